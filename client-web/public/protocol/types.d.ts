@@ -1,0 +1,650 @@
+// Generated from the protocol crate. To renew: UPDATE=1 cargo test -p springroom-tests generated
+
+export type AddMass = {
+/**
+ * What later commands in the batch call the new mass.
+ */
+ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+
+export type AddSpring = {
+/**
+ * What later commands in the batch call the new spring.
+ */
+ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, };
+
+export type Batch = { commands: Array<Command>, };
+
+/**
+ * Motion grew without bound, and was taken back to before that began.
+ */
+export type BlowUp = {
+/**
+ * The spring or mass to blame.
+ */
+culprit: Id,
+/**
+ * What happened and what to do, for people.
+ */
+message: string,
+/**
+ * A `time_step` at which the scene is stable. Null where no step would help.
+ */
+stable_step: number | null, };
+
+/**
+ * One edit of a scene.
+ */
+export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring>, } | { "type": "remove", masses: Array<Id>, springs: Array<Id>, } | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
+
+export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+
+export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, };
+
+/**
+ * A text message from a client.
+ */
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "command",
+/**
+ * Rises with each command of a member, across connections. A command sent again is not applied again.
+ */
+seq: number, command: Command,
+/**
+ * Commands in a row with the same number are undone as one, as for the movement of a slider.
+ */
+gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "presence" } & Presence | { "type": "rename", name: string, } | { "type": "ping" };
+
+/**
+ * The stable name of a kind of refusal.
+ */
+export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "blow_up" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
+
+/**
+ * A request to change a room. It is applied whole or not at all.
+ */
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "batch" } & Batch;
+
+/**
+ * One item in the answer to `GET /demos`.
+ */
+export type Demo = { name: string, title: string, description: string, };
+
+/**
+ * A text message from the server.
+ */
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "pong" };
+
+/**
+ * How a client wants to be told of motion.
+ */
+export type FrameFormat = "binary" | "json" | "none";
+
+/**
+ * `x` and `y` are where the pointer is.
+ */
+export type Grab = { ids: Array<Target>, x: number, y: number, };
+
+/**
+ * Asks to join a room.
+ */
+export type Hello = { protocol: number, key: string, name?: string,
+/**
+ * The token from an earlier `welcome`, to come back as the same member.
+ */
+token?: string, frames?: FrameFormat, };
+
+/**
+ * What a member has in hand.
+ */
+export type Holding = { member: MemberId,
+/**
+ * The masses; none once they have let go.
+ */
+ids: Array<Id>,
+/**
+ * Whether they pull the mass by a spring rather than carry it.
+ */
+tug: boolean, };
+
+/**
+ * Names a mass or a spring. The two share one series, and a room never gives an id twice.
+ */
+export type Id = number;
+
+export type Insert = {
+/**
+ * The text of an `.xsp` file.
+ */
+xsp: string,
+/**
+ * Where the middle of the box around the new masses goes. Without it they are where the file has them.
+ */
+at?: Point, };
+
+/**
+ * The state after the latest solver step, at full precision.
+ */
+export type JsonFrame = {
+/**
+ * Simulated time since the start.
+ */
+time: number, masses: Array<MassMotion>, };
+
+/**
+ * A room's three secrets.
+ */
+export type Keys = { host: string, edit: string, view: string, };
+
+/**
+ * The values that a property takes.
+ */
+export type Kind = { "type": "number" } & Range | { "type": "flag" } | { "type": "mass" } | { "type": "text", longest: number, };
+
+/**
+ * What a server allows. Each is a setting, and a refusal names the setting.
+ */
+export type Limits = {
+/**
+ * Masses in a room.
+ */
+masses: number,
+/**
+ * Springs in a room.
+ */
+links: number,
+/**
+ * Bytes in a scene, after unzipping.
+ */
+scene_bytes: number,
+/**
+ * Bytes in a socket message, or in an array of commands.
+ */
+message_bytes: number,
+/**
+ * Members in a room at once.
+ */
+members: number,
+/**
+ * Commands a second from one member or key.
+ */
+command_rate: number,
+/**
+ * Characters in a member's name.
+ */
+name_length: number, };
+
+/**
+ * A point mass. The origin is bottom left, and y points up.
+ */
+export type Mass = { id: Id,
+/**
+ * Distance from the left wall.
+ */
+x: number,
+/**
+ * Height above the bottom wall.
+ */
+y: number,
+/**
+ * Velocity to the right.
+ */
+vx: number,
+/**
+ * Velocity upwards.
+ */
+vy: number,
+/**
+ * How hard it is for springs to move. It also sets the radius.
+ */
+mass: number,
+/**
+ * The share of its speed that a bounce keeps.
+ */
+elasticity: number,
+/**
+ * A fixed mass is a nail: only a hand moves it.
+ */
+fixed: boolean, };
+
+/**
+ * New values for one mass.
+ */
+export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+
+export type MassMotion = { id: Id, x: number, y: number, vx: number, vy: number, };
+
+/**
+ *New values for some properties of [`Mass`].
+ */
+export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+
+/**
+ * Someone who is in the room now.
+ */
+export type Member = { id: MemberId, name: string, role: Role,
+/**
+ * The lowest number that nobody else had when they came. Clients pick a colour by it.
+ */
+colour: number, };
+
+/**
+ * A member's public, lasting name. It is derived from their secret token.
+ */
+export type MemberId = string;
+
+/**
+ * One member's presence, or the part of it that changed.
+ */
+export type MemberPresence = { member: MemberId, cursor?: Point | null,
+/**
+ * The mass from which a half-made spring runs to the cursor.
+ */
+draft?: Id | null,
+/**
+ * Only the first 2,000 are passed on.
+ */
+selection?: Array<Id>, view?: View, };
+
+export type Mirror = "horizontal" | "vertical";
+
+export type Move = { ids: Array<Target>, dx: number, dy: number, };
+
+/**
+ * The answer to `POST /rooms`.
+ */
+export type NewRoom = { id: string,
+/**
+ * Opens the room as its host.
+ */
+url: string, keys: Keys, warnings: Array<Warning>, };
+
+/**
+ * What came of a command.
+ */
+export type Outcome = {
+/**
+ * The new mass or spring.
+ */
+id?: Id,
+/**
+ * The new masses and springs of `insert` and `duplicate`.
+ */
+ids?: Array<Id>,
+/**
+ * What `insert` or `replace` passed over in the file.
+ */
+warnings?: Array<Warning>,
+/**
+ * How many objects `undo` or `redo` left alone, because of someone else's later work.
+ */
+skipped?: number,
+/**
+ * One for each command of a `batch`.
+ */
+results?: Array<Outcome>, };
+
+/**
+ * A place in the world.
+ */
+export type Point = { x: number, y: number, };
+
+/**
+ * What a member shows the others. It is never stored. A field left out keeps its value, and `null` clears it.
+ */
+export type Presence = { cursor?: Point | null,
+/**
+ * The mass from which a half-made spring runs to the cursor.
+ */
+draft?: Id | null,
+/**
+ * Only the first 2,000 are passed on.
+ */
+selection?: Array<Id>, view?: View, };
+
+/**
+ * An error, as `application/problem+json`.
+ */
+export type Problem = { title: string, status: number, code: Code, detail: string, };
+
+/**
+ * The description of one property.
+ */
+export type Property = {
+/**
+ * Its name in JSON, in files and in messages.
+ */
+name: string,
+/**
+ * Its name in the editor.
+ */
+label: string, help: string, kind: Kind, };
+
+/**
+ * The finite numbers that a property takes.
+ */
+export type Range = { min: number | null, max: number | null,
+/**
+ * Whether `min` itself is left out.
+ */
+above: boolean,
+/**
+ * The span that a slider offers.
+ */
+usual: [number, number] | null, unit: string | null, };
+
+export type Replace = {
+/**
+ * The text of an `.xsp` file.
+ */
+xsp: string, };
+
+/**
+ * The answer to `POST /rooms/{id}/commands`.
+ */
+export type Results = { results: Array<Outcome>, };
+
+/**
+ * What a key allows. Each role may do all that the one before it may.
+ */
+export type Role = "view" | "edit" | "host";
+
+/**
+ * Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
+ * of their ids, which is also their order in files, in frames and in the solver's sums.
+ */
+export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, };
+
+export type Selection = { ids: Array<Target>, };
+
+/**
+ * All of a scene that is not a mass or a spring.
+ */
+export type Settings = {
+/**
+ * The scene's name.
+ */
+title: string,
+/**
+ * A line on what to try.
+ */
+description: string,
+/**
+ * The distance between the left and right walls.
+ */
+width: number,
+/**
+ * The distance between the bottom and top walls.
+ */
+height: number,
+/**
+ * Masses bounce off the top wall.
+ */
+wall_top: boolean,
+/**
+ * Masses bounce off the left wall.
+ */
+wall_left: boolean,
+/**
+ * Masses bounce off the right wall.
+ */
+wall_right: boolean,
+/**
+ * Masses bounce off the bottom wall.
+ */
+wall_bottom: boolean,
+/**
+ * How hard the walls hold on to a mass that touches them.
+ */
+stickiness: number,
+/**
+ * How quickly the air slows every mass.
+ */
+viscosity: number,
+/**
+ * Masses bounce off each other.
+ */
+collisions: boolean,
+/**
+ * Accelerates every mass alike.
+ */
+gravity: boolean,
+/**
+ * The acceleration of gravity.
+ */
+gravity_strength: number,
+/**
+ * Where gravity points: 0 is down and 90 is to the right.
+ */
+gravity_direction: number,
+/**
+ * The mass that centring and attraction pull towards. With none, they pull to the middle of the world.
+ */
+centre: Id | null,
+/**
+ * Draws the centre of mass to the centre, without bending anything.
+ */
+centring: boolean,
+/**
+ * Force for each unit of distance from the centre.
+ */
+centring_strength: number,
+/**
+ * Force against the velocity of the centre of mass.
+ */
+centring_damping: number,
+/**
+ * Pulls every mass towards the centre.
+ */
+attraction: boolean,
+/**
+ * The pull at a distance of 1. Below zero it pushes.
+ */
+attraction_strength: number,
+/**
+ * How the pull falls off with distance: 0 not at all, 2 as between planets.
+ */
+attraction_exponent: number,
+/**
+ * Pushes masses away from the walls that are on.
+ */
+repulsion: boolean,
+/**
+ * The push at a distance of 1.
+ */
+repulsion_strength: number,
+/**
+ * How the push falls off with distance.
+ */
+repulsion_exponent: number,
+/**
+ * Time units that pass in a second of play.
+ */
+speed: number,
+/**
+ * The time that one solver step covers.
+ */
+time_step: number,
+/**
+ * The room keeps the time step short enough for the scene's stiffness and damping.
+ */
+auto_step: boolean,
+/**
+ * The solver sizes each step by its estimated error.
+ */
+adaptive: boolean,
+/**
+ * The error that one adaptive step may make.
+ */
+precision: number,
+/**
+ * The mass of a new mass.
+ */
+new_mass: number,
+/**
+ * The elasticity of a new mass.
+ */
+new_elasticity: number,
+/**
+ * New masses are nails.
+ */
+new_fixed: boolean,
+/**
+ * The stiffness of a new spring.
+ */
+new_stiffness: number,
+/**
+ * The damping of a new spring.
+ */
+new_damping: number,
+/**
+ * Springs are drawn.
+ */
+show_springs: boolean,
+/**
+ * Masses placed by hand land on the grid.
+ */
+grid_snap: boolean,
+/**
+ * The distance between the grid's lines.
+ */
+grid_size: number, };
+
+/**
+ *New values for some properties of [`Settings`].
+ */
+export type SettingsPatch = { title?: string, description?: string, width?: number, height?: number, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_stiffness?: number, new_damping?: number, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
+
+export type ShareLink = { role: Role, url: string,
+/**
+ * The QR code of `url`, without a quiet zone: a string for each row, with `1` for a dark module.
+ */
+qr: Array<string>, };
+
+/**
+ * The answer to `GET /rooms/{id}/share`.
+ */
+export type Sharing = {
+/**
+ * False when the server listens on loopback alone, so that the links work only on its own machine.
+ */
+reachable: boolean,
+/**
+ * The edit link, if the key may edit, and the view link.
+ */
+links: Array<ShareLink>, };
+
+/**
+ * All that a client needs to mirror a room.
+ */
+export type Snapshot = { scene: Scene, status: Status, members: Array<Member>, holdings: Array<Holding>, };
+
+/**
+ * A damped spring between masses `a` and `b`.
+ */
+export type Spring = { id: Id, a: Id, b: Id,
+/**
+ * Force for each unit of stretch.
+ */
+stiffness: number,
+/**
+ * Force for each unit of the speed at which it stretches.
+ */
+damping: number,
+/**
+ * The length at which it neither pulls nor pushes.
+ */
+rest_length: number, };
+
+/**
+ * New values for one spring.
+ */
+export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, };
+
+/**
+ *New values for some properties of [`Spring`].
+ */
+export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, };
+
+/**
+ * How the room is running.
+ */
+export type Status = { running: boolean,
+/**
+ * The share of the scene's speed that the room reaches. Below 1, it needs more processor than its share.
+ */
+pace: number,
+/**
+ * Whether nothing has run since the start, so that `back_to_start` has nothing to do.
+ */
+at_start: boolean,
+/**
+ * Whether `restore_state` has a scene to restore.
+ */
+has_saved_state: boolean,
+/**
+ * Why the room paused itself. Playing, stepping or replacing the scene clears it.
+ */
+blow_up: BlowUp | null, };
+
+export type Step = {
+/**
+ * How many; 1 if left out.
+ */
+count?: number, };
+
+/**
+ * An id, or the `ref` of an earlier command in the same batch.
+ */
+export type Target = number | string;
+
+/**
+ * A velocity in world units per time unit: the pointer's speed per second, divided by the scene's `speed`.
+ */
+export type Throw = { vx: number, vy: number, };
+
+/**
+ * Mirrors, scales and rotates masses, in that order, about the middle of the box around them. Velocities turn with
+ * them, and springs between two of them have their rest lengths scaled.
+ */
+export type Transform = { ids: Array<Target>, mirror?: Mirror,
+/**
+ * A factor above zero.
+ */
+scale?: number,
+/**
+ * Degrees, anticlockwise.
+ */
+rotate?: number, };
+
+/**
+ * `x` and `y` are where the pointer is.
+ */
+export type Tug = { id: Target, x: number, y: number, };
+
+/**
+ * The names of the edits that `undo` and `redo` would act on.
+ */
+export type Undoable = { undo: string | null, redo: string | null, };
+
+/**
+ * The part of the world that a member sees. `x` and `y` are its middle.
+ */
+export type View = { x: number, y: number, width: number, height: number, };
+
+/**
+ * Something that the reader passed over.
+ */
+export type Warning = { line: number,
+/**
+ * Starts with "line N: ".
+ */
+message: string, };
+
+export type Welcome = { protocol: number, you: Member,
+/**
+ * A secret. Send it in a later `hello` to come back as the same member.
+ */
+token: string,
+/**
+ * The highest `seq` that the room has applied for this member, or 0.
+ */
+last_seq: number, limits: Limits, scene: Scene, status: Status, members: Array<Member>, holdings: Array<Holding>, };

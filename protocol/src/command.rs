@@ -1,0 +1,325 @@
+//! What clients send: socket messages, and the commands that change a room.
+
+use std::fmt;
+
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use ts_rs::TS;
+
+use crate::xsp::Warning;
+use crate::{Id, MassPatch, Point, Presence, SettingsPatch, SpringPatch, excerpt};
+
+/// A text message from a client.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ClientMessage {
+    /// The first message on a socket.
+    Hello(Hello),
+    /// Answered by an `ack` or an `error` with the same `seq`.
+    Command {
+        /// Rises with each command of a member, across connections. A command sent again is not applied again.
+        seq: u64,
+        command: Command,
+        /// Commands in a row with the same number are undone as one, as for the movement of a slider.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        gesture: Option<u64>,
+    },
+    /// Where the pointer that made the last `grab` or `tug` is now. Merged per tick, and not answered.
+    Drag {
+        x: f64,
+        y: f64,
+    },
+    /// Merged per frame, and not answered.
+    Presence(Presence),
+    Rename {
+        name: String,
+    },
+    /// Answered by `pong`. For browsers, which cannot see the server's own pings.
+    Ping,
+}
+
+/// Asks to join a room.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Hello {
+    pub protocol: u32,
+    pub key: String,
+    #[serde(default)]
+    #[ts(as = "Option<String>", optional)]
+    pub name: String,
+    /// The token from an earlier `welcome`, to come back as the same member.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub token: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<FrameFormat>", optional)]
+    pub frames: FrameFormat,
+}
+
+/// How a client wants to be told of motion.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FrameFormat {
+    #[default]
+    Binary,
+    Json,
+    None,
+}
+
+/// An id, or the `ref` of an earlier command in the same batch.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, TS)]
+#[serde(untagged)]
+pub enum Target {
+    Number(i64),
+    Name(String),
+}
+
+impl From<Id> for Target {
+    fn from(id: Id) -> Self {
+        Self::Number(id.0.cast_signed())
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => write!(f, "\"{}\"", excerpt(name)),
+        }
+    }
+}
+
+// By hand, because a derived untagged enum cannot say what it expected.
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct IdOrRef;
+
+        impl Visitor<'_> for IdOrRef {
+            type Value = Target;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an id or a ref")
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Target, E> {
+                Ok(Target::Number(number))
+            }
+
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Target, E> {
+                number.try_into().map(Target::Number).map_err(|_| E::custom(format!("{number} is too large for an id")))
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Target, E> {
+                Ok(Target::Name(name.to_owned()))
+            }
+        }
+
+        deserializer.deserialize_any(IdOrRef)
+    }
+}
+
+/// A request to change a room. It is applied whole or not at all.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Command {
+    /// Needs `x` and `y`. The scene's `new_*` settings fill in the rest.
+    AddMass(AddMass),
+    /// Rests at its present length unless `rest_length` is given.
+    AddSpring(AddSpring),
+    ChangeMasses(ChangeMasses),
+    ChangeSprings(ChangeSprings),
+    /// Setting `time_step` turns `auto_step` off, unless that is given too.
+    ChangeSettings(Box<SettingsPatch>),
+    /// Moves masses by an offset.
+    Move(Move),
+    Transform(Transform),
+    /// Makes springs rest at their present lengths.
+    SetRestLength(Selection),
+    /// Copies masses and springs in place. A copied spring whose end was not copied stays tied to the original.
+    Duplicate(Selection),
+    /// Deletes masses and springs. A mass takes its springs with it.
+    Delete(Selection),
+    /// Adds the masses and springs of a file, and ignores its settings.
+    Insert(Insert),
+    /// Replaces the scene with that of a file, and pauses.
+    Replace(Replace),
+    /// Replaces the scene with an empty one, and pauses.
+    Reset,
+    /// Remembers the scene, for the whole room.
+    SaveState,
+    /// Replaces the scene with the one remembered.
+    RestoreState,
+    /// Pauses, and puts every mass back where it was before it ran. Edits are kept.
+    BackToStart,
+    /// Makes the present positions the ones that `back_to_start` returns to.
+    SetStart,
+    /// Takes hold of masses, which then keep their offset from the pointer until `release` or `throw`.
+    Grab(Grab),
+    /// Ties a mass to the pointer by a spring of rest length zero, until `release`.
+    Tug(Tug),
+    /// Lets go. Masses go on with the velocity that they had when grabbed.
+    Release,
+    /// Lets go, and gives the masses this velocity.
+    Throw(Throw),
+    Play,
+    Pause,
+    /// Pauses, and takes solver steps.
+    Step(Step),
+    /// Reverts the sender's last edit, as far as nobody has built on it.
+    Undo,
+    Redo,
+    /// Applies commands in order, all or none, as one edit.
+    Batch(Batch),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct AddMass {
+    /// What later commands in the batch call the new mass.
+    #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reference: Option<Target>,
+    #[serde(flatten)]
+    pub values: MassPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AddSpring {
+    /// What later commands in the batch call the new spring.
+    #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reference: Option<Target>,
+    pub a: Target,
+    pub b: Target,
+    #[serde(flatten)]
+    pub values: SpringPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ChangeMasses {
+    pub ids: Vec<Target>,
+    #[serde(flatten)]
+    pub values: MassPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ChangeSprings {
+    pub ids: Vec<Target>,
+    #[serde(flatten)]
+    pub values: SpringPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Selection {
+    pub ids: Vec<Target>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    pub ids: Vec<Target>,
+    pub dx: f64,
+    pub dy: f64,
+}
+
+/// Mirrors, scales and rotates masses, in that order, about the middle of the box around them. Velocities turn with
+/// them, and springs between two of them have their rest lengths scaled.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Transform {
+    pub ids: Vec<Target>,
+    pub mirror: Option<Mirror>,
+    /// A factor above zero.
+    pub scale: Option<f64>,
+    /// Degrees, anticlockwise.
+    pub rotate: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Mirror {
+    /// Swaps left and right.
+    Horizontal,
+    /// Swaps top and bottom.
+    Vertical,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Insert {
+    /// The text of an `.xsp` file.
+    pub xsp: String,
+    /// Where the middle of the box around the new masses goes. Without it they are where the file has them.
+    pub at: Option<Point>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Replace {
+    /// The text of an `.xsp` file.
+    pub xsp: String,
+}
+
+/// `x` and `y` are where the pointer is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Grab {
+    pub ids: Vec<Target>,
+    pub x: f64,
+    pub y: f64,
+}
+
+/// `x` and `y` are where the pointer is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Tug {
+    pub id: Target,
+    pub x: f64,
+    pub y: f64,
+}
+
+/// A velocity in world units per time unit: the pointer's speed per second, divided by the scene's `speed`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Throw {
+    pub vx: f64,
+    pub vy: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct Step {
+    /// How many; 1 if left out.
+    pub count: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Batch {
+    pub commands: Vec<Command>,
+}
+
+/// What came of a command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct Outcome {
+    /// The new mass or spring.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Id>,
+    /// The new masses and springs of `insert` and `duplicate`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ids: Option<Vec<Id>>,
+    /// What `insert` or `replace` passed over in the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<Vec<Warning>>,
+    /// How many objects `undo` or `redo` left alone, because of someone else's later work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<usize>,
+    /// One for each command of a `batch`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub results: Option<Vec<Outcome>>,
+}

@@ -1,0 +1,136 @@
+//! What the server tells its clients in JSON.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Change, Code, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Refusal, Scene};
+
+/// A text message from the server.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    /// The answer to `hello`.
+    Welcome(Box<Welcome>),
+    /// Replaces all that the client knows: it fell behind, or the room went back to its last stored state.
+    Snapshot(Box<Snapshot>),
+    /// The command is applied and stored.
+    Ack {
+        seq: u64,
+        result: Outcome,
+    },
+    /// The command changed nothing. Without a `seq` it is about some other message, or about the connection.
+    Error {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        seq: Option<u64>,
+        code: Code,
+        message: String,
+    },
+    /// The scene changed. `by` is null for a script's request, and for the room's own doing.
+    Changed {
+        by: Option<MemberId>,
+        changes: Vec<Change>,
+    },
+    Status(Status),
+    /// Someone came, or took another name.
+    Member {
+        member: Member,
+    },
+    Left {
+        member: MemberId,
+    },
+    Holding(Holding),
+    /// A client that falls behind misses some of these, and is then told everyone's whole presence.
+    Presence {
+        members: Vec<MemberPresence>,
+    },
+    /// To one member: what they can now undo and redo.
+    Undoable(Undoable),
+    /// To one member: someone else replaced a value that they had only just set.
+    Overruled {
+        by: Option<MemberId>,
+        label: String,
+    },
+    /// Motion, for a client that asked for `"frames": "json"`.
+    Frame(JsonFrame),
+    Pong,
+}
+
+impl Event {
+    /// The `error` event that carries `refusal`.
+    pub fn error(seq: Option<u64>, refusal: Refusal) -> Self {
+        Self::Error { seq, code: refusal.code, message: refusal.message }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Welcome {
+    pub protocol: u32,
+    pub you: Member,
+    /// A secret. Send it in a later `hello` to come back as the same member.
+    pub token: String,
+    /// The highest `seq` that the room has applied for this member, or 0.
+    pub last_seq: u64,
+    pub limits: Limits,
+    #[serde(flatten)]
+    pub room: Snapshot,
+}
+
+/// All that a client needs to mirror a room.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Snapshot {
+    pub scene: Scene,
+    pub status: Status,
+    pub members: Vec<Member>,
+    pub holdings: Vec<Holding>,
+}
+
+/// How the room is running.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Status {
+    pub running: bool,
+    /// The share of the scene's speed that the room reaches. Below 1, it needs more processor than its share.
+    pub pace: f64,
+    /// Whether nothing has run since the start, so that `back_to_start` has nothing to do.
+    pub at_start: bool,
+    /// Whether `restore_state` has a scene to restore.
+    pub has_saved_state: bool,
+    /// Why the room paused itself. Playing, stepping or replacing the scene clears it.
+    pub blow_up: Option<BlowUp>,
+}
+
+/// Motion grew without bound, and was taken back to before that began.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct BlowUp {
+    /// The spring or mass to blame.
+    pub culprit: Id,
+    /// What happened and what to do, for people.
+    pub message: String,
+    /// A `time_step` at which the scene is stable. Null where no step would help.
+    pub stable_step: Option<f64>,
+}
+
+/// The names of the edits that `undo` and `redo` would act on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Undoable {
+    pub undo: Option<String>,
+    pub redo: Option<String>,
+}
+
+/// The state after the latest solver step, at full precision.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct JsonFrame {
+    /// Simulated time since the start.
+    pub time: f64,
+    pub masses: Vec<MassMotion>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct MassMotion {
+    pub id: Id,
+    pub x: f64,
+    pub y: f64,
+    pub vx: f64,
+    pub vy: f64,
+}

@@ -1,0 +1,79 @@
+//! The JSON bodies of the HTTP API.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::xsp::Warning;
+use crate::{Code, Outcome, Role};
+
+/// A room's three secrets.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Keys {
+    pub host: String,
+    pub edit: String,
+    pub view: String,
+}
+
+impl Keys {
+    /// Each key with its role, from the most powerful down.
+    pub fn by_role(&self) -> [(Role, &str); 3] {
+        [(Role::Host, &self.host), (Role::Edit, &self.edit), (Role::View, &self.view)]
+    }
+}
+
+// By hand, so that a key cannot reach a log through `{:?}`.
+impl std::fmt::Debug for Keys {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Keys").finish_non_exhaustive()
+    }
+}
+
+/// The answer to `POST /rooms`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct NewRoom {
+    pub id: String,
+    /// Opens the room as its host.
+    pub url: String,
+    pub keys: Keys,
+    pub warnings: Vec<Warning>,
+}
+
+/// The answer to `POST /rooms/{id}/commands`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Results {
+    pub results: Vec<Outcome>,
+}
+
+/// The answer to `GET /rooms/{id}/share`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Sharing {
+    /// False when the server listens on loopback alone, so that the links work only on its own machine.
+    pub reachable: bool,
+    /// The edit link, if the key may edit, and the view link.
+    pub links: Vec<ShareLink>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ShareLink {
+    pub role: Role,
+    pub url: String,
+    /// The QR code of `url`, without a quiet zone: a string for each row, with `1` for a dark module.
+    pub qr: Vec<String>,
+}
+
+/// One item in the answer to `GET /demos`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Demo {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+}
+
+/// An error, as `application/problem+json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Problem {
+    pub title: String,
+    pub status: u16,
+    pub code: Code,
+    pub detail: String,
+}

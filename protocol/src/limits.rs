@@ -1,0 +1,64 @@
+//! The limits that a server sets on rooms and their members.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Code, Refusal};
+
+/// What a server allows. Each is a setting, and a refusal names the setting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Limits {
+    /// Masses in a room.
+    pub masses: usize,
+    /// Springs in a room.
+    pub links: usize,
+    /// Bytes in a scene, after unzipping.
+    pub scene_bytes: usize,
+    /// Bytes in a socket message, or in an array of commands.
+    pub message_bytes: usize,
+    /// Members in a room at once.
+    pub members: usize,
+    /// Commands a second from one member or key.
+    pub command_rate: u32,
+    /// Characters in a member's name.
+    pub name_length: usize,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        masses: 100_000,
+        links: 400_000,
+        scene_bytes: 64 << 20,
+        message_bytes: 1 << 20,
+        members: 1000,
+        command_rate: 1000,
+        name_length: 40,
+    };
+
+    /// Checks that a room may hold so many masses and springs.
+    pub fn check_size(&self, masses: usize, springs: usize) -> Result<(), Refusal> {
+        let (most, what, flag) = match (masses > self.masses, springs > self.links) {
+            (true, _) => (self.masses, "masses", "--max-masses"),
+            (_, true) => (self.links, "springs", "--max-links"),
+            _ => return Ok(()),
+        };
+        Err(Code::Limit.because(format!("a scene may hold at most {most} {what} ({flag})")))
+    }
+
+    /// The refusal of a scene that is longer than [`Self::scene_bytes`].
+    pub fn scene_too_long(&self) -> Refusal {
+        let most = self.scene_bytes;
+        Code::Limit.because(format!("a scene may be at most {most} bytes long, after unzipping (--max-scene-bytes)"))
+    }
+
+    /// The refusal of a message that is longer than [`Self::message_bytes`].
+    pub fn message_too_long(&self) -> Refusal {
+        Code::Limit.because(format!("a message may be at most {} bytes long (--max-message-bytes)", self.message_bytes))
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

@@ -1,0 +1,70 @@
+//! Generates the browser client's copy of the protocol. A test fails when the checked-in copy differs.
+
+use std::collections::BTreeMap;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::{ClientMessage, Event, MassPatch, Patch, Property, SettingsPatch, SpringPatch, http, xsp};
+
+const NOTICE: &str =
+    "// Generated from the protocol crate. To renew: UPDATE=1 cargo test -p springroom-tests generated\n";
+
+/// Collects the declarations of a type and of all that it refers to.
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // Only declared types have a path; primitives and containers are written in place.
+        if T::output_path().is_none() || self.by_name.contains_key(&T::ident(&self.config)) {
+            return;
+        }
+        let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        self.by_name.insert(T::ident(&self.config), declaration);
+        T::visit_dependencies(self);
+    }
+}
+
+/// The TypeScript declarations of every message and HTTP body.
+pub fn types() -> String {
+    let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    all.visit::<ClientMessage>();
+    all.visit::<Event>();
+    all.visit::<Property>();
+    all.visit::<MassPatch>();
+    all.visit::<SpringPatch>();
+    all.visit::<http::Demo>();
+    all.visit::<http::NewRoom>();
+    all.visit::<http::Problem>();
+    all.visit::<http::Results>();
+    all.visit::<http::Sharing>();
+    let text = all.by_name.into_values().fold(NOTICE.to_owned(), |text, declaration| text + "\n" + &declaration);
+    text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
+
+/// An ES module of the constants and the property tables.
+pub fn tables() -> String {
+    let constants = format!(
+        "export const PROTOCOL = {};\nexport const NAIL_RADIUS = {};\nexport const XSP_HEADER = {:?};\n",
+        crate::PROTOCOL,
+        crate::NAIL_RADIUS,
+        xsp::HEADER
+    );
+    let tables = [
+        table::<MassPatch>("MASS_PROPERTIES", "MassPatch"),
+        table::<SpringPatch>("SPRING_PROPERTIES", "SpringPatch"),
+        table::<SettingsPatch>("SETTINGS_PROPERTIES", "SettingsPatch"),
+    ];
+    format!("{NOTICE}\n{constants}\n{}", tables.join("\n"))
+}
+
+fn table<P: Patch>(name: &str, patch: &str) -> String {
+    let row = |property: &Property| format!("  {}: {},\n", property.name, serde_json::json!(property));
+    let rows: String = P::PROPERTIES.iter().map(row).collect();
+    format!(
+        "/** @type {{Record<keyof import(\"./types.js\").{patch}, import(\"./types.js\").Property>}} */\n\
+         export const {name} = {{\n{rows}}};\n"
+    )
+}

@@ -1,0 +1,87 @@
+//! XSpringies' `.xsp` files. `docs/file-format.md` describes the format and what the reader forgives.
+//!
+//! ```
+//! use springroom_protocol::{Limits, xsp};
+//!
+//! let file = xsp::read(b"mass 7 100 200 0 0 2,5 1", &Limits::DEFAULT)?;
+//! assert!(xsp::write(&file.scene).contains("mass 1 100 200 0 0 2.5 1"));
+//! # Ok::<(), xsp::Error>(())
+//! ```
+
+mod decode;
+mod number;
+mod read;
+mod records;
+mod survey;
+mod words;
+mod write;
+
+use std::fmt;
+
+pub use decode::decode;
+pub use read::parse;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+pub use write::write;
+
+use crate::{Code, Id, Limits, Refusal, Scene};
+
+/// The first line of a file.
+pub const HEADER: &str = "#1.0 *** XSpringies data file";
+/// The version of Springroom's own lines.
+pub const FORMAT: u32 = 1;
+
+/// Reads a file as it is on disk: gzipped or not, in any usual encoding.
+pub fn read(bytes: &[u8], limits: &Limits) -> Result<File, Error> {
+    parse(&decode(bytes, limits)?, limits)
+}
+
+/// A file that was read. Its masses have the ids 1, 2, 3... in the file's order, and its springs the ids after those.
+#[derive(Debug, Clone, PartialEq)]
+pub struct File {
+    pub scene: Scene,
+    pub warnings: Vec<Warning>,
+    lines: Vec<usize>,
+}
+
+impl File {
+    /// The line that a mass or a spring came from.
+    pub fn line_of(&self, id: Id) -> Option<usize> {
+        self.lines.get(usize::try_from(id.0.checked_sub(1)?).ok()?).copied()
+    }
+}
+
+/// Something that the reader passed over.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Warning {
+    pub line: usize,
+    /// Starts with "line N: ".
+    pub message: String,
+}
+
+impl Warning {
+    fn new(line: usize, what: impl fmt::Display) -> Self {
+        Self { line, message: format!("line {line}: {what}") }
+    }
+}
+
+/// Why a file was refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// Something is wrong with the file as a whole.
+    #[error("{0}")]
+    File(String),
+    #[error("line {line}: {cause}")]
+    Line { line: usize, cause: String },
+    #[error(transparent)]
+    Limit(Refusal),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Limit(refusal) => refusal,
+            other => Code::BadFile.because(other.to_string()),
+        }
+    }
+}

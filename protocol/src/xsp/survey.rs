@@ -1,0 +1,81 @@
+//! A first look over the whole file: is it an XSpringies file at all, where does it start, and which decimal mark
+//! does it use?
+
+use super::number::{Marks, loosely};
+use super::{Error, HEADER, records, words};
+use crate::excerpt;
+
+const DUKE_KEYWORDS: [&str; 6] = ["spring", "muscle", "gravity", "viscosity", "centermass", "fixedmass"];
+
+pub struct Survey {
+    /// The header's line, or 0. What stands above it is a title or a covering note.
+    pub header: usize,
+    pub marks: Marks,
+}
+
+pub fn survey(text: &str) -> Result<Survey, Error> {
+    if words::lines(text).next().is_none() {
+        return Err(Error::File("the file is empty".into()));
+    }
+    let header = find_header(text)?;
+    let (mut marks, mut any_record, mut any_whole_mass) = (Marks::default(), false, false);
+    // The first line that would give another dialect away, were there no mass in XSpringies' own.
+    let mut foreign = None;
+    let mut words = Vec::new();
+    for (line, text) in words::lines(text).filter(|&(line, _)| line > header) {
+        words::split(text, &mut words);
+        let Some((keyword, values)) = words.split_first() else { continue };
+        let is = |name: &str| keyword.eq_ignore_ascii_case(name);
+        let numeric = values.last().is_some_and(|value| loosely(value).is_some());
+        if is("frce") && values.iter().any(|value| value.contains('=') || matches!(*value, "true" | "false")) {
+            return Err(go_springies(line, "names its force and parameters"));
+        }
+        if records::is_keyword(keyword) {
+            any_record |= values.first().is_some_and(|value| loosely(value).is_some());
+            any_whole_mass |= is("mass") && values.len() >= records::MASS.len();
+            values.iter().for_each(|value| marks.observe(value));
+        }
+        if foreign.is_none() && numeric {
+            let duke_line = DUKE_KEYWORDS.into_iter().any(is) || (is("mass") && matches!(values.len(), 3 | 4));
+            if header == 0 && duke_line {
+                foreign = Some(duke(line, text));
+            } else if is("mass") && values.len() == 5 {
+                foreign = Some(go_springies(line, "gives a mass 5 values instead of 7"));
+            }
+        }
+    }
+    match foreign {
+        Some(refusal) if !any_whole_mass => Err(refusal),
+        _ if header == 0 && !any_record => Err(Error::File(format!(
+            "this is not an XSpringies file: it has neither the first line `{HEADER}` nor any of its records"
+        ))),
+        _ => Ok(Survey { header, marks }),
+    }
+}
+
+fn find_header(text: &str) -> Result<usize, Error> {
+    for (line, text) in words::lines(text) {
+        let Some(rest) = text.trim_start_matches('"').strip_prefix('#') else { continue };
+        let mut words = rest.split(|c| words::is_space(c) || matches!(c, ';' | '"')).filter(|word| !word.is_empty());
+        let version = words.next().and_then(loosely);
+        if let (Some(version), true) = (version, words.take(2).any(|word| word.eq_ignore_ascii_case("XSpringies"))) {
+            let cause = format!("this file is of XSpringies' version {version}, and only 1.0 is known");
+            return if version == 1.0 { Ok(line) } else { Err(Error::Line { line, cause }) };
+        }
+    }
+    Ok(0)
+}
+
+fn duke(line: usize, text: &str) -> Error {
+    let cause = format!(
+        "`{}` is in the dialect of the Duke \"Springies\" course, which shares only its extension with XSpringies' \
+         format and cannot be opened",
+        excerpt(text)
+    );
+    Error::Line { line, cause }
+}
+
+fn go_springies(line: usize, what: &str) -> Error {
+    let cause = format!("this line {what}, as GoSpringies does; that dialect is not XSpringies' and cannot be opened");
+    Error::Line { line, cause }
+}
