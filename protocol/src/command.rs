@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
 use crate::xsp::Warning;
-use crate::{Id, MassPatch, Point, Presence, SettingsPatch, SpringPatch, excerpt};
+use crate::{BlowUp, Id, MassPatch, Point, Presence, SettingsPatch, SpringPatch, excerpt};
 
 /// A text message from a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -319,6 +319,9 @@ pub struct Outcome {
     /// How many objects `undo` or `redo` left alone, because of someone else's later work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<usize>,
+    /// Why `step` stopped early, and went back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blow_up: Option<BlowUp>,
     /// One for each command of a `batch`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub results: Option<Vec<Outcome>>,

@@ -12,9 +12,9 @@ pub struct Limits {
     pub masses: usize,
     /// Springs in a room.
     pub links: usize,
-    /// Bytes in a scene, after unzipping.
+    /// Bytes in a scene, after unzipping, or in the body of any other request.
     pub scene_bytes: usize,
-    /// Bytes in a socket message, or in an array of commands.
+    /// Bytes in a socket message.
     pub message_bytes: usize,
     /// Members in a room at once.
     pub members: usize,
@@ -48,7 +48,9 @@ impl Limits {
     /// The refusal of a scene that is longer than [`Self::scene_bytes`].
     pub fn scene_too_long(&self) -> Refusal {
         let most = self.scene_bytes;
-        Code::Limit.because(format!("a scene may be at most {most} bytes long, after unzipping (--max-scene-bytes)"))
+        Code::Limit.because(format!(
+            "a scene or request may be at most {most} bytes long, after unzipping (--max-scene-bytes)"
+        ))
     }
 
     /// The refusal of a message that is longer than [`Self::message_bytes`].

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-use crate::Id;
+use crate::{Code, Id, Refusal};
 
 /// A member's public, lasting name. It is derived from their secret token.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
@@ -16,6 +16,16 @@ pub enum Role {
     View,
     Edit,
     Host,
+}
+
+impl Role {
+    pub fn may_edit(self) -> Result<(), Refusal> {
+        if self >= Self::Edit {
+            Ok(())
+        } else {
+            Err(Code::Forbidden.because("this link is for watching only; ask for the edit link"))
+        }
+    }
 }
 
 /// Someone who is in the room now.

@@ -33,8 +33,6 @@ pub enum Code {
     Conflict,
     /// The `seq` or `Idempotency-Key` was used before, and its answer cannot be repeated for this command.
     Stale,
-    /// The steps that were asked for end in a blow-up.
-    BlowUp,
     /// One of the server's limits on size was reached.
     Limit,
     /// Too many commands in a second.

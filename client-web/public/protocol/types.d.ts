@@ -56,7 +56,7 @@ gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "pre
 /**
  * The stable name of a kind of refusal.
  */
-export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "blow_up" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
+export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
 
 /**
  * A request to change a room. It is applied whole or not at all.
@@ -152,11 +152,11 @@ masses: number,
  */
 links: number,
 /**
- * Bytes in a scene, after unzipping.
+ * Bytes in a scene, after unzipping, or in the body of any other request.
  */
 scene_bytes: number,
 /**
- * Bytes in a socket message, or in an array of commands.
+ * Bytes in a socket message.
  */
 message_bytes: number,
 /**
@@ -277,6 +277,10 @@ warnings?: Array<Warning>,
  * How many objects `undo` or `redo` left alone, because of someone else's later work.
  */
 skipped?: number,
+/**
+ * Why `step` stopped early, and went back.
+ */
+blow_up?: BlowUp,
 /**
  * One for each command of a `batch`.
  */

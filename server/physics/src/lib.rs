@@ -1,1 +1,32 @@
+//! A 2D mass-and-spring engine that follows XSpringies. It does no I/O and reads no clock.
+//!
+//! ```
+//! use springroom_physics::Simulation;
+//! use springroom_protocol::{Id, Limits, xsp};
+//!
+//! let falling = xsp::parse("frce 0 1 10 0\nmass 1 300 500 0 0 1 1", &Limits::DEFAULT)?.scene;
+//! let mut simulation = Simulation::new(falling);
+//! simulation.run_for(2.0)?;
+//! let y = simulation.scene().mass(Id(1)).unwrap().y;
+//! assert!((y - 480.0).abs() < 1e-9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The same scene and the same edits at the same steps give the same bits on every processor: sums have a fixed
+//! order, nothing is fused, and the only functions beyond `sqrt` come from `libm`.
 
+mod blow_up;
+mod bodies;
+mod contacts;
+mod engine;
+mod forces;
+mod simulation;
+mod solvers;
+mod stability;
+mod world;
+
+pub use forces::Tether;
+pub use simulation::{Progress, Simulation};
+
+/// Rises whenever a change to the engine alters the bits of a result. Journals are stamped with it.
+pub const ENGINE_VERSION: u32 = 1;

@@ -1,0 +1,99 @@
+//! Finds the cause of a blow-up, and a step that would have avoided it.
+
+use springroom_protocol::{BlowUp, Exact, Id, Settings};
+
+use crate::engine::Engine;
+use crate::solvers::rk4::STABILITY_LIMIT;
+use crate::stability::{Rates, accurate_step, spring_rates};
+
+/// What in the scene adds energy by design, and what to do about it.
+pub fn feeder(engine: &Engine, settings: &Settings) -> Option<&'static str> {
+    if engine.bodies.elasticity.iter().any(|&elasticity| elasticity > 1.0) {
+        Some("an elasticity above 1 adds energy at every bounce. Lower it to 1 or less")
+    } else if settings.centring && settings.centring_strength.min(settings.centring_damping) < 0.0 {
+        Some("a centre-of-mass force below zero adds energy for ever. Make its strength and damping 0 or more")
+    } else {
+        None
+    }
+}
+
+/// The energy of a mass's motion, or of a spring's vibration, given each mass's `[x, y, vx, vy]` by its index.
+pub fn energy(engine: &Engine, id: Id, motion: impl Fn(usize) -> [f64; 4]) -> f64 {
+    let (bodies, springs) = (&engine.bodies, &engine.forces.springs);
+    let energy = if let Ok(index) = springs.ids.binary_search(&id) {
+        let [a, b] = springs.ends(index);
+        let (from, to) = (motion(a), motion(b));
+        let [dx, dy, vx, vy] = std::array::from_fn(|n| from[n] - to[n]);
+        springs.energy(index, [dx, dy]) + 0.5 * bodies.mass[a].min(bodies.mass[b]) * (vx * vx + vy * vy)
+    } else {
+        bodies.index_of(id).map_or(0.0, |index| {
+            let [_, _, vx, vy] = motion(index);
+            0.5 * bodies.mass[index] * (vx * vx + vy * vy)
+        })
+    };
+    if energy.is_nan() { f64::INFINITY } else { energy }
+}
+
+/// Explains the blown-up state that `engine` is in.
+pub fn blame(engine: &Engine, settings: &Settings) -> BlowUp {
+    let (bodies, springs, h) = (&engine.bodies, &engine.forces.springs, engine.time_step);
+    let unstable = |rate: f64| h * rate > STABILITY_LIMIT;
+    let too_long = |what: String| format!("{what} for a time step of {}", Exact(h));
+    let (culprit, cause) = if unstable(settings.viscosity) {
+        (wildest_mass(engine), too_long(format!("a viscosity of {} is too high", Exact(settings.viscosity))))
+    } else if unstable(Rates::of_centring(bodies, settings).fastest()) {
+        (wildest_mass(engine), too_long("the centre-of-mass force is too strong".into()))
+    } else if let Some((id, fault)) = wildest_spring(engine, |rates| unstable(rates.fastest() + settings.viscosity)) {
+        (id, too_long(fault))
+    } else if let Some(feeder) = feeder(engine, settings) {
+        return BlowUp {
+            culprit: wildest_mass(engine),
+            message: format!("The motion blew up: {feeder}."),
+            stable_step: None,
+        };
+    } else {
+        (wildest_mass(engine), too_long("the forces on a mass are too strong".into()))
+    };
+
+    let step = accurate_step(bodies, springs, settings);
+    let fastest = spring_rates(bodies, springs).map(Rates::fastest).fold(settings.viscosity, f64::max);
+    let stable_step = (step < h && step * fastest < STABILITY_LIMIT).then_some(step);
+    let remedy = match stable_step {
+        Some(step) => format!("A step of {} is stable", Exact(step)),
+        None => "Make the forces weaker, the masses heavier or the step shorter".into(),
+    };
+    BlowUp { culprit, message: format!("The motion blew up: {cause}. {remedy}."), stable_step }
+}
+
+fn wildest_mass(engine: &Engine) -> Id {
+    let bodies = &engine.bodies;
+    let wildness = |index: usize| {
+        let lost = !engine.state.get(index).iter().all(|value| value.is_finite());
+        (lost, bodies.elasticity[index] > 1.0, energy(engine, bodies.ids[index], |index| engine.state.get(index)))
+    };
+    let wildest =
+        bodies.free().map(|index| (wildness(index), bodies.ids[index])).reduce(|a, b| if b.0 > a.0 { b } else { a });
+    wildest.map(|(_, id)| id).unwrap_or_default()
+}
+
+/// Of the springs whose surroundings are `suspect`, the one that vibrates hardest, and what is wrong with it. Where
+/// numbers have overflowed and cannot tell, it is the one that is stiffest for its masses.
+fn wildest_spring(engine: &Engine, suspect: impl Fn(Rates) -> bool) -> Option<(Id, String)> {
+    let (bodies, springs) = (&engine.bodies, &engine.forces.springs);
+    let suspects = spring_rates(bodies, springs).enumerate().filter(|&(_, rates)| suspect(rates));
+    let scored = suspects.map(|(index, rates)| {
+        let mobility: f64 = springs.ends(index).iter().map(|&end| bodies.inverse_mass[end]).sum();
+        let own =
+            Rates { frequency: (springs.stiffness[index] * mobility).sqrt(), decay: springs.damping[index] * mobility };
+        // One that is unstable all by itself shakes its soft neighbours harder than it shakes itself.
+        let alone = engine.time_step * own.fastest() > STABILITY_LIMIT;
+        ((alone, energy(engine, springs.ids[index], |index| engine.state.get(index)), own.fastest()), index, rates)
+    });
+    let (_, index, rates) = scored.reduce(|a, b| if b.0 > a.0 { b } else { a })?;
+    let fault = if rates.frequency >= rates.decay {
+        format!("a spring of stiffness {} is too stiff", Exact(springs.stiffness[index]))
+    } else {
+        format!("a spring of damping {} is too heavily damped", Exact(springs.damping[index]))
+    };
+    Some((springs.ids[index], fault))
+}

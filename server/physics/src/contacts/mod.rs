@@ -1,0 +1,4 @@
+//! What happens after each solver step: masses meet walls, and then each other.
+
+pub mod collisions;
+pub mod walls;

@@ -1,0 +1,34 @@
+//! Forces turn positions and velocities into accelerations. They know nothing of solvers.
+
+mod fields;
+mod springs;
+mod tethers;
+
+pub use fields::Fields;
+pub use springs::Springs;
+pub use tethers::Tether;
+
+use crate::bodies::{Bodies, Phase, Vectors};
+
+/// Every force in a scene.
+#[derive(Debug, Clone, Default)]
+pub struct Forces {
+    pub springs: Springs,
+    pub fields: Fields,
+    /// Each with the index of its mass.
+    pub tethers: Vec<(usize, Tether)>,
+}
+
+impl Forces {
+    /// Writes each mass's acceleration in the state `at` to `out`.
+    ///
+    /// Returns the *drive* of the forces from outside, the sum of `sqrt(Σ m a² / 2)` over them. By Cauchy-Schwarz
+    /// their power `Σ m a·v` is at most `2 sqrt(E) drive`, so `sqrt(E)`, where `E` is kinetic plus elastic energy, can
+    /// honestly grow no faster than the drive.
+    pub fn accelerate(&self, bodies: &Bodies, at: &Phase, out: &mut Vectors) -> f64 {
+        out.iter_mut().for_each(|axis| axis.fill(0.0));
+        self.springs.add_forces(at, out);
+        let hands: f64 = self.tethers.iter().map(|(index, tether)| tether.add_force(*index, bodies, at, out)).sum();
+        hands + self.fields.accelerate(bodies, at, out)
+    }
+}
