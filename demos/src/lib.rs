@@ -1,1 +1,17 @@
+//! Springroom's own scenes: the `.xsp` files under `scenes/`, embedded as they are.
 
+#[derive(rust_embed::Embed)]
+#[folder = "scenes/"]
+struct Files;
+
+/// The text of the scene called `name`.
+pub fn get(name: &str) -> Option<String> {
+    Files::get(&format!("{name}.xsp")).map(|file| String::from_utf8_lossy(&file.data).into_owned())
+}
+
+/// Every scene's name and text, in the order of their names.
+pub fn all() -> impl Iterator<Item = (String, String)> {
+    let mut names: Vec<_> = Files::iter().filter_map(|path| Some(path.strip_suffix(".xsp")?.to_owned())).collect();
+    names.sort();
+    names.into_iter().filter_map(|name| get(&name).map(|text| (name, text)))
+}

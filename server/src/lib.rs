@@ -1,1 +1,39 @@
+//! The Springroom server. The binary is a thin shell around [`Server`], which takes any listener and any store.
+//!
+//! ```no_run
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! use springroom::{Config, Gallery, Server, store::Sqlite};
+//!
+//! let store = Sqlite::open("data".as_ref()).await?;
+//! let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;
+//! let server = Server::new(listener, std::sync::Arc::new(store), Gallery::bundled(), Config::default())?;
+//! server.serve(std::future::pending()).await?;
+//! # Ok(()) }
+//! ```
 
+mod address;
+pub mod cli;
+mod config;
+mod gallery;
+mod http;
+mod rooms;
+mod scene_file;
+mod secret;
+mod server;
+pub mod store;
+mod thumbnail;
+
+pub use address::Origin;
+pub use config::Config;
+pub use gallery::Gallery;
+pub use server::Server;
+
+/// Runs `work` where it cannot hold up the threads that serve sockets. A panic in it goes on in the caller.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(value) => value,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // Only a runtime that is shutting down cancels it, and that drops the caller next.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

@@ -1,1 +1,24 @@
+//! A room's rules: members, roles, grabs, undo and the journal.
+//!
+//! Nothing here does I/O or reads a clock. A driver hands [`Room::turn`] the time and what has arrived, and gets back
+//! one batch of what to send and what to store. So the same code runs behind real sockets and in simulated tests.
 
+mod audience;
+mod commands;
+mod frames;
+mod hand;
+mod io;
+mod journal;
+mod ledger;
+mod pace;
+mod record;
+mod room;
+mod state;
+mod undo;
+
+pub use io::*;
+pub use journal::{Commit, Stored};
+pub use ledger::digest;
+pub use record::Entry;
+pub use room::Room;
+pub use state::{Checkpoint, RebuildError};

@@ -1,0 +1,117 @@
+//! Adding, changing, copying and deleting.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use springroom_protocol::{
+    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, Id, Mass, Outcome, Patch, Refusal, SettingsPatch,
+    Spring, Target,
+};
+
+use super::Transaction;
+use crate::record::Record;
+
+impl Transaction<'_> {
+    pub(super) fn add_mass(&mut self, add: &AddMass) -> Result<Outcome, Refusal> {
+        if add.values.x.and(add.values.y).is_none() {
+            return Err(Code::BadRequest.because("add_mass needs x and y"));
+        }
+        let id = self.name(add.reference.as_ref())?;
+        let new = self.state().scene().settings();
+        let mut mass =
+            Mass { id, mass: new.new_mass, elasticity: new.new_elasticity, fixed: new.new_fixed, ..Mass::default() };
+        add.values.apply(&mut mass);
+        if mass.fixed {
+            (mass.vx, mass.vy) = (0.0, 0.0);
+        }
+        self.add(vec![mass], Vec::new())?;
+        Ok(Outcome { id: Some(id), ..Outcome::default() })
+    }
+
+    pub(super) fn add_spring(&mut self, add: &AddSpring) -> Result<Outcome, Refusal> {
+        let (a, b) = (self.resolve(&add.a)?, self.resolve(&add.b)?);
+        let rest_length = self.mass(a)?.distance(self.mass(b)?);
+        if a == b {
+            return Err(
+                Code::BadValue.because(format!("a spring needs two different masses, but a and b are both {a}"))
+            );
+        }
+        let id = self.name(add.reference.as_ref())?;
+        let new = self.state().scene().settings();
+        let mut spring = Spring { id, a, b, stiffness: new.new_stiffness, damping: new.new_damping, rest_length };
+        add.values.apply(&mut spring);
+        self.add(Vec::new(), vec![spring])?;
+        Ok(Outcome { id: Some(id), ..Outcome::default() })
+    }
+
+    /// Gives a new id, which later commands know as `reference`.
+    fn name(&mut self, reference: Option<&Target>) -> Result<Id, Refusal> {
+        let id = self.new_id();
+        match reference {
+            Some(reference) if self.refs.insert(reference.clone(), id).is_some() => {
+                Err(Code::BadRequest.because(format!("the ref {reference} is given twice")))
+            }
+            _ => Ok(id),
+        }
+    }
+
+    pub(super) fn change_masses(&mut self, change: &ChangeMasses) -> Result<(), Refusal> {
+        let ids = self.resolve_all(&change.ids)?;
+        if change.values.sets_motion() {
+            ids.iter().try_for_each(|&id| self.loose_mass(id).map(drop))?;
+        }
+        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), |_| true)
+    }
+
+    pub(super) fn change_springs(&mut self, change: &ChangeSprings) -> Result<(), Refusal> {
+        self.change(self.resolve_all(&change.ids)?.into_iter().map(|id| (id, change.values.clone())).collect())
+    }
+
+    pub(super) fn change_settings(&mut self, settings: &SettingsPatch) -> Result<(), Refusal> {
+        let auto_step = settings.auto_step.or(settings.time_step.map(|_| false));
+        self.change(SettingsPatch { auto_step, ..settings.clone() }.into())
+    }
+
+    pub(super) fn duplicate(&mut self, targets: &[Target]) -> Result<Outcome, Refusal> {
+        let (masses, springs) = self.selection(targets)?;
+        let masses = masses.into_iter().map(|id| self.mass(id).cloned()).collect::<Result<_, _>>()?;
+        let springs = springs.into_iter().map(|id| self.spring(id).cloned()).collect::<Result<_, _>>()?;
+        let new_ids = self.add_copies(masses, springs)?;
+        Ok(Outcome { ids: Some(new_ids.into_values().collect()), ..Outcome::default() })
+    }
+
+    /// Adds objects under new ids, and returns those by the old ones. An end that is not among `masses` stays as it is.
+    pub(super) fn add_copies(
+        &mut self,
+        mut masses: Vec<Mass>,
+        mut springs: Vec<Spring>,
+    ) -> Result<BTreeMap<Id, Id>, Refusal> {
+        let old_ids = masses.iter().map(|mass| mass.id).chain(springs.iter().map(|spring| spring.id));
+        let new_ids: BTreeMap<_, _> = old_ids.map(|old| (old, self.new_id())).collect();
+        let renew = |id: &mut Id| *id = new_ids.get(id).copied().unwrap_or(*id);
+        masses.iter_mut().for_each(|mass| renew(&mut mass.id));
+        springs.iter_mut().flat_map(|spring| [&mut spring.id, &mut spring.a, &mut spring.b]).for_each(renew);
+        self.add(masses, springs)?;
+        Ok(new_ids)
+    }
+
+    pub(super) fn delete(&mut self, targets: &[Target]) -> Result<(), Refusal> {
+        let (masses, springs) = self.selection(targets)?;
+        self.remove(&masses, springs)
+    }
+
+    /// Removes objects, and all that refers to them.
+    pub fn remove(&mut self, masses: &BTreeSet<Id>, mut springs: BTreeSet<Id>) -> Result<(), Refusal> {
+        let holders: BTreeSet<_> = masses.iter().filter_map(|&id| self.state().holder(id)).cloned().collect();
+        for holder in holders {
+            let hand = self.state().hands()[&holder].clone();
+            self.record(Record::Hand(holder, hand.keeping(|id| !masses.contains(&id))))?;
+        }
+        if self.state().scene().settings().centre.is_some_and(|centre| masses.contains(&centre)) {
+            self.change(SettingsPatch { centre: Some(None), ..SettingsPatch::default() }.into())?;
+        }
+        let started = masses.iter().filter(|id| self.state().start().contains_key(id));
+        self.edit(Record::Start(started.map(|&id| (id, None)).collect()))?;
+        springs.extend(masses.iter().flat_map(|&id| self.state().scene().springs_on(id)));
+        self.change(Change::Remove { masses: masses.iter().copied().collect(), springs: springs.into_iter().collect() })
+    }
+}

@@ -1,0 +1,64 @@
+//! Grabbing, tugging, letting go and throwing.
+
+use springroom_protocol::{Code, Grab, MassPatch, MemberId, Point, Refusal, Throw, Tug};
+
+use super::Transaction;
+use crate::hand::{Grip, Hand};
+use crate::record::Record;
+
+impl Transaction<'_> {
+    /// The author, with their hand emptied. They must have a socket, so that they let go when it closes.
+    fn free_hand(&mut self) -> Result<MemberId, Refusal> {
+        let member = self.room.author.filter(|member| self.room.audience.connection_of(member).is_some());
+        let member =
+            member.ok_or_else(|| Code::BadRequest.because("grab and tug need a socket; use move or change_masses"))?;
+        self.let_go(member, None)?;
+        Ok(member.clone())
+    }
+
+    pub(super) fn grab(&mut self, grab: &Grab) -> Result<(), Refusal> {
+        let member = self.free_hand()?;
+        let place = |id| self.loose_mass(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
+        let grip = Grip::Carry(self.resolve_all(&grab.ids)?.into_iter().map(place).collect::<Result<_, _>>()?);
+        let at = Point { x: grab.x, y: grab.y };
+        self.record(Record::Hand(member, Hand { from: at, to: at, grip }.keeping(|_| true)))
+    }
+
+    pub(super) fn tug(&mut self, tug: &Tug) -> Result<(), Refusal> {
+        let member = self.free_hand()?;
+        let (mass, settings) = (self.loose_mass(self.resolve(&tug.id)?)?, self.state().scene().settings());
+        // As a new spring would pull, but never so hard that the time step cannot follow.
+        let rate = 0.5 / settings.time_step;
+        let grip = Grip::Tug {
+            mass: mass.id,
+            stiffness: settings.new_stiffness.min(mass.mass * rate * rate),
+            damping: settings.new_damping.min(mass.mass * rate),
+        };
+        let at = Point { x: tug.x, y: tug.y };
+        self.record(Record::Hand(member, Some(Hand { from: at, to: at, grip })))
+    }
+
+    pub(super) fn release(&mut self, throw: Option<&Throw>) -> Result<(), Refusal> {
+        let needs_hand =
+            || Code::BadRequest.because("release and throw need a socket; use change_masses with vx and vy");
+        self.let_go(self.room.author.ok_or_else(needs_hand)?, throw)
+    }
+
+    /// Empties `member`'s hand, if anything is in it, and makes the whole drag one edit.
+    pub fn let_go(&mut self, member: &MemberId, throw: Option<&Throw>) -> Result<(), Refusal> {
+        let Some(hand) = self.state().hands().get(member).cloned() else { return Ok(()) };
+        let (vx, vy) = throw.map(|throw| (throw.vx, throw.vy)).unzip();
+        let edits = hand.carried(hand.to).map(|(id, patch)| (id, MassPatch { vx, vy, ..patch })).collect();
+        // Back to where they were picked up, so that the edit's inverse leads there.
+        self.record(Record::Drag(member.clone(), hand.from))?;
+        self.record(Record::Hand(member.clone(), None))?;
+        // To drag a running mass is to play with the design, not to change it. A click changes nothing either.
+        let (running, moved) = (self.state().is_running(), hand.to != hand.from || throw.is_some());
+        self.set_masses(edits, |mass| moved && (mass.fixed || !running))
+    }
+
+    pub fn let_everyone_go(&mut self) -> Result<(), Refusal> {
+        let members: Vec<_> = self.state().hands().keys().cloned().collect();
+        members.iter().try_for_each(|member| self.let_go(member, None))
+    }
+}

@@ -1,0 +1,86 @@
+//! Turns commands into records. This is the one way in: sockets, requests, uploads and undo all come through here.
+
+mod arrange;
+mod build;
+mod files;
+mod hands;
+mod run;
+mod transaction;
+
+use springroom_protocol::{Code, Command, Outcome, Refusal, Scene};
+pub use transaction::{Context, Effects, Transaction};
+
+use crate::record::{Record, Run};
+
+impl Transaction<'_> {
+    pub fn command(&mut self, command: &Command) -> Result<Outcome, Refusal> {
+        match command {
+            Command::AddMass(add) => return self.add_mass(add),
+            Command::AddSpring(add) => return self.add_spring(add),
+            Command::Duplicate(selection) => return self.duplicate(&selection.ids),
+            Command::Insert(insert) => return self.insert(insert),
+            Command::Replace(replace) => return self.open(&replace.xsp),
+            Command::Step(step) => return self.step(step.count.unwrap_or(1)),
+            Command::Batch(batch) => return self.batch(&batch.commands),
+            Command::ChangeMasses(change) => self.change_masses(change),
+            Command::ChangeSprings(change) => self.change_springs(change),
+            Command::ChangeSettings(settings) => self.change_settings(settings),
+            Command::Delete(selection) => self.delete(&selection.ids),
+            Command::Move(by) => self.shift(by),
+            Command::Transform(transform) => self.transform(transform),
+            Command::SetRestLength(selection) => self.set_rest_length(&selection.ids),
+            Command::Reset => self.start_over(&Scene::default()),
+            Command::SaveState => self.save_state(),
+            Command::RestoreState => self.restore_state(),
+            Command::BackToStart => self.back_to_start(),
+            Command::SetStart => self.set_start(),
+            Command::Grab(grab) => self.grab(grab),
+            Command::Tug(tug) => self.tug(tug),
+            Command::Release => self.release(None),
+            Command::Throw(throw) => self.release(Some(throw)),
+            Command::Play => self.record(Record::Run(Run::Running)),
+            Command::Pause => self.pause(),
+            Command::Undo | Command::Redo => Err(Code::BadRequest.because("undo and redo cannot be part of a batch")),
+        }
+        .map(|()| Outcome::default())
+    }
+
+    fn batch(&mut self, commands: &[Command]) -> Result<Outcome, Refusal> {
+        let results = commands.iter().enumerate().map(|(index, command)| {
+            let place = |refusal: Refusal| refusal.code.because(format!("command {}: {refusal}", index + 1));
+            self.command(command).map_err(|refusal| if commands.len() > 1 { place(refusal) } else { refusal })
+        });
+        Ok(Outcome { results: Some(results.collect::<Result<_, _>>()?), ..Outcome::default() })
+    }
+}
+
+/// What `command` is called in "Undo ...".
+pub fn label(command: &Command) -> &'static str {
+    match command {
+        Command::AddMass(_) => "add mass",
+        Command::AddSpring(_) => "add spring",
+        Command::ChangeMasses(_) => "change masses",
+        Command::ChangeSprings(_) => "change springs",
+        Command::ChangeSettings(_) => "change settings",
+        Command::Move(_) | Command::Grab(_) | Command::Tug(_) | Command::Release => "move",
+        Command::Throw(_) => "throw",
+        Command::Transform(_) => "transform",
+        Command::SetRestLength(_) => "set rest length",
+        Command::Duplicate(_) => "duplicate",
+        Command::Delete(_) => "delete",
+        Command::Insert(_) => "insert",
+        Command::Replace(_) => "open file",
+        Command::Reset => "reset",
+        Command::RestoreState => "restore state",
+        Command::BackToStart => "back to start",
+        Command::SetStart => "set start",
+        Command::Batch(batch) => match batch.commands.as_slice() {
+            [only] => label(only),
+            all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => "build",
+            _ => "edit",
+        },
+        Command::SaveState | Command::Play | Command::Pause | Command::Step(_) | Command::Undo | Command::Redo => {
+            "edit"
+        }
+    }
+}

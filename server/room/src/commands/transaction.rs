@@ -1,0 +1,189 @@
+//! Applies records to the state as a command resolves them, and takes them all back if any part fails.
+
+use std::collections::{BTreeSet, HashMap};
+
+use springroom_protocol::{Change, Code, Id, Limits, Mass, MassPatch, MemberId, Refusal, SceneError, Spring, Target};
+
+use crate::audience::Audience;
+use crate::record::{Entry, Motion, Record};
+use crate::state::State;
+
+/// What a transaction needs of the room.
+pub struct Context<'a> {
+    pub state: &'a mut State,
+    pub next_id: &'a mut Id,
+    pub limits: &'a Limits,
+    pub audience: &'a Audience,
+    pub author: Option<&'a MemberId>,
+}
+
+/// What a transaction did.
+#[derive(Debug, Default)]
+pub struct Effects {
+    /// One for each solver step at which records were applied.
+    pub entries: Vec<Entry>,
+    /// What `undo` would apply, last first.
+    pub undo: Vec<Record>,
+    /// Whether a blow-up took the motion back, which only a checkpoint can store.
+    pub rewound: bool,
+}
+
+pub struct Transaction<'a> {
+    pub(super) room: Context<'a>,
+    pub(super) refs: HashMap<Target, Id>,
+    /// The solver work that `step` commands have done.
+    pub(super) work: u64,
+    pub(super) effects: Effects,
+    /// Whether there is anything to undo.
+    changed: bool,
+    /// The inverse of each record up to `backup`.
+    inverses: Vec<Record>,
+    /// The state before the first solver step, which no record can undo.
+    backup: Option<State>,
+}
+
+impl<'a> Transaction<'a> {
+    /// Runs `work`. If it fails, the state is as it was.
+    pub fn run<T>(
+        room: Context<'a>,
+        work: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<(T, Effects), Refusal> {
+        let first_id = *room.next_id;
+        let (refs, effects, inverses) = Default::default();
+        let mut transaction = Self { room, refs, work: 0, effects, changed: false, inverses, backup: None };
+        let result = work(&mut transaction);
+        let Self { room, mut effects, changed, inverses, backup, .. } = transaction;
+        effects.undo.retain(|_| changed);
+        if result.is_err() {
+            *room.next_id = first_id;
+            if let Some(backup) = backup {
+                *room.state = backup;
+            }
+            for inverse in inverses.iter().rev() {
+                room.state.apply(inverse).expect("an inverse fits the state that its record left");
+            }
+        }
+        Ok((result?, effects))
+    }
+
+    pub fn state(&self) -> &State {
+        self.room.state
+    }
+
+    pub fn limits(&self) -> &Limits {
+        self.room.limits
+    }
+
+    pub(super) fn back_up(&mut self) {
+        self.backup.get_or_insert_with(|| self.room.state.clone());
+    }
+
+    /// Applies a record that `undo` leaves alone.
+    pub fn record(&mut self, record: Record) -> Result<(), Refusal> {
+        self.apply(record, false)
+    }
+
+    /// Applies a record that `undo` reverts.
+    pub fn edit(&mut self, record: Record) -> Result<(), Refusal> {
+        self.apply(record, true)
+    }
+
+    fn apply(&mut self, record: Record, undoable: bool) -> Result<(), Refusal> {
+        if matches!(record, Record::Change(_) | Record::Start(_)) && record.size() == 1 {
+            return Ok(());
+        }
+        if let Some(inverse) = self.room.state.apply(&record)? {
+            // A start that stays as it is must be noted all the same: undoing the edit would otherwise move it.
+            self.changed |= undoable && inverse != record;
+            if undoable && (inverse != record || matches!(record, Record::Start(_))) {
+                self.effects.undo.push(inverse.clone());
+            }
+            if self.backup.is_none() {
+                self.inverses.push(inverse);
+            }
+        }
+        let step = self.state().simulation().steps();
+        match self.effects.entries.last_mut().filter(|entry| entry.step == step) {
+            Some(entry) => entry.records.push(record),
+            None => self.effects.entries.push(Entry::new(step, self.room.author.cloned(), vec![record])),
+        }
+        Ok(())
+    }
+
+    pub fn change(&mut self, change: Change) -> Result<(), Refusal> {
+        self.edit(Record::Change(change))
+    }
+
+    pub fn add(&mut self, masses: Vec<Mass>, springs: Vec<Spring>) -> Result<(), Refusal> {
+        let scene = self.state().scene();
+        self.limits().check_size(scene.masses().len() + masses.len(), scene.springs().len() + springs.len())?;
+        self.change(Change::Add { masses, springs })
+    }
+
+    /// Sets masses' properties. Where a mass's new motion is `design`, it is also what `back_to_start` returns to.
+    pub fn set_masses(
+        &mut self,
+        mut edits: Vec<(Id, MassPatch)>,
+        design: impl Fn(&Mass) -> bool,
+    ) -> Result<(), Refusal> {
+        let mut starts = Vec::new();
+        for (id, patch) in &mut edits {
+            let mass = self.mass(*id)?;
+            if let Some(&start) = self.state().start().get(id).filter(|_| patch.sets_motion()) {
+                let new = [patch.x, patch.y, patch.vx, patch.vy];
+                let moved: Motion = std::array::from_fn(|n| new[n].unwrap_or(start[n]));
+                starts.push((*id, Some(if design(mass) { moved } else { start })));
+            }
+            if patch.fixed.unwrap_or(mass.fixed) {
+                let still = |new: Option<f64>, old: f64| (new.is_some() || old != 0.0).then_some(0.0);
+                (patch.vx, patch.vy) = (still(patch.vx, mass.vx), still(patch.vy, mass.vy));
+            }
+        }
+        self.edit(Record::Start(starts))?;
+        self.change(edits.into_iter().collect())
+    }
+
+    pub fn new_id(&mut self) -> Id {
+        let id = *self.room.next_id;
+        *self.room.next_id = Id(id.0 + 1);
+        id
+    }
+
+    pub fn mass(&self, id: Id) -> Result<&Mass, Refusal> {
+        Ok(self.state().scene().mass(id).ok_or(SceneError::NoMass(id))?)
+    }
+
+    pub fn spring(&self, id: Id) -> Result<&Spring, Refusal> {
+        Ok(self.state().scene().spring(id).ok_or(SceneError::NoSpring(id))?)
+    }
+
+    /// A mass that nobody is holding.
+    pub fn loose_mass(&self, id: Id) -> Result<&Mass, Refusal> {
+        let Some(holder) = self.state().holder(id) else { return self.mass(id) };
+        let seat = self.room.audience.seats().find(|seat| seat.member.id == *holder);
+        let name = seat.map_or("someone", |seat| &seat.member.name);
+        Err(Code::Held.because(format!("{name} is holding mass {id}")))
+    }
+
+    pub fn resolve(&self, target: &Target) -> Result<Id, Refusal> {
+        match (self.refs.get(target), target) {
+            (Some(&id), _) => Ok(id),
+            (None, &Target::Number(id @ 0..)) => Ok(Id(id.cast_unsigned())),
+            (None, _) => Err(Code::NoSuchObject.because(format!("no earlier command has the ref {target}"))),
+        }
+    }
+
+    /// The ids in order, each once.
+    pub fn resolve_all(&self, targets: &[Target]) -> Result<BTreeSet<Id>, Refusal> {
+        targets.iter().map(|target| self.resolve(target)).collect()
+    }
+
+    /// Parts `targets` into masses and springs.
+    pub fn selection(&self, targets: &[Target]) -> Result<(BTreeSet<Id>, BTreeSet<Id>), Refusal> {
+        let (scene, ids) = (self.state().scene(), self.resolve_all(targets)?);
+        match ids.iter().find(|&&id| !scene.contains(id)) {
+            Some(id) => Err(Code::NoSuchObject.because(format!("there is no mass or spring {id}"))),
+            None => Ok(ids.into_iter().partition(|&id| scene.mass(id).is_some())),
+        }
+    }
+}

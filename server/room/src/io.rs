@@ -1,0 +1,106 @@
+//! What goes into a room's turn, and what comes out.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use springroom_protocol::{ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
+
+use crate::Commit;
+
+/// Names a socket. The driver picks it, and never uses it twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectionId(pub u64);
+
+/// Names a request that has no socket. The driver picks it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RequestId(pub u64);
+
+pub enum Input {
+    Join(ConnectionId, Arrival),
+    Message(ConnectionId, ClientMessage),
+    Leave(ConnectionId),
+    Request(RequestId, Request),
+    /// A tick of the 60 Hz loop, with the time at which it was due.
+    Tick(Duration),
+    /// The last [`Outputs::commit`] is stored.
+    Committed,
+    /// The last [`Outputs::commit`] could not be stored.
+    CommitFailed,
+    /// Stop, refuse all further edits, and store what is left.
+    Close,
+}
+
+/// Someone whose key the driver has checked.
+pub struct Arrival {
+    pub role: Role,
+    pub name: String,
+    /// The member's lasting secret: the one that they sent, or a new one.
+    pub token: String,
+    pub frames: FrameFormat,
+}
+
+/// A command from someone whose key the driver has checked.
+pub struct Request {
+    pub role: Role,
+    /// The token of the member whose edit this is.
+    pub token: Option<String>,
+    pub idempotency_key: Option<String>,
+    pub command: Command,
+}
+
+/// What a room may ask of its driver during a turn.
+pub trait Surroundings {
+    /// Whether the room's share of the processor allows another solver step.
+    fn may_step(&mut self) -> bool;
+
+    /// What was handed out for a connection and has not been sent yet.
+    fn backlog(&self, connection: ConnectionId) -> Backlog;
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Backlog {
+    /// Bytes of messages in [`Lane::Events`].
+    pub event_bytes: usize,
+    /// Messages in [`Lane::Frames`].
+    pub frames: usize,
+    /// Messages of any kind.
+    pub messages: usize,
+}
+
+/// Which part of a [`Backlog`] a message counts towards. All lanes share one queue, and keep their order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    /// A client that misses one of these needs a snapshot.
+    Events,
+    /// Frames and presence, which a client can skip.
+    Frames,
+    /// A welcome or a snapshot. However large, it is no sign of falling behind.
+    Snapshots,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Payload {
+    Event(Event),
+    Frame(Vec<u8>),
+    /// An `error` event, after which the socket is closed. The room has already forgotten the connection.
+    Close(Refusal),
+}
+
+/// One message, to be encoded once for all who get it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Delivery {
+    pub to: Arc<[ConnectionId]>,
+    pub lane: Lane,
+    pub payload: Payload,
+}
+
+#[derive(Debug, Default)]
+pub struct Outputs {
+    /// In the order in which they must be sent.
+    pub deliveries: Vec<Delivery>,
+    pub replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
+    /// To be stored, all or nothing. No other comes until this one is reported on.
+    pub commit: Option<Commit>,
+    /// Whether the room needs [`Input::Tick`].
+    pub ticking: bool,
+}

@@ -1,0 +1,69 @@
+//! What the journal holds. Every value in it is resolved, so that replaying needs no defaults and makes no choices.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use springroom_physics::ENGINE_VERSION;
+use springroom_protocol::{BlowUp, Change, Id, MemberId, Point, Scene};
+
+use crate::hand::Hand;
+use crate::ledger::Receipt;
+
+/// `[x, y, vx, vy]`.
+pub type Motion = [f64; 4];
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Run {
+    #[default]
+    Paused,
+    Running,
+    BlownUp(BlowUp),
+}
+
+/// One change to a room's [`State`](crate::state::State). Nothing else changes it, but for solver steps.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Record {
+    Change(Change),
+    /// Where masses were before they ran. `None` says that a mass is at its start.
+    Start(Vec<(Id, Option<Motion>)>),
+    Hand(MemberId, Option<Hand>),
+    Drag(MemberId, Point),
+    Run(Run),
+    Time(f64),
+    SavedState(Option<Arc<Scene>>),
+    /// The first id that the room may give after it is next loaded.
+    FreshId(Id),
+    Receipt(Receipt),
+}
+
+impl Record {
+    /// About how many objects it holds.
+    pub fn size(&self) -> usize {
+        1 + match self {
+            Self::Change(change) => change.size(),
+            Self::Start(masses) => masses.len(),
+            Self::Hand(_, Some(hand)) => hand.masses().len(),
+            Self::SavedState(Some(scene)) => scene.size(),
+            _ => 0,
+        }
+    }
+}
+
+/// Records that were applied together. An entry with none only marks how far the room has run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The solver steps taken before it.
+    pub step: u64,
+    /// The version of the engine that took them.
+    pub engine: u32,
+    pub author: Option<MemberId>,
+    pub(crate) records: Vec<Record>,
+}
+
+impl Entry {
+    pub(crate) fn new(step: u64, author: Option<MemberId>, records: Vec<Record>) -> Self {
+        Self { step, engine: ENGINE_VERSION, author, records }
+    }
+}

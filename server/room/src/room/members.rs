@@ -1,0 +1,91 @@
+//! Members coming, talking, falling behind and going.
+
+use springroom_protocol::{ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Snapshot, Welcome};
+
+use super::Room;
+use super::edits::{Caller, Order};
+use crate::audience::{Sync, member_id};
+use crate::io::{Arrival, ConnectionId, Lane, Payload, Surroundings};
+use crate::ledger::Ticket;
+
+impl Room {
+    pub(super) fn join(&mut self, connection: ConnectionId, arrival: Arrival) {
+        if let Some(old) = self.audience.connection_of(&member_id(&arrival.token)) {
+            self.leave(old);
+            self.hang_up(old, Code::Replaced.because("you have joined this room again from somewhere else"));
+        }
+        match self.audience.join(connection, &arrival, &self.limits) {
+            Ok(you) => {
+                let last_seq = self.state.ledger().last_seq(&you.id).unwrap_or(0);
+                let (token, limits, room) = (arrival.token, self.limits, self.snapshot());
+                let welcome = Box::new(Welcome { protocol: PROTOCOL, you, token, last_seq, limits, room });
+                self.audience.deliver([connection].into(), Lane::Snapshots, Payload::Event(Event::Welcome(welcome)));
+            }
+            Err(refusal) => self.hang_up(connection, refusal),
+        }
+    }
+
+    fn hang_up(&mut self, connection: ConnectionId, why: Refusal) {
+        self.audience.deliver([connection].into(), Lane::Events, Payload::Close(why));
+    }
+
+    pub(super) fn leave(&mut self, connection: ConnectionId) {
+        let Some(member) = self.audience.seat(connection).map(|seat| seat.member.id.clone()) else { return };
+        self.audience.leave(connection);
+        self.drop_everything(&member);
+    }
+
+    pub(super) fn message(&mut self, connection: ConnectionId, message: ClientMessage) {
+        let Some(seat) = self.audience.seat(connection) else { return };
+        let (member, role) = (seat.member.id.clone(), seat.member.role);
+        let mut result = Ok(());
+        match message {
+            ClientMessage::Command { seq, command, gesture } => {
+                let ticket = Some(Ticket::Seq(member.clone(), seq));
+                self.order(
+                    Caller::Socket(connection, seq),
+                    Order { role, author: Some(member), ticket, gesture, command },
+                );
+            }
+            // A drag with nothing in hand is no fault: what it held may just have been deleted.
+            ClientMessage::Drag { x, y } => _ = self.drags.insert(member, Point { x, y }),
+            ClientMessage::Presence(presence) => self.audience.show(connection, &presence),
+            ClientMessage::Rename { name } => result = self.audience.rename(connection, &name, &self.limits),
+            ClientMessage::Ping => self.audience.send(connection, Event::Pong),
+            ClientMessage::Hello(_) => result = Err(Code::BadRequest.because("hello comes only once")),
+        }
+        if let Err(refusal) = result {
+            self.audience.send(connection, Event::error(None, refusal));
+        }
+    }
+
+    /// Makes everyone wait for a snapshot.
+    pub(super) fn lose_everyone(&mut self) {
+        self.audience.set_sync(&self.audience.those(|_, _| true), Sync::NeedsSnapshot);
+        self.frames.disturb();
+    }
+
+    /// Sends a snapshot to those who need one and have worked off their backlog.
+    pub(super) fn resynchronise(&mut self, around: &impl Surroundings) {
+        let ready =
+            self.audience.those(|id, seat| seat.sync == Sync::NeedsSnapshot && around.backlog(id).messages == 0);
+        if !ready.is_empty() {
+            self.audience.set_sync(&ready, Sync::NeedsKeyFrame);
+            self.audience.deliver(ready, Lane::Snapshots, Payload::Event(Event::Snapshot(Box::new(self.snapshot()))));
+        }
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            scene: self.scene().clone(),
+            status: self.status.clone(),
+            members: self.audience.seats().map(|seat| seat.member.clone()).collect(),
+            holdings: self.state.hands().keys().map(|member| self.holding(member)).collect(),
+        }
+    }
+
+    pub(super) fn holding(&self, member: &MemberId) -> Holding {
+        let (ids, tug) = self.state.hands().get(member).map(|hand| (hand.masses(), hand.is_tug())).unwrap_or_default();
+        Holding { member: member.clone(), ids, tug }
+    }
+}

@@ -1,0 +1,230 @@
+//! One turn of a room: take the inputs, run the tick, and hand back what to send and store.
+
+mod edits;
+mod members;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use edits::{Answer, Caller};
+use springroom_protocol::{
+    Change, Code, Event, Id, Limits, MassPatch, MemberId, Outcome, Point, Refusal, Scene, SettingsPatch, Status,
+};
+
+use crate::audience::Audience;
+use crate::frames::Frames;
+use crate::io::{Input, Outputs, RequestId, Surroundings};
+use crate::journal::{Journal, Stored};
+use crate::pace::Pace;
+use crate::record::{Record, Run};
+use crate::state::{RebuildError, State};
+use crate::undo::History;
+
+/// Members see a new id a moment before it is stored. So that a crash in that moment cannot lead to its being given
+/// again, the journal sets this many ids aside in advance, and a room that closes in good order returns the rest.
+const RESERVED_IDS: u64 = 1 << 21;
+
+/// One room, loaded.
+pub struct Room {
+    limits: Limits,
+    state: State,
+    journal: Journal,
+    audience: Audience,
+    history: History,
+    pace: Pace,
+    frames: Frames,
+    next_id: Id,
+    /// The latest position of each dragging pointer, until the next tick.
+    drags: BTreeMap<MemberId, Point>,
+    /// Answers that wait for the store, in order.
+    answers: VecDeque<Answer>,
+    replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
+    /// The status that the members were last told.
+    status: Status,
+    /// The solver step at which the members were last told every mass's exact motion.
+    exact_at: u64,
+    now: Duration,
+    closed: bool,
+}
+
+impl Room {
+    /// Rebuilds a room from its checkpoint and journal. Its clock starts at zero.
+    pub fn load(stored: Stored, limits: Limits) -> Result<Self, RebuildError> {
+        let state = stored.rebuild()?;
+        let step = state.simulation().steps();
+        let mut room = Self {
+            limits,
+            next_id: state.fresh_id(),
+            state,
+            journal: Journal::new(stored, step),
+            audience: Audience::default(),
+            history: History::default(),
+            pace: Pace::default(),
+            frames: Frames::default(),
+            drags: BTreeMap::new(),
+            answers: VecDeque::new(),
+            replies: Vec::new(),
+            status: Status::default(),
+            exact_at: step,
+            now: Duration::ZERO,
+            closed: false,
+        };
+        room.keep_house(|transaction| transaction.let_everyone_go());
+        room.status = room.present_status();
+        Ok(room)
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.state.scene()
+    }
+
+    /// Takes `inputs` in order at the time `now`, and returns all that follows from them.
+    pub fn turn(
+        &mut self,
+        now: Duration,
+        inputs: impl IntoIterator<Item = Input>,
+        around: &mut impl Surroundings,
+    ) -> Outputs {
+        self.now = now;
+        let reserving = self.reserve_ids();
+        self.audience.note_backlogs(around);
+        let mut tick = None;
+        for input in inputs {
+            match input {
+                Input::Join(connection, arrival) => self.join(connection, arrival),
+                Input::Message(connection, message) => self.message(connection, message),
+                Input::Leave(connection) => self.leave(connection),
+                Input::Request(id, request) => self.request(id, request),
+                Input::Tick(due) => tick = Some(due),
+                Input::Committed => self.journal.committed(),
+                Input::CommitFailed => self.fall_back(),
+                Input::Close => self.close(),
+            }
+        }
+        if let Some(due) = tick {
+            self.run(due, around);
+        }
+        self.publish();
+        if let Some(due) = tick {
+            self.resynchronise(around);
+            self.frames.tick(due, &mut self.state, &self.pace, &mut self.audience, around);
+        }
+        self.audience.tell_undoable(|member| self.history.undoable(member));
+        self.release_answers();
+
+        let urgent = reserving || self.closed || !self.answers.is_empty();
+        let commit = self.journal.next_commit(&self.state, now, urgent);
+        let busy = self.state.is_running() || !self.drags.is_empty() || !self.journal.is_drained(&self.state);
+        let ticking = !self.closed && (busy || !self.frames.is_current() || self.audience.needs_frame());
+        Outputs {
+            deliveries: self.audience.take_deliveries(),
+            replies: std::mem::take(&mut self.replies),
+            commit,
+            ticking,
+        }
+    }
+
+    /// Sets more ids aside if half are used, and says whether it did.
+    fn reserve_ids(&mut self) -> bool {
+        let short = !self.closed && self.state.fresh_id().0 < self.next_id.0 + RESERVED_IDS / 2;
+        if short {
+            self.note(Record::FreshId(Id(self.next_id.0 + RESERVED_IDS)));
+        }
+        short
+    }
+
+    /// One tick: the drags, and then as many solver steps as are due and allowed.
+    fn run(&mut self, due: Duration, around: &mut impl Surroundings) {
+        while let Some((member, to)) = self.drags.pop_first() {
+            self.drag(member, to);
+        }
+        if !self.state.is_running() || self.closed {
+            return;
+        }
+        self.keep_house(|transaction| transaction.correct_step());
+        let owed = self.pace.due(due, self.state.scene().settings());
+        match self.state.advance(|progress| progress.time < owed && around.may_step()) {
+            Ok(progress) => self.pace.ran(&progress),
+            Err(blow_up) => {
+                self.journal.want_checkpoint();
+                self.note(Record::Run(Run::BlownUp(blow_up)));
+            }
+        }
+        self.frames.disturb();
+    }
+
+    /// Tells the members what has changed in the way that the room runs.
+    fn publish(&mut self) {
+        if !self.state.is_running() {
+            self.pace = Pace::default();
+            let step = self.state.simulation().steps();
+            if std::mem::replace(&mut self.exact_at, step) != step {
+                self.audience.broadcast(Event::Changed { by: None, changes: self.exact_motion() });
+            }
+        }
+        let status = self.present_status();
+        if status != self.status {
+            self.status = status.clone();
+            self.audience.broadcast(Event::Status(status));
+        }
+    }
+
+    /// All that solver steps change.
+    fn exact_motion(&self) -> Vec<Change> {
+        let (scene, time_step) = (self.scene(), Some(self.scene().settings().time_step));
+        let motion =
+            scene.masses().filter(|mass| !mass.fixed).map(|mass| (mass.id, MassPatch::motion_of(mass))).collect();
+        vec![motion, SettingsPatch { time_step, ..SettingsPatch::default() }.into()]
+    }
+
+    fn present_status(&self) -> Status {
+        let blow_up = if let Run::BlownUp(blow_up) = self.state.run() { Some(blow_up) } else { None };
+        Status {
+            running: self.state.is_running(),
+            pace: self.pace.share(),
+            at_start: self.state.start().is_empty(),
+            has_saved_state: self.state.saved_state().is_some(),
+            blow_up: blow_up.filter(|blow_up| self.scene().contains(blow_up.culprit)).cloned(),
+        }
+    }
+
+    fn release_answers(&mut self) {
+        let stored = self.journal.stored_position();
+        while let Some(Answer { to, result, .. }) = self.answers.pop_front_if(|answer| answer.position <= stored) {
+            match (to, result) {
+                (Caller::Request(id), result) => self.replies.push((id, result)),
+                (Caller::Socket(connection, seq), Ok(result)) => {
+                    self.audience.send(connection, Event::Ack { seq, result })
+                }
+                (Caller::Socket(connection, seq), Err(refusal)) => {
+                    self.audience.send(connection, Event::error(Some(seq), refusal))
+                }
+            }
+        }
+    }
+
+    /// After a failed commit: returns to what is stored, and refuses every edit that is not.
+    fn fall_back(&mut self) {
+        let Some(state) = self.journal.failed(self.now) else { return };
+        let stored = self.journal.stored_position();
+        for answer in self.answers.iter_mut().filter(|answer| answer.position > stored) {
+            (answer.position, answer.result) = (stored, Err(store_failure()));
+        }
+        self.exact_at = state.simulation().steps();
+        (self.state, self.history, self.pace) = (state, History::default(), Pace::default());
+        self.drags.clear();
+        self.lose_everyone();
+        self.keep_house(|transaction| transaction.let_everyone_go());
+    }
+
+    fn close(&mut self) {
+        self.keep_house(|transaction| transaction.let_everyone_go());
+        self.note(Record::FreshId(self.next_id));
+        self.journal.want_checkpoint_if_moved(&self.state);
+        self.closed = true;
+    }
+}
+
+fn store_failure() -> Refusal {
+    Code::Unavailable.because("the server cannot save just now, so the edit was not made; downloading still works")
+}

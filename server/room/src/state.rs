@@ -1,0 +1,256 @@
+//! All of a room that lasts: what a checkpoint holds and the journal rebuilds.
+
+use std::collections::BTreeMap;
+use std::mem::replace;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use springroom_physics::{ENGINE_VERSION, Progress, Simulation};
+use springroom_protocol::{BlowUp, Change, Id, MemberId, Scene, SceneError, SettingsPatch};
+
+use crate::hand::Hand;
+use crate::ledger::Ledger;
+use crate::record::{Entry, Motion, Record, Run};
+
+/// A room at one moment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    scene: Scene,
+    steps: u64,
+    time: f64,
+    run: Run,
+    start: BTreeMap<Id, Motion>,
+    saved_state: Option<Arc<Scene>>,
+    hands: BTreeMap<MemberId, Hand>,
+    fresh_id: Id,
+    ledger: Ledger,
+}
+
+impl Checkpoint {
+    /// A new, paused room.
+    pub fn new(scene: Scene) -> Self {
+        let (steps, time, run, start, saved_state, hands, ledger) = Default::default();
+        Self { fresh_id: Id(scene.last_id().0 + 1), scene, steps, time, run, start, saved_state, hands, ledger }
+    }
+
+    /// The solver steps taken before it.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+}
+
+/// A stored room that does not fit together.
+#[derive(Debug, thiserror::Error)]
+pub enum RebuildError {
+    #[error("the journal does not fit the scene: {0}")]
+    Misfit(#[from] SceneError),
+    #[error("the journal goes back from step {from} to step {to}")]
+    Backwards { from: u64, to: u64 },
+}
+
+#[derive(Debug, Clone)]
+pub struct State {
+    simulation: Simulation,
+    run: Run,
+    /// Where each mass was before it ran. One that is not listed is at its start.
+    start: BTreeMap<Id, Motion>,
+    saved_state: Option<Arc<Scene>>,
+    hands: BTreeMap<MemberId, Hand>,
+    /// `hands`, by mass.
+    holders: BTreeMap<Id, MemberId>,
+    fresh_id: Id,
+    ledger: Ledger,
+    /// Whether an edit may have changed which time step is accurate.
+    step_in_doubt: bool,
+}
+
+impl State {
+    pub fn rebuild<'a>(
+        checkpoint: &Checkpoint,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Result<Self, RebuildError> {
+        let Checkpoint { scene, steps, time, run, start, saved_state, hands, fresh_id, ledger } = checkpoint.clone();
+        let simulation = Simulation::resume(scene, steps, time);
+        let (no_hands, holders) = Default::default();
+        let mut state = Self {
+            simulation,
+            run,
+            start,
+            saved_state,
+            hands: no_hands,
+            holders,
+            fresh_id,
+            ledger,
+            step_in_doubt: true,
+        };
+        for (member, hand) in hands {
+            state.set_hand(&member, Some(hand));
+        }
+        for entry in entries {
+            state.catch_up(entry)?;
+            for record in &entry.records {
+                state.apply(record)?;
+            }
+        }
+        Ok(state)
+    }
+
+    fn catch_up(&mut self, entry: &Entry) -> Result<(), RebuildError> {
+        let (from, to) = (self.simulation.steps(), entry.step);
+        let count = to.checked_sub(from).ok_or(RebuildError::Backwards { from, to })?;
+        if count > 0 {
+            self.leave_start();
+            // Another engine may blow up where the first did not. Then that motion is lost, but no edit is.
+            let ran =
+                if entry.engine == ENGINE_VERSION { self.simulation.replay(count) } else { self.simulation.run(count) };
+            if ran.is_err() {
+                self.simulation.skip_to(to);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            scene: self.scene().clone(),
+            steps: self.simulation.steps(),
+            time: self.simulation.time(),
+            run: self.run.clone(),
+            start: self.start.clone(),
+            saved_state: self.saved_state.clone(),
+            hands: self.hands.clone(),
+            fresh_id: self.fresh_id,
+            ledger: self.ledger.clone(),
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.simulation.scene()
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// See [`Simulation::positions`].
+    pub fn positions(&mut self, share: f64) -> (&[Id], impl Iterator<Item = [f64; 2]>) {
+        self.simulation.positions(share)
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.run == Run::Running
+    }
+
+    pub fn start(&self) -> &BTreeMap<Id, Motion> {
+        &self.start
+    }
+
+    pub fn saved_state(&self) -> Option<&Arc<Scene>> {
+        self.saved_state.as_ref()
+    }
+
+    pub fn hands(&self) -> &BTreeMap<MemberId, Hand> {
+        &self.hands
+    }
+
+    pub fn holder(&self, mass: Id) -> Option<&MemberId> {
+        self.holders.get(&mass)
+    }
+
+    pub fn fresh_id(&self) -> Id {
+        self.fresh_id
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// Applies `record` whole or not at all, and returns the record that undoes it, if it can be undone.
+    pub fn apply(&mut self, record: &Record) -> Result<Option<Record>, SceneError> {
+        Ok(Some(match record {
+            Record::Change(change) => {
+                let inverse = self.simulation.apply(change)?;
+                self.fresh_id = self.fresh_id.max(Id(self.scene().last_id().0 + 1));
+                self.step_in_doubt = true;
+                Record::Change(inverse)
+            }
+            Record::Start(masses) => {
+                let mut set = |id, motion| match motion {
+                    Some(motion) => self.start.insert(id, motion),
+                    None => self.start.remove(&id),
+                };
+                Record::Start(masses.iter().map(|&(id, motion)| (id, set(id, motion))).collect())
+            }
+            Record::Hand(member, hand) => Record::Hand(member.clone(), self.set_hand(member, hand.clone())),
+            Record::Drag(member, to) => {
+                let Some(hand) = self.hands.get_mut(member) else { return Ok(None) };
+                self.simulation.carry(&hand.carried(*to).collect())?;
+                let from = replace(&mut hand.to, *to);
+                self.tie_tethers();
+                Record::Drag(member.clone(), from)
+            }
+            Record::Run(run) => Record::Run(replace(&mut self.run, run.clone())),
+            Record::Time(time) => {
+                let before = self.simulation.time();
+                self.simulation.set_time(*time);
+                Record::Time(before)
+            }
+            Record::SavedState(scene) => Record::SavedState(replace(&mut self.saved_state, scene.clone())),
+            Record::FreshId(id) => Record::FreshId(replace(&mut self.fresh_id, *id)),
+            Record::Receipt(receipt) => {
+                self.ledger.add(receipt.clone());
+                return Ok(None);
+            }
+        }))
+    }
+
+    fn set_hand(&mut self, member: &MemberId, hand: Option<Hand>) -> Option<Hand> {
+        let before = self.hands.remove(member);
+        for id in before.iter().flat_map(Hand::masses) {
+            self.holders.remove(&id);
+            self.simulation.hold(id, false);
+        }
+        if let Some(hand) = hand {
+            for id in hand.masses() {
+                self.holders.insert(id, member.clone());
+                self.simulation.hold(id, !hand.is_tug());
+            }
+            self.hands.insert(member.clone(), hand);
+        }
+        self.tie_tethers();
+        before
+    }
+
+    fn tie_tethers(&mut self) {
+        self.simulation.set_tethers(self.hands.values().filter_map(Hand::tether).collect());
+    }
+
+    /// The change that an automatic time step needs before the next solver step, if any.
+    pub fn step_correction(&mut self) -> Option<Change> {
+        let settings = self.scene().settings();
+        let (automatic, present) = (settings.auto_step && !settings.adaptive, settings.time_step);
+        let step = (std::mem::take(&mut self.step_in_doubt) && automatic).then(|| self.simulation.accurate_step())?;
+        (step != present).then(|| SettingsPatch { time_step: Some(step), ..SettingsPatch::default() }.into())
+    }
+
+    /// See [`Simulation::advance`]. A blow-up moves the masses in a way that no record holds: checkpoint after it.
+    pub fn advance(&mut self, mut go_on: impl FnMut(&Progress) -> bool) -> Result<Progress, BlowUp> {
+        if !go_on(&Progress::default()) {
+            return Ok(Progress::default());
+        }
+        self.leave_start();
+        self.simulation.advance(|progress| progress.steps == 0 || go_on(progress))
+    }
+
+    /// Notes where the masses that are about to take their first step are.
+    fn leave_start(&mut self) {
+        let masses = self.simulation.scene().masses();
+        if self.start.len() < masses.len() {
+            masses.for_each(|mass| _ = self.start.entry(mass.id).or_insert([mass.x, mass.y, mass.vx, mass.vy]));
+        }
+    }
+}

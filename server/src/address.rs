@@ -1,0 +1,90 @@
+//! The addresses at which people reach the server.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::str::FromStr;
+
+use axum::http::Uri;
+
+/// A scheme, host and port, as in `https://springs.example`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Origin {
+    text: String,
+    local: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("an address must be http:// or https:// and a host, with no path, as in https://springs.example")]
+pub struct BadOrigin;
+
+impl FromStr for Origin {
+    type Err = BadOrigin;
+
+    fn from_str(text: &str) -> Result<Self, BadOrigin> {
+        /// The longest host name, with a scheme and a port.
+        const LONGEST: usize = 270;
+        let uri: Uri = text.parse().map_err(|_| BadOrigin)?;
+        let (Some(scheme @ ("http" | "https")), Some(authority)) = (uri.scheme_str(), uri.authority()) else {
+            return Err(BadOrigin);
+        };
+        if text.len() > LONGEST || authority.as_str().contains('@') || uri.path() != "/" || uri.query().is_some() {
+            return Err(BadOrigin);
+        }
+        let host = authority.host().trim_matches(['[', ']']).to_ascii_lowercase();
+        let by_name = host == "localhost" || host.ends_with(".localhost");
+        let local = by_name || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback() || ip.is_unspecified());
+        Ok(Self { text: format!("{scheme}://{authority}"), local })
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Origin {
+    /// Where a browser on this machine finds a server that listens at `address`.
+    pub(crate) fn on_this_machine(mut address: SocketAddr) -> Self {
+        match address.ip() {
+            IpAddr::V4(ip) if ip.is_unspecified() => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+            IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+            _ => {}
+        }
+        Self { text: format!("http://{address}"), local: address.ip().is_loopback() }
+    }
+
+    /// Where other devices find it, if they can.
+    pub(crate) fn on_the_network(mut address: SocketAddr) -> Option<Self> {
+        if address.ip().is_unspecified() {
+            let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
+            let usable = interfaces.filter(|one| one.is_oper_up() && !one.is_loopback() && !one.is_link_local());
+            let ips = usable.map(|one| one.ip()).filter(|ip| ip.is_ipv4() || address.is_ipv6());
+            address.set_ip(ips.min_by_key(|&ip| remoteness(ip))?);
+        }
+        Some(Self::on_this_machine(address)).filter(|origin| !origin.local)
+    }
+
+    /// Whether it means a different machine to everyone who uses it.
+    pub(crate) fn is_local(&self) -> bool {
+        self.local
+    }
+
+    pub(crate) fn room_link(&self, room: &str, key: &str) -> String {
+        format!("{self}/r/{room}#{key}")
+    }
+}
+
+/// Ranks a machine's addresses by how likely a classroom's network is to be behind them. Containers' bridges mostly
+/// take 172.16/12.
+fn remoteness(ip: IpAddr) -> u8 {
+    match ip {
+        IpAddr::V4(ip) => match ip.octets() {
+            [192, 168, ..] => 0,
+            [10, ..] => 1,
+            _ if ip.is_private() => 3,
+            _ => 2,
+        },
+        IpAddr::V6(_) => 4,
+    }
+}

@@ -1,0 +1,25 @@
+//! `springroom demos`.
+
+use clap::Args;
+use springroom_protocol::excerpt;
+
+use super::{Outcome, print};
+use crate::Gallery;
+
+#[derive(Args)]
+pub struct Demos {
+    /// The scene to print
+    name: Option<String>,
+}
+
+impl Demos {
+    pub fn execute(self) -> Outcome {
+        let Some(name) = self.name else {
+            let lines =
+                Gallery::bundled().list().map(|demo| format!("{:<20} {}\n", demo.name, demo.title)).collect::<String>();
+            return print(&lines);
+        };
+        let unknown = || format!("there is no demo `{}`; `springroom demos` lists them", excerpt(&name));
+        print(&springroom_demos::get(&name).ok_or_else(unknown)?)
+    }
+}

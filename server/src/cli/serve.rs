@@ -1,0 +1,145 @@
+//! `springroom serve`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use directories::ProjectDirs;
+use springroom_protocol::Limits;
+use tokio::net::TcpListener;
+use tracing_subscriber::EnvFilter;
+
+use super::limits::ServerLimits;
+use super::{Outcome, print};
+use crate::store::Sqlite;
+use crate::{Config, Gallery, Origin, Server, scene_file};
+
+/// A day, which keeps the sums of times far from overflowing.
+const LONGEST_WAIT: u64 = 86_400;
+
+#[derive(Args)]
+pub struct Serve {
+    /// An .xsp file to open as a room
+    file: Option<PathBuf>,
+    /// The address to listen on. Use 0.0.0.0:8080 to let other devices in, or port 0 for any free port
+    #[arg(long, env = "SPRINGROOM_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = host_and_port)]
+    listen: String,
+    /// Where rooms are kept [default: the user's data folder]
+    #[arg(long, env = "SPRINGROOM_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// A folder of .xsp files to add to the home page [default: $SPRINGDIR]
+    #[arg(long, env = "SPRINGROOM_SCENES", value_name = "DIR")]
+    scenes: Option<PathBuf>,
+    /// The address in share links, if users reach the server through a proxy
+    #[arg(long, env = "SPRINGROOM_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<Origin>,
+    /// How long a room stays loaded, and running, after its last member or request
+    #[arg(long, env = "SPRINGROOM_UNLOAD_AFTER", value_name = "SECONDS",
+          default_value_t = Config::DEFAULT.unload_after.as_secs(), value_parser = value_parser!(u64).range(..=LONGEST_WAIT))]
+    unload_after: u64,
+    /// How often sockets are pinged, and how long a new one has to say hello
+    #[arg(long, env = "SPRINGROOM_PING_EVERY", value_name = "SECONDS",
+          default_value_t = Config::DEFAULT.ping_every.as_secs(), value_parser = value_parser!(u64).range(1..=LONGEST_WAIT))]
+    ping_every: u64,
+    /// What to log to standard error: error, warn, info or debug
+    #[arg(long, env = "SPRINGROOM_LOG", value_name = "LEVEL", default_value = "info")]
+    log: tracing::Level,
+    #[command(flatten)]
+    limits: ServerLimits,
+}
+
+fn host_and_port(text: &str) -> Result<String, &'static str> {
+    let fits = text.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
+    fits.then(|| text.to_owned()).ok_or("it must be HOST:PORT, as in 127.0.0.1:8080")
+}
+
+impl Serve {
+    pub fn execute(self) -> Outcome {
+        // Only our own lines: at its finer levels the WebSocket library logs messages, and so keys.
+        let filter = EnvFilter::new(format!("error,springroom={}", self.log));
+        tracing_subscriber::fmt()
+            .with_env_filter(filter)
+            .with_writer(io::stderr)
+            .with_ansi(io::stderr().is_terminal())
+            .init();
+        let runtime = tokio::runtime::Runtime::new()?;
+        let outcome = runtime.block_on(self.serve());
+        // A solver step that is still under way has nothing to save.
+        runtime.shutdown_background();
+        outcome
+    }
+
+    async fn serve(self) -> Outcome {
+        let limits = Limits::from(&self.limits);
+        let scene =
+            self.file.as_deref().map(|file| scene_file::read(file, &limits)).transpose()?.map(|file| file.scene);
+        let gallery = self.gallery(&limits)?;
+        let listener = TcpListener::bind(&self.listen).await.map_err(|error| {
+            let advice = if error.kind() == io::ErrorKind::AddrInUse { "stop what is using it, or " } else { "" };
+            format!("cannot listen on {}: {error}; {advice}choose another address with --listen HOST:PORT", self.listen)
+        })?;
+        let users_folder = || Some(ProjectDirs::from("", "", "springroom")?.data_local_dir().to_owned());
+        let data = self
+            .data
+            .or_else(users_folder)
+            .ok_or("this user has no home folder; say where to keep rooms with --data DIR")?;
+        let store = Arc::new(Sqlite::open(&data).await?);
+        let (unload_after, ping_every) = (Duration::from_secs(self.unload_after), Duration::from_secs(self.ping_every));
+        let server = Server::new(
+            listener,
+            store,
+            gallery,
+            Config { limits, public_url: self.public_url, unload_after, ping_every },
+        )?;
+
+        // Before the address is printed, since whoever reads that may signal at once.
+        let stop = stop_signal()?;
+        let room = match scene {
+            Some(scene) => server.open(scene).await? + "\n",
+            None => String::new(),
+        };
+        print(&format!("{}\n{room}", server.origin()))?;
+        eprintln!(
+            "Open {} address in a browser. Rooms are kept in {}.",
+            if room.is_empty() { "that" } else { "the second" },
+            data.display()
+        );
+        match server.network_origin() {
+            Some(origin) => eprintln!("Other devices can use {origin}. Ctrl-C stops the server."),
+            None => eprintln!("To let other devices in, add --listen 0.0.0.0:8080. Ctrl-C stops the server."),
+        }
+        Ok(server.serve(stop).await?)
+    }
+
+    fn gallery(&self, limits: &Limits) -> Result<Gallery, String> {
+        let mut gallery = Gallery::bundled();
+        let xspringies_folder = || std::env::var_os("SPRINGDIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        if let Some(folder) = self.scenes.clone().or_else(xspringies_folder) {
+            let unreadable = |error| {
+                format!("cannot read the folder of scenes {}: {error}; check --scenes or SPRINGDIR", folder.display())
+            };
+            gallery.add_folder(&folder, limits).map_err(unreadable)?;
+        }
+        Ok(gallery)
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}

@@ -1,0 +1,22 @@
+//! The gallery's routes.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use springroom_protocol::http::Demo;
+
+use super::App;
+use super::problem::{Path, Problem};
+use crate::{off_thread, thumbnail};
+
+pub async fn list(State(app): State<Arc<App>>) -> Json<Vec<Demo>> {
+    Json(app.gallery.list().collect())
+}
+
+pub async fn thumbnail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Result<impl IntoResponse, Problem> {
+    let scene = app.gallery.scene(&name)?;
+    Ok(([(CONTENT_TYPE, "image/svg+xml")], off_thread(move || thumbnail::svg(&scene)).await))
+}

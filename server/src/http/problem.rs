@@ -1,0 +1,86 @@
+//! Refusals as `application/problem+json`, also those of axum's own extractors.
+
+use axum::Json;
+use axum::extract::FromRequestParts;
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use springroom_protocol::{Code, Refusal, excerpt, http, xsp};
+
+pub struct Problem(StatusCode, Refusal);
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        let status = match refusal.code {
+            Code::BadRequest | Code::BadProtocol => StatusCode::BAD_REQUEST,
+            Code::BadKey => StatusCode::UNAUTHORIZED,
+            Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::Held | Code::Conflict | Code::NothingToDo | Code::Replaced => StatusCode::CONFLICT,
+            Code::Limit => StatusCode::PAYLOAD_TOO_LARGE,
+            Code::BadValue | Code::BadFile | Code::NoSuchObject | Code::Stale => StatusCode::UNPROCESSABLE_ENTITY,
+            Code::TooFast => StatusCode::TOO_MANY_REQUESTS,
+            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Self(status, refusal)
+    }
+}
+
+impl From<xsp::Error> for Problem {
+    fn from(error: xsp::Error) -> Self {
+        Refusal::from(error).into()
+    }
+}
+
+macro_rules! bad_requests {
+    ($($rejection:ty),*) => {$(
+        impl From<$rejection> for Problem {
+            fn from(rejection: $rejection) -> Self {
+                Code::BadRequest.because(rejection.body_text()).into()
+            }
+        }
+    )*};
+}
+bad_requests!(PathRejection, QueryRejection, WebSocketUpgradeRejection);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Path), rejection(Problem))]
+pub struct Path<T>(pub T);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Query), rejection(Problem))]
+pub struct Query<T>(pub T);
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let Self(status, Refusal { code, message }) = self;
+        let title = status.canonical_reason().unwrap_or_default().to_owned();
+        let body = Json(http::Problem { title, status: status.as_u16(), code, detail: message });
+        let mut response = (status, [(CONTENT_TYPE, "application/problem+json")], body).into_response();
+        response.headers_mut().extend(match code {
+            Code::BadKey => Some((WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
+            Code::TooFast | Code::Unavailable => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
+            _ => None,
+        });
+        response
+    }
+}
+
+pub async fn no_route(uri: Uri) -> Problem {
+    Code::NotFound.because(format!("there is nothing at {}", excerpt(uri.path()))).into()
+}
+
+pub async fn wrong_method(method: Method) -> Problem {
+    let message = format!("this route does not take {}; the Allow header lists what it does", excerpt(method.as_str()));
+    Problem(StatusCode::METHOD_NOT_ALLOWED, Code::BadRequest.because(message))
+}
+
+/// JSON that is not what `place` should be. serde quotes whatever it found, however long.
+pub fn unreadable(place: &str, error: &serde_json::Error) -> Refusal {
+    const LONGEST: usize = 1000;
+    let cause: String = error.to_string().chars().take(LONGEST).collect();
+    Code::BadRequest.because(format!("{place}: {cause}"))
+}
