@@ -1,0 +1,198 @@
+// What the editor draws under and over the scene: the grid, selections, hands, and things not yet made.
+
+import { preferences } from "../common/preferences.js";
+import { lookUp } from "../scene/scene.js";
+import { handlesOf } from "../tools/handles.js";
+import { colourOf } from "./palette.js";
+import { spotAt } from "./pen.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Plan } from "../editor/builder.js" */
+/** @import { Id, Settings } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Palette } from "./palette.js" */
+/** @import { Line, Pen, Spot } from "./pen.js" */
+
+const FINEST_GRID_PIXELS = 8;
+const MOST_ARROWS = 200;
+
+/**
+ * @param {Pen} pen
+ * @param {Settings} settings
+ * @param {Palette} palette
+ */
+export function drawGrid(pen, { grid_snap, grid_size, width, height }, palette) {
+  if (!grid_snap || grid_size < 1e-6) return;
+  const { camera } = pen;
+  const step = grid_size * Math.ceil(FINEST_GRID_PIXELS / (grid_size * camera.scale));
+  const low = camera.toWorld({ x: 0, y: camera.height });
+  const high = camera.toWorld({ x: camera.width, y: 0 });
+  const lines = [];
+  for (let x = Math.max(Math.ceil(low.x / step), 1) * step; x < Math.min(high.x, width); x += step) {
+    lines.push({ from: spotAt({ x, y: 0 }), to: spotAt({ x, y: height }) });
+  }
+  for (let y = Math.max(Math.ceil(low.y / step), 1) * step; y < Math.min(high.y, height); y += step) {
+    lines.push({ from: spotAt({ x: 0, y }), to: spotAt({ x: width, y }) });
+  }
+  pen.lines(lines, { stroke: palette.dots, alpha: 0.55 });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {SceneMirror} scene
+ * @param {Iterable<Id>} ids
+ * @param {string} colour
+ * @param {number} alpha
+ */
+function drawGlow(pen, scene, ids, colour, alpha) {
+  const grow = pen.leastRadius;
+  // In a crowd a wide line would hide its neighbours, and is far slower to paint.
+  const width = grow < 2 ? 1 : preferences.thickness + grow * 1.2;
+  pen.lines(lookUp(scene.springs, ids), { stroke: colour, width, alpha });
+  pen.balls(lookUp(scene.masses, ids), { fill: colour, alpha }, { grow });
+}
+
+/**
+ * Under the scene: everyone's selection, what the pointer is over, and what a blow-up is blamed on.
+ * @param {Pen} pen
+ * @param {Editor} editor
+ * @param {Palette} palette
+ */
+export function drawHighlights(pen, { room, scene, selection, overlay }, palette) {
+  for (const member of room.others) drawGlow(pen, scene, member.selection ?? [], colourOf(member), 0.3);
+  drawGlow(pen, scene, selection, palette.accent, 0.35);
+  if (overlay.hover !== undefined) drawGlow(pen, scene, [overlay.hover], palette.accent, 0.22);
+  if (room.status.blow_up) drawGlow(pen, scene, [room.status.blow_up.culprit], palette.alarm, 0.8);
+}
+
+/**
+ * Over the scene.
+ * @param {Pen} pen
+ * @param {Editor} editor
+ * @param {Palette} palette
+ */
+export function drawOverlay(pen, editor, palette) {
+  const { scene, overlay, room } = editor;
+  const { accent } = palette;
+  const selected = editor.selectedMasses;
+  pen.balls(selected, { fill: accent }, { grow: -1 });
+  if (!room.status.running && selected.length <= MOST_ARROWS) drawVelocities(pen, selected, accent);
+  drawOthers(pen, editor);
+
+  for (const plan of editor.builder.unconfirmed) drawPlan(pen, plan, palette);
+  if (overlay.plan) drawPlan(pen, overlay.plan, palette);
+  if (overlay.tug) pen.lines(coil(pen, overlay.tug.from, spotAt(overlay.tug.to)), { stroke: accent, width: 2 });
+  if (overlay.draft) pen.balls([overlay.draft], { stroke: accent, width: 2 }, { grow: 5 });
+  if (overlay.box) {
+    pen.box(overlay.box, { fill: accent, alpha: 0.08 });
+    pen.box(overlay.box, { stroke: accent });
+  }
+
+  const handles = handlesOf(editor);
+  if (handles) {
+    const ink = { fill: palette.paper, stroke: accent, width: 1.5 };
+    const top = spotAt({ x: handles.rotate.x, y: handles.box.top });
+    pen.box(handles.box, { stroke: accent, alpha: 0.7 });
+    pen.lines([{ from: top, to: spotAt(handles.rotate) }], { stroke: accent, alpha: 0.7 });
+    pen.balls([spotAt(handles.rotate)], ink, { grow: 6 - pen.leastRadius });
+    pen.balls([spotAt(handles.scale)], ink, { grow: 5 - pen.leastRadius, square: true });
+  }
+
+  const culprit = room.status.blow_up?.culprit ?? -1;
+  const spring = scene.springs.get(culprit);
+  const marked = spring ? [spring.from, spring.to] : lookUp(scene.masses, [culprit]);
+  pen.balls(marked, { stroke: palette.alarm, width: 2.5 }, { grow: 11 });
+  if (editor.crosshair) drawCrosshair(pen, editor.crosshair, accent);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Editor} editor
+ */
+function drawOthers(pen, { room, scene }) {
+  for (const member of room.others) {
+    const ink = { stroke: colourOf(member), width: 2 };
+    const held = lookUp(scene.masses, member.holding);
+    const draft = lookUp(scene.masses, [member.draft ?? -1]);
+    pen.balls([...held, ...draft], ink, { grow: 4 });
+    if (!member.cursor) continue;
+    const to = spotAt(member.cursor);
+    if (draft[0]) pen.lines([{ from: draft[0], to }], { ...ink, dashed: true });
+    else if (member.tug && held[0]) pen.lines(coil(pen, held[0], to), ink);
+  }
+}
+
+/**
+ * Hollow and dashed, so that nobody takes it for something that the room has.
+ * @param {Pen} pen
+ * @param {Plan} plan
+ * @param {Palette} palette
+ */
+function drawPlan(pen, { masses, springs }, { accent, paper }) {
+  pen.lines(springs, { stroke: accent, width: 1.5, dashed: true });
+  pen.balls(masses, { fill: paper, stroke: accent, width: 1.5 });
+  const nails = masses.filter((mass) => mass.fixed);
+  pen.balls(nails, { fill: accent }, { grow: -2.5 });
+}
+
+/**
+ * An arrow as long as the mass would travel in a quarter of a time unit, so that a throw shows while paused.
+ * @param {Pen} pen
+ * @param {import("../scene/scene.js").Body[]} bodies
+ * @param {string} stroke
+ */
+function drawVelocities(pen, bodies, stroke) {
+  const pixel = 1 / pen.camera.scale;
+  const lines = bodies.flatMap((from) => {
+    const length = Math.min(Math.hypot(from.vx, from.vy) / 4, 150 * pixel);
+    if (length < 12 * pixel) return [];
+    const angle = Math.atan2(from.vy, from.vx);
+    const tip = offset(from, angle, length);
+    return [from, offset(tip, angle + 2.6, 7 * pixel), offset(tip, angle - 2.6, 7 * pixel)].map((end) => ({
+      from: end,
+      to: tip,
+    }));
+  });
+  pen.lines(lines, { stroke, width: 1.5 });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {import("../protocol/types.js").Point} point
+ * @param {string} stroke
+ */
+function drawCrosshair(pen, point, stroke) {
+  const middle = spotAt(point);
+  const arms = [0, 1, 2, 3].map((quarter) => {
+    const [from, to] = [7, 18].map((pixels) => offset(middle, (quarter * Math.PI) / 2, pixels / pen.camera.scale));
+    return { from, to };
+  });
+  pen.lines(arms, { stroke, width: 2 });
+}
+
+/**
+ * @param {Spot} spot
+ * @param {number} angle
+ * @param {number} length
+ */
+function offset({ shownX, shownY }, angle, length) {
+  return spotAt({ x: shownX + length * Math.cos(angle), y: shownY + length * Math.sin(angle) });
+}
+
+/**
+ * The zigzag of a temporary spring.
+ * @param {Pen} pen
+ * @param {Spot} from
+ * @param {Spot} to
+ * @returns {Line[]}
+ */
+function coil(pen, from, to) {
+  const turns = 16;
+  const [dx, dy] = [to.shownX - from.shownX, to.shownY - from.shownY];
+  const [angle, length] = [Math.atan2(dy, dx), Math.hypot(dx, dy)];
+  const corners = Array.from({ length: turns + 1 }, (_, i) => {
+    const side = i < 2 || i > turns - 2 ? 0 : (-1) ** i;
+    return offset(offset(from, angle, (length * i) / turns), angle + Math.PI / 2, (5 * side) / pen.camera.scale);
+  });
+  return corners.slice(1).map((corner, i) => ({ from: corners[i], to: corner }));
+}

@@ -1,0 +1,74 @@
+import { isDark, preferences } from "../common/preferences.js";
+
+/** @import { Member } from "../protocol/types.js" */
+
+/** Shades of a spring on each side of its rest length. */
+export const STRAIN_STEPS = 5;
+
+// Blue against orange, which every common kind of colour blindness tells apart.
+const LIGHT = {
+  outside: "#eceef3",
+  paper: "#ffffff",
+  dots: "#d3d7e2",
+  wall: "#4a5169",
+  mass: "#232842",
+  spring: "#969db2",
+  pushing: "#0a6cd6",
+  pulling: "#e5600b",
+  accent: "#5746e3",
+  alarm: "#d1242f",
+};
+
+/** @type {typeof LIGHT} */
+const DARK = {
+  outside: "#101219",
+  paper: "#1a1d29",
+  dots: "#353a4e",
+  wall: "#8a92ad",
+  mass: "#eef0f8",
+  spring: "#6f7792",
+  pushing: "#4db2ff",
+  pulling: "#ff9a3d",
+  accent: "#a99fff",
+  alarm: "#ff6b72",
+};
+
+/** Each carries white text, and shows on both papers. */
+const MEMBER_COLOURS = "#c8326f #0b8068 #b35a00 #1f6fd6 #9343d1 #55801a #cc3a2b #0d7c94 #8a6d00 #6a6f9c".split(" ");
+
+/** @param {Member} member */
+export function colourOf(member) {
+  return MEMBER_COLOURS[member.colour % MEMBER_COLOURS.length];
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ * @param {number} share
+ */
+function blend(from, to, share) {
+  const channels = [1, 3, 5].map((at) => {
+    const [a, b] = [from, to].map((colour) => Number.parseInt(colour.slice(at, at + 2), 16));
+    return Math.round(a + (b - a) * share);
+  });
+  return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** The canvas's colours, from the theme and the view settings. */
+export function currentPalette() {
+  const theme = isDark() === preferences.reverse ? LIGHT : DARK;
+  const spring = preferences.spring || theme.spring;
+  return {
+    ...theme,
+    paper: preferences.paper || theme.paper,
+    mass: preferences.mass || theme.mass,
+    spring,
+    /** From the hardest push, through rest, to the hardest pull. */
+    strains: Array.from({ length: 2 * STRAIN_STEPS + 1 }, (_, index) => {
+      const strain = index / STRAIN_STEPS - 1;
+      return blend(spring, strain < 0 ? theme.pushing : theme.pulling, Math.abs(strain));
+    }),
+  };
+}
+
+/** @typedef {ReturnType<typeof currentPalette>} Palette */

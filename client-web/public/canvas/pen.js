@@ -1,0 +1,136 @@
+// Drawing in world coordinates with sizes in pixels. The scene is drawn through `Pen` alone, so the screen, a PNG and
+// an SVG all come from one description of it.
+
+/** @import { Camera } from "./camera.js" */
+/** @typedef {{ shownX: number, shownY: number }} Spot */
+/** @typedef {{ from: Spot, to: Spot }} Line */
+/** @typedef {Spot & { radius: number }} Ball */
+/** @typedef {{ fill?: string, stroke?: string, width?: number, alpha?: number, dashed?: boolean }} Ink */
+
+/**
+ * Where a pen's paths go. A canvas's context has all of this but `paint`.
+ * @typedef {object} Surface
+ * @property {Pick<CanvasPath, "moveTo" | "lineTo" | "arc" | "rect">} path
+ * @property {(ink: Ink) => void} paint Paints the path so far, and starts a new one.
+ */
+
+/** A rasteriser's time grows faster than the length of a path, so long ones are painted in parts. */
+const PART = 128;
+/** How far off the screen, in pixels, something may be and still show its edge. */
+const MARGIN = 30;
+
+export class Pen {
+  /** The least radius of a ball, in pixels. */
+  leastRadius = 0;
+  camera;
+  #surface;
+
+  /**
+   * @param {Surface} surface
+   * @param {Camera} camera
+   */
+  constructor(surface, camera) {
+    this.#surface = surface;
+    this.camera = camera;
+  }
+
+  /**
+   * @param {Iterable<Line>} lines
+   * @param {Ink} ink
+   */
+  lines(lines, ink) {
+    const { camera } = this;
+    const { path } = this.#surface;
+    const [right, bottom] = [camera.width + MARGIN, camera.height + MARGIN];
+    let drawn = 0;
+    for (const { from, to } of lines) {
+      const x1 = camera.screenX(from.shownX);
+      const y1 = camera.screenY(from.shownY);
+      const x2 = camera.screenX(to.shownX);
+      const y2 = camera.screenY(to.shownY);
+      if (Math.max(x1, x2) < -MARGIN || Math.min(x1, x2) > right) continue;
+      if (Math.max(y1, y2) < -MARGIN || Math.min(y1, y2) > bottom) continue;
+      path.moveTo(x1, y1);
+      path.lineTo(x2, y2);
+      if (++drawn % PART === 0) this.#surface.paint(ink);
+    }
+    if (drawn % PART > 0) this.#surface.paint(ink);
+  }
+
+  /**
+   * @param {Iterable<Ball>} balls
+   * @param {Ink} ink
+   * @param {{ grow?: number, square?: boolean }} [options] Pixels to add to each radius, and whether to draw boxes.
+   */
+  balls(balls, ink, { grow = 0, square = false } = {}) {
+    const { camera } = this;
+    const { path } = this.#surface;
+    let drawn = 0;
+    for (const ball of balls) {
+      const x = camera.screenX(ball.shownX);
+      const y = camera.screenY(ball.shownY);
+      const radius = Math.max(Math.max(ball.radius * camera.scale, this.leastRadius) + grow, 0.5);
+      if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
+      // At this size a square looks the same, and costs far less.
+      if (square || radius < 2) {
+        path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
+      } else {
+        path.moveTo(x + radius, y);
+        path.arc(x, y, radius, 0, 2 * Math.PI);
+      }
+      if (++drawn % PART === 0) this.#surface.paint(ink);
+    }
+    if (drawn % PART > 0) this.#surface.paint(ink);
+  }
+
+  /**
+   * @param {import("../scene/geometry.js").Box} box
+   * @param {Ink} ink
+   */
+  box(box, ink) {
+    const { camera } = this;
+    // Cut to the screen, as dashing an edge a million pixels long would take seconds.
+    const left = Math.max(camera.screenX(box.left), -MARGIN);
+    const top = Math.max(camera.screenY(box.top), -MARGIN);
+    const right = Math.min(camera.screenX(box.right), camera.width + MARGIN);
+    const bottom = Math.min(camera.screenY(box.bottom), camera.height + MARGIN);
+    if (left > right || top > bottom) return;
+    this.#surface.path.rect(left, top, right - left, bottom - top);
+    this.#surface.paint(ink);
+  }
+}
+
+/**
+ * A place in the world, as something to draw.
+ * @param {{ x: number, y: number }} point
+ * @returns {Ball}
+ */
+export function spotAt({ x, y }, radius = 0) {
+  return { shownX: x, shownY: y, radius };
+}
+
+export const DASH = [5, 4];
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @returns {Surface}
+ */
+export function canvasSurface(context) {
+  return {
+    path: context,
+    paint({ fill, stroke, width = 1, alpha = 1, dashed }) {
+      context.globalAlpha = alpha;
+      if (fill) {
+        context.fillStyle = fill;
+        context.fill();
+      }
+      if (stroke) {
+        context.strokeStyle = stroke;
+        context.lineWidth = width;
+        context.setLineDash(dashed ? DASH : []);
+        context.stroke();
+      }
+      context.beginPath();
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// The canvas on the page. It draws when asked to or while frames are playing, and otherwise costs nothing.
+
+import { oncePerPaint } from "../common/paint.js";
+import { preferencesChanged } from "../common/preferences.js";
+import { drawGrid, drawHighlights, drawOverlay } from "./draw-editing.js";
+import { drawMasses, drawSprings, drawWorld, sizesFor } from "./draw-scene.js";
+import { currentPalette } from "./palette.js";
+import { canvasSurface, Pen } from "./pen.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Editor} editor
+ */
+export function startScreen(canvas, editor) {
+  const { camera, scene } = editor;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  const pen = new Pen(canvasSurface(context), camera);
+  let palette = currentPalette();
+  const redraw = oncePerPaint(draw);
+
+  /** @param {number} now */
+  function draw(now) {
+    if (editor.room.motion.show(now)) redraw();
+    editor.hand.show();
+    context.setTransform(canvas.width / camera.width, 0, 0, canvas.height / camera.height, 0, 0);
+    context.globalAlpha = 1;
+    context.fillStyle = palette.outside;
+    context.fillRect(0, 0, camera.width, camera.height);
+    pen.leastRadius = sizesFor(scene, camera.scale).radius;
+    drawWorld(pen, scene.settings, palette);
+    drawGrid(pen, scene.settings, palette);
+    drawHighlights(pen, editor, palette);
+    drawSprings(pen, scene, palette);
+    drawMasses(pen, scene, palette);
+    drawOverlay(pen, editor, palette);
+  }
+
+  function resize() {
+    const { width, height } = canvas.getBoundingClientRect();
+    if (width === 0 || height === 0) return;
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    Object.assign(camera, { width, height });
+    editor.viewpoint.refresh();
+    // Resizing clears the canvas, and waiting for the next frame would show that as a flash.
+    draw(performance.now());
+  }
+
+  /** Moving the window to another display changes the density and not the size. */
+  function watchDensity() {
+    const onChange = () => {
+      resize();
+      watchDensity();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onChange, { once: true });
+  }
+
+  editor.redraw.on(redraw);
+  preferencesChanged.on(() => {
+    palette = currentPalette();
+    redraw();
+  });
+  new ResizeObserver(resize).observe(canvas);
+  watchDensity();
+  resize();
+}

@@ -1,0 +1,15 @@
+/**
+ * Gives a function that has `work` done before the next paint, once, however often it is called.
+ * @param {(now: number) => void} work
+ */
+export function oncePerPaint(work) {
+  let asked = false;
+  return () => {
+    if (asked) return;
+    asked = true;
+    requestAnimationFrame((now) => {
+      asked = false;
+      work(now);
+    });
+  };
+}

@@ -1,0 +1,180 @@
+// Everything that a button or a key can do, stated once. Toolbars, the menu, the keyboard and the help sheet all read
+// this table.
+
+import { idsOf } from "../scene/scene.js";
+import { chooseFile } from "../ui/file-input.js";
+import { connect, duplicate, reshape, retrace } from "./arrange.js";
+import { copy, cut, pasteLastCopy } from "./clipboard.js";
+import { download, insertFile, openFile } from "./files.js";
+
+/** @import { Command } from "../protocol/types.js" */
+/** @import { IconName } from "../ui/icons.js" */
+/** @import { Reshaping } from "./arrange.js" */
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {IconName} [icon]
+ * @property {string[]} [keys] As `shortcutOf` spells them. The first is the one shown.
+ * @property {boolean} [native] The browser handles its keys.
+ * @property {boolean} [repeats] Holding its key does it again.
+ * @property {boolean} [harmless] It changes nothing in the room, so a view key may do it.
+ * @property {(editor: Editor) => unknown} [when] Whether it applies now.
+ * @property {(editor: Editor) => unknown} run
+ */
+
+/** @type {(command: Command) => Action["run"]} */
+const sends = (command) => (editor) => editor.run(command);
+/** @type {(least: number) => (editor: Editor) => boolean} */
+const masses = (least) => (editor) => editor.selectedMasses.length >= least;
+/** @param {Editor} editor */
+const anything = (editor) => editor.selection.size > 0;
+/** @type {(label: string, icon: IconName, key: string, reshaping: Reshaping) => Action} */
+const reshapes = (label, icon, key, reshaping) => {
+  return { label, icon, keys: [key], when: masses(2), run: (editor) => reshape(editor, reshaping) };
+};
+/** @type {(label: string, icon: IconName, keys: string[], factor: number) => Action} */
+const zooms = (label, icon, keys, factor) => {
+  return { label, icon, keys, harmless: true, repeats: true, run: (editor) => editor.camera.zoom(factor) };
+};
+/** @type {(label: string, command: Command, done: string) => Action} */
+const announced = (label, command, done) => ({
+  label,
+  run: async (editor) => (await editor.run(command)) && editor.say(done),
+});
+
+/** @satisfies {Record<string, Action>} */
+export const ACTIONS = {
+  play: {
+    label: "Play or pause",
+    keys: ["Space"],
+    run: (editor) => editor.run({ type: editor.room.status.running ? "pause" : "play" }),
+  },
+  step: { label: "Single step", icon: "step", keys: ["."], repeats: true, run: sends({ type: "step" }) },
+  backToStart: {
+    label: "Back to start",
+    icon: "start",
+    keys: [","],
+    when: ({ room }) => !room.status.at_start || room.status.running,
+    run: sends({ type: "back_to_start" }),
+  },
+  setStart: {
+    ...announced("Make this the start", { type: "set_start" }, "Back to start now returns here."),
+    when: ({ room }) => !room.status.at_start,
+  },
+  saveState: announced("Save state", { type: "save_state" }, "State saved. Restore it from the menu at any time."),
+  restoreState: {
+    label: "Restore state",
+    when: ({ room }) => room.status.has_saved_state,
+    run: sends({ type: "restore_state" }),
+  },
+  reset: announced("Reset to an empty room", { type: "reset" }, "The room is empty. Undo brings everything back."),
+
+  undo: {
+    label: "Undo",
+    icon: "undo",
+    keys: ["Ctrl+Z"],
+    repeats: true,
+    when: (editor) => editor.room.undoable.undo || editor.unsaved,
+    run: (editor) => retrace(editor, "undo"),
+  },
+  redo: {
+    label: "Redo",
+    icon: "redo",
+    keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
+    repeats: true,
+    when: (editor) => editor.room.undoable.redo || editor.unsaved,
+    run: (editor) => retrace(editor, "redo"),
+  },
+
+  selectAll: {
+    label: "Select all",
+    keys: ["Ctrl+A"],
+    harmless: true,
+    run(editor) {
+      editor.tools.use("select");
+      editor.select([...editor.scene.masses.keys(), ...editor.scene.springs.keys()]);
+    },
+  },
+  copy: { label: "Copy", icon: "copy", keys: ["Ctrl+C"], native: true, harmless: true, when: anything, run: copy },
+  cut: { label: "Cut", icon: "cut", keys: ["Ctrl+X"], native: true, when: anything, run: cut },
+  paste: { label: "Paste", keys: ["Ctrl+V"], native: true, run: pasteLastCopy },
+  duplicate: { label: "Duplicate", icon: "duplicate", keys: ["Ctrl+D"], when: anything, run: duplicate },
+  delete: {
+    label: "Delete",
+    icon: "bin",
+    keys: ["Delete", "Backspace"],
+    when: anything,
+    run: (editor) => editor.run({ type: "delete", ids: [...editor.selection] }),
+  },
+  connect: { label: "Connect", keys: ["J"], when: masses(2), run: connect },
+  fix: {
+    label: "Fix or free",
+    keys: ["F"],
+    when: masses(1),
+    run(editor) {
+      const fixed = editor.selectedMasses.some((body) => !body.fixed);
+      editor.run({ type: "change_masses", ids: idsOf(editor.selectedMasses), fixed });
+    },
+  },
+  stop: {
+    label: "Stop moving",
+    keys: ["X"],
+    when: masses(1),
+    run: (editor) => editor.run({ type: "change_masses", ids: idsOf(editor.selectedMasses), vx: 0, vy: 0 }),
+  },
+  setRestLength: {
+    label: "Set rest length",
+    keys: ["E"],
+    when: (editor) => editor.selectedSprings.length > 0,
+    run: (editor) => editor.run({ type: "set_rest_length", ids: idsOf(editor.selectedSprings) }),
+  },
+  setCentre: {
+    label: "Set centre",
+    keys: ["O"],
+    when: (editor) => editor.selectedMasses.length <= 1,
+    run: (editor) => editor.run({ type: "change_settings", centre: editor.selectedMasses[0]?.id ?? null }),
+  },
+  rotateLeft: reshapes("Rotate left", "rotateLeft", "R", { rotate: 15 }),
+  rotateRight: reshapes("Rotate right", "rotateRight", "Shift+R", { rotate: -15 }),
+  mirrorAcross: reshapes("Mirror left to right", "mirrorAcross", "Shift+H", { mirror: "horizontal" }),
+  mirrorDown: reshapes("Mirror top to bottom", "mirrorDown", "Shift+V", { mirror: "vertical" }),
+  shrink: reshapes("Make smaller", "shrink", "<", { scale: 0.8 }),
+  grow: reshapes("Make larger", "grow", ">", { scale: 1.25 }),
+
+  zoomIn: zooms("Zoom in", "plus", ["+", "="], 1.25),
+  zoomOut: zooms("Zoom out", "minus", ["-"], 0.8),
+  fit: { label: "Fit the world", icon: "fit", keys: ["0"], harmless: true, run: (editor) => editor.viewpoint.fit() },
+  fitSelection: {
+    label: "Zoom to the selection",
+    icon: "target",
+    keys: ["Z"],
+    harmless: true,
+    when: anything,
+    run: (editor) => editor.viewpoint.fitSelection(),
+  },
+
+  open: { label: "Open a file…", keys: ["Ctrl+O"], run: (editor) => chooseFile((file) => openFile(editor, file)) },
+  insert: { label: "Insert a file…", run: (editor) => chooseFile((file) => insertFile(editor, file)) },
+  download: { label: "Download as .xsp", keys: ["Ctrl+S"], harmless: true, run: (editor) => download(editor, "xsp") },
+  exportPng: { label: "Export as PNG", harmless: true, run: (editor) => download(editor, "png") },
+  exportSvg: { label: "Export as SVG", harmless: true, run: (editor) => download(editor, "svg") },
+};
+
+/**
+ * Whether this member's key allows an action at all.
+ * @param {Editor} editor
+ * @param {Action} action
+ */
+export function allows(editor, action) {
+  return editor.canEdit || action.harmless === true;
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Action} action
+ */
+export function applies(editor, action) {
+  return allows(editor, action) && Boolean(action.when?.(editor) ?? true);
+}

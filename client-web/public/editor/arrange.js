@@ -1,0 +1,111 @@
+// Edits of the selection as a whole.
+
+import { count } from "../common/numbers.js";
+import { boxAround, discOf, middleOf, transformed } from "../scene/geometry.js";
+import { idsOf } from "../scene/scene.js";
+import { pairsToConnect } from "../scene/shapes.js";
+import { isInside, leewayOf, limitMove } from "../scene/walls.js";
+
+/** @import { Command, Point, Transform } from "../protocol/types.js" */
+/** @import { Body } from "../scene/scene.js" */
+/** @import { Editor } from "./editor.js" */
+/** @typedef {Omit<Transform, "ids">} Reshaping */
+
+const MOST_TO_CONNECT = 300;
+
+/**
+ * Where scaling and turning would put masses, and the move after it that keeps them inside the walls.
+ * @param {Editor} editor
+ * @param {import("../scene/geometry.js").Disc[]} discs
+ * @param {Reshaping} reshaping
+ * @returns {{ places: Point[], move: Point } | null} Null if they would no longer fit.
+ */
+export function foresee({ scene: { settings } }, discs, reshaping) {
+  const middle = middleOf(boxAround(discs));
+  const after = discs.map((disc) => ({ ...transformed(disc, middle, reshaping), radius: disc.radius }));
+  const leeway = leewayOf(
+    settings,
+    after.filter((_, index) => isInside(settings, discs[index])),
+  );
+  const shrinks = !reshaping.rotate && (reshaping.scale ?? 1) <= 1;
+  if (!shrinks && (leeway.left > leeway.right || leeway.bottom > leeway.top)) return null;
+  const move = limitMove(leeway);
+  return { places: after.map(({ x, y }) => ({ x: x + move.x, y: y + move.y })), move };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Reshaping} reshaping
+ * @param {Body[]} bodies
+ */
+export async function reshape(editor, reshaping, bodies = editor.selectedMasses, discs = bodies.map(discOf)) {
+  const foreseen = foresee(editor, discs, reshaping);
+  if (!foreseen) {
+    editor.say("That would not fit between the walls.");
+    return false;
+  }
+  const ids = idsOf(bodies);
+  const { x: dx, y: dy } = foreseen.move;
+  /** @type {Command} */
+  const transform = { type: "transform", ids, ...reshaping };
+  const result = await editor.run(
+    dx || dy ? { type: "batch", commands: [transform, { type: "move", ids, dx, dy }] } : transform,
+  );
+  return result !== null;
+}
+
+/**
+ * Moves the selected masses. They go at once, so that a held key stops at the wall however slow the line is.
+ * @param {Editor} editor
+ * @param {Point} by
+ * @param {number} gesture
+ */
+export async function nudge(editor, by, gesture) {
+  const { hand, scene, selectedMasses } = editor;
+  const inside = selectedMasses.map(discOf).filter((disc) => isInside(scene.settings, disc));
+  const { x: dx, y: dy } = limitMove(leewayOf(scene.settings, inside), by);
+  if (!dx && !dy) return;
+  const places = new Map(selectedMasses.map((body) => [body, { x: body.shownX + dx, y: body.shownY + dy }]));
+  hand.lifted.add(places);
+  hand.show();
+  editor.redraw.emit();
+  await editor.run({ type: "move", ids: idsOf(selectedMasses), dx, dy }, gesture);
+  hand.putDown(places, false);
+}
+
+/**
+ * Joins the selected masses with springs, where they have none.
+ * @param {Editor} editor
+ */
+export function connect(editor) {
+  const bodies = editor.selectedMasses;
+  if (bodies.length > MOST_TO_CONNECT) return editor.say(`Connect at most ${MOST_TO_CONNECT} masses at a time.`);
+  /** @type {(a: number, b: number) => string} */
+  const nameOf = (a, b) => (a < b ? `${a} ${b}` : `${b} ${a}`);
+  const joined = new Set([...editor.scene.springs.values()].map(({ a, b }) => nameOf(a, b)));
+  const springs = [];
+  for (const [i, j] of pairsToConnect(bodies.map(discOf))) {
+    const name = nameOf(bodies[i].id, bodies[j].id);
+    if (!joined.has(name)) springs.push({ from: bodies[i], to: bodies[j] });
+    joined.add(name);
+  }
+  if (springs.length === 0) return editor.say("These masses are connected already.");
+  editor.builder.build({ masses: [], springs }).then((ids) => editor.select([...editor.selection, ...ids]));
+}
+
+/** @param {Editor} editor */
+export async function duplicate(editor) {
+  const result = await editor.run({ type: "duplicate", ids: [...editor.selection] });
+  const copies = count(result?.ids?.length ?? 0, "object");
+  if (result) editor.say(`Duplicated ${copies} in place. Drag the selection to pull them apart.`);
+}
+
+/**
+ * @param {Editor} editor
+ * @param {"undo" | "redo"} type
+ */
+export async function retrace(editor, type) {
+  editor.tools.interrupt();
+  const skipped = (await editor.run({ type }))?.skipped;
+  if (skipped) editor.say(`Left ${count(skipped, "object")} alone, because of someone else's later work.`);
+}

@@ -1,0 +1,133 @@
+// Makes masses and springs. They show at once as outlines, and can be built on before the server has answered.
+
+import { radiusOf } from "../scene/geometry.js";
+import { massAt } from "../scene/picking.js";
+import { landing } from "../scene/walls.js";
+
+/** @import { Command, Id, Point } from "../protocol/types.js" */
+/** @import { Body } from "../scene/scene.js" */
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * A mass that the room does not have yet.
+ * @typedef {object} Sketch
+ * @property {number} shownX
+ * @property {number} shownY
+ * @property {number} radius
+ * @property {boolean} fixed
+ * @property {Id} [id] Set once the room has it.
+ * @property {Promise<unknown>} [answered] Set once it has been asked for.
+ */
+/** @typedef {Body | Sketch} End */
+/** @typedef {{ masses: Sketch[], springs: { from: End, to: End, stiffness?: number }[] }} Plan */
+
+export class Builder {
+  /** @type {Set<Plan>} */
+  unconfirmed = new Set();
+  #editor;
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.#editor = editor;
+  }
+
+  /**
+   * A new mass exactly at a point.
+   * @param {Point} point
+   * @param {boolean} [nail] Fixed, whatever the panel says.
+   * @returns {Sketch}
+   */
+  sketch({ x, y }, nail) {
+    const { new_mass, new_fixed } = this.#editor.scene.settings;
+    const fixed = nail || new_fixed;
+    return { shownX: x, shownY: y, fixed, radius: radiusOf({ mass: new_mass, fixed }) };
+  }
+
+  /**
+   * A new mass as a hand puts it down: on the grid and inside the walls.
+   * @param {Point} point
+   * @param {boolean} [nail]
+   */
+  sketchNear(point, nail) {
+    return this.sketch(landing(this.#editor.scene.settings, point, this.sketch(point, nail).radius), nail);
+  }
+
+  /**
+   * The mass at a point, whether the room has it yet or not.
+   * @param {Point & { reach: number }} pointer
+   * @param {End} [except]
+   * @returns {End | undefined}
+   */
+  endAt(pointer, except) {
+    const sketches = [...this.unconfirmed].flatMap((plan) => plan.masses);
+    return (
+      massAt(this.#editor.scene.masses.values(), pointer, pointer.reach, { except }) ??
+      massAt(sketches, pointer, pointer.reach, { except })
+    );
+  }
+
+  /**
+   * What an end is now: the real mass once there is one, and nothing if it was deleted or refused.
+   * @param {End} end
+   */
+  follow(end) {
+    if (end.id !== undefined) return this.#editor.scene.masses.get(end.id);
+    return [...this.unconfirmed].some((plan) => plan.masses.includes(end)) ? end : undefined;
+  }
+
+  /**
+   * Asks for all of a plan or none of it, as one edit.
+   * @param {Plan} plan
+   * @param {number} [gesture]
+   * @returns {Promise<Id[]>} What was made.
+   */
+  build(plan, gesture) {
+    this.unconfirmed.add(plan);
+    this.#editor.touch();
+    const own = new Map(plan.masses.map((mass, index) => [mass, `m${index}`]));
+    const ends = plan.springs.flatMap(({ from, to }) => [from, to]);
+    const earlier = ends.flatMap((end) => (end.id === undefined && "answered" in end ? [end.answered] : []));
+    // A spring to a mass that is still on its way has to wait for that mass's id.
+    const send = () => this.#send(plan, own, gesture);
+    const answered = (earlier.length > 0 ? Promise.all(earlier).then(send) : send()).finally(() => {
+      this.unconfirmed.delete(plan);
+      this.#editor.touch();
+    });
+    for (const mass of plan.masses) mass.answered = answered;
+    return answered;
+  }
+
+  /**
+   * @param {Plan} plan
+   * @param {Map<End, string>} refs
+   * @param {number} [gesture]
+   * @returns {Promise<Id[]>}
+   */
+  async #send({ masses, springs }, refs, gesture) {
+    /** @type {Command[]} */
+    const commands = masses.map((mass) => {
+      return { type: "add_mass", ref: refs.get(mass), x: mass.shownX, y: mass.shownY, fixed: mass.fixed };
+    });
+    for (const { from, to, stiffness } of springs) {
+      const [a, b] = [from, to].map((end) => end.id ?? refs.get(end));
+      // An end with neither was refused, and its maker has been told why.
+      if (a === undefined || b === undefined) return [];
+      commands.push({ type: "add_spring", a, b, stiffness });
+    }
+    const result = await this.#editor.run(commands.length === 1 ? commands[0] : { type: "batch", commands }, gesture);
+    const ids = (result ? (result.results ?? [result]) : []).flatMap(({ id }) => id ?? []);
+    for (const [index, mass] of masses.entries()) mass.id = ids[index];
+    return ids;
+  }
+
+  /**
+   * Builds a plan and selects it, unless something else has been selected in the meantime.
+   * @param {Plan} plan
+   */
+  async buildAndSelect(plan) {
+    const editor = this.#editor;
+    editor.select([]);
+    const ids = await this.build(plan);
+    if (editor.selection.size === 0) editor.select(ids);
+  }
+}

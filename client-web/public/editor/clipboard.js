@@ -1,0 +1,94 @@
+// Copy, cut and paste, as `.xsp` text. It goes through clipboard events, which need no secure context.
+
+import { count } from "../common/numbers.js";
+import { deviceStore } from "../common/storage.js";
+import { skimMasses, writeXsp } from "../protocol/xsp.js";
+import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
+import { inOrder } from "../scene/scene.js";
+import { leewayOf, limitMove } from "../scene/walls.js";
+import { copyText, isTyping } from "../ui/dom.js";
+import { reportWarnings } from "../ui/report.js";
+import { upload } from "./files.js";
+
+/** @import { Command } from "../protocol/types.js" */
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * The selection as a file. A spring brings its ends along, and masses bring the springs between them.
+ * @param {Editor} editor
+ */
+function selectionAsText({ scene, room, selection, selectedMasses, selectedSprings }) {
+  const bodies = new Set([...selectedMasses, ...selectedSprings.flatMap(({ from, to }) => [from, to])]);
+  const springs = inOrder(scene.springs.values()).filter(
+    ({ id, a, b }) => selection.has(id) || (selection.has(a) && selection.has(b)),
+  );
+  const text = writeXsp(
+    inOrder(bodies).map((body) => room.stateOf(body)),
+    springs,
+  );
+  // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.
+  deviceStore.set("clipboard", text);
+  return text;
+}
+
+/** @param {Editor} editor */
+export function copy(editor) {
+  copyText(selectionAsText(editor));
+  editor.say(`Copied ${count(editor.selection.size, "object")}.`);
+}
+
+/** @param {Editor} editor */
+export function cut(editor) {
+  copyText(selectionAsText(editor));
+  editor.run({ type: "delete", ids: [...editor.selection] });
+}
+
+/** @param {Editor} editor */
+export function pasteLastCopy(editor) {
+  const text = deviceStore.get("clipboard", "");
+  if (text) paste(editor, text, editor.camera);
+  else editor.say("Nothing has been copied in Springroom on this device. Ctrl+V pastes from other programs too.");
+}
+
+/**
+ * @param {Editor} editor
+ * @param {string} xsp
+ * @param {import("../protocol/types.js").Point} near
+ */
+async function paste(editor, xsp, near) {
+  const { settings } = editor.scene;
+  const discs = skimMasses(xsp).map((mass) => ({ ...mass, radius: radiusOf(mass) }));
+  if (discs.length === 0) return editor.say("The clipboard holds no masses to paste.");
+  const middle = middleOf(boxAround(discs));
+  // Snapping the move, not the middle, keeps masses on the grid that were on it.
+  const move = limitMove(leewayOf(settings, discs), snap(settings, { x: near.x - middle.x, y: near.y - middle.y }));
+  /** @type {Command} */
+  const command = { type: "insert", xsp, at: { x: middle.x + move.x, y: middle.y + move.y } };
+  const result = await (editor.connection.fits(command)
+    ? editor.run(command)
+    : upload(editor, "insert", new File([xsp], "What was pasted")));
+  if (!result) return;
+  editor.tools.use("select");
+  editor.select(result.ids ?? []);
+  reportWarnings("What was pasted", result.warnings);
+}
+
+/** @param {Editor} editor */
+export function listenToClipboard(editor) {
+  /** @param {ClipboardEvent} event */
+  const isOurs = (event) => !isTyping(event.target) && !document.querySelector("dialog[open]");
+
+  for (const type of /** @type {const} */ (["copy", "cut"])) {
+    document.addEventListener(type, (event) => {
+      if (!isOurs(event) || editor.selection.size === 0) return;
+      event.preventDefault();
+      event.clipboardData?.setData("text/plain", selectionAsText(editor));
+      if (type === "cut" && editor.canEdit) editor.run({ type: "delete", ids: [...editor.selection] });
+    });
+  }
+  document.addEventListener("paste", (event) => {
+    if (!isOurs(event) || !editor.canEdit) return;
+    event.preventDefault();
+    paste(editor, event.clipboardData?.getData("text/plain") ?? "", editor.tools.pointer ?? editor.camera);
+  });
+}

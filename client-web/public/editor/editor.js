@@ -1,0 +1,171 @@
+// One person's work in a room: what they have selected, the tool in their hand, and the one way that edits go out.
+
+import { Camera } from "../canvas/camera.js";
+import { Signal } from "../common/signal.js";
+import { PresenceSender } from "../room/presence.js";
+import { lookUp } from "../scene/scene.js";
+import { Toolbox } from "../tools/toolbox.js";
+import { Builder } from "./builder.js";
+import { Hand } from "./hand.js";
+import { Viewpoint } from "./viewpoint.js";
+
+/** @import { Address } from "../protocol/http.js" */
+/** @import { Command, Event, Id, Outcome, Point } from "../protocol/types.js" */
+/** @import { Connection } from "../room/connection.js" */
+/** @import { Room } from "../room/room.js" */
+/** @import { Box } from "../scene/geometry.js" */
+/** @import { Body, Link } from "../scene/scene.js" */
+/** @import { Notice } from "../ui/notices.js" */
+/** @import { End, Plan } from "./builder.js" */
+
+/**
+ * What the tool in use wants drawn.
+ * @typedef {object} Overlay
+ * @property {Id} [hover] The object that a press would take.
+ * @property {Box} [box] A box selection.
+ * @property {Plan} [plan] What letting go would make.
+ * @property {End} [draft] The start of a half-made spring.
+ * @property {{ from: Body, to: Point }} [tug]
+ */
+
+/** The server passes on no more of a selection than this. */
+const SHOWN_SELECTION = 2000;
+
+export class Editor {
+  /** @type {Set<Id>} */
+  selection = new Set();
+  /** @type {Body[]} */
+  selectedMasses = [];
+  /** @type {Link[]} */
+  selectedSprings = [];
+  /** @type {Overlay} */
+  overlay = {};
+  /** @type {Point | null} The pointer that the keyboard moves. */
+  crosshair = null;
+  /** Files on their way to the server. */
+  uploads = 0;
+  camera = new Camera();
+
+  /** Something that the controls show may have changed. */
+  changed = new Signal();
+  /** Something that the canvas shows has changed. */
+  redraw = new Signal();
+  /** @type {Signal<Notice>} */
+  notices = new Signal();
+
+  #lastGesture = Date.now();
+
+  /**
+   * @param {Address} address
+   * @param {Connection} connection
+   * @param {Room} room
+   */
+  constructor(address, connection, room) {
+    this.address = address;
+    this.connection = connection;
+    this.room = room;
+    this.scene = room.scene;
+    this.presence = new PresenceSender(connection);
+    room.applied.on((event) => this.#react(event));
+    connection.changed.on(() => this.changed.emit());
+    connection.frames.on(() => this.redraw.emit());
+    this.camera.moved.on(() => this.touch());
+    /** @type {Builder} */
+    this.builder = new Builder(this);
+    /** @type {Hand} */
+    this.hand = new Hand(this);
+    /** @type {Viewpoint} */
+    this.viewpoint = new Viewpoint(this);
+    /** @type {Toolbox} */
+    this.tools = new Toolbox(this);
+  }
+
+  get canEdit() {
+    return this.room.role !== "view";
+  }
+
+  /** Edits that the server has not yet said are stored. */
+  get unsaved() {
+    return this.connection.unanswered + this.uploads;
+  }
+
+  /** Has both the canvas and the controls catch up. */
+  touch() {
+    this.changed.emit();
+    this.redraw.emit();
+  }
+
+  /** @param {Iterable<Id>} ids */
+  select(ids) {
+    this.selection = new Set([...ids].filter((id) => this.scene.has(id)));
+    this.selectedMasses = lookUp(this.scene.masses, this.selection);
+    this.selectedSprings = lookUp(this.scene.springs, this.selection);
+    this.presence.show({ selection: [...this.selection].slice(0, SHOWN_SELECTION) });
+    this.touch();
+  }
+
+  /** @param {Id} id */
+  toggle(id) {
+    const ids = new Set(this.selection);
+    if (!ids.delete(id)) ids.add(id);
+    this.select(ids);
+  }
+
+  /** @param {Overlay} overlay */
+  showOverlay(overlay) {
+    const before = this.overlay;
+    this.overlay = overlay;
+    this.presence.show({ draft: overlay.draft?.id ?? null });
+    const onlyHovers = Object.keys({ ...before, ...overlay }).every((name) => name === "hover");
+    if (!onlyHovers || before.hover !== overlay.hover) this.redraw.emit();
+  }
+
+  /**
+   * @param {string} text
+   * @param {Omit<Notice, "text">} [options]
+   */
+  say(text, options) {
+    this.notices.emit({ text, ...options });
+  }
+
+  /** A number under which several commands are undone as one. It starts from the time, to differ after a reload. */
+  newGesture() {
+    return ++this.#lastGesture % 2 ** 31;
+  }
+
+  /**
+   * Sends a command. If it is refused, says why and gives null.
+   * @param {Command} command
+   * @param {number} [gesture]
+   * @returns {Promise<Outcome | null>}
+   */
+  async run(command, gesture) {
+    const answer = await this.connection.command(command, gesture);
+    if ("result" in answer) return answer.result;
+    if (answer.code === "no_such_object") this.say("Someone has just deleted part of what you were working on.");
+    else this.say(answer.message, { alarm: !["held", "conflict", "nothing_to_do"].includes(answer.code) });
+    return null;
+  }
+
+  /** @param {Event} event */
+  #react(event) {
+    if (event.type === "pong") return;
+    if (event.type === "presence") {
+      // Cursors are not on the canvas, so a class that only moves its pointers costs no drawing.
+      const drawn = event.members.some((news) => {
+        const member = this.room.members.get(news.member);
+        return (
+          news.member !== this.room.myId && ("selection" in news || "draft" in news || member?.draft || member?.tug)
+        );
+      });
+      if (drawn) this.redraw.emit();
+      return;
+    }
+    // An edit shows its masses where it put them, and what is in hand must stay in hand.
+    this.hand.show();
+    if (event.type === "overruled") this.say(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
+    const removes = event.type === "changed" && event.changes.some((change) => change.type === "remove");
+    if (removes || event.type === "snapshot" || event.type === "welcome") this.select(this.selection);
+    this.touch();
+  }
+}

@@ -1,0 +1,132 @@
+// The keyboard's pointer. Arrows move it and Enter is its button, so every tool works without a mouse.
+
+import { clamp } from "../common/numbers.js";
+import { nudge } from "../editor/arrange.js";
+import { discOf, snap } from "../scene/geometry.js";
+import { massAt } from "../scene/picking.js";
+import { inOrder } from "../scene/scene.js";
+import { FINE } from "./pointer.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Point } from "../protocol/types.js" */
+/** @import { Pointer } from "../tools/toolbox.js" */
+
+/** @type {Record<string, Point | undefined>} */
+const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowDown: { x: 0, y: -1 },
+  ArrowUp: { x: 0, y: 1 },
+};
+/** @type {Record<string, number | undefined>} */
+const JUMPS = { "]": 1, "}": 1, "[": -1, "{": -1 };
+/** World units for a press of an arrow, without Shift and with it. */
+const STRIDE = { long: 10, short: 1 };
+/** The view follows a crosshair that comes this near to its edge, in pixels. */
+const EDGE = 80;
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Editor} editor
+ * @param {(text: string) => void} announce Tells a screen reader.
+ */
+export function listenToCrosshair(canvas, editor, announce) {
+  const { camera, scene, tools } = editor;
+  /** @type {{ dragged: boolean } | null} */
+  let press = null;
+  let nudging = 0;
+
+  const here = () => editor.crosshair ?? { x: Math.round(camera.x / 10) * 10, y: Math.round(camera.y / 10) * 10 };
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {Pointer}
+   */
+  function read({ shiftKey: shift, timeStamp: time }) {
+    const at = here();
+    editor.crosshair = at;
+    const reach = FINE.reach / camera.scale;
+    return { ...at, pixel: camera.toScreen(at), reach, button: "left", shift, time, dragged: press?.dragged ?? false };
+  }
+
+  /**
+   * @param {Point} to
+   * @param {KeyboardEvent} event
+   */
+  function moveTo({ x, y }, event) {
+    editor.crosshair = { x, y };
+    if (press) press.dragged = true;
+    const pixel = camera.toScreen({ x, y });
+    const dx = clamp(pixel.x, EDGE, camera.width - EDGE) - pixel.x;
+    const dy = clamp(pixel.y, EDGE, camera.height - EDGE) - pixel.y;
+    if (dx || dy) camera.pan(dx, dy);
+    const pointer = read(event);
+    tools.move(pointer);
+    editor.redraw.emit();
+    const body = massAt(scene.masses.values(), pointer, pointer.reach);
+    announce(`${body ? `${body.fixed ? "Nail" : "Mass"} ${body.id}, ` : ""}${Math.round(x)}, ${Math.round(y)}`);
+  }
+
+  /**
+   * @param {Point} direction
+   * @param {KeyboardEvent} event
+   */
+  function arrow(direction, event) {
+    const { settings } = scene;
+    const onGrid = settings.grid_snap && settings.grid_size > 0 && !event.shiftKey;
+    const stride = onGrid ? settings.grid_size : STRIDE[event.shiftKey ? "short" : "long"];
+    const by = { x: direction.x * stride, y: direction.y * stride };
+    if (tools.name === "pan") {
+      camera.pan(-4 * by.x, 4 * by.y);
+    } else if (tools.name === "select" && !press && editor.canEdit && editor.selectedMasses.length > 0) {
+      if (!event.repeat) nudging = editor.newGesture();
+      nudge(editor, by, nudging);
+    } else {
+      const to = { x: here().x + by.x, y: here().y + by.y };
+      moveTo(onGrid ? snap(settings, to) : to, event);
+    }
+  }
+
+  /** @type {number | undefined} The mass last jumped to, which may have moved on since. */
+  let visited;
+
+  canvas.addEventListener("keydown", (event) => {
+    const [direction, jump] = [ARROWS[event.key], JUMPS[event.key]];
+    // Many layouts type brackets with AltGr, which some systems report as Ctrl and Alt.
+    if (event.metaKey || (!jump && (event.ctrlKey || event.altKey))) return;
+    if (direction) {
+      arrow(direction, event);
+    } else if (jump) {
+      const bodies = inOrder(scene.masses.values());
+      const index = bodies.findIndex((body) => body.id === visited);
+      const next = bodies.at(index < 0 ? Math.min(jump, 0) : (index + jump) % bodies.length);
+      visited = next?.id;
+      if (next) moveTo(discOf(next), event);
+    } else if (event.key === "Enter") {
+      if (!press) tools.down(read(event));
+      press ??= { dragged: false };
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+
+  canvas.addEventListener("keyup", (event) => {
+    if (event.key !== "Enter" || !press) return;
+    const pointer = read(event);
+    press = null;
+    tools.up(pointer);
+  });
+
+  canvas.addEventListener("blur", () => {
+    if (press) tools.interrupt();
+    press = null;
+  });
+
+  // A mouse that really moves takes over again.
+  canvas.addEventListener("pointermove", (event) => {
+    if (!editor.crosshair || press || !(event.movementX || event.movementY)) return;
+    editor.crosshair = null;
+    editor.redraw.emit();
+  });
+}

@@ -1,0 +1,131 @@
+// The panel for what is in hand: the selection's values, or those that the tool gives to new objects.
+
+import { count } from "../common/numbers.js";
+import { ACTIONS, applies } from "../editor/actions.js";
+import { MASS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
+import { TOOLS } from "../tools/toolbox.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { localNumber, massBinding, namesIn, settingBinding, springBinding } from "./bindings.js";
+import { field, group } from "./fields.js";
+
+/** @import { Controls } from "../ui/controls.js" */
+
+const MOTION = ["x", "y", "vx", "vy"];
+const MAKES_MASSES = ["mass", "nail", "chain", "shape"];
+const MAKES_SPRINGS = ["spring", "chain", "shape"];
+/** The stylesheet's phone layout, where the panel starts folded so as not to cover the scene. */
+const NARROW = "(max-width: 759px)";
+
+/** @param {Controls} controls */
+export function buildInspector(controls) {
+  const { editor } = controls;
+  const { tools } = editor;
+  const making = () => [...MAKES_MASSES, ...MAKES_SPRINGS].includes(tools.name);
+  // Coming up in the middle of a drag, it could cover the very thing that is being dragged.
+  let wanted = false;
+  const panel = controls.when(() => {
+    if (!tools.gesture) wanted = making() || editor.selection.size > 0;
+    return wanted;
+  }, byId("inspector"));
+
+  const title = el("span");
+  controls.watch(() => {
+    const { selectedMasses: masses, selectedSprings: springs } = editor;
+    const parts = [masses.length && count(masses.length, "mass"), springs.length && count(springs.length, "spring")];
+    setText(
+      title,
+      parts.filter(Boolean).join(", ") || (making() ? `${TOOLS[tools.name].label} settings` : "Nothing selected"),
+    );
+  });
+
+  let open = !matchMedia(NARROW).matches;
+  const fold = button({ class: "fold" }, icon("chevron"), title);
+  fold.addEventListener("click", () => {
+    open = !open;
+    controls.updateNow();
+  });
+  controls.watch(() => fold.setAttribute("aria-expanded", String(open)));
+  const quick = el("span", { class: "row" }, controls.button(ACTIONS.duplicate), controls.button(ACTIONS.delete));
+  const body = controls.when(() => open, el("div", { class: "panel-body", tabindex: editor.canEdit ? undefined : 0 }));
+  body.append(...selectionGroups(controls), ...toolGroups(controls));
+  panel.append(
+    el(
+      "div",
+      { class: "heading" },
+      el("h2", {}, fold),
+      controls.when(() => editor.selection.size, quick),
+    ),
+    body,
+  );
+}
+
+/** @param {Controls} controls */
+function selectionGroups(controls) {
+  const { editor } = controls;
+  const [masses, springs] = [() => editor.selectedMasses, () => editor.selectedSprings];
+  /** @param {(keyof typeof ACTIONS)[]} names */
+  const commands = (...names) =>
+    el(
+      "div",
+      { class: "commands" },
+      ...names.map((name) =>
+        controls.when(() => applies(editor, ACTIONS[name]), controls.button(ACTIONS[name], "text")),
+      ),
+    );
+  /** @param {boolean} motion */
+  const massFields = (motion) =>
+    namesIn(MASS_PROPERTIES)
+      .filter((name) => MOTION.includes(name) === motion)
+      .map((name) => field(controls, massBinding(editor, name, masses)));
+  const springFields = namesIn(SPRING_PROPERTIES).map((name) => field(controls, springBinding(editor, name, springs)));
+  const arranging = /** @type {const} */ ([
+    "rotateLeft",
+    "rotateRight",
+    "mirrorAcross",
+    "mirrorDown",
+    "shrink",
+    "grow",
+  ]);
+  const motion = el("details", {}, el("summary", {}, "Position and velocity"), ...massFields(true));
+
+  return [
+    controls.when(
+      () => masses().length,
+      group("Masses", ...massFields(false), motion, commands("connect", "stop", "setCentre")),
+    ),
+    controls.when(() => springs().length, group("Springs", ...springFields, commands("setRestLength"))),
+    controls.when(
+      () => editor.canEdit && masses().length > 1,
+      group("Arrange", el("div", { class: "row spread" }, ...arranging.map((name) => controls.button(ACTIONS[name])))),
+    ),
+  ];
+}
+
+/** @param {Controls} controls */
+function toolGroups(controls) {
+  const { editor } = controls;
+  const { tools } = editor;
+  /** @param {Parameters<typeof settingBinding>[1][]} names */
+  const settings = (...names) => names.map((name) => field(controls, settingBinding(editor, name)));
+  const spacing = field(controls, {
+    property: localNumber("Spacing", "How far apart the masses are laid.", [15, 100]),
+    local: true,
+    values: () => [tools.spacing],
+    async write(value) {
+      tools.spacing = Number(value);
+    },
+  });
+  const fixed = controls.when(() => tools.name !== "nail", settings("new_fixed")[0]);
+  return [
+    controls.when(() => ["chain", "shape"].includes(tools.name), group("Layout", spacing)),
+    controls.when(
+      () => MAKES_MASSES.includes(tools.name),
+      group("New masses", ...settings("new_mass", "new_elasticity"), fixed),
+    ),
+    controls.when(
+      () => MAKES_SPRINGS.includes(tools.name),
+      group("New springs", ...settings("new_stiffness", "new_damping")),
+    ),
+  ];
+}

@@ -1,0 +1,71 @@
+// The scene's settings, in groups.
+
+import { ACTIONS } from "../editor/actions.js";
+import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
+import { button, el, setText } from "../ui/dom.js";
+import { settingBinding } from "./bindings.js";
+import { field, group } from "./fields.js";
+
+/** @import { Controls } from "../ui/controls.js" */
+/** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */
+
+/** @type {Record<string, (Name | Name[])[]>} A list is a switch, followed by what shows while it is on. */
+const GROUPS = {
+  Forces: [
+    ["gravity", "gravity_strength", "gravity_direction"],
+    "viscosity",
+    "collisions",
+    ["centring", "centring_strength", "centring_damping"],
+    ["attraction", "attraction_strength", "attraction_exponent"],
+    "centre",
+  ],
+  Walls: [
+    "wall_top",
+    "wall_left",
+    "wall_right",
+    "wall_bottom",
+    "stickiness",
+    ["repulsion", "repulsion_strength", "repulsion_exponent"],
+  ],
+  Size: ["width", "height"],
+  Building: [["grid_snap", "grid_size"], "show_springs"],
+  Time: ["speed", "auto_step", "time_step", ["adaptive", "precision"]],
+  About: ["description"],
+};
+
+/** @param {Controls} controls */
+export function worldPanel(controls) {
+  const { editor } = controls;
+  /** @param {Name} name */
+  const setting = (name) => (name === "centre" ? centreField(controls) : field(controls, settingBinding(editor, name)));
+  /** @param {Name[]} names */
+  const switched = ([flag, ...rest]) => {
+    const details = el("div", { class: "indented", role: "group", "aria-label": SETTINGS_PROPERTIES[flag].label });
+    controls.when(() => editor.scene.settings[flag], details).append(...rest.map(setting));
+    return el("div", {}, setting(flag), details);
+  };
+  return Object.entries(GROUPS).map(([title, entries]) =>
+    group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry)))),
+  );
+}
+
+/** @param {Controls} controls */
+function centreField(controls) {
+  const { editor } = controls;
+  const centre = () => editor.scene.settings.centre;
+  const { label, help } = SETTINGS_PROPERTIES.centre;
+  const shown = el("span");
+  controls.watch(() => setText(shown, `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`));
+  const clear = button(
+    { class: "text-button", onclick: () => editor.run({ type: "change_settings", centre: null }) },
+    "Use the middle",
+  );
+  const oneMass = () => editor.selectedMasses.length === 1 && editor.selectedMasses[0].id !== centre();
+  return el(
+    "div",
+    { class: "field", title: help },
+    shown,
+    controls.when(() => editor.canEdit && oneMass(), controls.button(ACTIONS.setCentre, "text")),
+    controls.when(() => editor.canEdit && !oneMass() && centre() !== null, clear),
+  );
+}

@@ -1,0 +1,65 @@
+// Commands that have no answer yet. They outlive a socket, which is what makes each apply exactly once.
+
+/** @import { ClientMessage, Code, Command, Outcome } from "../protocol/types.js" */
+/** @typedef {{ code: Code, message: string }} Refusal */
+/** @typedef {{ result: Outcome } | Refusal} Answer */
+/** @typedef {{ seq?: number, command: Command, gesture?: number, settle: (answer: Answer) => void }} Entry */
+
+/** The most on their way at once. The room remembers only so many answers, and limits the rate of commands. */
+const WINDOW = 256;
+
+export class Outbox {
+  /** @type {Entry[]} */
+  #entries = [];
+  /** How many of the entries have gone out on the present socket. */
+  #sent = 0;
+  #lastSeq = 0;
+
+  get size() {
+    return this.#entries.length;
+  }
+
+  /**
+   * @param {Command} command
+   * @param {number} [gesture]
+   * @returns {Promise<Answer>}
+   */
+  add(command, gesture) {
+    return new Promise((settle) => this.#entries.push({ command, gesture, settle }));
+  }
+
+  /**
+   * Starts on a new socket, where everything unanswered must go out again.
+   * @param {number} lastSeq The highest that the room has applied.
+   */
+  rewind(lastSeq) {
+    this.#sent = 0;
+    this.#lastSeq = Math.max(this.#lastSeq, lastSeq);
+  }
+
+  /** @returns {Generator<ClientMessage>} The messages that may go out now. */
+  *take() {
+    while (this.#sent < Math.min(this.#entries.length, WINDOW)) {
+      const entry = this.#entries[this.#sent++];
+      entry.seq ??= ++this.#lastSeq;
+      yield { type: "command", seq: entry.seq, command: entry.command, gesture: entry.gesture };
+    }
+  }
+
+  /**
+   * @param {number} seq
+   * @param {Answer} answer
+   */
+  answer(seq, answer) {
+    const index = this.#entries.findIndex((entry) => entry.seq === seq);
+    if (index < 0) return;
+    if (index < this.#sent) this.#sent--;
+    this.#entries.splice(index, 1)[0].settle(answer);
+  }
+
+  /** @param {Refusal} refusal */
+  abandon(refusal) {
+    this.#sent = 0;
+    for (const entry of this.#entries.splice(0)) entry.settle(refusal);
+  }
+}

@@ -1,0 +1,40 @@
+/** @import { Presence } from "../protocol/types.js" */
+/** @import { Connection } from "./connection.js" */
+
+/** The server passes presence on once a frame, so more often would be wasted. */
+const INTERVAL_MS = 33;
+
+/** Shows the others this member's cursor, selection, half-made spring and view. It sends only what has changed. */
+export class PresenceSender {
+  #connection;
+  /** @type {Presence} */
+  #wanted = {};
+  /** @type {Map<string, string>} Each field's JSON as last sent. */
+  #sent = new Map();
+  #timer = 0;
+
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+    connection.events.on((event) => {
+      if (event.type !== "welcome") return;
+      this.#sent.clear();
+      this.show({});
+    });
+  }
+
+  /** @param {Presence} patch */
+  show(patch) {
+    Object.assign(this.#wanted, patch);
+    this.#timer ||= setTimeout(() => this.#send(), INTERVAL_MS);
+  }
+
+  #send() {
+    this.#timer = 0;
+    const news = Object.entries(this.#wanted).filter(([name, value]) => {
+      const json = JSON.stringify(value);
+      return this.#sent.get(name) !== json && this.#sent.set(name, json);
+    });
+    if (news.length > 0) this.#connection.tell({ type: "presence", ...Object.fromEntries(news) });
+  }
+}

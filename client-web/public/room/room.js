@@ -1,0 +1,131 @@
+// The mirror of a room: what the server has said, and nothing that it has not.
+
+import { Signal } from "../common/signal.js";
+import { Motion } from "../scene/motion.js";
+import { SceneMirror } from "../scene/scene.js";
+
+/** @import { Event, Id, Limits, Member, MemberId, Presence, Snapshot, Status, Undoable } from "../protocol/types.js" */
+/** @import { Body } from "../scene/scene.js" */
+/** @import { Connection } from "./connection.js" */
+/** @typedef {Member & Presence & { holding: Id[], tug: boolean }} Person A member, with what they show and hold. */
+
+export class Room {
+  scene;
+  motion;
+  /** @type {Map<MemberId, Person>} */
+  members = new Map();
+  /** @type {Status} */
+  status;
+  /** @type {Undoable} */
+  undoable = { undo: null, redo: null };
+  /** @type {MemberId} */
+  myId;
+  /** @type {Limits} */
+  limits;
+  role;
+
+  /**
+   * An event has been applied.
+   * @type {Signal<Event>}
+   */
+  applied = new Signal();
+
+  /**
+   * @param {Connection} connection
+   * @param {Extract<Event, { type: "welcome" }>} welcome
+   */
+  constructor(connection, welcome) {
+    this.scene = new SceneMirror(welcome.scene.settings);
+    this.motion = new Motion(this.scene);
+    this.status = welcome.status;
+    this.myId = welcome.you.id;
+    this.limits = welcome.limits;
+    this.role = welcome.you.role;
+    this.#replace(welcome);
+    connection.frames.on((frame) => this.motion.receive(frame, performance.now()));
+    connection.events.on((event) => {
+      this.#apply(event);
+      this.applied.emit(event);
+    });
+  }
+
+  get others() {
+    return [...this.members.values()].filter((member) => member.id !== this.myId);
+  }
+
+  /** @param {MemberId | null} id */
+  nameOf(id) {
+    return (id && this.members.get(id)?.name) || "Someone";
+  }
+
+  /**
+   * A mass as it is now. The mirror is exact while the room is paused; while it runs, frames are all there is.
+   * @param {Body} body
+   */
+  stateOf(body) {
+    const { id, mass, elasticity, fixed } = body;
+    const { vx, vy } = this.status.running ? this.motion.velocityOf(body) : body;
+    return { id, x: body.shownX, y: body.shownY, vx, vy, mass, elasticity, fixed };
+  }
+
+  /** @param {Event} event */
+  #apply(event) {
+    switch (event.type) {
+      case "welcome":
+        this.myId = event.you.id;
+        this.limits = event.limits;
+        this.members.clear();
+        this.#replace(event);
+        break;
+      case "snapshot":
+        this.#replace(event);
+        break;
+      case "changed":
+        for (const change of event.changes) this.motion.settle(this.scene.apply(change));
+        break;
+      case "status":
+        this.status = event;
+        break;
+      case "member":
+        this.members.set(event.member.id, this.#personOf(event.member));
+        break;
+      case "left":
+        this.members.delete(event.member);
+        break;
+      case "holding":
+        this.#update(event.member, { holding: event.ids, tug: event.tug });
+        break;
+      case "presence":
+        for (const { member, ...presence } of event.members) this.#update(member, presence);
+        break;
+      case "undoable":
+        this.undoable = event;
+        break;
+    }
+  }
+
+  /** @param {Snapshot} snapshot */
+  #replace({ scene, status, members, holdings }) {
+    this.motion.settle(this.scene.replace(scene));
+    this.status = status;
+    this.members = new Map(members.map((member) => [member.id, { ...this.#personOf(member), holding: [] }]));
+    for (const { member, ids, tug } of holdings) this.#update(member, { holding: ids, tug });
+  }
+
+  /**
+   * @param {Member} member
+   * @returns {Person}
+   */
+  #personOf(member) {
+    return { holding: [], tug: false, ...this.members.get(member.id), ...member };
+  }
+
+  /**
+   * @param {MemberId} id
+   * @param {Partial<Person>} patch
+   */
+  #update(id, patch) {
+    const member = this.members.get(id);
+    if (member) Object.assign(member, patch);
+  }
+}

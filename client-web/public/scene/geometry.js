@@ -1,0 +1,81 @@
+import { clamp } from "../common/numbers.js";
+import { NAIL_RADIUS } from "../protocol/tables.js";
+
+/** @import { Point, Settings } from "../protocol/types.js" */
+/** @typedef {{ left: number, right: number, bottom: number, top: number }} Box */
+/** @typedef {Point & { radius: number }} Disc */
+
+/**
+ * As `Mass::radius` in the protocol crate.
+ * @param {{ mass: number, fixed: boolean }} mass
+ */
+export function radiusOf({ mass, fixed }) {
+  return fixed ? NAIL_RADIUS : clamp(Math.floor(2 * Math.log(4 * mass + 1)), 1, 64);
+}
+
+/**
+ * A mass where it is drawn.
+ * @param {{ shownX: number, shownY: number, radius: number }} body
+ * @returns {Disc}
+ */
+export function discOf({ shownX, shownY, radius }) {
+  return { x: shownX, y: shownY, radius };
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+export function distance(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/**
+ * @param {Point[]} points
+ * @returns {Box}
+ */
+export function boxAround(points) {
+  const box = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
+  for (const { x, y } of points) {
+    box.left = Math.min(box.left, x);
+    box.right = Math.max(box.right, x);
+    box.bottom = Math.min(box.bottom, y);
+    box.top = Math.max(box.top, y);
+  }
+  return box;
+}
+
+/** @param {Box} box */
+export function middleOf({ left, right, bottom, top }) {
+  return { x: (left + right) / 2, y: (bottom + top) / 2 };
+}
+
+/**
+ * @param {Box} box
+ * @param {Point} point
+ */
+export function contains({ left, right, bottom, top }, { x, y }) {
+  return x >= left && x <= right && y >= bottom && y <= top;
+}
+
+/**
+ * The nearest point of the grid, if snapping is on.
+ * @param {Settings} settings
+ * @param {Point} point
+ */
+export function snap({ grid_snap, grid_size }, { x, y }) {
+  if (!grid_snap || grid_size === 0) return { x, y };
+  return { x: Math.round(x / grid_size) * grid_size, y: Math.round(y / grid_size) * grid_size };
+}
+
+/**
+ * Scales and then turns a point about another, as the `transform` command does.
+ * @param {Point} point
+ * @param {Point} about
+ * @param {{ scale?: number, rotate?: number }} transform
+ */
+export function transformed(point, about, { scale = 1, rotate = 0 }) {
+  const [x, y] = [(point.x - about.x) * scale, (point.y - about.y) * scale];
+  const [sin, cos] = [Math.sin((rotate * Math.PI) / 180), Math.cos((rotate * Math.PI) / 180)];
+  return { x: about.x + x * cos - y * sin, y: about.y + x * sin + y * cos };
+}

@@ -1,0 +1,85 @@
+import { clamp } from "../common/numbers.js";
+import { contains, discOf } from "./geometry.js";
+
+/** @import { Id, Point } from "../protocol/types.js" */
+/** @import { Box } from "./geometry.js" */
+/** @import { Body, Link, SceneMirror } from "./scene.js" */
+
+/** Favours an object by far less than can be seen, so that it wins only among those that lie on each other. */
+const NUDGE = 1e-6;
+
+/**
+ * @template T
+ * @param {Iterable<T>} objects
+ * @param {number} reach
+ * @param {(object: T) => number} gapTo
+ */
+function nearest(objects, reach, gapTo) {
+  let best;
+  let least = reach;
+  for (const object of objects) {
+    const gap = gapTo(object);
+    if (gap <= least) [best, least] = [object, gap];
+  }
+  return best;
+}
+
+/**
+ * The mass whose rim is nearest to a point, within reach.
+ * @template {{ id?: Id, shownX: number, shownY: number, radius: number }} T
+ * @param {Iterable<T>} bodies
+ * @param {Point} point
+ * @param {number} reach
+ * @param {{ favour?: Set<Id | undefined>, except?: unknown }} [options]
+ */
+export function massAt(bodies, { x, y }, reach, { favour, except } = {}) {
+  return nearest(bodies, reach, (body) => {
+    const [dx, dy] = [body.shownX - x, body.shownY - y];
+    const gap = Math.sqrt(dx * dx + dy * dy) - body.radius;
+    if (body === except) return Infinity;
+    return gap <= reach && favour?.has(body.id) ? gap - NUDGE : gap;
+  });
+}
+
+/**
+ * @param {Link} spring
+ * @param {Point} point
+ */
+function gapToSpring({ from, to }, point) {
+  const dx = to.shownX - from.shownX;
+  const dy = to.shownY - from.shownY;
+  const x = point.x - from.shownX;
+  const y = point.y - from.shownY;
+  const along = clamp((x * dx + y * dy) / (dx * dx + dy * dy || 1), 0, 1);
+  return Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2);
+}
+
+/**
+ * The nearest object. A mass within reach wins over any spring, since springs crowd around masses.
+ * @param {SceneMirror} scene
+ * @param {Point} point
+ * @param {number} reach
+ * @param {Set<Id>} favour A duplicate lies on its original, and a drag should take the one that is selected.
+ * @returns {Body | Link | undefined}
+ */
+export function objectAt(scene, point, reach, favour) {
+  const mass = massAt(scene.masses.values(), point, reach, { favour });
+  if (mass || !scene.settings.show_springs) return mass;
+  return nearest(scene.springs.values(), reach * 0.7, (spring) => {
+    const gap = gapToSpring(spring, point);
+    return gap <= reach && favour.has(spring.id) ? gap - NUDGE : gap;
+  });
+}
+
+/**
+ * The masses in a box, and the springs with both ends in it.
+ * @param {SceneMirror} scene
+ * @param {Box} box
+ */
+export function idsWithin(scene, box) {
+  /** @type {Set<Id>} */
+  const ids = new Set();
+  for (const body of scene.masses.values()) if (contains(box, discOf(body))) ids.add(body.id);
+  for (const { id, a, b } of scene.springs.values()) if (ids.has(a) && ids.has(b)) ids.add(id);
+  return ids;
+}

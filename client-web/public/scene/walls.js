@@ -1,0 +1,56 @@
+// Walls are one-way: a mass put past one falls away for ever. So whatever a hand places is kept inside those that are on.
+
+import { clamp } from "../common/numbers.js";
+import { snap } from "./geometry.js";
+
+/** @import { Point, Settings } from "../protocol/types.js" */
+/** @import { Box, Disc } from "./geometry.js" */
+
+/**
+ * The moves that leave every disc inside: from `left` to `right` along x, and from `bottom` to `top` along y.
+ * @param {Settings} settings
+ * @param {Disc[]} discs
+ * @returns {Box}
+ */
+export function leewayOf(settings, discs) {
+  const leeway = { left: -Infinity, right: Infinity, bottom: -Infinity, top: Infinity };
+  for (const { x, y, radius } of discs) {
+    if (settings.wall_left) leeway.left = Math.max(leeway.left, radius - x);
+    if (settings.wall_right) leeway.right = Math.min(leeway.right, settings.width - radius - x);
+    if (settings.wall_bottom) leeway.bottom = Math.max(leeway.bottom, radius - y);
+    if (settings.wall_top) leeway.top = Math.min(leeway.top, settings.height - radius - y);
+  }
+  return leeway;
+}
+
+/**
+ * The nearest move that the leeway allows. What is too large for the world overhangs evenly.
+ * @param {Box} leeway
+ * @param {Point} move
+ */
+export function limitMove({ left, right, bottom, top }, move = { x: 0, y: 0 }) {
+  return {
+    x: left > right ? (left + right) / 2 : clamp(move.x, left, right),
+    y: bottom > top ? (bottom + top) / 2 : clamp(move.y, bottom, top),
+  };
+}
+
+/**
+ * Whether a disc's middle is inside. Real scenes have masses far outside, and those must not hold the others back.
+ * @param {Settings} settings
+ * @param {Point} point
+ */
+export function isInside(settings, { x, y }) {
+  const move = limitMove(leewayOf(settings, [{ x, y, radius: 0 }]));
+  return move.x === 0 && move.y === 0;
+}
+
+/**
+ * Where a mass that is put down at `point` lands.
+ * @param {Settings} settings
+ * @param {Point} point
+ * @param {number} radius
+ */
+export function landing(settings, point, radius) {
+  return limitMove(leewayOf(settings, [{ x: 0, y: 0, radius }]), snap(settings, point));
+}

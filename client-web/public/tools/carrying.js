@@ -1,0 +1,79 @@
+// The gesture that moves and throws the selection: pressed, then carrying, then let go.
+
+import { Carry } from "../editor/hand.js";
+import { discOf } from "../scene/geometry.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Body } from "../scene/scene.js" */
+/** @import { Gesture, Pointer } from "./toolbox.js" */
+
+/** A throw has the pointer's mean velocity over this long. */
+const FLICK_MS = 90;
+/** A press on a moving mass catches it after this long, while a click only selects it. */
+const CATCH_MS = 160;
+
+/**
+ * The selected masses, and those at the ends of the selected springs.
+ * @param {Editor} editor
+ */
+export function bodiesToCarry({ selectedMasses, selectedSprings }) {
+  return [...new Set([...selectedMasses, ...selectedSprings.flatMap(({ from, to }) => [from, to])])];
+}
+
+/**
+ * The left button throws while the room runs, the right always does, and the middle never.
+ * @param {Editor} editor
+ * @param {Pointer} press
+ * @param {Body} lead
+ * @param {() => void} [onClick] For a left press that carried nothing.
+ * @returns {Gesture}
+ */
+export function carrying(editor, press, lead, onClick) {
+  const from = discOf(lead);
+  /** @type {Carry | null | undefined} Null when it could not be taken. */
+  let carry;
+  const trail = [press];
+
+  function take() {
+    if (carry !== undefined) return;
+    // XSpringies moves only the selected masses, and a spring by itself would have nothing to move.
+    const bodies = editor.selection.has(lead.id) ? editor.selectedMasses : bodiesToCarry(editor);
+    carry = editor.hand.canTake(lead) ? new Carry(editor, [...new Set([lead, ...bodies])], lead, from, press) : null;
+  }
+
+  if (press.button !== "left") take();
+  const timer = editor.room.status.running ? setTimeout(take, CATCH_MS) : 0;
+
+  return {
+    move(pointer) {
+      if (!pointer.dragged) return;
+      take();
+      carry?.moveTo(pointer);
+      trail.push(pointer);
+      while (trail.length > 2 && trail[1].time < pointer.time - FLICK_MS) trail.shift();
+    },
+    up(pointer) {
+      clearTimeout(timer);
+      if (carry === undefined) onClick?.();
+      const throws = press.button === "right" || (press.button === "left" && editor.room.status.running);
+      carry?.letGo(throws ? velocityOf(trail, pointer, editor.scene.settings.speed) : undefined);
+    },
+    cancel() {
+      clearTimeout(timer);
+      carry?.cancel();
+    },
+  };
+}
+
+/**
+ * In world units for each unit of simulated time, so that a throw flies on as fast as the pointer went.
+ * @param {Pointer[]} trail
+ * @param {Pointer} end
+ * @param {number} speed
+ */
+function velocityOf(trail, end, speed) {
+  const [first, last] = [trail[0], trail[trail.length - 1]];
+  if (!end.dragged || end.time - last.time > FLICK_MS) return { x: 0, y: 0 };
+  const duration = (Math.max(last.time - first.time, 8) / 1000) * speed;
+  return { x: (last.x - first.x) / duration, y: (last.y - first.y) / duration };
+}

@@ -1,0 +1,97 @@
+// Makes masses and the springs between them in one go: a link for each click, or a line of links along a drag.
+
+import { discOf, distance } from "../scene/geometry.js";
+import { panning } from "./pan.js";
+
+/** @import { End, Plan } from "../editor/builder.js" */
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+
+/**
+ * @param {Editor} editor
+ * @returns {Tool}
+ */
+export function chainTool(editor) {
+  const { builder } = editor;
+  /** @type {End | undefined} The mass that the next link starts from. */
+  let last;
+  const draft = () => last && builder.follow(last);
+
+  /**
+   * Adds a link to a plan: to the mass under the pointer, or to a new one there.
+   * @param {Plan} plan
+   * @param {End | undefined} from
+   * @param {Pointer} pointer
+   */
+  function extend(plan, from, pointer) {
+    const sketch = builder.sketchNear(pointer);
+    // The grid or a wall may put the new mass on top of one that is there.
+    const spots = [pointer, { ...discOf(sketch), reach: 0 }];
+    const [found] = spots.flatMap(
+      (spot) => builder.endAt(spot) ?? plan.masses.find((mass) => distance(discOf(mass), spot) <= spot.reach) ?? [],
+    );
+    const to = found ?? sketch;
+    if (!found) plan.masses.push(sketch);
+    const joined = plan.springs.some((spring) => [spring.from, spring.to].every((end) => end === from || end === to));
+    if (from && from !== to && !joined) plan.springs.push({ from, to });
+    return to;
+  }
+
+  /**
+   * @param {Pointer} press
+   * @returns {Gesture}
+   */
+  function drawing(press) {
+    /** @type {Plan} */
+    const plan = { masses: [], springs: [] };
+    const from = draft();
+    const first = extend(plan, from, press);
+    let tip = first;
+    editor.showOverlay({ plan, draft: from });
+    return {
+      move(pointer) {
+        const { spacing } = editor.tools;
+        // A fast pointer jumps, so masses go at even steps along the way to it.
+        for (let at = discOf(tip), gap = distance(at, pointer); pointer.dragged && gap >= spacing; gap -= spacing) {
+          const share = spacing / gap;
+          at = { ...at, x: at.x + (pointer.x - at.x) * share, y: at.y + (pointer.y - at.y) * share };
+          tip = extend(plan, tip, { ...pointer, ...at, reach: Math.min(pointer.reach, spacing / 3) });
+        }
+        editor.showOverlay({ plan, draft: from });
+      },
+      up(pointer) {
+        const far = distance(discOf(tip), pointer) > editor.tools.spacing / 2;
+        if (pointer.dragged && (far || builder.endAt(pointer))) extend(plan, tip, pointer);
+        // A drag is a whole chain, and a second click on the last mass ends one.
+        last = pointer.dragged || first === from ? undefined : first;
+        if (plan.masses.length + plan.springs.length > 0) builder.build(plan);
+      },
+    };
+  }
+
+  return {
+    hint: () =>
+      draft()
+        ? "Tap to add a link. Tap the last mass again to finish."
+        : "Draw a line of masses and springs, or tap link by link.",
+    draft,
+    reset() {
+      last = undefined;
+    },
+
+    hover(pointer) {
+      /** @type {Plan} */
+      const plan = { masses: [], springs: [] };
+      editor.showOverlay({ plan, draft: draft(), hover: extend(plan, draft(), pointer).id });
+    },
+
+    down(press) {
+      if (press.button === "left") {
+        editor.select([]);
+        return drawing(press);
+      }
+      last = undefined;
+      return panning(editor, press);
+    },
+  };
+}

@@ -1,0 +1,79 @@
+// The two handles on a selection's box, which turn it and scale it.
+
+import { foresee, reshape } from "../editor/arrange.js";
+import { boxAround, discOf, distance, middleOf } from "../scene/geometry.js";
+
+/** @import { Reshaping } from "../editor/arrange.js" */
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Gesture, Pointer } from "./toolbox.js" */
+
+const PADDING_PIXELS = 18;
+const STALK_PIXELS = 24;
+const SNAP_DEGREES = 15;
+
+/**
+ * Null when there are none. A running selection would not keep still under them.
+ * @param {Editor} editor
+ */
+export function handlesOf(editor) {
+  const { tools, room, camera } = editor;
+  if (tools.name !== "select" || tools.gesture || room.status.running || !editor.canEdit) return null;
+  const bodies = editor.selectedMasses;
+  if (bodies.length < 2) return null;
+  const { left, right, bottom, top } = boxAround(bodies.map(discOf));
+  const padding = PADDING_PIXELS / camera.scale;
+  const box = { left: left - padding, right: right + padding, bottom: bottom - padding, top: top + padding };
+  const rotate = { x: middleOf(box).x, y: box.top + STALK_PIXELS / camera.scale };
+  return { box, rotate, scale: { x: box.right, y: box.bottom } };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Pointer} pointer
+ */
+export function handleAt(editor, pointer) {
+  const handles = handlesOf(editor);
+  return /** @type {const} */ (["rotate", "scale"]).find(
+    (name) => handles && distance(handles[name], pointer) <= pointer.reach,
+  );
+}
+
+/**
+ * Shown on this screen alone until it is let go, and then sent as one `transform`.
+ * @param {Editor} editor
+ * @param {Pointer} press
+ * @param {"rotate" | "scale"} handle
+ * @returns {Gesture}
+ */
+export function reshaping(editor, press, handle) {
+  const bodies = editor.selectedMasses;
+  const discs = bodies.map(discOf);
+  const middle = middleOf(boxAround(discs));
+  /** @param {Pointer} pointer */
+  const angleOf = ({ x, y }) => (Math.atan2(y - middle.y, x - middle.x) * 180) / Math.PI;
+  /** @type {import("../editor/hand.js").Places} */
+  const places = new Map();
+  /** @type {Reshaping | undefined} */
+  let shown;
+  editor.hand.lifted.add(places);
+
+  return {
+    move(pointer) {
+      const degrees = pointer.shift ? SNAP_DEGREES : 1;
+      const wanted =
+        handle === "rotate"
+          ? { rotate: Math.round((angleOf(pointer) - angleOf(press)) / degrees) * degrees }
+          : { scale: Math.max(distance(pointer, middle) / distance(press, middle), 0.05) };
+      const foreseen = pointer.dragged && foresee(editor, discs, wanted);
+      if (!foreseen) return;
+      shown = wanted;
+      for (const [index, body] of bodies.entries()) places.set(body, foreseen.places[index]);
+      editor.redraw.emit();
+    },
+    async up() {
+      if (shown) await reshape(editor, shown, bodies, discs);
+      editor.hand.putDown(places, false);
+    },
+    cancel: () => editor.hand.putDown(places, false),
+  };
+}

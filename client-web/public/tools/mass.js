@@ -1,0 +1,45 @@
+// Places a mass or a nail where the pointer is let go.
+
+import { massAt } from "../scene/picking.js";
+import { carrying } from "./carrying.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Pointer, Tool } from "./toolbox.js" */
+
+/**
+ * @param {Editor} editor
+ * @param {boolean} nail
+ * @returns {Tool}
+ */
+export function massTool(editor, nail) {
+  /** @param {Pointer} pointer */
+  const planAt = (pointer) => ({ masses: [editor.builder.sketchNear(pointer, nail)], springs: [] });
+  /** @param {Pointer} pointer */
+  const preview = (pointer) => editor.showOverlay({ plan: planAt(pointer) });
+  /**
+   * A press right on a mass takes that one, since a second hidden under it is never what was meant.
+   * @param {Pointer} pointer
+   */
+  const pick = (pointer) => massAt(editor.scene.masses.values(), pointer, pointer.reach / 3);
+
+  return {
+    hint: () => (nail ? "Tap to place a nail, or tap a mass to nail it in place." : "Tap anywhere to place a mass."),
+
+    hover(pointer) {
+      const body = pick(pointer);
+      if (body) editor.showOverlay({ hover: body.id });
+      else preview(pointer);
+    },
+
+    down(press) {
+      const body = pick(press);
+      if (body) {
+        editor.select([body.id]);
+        const toggle = () => editor.run({ type: "change_masses", ids: [body.id], fixed: !body.fixed });
+        return carrying(editor, press, body, nail ? toggle : undefined);
+      }
+      preview(press);
+      return { move: preview, up: (pointer) => editor.builder.buildAndSelect(planAt(pointer)) };
+    },
+  };
+}

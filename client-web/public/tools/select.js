@@ -1,0 +1,85 @@
+// XSpringies' Edit mode: idle, then boxing, carrying or reshaping.
+
+import { boxAround } from "../scene/geometry.js";
+import { idsWithin, massAt, objectAt } from "../scene/picking.js";
+import { bodiesToCarry, carrying } from "./carrying.js";
+import { handleAt, reshaping } from "./handles.js";
+import { panning } from "./pan.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+
+/**
+ * @param {Editor} editor
+ * @returns {Tool}
+ */
+export function selectTool(editor) {
+  /** @param {Pointer} pointer */
+  const pick = (pointer) => objectAt(editor.scene, pointer, pointer.reach, editor.selection);
+
+  return {
+    hint() {
+      const { description } = editor.scene.settings;
+      if (description && editor.selection.size === 0) return description;
+      if (!editor.canEdit) return "You are watching. Select something to see its values.";
+      if (editor.room.status.running) return "Drag a mass to move it, or flick it to throw it.";
+      return editor.selection.size > 0
+        ? "Drag the selection to move it."
+        : "Pick an object, or drag a box around several.";
+    },
+
+    hover: (pointer) => editor.showOverlay({ hover: pick(pointer)?.id }),
+
+    down(press) {
+      const object = pick(press);
+      if (press.button !== "left") {
+        if (object && editor.selection.size === 0 && editor.canEdit) editor.select([object.id]);
+        // These buttons take the selection from anywhere. With none, they pan as in other editors.
+        const bodies = editor.selectedMasses.length > 0 ? editor.selectedMasses : bodiesToCarry(editor);
+        const lead = editor.canEdit && massAt(bodies, press, Infinity);
+        return lead ? carrying(editor, press, lead) : panning(editor, press);
+      }
+
+      const handle = handleAt(editor, press);
+      if (handle) return reshaping(editor, press, handle);
+      if (!object) return boxing(editor, press);
+      if (press.shift) return shiftPressing(editor, press, object.id);
+
+      const alone = () => editor.select([object.id]);
+      if (!editor.selection.has(object.id)) alone();
+      if (!editor.canEdit) return { up: alone };
+      return carrying(editor, press, "from" in object ? object.from : object, alone);
+    },
+  };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Pointer} press
+ * @returns {Gesture}
+ */
+function boxing(editor, press) {
+  const before = editor.selection;
+  const kept = press.shift ? before : [];
+  editor.select(kept);
+  return {
+    move(pointer) {
+      if (!pointer.dragged) return;
+      const box = boxAround([press, pointer]);
+      editor.showOverlay({ box });
+      editor.select([...kept, ...idsWithin(editor.scene, box)]);
+    },
+    cancel: () => editor.select(before),
+  };
+}
+
+/**
+ * A click toggles the object, and a drag adds a box, which in a dense scene has nowhere else to start.
+ * @param {Editor} editor
+ * @param {Pointer} press
+ * @param {number} id
+ * @returns {Gesture}
+ */
+function shiftPressing(editor, press, id) {
+  return { ...boxing(editor, press), up: (pointer) => pointer.dragged || editor.toggle(id) };
+}

@@ -1,0 +1,80 @@
+// Drags out a rope, a cloth, a wheel, a jelly or a truss.
+
+import { discOf, snap, transformed } from "../scene/geometry.js";
+import { MAKERS } from "../scene/shapes.js";
+import { leewayOf, limitMove } from "../scene/walls.js";
+import { panning } from "./pan.js";
+
+/** @import { End, Plan } from "../editor/builder.js" */
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Point } from "../protocol/types.js" */
+/** @import { Pointer, Tool } from "./toolbox.js" */
+
+/** A drag shorter than this, in world units, makes the shape at its usual size. */
+const LEAST_DRAG = 12;
+
+/**
+ * @param {Editor} editor
+ * @returns {Tool}
+ */
+export function shapeTool(editor) {
+  return {
+    hint() {
+      const { label, hint } = MAKERS[editor.tools.maker];
+      return `Drag out a ${label.toLowerCase()}, ${hint}.`;
+    },
+    down(press) {
+      if (press.button !== "left") return panning(editor, press);
+      /** @param {Pointer} pointer */
+      const preview = (pointer) => editor.showOverlay({ plan: planFor(editor, press, pointer) });
+      preview(press);
+      return { move: preview, up: (pointer) => editor.builder.buildAndSelect(planFor(editor, press, pointer)) };
+    },
+  };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Pointer} press
+ * @param {Pointer} pointer
+ * @returns {Plan}
+ */
+function planFor(editor, press, pointer) {
+  const { builder, scene, tools } = editor;
+  const maker = MAKERS[tools.maker];
+  const dragged = Math.hypot(pointer.x - press.x, pointer.y - press.y) >= LEAST_DRAG;
+  // A rope that starts or ends on a mass is tied to it.
+  const ties = tools.maker === "rope" ? [builder.endAt(press), dragged ? builder.endAt(pointer) : undefined] : [];
+  if (ties[0] === ties[1]) ties.length = Math.min(ties.length, 1);
+  const from = ties[0] ? discOf(ties[0]) : snap(scene.settings, press);
+  const usual = { x: from.x + maker.size.x, y: from.y + maker.size.y };
+  const to = ties[1] ? discOf(ties[1]) : dragged ? snap(scene.settings, pointer) : usual;
+
+  const { points, pairs } = maker.make(from, to, tools.spacing);
+  const sketches = fitInside(editor, points).map((point, index) => builder.sketch(point, points[index].fixed));
+  /** @type {End[]} */
+  const ends = [...sketches];
+  if (ties[0]) ends[0] = ties[0];
+  if (ties[1]) ends[ends.length - 1] = ties[1];
+  const stiffness = scene.settings.new_stiffness * maker.firmness;
+  return {
+    masses: sketches.filter((sketch, index) => sketch === ends[index]),
+    springs: pairs.map(([i, j]) => ({ from: ends[i], to: ends[j], stiffness })),
+  };
+}
+
+/**
+ * Moves a shape in between the walls, and shrinks it first if it is too large for them.
+ * @param {Editor} editor
+ * @param {(Point & { fixed?: boolean })[]} points
+ */
+function fitInside({ builder, scene }, points) {
+  for (let scale = 1; ; scale *= 0.97) {
+    const discs = points.map((point) => discOf(builder.sketch(transformed(point, points[0], { scale }), point.fixed)));
+    const leeway = leewayOf(scene.settings, discs);
+    if ((leeway.left <= leeway.right && leeway.bottom <= leeway.top) || scale < 1e-6) {
+      const move = limitMove(leeway);
+      return discs.map(({ x, y }) => ({ x: x + move.x, y: y + move.y }));
+    }
+  }
+}

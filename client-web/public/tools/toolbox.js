@@ -1,0 +1,180 @@
+// Hands each press to the tool in use. A tool is idle until a press, and answers that with a gesture, which ends in
+// exactly one of `up` and `cancel`. Escape, a second finger, a lost pointer and a lost connection all cancel it.
+
+import { chainTool } from "./chain.js";
+import { massTool } from "./mass.js";
+import { panning, panTool } from "./pan.js";
+import { pullTool } from "./pull.js";
+import { selectTool } from "./select.js";
+import { shapeTool } from "./shape.js";
+import { springTool } from "./spring.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Point } from "../protocol/types.js" */
+/** @import { IconName } from "../ui/icons.js" */
+
+/**
+ * A mouse, a finger, a pen or the keyboard's crosshair, at a place in the world.
+ * @typedef {object} Pointer
+ * @property {number} x
+ * @property {number} y
+ * @property {Point} pixel
+ * @property {number} reach How far from an object, in world units, still counts as on it.
+ * @property {"left" | "middle" | "right"} button
+ * @property {boolean} shift
+ * @property {boolean} dragged Whether it has gone further from its press than a click wobbles.
+ * @property {number} time In milliseconds.
+ */
+
+/**
+ * @typedef {object} Gesture
+ * @property {(pointer: Pointer) => void} [move]
+ * @property {(pointer: Pointer) => void} [up]
+ * @property {() => void} [cancel]
+ */
+
+/**
+ * @typedef {object} Tool
+ * @property {() => string} hint What to do next.
+ * @property {(pointer: Pointer) => Gesture | undefined} down
+ * @property {(pointer: Pointer) => void} [hover]
+ * @property {() => import("../editor/builder.js").End | undefined} [draft] The mass that it waits to make a spring from.
+ * @property {() => void} [reset] Forgets what it keeps between presses.
+ */
+
+/** @typedef {{ label: string, icon: IconName, key: string, harmless?: boolean, make: (editor: Editor) => Tool }} Entry */
+
+/** @satisfies {Record<string, Entry>} */
+export const TOOLS = {
+  select: { label: "Select", icon: "pointer", key: "V", harmless: true, make: selectTool },
+  mass: { label: "Mass", icon: "mass", key: "M", make: (editor) => massTool(editor, false) },
+  nail: { label: "Nail", icon: "nail", key: "N", make: (editor) => massTool(editor, true) },
+  spring: { label: "Spring", icon: "spring", key: "L", make: springTool },
+  chain: { label: "Chain", icon: "chain", key: "C", make: chainTool },
+  shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool },
+  pull: { label: "Pull", icon: "pull", key: "P", make: pullTool },
+  pan: { label: "Pan", icon: "hand", key: "H", harmless: true, make: panTool },
+};
+
+/** @typedef {keyof typeof TOOLS} ToolName */
+
+export class Toolbox {
+  /** @type {ToolName} */
+  name = "select";
+  /** @type {keyof typeof import("../scene/shapes.js").MAKERS} */
+  maker = "rope";
+  /** The distance between the masses that the makers and the chain tool lay. */
+  spacing = 40;
+  /** While Space is down, any press pans. */
+  panKey = false;
+  /** @type {Pointer | null} */
+  pointer = null;
+  /** @type {Gesture | undefined} */
+  gesture;
+
+  #editor;
+  #tool;
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.#editor = editor;
+    this.#tool = selectTool(editor);
+    let wasOnline = true;
+    editor.connection.changed.on(() => {
+      if (wasOnline && !editor.connection.online) this.interrupt();
+      wasOnline = editor.connection.online;
+    });
+    editor.room.applied.on(({ type }) => {
+      // A snapshot replaces every mass that a gesture may have hold of.
+      if (type === "snapshot" || type === "welcome") this.interrupt();
+      else if (type === "changed" || type === "ack" || type === "error") this.#checkDraft();
+    });
+  }
+
+  get hint() {
+    return this.#tool.hint();
+  }
+
+  /** @param {ToolName} name */
+  use(name) {
+    this.interrupt();
+    this.name = name;
+    this.#tool = TOOLS[name].make(this.#editor);
+    if (this.pointer) this.move(this.pointer);
+  }
+
+  /** @param {Pointer} pointer */
+  down(pointer) {
+    if (this.gesture) this.interrupt();
+    this.#track(pointer);
+    this.gesture = this.panKey ? panning(this.#editor, pointer) : this.#tool.down(pointer);
+    this.#editor.touch();
+  }
+
+  /** @param {Pointer} pointer */
+  move(pointer) {
+    this.#track(pointer);
+    if (this.gesture) this.gesture.move?.(pointer);
+    else this.#tool.hover?.(pointer);
+  }
+
+  /** @param {Pointer} pointer */
+  up(pointer) {
+    const { gesture } = this;
+    this.gesture = undefined;
+    gesture?.up?.(pointer);
+    this.#editor.showOverlay({});
+    this.move(pointer);
+    this.#editor.touch();
+  }
+
+  /** The pointer has left the canvas, or the finger the glass. */
+  leave() {
+    if (this.gesture) return;
+    this.pointer = null;
+    this.#editor.presence.show({ cursor: null });
+    const draft = this.#tool.draft?.();
+    this.#editor.showOverlay(draft ? { draft } : {});
+  }
+
+  /** Drops whatever is half done. */
+  interrupt() {
+    const { gesture } = this;
+    this.gesture = undefined;
+    gesture?.cancel?.();
+    this.#tool.reset?.();
+    this.#editor.showOverlay({});
+    this.#editor.touch();
+  }
+
+  /** Each press of Escape backs out one step further. */
+  escape() {
+    if (this.gesture || this.#tool.draft?.()) this.interrupt();
+    else if (this.name !== "select") this.use("select");
+    else this.#editor.select([]);
+  }
+
+  /** @param {Pointer} pointer */
+  #track(pointer) {
+    this.pointer = pointer;
+    this.#editor.presence.show({ cursor: { x: pointer.x, y: pointer.y } });
+  }
+
+  #checkDraft() {
+    const editor = this.#editor;
+    const { draft } = editor.overlay;
+    if (!draft) return;
+    // The builder learns a new mass's id only after this event has been handed round.
+    setTimeout(() => {
+      if (editor.overlay.draft !== draft || editor.builder.follow(draft) === draft) return;
+      if (!editor.builder.follow(draft)) {
+        this.interrupt();
+        editor.say("The mass that your spring started from is gone.");
+      } else if (this.pointer) {
+        this.move(this.pointer);
+      } else {
+        this.leave();
+      }
+    });
+  }
+}

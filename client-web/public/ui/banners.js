@@ -1,0 +1,67 @@
+// What stays true for a while and must not be missed: a lost connection, a blow-up, a slow room, following someone.
+
+import { colourOf } from "../canvas/palette.js";
+import { count, formatNumber } from "../common/numbers.js";
+import { button, byId, el, setText } from "./dom.js";
+
+/** @import { Controls } from "./controls.js" */
+
+/** A pace just under 1 is only the scheduler's noise. */
+const SLOW = 0.97;
+
+/** @param {Controls} controls */
+export function buildBanners(controls) {
+  const { editor } = controls;
+  const { room, connection, viewpoint } = editor;
+
+  /**
+   * @param {string} kind
+   * @param {() => string | false | null | undefined} text Nothing hides the banner.
+   * @param {HTMLElement[]} buttons
+   */
+  function banner(kind, text, ...buttons) {
+    const words = el("span");
+    controls.watch(() => setText(words, text() || ""));
+    const role = kind === "alarm" ? "alert" : "status";
+    byId("banners").append(controls.when(text, el("div", { class: `banner ${kind}`, role }, words, ...buttons)));
+  }
+
+  const offline = () => {
+    const waiting = editor.unsaved > 0 ? ` ${count(editor.unsaved, "edit")} not saved yet: keep this page open.` : "";
+    return !connection.online && `Connection lost. Reconnecting…${waiting}`;
+  };
+  banner("alarm", offline, button({ onclick: () => connection.open() }, "Try now"));
+
+  const stableStep = () => room.status.blow_up?.stable_step ?? undefined;
+  const steady = async () => {
+    if (await editor.run({ type: "change_settings", time_step: stableStep(), adaptive: false }))
+      editor.run({ type: "play" });
+  };
+  const showCulprit = () => {
+    editor.tools.use("select");
+    editor.select([room.status.blow_up?.culprit ?? -1]);
+    if (editor.selection.size > 0) viewpoint.fitSelection();
+  };
+  const mend = controls.when(() => editor.canEdit && stableStep(), button({ onclick: steady }));
+  controls.watch(() => setText(mend, `Play with step ${formatNumber(stableStep() ?? 0)}`));
+  banner("alarm", () => room.status.blow_up?.message, button({ onclick: showCulprit }, "Show me"), mend);
+
+  const slow = () => {
+    const { running, pace } = room.status;
+    return (
+      running &&
+      pace < SLOW &&
+      `This room is heavy, and is running at ${Math.max(Math.round(pace * 100), 1)}% of its speed.`
+    );
+  };
+  banner("quiet", slow);
+
+  const following = () => viewpoint.following && `Following ${room.nameOf(viewpoint.following)}`;
+  banner("quiet", following, button({ onclick: () => viewpoint.follow(null) }, "Stop following"));
+
+  const border = byId("border");
+  controls.watch(() => {
+    const leader = room.members.get(viewpoint.following ?? "");
+    border.style.borderColor = connection.online ? (leader ? colourOf(leader) : "") : "var(--alarm)";
+  });
+}

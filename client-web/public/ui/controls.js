@@ -1,0 +1,82 @@
+// Keeps the page's controls in step with the editor. Each control is built once and has a function that brings it up
+// to date; they all run together, at most once a frame.
+
+import { oncePerPaint } from "../common/paint.js";
+import { allows, applies } from "../editor/actions.js";
+import { button, el } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Action } from "../editor/actions.js" */
+/** @import { Editor } from "../editor/editor.js" */
+
+/** Numbers that follow motion change no faster than they can be read. */
+const MOTION_MS = 200;
+const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+
+/** @param {string} shortcut */
+export function spell(shortcut) {
+  return APPLE ? shortcut.replace("Ctrl+", "⌘") : shortcut;
+}
+
+export class Controls {
+  /** @type {(() => void)[]} */
+  #updates = [];
+  #timer = 0;
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    const schedule = oncePerPaint(() => this.updateNow());
+    editor.changed.on(schedule);
+    editor.redraw.on(() => {
+      this.#timer ||= setTimeout(() => {
+        this.#timer = 0;
+        schedule();
+      }, MOTION_MS);
+    });
+  }
+
+  /** @param {() => void} update Runs now, and whenever anything may have changed. */
+  watch(update) {
+    this.#updates.push(update);
+    update();
+  }
+
+  /**
+   * Shows an element only while it applies.
+   * @template {HTMLElement} E
+   * @param {() => unknown} condition
+   * @param {E} element
+   */
+  when(condition, element) {
+    this.watch(() => element.toggleAttribute("hidden", !condition()));
+    return element;
+  }
+
+  /**
+   * @param {Action} action
+   * @param {"icon" | "text" | "menu"} look
+   */
+  button(action, look = "icon") {
+    const { editor } = this;
+    const shortcut = action.keys && spell(action.keys[0]);
+    const element = button(
+      {
+        class: `${look}-button`,
+        title: look === "menu" ? undefined : `${action.label}${shortcut ? ` (${shortcut})` : ""}`,
+        "aria-label": action.label,
+        hidden: !allows(editor, action),
+        onclick: () => applies(editor, action) && action.run(editor),
+      },
+      look === "icon" && action.icon ? icon(action.icon) : action.label,
+      look === "menu" && shortcut && el("kbd", {}, shortcut),
+    );
+    // Not `disabled`, which would take the focus away from someone who has just used it.
+    if (action.when) this.watch(() => element.setAttribute("aria-disabled", String(!applies(editor, action))));
+    return element;
+  }
+
+  updateNow() {
+    for (const update of this.#updates) update();
+  }
+}

@@ -1,0 +1,106 @@
+// The bottom of the page: undo, the tools and what to do with them, and zoom.
+
+import { ACTIONS, allows } from "../editor/actions.js";
+import { MAKERS } from "../scene/shapes.js";
+import { TOOLS } from "../tools/toolbox.js";
+import { button, byId, el, setText } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Action } from "../editor/actions.js" */
+/** @import { Entry, ToolName } from "../tools/toolbox.js" */
+/** @import { Controls } from "./controls.js" */
+
+/** @type {(Action & { name: ToolName })[]} */
+export const TOOL_ACTIONS = /** @type {[ToolName, Entry][]} */ (Object.entries(TOOLS)).map(
+  ([name, { label, icon, key, harmless }], index) => {
+    return { name, label, icon, harmless, keys: [key, String(index + 1)], run: (editor) => editor.tools.use(name) };
+  },
+);
+
+/** @param {Controls} controls */
+export function buildDock(controls) {
+  buildHistory(controls);
+  buildTools(controls);
+  buildMakers(controls);
+  buildZoom(controls);
+  buildGuidance(controls);
+}
+
+/** @param {Controls} controls */
+function buildHistory(controls) {
+  const { editor } = controls;
+  byId("history").hidden = !editor.canEdit;
+  for (const name of /** @type {const} */ (["undo", "redo"])) {
+    const element = byId("history").appendChild(controls.button(ACTIONS[name]));
+    const { title } = element;
+    controls.watch(() => {
+      const edit = editor.room.undoable[name];
+      element.title = edit ? title.replace(" ", ` ${edit} `) : title;
+    });
+  }
+}
+
+/** @param {Controls} controls */
+function buildTools(controls) {
+  const { editor } = controls;
+  for (const action of TOOL_ACTIONS.filter((action) => allows(editor, action))) {
+    const element = byId("tools").appendChild(controls.button(action));
+    element.append(el("span", {}, action.label));
+    controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.name === action.name)));
+  }
+  controls.watch(() => {
+    byId("canvas").dataset.tool = editor.tools.panKey ? "pan" : editor.tools.name;
+  });
+}
+
+/** @param {Controls} controls */
+function buildMakers(controls) {
+  const { editor } = controls;
+  const makers = controls.when(() => editor.tools.name === "shape", byId("makers"));
+  for (const name of /** @type {(keyof typeof MAKERS)[]} */ (Object.keys(MAKERS))) {
+    const choose = () => {
+      editor.tools.maker = name;
+      editor.touch();
+    };
+    const element = makers.appendChild(button({ onclick: choose }, icon(name), el("span", {}, MAKERS[name].label)));
+    controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.maker === name)));
+  }
+}
+
+/** @param {Controls} controls */
+function buildZoom(controls) {
+  const { camera } = controls.editor;
+  const level = el("span", { class: "zoom-level" });
+  controls.watch(() => setText(level, camera.scale < 0.01 ? "<1%" : `${Math.round(camera.scale * 100)}%`));
+  byId("zoom").append(
+    el("span", { class: "zoom-steps" }, controls.button(ACTIONS.zoomOut), level, controls.button(ACTIONS.zoomIn)),
+    controls.button(ACTIONS.fit),
+  );
+}
+
+/** @param {Controls} controls */
+function buildGuidance(controls) {
+  const { editor } = controls;
+  const { tools, scene, builder } = editor;
+  const isEmpty = () => scene.masses.size === 0 && builder.unconfirmed.size === 0;
+  const welcome = controls.when(() => isEmpty() && tools.name === "select", byId("welcome"));
+  const hint = controls.when(() => welcome.hidden, byId("hint"));
+  controls.watch(() => setText(hint, tools.hint));
+  if (!editor.canEdit) {
+    welcome.append(el("h2", {}, "Nothing here yet"), el("p", {}, "What the others build will appear as they make it."));
+    return;
+  }
+  /** @type {(name: import("./icons.js").IconName, label: string, onclick: () => void) => HTMLElement} */
+  const start = (name, label, onclick) => button({ class: "text-button", onclick }, icon(name), label);
+  welcome.append(
+    el("h2", {}, "Build something springy"),
+    el("p", {}, "Place a few masses, join them with springs, and press Play."),
+    el(
+      "div",
+      {},
+      start("mass", "Place a mass", () => tools.use("mass")),
+      start("wheel", "Start from a shape", () => tools.use("shape")),
+      start("file", "Open an .xsp file", () => ACTIONS.open.run(editor)),
+    ),
+  );
+}

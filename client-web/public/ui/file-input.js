@@ -1,0 +1,35 @@
+import { el } from "./dom.js";
+
+/**
+ * Opens the system's file chooser. It has no filter, since phones grey out extensions that they do not know.
+ * @param {(file: File) => void} use
+ */
+export function chooseFile(use) {
+  const input = el("input", { type: "file" });
+  input.addEventListener("change", () => input.files?.[0] && use(input.files[0]));
+  input.click();
+}
+
+/**
+ * Takes files dropped anywhere on the page, and says so while one is held over it.
+ * @param {string} invitation
+ * @param {(file: File) => void} use
+ */
+export function acceptDrops(invitation, use) {
+  const veil = document.body.appendChild(el("div", { class: "drop-veil", hidden: true }, el("p", {}, invitation)));
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    veil.hidden = false;
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) veil.hidden = true;
+  });
+  addEventListener("drop", (event) => {
+    veil.hidden = true;
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    use(file);
+  });
+}

@@ -1,0 +1,72 @@
+// The top left corner: the menu, the scene's title, and whether everything is saved.
+
+import { ACTIONS, allows } from "../editor/actions.js";
+import { settingBinding } from "../panels/bindings.js";
+import { textInput } from "../panels/fields.js";
+import { button, byId, el, setText } from "./dom.js";
+import { icon } from "./icons.js";
+import { popover } from "./popover.js";
+
+/** @import { Action } from "../editor/actions.js" */
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Controls } from "./controls.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {Action[]} sheets What opens the panels and the help.
+ */
+export function buildHeader(controls, sheets) {
+  const { editor } = controls;
+  const title = textInput(controls, settingBinding(editor, "title"));
+  Object.assign(title, { className: "title", placeholder: "Untitled room" });
+  controls.watch(() => {
+    const name = `${editor.scene.settings.title || "Untitled room"} · Springroom`;
+    if (document.title !== name) document.title = name;
+  });
+  byId("header").append(menu(controls, sheets), title, saveState(controls));
+}
+
+/**
+ * @param {Controls} controls
+ * @param {Action[]} sheets
+ */
+function menu(controls, sheets) {
+  /** @type {(keyof typeof ACTIONS)[][]} */
+  const names = [
+    ["open", "insert", "download", "exportPng", "exportSvg"],
+    ["selectAll", "cut", "copy", "paste"],
+    ["setStart", "saveState", "restoreState", "reset"],
+  ];
+  const groups = [...names.map((group) => group.map((name) => ACTIONS[name])), sheets]
+    .filter((actions) => actions.some((action) => allows(controls.editor, action)))
+    .map((actions) => el("div", {}, ...actions.map((action) => controls.button(action, "menu"))));
+  const home = el("div", {}, el("a", { class: "menu-button", href: "/" }, "Springroom home"));
+  const opener = button({ "aria-label": "Menu", title: "Menu" }, icon("menu"));
+  const { element, sheet, show } = popover(opener, "menu", home, ...groups);
+  // Closed first, so that a dialog which the item opens hands the focus back to the menu's button.
+  sheet.addEventListener("click", () => show(false), { capture: true });
+  return element;
+}
+
+/**
+ * @param {Editor} editor
+ * @returns {[import("./icons.js").IconName, string]}
+ */
+function describe({ connection, unsaved, canEdit }) {
+  if (!connection.online) return ["alert", "Offline"];
+  if (!canEdit) return ["eye", "View only"];
+  return unsaved > 0 ? ["saving", "Saving…"] : ["saved", "Saved"];
+}
+
+/** @param {Controls} controls */
+function saveState(controls) {
+  const element = el("span", { id: "save-state" });
+  const label = el("span", { class: "wide-only" });
+  controls.watch(() => {
+    const [name, text] = describe(controls.editor);
+    if (element.className === name) return;
+    Object.assign(element, { className: name, title: text }).replaceChildren(icon(name), label);
+    setText(label, text);
+  });
+  return element;
+}

@@ -1,0 +1,62 @@
+// The help sheet. Its shortcuts come from the same tables that the keyboard reads.
+
+import { allows } from "../editor/actions.js";
+import { spell } from "./controls.js";
+import { openDialog } from "./dialog.js";
+import { TOOL_ACTIONS } from "./dock.js";
+import { el } from "./dom.js";
+
+/** @import { Action } from "../editor/actions.js" */
+
+const LOOKING = [
+  ["Pan", "Two fingers", "Space+drag"],
+  ["Zoom", "Pinch", "Ctrl+wheel"],
+  ["Add to the selection", "Shift+click"],
+  ["Cancel", "Esc"],
+];
+
+const CROSSHAIR = [
+  ["Move the crosshair, or the selection", "Arrows"],
+  ["Move it by one unit", "Shift+arrows"],
+  ["Jump to the previous or next mass", "[", "]"],
+  ["Click; hold it to drag", "Enter"],
+];
+
+const THREE_BUTTONS = [
+  ["Select: move the selection", "Middle drag"],
+  ["Select: throw it", "Right drag"],
+  ["Select: stop it", "Right click"],
+  ["Spring: tug a mass", "Middle drag"],
+  ["Spring: join without pulling", "Right drag"],
+];
+
+/**
+ * @param {string} title
+ * @param {string[][]} rows What it does, then the ways to do it.
+ */
+function section(title, rows) {
+  const items = rows.map(([label, ...keys]) =>
+    el("div", {}, el("dt", {}, label), el("dd", {}, ...keys.map((key) => el("kbd", {}, spell(key))))),
+  );
+  return el("section", {}, el("h3", {}, title), el("dl", {}, ...items));
+}
+
+/**
+ * @param {import("../editor/editor.js").Editor} editor
+ * @param {Action[]} commands
+ */
+export function openHelp(editor, commands) {
+  /** @param {Action[]} actions */
+  const rowsOf = (actions) =>
+    actions.flatMap((action) => (action.keys && allows(editor, action) ? [[action.label, action.keys[0]]] : []));
+  const sections = el(
+    "div",
+    { class: "help" },
+    section("Tools", rowsOf(TOOL_ACTIONS)),
+    section("Getting around", LOOKING),
+    section("Without a mouse", CROSSHAIR),
+    editor.canEdit && section("With three buttons", THREE_BUTTONS),
+    section("Commands", rowsOf(commands)),
+  );
+  openDialog("Help and shortcuts", sections).classList.add("wide");
+}

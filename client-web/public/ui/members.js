@@ -1,0 +1,107 @@
+// Who is here, what this member is called, and whom they follow.
+
+import { colourOf } from "../canvas/palette.js";
+import { deviceStore } from "../common/storage.js";
+import { textInput } from "../panels/fields.js";
+import { button, el } from "./dom.js";
+import { popover } from "./popover.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Member } from "../protocol/types.js" */
+/** @import { Controls } from "./controls.js" */
+
+const FACES = 4;
+const ROLES = { host: "Host", edit: "Editing", view: "Watching" };
+
+/** @param {Member} member */
+function avatar(member) {
+  const initials = member.name.split(/\s+/, 2).map(([first = ""]) => first.toUpperCase());
+  const element = el("span", { class: "avatar", "aria-hidden": "true" }, initials.join(""));
+  element.style.background = colourOf(member);
+  return element;
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Member} member
+ */
+function row({ viewpoint }, member) {
+  const followed = viewpoint.following === member.id;
+  const follow = button(
+    {
+      class: "text-button",
+      "data-member": member.id,
+      "aria-label": `Follow ${member.name}`,
+      "aria-pressed": String(followed),
+      onclick: () => viewpoint.follow(followed ? null : member.id),
+    },
+    followed ? "Following" : "Follow",
+  );
+  const name = el("span", { class: "name" }, el("bdi", {}, member.name), el("small", {}, ROLES[member.role]));
+  return el("li", {}, avatar(member), name, follow);
+}
+
+/** @param {Controls} controls */
+export function membersControl(controls) {
+  const { editor } = controls;
+  const { room, connection } = editor;
+  const myName = () => room.nameOf(room.myId);
+  const name = textInput(controls, {
+    property: {
+      name: "name",
+      label: "Your name",
+      help: "What the others see beside your cursor.",
+      kind: { type: "text", longest: room.limits.name_length },
+    },
+    local: true,
+    values: () => [myName()],
+    async write(value) {
+      if (!value) return;
+      deviceStore.set("name", value);
+      connection.tell({ type: "rename", name: String(value) });
+    },
+  });
+  const list = el("ul", { "aria-label": "Others here" });
+  const alone = controls.when(
+    () => room.members.size < 2,
+    el("p", { class: "note" }, "Nobody else is here yet. Share the room to build together."),
+  );
+  const opener = button({ class: "faces", title: "Who is here" });
+  const { element, show } = popover(
+    opener,
+    "members",
+    el("label", { class: "stacked" }, "Your name", name),
+    list,
+    alone,
+  );
+
+  let shown = "";
+  controls.watch(() => {
+    const members = [...room.members.values()];
+    const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name }) => [id, name])]);
+    if (state === shown) return;
+    shown = state;
+    opener.setAttribute("aria-label", `Who is here: ${members.length}`);
+    opener.replaceChildren(
+      ...members.slice(0, FACES).map(avatar),
+      el("span", { class: "total" }, String(members.length)),
+    );
+    const focused = list.querySelector(":focus")?.getAttribute("data-member");
+    list.replaceChildren(...room.others.map((member) => row(editor, member)));
+    for (const follow of list.querySelectorAll("button")) if (follow.dataset.member === focused) follow.focus();
+  });
+
+  // A name matters only once there is someone to see it.
+  const askForName = () => {
+    if (room.members.size < 2) return;
+    stopAsking();
+    const run = () => {
+      show(true);
+      name.focus();
+    };
+    if (!deviceStore.get("name", ""))
+      editor.say(`The others see you as ${myName()}.`, { action: { label: "Set your name", run } });
+  };
+  const stopAsking = room.applied.on(askForName);
+  return element;
+}

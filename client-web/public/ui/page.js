@@ -1,0 +1,102 @@
+// Puts the room's page together around an editor.
+
+import { startScreen } from "../canvas/screen.js";
+import { ACTIONS } from "../editor/actions.js";
+import { listenToClipboard } from "../editor/clipboard.js";
+import { openFile } from "../editor/files.js";
+import { listenToCrosshair } from "../input/crosshair.js";
+import { listenToPointers } from "../input/pointer.js";
+import { listenToShortcuts } from "../input/shortcuts.js";
+import { buildDrawer } from "../panels/drawer.js";
+import { buildInspector } from "../panels/inspector.js";
+import { buildBanners } from "./banners.js";
+import { Controls } from "./controls.js";
+import { showCursors } from "./cursors.js";
+import { buildDock, TOOL_ACTIONS } from "./dock.js";
+import { button, byId, el, setText } from "./dom.js";
+import { acceptDrops } from "./file-input.js";
+import { buildHeader } from "./header.js";
+import { openHelp } from "./help.js";
+import { icon } from "./icons.js";
+import { membersControl } from "./members.js";
+import { showNotice } from "./notices.js";
+import { openShare } from "./share.js";
+import { buildTransport } from "./transport.js";
+
+/** @import { Action } from "../editor/actions.js" */
+/** @import { Editor } from "../editor/editor.js" */
+
+/** Pixels between the fitted world and whatever is beside it. */
+const GAP = 14;
+/** The inspector's right edge, as in the stylesheet, and the least width that making room for it may leave. */
+const INSPECTOR = 294;
+const LEAST_WORLD = 600;
+
+/** @param {Editor} editor */
+export function buildPage(editor) {
+  const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
+  const controls = new Controls(editor);
+  const drawer = buildDrawer(controls);
+  /** @type {Action} */
+  const help = { label: "Help and shortcuts", keys: ["?"], harmless: true, run: () => openHelp(editor, commands) };
+  /** @type {Action[]} */
+  const commands = [...Object.values(ACTIONS), ...drawer.actions, help];
+
+  editor.notices.on((notice) => showNotice(byId("notices"), notice));
+  buildHeader(controls, [...drawer.actions, help]);
+  buildTransport(controls);
+  const share = button(
+    { class: "primary", title: "Share", onclick: () => openShare(editor) },
+    icon("share"),
+    el("span", { class: "wide-only" }, "Share"),
+  );
+  byId("company").append(membersControl(controls), drawer.opener, share);
+  buildBanners(controls);
+  buildInspector(controls);
+  buildDock(controls);
+  showCursors(editor);
+  byId("chrome").hidden = false;
+
+  listenToPointers(canvas, editor);
+  listenToCrosshair(canvas, editor, (text) => setText(byId("announcer"), text));
+  listenToShortcuts(editor, [...TOOL_ACTIONS, ...commands]);
+  listenToClipboard(editor);
+  const refusal = "This link lets you watch, not open files.";
+  acceptDrops(editor.canEdit ? "Drop to open it in this room" : refusal, (file) =>
+    editor.canEdit ? openFile(editor, file) : editor.say(refusal),
+  );
+  keepKeysOnCanvas(canvas);
+
+  editor.viewpoint.margins = margins;
+  new ResizeObserver(() => editor.viewpoint.refresh()).observe(byId("drawer"));
+  startScreen(canvas, editor);
+  canvas.focus();
+}
+
+/** The edges of the window that controls cover. */
+function margins() {
+  const [stage, drawer] = ["stage", "drawer"].map((id) => byId(id).getBoundingClientRect());
+  const beside = drawer.width > 0 && drawer.left > innerWidth / 4;
+  const floor = drawer.width > 0 && !beside ? drawer.top : stage.bottom;
+  const right = beside ? innerWidth - drawer.left : 0;
+  // Its place is kept even while it is away, or the world would jump at every selection.
+  const left = innerWidth - right - INSPECTOR > LEAST_WORLD ? INSPECTOR : 0;
+  return { left: left + GAP, right: right + GAP, top: stage.top + GAP / 2, bottom: innerHeight - floor + 2.5 * GAP };
+}
+
+/**
+ * A button that was clicked would keep the focus, and then Space would press it again rather than play.
+ * @param {HTMLCanvasElement} canvas
+ */
+function keepKeysOnCanvas(canvas) {
+  byId("chrome").addEventListener("click", (event) => {
+    const focused = document.activeElement;
+    const byKeyboard = event.detail === 0;
+    if (
+      focused === document.body ||
+      (!byKeyboard && focused?.matches("button:not([aria-expanded=true], .popover *, dialog *)"))
+    ) {
+      canvas.focus();
+    }
+  });
+}

@@ -1,0 +1,85 @@
+// The share dialog. The server supplies the links, as only it knows the other keys and its address on the network.
+
+import { fetchSharing, messageOf } from "../protocol/http.js";
+import { openDialog } from "./dialog.js";
+import { button, copyText, el, svg } from "./dom.js";
+
+/** @import { ShareLink, Sharing } from "../protocol/types.js" */
+
+/** The blank modules that a scanner needs around a code. */
+const QUIET_ZONE = 4;
+const KINDS = {
+  edit: { label: "Can edit", note: "Anyone with this link can build and play here." },
+  view: { label: "Can watch", note: "Anyone with this link can watch and download, but change nothing." },
+};
+
+/** @param {ShareLink} link */
+function kindOf({ role }) {
+  return role === "view" ? KINDS.view : KINDS.edit;
+}
+
+/** @param {ShareLink} link */
+function qrCode({ qr }) {
+  const side = qr.length + 2 * QUIET_ZONE;
+  const runs = qr.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(({ 0: { length }, index }) => `M${index} ${y}h${length}v1h${-length}z`),
+  );
+  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
+  return svg(
+    "svg",
+    { class: "qr", viewBox, role: "img", "aria-label": "QR code of the link" },
+    svg("path", { d: runs.join("") }),
+  );
+}
+
+/** @param {ShareLink} link */
+function linkView(link) {
+  const address = el("input", {
+    type: "text",
+    readonly: true,
+    value: link.url,
+    "aria-label": "Link",
+  });
+  address.addEventListener("focus", () => address.select());
+  const copy = button({ class: "primary", "aria-live": "polite" }, "Copy link");
+  copy.addEventListener("click", () => {
+    if (copyText(link.url)) copy.textContent = "Copied";
+    else address.focus();
+  });
+  return [el("p", {}, kindOf(link).note), el("div", { class: "link" }, address, copy), qrCode(link)];
+}
+
+/** @param {Sharing} sharing */
+function sharingView({ reachable, links }) {
+  const chosen = el("div", { class: "chosen" });
+  const choices = links.map((link, index) => button({ onclick: () => choose(index) }, kindOf(link).label));
+  /** @param {number} index */
+  function choose(index) {
+    chosen.replaceChildren(...linkView(links[index]));
+    for (const choice of choices) choice.setAttribute("aria-pressed", String(choice === choices[index]));
+  }
+  choose(0);
+  const warning = el(
+    "p",
+    { class: "warning" },
+    "These links work on this computer only. For other devices, start the server with ",
+    el("code", {}, "springroom --listen 0.0.0.0:8080"),
+  );
+  return [
+    ...(reachable ? [] : [warning]),
+    el("div", { class: "segments", hidden: links.length < 2 }, ...choices),
+    chosen,
+  ];
+}
+
+/** @param {import("../editor/editor.js").Editor} editor */
+export async function openShare({ address, room }) {
+  const content = el("div", { class: "share" }, el("p", {}, "Fetching the links…"));
+  const hostNote = "The link in your address bar makes its holder a host. Keep that one for yourself.";
+  openDialog("Share this room", content, room.role === "host" && el("p", { class: "note" }, hostNote));
+  try {
+    content.replaceChildren(...sharingView(await fetchSharing(address)));
+  } catch (error) {
+    content.replaceChildren(el("p", { class: "warning" }, messageOf(error)));
+  }
+}
