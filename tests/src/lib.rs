@@ -1,1 +1,24 @@
+//! What the tests stand on: a room on a virtual clock, a real server on loopback, and clients that mirror either.
 
+mod client;
+mod faulty_store;
+mod mirror;
+mod samples;
+mod server;
+mod table;
+
+pub use client::Client;
+pub use faulty_store::Faults;
+pub use mirror::Mirror;
+pub use samples::{refused_samples, samples};
+pub use server::{TestRoom, TestServer};
+use springroom_protocol::{Limits, Scene, xsp};
+pub use table::{Guest, Table};
+
+/// Nail 1, and mass 2 hanging from it on spring 3, off to one side.
+pub const PENDULUM: &str =
+    "frce 0 1 10 0\nstep 0.025\nmass 1 300 500 0 0 -1 1\nmass 2 400 500 0 0 1 1\nspng 1 1 2 20 0.5 100\n";
+
+pub fn scene(text: &str) -> Scene {
+    xsp::parse(text, &Limits::DEFAULT).unwrap().scene
+}

@@ -129,15 +129,13 @@ impl Engine {
         Stepped { h, growth: h * drive, precise, work }
     }
 
-    /// Kinetic plus elastic energy.
-    pub fn energy(&self) -> f64 {
-        let ([vx, vy], springs) = (&self.state.velocity, &self.forces.springs);
-        let kinetic = self.bodies.mass.iter().zip(vx).zip(vy).map(|((mass, vx), vy)| 0.5 * mass * (vx * vx + vy * vy));
-        let [x, y] = &self.state.position;
-        let elastic = (0..springs.len()).map(|index| {
+    /// The energy stored in the springs.
+    pub fn elastic_energy(&self) -> f64 {
+        let ([x, y], springs) = (&self.state.position, &self.forces.springs);
+        let stored = (0..springs.len()).map(|index| {
             let [a, b] = springs.ends(index);
             springs.energy(index, [x[a] - x[b], y[a] - y[b]])
         });
-        kinetic.sum::<f64>() + elastic.sum::<f64>()
+        stored.sum()
     }
 }

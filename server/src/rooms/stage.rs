@@ -113,7 +113,9 @@ impl Stage {
 
         outputs.deliveries.into_iter().for_each(|delivery| self.post(delivery));
         for (id, result) in outputs.replies {
-            self.replies.remove(&id).map(|reply| reply.send(result));
+            if let Some(reply) = self.replies.remove(&id) {
+                _ = reply.send(result);
+            }
         }
         for reply in self.downloads.drain(..) {
             _ = reply.send(Ok(self.room.scene().clone()));

@@ -24,14 +24,24 @@ const CALM: f64 = 2.0;
 /// Growth began long before it showed. Going back this many times the span for which it showed undoes it.
 const MARGIN: u64 = 4;
 
-#[derive(Debug, Clone, Default)]
-pub struct Watch {
-    /// The most vigour that the scene could honestly have.
+/// The vigour of a set of masses that no others can pass energy to.
+#[derive(Debug, Clone, Copy, Default)]
+struct Account {
+    /// The most vigour that they could honestly have.
     allowance: f64,
     /// The vigour at the last look.
     vigour: f64,
-    /// The vigour of every free mass moving at speed 1. Growth below this, as from rounding, is too small to see.
+    /// Their vigour if all moved at speed 1. Growth below this, as from rounding, is too small to see.
     floor: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Watch {
+    /// The masses that springs or collisions join, and the loose ones. Were they one account, a single stray mass at a
+    /// great speed would hide whatever the springs did.
+    accounts: [Account; 2],
+    /// For each mass, whether it is in the second account.
+    loose: Vec<bool>,
     /// Whether the scene adds energy by design.
     fed: bool,
     /// Whether an error estimate vouches for every step since the last look.
@@ -49,43 +59,63 @@ impl Watch {
 
     /// Called before the first step after any edit: allows for the energy that the edits brought.
     pub fn resume(&mut self, engine: &Engine, settings: &Settings, step: u64, time: f64) {
-        let vigour = engine.energy().sqrt();
-        self.allowance = (self.allowance + (vigour - self.vigour).max(0.0)).min(vigour);
-        self.vigour = vigour;
+        let bodies = &engine.bodies;
+        self.loose.clear();
+        self.loose.resize(bodies.len(), !settings.collisions);
+        engine.forces.springs.ends.as_flattened().iter().for_each(|&end| self.loose[end as usize] = false);
+        let floors = self.roots(0.0, |index| if bodies.is_free(index) { 0.5 * bodies.mass[index] } else { 0.0 });
+        let vigours = self.vigours(engine);
+        for ((account, vigour), floor) in self.accounts.iter_mut().zip(vigours).zip(floors) {
+            let allowance = (account.allowance + (vigour - account.vigour).max(0.0)).min(vigour);
+            *account = Account { allowance, vigour, floor };
+        }
         self.vouched = true;
-        self.floor = (0.5 * engine.bodies.free().map(|index| engine.bodies.mass[index]).sum::<f64>()).sqrt();
         self.fed = blame::feeder(engine, settings).is_some();
-        self.trail.reserve(engine.bodies.len());
+        self.trail.reserve(bodies.len());
         if self.trail.is_empty() {
             self.calm_at = step;
             self.trail.record(engine, step, time);
         }
     }
 
+    /// For each account, the root of the sum of `energy` over its masses. The first also has the `elastic` energy.
+    fn roots(&self, elastic: f64, energy: impl Fn(usize) -> f64) -> [f64; 2] {
+        let mut sums = [elastic, 0.0];
+        self.loose.iter().enumerate().for_each(|(index, &loose)| sums[usize::from(loose)] += energy(index));
+        sums.map(f64::sqrt)
+    }
+
+    fn vigours(&self, engine: &Engine) -> [f64; 2] {
+        let [vx, vy] = &engine.state.velocity;
+        self.roots(engine.elastic_energy(), |i| 0.5 * engine.bodies.mass[i] * (vx[i] * vx[i] + vy[i] * vy[i]))
+    }
+
     /// A step that is not `watched` may bring any amount of energy.
     pub fn stepped(&mut self, stepped: &Stepped, watched: bool) {
-        self.allowance += if watched { stepped.growth } else { f64::INFINITY };
+        let growth = if watched { stepped.growth } else { f64::INFINITY };
+        self.accounts.iter_mut().for_each(|account| account.allowance += growth);
         self.vouched &= stepped.precise;
     }
 
     /// Looks at the energy, and returns whether all is well.
     pub fn check(&mut self, engine: &Engine, step: u64, time: f64) -> bool {
-        if !engine.state.is_finite() {
+        let trusted = std::mem::replace(&mut self.vouched, true) && !self.fed;
+        let (vigours, mut excess) = (self.vigours(engine), 0.0_f64);
+        for (account, vigour) in self.accounts.iter_mut().zip(vigours) {
+            if trusted {
+                account.allowance = vigour;
+            }
+            // `max` passes over the NaN of an empty account, and that of one which was always past measuring.
+            excess = excess.max(vigour / account.allowance.max(account.floor));
+            // What the scene has lost it may not win back by error.
+            (account.allowance, account.vigour) = (account.allowance.min(vigour), vigour);
+        }
+        if !engine.state.is_finite() || excess > if self.fed { RUNAWAY_IF_FED } else { RUNAWAY } {
             return false;
         }
-        self.vigour = engine.energy().sqrt();
-        if std::mem::replace(&mut self.vouched, true) && !self.fed {
-            self.allowance = self.vigour;
-        }
-        let excess = self.vigour / self.allowance.max(self.floor);
-        if excess > if self.fed { RUNAWAY_IF_FED } else { RUNAWAY } {
-            return false;
-        }
-        if excess <= CALM || excess.is_nan() {
+        if excess <= CALM {
             self.calm_at = step;
         }
-        // What the scene has lost it may not win back by error.
-        self.allowance = self.allowance.min(self.vigour);
         self.trail.record(engine, step, time);
         true
     }

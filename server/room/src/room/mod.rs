@@ -169,11 +169,10 @@ impl Room {
         }
     }
 
-    /// All that solver steps change.
+    /// All that solver steps change. Nails are in it, since one may have been free for some of them.
     fn exact_motion(&self) -> Vec<Change> {
         let (scene, time_step) = (self.scene(), Some(self.scene().settings().time_step));
-        let motion =
-            scene.masses().filter(|mass| !mass.fixed).map(|mass| (mass.id, MassPatch::motion_of(mass))).collect();
+        let motion = scene.masses().map(|mass| (mass.id, MassPatch::motion_of(mass))).collect();
         vec![motion, SettingsPatch { time_step, ..SettingsPatch::default() }.into()]
     }
 

@@ -1,0 +1,207 @@
+//! The real binary.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use springroom_protocol::{Id, Limits, xsp};
+use tempfile::TempDir;
+
+const FALLING: &str = "frce 0 1 10 0\nmass 9 300 500 0 0 1 1\nmass 4 100 400 0 0 1 1\n";
+
+/// A folder to run in, holding `falling.xsp`.
+struct Desk(TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.write("falling.xsp", FALLING);
+        desk
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_springroom"));
+        command.args(words.split_whitespace()).current_dir(&self.0).env_clear().env("SPRINGROOM_DATA", "data");
+        command
+    }
+
+    fn run(&self, words: &str) -> Ran {
+        let output = self.command(words).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+struct Serving {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+    address: String,
+}
+
+impl Serving {
+    fn start(mut command: Command) -> Self {
+        let mut child =
+            command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let address = lines.next().unwrap().unwrap().strip_prefix("http://").unwrap().to_owned();
+        Self { child, lines, address }
+    }
+
+    /// The id and key in the second line that the server prints.
+    fn opened_room(&mut self) -> (String, String) {
+        let link = self.lines.next().unwrap().unwrap();
+        let (id, key) = link.strip_prefix(&format!("http://{}/r/", self.address)).unwrap().split_once('#').unwrap();
+        (id.into(), key.into())
+    }
+
+    fn request(&self, line: &str, key: &str, body: &str) -> String {
+        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        write!(
+            stream,
+            "{line} HTTP/1.0\r\nAuthorization: Bearer {key}\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        assert!(response.starts_with("HTTP/1.0 200"), "{response}");
+        response.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[test]
+fn run_steps_by_count_or_by_time_and_keeps_the_masses_order() {
+    let desk = Desk::new();
+    for (length, height) in
+        [("--steps 0", 500.0), ("--steps 80 --threads 2", 480.0), ("--time 2", 480.0), ("--time 0.11", 499.9395)]
+    {
+        let ran = desk.run(&format!("run falling.xsp {length}"));
+        let scene = xsp::parse(&ran.out, &Limits::DEFAULT).unwrap().scene;
+        let first = scene.mass(Id(1)).unwrap();
+        assert!(first.x == 300.0 && (first.y - height).abs() < 1e-9, "{length}: {first:?}");
+        assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    }
+}
+
+#[test]
+fn run_writes_a_gzipped_file_and_finds_it_by_its_bare_name() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("run falling.xsp --steps 40 -o half.xsp.gz").out, "");
+    assert!(fs::read(desk.0.path().join("half.xsp.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert_eq!(desk.run("run half --steps 40").out, desk.run("run falling --steps 80").out);
+}
+
+#[test]
+fn warnings_go_to_standard_error_with_the_file_and_line() {
+    let desk = Desk::new();
+    desk.write("odd.xsp", &format!("{FALLING}zoom 2\n"));
+    let ran = desk.run("run odd.xsp --steps 1");
+    assert_eq!((ran.status, ran.out), (0, desk.run("run falling.xsp --steps 1").out));
+    assert_eq!(ran.err, "odd.xsp: line 4: `zoom` is not a known record; the line is ignored\n");
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2() {
+    let desk = Desk::new();
+    desk.write("broken.xsp", &FALLING.replace("400", "4OO"));
+    desk.write("stiff.xsp", &format!("{FALLING}\nspng 1 9 4 1e6 0 10\n"));
+    let busy = TcpListener::bind("127.0.0.1:0").unwrap();
+    for (words, status, message) in [
+        ("run broken.xsp --steps 1", 1, "broken.xsp: line 3: y: `4OO` is not a number"),
+        ("run stiff.xsp --steps 100", 1, "stiff.xsp: line 5: The motion blew up: a spring of stiffness 1000000"),
+        ("run nothing.xsp --steps 1", 1, "nothing.xsp: there is no such file"),
+        ("run falling.xsp --steps 1 --max-masses 1", 1, "--max-masses"),
+        ("run falling.xsp --steps 1 -o no/such/folder", 1, "cannot be written"),
+        ("broken.xsp", 1, "broken.xsp: line 3"),
+        ("demos nope", 1, "no demo `nope`"),
+        ("serve --scenes nowhere", 1, "cannot read the folder of scenes"),
+        ("--listen 127.0.0.1:0 --data falling.xsp/data", 1, "choose another with --data"),
+        (&format!("--listen {}", busy.local_addr().unwrap()), 1, "choose another address with --listen"),
+        ("run falling.xsp", 2, "--steps"),
+        ("run falling.xsp --steps 1 --time 1", 2, "cannot be used with"),
+        ("run falling.xsp --time nan", 2, "0 or more"),
+        ("run falling.xsp --steps 1 --threads 0", 2, "--threads"),
+        ("--listen 8080", 2, "HOST:PORT"),
+    ] {
+        let ran = desk.run(words);
+        assert!(
+            ran.status == status && ran.out.is_empty() && ran.err.contains(message),
+            "{words}: {}: {}",
+            ran.status,
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn every_listed_demo_prints() {
+    let desk = Desk::new();
+    let list = desk.run("demos").out;
+    let printed = list
+        .lines()
+        .map(|line| line.split(' ').next().unwrap())
+        .map(|name| (name.into(), desk.run(&format!("demos {name}")).out));
+    assert!(printed.eq(springroom_demos::all()));
+}
+
+#[test]
+fn an_acknowledged_edit_outlives_a_kill() {
+    let desk = Desk::new();
+    let mut server = Serving::start(desk.command("falling.xsp"));
+    let (id, key) = server.opened_room();
+    let edits = r#"[{"type": "add_mass", "x": 7, "y": 80}, {"type": "step", "count": 30}]"#;
+    server.request(&format!("POST /api/v1/rooms/{id}/commands"), &key, edits);
+    let download = format!("GET /api/v1/rooms/{id}/scene.xsp");
+    let before = server.request(&download, &key, "");
+    assert!(before.contains("mass 3 7 77.18"), "{before}");
+    assert!(desk.run("--listen 127.0.0.1:0").err.contains("another Springroom is using the data folder"));
+
+    drop(server);
+    assert_eq!(Serving::start(desk.command("serve")).request(&download, &key, ""), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_stops_it_cleanly_and_no_key_reaches_the_log() {
+    let desk = Desk::new();
+    let mut server = Serving::start(desk.command("serve falling.xsp --log trace"));
+    let (id, key) = server.opened_room();
+    server.request(&format!("POST /api/v1/rooms/{id}/commands"), &key, r#"[{"type": "play"}]"#);
+    assert!(Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap().success());
+    let log = std::io::read_to_string(server.child.stderr.take().unwrap()).unwrap();
+    assert!(
+        server.child.wait().unwrap().success() && log.contains("Rooms are kept in data") && !log.contains(&key),
+        "{log}"
+    );
+}
+
+#[test]
+fn springdir_adds_to_the_gallery_and_a_broken_file_there_is_left_out() {
+    let desk = Desk::new();
+    desk.write("broken.xsp", "mass 1");
+    let mut command = desk.command("");
+    command.env("SPRINGDIR", ".");
+    let demos = Serving::start(command).request("GET /api/v1/demos", "", "");
+    assert!(
+        demos.contains(r#"{"name":"falling","title":"falling""#)
+            && demos.contains("jelly")
+            && !demos.contains("broken")
+    );
+}

@@ -1,0 +1,5 @@
+//! The files that the project ships or tests against.
+
+mod demos;
+mod generated;
+mod samples;

@@ -1,0 +1,9 @@
+//! A room's rules, on a virtual clock.
+
+mod commands;
+mod hands;
+mod lanes;
+mod network;
+mod running;
+mod storage;
+mod undo;

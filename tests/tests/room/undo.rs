@@ -1,0 +1,172 @@
+use serde_json::{Value, json};
+use springroom_protocol::{Code, Event, Id};
+use springroom_tests::{PENDULUM, Table, scene};
+
+fn stiffen(stiffness: f64) -> Value {
+    json!({"type": "change_springs", "ids": [3], "stiffness": stiffness})
+}
+
+fn stiffness(table: &Table) -> f64 {
+    table.scene().spring(Id(3)).unwrap().stiffness
+}
+
+#[test]
+fn every_kind_of_edit_is_undone_and_redone_to_the_bit() {
+    let start = format!("cent 2\n{PENDULUM}");
+    let mut table = Table::new(&start);
+    let ada = table.join("Ada");
+    table.order(ada, "save_state");
+    let edits = [
+        (json!({"type": "add_mass", "x": 5, "y": 6, "vx": 2}), "add mass"),
+        (json!({"type": "add_spring", "a": 4, "b": 2}), "add spring"),
+        (json!({"type": "change_masses", "ids": [2, 4], "fixed": true}), "change masses"),
+        (json!({"type": "transform", "ids": [1, 2, 4], "rotate": 33, "scale": 1.1}), "transform"),
+        (json!({"type": "duplicate", "ids": [2, 3]}), "duplicate"),
+        (json!({"type": "delete", "ids": [2]}), "delete"),
+        (json!({"type": "change_settings", "title": "Mine", "width": 900}), "change settings"),
+        (json!({"type": "restore_state"}), "restore state"),
+        (json!({"type": "replace", "xsp": "visc 3\ncent 1\nmass 1 1 1 0 0 1 1"}), "open file"),
+        (json!({"type": "reset"}), "reset"),
+    ];
+    let mut scenes = vec![scene(&start)];
+    for (command, label) in edits {
+        table.command(ada, command);
+        assert_eq!(table[ada].undoable.undo.as_deref(), Some(label));
+        scenes.push(table.scene().clone());
+    }
+    for _ in 0..2 {
+        for (verb, order) in [("undo", scenes.iter().rev().collect::<Vec<_>>()), ("redo", scenes.iter().collect())] {
+            for expected in &order[1..] {
+                assert_eq!(table.order(ada, verb).skipped, None);
+                assert_eq!(&table[ada].scene, *expected);
+            }
+            assert_eq!(table.attempt(ada, json!({"type": verb})).unwrap_err().code, Code::NothingToDo);
+        }
+    }
+}
+
+#[test]
+fn undo_reverts_ones_own_edit_and_leaves_a_colleagues() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    table.command(ada, stiffen(50.0));
+    table.command(ben, json!({"type": "change_springs", "ids": [3], "damping": 7}));
+    let bens = table.add_mass(ben, 1.0, 1.0);
+    table.order(ada, "undo");
+    assert_eq!((stiffness(&table), table.scene().spring(Id(3)).unwrap().damping), (20.0, 7.0));
+    assert!(table.scene().contains(Id(bens)));
+}
+
+#[test]
+fn an_edit_that_was_built_on_is_refused_once_and_then_passed() {
+    for built_on in [
+        json!({"type": "add_spring", "a": 1, "b": 4}),
+        json!({"type": "change_masses", "ids": [4], "mass": 3}),
+        json!({"type": "change_settings", "centre": 4}),
+        json!({"type": "grab", "ids": [4], "x": 0, "y": 0}),
+    ] {
+        let mut table = Table::new(PENDULUM);
+        let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+        table.command(ada, stiffen(50.0));
+        table.add_mass(ada, 1.0, 1.0);
+        table.command(ben, built_on);
+        let before = table.scene().clone();
+        let refusal = table.attempt(ada, json!({"type": "undo"})).unwrap_err();
+        assert!(refusal.code == Code::Conflict && refusal.message.contains("add mass"), "{refusal:?}");
+        assert_eq!(table.scene(), &before);
+        table.order(ada, "undo");
+        assert_eq!(stiffness(&table), 20.0);
+    }
+}
+
+#[test]
+fn what_can_be_reverted_is_and_the_rest_is_counted() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    table.command(ada, json!({"type": "move", "ids": [1, 2], "dx": 10, "dy": 0}));
+    table.command(ben, json!({"type": "move", "ids": [2], "dx": 5, "dy": 0}));
+    assert_eq!(table.order(ada, "undo").skipped, Some(1));
+    assert_eq!([1, 2].map(|id| table[ben].mass(id).x), [300.0, 415.0]);
+
+    table.command(ada, json!({"type": "delete", "ids": [1]}));
+    table.command(ben, json!({"type": "delete", "ids": [2]}));
+    assert_eq!(table.order(ada, "undo").skipped, Some(1), "the spring has lost its other end");
+    assert_eq!(table.scene().size(), 1);
+}
+
+#[test]
+fn when_a_colleague_undoes_their_work_the_way_is_clear_again() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    table.command(ada, stiffen(50.0));
+    table.command(ben, stiffen(60.0));
+    table.order(ben, "undo");
+    table.order(ada, "undo");
+    assert_eq!(stiffness(&table), 20.0);
+}
+
+#[test]
+fn redo_does_not_overwrite_later_work_either() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    table.command(ada, stiffen(50.0));
+    table.order(ada, "undo");
+    table.command(ben, stiffen(60.0));
+    assert_eq!(table.attempt(ada, json!({"type": "redo"})).unwrap_err().code, Code::Conflict);
+    assert_eq!(stiffness(&table), 60.0);
+}
+
+#[test]
+fn a_whole_drag_or_slider_movement_is_one_edit_and_a_click_is_none() {
+    let mut table = Table::new(PENDULUM);
+    let ada = table.join("Ada");
+    (1..20).for_each(|n| _ = table.send(ada, stiffen(f64::from(n)), Some(1)));
+    (1..20).for_each(|n| _ = table.send(ada, stiffen(f64::from(100 + n)), Some(2)));
+    for drags in [20, 0] {
+        table.command(ada, json!({"type": "grab", "ids": [2], "x": 0, "y": 0}));
+        for n in 1..=drags {
+            table.say(ada, json!({"type": "drag", "x": n, "y": 0}));
+            table.ticks(1);
+        }
+        table.order(ada, "release");
+    }
+    for expected in [119.0, 19.0, 20.0] {
+        table.order(ada, "undo");
+        assert_eq!((table[ada].mass(2).x, stiffness(&table)), (400.0, expected));
+    }
+    assert_eq!(table[ada].undoable.undo, None);
+}
+
+#[test]
+fn of_two_people_on_one_slider_the_later_wins_and_the_other_is_told() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    let notices =
+        |table: &Table| [ada, ben].map(|id| table[id].count(|event| matches!(event, Event::Overruled { .. })));
+    table.send(ada, stiffen(30.0), Some(1));
+    table.send(ben, stiffen(40.0), Some(1));
+    assert!(
+        table[ada]
+            .events
+            .contains(&Event::Overruled { by: Some(table[ben].me().id.clone()), label: "Stiffness".into() })
+    );
+    table.send(ada, stiffen(31.0), Some(1));
+    assert_eq!(notices(&table), [1, 1]);
+
+    table.order(ada, "undo");
+    assert_eq!(stiffness(&table), 40.0, "Ben's value came in the middle of Ada's movement");
+    table.ticks(200);
+    table.command(ada, stiffen(5.0));
+    assert_eq!(notices(&table), [1, 1], "a value that has stood a while is not news");
+}
+
+#[test]
+fn undo_follows_the_member_to_a_new_connection() {
+    let mut table = Table::new(PENDULUM);
+    let ada = table.join("Ada");
+    table.command(ada, stiffen(50.0));
+    let again = table.join("Ada");
+    assert_eq!(table[again].undoable.undo.as_deref(), Some("change springs"));
+    table.order(again, "undo");
+    assert_eq!(stiffness(&table), 20.0);
+}

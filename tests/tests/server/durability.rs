@@ -1,0 +1,98 @@
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::json;
+use springroom::Config;
+use springroom::store::{Row, Store};
+use springroom_protocol::{Code, Event};
+use springroom_tests::{Faults, PENDULUM, TestServer, scene};
+
+#[tokio::test]
+async fn a_stopping_server_tells_its_members_and_the_room_goes_on_after_it() {
+    let server = TestServer::start().await;
+    let room = server.room(PENDULUM).await;
+    let mut ada = server.join(&room, "Ada").await;
+    let add = json!({"type": "add_mass", "x": 1, "y": 2, "fixed": true});
+    let added = ada.command(add.clone()).await;
+    ada.command(json!({"type": "play"})).await.unwrap();
+    ada.until(|mirror| mirror.decoder.time() > 0.5).await;
+
+    let (server, reason) = tokio::join!(server.restart(), ada.closed());
+    assert_eq!(reason.unwrap().code, Code::Unavailable);
+    let mut again = server.connect(&room).await;
+    again.say(json!({"type": "hello", "protocol": 1, "key": room.keys.edit, "token": ada.mirror.token()})).await;
+    assert_eq!(again.command(add).await, added, "sent again with the same seq");
+    again.until(|mirror| mirror.frames > 0).await;
+    assert_eq!((&again.mirror.me().id, again.mirror.scene.size()), (&ada.mirror.me().id, 4));
+    assert!(again.mirror.status.running && again.mirror.decoder.time() >= ada.mirror.decoder.time());
+}
+
+#[tokio::test]
+async fn no_answer_comes_before_the_write_and_the_room_runs_meanwhile() {
+    let server = TestServer::start().await;
+    let room = server.room(PENDULUM).await;
+    let mut ada = server.join(&room, "Ada").await;
+    server.faults.send_replace(Faults::WritesWait);
+    let seq = ada.send(json!({"type": "play"})).await;
+    ada.until(|mirror| mirror.frames > 10).await;
+    assert!(ada.mirror.answers.is_empty());
+    server.faults.send_replace(Faults::None);
+    ada.answer(seq).await.unwrap();
+}
+
+#[tokio::test]
+async fn while_the_store_fails_edits_are_refused_and_downloads_work() {
+    for faults in [Faults::WritesFail, Faults::WritesLandButReportFailure] {
+        let server = TestServer::start().await;
+        let room = server.room(PENDULUM).await;
+        let mut ada = server.join(&room, "Ada").await;
+        ada.command(json!({"type": "pause"})).await.unwrap();
+        server.faults.send_replace(faults);
+        assert_eq!(ada.command(json!({"type": "delete", "ids": [1]})).await.unwrap_err().code, Code::Unavailable);
+        ada.until(|mirror| mirror.events.iter().any(|event| matches!(event, Event::Snapshot(_)))).await;
+        assert_eq!([ada.mirror.scene.clone(), server.download(&room).await], [scene(PENDULUM), scene(PENDULUM)]);
+        assert_eq!(server.commands(&room, json!([{"type": "play"}])).await.0, 503);
+        assert_eq!(server.request(Method::POST, "/api/v1/rooms").send().await.unwrap().status(), 503);
+
+        server.faults.send_replace(Faults::None);
+        let mut retries = tokio::time::interval(Duration::from_millis(50));
+        while ada.command(json!({"type": "add_mass", "x": 1, "y": 2})).await.is_err() {
+            retries.tick().await;
+        }
+        drop(ada);
+        assert_eq!(server.restart().await.download(&room).await.size(), 4, "{faults:?}");
+    }
+}
+
+#[tokio::test]
+async fn an_empty_room_is_saved_and_unloaded_and_no_edit_is_lost_in_between() {
+    let server = TestServer::with(Config { unload_after: Duration::ZERO, ..Config::default() }).await;
+    let room = server.room("").await;
+    let mut count = 0;
+    while *server.loads.borrow() < 10 {
+        count += 1;
+        let add = json!([{"type": "add_mass", "x": count, "y": 0}]);
+        assert_eq!(server.commands(&room, add).await, (200, json!({"results": [{"id": count}]})));
+        assert!(count < 20_000, "the room is never unloaded");
+        // Pauses of many lengths, so that requests arrive at every stage of unloading.
+        tokio::time::sleep(Duration::from_millis(count % 25)).await;
+    }
+    assert_eq!(server.download(&room).await.size() as u64, count);
+}
+
+#[tokio::test]
+async fn a_room_that_cannot_be_loaded_is_an_error_and_is_left_alone() {
+    let server = TestServer::start().await;
+    for (format, data, holds) in [(1, "{\"scene\":", "damaged"), (99, "{}", "newer Springroom")] {
+        let room = server.room(PENDULUM).await;
+        let row = Row { position: 0, format, data: data.into() };
+        server.store.checkpoint(&room.id, row.clone()).await.unwrap();
+
+        let (status, problem) = server.commands(&room, json!([{"type": "reset"}])).await;
+        assert!(status == 500 && problem["detail"].as_str().unwrap().contains(holds), "{problem}");
+        let mut client = server.connect(&room).await;
+        client.say(json!({"type": "hello", "protocol": 1, "key": room.keys.host})).await;
+        assert_eq!((client.closed().await.unwrap().code, client.mirror.welcome), (Code::Internal, None));
+        assert_eq!(server.store.load(&room.id).await.unwrap(), Some((row, vec![])));
+    }
+}
