@@ -14,7 +14,11 @@ import { spotAt } from "./pen.js";
 /** @import { Line, Pen, Spot } from "./pen.js" */
 
 const FINEST_GRID_PIXELS = 8;
+/** Pixels that a glow reaches at least. */
+const LEAST_GLOW = 3;
 const MOST_ARROWS = 200;
+/** Wide lines are slow to paint. A larger selection is only recoloured, and the others' share this many among them. */
+const MOST_GLOWING = 1200;
 
 /**
  * @param {Pen} pen
@@ -45,10 +49,8 @@ export function drawGrid(pen, { grid_snap, grid_size, width, height }, palette) 
  * @param {number} alpha
  */
 function drawGlow(pen, scene, ids, colour, alpha) {
-  const grow = pen.leastRadius;
-  // In a crowd a wide line would hide its neighbours, and is far slower to paint.
-  const width = grow < 2 ? 1 : preferences.thickness + grow * 1.2;
-  pen.lines(lookUp(scene.springs, ids), { stroke: colour, width, alpha });
+  const grow = Math.max(pen.leastRadius, LEAST_GLOW);
+  pen.lines(lookUp(scene.springs, ids), { stroke: colour, width: preferences.thickness + grow * 1.2, alpha });
   pen.balls(lookUp(scene.masses, ids), { fill: colour, alpha }, { grow });
 }
 
@@ -59,8 +61,11 @@ function drawGlow(pen, scene, ids, colour, alpha) {
  * @param {Palette} palette
  */
 export function drawHighlights(pen, { room, scene, selection, overlay }, palette) {
-  for (const member of room.others) drawGlow(pen, scene, member.selection ?? [], colourOf(member), 0.3);
-  drawGlow(pen, scene, selection, palette.accent, 0.35);
+  const selecting = room.others.filter((member) => member.selection?.length);
+  for (const member of selecting) {
+    drawGlow(pen, scene, member.selection?.slice(0, MOST_GLOWING / selecting.length) ?? [], colourOf(member), 0.3);
+  }
+  if (selection.size <= MOST_GLOWING) drawGlow(pen, scene, selection, palette.accent, 0.35);
   if (overlay.hover !== undefined) drawGlow(pen, scene, [overlay.hover], palette.accent, 0.22);
   if (room.status.blow_up) drawGlow(pen, scene, [room.status.blow_up.culprit], palette.alarm, 0.8);
 }
@@ -75,7 +80,8 @@ export function drawOverlay(pen, editor, palette) {
   const { scene, overlay, room } = editor;
   const { accent } = palette;
   const selected = editor.selectedMasses;
-  pen.balls(selected, { fill: accent }, { grow: -1 });
+  if (editor.selection.size > MOST_GLOWING) pen.lines(editor.selectedSprings, { stroke: accent, width: 0.5 });
+  pen.balls(selected, { fill: accent });
   if (!room.status.running && selected.length <= MOST_ARROWS) drawVelocities(pen, selected, accent);
   drawOthers(pen, editor);
 

@@ -24,8 +24,6 @@ export function drawWorld(pen, settings, palette) {
   const { width, height } = settings;
   const thick = WALL_PIXELS / pen.camera.scale;
   const paper = { left: 0, right: width, bottom: 0, top: height };
-  // The paper covers the inner half of this outline, and each wall that is on covers the rest.
-  pen.box(paper, { stroke: palette.spring, width: 2, dashed: true });
   pen.box(paper, { fill: palette.paper });
   const outer = {
     left: settings.wall_left ? -thick : 0,
@@ -33,11 +31,15 @@ export function drawWorld(pen, settings, palette) {
     bottom: settings.wall_bottom ? -thick : 0,
     top: height + (settings.wall_top ? thick : 0),
   };
-  const ink = { fill: palette.wall };
-  if (settings.wall_left) pen.box({ ...outer, right: 0 }, ink);
-  if (settings.wall_right) pen.box({ ...outer, left: width }, ink);
-  if (settings.wall_bottom) pen.box({ ...outer, top: 0 }, ink);
-  if (settings.wall_top) pen.box({ ...outer, bottom: height }, ink);
+  /** @type {[boolean, import("../scene/geometry.js").Box][]} */
+  const walls = [
+    [settings.wall_left, { ...outer, right: 0 }],
+    [settings.wall_right, { ...outer, left: width }],
+    [settings.wall_bottom, { ...outer, top: 0 }],
+    [settings.wall_top, { ...outer, bottom: height }],
+  ];
+  // A wall that is off has no thickness, and its outline is a faint line.
+  for (const [on, box] of walls) pen.box(box, on ? { fill: palette.wall } : { stroke: palette.dots });
 }
 
 /**

@@ -16,6 +16,7 @@
 
 /** A rasteriser's time grows faster than the length of a path, so long ones are painted in parts. */
 const PART = 128;
+const CROWD = 600;
 /** How far off the screen, in pixels, something may be and still show its edge. */
 const MARGIN = 30;
 
@@ -58,7 +59,7 @@ export class Pen {
   }
 
   /**
-   * @param {Iterable<Ball>} balls
+   * @param {Ball[]} balls
    * @param {Ink} ink
    * @param {{ grow?: number, square?: boolean }} [options] Pixels to add to each radius, and whether to draw boxes.
    */
@@ -71,8 +72,8 @@ export class Pen {
       const y = camera.screenY(ball.shownY);
       const radius = Math.max(Math.max(ball.radius * camera.scale, this.leastRadius) + grow, 0.5);
       if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
-      // At this size a square looks the same, and costs far less.
-      if (square || radius < 2) {
+      // In a crowd, a square of this size looks the same and costs far less.
+      if (square || (radius < 2 && balls.length > CROWD)) {
         path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
       } else {
         path.moveTo(x + radius, y);

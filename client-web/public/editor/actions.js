@@ -3,7 +3,7 @@
 
 import { idsOf } from "../scene/scene.js";
 import { chooseFile } from "../ui/file-input.js";
-import { connect, duplicate, reshape, retrace } from "./arrange.js";
+import { changeMasses, connect, duplicate, reshape, retrace } from "./arrange.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { download, insertFile, openFile } from "./files.js";
 
@@ -19,6 +19,7 @@ import { download, insertFile, openFile } from "./files.js";
  * @property {string[]} [keys] As `shortcutOf` spells them. The first is the one shown.
  * @property {boolean} [native] The browser handles its keys.
  * @property {boolean} [repeats] Holding its key does it again.
+ * @property {boolean} [eager] Its key works whatever `when` says, which may lag behind a quick hand.
  * @property {boolean} [harmless] It changes nothing in the room, so a view key may do it.
  * @property {(editor: Editor) => unknown} [when] Whether it applies now.
  * @property {(editor: Editor) => unknown} run
@@ -56,6 +57,7 @@ export const ACTIONS = {
     label: "Back to start",
     icon: "start",
     keys: [","],
+    eager: true,
     when: ({ room }) => !room.status.at_start || room.status.running,
     run: sends({ type: "back_to_start" }),
   },
@@ -75,16 +77,18 @@ export const ACTIONS = {
     label: "Undo",
     icon: "undo",
     keys: ["Ctrl+Z"],
+    eager: true,
     repeats: true,
-    when: (editor) => editor.room.undoable.undo || editor.unsaved,
+    when: (editor) => editor.room.undoable.undo,
     run: (editor) => retrace(editor, "undo"),
   },
   redo: {
     label: "Redo",
     icon: "redo",
     keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
+    eager: true,
     repeats: true,
-    when: (editor) => editor.room.undoable.redo || editor.unsaved,
+    when: (editor) => editor.room.undoable.redo,
     run: (editor) => retrace(editor, "redo"),
   },
 
@@ -115,7 +119,7 @@ export const ACTIONS = {
     when: masses(1),
     run(editor) {
       const fixed = editor.selectedMasses.some((body) => !body.fixed);
-      editor.run({ type: "change_masses", ids: idsOf(editor.selectedMasses), fixed });
+      changeMasses(editor, editor.selectedMasses, { fixed });
     },
   },
   stop: {
@@ -176,5 +180,5 @@ export function allows(editor, action) {
  * @param {Action} action
  */
 export function applies(editor, action) {
-  return allows(editor, action) && Boolean(action.when?.(editor) ?? true);
+  return allows(editor, action) && (!action.when || Boolean(action.when(editor)));
 }

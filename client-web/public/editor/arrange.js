@@ -1,7 +1,7 @@
 // Edits of the selection as a whole.
 
 import { count } from "../common/numbers.js";
-import { boxAround, discOf, middleOf, transformed } from "../scene/geometry.js";
+import { boxAround, discOf, middleOf, radiusOf, transformed } from "../scene/geometry.js";
 import { idsOf } from "../scene/scene.js";
 import { pairsToConnect } from "../scene/shapes.js";
 import { isInside, leewayOf, limitMove } from "../scene/walls.js";
@@ -40,18 +40,13 @@ export function foresee({ scene: { settings } }, discs, reshaping) {
  */
 export async function reshape(editor, reshaping, bodies = editor.selectedMasses, discs = bodies.map(discOf)) {
   const foreseen = foresee(editor, discs, reshaping);
-  if (!foreseen) {
-    editor.say("That would not fit between the walls.");
-    return false;
-  }
+  if (!foreseen) return editor.say("That would not fit between the walls.");
   const ids = idsOf(bodies);
   const { x: dx, y: dy } = foreseen.move;
-  /** @type {Command} */
-  const transform = { type: "transform", ids, ...reshaping };
-  const result = await editor.run(
-    dx || dy ? { type: "batch", commands: [transform, { type: "move", ids, dx, dy }] } : transform,
-  );
-  return result !== null;
+  /** @type {Command[]} */
+  const commands = [{ type: "transform", ids, ...reshaping }];
+  if (dx || dy) commands.push({ type: "move", ids, dx, dy });
+  await editor.runAll(commands);
 }
 
 /**
@@ -71,6 +66,26 @@ export async function nudge(editor, by, gesture) {
   editor.redraw.emit();
   await editor.run({ type: "move", ids: idsOf(selectedMasses), dx, dy }, gesture);
   hand.putDown(places, false);
+}
+
+/**
+ * Changes masses. One that grows while it touches a wall is lifted clear, or it would fall through.
+ * @param {Editor} editor
+ * @param {Body[]} bodies
+ * @param {import("../protocol/types.js").MassPatch} patch
+ * @param {number} [gesture]
+ */
+export function changeMasses(editor, bodies, patch, gesture) {
+  const { settings } = editor.scene;
+  /** @type {Command[]} */
+  const commands = [{ type: "change_masses", ids: idsOf(bodies), ...patch }];
+  for (const body of bodies) {
+    const disc = { ...discOf(body), radius: radiusOf({ mass: body.mass, fixed: body.fixed, ...patch }) };
+    if (disc.radius <= body.radius || !isInside(settings, disc)) continue;
+    const { x: dx, y: dy } = limitMove(leewayOf(settings, [disc]));
+    if (dx || dy) commands.push({ type: "move", ids: [body.id], dx, dy });
+  }
+  return editor.runAll(commands, gesture);
 }
 
 /**

@@ -24,6 +24,8 @@ import { landing } from "../scene/walls.js";
 export class Builder {
   /** @type {Set<Plan>} */
   unconfirmed = new Set();
+  /** Plans that cannot be sent until an earlier one is answered. */
+  waiting = 0;
   #editor;
 
   /** @param {Editor} editor */
@@ -78,18 +80,12 @@ export class Builder {
   /**
    * Asks for all of a plan or none of it, as one edit.
    * @param {Plan} plan
-   * @param {number} [gesture]
    * @returns {Promise<Id[]>} What was made.
    */
-  build(plan, gesture) {
+  build(plan) {
     this.unconfirmed.add(plan);
     this.#editor.touch();
-    const own = new Map(plan.masses.map((mass, index) => [mass, `m${index}`]));
-    const ends = plan.springs.flatMap(({ from, to }) => [from, to]);
-    const earlier = ends.flatMap((end) => (end.id === undefined && "answered" in end ? [end.answered] : []));
-    // A spring to a mass that is still on its way has to wait for that mass's id.
-    const send = () => this.#send(plan, own, gesture);
-    const answered = (earlier.length > 0 ? Promise.all(earlier).then(send) : send()).finally(() => {
+    const answered = this.#send(plan).finally(() => {
       this.unconfirmed.delete(plan);
       this.#editor.touch();
     });
@@ -99,11 +95,20 @@ export class Builder {
 
   /**
    * @param {Plan} plan
-   * @param {Map<End, string>} refs
-   * @param {number} [gesture]
    * @returns {Promise<Id[]>}
    */
-  async #send({ masses, springs }, refs, gesture) {
+  async #send({ masses, springs }) {
+    // A spring to a mass that is still on its way has to wait for that mass's id.
+    const ends = springs.flatMap(({ from, to }) => [from, to]);
+    const earlier = ends.flatMap((end) => (end.id === undefined && "answered" in end ? [end.answered] : []));
+    if (earlier.length > 0) {
+      this.waiting++;
+      await Promise.all(earlier);
+      this.waiting--;
+    }
+
+    /** @type {Map<End, string>} */
+    const refs = new Map(masses.map((mass, index) => [mass, `m${index}`]));
     /** @type {Command[]} */
     const commands = masses.map((mass) => {
       return { type: "add_mass", ref: refs.get(mass), x: mass.shownX, y: mass.shownY, fixed: mass.fixed };
@@ -114,7 +119,7 @@ export class Builder {
       if (a === undefined || b === undefined) return [];
       commands.push({ type: "add_spring", a, b, stiffness });
     }
-    const result = await this.#editor.run(commands.length === 1 ? commands[0] : { type: "batch", commands }, gesture);
+    const result = await this.#editor.runAll(commands);
     const ids = (result ? (result.results ?? [result]) : []).flatMap(({ id }) => id ?? []);
     for (const [index, mass] of masses.entries()) mass.id = ids[index];
     return ids;

@@ -86,7 +86,7 @@ export class Editor {
 
   /** Edits that the server has not yet said are stored. */
   get unsaved() {
-    return this.connection.unanswered + this.uploads;
+    return this.connection.unanswered + this.builder.waiting + this.uploads + (this.hand.owed ? 1 : 0);
   }
 
   /** Has both the canvas and the controls catch up. */
@@ -145,6 +145,15 @@ export class Editor {
     if (answer.code === "no_such_object") this.say("Someone has just deleted part of what you were working on.");
     else this.say(answer.message, { alarm: !["held", "conflict", "nothing_to_do"].includes(answer.code) });
     return null;
+  }
+
+  /**
+   * Sends commands as one edit.
+   * @param {Command[]} commands
+   * @param {number} [gesture]
+   */
+  runAll(commands, gesture) {
+    return this.run(commands.length === 1 ? commands[0] : { type: "batch", commands }, gesture);
   }
 
   /** @param {Event} event */

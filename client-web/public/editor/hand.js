@@ -1,20 +1,15 @@
-// What this member holds. A held mass is drawn at the pointer at once; the server hears of it in the same breath.
+// Masses that this member has in hand, or has put somewhere that the server has not yet confirmed.
 
-import { discOf, snap } from "../scene/geometry.js";
-import { idsOf } from "../scene/scene.js";
-import { isInside, leewayOf, limitMove } from "../scene/walls.js";
-
-/** @import { Command, Point } from "../protocol/types.js" */
+/** @import { Point } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
 /** @import { Editor } from "./editor.js" */
 /** @typedef {Map<Body, Point>} Places */
 
-/** By this long after a grab is answered, a frame with the held masses has come, or they were still anyway. */
-const CATCH_UP_MS = 60;
-
 export class Hand {
   /** @type {Set<Places>} Masses that are drawn where this member has put them, whatever the frames say. */
   lifted = new Set();
+  /** @type {(() => void) | null} Sends a release that is being held back. */
+  owed = null;
   #editor;
 
   /** @param {Editor} editor */
@@ -50,129 +45,11 @@ export class Hand {
    */
   canTake(body) {
     const editor = this.#editor;
+    // It must go before the next grab, which it would otherwise undo.
+    this.owed?.();
     const holder = editor.room.others.find((member) => member.holding.includes(body.id));
     if (holder) editor.say(`${holder.name} is holding that.`);
     else if (!editor.connection.online) editor.say("Dragging needs the connection, which is on its way back.");
     return !holder && editor.connection.online;
-  }
-}
-
-/** Masses carried by the pointer, from `grab` to `release` or `throw`. */
-export class Carry {
-  #editor;
-  #lead;
-  #start;
-  #pointer;
-  /** @type {Places} Where each mass was taken. */
-  #origins = new Map();
-  /** @type {Places} */
-  #places = new Map();
-  /** What to add to the lead mass's place to get the `drag` that puts it there. Null while that is unknown. */
-  #correction = /** @type {Point | null} */ ({ x: 0, y: 0 });
-  #grabbed;
-  #ended = false;
-
-  /**
-   * @param {Editor} editor
-   * @param {Body[]} bodies
-   * @param {Body} lead The one that snaps to the grid.
-   * @param {Point} from Where the lead mass was when the pointer came down.
-   * @param {Point} pointer Where the pointer came down.
-   */
-  constructor(editor, bodies, lead, from, pointer) {
-    this.#editor = editor;
-    this.#lead = lead;
-    this.#start = this.#pointer = pointer;
-    const taken = new Set(editor.room.others.flatMap((member) => member.holding));
-    const free = bodies.filter((body) => body === lead || !taken.has(body.id));
-    for (const body of free) {
-      this.#origins.set(body, { x: from.x + (body.shownX - lead.shownX), y: from.y + (body.shownY - lead.shownY) });
-    }
-    editor.hand.lifted.add(this.#places);
-    if (editor.room.status.running) this.#correction = null;
-    this.#grabbed = editor.run({ type: "grab", ids: idsOf(free), x: from.x, y: from.y });
-    this.#grabbed.then((result) => {
-      if (!result) editor.hand.putDown(this.#places, false);
-      else if (!this.#correction) setTimeout(() => this.#catchUp(), CATCH_UP_MS);
-    });
-    this.#place(from);
-  }
-
-  /** @param {Point} pointer */
-  moveTo(pointer) {
-    this.#pointer = pointer;
-    const { settings } = this.#editor.scene;
-    const from = this.#from;
-    const wanted = snap(settings, { x: from.x + pointer.x - this.#start.x, y: from.y + pointer.y - this.#start.y });
-    const discs = [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius }));
-    const inside = discs.filter((disc) => isInside(settings, disc));
-    const move = limitMove(leewayOf(settings, inside), { x: wanted.x - from.x, y: wanted.y - from.y });
-    this.#place({ x: from.x + move.x, y: from.y + move.y });
-  }
-
-  /** @param {Point} [velocity] Without one, the masses keep the velocity that they had. */
-  async letGo(velocity) {
-    this.#ended = true;
-    const { connection, hand } = this.#editor;
-    if (!this.#correction) {
-      this.#correction = { x: 0, y: 0 };
-      this.#tellServer();
-    }
-    /** @type {Command} */
-    const command = velocity ? { type: "throw", vx: velocity.x, vy: velocity.y } : { type: "release" };
-    // With the line down the server has let go already, wherever the last `drag` to reach it had them.
-    if (!connection.online) hand.putDown(this.#places, false);
-    const answer = await connection.command(command);
-    hand.putDown(this.#places, "result" in answer);
-    if ("code" in answer && answer.code === "unavailable") this.#editor.say(answer.message, { alarm: true });
-  }
-
-  /** Puts the masses back where they were taken. */
-  cancel() {
-    this.#place(this.#from);
-    this.letGo();
-  }
-
-  get #from() {
-    return /** @type {Point} */ (this.#origins.get(this.#lead));
-  }
-
-  /** @param {Point} to Where the lead mass goes. */
-  #place(to) {
-    const from = this.#from;
-    for (const [body, { x, y }] of this.#origins)
-      this.#places.set(body, { x: to.x + (x - from.x), y: to.y + (y - from.y) });
-    this.#tellServer();
-    this.#editor.redraw.emit();
-  }
-
-  #tellServer() {
-    const place = this.#places.get(this.#lead);
-    if (!place || !this.#correction) return;
-    this.#editor.connection.tell({ type: "drag", x: place.x + this.#correction.x, y: place.y + this.#correction.y });
-  }
-
-  /**
-   * A running room is ahead of the screen, so it caught the masses further on than where they were seen. They have
-   * been still since, so the newest frame tells where, and from now on each `drag` makes up the difference.
-   */
-  #catchUp() {
-    const frame = this.#editor.room.motion.latest;
-    if (this.#ended) return;
-    const indices = new Map(frame?.ids.map((id, index) => [id, 2 * index]));
-    /** @param {Body} body */
-    const caughtAt = (body) => {
-      const at = indices.get(body.id);
-      return frame && at !== undefined ? { x: frame.positions[at], y: frame.positions[at + 1] } : discOf(body);
-    };
-    const [from, lead] = [this.#from, caughtAt(this.#lead)];
-    const correction = { x: from.x - lead.x, y: from.y - lead.y };
-    for (const body of this.#origins.keys()) {
-      const { x, y } = caughtAt(body);
-      this.#origins.set(body, { x: x + correction.x, y: y + correction.y });
-    }
-    this.#correction = correction;
-    if (this.#pointer === this.#start) this.#place(from);
-    else this.moveTo(this.#pointer);
   }
 }

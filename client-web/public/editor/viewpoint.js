@@ -16,8 +16,8 @@ export class Viewpoint {
   margins = () => ({ left: 0, right: 0, bottom: 0, top: 0 });
 
   #editor;
-  /** Whether the view is still the fitted one, which then keeps up with the window and the world. */
-  #fitted = true;
+  /** @type {Box | null} What was last fitted, unless the view has been moved since. It is kept in sight. */
+  #fitted = null;
   #worldSize = "";
 
   /** @param {Editor} editor */
@@ -29,12 +29,17 @@ export class Viewpoint {
       editor.presence.show({ view: this.#leader?.view ?? editor.camera.view });
     });
     editor.room.applied.on((event) => {
-      const { width, height } = editor.scene.settings;
-      const resized = this.#worldSize !== `${width} ${height}`;
       if (this.following && !this.#leader) this.follow(null);
-      const leaderMoved = event.type === "presence" && event.members.some((m) => m.view && m.member === this.following);
-      if (resized || leaderMoved) this.refresh();
+      if (this.#fitted && this.#worldSize !== this.#presentSize) this.fit();
+      if (event.type === "presence" && event.members.some((news) => news.view && news.member === this.following)) {
+        this.refresh();
+      }
     });
+  }
+
+  get #presentSize() {
+    const { width, height } = this.#editor.scene.settings;
+    return `${width} ${height}`;
   }
 
   get #leader() {
@@ -47,8 +52,9 @@ export class Viewpoint {
     const near = { left: -width / 2, right: 1.5 * width, bottom: -height / 2, top: 1.5 * height };
     const masses = [...this.#editor.scene.masses.values()].map(discOf).filter((disc) => contains(near, disc));
     this.following = null;
-    this.#fitted = true;
-    this.#editor.camera.fit(boxAround([{ x: 0, y: 0 }, { x: width, y: height }, ...masses]), this.margins());
+    this.#worldSize = this.#presentSize;
+    this.#fitted = boxAround([{ x: 0, y: 0 }, { x: width, y: height }, ...masses]);
+    this.#editor.camera.fit(this.#fitted, this.margins());
   }
 
   /** Finds the selection, however far away it is. */
@@ -69,23 +75,22 @@ export class Viewpoint {
     this.refresh();
   }
 
-  /** Catches up with a change in the size of the window, the controls, the world or the leader's view. */
+  /** Catches up with a change in the size of the window, the controls or the leader's view. */
   refresh() {
-    const { camera, scene } = this.#editor;
+    const { camera } = this.#editor;
     const view = this.#leader?.view;
-    this.#worldSize = `${scene.settings.width} ${scene.settings.height}`;
     if (view) {
       const [x, y] = [view.width / 2, view.height / 2];
       camera.fit({ left: view.x - x, right: view.x + x, bottom: view.y - y, top: view.y + y });
     } else if (this.#fitted) {
-      this.fit();
+      camera.fit(this.#fitted, this.margins());
     } else {
       camera.moved.emit(false);
     }
   }
 
   #leave() {
-    this.#fitted = false;
+    this.#fitted = null;
     this.following = null;
   }
 }

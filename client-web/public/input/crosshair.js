@@ -112,6 +112,8 @@ export function listenToCrosshair(canvas, editor, announce) {
   });
 
   canvas.addEventListener("keyup", (event) => {
+    // The crosshair is also how the canvas shows that Tab has brought the focus to it.
+    if (event.key === "Tab") moveTo(here(), event);
     if (event.key !== "Enter" || !press) return;
     const pointer = read(event);
     press = null;

@@ -92,9 +92,13 @@ export function listenToPointers(canvas, editor) {
   addEventListener("blur", abandon);
   canvas.addEventListener("pointerleave", () => editor.crosshair || tools.leave());
 
-  // The right button is a tool's, and the middle one would start the browser's own scrolling.
+  // Every button is a tool's. The middle one would otherwise scroll, or on Linux paste.
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
+  for (const type of /** @type {const} */ (["mousedown", "mouseup", "auxclick"])) {
+    canvas.addEventListener(type, (event) => event.button === 1 && event.preventDefault());
+  }
+  // `touch-action` stops the scrolling, but a quick swipe would still count as a fling and swallow the next tap.
+  canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
 
   canvas.addEventListener(
     "wheel",

@@ -33,7 +33,8 @@ export function listenToShortcuts(editor, actions) {
     if (event.defaultPrevented || isTyping(event.target) || document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") return tools.escape();
     if (event.key === " ") {
-      if (event.target instanceof Element && event.target.matches("button, input, summary, a")) return;
+      if (event.target instanceof Element && event.target.matches("button, input:not([type=range]), summary, a"))
+        return;
       event.preventDefault();
       if (!event.repeat) panned = false;
       tools.panKey = true;
@@ -43,7 +44,7 @@ export function listenToShortcuts(editor, actions) {
     const action = actions.find(({ keys, native }) => !native && keys?.includes(shortcut));
     if (!action || !allows(editor, action)) return;
     event.preventDefault();
-    if (applies(editor, action) && (!event.repeat || action.repeats)) action.run(editor);
+    if ((action.eager || applies(editor, action)) && (!event.repeat || action.repeats)) action.run(editor);
   });
 
   /** @param {boolean} tapped */

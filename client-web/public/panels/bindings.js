@@ -1,5 +1,6 @@
 // Ties a field to the values that it shows and the command that changes them.
 
+import { changeMasses } from "../editor/arrange.js";
 import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { idsOf } from "../scene/scene.js";
 
@@ -41,7 +42,7 @@ export function massBinding(editor, name, bodies) {
   return {
     property: MASS_PROPERTIES[name],
     values: () => bodies().map((body) => (moves ? editor.room.stateOf(body) : body)[name]),
-    write: (value, gesture) => editor.run({ type: "change_masses", ids: idsOf(bodies()), [name]: value }, gesture),
+    write: (value, gesture) => changeMasses(editor, bodies(), { [name]: value }, gesture),
   };
 }
 

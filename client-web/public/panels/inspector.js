@@ -92,9 +92,9 @@ function selectionGroups(controls) {
   return [
     controls.when(
       () => masses().length,
-      group("Masses", ...massFields(false), motion, commands("connect", "stop", "setCentre")),
+      group("Selected masses", ...massFields(false), motion, commands("connect", "stop", "setCentre")),
     ),
-    controls.when(() => springs().length, group("Springs", ...springFields, commands("setRestLength"))),
+    controls.when(() => springs().length, group("Selected springs", ...springFields, commands("setRestLength"))),
     controls.when(
       () => editor.canEdit && masses().length > 1,
       group("Arrange", el("div", { class: "row spread" }, ...arranging.map((name) => controls.button(ACTIONS[name])))),

@@ -66,12 +66,20 @@ function table(controls, noun, objects, describe, bindingsFor) {
   /** @type {T[]} */
   let shown = [];
   let page = 0;
+  /** @type {unknown} */
+  let seen;
   editor.room.applied.on(({ type }) => {
     if (["changed", "snapshot", "welcome"].includes(type)) sorted = undefined;
   });
   controls.watch(() => {
     if (body.closest("#drawer[hidden], [role=tabpanel][hidden]")) return;
     sorted ??= inOrder(objects.values());
+    // Whatever is selected on the canvas is brought into view.
+    if (seen !== editor.selection && !body.contains(document.activeElement)) {
+      const index = sorted.findIndex(({ id }) => editor.selection.has(id));
+      if (index >= 0) page = Math.floor(index / PAGE);
+    }
+    seen = editor.selection;
     page = clamp(page, 0, Math.max(Math.ceil(sorted.length / PAGE) - 1, 0));
     // Rows stay put under someone who is typing in one, whatever the others add or delete.
     const typing =
@@ -87,7 +95,7 @@ function table(controls, noun, objects, describe, bindingsFor) {
     body.append(row(controls, noun, object, describe, bindingsFor(object)));
   }
 
-  const headings = [noun, ...bindingsFor(() => []).map(({ property }) => property.label)];
+  const headings = ["Number", ...bindingsFor(() => []).map(({ property }) => property.label)];
   const head = el("thead", {}, el("tr", {}, ...headings.map((text) => el("th", { scope: "col" }, text))));
   /** @type {(label: string, by: number) => HTMLElement} */
   const turn = (label, by) => {

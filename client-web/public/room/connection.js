@@ -52,6 +52,7 @@ export class Connection {
     this.#tokenName = `token.${address.id}.${address.key}`;
     this.token = tabStore.get(this.#tokenName, "");
     setInterval(() => this.#beat(), BEAT_MS);
+    addEventListener("offline", () => this.#socket && this.#lose(null));
     addEventListener("online", () => this.open());
     document.addEventListener("visibilitychange", () => document.hidden || this.open());
   }

@@ -1,5 +1,5 @@
 import { clamp } from "../common/numbers.js";
-import { contains, discOf } from "./geometry.js";
+import { contains, discOf, distance } from "./geometry.js";
 
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Box } from "./geometry.js" */
@@ -55,7 +55,7 @@ function gapToSpring({ from, to }, point) {
 }
 
 /**
- * The nearest object. A mass within reach wins over any spring, since springs crowd around masses.
+ * The nearest object. Springs crowd around masses, so a mass within reach wins unless a spring's middle is nearer.
  * @param {SceneMirror} scene
  * @param {Point} point
  * @param {number} reach
@@ -64,11 +64,15 @@ function gapToSpring({ from, to }, point) {
  */
 export function objectAt(scene, point, reach, favour) {
   const mass = massAt(scene.masses.values(), point, reach, { favour });
-  if (mass || !scene.settings.show_springs) return mass;
-  return nearest(scene.springs.values(), reach * 0.7, (spring) => {
+  if (!scene.settings.show_springs) return mass;
+  const spring = nearest(scene.springs.values(), reach * 0.7, (spring) => {
     const gap = gapToSpring(spring, point);
     return gap <= reach && favour.has(spring.id) ? gap - NUDGE : gap;
   });
+  if (!mass || !spring) return mass ?? spring;
+  const middle = { x: (spring.from.shownX + spring.to.shownX) / 2, y: (spring.from.shownY + spring.to.shownY) / 2 };
+  // By a wide margin, as it is the mass that most presses are after.
+  return 3 * distance(middle, point) < distance(discOf(mass), point) - mass.radius ? spring : mass;
 }
 
 /**

@@ -6,15 +6,20 @@ import { snap } from "./geometry.js";
 /** @import { Point, Settings } from "../protocol/types.js" */
 /** @import { Box, Disc } from "./geometry.js" */
 
+/** The server works a move out from its own positions, and rounding must not leave a rim a hair past a wall. */
+const CLEARANCE = 1 / 16;
+
 /**
  * The moves that leave every disc inside: from `left` to `right` along x, and from `bottom` to `top` along y.
  * @param {Settings} settings
  * @param {Disc[]} discs
  * @returns {Box}
  */
-export function leewayOf(settings, discs) {
+export function leewayOf(settings, discs, clearance = CLEARANCE) {
   const leeway = { left: -Infinity, right: Infinity, bottom: -Infinity, top: Infinity };
-  for (const { x, y, radius } of discs) {
+  for (const disc of discs) {
+    const { x, y } = disc;
+    const radius = disc.radius + clearance;
     if (settings.wall_left) leeway.left = Math.max(leeway.left, radius - x);
     if (settings.wall_right) leeway.right = Math.min(leeway.right, settings.width - radius - x);
     if (settings.wall_bottom) leeway.bottom = Math.max(leeway.bottom, radius - y);
@@ -41,7 +46,7 @@ export function limitMove({ left, right, bottom, top }, move = { x: 0, y: 0 }) {
  * @param {Point} point
  */
 export function isInside(settings, { x, y }) {
-  const move = limitMove(leewayOf(settings, [{ x, y, radius: 0 }]));
+  const move = limitMove(leewayOf(settings, [{ x, y, radius: 0 }], 0));
   return move.x === 0 && move.y === 0;
 }
 
@@ -52,5 +57,5 @@ export function isInside(settings, { x, y }) {
  * @param {number} radius
  */
 export function landing(settings, point, radius) {
-  return limitMove(leewayOf(settings, [{ x: 0, y: 0, radius }]), snap(settings, point));
+  return limitMove(leewayOf(settings, [{ x: 0, y: 0, radius }], 0), snap(settings, point));
 }

@@ -1,6 +1,6 @@
 // The gesture that moves and throws the selection: pressed, then carrying, then let go.
 
-import { Carry } from "../editor/hand.js";
+import { Carry } from "../editor/carry.js";
 import { discOf } from "../scene/geometry.js";
 
 /** @import { Editor } from "../editor/editor.js" */

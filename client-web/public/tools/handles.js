@@ -2,6 +2,7 @@
 
 import { foresee, reshape } from "../editor/arrange.js";
 import { boxAround, discOf, distance, middleOf } from "../scene/geometry.js";
+import { massAt } from "../scene/picking.js";
 
 /** @import { Reshaping } from "../editor/arrange.js" */
 /** @import { Editor } from "../editor/editor.js" */
@@ -33,9 +34,11 @@ export function handlesOf(editor) {
  */
 export function handleAt(editor, pointer) {
   const handles = handlesOf(editor);
-  return /** @type {const} */ (["rotate", "scale"]).find(
+  const name = /** @type {const} */ (["rotate", "scale"]).find(
     (name) => handles && distance(handles[name], pointer) <= pointer.reach,
   );
+  // A fingertip reaches both a handle and the mass in the corner beside it, and means the nearer.
+  return handles && name && !massAt(editor.scene.masses.values(), pointer, distance(handles[name], pointer)) && name;
 }
 
 /**

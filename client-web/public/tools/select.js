@@ -19,6 +19,7 @@ export function selectTool(editor) {
 
   return {
     hint() {
+      if (editor.tools.adding) return "Tap objects to add or remove them, or drag a box.";
       const { description } = editor.scene.settings;
       if (description && editor.selection.size === 0) return description;
       if (!editor.canEdit) return "You are watching. Select something to see its values.";
@@ -42,8 +43,9 @@ export function selectTool(editor) {
 
       const handle = handleAt(editor, press);
       if (handle) return reshaping(editor, press, handle);
-      if (!object) return boxing(editor, press);
-      if (press.shift) return shiftPressing(editor, press, object.id);
+      const adds = press.shift || editor.tools.adding;
+      if (!object) return boxing(editor, press, adds);
+      if (adds) return adding(editor, press, object.id);
 
       const alone = () => editor.select([object.id]);
       if (!editor.selection.has(object.id)) alone();
@@ -56,11 +58,12 @@ export function selectTool(editor) {
 /**
  * @param {Editor} editor
  * @param {Pointer} press
+ * @param {boolean} adds
  * @returns {Gesture}
  */
-function boxing(editor, press) {
+function boxing(editor, press, adds) {
   const before = editor.selection;
-  const kept = press.shift ? before : [];
+  const kept = adds ? before : [];
   editor.select(kept);
   return {
     move(pointer) {
@@ -80,6 +83,6 @@ function boxing(editor, press) {
  * @param {number} id
  * @returns {Gesture}
  */
-function shiftPressing(editor, press, id) {
-  return { ...boxing(editor, press), up: (pointer) => pointer.dragged || editor.toggle(id) };
+function adding(editor, press, id) {
+  return { ...boxing(editor, press, true), up: (pointer) => pointer.dragged || editor.toggle(id) };
 }

@@ -28,7 +28,14 @@ export function shapeTool(editor) {
       /** @param {Pointer} pointer */
       const preview = (pointer) => editor.showOverlay({ plan: planFor(editor, press, pointer) });
       preview(press);
-      return { move: preview, up: (pointer) => editor.builder.buildAndSelect(planFor(editor, press, pointer)) };
+      return {
+        move: preview,
+        up(pointer) {
+          editor.builder.buildAndSelect(planFor(editor, press, pointer));
+          // What comes next is nearly always to move it or play with it.
+          editor.tools.use("select");
+        },
+      };
     },
   };
 }

@@ -67,6 +67,8 @@ export class Toolbox {
   spacing = 40;
   /** While Space is down, any press pans. */
   panKey = false;
+  /** Stands for Shift where there is no keyboard. */
+  adding = false;
   /** @type {Pointer | null} */
   pointer = null;
   /** @type {Gesture | undefined} */
@@ -99,6 +101,7 @@ export class Toolbox {
   use(name) {
     this.interrupt();
     this.name = name;
+    this.adding = false;
     this.#tool = TOOLS[name].make(this.#editor);
     if (this.pointer) this.move(this.pointer);
   }

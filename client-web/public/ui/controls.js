@@ -64,12 +64,12 @@ export class Controls {
       {
         class: `${look}-button`,
         title: look === "menu" ? undefined : `${action.label}${shortcut ? ` (${shortcut})` : ""}`,
-        "aria-label": action.label,
+        "aria-label": look === "icon" && action.label,
         hidden: !allows(editor, action),
         onclick: () => applies(editor, action) && action.run(editor),
       },
       look === "icon" && action.icon ? icon(action.icon) : action.label,
-      look === "menu" && shortcut && el("kbd", {}, shortcut),
+      look === "menu" && shortcut && el("kbd", { "aria-hidden": "true" }, shortcut),
     );
     // Not `disabled`, which would take the focus away from someone who has just used it.
     if (action.when) this.watch(() => element.setAttribute("aria-disabled", String(!applies(editor, action))));

@@ -22,6 +22,7 @@ export function buildDock(controls) {
   buildHistory(controls);
   buildTools(controls);
   buildMakers(controls);
+  buildAdding(controls);
   buildZoom(controls);
   buildGuidance(controls);
 }
@@ -65,6 +66,22 @@ function buildMakers(controls) {
     const element = makers.appendChild(button({ onclick: choose }, icon(name), el("span", {}, MAKERS[name].label)));
     controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.maker === name)));
   }
+}
+
+/** @param {Controls} controls */
+function buildAdding(controls) {
+  const { editor } = controls;
+  const { tools } = editor;
+  const toggle = () => {
+    tools.adding = !tools.adding;
+    editor.touch();
+  };
+  const element = button({ onclick: toggle }, icon("plus"), "Select more");
+  controls.watch(() => {
+    tools.adding &&= editor.selection.size > 0;
+    element.setAttribute("aria-pressed", String(tools.adding));
+  });
+  controls.when(() => tools.name === "select" && editor.selection.size > 0, byId("adding")).append(element);
 }
 
 /** @param {Controls} controls */

@@ -77,14 +77,14 @@ export function membersControl(controls) {
 
   let shown = "";
   controls.watch(() => {
-    const members = [...room.members.values()];
+    // Oneself first, as a narrow screen has room for one face.
+    const members = [...room.members.values()].sort((a, b) => Number(b.id === room.myId) - Number(a.id === room.myId));
     const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name }) => [id, name])]);
     if (state === shown) return;
     shown = state;
-    opener.setAttribute("aria-label", `Who is here: ${members.length}`);
     opener.replaceChildren(
       ...members.slice(0, FACES).map(avatar),
-      el("span", { class: "total" }, String(members.length)),
+      el("span", { class: "total" }, el("span", { class: "unseen" }, "Who is here: "), String(members.length)),
     );
     const focused = list.querySelector(":focus")?.getAttribute("data-member");
     list.replaceChildren(...room.others.map((member) => row(editor, member)));

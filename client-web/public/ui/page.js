@@ -28,9 +28,13 @@ import { buildTransport } from "./transport.js";
 
 /** Pixels between the fitted world and whatever is beside it. */
 const GAP = 14;
+const HINT = 21;
 /** The inspector's right edge, as in the stylesheet, and the least width that making room for it may leave. */
 const INSPECTOR = 294;
 const LEAST_WORLD = 600;
+
+/** What Space would press, except where that has opened a sheet or is in one. */
+const PRESSED = ":is(button, summary, .switch):not([aria-expanded=true]:not(.fold), .popover *, dialog *)";
 
 /** @param {Editor} editor */
 export function buildPage(editor) {
@@ -68,20 +72,24 @@ export function buildPage(editor) {
   keepKeysOnCanvas(canvas);
 
   editor.viewpoint.margins = margins;
-  new ResizeObserver(() => editor.viewpoint.refresh()).observe(byId("drawer"));
+  const panels = new ResizeObserver(() => editor.viewpoint.refresh());
+  for (const id of ["drawer", "inspector"]) panels.observe(byId(id));
+  editor.viewpoint.fit();
   startScreen(canvas, editor);
   canvas.focus();
 }
 
 /** The edges of the window that controls cover. */
 function margins() {
-  const [stage, drawer] = ["stage", "drawer"].map((id) => byId(id).getBoundingClientRect());
+  const [stage, drawer, inspector] = ["stage", "drawer", "inspector"].map((id) => byId(id).getBoundingClientRect());
   const beside = drawer.width > 0 && drawer.left > innerWidth / 4;
-  const floor = drawer.width > 0 && !beside ? drawer.top : stage.bottom;
+  // On a phone an open panel is a sheet across the bottom.
+  const sheets = [drawer, inspector].filter(({ width, height }) => width === stage.width && height > stage.height / 4);
+  const floor = Math.min(stage.bottom - HINT, ...sheets.map((sheet) => sheet.top));
   const right = beside ? innerWidth - drawer.left : 0;
   // Its place is kept even while it is away, or the world would jump at every selection.
   const left = innerWidth - right - INSPECTOR > LEAST_WORLD ? INSPECTOR : 0;
-  return { left: left + GAP, right: right + GAP, top: stage.top + GAP / 2, bottom: innerHeight - floor + 2.5 * GAP };
+  return { left: left + GAP, right: right + GAP, top: stage.top + GAP / 2, bottom: innerHeight - floor + GAP };
 }
 
 /**
@@ -92,10 +100,7 @@ function keepKeysOnCanvas(canvas) {
   byId("chrome").addEventListener("click", (event) => {
     const focused = document.activeElement;
     const byKeyboard = event.detail === 0;
-    if (
-      focused === document.body ||
-      (!byKeyboard && focused?.matches("button:not([aria-expanded=true], .popover *, dialog *)"))
-    ) {
+    if (focused === document.body || (!byKeyboard && focused?.matches(PRESSED))) {
       canvas.focus();
     }
   });

@@ -24,7 +24,10 @@ export function buildTransport(controls) {
     const word = words[Number(running)];
     document.body.classList.toggle("running", running);
     if (play.textContent === word) return;
-    play.replaceChildren(icon(running === editor.canEdit ? "pause" : "play"), el("span", { class: "wide-only" }, word));
+    play.replaceChildren(
+      icon(running === editor.canEdit ? "pause" : "play"),
+      el("span", { class: editor.canEdit && "wide-only" }, word),
+    );
     play.title = editor.canEdit ? `${word} (Space)` : word;
   });
   byId("transport").append(controls.button(ACTIONS.backToStart), play, controls.button(ACTIONS.step));
