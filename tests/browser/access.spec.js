@@ -1,0 +1,102 @@
+import axe from "axe-core";
+import { trio } from "./support/scenes.js";
+import { expect, LAPTOP, PHONE, test } from "./support/test.js";
+
+/** Goes through the pages and everything that opens on them, and calls `check` at each. */
+async function tour(server, ada, check) {
+  await ada.page.goto(server.origin);
+  await expect(ada.page.locator("#demos li").first()).toBeVisible();
+  await check("the home page");
+  await ada.visit((await server.room()).url());
+  await check("an empty room");
+
+  await ada.visit((await server.room(trio("frce 0 1 10 0", "step 0.1", "spng 2 2 3 90000 0 200"))).url("host"));
+  await ada.press("Play");
+  await expect(ada.button("Show me")).toBeVisible();
+  await ada.menu("Select all");
+  const fold = ada.button("3 masses, 2 springs");
+  if ((await fold.getAttribute("aria-expanded")) === "false") await fold.click();
+  await check("the inspector and a banner");
+  await fold.click();
+  await ada.press("Shapes", "Menu");
+  await check("the menu and the shapes");
+  await ada.keyboard.press("Escape");
+
+  for (const item of ["World settings", "Table of objects", "View settings", "Help and shortcuts"]) {
+    await ada.menu(item);
+    await check(item);
+  }
+  await ada.press("Close", "Close the panel", "Who is here: 1");
+  await check("the members");
+  await ada.press("Speed 3");
+  await check("the speeds");
+  await ada.press("Share");
+  await expect(ada.field("Link")).toBeVisible();
+  await check("sharing");
+}
+
+const violationsOn = async (page) => {
+  // Evaluated rather than added as a script, which the page's policy would refuse.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(", ")}`);
+};
+
+/** What can be pressed but is under 44 pixels either way. A label is the target of the control in it. */
+const smallTargetsOn = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("button, a, input, summary")]
+      .filter((control) => control.checkVisibility())
+      .filter((control) => {
+        const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+        return Math.min(width, height) < 44;
+      })
+      .map((control) => control.outerHTML.slice(0, 120)),
+  );
+
+test("axe finds nothing serious on a laptop in the light theme", async ({ server, person }) => {
+  const ada = await person(null, { device: LAPTOP });
+  await tour(server, ada, async (place) => expect.soft(await violationsOn(ada.page), place).toEqual([]));
+});
+
+test("axe finds nothing serious on a phone in the dark theme, and targets are 44 px", async ({ server, person }) => {
+  const ada = await person(null, { device: { ...PHONE, colorScheme: "dark" } });
+  await tour(server, ada, async (place) => {
+    expect.soft(await violationsOn(ada.page), place).toEqual([]);
+    expect.soft(await smallTargetsOn(ada.page), place).toEqual([]);
+  });
+});
+
+test("no two bars overlap, and none leaves the window, at any width", async ({ server, person }) => {
+  const ada = await person((await server.room(trio())).url(), { device: { hasTouch: true } });
+  for (const [width, height] of [
+    [320, 568],
+    [360, 740],
+    [390, 844],
+    [667, 375],
+    [760, 1024],
+    [844, 390],
+    [1000, 700],
+  ]) {
+    await ada.page.setViewportSize({ width, height });
+    const boxes = await ada.page
+      .locator("#chrome > .island:visible")
+      .evaluateAll((bars) => bars.map((bar) => ({ id: bar.id, ...bar.getBoundingClientRect().toJSON() })));
+    expect(boxes).toHaveLength(6);
+    const faults = boxes.filter(
+      (a) =>
+        a.left < 0 ||
+        a.right > width ||
+        a.bottom > height ||
+        boxes.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
+    );
+    expect
+      .soft(
+        faults.map(({ id }) => id),
+        `at ${width}`,
+      )
+      .toEqual([]);
+  }
+});

@@ -1,0 +1,154 @@
+import { A, B, C, trio } from "./support/scenes.js";
+import { eventually, expect, PHONE, test } from "./support/test.js";
+
+test("a drag follows the pointer with no answer, and does not snap back", async ({ server, line, person }) => {
+  const room = await server.room(trio());
+  const ada = await person(room.url("edit", line.origin));
+  const paper = await ada.colourAt([500, 450]);
+  line.stallAnswers();
+  await ada.hold([C, [400, 420]]);
+  // The frames of this stop on the way are held back, and come after the release.
+  await eventually(async () => (await room.masses())[2]).toBeAt([400, 420]);
+  await ada.moveTo([500, 450]);
+  expect(await ada.colourAt([500, 450])).not.toBe(paper);
+  expect(await ada.colourAt(C)).toBe(paper);
+  await ada.letGo();
+  await expect(ada.saveState).toHaveText("Saving…");
+
+  const watched = await ada.editor.evaluateHandle(({ scene }) => {
+    const places = new Set();
+    const watch = () => {
+      places.add(Math.round(scene.masses.get(3).shownX));
+      requestAnimationFrame(watch);
+    };
+    watch();
+    return places;
+  });
+  line.mend();
+  await ada.saved();
+  await ada.page.waitForFunction(({ room }) => !room.motion.show(performance.now()), ada.editor);
+  expect(await watched.evaluate((places) => [...places])).toEqual([500]);
+});
+
+test("edits whose answers were lost, or that were made offline, each apply once", async ({ server, line, person }) => {
+  const room = await server.room();
+  const ada = await person(room.url("edit", line.origin));
+  await ada.press("Mass");
+  line.stallAnswers();
+  await ada.click(A);
+  await eventually(() => room.masses()).toHaveLength(1);
+  line.cut();
+  await expect(ada.saveState).toHaveText("Offline");
+
+  await ada.click(B);
+  await ada.button("Spring").click();
+  await ada.hold([A, B]);
+  await ada.letGo();
+  await expect(ada.banners).toContainText("3 edits not saved yet");
+  expect(await ada.shown()).toEqual([]);
+  expect(await ada.colourAt([B[0] + 4.5, B[1]])).not.toBe(await ada.colourAt(C));
+
+  line.mend();
+  await ada.saved();
+  await expect(ada.saveState).toHaveText("Saved");
+  expect(await room.masses()).toHaveLength(2);
+  expect(await room.springs()).toMatchObject([{ a: 1, b: 2 }]);
+});
+
+test("a line that dies in silence is noticed, and replaced", async ({ server, line, person }) => {
+  const room = await server.room(trio());
+  const ada = await person();
+  await ada.page.clock.install();
+  await ada.visit(room.url("edit", line.origin));
+  line.stall();
+  await room.run({ type: "delete", ids: [3] });
+  const [socket] = await Promise.all([ada.page.waitForEvent("websocket"), ada.page.clock.runFor(11_000)]);
+  expect(socket.url()).toContain(room.id);
+  await eventually(() => ada.shown()).toHaveLength(2);
+});
+
+test("a lost connection is plain to see on a phone", async ({ server, line, person }) => {
+  const ada = await person((await server.room(trio())).url("edit", line.origin), { device: PHONE });
+  await ada.button("World").tap();
+  line.cut();
+  await expect(ada.page.getByRole("alert").getByText("Connection lost")).toBeInViewport({ ratio: 1 });
+  line.mend();
+  await expect(ada.page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a reload keeps one's undo, and a copied tab becomes another member", async ({ server, person }) => {
+  const room = await server.room(trio());
+  const ada = await person(room.url());
+  await ada.drag([C, [500, 450]]);
+  await ada.page.reload();
+  await ada.entered();
+  await ada.press("Undo");
+  expect((await room.masses())[2]).toBeAt(C);
+
+  // A window that a page opens starts with a copy of its session storage, token and all.
+  await ada.page.evaluate(() => void open(location.href));
+  await expect(ada.button("Who is here: 2")).toBeVisible();
+  await expect(ada.saveState).toHaveText("Saved");
+});
+
+test("a bad link says what is wrong", async ({ server, person }) => {
+  const room = await server.room();
+  const { page } = await person();
+  await page.goto(`${server.origin}/r/${room.id}#wrong`);
+  await expect(page.locator("#door")).toContainText("does not open the room");
+  await page.goto(`${server.origin}/r/${"0".repeat(room.id.length)}#${room.keys.edit}`);
+  await expect(page.locator("#door")).toContainText("no such room");
+});
+
+const INTERRUPTIONS = {
+  Escape: (ada) => ada.keyboard.press("Escape"),
+  "a lost pointer": async (ada) => {
+    await ada.page.locator("canvas").evaluate((canvas) => canvas.releasePointerCapture(1));
+    await ada.moveTo([402, 201]);
+  },
+  async "a dropped connection"(ada, line) {
+    line.cut();
+    await expect(ada.saveState).toHaveText("Offline");
+    line.mend();
+    await expect(ada.saveState).toHaveText("Saved");
+  },
+};
+
+for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
+  test(`every tool survives ${name}`, async ({ server, line, person }) => {
+    const room = await server.room(trio());
+    const ada = await person(room.url("edit", line.origin));
+    const starts = {
+      Select: [100, 100],
+      Mass: [100, 100],
+      Nail: [100, 100],
+      Spring: C,
+      Chain: C,
+      Shapes: C,
+      Pull: C,
+      Pan: C,
+    };
+    const before = await room.text();
+    for (const [tool, start] of Object.entries(starts)) {
+      await ada.press(tool);
+      await ada.hold([start, B]);
+      await interrupt(ada, line);
+      await ada.letGo();
+      await ada.saved();
+      expect(await room.text(), tool).toBe(before);
+      expect(await ada.selection(), tool).toEqual([]);
+    }
+
+    await ada.press("Fit the world", "Select");
+    await ada.hold([C, [500, 450]]);
+    await eventually(async () => (await room.masses())[2]).toBeAt([500, 450]);
+    await interrupt(ada, line);
+    await ada.letGo();
+    await ada.saved();
+    // Without a connection nothing can ask for the mass to be put back.
+    const left = name === "a dropped connection" ? [500, 450] : C;
+    await eventually(async () => (await ada.shown())[2]).toBeAt(left);
+    await ada.drag([left, [100, 450]]);
+    expect((await room.masses())[2]).toBeAt([100, 450]);
+  });
+}

@@ -1,0 +1,127 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { C, demoPath, trio } from "./support/scenes.js";
+import { fromRoot } from "./support/server.js";
+import { eventually, expect, test } from "./support/test.js";
+
+const untidy = (name = "") => fromRoot("tests/scenes/untidy", name);
+const refused = (name) => fromRoot("tests/scenes/refused", name);
+
+test("every untidy file, dropped on a room, gives the clean one's scene", async ({ server, person }) => {
+  const clean = await server.room(readFileSync(untidy("clean.xsp")));
+  const room = await server.room();
+  const ada = await person(room.url());
+  // Which end of a spring comes first makes no difference.
+  const springsOf = async (room) =>
+    (await room.springs()).map(({ a, b, ...rest }) => ({ ends: [a, b].sort(), ...rest }));
+  const names = readdirSync(untidy());
+  expect(names).toContain("compressed.xsp.gz");
+  for (const name of names) {
+    await room.run({ type: "reset" });
+    await ada.drop(untidy(name));
+    await expect(ada.notices).toContainText(`Opened ${name}`);
+    expect(await room.masses(), name).toEqual(await clean.masses());
+    expect(await springsOf(room), name).toEqual(await springsOf(clean));
+    await eventually(() => ada.shown()).toHaveLength(3);
+    if (!name.startsWith("warns-")) continue;
+    await expect(ada.dialog).toContainText(/line \d+/);
+    await ada.press("Close");
+  }
+});
+
+test("every broken file is refused with its cause, and the room stays as it was", async ({ server, person }) => {
+  const room = await server.room(trio());
+  const before = await room.text();
+  const ada = await person(room.url());
+  const [, ...cases] = readFileSync(refused("expected.csv"), "utf8").trim().split(/\r?\n/);
+  expect(cases.length).toBeGreaterThan(0);
+  for (const [name, cause] of cases.map((line) => line.split(","))) {
+    await ada.drop(refused(name));
+    await expect(ada.dialog.getByRole("listitem")).toContainText(cause);
+    await ada.press("Close");
+  }
+  expect(await room.text()).toBe(before);
+});
+
+test("the home page opens files, and refuses empty and broken ones", async ({ server, person }) => {
+  const ada = await person();
+  await ada.page.goto(server.origin);
+  for (const [name, cause] of [
+    ["empty.xsp", "is empty"],
+    ["nan.xsp", "line 9"],
+  ]) {
+    await ada.drop(refused(name));
+    await expect(ada.dialog).toContainText(cause);
+    await ada.button("Close").click();
+  }
+  await ada.choose(untidy("warns-unknown-record.xsp"), () => ada.button("Open a file").click());
+  await ada.entered();
+  await expect(ada.dialog).toContainText(/line \d+/);
+  expect(await ada.shown()).toHaveLength(3);
+});
+
+test("the home page starts rooms, shows the demos and leads back", async ({ server, person }) => {
+  const ada = await person();
+  const { page } = ada;
+  await page.goto(server.origin);
+  await ada.button("New room").click();
+  await ada.entered();
+  await expect(page.getByText("Place a few masses")).toBeVisible();
+  expect(await ada.read(({ scene }) => scene.settings.gravity)).toBe(true);
+
+  await page.goBack();
+  const card = page.locator("#demos").getByRole("button", { name: /Suspension bridge/ });
+  await card.scrollIntoViewIfNeeded();
+  await eventually(() => card.locator("img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+  await card.click();
+  await ada.entered();
+  const url = page.url();
+
+  await page.goto(server.origin);
+  await expect(page.locator("#recent strong")).toHaveText(["Suspension bridge", "Untitled room"]);
+  await page.getByRole("link", { name: /Suspension bridge/ }).click();
+  await expect(page).toHaveURL(url);
+});
+
+test("Open can be undone, and Insert selects only when nothing was selected", async ({ server, person }) => {
+  const room = await server.room(trio());
+  const before = await room.text();
+  const ada = await person(room.url());
+  await ada.choose(demoPath("jelly"), () => ada.menu("Open a file…"));
+  await expect(ada.field("Title")).toHaveValue("Jelly");
+  await ada.notices.getByRole("button", { name: "Undo" }).click();
+  await eventually(() => room.text()).toBe(before);
+
+  await ada.choose(untidy("utf-16.xsp"), () => ada.menu("Insert a file…"));
+  await eventually(() => ada.selection()).toHaveLength(6);
+  expect(await ada.read(({ scene }) => scene.settings.gravity)).toBe(false);
+  await ada.click([200, 200]);
+  await ada.choose(untidy("clean.xsp"), () => ada.menu("Insert a file…"));
+  await eventually(() => ada.shown()).toHaveLength(9);
+  await ada.saved();
+  expect(await ada.selection()).toEqual([1]);
+});
+
+for (const [format, type] of [
+  ["PNG", "image/png"],
+  ["SVG", "image/svg+xml"],
+]) {
+  test(`the ${format} shows the scene`, async ({ server, person }) => {
+    const ada = await person((await server.room(trio())).url());
+    const { name, bytes } = await ada.download(`Export as ${format}`);
+    expect(name).toBe(`scene.${format.toLowerCase()}`);
+    const reds = await ada.page.evaluate(
+      async ({ source, places }) => {
+        const image = Object.assign(new Image(), { src: source });
+        await image.decode();
+        // The world is 1,000 pixels wide in a margin of 12.
+        const context = new OffscreenCanvas(1024, 881).getContext("2d");
+        context.drawImage(image, 0, 0, 1024, 881);
+        return places.map(([x, y]) => context.getImageData(12 + x / 0.642, 869 - y / 0.642, 1, 1).data[0]);
+      },
+      { source: `data:${type};base64,${bytes.toString("base64")}`, places: [C, [300, 200], [300, 300]] },
+    );
+    expect(reds[0]).toBe(0x23);
+    expect(reds[1]).toBeLessThan(230);
+    expect(reds[2]).toBe(255);
+  });
+}

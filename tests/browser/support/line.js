@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+
+/** The network between one page and the server: a TCP relay that can stall, and break. */
+export class Line {
+  #pairs = new Set();
+  #broken = false;
+  #relay;
+
+  async open(server) {
+    this.#relay = createServer((page) => {
+      if (this.#broken) return page.destroy();
+      const pair = { page, upstream: connect(server.port, "127.0.0.1") };
+      this.#pairs.add(pair);
+      for (const [from, to] of [
+        [page, pair.upstream],
+        [pair.upstream, page],
+      ]) {
+        from.setNoDelay().on("data", (bytes) => to.write(bytes));
+        from.on("error", () => to.destroy());
+        from.on("close", () => {
+          to.end();
+          this.#pairs.delete(pair);
+        });
+      }
+    }).listen(0, "127.0.0.1");
+    await once(this.#relay, "listening");
+    this.origin = `http://127.0.0.1:${this.#relay.address().port}`;
+    return this;
+  }
+
+  /** Holds back what the server sends on the connections that are open. What the page sends still arrives. */
+  stallAnswers() {
+    for (const { upstream } of this.#pairs) upstream.pause();
+  }
+
+  /** Holds back both ways, with no sign that anything is wrong. */
+  stall() {
+    this.stallAnswers();
+    for (const { page } of this.#pairs) page.pause();
+  }
+
+  /** Drops every connection with whatever it held back, and refuses new ones. */
+  cut() {
+    this.#broken = true;
+    for (const pair of this.#pairs) for (const socket of Object.values(pair)) socket.destroy();
+  }
+
+  mend() {
+    this.#broken = false;
+    for (const pair of this.#pairs) for (const socket of Object.values(pair)) socket.resume();
+  }
+
+  close() {
+    this.cut();
+    this.#relay.close();
+  }
+}

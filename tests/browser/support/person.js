@@ -1,0 +1,177 @@
+import { readFile } from "node:fs/promises";
+import { expect } from "@playwright/test";
+
+/** Someone at a page. They act through real input events; places are `[x, y]` in the world. */
+export class Person {
+  constructor(page, devtools) {
+    this.page = page;
+    this.devtools = devtools;
+    this.keyboard = page.keyboard;
+    this.notices = page.locator("#notices");
+    this.banners = page.locator("#banners");
+    this.dialog = page.getByRole("dialog");
+    this.saveState = page.locator("#save-state");
+  }
+
+  async visit(url) {
+    await this.page.goto(url);
+    await this.entered();
+  }
+
+  async entered() {
+    await expect(this.saveState).toHaveText(/Saved|View only/);
+    this.editor = await this.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
+    await this.painted();
+  }
+
+  /** Reads from the page's editor. Tests change nothing this way. */
+  read(reader, argument) {
+    return this.editor.evaluate(reader, argument);
+  }
+
+  painted() {
+    return this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+
+  /** Waits until every edit so far has been answered, and shows. */
+  async saved() {
+    await this.page.waitForFunction((editor) => editor.unsaved + editor.builder.unconfirmed.size === 0, this.editor);
+    await this.painted();
+  }
+
+  /** Where each mass is drawn, in the order of ids. */
+  shown() {
+    return this.read(({ scene }) =>
+      [...scene.masses.values()].sort((a, b) => a.id - b.id).map((body) => [body.shownX, body.shownY]),
+    );
+  }
+
+  selection() {
+    return this.read(({ selection }) => [...selection].sort((a, b) => a - b));
+  }
+
+  /** What this person knows of the one other member. */
+  other() {
+    return this.read(({ room }) => room.others[0]);
+  }
+
+  pixel([x, y]) {
+    return this.read(({ camera }, point) => camera.toScreen(point), { x, y });
+  }
+
+  /** The colour that the canvas really has at a place. */
+  async colourAt(place) {
+    await this.painted();
+    return this.page.locator("canvas").evaluate(
+      (canvas, { x, y }) => {
+        const [r, g, b] = canvas.getContext("2d").getImageData(x * devicePixelRatio, y * devicePixelRatio, 1, 1).data;
+        return `#${((1 << 24) | (r << 16) | (g << 8) | b).toString(16).slice(1)}`;
+      },
+      await this.pixel(place),
+    );
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  field(name, group) {
+    const within = group ? this.page.getByRole("group", { name: group, exact: true }) : this.page;
+    return within.getByRole("textbox", { name, exact: true });
+  }
+
+  async type(name, text, group) {
+    await this.field(name, group).fill(text);
+    await this.keyboard.press("Enter");
+    await this.saved();
+  }
+
+  async press(...names) {
+    for (const name of names) await this.button(name).click();
+    await this.saved();
+  }
+
+  async menu(item) {
+    await this.press("Menu", item);
+  }
+
+  async moveTo(place, steps = 1) {
+    const { x, y } = await this.pixel(place);
+    await this.page.mouse.move(x, y, { steps });
+  }
+
+  async click(place, button = "left") {
+    await this.hold([place], button);
+    await this.letGo(button);
+  }
+
+  /** Presses at the first place and moves through the others. */
+  async hold([first, ...rest], button = "left") {
+    await this.moveTo(first);
+    await this.page.mouse.down({ button });
+    for (const place of rest) await this.moveTo(place, 3);
+  }
+
+  letGo(button = "left") {
+    return this.page.mouse.up({ button });
+  }
+
+  async drag(places, button = "left") {
+    await this.hold(places, button);
+    await this.letGo(button);
+    await this.saved();
+  }
+
+  /** A drag that takes exactly a tenth of a second by its events' clock, however busy the machine is. */
+  async flick(from, to, button = "left") {
+    const [a, b] = [await this.pixel(from), await this.pixel(to)];
+    const start = Date.now() / 1000;
+    const send = (type, share) =>
+      this.devtools.send("Input.dispatchMouseEvent", {
+        type,
+        button,
+        buttons: type === "mouseReleased" ? 0 : { left: 1, right: 2, middle: 4 }[button],
+        x: a.x + (b.x - a.x) * share,
+        y: a.y + (b.y - a.y) * share,
+        timestamp: start + share / 10,
+      });
+    await send("mousePressed", 0);
+    for (const share of [0.25, 0.5, 0.75, 1]) await send("mouseMoved", share);
+    await send("mouseReleased", 1);
+    await this.saved();
+  }
+
+  /** `type` is touchStart, touchMove, touchEnd or touchCancel; `pixels` are the fingers that are down. */
+  touch(type, ...pixels) {
+    return this.devtools.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: pixels.map((pixel, id) => ({ ...pixel, id })),
+    });
+  }
+
+  /** One finger goes down at the first place, through the others, and up. */
+  async swipe(...places) {
+    for (const [index, place] of places.entries())
+      await this.touch(index ? "touchMove" : "touchStart", await this.pixel(place));
+    await this.touch("touchEnd");
+    await this.saved();
+  }
+
+  /** Drags a file from the desktop onto the page. */
+  async drop(path) {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await this.devtools.send("Input.dispatchDragEvent", { type, x: 380, y: 300, data });
+    }
+  }
+
+  async choose(path, open) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), open()]);
+    await chooser.setFiles(path);
+  }
+
+  async download(item) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.menu(item)]);
+    return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+}

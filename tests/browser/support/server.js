@@ -1,0 +1,124 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+/** A path from the top of the repository. */
+export const fromRoot = (...parts) => join(fileURLToPath(new URL("../../..", import.meta.url)), ...parts);
+
+const BINARY = resolve(process.env.SPRINGROOM_BIN || fromRoot("target/debug/springroom"));
+
+/** The real server, with a data folder of its own. */
+export class Server {
+  port = 0;
+  #data = mkdtempSync(join(tmpdir(), "springroom-"));
+  #process;
+
+  get origin() {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  /** Started again, it has the same port and data. */
+  async start(flags = []) {
+    if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set SPRINGROOM_BIN`);
+    this.#process = spawn(BINARY, ["--listen", `127.0.0.1:${this.port}`, "--data", this.#data, ...flags]);
+    let log = "";
+    this.#process.stderr.on("data", (text) => {
+      log += text;
+    });
+    for await (const line of createInterface(this.#process.stdout)) {
+      const port = line.match(/http:\/\/127\.0\.0\.1:(\d+)/)?.[1];
+      if (!port) continue;
+      this.port = Number(port);
+      return this;
+    }
+    throw new Error(`the server stopped before it gave its address:\n${log}`);
+  }
+
+  async stop() {
+    if (this.#process.kill("SIGTERM")) await once(this.#process, "exit");
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.#data, { recursive: true });
+  }
+
+  /** Makes a room from `.xsp` text or bytes. */
+  async room(body = "") {
+    const response = await fetch(`${this.origin}/api/v1/rooms`, { method: "POST", body });
+    if (!response.ok) throw new Error(await response.text());
+    const { id, keys } = await response.json();
+    return new Room(this, id, keys);
+  }
+
+  /** The room that a page is in. */
+  roomAt(url) {
+    const { pathname, hash } = new URL(url);
+    return new Room(this, pathname.split("/")[2], { host: hash.slice(1) });
+  }
+}
+
+/** A room as the server has it, which is what the pages' work is judged by. */
+class Room {
+  constructor(server, id, keys) {
+    Object.assign(this, { server, id, keys });
+  }
+
+  url(role = "edit", origin = this.server.origin) {
+    return `${origin}/r/${this.id}#${this.keys[role]}`;
+  }
+
+  async #request(path, options) {
+    const headers = { Authorization: `Bearer ${this.keys.host}`, Connection: "close" };
+    const response = await fetch(`${this.server.origin}/api/v1/rooms/${this.id}/${path}`, { headers, ...options });
+    if (!response.ok) throw new Error(await response.text());
+    return response;
+  }
+
+  async run(...commands) {
+    return (await (await this.#request("commands", { method: "POST", body: JSON.stringify(commands) })).json()).results;
+  }
+
+  async text() {
+    return (await this.#request("scene.xsp")).text();
+  }
+
+  async masses() {
+    return readScene(await this.text()).masses;
+  }
+
+  async springs() {
+    return readScene(await this.text()).springs;
+  }
+}
+
+/** The masses and springs of a file that Springroom wrote. */
+export function readScene(text) {
+  const records = (keyword) =>
+    text
+      .split("\n")
+      .filter((line) => line.startsWith(`${keyword} `))
+      .map((line) => line.split(" ").slice(2).map(Number));
+  return {
+    masses: records("mass").map(([x, y, vx, vy, m, elasticity]) => ({
+      x,
+      y,
+      vx,
+      vy,
+      mass: Math.abs(m),
+      fixed: m < 0,
+      elasticity,
+    })),
+    springs: records("spng").map(([a, b, stiffness, damping, rest_length]) => ({
+      a,
+      b,
+      stiffness,
+      damping,
+      rest_length,
+    })),
+  };
+}

@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+/** An installed Chromium, or nothing to have Playwright use its own. */
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  return process.env.CHROMIUM || candidates.find(existsSync);
+}
+
+export default defineConfig({
+  testDir: "browser",
+  workers: 1,
+  forbidOnly: true,
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  reporter: "list",
+  use: {
+    actionTimeout: 15_000,
+    launchOptions: {
+      executablePath: findChromium(),
+      // A name other than localhost makes an insecure context, as a classroom's address is.
+      args: ["--host-resolver-rules=MAP classroom.test 127.0.0.1", "--no-proxy-server"],
+    },
+  },
+  projects: [
+    { name: "tests", testMatch: "*.spec.js" },
+    { name: "bench", testMatch: "tools/bench.js", timeout: 300_000 },
+    { name: "screenshot", testMatch: "tools/screenshot.js" },
+  ],
+});
