@@ -69,12 +69,13 @@ test("axe finds nothing serious on a phone in the dark theme, and targets are 44
   });
 });
 
-test("no two bars overlap, and none leaves the window, at any width", async ({ server, person }) => {
+test("no two controls overlap, and none leaves the window, at any width", async ({ server, person }) => {
   const ada = await person((await server.room(trio())).url(), { device: { hasTouch: true } });
   for (const [width, height] of [
     [320, 568],
     [360, 740],
     [390, 844],
+    [600, 900],
     [667, 375],
     [760, 1024],
     [844, 390],
@@ -82,9 +83,9 @@ test("no two bars overlap, and none leaves the window, at any width", async ({ s
   ]) {
     await ada.page.setViewportSize({ width, height });
     const boxes = await ada.page
-      .locator("#chrome > .island:visible")
-      .evaluateAll((bars) => bars.map((bar) => ({ id: bar.id, ...bar.getBoundingClientRect().toJSON() })));
-    expect(boxes).toHaveLength(6);
+      .locator("#chrome > .island:not(#tools) button:visible, #tools")
+      .evaluateAll((bars) => bars.map((bar) => ({ id: bar.title || bar.id, ...bar.getBoundingClientRect().toJSON() })));
+    expect(boxes.length).toBeGreaterThan(10);
     const faults = boxes.filter(
       (a) =>
         a.left < 0 ||

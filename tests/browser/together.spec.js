@@ -101,7 +101,7 @@ pair("a spring to a mass just deleted is refused quietly, and both agree", async
   expect(await ben.shown()).toEqual(await ada.shown());
   expect(await ben.read(({ scene }) => scene.springs.size)).toBe(1);
   expect(await room.springs()).toHaveLength(1);
-  await expect(ada.notices).toBeEmpty();
+  expect(await ada.notices.textContent()).toBe("");
 
   await ben.click(B);
   await ada.click(B);
@@ -123,7 +123,7 @@ pair("two people on one slider end on one value, and the loser is told", async (
   await expect(ada.notices).toContainText(/Ben changed the viscosity/i);
   for (const member of [ada, ben]) await expect(member.field("Viscosity")).toHaveValue("1");
   expect(await room.text()).toContain("visc 1\n");
-  await expect(ben.notices).toBeEmpty();
+  expect(await ben.notices.textContent()).toBe("");
 });
 
 test("names and titles are text, wherever they are shown", async ({ server, person }) => {
@@ -162,7 +162,7 @@ test("a view link watches, and offers nothing that would edit", async ({ server,
   for (const key of ["Delete", "Space", "m", "ArrowUp", "Control+d"]) await eve.keyboard.press(key);
   await expect(eve.field("Mass")).not.toBeEditable();
   await eve.saved();
-  await expect(eve.notices).toBeEmpty();
+  expect(await eve.notices.textContent()).toBe("");
   expect(await room.text()).toBe(before);
 
   await room.run({ type: "move", ids: [3], dx: 50, dy: 0 });

@@ -12,7 +12,7 @@ import { spotAt } from "./pen.js";
 
 const WALL_PIXELS = 4;
 /** A change of length smaller than this may be only the rounding in frames. */
-const NOISE = 0.09;
+const NOISE = 0.06;
 
 /**
  * The paper and the walls.
@@ -115,7 +115,7 @@ function byStrain(springs) {
     const force = stiffness * (stretch - clamp(stretch, -NOISE, NOISE));
     forces[index++] = force;
     // The second term keeps the colours pale while everything is close to rest.
-    sum += 0.5 * Math.abs(force) + 0.3 * stiffness;
+    sum += 0.5 * Math.abs(force) + 0.12 * stiffness;
   }
   const usual = sum / springs.size || 1;
   /** @type {Link[][]} */

@@ -25,11 +25,11 @@ export function parseNumber(text) {
 }
 
 /**
- * "1 mass", "2 masses".
+ * "1 mass", "2 masses", never broken across lines.
  * @param {number} number
  * @param {string} noun
  */
 export function count(number, noun) {
   const ending = noun.endsWith("s") ? "es" : "s";
-  return `${number.toLocaleString("en-GB")} ${noun}${number === 1 ? "" : ending}`;
+  return `${number.toLocaleString("en-GB")}\u00a0${noun}${number === 1 ? "" : ending}`;
 }

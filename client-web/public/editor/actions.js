@@ -101,8 +101,8 @@ export const ACTIONS = {
       editor.select([...editor.scene.masses.keys(), ...editor.scene.springs.keys()]);
     },
   },
-  copy: { label: "Copy", icon: "copy", keys: ["Ctrl+C"], native: true, harmless: true, when: anything, run: copy },
-  cut: { label: "Cut", icon: "cut", keys: ["Ctrl+X"], native: true, when: anything, run: cut },
+  copy: { label: "Copy", keys: ["Ctrl+C"], native: true, harmless: true, when: anything, run: copy },
+  cut: { label: "Cut", keys: ["Ctrl+X"], native: true, when: anything, run: cut },
   paste: { label: "Paste", keys: ["Ctrl+V"], native: true, run: pasteLastCopy },
   duplicate: { label: "Duplicate", icon: "duplicate", keys: ["Ctrl+D"], when: anything, run: duplicate },
   delete: {
@@ -152,7 +152,6 @@ export const ACTIONS = {
   fit: { label: "Fit the world", icon: "fit", keys: ["0"], harmless: true, run: (editor) => editor.viewpoint.fit() },
   fitSelection: {
     label: "Zoom to the selection",
-    icon: "target",
     keys: ["Z"],
     harmless: true,
     when: anything,

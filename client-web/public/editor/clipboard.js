@@ -17,13 +17,12 @@ import { upload } from "./files.js";
  * The selection as a file. A spring brings its ends along, and masses bring the springs between them.
  * @param {Editor} editor
  */
-function selectionAsText({ scene, room, selection, selectedMasses, selectedSprings }) {
-  const bodies = new Set([...selectedMasses, ...selectedSprings.flatMap(({ from, to }) => [from, to])]);
+function selectionAsText({ scene, room, selection, involvedMasses }) {
   const springs = inOrder(scene.springs.values()).filter(
     ({ id, a, b }) => selection.has(id) || (selection.has(a) && selection.has(b)),
   );
   const text = writeXsp(
-    inOrder(bodies).map((body) => room.stateOf(body)),
+    inOrder(involvedMasses).map((body) => room.stateOf(body)),
     springs,
   );
   // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.

@@ -89,6 +89,11 @@ export class Editor {
     return this.connection.unanswered + this.builder.waiting + this.uploads + (this.hand.owed ? 1 : 0);
   }
 
+  /** The selected masses, and those at the ends of the selected springs. */
+  get involvedMasses() {
+    return [...new Set([...this.selectedMasses, ...this.selectedSprings.flatMap(({ from, to }) => [from, to])])];
+  }
+
   /** Has both the canvas and the controls catch up. */
   touch() {
     this.changed.emit();

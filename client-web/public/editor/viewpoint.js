@@ -59,9 +59,8 @@ export class Viewpoint {
 
   /** Finds the selection, however far away it is. */
   fitSelection() {
-    const { selectedMasses, selectedSprings, camera } = this.#editor;
-    const bodies = [...selectedMasses, ...selectedSprings.flatMap(({ from, to }) => [from, to])];
-    const corners = bodies.flatMap(({ shownX, shownY }) =>
+    const { involvedMasses, camera } = this.#editor;
+    const corners = involvedMasses.flatMap(({ shownX, shownY }) =>
       [-SURROUNDINGS, SURROUNDINGS].map((by) => ({ x: shownX + by, y: shownY + by })),
     );
     this.#leave();

@@ -14,8 +14,8 @@ import { field, group } from "./fields.js";
 const MOTION = ["x", "y", "vx", "vy"];
 const MAKES_MASSES = ["mass", "nail", "chain", "shape"];
 const MAKES_SPRINGS = ["spring", "chain", "shape"];
-/** The stylesheet's phone layout, where the panel starts folded so as not to cover the scene. */
-const NARROW = "(max-width: 759px)";
+/** Where the panel starts folded, so as not to cover the scene. */
+const NARROW = "(max-width: 999px)";
 
 /** @param {Controls} controls */
 export function buildInspector(controls) {
@@ -35,7 +35,7 @@ export function buildInspector(controls) {
     const parts = [masses.length && count(masses.length, "mass"), springs.length && count(springs.length, "spring")];
     setText(
       title,
-      parts.filter(Boolean).join(", ") || (making() ? `${TOOLS[tools.name].label} settings` : "Nothing selected"),
+      parts.filter(Boolean).join(", ") || (making() ? `${TOOLS[tools.name].label} tool` : "Nothing selected"),
     );
   });
 

@@ -106,7 +106,7 @@ export const MAKERS = {
   cloth: { label: "Cloth", hint: "from corner to corner", size: { x: 192, y: -144 }, firmness: 1, make: grid(false) },
   wheel: { label: "Wheel", hint: "from its hub to its rim", size: { x: 70, y: 0 }, firmness: 2, make: wheel },
   jelly: { label: "Jelly", hint: "from corner to corner", size: { x: 120, y: -120 }, firmness: 1, make: grid(true) },
-  truss: { label: "Truss", hint: "from end to end", size: { x: 300, y: 0 }, firmness: 10, make: truss },
+  truss: { label: "Truss", hint: "from end to end", size: { x: 300, y: 0 }, firmness: 5, make: truss },
 };
 
 /** With no more masses than this, every pair is joined. */

@@ -13,14 +13,6 @@ const FLICK_MS = 90;
 const CATCH_MS = 160;
 
 /**
- * The selected masses, and those at the ends of the selected springs.
- * @param {Editor} editor
- */
-export function bodiesToCarry({ selectedMasses, selectedSprings }) {
-  return [...new Set([...selectedMasses, ...selectedSprings.flatMap(({ from, to }) => [from, to])])];
-}
-
-/**
  * The left button throws while the room runs, the right always does, and the middle never.
  * @param {Editor} editor
  * @param {Pointer} press
@@ -37,7 +29,7 @@ export function carrying(editor, press, lead, onClick) {
   function take() {
     if (carry !== undefined) return;
     // XSpringies moves only the selected masses, and a spring by itself would have nothing to move.
-    const bodies = editor.selection.has(lead.id) ? editor.selectedMasses : bodiesToCarry(editor);
+    const bodies = editor.selection.has(lead.id) ? editor.selectedMasses : editor.involvedMasses;
     carry = editor.hand.canTake(lead) ? new Carry(editor, [...new Set([lead, ...bodies])], lead, from, press) : null;
   }
 

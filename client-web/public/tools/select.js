@@ -2,7 +2,7 @@
 
 import { boxAround } from "../scene/geometry.js";
 import { idsWithin, massAt, objectAt } from "../scene/picking.js";
-import { bodiesToCarry, carrying } from "./carrying.js";
+import { carrying } from "./carrying.js";
 import { handleAt, reshaping } from "./handles.js";
 import { panning } from "./pan.js";
 
@@ -36,7 +36,7 @@ export function selectTool(editor) {
       if (press.button !== "left") {
         if (object && editor.selection.size === 0 && editor.canEdit) editor.select([object.id]);
         // These buttons take the selection from anywhere. With none, they pan as in other editors.
-        const bodies = editor.selectedMasses.length > 0 ? editor.selectedMasses : bodiesToCarry(editor);
+        const bodies = editor.selectedMasses.length > 0 ? editor.selectedMasses : editor.involvedMasses;
         const lead = editor.canEdit && massAt(bodies, press, Infinity);
         return lead ? carrying(editor, press, lead) : panning(editor, press);
       }

@@ -18,6 +18,8 @@ const LEAST_DRAG = 12;
  * @returns {Tool}
  */
 export function shapeTool(editor) {
+  // So that the inspector shows what the shape will be made of.
+  editor.select([]);
   return {
     hint() {
       const { label, hint } = MAKERS[editor.tools.maker];

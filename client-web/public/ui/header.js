@@ -34,7 +34,7 @@ function menu(controls, sheets) {
   /** @type {(keyof typeof ACTIONS)[][]} */
   const names = [
     ["open", "insert", "download", "exportPng", "exportSvg"],
-    ["selectAll", "cut", "copy", "paste"],
+    ["selectAll", "cut", "copy", "paste", "fitSelection"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];
   const groups = [...names.map((group) => group.map((name) => ACTIONS[name])), sheets]
