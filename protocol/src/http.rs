@@ -67,6 +67,8 @@ pub struct Demo {
     pub name: String,
     pub title: String,
     pub description: String,
+    /// The heading under which to list it.
+    pub group: String,
 }
 
 /// An error, as `application/problem+json`.

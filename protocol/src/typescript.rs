@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{ClientMessage, Event, MassPatch, Patch, Property, SettingsPatch, SpringPatch, http, xsp};
+use crate::{
+    ClientMessage, Event, MassPartsPatch, MassPatch, Patch, Property, SettingsPatch, SpringPartsPatch, SpringPatch,
+    http, xsp,
+};
 
 const NOTICE: &str =
     "// Generated from the protocol crate. To renew: UPDATE=1 cargo test -p springroom-tests generated\n";
@@ -35,6 +38,8 @@ pub fn types() -> String {
     all.visit::<Property>();
     all.visit::<MassPatch>();
     all.visit::<SpringPatch>();
+    all.visit::<MassPartsPatch>();
+    all.visit::<SpringPartsPatch>();
     all.visit::<http::Demo>();
     all.visit::<http::NewRoom>();
     all.visit::<http::Problem>();
@@ -47,15 +52,18 @@ pub fn types() -> String {
 /// An ES module of the constants and the property tables.
 pub fn tables() -> String {
     let constants = format!(
-        "export const PROTOCOL = {};\nexport const NAIL_RADIUS = {};\nexport const XSP_HEADER = {:?};\n",
+        "export const PROTOCOL = {};\nexport const NAIL_RADIUS = {};\nexport const XSP_HEADER = {:?};\nexport const XSP_FORMAT = {};\n",
         crate::PROTOCOL,
         crate::NAIL_RADIUS,
-        xsp::HEADER
+        xsp::HEADER,
+        xsp::FORMAT
     );
     let tables = [
         table::<MassPatch>("MASS_PROPERTIES", "MassPatch"),
         table::<SpringPatch>("SPRING_PROPERTIES", "SpringPatch"),
         table::<SettingsPatch>("SETTINGS_PROPERTIES", "SettingsPatch"),
+        defaults::<MassPartsPatch>("MASS_PART_DEFAULTS", "MassPartsPatch"),
+        defaults::<SpringPartsPatch>("SPRING_PART_DEFAULTS", "SpringPartsPatch"),
     ];
     format!("{NOTICE}\n{constants}\n{}", tables.join("\n"))
 }
@@ -67,4 +75,10 @@ fn table<P: Patch>(name: &str, patch: &str) -> String {
         "/** @type {{Record<keyof import(\"./types.js\").{patch}, import(\"./types.js\").Property>}} */\n\
          export const {name} = {{\n{rows}}};\n"
     )
+}
+
+/// The values of the parts that a message leaves out.
+fn defaults<P: Patch<Target: Default> + serde::Serialize>(name: &str, patch: &str) -> String {
+    let values = serde_json::json!(P::of(&P::Target::default()));
+    format!("/** @type {{Required<import(\"./types.js\").{patch}>}} */\nexport const {name} = {values};\n")
 }

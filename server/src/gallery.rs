@@ -9,6 +9,9 @@ use springroom_protocol::{Code, Limits, Refusal, Scene, excerpt, xsp};
 
 use crate::scene_file;
 
+/// The heading for scenes that name none, as those in an XSpringies folder do.
+const UNGROUPED: &str = "More scenes";
+
 #[derive(Debug, Clone)]
 pub struct Gallery {
     scenes: Vec<(String, Arc<Scene>)>,
@@ -42,7 +45,12 @@ impl Gallery {
         self.scenes.iter().map(|(name, scene)| {
             let settings = scene.settings();
             let title = if settings.title.is_empty() { name } else { &settings.title };
-            Demo { name: name.clone(), title: title.clone(), description: settings.description.clone() }
+            Demo {
+                name: name.clone(),
+                title: title.clone(),
+                description: settings.description.clone(),
+                group: if settings.group.is_empty() { UNGROUPED } else { &settings.group }.to_owned(),
+            }
         })
     }
 

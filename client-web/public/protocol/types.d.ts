@@ -4,13 +4,15 @@ export type AddMass = {
 /**
  * What later commands in the batch call the new mass.
  */
-ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
 
 export type AddSpring = {
 /**
  * What later commands in the batch call the new spring.
  */
-ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, };
+ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, colour?: Colour | null, style?: LinkStyle, };
+
+export type Backdrop = "none" | "night" | "paper" | "garden";
 
 export type Batch = { commands: Array<Command>, };
 
@@ -36,9 +38,9 @@ stable_step: number | null, };
  */
 export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring>, } | { "type": "remove", masses: Array<Id>, springs: Array<Id>, } | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
-export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
 
-export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, };
+export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, colour?: Colour | null, style?: LinkStyle, };
 
 /**
  * A text message from a client.
@@ -59,6 +61,13 @@ gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "pre
 export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
 
 /**
+ * Red, green and blue, written as six hexadecimal digits. There is no `#`, which would start a comment in a file.
+ */
+export type Colour = string;
+
+export type Colouring = "plain" | "tension" | "displacement";
+
+/**
  * A request to change a room. It is applied whole or not at all.
  */
 export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "batch" } & Batch;
@@ -66,7 +75,16 @@ export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" 
 /**
  * One item in the answer to `GET /demos`.
  */
-export type Demo = { name: string, title: string, description: string, };
+export type Demo = { name: string, title: string, description: string,
+/**
+ * The heading under which to list it.
+ */
+group: string, };
+
+/**
+ * What moves a mass from outside the scene's own forces.
+ */
+export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" | "hop";
 
 /**
  * A text message from the server.
@@ -137,7 +155,7 @@ export type Keys = { host: string, edit: string, view: string, };
 /**
  * The values that a property takes.
  */
-export type Kind = { "type": "number" } & Range | { "type": "flag" } | { "type": "mass" } | { "type": "text", longest: number, };
+export type Kind = { "type": "number" } & Range | { "type": "flag" } | { "type": "mass" } | { "type": "text", longest: number, } | { "type": "choice", options: Array<string>, } | { "type": "colour" };
 
 /**
  * What a server allows. Each is a setting, and a refusal names the setting.
@@ -173,6 +191,13 @@ command_rate: number,
 name_length: number, };
 
 /**
+ * How a link pulls and pushes.
+ */
+export type LinkKind = "spring" | "rope" | "strut" | "stick" | "seek";
+
+export type LinkStyle = "line" | "coil" | "body" | "hidden";
+
+/**
  * A point mass. The origin is bottom left, and y points up.
  */
 export type Mass = { id: Id,
@@ -203,19 +228,24 @@ elasticity: number,
 /**
  * A fixed mass is a nail: only a hand moves it.
  */
-fixed: boolean, };
+fixed: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
 
 /**
  * New values for one mass.
  */
-export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
 
 export type MassMotion = { id: Id, x: number, y: number, vx: number, vy: number, };
 
 /**
+ *New values for some properties of [`MassParts`].
+ */
+export type MassPartsPatch = { radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+
+/**
  *New values for some properties of [`Mass`].
  */
-export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, };
+export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
 
 /**
  * Someone who is in the room now.
@@ -323,6 +353,11 @@ name: string,
 label: string, help: string, kind: Kind, };
 
 /**
+ * The only direction in which a mass can move.
+ */
+export type Rail = "none" | "vertical" | "horizontal";
+
+/**
  * The finite numbers that a property takes.
  */
 export type Range = { min: number | null, max: number | null,
@@ -330,6 +365,14 @@ export type Range = { min: number | null, max: number | null,
  * Whether `min` itself is left out.
  */
 above: boolean,
+/**
+ * Whether only whole numbers will do.
+ */
+whole: boolean,
+/**
+ * Whether it may be left unset, which JSON writes as `null`.
+ */
+optional: boolean,
 /**
  * The span that a slider offers.
  */
@@ -372,6 +415,22 @@ title: string,
  */
 description: string,
 /**
+ * The heading under which the gallery lists it.
+ */
+group: string,
+/**
+ * What is drawn behind the scene. A garden's grass and sky are above the top wall.
+ */
+backdrop: Backdrop,
+/**
+ * Colours links by their tension, or masses by how far their first link is stretched.
+ */
+colouring: Colouring,
+/**
+ * The tool that the editor starts with.
+ */
+tool: Tool,
+/**
  * The distance between the left and right walls.
  */
 width: number,
@@ -395,6 +454,10 @@ wall_right: boolean,
  * Masses bounce off the bottom wall.
  */
 wall_bottom: boolean,
+/**
+ * A mass found outside a wall is brought back in. Otherwise walls only keep masses from leaving.
+ */
+solid_walls: boolean,
 /**
  * How hard the walls hold on to a mass that touches them.
  */
@@ -460,6 +523,58 @@ repulsion_strength: number,
  */
 repulsion_exponent: number,
 /**
+ * How far the wave stretches and shortens muscles, as a share of their rest length.
+ */
+wave_amplitude: number,
+/**
+ * Cycles of the wave in one time unit.
+ */
+wave_speed: number,
+/**
+ * Turns the wave round when a mass reaches the side wall that was not reached last.
+ */
+wave_reverses: boolean,
+/**
+ * How far through its cycle the wave is. It changes as the scene runs.
+ */
+wave_phase: number,
+/**
+ * The wave runs the other way. It changes as the scene runs.
+ */
+wave_backwards: boolean,
+/**
+ * The side wall that was reached last. It changes as the scene runs.
+ */
+wave_wall: Side,
+/**
+ * Food appears, foragers look for it, and they grow hungry.
+ */
+food_mode: boolean,
+/**
+ * The time between two pieces of food.
+ */
+food_every: number,
+/**
+ * No more appears by itself while so many pieces lie about.
+ */
+food_most: number,
+/**
+ * The time since food last appeared. It changes as the scene runs.
+ */
+food_clock: number,
+/**
+ * All that is random follows from this.
+ */
+seed: number,
+/**
+ * How many random numbers have been drawn. It changes as the scene runs.
+ */
+draws: number,
+/**
+ * How a step is worked out. Only RK4 can be adaptive.
+ */
+solver: Solver,
+/**
  * Time units that pass in a second of play.
  */
 speed: number,
@@ -492,6 +607,18 @@ new_elasticity: number,
  */
 new_fixed: boolean,
 /**
+ * The radius of a new mass. Unset, it follows from the mass.
+ */
+new_radius: number | null,
+/**
+ * The share of its velocity that a new mass keeps in a time unit.
+ */
+new_velocity_kept: number,
+/**
+ * The wall grip of a new mass.
+ */
+new_wall_grip: number | null,
+/**
  * The stiffness of a new spring.
  */
 new_stiffness: number,
@@ -515,7 +642,9 @@ grid_size: number, };
 /**
  *New values for some properties of [`Settings`].
  */
-export type SettingsPatch = { title?: string, description?: string, width?: number, height?: number, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_stiffness?: number, new_damping?: number, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
+export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, width?: number, height?: number, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
+
+export type Shape = "ball" | "box" | "hidden";
 
 export type ShareLink = { role: Role, url: string,
 /**
@@ -536,10 +665,17 @@ reachable: boolean,
  */
 links: Array<ShareLink>, };
 
+export type Side = "none" | "left" | "right";
+
 /**
  * All that a client needs to mirror a room.
  */
 export type Snapshot = { scene: Scene, status: Status, members: Array<Member>, holdings: Array<Holding>, };
+
+/**
+ * How a step is worked out.
+ */
+export type Solver = "rk4" | "euler" | "verlet";
 
 /**
  * A damped spring between masses `a` and `b`.
@@ -556,17 +692,22 @@ damping: number,
 /**
  * The length at which it neither pulls nor pushes.
  */
-rest_length: number, };
+rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, colour?: Colour | null, style?: LinkStyle, };
 
 /**
  * New values for one spring.
  */
-export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, };
+export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, colour?: Colour | null, style?: LinkStyle, };
+
+/**
+ *New values for some properties of [`SpringParts`].
+ */
+export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, colour?: Colour | null, style?: LinkStyle, };
 
 /**
  *New values for some properties of [`Spring`].
  */
-export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, };
+export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, colour?: Colour | null, style?: LinkStyle, };
 
 /**
  * How the room is running.
@@ -604,6 +745,8 @@ export type Target = number | string;
  * A velocity in world units per time unit: the pointer's speed per second, divided by the scene's `speed`.
  */
 export type Throw = { vx: number, vy: number, };
+
+export type Tool = "usual" | "construct" | "feed";
 
 /**
  * Mirrors, scales and rotates masses, in that order, about the middle of the box around them. Velocities turn with

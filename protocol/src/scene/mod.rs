@@ -1,16 +1,25 @@
 //! The scene: masses, springs and settings, and the changes that edit them.
 
 mod change;
+mod colour;
+mod declare;
 mod objects;
+mod parts;
+mod patch;
 mod property;
+mod sparse;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 pub use change::{Change, MassEdit, SpringEdit};
+pub use colour::Colour;
 pub use objects::*;
-pub use property::{BadValue, Exact, Kind, Patch, Property, Range, Value, excerpt};
+pub use parts::*;
+pub use patch::Patch;
+pub use property::{BadValue, Exact, Kind, Property, Range, Value, excerpt};
 use serde::{Deserialize, Serialize, Serializer};
+pub use sparse::Sparse;
 use ts_rs::TS;
 
 /// Names a mass or a spring. The two share one series, and a room never gives an id twice.
@@ -41,7 +50,7 @@ pub enum SceneError {
 /// Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
 /// of their ids, which is also their order in files, in frames and in the solver's sums.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(try_from = "Parts")]
+#[serde(try_from = "Unchecked")]
 pub struct Scene {
     settings: Settings,
     #[serde(serialize_with = "as_list")]
@@ -53,6 +62,9 @@ pub struct Scene {
     /// A (mass, spring) pair for each end of each spring.
     #[serde(skip)]
     ends: BTreeSet<(Id, Id)>,
+    /// The objects that have parts, so that finding them costs nothing in a scene with none.
+    #[serde(skip)]
+    with_parts: BTreeSet<Id>,
 }
 
 fn as_list<T: Serialize, S: Serializer>(objects: &BTreeMap<Id, T>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -60,22 +72,22 @@ fn as_list<T: Serialize, S: Serializer>(objects: &BTreeMap<Id, T>, serializer: S
 }
 
 #[derive(Deserialize)]
-struct Parts {
+struct Unchecked {
     settings: Settings,
     masses: Vec<Mass>,
     springs: Vec<Spring>,
 }
 
-impl TryFrom<Parts> for Scene {
+impl TryFrom<Unchecked> for Scene {
     type Error = SceneError;
 
-    fn try_from(parts: Parts) -> Result<Self, SceneError> {
-        Self::new(parts.settings, parts.masses, parts.springs)
+    fn try_from(scene: Unchecked) -> Result<Self, SceneError> {
+        Self::new(scene.settings, scene.masses, scene.springs)
     }
 }
 
 impl Scene {
-    /// Checks the parts and puts them together.
+    /// Checks the pieces and puts them together.
     pub fn new(settings: Settings, masses: Vec<Mass>, springs: Vec<Spring>) -> Result<Self, SceneError> {
         let mut scene = Self::default();
         scene.apply(&Change::Add { masses, springs })?;
@@ -108,6 +120,14 @@ impl Scene {
         self.ends.range((mass, Id(0))..=(mass, Id(u64::MAX))).map(|&(_, spring)| spring)
     }
 
+    pub fn masses_with_parts(&self) -> impl Iterator<Item = &Mass> + Clone {
+        self.with_parts.iter().filter_map(|id| self.masses.get(id))
+    }
+
+    pub fn springs_with_parts(&self) -> impl Iterator<Item = &Spring> + Clone {
+        self.with_parts.iter().filter_map(|id| self.springs.get(id))
+    }
+
     pub fn contains(&self, id: Id) -> bool {
         self.masses.contains_key(&id) || self.springs.contains_key(&id)
     }
@@ -134,7 +154,7 @@ impl Scene {
     /// Applies `change` whole or not at all, and returns the change that undoes it.
     pub fn apply(&mut self, change: &Change) -> Result<Change, SceneError> {
         self.check(change)?;
-        Ok(match change {
+        let inverse = match change {
             Change::Add { masses, springs } => {
                 self.masses.extend(masses.iter().map(|mass| (mass.id, mass.clone())));
                 self.springs.extend(springs.iter().map(|spring| (spring.id, spring.clone())));
@@ -161,7 +181,31 @@ impl Scene {
                 .filter_map(|edit| Some((edit.id, edit.patch.apply(self.springs.get_mut(&edit.id)?))))
                 .collect(),
             Change::SetSettings { settings } => settings.apply(&mut self.settings).into(),
-        })
+        };
+        self.index_parts(change);
+        Ok(inverse)
+    }
+
+    fn index_parts(&mut self, change: &Change) {
+        let touched: Vec<Id> = match change {
+            Change::Add { masses, springs } => {
+                let masses = masses.iter().filter(|mass| mass.parts.is_set()).map(|mass| mass.id);
+                masses.chain(springs.iter().filter(|spring| spring.parts.is_set()).map(|spring| spring.id)).collect()
+            }
+            Change::Remove { masses, springs } => [masses.as_slice(), springs].concat(),
+            Change::SetMasses { masses } => {
+                masses.iter().filter(|edit| edit.patch.parts.is_set()).map(|edit| edit.id).collect()
+            }
+            Change::SetSprings { springs } => {
+                springs.iter().filter(|edit| edit.patch.parts.is_set()).map(|edit| edit.id).collect()
+            }
+            Change::SetSettings { .. } => Vec::new(),
+        };
+        for id in touched {
+            let has_parts =
+                self.mass(id).is_some_and(|m| m.parts.is_set()) || self.spring(id).is_some_and(|s| s.parts.is_set());
+            _ = if has_parts { self.with_parts.insert(id) } else { self.with_parts.remove(&id) };
+        }
     }
 
     fn check(&self, change: &Change) -> Result<(), SceneError> {

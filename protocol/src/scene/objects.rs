@@ -1,11 +1,11 @@
 //! The property tables of masses, springs and the scene's settings.
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-
 use super::Id;
+use super::declare::properties;
+use super::parts::*;
 use super::property::Kind::{Flag, Number, Text};
-use super::property::{Field, Kind, Patch, Property, Range, Value, properties, read_patch};
+use super::property::{Kind, Range};
+use crate::Point;
 
 const ANY: Range = Range::ANY;
 const NOT_NEGATIVE: Range = Range::NOT_NEGATIVE;
@@ -13,6 +13,8 @@ const MASS: Kind = Number(Range::POSITIVE.usually(0.1, 100.0));
 const ELASTICITY: Kind = Number(NOT_NEGATIVE.usually(0.0, 1.0));
 const STIFFNESS: Kind = Number(NOT_NEGATIVE.usually(0.1, 1000.0));
 const DAMPING: Kind = Number(NOT_NEGATIVE.usually(0.0, 20.0));
+/// Whole numbers, as far as an f64 holds them all.
+const COUNT: Kind = Number(Range::between(0.0, 9e15).whole());
 const SIDE: Kind = Number(Range::between(10.0, 1e6).usually(200.0, 3000.0));
 
 /// The time step of a scene that states none.
@@ -39,7 +41,7 @@ properties! {
         elasticity: f64 = 1.0, "Elasticity", ELASTICITY;
         /// A fixed mass is a nail: only a hand moves it.
         fixed: bool = false, "Fixed", Flag;
-    }
+    } with MassParts / MassPartsPatch
 }
 
 properties! {
@@ -51,7 +53,7 @@ properties! {
         damping: f64 = 1.0, "Damping", DAMPING;
         /// The length at which it neither pulls nor pushes.
         rest_length: f64 = 0.0, "Rest length", Number(NOT_NEGATIVE.usually(0.0, 400.0));
-    }
+    } with SpringParts / SpringPartsPatch
 }
 
 properties! {
@@ -61,6 +63,14 @@ properties! {
         title: String = String::new(), "Title", Text { longest: 80 };
         /// A line on what to try.
         description: String = String::new(), "Description", Text { longest: 200 };
+        /// The heading under which the gallery lists it.
+        group: String = String::new(), "Group", Text { longest: 40 };
+        /// What is drawn behind the scene. A garden's grass and sky are above the top wall.
+        backdrop: Backdrop = Backdrop::None, "Backdrop", Backdrop::KIND;
+        /// Colours links by their tension, or masses by how far their first link is stretched.
+        colouring: Colouring = Colouring::Plain, "Colouring", Colouring::KIND;
+        /// The tool that the editor starts with.
+        tool: Tool = Tool::Usual, "Starting tool", Tool::KIND;
 
         /// The distance between the left and right walls.
         width: f64 = 642.0, "Width", SIDE;
@@ -74,6 +84,8 @@ properties! {
         wall_right: bool = true, "Right wall", Flag;
         /// Masses bounce off the bottom wall.
         wall_bottom: bool = true, "Bottom wall", Flag;
+        /// A mass found outside a wall is brought back in. Otherwise walls only keep masses from leaving.
+        solid_walls: bool = false, "Solid walls", Flag;
         /// How hard the walls hold on to a mass that touches them.
         stickiness: f64 = 0.0, "Stickiness", Number(NOT_NEGATIVE.usually(0.0, 1000.0));
         /// How quickly the air slows every mass.
@@ -109,6 +121,34 @@ properties! {
         /// How the push falls off with distance.
         repulsion_exponent: f64 = 1.0, "Exponent", Number(ANY.usually(0.0, 3.0));
 
+        /// How far the wave stretches and shortens muscles, as a share of their rest length.
+        wave_amplitude: f64 = 0.5, "Amplitude", Number(SHARE);
+        /// Cycles of the wave in one time unit.
+        wave_speed: f64 = 0.01, "Wave speed", Number(Range::between(-1e6, 1e6).usually(0.0, 0.1));
+        /// Turns the wave round when a mass reaches the side wall that was not reached last.
+        wave_reverses: bool = false, "Reverse at walls", Flag;
+        /// How far through its cycle the wave is. It changes as the scene runs.
+        wave_phase: f64 = 0.0, "Wave phase", Number(SHARE);
+        /// The wave runs the other way. It changes as the scene runs.
+        wave_backwards: bool = false, "Backwards", Flag;
+        /// The side wall that was reached last. It changes as the scene runs.
+        wave_wall: Side = Side::None, "Last wall", Side::KIND;
+
+        /// Food appears, foragers look for it, and they grow hungry.
+        food_mode: bool = false, "Food mode", Flag;
+        /// The time between two pieces of food.
+        food_every: f64 = 300.0, "Food every", Number(Range::POSITIVE.usually(10.0, 1000.0));
+        /// No more appears by itself while so many pieces lie about.
+        food_most: f64 = 5.0, "Most food", Number(Range::between(0.0, 1000.0).whole().usually(0.0, 30.0));
+        /// The time since food last appeared. It changes as the scene runs.
+        food_clock: f64 = 0.0, "Food clock", Number(NOT_NEGATIVE);
+        /// All that is random follows from this.
+        seed: f64 = 1.0, "Seed", COUNT;
+        /// How many random numbers have been drawn. It changes as the scene runs.
+        draws: f64 = 0.0, "Draws", COUNT;
+
+        /// How a step is worked out. Only RK4 can be adaptive.
+        solver: Solver = Solver::Rk4, "Solver", Solver::KIND;
         /// Time units that pass in a second of play.
         speed: f64 = 3.0, "Speed", Number(Range::between(0.001, 1000.0).usually(0.1, 30.0));
         /// The time that one solver step covers.
@@ -127,6 +167,12 @@ properties! {
         new_elasticity: f64 = 1.0, "Elasticity", ELASTICITY;
         /// New masses are nails.
         new_fixed: bool = false, "Fixed", Flag;
+        /// The radius of a new mass. Unset, it follows from the mass.
+        new_radius: Option<f64> = None, "Radius", RADIUS;
+        /// The share of its velocity that a new mass keeps in a time unit.
+        new_velocity_kept: f64 = 1.0, "Velocity kept", KEPT;
+        /// The wall grip of a new mass.
+        new_wall_grip: Option<f64> = None, "Wall grip", GRIP;
         /// The stiffness of a new spring.
         new_stiffness: f64 = 1.0, "Stiffness", STIFFNESS;
         /// The damping of a new spring.
@@ -143,7 +189,13 @@ properties! {
 impl Mass {
     /// The radius with which it meets walls and other masses.
     pub fn radius(&self) -> f64 {
-        if self.fixed { NAIL_RADIUS } else { (2.0 * libm::log(4.0 * self.mass + 1.0)).floor().clamp(1.0, 64.0) }
+        let by_mass = || (2.0 * libm::log(4.0 * self.mass + 1.0)).floor().clamp(1.0, 64.0);
+        self.parts.radius.unwrap_or_else(|| if self.fixed { NAIL_RADIUS } else { by_mass() })
+    }
+
+    /// Whether forces have no say in where it goes: it is a nail, or a driver sets its position.
+    pub fn is_anchored(&self) -> bool {
+        self.fixed || matches!(self.parts.driver, Driver::Pointer | Driver::Sine)
     }
 
     /// The distance to `other`.
@@ -154,13 +206,41 @@ impl Mass {
 }
 
 impl MassPatch {
-    /// The patch that sets position and velocity as `mass` has them.
+    /// The patch that sets all that running changes as `mass` has it.
     pub fn motion_of(mass: &Mass) -> Self {
-        Self { x: Some(mass.x), y: Some(mass.y), vx: Some(mass.vx), vy: Some(mass.vy), ..Self::default() }
+        Self::motion(
+            [mass.x, mass.y, mass.vx, mass.vy],
+            (mass.parts.driver != Driver::None).then_some(mass.parts.clock),
+        )
+    }
+
+    /// The patch that sets `[x, y, vx, vy]`, and perhaps the driver's clock.
+    pub fn motion([x, y, vx, vy]: [f64; 4], clock: Option<f64>) -> Self {
+        let parts = clock.map(|clock| MassPartsPatch { clock: Some(clock), ..MassPartsPatch::default() });
+        Self { x: Some(x), y: Some(y), vx: Some(vx), vy: Some(vy), parts: parts.into(), ..Self::default() }
+    }
+
+    /// The patch that puts a mass at `at`.
+    pub fn position(at: Point) -> Self {
+        Self { x: Some(at.x), y: Some(at.y), ..Self::default() }
     }
 
     /// Whether this sets any part of the position or the velocity.
     pub fn sets_motion(&self) -> bool {
         self.x.or(self.y).or(self.vx).or(self.vy).is_some()
+    }
+}
+
+impl SettingsPatch {
+    /// The patch that sets the wave, the food's timer and the random generator as `settings` has them.
+    pub fn clocks_of(settings: &Settings) -> Self {
+        Self {
+            wave_phase: Some(settings.wave_phase),
+            wave_backwards: Some(settings.wave_backwards),
+            wave_wall: Some(settings.wave_wall),
+            food_clock: Some(settings.food_clock),
+            draws: Some(settings.draws),
+            ..Self::default()
+        }
     }
 }

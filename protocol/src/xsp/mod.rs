@@ -13,6 +13,7 @@ mod number;
 mod read;
 mod records;
 mod survey;
+mod values;
 mod words;
 mod write;
 

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use super::number::{Marks, loosely};
-use super::records::{self, FORMAT_LINE, SCENE_LINE};
+use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE};
 use super::survey::survey;
-use super::{Error, FORMAT, File, Warning, words};
+use super::values::{Given, read_value, twice};
+use super::{Error, File, Warning, words};
 use crate::{
-    Id, Kind, Limits, Mass, MassPatch, Patch, Scene, Settings, SettingsPatch, Spring, SpringPatch, Value, excerpt,
+    Id, Kind, Limits, Mass, MassPartsPatch, MassPatch, Patch, Scene, Settings, SettingsPatch, Spring, SpringPartsPatch,
+    SpringPatch, excerpt,
 };
 
 /// After so many warnings the rest are only counted.
@@ -23,7 +25,10 @@ pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
         words::split(text, &mut words);
         let read = if line < survey.header { reader.above_header(&words) } else { reader.record(text, &words) };
         read.map_err(|cause| Error::Line { line, cause })?;
-        limits.check_size(reader.masses.len(), reader.springs.len()).map_err(Error::Limit)?;
+        let (masses, springs) = (reader.masses.len(), reader.springs.len());
+        limits
+            .check_size(masses.max(reader.mass_parts.len()), springs.max(reader.spring_parts.len()))
+            .map_err(Error::Limit)?;
     }
     reader.finish()
 }
@@ -31,6 +36,7 @@ pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
 /// A spring whose ends are still the file's own ids.
 struct LooseSpring {
     line: usize,
+    id: i64,
     ends: [i64; 2],
     spring: Spring,
 }
@@ -39,9 +45,10 @@ struct LooseSpring {
 struct Reader {
     marks: Marks,
     line: usize,
-    settings: SettingsPatch,
-    /// The line that gave each setting, by its index.
-    setting_lines: HashMap<usize, usize>,
+    settings: Given<SettingsPatch>,
+    /// By the file's ids.
+    mass_parts: HashMap<i64, Given<MassPartsPatch>>,
+    spring_parts: HashMap<i64, Given<SpringPartsPatch>>,
     /// The line of the `cent` record, and the id in it.
     centre: Option<(usize, i64)>,
     masses: Vec<Mass>,
@@ -88,7 +95,12 @@ impl Reader {
         } else if is("spng") {
             self.spring(values)
         } else if is(FORMAT_LINE) {
-            self.format(values)
+            // The survey has checked it.
+            Ok(())
+        } else if is(MASS_LINE) {
+            self.parts(values, |reader| &mut reader.mass_parts)
+        } else if is(SPRING_LINE) {
+            self.parts(values, |reader| &mut reader.spring_parts)
         } else if is(SCENE_LINE) {
             self.extra_setting(text)
         } else if records::is_keyword(keyword) {
@@ -153,7 +165,7 @@ impl Reader {
         if let Some(earlier) = self.spring_lines.insert(id, self.line) {
             return Err(format!("spring {id} is already on line {earlier}; give one of them another id"));
         }
-        self.springs.push(LooseSpring { line: self.line, ends, spring });
+        self.springs.push(LooseSpring { line: self.line, id, ends, spring });
         Ok(())
     }
 
@@ -180,17 +192,6 @@ impl Reader {
         Ok(())
     }
 
-    fn format(&mut self, values: &[&str]) -> Result<(), String> {
-        self.count(FORMAT_LINE, &["version"], values)?;
-        match self.whole("version", values[0])? {
-            version if version > FORMAT.into() => Err(format!(
-                "the file is in format {version}, from a newer Springroom; this one reads up to {FORMAT}, so update it"
-            )),
-            version if version < 1 => Err(format!("there is no format {version}")),
-            _ => Ok(()),
-        }
-    }
-
     /// `+scene NAME VALUE`. It is split here, because a text may hold spaces and `#`.
     fn extra_setting(&mut self, text: &str) -> Result<(), String> {
         let after_word = |text| str::split_once(text, words::is_space).map(|(word, rest)| (word, rest.trim_start()));
@@ -212,27 +213,35 @@ impl Reader {
 
     fn setting(&mut self, index: usize, word: &str) -> Result<(), String> {
         let property = &SettingsPatch::PROPERTIES[index];
-        let name = property.name;
-        let twice = |earlier| format!("{name} already has another value on line {earlier}; keep one of the two");
-        let value = match property.kind {
-            Kind::Number(_) => Value::Number(self.number(name, word)?),
-            Kind::Flag => Value::Flag(self.number(name, word)? != 0.0),
-            Kind::Text { .. } => match serde_json::Deserializer::from_str(word).into_iter().next() {
-                Some(Ok(text)) => Value::Text(text),
-                _ => return Err(format!("{name}: the text must be in double quotes, as in JSON")),
-            },
-            Kind::Mass => {
-                let id = self.whole(name, word)?;
-                return match self.centre.replace((self.line, id)) {
-                    Some((earlier, other)) if other != id => Err(twice(earlier)),
-                    _ => Ok(()),
-                };
-            }
+        if property.kind != Kind::Mass {
+            return self.settings.take(index, read_value(property, word, self.marks)?, self.line);
+        }
+        let id = self.whole(property.name, word)?;
+        match self.centre.replace((self.line, id)) {
+            Some((earlier, other)) if other != id => Err(twice(property, earlier)),
+            _ => Ok(()),
+        }
+    }
+
+    /// `+mass ID NAME VALUE...`, or the same for a spring, into the table that `of` picks.
+    fn parts<P: Patch>(
+        &mut self,
+        values: &[&str],
+        of: fn(&mut Self) -> &mut HashMap<i64, Given<P>>,
+    ) -> Result<(), String> {
+        let (Some(id), (pairs @ [_, ..], [])) = (values.first(), values.get(1..).unwrap_or_default().as_chunks())
+        else {
+            return Err("the line takes an id, and then names that are each followed by a value".into());
         };
-        property.check(&value).map_err(|bad| bad.to_string())?;
-        match self.setting_lines.insert(index, self.line) {
-            Some(earlier) if self.settings.get(index).as_ref() != Some(&value) => return Err(twice(earlier)),
-            _ => self.settings.set(index, Some(value)),
+        let (id, line) = (self.whole("id", id)?, self.line);
+        for [name, word] in pairs {
+            match P::index_of(&name.to_ascii_lowercase()) {
+                Some(index) => {
+                    let value = read_value(&P::PROPERTIES[index], word, self.marks)?;
+                    of(self).entry(id).or_default().take(index, value, line)?;
+                }
+                None => self.warn(line, || format!("there is no part `{}`; it is ignored", excerpt(name))),
+            }
         }
         Ok(())
     }
@@ -243,7 +252,8 @@ impl Reader {
 
     fn finish(mut self) -> Result<File, Error> {
         let mut springs = Vec::with_capacity(self.springs.len());
-        for LooseSpring { line, ends, spring } in std::mem::take(&mut self.springs) {
+        for LooseSpring { line, id, ends, mut spring } in std::mem::take(&mut self.springs) {
+            self.spring_parts.remove(&id).inspect(|given| _ = given.patch.apply(&mut spring.parts));
             match ends.map(|end| self.mass_id(end).ok_or(end)) {
                 [Ok(a), Ok(b)] => {
                     self.lines.push(line);
@@ -257,8 +267,20 @@ impl Reader {
             }
         }
 
-        let mut settings = Settings { auto_step: self.settings.time_step.is_none(), ..Settings::default() };
-        self.settings.apply(&mut settings);
+        let mut orphans: Vec<_> = self.spring_parts.iter().map(|(&id, given)| (given.line(), "spring", id)).collect();
+        for (id, given) in &self.mass_parts {
+            match self.mass_indices.get(id) {
+                Some(&index) => _ = given.patch.apply(&mut self.masses[index].parts),
+                None => orphans.push((given.line(), "mass", *id)),
+            }
+        }
+        orphans.sort_unstable();
+        for (line, kind, id) in orphans {
+            self.warn(line, || format!("{kind} {id} is not in the file; its parts are ignored"));
+        }
+
+        let mut settings = Settings { auto_step: self.settings.patch.time_step.is_none(), ..Settings::default() };
+        self.settings.patch.apply(&mut settings);
         if let Some((line, id)) = self.centre.filter(|&(_, id)| id != -1) {
             settings.centre = self.mass_id(id);
             if settings.centre.is_none() {

@@ -51,6 +51,12 @@ pub const SPRING: [&str; 6] = ["id", "a", "b", "stiffness", "damping", "rest_len
 pub const FORMAT_LINE: &str = "+format";
 /// Starts a line with one setting that XSpringies does not have.
 pub const SCENE_LINE: &str = "+scene";
+/// Starts a line with a mass's id, and then the names and values of its parts.
+pub const MASS_LINE: &str = "+mass";
+/// The same for a spring.
+pub const SPRING_LINE: &str = "+spng";
+/// Stands for an optional value that is not set.
+pub const UNSET: &str = "unset";
 
 /// Whether `word` is one of XSpringies' keywords, in any case.
 pub fn is_keyword(word: &str) -> bool {

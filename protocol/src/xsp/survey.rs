@@ -2,7 +2,7 @@
 //! does it use?
 
 use super::number::{Marks, loosely};
-use super::{Error, HEADER, records, words};
+use super::{Error, FORMAT, HEADER, records, words};
 use crate::excerpt;
 
 const DUKE_KEYWORDS: [&str; 6] = ["spring", "muscle", "gravity", "viscosity", "centermass", "fixedmass"];
@@ -30,6 +30,9 @@ pub fn survey(text: &str) -> Result<Survey, Error> {
         if is("frce") && values.iter().any(|value| value.contains('=') || matches!(*value, "true" | "false")) {
             return Err(go_springies(line, "names its force and parameters"));
         }
+        if is(records::FORMAT_LINE) {
+            check_format(values).map_err(|cause| Error::Line { line, cause })?;
+        }
         if records::is_keyword(keyword) {
             any_record |= values.first().is_some_and(|value| loosely(value).is_some());
             any_whole_mass |= is("mass") && values.len() >= records::MASS.len();
@@ -50,6 +53,17 @@ pub fn survey(text: &str) -> Result<Survey, Error> {
             "this is not an XSpringies file: it has neither the first line `{HEADER}` nor any of its records"
         ))),
         _ => Ok(Survey { header, marks }),
+    }
+}
+
+/// Comes before any record is read, since a newer format may mean anything by them.
+fn check_format(values: &[&str]) -> Result<(), String> {
+    match Marks::default().read_whole(values.first().unwrap_or(&"")).map_err(|cause| format!("version: {cause}"))? {
+        version if version > FORMAT.into() => Err(format!(
+            "the file is in format {version}, from a newer Springroom; this one reads up to {FORMAT}, so update it"
+        )),
+        version if version < 1 => Err(format!("there is no format {version}")),
+        _ => Ok(()),
     }
 }
 

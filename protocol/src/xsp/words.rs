@@ -1,7 +1,7 @@
 //! From text to numbered lines, and from a line to its words.
 
 /// No record has this many words, so a longer line is not split further.
-const MOST_WORDS: usize = 16;
+const MOST_WORDS: usize = 128;
 
 /// The lines that are not blank, trimmed and numbered from 1 as an editor would, whichever line ends they have.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

@@ -15,10 +15,13 @@ fn object<P: Patch>() -> impl Strategy<Value = P::Target>
 where
     P::Target: Default + std::fmt::Debug,
 {
-    let number =
-        || prop_oneof![any::<f64>(), -1000.0..1000.0, (0..100).prop_map(f64::from), Just(-0.0), Just(f64::MAX)];
+    let number = || {
+        prop_oneof![any::<f64>(), -1000.0..1000.0, (0..100).prop_map(f64::from), 0.0..1.0, Just(-0.0), Just(f64::MAX)]
+    };
     let values = P::PROPERTIES.iter().map(|property| match property.kind {
         Kind::Number(_) => number().prop_map(Value::Number).boxed(),
+        Kind::Choice { options } => prop::sample::select(options).prop_map(|word| Value::Text(word.into())).boxed(),
+        Kind::Colour => prop_oneof![Just(Value::Unset), "[0-9a-f]{6}".prop_map(Value::Text)].boxed(),
         Kind::Flag => any::<bool>().prop_map(Value::Flag).boxed(),
         Kind::Mass => Just(Value::Mass(None)).boxed(),
         Kind::Text { .. } => {

@@ -51,7 +51,7 @@ impl Phase {
 pub struct Bodies {
     pub ids: Vec<Id>,
     pub mass: Vec<f64>,
-    /// `1 / mass`, or 0 for a mass that is nailed or held.
+    /// `1 / mass`, or 0 for a mass that is anchored or held.
     pub inverse_mass: Vec<f64>,
     pub elasticity: Vec<f64>,
     pub radius: Vec<f64>,
@@ -87,9 +87,9 @@ impl Bodies {
     pub fn set(&mut self, index: usize, mass: &Mass, held: bool) {
         self.ids[index] = mass.id;
         self.mass[index] = mass.mass;
-        self.inverse_mass[index] = if mass.fixed || held { 0.0 } else { 1.0 / mass.mass };
+        self.inverse_mass[index] = if mass.is_anchored() || held { 0.0 } else { 1.0 / mass.mass };
         self.elasticity[index] = mass.elasticity;
         self.radius[index] = mass.radius();
-        self.nailed[index] = mass.fixed;
+        self.nailed[index] = mass.is_anchored();
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{DEFAULT_TIME_STEP, Id, Mass, Scene, Settings, Spring};
+use springroom_protocol::{Id, Mass, Scene, Spring};
 
 use crate::bodies::{Bodies, Phase, Vectors};
 use crate::contacts::collisions::Grid;
-use crate::contacts::walls;
+use crate::contacts::walls::Walls;
 use crate::forces::{Fields, Forces, Tether};
-use crate::solvers::cash_karp::{Accepted, CashKarp};
-use crate::solvers::rk4::{Rk4, STABILITY_LIMIT};
+use crate::parts::{Happening, Memory, Part, Stage, Step, Survey};
+use crate::solvers::{Accepted, Integrator, System};
 use crate::stability::Rates;
 
 /// What one step did.
@@ -31,11 +31,48 @@ pub struct Engine {
     pub state: Phase,
     /// The state before the last step.
     pub previous: Phase,
-    /// The step to take next. The adaptive solver changes it.
-    pub time_step: f64,
-    rk4: Rk4,
-    cash_karp: CashKarp,
-    grid: Grid,
+    pub integrator: Integrator,
+    pub memory: Memory,
+    /// What the last step reported.
+    pub happenings: Vec<Happening>,
+    walls: Walls,
+    /// If collisions are on.
+    grid: Option<Grid>,
+}
+
+/// The scene as the solver sees it during one step, and a tally of what that asks of it.
+struct Stepping<'a> {
+    bodies: &'a Bodies,
+    forces: &'a Forces,
+    memory: &'a mut Memory,
+    happenings: &'a mut Vec<Happening>,
+    drive: f64,
+    growth: f64,
+    evaluations: u64,
+}
+
+impl Stepping<'_> {
+    fn each_part(&mut self, state: &mut Phase, h: f64, act: impl Fn(&dyn Part, &mut Step)) {
+        let Self { bodies, forces, memory, happenings, growth, .. } = self;
+        let mut step = Step { state, h, bodies, memory, happenings, growth };
+        forces.parts.iter().for_each(|part| act(&**part, &mut step));
+    }
+}
+
+impl System for Stepping<'_> {
+    fn accelerate(&mut self, state: &Phase, time: f64, out: &mut Vectors) {
+        let stage = Stage { state, time, bodies: self.bodies, memory: self.memory };
+        self.drive = self.drive.max(self.forces.accelerate(&stage, out));
+        self.evaluations += 1;
+    }
+
+    fn slow(&mut self, velocity: &mut Vectors, h: f64) {
+        self.forces.parts.iter().for_each(|part| part.slow(velocity, h));
+    }
+
+    fn relax(&mut self, state: &mut Phase, h: f64) {
+        self.each_part(state, h, |part, step| part.relax(step));
+    }
 }
 
 impl Engine {
@@ -79,63 +116,51 @@ impl Engine {
     }
 
     /// Works out all that depends on the settings or on the masses as a whole. Steps after this allocate nothing.
-    pub fn prepare(&mut self, settings: &Settings, tethers: &[Tether]) {
-        let count = self.bodies.len();
-        self.time_step = settings.time_step;
-        self.rk4.resize(count);
-        self.cash_karp.resize(if settings.adaptive { count } else { 0 });
-        self.grid.resize(if settings.collisions { count } else { 0 });
+    pub fn prepare(&mut self, scene: &Scene, held: &BTreeSet<Id>, tethers: &[Tether]) {
+        let (settings, bodies) = (scene.settings(), &self.bodies);
+        self.integrator.prepare(settings, bodies.len(), self.forces.springs.len());
+        self.walls = Walls::new(scene, bodies);
+        self.grid = settings.collisions.then(|| self.grid.take().unwrap_or_default());
+        self.grid.iter_mut().for_each(|grid| grid.resize(bodies.len()));
         self.forces.tethers =
-            tethers.iter().filter_map(|&tether| Some((self.bodies.index_of(tether.mass)?, tether))).collect();
-        let centring = self.fixed_step(settings) * Rates::of_centring(&self.bodies, settings).fastest();
-        let stable = self.is_adaptive(settings) || centring < STABILITY_LIMIT;
+            tethers.iter().filter_map(|&tether| Some((bodies.index_of(tether.mass)?, tether))).collect();
+
+        let centring = Rates::of_centring(bodies, settings).fastest();
+        let stable = self.integrator.is_adaptive() || self.integrator.holds(self.integrator.time_step, centring);
         let passive = settings.centring_strength.min(settings.centring_damping) >= 0.0;
-        self.forces.fields = Fields::new(settings, &self.bodies, stable && passive);
-    }
+        self.forces.fields = Fields::new(settings, bodies, stable && passive);
 
-    fn is_adaptive(&self, settings: &Settings) -> bool {
-        settings.adaptive && self.forces.springs.len() > 0
-    }
-
-    /// With nothing to adapt to, XSpringies goes back to its default step.
-    fn fixed_step(&self, settings: &Settings) -> f64 {
-        if settings.adaptive { DEFAULT_TIME_STEP } else { self.time_step }
+        self.memory = Memory::of(scene);
+        self.forces.parts = Survey { scene, bodies, held, memory: &self.memory }.build();
     }
 
     /// Takes one step, shortened to `at_most` if need be.
-    pub fn step(&mut self, settings: &Settings, at_most: f64) -> Stepped {
-        let (adaptive, fixed_step) = (self.is_adaptive(settings), self.fixed_step(settings));
-        let (mut drive, mut evaluations) = (0.0_f64, 0);
-        let accelerate = |at: &Phase, out: &mut Vectors| {
-            drive = drive.max(self.forces.accelerate(&self.bodies, at, out));
-            evaluations += 1;
-        };
-        let (now, next) = (&self.state, &mut self.previous);
-        let Accepted { h, next_h, precise } = if adaptive {
-            self.cash_karp.step(now, next, self.time_step, at_most, settings.precision, accelerate)
-        } else {
-            let h = fixed_step.min(at_most);
-            self.rk4.step(now, next, h, accelerate);
-            Accepted { h, next_h: fixed_step, precise: false }
-        };
-        std::mem::swap(&mut self.state, &mut self.previous);
-        self.time_step = next_h;
+    pub fn step(&mut self, at_most: f64) -> Stepped {
+        let Self { bodies, forces, state, previous, integrator, memory, happenings, walls, grid } = self;
+        happenings.clear();
+        let mut stepping = Stepping { bodies, forces, memory, happenings, drive: 0.0, growth: 0.0, evaluations: 0 };
+        stepping.each_part(state, integrator.time_step.min(at_most), |part, step| part.begin(step));
+        let Accepted { h, next_h, precise } = integrator.step(state, previous, at_most, &mut stepping);
+        std::mem::swap(state, previous);
+        stepping.each_part(state, h, |part, step| part.steer(previous, step));
 
         // Stickiness goes by the scene's time step, which the adaptive solver has by now replaced with the next.
-        let sticky_step = if adaptive { next_h } else { h };
-        walls::apply(settings, &self.bodies, &self.previous, &mut self.state, sticky_step);
-        let pairs = if settings.collisions { self.grid.collide(&self.bodies, &mut self.state) } else { 0 };
-        let work = evaluations * (1 + self.bodies.len() + self.forces.springs.len()) as u64 + pairs;
-        Stepped { h, growth: h * drive, precise, work }
+        let kicks = walls.apply(bodies, previous, state, if integrator.is_adaptive() { next_h } else { h });
+        let pairs = grid.as_mut().map_or(0, |grid| grid.collide(bodies, state));
+        stepping.each_part(state, h, |part, step| part.finish(previous, step));
+
+        let work = stepping.evaluations * (1 + bodies.len() + forces.springs.len()) as u64 + pairs;
+        Stepped { h, growth: h * stepping.drive + stepping.growth + kicks, precise, work }
     }
 
-    /// The energy stored in the springs.
+    /// The energy stored in the links.
     pub fn elastic_energy(&self) -> f64 {
         let ([x, y], springs) = (&self.state.position, &self.forces.springs);
         let stored = (0..springs.len()).map(|index| {
             let [a, b] = springs.ends(index);
             springs.energy(index, [x[a] - x[b], y[a] - y[b]])
         });
-        stored.sum()
+        let stage = Stage { state: &self.state, time: 0.0, bodies: &self.bodies, memory: &self.memory };
+        stored.chain(self.forces.parts.iter().map(|part| part.energy(&stage))).sum()
     }
 }

@@ -1,4 +1,4 @@
-//! A 2D mass-and-spring engine that follows XSpringies. It does no I/O and reads no clock.
+//! A 2D mass-and-spring engine that follows XSpringies, with the parts of the classic spring sketches. It does no I/O and reads no clock.
 //!
 //! ```
 //! use springroom_physics::Simulation;
@@ -20,6 +20,7 @@ mod bodies;
 mod contacts;
 mod engine;
 mod forces;
+mod parts;
 mod simulation;
 mod solvers;
 mod stability;

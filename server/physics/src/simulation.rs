@@ -1,12 +1,13 @@
 //! A scene in motion.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
-use springroom_protocol::{BlowUp, Change, Id, Mass, Scene, SceneError};
+use springroom_protocol::{BlowUp, Change, DEFAULT_TIME_STEP, Id, Mass, Scene, SceneError};
 
 use crate::blow_up::{CHECK_EVERY, Watch};
-use crate::engine::Engine;
+use crate::engine::{Engine, Stepped};
 use crate::forces::Tether;
+use crate::parts::Happening;
 use crate::stability;
 
 /// How far one call of [`Simulation::advance`] has come.
@@ -21,6 +22,25 @@ pub struct Progress {
     pub last_step: f64,
 }
 
+impl Progress {
+    /// This and then `next`, together.
+    pub fn then(&self, next: &Self) -> Self {
+        let last_step = if next.steps > 0 { next.last_step } else { self.last_step };
+        Self { steps: self.steps + next.steps, time: self.time + next.time, work: self.work + next.work, last_step }
+    }
+}
+
+/// Who sees to what a step reports, such as a link that snaps.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// The simulation edits its own scene, and goes on.
+    Alone,
+    /// It stops, and leaves that to its caller.
+    Reporting,
+    /// The edits are in the journal that is being replayed.
+    Replaying,
+}
+
 /// A scene, and the solver's state for it. Between calls, [`Self::scene`] is always up to date.
 #[derive(Debug, Clone)]
 pub struct Simulation {
@@ -32,6 +52,8 @@ pub struct Simulation {
     held: BTreeSet<Id>,
     tethers: Vec<Tether>,
     watch: Watch,
+    /// What the last step reported, and nobody has seen to yet.
+    happenings: VecDeque<Happening>,
     steps: u64,
     time: f64,
 }
@@ -43,8 +65,8 @@ impl Simulation {
 
     /// Goes on with a scene that has already run for `steps` and `time`.
     pub fn resume(scene: Scene, steps: u64, time: f64) -> Self {
-        let (held, tethers, watch) = Default::default();
-        Self { scene, engine: None, edited: true, held, tethers, watch, steps, time }
+        let (held, tethers, watch, happenings) = Default::default();
+        Self { scene, engine: None, edited: true, held, tethers, watch, happenings, steps, time }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -121,7 +143,7 @@ impl Simulation {
     /// The longest of 0.025 and its halves that is stable and accurate for the scene's stiffness and damping.
     pub fn accurate_step(&mut self) -> f64 {
         let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
-        stability::accurate_step(&engine.bodies, &engine.forces.springs, self.scene.settings())
+        stability::accurate_step(&engine.bodies, &engine.forces.springs, &self.scene, DEFAULT_TIME_STEP)
     }
 
     /// The ids of the masses, and their positions a `share` of the last step ago: 0 is now, and 1 is before the step.
@@ -135,67 +157,105 @@ impl Simulation {
 
     /// Takes `count` steps. On a blow-up, the motion goes back to before it began.
     pub fn run(&mut self, count: u64) -> Result<Progress, BlowUp> {
-        self.advance(|progress| progress.steps < count)
+        self.take_steps(Mode::Alone, |progress| (progress.steps < count).then_some(f64::INFINITY))
     }
 
     /// Runs for exactly `duration`, shortening the last step if it would go past.
     pub fn run_for(&mut self, duration: f64) -> Result<Progress, BlowUp> {
         // Rounding must neither shorten the last of a whole number of steps nor add a sliver after it.
         let slack = duration * 1e-12;
-        self.take_steps(true, |progress| {
+        self.take_steps(Mode::Alone, |progress| {
             Some(duration - progress.time).filter(|&left| left > slack).map(|left| left + slack)
         })
     }
 
-    /// Takes steps for as long as `go_on` says, which is asked before each.
+    /// Takes steps for as long as `go_on` says, which is asked before each. It also stops after a step in which
+    /// something happens that edits the scene; [`Self::consequences`] then gives those edits.
     pub fn advance(&mut self, mut go_on: impl FnMut(&Progress) -> bool) -> Result<Progress, BlowUp> {
-        self.take_steps(true, |progress| go_on(progress).then_some(f64::INFINITY))
+        self.take_steps(Mode::Reporting, |progress| go_on(progress).then_some(f64::INFINITY))
     }
 
-    /// Takes `count` steps that are known to have gone well before. Only an overflow stops it.
+    /// Takes `count` steps that are known to have gone well before. Only an overflow stops it, and their
+    /// consequences are left to the caller, who has them on record.
     pub fn replay(&mut self, count: u64) -> Result<Progress, BlowUp> {
-        self.take_steps(false, |progress| (progress.steps < count).then_some(f64::INFINITY))
+        self.take_steps(Mode::Replaying, |progress| (progress.steps < count).then_some(f64::INFINITY))
+    }
+
+    /// The edits that follow from the next thing that happened in the last step, such as a link snapping or a worm
+    /// growing. Apply them before asking again. New objects take their ids from `new_id`.
+    pub fn consequences(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Change>> {
+        Some(self.happenings.pop_front()?.changes(&self.scene, new_id))
     }
 
     /// `next` gives the longest that the next step may be, or `None` to stop.
-    fn take_steps(
-        &mut self,
-        watched: bool,
-        mut next: impl FnMut(&Progress) -> Option<f64>,
-    ) -> Result<Progress, BlowUp> {
-        let mut progress = Progress::default();
-        let Some(mut at_most) = next(&progress) else { return Ok(progress) };
+    fn take_steps(&mut self, mode: Mode, mut next: impl FnMut(&Progress) -> Option<f64>) -> Result<Progress, BlowUp> {
+        // Kahan's sum, so that a million steps of 0.025 make 25,000.
+        let (mut progress, mut lost) = (Progress::default(), 0.0);
+        let mut longest = next(&progress);
+        while let Some(at_most) = longest {
+            let Stepped { h, work, .. } = self.step(at_most, mode);
+            let time = progress.time + (h - lost);
+            lost = (time - progress.time) - (h - lost);
+            progress = Progress { steps: progress.steps + 1, time, work: progress.work + work, last_step: h };
+
+            let eventful = !self.happenings.is_empty();
+            longest = if eventful && mode == Mode::Reporting { None } else { next(&progress) };
+            if longest.is_none() || eventful {
+                self.check()?;
+                self.write_back();
+            } else if progress.steps % CHECK_EVERY == 0 {
+                self.check()?;
+            }
+            if mode == Mode::Alone {
+                self.see_to_happenings();
+            }
+        }
+        Ok(progress)
+    }
+
+    fn step(&mut self, at_most: f64, mode: Mode) -> Stepped {
         let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
         if std::mem::take(&mut self.edited) {
-            engine.prepare(self.scene.settings(), &self.tethers);
+            engine.prepare(&self.scene, &self.held, &self.tethers);
             self.watch.resume(engine, self.scene.settings(), self.steps, self.time);
         }
-        // Kahan's sum, so that a million steps of 0.025 make 25,000.
-        let mut lost = 0.0;
-        loop {
-            let stepped = engine.step(self.scene.settings(), at_most);
-            self.watch.stepped(&stepped, watched);
-            (self.steps, self.time) = (self.steps + 1, self.time + stepped.h);
-            let time = progress.time + (stepped.h - lost);
-            lost = (time - progress.time) - (stepped.h - lost);
-            progress =
-                Progress { steps: progress.steps + 1, time, work: progress.work + stepped.work, last_step: stepped.h };
+        let stepped = engine.step(at_most);
+        self.watch.stepped(&stepped, mode != Mode::Replaying);
+        (self.steps, self.time) = (self.steps + 1, self.time + stepped.h);
+        self.happenings.clear();
+        self.happenings.extend(engine.happenings.iter().filter(|_| mode != Mode::Replaying));
+        stepped
+    }
 
-            let more = next(&progress);
-            let due = more.is_none() || progress.steps % CHECK_EVERY == 0;
-            if due && !self.watch.check(engine, self.steps, self.time) {
-                let (blow_up, time) = std::mem::take(&mut self.watch).recover(engine, &mut self.scene, self.steps);
-                (self.time, self.engine, self.edited) = (time, None, true);
-                return Err(blow_up);
-            }
-            let Some(longest) = more else { break };
-            at_most = longest;
-        }
-        let motion = |index, mass: &Mass| {
-            let waiting = !engine.bodies.is_free(index) && !mass.fixed;
-            if waiting { [mass.x, mass.y, mass.vx, mass.vy] } else { engine.state.get(index) }
+    fn check(&mut self) -> Result<(), BlowUp> {
+        let Some(engine) = self.engine.take_if(|engine| !self.watch.check(engine, self.steps, self.time)) else {
+            return Ok(());
         };
-        self.scene.set_motion(motion, engine.time_step);
-        Ok(progress)
+        let (blow_up, time) = std::mem::take(&mut self.watch).recover(&engine, &mut self.scene, self.steps);
+        (self.time, self.edited) = (time, true);
+        self.happenings.clear();
+        Err(blow_up)
+    }
+
+    /// Brings the scene up to date with the arrays. A held mass keeps the velocity that it will go on with.
+    fn write_back(&mut self) {
+        let Some(engine) = &self.engine else { return };
+        let motion = |index, mass: &Mass| {
+            let held = !engine.bodies.is_free(index) && self.held.contains(&mass.id);
+            if held { [mass.x, mass.y, mass.vx, mass.vy] } else { engine.state.get(index) }
+        };
+        self.scene.set_motion(motion, engine.integrator.time_step);
+        if !engine.forces.parts.is_empty() {
+            engine.memory.write_to(&mut self.scene);
+        }
+    }
+
+    fn see_to_happenings(&mut self) {
+        while !self.happenings.is_empty() {
+            let mut ids = (self.scene.last_id().0 + 1..).map(Id);
+            for change in self.consequences(|| ids.next().unwrap_or_default()).unwrap_or_default() {
+                self.apply(&change).expect("consequences are made to fit the scene");
+            }
+        }
     }
 }

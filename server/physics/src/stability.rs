@@ -1,6 +1,6 @@
 //! How fast a scene can vibrate or damp, and so how short its time step must be.
 
-use springroom_protocol::{DEFAULT_TIME_STEP, SHORTEST_TIME_STEP, Settings};
+use springroom_protocol::{SHORTEST_TIME_STEP, Scene, Settings};
 
 use crate::bodies::Bodies;
 use crate::forces::Springs;
@@ -48,8 +48,8 @@ pub fn spring_rates(bodies: &Bodies, springs: &Springs) -> impl Iterator<Item = 
     let mut loads = vec![[0.0; 2]; bodies.len()];
     for index in 0..springs.len() {
         for end in springs.ends(index).into_iter().filter(|&end| !bodies.nailed[end]) {
-            loads[end][0] += springs.stiffness[index] / bodies.mass[end];
-            loads[end][1] += springs.damping[index] / bodies.mass[end];
+            loads[end][0] += springs.nominal[index][0] / bodies.mass[end];
+            loads[end][1] += springs.nominal[index][1] / bodies.mass[end];
         }
     }
     (0..springs.len()).map(move |index| {
@@ -58,16 +58,17 @@ pub fn spring_rates(bodies: &Bodies, springs: &Springs) -> impl Iterator<Item = 
     })
 }
 
-/// The default step, halved as often as it takes to be stable and accurate.
-pub fn accurate_step(bodies: &Bodies, springs: &Springs, settings: &Settings) -> f64 {
+/// The step `h`, halved as often as it takes to be stable and accurate.
+pub fn accurate_step(bodies: &Bodies, springs: &Springs, scene: &Scene, mut h: f64) -> f64 {
+    let settings = scene.settings();
     let springs = spring_rates(bodies, springs).fold(Rates::default(), |most, rates| Rates {
         frequency: most.frequency.max(rates.frequency),
         decay: most.decay.max(rates.decay),
     });
     let centring = Rates::of_centring(bodies, settings);
-    let frequency = libm::hypot(springs.frequency, centring.frequency);
+    let soft_walls = scene.masses_with_parts().filter_map(|mass| mass.parts.soft_wall).fold(0.0, f64::max);
+    let frequency = libm::hypot(libm::hypot(springs.frequency, centring.frequency), soft_walls.sqrt());
     let decay = springs.decay + centring.decay + settings.viscosity;
-    let mut h = DEFAULT_TIME_STEP;
     while (h * frequency > ACCURATE_TURN || h * decay > ACCURATE_DECAY) && h / 2.0 >= SHORTEST_TIME_STEP {
         h /= 2.0;
     }

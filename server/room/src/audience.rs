@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use springroom_protocol::{
-    Code, Event, FrameFormat, Limits, Member, MemberId, MemberPresence, Presence, Refusal, Undoable,
+    Code, Event, FrameFormat, Limits, Member, MemberId, MemberPresence, Point, Presence, Refusal, Role, Undoable,
 };
 
 use crate::io::{Arrival, ConnectionId, Delivery, Lane, Payload, Surroundings};
@@ -119,6 +119,12 @@ impl Audience {
     /// The presence that has changed since this was last called.
     pub fn take_news(&mut self) -> Option<Event> {
         presence_event(self.seats.values_mut().map(|seat| (&seat.member.id, std::mem::take(&mut seat.news))))
+    }
+
+    /// The cursors of those who may edit.
+    pub fn cursors(&self) -> impl Iterator<Item = (&MemberId, Point)> {
+        let editors = self.seats().filter(|seat| seat.member.role >= Role::Edit);
+        editors.filter_map(|seat| Some((&seat.member.id, seat.presence.cursor??)))
     }
 
     pub fn whole_presence(&self) -> Option<Event> {

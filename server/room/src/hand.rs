@@ -41,9 +41,7 @@ impl Hand {
     pub fn carried(&self, to: Point) -> impl Iterator<Item = (Id, MassPatch)> {
         let (dx, dy) = (to.x - self.from.x, to.y - self.from.y);
         let masses = if let Grip::Carry(masses) = &self.grip { masses.as_slice() } else { &[] };
-        masses
-            .iter()
-            .map(move |&(id, at)| (id, MassPatch { x: Some(at.x + dx), y: Some(at.y + dy), ..MassPatch::default() }))
+        masses.iter().map(move |&(id, at)| (id, MassPatch::position(Point { x: at.x + dx, y: at.y + dy })))
     }
 
     pub fn tether(&self) -> Option<Tether> {

@@ -11,6 +11,7 @@ mod io;
 mod journal;
 mod ledger;
 mod pace;
+mod pointers;
 mod record;
 mod room;
 mod state;

@@ -1,16 +1,17 @@
 //! What the journal holds. Every value in it is resolved, so that replaying needs no defaults and makes no choices.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::ENGINE_VERSION;
-use springroom_protocol::{BlowUp, Change, Id, MemberId, Point, Scene};
+use springroom_protocol::{BlowUp, Change, Id, MemberId, Point, Scene, SettingsPatch};
 
 use crate::hand::Hand;
 use crate::ledger::Receipt;
 
-/// `[x, y, vx, vy]`.
-pub type Motion = [f64; 4];
+/// `[x, y, vx, vy]`, and the driver's clock.
+pub type Motion = [f64; 5];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,8 +29,14 @@ pub enum Record {
     Change(Change),
     /// Where masses were before they ran. `None` says that a mass is at its start.
     Start(Vec<(Id, Option<Motion>)>),
+    /// The scene's own clocks before it ran, or `None` at the start.
+    StartClocks(Option<Box<SettingsPatch>>),
     Hand(MemberId, Option<Hand>),
     Drag(MemberId, Point),
+    /// What cursors did to masses. Members see it in frames.
+    Steer(Change),
+    /// The masses that cursors are holding still.
+    Hover(BTreeSet<Id>),
     Run(Run),
     Time(f64),
     SavedState(Option<Arc<Scene>>),
@@ -42,7 +49,7 @@ impl Record {
     /// About how many objects it holds.
     pub fn size(&self) -> usize {
         1 + match self {
-            Self::Change(change) => change.size(),
+            Self::Change(change) | Self::Steer(change) => change.size(),
             Self::Start(masses) => masses.len(),
             Self::Hand(_, Some(hand)) => hand.masses().len(),
             Self::SavedState(Some(scene)) => scene.size(),

@@ -1,12 +1,12 @@
 //! All of a room that lasts: what a checkpoint holds and the journal rebuilds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::replace;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::{ENGINE_VERSION, Progress, Simulation};
-use springroom_protocol::{BlowUp, Change, Id, MemberId, Scene, SceneError, SettingsPatch};
+use springroom_protocol::{BlowUp, Change, Id, MemberId, Scene, SceneError, SettingsPatch, Solver};
 
 use crate::hand::Hand;
 use crate::ledger::Ledger;
@@ -20,8 +20,10 @@ pub struct Checkpoint {
     time: f64,
     run: Run,
     start: BTreeMap<Id, Motion>,
+    start_clocks: Option<Box<SettingsPatch>>,
     saved_state: Option<Arc<Scene>>,
     hands: BTreeMap<MemberId, Hand>,
+    hovered: BTreeSet<Id>,
     fresh_id: Id,
     ledger: Ledger,
 }
@@ -29,8 +31,9 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// A new, paused room.
     pub fn new(scene: Scene) -> Self {
-        let (steps, time, run, start, saved_state, hands, ledger) = Default::default();
-        Self { fresh_id: Id(scene.last_id().0 + 1), scene, steps, time, run, start, saved_state, hands, ledger }
+        let (steps, time, run, start, start_clocks, saved_state, hands, hovered, ledger) = Default::default();
+        let fresh_id = Id(scene.last_id().0 + 1);
+        Self { scene, steps, time, run, start, start_clocks, saved_state, hands, hovered, fresh_id, ledger }
     }
 
     /// The solver steps taken before it.
@@ -54,8 +57,10 @@ pub struct State {
     run: Run,
     /// Where each mass was before it ran. One that is not listed is at its start.
     start: BTreeMap<Id, Motion>,
+    start_clocks: Option<Box<SettingsPatch>>,
     saved_state: Option<Arc<Scene>>,
     hands: BTreeMap<MemberId, Hand>,
+    hovered: BTreeSet<Id>,
     /// `hands`, by mass.
     holders: BTreeMap<Id, MemberId>,
     fresh_id: Id,
@@ -69,21 +74,22 @@ impl State {
         checkpoint: &Checkpoint,
         entries: impl IntoIterator<Item = &'a Entry>,
     ) -> Result<Self, RebuildError> {
-        let Checkpoint { scene, steps, time, run, start, saved_state, hands, fresh_id, ledger } = checkpoint.clone();
-        let simulation = Simulation::resume(scene, steps, time);
-        let (no_hands, holders) = Default::default();
+        let checkpoint = checkpoint.clone();
         let mut state = Self {
-            simulation,
-            run,
-            start,
-            saved_state,
-            hands: no_hands,
-            holders,
-            fresh_id,
-            ledger,
+            simulation: Simulation::resume(checkpoint.scene, checkpoint.steps, checkpoint.time),
+            run: checkpoint.run,
+            start: checkpoint.start,
+            start_clocks: checkpoint.start_clocks,
+            saved_state: checkpoint.saved_state,
+            hands: BTreeMap::new(),
+            hovered: BTreeSet::new(),
+            holders: BTreeMap::new(),
+            fresh_id: checkpoint.fresh_id,
+            ledger: checkpoint.ledger,
             step_in_doubt: true,
         };
-        for (member, hand) in hands {
+        state.set_hovered(checkpoint.hovered);
+        for (member, hand) in checkpoint.hands {
             state.set_hand(&member, Some(hand));
         }
         for entry in entries {
@@ -117,6 +123,8 @@ impl State {
             time: self.simulation.time(),
             run: self.run.clone(),
             start: self.start.clone(),
+            start_clocks: self.start_clocks.clone(),
+            hovered: self.hovered.clone(),
             saved_state: self.saved_state.clone(),
             hands: self.hands.clone(),
             fresh_id: self.fresh_id,
@@ -157,6 +165,14 @@ impl State {
         &self.hands
     }
 
+    pub fn start_clocks(&self) -> Option<&SettingsPatch> {
+        self.start_clocks.as_deref()
+    }
+
+    pub fn hovered(&self) -> &BTreeSet<Id> {
+        &self.hovered
+    }
+
     pub fn holder(&self, mass: Id) -> Option<&MemberId> {
         self.holders.get(&mass)
     }
@@ -193,6 +209,9 @@ impl State {
                 self.tie_tethers();
                 Record::Drag(member.clone(), from)
             }
+            Record::StartClocks(clocks) => Record::StartClocks(replace(&mut self.start_clocks, clocks.clone())),
+            Record::Steer(change) => Record::Steer(self.simulation.carry(change)?),
+            Record::Hover(hovered) => Record::Hover(self.set_hovered(hovered.clone())),
             Record::Run(run) => Record::Run(replace(&mut self.run, run.clone())),
             Record::Time(time) => {
                 let before = self.simulation.time();
@@ -210,19 +229,27 @@ impl State {
 
     fn set_hand(&mut self, member: &MemberId, hand: Option<Hand>) -> Option<Hand> {
         let before = self.hands.remove(member);
-        for id in before.iter().flat_map(Hand::masses) {
-            self.holders.remove(&id);
-            self.simulation.hold(id, false);
-        }
-        if let Some(hand) = hand {
-            for id in hand.masses() {
-                self.holders.insert(id, member.clone());
-                self.simulation.hold(id, !hand.is_tug());
-            }
-            self.hands.insert(member.clone(), hand);
-        }
+        let [dropped, taken] = [&before, &hand].map(|hand| hand.as_ref().map(Hand::masses).unwrap_or_default());
+        dropped.iter().for_each(|id| _ = self.holders.remove(id));
+        self.holders.extend(taken.iter().map(|&id| (id, member.clone())));
+        self.hands.extend(hand.map(|hand| (member.clone(), hand)));
+        self.hold_or_free(dropped.into_iter().chain(taken));
         self.tie_tethers();
         before
+    }
+
+    fn set_hovered(&mut self, hovered: BTreeSet<Id>) -> BTreeSet<Id> {
+        let changed = &hovered ^ &self.hovered;
+        let before = replace(&mut self.hovered, hovered);
+        self.hold_or_free(changed);
+        before
+    }
+
+    fn hold_or_free(&mut self, masses: impl IntoIterator<Item = Id>) {
+        for id in masses {
+            let carried = self.holder(id).is_some_and(|holder| !self.hands[holder].is_tug());
+            self.simulation.hold(id, carried || self.hovered.contains(&id));
+        }
     }
 
     fn tie_tethers(&mut self) {
@@ -232,7 +259,8 @@ impl State {
     /// The change that an automatic time step needs before the next solver step, if any.
     pub fn step_correction(&mut self) -> Option<Change> {
         let settings = self.scene().settings();
-        let (automatic, present) = (settings.auto_step && !settings.adaptive, settings.time_step);
+        let (automatic, present) =
+            (settings.auto_step && !(settings.adaptive && settings.solver == Solver::Rk4), settings.time_step);
         let step = (std::mem::take(&mut self.step_in_doubt) && automatic).then(|| self.simulation.accurate_step())?;
         (step != present).then(|| SettingsPatch { time_step: Some(step), ..SettingsPatch::default() }.into())
     }
@@ -246,11 +274,20 @@ impl State {
         self.simulation.advance(|progress| progress.steps == 0 || go_on(progress))
     }
 
+    /// See [`Simulation::consequences`].
+    pub fn consequences(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Change>> {
+        self.simulation.consequences(new_id)
+    }
+
     /// Notes where the masses that are about to take their first step are.
     fn leave_start(&mut self) {
-        let masses = self.simulation.scene().masses();
+        let scene = self.simulation.scene();
+        self.start_clocks.get_or_insert_with(|| SettingsPatch::clocks_of(scene.settings()).into());
+        let masses = scene.masses();
         if self.start.len() < masses.len() {
-            masses.for_each(|mass| _ = self.start.entry(mass.id).or_insert([mass.x, mass.y, mass.vx, mass.vy]));
+            masses.for_each(|mass| {
+                _ = self.start.entry(mass.id).or_insert([mass.x, mass.y, mass.vx, mass.vy, mass.parts.clock])
+            });
         }
     }
 }

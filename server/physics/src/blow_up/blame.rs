@@ -1,9 +1,8 @@
 //! Finds the cause of a blow-up, and a step that would have avoided it.
 
-use springroom_protocol::{BlowUp, Exact, Id, Settings};
+use springroom_protocol::{BlowUp, DEFAULT_TIME_STEP, Exact, Id, Scene, Settings};
 
 use crate::engine::Engine;
-use crate::solvers::rk4::STABILITY_LIMIT;
 use crate::stability::{Rates, accurate_step, spring_rates};
 
 /// What in the scene adds energy by design, and what to do about it.
@@ -12,6 +11,8 @@ pub fn feeder(engine: &Engine, settings: &Settings) -> Option<&'static str> {
         Some("an elasticity above 1 adds energy at every bounce. Lower it to 1 or less")
     } else if settings.centring && settings.centring_strength.min(settings.centring_damping) < 0.0 {
         Some("a centre-of-mass force below zero adds energy for ever. Make its strength and damping 0 or more")
+    } else if engine.forces.parts.iter().any(|part| part.feeds()) {
+        Some("its one-way links, muscles, sticks or drivers add energy faster than it is lost. Add drag or damping")
     } else {
         None
     }
@@ -34,10 +35,17 @@ pub fn energy(engine: &Engine, id: Id, motion: impl Fn(usize) -> [f64; 4]) -> f6
     if energy.is_nan() { f64::INFINITY } else { energy }
 }
 
+/// Whether the links and the viscosity are sure to be stable at a step of `h`.
+pub fn surely_holds(engine: &Engine, settings: &Settings, h: f64) -> bool {
+    let rates = spring_rates(&engine.bodies, &engine.forces.springs).map(Rates::fastest);
+    engine.integrator.holds(h, rates.fold(settings.viscosity, f64::max))
+}
+
 /// Explains the blown-up state that `engine` is in.
-pub fn blame(engine: &Engine, settings: &Settings) -> BlowUp {
-    let (bodies, springs, h) = (&engine.bodies, &engine.forces.springs, engine.time_step);
-    let unstable = |rate: f64| h * rate > STABILITY_LIMIT;
+pub fn blame(engine: &Engine, scene: &Scene) -> BlowUp {
+    let settings = scene.settings();
+    let (bodies, springs, h) = (&engine.bodies, &engine.forces.springs, engine.integrator.time_step);
+    let unstable = |rate: f64| !engine.integrator.holds(h, rate);
     let too_long = |what: String| format!("{what} for a time step of {}", Exact(h));
     let (culprit, cause) = if unstable(settings.viscosity) {
         (wildest_mass(engine), too_long(format!("a viscosity of {} is too high", Exact(settings.viscosity))))
@@ -55,9 +63,8 @@ pub fn blame(engine: &Engine, settings: &Settings) -> BlowUp {
         (wildest_mass(engine), too_long("the forces on a mass are too strong".into()))
     };
 
-    let step = accurate_step(bodies, springs, settings);
-    let fastest = spring_rates(bodies, springs).map(Rates::fastest).fold(settings.viscosity, f64::max);
-    let stable_step = (step < h && step * fastest < STABILITY_LIMIT).then_some(step);
+    let step = accurate_step(bodies, springs, scene, h.max(DEFAULT_TIME_STEP));
+    let stable_step = (step < h && surely_holds(engine, settings, step)).then_some(step);
     let remedy = match stable_step {
         Some(step) => format!("A step of {} is stable", Exact(step)),
         None => "Make the forces weaker, the masses heavier or the step shorter".into(),
@@ -83,17 +90,19 @@ fn wildest_spring(engine: &Engine, suspect: impl Fn(Rates) -> bool) -> Option<(I
     let suspects = spring_rates(bodies, springs).enumerate().filter(|&(_, rates)| suspect(rates));
     let scored = suspects.map(|(index, rates)| {
         let mobility: f64 = springs.ends(index).iter().map(|&end| bodies.inverse_mass[end]).sum();
-        let own =
-            Rates { frequency: (springs.stiffness[index] * mobility).sqrt(), decay: springs.damping[index] * mobility };
+        let own = Rates {
+            frequency: (springs.nominal[index][0] * mobility).sqrt(),
+            decay: springs.nominal[index][1] * mobility,
+        };
         // One that is unstable all by itself shakes its soft neighbours harder than it shakes itself.
-        let alone = engine.time_step * own.fastest() > STABILITY_LIMIT;
+        let alone = !engine.integrator.holds(engine.integrator.time_step, own.fastest());
         ((alone, energy(engine, springs.ids[index], |index| engine.state.get(index)), own.fastest()), index, rates)
     });
     let (_, index, rates) = scored.reduce(|a, b| if b.0 > a.0 { b } else { a })?;
     let fault = if rates.frequency >= rates.decay {
-        format!("a spring of stiffness {} is too stiff", Exact(springs.stiffness[index]))
+        format!("a spring of stiffness {} is too stiff", Exact(springs.nominal[index][0]))
     } else {
-        format!("a spring of damping {} is too heavily damped", Exact(springs.damping[index]))
+        format!("a spring of damping {} is too heavily damped", Exact(springs.nominal[index][1]))
     };
     Some((springs.ids[index], fault))
 }

@@ -17,8 +17,10 @@ use crate::engine::{Engine, Stepped};
 pub const CHECK_EVERY: u64 = 16;
 /// Vigour this many times the allowance is a blow-up: a hundred times the energy.
 const RUNAWAY: f64 = 10.0;
-/// The same for a scene that feeds itself on purpose, as with an elasticity above 1.
+/// The same for a scene that feeds itself on purpose, as with muscles or an elasticity above 1.
 const RUNAWAY_IF_FED: f64 = 1e4;
+/// The same for one whose step may be unstable as well.
+const RUNAWAY_IF_FED_AND_STIFF: f64 = 100.0;
 /// Vigour up to this many times the allowance is put down to the solver's ordinary error.
 const CALM: f64 = 2.0;
 /// Growth began long before it showed. Going back this many times the span for which it showed undoes it.
@@ -42,8 +44,8 @@ pub struct Watch {
     accounts: [Account; 2],
     /// For each mass, whether it is in the second account.
     loose: Vec<bool>,
-    /// Whether the scene adds energy by design.
-    fed: bool,
+    /// The excess that is a blow-up in this scene.
+    runaway: f64,
     /// Whether an error estimate vouches for every step since the last look.
     vouched: bool,
     /// The last step at which the scene was calm.
@@ -70,8 +72,13 @@ impl Watch {
             *account = Account { allowance, vigour, floor };
         }
         self.vouched = true;
-        self.fed = blame::feeder(engine, settings).is_some();
-        self.trail.reserve(bodies.len());
+        self.runaway = match blame::feeder(engine, settings) {
+            None => RUNAWAY,
+            Some(_) if blame::surely_holds(engine, settings, engine.integrator.time_step) => RUNAWAY_IF_FED,
+            Some(_) if engine.integrator.is_adaptive() => RUNAWAY_IF_FED,
+            Some(_) => RUNAWAY_IF_FED_AND_STIFF,
+        };
+        self.trail.reserve(engine);
         if self.trail.is_empty() {
             self.calm_at = step;
             self.trail.record(engine, step, time);
@@ -99,7 +106,7 @@ impl Watch {
 
     /// Looks at the energy, and returns whether all is well.
     pub fn check(&mut self, engine: &Engine, step: u64, time: f64) -> bool {
-        let trusted = std::mem::replace(&mut self.vouched, true) && !self.fed;
+        let trusted = std::mem::replace(&mut self.vouched, true) && self.runaway == RUNAWAY;
         let (vigours, mut excess) = (self.vigours(engine), 0.0_f64);
         for (account, vigour) in self.accounts.iter_mut().zip(vigours) {
             if trusted {
@@ -110,7 +117,7 @@ impl Watch {
             // What the scene has lost it may not win back by error.
             (account.allowance, account.vigour) = (account.allowance.min(vigour), vigour);
         }
-        if !engine.state.is_finite() || excess > if self.fed { RUNAWAY_IF_FED } else { RUNAWAY } {
+        if !engine.state.is_finite() || excess > self.runaway {
             return false;
         }
         if excess <= CALM {
@@ -122,7 +129,7 @@ impl Watch {
 
     /// After a failed check: puts the motion from before the growth in `scene`. Returns the time of that motion too.
     pub fn recover(self, engine: &Engine, scene: &mut Scene, step: u64) -> (BlowUp, f64) {
-        let blow_up = blame::blame(engine, scene.settings());
+        let blow_up = blame::blame(engine, scene);
         let latest = self.calm_at.saturating_sub(MARGIN * (step - self.calm_at));
         let time = self.trail.rewind(engine, scene, latest, blow_up.culprit);
         (blow_up, time)

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use springroom_protocol::{Change, Id, Mass, MassPatch, Scene};
+use springroom_protocol::{Change, Driver, Id, Mass, MassPatch, Scene};
 
 use super::{CHECK_EVERY, blame};
 use crate::bodies::Phase;
 use crate::engine::Engine;
+use crate::parts::Memory;
 
 /// The `n`th moment goes in the slot given by `n`'s trailing zeros, as the discs of the Towers of Hanoi move. So each
 /// slot is about twice as old as the one before, and twelve reach back at least 16,000 steps.
@@ -22,6 +23,7 @@ struct Moment {
     time_step: f64,
     ids: Vec<Id>,
     state: Phase,
+    memory: Memory,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -38,9 +40,11 @@ impl Trail {
         self.recorded == 0
     }
 
-    /// Makes room for so many masses, so that recording allocates nothing.
-    pub fn reserve(&mut self, count: usize) {
+    /// Makes room, so that recording allocates nothing.
+    pub fn reserve(&mut self, engine: &Engine) {
+        let count = engine.bodies.len();
         for moment in &mut self.slots {
+            moment.memory.clocks.reserve(engine.memory.clocks.len().saturating_sub(moment.memory.clocks.len()));
             moment.ids.reserve(count.saturating_sub(moment.ids.len()));
             moment.state.arrays_mut().into_iter().for_each(|array| array.reserve(count.saturating_sub(array.len())));
         }
@@ -50,9 +54,10 @@ impl Trail {
     pub fn record(&mut self, engine: &Engine, step: u64, time: f64) {
         if self.is_empty() || step >= self.last_step + CHECK_EVERY {
             let moment = &mut self.slots[(self.recorded.trailing_zeros() as usize).min(SLOTS - 1)];
-            (moment.step, moment.time, moment.time_step) = (Some(step), time, engine.time_step);
+            (moment.step, moment.time, moment.time_step) = (Some(step), time, engine.integrator.time_step);
             moment.ids.clone_from(&engine.bodies.ids);
             moment.state.copy_from(&engine.state);
+            moment.memory.copy_from(&engine.memory);
             (self.recorded, self.last_step) = (self.recorded + 1, step);
         }
     }
@@ -101,9 +106,11 @@ impl Trail {
         let moment = moments[chosen];
         let time_step = if scene.settings().adaptive { moment.time_step } else { scene.settings().time_step };
         let motion = |index, mass: &Mass| {
-            if engine.bodies.is_free(index) { self.motion(moment, mass.id) } else { [mass.x, mass.y, mass.vx, mass.vy] }
+            let moves = engine.bodies.is_free(index) || mass.parts.driver == Driver::Sine;
+            if moves { self.motion(moment, mass.id) } else { [mass.x, mass.y, mass.vx, mass.vy] }
         };
         scene.set_motion(motion, time_step);
+        moment.memory.write_to(scene);
         moment.time
     }
 }

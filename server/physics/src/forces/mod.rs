@@ -4,11 +4,14 @@ mod fields;
 mod springs;
 mod tethers;
 
+use std::sync::Arc;
+
 pub use fields::Fields;
-pub use springs::Springs;
+pub use springs::{Springs, force as spring_force};
 pub use tethers::Tether;
 
-use crate::bodies::{Bodies, Phase, Vectors};
+use crate::bodies::Vectors;
+use crate::parts::{Part, Stage};
 
 /// Every force in a scene.
 #[derive(Debug, Clone, Default)]
@@ -17,18 +20,23 @@ pub struct Forces {
     pub fields: Fields,
     /// Each with the index of its mass.
     pub tethers: Vec<(usize, Tether)>,
+    pub parts: Vec<Arc<dyn Part>>,
 }
 
 impl Forces {
-    /// Writes each mass's acceleration in the state `at` to `out`.
+    /// Writes each mass's acceleration at `stage` to `out`.
     ///
     /// Returns the *drive* of the forces from outside, the sum of `sqrt(Σ m a² / 2)` over them. By Cauchy-Schwarz
     /// their power `Σ m a·v` is at most `2 sqrt(E) drive`, so `sqrt(E)`, where `E` is kinetic plus elastic energy, can
     /// honestly grow no faster than the drive.
-    pub fn accelerate(&self, bodies: &Bodies, at: &Phase, out: &mut Vectors) -> f64 {
+    pub fn accelerate(&self, stage: &Stage, out: &mut Vectors) -> f64 {
+        let (bodies, at) = (stage.bodies, stage.state);
         out.iter_mut().for_each(|axis| axis.fill(0.0));
         self.springs.add_forces(at, out);
         let hands: f64 = self.tethers.iter().map(|(index, tether)| tether.add_force(*index, bodies, at, out)).sum();
-        hands + self.fields.accelerate(bodies, at, out)
+        let parts: f64 = self.parts.iter().map(|part| part.add_forces(stage, out)).sum();
+        let fields = self.fields.accelerate(bodies, at, out);
+        self.parts.iter().for_each(|part| part.accelerate(stage, out));
+        hands + parts + fields
     }
 }

@@ -1,8 +1,9 @@
 //! Damped springs.
 
-use springroom_protocol::{Id, Spring};
+use springroom_protocol::{Id, LinkKind, Spring};
 
 use crate::bodies::{Phase, Vectors};
+use crate::parts::is_plain;
 
 /// Springs in a tile. A tile's numbers stay in the first-level cache.
 const TILE: usize = 128;
@@ -16,6 +17,8 @@ pub struct Springs {
     pub stiffness: Vec<f64>,
     pub damping: Vec<f64>,
     pub rest_length: Vec<f64>,
+    /// The stiffness and damping that bear on stability. They differ from those above for a link that a part moves.
+    pub nominal: Vec<[f64; 2]>,
 }
 
 /// The force on end `a`, given `a`'s position `d` and velocity `v` relative to `b`:
@@ -40,17 +43,23 @@ impl Springs {
     pub fn push(&mut self, spring: &Spring, ends: [usize; 2]) {
         self.ids.push(spring.id);
         self.ends.push(ends.map(|end| end as u32));
-        self.stiffness.push(spring.stiffness);
-        self.damping.push(spring.damping);
-        self.rest_length.push(spring.rest_length);
+        self.nominal.push([0.0; 2]);
+        [&mut self.stiffness, &mut self.damping, &mut self.rest_length].into_iter().for_each(|array| array.push(0.0));
+        self.set(self.len() - 1, spring);
     }
 
     pub fn update(&mut self, spring: &Spring) {
         if let Ok(index) = self.ids.binary_search(&spring.id) {
-            self.stiffness[index] = spring.stiffness;
-            self.damping[index] = spring.damping;
-            self.rest_length[index] = spring.rest_length;
+            self.set(index, spring);
         }
+    }
+
+    fn set(&mut self, index: usize, spring: &Spring) {
+        let values = |counts: bool| if counts { [spring.stiffness, spring.damping] } else { [0.0; 2] };
+        [self.stiffness[index], self.damping[index]] = values(is_plain(spring));
+        self.rest_length[index] = spring.rest_length;
+        self.nominal[index] =
+            values(!spring.parts.broken && !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Seek));
     }
 
     /// Adds each spring's force to its two masses, in the springs' order.

@@ -1,6 +1,6 @@
 //! The embedded 4(5) Runge-Kutta method of Cash and Karp, with XSpringies' control of the step.
 
-use super::Accelerate;
+use super::{Accepted, System};
 use crate::bodies::Phase;
 
 /// A step this short is accepted whatever its error.
@@ -21,16 +21,6 @@ const STAGES: [&[f64]; 6] = [
 const FIFTH_ORDER: [f64; 6] = [37.0 / 378.0, 0.0, 250.0 / 621.0, 125.0 / 594.0, 0.0, 512.0 / 1771.0];
 const FOURTH_ORDER: [f64; 6] = [2825.0 / 27648.0, 0.0, 18575.0 / 48384.0, 13525.0 / 55296.0, 277.0 / 14336.0, 0.25];
 
-/// An accepted step.
-#[derive(Debug, Clone, Copy)]
-pub struct Accepted {
-    pub h: f64,
-    pub next_h: f64,
-    /// Whether it met the precision, rather than being accepted for being the shortest.
-    pub precise: bool,
-}
-
-/// Holds the scratch arrays, so that a step allocates nothing.
 #[derive(Debug, Clone, Default)]
 pub struct CashKarp {
     /// Each stage's rates of change: velocities in `position`, and accelerations in `velocity`.
@@ -51,11 +41,11 @@ impl CashKarp {
         mut h: f64,
         at_most: f64,
         precision: f64,
-        mut accelerate: impl Accelerate,
+        system: &mut impl System,
     ) -> Accepted {
         loop {
             h = h.clamp(SHORTEST, LONGEST).min(at_most);
-            let excess = self.attempt(now, next, h, &mut accelerate) / precision;
+            let excess = self.attempt(now, next, h, system) / precision;
             if excess < 1.0 {
                 return Accepted { h, next_h: 0.9 * h.max(SHORTEST) * libm::pow(excess, -0.125), precise: true };
             }
@@ -67,12 +57,12 @@ impl CashKarp {
     }
 
     /// Writes the fifth-order result to `next`, and returns the largest error estimate of any mass.
-    fn attempt(&mut self, now: &Phase, next: &mut Phase, h: f64, accelerate: &mut impl Accelerate) -> f64 {
+    fn attempt(&mut self, now: &Phase, next: &mut Phase, h: f64, system: &mut impl System) -> f64 {
         for (stage, weights) in STAGES.into_iter().enumerate() {
             self.probe.copy_from(now);
             add_weighted(&mut self.probe, &self.rates, weights, h);
             self.rates[stage].position.clone_from(&self.probe.velocity);
-            accelerate(&self.probe, &mut self.rates[stage].velocity);
+            system.accelerate(&self.probe, h * weights.iter().sum::<f64>(), &mut self.rates[stage].velocity);
         }
         next.copy_from(now);
         add_weighted(next, &self.rates, &FIFTH_ORDER, h);

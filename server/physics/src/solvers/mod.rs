@@ -1,11 +1,109 @@
-//! Solvers advance positions and velocities. They know the forces only as a function.
+//! Solvers advance positions and velocities. They know the forces, drag and sticks only as a [`System`].
 
-pub mod cash_karp;
-pub mod rk4;
+mod cash_karp;
+mod rk4;
+mod symplectic;
+
+use cash_karp::CashKarp;
+use rk4::Rk4;
+use springroom_protocol::{DEFAULT_TIME_STEP, Settings, Solver};
 
 use crate::bodies::{Phase, Vectors};
 
-/// Writes the accelerations in a state.
-pub trait Accelerate: FnMut(&Phase, &mut Vectors) {}
+/// What a solver integrates.
+pub trait System {
+    /// Writes the accelerations in the state `at`, which is `time` into the step.
+    fn accelerate(&mut self, at: &Phase, time: f64, out: &mut Vectors);
 
-impl<F: FnMut(&Phase, &mut Vectors)> Accelerate for F {}
+    /// Takes away what drag takes in the time `h`.
+    fn slow(&mut self, velocity: &mut Vectors, h: f64);
+
+    /// Lets the sticks correct `state`, for a step of `h`.
+    fn relax(&mut self, state: &mut Phase, h: f64);
+}
+
+/// A step that was taken.
+#[derive(Debug, Clone, Copy)]
+pub struct Accepted {
+    pub h: f64,
+    pub next_h: f64,
+    /// Whether an error estimate vouches for it.
+    pub precise: bool,
+}
+
+/// The method that a scene's settings come to.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Method {
+    #[default]
+    Rk4,
+    CashKarp {
+        precision: f64,
+    },
+    Euler,
+    Verlet,
+}
+
+/// A method, its step, and its scratch arrays, so that a step allocates nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Integrator {
+    method: Method,
+    /// The step to take next. The adaptive method changes it.
+    pub time_step: f64,
+    acceleration: Vectors,
+    rk4: Rk4,
+    cash_karp: CashKarp,
+}
+
+impl Integrator {
+    pub fn prepare(&mut self, settings: &Settings, masses: usize, springs: usize) {
+        (self.method, self.time_step) = match settings.solver {
+            Solver::Euler => (Method::Euler, settings.time_step),
+            Solver::Verlet => (Method::Verlet, settings.time_step),
+            Solver::Rk4 if !settings.adaptive => (Method::Rk4, settings.time_step),
+            Solver::Rk4 if springs > 0 => (Method::CashKarp { precision: settings.precision }, settings.time_step),
+            // With nothing to adapt to, XSpringies goes back to its default step.
+            Solver::Rk4 => (Method::Rk4, DEFAULT_TIME_STEP),
+        };
+        self.acceleration.iter_mut().for_each(|axis| axis.resize(masses, 0.0));
+        self.rk4.resize(if self.method == Method::Rk4 { masses } else { 0 });
+        self.cash_karp.resize(if self.is_adaptive() { masses } else { 0 });
+    }
+
+    pub fn is_adaptive(&self) -> bool {
+        matches!(self.method, Method::CashKarp { .. })
+    }
+
+    /// Whether a step of `h` surely holds a motion whose fastest rate is `rate`.
+    pub fn holds(&self, h: f64, rate: f64) -> bool {
+        h * rate
+            <= if matches!(self.method, Method::Euler | Method::Verlet) {
+                symplectic::STABILITY_LIMIT
+            } else {
+                rk4::STABILITY_LIMIT
+            }
+    }
+
+    /// Writes the state after one step, of `at_most`, to `next`. It may use up the velocities in `now`.
+    pub fn step(&mut self, now: &mut Phase, next: &mut Phase, at_most: f64, system: &mut impl System) -> Accepted {
+        let h = self.time_step.min(at_most);
+        let mut accepted = Accepted { h, next_h: self.time_step, precise: false };
+        match self.method {
+            Method::Euler => symplectic::euler(now, next, h, &mut self.acceleration, system),
+            Method::Verlet => symplectic::verlet(now, next, h, &mut self.acceleration, system),
+            // Half of the drag before and half after is accurate to the second order, and stable however strong.
+            Method::Rk4 => {
+                system.slow(&mut now.velocity, h / 2.0);
+                self.rk4.step(now, next, h, &mut self.acceleration, system);
+                system.slow(&mut next.velocity, h / 2.0);
+                system.relax(next, h);
+            }
+            Method::CashKarp { precision } => {
+                accepted = self.cash_karp.step(now, next, self.time_step, at_most, precision, system);
+                system.slow(&mut next.velocity, accepted.h);
+                system.relax(next, accepted.h);
+            }
+        }
+        self.time_step = accepted.next_h;
+        accepted
+    }
+}

@@ -31,8 +31,7 @@ impl Transaction<'_> {
     }
 
     pub(super) fn shift(&mut self, by: &Move) -> Result<(), Refusal> {
-        let moved =
-            |mass: &Mass| MassPatch { x: Some(mass.x + by.dx), y: Some(mass.y + by.dy), ..MassPatch::default() };
+        let moved = |mass: &Mass| MassPatch::position(Point { x: mass.x + by.dx, y: mass.y + by.dy });
         let edits = self.loose_masses(&by.ids)?.into_iter().map(|mass| (mass.id, moved(mass))).collect();
         self.set_masses(edits, |_| true)
     }
@@ -53,8 +52,7 @@ impl Transaction<'_> {
         let about = middle(masses.iter().copied());
         let edit = |mass: &&Mass| {
             let ((x, y), (vx, vy)) = (turn(mass.x - about.x, mass.y - about.y), turn(mass.vx, mass.vy));
-            let moved =
-                MassPatch { x: Some(about.x + scale * x), y: Some(about.y + scale * y), ..MassPatch::default() };
+            let moved = MassPatch::position(Point { x: about.x + scale * x, y: about.y + scale * y });
             // Adding zero turns -0 into 0.
             (mass.id, MassPatch { vx: Some(vx + 0.0), vy: Some(vy + 0.0), ..moved })
         };

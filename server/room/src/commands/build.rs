@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, Id, Mass, Outcome, Patch, Refusal, SettingsPatch,
-    Spring, Target,
+    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, Id, Mass, MassParts, Outcome, Patch, Refusal,
+    SettingsPatch, Spring, Target,
 };
 
 use super::Transaction;
@@ -17,8 +17,21 @@ impl Transaction<'_> {
         }
         let id = self.name(add.reference.as_ref())?;
         let new = self.state().scene().settings();
-        let mut mass =
-            Mass { id, mass: new.new_mass, elasticity: new.new_elasticity, fixed: new.new_fixed, ..Mass::default() };
+        let parts = MassParts {
+            radius: new.new_radius,
+            velocity_kept: new.new_velocity_kept,
+            wall_grip: new.new_wall_grip,
+            ..MassParts::default()
+        }
+        .into();
+        let mut mass = Mass {
+            id,
+            mass: new.new_mass,
+            elasticity: new.new_elasticity,
+            fixed: new.new_fixed,
+            parts,
+            ..Mass::default()
+        };
         add.values.apply(&mut mass);
         if mass.fixed {
             (mass.vx, mass.vy) = (0.0, 0.0);
@@ -37,7 +50,15 @@ impl Transaction<'_> {
         }
         let id = self.name(add.reference.as_ref())?;
         let new = self.state().scene().settings();
-        let mut spring = Spring { id, a, b, stiffness: new.new_stiffness, damping: new.new_damping, rest_length };
+        let mut spring = Spring {
+            id,
+            a,
+            b,
+            stiffness: new.new_stiffness,
+            damping: new.new_damping,
+            rest_length,
+            ..Spring::default()
+        };
         add.values.apply(&mut spring);
         self.add(Vec::new(), vec![spring])?;
         Ok(Outcome { id: Some(id), ..Outcome::default() })

@@ -51,6 +51,6 @@ impl Transaction<'_> {
     fn clear(&mut self) -> Result<(), Refusal> {
         let masses = self.state().scene().masses().map(|mass| mass.id).collect();
         self.remove(&masses, Default::default())?;
-        self.record(Record::Time(0.0))
+        self.set_start()
     }
 }

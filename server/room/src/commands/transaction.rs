@@ -17,6 +17,11 @@ pub struct Context<'a> {
     pub author: Option<&'a MemberId>,
 }
 
+/// Gives the id in `counter`, and moves it on.
+pub fn next(counter: &mut Id) -> Id {
+    std::mem::replace(counter, Id(counter.0 + 1))
+}
+
 /// What a transaction did.
 #[derive(Debug, Default)]
 pub struct Effects {
@@ -34,6 +39,8 @@ pub struct Transaction<'a> {
     /// The solver work that `step` commands have done.
     pub(super) work: u64,
     pub(super) effects: Effects,
+    /// Whether edits are the author's, rather than the room's own.
+    pub(super) undoable: bool,
     /// Whether there is anything to undo.
     changed: bool,
     /// The inverse of each record up to `backup`.
@@ -50,7 +57,8 @@ impl<'a> Transaction<'a> {
     ) -> Result<(T, Effects), Refusal> {
         let first_id = *room.next_id;
         let (refs, effects, inverses) = Default::default();
-        let mut transaction = Self { room, refs, work: 0, effects, changed: false, inverses, backup: None };
+        let mut transaction =
+            Self { room, refs, work: 0, effects, undoable: true, changed: false, inverses, backup: None };
         let result = work(&mut transaction);
         let Self { room, mut effects, changed, inverses, backup, .. } = transaction;
         effects.undo.retain(|_| changed);
@@ -85,7 +93,7 @@ impl<'a> Transaction<'a> {
 
     /// Applies a record that `undo` reverts.
     pub fn edit(&mut self, record: Record) -> Result<(), Refusal> {
-        self.apply(record, true)
+        self.apply(record, self.undoable)
     }
 
     fn apply(&mut self, record: Record, undoable: bool) -> Result<(), Refusal> {
@@ -129,8 +137,13 @@ impl<'a> Transaction<'a> {
         let mut starts = Vec::new();
         for (id, patch) in &mut edits {
             let mass = self.mass(*id)?;
-            if let Some(&start) = self.state().start().get(id).filter(|_| patch.sets_motion()) {
-                let new = [patch.x, patch.y, patch.vx, patch.vy];
+            if patch.parts.driver.is_some_and(|driver| driver != mass.parts.driver) {
+                patch.parts.clock.get_or_insert(0.0);
+            }
+            if let Some(&start) =
+                self.state().start().get(id).filter(|_| patch.sets_motion() || patch.parts.clock.is_some())
+            {
+                let new = [patch.x, patch.y, patch.vx, patch.vy, patch.parts.clock];
                 let moved: Motion = std::array::from_fn(|n| new[n].unwrap_or(start[n]));
                 starts.push((*id, Some(if design(mass) { moved } else { start })));
             }
@@ -144,9 +157,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn new_id(&mut self) -> Id {
-        let id = *self.room.next_id;
-        *self.room.next_id = Id(id.0 + 1);
-        id
+        next(self.room.next_id)
     }
 
     pub fn mass(&self, id: Id) -> Result<&Mass, Refusal> {

@@ -129,10 +129,10 @@ impl Room {
     }
 
     /// Runs a transaction of the room's own, which nobody can undo. One that fails leaves things as they were.
-    pub(super) fn keep_house(&mut self, work: impl FnOnce(&mut Transaction) -> Result<(), Refusal>) {
-        if let Ok(((), effects)) = Transaction::run(self.context(None).0, work) {
-            self.announce(None, effects);
-        }
+    pub(super) fn keep_house<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T, Refusal>) -> Option<T> {
+        let (result, effects) = Transaction::run(self.context(None).0, work).ok()?;
+        self.announce(None, effects);
+        Some(result)
     }
 
     pub(super) fn note(&mut self, record: Record) {

@@ -3,7 +3,7 @@
 mod edits;
 mod members;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use edits::{Answer, Caller};
@@ -16,6 +16,7 @@ use crate::frames::Frames;
 use crate::io::{Input, Outputs, RequestId, Surroundings};
 use crate::journal::{Journal, Stored};
 use crate::pace::Pace;
+use crate::pointers::Pointers;
 use crate::record::{Record, Run};
 use crate::state::{RebuildError, State};
 use crate::undo::History;
@@ -33,6 +34,7 @@ pub struct Room {
     history: History,
     pace: Pace,
     frames: Frames,
+    pointers: Pointers,
     next_id: Id,
     /// The latest position of each dragging pointer, until the next tick.
     drags: BTreeMap<MemberId, Point>,
@@ -42,7 +44,7 @@ pub struct Room {
     /// The status that the members were last told.
     status: Status,
     /// The solver step at which the members were last told every mass's exact motion.
-    exact_at: u64,
+    exact_at: Option<u64>,
     now: Duration,
     closed: bool,
 }
@@ -61,11 +63,12 @@ impl Room {
             history: History::default(),
             pace: Pace::default(),
             frames: Frames::default(),
+            pointers: Pointers::default(),
             drags: BTreeMap::new(),
             answers: VecDeque::new(),
             replies: Vec::new(),
             status: Status::default(),
-            exact_at: step,
+            exact_at: Some(step),
             now: Duration::ZERO,
             closed: false,
         };
@@ -141,15 +144,14 @@ impl Room {
         if !self.state.is_running() || self.closed {
             return;
         }
-        self.keep_house(|transaction| transaction.correct_step());
-        let owed = self.pace.due(due, self.state.scene().settings());
-        match self.state.advance(|progress| progress.time < owed && around.may_step()) {
-            Ok(progress) => self.pace.ran(&progress),
-            Err(blow_up) => {
-                self.journal.want_checkpoint();
-                self.note(Record::Run(Run::BlownUp(blow_up)));
-            }
+        for record in self.pointers.tick(self.audience.cursors(), &self.state, due) {
+            self.exact_at = None;
+            self.note(record);
         }
+        let owed = self.pace.due(due, self.state.scene().settings());
+        let ran =
+            self.keep_house(|transaction| transaction.advance(|progress| progress.time < owed && around.may_step()));
+        ran.inspect(|(progress, _)| self.pace.ran(progress));
         self.frames.disturb();
     }
 
@@ -158,7 +160,10 @@ impl Room {
         if !self.state.is_running() {
             self.pace = Pace::default();
             let step = self.state.simulation().steps();
-            if std::mem::replace(&mut self.exact_at, step) != step {
+            if !self.state.hovered().is_empty() {
+                self.note(Record::Hover(BTreeSet::new()));
+            }
+            if self.exact_at.replace(step) != Some(step) {
                 self.audience.broadcast(Event::Changed { by: None, changes: self.exact_motion() });
             }
         }
@@ -173,7 +178,7 @@ impl Room {
     fn exact_motion(&self) -> Vec<Change> {
         let (scene, time_step) = (self.scene(), Some(self.scene().settings().time_step));
         let motion = scene.masses().map(|mass| (mass.id, MassPatch::motion_of(mass))).collect();
-        vec![motion, SettingsPatch { time_step, ..SettingsPatch::default() }.into()]
+        vec![motion, SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
     }
 
     fn present_status(&self) -> Status {
@@ -209,7 +214,7 @@ impl Room {
         for answer in self.answers.iter_mut().filter(|answer| answer.position > stored) {
             (answer.position, answer.result) = (stored, Err(store_failure()));
         }
-        self.exact_at = state.simulation().steps();
+        self.exact_at = Some(state.simulation().steps());
         (self.state, self.history, self.pace) = (state, History::default(), Pace::default());
         self.drags.clear();
         self.lose_everyone();

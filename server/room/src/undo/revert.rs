@@ -29,6 +29,7 @@ pub fn revert(
                 let starts = starts.iter().filter(|&&(id, start)| start.is_some() && stands(id));
                 revert.transaction.edit(Record::Start(starts.copied().collect()))
             }
+            Record::StartClocks(Some(_)) => revert.transaction.edit(record.clone()),
             _ => Ok(()),
         }?;
     }

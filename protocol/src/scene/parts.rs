@@ -1,0 +1,186 @@
+//! The property tables of the parts: all that a mass or a link can have beyond what XSpringies gives it.
+
+use super::Colour;
+use super::declare::{choices, properties};
+use super::property::Kind::{Flag, Number};
+use super::property::{Kind, Range};
+
+pub(super) const SHARE: Range = Range::between(0.0, 1.0).usually(0.0, 1.0);
+pub(super) const RADIUS: Kind = Number(Range::between(0.0, 10_000.0).usually(1.0, 60.0).optional());
+pub(super) const KEPT: Kind = Number(Range::between(0.0, 1.0).usually(0.5, 1.0));
+pub(super) const GRIP: Kind = Number(SHARE.optional());
+const KICK: Kind = Number(Range::NOT_NEGATIVE.usually(0.0, 20.0).optional());
+const VELOCITY: Kind = Number(Range::ANY.usually(-20.0, 20.0));
+const AMPLITUDE: Kind = Number(Range::ANY.usually(-100.0, 100.0));
+const SEGMENTS: Kind = Number(Range::between(1.0, 1000.0).whole().usually(1.0, 60.0));
+
+choices! {
+    /// How a step is worked out.
+    Solver {
+        Rk4 = "rk4",
+        /// Semi-implicit Euler.
+        Euler = "euler",
+        Verlet = "verlet",
+    }
+
+    /// The only direction in which a mass can move.
+    Rail {
+        None = "none",
+        Vertical = "vertical",
+        Horizontal = "horizontal",
+    }
+
+    /// What moves a mass from outside the scene's own forces.
+    Driver {
+        None = "none",
+        /// It goes where a member's pointer goes.
+        Pointer = "pointer",
+        Sine = "sine",
+        /// A downward force on it rises with time.
+        Load = "load",
+        Wander = "wander",
+        /// It wanders, and in food mode goes after food and grows.
+        Forage = "forage",
+        /// It jumps to a random place now and then.
+        Hop = "hop",
+    }
+
+    Shape {
+        Ball = "ball",
+        Box = "box",
+        Hidden = "hidden",
+    }
+
+    /// How a link pulls and pushes.
+    LinkKind {
+        Spring = "spring",
+        /// Only pulls.
+        Rope = "rope",
+        /// Only pushes.
+        Strut = "strut",
+        /// Corrects its length directly, rather than by a force.
+        Stick = "stick",
+        /// Draws `b` towards `a` with the force `stiffness` times `rest_length`, however far away `a` is.
+        Seek = "seek",
+    }
+
+    LinkStyle {
+        Line = "line",
+        Coil = "coil",
+        /// As thick as its masses.
+        Body = "body",
+        Hidden = "hidden",
+    }
+
+    Backdrop {
+        None = "none",
+        Night = "night",
+        Paper = "paper",
+        Garden = "garden",
+    }
+
+    Colouring {
+        Plain = "plain",
+        Tension = "tension",
+        Displacement = "displacement",
+    }
+
+    Tool {
+        Usual = "usual",
+        /// Builds by clicks while the room is paused, and drags while it runs.
+        Construct = "construct",
+        /// A click leaves food.
+        Feed = "feed",
+    }
+
+    Side {
+        None = "none",
+        Left = "left",
+        Right = "right",
+    }
+}
+
+properties! {
+    /// What a mass can have beyond XSpringies.
+    MassParts / MassPartsPatch [] {
+        /// Its size for walls, collisions and picking. Unset, it follows from the mass.
+        radius: Option<f64> = None, "Radius", RADIUS;
+        /// Drag: the share of its velocity that it keeps in a time unit.
+        velocity_kept: f64 = 1.0, "Velocity kept", KEPT;
+        /// The only direction in which it can move.
+        rail: Rail = Rail::None, "Rail", Rail::KIND;
+
+        /// The share of its velocity along a wall that a bounce keeps. Unset, it is the elasticity.
+        wall_grip: Option<f64> = None, "Wall grip", GRIP;
+        /// Makes walls soft: in place of a bounce, the acceleration for each unit of overlap.
+        soft_wall: Option<f64> = None, "Soft wall", Number(Range::NOT_NEGATIVE.usually(0.01, 100.0).optional());
+        /// A soft floor pulls it down as well as pushing it up.
+        clings: bool = false, "Clings to the floor", Flag;
+        /// The speed at which it leaves the left and right walls.
+        kick_x: Option<f64> = None, "Side wall kick", KICK;
+        /// The speed at which it leaves the bottom and top walls.
+        kick_y: Option<f64> = None, "Floor and ceiling kick", KICK;
+
+        /// It is held while a pointer is on it, and then let go at a set velocity.
+        hover_kick: bool = false, "Hover kick", Flag;
+        /// Its velocity to the right after a hover.
+        hover_vx: f64 = 0.0, "Hover X velocity", VELOCITY;
+        /// Its velocity upwards after a hover.
+        hover_vy: f64 = -10.0, "Hover Y velocity", VELOCITY;
+
+        /// What moves it from outside.
+        driver: Driver = Driver::None, "Driver", Driver::KIND;
+        /// The time for which its driver has run, or since it last ate, starved or hopped. It changes as the scene runs.
+        clock: f64 = 0.0, "Clock", Number(Range::NOT_NEGATIVE);
+        /// Sine: how far it swings to the right.
+        sine_x: f64 = 0.0, "X amplitude", AMPLITUDE;
+        /// Sine: how far it swings upwards.
+        sine_y: f64 = 20.0, "Y amplitude", AMPLITUDE;
+        /// Sine: cycles in a time unit.
+        sine_frequency: f64 = 0.1, "Frequency", Number(Range::between(0.0, 1e6).usually(0.001, 2.0));
+        /// Load: the downward force that is added in each time unit.
+        load_rate: f64 = 1.0, "Load rate", Number(Range::ANY.usually(0.0, 100.0));
+        /// Wander and forage: how lively it is.
+        wander_speed: f64 = 0.5, "Speed", Number(Range::between(0.0, 1e6).usually(0.0, 5.0));
+        /// Hop: the time between two hops. Forage: the time without food that costs a segment.
+        patience: f64 = 600.0, "Patience", Number(Range::POSITIVE.usually(10.0, 2000.0));
+        /// Forage: hunger leaves it at least so many segments, counting the head.
+        shortest: f64 = 3.0, "Fewest segments", SEGMENTS;
+        /// Forage: with so many segments it is full, and stops looking for food.
+        longest: f64 = 20.0, "Most segments", SEGMENTS;
+        /// Foragers eat it.
+        food: bool = false, "Food", Flag;
+
+        /// Unset, it takes the theme's.
+        colour: Option<Colour> = None, "Colour", Kind::Colour;
+        /// It is drawn as an outline, not filled.
+        outline: bool = false, "Outline", Flag;
+        /// How it is drawn. It always collides as a ball.
+        shape: Shape = Shape::Ball, "Shape", Shape::KIND;
+    }
+}
+
+properties! {
+    /// What a link can have beyond XSpringies.
+    SpringParts / SpringPartsPatch [] {
+        /// A rope only pulls and a strut only pushes. A stick corrects its length. Seek draws its follower steadily on.
+        kind: LinkKind = LinkKind::Spring, "Kind", LinkKind::KIND;
+        /// It moves only its follower, the end that it was drawn to.
+        one_way: bool = false, "One-way", Flag;
+        /// Stick: the share of its length's error that each step takes away.
+        rigidity: f64 = 1.0, "Rigidity", Number(SHARE);
+        /// Above 0 it is a muscle: how much of the wave it follows.
+        muscle: f64 = 0.0, "Muscle", Number(SHARE);
+        /// Where on the wave it sits, in cycles.
+        muscle_phase: f64 = 0.0, "Muscle phase", Number(SHARE);
+        /// It snaps above this force.
+        breaks_at: Option<f64> = None, "Breaks at", Number(Range::NOT_NEGATIVE.usually(1.0, 10_000.0).optional());
+        /// It has snapped, and does nothing. Going back to the start mends it.
+        broken: bool = false, "Broken", Flag;
+
+        /// Unset, it takes the theme's.
+        colour: Option<Colour> = None, "Colour", Kind::Colour;
+        /// How it is drawn.
+        style: LinkStyle = LinkStyle::Line, "Style", LinkStyle::KIND;
+    }
+}

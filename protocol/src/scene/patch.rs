@@ -1,0 +1,71 @@
+//! Patches: new values for some of an object's properties.
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use super::property::{BadValue, Property, Value, excerpt};
+
+/// New values for some of an object's properties. A property is addressed by its index in [`Self::PROPERTIES`].
+pub trait Patch: Default + Clone {
+    /// What this is a patch of.
+    type Target;
+    const PROPERTIES: &'static [Property];
+
+    fn get(&self, index: usize) -> Option<Value>;
+
+    /// Sets a property, or leaves it out when `value` is `None` or of another kind.
+    fn set(&mut self, index: usize, value: Option<Value>);
+
+    /// The patch that sets every property as `target` has it, leaving out parts if it has none.
+    fn of(target: &Self::Target) -> Self;
+
+    /// Changes `target`, and returns the patch that changes it back.
+    fn apply(&self, target: &mut Self::Target) -> Self;
+
+    /// Checks every value against its range.
+    fn check(&self) -> Result<(), BadValue> {
+        self.values().try_for_each(|(index, value)| Self::PROPERTIES[index].check(&value))
+    }
+
+    /// The properties that this patch sets.
+    fn values(&self) -> impl Iterator<Item = (usize, Value)> {
+        (0..Self::PROPERTIES.len()).filter_map(|index| Some((index, self.get(index)?)))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.values().next().is_none()
+    }
+
+    /// Leaves out the properties that `keep` turns down.
+    fn retain(&mut self, mut keep: impl FnMut(usize, &Value) -> bool) {
+        for index in 0..Self::PROPERTIES.len() {
+            if self.get(index).is_some_and(|value| !keep(index, &value)) {
+                self.set(index, None);
+            }
+        }
+    }
+
+    /// The patch that turns `from` into `to`.
+    fn between(from: &Self::Target, to: &Self::Target) -> Self {
+        let (from, mut patch) = (Self::of(from), Self::of(to));
+        patch.retain(|index, value| from.get(index).as_ref() != Some(value));
+        patch
+    }
+
+    fn index_of(name: &str) -> Option<usize> {
+        Self::PROPERTIES.iter().position(|property| property.name == name)
+    }
+}
+
+/// Reads a patch through its table, so that an error names the property.
+pub(crate) fn read_patch<'de, P: Patch, D: Deserializer<'de>>(deserializer: D) -> Result<P, D::Error> {
+    let mut patch = P::default();
+    for (name, json) in serde_json::Map::deserialize(deserializer)? {
+        let index = P::index_of(&name).ok_or_else(|| {
+            let known: Vec<_> = P::PROPERTIES.iter().map(|property| property.name).collect();
+            D::Error::custom(format!("there is no property `{}`; there are {}", excerpt(&name), known.join(", ")))
+        })?;
+        patch.set(index, Some(P::PROPERTIES[index].read_json(&json).map_err(D::Error::custom)?));
+    }
+    Ok(patch)
+}

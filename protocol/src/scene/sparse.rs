@@ -1,0 +1,120 @@
+//! Properties that cost nothing until one of them is set.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use super::Patch;
+
+/// A table of properties, or a patch of one.
+pub trait Table: Clone + Default + PartialEq + 'static {
+    /// What is written of it: only the values that differ from the defaults.
+    type Written: TS + Serialize + for<'de> Deserialize<'de>;
+
+    fn blank() -> &'static Self;
+    fn written(&self) -> Self::Written;
+    fn from_written(written: Self::Written) -> Self;
+}
+
+/// Reads and writes as a `T`, but takes one word of memory, and nothing in JSON, while it has its defaults.
+#[derive(Clone, Default)]
+pub struct Sparse<T>(Option<Box<T>>);
+
+impl<T: Table> Sparse<T> {
+    /// Whether anything differs from the defaults.
+    pub fn is_set(&self) -> bool {
+        self.0.as_deref().is_some_and(|table| table != T::blank())
+    }
+
+    /// As [`Patch::of`].
+    pub(super) fn patch_of(target: &Sparse<T::Target>) -> Self
+    where
+        T: Patch<Target: Table>,
+    {
+        target.is_set().then(|| T::of(target)).into()
+    }
+
+    /// As [`Patch::apply`]. A target that is back at its defaults gives its memory up.
+    pub(super) fn apply_to(&self, target: &mut Sparse<T::Target>) -> Self
+    where
+        T: Patch<Target: Table>,
+    {
+        let inverse = self.0.as_ref().map(|patch| patch.apply(target));
+        target.0.take_if(|table| **table == *T::Target::blank());
+        inverse.into()
+    }
+}
+
+impl<T: Table> Deref for Sparse<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.as_deref().unwrap_or_else(|| T::blank())
+    }
+}
+
+impl<T: Table> DerefMut for Sparse<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.get_or_insert_default()
+    }
+}
+
+impl<T: Table> From<Option<T>> for Sparse<T> {
+    fn from(table: Option<T>) -> Self {
+        Self(table.filter(|table| table != T::blank()).map(Box::new))
+    }
+}
+
+impl<T: Table> From<T> for Sparse<T> {
+    fn from(table: T) -> Self {
+        Some(table).into()
+    }
+}
+
+impl<T: Table> PartialEq for Sparse<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0.is_none() && other.0.is_none()) || **self == **other
+    }
+}
+
+impl<T: Table + fmt::Debug> fmt::Debug for Sparse<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_set() { (**self).fmt(f) } else { f.write_str("none") }
+    }
+}
+
+impl<T: Table> Serialize for Sparse<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_deref().map(T::written).serialize(serializer)
+    }
+}
+
+impl<'de, T: Table> Deserialize<'de> for Sparse<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::Written::deserialize(deserializer).map(|written| T::from_written(written).into())
+    }
+}
+
+impl<T: Table> TS for Sparse<T> {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(config: &Config) -> String {
+        T::Written::name(config)
+    }
+
+    fn inline(config: &Config) -> String {
+        T::Written::inline(config)
+    }
+
+    fn inline_flattened(config: &Config) -> String {
+        T::Written::inline_flattened(config)
+    }
+
+    fn visit_dependencies(visitor: &mut impl TypeVisitor) {
+        T::Written::visit_dependencies(visitor);
+    }
+}

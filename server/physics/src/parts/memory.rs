@@ -1,0 +1,69 @@
+//! What parts carry from step to step. All of it is in the scene too, so that a file holds the whole state.
+
+use springroom_protocol::{Change, Driver, Id, MassPartsPatch, MassPatch, Scene, SettingsPatch};
+
+/// The count of draws starts again here, at the top of its property's range.
+const MOST_DRAWS: u64 = 9_000_000_000_000_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Memory {
+    /// For each mass that has a driver.
+    pub clocks: Vec<(Id, f64)>,
+    pub wave_phase: f64,
+    pub food_clock: f64,
+    seed: u64,
+    draws: u64,
+}
+
+impl Memory {
+    pub fn of(scene: &Scene) -> Self {
+        let driven = scene.masses_with_parts().filter(|mass| mass.parts.driver != Driver::None);
+        let settings = scene.settings();
+        Self {
+            clocks: driven.map(|mass| (mass.id, mass.parts.clock)).collect(),
+            wave_phase: settings.wave_phase,
+            food_clock: settings.food_clock,
+            seed: settings.seed as u64,
+            draws: settings.draws as u64,
+        }
+    }
+
+    /// Reuses this one's memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.clocks.clone_from(&other.clocks);
+        *self = Self { clocks: std::mem::take(&mut self.clocks), ..*other };
+    }
+
+    /// Puts it back in `scene`, for the masses that are still there.
+    pub fn write_to(&self, scene: &mut Scene) {
+        let clock = |&(id, clock): &(Id, f64)| {
+            let parts = MassPartsPatch { clock: Some(clock), ..MassPartsPatch::default() }.into();
+            (id, MassPatch { parts, ..MassPatch::default() })
+        };
+        let clocks: Change = self.clocks.iter().filter(|&&(id, _)| scene.contains(id)).map(clock).collect();
+        let (wave_phase, food_clock, draws) = (Some(self.wave_phase), Some(self.food_clock), Some(self.draws as f64));
+        for change in [clocks, SettingsPatch { wave_phase, food_clock, draws, ..SettingsPatch::default() }.into()] {
+            scene.apply(&change).expect("clocks stay in their ranges");
+        }
+    }
+
+    /// Moves a driver's clock on by `h`, and returns it.
+    pub fn tick(&mut self, clock: usize, h: f64) -> &mut f64 {
+        self.clocks[clock].1 += h;
+        &mut self.clocks[clock].1
+    }
+
+    /// The next random number, from -1 up to 1. It is SplitMix64, whose whole state is the seed and a count.
+    pub fn random(&mut self) -> f64 {
+        self.draws = (self.draws + 1) % MOST_DRAWS;
+        let mut bits = self.seed.wrapping_add(self.draws.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((bits ^ (bits >> 31)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0
+    }
+
+    /// A random place in a world of `size`, clear of its walls.
+    pub fn place(&mut self, size: [f64; 2]) -> [f64; 2] {
+        size.map(|side| side * (0.5 + 0.42 * self.random()))
+    }
+}
