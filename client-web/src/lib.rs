@@ -1,6 +1,54 @@
-//! Springroom's browser client: plain ES modules under `public/`, embedded as they are.
+//! Springroom's browser client: the plain ES modules under `public/`, embedded.
 
-/// The client's files, by their path under `public/`. A debug build reads them from disk at each request.
+use std::borrow::Cow;
+
 #[derive(rust_embed::Embed)]
 #[folder = "public/"]
-pub struct Files;
+struct Files;
+
+pub struct File {
+    pub data: Cow<'static, [u8]>,
+    pub media_type: String,
+    /// Changes whenever `data` does.
+    pub hash: [u8; 32],
+}
+
+/// The file at `path` under `public/`, as browsers get it. A debug build reads it from disk each time.
+pub fn get(path: &str) -> Option<File> {
+    // Type declarations are for the type checker alone.
+    let file = Files::get(path).filter(|_| !path.ends_with(".d.ts"))?;
+    let (media_type, hash) = (file.metadata.mimetype().to_owned(), file.metadata.sha256_hash());
+    let code = str::from_utf8(&file.data).ok().filter(|_| path.ends_with(".js") || path.ends_with(".css"));
+    let data = code.map(|code| without_comments(code).into_bytes().into());
+    Some(File { data: data.unwrap_or(file.data), media_type, hash })
+}
+
+/// Blanks the comments that have their lines to themselves. With their types they are a third of the download. Line
+/// numbers stay as in the source, and a line with any code on it is left alone.
+fn without_comments(code: &str) -> String {
+    let (mut kept, mut rest) = (String::with_capacity(code.len()), code);
+    while !rest.is_empty() {
+        let line_end = |from: usize| rest[from..].find('\n').map_or(rest.len(), |end| from + end + 1);
+        let line = rest[..line_end(0)].trim_start();
+        let block_end = || rest.find("*/").map(|end| end + 2).filter(|&end| rest[end..line_end(end)].trim().is_empty());
+        let comment_end = match line.get(..2) {
+            Some("//") => Some(line_end(0)),
+            Some("/*") => block_end().map(line_end),
+            _ => None,
+        };
+        let (taken, left) = rest.split_at(comment_end.unwrap_or_else(|| line_end(0)));
+        kept.extend(taken.chars().filter(|&character| comment_end.is_none() || character == '\n'));
+        rest = left;
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_whole_line_comments_go_and_lines_keep_their_numbers() {
+        let code =
+            "  // why\n/**\n * @param {number} a\n */\nf(\"//\"); // kept\n/** @type {T} */ (x).y();\n/* one */\nlast";
+        assert_eq!(super::without_comments(code), "\n\n\n\nf(\"//\"); // kept\n/** @type {T} */ (x).y();\n\nlast");
+    }
+}

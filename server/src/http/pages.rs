@@ -3,7 +3,6 @@
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use springroom_client_web::Files;
 use springroom_protocol::{Code, excerpt};
 use springroom_room::digest;
 
@@ -25,14 +24,15 @@ pub async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Result<Respo
 
 /// Browsers keep a file but ask about it each time, so that an upgrade never mixes old modules with new.
 fn file(path: &str, headers: &HeaderMap) -> Result<Response, Problem> {
-    let file = Files::get(path).ok_or_else(|| Code::NotFound.because(format!("there is no file {}", excerpt(path))))?;
-    let tag = format!("W/\"{}\"", digest(file.metadata.sha256_hash()));
+    let file = springroom_client_web::get(path)
+        .ok_or_else(|| Code::NotFound.because(format!("there is no file {}", excerpt(path))))?;
+    let tag = format!("W/\"{}\"", digest(file.hash));
     let unchanged = header(headers, IF_NONE_MATCH.as_str()).is_some_and(|known| known.contains(&tag));
     let caching = [(ETAG, tag), (CACHE_CONTROL, "no-cache".to_owned())];
     if unchanged {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
-    let kind = file.metadata.mimetype();
-    let kind = if kind.starts_with("text/") { format!("{kind}; charset=utf-8") } else { kind.to_owned() };
+    let kind = file.media_type;
+    let kind = if kind.starts_with("text/") { format!("{kind}; charset=utf-8") } else { kind };
     Ok((caching, [(CONTENT_TYPE, kind)], file.data).into_response())
 }
