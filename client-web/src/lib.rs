@@ -23,8 +23,8 @@ pub fn get(path: &str) -> Option<File> {
     Some(File { data: data.unwrap_or(file.data), media_type, hash })
 }
 
-/// Blanks the comments that have their lines to themselves. With their types they are a third of the download. Line
-/// numbers stay as in the source, and a line with any code on it is left alone.
+/// Blanks the comments that have their lines to themselves. Browsers need neither them nor the types in
+/// them. Line numbers stay as in the source, and a line with any code on it is left alone.
 fn without_comments(code: &str) -> String {
     let (mut kept, mut rest) = (String::with_capacity(code.len()), code);
     while !rest.is_empty() {

@@ -4,6 +4,17 @@
 #[folder = "scenes/"]
 struct Files;
 
+/// The gallery's headings, in their order. Each scene names one.
+pub const GROUPS: [&str; 7] = [
+    "Start here",
+    "Structures",
+    "Soft bodies",
+    "Pendulums and waves",
+    "Orbits and collisions",
+    "Creatures",
+    "Classic sketches",
+];
+
 /// The text of the scene called `name`.
 pub fn get(name: &str) -> Option<String> {
     Files::get(&format!("{name}.xsp")).map(|file| String::from_utf8_lossy(&file.data).into_owned())

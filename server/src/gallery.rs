@@ -41,8 +41,14 @@ impl Gallery {
         Ok(())
     }
 
+    /// By group, and within a group by name.
     pub fn list(&self) -> impl Iterator<Item = Demo> {
-        self.scenes.iter().map(|(name, scene)| {
+        let mut scenes: Vec<_> = self.scenes.iter().collect();
+        scenes.sort_by_key(|(name, scene)| {
+            let group = &scene.settings().group;
+            (springroom_demos::GROUPS.iter().position(|known| known == group).unwrap_or(usize::MAX), group, name)
+        });
+        scenes.into_iter().map(|(name, scene)| {
             let settings = scene.settings();
             let title = if settings.title.is_empty() { name } else { &settings.title };
             Demo {

@@ -1,5 +1,6 @@
 //! The real binary.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -158,7 +159,7 @@ fn every_listed_demo_prints() {
         .lines()
         .map(|line| line.split(' ').next().unwrap())
         .map(|name| (name.into(), desk.run(&format!("demos {name}")).out));
-    assert!(printed.eq(springroom_demos::all()));
+    assert!(printed.collect::<BTreeMap<String, _>>().into_iter().eq(springroom_demos::all()));
 }
 
 #[test]

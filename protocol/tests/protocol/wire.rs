@@ -35,6 +35,18 @@ fn answers_are_written_as_the_contract_has_them() {
 }
 
 #[test]
+fn only_the_parts_that_are_set_are_written() {
+    let mut mass = Mass { id: Id(1), ..Mass::default() };
+    let mut expected =
+        json!({"id": 1, "x": 0.0, "y": 0.0, "vx": 0.0, "vy": 0.0, "mass": 1.0, "elasticity": 1.0, "fixed": false});
+    assert_eq!(json!(mass), expected);
+    let patch: MassPatch = serde_json::from_value(json!({"radius": 5, "colour": "FF8800", "rail": "none"})).unwrap();
+    let inverse = patch.apply(&mut mass);
+    (expected["radius"], expected["colour"]) = (json!(5.0), json!("ff8800"));
+    assert_eq!((json!(mass), json!(inverse)), (expected, json!({"radius": null, "colour": null, "rail": "none"})));
+}
+
+#[test]
 fn null_clears_and_absence_keeps() {
     let Ok(ClientMessage::Presence(news)) = parse(r#"{"type": "presence", "cursor": null}"#) else { panic!() };
     let mut presence =
@@ -51,6 +63,10 @@ fn a_slip_in_a_command_is_named() {
         (r#"{"type": "add_spring", "a": 1}"#, "missing field `b`"),
         (r#"{"type": "add_spring", "a": 1.5, "b": 2}"#, "expected an id or a ref"),
         (r#"{"type": "delete", "id": 1}"#, "unknown field `id`, expected `ids`"),
+        (
+            r#"{"type": "change_springs", "ids": [1], "kind": "rod"}"#,
+            "kind must be one of spring, rope, strut, stick, seek",
+        ),
         (r#"{"type": "explode"}"#, "unknown variant `explode`"),
     ] {
         let error = serde_json::from_str::<Command>(command).unwrap_err().to_string();

@@ -46,6 +46,7 @@ struct Stepping<'a> {
     forces: &'a Forces,
     memory: &'a mut Memory,
     happenings: &'a mut Vec<Happening>,
+    full_step: f64,
     drive: f64,
     growth: f64,
     evaluations: u64,
@@ -70,8 +71,9 @@ impl System for Stepping<'_> {
         self.forces.parts.iter().for_each(|part| part.slow(velocity, h));
     }
 
-    fn relax(&mut self, state: &mut Phase, h: f64) {
-        self.each_part(state, h, |part, step| part.relax(step));
+    /// A correction turns into velocity over a full step. Over one that was cut short it would be a violent kick.
+    fn relax(&mut self, state: &mut Phase) {
+        self.each_part(state, self.full_step, |part, step| part.relax(step));
     }
 }
 
@@ -138,8 +140,10 @@ impl Engine {
     pub fn step(&mut self, at_most: f64) -> Stepped {
         let Self { bodies, forces, state, previous, integrator, memory, happenings, walls, grid } = self;
         happenings.clear();
-        let mut stepping = Stepping { bodies, forces, memory, happenings, drive: 0.0, growth: 0.0, evaluations: 0 };
-        stepping.each_part(state, integrator.time_step.min(at_most), |part, step| part.begin(step));
+        let full_step = integrator.full_step();
+        let mut stepping =
+            Stepping { bodies, forces, memory, happenings, full_step, drive: 0.0, growth: 0.0, evaluations: 0 };
+        stepping.each_part(state, full_step.min(at_most), |part, step| part.begin(step));
         let Accepted { h, next_h, precise } = integrator.step(state, previous, at_most, &mut stepping);
         std::mem::swap(state, previous);
         stepping.each_part(state, h, |part, step| part.steer(previous, step));

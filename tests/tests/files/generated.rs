@@ -1,9 +1,11 @@
-//! The client's copy of the protocol is generated from the Rust types, and must not drift from them.
+//! The client's copy of the protocol, and the manual's list of properties, are generated from the Rust types, and must not drift from them.
 
 use std::fs;
 use std::path::Path;
 
-use springroom_protocol::typescript;
+use springroom_protocol::{
+    Mass, MassPartsPatch, MassPatch, Patch, SettingsPatch, Spring, SpringPartsPatch, SpringPatch, typescript,
+};
 
 fn holds(path: &str, expected: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
@@ -22,4 +24,32 @@ fn generated_types_match_the_protocol() {
 #[test]
 fn generated_tables_match_the_protocol() {
     holds("../client-web/public/protocol/tables.js", &typescript::tables());
+}
+
+fn section<P: Patch>(heading: &str, defaults: &P) -> String {
+    let mut text = format!("\n## {heading}\n\n| name | default | takes | meaning |\n|---|---|---|---|\n");
+    for (index, default) in defaults.values() {
+        let (property, default) = (P::PROPERTIES[index], serde_json::json!(default).to_string());
+        text += &format!(
+            "| `{}` | `{}` | {} | {} |\n",
+            property.name,
+            default.trim_end_matches(".0"),
+            property.kind,
+            property.help
+        );
+    }
+    text
+}
+
+#[test]
+fn generated_manual_matches_the_protocol() {
+    let head = "# Properties\n\nA property has the same name in commands, events and files. One whose default is `null` can be unset again \
+                with `null`.\nThis page is generated from the tables that the server checks values against.\n";
+    let mass = MassPatch { parts: MassPartsPatch::of(&Default::default()).into(), ..Patch::of(&Mass::default()) };
+    let spring =
+        SpringPatch { parts: SpringPartsPatch::of(&Default::default()).into(), ..Patch::of(&Spring::default()) };
+    let settings = SettingsPatch::of(&Default::default());
+    let sections =
+        [section("Masses", &mass), section("Springs and other links", &spring), section("The scene", &settings)];
+    holds("../docs/properties.md", &(head.to_owned() + &sections.concat()));
 }

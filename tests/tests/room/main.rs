@@ -4,6 +4,7 @@ mod commands;
 mod hands;
 mod lanes;
 mod network;
+mod parts;
 mod running;
 mod storage;
 mod undo;

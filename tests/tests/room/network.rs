@@ -10,12 +10,13 @@ use springroom_room::{ConnectionId, Input};
 use springroom_tests::{PENDULUM, Table};
 
 const NAMES: [&str; 4] = ["Ada", "Ben", "Cy", "Di"];
-const COMMANDS: usize = 30;
+const COMMANDS: usize = 36;
 
 #[derive(Debug, Clone)]
 enum Happening {
     Command(usize, [Index; 2], [f64; 2]),
     Drag([f64; 2]),
+    Cursor([f64; 2]),
     Ticks(usize),
     Stall(bool),
     /// The connection drops, and the member comes back and sends again all that is unanswered.
@@ -28,6 +29,7 @@ fn happenings() -> impl Strategy<Value = (usize, Happening)> {
     let happening = prop_oneof![
         30 => (0..COMMANDS, any::<[Index; 2]>(), place()).prop_map(|(kind, picks, at)| Happening::Command(kind, picks, at)),
         6 => place().prop_map(Happening::Drag),
+        6 => place().prop_map(Happening::Cursor),
         10 => (1..40_usize).prop_map(Happening::Ticks),
         3 => any::<bool>().prop_map(Happening::Stall),
         2 => Just(Happening::Reconnect),
@@ -60,6 +62,21 @@ fn command(scene: &Scene, kind: usize, picks: [Index; 2], [x, y]: [f64; 2]) -> V
         18 => json!({"type": "batch", "commands": [
             {"type": "move", "ids": [masses[0]], "dx": 1, "dy": 1}, {"type": "step", "count": 20}, {"type": "delete", "ids": [springs[0]]},
         ]}),
+        19 | 20 => {
+            let driver = ["none", "pointer", "sine", "load", "wander", "forage", "hop"][x as usize % 7];
+            json!({"type": "change_masses", "ids": [masses[0]], "driver": driver, "patience": 2, "wander_speed": 50, "shortest": 1})
+        }
+        21 => {
+            json!({"type": "change_masses", "ids": masses, "hover_kick": true, "radius": x / 5.0, "velocity_kept": 0.9})
+        }
+        22 => {
+            let kind = ["spring", "rope", "strut", "stick", "seek"][x as usize % 5];
+            json!({"type": "change_springs", "ids": springs, "kind": kind, "one_way": y > 250.0, "muscle": 0.5, "breaks_at": x * 9.0})
+        }
+        23 => json!({"type": "change_settings", "food_mode": true, "food_every": 1, "wave_reverses": true}),
+        24 => {
+            json!({"type": "change_settings", "solver": (["rk4", "euler", "verlet"][x as usize % 3]), "solid_walls": y > 250.0})
+        }
         _ => {
             let plain = [
                 "play",
@@ -74,7 +91,7 @@ fn command(scene: &Scene, kind: usize, picks: [Index; 2], [x, y]: [f64; 2]) -> V
                 "save_state",
                 "restore_state",
             ];
-            json!({"type": plain[kind - 19]})
+            json!({"type": plain[kind - 25]})
         }
     }
 }
@@ -123,6 +140,7 @@ proptest! {
                     member.post(&mut table, member.sent.len() as u64);
                 }
                 Happening::Drag([x, y]) => table.say(member.connection, json!({"type": "drag", "x": x, "y": y})),
+                Happening::Cursor([x, y]) => table.say(member.connection, json!({"type": "presence", "cursor": {"x": x, "y": y}})),
                 Happening::Ticks(count) => table.ticks(count),
                 Happening::Stall(stalled) => table.guest(member.connection).stalled = stalled,
                 Happening::Reconnect => member.reconnect(&mut table),

@@ -4,8 +4,8 @@ use super::{Accepted, System};
 use crate::bodies::Phase;
 
 /// A step this short is accepted whatever its error.
-const SHORTEST: f64 = 0.0001;
-const LONGEST: f64 = 0.5;
+pub const SHORTEST: f64 = 0.0001;
+pub const LONGEST: f64 = 0.5;
 /// Keeps the next step finite after an exact one.
 const LEAST_ERROR: f64 = 0.00001;
 

@@ -18,8 +18,8 @@ pub trait System {
     /// Takes away what drag takes in the time `h`.
     fn slow(&mut self, velocity: &mut Vectors, h: f64);
 
-    /// Lets the sticks correct `state`, for a step of `h`.
-    fn relax(&mut self, state: &mut Phase, h: f64);
+    /// Lets the sticks correct `state`.
+    fn relax(&mut self, state: &mut Phase);
 }
 
 /// A step that was taken.
@@ -73,6 +73,11 @@ impl Integrator {
         matches!(self.method, Method::CashKarp { .. })
     }
 
+    /// The step that it will try next.
+    pub fn full_step(&self) -> f64 {
+        if self.is_adaptive() { self.time_step.clamp(cash_karp::SHORTEST, cash_karp::LONGEST) } else { self.time_step }
+    }
+
     /// Whether a step of `h` surely holds a motion whose fastest rate is `rate`.
     pub fn holds(&self, h: f64, rate: f64) -> bool {
         h * rate
@@ -95,12 +100,12 @@ impl Integrator {
                 system.slow(&mut now.velocity, h / 2.0);
                 self.rk4.step(now, next, h, &mut self.acceleration, system);
                 system.slow(&mut next.velocity, h / 2.0);
-                system.relax(next, h);
+                system.relax(next);
             }
             Method::CashKarp { precision } => {
                 accepted = self.cash_karp.step(now, next, self.time_step, at_most, precision, system);
                 system.slow(&mut next.velocity, accepted.h);
-                system.relax(next, accepted.h);
+                system.relax(next);
             }
         }
         self.time_step = accepted.next_h;

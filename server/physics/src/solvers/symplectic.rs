@@ -14,13 +14,13 @@ pub fn euler(now: &Phase, next: &mut Phase, h: f64, acceleration: &mut Vectors, 
     advance(&mut next.velocity, acceleration, h);
     system.slow(&mut next.velocity, h);
     advance(&mut next.position, &next.velocity, h);
-    system.relax(next, h);
+    system.relax(next);
 }
 
 /// The sticks, and then `p += (p - previous p) + a h²`, where drag takes from the first term.
 pub fn verlet(now: &Phase, next: &mut Phase, h: f64, acceleration: &mut Vectors, system: &mut impl System) {
     next.copy_from(now);
-    system.relax(next, h);
+    system.relax(next);
     system.accelerate(next, 0.0, acceleration);
     system.slow(&mut next.velocity, h);
     advance(&mut next.velocity, acceleration, h);

@@ -1,13 +1,21 @@
 mod blow_ups;
+mod classics;
 mod closed_forms;
 mod collisions;
 mod determinism;
+mod foraging;
+mod parts;
 
 use springroom_physics::Simulation;
 use springroom_protocol::{Id, Limits, Mass, xsp};
 
 fn simulate(text: &str) -> Simulation {
     Simulation::new(xsp::parse(text, &Limits::DEFAULT).unwrap().scene)
+}
+
+/// The sketches count in frames: a step of 1, and solid walls.
+fn sketch(solver: &str, text: &str) -> Simulation {
+    simulate(&format!("step 1\n+scene solver {solver}\n+scene solid_walls 1\n{text}"))
 }
 
 fn mass(simulation: &Simulation, id: u64) -> Mass {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, Id, Mass, MassParts, Outcome, Patch, Refusal,
-    SettingsPatch, Spring, Target,
+    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, Id, Mass, MassParts, MassPatch, Outcome, Patch,
+    Point, Refusal, SettingsPatch, Spring, Target,
 };
 
 use super::Transaction;
@@ -80,7 +80,39 @@ impl Transaction<'_> {
         if change.values.sets_motion() {
             ids.iter().try_for_each(|&id| self.loose_mass(id).map(drop))?;
         }
-        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), |_| true)
+        let radii = ids.iter().map(|&id| Ok((id, self.mass(id)?.radius()))).collect::<Result<Vec<_>, Refusal>>()?;
+        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), |_| true)?;
+        if change.values.x.or(change.values.y).is_none() { self.keep_inside(&radii) } else { Ok(()) }
+    }
+
+    /// Moves masses that have grown from `radii` clear of the walls that they were inside. Walls are one-way, so a mass
+    /// that grew while it lay on the floor would otherwise fall through.
+    fn keep_inside(&mut self, radii: &[(Id, f64)]) -> Result<(), Refusal> {
+        let (state, settings) = (self.state(), self.state().scene().settings());
+        let walls = [
+            (settings.wall_left, settings.wall_right, settings.width),
+            (settings.wall_bottom, settings.wall_top, settings.height),
+        ];
+        let (mut starts, mut moves) = (Vec::new(), Vec::new());
+        for &(id, old) in radii.iter().filter(|&&(id, _)| state.holder(id).is_none()) {
+            let mass = self.mass(id)?;
+            let new = mass.radius();
+            let cleared = |position: [f64; 2]| {
+                [0, 1].map(|axis| match (walls[axis], position[axis]) {
+                    ((true, _, _), at) if (old..new).contains(&at) => new,
+                    ((_, true, size), at) if at <= size - old && at > size - new => size - new,
+                    (_, at) => at,
+                })
+            };
+            let [x, y] = cleared([mass.x, mass.y]);
+            moves.extend(([x, y] != [mass.x, mass.y]).then(|| (id, MassPatch::position(Point { x, y }))));
+            if let Some(&[x, y, vx, vy, clock]) = state.start().get(&id).filter(|_| new > old) {
+                let [x, y] = cleared([x, y]);
+                starts.push((id, Some([x, y, vx, vy, clock])));
+            }
+        }
+        self.edit(Record::Start(starts))?;
+        self.change(moves.into_iter().collect())
     }
 
     pub(super) fn change_springs(&mut self, change: &ChangeSprings) -> Result<(), Refusal> {

@@ -1,0 +1,116 @@
+//! Parts in a room: pointers, hovers, and what happens by itself.
+
+use serde_json::json;
+use springroom_protocol::{Code, FrameFormat, Id, Role};
+use springroom_room::{Arrival, ConnectionId};
+use springroom_tests::{PENDULUM, Table, scene};
+
+const SKETCH: &str = "step 1\n+scene speed 60\n+scene solver euler\n+scene solid_walls 1\n";
+
+fn point(table: &mut Table, who: ConnectionId, x: f64, y: f64) {
+    table.say(who, json!({"type": "presence", "cursor": {"x": x, "y": y}}));
+    table.ticks(2);
+}
+
+#[test]
+fn each_editor_leads_the_nearest_free_mass_and_a_viewer_none() {
+    let mut table =
+        Table::new("mass 1 100 100 0 0 1 1\n+mass 1 driver pointer\nmass 2 500 100 0 0 1 1\n+mass 2 driver pointer");
+    let [ada, ben, cy] = ["Ada", "Ben", "Cy"].map(|name| table.join(name));
+    let viewer =
+        table.join_as(Arrival { role: Role::View, name: "V".into(), token: "V".into(), frames: FrameFormat::None });
+    let places = |table: &Table| [1, 2].map(|id| table[ada].shown(id).unwrap());
+    point(&mut table, ada, 450.0, 200.0);
+    assert_eq!(places(&table), [[100.0, 100.0], [500.0, 100.0]], "while paused they can be built with");
+
+    table.order(ada, "play");
+    point(&mut table, viewer, 1.0, 1.0);
+    point(&mut table, ben, 460.0, 300.0);
+    point(&mut table, cy, 9.0, 9.0);
+    assert_eq!(places(&table), [[460.0, 300.0], [450.0, 200.0]]);
+
+    // Ada has stopped, so Cy may have hers.
+    (0..100).for_each(|n| point(&mut table, ben, 300.0 + f64::from(n), 300.0));
+    point(&mut table, cy, 10.0, 10.0);
+    assert_eq!(places(&table), [[399.0, 300.0], [10.0, 10.0]]);
+    table.order(ada, "pause");
+    assert_eq!((&table[ben].scene, table.after_crash().scene()), (table.scene(), table.scene()));
+}
+
+#[test]
+fn a_hovered_mass_is_held_and_then_kicked_and_a_quick_sweep_misses_none() {
+    let boxes: String = (1..=3)
+        .map(|id| {
+            format!("mass {id} {id}00 300 0 0 1 1\n+mass {id} radius 10 shape box hover_kick 1 velocity_kept 0.9\n")
+        })
+        .collect();
+    let mut table = Table::new(&format!("{SKETCH}{boxes}"));
+    let ada = table.join("Ada");
+    table.order(ada, "play");
+    point(&mut table, ada, 109.0, 309.0);
+    table.ticks(60);
+    assert_eq!(table[ada].shown(1), Some([100.0, 300.0]));
+
+    point(&mut table, ada, 250.0, 305.0);
+    table.ticks(200);
+    // A velocity of 10 that keeps 0.9 a step carries it 90.
+    assert_eq!([1, 2, 3].map(|id| table[ada].shown(id).unwrap()[1]), [210.0, 210.0, 300.0]);
+}
+
+#[test]
+fn a_worm_is_fed_by_anyone_and_its_growth_is_announced_and_stored_but_nobodys_to_undo() {
+    let mut table = Table::new(&format!(
+        "{SKETCH}+scene food_mode 1\n+scene food_most 0\nmass 1 100 100 0 0 1 1\n+mass 1 driver forage velocity_kept 0.8"
+    ));
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    table.order(ada, "play");
+    let food =
+        table.command(ben, json!({"type": "add_mass", "x": 150, "y": 100, "fixed": true, "food": true})).id.unwrap();
+    table.ticks(100);
+    assert!(!table[ada].scene.contains(food));
+    assert_eq!((table[ada].scene.size(), table[ada].undoable.undo.clone()), (3, None));
+    table.order(ada, "pause");
+    assert_eq!((&table[ben].scene, table.after_crash().scene()), (table.scene(), table.scene()));
+}
+
+#[test]
+fn back_to_start_mends_links_and_winds_the_clocks_back() {
+    let text = format!("{PENDULUM}+mass 2 driver load load_rate 50\n+spng 1 breaks_at 200 muscle 0.5");
+    let mut table = Table::new(&text);
+    let ada = table.join("Ada");
+    table.command(ada, json!({"type": "step", "count": 400}));
+    let collapsed = table.scene().clone();
+    assert!(table[ada].scene.spring(Id(3)).unwrap().parts.broken && table[ada].undoable.undo.is_none());
+    table.order(ada, "back_to_start");
+    assert_eq!(table[ada].scene, scene(&text));
+    table.order(ada, "undo");
+    assert_eq!(table[ada].scene, collapsed);
+}
+
+#[test]
+fn parts_are_set_checked_copied_and_undone_like_any_property() {
+    let mut table = Table::new(&format!("{PENDULUM}+scene new_radius 5"));
+    let ada = table.join("Ada");
+    let before = table.scene().clone();
+    let refusal = table.attempt(ada, json!({"type": "change_springs", "ids": [3], "muscle": 2})).unwrap_err();
+    assert_eq!(refusal, Code::BadValue.because("muscle must be a number from 0 to 1, not 2"));
+
+    table.command(ada, json!({"type": "change_masses", "ids": [2], "driver": "wander", "colour": "00ff00"}));
+    table.command(ada, json!({"type": "duplicate", "ids": [2]}));
+    let added = table.add_mass(ada, 50.0, 50.0);
+    assert_eq!((&table[ada].mass(4).parts, table[ada].mass(added).radius()), (&table[ada].mass(2).parts, 5.0));
+    (0..3).for_each(|_| _ = table.order(ada, "undo"));
+    assert_eq!((table.scene(), table.scene().masses_with_parts().count()), (&before, 0));
+}
+
+#[test]
+fn a_mass_that_grows_on_the_floor_does_not_fall_through_and_keeps_its_start() {
+    let mut table = Table::new("frce 0 1 10 0\nmass 1 637 50 0 0 1 0");
+    let ada = table.join("Ada");
+    table.command(ada, json!({"type": "step", "count": 400}));
+    table.command(ada, json!({"type": "change_masses", "ids": [1], "mass": 100}));
+    table.command(ada, json!({"type": "step", "count": 400}));
+    assert_eq!((table[ada].mass(1).x, table[ada].mass(1).y), (631.0, 11.0));
+    table.order(ada, "back_to_start");
+    assert_eq!((table[ada].mass(1).x, table[ada].mass(1).y), (631.0, 50.0));
+}
