@@ -3,18 +3,16 @@
 import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
-import { createRoom, listDemos, messageOf, thumbnailUrl } from "./protocol/http.js";
-import { XSP_HEADER } from "./protocol/tables.js";
+import { createRoom, messageOf } from "./protocol/http.js";
+import { STARTER } from "./protocol/xsp.js";
 import { openDialog } from "./ui/dialog.js";
 import { button, byId, el } from "./ui/dom.js";
 import { acceptDrops, chooseFile } from "./ui/file-input.js";
+import { showGallery } from "./ui/gallery.js";
 import { icon } from "./ui/icons.js";
 import { reportRefusal } from "./ui/report.js";
 
 const ROLES = { host: "Host", edit: "Can edit", view: "Can watch" };
-
-/** XSpringies' own defaults have no gravity and limp springs, in which a first try would seem to do nothing. */
-const STARTER = `${XSP_HEADER}\nfrce 0 1 10 0\nkspr 50\nelas 0.6\n`;
 
 /** @param {{ demo?: string, file?: File }} source */
 async function enter(source) {
@@ -31,19 +29,6 @@ async function enter(source) {
     document.body.classList.remove("busy");
     if (file) reportRefusal(file.name, messageOf(error));
     else openDialog("No room was made", el("p", {}, messageOf(error)));
-  }
-}
-
-async function showDemos() {
-  try {
-    const cards = (await listDemos()).map((demo) => {
-      const picture = el("img", { src: thumbnailUrl(demo), alt: "", loading: "lazy" });
-      const words = [el("strong", {}, demo.title), el("span", {}, demo.description)];
-      return el("li", {}, button({ onclick: () => enter({ demo: demo.name }) }, picture, ...words));
-    });
-    byId("demos").replaceChildren(...cards);
-  } catch (error) {
-    byId("demos").replaceChildren(el("li", { class: "warning" }, messageOf(error)));
   }
 }
 
@@ -76,4 +61,4 @@ addEventListener("pageshow", () => {
   document.body.classList.remove("busy");
   showRecent();
 });
-showDemos();
+showGallery((demo) => enter({ demo: demo.name }));

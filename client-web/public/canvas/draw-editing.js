@@ -1,44 +1,41 @@
 // What the editor draws under and over the scene: the grid, selections, hands, and things not yet made.
 
 import { preferences } from "../common/preferences.js";
+import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { lookUp } from "../scene/scene.js";
 import { handlesOf } from "../tools/handles.js";
+import { coil } from "./figures.js";
 import { colourOf } from "./palette.js";
-import { spotAt } from "./pen.js";
+import { DASH, spotAt } from "./pen.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Plan } from "../editor/builder.js" */
-/** @import { Id, Settings } from "../protocol/types.js" */
+/** @import { Id } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
 /** @import { Palette } from "./palette.js" */
-/** @import { Line, Pen, Spot } from "./pen.js" */
+/** @import { Pen, Spot } from "./pen.js" */
 
 const FINEST_GRID_PIXELS = 8;
 /** Pixels that a glow reaches at least. */
 const LEAST_GLOW = 3;
+const TUG_COIL_PIXELS = 5;
 const MOST_ARROWS = 200;
 /** Wide lines are slow to paint. A larger selection is only recoloured, and the others' share this many among them. */
 const MOST_GLOWING = 1200;
 
 /**
+ * The grid that masses snap to, and the drawing board that tells building from simulating.
  * @param {Pen} pen
- * @param {Settings} settings
+ * @param {Editor} editor
  * @param {Palette} palette
  */
-export function drawGrid(pen, { grid_snap, grid_size, width, height }, palette) {
-  if (!grid_snap || grid_size < 1e-6) return;
-  const { camera } = pen;
-  const step = grid_size * Math.ceil(FINEST_GRID_PIXELS / (grid_size * camera.scale));
-  const low = camera.toWorld({ x: 0, y: camera.height });
-  const high = camera.toWorld({ x: camera.width, y: 0 });
-  const lines = [];
-  for (let x = Math.max(Math.ceil(low.x / step), 1) * step; x < Math.min(high.x, width); x += step) {
-    lines.push({ from: spotAt({ x, y: 0 }), to: spotAt({ x, y: height }) });
-  }
-  for (let y = Math.max(Math.ceil(low.y / step), 1) * step; y < Math.min(high.y, height); y += step) {
-    lines.push({ from: spotAt({ x: 0, y }), to: spotAt({ x: width, y }) });
-  }
-  pen.lines(lines, { stroke: palette.dots, alpha: 0.55 });
+export function drawGrid(pen, { scene: { settings }, tools, room }, palette) {
+  const { grid_snap, grid_size, width, height } = settings;
+  const building = tools.name === "construct" && !room.status.running;
+  if (building) pen.box({ left: 0, right: width, bottom: 0, top: height }, { fill: palette.pushing, alpha: 0.1 });
+  if (!(grid_snap || building) || grid_size < 1e-6) return;
+  const step = grid_size * Math.ceil(FINEST_GRID_PIXELS / (grid_size * pen.camera.scale));
+  pen.grid(settings, step, building ? { stroke: palette.pushing, alpha: 0.2 } : { stroke: palette.dots, alpha: 0.55 });
 }
 
 /**
@@ -81,13 +78,21 @@ export function drawOverlay(pen, editor, palette) {
   const { accent } = palette;
   const selected = editor.selectedMasses;
   if (editor.selection.size > MOST_GLOWING) pen.lines(editor.selectedSprings, { stroke: accent, width: 0.5 });
-  pen.balls(selected, { fill: accent });
+  // Filling a mass that has looks would hide the very thing that is being set.
+  pen.balls(
+    selected.filter(({ parts }) => parts === MASS_PART_DEFAULTS),
+    { fill: accent },
+  );
+  for (const square of [false, true]) {
+    const ringed = selected.filter(({ parts }) => parts !== MASS_PART_DEFAULTS && (parts.shape === "box") === square);
+    pen.balls(ringed, { stroke: accent, width: 2 }, { grow: 1.5, square });
+  }
   if (!room.status.running && selected.length <= MOST_ARROWS) drawVelocities(pen, selected, accent);
   drawOthers(pen, editor);
 
   for (const plan of editor.builder.unconfirmed) drawPlan(pen, plan, palette);
   if (overlay.plan) drawPlan(pen, overlay.plan, palette);
-  if (overlay.tug) pen.lines(coil(pen, overlay.tug.from, spotAt(overlay.tug.to)), { stroke: accent, width: 2 });
+  if (overlay.tug) drawTug(pen, overlay.tug.from, spotAt(overlay.tug.to), accent);
   if (overlay.draft) pen.balls([overlay.draft], { stroke: accent, width: 2 }, { grow: 5 });
   if (overlay.box) {
     pen.box(overlay.box, { fill: accent, alpha: 0.08 });
@@ -123,9 +128,19 @@ function drawOthers(pen, { room, scene }) {
     pen.balls([...held, ...draft], ink, { grow: 4 });
     if (!member.cursor) continue;
     const to = spotAt(member.cursor);
-    if (draft[0]) pen.lines([{ from: draft[0], to }], { ...ink, dashed: true });
-    else if (member.tug && held[0]) pen.lines(coil(pen, held[0], to), ink);
+    if (draft[0]) pen.lines([{ from: draft[0], to }], { ...ink, dash: DASH });
+    else if (member.tug && held[0]) drawTug(pen, held[0], to, ink.stroke);
   }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Spot} from
+ * @param {Spot} to
+ * @param {string} stroke
+ */
+function drawTug(pen, from, to, stroke) {
+  pen.paths([coil({ from, to }, TUG_COIL_PIXELS / pen.camera.scale)], { stroke, width: 2, round: true });
 }
 
 /**
@@ -135,7 +150,7 @@ function drawOthers(pen, { room, scene }) {
  * @param {Palette} palette
  */
 function drawPlan(pen, { masses, springs }, { accent, paper }) {
-  pen.lines(springs, { stroke: accent, width: 1.5, dashed: true });
+  pen.lines(springs, { stroke: accent, width: 1.5, dash: DASH });
   pen.balls(masses, { fill: paper, stroke: accent, width: 1.5 });
   const nails = masses.filter((mass) => mass.fixed);
   pen.balls(nails, { fill: accent }, { grow: -2.5 });
@@ -183,22 +198,4 @@ function drawCrosshair(pen, point, stroke) {
  */
 function offset({ shownX, shownY }, angle, length) {
   return spotAt({ x: shownX + length * Math.cos(angle), y: shownY + length * Math.sin(angle) });
-}
-
-/**
- * The zigzag of a temporary spring.
- * @param {Pen} pen
- * @param {Spot} from
- * @param {Spot} to
- * @returns {Line[]}
- */
-function coil(pen, from, to) {
-  const turns = 16;
-  const [dx, dy] = [to.shownX - from.shownX, to.shownY - from.shownY];
-  const [angle, length] = [Math.atan2(dy, dx), Math.hypot(dx, dy)];
-  const corners = Array.from({ length: turns + 1 }, (_, i) => {
-    const side = i < 2 || i > turns - 2 ? 0 : (-1) ** i;
-    return offset(offset(from, angle, (length * i) / turns), angle + Math.PI / 2, (5 * side) / pen.camera.scale);
-  });
-  return corners.slice(1).map((corner, i) => ({ from: corners[i], to: corner }));
 }

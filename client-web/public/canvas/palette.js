@@ -1,6 +1,6 @@
 import { isDark, preferences } from "../common/preferences.js";
 
-/** @import { Member } from "../protocol/types.js" */
+/** @import { Backdrop, Member } from "../protocol/types.js" */
 
 /** Shades of a spring on each side of its rest length. */
 export const STRAIN_STEPS = 5;
@@ -17,6 +17,8 @@ const LIGHT = {
   pulling: "#e5600b",
   accent: "#5746e3",
   alarm: "#d1242f",
+  muscle: "#d6336c",
+  food: "#2b8a3e",
 };
 
 /** @type {typeof LIGHT} */
@@ -31,6 +33,16 @@ const DARK = {
   pulling: "#ff9a3d",
   accent: "#a99fff",
   alarm: "#ff6b72",
+  muscle: "#ff7aa8",
+  food: "#b6f36b",
+};
+
+/** @type {Record<Backdrop, typeof LIGHT | null>} A backdrop is the same in both themes, and brings ink that shows on it. */
+const ON_BACKDROP = {
+  none: null,
+  night: { ...DARK, paper: "#0c1230", dots: "#2a3463", spring: "#7f89b3" },
+  paper: { ...LIGHT, paper: "#fbf6e9", dots: "#cfc3a3", spring: "#8d8877", wall: "#6b6350" },
+  garden: { ...DARK, paper: "#483225", dots: "#7a624f", spring: "#c9b6a3", wall: "#2f6b2c", accent: "#cfc8ff" },
 };
 
 /** Each carries white text, and shows on both papers. */
@@ -46,7 +58,7 @@ export function colourOf(member) {
  * @param {string} to
  * @param {number} share
  */
-function blend(from, to, share) {
+export function blend(from, to, share) {
   const channels = [1, 3, 5].map((at) => {
     const [a, b] = [from, to].map((colour) => Number.parseInt(colour.slice(at, at + 2), 16));
     return Math.round(a + (b - a) * share);
@@ -54,20 +66,30 @@ function blend(from, to, share) {
   return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
 
-/** The canvas's colours, from the theme and the view settings. */
-export function currentPalette() {
+/**
+ * The canvas's colours, from the theme, the view settings and the scene's backdrop.
+ * @param {Backdrop} backdrop
+ */
+export function currentPalette(backdrop = "none") {
   const theme = isDark() === preferences.reverse ? LIGHT : DARK;
-  const spring = preferences.spring || theme.spring;
-  return {
+  const inks = ON_BACKDROP[backdrop] ?? {
     ...theme,
     paper: preferences.paper || theme.paper,
     mass: preferences.mass || theme.mass,
-    spring,
+    spring: preferences.spring || theme.spring,
+  };
+  /** @type {(colour: string, shade: number) => string} Tints a colour for one of the shades of strain. */
+  const shift = (colour, shade) => {
+    const strain = shade / STRAIN_STEPS - 1;
+    return blend(colour, strain < 0 ? inks.pushing : inks.pulling, Math.abs(strain));
+  };
+  return {
+    ...inks,
+    backdrop,
+    outside: theme.outside,
+    shift,
     /** From the hardest push, through rest, to the hardest pull. */
-    strains: Array.from({ length: 2 * STRAIN_STEPS + 1 }, (_, index) => {
-      const strain = index / STRAIN_STEPS - 1;
-      return blend(spring, strain < 0 ? theme.pushing : theme.pulling, Math.abs(strain));
-    }),
+    strains: Array.from({ length: 2 * STRAIN_STEPS + 1 }, (_, shade) => shift(inks.spring, shade)),
   };
 }
 

@@ -1,11 +1,12 @@
 // Drawing in world coordinates with sizes in pixels. The scene is drawn through `Pen` alone, so the screen, a PNG and
 // an SVG all come from one description of it.
 
+/** @import { Point } from "../protocol/types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @typedef {{ shownX: number, shownY: number }} Spot */
 /** @typedef {{ from: Spot, to: Spot }} Line */
 /** @typedef {Spot & { radius: number }} Ball */
-/** @typedef {{ fill?: string, stroke?: string, width?: number, alpha?: number, dashed?: boolean }} Ink */
+/** @typedef {{ fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[], round?: boolean }} Ink */
 
 /**
  * Where a pen's paths go. A canvas's context has all of this but `paint`.
@@ -61,16 +62,17 @@ export class Pen {
   /**
    * @param {Ball[]} balls
    * @param {Ink} ink
-   * @param {{ grow?: number, square?: boolean }} [options] Pixels to add to each radius, and whether to draw boxes.
+   * @param {{ grow?: number, square?: boolean, exact?: boolean }} [options] Pixels to add to each radius, whether to draw
+   *   boxes, and whether to draw them smaller than `leastRadius`.
    */
-  balls(balls, ink, { grow = 0, square = false } = {}) {
+  balls(balls, ink, { grow = 0, square = false, exact = false } = {}) {
     const { camera } = this;
     const { path } = this.#surface;
     let drawn = 0;
     for (const ball of balls) {
       const x = camera.screenX(ball.shownX);
       const y = camera.screenY(ball.shownY);
-      const radius = Math.max(Math.max(ball.radius * camera.scale, this.leastRadius) + grow, 0.5);
+      const radius = Math.max(Math.max(ball.radius * camera.scale, exact ? 0 : this.leastRadius) + grow, 0.5);
       if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
       // In a crowd, a square of this size looks the same and costs far less.
       if (square || (radius < 2 && balls.length > CROWD)) {
@@ -82,6 +84,46 @@ export class Pen {
       if (++drawn % PART === 0) this.#surface.paint(ink);
     }
     if (drawn % PART > 0) this.#surface.paint(ink);
+  }
+
+  /**
+   * @param {Point[][]} paths Each goes through its points, and is closed if it is filled.
+   * @param {Ink} ink
+   */
+  paths(paths, ink) {
+    const { camera } = this;
+    const { path } = this.#surface;
+    let drawn = 0;
+    for (const points of paths) {
+      let first = true;
+      for (const { x, y } of points) {
+        if (first) path.moveTo(camera.screenX(x), camera.screenY(y));
+        else path.lineTo(camera.screenX(x), camera.screenY(y));
+        first = false;
+      }
+      if (++drawn % PART === 0) this.#surface.paint(ink);
+    }
+    if (drawn % PART > 0) this.#surface.paint(ink);
+  }
+
+  /**
+   * Rules the world into squares.
+   * @param {{ width: number, height: number }} world
+   * @param {number} step
+   * @param {Ink} ink
+   */
+  grid({ width, height }, step, ink) {
+    const { camera } = this;
+    const low = camera.toWorld({ x: 0, y: camera.height });
+    const high = camera.toWorld({ x: camera.width, y: 0 });
+    const lines = [];
+    for (let x = Math.max(Math.ceil(low.x / step), 1) * step; x < Math.min(high.x, width); x += step) {
+      lines.push({ from: spotAt({ x, y: 0 }), to: spotAt({ x, y: height }) });
+    }
+    for (let y = Math.max(Math.ceil(low.y / step), 1) * step; y < Math.min(high.y, height); y += step) {
+      lines.push({ from: spotAt({ x: 0, y }), to: spotAt({ x: width, y }) });
+    }
+    this.lines(lines, ink);
   }
 
   /**
@@ -110,6 +152,19 @@ export function spotAt({ x, y }, radius = 0) {
   return { shownX: x, shownY: y, radius };
 }
 
+/**
+ * Gathers what is drawn alike, since each change of ink costs more than a shape does.
+ * @template T
+ * @param {Map<string, T[]>} batches
+ * @param {string} name
+ * @param {T} object
+ */
+export function sortInto(batches, name, object) {
+  const batch = batches.get(name);
+  if (batch) batch.push(object);
+  else batches.set(name, [object]);
+}
+
 export const DASH = [5, 4];
 
 /**
@@ -119,7 +174,7 @@ export const DASH = [5, 4];
 export function canvasSurface(context) {
   return {
     path: context,
-    paint({ fill, stroke, width = 1, alpha = 1, dashed }) {
+    paint({ fill, stroke, width = 1, alpha = 1, dash = [], round }) {
       context.globalAlpha = alpha;
       if (fill) {
         context.fillStyle = fill;
@@ -128,7 +183,9 @@ export function canvasSurface(context) {
       if (stroke) {
         context.strokeStyle = stroke;
         context.lineWidth = width;
-        context.setLineDash(dashed ? DASH : []);
+        context.lineCap = round ? "round" : "butt";
+        context.lineJoin = round ? "round" : "miter";
+        context.setLineDash(dash);
         context.stroke();
       }
       context.beginPath();

@@ -1,10 +1,11 @@
 // The world as a picture to keep, in the colours on the screen and with none of the editor's marks.
 
 import { svg } from "../ui/dom.js";
+import { headroomOf } from "./backdrops.js";
 import { Camera } from "./camera.js";
-import { drawMasses, drawSprings, drawWorld, sizesFor } from "./draw-scene.js";
+import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
 import { currentPalette } from "./palette.js";
-import { canvasSurface, DASH, Pen } from "./pen.js";
+import { canvasSurface, Pen } from "./pen.js";
 
 /** @import { SceneMirror } from "../scene/scene.js" */
 /** @import { Surface } from "./pen.js" */
@@ -15,7 +16,8 @@ const MARGIN = 12;
 const PNG_DENSITY = 2;
 
 /** @param {SceneMirror} scene */
-function cameraFor({ settings: { width, height } }) {
+function cameraFor({ settings }) {
+  const [width, height] = [settings.width, settings.height + headroomOf(settings)];
   const scale = SIDE / Math.max(width, height);
   const size = { width: Math.round(width * scale) + 2 * MARGIN, height: Math.round(height * scale) + 2 * MARGIN };
   return Object.assign(new Camera(), { x: width / 2, y: height / 2, scale }, size);
@@ -27,14 +29,13 @@ function cameraFor({ settings: { width, height } }) {
  * @param {SceneMirror} scene
  */
 function draw(surface, camera, scene) {
-  const palette = currentPalette();
+  const palette = currentPalette(scene.settings.backdrop);
   const pen = new Pen(surface, camera);
   pen.leastRadius = sizesFor(scene, camera.scale).radius;
   surface.path.rect(0, 0, camera.width, camera.height);
   surface.paint({ fill: palette.paper });
   drawWorld(pen, scene.settings, palette);
-  drawSprings(pen, scene, palette);
-  drawMasses(pen, scene, palette);
+  drawObjects(pen, scene, palette);
 }
 
 /**
@@ -88,10 +89,18 @@ function svgSurface(picture) {
       // The pen's arcs are whole circles that start on the right, and SVG needs two halves for one.
       arc: (x, y, r) => add("A", r, r, 0, 1, 0, x - r, y, r, r, 0, 1, 0, x + r, y),
     },
-    paint({ fill = "none", stroke, width, alpha, dashed }) {
-      const dashes = dashed ? DASH.join(" ") : undefined;
+    paint({ fill = "none", stroke, width, alpha, dash, round }) {
+      const ends = round ? { "stroke-linecap": "round", "stroke-linejoin": "round" } : {};
       picture.append(
-        svg("path", { d, fill, stroke, opacity: alpha, "stroke-width": width, "stroke-dasharray": dashes }),
+        svg("path", {
+          d,
+          fill,
+          stroke,
+          opacity: alpha,
+          "stroke-width": width,
+          "stroke-dasharray": dash?.join(" "),
+          ...ends,
+        }),
       );
       d = "";
     },

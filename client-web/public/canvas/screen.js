@@ -3,7 +3,8 @@
 import { oncePerPaint } from "../common/paint.js";
 import { preferencesChanged } from "../common/preferences.js";
 import { drawGrid, drawHighlights, drawOverlay } from "./draw-editing.js";
-import { drawMasses, drawSprings, drawWorld, sizesFor } from "./draw-scene.js";
+import { drawMarks } from "./draw-marks.js";
+import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
 import { currentPalette } from "./palette.js";
 import { canvasSurface, Pen } from "./pen.js";
 
@@ -22,7 +23,9 @@ export function startScreen(canvas, editor) {
 
   /** @param {number} now */
   function draw(now) {
-    if (editor.room.motion.show(now)) redraw();
+    if (editor.room.show(now)) redraw();
+    if (palette.backdrop !== scene.settings.backdrop) palette = currentPalette(scene.settings.backdrop);
+    const paused = !editor.room.status.running;
     editor.hand.show();
     context.setTransform(canvas.width / camera.width, 0, 0, canvas.height / camera.height, 0, 0);
     context.globalAlpha = 1;
@@ -30,11 +33,12 @@ export function startScreen(canvas, editor) {
     context.fillRect(0, 0, camera.width, camera.height);
     pen.leastRadius = sizesFor(scene, camera.scale).radius;
     drawWorld(pen, scene.settings, palette);
-    drawGrid(pen, scene.settings, palette);
+    drawGrid(pen, editor, palette);
     drawHighlights(pen, editor, palette);
-    drawSprings(pen, scene, palette);
-    drawMasses(pen, scene, palette);
+    drawObjects(pen, scene, palette, paused);
+    if (paused) drawMarks(pen, scene, palette.accent);
     drawOverlay(pen, editor, palette);
+    editor.drawn.emit();
   }
 
   function resize() {

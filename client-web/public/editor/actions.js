@@ -1,9 +1,10 @@
 // Everything that a button or a key can do, stated once. Toolbars, the menu, the keyboard and the help sheet all read
 // this table.
 
+import { STARTER } from "../protocol/xsp.js";
 import { idsOf } from "../scene/scene.js";
 import { chooseFile } from "../ui/file-input.js";
-import { changeMasses, connect, duplicate, reshape, retrace } from "./arrange.js";
+import { connect, duplicate, reshape, retrace, reverse } from "./arrange.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { download, insertFile, openFile } from "./files.js";
 
@@ -71,7 +72,11 @@ export const ACTIONS = {
     when: ({ room }) => room.status.has_saved_state,
     run: sends({ type: "restore_state" }),
   },
-  reset: announced("Reset to an empty room", { type: "reset" }, "The room is empty. Undo brings everything back."),
+  reset: announced(
+    "Reset to an empty room",
+    { type: "replace", xsp: STARTER },
+    "The room is empty. Undo brings everything back.",
+  ),
 
   undo: {
     label: "Undo",
@@ -119,7 +124,7 @@ export const ACTIONS = {
     when: masses(1),
     run(editor) {
       const fixed = editor.selectedMasses.some((body) => !body.fixed);
-      changeMasses(editor, editor.selectedMasses, { fixed });
+      editor.run({ type: "change_masses", ids: idsOf(editor.selectedMasses), fixed });
     },
   },
   stop: {
@@ -133,6 +138,11 @@ export const ACTIONS = {
     keys: ["E"],
     when: (editor) => editor.selectedSprings.length > 0,
     run: (editor) => editor.run({ type: "set_rest_length", ids: idsOf(editor.selectedSprings) }),
+  },
+  reverse: {
+    label: "Reverse direction",
+    when: (editor) => editor.selectedSprings.some(({ parts }) => parts.one_way || parts.kind === "seek"),
+    run: reverse,
   },
   setCentre: {
     label: "Set centre",

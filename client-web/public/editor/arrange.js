@@ -1,8 +1,8 @@
 // Edits of the selection as a whole.
 
 import { count } from "../common/numbers.js";
-import { boxAround, discOf, middleOf, radiusOf, transformed } from "../scene/geometry.js";
-import { idsOf } from "../scene/scene.js";
+import { boxAround, discOf, middleOf, transformed } from "../scene/geometry.js";
+import { idsOf, inOrder } from "../scene/scene.js";
 import { pairsToConnect } from "../scene/shapes.js";
 import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 
@@ -69,23 +69,17 @@ export async function nudge(editor, by, gesture) {
 }
 
 /**
- * Changes masses. One that grows while it touches a wall is lifted clear, or it would fall through.
+ * Turns the selected links round, so that each one's follower leads.
  * @param {Editor} editor
- * @param {Body[]} bodies
- * @param {import("../protocol/types.js").MassPatch} patch
- * @param {number} [gesture]
  */
-export function changeMasses(editor, bodies, patch, gesture) {
-  const { settings } = editor.scene;
+export async function reverse(editor) {
+  const links = inOrder(editor.selectedSprings);
   /** @type {Command[]} */
-  const commands = [{ type: "change_masses", ids: idsOf(bodies), ...patch }];
-  for (const body of bodies) {
-    const disc = { ...discOf(body), radius: radiusOf({ mass: body.mass, fixed: body.fixed, ...patch }) };
-    if (disc.radius <= body.radius || !isInside(settings, disc)) continue;
-    const { x: dx, y: dy } = limitMove(leewayOf(settings, [disc]));
-    if (dx || dy) commands.push({ type: "move", ids: [body.id], dx, dy });
-  }
-  return editor.runAll(commands, gesture);
+  const commands = links.map(({ a, b, stiffness, damping, rest_length, parts }) => {
+    return { type: "add_spring", a: b, b: a, stiffness, damping, rest_length, ...parts };
+  });
+  const result = await editor.runAll([{ type: "delete", ids: idsOf(links) }, ...commands]);
+  if (result) editor.select([...editor.selection, ...(result.results ?? []).flatMap(({ id }) => id ?? [])]);
 }
 
 /**

@@ -33,6 +33,11 @@ export class Builder {
     this.#editor = editor;
   }
 
+  /** The masses that are on their way to the room. */
+  get sketches() {
+    return [...this.unconfirmed].flatMap((plan) => plan.masses);
+  }
+
   /**
    * A new mass exactly at a point.
    * @param {Point} point
@@ -40,9 +45,9 @@ export class Builder {
    * @returns {Sketch}
    */
   sketch({ x, y }, nail) {
-    const { new_mass, new_fixed } = this.#editor.scene.settings;
+    const { new_mass, new_fixed, new_radius } = this.#editor.scene.settings;
     const fixed = nail || new_fixed;
-    return { shownX: x, shownY: y, fixed, radius: radiusOf({ mass: new_mass, fixed }) };
+    return { shownX: x, shownY: y, fixed, radius: new_radius ?? radiusOf({ mass: new_mass, fixed }) };
   }
 
   /**
@@ -61,10 +66,9 @@ export class Builder {
    * @returns {End | undefined}
    */
   endAt(pointer, except) {
-    const sketches = [...this.unconfirmed].flatMap((plan) => plan.masses);
     return (
       massAt(this.#editor.scene.masses.values(), pointer, pointer.reach, { except }) ??
-      massAt(sketches, pointer, pointer.reach, { except })
+      massAt(this.sketches, pointer, pointer.reach, { except })
     );
   }
 

@@ -56,7 +56,7 @@ export function pasteLastCopy(editor) {
  */
 async function paste(editor, xsp, near) {
   const { settings } = editor.scene;
-  const discs = skimMasses(xsp).map((mass) => ({ ...mass, radius: radiusOf(mass) }));
+  const discs = skimMasses(xsp).map((mass) => ({ ...mass, radius: mass.radius ?? radiusOf(mass) }));
   if (discs.length === 0) return editor.say("The clipboard holds no masses to paste.");
   const middle = middleOf(boxAround(discs));
   // Snapping the move, not the middle, keeps masses on the grid that were on it.

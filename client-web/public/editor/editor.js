@@ -50,6 +50,8 @@ export class Editor {
   changed = new Signal();
   /** Something that the canvas shows has changed. */
   redraw = new Signal();
+  /** The canvas has been drawn, and whatever moves with it should keep up. */
+  drawn = new Signal();
   /** @type {Signal<Notice>} */
   notices = new Signal();
 

@@ -1,5 +1,6 @@
 // Decides what the camera shows: the whole world until someone moves it, or what another member sees.
 
+import { headroomOf } from "../canvas/backdrops.js";
 import { boxAround, contains, discOf } from "../scene/geometry.js";
 
 /** @import { MemberId } from "../protocol/types.js" */
@@ -38,8 +39,8 @@ export class Viewpoint {
   }
 
   get #presentSize() {
-    const { width, height } = this.#editor.scene.settings;
-    return `${width} ${height}`;
+    const { settings } = this.#editor.scene;
+    return `${settings.width} ${settings.height + headroomOf(settings)}`;
   }
 
   get #leader() {
@@ -53,7 +54,11 @@ export class Viewpoint {
     const masses = [...this.#editor.scene.masses.values()].map(discOf).filter((disc) => contains(near, disc));
     this.following = null;
     this.#worldSize = this.#presentSize;
-    this.#fitted = boxAround([{ x: 0, y: 0 }, { x: width, y: height }, ...masses]);
+    this.#fitted = boxAround([
+      { x: 0, y: 0 },
+      { x: width, y: height + headroomOf(this.#editor.scene.settings) },
+      ...masses,
+    ]);
     this.#editor.camera.fit(this.#fitted, this.margins());
   }
 

@@ -39,6 +39,7 @@ export function listenToPointers(canvas, editor) {
       reach: reach / camera.scale,
       button: press?.button ?? "left",
       shift: event.shiftKey,
+      touch: event.pointerType === "touch",
       dragged: press?.dragged ?? false,
       time: event.timeStamp,
     };

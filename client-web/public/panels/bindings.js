@@ -1,12 +1,12 @@
 // Ties a field to the values that it shows and the command that changes them.
 
-import { changeMasses } from "../editor/arrange.js";
 import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { idsOf } from "../scene/scene.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { MassPatch, Property, SettingsPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
+/** @import { Controls } from "../ui/controls.js" */
 
 /** @typedef {number | boolean | string | null} Value */
 
@@ -15,6 +15,7 @@ import { idsOf } from "../scene/scene.js";
  * @property {Property} property
  * @property {() => Value[]} values One for each object.
  * @property {(value: Value, gesture?: number) => Promise<unknown>} write Settles once there is an answer.
+ * @property {() => number | undefined} [inForce] The number that counts while the value is unset.
  * @property {boolean} [local] It is no part of the scene, so a view key may change it.
  */
 
@@ -32,6 +33,14 @@ export function settingBinding(editor, name) {
 }
 
 /**
+ * @param {{ parts: Record<string, Value> }} object
+ * @param {string} name Of one of its own properties, or of a part.
+ */
+function propertyOf(object, name) {
+  return /** @type {Record<string, Value>} */ (name in object.parts ? object.parts : object)[name];
+}
+
+/**
  * @param {Editor} editor
  * @param {keyof MassPatch} name
  * @param {() => Body[]} bodies
@@ -41,8 +50,10 @@ export function massBinding(editor, name, bodies) {
   const moves = ["x", "y", "vx", "vy"].includes(name);
   return {
     property: MASS_PROPERTIES[name],
-    values: () => bodies().map((body) => (moves ? editor.room.stateOf(body) : body)[name]),
-    write: (value, gesture) => changeMasses(editor, bodies(), { [name]: value }, gesture),
+    inForce:
+      name === "radius" ? () => bodies()[0]?.radius : name === "wall_grip" ? () => bodies()[0]?.elasticity : undefined,
+    values: () => bodies().map((body) => propertyOf(moves ? editor.room.stateOf(body) : body, name)),
+    write: (value, gesture) => editor.run({ type: "change_masses", ids: idsOf(bodies()), [name]: value }, gesture),
   };
 }
 
@@ -55,7 +66,7 @@ export function massBinding(editor, name, bodies) {
 export function springBinding(editor, name, springs) {
   return {
     property: SPRING_PROPERTIES[name],
-    values: () => springs().map((spring) => spring[name]),
+    values: () => springs().map((spring) => propertyOf(spring, name)),
     write: (value, gesture) => editor.run({ type: "change_springs", ids: idsOf(springs()), [name]: value }, gesture),
   };
 }
@@ -72,16 +83,17 @@ export function localNumber(label, help, span) {
     name: label,
     label,
     help,
-    kind: { type: "number", min: span[0], max: span[1], above: false, usual: span, unit: null },
+    kind: {
+      type: "number",
+      min: span[0],
+      max: span[1],
+      above: false,
+      usual: span,
+      unit: null,
+      whole: false,
+      optional: false,
+    },
   };
-}
-
-/**
- * @template {object} T
- * @param {T} table
- */
-export function namesIn(table) {
-  return /** @type {(keyof T)[]} */ (Object.keys(table));
 }
 
 /**
@@ -94,6 +106,8 @@ export class Cell {
   #unanswered = 0;
   /** @type {Value} */
   #asked = null;
+  /** @type {number | undefined} Set for as long as one movement of a slider or a colour picker lasts. */
+  #gesture;
 
   /**
    * @param {Editor} editor
@@ -107,6 +121,10 @@ export class Cell {
 
   get pending() {
     return this.#unanswered > 0;
+  }
+
+  get streaming() {
+    return this.#gesture !== undefined;
   }
 
   /** The first object's value, and whether the others differ from it. */
@@ -125,5 +143,50 @@ export class Cell {
     await this.#binding.write(value, gesture);
     this.#unanswered--;
     this.#editor.touch();
+  }
+
+  /** The number to step or slide from. */
+  get number() {
+    return Number(this.read().value ?? this.#binding.inForce?.() ?? 0);
+  }
+
+  /**
+   * Keeps a control showing the value, while it is on screen.
+   * @param {Controls} controls
+   * @param {HTMLElement} element
+   * @param {(state: ReturnType<Cell["read"]>) => void} show
+   */
+  mirror(controls, element, show) {
+    controls.watch(() => {
+      if (element.closest("[hidden], details:not([open])")) return;
+      element.classList.toggle("pending", this.pending);
+      show(this.read());
+    });
+  }
+
+  /**
+   * Writes an input's value as it moves, with each movement as one edit.
+   * @param {HTMLInputElement} input
+   * @param {() => Value} valueOfInput
+   */
+  stream(input, valueOfInput) {
+    /** @type {Value | undefined} */
+    let sent;
+    const send = async () => {
+      if (!this.streaming || sent === valueOfInput()) return;
+      sent = valueOfInput();
+      await this.write(sent, this.#gesture);
+      if (!this.pending) send();
+    };
+    input.addEventListener("input", () => {
+      this.#gesture ??= this.#editor.newGesture();
+      // One at a time keeps a slow line from falling behind the hand. The end of the movement sends the last.
+      if (!this.pending) send();
+    });
+    const finish = () => {
+      send();
+      this.#gesture = sent = undefined;
+    };
+    for (const type of ["change", "pointerup", "blur"]) input.addEventListener(type, finish);
   }
 }

@@ -4,11 +4,15 @@ import { formatNumber, parseNumber } from "../common/numbers.js";
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Cell } from "./bindings.js";
+import { choicePicker, colourPicker, unsetter } from "./pickers.js";
 import { complaint, SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
 
 /** @import { Range } from "../protocol/types.js" */
 /** @import { Controls } from "../ui/controls.js" */
 /** @import { Binding } from "./bindings.js" */
+
+/** Where panels start folded, so as not to cover the scene. */
+export const NARROW = "(max-width: 999px)";
 
 const HOLD = { firstMs: 400, repeatMs: 70, tensAfter: 20 };
 /** @type {Record<string, number | undefined>} */
@@ -27,6 +31,11 @@ export function field(controls, binding) {
     input.classList.add("switch");
     return el("label", { class: "field", title: help }, el("span", {}, label), input);
   }
+  if (kind.type === "choice" || kind.type === "colour") {
+    const picker =
+      kind.type === "choice" ? choicePicker(controls, cell, label, kind.options) : colourPicker(controls, cell, label);
+    return el("div", { class: "field", title: help }, el("span", {}, label), picker);
+  }
   const input = textInput(controls, binding, cell);
   if (kind.type !== "number") return el("label", { class: "stacked", title: help }, label, input);
 
@@ -36,23 +45,15 @@ export function field(controls, binding) {
     { class: "field", title: help },
     el("span", {}, kind.unit ? `${label} (${kind.unit})` : label),
     el("span", { class: "number" }, less, input, more),
-    kind.usual && !cell.locked && slider(controls, cell, kind.usual, label),
+    kind.usual &&
+      !cell.locked &&
+      el(
+        "span",
+        { class: "row slider" },
+        slider(controls, cell, sliderScale(kind.usual, kind.whole), label),
+        kind.optional && unsetter(controls, cell, label),
+      ),
   );
-}
-
-/**
- * Keeps an input showing its cell's value, while it is on screen.
- * @param {Controls} controls
- * @param {HTMLInputElement} input
- * @param {Cell} cell
- * @param {(state: ReturnType<Cell["read"]>) => void} show
- */
-function mirror(controls, input, cell, show) {
-  controls.watch(() => {
-    if (input.closest("[hidden]")) return;
-    input.classList.toggle("pending", cell.pending);
-    show(cell.read());
-  });
 }
 
 /**
@@ -63,7 +64,7 @@ export function checkbox(controls, binding) {
   const cell = new Cell(controls.editor, binding);
   const input = el("input", { type: "checkbox", disabled: cell.locked });
   input.addEventListener("change", () => cell.write(input.checked));
-  mirror(controls, input, cell, ({ value, mixed }) =>
+  cell.mirror(controls, input, ({ value, mixed }) =>
     Object.assign(input, { checked: value && !mixed, indeterminate: mixed }),
   );
   return input;
@@ -94,7 +95,7 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
   /** @param {ReturnType<Cell["read"]>} state */
   function show({ value, mixed }) {
     const text = mixed ? "" : typeof value === "number" ? formatNumber(value) : String(value ?? "");
-    if (range) input.placeholder = mixed ? "Mixed" : "";
+    if (range) input.placeholder = mixed ? "Mixed" : range.optional ? "Unset" : "";
     if (typing || input.value === text) return;
     input.value = text;
     // Typing should replace a number that is moving, not land in the middle of it.
@@ -104,8 +105,9 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
   function accept() {
     if (!typing) return;
     typing = false;
-    const value = range ? parseNumber(input.value) : input.value.trim();
-    const wrong = range && complaint(range, Number(value));
+    const text = input.value.trim();
+    const value = !range ? text : range.optional && !text ? null : parseNumber(text);
+    const wrong = range && value !== null && complaint(range, Number(value));
     if (!wrong) cell.write(value);
     else if (input.value) editor.say(`${label} ${wrong}.`, { alarm: true });
     editor.touch();
@@ -129,13 +131,13 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     } else if (steps && range && !cell.locked) {
       accept();
       if (!event.repeat) gesture = editor.newGesture();
-      cell.write(stepped(range, Number(cell.read().value), event.shiftKey ? 10 * steps : steps), gesture);
+      cell.write(stepped(range, cell.number, event.shiftKey ? 10 * steps : steps), gesture);
     } else {
       return;
     }
     event.preventDefault();
   });
-  mirror(controls, input, cell, show);
+  cell.mirror(controls, input, show);
   return input;
 }
 
@@ -154,7 +156,7 @@ function stepper({ editor }, cell, range, sign, label) {
     icon(sign < 0 ? "minus" : "plus"),
   );
   /** @type {(steps: number, gesture?: number) => void} */
-  const step = (steps, gesture) => void cell.write(stepped(range, Number(cell.read().value), sign * steps), gesture);
+  const step = (steps, gesture) => void cell.write(stepped(range, cell.number, sign * steps), gesture);
   let timer = 0;
   let repeated = false;
 
@@ -185,41 +187,49 @@ function stepper({ editor }, cell, range, sign, label) {
 /**
  * @param {Controls} controls
  * @param {Cell} cell
- * @param {[number, number]} span
+ * @param {ReturnType<typeof sliderScale>} scale
  * @param {string} label
  */
-function slider(controls, cell, span, label) {
-  const scale = sliderScale(span);
+function slider(controls, cell, scale, label) {
   const input = el("input", { type: "range", max: SLIDER_STOPS, tabindex: -1, "aria-label": `${label} slider` });
-  /** @type {number | undefined} Set for as long as one movement lasts. */
-  let gesture;
-  /** The stop that was sent last. */
-  let sent = Number.NaN;
-
-  async function send() {
-    if (gesture === undefined || sent === input.valueAsNumber) return;
-    sent = input.valueAsNumber;
-    await cell.write(scale.valueAt(sent), gesture);
-    if (!cell.pending) send();
-  }
-
-  input.addEventListener("input", () => {
-    gesture ??= controls.editor.newGesture();
-    // One at a time keeps a slow line from falling behind the hand. The end of the movement sends the last.
-    if (!cell.pending) send();
-  });
-  const finish = () => {
-    send();
-    gesture = undefined;
-    sent = Number.NaN;
-  };
-  for (const type of ["change", "pointerup", "blur"]) input.addEventListener(type, finish);
-  mirror(controls, input, cell, ({ value, mixed }) => {
-    if (gesture === undefined) input.valueAsNumber = scale.stopOf(Number(value ?? 0));
-    input.classList.toggle("mixed", mixed);
-    input.setAttribute("aria-valuetext", mixed ? "Mixed" : String(value));
+  cell.stream(input, () => scale.valueAt(input.valueAsNumber));
+  cell.mirror(controls, input, ({ value, mixed }) => {
+    if (!cell.streaming) input.valueAsNumber = scale.stopOf(cell.number);
+    input.classList.toggle("mixed", mixed || value === null);
+    input.setAttribute("aria-valuetext", mixed ? "Mixed" : String(value ?? "Unset"));
   });
   return input;
+}
+
+/**
+ * Fields under a heading that opens them.
+ * @param {Controls} controls
+ * @param {string} title
+ * @param {import("../ui/dom.js").Child[]} content
+ */
+export function folded(controls, title, ...content) {
+  // Fields are not kept up to date while they are folded away.
+  return el("details", { ontoggle: () => controls.updateNow() }, el("summary", {}, title), ...content);
+}
+
+/**
+ * A panel's body, and the button that folds it.
+ * @param {Controls} controls
+ * @param {import("../ui/dom.js").Child} title
+ * @param {() => boolean} usual Whether it is open until the button is pressed.
+ */
+export function foldButton(controls, title, usual) {
+  /** @type {boolean | undefined} */
+  let chosen;
+  const open = () => chosen ?? usual();
+  const toggle = () => {
+    chosen = !open();
+    controls.updateNow();
+  };
+  const fold = button({ class: "fold", onclick: toggle }, icon("chevron"), title);
+  controls.watch(() => fold.setAttribute("aria-expanded", String(open())));
+  const body = el("div", { class: "panel-body", tabindex: controls.editor.canEdit ? undefined : 0 });
+  return { fold, body: controls.when(open, body) };
 }
 
 /**

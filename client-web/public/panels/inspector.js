@@ -2,20 +2,16 @@
 
 import { count } from "../common/numbers.js";
 import { ACTIONS, applies } from "../editor/actions.js";
-import { MASS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { TOOLS } from "../tools/toolbox.js";
-import { button, byId, el, setText } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { localNumber, massBinding, namesIn, settingBinding, springBinding } from "./bindings.js";
-import { field, group } from "./fields.js";
+import { byId, el, setText } from "../ui/dom.js";
+import { localNumber, settingBinding } from "./bindings.js";
+import { field, foldButton, folded, group, NARROW } from "./fields.js";
+import { linkFields, massFields } from "./parts.js";
 
 /** @import { Controls } from "../ui/controls.js" */
 
-const MOTION = ["x", "y", "vx", "vy"];
-const MAKES_MASSES = ["mass", "nail", "chain", "shape"];
-const MAKES_SPRINGS = ["spring", "chain", "shape"];
-/** Where the panel starts folded, so as not to cover the scene. */
-const NARROW = "(max-width: 999px)";
+const MAKES_MASSES = ["mass", "nail", "chain", "shape", "construct"];
+const MAKES_SPRINGS = ["spring", "chain", "shape", "construct"];
 
 /** @param {Controls} controls */
 export function buildInspector(controls) {
@@ -39,15 +35,9 @@ export function buildInspector(controls) {
     );
   });
 
-  let open = !matchMedia(NARROW).matches;
-  const fold = button({ class: "fold" }, icon("chevron"), title);
-  fold.addEventListener("click", () => {
-    open = !open;
-    controls.updateNow();
-  });
-  controls.watch(() => fold.setAttribute("aria-expanded", String(open)));
+  const startsOpen = !matchMedia(NARROW).matches;
+  const { fold, body } = foldButton(controls, title, () => startsOpen);
   const quick = el("span", { class: "row" }, controls.button(ACTIONS.duplicate), controls.button(ACTIONS.delete));
-  const body = controls.when(() => open, el("div", { class: "panel-body", tabindex: editor.canEdit ? undefined : 0 }));
   body.append(...selectionGroups(controls), ...toolGroups(controls));
   panel.append(
     el(
@@ -73,12 +63,6 @@ function selectionGroups(controls) {
         controls.when(() => applies(editor, ACTIONS[name]), controls.button(ACTIONS[name], "text")),
       ),
     );
-  /** @param {boolean} motion */
-  const massFields = (motion) =>
-    namesIn(MASS_PROPERTIES)
-      .filter((name) => MOTION.includes(name) === motion)
-      .map((name) => field(controls, massBinding(editor, name, masses)));
-  const springFields = namesIn(SPRING_PROPERTIES).map((name) => field(controls, springBinding(editor, name, springs)));
   const arranging = /** @type {const} */ ([
     "rotateLeft",
     "rotateRight",
@@ -87,14 +71,16 @@ function selectionGroups(controls) {
     "shrink",
     "grow",
   ]);
-  const motion = el("details", {}, el("summary", {}, "Position and velocity"), ...massFields(true));
 
   return [
     controls.when(
       () => masses().length,
-      group("Selected masses", ...massFields(false), motion, commands("connect", "stop", "setCentre")),
+      group("Selected masses", ...massFields(controls, masses), commands("connect", "stop", "setCentre")),
     ),
-    controls.when(() => springs().length, group("Selected springs", ...springFields, commands("setRestLength"))),
+    controls.when(
+      () => springs().length,
+      group("Selected springs", ...linkFields(controls, springs), commands("setRestLength", "reverse")),
+    ),
     controls.when(
       () => editor.canEdit && masses().length > 1,
       group("Arrange", el("div", { class: "row spread" }, ...arranging.map((name) => controls.button(ACTIONS[name])))),
@@ -121,7 +107,12 @@ function toolGroups(controls) {
     controls.when(() => ["chain", "shape"].includes(tools.name), group("Layout", spacing)),
     controls.when(
       () => MAKES_MASSES.includes(tools.name),
-      group("New masses", ...settings("new_mass", "new_elasticity"), fixed),
+      group(
+        "New masses",
+        ...settings("new_mass", "new_elasticity"),
+        fixed,
+        folded(controls, "Radius, drag and grip", ...settings("new_radius", "new_velocity_kept", "new_wall_grip")),
+      ),
     ),
     controls.when(
       () => MAKES_SPRINGS.includes(tools.name),

@@ -1,10 +1,10 @@
 // The scene as tables: all that the canvas shows and does, for a keyboard or a screen reader.
 
 import { clamp, parseNumber } from "../common/numbers.js";
-import { MASS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
+import { kindOf } from "../scene/parts.js";
 import { inOrder } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
-import { massBinding, namesIn, springBinding } from "./bindings.js";
+import { massBinding, springBinding } from "./bindings.js";
 import { checkbox, group, textInput } from "./fields.js";
 
 /** @import { Id } from "../protocol/types.js" */
@@ -12,6 +12,9 @@ import { checkbox, group, textInput } from "./fields.js";
 /** @import { Binding } from "./bindings.js" */
 
 const PAGE = 8;
+/** Parts would make the tables too wide to read, and the inspector has them for whichever rows are ticked. */
+const MASS_COLUMNS = /** @type {const} */ (["x", "y", "vx", "vy", "mass", "elasticity", "fixed"]);
+const SPRING_COLUMNS = /** @type {const} */ (["stiffness", "damping", "rest_length"]);
 
 /** @param {Controls} controls */
 export function objectsPanel(controls) {
@@ -23,7 +26,7 @@ export function objectsPanel(controls) {
     "Mass",
     scene.masses,
     () => "",
-    (object) => namesIn(MASS_PROPERTIES).map((name) => massBinding(editor, name, object)),
+    (object) => MASS_COLUMNS.map((name) => massBinding(editor, name, object)),
   );
   const addMass = form("Add mass", ["X", "Y"], (x, y) => {
     builder.buildAndSelect({ masses: [builder.sketchNear({ x, y })], springs: [] });
@@ -33,8 +36,8 @@ export function objectsPanel(controls) {
     controls,
     "Spring",
     scene.springs,
-    ({ a, b }) => ` (${a} to ${b})`,
-    (object) => namesIn(SPRING_PROPERTIES).map((name) => springBinding(editor, name, object)),
+    (link) => ` (${link.a} to ${link.b})${kindOf(link) === "spring" ? "" : `, ${kindOf(link)}`}`,
+    (object) => SPRING_COLUMNS.map((name) => springBinding(editor, name, object)),
   );
   const addSpring = form("Add spring", ["From mass", "To mass"], (a, b) => {
     const [from, to] = [scene.masses.get(a), scene.masses.get(b)];

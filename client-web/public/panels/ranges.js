@@ -11,8 +11,9 @@ export const SLIDER_STOPS = 200;
  * @param {Range} range
  * @param {number} value
  */
-export function complaint({ min, max, above }, value) {
+export function complaint({ min, max, above, whole }, value) {
   if (!Number.isFinite(value)) return "must be a number";
+  if (whole && !Number.isInteger(value)) return "must be a whole number";
   if (min !== null && (above ? value <= min : value < min)) return `must be ${above ? "above" : "at least"} ${min}`;
   if (max !== null && value > max) return `must be at most ${max}`;
   return undefined;
@@ -25,22 +26,24 @@ export function complaint({ min, max, above }, value) {
  * @param {number} steps
  */
 export function stepped(range, value, steps) {
-  const span = range.usual ? range.usual[1] - range.usual[0] : Infinity;
+  const span = range.usual && !range.whole ? range.usual[1] - range.usual[0] : Infinity;
   const step = Math.min(10 ** Math.floor(Math.log10(span / 50)), 1);
   const next = Number((value + steps * step).toPrecision(12));
   // Where zero is not allowed, halving goes on towards it.
-  if (next <= 0 && complaint(range, 0)) return Math.max(Number((value / 2).toPrecision(3)), range.min ?? 0);
+  if (next <= 0 && !range.whole && complaint(range, 0))
+    return Math.max(Number((value / 2).toPrecision(3)), range.min ?? 0);
   return clamp(next, range.min ?? -Infinity, range.max ?? Infinity);
 }
 
 /**
  * Maps a slider's stops to a span and back. A span over several powers of ten gets a logarithmic scale.
  * @param {[number, number]} span
+ * @param {boolean} whole
  */
-export function sliderScale([low, high]) {
+export function sliderScale([low, high], whole) {
   const logarithmic = low > 0 && high / low >= 100;
   const [from, to] = logarithmic ? [Math.log(low), Math.log(high)] : [low, high];
-  const grain = 10 ** Math.floor(Math.log10((high - low) / 100));
+  const grain = whole ? 1 : 10 ** Math.floor(Math.log10((high - low) / 100));
   return {
     /** @param {number} value */
     stopOf: (value) => (((logarithmic ? Math.log(Math.max(value, low)) : value) - from) / (to - from)) * SLIDER_STOPS,

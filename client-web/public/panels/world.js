@@ -24,13 +24,17 @@ const GROUPS = {
     "wall_left",
     "wall_right",
     "wall_bottom",
+    "solid_walls",
     "stickiness",
     ["repulsion", "repulsion_strength", "repulsion_exponent"],
   ],
   Size: ["width", "height"],
   Building: [["grid_snap", "grid_size"], "show_springs"],
-  Time: ["speed", "auto_step", "time_step", ["adaptive", "precision"]],
-  About: ["description"],
+  Time: ["speed", "solver", "auto_step", "time_step", ["adaptive", "precision"]],
+  Muscles: ["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards", "wave_phase"],
+  "Food and chance": [["food_mode", "food_every", "food_most"], "seed"],
+  Looks: ["backdrop", "colouring"],
+  About: ["description", "group", "tool"],
 };
 
 /** @param {Controls} controls */
@@ -42,7 +46,20 @@ export function worldPanel(controls) {
   const switched = ([flag, ...rest]) => {
     const details = el("div", { class: "indented", role: "group", "aria-label": SETTINGS_PROPERTIES[flag].label });
     controls.when(() => editor.scene.settings[flag], details).append(...rest.map(setting));
-    return el("div", {}, setting(flag), details);
+    const element = el("div", {}, setting(flag), details);
+    if (flag !== "adaptive") return element;
+    const isRk4 = () => editor.scene.settings.solver === "rk4";
+    const why = el(
+      "p",
+      { class: "note" },
+      "An adaptive step and its precision need the Runge–Kutta solver, which alone estimates its error.",
+    );
+    return el(
+      "div",
+      {},
+      controls.when(isRk4, element),
+      controls.when(() => !isRk4(), why),
+    );
   };
   return Object.entries(GROUPS).map(([title, entries]) =>
     group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry)))),

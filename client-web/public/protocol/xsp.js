@@ -1,26 +1,51 @@
-// The little of `.xsp` that the clipboard needs. Reading a file properly is the server's job.
+// The little of `.xsp` that the clipboard and a new room need. Reading a file properly is the server's job.
 
-import { XSP_HEADER } from "./tables.js";
+import { differences } from "../scene/parts.js";
+import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from "./tables.js";
 
-/** @import { Mass, Spring } from "./types.js" */
+/** @import { MassParts } from "../scene/parts.js" */
+/** @import { Link } from "../scene/scene.js" */
+/** @import { Mass } from "./types.js" */
+
+/** An empty room. XSpringies' own defaults have no gravity and limp springs, in which a first try would do nothing. */
+export const STARTER = `${XSP_HEADER}\nfrce 0 1 10 0\nkspr 50\nelas 0.6\n`;
+
+/** As the server writes them, so that no line is long. */
+const PAIRS_ON_A_LINE = 5;
+
+/**
+ * @param {string} start The keyword, and the object's number.
+ * @param {Record<string, unknown>} parts
+ * @param {Record<string, unknown>} defaults
+ */
+function partLines(start, parts, defaults) {
+  const pairs = differences(parts, defaults).map(
+    ([name, value]) => `${name} ${typeof value === "boolean" ? Number(value) : value}`,
+  );
+  const lines = [];
+  while (pairs.length > 0) lines.push([start, ...pairs.splice(0, PAIRS_ON_A_LINE)].join(" "));
+  return lines;
+}
 
 /**
  * Writes masses, and springs between them, with no settings.
- * @param {Mass[]} masses
- * @param {Spring[]} springs
+ * @param {(Mass & { parts: MassParts })[]} masses
+ * @param {Link[]} springs
  */
 export function writeXsp(masses, springs) {
   const numbers = new Map(masses.map((mass, index) => [mass.id, index + 1]));
   const lines = [
-    XSP_HEADER,
-    ...masses.map(({ id, x, y, vx, vy, mass, elasticity, fixed }) =>
-      ["mass", numbers.get(id), x, y, vx, vy, fixed ? -mass : mass, elasticity].join(" "),
-    ),
-    ...springs.map(({ a, b, stiffness, damping, rest_length }, index) =>
+    ...masses.flatMap(({ x, y, vx, vy, mass, elasticity, fixed, parts }, index) => [
+      ["mass", index + 1, x, y, vx, vy, fixed ? -mass : mass, elasticity].join(" "),
+      ...partLines(`+mass ${index + 1}`, parts, MASS_PART_DEFAULTS),
+    ]),
+    ...springs.flatMap(({ a, b, stiffness, damping, rest_length, parts }, index) => [
       ["spng", index + 1, numbers.get(a), numbers.get(b), stiffness, damping, rest_length].join(" "),
-    ),
+      ...partLines(`+spng ${index + 1}`, parts, SPRING_PART_DEFAULTS),
+    ]),
   ];
-  return `${lines.join("\n")}\n`;
+  const format = lines.length > masses.length + springs.length ? [`+format ${XSP_FORMAT}`] : [];
+  return `${[XSP_HEADER, ...format, ...lines].join("\n")}\n`;
 }
 
 /**
@@ -28,8 +53,16 @@ export function writeXsp(masses, springs) {
  * @param {string} text
  */
 export function skimMasses(text) {
+  const sized = text.matchAll(/^[ \t]*\+mass[ \t]+(\d+).*[ \t]radius[ \t]+(\d\S*)/gim);
+  const radii = new Map([...sized].map(([, number, radius]) => [Number(number), Number(radius) || 0]));
   return [...text.matchAll(/^[ \t]*mass[ \t]+(.*)/gim)]
     .map(([, fields]) => fields.replaceAll(",", ".").split(/\s+/).map(Number))
-    .map(([, x, y, , , mass]) => ({ x, y, mass: Math.abs(mass) || 1, fixed: mass < 0 }))
+    .map(([number, x, y, , , mass]) => ({
+      x,
+      y,
+      mass: Math.abs(mass) || 1,
+      fixed: mass < 0,
+      radius: radii.get(number),
+    }))
     .filter(({ x, y }) => Number.isFinite(x + y));
 }

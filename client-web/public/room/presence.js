@@ -4,7 +4,10 @@
 /** The server passes presence on once a frame, so more often would be wasted. */
 const INTERVAL_MS = 33;
 
-/** Shows the others this member's cursor, selection, half-made spring and view. It sends only what has changed. */
+/**
+ * Shows the others this member's cursor, selection, half-made spring and view. The cursor also leads and kicks masses,
+ * so it goes even with nobody else here. Only what has changed is sent.
+ */
 export class PresenceSender {
   #connection;
   /** @type {Presence} */
@@ -26,10 +29,12 @@ export class PresenceSender {
   /** @param {Presence} patch */
   show(patch) {
     Object.assign(this.#wanted, patch);
-    this.#timer ||= setTimeout(() => this.#send(), INTERVAL_MS);
+    this.#timer ||= setTimeout(() => this.flush(), INTERVAL_MS);
   }
 
-  #send() {
+  /** Sends what is waiting now, before something replaces it. */
+  flush() {
+    clearTimeout(this.#timer);
     this.#timer = 0;
     const news = Object.entries(this.#wanted).filter(([name, value]) => {
       const json = JSON.stringify(value);

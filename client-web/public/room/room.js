@@ -3,6 +3,7 @@
 import { Signal } from "../common/signal.js";
 import { Motion } from "../scene/motion.js";
 import { SceneMirror } from "../scene/scene.js";
+import { Wave } from "../scene/wave.js";
 
 /** @import { Event, Id, Limits, Member, MemberId, Presence, Snapshot, Status, Undoable } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
@@ -12,6 +13,7 @@ import { SceneMirror } from "../scene/scene.js";
 export class Room {
   scene;
   motion;
+  wave;
   /** @type {Map<MemberId, Person>} */
   members = new Map();
   /** @type {Status} */
@@ -37,16 +39,32 @@ export class Room {
   constructor(connection, welcome) {
     this.scene = new SceneMirror(welcome.scene.settings);
     this.motion = new Motion(this.scene);
+    this.wave = new Wave(this.scene);
     this.status = welcome.status;
     this.myId = welcome.you.id;
     this.limits = welcome.limits;
     this.role = welcome.you.role;
     this.#replace(welcome);
-    connection.frames.on((frame) => this.motion.receive(frame, performance.now()));
+    connection.frames.on((frame) => {
+      this.motion.receive(frame, performance.now());
+      this.wave.advance(frame.time, this.status.running);
+    });
     connection.events.on((event) => {
       this.#apply(event);
+      this.wave.hear(event);
       this.applied.emit(event);
     });
+  }
+
+  /**
+   * Sets where the masses and the wave are shown at this instant.
+   * @param {number} now
+   * @returns {boolean} Whether there is more to play.
+   */
+  show(now) {
+    const more = this.motion.show(now);
+    this.wave.show(this.motion.shownTime, this.status.running);
+    return more;
   }
 
   get others() {
@@ -63,9 +81,9 @@ export class Room {
    * @param {Body} body
    */
   stateOf(body) {
-    const { id, mass, elasticity, fixed } = body;
+    const { id, mass, elasticity, fixed, parts } = body;
     const { vx, vy } = this.status.running ? this.motion.velocityOf(body) : body;
-    return { id, x: body.shownX, y: body.shownY, vx, vy, mass, elasticity, fixed };
+    return { id, x: body.shownX, y: body.shownY, vx, vy, mass, elasticity, fixed, parts };
   }
 
   /** @param {Event} event */

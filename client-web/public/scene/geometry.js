@@ -6,7 +6,7 @@ import { NAIL_RADIUS } from "../protocol/tables.js";
 /** @typedef {Point & { radius: number }} Disc */
 
 /**
- * As `Mass::radius` in the protocol crate.
+ * The radius of a mass that has none set, as `Mass::radius` in the protocol crate.
  * @param {{ mass: number, fixed: boolean }} mass
  */
 export function radiusOf({ mass, fixed }) {

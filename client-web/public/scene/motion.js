@@ -21,6 +21,8 @@ const ROUNDING = 0.5 / RESOLUTION;
 export class Motion {
   /** @type {Frame | null} The newest frame, which may not be on show yet. */
   latest = null;
+  /** The simulated time on show. */
+  shownTime = 0;
 
   #scene;
   /** @type {Frame[]} */
@@ -88,6 +90,7 @@ export class Motion {
     while (this.#waiting.length > 0 && this.#playhead >= span.end) this.#advance();
     const done = span.end === span.start || this.#playhead >= span.end;
     const left = done ? 0 : Math.min((span.end - this.#playhead) / (span.end - span.start), 1);
+    this.shownTime = span.time - span.duration * left;
     for (const body of this.#scene.masses.values()) {
       body.shownX = body.toX - (body.toX - body.fromX) * left;
       body.shownY = body.toY - (body.toY - body.fromY) * left;

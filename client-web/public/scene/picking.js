@@ -1,5 +1,6 @@
 import { clamp } from "../common/numbers.js";
 import { contains, discOf, distance } from "./geometry.js";
+import { isElusive } from "./parts.js";
 
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Box } from "./geometry.js" */
@@ -45,13 +46,14 @@ export function massAt(bodies, { x, y }, reach, { favour, except } = {}) {
  * @param {Link} spring
  * @param {Point} point
  */
-function gapToSpring({ from, to }, point) {
+function gapToSpring({ from, to, parts }, point) {
   const dx = to.shownX - from.shownX;
   const dy = to.shownY - from.shownY;
   const x = point.x - from.shownX;
   const y = point.y - from.shownY;
   const along = clamp((x * dx + y * dy) / (dx * dx + dy * dy || 1), 0, 1);
-  return Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2);
+  const gap = Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2);
+  return parts.style === "body" ? Math.max(gap - from.radius - along * (to.radius - from.radius), 0) : gap;
 }
 
 /**
@@ -60,13 +62,16 @@ function gapToSpring({ from, to }, point) {
  * @param {Point} point
  * @param {number} reach
  * @param {Set<Id>} favour A duplicate lies on its original, and a drag should take the one that is selected.
+ * @param {boolean} running
  * @returns {Body | Link | undefined}
  */
-export function objectAt(scene, point, reach, favour) {
-  const mass = massAt(scene.masses.values(), point, reach, { favour });
+export function objectAt(scene, point, reach, favour, running) {
+  const bodies = [...scene.masses.values()].filter((body) => !running || !isElusive(body));
+  const mass = massAt(bodies, point, reach, { favour });
   if (!scene.settings.show_springs) return mass;
   const spring = nearest(scene.springs.values(), reach * 0.7, (spring) => {
     const gap = gapToSpring(spring, point);
+    if (gap <= reach && running && isElusive(spring)) return Infinity;
     return gap <= reach && favour.has(spring.id) ? gap - NUDGE : gap;
   });
   if (!mass || !spring) return mass ?? spring;

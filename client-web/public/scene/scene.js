@@ -1,6 +1,9 @@
+import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS } from "../protocol/tables.js";
 import { radiusOf } from "./geometry.js";
+import { assign } from "./parts.js";
 
 /** @import { Change, Id, Mass, Scene, Settings, Spring } from "../protocol/types.js" */
+/** @import { LinkParts, MassParts } from "./parts.js" */
 
 /**
  * Where a mass is drawn. `Motion` moves it from one frame's position to the next one's, and passes over the frames
@@ -14,8 +17,11 @@ import { radiusOf } from "./geometry.js";
  * @property {number} toY
  * @property {number} settledAt
  */
-/** @typedef {Mass & Track & { radius: number }} Body A mass. Its `x` and `y` are as of its last edit or rest. */
-/** @typedef {Spring & { from: Body, to: Body }} Link A spring, with the masses at its ends. */
+/**
+ * A mass. Its `x` and `y` are as of its last edit or rest, and its `radius` is the one in force, set or not.
+ * @typedef {Omit<Mass, keyof MassParts> & Track & { radius: number, parts: MassParts }} Body
+ */
+/** @typedef {Omit<Spring, keyof LinkParts> & { from: Body, to: Body, parts: LinkParts }} Link A spring and its ends. */
 
 /** The masses, springs and settings of a room, kept up by its `changed` events. */
 export class SceneMirror {
@@ -23,6 +29,12 @@ export class SceneMirror {
   masses = new Map();
   /** @type {Map<Id, Link>} */
   springs = new Map();
+  /** @type {Set<Body>} */
+  massesWithParts = new Set();
+  /** @type {Set<Link>} */
+  linksWithParts = new Set();
+  /** The wave's phase at the instant that is drawn. */
+  shownPhase = 0;
   settings;
 
   /** @param {Settings} settings */
@@ -43,6 +55,8 @@ export class SceneMirror {
     this.settings = settings;
     this.masses.clear();
     this.springs.clear();
+    this.massesWithParts.clear();
+    this.linksWithParts.clear();
     return this.apply({ type: "add", masses, springs });
   }
 
@@ -53,12 +67,13 @@ export class SceneMirror {
   apply(change) {
     switch (change.type) {
       case "add": {
-        const bodies = change.masses.map(bodyOf);
-        for (const body of bodies) this.masses.set(body.id, body);
-        for (const spring of change.springs) this.#link(spring);
+        const bodies = change.masses.map((mass) => this.#addMass(mass));
+        for (const spring of change.springs) this.#addLink(spring);
         return bodies;
       }
       case "remove":
+        for (const link of lookUp(this.springs, change.springs)) this.linksWithParts.delete(link);
+        for (const body of lookUp(this.masses, change.masses)) this.massesWithParts.delete(body);
         for (const id of change.springs) this.springs.delete(id);
         for (const id of change.masses) this.masses.delete(id);
         break;
@@ -68,12 +83,15 @@ export class SceneMirror {
           if (!body) return [];
           // While a room runs, the coordinate that an edit leaves out is where the frames have taken it.
           const moved = "x" in edit || "y" in edit;
-          Object.assign(body, moved && { x: body.toX, y: body.toY }, edit);
-          body.radius = radiusOf(body);
+          if (moved) Object.assign(body, { x: body.toX, y: body.toY });
+          this.#setMass(body, edit);
           return moved ? [body] : [];
         });
       case "set_springs":
-        for (const edit of change.springs) Object.assign(this.springs.get(edit.id) ?? {}, edit);
+        for (const edit of change.springs) {
+          const link = this.springs.get(edit.id);
+          if (link) this.#setLink(link, edit);
+        }
         break;
       case "set_settings":
         Object.assign(this.settings, change.settings);
@@ -82,22 +100,47 @@ export class SceneMirror {
     return [];
   }
 
-  /** @param {Spring} spring */
-  #link(spring) {
-    const from = this.masses.get(spring.a);
-    const to = this.masses.get(spring.b);
-    if (from && to) this.springs.set(spring.id, Object.assign(spring, { from, to }));
+  /** @param {Mass} values */
+  #addMass(values) {
+    const { id, x, y, vx, vy, mass, elasticity, fixed } = values;
+    const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
+    const body = Object.assign(
+      { id, x, y, vx, vy, mass, elasticity, fixed, radius: 0, parts: MASS_PART_DEFAULTS },
+      track,
+    );
+    this.masses.set(id, body);
+    this.#setMass(body, values);
+    return body;
   }
-}
 
-/**
- * @param {Mass} mass
- * @returns {Body}
- */
-function bodyOf(mass) {
-  const { x, y } = mass;
-  const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
-  return Object.assign(mass, track, { radius: radiusOf(mass) });
+  /** @param {Spring} values */
+  #addLink(values) {
+    const { id, a, b, stiffness, damping, rest_length } = values;
+    const [from, to] = [this.masses.get(a), this.masses.get(b)];
+    if (!from || !to) return;
+    const link = { id, a, b, stiffness, damping, rest_length, from, to, parts: SPRING_PART_DEFAULTS };
+    this.springs.set(id, link);
+    this.#setLink(link, values);
+  }
+
+  /**
+   * @param {Body} body
+   * @param {Partial<Mass>} values
+   */
+  #setMass(body, values) {
+    assign(body, values, MASS_PART_DEFAULTS);
+    body.radius = body.parts.radius ?? radiusOf(body);
+    this.massesWithParts[body.parts === MASS_PART_DEFAULTS ? "delete" : "add"](body);
+  }
+
+  /**
+   * @param {Link} link
+   * @param {Partial<Spring>} values
+   */
+  #setLink(link, values) {
+    assign(link, values, SPRING_PART_DEFAULTS);
+    this.linksWithParts[link.parts === SPRING_PART_DEFAULTS ? "delete" : "add"](link);
+  }
 }
 
 /**

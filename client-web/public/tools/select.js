@@ -5,6 +5,7 @@ import { idsWithin, massAt, objectAt } from "../scene/picking.js";
 import { carrying } from "./carrying.js";
 import { handleAt, reshaping } from "./handles.js";
 import { panning } from "./pan.js";
+import { isFed, isSteered, playing } from "./playing.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
@@ -15,14 +16,15 @@ import { panning } from "./pan.js";
  */
 export function selectTool(editor) {
   /** @param {Pointer} pointer */
-  const pick = (pointer) => objectAt(editor.scene, pointer, pointer.reach, editor.selection);
+  const pick = (pointer) =>
+    objectAt(editor.scene, pointer, pointer.reach, editor.selection, editor.room.status.running);
 
   return {
     hint() {
       if (editor.tools.adding) return "Tap objects to add or remove them, or drag a box.";
-      const { description } = editor.scene.settings;
-      if (description && editor.selection.size === 0) return description;
       if (!editor.canEdit) return "You are watching. Select something to see its values.";
+      if (isSteered(editor)) return "Move the pointer or a finger over the scene. Pause to edit it.";
+      if (isFed(editor)) return "Tap an empty spot to leave food, or drag a mass.";
       if (editor.room.status.running) return "Drag a mass to move it, or flick it to throw it.";
       return editor.selection.size > 0
         ? "Drag the selection to move it."
@@ -44,6 +46,8 @@ export function selectTool(editor) {
       const handle = handleAt(editor, press);
       if (handle) return reshaping(editor, press, handle);
       const adds = press.shift || editor.tools.adding;
+      const play = playing(editor, press, object, () => boxing(editor, press, adds));
+      if (play) return play;
       if (!object) return boxing(editor, press, adds);
       if (adds) return adding(editor, press, object.id);
 

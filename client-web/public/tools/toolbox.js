@@ -2,6 +2,8 @@
 // exactly one of `up` and `cancel`. Escape, a second finger, a lost pointer and a lost connection all cancel it.
 
 import { chainTool } from "./chain.js";
+import { constructTool } from "./construct.js";
+import { feedTool } from "./feed.js";
 import { massTool } from "./mass.js";
 import { panning, panTool } from "./pan.js";
 import { pullTool } from "./pull.js";
@@ -22,6 +24,7 @@ import { springTool } from "./spring.js";
  * @property {number} reach How far from an object, in world units, still counts as on it.
  * @property {"left" | "middle" | "right"} button
  * @property {boolean} shift
+ * @property {boolean} [touch] It is a finger.
  * @property {boolean} dragged Whether it has gone further from its press than a click wobbles.
  * @property {number} time In milliseconds.
  */
@@ -54,13 +57,15 @@ export const TOOLS = {
   shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool },
   pull: { label: "Pull", icon: "pull", key: "P", make: pullTool },
   pan: { label: "Pan", icon: "hand", key: "H", harmless: true, make: panTool },
+  construct: { label: "Construct", icon: "construct", key: "Shift+B", make: constructTool },
+  feed: { label: "Feed", icon: "food", key: "Shift+F", make: feedTool },
 };
 
 /** @typedef {keyof typeof TOOLS} ToolName */
 
 export class Toolbox {
   /** @type {ToolName} */
-  name = "select";
+  name;
   /** @type {keyof typeof import("../scene/shapes.js").MAKERS} */
   maker = "rope";
   /** The distance between the masses that the makers and the chain tool lay. */
@@ -80,7 +85,9 @@ export class Toolbox {
   /** @param {Editor} editor */
   constructor(editor) {
     this.#editor = editor;
-    this.#tool = selectTool(editor);
+    this.name = this.starting;
+    this.#tool = TOOLS[this.name].make(editor);
+    let { starting } = this;
     let wasOnline = true;
     editor.connection.changed.on(() => {
       if (wasOnline && !editor.connection.online) this.interrupt();
@@ -90,7 +97,17 @@ export class Toolbox {
       // A snapshot replaces every mass that a gesture may have hold of.
       if (type === "snapshot" || type === "welcome") this.interrupt();
       else if (type === "changed" || type === "ack" || type === "error") this.#checkDraft();
+      else if (type === "status" && !this.gesture) this.#refresh();
+      // Whoever still holds the scene's own tool goes along when the scene names another.
+      if (starting !== this.starting && this.name === starting && !this.gesture) this.use(this.starting);
+      starting = this.starting;
     });
+  }
+
+  /** @returns {ToolName} The tool that the scene asks for. */
+  get starting() {
+    const { tool } = this.#editor.scene.settings;
+    return tool === "usual" || !this.#editor.canEdit ? "select" : tool;
   }
 
   get hint() {
@@ -135,6 +152,8 @@ export class Toolbox {
   leave() {
     if (this.gesture) return;
     this.pointer = null;
+    // A tap is over before its place would have been sent.
+    this.#editor.presence.flush();
     this.#editor.presence.show({ cursor: null });
     const draft = this.#tool.draft?.();
     this.#editor.showOverlay(draft ? { draft } : {});
@@ -173,11 +192,15 @@ export class Toolbox {
       if (!editor.builder.follow(draft)) {
         this.interrupt();
         editor.say("The mass that your spring started from is gone.");
-      } else if (this.pointer) {
-        this.move(this.pointer);
       } else {
-        this.leave();
+        this.#refresh();
       }
     });
+  }
+
+  /** Has the tool show afresh what a press would do. */
+  #refresh() {
+    if (this.pointer) this.move(this.pointer);
+    else this.leave();
   }
 }

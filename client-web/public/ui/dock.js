@@ -1,6 +1,8 @@
 // The bottom of the page: undo, the tools and what to do with them, and zoom.
 
 import { ACTIONS, allows } from "../editor/actions.js";
+import { CONSTRUCT_ACTIONS } from "../editor/tuning.js";
+import { foragersOf } from "../scene/parts.js";
 import { MAKERS } from "../scene/shapes.js";
 import { TOOLS } from "../tools/toolbox.js";
 import { button, byId, el, setText } from "./dom.js";
@@ -22,7 +24,9 @@ export function buildDock(controls) {
   buildHistory(controls);
   buildTools(controls);
   buildMakers(controls);
+  buildModes(controls);
   buildAdding(controls);
+  buildAbout(controls);
   buildZoom(controls);
   buildGuidance(controls);
 }
@@ -44,9 +48,14 @@ function buildHistory(controls) {
 /** @param {Controls} controls */
 function buildTools(controls) {
   const { editor } = controls;
+  const { scene, tools } = editor;
+  const hasFeeding = () =>
+    [tools.name, tools.starting].includes("feed") || scene.settings.food_mode || foragersOf(scene).length;
   for (const action of TOOL_ACTIONS.filter((action) => allows(editor, action))) {
     const element = byId("tools").appendChild(controls.button(action));
     element.append(el("span", {}, action.label));
+    element.dataset.tool = action.name;
+    if (action.name === "feed") controls.when(hasFeeding, element);
     controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.name === action.name)));
   }
   controls.watch(() => {
@@ -66,6 +75,36 @@ function buildMakers(controls) {
     const element = makers.appendChild(button({ onclick: choose }, icon(name), el("span", {}, MAKERS[name].label)));
     controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.maker === name)));
   }
+}
+
+/** @param {Controls} controls */
+function buildModes(controls) {
+  const { editor } = controls;
+  const modes = controls.when(() => editor.tools.name === "construct", byId("modes"));
+  for (const action of [CONSTRUCT_ACTIONS.build, CONSTRUCT_ACTIONS.simulate]) {
+    const element = modes.appendChild(controls.button(action, "text"));
+    const running = action === CONSTRUCT_ACTIONS.simulate;
+    controls.watch(() => element.setAttribute("aria-pressed", String(editor.room.status.running === running)));
+  }
+}
+
+/**
+ * The scene's line on what to try, until it is dismissed.
+ * @param {Controls} controls
+ */
+function buildAbout(controls) {
+  const { editor } = controls;
+  const description = () => editor.scene.settings.description;
+  let dismissed = "";
+  const dismiss = () => {
+    dismissed = description();
+    editor.touch();
+  };
+  const words = el("p");
+  controls.watch(() => setText(words, description()));
+  controls
+    .when(() => description() && description() !== dismissed, byId("about"))
+    .append(words, button({ "aria-label": "Hide the description", onclick: dismiss }, icon("close")));
 }
 
 /** @param {Controls} controls */

@@ -1,6 +1,7 @@
 // The help sheet. Its shortcuts come from the same tables that the keyboard reads.
 
 import { allows } from "../editor/actions.js";
+import { CONSTRUCT_ACTIONS } from "../editor/tuning.js";
 import { spell } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { TOOL_ACTIONS } from "./dock.js";
@@ -20,6 +21,16 @@ const CROSSHAIR = [
   ["Move it by one unit", "Shift+arrows"],
   ["Jump to the previous or next mass", "[", "]"],
   ["Click; hold it to drag", "Enter"],
+];
+
+const CONSTRUCTING = [
+  ["Add a mass", "Click nothing"],
+  ["Add a spring", "Click two masses"],
+];
+
+const PLAYING = [
+  ["Leave food, in food mode", "Click nothing"],
+  ["Lead or kick masses", "Pointer", "Finger"],
 ];
 
 const THREE_BUTTONS = [
@@ -53,6 +64,8 @@ export function openHelp(editor, commands) {
     "div",
     { class: "help" },
     section("Tools", rowsOf(TOOL_ACTIONS)),
+    editor.canEdit && section("The Construct tool", [...CONSTRUCTING, ...rowsOf(Object.values(CONSTRUCT_ACTIONS))]),
+    editor.canEdit && section("While the room runs", PLAYING),
     section("Getting around", LOOKING),
     section("Without a mouse", CROSSHAIR),
     editor.canEdit && section("With three buttons", THREE_BUTTONS),

@@ -4,10 +4,12 @@ import { startScreen } from "../canvas/screen.js";
 import { ACTIONS } from "../editor/actions.js";
 import { listenToClipboard } from "../editor/clipboard.js";
 import { openFile } from "../editor/files.js";
+import { CONSTRUCT_ACTIONS } from "../editor/tuning.js";
 import { listenToCrosshair } from "../input/crosshair.js";
 import { listenToPointers } from "../input/pointer.js";
 import { listenToShortcuts } from "../input/shortcuts.js";
 import { buildDrawer } from "../panels/drawer.js";
+import { buildGadgets } from "../panels/gadgets.js";
 import { buildInspector } from "../panels/inspector.js";
 import { buildBanners } from "./banners.js";
 import { Controls } from "./controls.js";
@@ -57,13 +59,14 @@ export function buildPage(editor) {
   byId("company").append(membersControl(controls), drawer.opener, share);
   buildBanners(controls);
   buildInspector(controls);
+  buildGadgets(controls);
   buildDock(controls);
   showCursors(editor);
   byId("chrome").hidden = false;
 
   listenToPointers(canvas, editor);
   listenToCrosshair(canvas, editor, (text) => setText(byId("announcer"), text));
-  listenToShortcuts(editor, [...TOOL_ACTIONS, ...commands]);
+  listenToShortcuts(editor, [...TOOL_ACTIONS, ...Object.values(CONSTRUCT_ACTIONS), ...commands]);
   listenToClipboard(editor);
   const refusal = "This link lets you watch, not open files.";
   acceptDrops(editor.canEdit ? "Drop to open it in this room" : refusal, (file) =>
@@ -73,7 +76,7 @@ export function buildPage(editor) {
 
   editor.viewpoint.margins = margins;
   const panels = new ResizeObserver(() => editor.viewpoint.refresh());
-  for (const id of ["drawer", "inspector"]) panels.observe(byId(id));
+  for (const id of ["drawer", "inspector", "gadgets", "about", "modes"]) panels.observe(byId(id));
   editor.viewpoint.fit();
   startScreen(canvas, editor);
   canvas.focus();
@@ -81,15 +84,24 @@ export function buildPage(editor) {
 
 /** The edges of the window that controls cover. */
 function margins() {
-  const [stage, drawer, inspector] = ["stage", "drawer", "inspector"].map((id) => byId(id).getBoundingClientRect());
+  const [stage, drawer, inspector, gadgets, ...strips] = [
+    "stage",
+    "drawer",
+    "inspector",
+    "gadgets",
+    "about",
+    "modes",
+  ].map((id) => byId(id).getBoundingClientRect());
   const beside = drawer.width > 0 && drawer.left > innerWidth / 4;
   // On a phone an open panel is a sheet across the bottom.
   const sheets = [drawer, inspector].filter(({ width, height }) => width === stage.width && height > stage.height / 4);
-  const floor = Math.min(stage.bottom - HINT, ...sheets.map((sheet) => sheet.top));
+  const guidance = strips.reduce((sum, { height }) => sum + (height && height + GAP / 2), HINT);
+  const ceiling = gadgets.width === stage.width && gadgets.height > stage.height / 8 ? gadgets.bottom : stage.top;
+  const floor = Math.min(stage.bottom - guidance, ...sheets.map((sheet) => sheet.top));
   const right = beside ? innerWidth - drawer.left : 0;
   // Its place is kept even while it is away, or the world would jump at every selection.
   const left = innerWidth - right - INSPECTOR > LEAST_WORLD ? INSPECTOR : 0;
-  return { left: left + GAP, right: right + GAP, top: stage.top + GAP / 2, bottom: innerHeight - floor + GAP };
+  return { left: left + GAP, right: right + GAP, top: ceiling + GAP / 2, bottom: innerHeight - floor + GAP };
 }
 
 /**

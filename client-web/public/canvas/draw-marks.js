@@ -1,0 +1,54 @@
+// Small marks for the parts that a paused scene would not show: rails and drivers.
+
+import { curve } from "./figures.js";
+
+/** @import { Driver, Point } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** Pixels that a rail shows beyond its mass, and half the size of a driver's badge. */
+const RAIL = 12;
+const BADGE = 5;
+
+/** @type {(...numbers: number[]) => Point[]} */
+const through = (...numbers) => numbers.flatMap((x, i) => (i % 2 ? [] : [{ x, y: numbers[i + 1] }]));
+const SQUIGGLE = curve(16, (t) => ({ x: 1.6 * t - 0.8 + 0.6 * Math.sin(9 * t), y: -0.7 * Math.cos(9 * t) }));
+
+/** @type {Record<Driver, Point[]>} Each is one stroke, on a square from -1 to 1. */
+const BADGES = {
+  none: [],
+  pointer: through(-0.7, 1, -0.7, -1, -0.1, -0.4, 0.8, -0.4, -0.7, 1),
+  sine: curve(12, (t) => ({ x: 2 * t - 1, y: 0.8 * Math.sin(2 * Math.PI * t) })),
+  load: through(0, 1, 0, -1, -0.7, -0.2, 0, -1, 0.7, -0.2),
+  wander: SQUIGGLE,
+  forage: curve(12, (t) => (t % 1 ? { x: Math.cos(2 * Math.PI * t), y: Math.sin(2 * Math.PI * t) } : { x: 0, y: 0 })),
+  hop: curve(12, (t) => ({ x: 2 * t - 1, y: 1.6 * Math.abs(Math.sin(2 * Math.PI * t)) - 0.8 })),
+};
+
+/**
+ * @param {Pen} pen
+ * @param {SceneMirror} scene
+ * @param {string} stroke
+ */
+export function drawMarks(pen, scene, stroke) {
+  const pixel = 1 / pen.camera.scale;
+  const rails = [];
+  const badges = [];
+  for (const { shownX, shownY, radius, parts } of scene.massesWithParts) {
+    const rim = Math.max(radius, pen.leastRadius * pixel);
+    const [dx, dy] = parts.rail === "vertical" ? [0, 1] : [1, 0];
+    for (const side of parts.rail === "none" ? [] : [-1, 1]) {
+      rails.push([rim, rim + RAIL * pixel].map((by) => ({ x: shownX + side * by * dx, y: shownY + side * by * dy })));
+    }
+    if (parts.driver === "none") continue;
+    const aside = 0.75 * rim + (BADGE + 3) * pixel;
+    badges.push(
+      BADGES[parts.driver].map(({ x, y }) => ({
+        x: shownX + aside + x * BADGE * pixel,
+        y: shownY + aside + y * BADGE * pixel,
+      })),
+    );
+  }
+  pen.paths(rails, { stroke, width: 1.5, alpha: 0.7, dash: [3, 2] });
+  pen.paths(badges, { stroke, width: 1.5, round: true });
+}

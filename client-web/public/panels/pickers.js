@@ -1,0 +1,86 @@
+// Controls for the properties that are picked rather than typed: choices and colours.
+
+import { button, byId, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { Controls } from "../ui/controls.js" */
+/** @import { Cell } from "./bindings.js" */
+
+/** @type {Record<string, string | undefined>} The choices whose own word would tell a pupil too little. */
+const WORDS = {
+  rk4: "Runge–Kutta (RK4)",
+  euler: "Semi-implicit Euler",
+  usual: "Select",
+  pointer: "Follows a pointer",
+  sine: "Swings on a sine",
+  load: "Rising load",
+  wander: "Wanders",
+  forage: "Forages",
+  hop: "Hops about",
+  body: "Thick body",
+};
+const UNSET_COLOUR = "#8a91a7";
+
+/**
+ * @param {Controls} controls
+ * @param {Cell} cell
+ * @param {string} label
+ * @param {string[]} options
+ */
+export function choicePicker(controls, cell, label, options) {
+  const select = el(
+    "select",
+    { "aria-label": label, disabled: cell.locked },
+    el("option", { value: "", hidden: true }, "Mixed"),
+    ...options.map((value) => el("option", { value }, WORDS[value] ?? value[0].toUpperCase() + value.slice(1))),
+  );
+  let pointed = false;
+  select.addEventListener("pointerdown", () => {
+    pointed = true;
+  });
+  select.addEventListener("change", () => {
+    cell.write(select.value);
+    // Or the next Space would open the list again rather than play.
+    if (pointed) byId("canvas").focus();
+    pointed = false;
+  });
+  cell.mirror(controls, select, ({ value, mixed }) => {
+    const shown = mixed ? "" : String(value ?? "");
+    if (select.value !== shown) select.value = shown;
+  });
+  return select;
+}
+
+/**
+ * @param {Controls} controls
+ * @param {Cell} cell
+ * @param {string} label
+ */
+export function colourPicker(controls, cell, label) {
+  const input = el("input", { type: "color", "aria-label": label, disabled: cell.locked });
+  const state = el("span", { class: "note" });
+  cell.stream(input, () => input.value.slice(1));
+  cell.mirror(controls, input, ({ value, mixed }) => {
+    if (!cell.streaming) input.value = value && !mixed ? `#${value}` : UNSET_COLOUR;
+    state.textContent = mixed ? "Mixed" : value ? "" : "Auto";
+  });
+  return el("span", { class: "row" }, state, unsetter(controls, cell, label), input);
+}
+
+/**
+ * A button that takes a value away, there while any object has one.
+ * @param {Controls} controls
+ * @param {Cell} cell
+ * @param {string} label
+ */
+export function unsetter(controls, cell, label) {
+  const name = `Unset ${label}`;
+  const element = button(
+    { class: "unset", "aria-label": name, title: name, onclick: () => cell.write(null) },
+    icon("close"),
+  );
+  cell.mirror(controls, element, ({ value, mixed }) => {
+    element.disabled = cell.locked || (value === null && !mixed);
+  });
+  return element;
+}

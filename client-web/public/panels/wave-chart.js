@@ -1,0 +1,163 @@
+// The wave, with each muscle as a dot: across is its phase, and up is how much of the wave it follows.
+
+import { clamp } from "../common/numbers.js";
+import { musclesOf } from "../scene/parts.js";
+import { idsOf } from "../scene/scene.js";
+import { waveAt } from "../scene/wave.js";
+import { svg } from "../ui/dom.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Link } from "../scene/scene.js" */
+/** @import { Controls } from "../ui/controls.js" */
+/** @typedef {{ muscle: number, muscle_phase: number }} Place */
+
+/** In the chart's own units, which are about a pixel. */
+const [WIDTH, HEIGHT, PAD] = [236, 76, 12];
+const REACH = 24;
+const WOBBLE = 3;
+const PIECES = 48;
+const MOST_DOTS = 200;
+
+/** @param {Place} place */
+const spotOf = ({ muscle, muscle_phase }) => ({ x: muscle_phase * WIDTH, y: (1 - muscle) * HEIGHT });
+/** @param {number} share */
+const rounded = (share) => Math.round(clamp(share, 0, 1) * 100) / 100;
+
+/**
+ * The selected links, which a drag makes muscles if they are not, and then the other muscles.
+ * @param {Editor} editor
+ */
+function dottedLinks({ selectedSprings, scene }) {
+  return [...new Set([...selectedSprings.slice(0, MOST_DOTS / 2), ...musclesOf(scene)])].slice(0, MOST_DOTS);
+}
+
+/** @param {Controls} controls */
+export function waveChart(controls) {
+  const { editor } = controls;
+  const curve = svg("path", { class: "curve" });
+  const dots = svg("g");
+  const quarters = [1, 2, 3].map((quarter) => `M${(quarter * WIDTH) / 4} 0V${HEIGHT}`).join("");
+  const chart = svg(
+    "svg",
+    {
+      class: "wave-chart",
+      viewBox: `${-PAD} ${-PAD} ${WIDTH + 2 * PAD} ${HEIGHT + 2 * PAD}`,
+      role: "img",
+      "aria-label": "The wave and its muscles. To set one by keyboard, select it and open Muscle in the inspector.",
+    },
+    svg("path", { class: "rules", d: `M0 0H${WIDTH}V${HEIGHT}H0zM0 ${HEIGHT / 2}H${WIDTH}${quarters}` }),
+    curve,
+    dots,
+  );
+  /** @type {{ links: Link[], place: Place } | null} Dots that are shown at the pointer, until the room has them there. */
+  let lifted = null;
+  /** @type {(() => void) | null} */
+  let cancel = null;
+
+  function drawCurve() {
+    if (chart.closest("[hidden]")) return;
+    const points = Array.from({ length: PIECES + 1 }, (_, i) => {
+      return `${((i * WIDTH) / PIECES).toFixed(1)} ${(((1 - waveAt(editor.scene, i / PIECES)) * HEIGHT) / 2).toFixed(1)}`;
+    });
+    curve.setAttribute("d", `M${points.join(" ")}`);
+  }
+
+  function drawDots() {
+    const links = chart.closest("[hidden]") ? [] : dottedLinks(editor).reverse();
+    while (dots.children.length > links.length) dots.lastChild?.remove();
+    for (const [index, link] of links.entries()) {
+      const place = lifted?.links.includes(link) ? lifted.place : link.parts;
+      const { x, y } = spotOf(place);
+      const look = `${place.muscle > 0 ? "" : "slack "}${editor.selection.has(link.id) ? "selected" : ""}`;
+      const dot = dots.children[index] ?? dots.appendChild(svg("circle", { r: 6 }));
+      for (const [name, value] of Object.entries({ cx: x, cy: y, class: look })) dot.setAttribute(name, String(value));
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  function read({ clientX, clientY }) {
+    const { left, top, width } = chart.getBoundingClientRect();
+    const scale = (WIDTH + 2 * PAD) / width;
+    return { x: (clientX - left) * scale - PAD, y: (clientY - top) * scale - PAD };
+  }
+
+  /** @param {PointerEvent} press */
+  function take(press) {
+    const from = read(press);
+    /** @param {Link} link */
+    const gapTo = ({ parts }) => Math.hypot(spotOf(parts).x - from.x, spotOf(parts).y - from.y);
+    const [link] = dottedLinks(editor).sort((a, b) => gapTo(a) - gapTo(b));
+    if (cancel || !link || gapTo(link) > REACH) return;
+    if (!editor.selection.has(link.id)) editor.select([link.id]);
+    if (!editor.canEdit) return;
+    // Selected dots that lie on each other are one dot to the eye, and go together.
+    drag(
+      press,
+      editor.selectedSprings.filter((other) => gapTo(other) === gapTo(link)),
+    );
+  }
+
+  /**
+   * @param {PointerEvent} press
+   * @param {Link[]} links
+   */
+  function drag(press, links) {
+    const { muscle, muscle_phase } = links[0].parts;
+    const [from, gesture, listening] = [read(press), editor.newGesture(), new AbortController()];
+    const held = { links, place: { muscle, muscle_phase } };
+    let sent = held.place;
+    let unanswered = 0;
+
+    async function send() {
+      if (sent === held.place) return settle();
+      sent = held.place;
+      unanswered++;
+      await editor.run({ type: "change_springs", ids: idsOf(links), ...sent }, gesture);
+      if (--unanswered === 0) send();
+    }
+    function settle() {
+      if (listening.signal.aborted && unanswered === 0 && lifted === held) lifted = null;
+      editor.touch();
+    }
+    /** @param {PointerEvent} event */
+    function move(event) {
+      const [dx, dy] = [read(event).x - from.x, read(event).y - from.y];
+      if (event.pointerId !== press.pointerId || (lifted !== held && Math.hypot(dx, dy) < WOBBLE)) return;
+      held.place = { muscle: rounded(muscle - dy / HEIGHT), muscle_phase: rounded(muscle_phase + dx / WIDTH) };
+      lifted = held;
+      drawDots();
+      // One at a time keeps a slow line from falling behind the hand.
+      if (unanswered === 0) send();
+    }
+    function finish() {
+      listening.abort();
+      cancel = null;
+      send();
+    }
+    cancel = () => {
+      if (lifted === held) held.place = { muscle, muscle_phase };
+      finish();
+    };
+
+    const options = { signal: listening.signal, capture: true };
+    chart.setPointerCapture(press.pointerId);
+    addEventListener("pointermove", move, options);
+    addEventListener("pointerup", (event) => event.pointerId === press.pointerId && finish(), options);
+    addEventListener("pointercancel", () => cancel?.(), options);
+    /** @param {KeyboardEvent} event */
+    const onKey = (event) => {
+      if (event.key !== "Escape") return;
+      event.preventDefault();
+      cancel?.();
+    };
+    addEventListener("keydown", onKey, options);
+  }
+
+  chart.addEventListener("pointerdown", take);
+  editor.drawn.on(drawCurve);
+  controls.watch(() => {
+    drawCurve();
+    drawDots();
+  });
+  return chart;
+}

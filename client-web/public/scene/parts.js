@@ -1,0 +1,67 @@
+// The parts of masses and links. Every object without any shares one table of defaults, so a plain scene pays nothing
+// for them and `parts === DEFAULTS` tells a plain object.
+
+/** @import { MassPartsPatch, SpringPartsPatch } from "../protocol/types.js" */
+/** @import { Body, Link, SceneMirror } from "./scene.js" */
+/** @typedef {Required<MassPartsPatch>} MassParts */
+/** @typedef {Required<SpringPartsPatch>} LinkParts */
+
+/**
+ * Gives an object the values in a message, each where it belongs.
+ * @template {Record<string, unknown>} P
+ * @param {{ parts: P }} object
+ * @param {Record<string, unknown>} values
+ * @param {P} defaults
+ */
+export function assign(object, values, defaults) {
+  let { parts } = object;
+  for (const name in values) {
+    if (name in defaults) parts = { ...parts, [name]: values[name] };
+    /** @type {Record<string, unknown>} */ else object[name] = values[name];
+  }
+  if (parts !== object.parts) object.parts = differences(parts, defaults).length > 0 ? parts : defaults;
+}
+
+/**
+ * The name and value of each part that is not at its default.
+ * @param {Record<string, unknown>} parts
+ * @param {Record<string, unknown>} defaults
+ */
+export function differences(parts, defaults) {
+  return parts === defaults ? [] : Object.entries(parts).filter(([name, value]) => value !== defaults[name]);
+}
+
+/** @param {SceneMirror} scene */
+export function musclesOf(scene) {
+  return [...scene.linksWithParts].filter(({ parts }) => parts.muscle > 0);
+}
+
+/** @param {SceneMirror} scene */
+export function foragersOf(scene) {
+  return [...scene.massesWithParts].filter(({ parts }) => parts.driver === "forage");
+}
+
+/**
+ * Whether a pointer does something to the running scene just by moving over it.
+ * @param {SceneMirror} scene
+ */
+export function feelsPointers(scene) {
+  return [...scene.massesWithParts].some(({ parts }) => parts.driver === "pointer" || parts.hover_kick);
+}
+
+/**
+ * Whether a press passes through it while the room runs: it cannot be seen, or it is always under the pointer.
+ * @param {Body | Link} object
+ */
+export function isElusive({ parts }) {
+  return "style" in parts ? parts.style === "hidden" : parts.shape === "hidden" || parts.driver === "pointer";
+}
+
+/**
+ * What sort of link it is, in words: "one-way rope", "broken stick", "muscle".
+ * @param {Link} link
+ */
+export function kindOf({ parts: { kind, one_way, muscle, broken } }) {
+  const noun = muscle > 0 ? `${kind} muscle`.replace("spring ", "") : kind;
+  return [broken && "broken", one_way && "one-way", noun].filter(Boolean).join(" ");
+}

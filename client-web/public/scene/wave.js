@@ -1,0 +1,71 @@
+// The muscles' wave. The server states its phase only at a pause or a turn, so in between it goes by the frames' time.
+
+/** @import { Event } from "../protocol/types.js" */
+/** @import { Link, SceneMirror } from "./scene.js" */
+
+export class Wave {
+  #scene;
+  /** The phase as of the newest frame, and that frame's simulated time. */
+  #phase;
+  #time = Number.NaN;
+
+  /** @param {SceneMirror} scene */
+  constructor(scene) {
+    this.#scene = scene;
+    this.#phase = scene.settings.wave_phase;
+  }
+
+  /** Cycles in a time unit. */
+  get #rate() {
+    const { wave_speed, wave_backwards } = this.#scene.settings;
+    return wave_backwards ? -wave_speed : wave_speed;
+  }
+
+  /** @param {Event} event One that the mirror has applied. */
+  hear(event) {
+    const afresh = event.type === "welcome" || event.type === "snapshot";
+    const stated =
+      event.type === "changed" &&
+      event.changes.some((change) => change.type === "set_settings" && "wave_phase" in change.settings);
+    if (afresh) this.#time = Number.NaN;
+    if (afresh || stated) this.#phase = this.#scene.settings.wave_phase;
+  }
+
+  /**
+   * @param {number} time A new frame's simulated time.
+   * @param {boolean} running
+   */
+  advance(time, running) {
+    if (!running) this.#phase = this.#scene.settings.wave_phase;
+    else if (time > this.#time) this.#phase += (time - this.#time) * this.#rate;
+    this.#time = time;
+  }
+
+  /**
+   * Sets the phase that is shown.
+   * @param {number} time The simulated time on show, which is a little behind the newest frame's.
+   * @param {boolean} running
+   */
+  show(time, running) {
+    const phase = running ? this.#phase - (this.#time - time || 0) * this.#rate : this.#scene.settings.wave_phase;
+    this.#scene.shownPhase = phase - Math.floor(phase);
+  }
+}
+
+/**
+ * The wave's height at a muscle's phase, as a share of the rest length: `A sin(2π(φ - w))`.
+ * @param {SceneMirror} scene
+ * @param {number} phase
+ */
+export function waveAt({ settings, shownPhase }, phase) {
+  return settings.wave_amplitude * Math.sin(2 * Math.PI * (phase - shownPhase));
+}
+
+/**
+ * The length that a link is after at this instant.
+ * @param {SceneMirror} scene
+ * @param {Link} link
+ */
+export function restLengthOf(scene, { rest_length, parts }) {
+  return parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase)) : rest_length;
+}

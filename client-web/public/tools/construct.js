@@ -1,0 +1,104 @@
+// Build and simulate. While the room is paused it is idle, or waiting after a click on one mass for the second. While
+// the room runs it drags and throws.
+
+import { spotAt } from "../canvas/pen.js";
+import { discOf, distance } from "../scene/geometry.js";
+import { isElusive } from "../scene/parts.js";
+import { massAt, objectAt } from "../scene/picking.js";
+import { carrying } from "./carrying.js";
+import { playing } from "./playing.js";
+
+/** @import { End } from "../editor/builder.js" */
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+
+/** A mass can be picked from this many radii. */
+const PICKING = 1.5;
+
+/**
+ * @param {Editor} editor
+ * @returns {Tool}
+ */
+export function constructTool(editor) {
+  const { builder, scene, room } = editor;
+  /** @type {End | undefined} */
+  let start;
+  const draft = () => (room.status.running ? undefined : start && builder.follow(start));
+
+  /** @param {Pointer} pointer */
+  function pick(pointer) {
+    const bodies = [...scene.masses.values()].filter((body) => !room.status.running || !isElusive(body));
+    const end = massAt([...bodies, ...builder.sketches], pointer, Infinity);
+    // A fingertip, or a mass that is tiny on the screen, needs more than its radii give.
+    const slack = pointer.touch ? pointer.reach : pointer.reach / 3;
+    return end && distance(discOf(end), pointer) <= Math.max(PICKING * end.radius, end.radius + slack)
+      ? end
+      : undefined;
+  }
+
+  /** @param {Pointer} pointer */
+  const linkAt = (pointer) => objectAt(scene, pointer, pointer.reach / 3, editor.selection, false);
+  /** @param {Pointer} pointer */
+  const planAt = (pointer) => ({ masses: [builder.sketchNear(pointer)], springs: [] });
+
+  /** @param {Pointer} pointer */
+  function preview(pointer) {
+    const [from, target] = [draft(), pick(pointer)];
+    if (from) {
+      const to = target ?? { ...spotAt(pointer), fixed: false };
+      return editor.showOverlay({ draft: from, hover: target?.id, plan: { masses: [], springs: [{ from, to }] } });
+    }
+    const object = target ?? (room.status.running ? undefined : linkAt(pointer));
+    editor.showOverlay(object || room.status.running ? { hover: object?.id } : { plan: planAt(pointer) });
+  }
+
+  /** @param {Pointer} pointer */
+  function finish(pointer) {
+    const [from, to] = [draft(), pick(pointer)];
+    start = undefined;
+    // The same mass again leaves it selected, so that it can be given values of its own or deleted.
+    editor.select(to === from && to?.id !== undefined ? [to.id] : []);
+    if (from && to && from !== to) builder.build({ masses: [], springs: [{ from, to }] });
+  }
+
+  /**
+   * @param {Pointer} press
+   * @returns {Gesture}
+   */
+  function building(press) {
+    if (draft()) return { move: preview, up: finish };
+    const end = pick(press);
+    const link = end ? undefined : linkAt(press);
+    editor.select(link ? [link.id] : []);
+    if (link) return {};
+    if (!end) return { move: preview, up: (pointer) => builder.build(planAt(pointer)) };
+    const begin = () => {
+      start = end;
+    };
+    return "mass" in end ? carrying(editor, press, end, begin) : { up: begin };
+  }
+
+  return {
+    hint() {
+      if (room.status.running) return "Drag a mass to move it, or flick it to throw it.";
+      if (draft()) return "Tap another mass to join them, or tap nothing to cancel.";
+      return "Tap to add a mass. Tap one mass and then another to join them.";
+    },
+    hover: preview,
+    draft,
+    reset() {
+      start = undefined;
+    },
+
+    down(press) {
+      if (!room.status.running) return building(press);
+      start = undefined;
+      const end = pick(press);
+      const body = end && "mass" in end ? end : undefined;
+      const play = playing(editor, press, body);
+      if (play) return play;
+      if (!body || !editor.selection.has(body.id)) editor.select([]);
+      return body && carrying(editor, press, body, () => editor.select([body.id]));
+    },
+  };
+}

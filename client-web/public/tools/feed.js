@@ -1,0 +1,36 @@
+// Leaves food where the pointer is let go.
+
+import { massAt } from "../scene/picking.js";
+import { landing } from "../scene/walls.js";
+import { carrying } from "./carrying.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Point } from "../protocol/types.js" */
+/** @import { Tool } from "./toolbox.js" */
+
+/**
+ * @param {Editor} editor
+ * @param {Point} point
+ */
+export function leaveFood(editor, point) {
+  const { x, y } = landing(editor.scene.settings, point, editor.builder.sketch(point, true).radius);
+  editor.run({ type: "add_mass", x, y, fixed: true, food: true });
+}
+
+/**
+ * @param {Editor} editor
+ * @returns {Tool}
+ */
+export function feedTool(editor) {
+  return {
+    hint: () =>
+      editor.scene.settings.food_mode ? "Tap to leave food." : "Tap to leave food. It is eaten only in food mode.",
+
+    down(press) {
+      const body = massAt(editor.scene.masses.values(), press, 0);
+      if (!body) return { up: (pointer) => leaveFood(editor, pointer) };
+      editor.select([]);
+      return carrying(editor, press, body, () => leaveFood(editor, press));
+    },
+  };
+}
