@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import { trio } from "./support/scenes.js";
+import { trio, trioWith } from "./support/scenes.js";
 import { expect, LAPTOP, PHONE, test } from "./support/test.js";
 
 /** Goes through the pages and everything that opens on them, and calls `check` at each. */
@@ -33,6 +33,18 @@ async function tour(server, ada, check) {
   await ada.press("Share");
   await expect(ada.field("Link")).toBeVisible();
   await check("sharing");
+
+  const parts = ["+mass 1 driver forage radius 9 colour ff0000 hover_kick 1", "+spng 1 muscle 0.5 one_way 1"];
+  await ada.visit(
+    (await server.room(trioWith("+scene tool construct", '+scene description "Try it."', ...parts))).url(),
+  );
+  await expect(ada.page.locator(".wave-chart circle")).toBeVisible();
+  await check("the wave, foraging, the modes and a description");
+  await ada.menu("Select all");
+  const parted = ada.button("3 masses, 1 spring");
+  if ((await parted.getAttribute("aria-expanded")) === "false") await parted.click();
+  for (const summary of await ada.page.locator("#inspector summary:visible").all()) await summary.click();
+  await check("every group of parts");
 }
 
 const violationsOn = async (page) => {
@@ -47,7 +59,7 @@ const violationsOn = async (page) => {
 /** What can be pressed but is under 44 pixels either way. A label is the target of the control in it. */
 const smallTargetsOn = (page) =>
   page.evaluate(() =>
-    [...document.querySelectorAll("button, a, input, summary")]
+    [...document.querySelectorAll("button, a, input, select, summary")]
       .filter((control) => control.checkVisibility())
       .filter((control) => {
         const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();

@@ -67,17 +67,28 @@ test("every setting in the protocol's table has a control that changes it", asyn
   const ada = await person((await server.room(xsp("frce 0 1 10 0"))).url());
   const settings = () => ada.read(({ scene }) => scene.settings);
   await ada.press("Chain", "World");
-  const properties = Object.values(SETTINGS_PROPERTIES).filter(({ name }) => !["title", "centre"].includes(name));
+  await ada.unfold("Radius, drag and grip");
+  const elsewhere = ["title", "centre"];
+  const runningState = ["wave_wall", "food_clock", "draws"];
+  const properties = Object.values(SETTINGS_PROPERTIES).filter(
+    ({ name }) => ![...elsewhere, ...runningState].includes(name),
+  );
   for (const { name, label, help, kind } of properties) {
-    const control = ada.page.getByTitle(help, { exact: true }).locator("input:visible").first();
+    const control = ada.page.getByTitle(help, { exact: true }).locator("input:visible, select:visible").first();
     if (kind.type === "flag") {
       // Each ends up on, to show the fields that come with it.
       for (const on of (await control.isChecked()) ? [false, true] : [true]) {
         await control.click();
         await eventually(settings).toMatchObject({ [name]: on });
       }
+    } else if (kind.type === "choice") {
+      // Each ends up as it began, since a solver other than the first has fewer fields.
+      for (const option of [kind.options[1], kind.options[0]]) {
+        await control.selectOption(option);
+        await eventually(settings).toMatchObject({ [name]: option });
+      }
     } else {
-      const value = kind.type === "text" ? label : kind.usual[1] * 0.75;
+      const value = kind.type === "text" ? label : kind.whole ? 7 : kind.usual[1] * 0.75;
       await control.fill(String(value));
       await ada.keyboard.press("Enter");
       await eventually(settings).toMatchObject({ [name]: value });

@@ -133,7 +133,8 @@ function drawArrows({ pen, width, pixel }, links, fill) {
 function drawMuscles({ pen, scene, palette, width, pixel }, links) {
   const bellies = links.map((link) => {
     const at = along(link);
-    const girth = (1.5 + 1.4 * width) * pixel * (1 - 0.8 * link.parts.muscle * waveAt(scene, link.parts.muscle_phase));
+    const usual = Math.min((1.5 + 1.4 * width) * pixel, link.rest_length / 18);
+    const girth = usual * (1 - 0.8 * link.parts.muscle * waveAt(scene, link.parts.muscle_phase));
     return curve(16, (t) =>
       at(
         0.5 - 0.2 * Math.cos(2 * Math.PI * t),

@@ -39,7 +39,8 @@ export function drawMasses(pen, scene, palette, revealing) {
       (body.fixed ? nails : free).push(body);
       continue;
     }
-    const look = parts.shape === "hidden" ? "hidden" : parts.food ? "food" : parts.outline ? "outline" : "solid";
+    const unseen = parts.shape === "hidden" || (parts.radius === 0 && !parts.food);
+    const look = unseen ? "hidden" : parts.food ? "food" : parts.outline ? "outline" : "solid";
     const own = parts.colour ? `#${parts.colour}` : parts.food ? palette.food : palette.mass;
     if (look === "solid" && body.fixed && parts.radius === null && !parts.colour && parts.shape === "ball")
       nails.push(body);

@@ -19,7 +19,8 @@ const NEW_MUSCLE = 0.5;
  * @param {string} title
  * @param {() => unknown} wanted
  * @param {() => boolean} startsOpen Whether it is open until someone folds or unfolds it.
- * @param {() => import("../ui/dom.js").Child[]} content
+ * @param {Element[]} content
+ * @returns {HTMLElement} Its heading, which stays in view when it is folded.
  */
 function gadget(controls, title, wanted, startsOpen, content) {
   // As with the inspector, coming up in the middle of a drag it could cover what is being dragged.
@@ -30,9 +31,11 @@ function gadget(controls, title, wanted, startsOpen, content) {
     return shown;
   }, panel);
   const { fold, body } = foldButton(controls, title, startsOpen);
-  panel.append(el("div", { class: "heading" }, el("h2", {}, fold)), body);
-  body.append(...content().flatMap((child) => child || []));
+  const heading = el("div", { class: "heading" }, el("h2", {}, fold));
+  body.append(...content);
+  panel.append(heading, body);
   byId("gadgets").append(panel);
+  return heading;
 }
 
 /** @param {Controls} controls */
@@ -46,18 +49,14 @@ export function buildGadgets(controls) {
   /** @param {Parameters<typeof settingBinding>[1]} name */
   const setting = (name) => field(controls, settingBinding(editor, name));
 
-  gadget(
+  const wave = gadget(
     controls,
     "Wave",
     () => hasMuscles() || (editor.canEdit && editor.selectedSprings.length > 0),
     () => hasMuscles() && roomy(),
-    () => [
+    [
       waveChart(controls),
-      el("p", { class: "note" }, "Each dot is a muscle: higher is stronger, and further right is later in the wave."),
-      controls.when(
-        () => editor.canEdit && slack().length,
-        el("div", { class: "commands" }, button({ class: "text-button", onclick: strengthen }, "Make a muscle")),
-      ),
+      el("p", { class: "note" }, "Drag a dot: up is stronger, right is later."),
       folded(
         controls,
         "Wave settings",
@@ -68,17 +67,14 @@ export function buildGadgets(controls) {
       ),
     ],
   );
-  gadget(
-    controls,
-    "Foraging",
-    () => foragersOf(scene).length,
-    roomy,
-    () => [
-      setting("food_mode"),
-      field(
-        controls,
-        massBinding(editor, "wander_speed", () => foragersOf(scene)),
-      ),
-    ],
-  );
+  const maker = button({ class: "text-button", onclick: strengthen }, "Make a muscle");
+  wave.append(controls.when(() => editor.canEdit && slack().length, maker));
+
+  gadget(controls, "Foraging", () => foragersOf(scene).length, roomy, [
+    setting("food_mode"),
+    field(
+      controls,
+      massBinding(editor, "wander_speed", () => foragersOf(scene)),
+    ),
+  ]);
 }

@@ -103,7 +103,7 @@ export function waveChart(controls) {
    */
   function drag(press, links) {
     const { muscle, muscle_phase } = links[0].parts;
-    const [from, gesture, listening] = [read(press), editor.newGesture(), new AbortController()];
+    const [gesture, listening] = [editor.newGesture(), new AbortController()];
     const held = { links, place: { muscle, muscle_phase } };
     let sent = held.place;
     let unanswered = 0;
@@ -121,7 +121,9 @@ export function waveChart(controls) {
     }
     /** @param {PointerEvent} event */
     function move(event) {
-      const [dx, dy] = [read(event).x - from.x, read(event).y - from.y];
+      // Selecting opens the inspector, which can move the chart from under the pointer.
+      const [now, from] = [read(event), read(press)];
+      const [dx, dy] = [now.x - from.x, now.y - from.y];
       if (event.pointerId !== press.pointerId || (lifted !== held && Math.hypot(dx, dy) < WOBBLE)) return;
       held.place = { muscle: rounded(muscle - dy / HEIGHT), muscle_phase: rounded(muscle_phase + dx / WIDTH) };
       lifted = held;

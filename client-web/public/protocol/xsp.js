@@ -7,8 +7,11 @@ import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from
 /** @import { Link } from "../scene/scene.js" */
 /** @import { Mass } from "./types.js" */
 
-/** An empty room. XSpringies' own defaults have no gravity and limp springs, in which a first try would do nothing. */
-export const STARTER = `${XSP_HEADER}\nfrce 0 1 10 0\nkspr 50\nelas 0.6\n`;
+/**
+ * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, springs are limp, and a
+ * muscle takes half a minute over one beat.
+ */
+export const STARTER = `${XSP_HEADER}\nfrce 0 1 10 0\nkspr 50\nelas 0.6\n+format ${XSP_FORMAT}\n+scene wave_speed 0.2\n`;
 
 /** As the server writes them, so that no line is long. */
 const PAIRS_ON_A_LINE = 5;

@@ -17,7 +17,7 @@ export function assign(object, values, defaults) {
   let { parts } = object;
   for (const name in values) {
     if (name in defaults) parts = { ...parts, [name]: values[name] };
-    /** @type {Record<string, unknown>} */ else object[name] = values[name];
+    else Reflect.set(object, name, values[name]);
   }
   if (parts !== object.parts) object.parts = differences(parts, defaults).length > 0 ? parts : defaults;
 }

@@ -43,6 +43,7 @@ export function constructTool(editor) {
 
   /** @param {Pointer} pointer */
   function preview(pointer) {
+    if (room.status.running) start = undefined;
     const [from, target] = [draft(), pick(pointer)];
     if (from) {
       const to = target ?? { ...spotAt(pointer), fixed: false };
@@ -82,7 +83,7 @@ export function constructTool(editor) {
     hint() {
       if (room.status.running) return "Drag a mass to move it, or flick it to throw it.";
       if (draft()) return "Tap another mass to join them, or tap nothing to cancel.";
-      return "Tap to add a mass. Tap one mass and then another to join them.";
+      return "Tap to add a mass. Tap two masses to join them.";
     },
     hover: preview,
     draft,

@@ -23,7 +23,7 @@ export function selectTool(editor) {
     hint() {
       if (editor.tools.adding) return "Tap objects to add or remove them, or drag a box.";
       if (!editor.canEdit) return "You are watching. Select something to see its values.";
-      if (isSteered(editor)) return "Move the pointer or a finger over the scene. Pause to edit it.";
+      if (isSteered(editor)) return "Move a pointer or a finger about. Pause to edit.";
       if (isFed(editor)) return "Tap an empty spot to leave food, or drag a mass.";
       if (editor.room.status.running) return "Drag a mass to move it, or flick it to throw it.";
       return editor.selection.size > 0

@@ -11,6 +11,8 @@ import { popover } from "./popover.js";
 /** @import { Controls } from "./controls.js" */
 
 const SPEEDS = { "Slow motion": 0.5, Normal: 3, Fast: 10 };
+/** A scene that takes one whole time unit as its step counts in frames, and is normal at 60 of them a second. */
+const IN_FRAMES = 20;
 
 /** @param {Controls} controls */
 export function buildTransport(controls) {
@@ -39,9 +41,10 @@ function speedControl(controls) {
   const { editor } = controls;
   const shown = el("span", { class: "wide-only" });
   controls.watch(() => setText(shown, `Speed ${formatNumber(Number(editor.scene.settings.speed.toPrecision(2)))}`));
-  const presets = Object.entries(SPEEDS).map(([label, speed]) => {
-    const preset = button({ onclick: () => editor.run({ type: "change_settings", speed }) }, label);
-    controls.watch(() => preset.setAttribute("aria-pressed", String(editor.scene.settings.speed === speed)));
+  const presets = Object.entries(SPEEDS).map(([label, usual]) => {
+    const speed = () => usual * (editor.scene.settings.time_step === 1 ? IN_FRAMES : 1);
+    const preset = button({ onclick: () => editor.run({ type: "change_settings", speed: speed() }) }, label);
+    controls.watch(() => preset.setAttribute("aria-pressed", String(editor.scene.settings.speed === speed())));
     return preset;
   });
   const opener = button({ class: "speed", title: "Speed" }, icon("speed"), shown);

@@ -91,6 +91,40 @@ export class Person {
     await this.saved();
   }
 
+  /** Opens one of the inspector's folded groups. */
+  async unfold(title) {
+    const summary = this.page.locator("#inspector summary:visible").getByText(title, { exact: true });
+    if (!(await summary.evaluate((element) => element.parentElement.open))) await summary.click();
+  }
+
+  async pick(name, label) {
+    await this.page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+    await this.saved();
+  }
+
+  async flip(name) {
+    await this.page.getByRole("checkbox", { name, exact: true }).click();
+    await this.saved();
+  }
+
+  /** Goes from the home page into a room of their own. */
+  async newRoom(server) {
+    await this.page.goto(server.origin);
+    await this.button("New room").click();
+    await this.entered();
+    return server.roomAt(this.page.url());
+  }
+
+  /** Drags the wave's topmost dot by shares of the chart: later in the wave, and stronger. */
+  async holdDot(later, stronger) {
+    const chart = await this.page.locator(".wave-chart .rules").boundingBox();
+    const dot = await this.page.locator(".wave-chart circle").last().boundingBox();
+    const [x, y] = [dot.x + dot.width / 2, dot.y + dot.height / 2];
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + later * chart.width, y - stronger * chart.height, { steps: 5 });
+  }
+
   async menu(item) {
     await this.press("Menu", item);
   }

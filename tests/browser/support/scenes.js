@@ -13,6 +13,9 @@ export const [A, B, C] = [
 export const trio = (...more) =>
   xsp("mass 1 200 200 0 0 1 1", "mass 2 400 200 0 0 1 1", "mass 3 300 400 0 0 1 1", "spng 1 1 2 5 1 200", ...more);
 
+/** The same, with lines for parts. */
+export const trioWith = (...more) => trio("+format 1", ...more);
+
 export const demoPath = (name) => fromRoot("demos/scenes", `${name}.xsp`);
 export const demo = (name) => readFileSync(demoPath(name), "utf8");
 

@@ -103,8 +103,17 @@ export function readScene(text) {
       .split("\n")
       .filter((line) => line.startsWith(`${keyword} `))
       .map((line) => line.split(" ").slice(2).map(Number));
+  /** The parts that differ from their defaults. A colour stays a word, even one of digits alone. */
+  const parts = (keyword, index) => {
+    const lines = text.match(new RegExp(`(?<=^\\+${keyword} ${index + 1} ).*`, "gm")) ?? [];
+    const pairs = [...lines.join(" ").matchAll(/(\S+) (\S+)/g)];
+    return Object.fromEntries(
+      pairs.map(([, name, word]) => [name, name === "colour" || Number.isNaN(Number(word)) ? word : Number(word)]),
+    );
+  };
   return {
-    masses: records("mass").map(([x, y, vx, vy, m, elasticity]) => ({
+    masses: records("mass").map(([x, y, vx, vy, m, elasticity], index) => ({
+      ...parts("mass", index),
       x,
       y,
       vx,
@@ -113,7 +122,8 @@ export function readScene(text) {
       fixed: m < 0,
       elasticity,
     })),
-    springs: records("spng").map(([a, b, stiffness, damping, rest_length]) => ({
+    springs: records("spng").map(([a, b, stiffness, damping, rest_length], index) => ({
+      ...parts("spng", index),
       a,
       b,
       stiffness,
