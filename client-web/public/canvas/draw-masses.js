@@ -13,6 +13,8 @@ import { byDisplacement } from "./tints.js";
 
 /** Half the length of a piece of food, in pixels at least. */
 const LEAST_FOOD = 8;
+/** The largest radius, in pixels, of the dot that marks a nail with looks. */
+const PIN = 2.5;
 /** However hard it lands, a soft mass is drawn at least this share of its size thick. */
 const FLATTEST = 0.25;
 
@@ -57,8 +59,10 @@ export function drawMasses(pen, scene, palette, revealing) {
       pen.paths(strands, { stroke: colour, width: 1.5, round: true });
     } else {
       drawShapes(pen, settings, bodies, look === "outline" ? { stroke: colour, width: 1.5 } : { fill: colour });
-      const pins = bodies.filter((body) => body.fixed).map((body) => spotAt(discOf(body)));
-      pen.balls(pins, { fill: look === "outline" ? colour : palette.paper }, { grow: 2, exact: true });
+      const pins = bodies
+        .filter((body) => body.fixed)
+        .map((body) => spotAt(discOf(body), Math.min(0.45 * body.radius, PIN / pen.camera.scale)));
+      pen.balls(pins, { fill: look === "outline" ? colour : palette.paper }, { exact: true });
     }
   }
   pen.balls(free, { fill: palette.mass });
