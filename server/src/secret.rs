@@ -1,7 +1,7 @@
 //! Room ids, keys and tokens.
 
-use springroom_protocol::Role;
 use springroom_protocol::http::Keys;
+use springroom_protocol::{Code, Refusal, Role};
 use subtle::ConstantTimeEq;
 
 /// Crockford's base 32, which has no letters that look like digits.
@@ -24,10 +24,11 @@ pub fn keys() -> Keys {
     Keys { host: random::<SECRET_LENGTH>(), edit: random::<SECRET_LENGTH>(), view: random::<SECRET_LENGTH>() }
 }
 
-/// The token that a client sent, if it could be one of ours, or else a new one.
-pub fn token(sent: Option<String>) -> String {
-    let fits = |token: &String| token.len() == SECRET_LENGTH && token.bytes().all(|byte| ALPHABET.contains(&byte));
-    sent.filter(fits).unwrap_or_else(random::<SECRET_LENGTH>)
+/// The token that a client sent, unless it is short enough to guess, or else a new one.
+pub fn token(sent: Option<String>) -> Result<String, Refusal> {
+    let token = sent.unwrap_or_else(random::<SECRET_LENGTH>);
+    let unfit = || Code::BadRequest.because("a token must be 16 to 128 characters long; use the one in `welcome`");
+    (16..=128).contains(&token.len()).then_some(token).ok_or_else(unfit)
 }
 
 /// The role that `key` gives. How long this takes says nothing about how near a wrong key is.

@@ -231,6 +231,16 @@ impl MassPatch {
     }
 }
 
+impl SpringPatch {
+    /// The patch that breaks a link, or mends it.
+    pub fn broken(broken: bool) -> Self {
+        Self {
+            parts: SpringPartsPatch { broken: Some(broken), ..SpringPartsPatch::default() }.into(),
+            ..Self::default()
+        }
+    }
+}
+
 impl SettingsPatch {
     /// The patch that sets the wave, the food's timer and the random generator as `settings` has them.
     pub fn clocks_of(settings: &Settings) -> Self {

@@ -133,7 +133,8 @@ impl Engine {
         self.forces.fields = Fields::new(settings, bodies, stable && passive);
 
         self.memory = Memory::of(scene);
-        self.forces.parts = Survey { scene, bodies, held, memory: &self.memory }.build();
+        self.forces.parts =
+            Survey { scene, bodies, held, step: self.integrator.full_step(), memory: &self.memory }.build();
     }
 
     /// Takes one step, shortened to `at_most` if need be.
@@ -157,12 +158,13 @@ impl Engine {
         Stepped { h, growth: h * stepping.drive + stepping.growth + kicks, precise, work }
     }
 
-    /// The energy stored in the links.
+    /// The energy stored in the links. One with no free end can give it to nothing, and is left out.
     pub fn elastic_energy(&self) -> f64 {
         let ([x, y], springs) = (&self.state.position, &self.forces.springs);
         let stored = (0..springs.len()).map(|index| {
             let [a, b] = springs.ends(index);
-            springs.energy(index, [x[a] - x[b], y[a] - y[b]])
+            let moves = self.bodies.is_free(a) || self.bodies.is_free(b);
+            if moves { springs.energy(index, [x[a] - x[b], y[a] - y[b]]) } else { 0.0 }
         });
         let stage = Stage { state: &self.state, time: 0.0, bodies: &self.bodies, memory: &self.memory };
         stored.chain(self.forces.parts.iter().map(|part| part.energy(&stage))).sum()

@@ -37,11 +37,15 @@ impl Hand {
         }
     }
 
+    /// The carried masses, and where each was picked up.
+    pub fn pick_ups(&self) -> &[(Id, Point)] {
+        if let Grip::Carry(masses) = &self.grip { masses } else { &[] }
+    }
+
     /// Where the carried masses are with the pointer at `to`.
     pub fn carried(&self, to: Point) -> impl Iterator<Item = (Id, MassPatch)> {
         let (dx, dy) = (to.x - self.from.x, to.y - self.from.y);
-        let masses = if let Grip::Carry(masses) = &self.grip { masses.as_slice() } else { &[] };
-        masses.iter().map(move |&(id, at)| (id, MassPatch::position(Point { x: at.x + dx, y: at.y + dy })))
+        self.pick_ups().iter().map(move |&(id, at)| (id, MassPatch::position(Point { x: at.x + dx, y: at.y + dy })))
     }
 
     pub fn tether(&self) -> Option<Tether> {

@@ -31,10 +31,15 @@ pub struct Receipt {
     pub ticket: Ticket,
     /// The digest of the command.
     pub command: String,
-    pub outcome: Outcome,
+    /// `None` once it has been dropped to save room.
+    pub answer: Option<Result<Outcome, Refusal>>,
 }
 
 impl Receipt {
+    fn ids(&self) -> usize {
+        self.answer.iter().flatten().map(ids_in).sum()
+    }
+
     pub fn digest_of(command: &Command) -> String {
         digest(serde_json::to_vec(command).expect("a command is plain JSON"))
     }
@@ -43,7 +48,7 @@ impl Receipt {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
     receipts: VecDeque<Receipt>,
-    /// The total of [`ids_in`] over `receipts`.
+    /// The total of [`Receipt::ids`].
     ids: usize,
     /// For each member, their highest `seq`, and the value of `count` then.
     last: BTreeMap<MemberId, (u64, u64)>,
@@ -63,14 +68,16 @@ impl Ledger {
     pub fn recall(&self, ticket: &Ticket, command: &str) -> Option<Result<Outcome, Refusal>> {
         let receipt = || self.receipts.iter().rev().find(|receipt| receipt.ticket == *ticket);
         let (receipt, complaint) = match ticket {
-            Ticket::Key(_) => (Some(receipt()?), "this Idempotency-Key was used for another request".to_owned()),
+            Ticket::Key(_) => {
+                (Some(receipt()?), "this Idempotency-Key was used before, so this request is not applied".to_owned())
+            }
             Ticket::Seq(member, seq) => {
                 let last = self.last_seq(member).filter(|last| seq <= last)?;
                 (receipt(), format!("seq {seq} is not above {last}, the last one applied, and is not applied now"))
             }
         };
         let same = receipt.filter(|receipt| receipt.command == command);
-        Some(same.map(|receipt| receipt.outcome.clone()).ok_or_else(|| Code::Stale.because(complaint)))
+        Some(same.and_then(|receipt| receipt.answer.clone()).unwrap_or_else(|| Err(Code::Stale.because(complaint))))
     }
 
     pub fn add(&mut self, receipt: Receipt) {
@@ -82,10 +89,15 @@ impl Ledger {
             let quietest = self.last.values().map(|&(_, count)| count).min();
             self.last.retain(|_, &mut (_, count)| Some(count) != quietest);
         }
-        self.ids += ids_in(&receipt.outcome);
-        self.receipts.push_back(receipt);
-        while self.receipts.len() > MOST_RECEIPTS || (self.ids > MOST_IDS && self.receipts.len() > 1) {
-            self.ids -= self.receipts.pop_front().map_or(0, |oldest| ids_in(&oldest.outcome));
+        if self.receipts.len() == MOST_RECEIPTS {
+            self.ids -= self.receipts.pop_front().map_or(0, |oldest| oldest.ids());
         }
+        self.ids += receipt.ids();
+        // Long answers go, oldest first. Their tickets stay, so that nothing is applied twice.
+        let mut long = self.receipts.iter_mut().filter(|old| old.ids() > MOST_IDS / MOST_RECEIPTS);
+        while let Some(old) = (self.ids > MOST_IDS).then(|| long.next()).flatten() {
+            (self.ids, old.answer) = (self.ids - old.ids(), None);
+        }
+        self.receipts.push_back(receipt);
     }
 }

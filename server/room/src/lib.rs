@@ -10,6 +10,7 @@ mod hand;
 mod io;
 mod journal;
 mod ledger;
+mod origin;
 mod pace;
 mod pointers;
 mod record;

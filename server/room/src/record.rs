@@ -5,13 +5,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::ENGINE_VERSION;
-use springroom_protocol::{BlowUp, Change, Id, MemberId, Point, Scene, SettingsPatch};
+use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Point, Scene};
 
 use crate::hand::Hand;
 use crate::ledger::Receipt;
+use crate::origin::Origin;
 
 /// `[x, y, vx, vy]`, and the driver's clock.
 pub type Motion = [f64; 5];
+
+pub fn motion_of(mass: &Mass) -> Motion {
+    [mass.x, mass.y, mass.vx, mass.vy, mass.parts.clock]
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,8 +34,8 @@ pub enum Record {
     Change(Change),
     /// Where masses were before they ran. `None` says that a mass is at its start.
     Start(Vec<(Id, Option<Motion>)>),
-    /// The scene's own clocks before it ran, or `None` at the start.
-    StartClocks(Option<Box<SettingsPatch>>),
+    /// `None` at the start.
+    Origin(Option<Box<Origin>>),
     Hand(MemberId, Option<Hand>),
     Drag(MemberId, Point),
     /// What cursors did to masses. Members see it in frames.
@@ -52,6 +57,7 @@ impl Record {
             Self::Change(change) | Self::Steer(change) => change.size(),
             Self::Start(masses) => masses.len(),
             Self::Hand(_, Some(hand)) => hand.masses().len(),
+            Self::Origin(Some(origin)) => origin.born.len() + origin.lost_masses.len() + origin.lost_springs.len(),
             Self::SavedState(Some(scene)) => scene.size(),
             _ => 0,
         }

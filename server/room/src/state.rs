@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::{ENGINE_VERSION, Progress, Simulation};
-use springroom_protocol::{BlowUp, Change, Id, MemberId, Scene, SceneError, SettingsPatch, Solver};
+use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Scene, SceneError, SettingsPatch, Solver};
 
 use crate::hand::Hand;
 use crate::ledger::Ledger;
-use crate::record::{Entry, Motion, Record, Run};
+use crate::origin::Origin;
+use crate::record::{Entry, Motion, Record, Run, motion_of};
 
 /// A room at one moment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub struct Checkpoint {
     time: f64,
     run: Run,
     start: BTreeMap<Id, Motion>,
-    start_clocks: Option<Box<SettingsPatch>>,
+    origin: Option<Box<Origin>>,
     saved_state: Option<Arc<Scene>>,
     hands: BTreeMap<MemberId, Hand>,
     hovered: BTreeSet<Id>,
@@ -31,9 +32,9 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// A new, paused room.
     pub fn new(scene: Scene) -> Self {
-        let (steps, time, run, start, start_clocks, saved_state, hands, hovered, ledger) = Default::default();
+        let (steps, time, run, start, origin, saved_state, hands, hovered, ledger) = Default::default();
         let fresh_id = Id(scene.last_id().0 + 1);
-        Self { scene, steps, time, run, start, start_clocks, saved_state, hands, hovered, fresh_id, ledger }
+        Self { scene, steps, time, run, start, origin, saved_state, hands, hovered, fresh_id, ledger }
     }
 
     /// The solver steps taken before it.
@@ -57,7 +58,7 @@ pub struct State {
     run: Run,
     /// Where each mass was before it ran. One that is not listed is at its start.
     start: BTreeMap<Id, Motion>,
-    start_clocks: Option<Box<SettingsPatch>>,
+    origin: Option<Box<Origin>>,
     saved_state: Option<Arc<Scene>>,
     hands: BTreeMap<MemberId, Hand>,
     hovered: BTreeSet<Id>,
@@ -79,7 +80,7 @@ impl State {
             simulation: Simulation::resume(checkpoint.scene, checkpoint.steps, checkpoint.time),
             run: checkpoint.run,
             start: checkpoint.start,
-            start_clocks: checkpoint.start_clocks,
+            origin: checkpoint.origin,
             saved_state: checkpoint.saved_state,
             hands: BTreeMap::new(),
             hovered: BTreeSet::new(),
@@ -123,7 +124,7 @@ impl State {
             time: self.simulation.time(),
             run: self.run.clone(),
             start: self.start.clone(),
-            start_clocks: self.start_clocks.clone(),
+            origin: self.origin.clone(),
             hovered: self.hovered.clone(),
             saved_state: self.saved_state.clone(),
             hands: self.hands.clone(),
@@ -165,8 +166,8 @@ impl State {
         &self.hands
     }
 
-    pub fn start_clocks(&self) -> Option<&SettingsPatch> {
-        self.start_clocks.as_deref()
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
     }
 
     pub fn hovered(&self) -> &BTreeSet<Id> {
@@ -209,7 +210,7 @@ impl State {
                 self.tie_tethers();
                 Record::Drag(member.clone(), from)
             }
-            Record::StartClocks(clocks) => Record::StartClocks(replace(&mut self.start_clocks, clocks.clone())),
+            Record::Origin(origin) => Record::Origin(replace(&mut self.origin, origin.clone())),
             Record::Steer(change) => Record::Steer(self.simulation.carry(change)?),
             Record::Hover(hovered) => Record::Hover(self.set_hovered(hovered.clone())),
             Record::Run(run) => Record::Run(replace(&mut self.run, run.clone())),
@@ -282,12 +283,15 @@ impl State {
     /// Notes where the masses that are about to take their first step are.
     fn leave_start(&mut self) {
         let scene = self.simulation.scene();
-        self.start_clocks.get_or_insert_with(|| SettingsPatch::clocks_of(scene.settings()).into());
-        let masses = scene.masses();
-        if self.start.len() < masses.len() {
-            masses.for_each(|mass| {
-                _ = self.start.entry(mass.id).or_insert([mass.x, mass.y, mass.vx, mass.vy, mass.parts.clock])
-            });
+        self.origin.get_or_insert_with(|| Origin::new(scene).into());
+        if self.start.len() < scene.masses().len() {
+            // A mass that is being dragged started from where it was picked up.
+            for (id, at) in self.hands.values().flat_map(Hand::pick_ups) {
+                scene.mass(*id).inspect(|mass| {
+                    _ = self.start.entry(*id).or_insert(motion_of(&Mass { x: at.x, y: at.y, ..(*mass).clone() }))
+                });
+            }
+            scene.masses().for_each(|mass| _ = self.start.entry(mass.id).or_insert_with(|| motion_of(mass)));
         }
     }
 }

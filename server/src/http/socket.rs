@@ -95,7 +95,7 @@ impl Line {
             return Err(Some(Code::BadProtocol.because(message)));
         }
         let (role, _) = self.app.rooms.admit(room, &hello.key).await?;
-        Ok(Arrival { role, name: hello.name, token: secret::token(hello.token), frames: hello.frames })
+        Ok(Arrival { role, name: hello.name, token: secret::token(hello.token)?, frames: hello.frames })
     }
 
     async fn relay(

@@ -52,6 +52,7 @@ fn a_refused_command_has_a_stable_code_and_changes_nothing() {
             Code::NoSuchObject,
             "command 5: there is no mass 1",
         ),
+        (after_edits(after_edits(after_edits(add.clone()))), Code::BadRequest, "only two deep"),
         (after_edits(add.clone()), Code::BadRequest, "given twice"),
         (after_edits(json!({"type": "undo"})), Code::BadRequest, "batch"),
     ] {
@@ -176,4 +177,19 @@ fn names_and_seats_have_limits() {
     assert!(table[late].complaints[0].message.contains("--max-members"));
     table.say(ben, json!({"type": "rename", "name": "  Big\t\u{202e}Ben "}));
     assert_eq!(table[ada].members[&table[ben].me().id].name, "Big Ben");
+}
+
+#[test]
+fn a_short_request_cannot_make_work_without_bound() {
+    let crowd: String = (0..50).map(|id| format!("mass {id} 9 9 0 0 1 1\n")).collect();
+    let mut table = Table::with_limits(
+        &format!("{crowd}+mass 0 driver hop patience 0.001"),
+        Limits { masses: 1000, links: 0, ..Limits::DEFAULT },
+    );
+    let ada = table.join("Ada");
+    let copies = json!({"type": "batch", "commands": vec![json!({"type": "save_state"}); 5000]});
+    for command in [copies, json!({"type": "step", "count": 1_000_000})] {
+        assert_eq!(table.attempt(ada, command).unwrap_err().code, Code::Limit);
+        assert!(!table[ada].status.has_saved_state && table[ada].status.at_start);
+    }
 }

@@ -88,6 +88,27 @@ fn back_to_start_mends_links_and_winds_the_clocks_back() {
 }
 
 #[test]
+fn back_to_start_takes_back_eating_growing_and_starving() {
+    let worm = "+scene food_mode 1\n+scene food_every 150\nmass 1 100 100 0 0 1 1\nmass 2 90 100 0 0 1 1\nmass 3 130 100 0 0 -1 1\n\
+                +mass 1 driver forage patience 40 shortest 1\n+mass 3 food 1\nspng 1 1 2 0.05 0 9\n+spng 1 one_way 1";
+    let text = format!("{SKETCH}{worm}");
+    let mut table = Table::new(&text);
+    let ada = table.join("Ada");
+    table.command(ada, json!({"type": "step", "count": 5}));
+    table.command(ada, json!({"type": "add_mass", "x": 140, "y": 100, "fixed": true, "food": true}));
+    table.command(ada, json!({"type": "step", "count": 400}));
+    assert!([2, 3, 5].iter().all(|&id| !table.scene().contains(Id(id))) && table.scene().last_id() > Id(9));
+
+    table = table.after_crash();
+    assert_eq!(table.join("Ada"), ada);
+    let fed = table.scene().clone();
+    for (command, expected) in [("back_to_start", scene(&text)), ("undo", fed), ("back_to_start", scene(&text))] {
+        table.order(ada, command);
+        assert_eq!(table[ada].scene, expected, "{command}");
+    }
+}
+
+#[test]
 fn parts_are_set_checked_copied_and_undone_like_any_property() {
     let mut table = Table::new(&format!("{PENDULUM}+scene new_radius 5"));
     let ada = table.join("Ada");

@@ -167,3 +167,47 @@ fn an_undone_move_leaves_the_start_as_it_was() {
     table.order(ada, "back_to_start");
     assert_eq!(table.scene(), &scene(PENDULUM));
 }
+
+#[test]
+fn moving_a_wreck_moves_the_design_and_does_not_replace_it() {
+    let mut table = Table::new("frce 0 1 10 0\nmass 1 100 400 0 0 1 0\nmass 2 200 300 0 0 1 0");
+    let ada = table.join("Ada");
+    let nudge = json!({"type": "move", "ids": [1, 2], "dx": 1, "dy": 0});
+    table.order(ada, "play");
+    table.ticks(300);
+    table.command(ada, nudge.clone());
+    table.order(ada, "pause");
+    table.command(ada, nudge);
+    table.command(ada, json!({"type": "transform", "ids": [1, 2], "mirror": "vertical"}));
+    table.command(ada, json!({"type": "grab", "ids": [1, 2], "x": 0, "y": 0}));
+    table.say(ada, json!({"type": "drag", "x": 10, "y": 20}));
+    table.order(ada, "release");
+    table.order(ada, "back_to_start");
+    assert_eq!([1, 2].map(|id| [table[ada].mass(id).x, table[ada].mass(id).y]), [[111.0, 320.0], [211.0, 420.0]]);
+}
+
+#[test]
+fn a_drag_that_is_under_way_is_no_part_of_the_start() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    table.command(ada, json!({"type": "grab", "ids": [2], "x": 0, "y": 0}));
+    table.say(ada, json!({"type": "drag", "x": 50, "y": 0}));
+    table.ticks(2);
+    table.command(ben, json!({"type": "step", "count": 5}));
+    table.order(ben, "back_to_start");
+    assert_eq!((&table[ada].scene, table[ada].holdings.len()), (&scene(PENDULUM), 0));
+}
+
+#[test]
+fn trying_the_adaptive_solver_does_not_cost_the_stated_step() {
+    let off = json!({"type": "change_settings", "adaptive": false});
+    for way_back in [json!({"type": "undo"}), json!({"type": "back_to_start"}), off] {
+        let mut table = Table::new(PENDULUM);
+        let ada = table.join("Ada");
+        table.command(ada, json!({"type": "change_settings", "adaptive": true}));
+        table.command(ada, json!({"type": "step", "count": 200}));
+        assert!(table.scene().settings().time_step > 0.1);
+        table.command(ada, way_back.clone());
+        assert_eq!(table[ada].scene.settings().time_step, 0.025, "{way_back}");
+    }
+}

@@ -109,3 +109,17 @@ fn a_running_room_is_never_more_than_a_second_ahead_of_its_store_and_its_journal
     let ben = resumed.join("Ben");
     assert!(resumed[ben].status.running);
 }
+
+#[test]
+fn long_answers_do_not_push_short_ones_out() {
+    let mut table = Table::new("visc 0");
+    let ada = table.join("Ada");
+    let (add, long) = (
+        json!({"type": "add_mass", "x": 1, "y": 1}),
+        json!({"type": "batch", "commands": vec![json!({"type": "pause"}); 60_000]}),
+    );
+    let first = table.attempt(ada, add.clone());
+    (0..2).for_each(|_| _ = table.command(ada, long.clone()));
+    table.guest(ada).seq = 0;
+    assert_eq!((table.attempt(ada, add), table.attempt(ada, long).unwrap_err().code), (first, Code::Stale));
+}

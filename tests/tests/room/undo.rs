@@ -63,7 +63,6 @@ fn an_edit_that_was_built_on_is_refused_once_and_then_passed() {
         json!({"type": "add_spring", "a": 1, "b": 4}),
         json!({"type": "change_masses", "ids": [4], "mass": 3}),
         json!({"type": "change_settings", "centre": 4}),
-        json!({"type": "grab", "ids": [4], "x": 0, "y": 0}),
     ] {
         let mut table = Table::new(PENDULUM);
         let (ada, ben) = (table.join("Ada"), table.join("Ben"));
@@ -169,4 +168,74 @@ fn undo_follows_the_member_to_a_new_connection() {
     assert_eq!(table[again].undoable.undo.as_deref(), Some("change springs"));
     table.order(again, "undo");
     assert_eq!(stiffness(&table), 20.0);
+}
+
+#[test]
+fn a_colleagues_play_is_not_work_and_a_hand_only_delays_an_undo() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    let added = table.add_mass(ada, 100.0, 400.0);
+    table.order(ben, "play");
+    table.ticks(20);
+    table.command(ben, json!({"type": "grab", "ids": [added], "x": 0, "y": 0}));
+    assert_eq!(table.attempt(ada, json!({"type": "undo"})).unwrap_err().code, Code::Held);
+    table.command(ben, json!({"type": "throw", "vx": 9, "vy": 9}));
+    table.order(ben, "back_to_start");
+    assert_eq!((table.order(ada, "undo").skipped, table.scene()), (None, &scene(PENDULUM)));
+}
+
+#[test]
+fn undo_leaves_a_colleagues_start_and_restored_state_alone() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    let step = json!({"type": "step", "count": 50});
+    table.command(ada, step.clone());
+    table.order(ada, "set_start");
+    table.command(ben, json!({"type": "change_masses", "ids": [2], "x": 50, "y": 60}));
+    table.order(ada, "undo");
+    table.order(ada, "back_to_start");
+    assert_eq!((table[ada].mass(2).x, table[ada].mass(2).y), (50.0, 60.0));
+
+    table.command(ada, step.clone());
+    table.command(ada, json!({"type": "change_masses", "ids": [2], "vx": 1}));
+    table.command(ben, step.clone());
+    table.order(ben, "set_start");
+    let bens = table.scene().clone();
+    table.command(ben, step);
+    table.order(ada, "undo");
+    table.order(ben, "back_to_start");
+    assert_eq!(table.scene(), &bens);
+
+    table.order(ben, "save_state");
+    table.command(ben, stiffen(7.0));
+    table.command(ada, stiffen(9.0));
+    table.order(ben, "restore_state");
+    assert_eq!(
+        (table.attempt(ada, json!({"type": "undo"})).unwrap_err().code, stiffness(&table)),
+        (Code::Conflict, 20.0)
+    );
+}
+
+#[test]
+fn an_undo_that_met_a_conflict_is_not_tried_again_when_it_is_sent_again() {
+    let mut table = Table::new(PENDULUM);
+    let (ada, ben) = (table.join("Ada"), table.join("Ben"));
+    let added = table.add_mass(ada, 1.0, 1.0);
+    table.command(ada, stiffen(9.0));
+    table.command(ben, stiffen(5.0));
+    let refusal = table.attempt(ada, json!({"type": "undo"}));
+    table.guest(ada).seq -= 1;
+    assert_eq!(table.attempt(ada, json!({"type": "undo"})), refusal);
+    assert!(table.scene().contains(Id(added)));
+}
+
+#[test]
+fn a_mass_that_grows_back_by_undo_stays_on_the_floor() {
+    let mut table = Table::new("frce 0 1 10 0\nmass 1 100 30 0 0 100 0");
+    let ada = table.join("Ada");
+    for command in [json!({"type": "change_masses", "ids": [1], "mass": 1}), json!({"type": "undo"})] {
+        table.command(ada, command);
+        table.command(ada, json!({"type": "step", "count": 300}));
+    }
+    assert_eq!(table[ada].mass(1).y, 11.0);
 }

@@ -52,6 +52,7 @@ async fn a_bad_hello_is_told_why_and_closed() {
         (&room, json!({"type": "hello", "protocol": 2, "key": room.keys.edit}), Code::BadProtocol),
         (&room, json!({"type": "hello", "protocol": 1, "key": room.keys.edit, "name": "n".repeat(41)}), Code::Limit),
         (&room, json!({"type": "command", "seq": 1, "command": {"type": "play"}}), Code::BadRequest),
+        (&room, json!({"type": "hello", "protocol": 1, "key": room.keys.edit, "token": "mine"}), Code::BadRequest),
         (&room, json!("hello"), Code::BadRequest),
         (&nowhere, json!({"type": "hello", "protocol": 1, "key": room.keys.edit}), Code::NotFound),
     ] {

@@ -41,6 +41,20 @@ pub fn surely_holds(engine: &Engine, settings: &Settings, h: f64) -> bool {
     engine.integrator.holds(h, rates.fold(settings.viscosity, f64::max))
 }
 
+/// The rates of one spring and its two masses, were nothing else there. The scene's fastest are at least these.
+fn own_rates(engine: &Engine, spring: usize) -> Rates {
+    let springs = &engine.forces.springs;
+    let mobility: f64 = springs.ends(spring).iter().map(|&end| engine.bodies.inverse_mass[end]).sum();
+    let [stiffness, damping] = springs.nominal[spring];
+    Rates { frequency: (stiffness * mobility).sqrt(), decay: damping * mobility }
+}
+
+/// Whether some spring is well past the solver's limit, which itself errs on the safe side by a tenth.
+pub fn has_unstable_spring(engine: &Engine) -> bool {
+    let h = engine.integrator.time_step / 1.15;
+    (0..engine.forces.springs.len()).any(|spring| !engine.integrator.holds(h, own_rates(engine, spring).fastest()))
+}
+
 /// Explains the blown-up state that `engine` is in.
 pub fn blame(engine: &Engine, scene: &Scene) -> BlowUp {
     let settings = scene.settings();
@@ -76,10 +90,16 @@ fn wildest_mass(engine: &Engine) -> Id {
     let bodies = &engine.bodies;
     let wildness = |index: usize| {
         let lost = !engine.state.get(index).iter().all(|value| value.is_finite());
-        (lost, bodies.elasticity[index] > 1.0, energy(engine, bodies.ids[index], |index| engine.state.get(index)))
+        (
+            lost,
+            bodies.is_free(index),
+            bodies.elasticity[index] > 1.0,
+            energy(engine, bodies.ids[index], |index| engine.state.get(index)),
+        )
     };
-    let wildest =
-        bodies.free().map(|index| (wildness(index), bodies.ids[index])).reduce(|a, b| if b.0 > a.0 { b } else { a });
+    let wildest = (0..bodies.len())
+        .map(|index| (wildness(index), bodies.ids[index]))
+        .reduce(|a, b| if b.0 > a.0 { b } else { a });
     wildest.map(|(_, id)| id).unwrap_or_default()
 }
 
@@ -89,11 +109,7 @@ fn wildest_spring(engine: &Engine, suspect: impl Fn(Rates) -> bool) -> Option<(I
     let (bodies, springs) = (&engine.bodies, &engine.forces.springs);
     let suspects = spring_rates(bodies, springs).enumerate().filter(|&(_, rates)| suspect(rates));
     let scored = suspects.map(|(index, rates)| {
-        let mobility: f64 = springs.ends(index).iter().map(|&end| bodies.inverse_mass[end]).sum();
-        let own = Rates {
-            frequency: (springs.nominal[index][0] * mobility).sqrt(),
-            decay: springs.nominal[index][1] * mobility,
-        };
+        let own = own_rates(engine, index);
         // One that is unstable all by itself shakes its soft neighbours harder than it shakes itself.
         let alone = !engine.integrator.holds(engine.integrator.time_step, own.fastest());
         ((alone, energy(engine, springs.ids[index], |index| engine.state.get(index)), own.fastest()), index, rates)

@@ -17,6 +17,8 @@ use crate::engine::{Engine, Stepped};
 pub const CHECK_EVERY: u64 = 16;
 /// Vigour this many times the allowance is a blow-up: a hundred times the energy.
 const RUNAWAY: f64 = 10.0;
+/// The same where a spring is unstable all by itself. Dead walls can stop its growth short of the usual mark.
+const RUNAWAY_IF_UNSTABLE: f64 = 3.0;
 /// The same for a scene that feeds itself on purpose, as with muscles or an elasticity above 1.
 const RUNAWAY_IF_FED: f64 = 1e4;
 /// The same for one whose step may be unstable as well.
@@ -73,6 +75,7 @@ impl Watch {
         }
         self.vouched = true;
         self.runaway = match blame::feeder(engine, settings) {
+            None if !engine.integrator.is_adaptive() && blame::has_unstable_spring(engine) => RUNAWAY_IF_UNSTABLE,
             None => RUNAWAY,
             Some(_) if blame::surely_holds(engine, settings, engine.integrator.time_step) => RUNAWAY_IF_FED,
             Some(_) if engine.integrator.is_adaptive() => RUNAWAY_IF_FED,

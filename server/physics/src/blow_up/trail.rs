@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use springroom_protocol::{Change, Driver, Id, Mass, MassPatch, Scene};
+use springroom_protocol::{Change, Driver, Id, Mass, MassPatch, Scene, SpringPatch};
 
 use super::{CHECK_EVERY, blame};
 use crate::bodies::Phase;
@@ -33,6 +33,8 @@ pub struct Trail {
     last_step: u64,
     /// For each mass, the step and value of the last edit to each of x, y, vx and vy.
     placed: BTreeMap<Id, [Option<(u64, f64)>; 4]>,
+    /// The step at which each broken link snapped.
+    snapped: BTreeMap<Id, u64>,
 }
 
 impl Trail {
@@ -66,6 +68,7 @@ impl Trail {
         if self.is_empty() {
             return;
         }
+        self.slots.iter_mut().for_each(|moment| moment.memory.edited(change));
         let mut place = |id, patch: &MassPatch| {
             let fields = self.placed.entry(id).or_default().iter_mut();
             for (field, value) in fields.zip([patch.x, patch.y, patch.vx, patch.vy]) {
@@ -78,7 +81,15 @@ impl Trail {
                 masses.iter().filter(|edit| edit.patch.sets_motion()).for_each(|edit| place(edit.id, &edit.patch));
             }
             Change::Remove { masses, .. } => masses.iter().for_each(|id| _ = self.placed.remove(id)),
-            Change::SetSprings { .. } | Change::SetSettings { .. } => {}
+            Change::SetSprings { springs } => {
+                let snapping = springs.iter().filter(|edit| edit.patch.parts.broken == Some(true));
+                self.snapped.extend(snapping.map(|edit| (edit.id, step)));
+            }
+            Change::SetSettings { settings } => {
+                self.slots
+                    .iter_mut()
+                    .for_each(|moment| moment.time_step = settings.time_step.unwrap_or(moment.time_step));
+            }
         }
     }
 
@@ -111,6 +122,10 @@ impl Trail {
         };
         scene.set_motion(motion, time_step);
         moment.memory.write_to(scene);
+        let breakable = |id| scene.spring(id).is_some_and(|link| link.parts.breaks_at.is_some());
+        let since = self.snapped.iter().filter(|&(&id, &step)| Some(step) > moment.step && breakable(id));
+        let mending = since.map(|(&id, _)| (id, SpringPatch::broken(false))).collect();
+        scene.apply(&mending).expect("those links are in the scene");
         moment.time
     }
 }

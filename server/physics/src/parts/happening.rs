@@ -2,8 +2,7 @@
 //! that a room can announce and journal them like any other.
 
 use springroom_protocol::{
-    Change, Driver, Id, Mass, MassParts, MassPatch, Point, Scene, SettingsPatch, Side, Spring, SpringParts,
-    SpringPartsPatch, SpringPatch,
+    Change, Driver, Id, Mass, MassParts, MassPatch, Point, Scene, SettingsPatch, Side, Spring, SpringParts, SpringPatch,
 };
 
 /// The link behind a head that has no body to copy from.
@@ -34,10 +33,7 @@ impl Happening {
         };
         match self {
             Self::Snapped(link) => {
-                let parts = SpringPartsPatch { broken: Some(true), ..SpringPartsPatch::default() }.into();
-                vec![Change::from_iter(
-                    scene.contains(link).then(|| (link, SpringPatch { parts, ..SpringPatch::default() })),
-                )]
+                vec![Change::from_iter(scene.contains(link).then(|| (link, SpringPatch::broken(true))))]
             }
             Self::ReachedWall(side) => {
                 let (wave_wall, wave_backwards) = (Some(side), Some(!scene.settings().wave_backwards));

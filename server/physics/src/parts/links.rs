@@ -128,7 +128,8 @@ impl Part for Links {
             let (_, length, rest) = self.measure(link, at);
             if link.is_slack(length - rest) { 0.0 } else { 0.5 * link.stiffness * (length - rest) * (length - rest) }
         };
-        self.links.iter().filter(|link| !link.plain && link.kind != LinkKind::Seek).map(stored).sum()
+        let moves = |link: &&Link| link.ends.iter().any(|&end| at.bodies.is_free(end));
+        self.links.iter().filter(moves).filter(|link| !link.plain && link.kind != LinkKind::Seek).map(stored).sum()
     }
 
     fn feeds(&self) -> bool {

@@ -34,6 +34,21 @@ impl Memory {
         *self = Self { clocks: std::mem::take(&mut self.clocks), ..*other };
     }
 
+    /// Takes over the clocks that an edit sets.
+    pub fn edited(&mut self, change: &Change) {
+        if let Change::SetSettings { settings } = change {
+            self.wave_phase = settings.wave_phase.unwrap_or(self.wave_phase);
+            self.food_clock = settings.food_clock.unwrap_or(self.food_clock);
+            self.draws = settings.draws.map_or(self.draws, |draws| draws as u64);
+        } else if let Change::SetMasses { masses } = change {
+            for (id, clock) in masses.iter().filter_map(|edit| Some((edit.id, edit.patch.parts.clock?))) {
+                if let Ok(place) = self.clocks.binary_search_by_key(&id, |&(id, _)| id) {
+                    self.clocks[place].1 = clock;
+                }
+            }
+        }
+    }
+
     /// Puts it back in `scene`, for the masses that are still there.
     pub fn write_to(&self, scene: &mut Scene) {
         let clock = |&(id, clock): &(Id, f64)| {

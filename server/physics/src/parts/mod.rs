@@ -86,6 +86,8 @@ pub struct Survey<'a> {
     pub scene: &'a Scene,
     pub bodies: &'a Bodies,
     pub held: &'a BTreeSet<Id>,
+    /// The length of the next step.
+    pub step: f64,
     pub memory: &'a Memory,
 }
 

@@ -4,7 +4,7 @@ use springroom_protocol::{Id, LinkKind};
 
 use super::links::flexed;
 use super::wave::Wave;
-use super::{Built, Happening, Part, Step, Survey, gather};
+use super::{Built, Happening, Part, Stage, Step, Survey, gather};
 
 #[derive(Debug)]
 struct Stick {
@@ -21,6 +21,7 @@ struct Stick {
 struct Sticks {
     sticks: Vec<Stick>,
     wave: Wave,
+    step: f64,
 }
 
 pub fn build(survey: &Survey) -> Built {
@@ -32,7 +33,7 @@ pub fn build(survey: &Survey) -> Built {
         let (shares, muscle) = (moves.map(|moves| if moves { share } else { 0.0 }), [parts.muscle, parts.muscle_phase]);
         Stick { id: spring.id, ends, shares, rest_length: spring.rest_length, muscle, breaks_at: parts.breaks_at }
     });
-    gather(sticks, |sticks| Sticks { sticks, wave: Wave::of(survey.scene.settings()) })
+    gather(sticks, |sticks| Sticks { sticks, wave: Wave::of(survey.scene.settings()), step: survey.step })
 }
 
 impl Part for Sticks {
@@ -60,6 +61,18 @@ impl Part for Sticks {
                 step.happenings.push(Happening::Snapped(stick.id));
             }
         }
+    }
+
+    /// A stick acts as a spring of stiffness `mass · share / h²`, and turns its error into speed as one would.
+    fn energy(&self, at: &Stage) -> f64 {
+        let stored = |stick: &Stick| {
+            let [a, b] = stick.ends.map(|end| at.state.get(end));
+            let error = libm::hypot(b[0] - a[0], b[1] - a[1])
+                - flexed(stick.rest_length, stick.muscle, self.wave, at.memory.wave_phase);
+            let moved: f64 = stick.ends.iter().zip(stick.shares).map(|(&end, share)| at.bodies.mass[end] * share).sum();
+            0.5 * moved * (error / self.step) * (error / self.step)
+        };
+        self.sticks.iter().map(stored).sum()
     }
 
     fn feeds(&self) -> bool {

@@ -26,6 +26,7 @@ fn a_scene_that_is_unstable_from_the_start_goes_back_to_it() {
         (bob(1e6, 0.0), 3, "a spring of stiffness 1000000 is too stiff", 16),
         (bob(12_810.0, 0.0), 3, "too stiff", 1000),
         (bob(1.0, 112.0), 3, "a spring of damping 112 is too heavily damped", 1000),
+        ("mass 1 300 300 0 0 -1 1\nmass 2 400 300 0 0 1 0\nspng 1 1 2 30000 0 50".into(), 3, "too stiff", 100),
         (bob(1e14, 0.0), 3, "too stiff", 16),
         (bob(1e11, 0.0) + "adpt 1", 3, "too stiff", 16),
         ("visc 120\nmass 1 300 300 5 0 1 1".into(), 1, "a viscosity of 120 is too high", 100),
@@ -74,6 +75,28 @@ fn a_fast_mass_elsewhere_hides_neither_the_growth_nor_its_beginning() {
 }
 
 #[test]
+fn a_link_that_the_growth_snapped_is_mended() {
+    let text = bob(13_000.0, 0.0) + "mass 3 1001 50 0 0 -1 1\nspng 2 2 3 1 0 50\n+spng 2 breaks_at 0.1";
+    let mut simulation = simulate(&text);
+    while simulation.run(1).is_ok() && !simulation.scene().spring(Id(5)).unwrap().parts.broken {}
+    assert!(simulation.scene().spring(Id(5)).unwrap().parts.broken);
+    simulation.run(1000).unwrap_err();
+    assert_eq!(simulation.scene(), simulate(&text).scene());
+}
+
+#[test]
+fn edits_to_clocks_are_kept_too() {
+    let mut simulation = simulate(&bob(12_900.0, 0.0));
+    simulation.run(2).unwrap();
+    simulation
+        .apply(&SettingsPatch { wave_phase: Some(0.5), food_clock: Some(7.0), ..SettingsPatch::default() }.into())
+        .unwrap();
+    simulation.run(1000).unwrap_err();
+    let settings = simulation.scene().settings();
+    assert_eq!((simulation.time(), settings.wave_phase, settings.food_clock), (0.0, 0.5, 7.0));
+}
+
+#[test]
 fn dragging_does_not_excuse_growth() {
     let mut simulation = simulate(&bob(13_000.0, 0.0));
     let caught = (0..1000).position(|tick| {
@@ -111,6 +134,9 @@ fn far_fast_or_violent_is_not_a_blow_up() {
         "wall 0 0 0 0\nmass 1 0 0 0 0 1 1\nmass 2 1e7 0 0 0 1 1\nspng 1 1 2 100 0 0".into(),
         "frce 4 1 0 0\nmass 1 100 300 50 0 1e6 1\nmass 2 300 300 0 0 0.001 1".into(),
         bob(12_700.0, 0.0),
+        "mass 1 9 9 0 0 -1 1\nmass 2 90 9 0 0 1 1\n+mass 2 driver sine\nspng 1 1 2 1e4 1 81".into(),
+        "mass 1 9 9 0 0 -1 1\nmass 2 90 9 0 0 -1 1\nmass 3 50 50 0 0 1 1\nspng 1 1 2 1 1 81\n+spng 1 muscle 1".into(),
+        "step 0.001\nmass 1 9 9 0 0 -1 1\nmass 2 400 9 0 0 1 1\nspng 1 1 2 1 1 100\n+spng 1 kind stick".into(),
         bob(1e6, 0.0).replace("1001", "1000.000000001") + "adpt 1\nprec 100",
         format!("{}mass 99 50 300 4000 900 5 1\nspng 999 99 1 1 0 200", lattice(5, 200.0, 0.0)),
     ] {

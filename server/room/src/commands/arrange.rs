@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use springroom_protocol::{Code, Mass, MassPatch, Mirror, Move, Point, Refusal, SpringPatch, Target, Transform};
 
 use super::Transaction;
+use super::masses::as_shifted;
+use crate::record::{Motion, motion_of};
 
 /// The middle of the box around `masses`.
-pub fn middle<'a>(masses: impl Iterator<Item = &'a Mass> + Clone) -> Point {
-    let centre = |of: fn(&Mass) -> f64| {
-        let values = || masses.clone().map(of);
+pub fn middle(masses: impl Iterator<Item = Motion> + Clone) -> Point {
+    let [x, y] = [0, 1].map(|axis| {
+        let values = || masses.clone().map(|motion| motion[axis]);
         values().reduce(f64::min).zip(values().reduce(f64::max)).map_or(0.0, |(low, high)| low.midpoint(high))
-    };
-    Point { x: centre(|mass| mass.x), y: centre(|mass| mass.y) }
+    });
+    Point { x, y }
 }
 
 /// Exact at the right angles, so that four quarter turns leave a mass on its grid point.
@@ -33,7 +35,8 @@ impl Transaction<'_> {
     pub(super) fn shift(&mut self, by: &Move) -> Result<(), Refusal> {
         let moved = |mass: &Mass| MassPatch::position(Point { x: mass.x + by.dx, y: mass.y + by.dy });
         let edits = self.loose_masses(&by.ids)?.into_iter().map(|mass| (mass.id, moved(mass))).collect();
-        self.set_masses(edits, |_| true)
+        let is_design = self.is_design();
+        self.set_masses(edits, |mass, patch, start| as_shifted(mass, patch, start).filter(|_| is_design(mass)))
     }
 
     pub(super) fn transform(&mut self, transform: &Transform) -> Result<(), Refusal> {
@@ -48,13 +51,20 @@ impl Transaction<'_> {
             (x * cos - y * sin, x * sin + y * cos)
         };
 
-        let masses = self.loose_masses(&transform.ids)?;
-        let about = middle(masses.iter().copied());
-        let edit = |mass: &&Mass| {
-            let ((x, y), (vx, vy)) = (turn(mass.x - about.x, mass.y - about.y), turn(mass.vx, mass.vy));
-            let moved = MassPatch::position(Point { x: about.x + scale * x, y: about.y + scale * y });
+        let apply = |about: Point, [x, y, vx, vy, clock]: Motion| {
+            let ((x, y), (vx, vy)) = (turn(x - about.x, y - about.y), turn(vx, vy));
             // Adding zero turns -0 into 0.
-            (mass.id, MassPatch { vx: Some(vx + 0.0), vy: Some(vy + 0.0), ..moved })
+            [about.x + scale * x, about.y + scale * y, vx + 0.0, vy + 0.0, clock]
+        };
+
+        // The masses turn about their middle, and their start about its own.
+        let masses = self.loose_masses(&transform.ids)?;
+        let start_of = |mass: &&Mass| self.state().start().get(&mass.id).copied().unwrap_or_else(|| motion_of(mass));
+        let (about, start_middle) =
+            (middle(masses.iter().map(|mass| motion_of(mass))), middle(masses.iter().map(start_of)));
+        let edit = |mass: &&Mass| {
+            let [x, y, vx, vy, _] = apply(about, motion_of(mass));
+            (mass.id, MassPatch::motion([x, y, vx, vy], None))
         };
         let edits = masses.iter().map(edit).collect();
 
@@ -63,7 +73,8 @@ impl Transaction<'_> {
         let within =
             touching.into_iter().filter_map(|id| scene.spring(id)).filter(|s| ids.contains(&s.a) && ids.contains(&s.b));
         self.change(within.map(|spring| (spring.id, rest_length(spring.rest_length * scale))).collect())?;
-        self.set_masses(edits, |_| true)
+        let is_design = self.is_design();
+        self.set_masses(edits, |mass, _, start| is_design(mass).then(|| apply(start_middle, start)))
     }
 
     pub(super) fn set_rest_length(&mut self, targets: &[Target]) -> Result<(), Refusal> {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, Id, Mass, MassParts, MassPatch, Outcome, Patch,
-    Point, Refusal, SettingsPatch, Spring, Target,
+    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Id, Mass, MassParts, Outcome,
+    Patch, Refusal, SettingsPatch, Spring, Target,
 };
 
-use super::Transaction;
+use super::{Transaction, as_set};
 use crate::record::Record;
 
 impl Transaction<'_> {
@@ -80,39 +80,7 @@ impl Transaction<'_> {
         if change.values.sets_motion() {
             ids.iter().try_for_each(|&id| self.loose_mass(id).map(drop))?;
         }
-        let radii = ids.iter().map(|&id| Ok((id, self.mass(id)?.radius()))).collect::<Result<Vec<_>, Refusal>>()?;
-        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), |_| true)?;
-        if change.values.x.or(change.values.y).is_none() { self.keep_inside(&radii) } else { Ok(()) }
-    }
-
-    /// Moves masses that have grown from `radii` clear of the walls that they were inside. Walls are one-way, so a mass
-    /// that grew while it lay on the floor would otherwise fall through.
-    fn keep_inside(&mut self, radii: &[(Id, f64)]) -> Result<(), Refusal> {
-        let (state, settings) = (self.state(), self.state().scene().settings());
-        let walls = [
-            (settings.wall_left, settings.wall_right, settings.width),
-            (settings.wall_bottom, settings.wall_top, settings.height),
-        ];
-        let (mut starts, mut moves) = (Vec::new(), Vec::new());
-        for &(id, old) in radii.iter().filter(|&&(id, _)| state.holder(id).is_none()) {
-            let mass = self.mass(id)?;
-            let new = mass.radius();
-            let cleared = |position: [f64; 2]| {
-                [0, 1].map(|axis| match (walls[axis], position[axis]) {
-                    ((true, _, _), at) if (old..new).contains(&at) => new,
-                    ((_, true, size), at) if at <= size - old && at > size - new => size - new,
-                    (_, at) => at,
-                })
-            };
-            let [x, y] = cleared([mass.x, mass.y]);
-            moves.extend(([x, y] != [mass.x, mass.y]).then(|| (id, MassPatch::position(Point { x, y }))));
-            if let Some(&[x, y, vx, vy, clock]) = state.start().get(&id).filter(|_| new > old) {
-                let [x, y] = cleared([x, y]);
-                starts.push((id, Some([x, y, vx, vy, clock])));
-            }
-        }
-        self.edit(Record::Start(starts))?;
-        self.change(moves.into_iter().collect())
+        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), as_set)
     }
 
     pub(super) fn change_springs(&mut self, change: &ChangeSprings) -> Result<(), Refusal> {
@@ -121,7 +89,15 @@ impl Transaction<'_> {
 
     pub(super) fn change_settings(&mut self, settings: &SettingsPatch) -> Result<(), Refusal> {
         let auto_step = settings.auto_step.or(settings.time_step.map(|_| false));
-        self.change(SettingsPatch { auto_step, ..settings.clone() }.into())
+        // The adaptive solver rewrites the step. Undo must bring the stated one back, and what the solver leaves behind
+        // is no fit step for another.
+        let now = self.state().scene().settings();
+        let time_step = settings.time_step.or(match (now.adaptive, settings.adaptive) {
+            (false, Some(true)) => Some(now.time_step),
+            (true, Some(false)) => Some(now.time_step.min(DEFAULT_TIME_STEP)),
+            _ => None,
+        });
+        self.change(SettingsPatch { auto_step, time_step, ..settings.clone() }.into())
     }
 
     pub(super) fn duplicate(&mut self, targets: &[Target]) -> Result<Outcome, Refusal> {

@@ -6,12 +6,13 @@ use springroom_protocol::{Code, Insert, Mass, Outcome, Patch, Refusal, Scene, Se
 
 use super::Transaction;
 use super::arrange::middle;
-use crate::record::{Record, Run};
+use crate::record::{Record, Run, motion_of};
+use crate::undo::WHOLE;
 
 impl Transaction<'_> {
     pub(super) fn insert(&mut self, insert: &Insert) -> Result<Outcome, Refusal> {
         let xsp::File { scene, warnings, .. } = xsp::parse(&insert.xsp, self.limits())?;
-        let from = middle(scene.masses());
+        let from = middle(scene.masses().map(motion_of));
         let place = |mass: &Mass| match insert.at {
             Some(at) => Mass { x: mass.x - from.x + at.x, y: mass.y - from.y + at.y, ..mass.clone() },
             None => mass.clone(),
@@ -45,6 +46,8 @@ impl Transaction<'_> {
         let scene = scene.ok_or_else(|| Code::NothingToDo.because("no state has been saved in this room"))?;
         self.clear()?;
         self.add(scene.masses().cloned().collect(), scene.springs().cloned().collect())?;
+        let ids = scene.masses().map(|mass| mass.id).chain(scene.springs().map(|spring| spring.id));
+        self.effects.undo.claims.extend(ids.map(|id| ((id, WHOLE), None)));
         self.change(SettingsPatch::of(scene.settings()).into())
     }
 

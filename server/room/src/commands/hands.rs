@@ -3,6 +3,7 @@
 use springroom_protocol::{Code, Grab, MassPatch, MemberId, Point, Refusal, Throw, Tug};
 
 use super::Transaction;
+use super::masses::{as_set, as_shifted};
 use crate::hand::{Grip, Hand};
 use crate::record::Record;
 
@@ -52,9 +53,18 @@ impl Transaction<'_> {
         // Back to where they were picked up, so that the edit's inverse leads there.
         self.record(Record::Drag(member.clone(), hand.from))?;
         self.record(Record::Hand(member.clone(), None))?;
-        // To drag a running mass is to play with the design, not to change it. A click changes nothing either.
-        let (running, moved) = (self.state().is_running(), hand.to != hand.from || throw.is_some());
-        self.set_masses(edits, |mass| moved && (mass.fixed || !running))
+        // One mass is put somewhere, and several are moved by so much. A click changes nothing.
+        let redesign = if hand.pick_ups().len() == 1 { as_set } else { as_shifted };
+        let (is_design, moved) = (self.is_design(), hand.to != hand.from || throw.is_some());
+        self.set_masses(edits, |mass, patch, start| redesign(mass, patch, start).filter(|_| moved && is_design(mass)))
+    }
+
+    /// Ends every drag as if it had not been.
+    pub(super) fn cancel_drags(&mut self) -> Result<(), Refusal> {
+        let returns: Vec<_> =
+            self.state().hands().iter().map(|(member, hand)| Record::Drag(member.clone(), hand.from)).collect();
+        returns.into_iter().try_for_each(|record| self.record(record))?;
+        self.let_everyone_go()
     }
 
     pub fn let_everyone_go(&mut self) -> Result<(), Refusal> {

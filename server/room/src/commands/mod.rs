@@ -4,11 +4,14 @@ mod arrange;
 mod build;
 mod files;
 mod hands;
+mod masses;
 mod run;
+mod start;
 mod transaction;
 
+pub use masses::as_set;
 use springroom_protocol::{Code, Command, Outcome, Refusal, Scene};
-pub use transaction::{Context, Effects, Transaction};
+pub use transaction::{Context, Effects, Transaction, Undo};
 
 use crate::record::{Record, Run};
 
@@ -46,12 +49,22 @@ impl Transaction<'_> {
     }
 
     fn batch(&mut self, commands: &[Command]) -> Result<Outcome, Refusal> {
+        let nests = |command: &Command| matches!(command, Command::Batch(inner) if inner.commands.iter().any(is_batch));
+        // Results nest as deeply as batches do, and JSON that is too deep could be stored but never read back.
+        if commands.iter().any(nests) {
+            return Err(Code::BadRequest.because("batches may be nested only two deep, counting a request's array"));
+        }
         let results = commands.iter().enumerate().map(|(index, command)| {
             let place = |refusal: Refusal| refusal.code.because(format!("command {}: {refusal}", index + 1));
-            self.command(command).map_err(|refusal| if commands.len() > 1 { place(refusal) } else { refusal })
+            let outcome = self.command(command).and_then(|outcome| self.check_size().map(|()| outcome));
+            outcome.map_err(|refusal| if commands.len() > 1 { place(refusal) } else { refusal })
         });
         Ok(Outcome { results: Some(results.collect::<Result<_, _>>()?), ..Outcome::default() })
     }
+}
+
+fn is_batch(command: &Command) -> bool {
+    matches!(command, Command::Batch(_))
 }
 
 /// What `command` is called in "Undo ...".

@@ -1,20 +1,20 @@
-//! Pausing, stepping, and going back to the start.
+//! Pausing and stepping.
 
 use std::collections::BTreeSet;
 
 use springroom_physics::Progress;
-use springroom_protocol::{
-    BlowUp, Change, Code, Driver, Id, MassPatch, Outcome, Patch, Refusal, SettingsPatch, SpringPartsPatch, SpringPatch,
-};
+use springroom_protocol::{BlowUp, Change, Code, Outcome, Refusal};
 
 use super::Transaction;
 use super::transaction::next;
-use crate::record::{Motion, Record, Run};
+use crate::record::{Record, Run};
 
 /// The solver work that the `step`s in one request may do: about two seconds' worth. The room waits meanwhile.
 const MOST_WORK: u64 = 400_000_000;
 /// What a step costs however small its scene is, in the same unit.
 const WORK_OF_A_STEP: u64 = 50;
+/// Likewise for an edit that comes of a step. It is set high, since each is also held in memory until the answer.
+const WORK_OF_A_HAPPENING: u64 = 20_000;
 
 impl Transaction<'_> {
     /// Leaves a blow-up on show.
@@ -43,6 +43,7 @@ impl Transaction<'_> {
             if !self.see_to_happenings() {
                 return Ok((done, None));
             }
+            done.work += WORK_OF_A_HAPPENING + 4 * self.state().scene().size() as u64;
         }
     }
 
@@ -52,16 +53,27 @@ impl Transaction<'_> {
         while let Some(changes) = self.room.state.consequences(|| next(self.room.next_id)) {
             eventful = true;
             // Only a room that is full refuses any, and then the food does not appear or the worm does not grow.
-            _ = changes.into_iter().try_for_each(|change| match change {
-                Change::Add { masses, springs } => self.add(masses, springs),
-                Change::Remove { masses, springs } => {
-                    self.remove(&BTreeSet::from_iter(masses), BTreeSet::from_iter(springs))
-                }
-                other => self.change(other),
-            });
+            _ = changes.into_iter().try_for_each(|change| self.happen(change));
         }
         self.undoable = undoable;
         eventful
+    }
+
+    fn happen(&mut self, change: Change) -> Result<(), Refusal> {
+        let mut origin = self.state().origin().cloned();
+        origin.iter_mut().for_each(|origin| origin.note(&change, self.state()));
+        match change {
+            Change::Add { masses, springs } => self.add(masses, springs),
+            Change::Remove { masses, springs } => {
+                self.remove(&BTreeSet::from_iter(masses), BTreeSet::from_iter(springs))
+            }
+            other => self.change(other),
+        }?;
+        if origin.as_ref() == self.state().origin() {
+            Ok(())
+        } else {
+            self.record(Record::Origin(origin.map(Box::new)))
+        }
     }
 
     pub(super) fn step(&mut self, count: u32) -> Result<Outcome, Refusal> {
@@ -80,34 +92,5 @@ impl Transaction<'_> {
             self.record(Record::Run(Run::Paused))?;
         }
         Ok(Outcome { blow_up, ..Outcome::default() })
-    }
-
-    pub(super) fn back_to_start(&mut self) -> Result<(), Refusal> {
-        self.let_everyone_go()?;
-        let (state, scene) = (self.state(), self.state().scene());
-        let rewind = |(&id, &[x, y, vx, vy, clock]): (&Id, &Motion)| {
-            let driven = scene.mass(id).is_some_and(|mass| mass.parts.driver != Driver::None);
-            (id, MassPatch::motion([x, y, vx, vy], driven.then_some(clock)))
-        };
-        let masses = state.start().iter().map(rewind).collect();
-        let parts = SpringPartsPatch { broken: Some(false), ..SpringPartsPatch::default() }.into();
-        let mended = SpringPatch { parts, ..SpringPatch::default() };
-        let links =
-            scene.springs_with_parts().filter(|link| link.parts.broken).map(|link| (link.id, mended.clone())).collect();
-        let (now, mut clocks) =
-            (SettingsPatch::clocks_of(scene.settings()), state.start_clocks().cloned().unwrap_or_default());
-        clocks.retain(|index, value| now.get(index).as_ref() != Some(value));
-
-        self.set_start()?;
-        self.set_masses(masses, |_| true)?;
-        self.change(links)?;
-        self.change(clocks.into())?;
-        self.pause()
-    }
-
-    pub(super) fn set_start(&mut self) -> Result<(), Refusal> {
-        self.edit(Record::Start(self.state().start().keys().map(|&id| (id, None)).collect()))?;
-        self.edit(Record::StartClocks(None))?;
-        self.record(Record::Time(0.0))
     }
 }

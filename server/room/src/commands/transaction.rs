@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use springroom_protocol::{Change, Code, Id, Limits, Mass, MassPatch, MemberId, Refusal, SceneError, Spring, Target};
+use springroom_protocol::{Change, Code, Id, Limits, Mass, MemberId, Refusal, SceneError, Spring, Target};
 
 use crate::audience::Audience;
-use crate::record::{Entry, Motion, Record};
+use crate::record::{Entry, Record};
 use crate::state::State;
+use crate::undo::{Slot, slots};
 
 /// What a transaction needs of the room.
 pub struct Context<'a> {
@@ -22,13 +23,21 @@ pub fn next(counter: &mut Id) -> Id {
     std::mem::replace(counter, Id(counter.0 + 1))
 }
 
+/// What a transaction means for undo.
+#[derive(Debug, Default)]
+pub struct Undo {
+    /// What reverts it, last first.
+    pub inverse: Vec<Record>,
+    /// What it makes its author's work, which nobody else's undo may then change. Each has its label, if it is a property.
+    pub claims: Vec<(Slot, Option<&'static str>)>,
+}
+
 /// What a transaction did.
 #[derive(Debug, Default)]
 pub struct Effects {
     /// One for each solver step at which records were applied.
     pub entries: Vec<Entry>,
-    /// What `undo` would apply, last first.
-    pub undo: Vec<Record>,
+    pub undo: Undo,
     /// Whether a blow-up took the motion back, which only a checkpoint can store.
     pub rewound: bool,
 }
@@ -41,6 +50,10 @@ pub struct Transaction<'a> {
     pub(super) effects: Effects,
     /// Whether edits are the author's, rather than the room's own.
     pub(super) undoable: bool,
+    /// Whether edits are work, rather than play.
+    claiming: bool,
+    /// The size of its records together.
+    size: usize,
     /// Whether there is anything to undo.
     changed: bool,
     /// The inverse of each record up to `backup`.
@@ -57,11 +70,23 @@ impl<'a> Transaction<'a> {
     ) -> Result<(T, Effects), Refusal> {
         let first_id = *room.next_id;
         let (refs, effects, inverses) = Default::default();
-        let mut transaction =
-            Self { room, refs, work: 0, effects, undoable: true, changed: false, inverses, backup: None };
+        let mut transaction = Self {
+            room,
+            refs,
+            work: 0,
+            effects,
+            undoable: true,
+            claiming: true,
+            size: 0,
+            changed: false,
+            inverses,
+            backup: None,
+        };
         let result = work(&mut transaction);
         let Self { room, mut effects, changed, inverses, backup, .. } = transaction;
-        effects.undo.retain(|_| changed);
+        if !changed {
+            effects.undo = Undo::default();
+        }
         if result.is_err() {
             *room.next_id = first_id;
             if let Some(backup) = backup {
@@ -80,6 +105,25 @@ impl<'a> Transaction<'a> {
 
     pub fn limits(&self) -> &Limits {
         self.room.limits
+    }
+
+    /// Runs `edits`, which count as play unless `is_work`.
+    pub fn claiming_if<T>(&mut self, is_work: bool, edits: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.claiming;
+        self.claiming &= is_work;
+        let result = edits(self);
+        self.claiming = before;
+        result
+    }
+
+    /// Every record is kept until the end, so a short batch that copies the scene again and again could fill the memory.
+    pub(super) fn check_size(&self) -> Result<(), Refusal> {
+        let most = self.limits().masses.saturating_add(self.limits().links).saturating_mul(3).max(100_000);
+        if self.size <= most {
+            return Ok(());
+        }
+        let limit = "three times --max-masses plus --max-links";
+        Err(Code::Limit.because(format!("one batch may touch objects at most {most} times ({limit}); split it up")))
     }
 
     pub(super) fn back_up(&mut self) {
@@ -101,15 +145,20 @@ impl<'a> Transaction<'a> {
             return Ok(());
         }
         if let Some(inverse) = self.room.state.apply(&record)? {
+            let changes = undoable && inverse != record;
+            self.changed |= changes;
+            if changes && self.claiming {
+                self.effects.undo.claims.extend(slots(&record));
+            }
             // A start that stays as it is must be noted all the same: undoing the edit would otherwise move it.
-            self.changed |= undoable && inverse != record;
-            if undoable && (inverse != record || matches!(record, Record::Start(_))) {
-                self.effects.undo.push(inverse.clone());
+            if changes || (undoable && matches!(record, Record::Start(_))) {
+                self.effects.undo.inverse.push(inverse.clone());
             }
             if self.backup.is_none() {
                 self.inverses.push(inverse);
             }
         }
+        self.size += record.size();
         let step = self.state().simulation().steps();
         match self.effects.entries.last_mut().filter(|entry| entry.step == step) {
             Some(entry) => entry.records.push(record),
@@ -126,34 +175,6 @@ impl<'a> Transaction<'a> {
         let scene = self.state().scene();
         self.limits().check_size(scene.masses().len() + masses.len(), scene.springs().len() + springs.len())?;
         self.change(Change::Add { masses, springs })
-    }
-
-    /// Sets masses' properties. Where a mass's new motion is `design`, it is also what `back_to_start` returns to.
-    pub fn set_masses(
-        &mut self,
-        mut edits: Vec<(Id, MassPatch)>,
-        design: impl Fn(&Mass) -> bool,
-    ) -> Result<(), Refusal> {
-        let mut starts = Vec::new();
-        for (id, patch) in &mut edits {
-            let mass = self.mass(*id)?;
-            if patch.parts.driver.is_some_and(|driver| driver != mass.parts.driver) {
-                patch.parts.clock.get_or_insert(0.0);
-            }
-            if let Some(&start) =
-                self.state().start().get(id).filter(|_| patch.sets_motion() || patch.parts.clock.is_some())
-            {
-                let new = [patch.x, patch.y, patch.vx, patch.vy, patch.parts.clock];
-                let moved: Motion = std::array::from_fn(|n| new[n].unwrap_or(start[n]));
-                starts.push((*id, Some(if design(mass) { moved } else { start })));
-            }
-            if patch.fixed.unwrap_or(mass.fixed) {
-                let still = |new: Option<f64>, old: f64| (new.is_some() || old != 0.0).then_some(0.0);
-                (patch.vx, patch.vy) = (still(patch.vx, mass.vx), still(patch.vy, mass.vy));
-            }
-        }
-        self.edit(Record::Start(starts))?;
-        self.change(edits.into_iter().collect())
     }
 
     pub fn new_id(&mut self) -> Id {

@@ -61,10 +61,24 @@ impl Room {
             return Err(store_failure());
         }
 
-        let author = author.as_ref();
+        let answer = self.apply(author.as_ref(), gesture, &command);
+        // An undo that meets a conflict moves on to the edit before, so it too must not be tried twice.
+        let counts = answer.as_ref().err().is_none_or(|refusal| refusal.code == Code::Conflict);
+        if let Some((ticket, command)) = ticket.filter(|_| counts) {
+            self.note(Record::Receipt(Receipt { ticket, command, answer: Some(answer.clone()) }));
+        }
+        answer
+    }
+
+    fn apply(
+        &mut self,
+        author: Option<&MemberId>,
+        gesture: Option<u64>,
+        command: &Command,
+    ) -> Result<Outcome, Refusal> {
         author.into_iter().for_each(|author| self.finish_drag(author));
         // A request is always an array, so there a lone undo comes as a batch of one.
-        let (lone, wrapped) = match &command {
+        let (lone, wrapped) = match command {
             Command::Batch(batch) if batch.commands.len() == 1 => (&batch.commands[0], true),
             command => (command, false),
         };
@@ -79,12 +93,9 @@ impl Room {
                     effects,
                 )
             }
-            _ => Transaction::run(context, |transaction| transaction.command(&command))?,
+            _ => Transaction::run(context, |transaction| transaction.command(command))?,
         };
-        self.conclude(author, (commands::label(&command), gesture), effects);
-        if let Some((ticket, command)) = ticket {
-            self.note(Record::Receipt(Receipt { ticket, command, outcome: outcome.clone() }));
-        }
+        self.conclude(author, (commands::label(command), gesture), effects);
         Ok(outcome)
     }
 

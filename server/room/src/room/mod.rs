@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use edits::{Answer, Caller};
 use springroom_protocol::{
-    Change, Code, Event, Id, Limits, MassPatch, MemberId, Outcome, Point, Refusal, Scene, SettingsPatch, Status,
+    Change, Code, Event, Id, Limits, MassPatch, MemberId, Outcome, Point, Refusal, Scene, SettingsPatch, SpringPatch,
+    Status,
 };
 
 use crate::audience::Audience;
@@ -178,7 +179,10 @@ impl Room {
     fn exact_motion(&self) -> Vec<Change> {
         let (scene, time_step) = (self.scene(), Some(self.scene().settings().time_step));
         let motion = scene.masses().map(|mass| (mass.id, MassPatch::motion_of(mass))).collect();
-        vec![motion, SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
+        // A blow-up mends the links that it broke.
+        let breakable = scene.springs_with_parts().filter(|link| link.parts.breaks_at.is_some());
+        let links = breakable.map(|link| (link.id, SpringPatch::broken(link.parts.broken))).collect();
+        vec![motion, links, SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
     }
 
     fn present_status(&self) -> Status {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use springroom_protocol::{Change, Id, MassPatch, MemberId, Patch, SettingsPatch, SpringPatch};
+use springroom_protocol::{Change, Id, MemberId, Patch};
 
 use crate::record::Record;
 
@@ -13,6 +13,10 @@ pub const SETTINGS: Id = Id(0);
 
 /// An object, and the index of one of its properties.
 pub type Slot = (Id, usize);
+/// In place of an index: all of the object's properties at once.
+pub const WHOLE: usize = usize::MAX - 1;
+/// In place of an index: where the object starts from.
+pub const START: usize = usize::MAX;
 
 /// One edit.
 #[derive(Debug)]
@@ -33,25 +37,23 @@ impl Stamp {
 /// A slot, and the stamp that it had before an edit.
 pub type Overwritten = (Slot, Option<Arc<Stamp>>);
 
-/// Each property that `records` set, with its label.
-pub fn slots(records: &[Record]) -> Vec<(Slot, &'static str)> {
-    fn of<P: Patch>(id: Id, patch: &P) -> impl Iterator<Item = (Slot, &'static str)> {
-        patch.values().map(move |(index, _)| ((id, index), P::PROPERTIES[index].label))
+/// What `record` sets, and the label of each that is a property.
+pub fn slots(record: &Record) -> Vec<(Slot, Option<&'static str>)> {
+    fn of<P: Patch>(id: Id, patch: &P) -> impl Iterator<Item = (Slot, Option<&'static str>)> {
+        patch.values().map(move |(index, _)| ((id, index), Some(P::PROPERTIES[index].label)))
     }
-    let mut slots = Vec::new();
-    for record in records {
-        match record {
-            Record::Change(Change::SetMasses { masses }) => {
-                slots.extend(masses.iter().flat_map(|edit| of::<MassPatch>(edit.id, &edit.patch)));
-            }
-            Record::Change(Change::SetSprings { springs }) => {
-                slots.extend(springs.iter().flat_map(|edit| of::<SpringPatch>(edit.id, &edit.patch)));
-            }
-            Record::Change(Change::SetSettings { settings }) => slots.extend(of::<SettingsPatch>(SETTINGS, settings)),
-            _ => {}
+    match record {
+        Record::Change(Change::SetMasses { masses }) => {
+            masses.iter().flat_map(|edit| of(edit.id, &edit.patch)).collect()
         }
+        Record::Change(Change::SetSprings { springs }) => {
+            springs.iter().flat_map(|edit| of(edit.id, &edit.patch)).collect()
+        }
+        Record::Change(Change::SetSettings { settings }) => of(SETTINGS, &**settings).collect(),
+        Record::Start(masses) => masses.iter().map(|&(id, _)| ((id, START), None)).collect(),
+        Record::Origin(_) => vec![((SETTINGS, START), None)],
+        _ => Vec::new(),
     }
-    slots
 }
 
 #[derive(Debug, Default)]
@@ -72,11 +74,11 @@ impl Authorship {
 
     /// Whether someone else has set `slot` since the edit `own`.
     pub fn is_overridden(&self, slot: Slot, own: &Stamp) -> bool {
-        self.0.get(&slot).is_some_and(|stamp| stamp.overrides(own))
+        [slot, (slot.0, WHOLE)].iter().any(|slot| self.0.get(slot).is_some_and(|stamp| stamp.overrides(own)))
     }
 
     /// Whether someone else has set any property of `object` since the edit `own`.
     pub fn is_worked_on(&self, object: Id, own: &Stamp) -> bool {
-        self.0.range((object, 0)..=(object, usize::MAX)).any(|(_, stamp)| stamp.overrides(own))
+        self.0.range((object, 0)..=(object, WHOLE)).any(|(_, stamp)| stamp.overrides(own))
     }
 }

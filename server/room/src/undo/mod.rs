@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use authorship::{Authorship, Overwritten, Stamp, slots};
+use authorship::{Authorship, Overwritten, Stamp};
+pub use authorship::{Slot, WHOLE, slots};
 use springroom_protocol::{Change, Code, MemberId, Outcome, Refusal, Undoable};
 
-use crate::commands::{Context, Effects, Transaction};
+use crate::commands::{Context, Effects, Transaction, Undo};
 use crate::record::Record;
 
 /// Edits that one member can undo.
@@ -85,15 +86,17 @@ impl History {
         &mut self,
         author: Option<&MemberId>,
         (label, gesture): (&'static str, Option<u64>),
-        inverse: Vec<Record>,
+        undo: Undo,
         now: Duration,
     ) -> BTreeMap<MemberId, &'static str> {
         let mut overruled = BTreeMap::new();
-        if inverse.is_empty() {
+        if undo.inverse.is_empty() {
             return overruled;
         }
-        let edit = self.stamp(author, label, gesture, inverse, now);
-        for ((_, stamp), (_, property)) in edit.overwritten.iter().zip(slots(&edit.inverse)) {
+        let properties: Vec<_> = undo.claims.iter().map(|&(_, property)| property).collect();
+        let edit = self.stamp(author, label, gesture, undo, now);
+        for ((_, stamp), property) in edit.overwritten.iter().zip(properties) {
+            let Some(property) = property else { continue };
             let fresh = stamp.as_ref().filter(|stamp| now < stamp.at + CROSSING);
             if let Some(loser) = fresh.and_then(|stamp| stamp.author.as_ref()).filter(|&loser| Some(loser) != author) {
                 overruled.entry(loser.clone()).or_insert(property);
@@ -131,7 +134,10 @@ impl History {
             [direction as usize];
         let edit = stack.back().expect("the stack is not empty");
         let (skipped, mut effects) = Transaction::run(room, |transaction| {
-            revert::revert(transaction, &edit.inverse, &edit.stamp, &self.authorship)
+            let was_work = !edit.overwritten.is_empty();
+            transaction.claiming_if(was_work, |transaction| {
+                revert::revert(transaction, &edit.inverse, &edit.stamp, &self.authorship)
+            })
         })?;
         let edit = stack.pop_back().expect("the stack is not empty");
         if effects.entries.is_empty() && !skipped.is_empty() {
@@ -144,7 +150,9 @@ impl History {
         let reverse = self.stamp(Some(author), edit.label, None, std::mem::take(&mut effects.undo), now);
         if direction == Direction::Undo {
             let reverted: BTreeSet<_> = reverse.overwritten.iter().map(|&(slot, _)| slot).collect();
-            for (slot, stamp) in edit.overwritten.into_iter().rev().filter(|(slot, _)| reverted.contains(slot)) {
+            let returned =
+                |slot @ &(id, index): &Slot| reverted.contains(slot) || (index == WHOLE && !skipped.contains(&id));
+            for (slot, stamp) in edit.overwritten.into_iter().rev().filter(|(slot, _)| returned(slot)) {
                 self.authorship.set(slot, stamp);
             }
         }
@@ -159,13 +167,13 @@ impl History {
         author: Option<&MemberId>,
         label: &'static str,
         gesture: Option<u64>,
-        inverse: Vec<Record>,
+        Undo { inverse, claims }: Undo,
         at: Duration,
     ) -> Edit {
         self.serial += 1;
         let stamp = Arc::new(Stamp { author: author.cloned(), serial: self.serial, at });
         let restamp = |(slot, _)| (slot, self.authorship.set(slot, Some(stamp.clone())));
-        Edit { label, gesture, overwritten: slots(&inverse).into_iter().map(restamp).collect(), stamp, inverse }
+        Edit { label, gesture, overwritten: claims.into_iter().map(restamp).collect(), stamp, inverse }
     }
 
     /// Keeps the memory bounded, but spares the newest edit however large it is.

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Change, Id, Mass, MassEdit, Patch, Refusal, SettingsPatch, Spring, SpringEdit, Value};
+use springroom_protocol::{
+    Change, Id, Mass, MassEdit, MassPatch, Patch, Refusal, SettingsPatch, Spring, SpringEdit, Value,
+};
 
-use super::authorship::{Authorship, SETTINGS, Stamp};
-use crate::commands::Transaction;
-use crate::record::Record;
+use super::authorship::{Authorship, SETTINGS, START, Stamp};
+use crate::commands::{Transaction, as_set};
+use crate::record::{Motion, Record};
 
 /// Reverts the edit `own`, whose inverse is `records`, last first. Returns the objects that it had to leave alone.
 pub fn revert(
@@ -23,13 +25,10 @@ pub fn revert(
             Record::Change(Change::SetMasses { masses }) => revert.set_masses(masses),
             Record::Change(Change::SetSprings { springs }) => revert.set_springs(springs),
             Record::Change(Change::SetSettings { settings }) => revert.set_settings(settings),
-            Record::Start(starts) => {
-                let scene = revert.transaction.state().scene();
-                let stands = |id| scene.mass(id).is_some() && !revert.skipped.contains(&id);
-                let starts = starts.iter().filter(|&&(id, start)| start.is_some() && stands(id));
-                revert.transaction.edit(Record::Start(starts.copied().collect()))
+            Record::Start(starts) => revert.starts(starts),
+            Record::Origin(Some(_)) if !authorship.is_overridden((SETTINGS, START), own) => {
+                revert.transaction.edit(record.clone())
             }
-            Record::StartClocks(Some(_)) => revert.transaction.edit(record.clone()),
             _ => Ok(()),
         }?;
     }
@@ -67,14 +66,14 @@ impl Revert<'_, '_> {
     }
 
     fn remove(&mut self, masses: &[Id], springs: &[Id]) -> Result<(), Refusal> {
-        let state = self.transaction.state();
-        let scene = state.scene();
+        self.wait_for_hands(masses.iter().copied())?;
+        let scene = self.transaction.state().scene();
         let untouched = |id| scene.contains(id) && !self.authorship.is_worked_on(id, self.own);
         let springs = sift(springs.iter().map(|&id| (id, id)), &mut self.skipped, |id, _| untouched(id));
         let springs = BTreeSet::from_iter(springs);
         let unused = |id| {
             let tied = scene.springs_on(id).any(|spring| !springs.contains(&spring));
-            !tied && state.holder(id).is_none() && scene.settings().centre != Some(id)
+            !tied && scene.settings().centre != Some(id)
         };
         let masses = sift(masses.iter().map(|&id| (id, id)), &mut self.skipped, |id, _| untouched(id) && unused(id));
         self.transaction.remove(&BTreeSet::from_iter(masses), springs)
@@ -99,14 +98,30 @@ impl Revert<'_, '_> {
     }
 
     fn set_masses(&mut self, edits: &[MassEdit]) -> Result<(), Refusal> {
+        self.wait_for_hands(edits.iter().filter(|edit| edit.patch.sets_motion()).map(|edit| edit.id))?;
         let remainder = |MassEdit { id, patch }: &MassEdit| {
-            let movable = |transaction: &Transaction| !patch.sets_motion() || transaction.state().holder(*id).is_none();
-            self.remainder(*id, patch, |transaction, _| {
-                transaction.state().scene().contains(*id) && movable(transaction)
-            })
+            self.remainder(*id, patch, |transaction, _| transaction.state().scene().contains(*id))
         };
         let edits = edits.iter().filter_map(remainder).collect();
-        self.transaction.set_masses(edits, |_| true)
+        // Once someone else has set the start anew, the old values are no part of it.
+        let (authorship, own) = (self.authorship, self.own);
+        self.transaction.set_masses(edits, |mass, patch, start| {
+            if authorship.is_overridden((mass.id, START), own) { Some(start) } else { as_set(mass, patch, start) }
+        })
+    }
+
+    fn starts(&mut self, starts: &[(Id, Option<Motion>)]) -> Result<(), Refusal> {
+        let scene = self.transaction.state().scene();
+        let slots = ["x", "y"].map(MassPatch::index_of).into_iter().flatten().chain([START]);
+        let untouched = |id| !slots.clone().any(|index| self.authorship.is_overridden((id, index), self.own));
+        let starts = starts.iter().filter(|&&(id, start)| start.is_some() && scene.mass(id).is_some() && untouched(id));
+        self.transaction.edit(Record::Start(starts.copied().collect()))
+    }
+
+    /// A hand on a mass will soon be gone, so it refuses the undo for now rather than cut it short for good.
+    fn wait_for_hands(&self, masses: impl Iterator<Item = Id>) -> Result<(), Refusal> {
+        let mut held = masses.filter(|&id| self.transaction.state().holder(id).is_some());
+        held.try_for_each(|id| self.transaction.loose_mass(id).map(drop))
     }
 
     fn set_springs(&mut self, edits: &[SpringEdit]) -> Result<(), Refusal> {

@@ -1,0 +1,65 @@
+//! Going back to the design as it was before it ran.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use springroom_protocol::{Driver, Id, MassPatch, Patch, Refusal, SettingsPatch, SpringPatch};
+
+use super::{Transaction, as_set};
+use crate::origin::Origin;
+use crate::record::{Motion, Record};
+
+impl Transaction<'_> {
+    /// It only returns things to where their authors put them, so it is nobody's work.
+    pub(super) fn back_to_start(&mut self) -> Result<(), Refusal> {
+        self.claiming_if(false, Self::rewind)
+    }
+
+    fn rewind(&mut self) -> Result<(), Refusal> {
+        self.cancel_drags()?;
+        if let Some(origin) = self.state().origin().cloned() {
+            self.return_to(origin)?;
+        }
+        let (state, scene) = (self.state(), self.state().scene());
+        let rewind = |(&id, &[x, y, vx, vy, clock]): (&Id, &Motion)| {
+            let driven = scene.mass(id).is_some_and(|mass| mass.parts.driver != Driver::None);
+            (id, MassPatch::motion([x, y, vx, vy], driven.then_some(clock)))
+        };
+        let masses = state.start().iter().map(rewind).collect();
+        let broken = scene.springs_with_parts().filter(|link| link.parts.broken);
+        let mending = broken.map(|link| (link.id, SpringPatch::broken(false))).collect();
+
+        self.set_start()?;
+        self.set_masses(masses, as_set)?;
+        self.change(mending)?;
+        self.pause()
+    }
+
+    fn return_to(
+        &mut self,
+        Origin { mut clocks, mut born, lost_masses, lost_springs, .. }: Origin,
+    ) -> Result<(), Refusal> {
+        born.retain(|&id| self.state().scene().contains(id));
+        self.remove(&born, BTreeSet::new())?;
+
+        // An undo may have brought some of these back already, and even have had them lost again.
+        let scene = self.state().scene();
+        let masses: BTreeMap<_, _> =
+            lost_masses.into_iter().filter(|mass| !scene.contains(mass.id)).map(|mass| (mass.id, mass)).collect();
+        let there = |end| masses.contains_key(&end) || scene.contains(end);
+        let springs =
+            lost_springs.into_iter().filter(|link| !scene.contains(link.id) && there(link.a) && there(link.b));
+        let springs: BTreeMap<_, _> = springs.map(|link| (link.id, link)).collect();
+        clocks.time_step.take_if(|_| !scene.settings().adaptive);
+        let now = SettingsPatch::of(scene.settings());
+        clocks.retain(|index, value| now.get(index).as_ref() != Some(value));
+
+        self.add(masses.into_values().collect(), springs.into_values().collect())?;
+        self.change(clocks.into())
+    }
+
+    pub(super) fn set_start(&mut self) -> Result<(), Refusal> {
+        self.edit(Record::Start(self.state().start().keys().map(|&id| (id, None)).collect()))?;
+        self.edit(Record::Origin(None))?;
+        self.record(Record::Time(0.0))
+    }
+}
