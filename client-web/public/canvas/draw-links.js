@@ -14,6 +14,9 @@ import { byStrain } from "./tints.js";
 /** @import { Pen } from "./pen.js" */
 /** @typedef {{ pen: Pen, scene: SceneMirror, palette: Palette, width: number, pixel: number }} Easel */
 
+/** Among more links than this a rope is too small for its twist to show, and dashes are slow to paint. */
+const CROWD = 1500;
+
 /** @satisfies {Record<string, (easel: Easel, links: Link[], colour: string) => void>} */
 const LOOKS = {
   spring: ({ pen, width }, links, stroke) => pen.lines(links, { stroke, width }),
@@ -28,6 +31,7 @@ const LOOKS = {
 
   /** Twisted, and sagging while it is slack. */
   rope({ pen, scene, width }, links, stroke) {
+    if (scene.linksWithParts.size > CROWD) return pen.lines(links, { stroke, width });
     const ropes = links.map((link) => {
       const [at, length] = [along(link), lengthOf(link)];
       // A parabola of this depth is about as long as the rope.
