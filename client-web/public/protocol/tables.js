@@ -43,7 +43,7 @@ export const MASS_PROPERTIES = {
 
 /** @type {Record<keyof import("./types.js").SpringPatch, import("./types.js").Property>} */
 export const SPRING_PROPERTIES = {
-  stiffness: {"help":"Force for each unit of stretch.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.1,1000.0],"whole":false},"label":"Stiffness","name":"stiffness"},
+  stiffness: {"help":"Force for each unit of stretch.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.01,1000.0],"whole":false},"label":"Stiffness","name":"stiffness"},
   damping: {"help":"Force for each unit of the speed at which it stretches.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,20.0],"whole":false},"label":"Damping","name":"damping"},
   rest_length: {"help":"The length at which it neither pulls nor pushes.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,400.0],"whole":false},"label":"Rest length","name":"rest_length"},
   kind: {"help":"A rope only pulls and a strut only pushes. A stick corrects its length. Seek draws its follower steadily on.","kind":{"options":["spring","rope","strut","stick","seek"],"type":"choice"},"label":"Kind","name":"kind"},
@@ -89,7 +89,7 @@ export const SETTINGS_PROPERTIES = {
   repulsion_strength: {"help":"The push at a distance of 1.","kind":{"above":false,"max":null,"min":null,"optional":false,"type":"number","unit":null,"usual":[1.0,100000.0],"whole":false},"label":"Strength","name":"repulsion_strength"},
   repulsion_exponent: {"help":"How the push falls off with distance.","kind":{"above":false,"max":null,"min":null,"optional":false,"type":"number","unit":null,"usual":[0.0,3.0],"whole":false},"label":"Exponent","name":"repulsion_exponent"},
   wave_amplitude: {"help":"How far the wave stretches and shortens muscles, as a share of their rest length.","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Amplitude","name":"wave_amplitude"},
-  wave_speed: {"help":"Cycles of the wave in one time unit.","kind":{"above":false,"max":1000000.0,"min":-1000000.0,"optional":false,"type":"number","unit":null,"usual":[0.0,0.1],"whole":false},"label":"Wave speed","name":"wave_speed"},
+  wave_speed: {"help":"Cycles of the wave in one time unit.","kind":{"above":false,"max":1000000.0,"min":-1000000.0,"optional":false,"type":"number","unit":null,"usual":[0.0,0.5],"whole":false},"label":"Wave speed","name":"wave_speed"},
   wave_reverses: {"help":"Turns the wave round when a mass reaches the side wall that was not reached last.","kind":{"type":"flag"},"label":"Reverse at walls","name":"wave_reverses"},
   wave_phase: {"help":"How far through its cycle the wave is. It changes as the scene runs.","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Wave phase","name":"wave_phase"},
   wave_backwards: {"help":"The wave runs the other way. It changes as the scene runs.","kind":{"type":"flag"},"label":"Backwards","name":"wave_backwards"},
@@ -101,8 +101,8 @@ export const SETTINGS_PROPERTIES = {
   seed: {"help":"All that is random follows from this.","kind":{"above":false,"max":9000000000000000.0,"min":0.0,"optional":false,"type":"number","unit":null,"usual":null,"whole":true},"label":"Seed","name":"seed"},
   draws: {"help":"How many random numbers have been drawn. It changes as the scene runs.","kind":{"above":false,"max":9000000000000000.0,"min":0.0,"optional":false,"type":"number","unit":null,"usual":null,"whole":true},"label":"Draws","name":"draws"},
   solver: {"help":"How a step is worked out. Only RK4 can be adaptive.","kind":{"options":["rk4","euler","verlet"],"type":"choice"},"label":"Solver","name":"solver"},
-  speed: {"help":"Time units that pass in a second of play.","kind":{"above":false,"max":1000.0,"min":0.001,"optional":false,"type":"number","unit":null,"usual":[0.1,30.0],"whole":false},"label":"Speed","name":"speed"},
-  time_step: {"help":"The time that one solver step covers.","kind":{"above":false,"max":1000.0,"min":1e-9,"optional":false,"type":"number","unit":null,"usual":[0.001,0.5],"whole":false},"label":"Time step","name":"time_step"},
+  speed: {"help":"Time units that pass in a second of play.","kind":{"above":false,"max":1000.0,"min":0.001,"optional":false,"type":"number","unit":null,"usual":[0.1,120.0],"whole":false},"label":"Speed","name":"speed"},
+  time_step: {"help":"The time that one solver step covers.","kind":{"above":false,"max":1000.0,"min":1e-9,"optional":false,"type":"number","unit":null,"usual":[0.001,1.0],"whole":false},"label":"Time step","name":"time_step"},
   auto_step: {"help":"The room keeps the time step short enough for the scene's stiffness and damping.","kind":{"type":"flag"},"label":"Automatic step","name":"auto_step"},
   adaptive: {"help":"The solver sizes each step by its estimated error.","kind":{"type":"flag"},"label":"Adaptive step","name":"adaptive"},
   precision: {"help":"The error that one adaptive step may make.","kind":{"above":false,"max":1000000000000.0,"min":1e-12,"optional":false,"type":"number","unit":null,"usual":[0.001,10.0],"whole":false},"label":"Precision","name":"precision"},
@@ -112,7 +112,7 @@ export const SETTINGS_PROPERTIES = {
   new_radius: {"help":"The radius of a new mass. Unset, it follows from the mass.","kind":{"above":false,"max":10000.0,"min":0.0,"optional":true,"type":"number","unit":null,"usual":[1.0,60.0],"whole":false},"label":"Radius","name":"new_radius"},
   new_velocity_kept: {"help":"The share of its velocity that a new mass keeps in a time unit.","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.5,1.0],"whole":false},"label":"Velocity kept","name":"new_velocity_kept"},
   new_wall_grip: {"help":"The wall grip of a new mass.","kind":{"above":false,"max":1.0,"min":0.0,"optional":true,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Wall grip","name":"new_wall_grip"},
-  new_stiffness: {"help":"The stiffness of a new spring.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.1,1000.0],"whole":false},"label":"Stiffness","name":"new_stiffness"},
+  new_stiffness: {"help":"The stiffness of a new spring.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.01,1000.0],"whole":false},"label":"Stiffness","name":"new_stiffness"},
   new_damping: {"help":"The damping of a new spring.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,20.0],"whole":false},"label":"Damping","name":"new_damping"},
   show_springs: {"help":"Springs are drawn.","kind":{"type":"flag"},"label":"Show springs","name":"show_springs"},
   grid_snap: {"help":"Masses placed by hand land on the grid.","kind":{"type":"flag"},"label":"Grid snap","name":"grid_snap"},

@@ -11,7 +11,7 @@ const ANY: Range = Range::ANY;
 const NOT_NEGATIVE: Range = Range::NOT_NEGATIVE;
 const MASS: Kind = Number(Range::POSITIVE.usually(0.1, 100.0));
 const ELASTICITY: Kind = Number(NOT_NEGATIVE.usually(0.0, 1.0));
-const STIFFNESS: Kind = Number(NOT_NEGATIVE.usually(0.1, 1000.0));
+const STIFFNESS: Kind = Number(NOT_NEGATIVE.usually(0.01, 1000.0));
 const DAMPING: Kind = Number(NOT_NEGATIVE.usually(0.0, 20.0));
 /// Whole numbers, as far as an f64 holds them all.
 const COUNT: Kind = Number(Range::between(0.0, 9e15).whole());
@@ -124,7 +124,7 @@ properties! {
         /// How far the wave stretches and shortens muscles, as a share of their rest length.
         wave_amplitude: f64 = 0.5, "Amplitude", Number(SHARE);
         /// Cycles of the wave in one time unit.
-        wave_speed: f64 = 0.01, "Wave speed", Number(Range::between(-1e6, 1e6).usually(0.0, 0.1));
+        wave_speed: f64 = 0.01, "Wave speed", Number(Range::between(-1e6, 1e6).usually(0.0, 0.5));
         /// Turns the wave round when a mass reaches the side wall that was not reached last.
         wave_reverses: bool = false, "Reverse at walls", Flag;
         /// How far through its cycle the wave is. It changes as the scene runs.
@@ -150,10 +150,10 @@ properties! {
         /// How a step is worked out. Only RK4 can be adaptive.
         solver: Solver = Solver::Rk4, "Solver", Solver::KIND;
         /// Time units that pass in a second of play.
-        speed: f64 = 3.0, "Speed", Number(Range::between(0.001, 1000.0).usually(0.1, 30.0));
+        speed: f64 = 3.0, "Speed", Number(Range::between(0.001, 1000.0).usually(0.1, 120.0));
         /// The time that one solver step covers.
         time_step: f64 = DEFAULT_TIME_STEP, "Time step",
-            Number(Range::between(SHORTEST_TIME_STEP, 1000.0).usually(0.001, 0.5));
+            Number(Range::between(SHORTEST_TIME_STEP, 1000.0).usually(0.001, 1.0));
         /// The room keeps the time step short enough for the scene's stiffness and damping.
         auto_step: bool = true, "Automatic step", Flag;
         /// The solver sizes each step by its estimated error.
