@@ -242,7 +242,9 @@ test("the wheel pans and zooms about the pointer, and a far mass can be found", 
 test("a blow-up names its culprit and offers a step that runs", async ({ server, person }) => {
   const room = await server.room(trio("step 0.1", "spng 2 2 3 90000 0 200"));
   const ada = await person(room.url());
+  const header = await ada.page.locator("#header").boundingBox();
   await ada.press("Play", "Show me");
+  expect(await ada.page.locator("#header").boundingBox(), "a long message moves nothing aside").toEqual(header);
   expect(await ada.selection()).toEqual([5]);
   await ada.page.getByRole("button", { name: /Play with step/ }).click();
   await expect(ada.button("Pause")).toBeVisible();
