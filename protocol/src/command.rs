@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
 use crate::xsp::Warning;
-use crate::{BlowUp, Id, MassPatch, Point, Presence, SettingsPatch, SpringPatch, excerpt};
+use crate::{BlowUp, Id, MassPatch, Measure, Point, Presence, SettingsPatch, SpringPatch, excerpt};
 
 /// A text message from a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -32,6 +32,8 @@ pub enum ClientMessage {
     },
     /// Merged per frame, and not answered.
     Presence(Presence),
+    /// Says what this connection wants measured from now on. Not answered, unless it is refused.
+    Measure(Measure),
     Rename {
         name: String,
     },

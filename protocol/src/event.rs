@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Change, Code, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Refusal, Scene};
+use crate::{Change, Code, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Readings, Refusal, Scene};
 
 /// A text message from the server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -53,6 +53,8 @@ pub enum Event {
     },
     /// Motion, for a client that asked for `"frames": "json"`.
     Frame(JsonFrame),
+    /// To one member: what they asked for with `measure`.
+    Readings(Readings),
     Pong,
 }
 

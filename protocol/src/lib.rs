@@ -5,6 +5,7 @@ mod command;
 mod event;
 pub mod frame;
 pub mod http;
+mod instruments;
 mod limits;
 mod member;
 mod refusal;
@@ -14,6 +15,7 @@ pub mod xsp;
 
 pub use command::*;
 pub use event::*;
+pub use instruments::*;
 pub use limits::*;
 pub use member::*;
 pub use refusal::*;

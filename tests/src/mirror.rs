@@ -49,7 +49,7 @@ impl Mirror {
                 drop(self.answers.insert(seq, Err(code.because(message))))
             }
             Event::Error { seq: None, code, message } => self.complaints.push(code.because(message)),
-            Event::Presence { .. } | Event::Overruled { .. } | Event::Frame(_) | Event::Pong => {}
+            _ => {}
         }
     }
 

@@ -36,6 +36,8 @@ export const MASS_PROPERTIES = {
   shortest: {"help":"Forage: hunger leaves it at least so many segments, counting the head.","kind":{"above":false,"max":1000.0,"min":1.0,"optional":false,"type":"number","unit":null,"usual":[1.0,60.0],"whole":true},"label":"Fewest segments","name":"shortest"},
   longest: {"help":"Forage: with so many segments it is full, and stops looking for food.","kind":{"above":false,"max":1000.0,"min":1.0,"optional":false,"type":"number","unit":null,"usual":[1.0,60.0],"whole":true},"label":"Most segments","name":"longest"},
   food: {"help":"Foragers eat it.","kind":{"type":"flag"},"label":"Food","name":"food"},
+  locked: {"help":"Only a host can change, drag or delete it.","kind":{"type":"flag"},"label":"Locked","name":"locked"},
+  hide_mass: {"help":"Only a host is told its mass.","kind":{"type":"flag"},"label":"Hide mass","name":"hide_mass"},
   colour: {"help":"Unset, it takes the theme's.","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   outline: {"help":"It is drawn as an outline, not filled.","kind":{"type":"flag"},"label":"Outline","name":"outline"},
   shape: {"help":"How it is drawn. It always collides as a ball.","kind":{"options":["ball","box","hidden"],"type":"choice"},"label":"Shape","name":"shape"},
@@ -53,6 +55,9 @@ export const SPRING_PROPERTIES = {
   muscle_phase: {"help":"Where on the wave it sits, in cycles.","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Muscle phase","name":"muscle_phase"},
   breaks_at: {"help":"It snaps above this force.","kind":{"above":false,"max":null,"min":0.0,"optional":true,"type":"number","unit":null,"usual":[1.0,10000.0],"whole":false},"label":"Breaks at","name":"breaks_at"},
   broken: {"help":"It has snapped, and does nothing. Going back to the start mends it.","kind":{"type":"flag"},"label":"Broken","name":"broken"},
+  locked: {"help":"Only a host can change or delete it.","kind":{"type":"flag"},"label":"Locked","name":"locked"},
+  hide_stiffness: {"help":"Only a host is told its stiffness.","kind":{"type":"flag"},"label":"Hide stiffness","name":"hide_stiffness"},
+  hide_damping: {"help":"Only a host is told its damping.","kind":{"type":"flag"},"label":"Hide damping","name":"hide_damping"},
   colour: {"help":"Unset, it takes the theme's.","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   style: {"help":"How it is drawn.","kind":{"options":["line","coil","body","hidden"],"type":"choice"},"label":"Style","name":"style"},
 };
@@ -106,6 +111,12 @@ export const SETTINGS_PROPERTIES = {
   auto_step: {"help":"The room keeps the time step short enough for the scene's stiffness and damping.","kind":{"type":"flag"},"label":"Automatic step","name":"auto_step"},
   adaptive: {"help":"The solver sizes each step by its estimated error.","kind":{"type":"flag"},"label":"Adaptive step","name":"adaptive"},
   precision: {"help":"The error that one adaptive step may make.","kind":{"above":false,"max":1000000000000.0,"min":1e-12,"optional":false,"type":"number","unit":null,"usual":[0.001,10.0],"whole":false},"label":"Precision","name":"precision"},
+  lock_settings: {"help":"Only a host can change the scene's settings, apart from its speed, its grid and the look of its links.","kind":{"type":"flag"},"label":"Lock the settings","name":"lock_settings"},
+  locked_properties: {"help":"The names of properties that only a host can change, with spaces between them.","kind":{"longest":2000,"type":"text"},"label":"Locked properties","name":"locked_properties"},
+  hide_gravity: {"help":"Only a host is told the strength of gravity.","kind":{"type":"flag"},"label":"Hide gravity","name":"hide_gravity"},
+  hide_viscosity: {"help":"Only a host is told the viscosity.","kind":{"type":"flag"},"label":"Hide viscosity","name":"hide_viscosity"},
+  budget: {"help":"The most that the rest lengths of the links that are not locked may add up to.","kind":{"above":false,"max":null,"min":0.0,"optional":true,"type":"number","unit":null,"usual":[100.0,10000.0],"whole":false},"label":"Length budget","name":"budget"},
+  table_columns: {"help":"The headings of a class's table of results, with semicolons between them.","kind":{"longest":200,"type":"text"},"label":"Table columns","name":"table_columns"},
   new_mass: {"help":"The mass of a new mass.","kind":{"above":true,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.1,100.0],"whole":false},"label":"Mass","name":"new_mass"},
   new_elasticity: {"help":"The elasticity of a new mass.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Elasticity","name":"new_elasticity"},
   new_fixed: {"help":"New masses are nails.","kind":{"type":"flag"},"label":"Fixed","name":"new_fixed"},
@@ -114,13 +125,14 @@ export const SETTINGS_PROPERTIES = {
   new_wall_grip: {"help":"The wall grip of a new mass.","kind":{"above":false,"max":1.0,"min":0.0,"optional":true,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Wall grip","name":"new_wall_grip"},
   new_stiffness: {"help":"The stiffness of a new spring.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.01,1000.0],"whole":false},"label":"Stiffness","name":"new_stiffness"},
   new_damping: {"help":"The damping of a new spring.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[0.0,20.0],"whole":false},"label":"Damping","name":"new_damping"},
+  new_breaks_at: {"help":"The force at which a new spring snaps.","kind":{"above":false,"max":null,"min":0.0,"optional":true,"type":"number","unit":null,"usual":[1.0,10000.0],"whole":false},"label":"Breaks at","name":"new_breaks_at"},
   show_springs: {"help":"Springs are drawn.","kind":{"type":"flag"},"label":"Show springs","name":"show_springs"},
   grid_snap: {"help":"Masses placed by hand land on the grid.","kind":{"type":"flag"},"label":"Grid snap","name":"grid_snap"},
   grid_size: {"help":"The distance between the grid's lines.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"type":"number","unit":null,"usual":[5.0,100.0],"whole":false},"label":"Grid size","name":"grid_size"},
 };
 
 /** @type {Required<import("./types.js").MassPartsPatch>} */
-export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"longest":20.0,"outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
+export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
 
 /** @type {Required<import("./types.js").SpringPartsPatch>} */
-export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"kind":"spring","muscle":0.0,"muscle_phase":0.0,"one_way":false,"rigidity":1.0,"style":"line"};
+export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"one_way":false,"rigidity":1.0,"style":"line"};

@@ -7,6 +7,7 @@ mod objects;
 mod parts;
 mod patch;
 mod property;
+mod secrets;
 mod sparse;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -161,6 +161,19 @@ properties! {
         /// The error that one adaptive step may make.
         precision: f64 = 1.0, "Precision", Number(Range::between(1e-12, 1e12).usually(0.001, 10.0));
 
+        /// Only a host can change the scene's settings, apart from its speed, its grid and the look of its links.
+        lock_settings: bool = false, "Lock the settings", Flag;
+        /// The names of properties that only a host can change, with spaces between them.
+        locked_properties: String = String::new(), "Locked properties", Text { longest: 2000 };
+        /// Only a host is told the strength of gravity.
+        hide_gravity: bool = false, "Hide gravity", Flag;
+        /// Only a host is told the viscosity.
+        hide_viscosity: bool = false, "Hide viscosity", Flag;
+        /// The most that the rest lengths of the links that are not locked may add up to.
+        budget: Option<f64> = None, "Length budget", Number(NOT_NEGATIVE.usually(100.0, 10_000.0).optional());
+        /// The headings of a class's table of results, with semicolons between them.
+        table_columns: String = String::new(), "Table columns", Text { longest: 200 };
+
         /// The mass of a new mass.
         new_mass: f64 = 1.0, "Mass", MASS;
         /// The elasticity of a new mass.
@@ -177,6 +190,8 @@ properties! {
         new_stiffness: f64 = 1.0, "Stiffness", STIFFNESS;
         /// The damping of a new spring.
         new_damping: f64 = 1.0, "Damping", DAMPING;
+        /// The force at which a new spring snaps.
+        new_breaks_at: Option<f64> = None, "Breaks at", STRENGTH;
         /// Springs are drawn.
         show_springs: bool = true, "Show springs", Flag;
         /// Masses placed by hand land on the grid.

@@ -9,6 +9,7 @@ pub(super) const SHARE: Range = Range::between(0.0, 1.0).usually(0.0, 1.0);
 pub(super) const RADIUS: Kind = Number(Range::between(0.0, 10_000.0).usually(1.0, 60.0).optional());
 pub(super) const KEPT: Kind = Number(Range::between(0.0, 1.0).usually(0.5, 1.0));
 pub(super) const GRIP: Kind = Number(SHARE.optional());
+pub(super) const STRENGTH: Kind = Number(Range::NOT_NEGATIVE.usually(1.0, 10_000.0).optional());
 const KICK: Kind = Number(Range::NOT_NEGATIVE.usually(0.0, 20.0).optional());
 const VELOCITY: Kind = Number(Range::ANY.usually(-20.0, 20.0));
 const AMPLITUDE: Kind = Number(Range::ANY.usually(-100.0, 100.0));
@@ -151,6 +152,11 @@ properties! {
         /// Foragers eat it.
         food: bool = false, "Food", Flag;
 
+        /// Only a host can change, drag or delete it.
+        locked: bool = false, "Locked", Flag;
+        /// Only a host is told its mass.
+        hide_mass: bool = false, "Hide mass", Flag;
+
         /// Unset, it takes the theme's.
         colour: Option<Colour> = None, "Colour", Kind::Colour;
         /// It is drawn as an outline, not filled.
@@ -174,9 +180,16 @@ properties! {
         /// Where on the wave it sits, in cycles.
         muscle_phase: f64 = 0.0, "Muscle phase", Number(SHARE);
         /// It snaps above this force.
-        breaks_at: Option<f64> = None, "Breaks at", Number(Range::NOT_NEGATIVE.usually(1.0, 10_000.0).optional());
+        breaks_at: Option<f64> = None, "Breaks at", STRENGTH;
         /// It has snapped, and does nothing. Going back to the start mends it.
         broken: bool = false, "Broken", Flag;
+
+        /// Only a host can change or delete it.
+        locked: bool = false, "Locked", Flag;
+        /// Only a host is told its stiffness.
+        hide_stiffness: bool = false, "Hide stiffness", Flag;
+        /// Only a host is told its damping.
+        hide_damping: bool = false, "Hide damping", Flag;
 
         /// Unset, it takes the theme's.
         colour: Option<Colour> = None, "Colour", Kind::Colour;

@@ -7,6 +7,7 @@ mod audience;
 mod commands;
 mod frames;
 mod hand;
+mod instruments;
 mod io;
 mod journal;
 mod ledger;

@@ -141,6 +141,11 @@ impl State {
         &self.simulation
     }
 
+    /// For instruments, which must not change what it does.
+    pub fn instrumented(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
     /// See [`Simulation::positions`].
     pub fn positions(&mut self, share: f64) -> (&[Id], impl Iterator<Item = [f64; 2]>) {
         self.simulation.positions(share)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
     AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Id, Mass, MassParts, Outcome,
-    Patch, Refusal, SettingsPatch, Spring, Target,
+    Patch, Refusal, SettingsPatch, Spring, SpringParts, Target,
 };
 
 use super::{Transaction, as_set};
@@ -57,7 +57,7 @@ impl Transaction<'_> {
             stiffness: new.new_stiffness,
             damping: new.new_damping,
             rest_length,
-            ..Spring::default()
+            parts: SpringParts { breaks_at: new.new_breaks_at, ..SpringParts::default() }.into(),
         };
         add.values.apply(&mut spring);
         self.add(Vec::new(), vec![spring])?;

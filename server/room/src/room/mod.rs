@@ -14,6 +14,7 @@ use springroom_protocol::{
 
 use crate::audience::Audience;
 use crate::frames::Frames;
+use crate::instruments::Instruments;
 use crate::io::{Input, Outputs, RequestId, Surroundings};
 use crate::journal::{Journal, Stored};
 use crate::pace::Pace;
@@ -36,6 +37,7 @@ pub struct Room {
     pace: Pace,
     frames: Frames,
     pointers: Pointers,
+    instruments: Instruments,
     next_id: Id,
     /// The latest position of each dragging pointer, until the next tick.
     drags: BTreeMap<MemberId, Point>,
@@ -65,6 +67,7 @@ impl Room {
             pace: Pace::default(),
             frames: Frames::default(),
             pointers: Pointers::default(),
+            instruments: Instruments::default(),
             drags: BTreeMap::new(),
             answers: VecDeque::new(),
             replies: Vec::new(),
@@ -113,13 +116,15 @@ impl Room {
             self.resynchronise(around);
             self.frames.tick(due, &mut self.state, &self.pace, &mut self.audience, around);
         }
+        self.instruments.turn(tick, &mut self.state, &mut self.audience, around);
         self.audience.tell_undoable(|member| self.history.undoable(member));
         self.release_answers();
 
         let urgent = reserving || self.closed || !self.answers.is_empty();
         let commit = self.journal.next_commit(&self.state, now, urgent);
         let busy = self.state.is_running() || !self.drags.is_empty() || !self.journal.is_drained(&self.state);
-        let ticking = !self.closed && (busy || !self.frames.is_current() || self.audience.needs_frame());
+        let unsent = !self.frames.is_current() || self.audience.needs_frame() || self.instruments.is_due();
+        let ticking = !self.closed && (busy || unsent);
         Outputs {
             deliveries: self.audience.take_deliveries(),
             replies: std::mem::take(&mut self.replies),
