@@ -1,14 +1,128 @@
-//! What instruments ask for, and what they are told.
+//! What instruments ask for, and what they are told. Values are in the scene's own units, whatever its `scale`.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+use crate::{Code, Id, Refusal};
+
+/// Something that can be measured: of a mass, of a link, or of the whole scene.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Quantity {
+    X,
+    Y,
+    Vx,
+    Vy,
+    Ax,
+    Ay,
+    /// The net force on a mass, to the right.
+    Fx,
+    /// The net force on a mass, upwards.
+    Fy,
+    /// The distance between a link's ends.
+    Length,
+    /// A link's pull, with its damping. Below zero it pushes.
+    Force,
+    Kinetic,
+    /// The energy in links and soft walls.
+    Elastic,
+    /// The energy in gravity and the other fields.
+    Potential,
+    /// The energy lost to damping, drag, bounces and snapped links since the accounts were opened.
+    Dissipated,
+    /// The work done by dragging, throwing and editing since then.
+    Hands,
+    /// The work done by drivers, muscles, kicks and one-way links since then.
+    Drivers,
+    /// The kinetic, elastic and potential energy when the accounts were opened.
+    Initial,
+}
+
+impl Quantity {
+    /// Whether it is of the whole scene, rather than of one object.
+    pub fn is_energy(self) -> bool {
+        self >= Self::Kinetic
+    }
+
+    /// Whether it would hand over a hidden value. Forces and energies do; what a camera could see does not.
+    pub fn is_telling(self) -> bool {
+        self.is_energy() || matches!(self, Self::Fx | Self::Fy | Self::Force)
+    }
+}
+
+/// One thing to measure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Probe {
+    pub quantity: Quantity,
+    /// The mass or link. An energy has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub id: Option<Id>,
+}
+
+impl Probe {
+    /// A quantity of the mass or link `id`.
+    pub fn of(id: Id, quantity: Quantity) -> Self {
+        Self { quantity, id: Some(id) }
+    }
+
+    /// One of the scene's energy accounts.
+    pub fn energy(quantity: Quantity) -> Self {
+        Self { quantity, id: None }
+    }
+
+    /// Refuses an energy with an id, and anything else without one.
+    pub fn check(&self) -> Result<(), Refusal> {
+        let fault = match (self.quantity.is_energy(), self.id) {
+            (true, Some(_)) => "is of the whole scene, and takes no id",
+            (false, None) => "needs the id of a mass or link",
+            _ => return Ok(()),
+        };
+        Err(Code::BadRequest.because(format!("the quantity {} {fault}", serde_json::json!(self.quantity))))
+    }
+}
+
+/// All that a connection wants measured. With nothing in it, readings stop.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
 pub struct Measure {
-    pub probes: Vec<String>,
+    /// At most 16.
+    pub probes: Vec<Probe>,
+    /// The masses whose velocity and net force are wanted with each message. At most 200.
+    pub arrows: Vec<Id>,
+}
+
+/// The probes' values at one moment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Sample {
+    /// It changes whenever the clock is set back, as by `back_to_start` or a blow-up.
+    pub run: u64,
+    /// Simulated time since the start.
+    pub time: f64,
+    /// One for each probe. Null where its object is gone, or the value is withheld.
+    pub values: Vec<Option<f64>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct Arrow {
+    pub id: Id,
+    pub velocity: [f64; 2],
+    /// The net force. Null if it is withheld.
+    pub force: Option<[f64; 2]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Readings {
-    pub times: Vec<f64>,
+    /// What was asked for, in the order of the values.
+    pub probes: Vec<Probe>,
+    /// Those taken since the last message, oldest first.
+    pub samples: Vec<Sample>,
+    /// Whether samples before these were dropped, because the connection was behind.
+    pub skipped: bool,
+    /// The present values. They also change by edits while the room is paused.
+    pub now: Sample,
+    pub arrows: Vec<Arrow>,
+    /// Whether forces and energies are kept from this member, because the scene hides a value.
+    pub withheld: bool,
 }

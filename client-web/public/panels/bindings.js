@@ -90,6 +90,7 @@ export function localNumber(label, help, span) {
       above: false,
       usual: span,
       unit: null,
+      si: null,
       whole: false,
       optional: false,
     },

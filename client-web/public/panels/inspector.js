@@ -116,7 +116,7 @@ function toolGroups(controls) {
     ),
     controls.when(
       () => MAKES_SPRINGS.includes(tools.name),
-      group("New springs", ...settings("new_stiffness", "new_damping")),
+      group("New springs", ...settings("new_stiffness", "new_damping", "new_breaks_at")),
     ),
   ];
 }

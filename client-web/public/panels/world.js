@@ -28,12 +28,13 @@ const GROUPS = {
     "stickiness",
     ["repulsion", "repulsion_strength", "repulsion_exponent"],
   ],
-  Size: ["width", "height"],
+  Size: ["width", "height", "scale"],
   Building: [["grid_snap", "grid_size"], "show_springs"],
   Time: ["speed", "solver", "auto_step", "time_step", ["adaptive", "precision"]],
   Muscles: ["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards", "wave_phase"],
   "Food and chance": [["food_mode", "food_every", "food_most"], "seed"],
   Looks: ["backdrop", "colouring"],
+  Lesson: ["lock_settings", "locked_properties", "hide_gravity", "hide_viscosity", "budget", "table_columns"],
   About: ["description", "group", "tool"],
 };
 

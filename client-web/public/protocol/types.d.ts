@@ -12,6 +12,12 @@ export type AddSpring = {
  */
 ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
 
+export type Arrow = { id: Id, velocity: [number, number],
+/**
+ * The net force. Null if it is withheld.
+ */
+force: [number, number] | null, };
+
 export type Backdrop = "none" | "night" | "paper" | "garden";
 
 export type Batch = { commands: Array<Command>, };
@@ -247,7 +253,18 @@ export type MassPartsPatch = { radius?: number | null, velocity_kept?: number, r
  */
 export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
 
-export type Measure = { probes: Array<string>, };
+/**
+ * All that a connection wants measured. With nothing in it, readings stop.
+ */
+export type Measure = {
+/**
+ * At most 16.
+ */
+probes: Array<Probe>,
+/**
+ * The masses whose velocity and net force are wanted with each message. At most 200.
+ */
+arrows: Array<Id>, };
 
 /**
  * Someone who is in the room now.
@@ -337,6 +354,15 @@ draft?: Id | null,
 selection?: Array<Id>, view?: View, };
 
 /**
+ * One thing to measure.
+ */
+export type Probe = { quantity: Quantity,
+/**
+ * The mass or link. An energy has none.
+ */
+id?: Id, };
+
+/**
  * An error, as `application/problem+json`.
  */
 export type Problem = { title: string, status: number, code: Code, detail: string, };
@@ -353,6 +379,11 @@ name: string,
  * Its name in the editor.
  */
 label: string, help: string, kind: Kind, };
+
+/**
+ * Something that can be measured: of a mass, of a link, or of the whole scene.
+ */
+export type Quantity = "x" | "y" | "vx" | "vy" | "ax" | "ay" | "fx" | "fy" | "length" | "force" | "kinetic" | "elastic" | "potential" | "dissipated" | "hands" | "drivers" | "initial";
 
 /**
  * The only direction in which a mass can move.
@@ -378,9 +409,33 @@ optional: boolean,
 /**
  * The span that a slider offers.
  */
-usual: [number, number] | null, unit: string | null, };
+usual: [number, number] | null, unit: string | null,
+/**
+ * Its unit in a scene that has a `scale`.
+ */
+si: Si | null, };
 
-export type Readings = { times: Array<number>, };
+export type Readings = {
+/**
+ * What was asked for, in the order of the values.
+ */
+probes: Array<Probe>,
+/**
+ * Those taken since the last message, oldest first.
+ */
+samples: Array<Sample>,
+/**
+ * Whether samples before these were dropped, because the connection was behind.
+ */
+skipped: boolean,
+/**
+ * The present values. They also change by edits while the room is paused.
+ */
+now: Sample, arrows: Array<Arrow>,
+/**
+ * Whether forces and energies are kept from this member, because the scene hides a value.
+ */
+withheld: boolean, };
 
 export type Replace = {
 /**
@@ -397,6 +452,23 @@ export type Results = { results: Array<Outcome>, };
  * What a key allows. Each role may do all that the one before it may.
  */
 export type Role = "view" | "edit" | "host";
+
+/**
+ * The probes' values at one moment.
+ */
+export type Sample = {
+/**
+ * It changes whenever the clock is set back, as by `back_to_start` or a blow-up.
+ */
+run: number,
+/**
+ * Simulated time since the start.
+ */
+time: number,
+/**
+ * One for each probe. Null where its object is gone, or the value is withheld.
+ */
+values: Array<number | null>, };
 
 /**
  * Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
@@ -442,6 +514,10 @@ width: number,
  * The distance between the bottom and top walls.
  */
 height: number,
+/**
+ * The length that stands for a metre. With it, values are shown and typed in kg, m and s.
+ */
+scale: number | null,
 /**
  * Masses bounce off the top wall.
  */
@@ -674,7 +750,7 @@ grid_size: number, };
 /**
  *New values for some properties of [`Settings`].
  */
-export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, width?: number, height?: number, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
+export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
 
 export type Shape = "ball" | "box" | "hidden";
 
@@ -696,6 +772,15 @@ reachable: boolean,
  * The edit link, if the key may edit, and the view link.
  */
 links: Array<ShareLink>, };
+
+/**
+ * An SI unit. A scene's masses are in kilograms and its times in seconds, so only lengths need converting.
+ */
+export type Si = { symbol: string,
+/**
+ * The power of length in it. A scene's value is the SI value times its `scale` to this power.
+ */
+lengths: number, };
 
 export type Side = "none" | "left" | "right";
 

@@ -18,7 +18,7 @@ pub use colour::Colour;
 pub use objects::*;
 pub use parts::*;
 pub use patch::Patch;
-pub use property::{BadValue, Exact, Kind, Property, Range, Value, excerpt};
+pub use property::{BadValue, Exact, Kind, Property, Range, Si, Value, excerpt};
 use serde::{Deserialize, Serialize, Serializer};
 pub use sparse::Sparse;
 use ts_rs::TS;

@@ -9,13 +9,13 @@ use crate::Point;
 
 const ANY: Range = Range::ANY;
 const NOT_NEGATIVE: Range = Range::NOT_NEGATIVE;
-const MASS: Kind = Number(Range::POSITIVE.usually(0.1, 100.0));
+const MASS: Kind = Number(Range::POSITIVE.usually(0.1, 100.0).si("kg", 0));
 const ELASTICITY: Kind = Number(NOT_NEGATIVE.usually(0.0, 1.0));
-const STIFFNESS: Kind = Number(NOT_NEGATIVE.usually(0.01, 1000.0));
-const DAMPING: Kind = Number(NOT_NEGATIVE.usually(0.0, 20.0));
+const STIFFNESS: Kind = Number(NOT_NEGATIVE.usually(0.01, 1000.0).si("N/m", 0));
+const DAMPING: Kind = Number(NOT_NEGATIVE.usually(0.0, 20.0).si("N·s/m", 0));
 /// Whole numbers, as far as an f64 holds them all.
 const COUNT: Kind = Number(Range::between(0.0, 9e15).whole());
-const SIDE: Kind = Number(Range::between(10.0, 1e6).usually(200.0, 3000.0));
+const SIDE: Kind = Number(Range::between(10.0, 1e6).usually(200.0, 3000.0).si("m", 1));
 
 /// The time step of a scene that states none.
 pub const DEFAULT_TIME_STEP: f64 = 0.025;
@@ -28,13 +28,13 @@ properties! {
     /// A point mass. The origin is bottom left, and y points up.
     Mass / MassPatch [id] {
         /// Distance from the left wall.
-        x: f64 = 0.0, "X", Number(ANY);
+        x: f64 = 0.0, "X", Number(ANY.si("m", 1));
         /// Height above the bottom wall.
-        y: f64 = 0.0, "Y", Number(ANY);
+        y: f64 = 0.0, "Y", Number(ANY.si("m", 1));
         /// Velocity to the right.
-        vx: f64 = 0.0, "X velocity", Number(ANY);
+        vx: f64 = 0.0, "X velocity", Number(ANY.si("m/s", 1));
         /// Velocity upwards.
-        vy: f64 = 0.0, "Y velocity", Number(ANY);
+        vy: f64 = 0.0, "Y velocity", Number(ANY.si("m/s", 1));
         /// How hard it is for springs to move. It also sets the radius.
         mass: f64 = 1.0, "Mass", MASS;
         /// The share of its speed that a bounce keeps.
@@ -52,7 +52,7 @@ properties! {
         /// Force for each unit of the speed at which it stretches.
         damping: f64 = 1.0, "Damping", DAMPING;
         /// The length at which it neither pulls nor pushes.
-        rest_length: f64 = 0.0, "Rest length", Number(NOT_NEGATIVE.usually(0.0, 400.0));
+        rest_length: f64 = 0.0, "Rest length", Number(NOT_NEGATIVE.usually(0.0, 400.0).si("m", 1));
     } with SpringParts / SpringPartsPatch
 }
 
@@ -76,6 +76,8 @@ properties! {
         width: f64 = 642.0, "Width", SIDE;
         /// The distance between the bottom and top walls.
         height: f64 = 550.0, "Height", SIDE;
+        /// The length that stands for a metre. With it, values are shown and typed in kg, m and s.
+        scale: Option<f64> = None, "Units in a metre", Number(Range::between(1e-9, 1e9).usually(1.0, 1000.0).optional());
         /// Masses bounce off the top wall.
         wall_top: bool = true, "Top wall", Flag;
         /// Masses bounce off the left wall.
@@ -87,16 +89,16 @@ properties! {
         /// A mass found outside a wall is brought back in. Otherwise walls only keep masses from leaving.
         solid_walls: bool = false, "Solid walls", Flag;
         /// How hard the walls hold on to a mass that touches them.
-        stickiness: f64 = 0.0, "Stickiness", Number(NOT_NEGATIVE.usually(0.0, 1000.0));
+        stickiness: f64 = 0.0, "Stickiness", Number(NOT_NEGATIVE.usually(0.0, 1000.0).si("N", 1));
         /// How quickly the air slows every mass.
-        viscosity: f64 = 0.0, "Viscosity", Number(NOT_NEGATIVE.usually(0.0, 2.0));
+        viscosity: f64 = 0.0, "Viscosity", Number(NOT_NEGATIVE.usually(0.0, 2.0).si("1/s", 0));
         /// Masses bounce off each other.
         collisions: bool = false, "Collisions", Flag;
 
         /// Accelerates every mass alike.
         gravity: bool = false, "Gravity", Flag;
         /// The acceleration of gravity.
-        gravity_strength: f64 = 10.0, "Strength", Number(ANY.usually(0.0, 50.0));
+        gravity_strength: f64 = 10.0, "Strength", Number(ANY.usually(0.0, 50.0).si("m/s²", 1));
         /// Where gravity points: 0 is down and 90 is to the right.
         gravity_direction: f64 = 0.0, "Direction", Number(ANY.usually(-180.0, 180.0).unit("°"));
 
@@ -105,26 +107,26 @@ properties! {
         /// Draws the centre of mass to the centre, without bending anything.
         centring: bool = false, "Centre of mass", Flag;
         /// Force for each unit of distance from the centre.
-        centring_strength: f64 = 5.0, "Strength", Number(ANY.usually(0.0, 100.0));
+        centring_strength: f64 = 5.0, "Strength", Number(ANY.usually(0.0, 100.0).si("N/m", 0));
         /// Force against the velocity of the centre of mass.
-        centring_damping: f64 = 2.0, "Damping", Number(ANY.usually(0.0, 50.0));
+        centring_damping: f64 = 2.0, "Damping", Number(ANY.usually(0.0, 50.0).si("N·s/m", 0));
         /// Pulls every mass towards the centre.
         attraction: bool = false, "Attraction", Flag;
         /// The pull at a distance of 1. Below zero it pushes.
-        attraction_strength: f64 = 10.0, "Strength", Number(ANY.usually(1.0, 1e6));
+        attraction_strength: f64 = 10.0, "Strength", Number(ANY.usually(1.0, 1e6).si("m/s² at 1 m", 1));
         /// How the pull falls off with distance: 0 not at all, 2 as between planets.
         attraction_exponent: f64 = 0.0, "Exponent", Number(ANY.usually(0.0, 3.0));
         /// Pushes masses away from the walls that are on.
         repulsion: bool = false, "Wall repulsion", Flag;
         /// The push at a distance of 1.
-        repulsion_strength: f64 = 10000.0, "Strength", Number(ANY.usually(1.0, 1e5));
+        repulsion_strength: f64 = 10000.0, "Strength", Number(ANY.usually(1.0, 1e5).si("m/s² at 1 m", 1));
         /// How the push falls off with distance.
         repulsion_exponent: f64 = 1.0, "Exponent", Number(ANY.usually(0.0, 3.0));
 
         /// How far the wave stretches and shortens muscles, as a share of their rest length.
         wave_amplitude: f64 = 0.5, "Amplitude", Number(SHARE);
         /// Cycles of the wave in one time unit.
-        wave_speed: f64 = 0.01, "Wave speed", Number(Range::between(-1e6, 1e6).usually(0.0, 0.5));
+        wave_speed: f64 = 0.01, "Wave speed", Number(Range::between(-1e6, 1e6).usually(0.0, 0.5).si("Hz", 0));
         /// Turns the wave round when a mass reaches the side wall that was not reached last.
         wave_reverses: bool = false, "Reverse at walls", Flag;
         /// How far through its cycle the wave is. It changes as the scene runs.
@@ -137,7 +139,7 @@ properties! {
         /// Food appears, foragers look for it, and they grow hungry.
         food_mode: bool = false, "Food mode", Flag;
         /// The time between two pieces of food.
-        food_every: f64 = 300.0, "Food every", Number(Range::POSITIVE.usually(10.0, 1000.0));
+        food_every: f64 = 300.0, "Food every", Number(Range::POSITIVE.usually(10.0, 1000.0).si("s", 0));
         /// No more appears by itself while so many pieces lie about.
         food_most: f64 = 5.0, "Most food", Number(Range::between(0.0, 1000.0).whole().usually(0.0, 30.0));
         /// The time since food last appeared. It changes as the scene runs.
@@ -153,7 +155,7 @@ properties! {
         speed: f64 = 3.0, "Speed", Number(Range::between(0.001, 1000.0).usually(0.1, 120.0));
         /// The time that one solver step covers.
         time_step: f64 = DEFAULT_TIME_STEP, "Time step",
-            Number(Range::between(SHORTEST_TIME_STEP, 1000.0).usually(0.001, 1.0));
+            Number(Range::between(SHORTEST_TIME_STEP, 1000.0).usually(0.001, 1.0).si("s", 0));
         /// The room keeps the time step short enough for the scene's stiffness and damping.
         auto_step: bool = true, "Automatic step", Flag;
         /// The solver sizes each step by its estimated error.
@@ -170,7 +172,7 @@ properties! {
         /// Only a host is told the viscosity.
         hide_viscosity: bool = false, "Hide viscosity", Flag;
         /// The most that the rest lengths of the links that are not locked may add up to.
-        budget: Option<f64> = None, "Length budget", Number(NOT_NEGATIVE.usually(100.0, 10_000.0).optional());
+        budget: Option<f64> = None, "Length budget", Number(NOT_NEGATIVE.usually(100.0, 10_000.0).optional().si("m", 1));
         /// The headings of a class's table of results, with semicolons between them.
         table_columns: String = String::new(), "Table columns", Text { longest: 200 };
 
@@ -197,7 +199,14 @@ properties! {
         /// Masses placed by hand land on the grid.
         grid_snap: bool = false, "Grid snap", Flag;
         /// The distance between the grid's lines.
-        grid_size: f64 = 20.0, "Grid size", Number(NOT_NEGATIVE.usually(5.0, 100.0));
+        grid_size: f64 = 20.0, "Grid size", Number(NOT_NEGATIVE.usually(5.0, 100.0).si("m", 1));
+    }
+}
+
+impl Settings {
+    /// A length or a force in metres or newtons. In a scene with no `scale` it stays as it is.
+    pub fn to_si(&self, length_or_force: f64) -> f64 {
+        length_or_force / self.scale.unwrap_or(1.0)
     }
 }
 

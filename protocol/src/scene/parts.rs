@@ -6,13 +6,13 @@ use super::property::Kind::{Flag, Number};
 use super::property::{Kind, Range};
 
 pub(super) const SHARE: Range = Range::between(0.0, 1.0).usually(0.0, 1.0);
-pub(super) const RADIUS: Kind = Number(Range::between(0.0, 10_000.0).usually(1.0, 60.0).optional());
+pub(super) const RADIUS: Kind = Number(Range::between(0.0, 10_000.0).usually(1.0, 60.0).optional().si("m", 1));
 pub(super) const KEPT: Kind = Number(Range::between(0.0, 1.0).usually(0.5, 1.0));
 pub(super) const GRIP: Kind = Number(SHARE.optional());
-pub(super) const STRENGTH: Kind = Number(Range::NOT_NEGATIVE.usually(1.0, 10_000.0).optional());
-const KICK: Kind = Number(Range::NOT_NEGATIVE.usually(0.0, 20.0).optional());
-const VELOCITY: Kind = Number(Range::ANY.usually(-20.0, 20.0));
-const AMPLITUDE: Kind = Number(Range::ANY.usually(-100.0, 100.0));
+pub(super) const STRENGTH: Kind = Number(Range::NOT_NEGATIVE.usually(1.0, 10_000.0).optional().si("N", 1));
+const KICK: Kind = Number(Range::NOT_NEGATIVE.usually(0.0, 20.0).optional().si("m/s", 1));
+const VELOCITY: Kind = Number(Range::ANY.usually(-20.0, 20.0).si("m/s", 1));
+const AMPLITUDE: Kind = Number(Range::ANY.usually(-100.0, 100.0).si("m", 1));
 const SEGMENTS: Kind = Number(Range::between(1.0, 1000.0).whole().usually(1.0, 60.0));
 
 choices! {
@@ -114,7 +114,7 @@ properties! {
         /// The share of its velocity along a wall that a bounce keeps. Unset, it is the elasticity.
         wall_grip: Option<f64> = None, "Wall grip", GRIP;
         /// Makes walls soft: in place of a bounce, the acceleration for each unit of overlap.
-        soft_wall: Option<f64> = None, "Soft wall", Number(Range::NOT_NEGATIVE.usually(0.01, 100.0).optional());
+        soft_wall: Option<f64> = None, "Soft wall", Number(Range::NOT_NEGATIVE.usually(0.01, 100.0).optional().si("1/s²", 0));
         /// A soft floor pulls it down as well as pushing it up.
         clings: bool = false, "Clings to the floor", Flag;
         /// The speed at which it leaves the left and right walls.
@@ -138,13 +138,13 @@ properties! {
         /// Sine: how far it swings upwards.
         sine_y: f64 = 20.0, "Y amplitude", AMPLITUDE;
         /// Sine: cycles in a time unit.
-        sine_frequency: f64 = 0.1, "Frequency", Number(Range::between(0.0, 1e6).usually(0.001, 2.0));
+        sine_frequency: f64 = 0.1, "Frequency", Number(Range::between(0.0, 1e6).usually(0.001, 2.0).si("Hz", 0));
         /// Load: the downward force that is added in each time unit.
-        load_rate: f64 = 1.0, "Load rate", Number(Range::ANY.usually(0.0, 100.0));
+        load_rate: f64 = 1.0, "Load rate", Number(Range::ANY.usually(0.0, 100.0).si("N/s", 1));
         /// Wander and forage: how lively it is.
         wander_speed: f64 = 0.5, "Speed", Number(Range::between(0.0, 1e6).usually(0.0, 5.0));
         /// Hop: the time between two hops. Forage: the time without food that costs a segment.
-        patience: f64 = 600.0, "Patience", Number(Range::POSITIVE.usually(10.0, 2000.0));
+        patience: f64 = 600.0, "Patience", Number(Range::POSITIVE.usually(10.0, 2000.0).si("s", 0));
         /// Forage: hunger leaves it at least so many segments, counting the head.
         shortest: f64 = 3.0, "Fewest segments", SEGMENTS;
         /// Forage: with so many segments it is full, and stops looking for food.

@@ -53,11 +53,21 @@ pub struct Range {
     /// The span that a slider offers.
     pub usual: Option<(f64, f64)>,
     pub unit: Option<&'static str>,
+    /// Its unit in a scene that has a `scale`.
+    pub si: Option<Si>,
+}
+
+/// An SI unit. A scene's masses are in kilograms and its times in seconds, so only lengths need converting.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct Si {
+    pub symbol: &'static str,
+    /// The power of length in it. A scene's value is the SI value times its `scale` to this power.
+    pub lengths: i32,
 }
 
 impl Range {
     pub const ANY: Self =
-        Self { min: None, max: None, above: false, whole: false, optional: false, usual: None, unit: None };
+        Self { min: None, max: None, above: false, whole: false, optional: false, usual: None, unit: None, si: None };
     pub const NOT_NEGATIVE: Self = Self { min: Some(0.0), ..Self::ANY };
     pub const POSITIVE: Self = Self { above: true, ..Self::NOT_NEGATIVE };
 
@@ -71,6 +81,10 @@ impl Range {
 
     pub const fn unit(self, unit: &'static str) -> Self {
         Self { unit: Some(unit), ..self }
+    }
+
+    pub const fn si(self, symbol: &'static str, lengths: i32) -> Self {
+        Self { si: Some(Si { symbol, lengths }), ..self }
     }
 
     pub const fn whole(self) -> Self {

@@ -8,6 +8,7 @@ use crate::bodies::{Bodies, Phase, Vectors};
 use crate::contacts::collisions::Grid;
 use crate::contacts::walls::Walls;
 use crate::forces::{Fields, Forces, Tether};
+use crate::measure::Gauge;
 use crate::parts::{Happening, Memory, Part, Stage, Step, Survey};
 use crate::solvers::{Accepted, Integrator, System};
 use crate::stability::Rates;
@@ -50,12 +51,20 @@ struct Stepping<'a> {
     drive: f64,
     growth: f64,
     evaluations: u64,
+    gauge: Option<&'a mut Gauge>,
 }
 
 impl Stepping<'_> {
+    /// Shows a moment of the step to the gauge, if there is one.
+    fn show(&mut self, moment: impl FnOnce(&mut Gauge)) {
+        if let Some(gauge) = &mut self.gauge {
+            moment(gauge);
+        }
+    }
+
     fn each_part(&mut self, state: &mut Phase, h: f64, act: impl Fn(&dyn Part, &mut Step)) {
-        let Self { bodies, forces, memory, happenings, growth, .. } = self;
-        let mut step = Step { state, h, bodies, memory, happenings, growth };
+        let Self { bodies, forces, memory, happenings, growth, gauge, .. } = self;
+        let mut step = Step { state, h, bodies, memory, happenings, growth, gauge: gauge.as_deref_mut() };
         forces.parts.iter().for_each(|part| act(&**part, &mut step));
     }
 }
@@ -68,7 +77,9 @@ impl System for Stepping<'_> {
     }
 
     fn slow(&mut self, velocity: &mut Vectors, h: f64) {
+        self.show(|gauge| gauge.slowing(velocity));
         self.forces.parts.iter().for_each(|part| part.slow(velocity, h));
+        self.show(|gauge| gauge.slowed(velocity));
     }
 
     /// A correction turns into velocity over a full step. Over one that was cut short it would be a violent kick.
@@ -138,16 +149,19 @@ impl Engine {
     }
 
     /// Takes one step, shortened to `at_most` if need be.
-    pub fn step(&mut self, at_most: f64) -> Stepped {
+    pub fn step(&mut self, at_most: f64, gauge: Option<&mut Gauge>) -> Stepped {
         let Self { bodies, forces, state, previous, integrator, memory, happenings, walls, grid } = self;
         happenings.clear();
         let full_step = integrator.full_step();
         let mut stepping =
-            Stepping { bodies, forces, memory, happenings, full_step, drive: 0.0, growth: 0.0, evaluations: 0 };
+            Stepping { bodies, forces, memory, happenings, full_step, drive: 0.0, growth: 0.0, evaluations: 0, gauge };
         stepping.each_part(state, full_step.min(at_most), |part, step| part.begin(step));
+        stepping.show(|gauge| gauge.begun(state));
         let Accepted { h, next_h, precise } = integrator.step(state, previous, at_most, &mut stepping);
         std::mem::swap(state, previous);
+        stepping.show(|gauge| gauge.solved(state, h));
         stepping.each_part(state, h, |part, step| part.steer(previous, step));
+        stepping.show(|gauge| gauge.steered(state));
 
         // Stickiness goes by the scene's time step, which the adaptive solver has by now replaced with the next.
         let kicks = walls.apply(bodies, previous, state, if integrator.is_adaptive() { next_h } else { h });

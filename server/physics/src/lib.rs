@@ -20,6 +20,7 @@ mod bodies;
 mod contacts;
 mod engine;
 mod forces;
+mod measure;
 mod parts;
 mod simulation;
 mod solvers;
@@ -27,6 +28,7 @@ mod stability;
 mod world;
 
 pub use forces::Tether;
+pub use measure::{Energy, Recording};
 pub use simulation::{Progress, Simulation};
 
 /// Rises whenever a change to the engine alters the bits of a result. Journals are stamped with it.

@@ -7,6 +7,7 @@ use springroom_protocol::{BlowUp, Change, DEFAULT_TIME_STEP, Id, Mass, Scene, Sc
 use crate::blow_up::{CHECK_EVERY, Watch};
 use crate::engine::{Engine, Stepped};
 use crate::forces::Tether;
+use crate::measure::{Meter, Subject};
 use crate::parts::Happening;
 use crate::stability;
 
@@ -49,6 +50,9 @@ pub struct Simulation {
     engine: Option<Engine>,
     /// Whether anything has changed since the last step.
     edited: bool,
+    /// A count of the edits.
+    revision: u64,
+    meter: Meter,
     held: BTreeSet<Id>,
     tethers: Vec<Tether>,
     watch: Watch,
@@ -65,8 +69,8 @@ impl Simulation {
 
     /// Goes on with a scene that has already run for `steps` and `time`.
     pub fn resume(scene: Scene, steps: u64, time: f64) -> Self {
-        let (held, tethers, watch, happenings) = Default::default();
-        Self { scene, engine: None, edited: true, held, tethers, watch, happenings, steps, time }
+        let (held, tethers, watch, happenings, revision, meter) = Default::default();
+        Self { scene, engine: None, edited: true, revision, meter, held, tethers, watch, happenings, steps, time }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -90,7 +94,37 @@ impl Simulation {
 
     /// Sets the clock, and forgets the motion that led here: no blow-up goes back further.
     pub fn set_time(&mut self, time: f64) {
-        (self.time, self.watch, self.edited) = (time, Watch::default(), true);
+        (self.time, self.watch) = (time, Watch::default());
+        self.touch();
+        self.meter.restart();
+    }
+
+    /// It rises with every edit, hold and setting of the clock. While it and [`Self::steps`] stand still, so does all
+    /// that can be measured.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn touch(&mut self) {
+        (self.edited, self.revision) = (true, self.revision + 1);
+    }
+
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.meter
+    }
+
+    pub(crate) fn meter_mut(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+
+    /// After an edit this prepares the engine as the next step will, which then does so again to the same effect.
+    pub(crate) fn under_measurement(&mut self) -> (&mut Meter, Subject<'_>) {
+        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
+        if self.edited && !self.meter.has_surveyed(self.revision) {
+            engine.prepare(&self.scene, &self.held, &self.tethers);
+        }
+        let (scene, held, revision, time) = (&self.scene, &self.held, self.revision, self.time);
+        (&mut self.meter, Subject { engine, scene, held, revision, time })
     }
 
     /// Edits the scene, whole or not at all, and returns the change that undoes the edit.
@@ -103,7 +137,7 @@ impl Simulation {
     /// As [`Self::apply`], for the passing positions of a drag: a blow-up does not keep them as it keeps edits.
     pub fn carry(&mut self, change: &Change) -> Result<Change, SceneError> {
         let inverse = self.scene.apply(change)?;
-        self.edited = true;
+        self.touch();
         match (change, &mut self.engine) {
             (Change::SetMasses { masses }, _) => masses.iter().for_each(|edit| self.refresh_mass(edit.id)),
             (Change::SetSprings { springs }, Some(engine)) => {
@@ -130,13 +164,17 @@ impl Simulation {
     /// Holds a mass still, as if it were a nail, or lets it go on with the velocity that it had.
     pub fn hold(&mut self, id: Id, held: bool) {
         let changed = if held { self.held.insert(id) } else { self.held.remove(&id) };
-        self.edited |= changed;
+        if changed {
+            self.touch();
+        }
         self.refresh_mass(id);
     }
 
     /// Replaces the springs that tie masses to pointers.
     pub fn set_tethers(&mut self, tethers: Vec<Tether>) {
-        self.edited |= tethers != self.tethers;
+        if tethers != self.tethers {
+            self.touch();
+        }
         self.tethers = tethers;
     }
 
@@ -219,9 +257,12 @@ impl Simulation {
             engine.prepare(&self.scene, &self.held, &self.tethers);
             self.watch.resume(engine, self.scene.settings(), self.steps, self.time);
         }
-        let stepped = engine.step(at_most);
+        let (scene, held, revision) = (&self.scene, &self.held, self.revision);
+        let gauge = self.meter.before_step(&Subject { engine, scene, held, revision, time: self.time });
+        let mut stepped = engine.step(at_most, gauge);
         self.watch.stepped(&stepped, mode != Mode::Replaying);
         (self.steps, self.time) = (self.steps + 1, self.time + stepped.h);
+        stepped.work += self.meter.after_step(&Subject { engine, scene, held, revision, time: self.time });
         self.happenings.clear();
         self.happenings.extend(engine.happenings.iter().filter(|_| mode != Mode::Replaying));
         stepped
@@ -232,7 +273,7 @@ impl Simulation {
             return Ok(());
         };
         let (blow_up, time) = std::mem::take(&mut self.watch).recover(&engine, &mut self.scene, self.steps);
-        (self.time, self.edited) = (time, true);
+        self.set_time(time);
         self.happenings.clear();
         Err(blow_up)
     }

@@ -24,8 +24,10 @@ pub use happening::Happening;
 pub use links::is_plain;
 pub use memory::Memory;
 use springroom_protocol::{Driver, Id, Mass, Scene};
+pub use wave::Wave;
 
 use crate::bodies::{Bodies, Phase, Vectors};
+use crate::measure::Gauge;
 
 type Built = Option<Arc<dyn Part>>;
 
@@ -147,6 +149,8 @@ pub struct Step<'a> {
     pub happenings: &'a mut Vec<Happening>,
     /// How much the square root of the energy may honestly have grown.
     pub growth: &'a mut f64,
+    /// If the step is being measured.
+    pub gauge: Option<&'a mut Gauge>,
 }
 
 impl Step<'_> {

@@ -57,6 +57,11 @@ impl Part for Sticks {
                 // The force that would have moved this end as far in one step.
                 force = force.max(step.bodies.mass[end] * share * error.abs() / (step.h * step.h));
             }
+            if let Some(gauge) = &mut step.gauge {
+                let shares = [stick.shares[0], -stick.shares[1]];
+                let velocity = shares.map(|share| offset.map(|offset| share * error * offset / length / step.h));
+                gauge.pulled(stick.id, force.copysign(error), stick.ends, velocity);
+            }
             if stick.breaks_at.is_some_and(|limit| force > limit) {
                 step.happenings.push(Happening::Snapped(stick.id));
             }

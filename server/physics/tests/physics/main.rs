@@ -4,6 +4,7 @@ mod closed_forms;
 mod collisions;
 mod determinism;
 mod foraging;
+mod measuring;
 mod parts;
 
 use springroom_physics::Simulation;
