@@ -55,7 +55,10 @@ function showRecent() {
 applyTheme();
 byId("new-room").addEventListener("click", () => enter({}));
 byId("open-file").addEventListener("click", () => chooseFile((file) => enter({ file })));
-acceptDrops("Drop to open it in a new room", (file) => enter({ file }));
+acceptDrops(
+  () => "Drop to open it in a new room",
+  (file) => enter({ file }),
+);
 // Also fires when Back brings the page out of the browser's cache, as it was left.
 addEventListener("pageshow", () => {
   document.body.classList.remove("busy");

@@ -1,12 +1,12 @@
 // The rooms visited on this device. With no accounts, this list is the way back to a room whose link was not kept.
 
+import { isAtLeast } from "./roles.js";
 import { deviceStore } from "./storage.js";
 
 /** @import { Role } from "../protocol/types.js" */
 /** @typedef {{ id: string, key: string, role: Role, title: string, visited: number }} Visit */
 
 const MOST = 30;
-const ROLES = ["view", "edit", "host"];
 
 /** @returns {Visit[]} The latest first. */
 export function recentRooms() {
@@ -18,7 +18,7 @@ export function rememberRoom(visit) {
   const rooms = recentRooms();
   const earlier = rooms.find((room) => room.id === visit.id);
   // A host who tries their own view link must not lose the host key.
-  const { key, role } = earlier && ROLES.indexOf(earlier.role) > ROLES.indexOf(visit.role) ? earlier : visit;
+  const { key, role } = earlier && !isAtLeast(visit.role, earlier.role) ? earlier : visit;
   deviceStore.set("recent", [{ ...visit, key, role }, ...rooms.filter((room) => room !== earlier)].slice(0, MOST));
 }
 

@@ -22,6 +22,8 @@ import { download, insertFile, openFile } from "./files.js";
  * @property {boolean} [repeats] Holding its key does it again.
  * @property {boolean} [eager] Its key works whatever `when` says, which may lag behind a quick hand.
  * @property {boolean} [harmless] It changes nothing in the room, so a view key may do it.
+ * @property {"play" | "host"} [needs] The least role that may do it, where that is not an editor's.
+ * @property {(editor: Editor) => unknown} [offered] Whether this room has it at all.
  * @property {(editor: Editor) => unknown} [when] Whether it applies now.
  * @property {(editor: Editor) => unknown} run
  */
@@ -51,13 +53,15 @@ export const ACTIONS = {
   play: {
     label: "Play or pause",
     keys: ["Space"],
+    needs: "play",
     run: (editor) => editor.run({ type: editor.room.status.running ? "pause" : "play" }),
   },
-  step: { label: "Single step", icon: "step", keys: ["."], repeats: true, run: sends({ type: "step" }) },
+  step: { label: "Single step", icon: "step", keys: ["."], needs: "play", repeats: true, run: sends({ type: "step" }) },
   backToStart: {
     label: "Back to start",
     icon: "start",
     keys: [","],
+    needs: "play",
     eager: true,
     when: ({ room }) => !room.status.at_start || room.status.running,
     run: sends({ type: "back_to_start" }),
@@ -176,12 +180,13 @@ export const ACTIONS = {
 };
 
 /**
- * Whether this member's key allows an action at all.
+ * Whether this member's role allows an action at all.
  * @param {Editor} editor
  * @param {Action} action
  */
 export function allows(editor, action) {
-  return editor.canEdit || action.harmless === true;
+  const least = action.harmless ? "view" : (action.needs ?? "edit");
+  return editor.may(least) && (!action.offered || Boolean(action.offered(editor)));
 }
 
 /**

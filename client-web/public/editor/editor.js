@@ -1,6 +1,7 @@
 // One person's work in a room: what they have selected, the tool in their hand, and the one way that edits go out.
 
 import { Camera } from "../canvas/camera.js";
+import { isAtLeast } from "../common/roles.js";
 import { Signal } from "../common/signal.js";
 import { PresenceSender } from "../room/presence.js";
 import { lookUp } from "../scene/scene.js";
@@ -82,8 +83,16 @@ export class Editor {
     this.tools = new Toolbox(this);
   }
 
+  /**
+   * Whether this member has at least a role just now. In a class, the teacher can change that at any time.
+   * @param {"view" | "play" | "edit" | "host"} least
+   */
+  may(least) {
+    return isAtLeast(this.room.role, least);
+  }
+
   get canEdit() {
-    return this.room.role !== "view";
+    return this.may("edit");
   }
 
   /** Edits that the server has not yet said are stored. */
@@ -133,6 +142,17 @@ export class Editor {
    */
   say(text, options) {
     this.notices.emit({ text, ...options });
+  }
+
+  /**
+   * Uses a part of the client that is fetched when it is first wanted, or says why it cannot.
+   * @template M
+   * @param {Promise<M>} module
+   * @param {(module: M) => unknown} use
+   */
+  load(module, use) {
+    const text = "That could not be loaded. Once the connection is back, reload the page.";
+    return module.then(use, () => this.say(text, { alarm: true }));
   }
 
   /** A number under which several commands are undone as one. It starts from the time, to differ after a reload. */

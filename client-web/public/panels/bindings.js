@@ -117,7 +117,11 @@ export class Cell {
   constructor(editor, binding) {
     this.#editor = editor;
     this.#binding = binding;
-    this.locked = !editor.canEdit && !binding.local;
+  }
+
+  /** Whether it only shows its value just now. */
+  get locked() {
+    return !this.#editor.canEdit && !this.#binding.local;
   }
 
   get pending() {

@@ -39,19 +39,22 @@ export function field(controls, binding) {
   const input = textInput(controls, binding, cell);
   if (kind.type !== "number") return el("label", { class: "stacked", title: help }, label, input);
 
-  const [less, more] = [-1, 1].map((sign) => !cell.locked && stepper(controls, cell, kind, sign, label));
+  /** @param {HTMLElement} element */
+  const unlessLocked = (element) => controls.when(() => !cell.locked, element);
+  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(controls, cell, kind, sign, label)));
   return el(
     "div",
     { class: "field", title: help },
     el("span", {}, kind.unit ? `${label} (${kind.unit})` : label),
     el("span", { class: "number" }, less, input, more),
     kind.usual &&
-      !cell.locked &&
-      el(
-        "span",
-        { class: "row slider" },
-        slider(controls, cell, sliderScale(kind.usual, kind.whole), label),
-        kind.optional && unsetter(controls, cell, label),
+      unlessLocked(
+        el(
+          "span",
+          { class: "row slider" },
+          slider(controls, cell, sliderScale(kind.usual, kind.whole), label),
+          kind.optional && unsetter(controls, cell, label),
+        ),
       ),
   );
 }
@@ -62,10 +65,10 @@ export function field(controls, binding) {
  */
 export function checkbox(controls, binding) {
   const cell = new Cell(controls.editor, binding);
-  const input = el("input", { type: "checkbox", disabled: cell.locked });
+  const input = el("input", { type: "checkbox" });
   input.addEventListener("change", () => cell.write(input.checked));
   cell.mirror(controls, input, ({ value, mixed }) =>
-    Object.assign(input, { checked: value && !mixed, indeterminate: mixed }),
+    Object.assign(input, { checked: value && !mixed, indeterminate: mixed, disabled: cell.locked }),
   );
   return input;
 }
@@ -84,7 +87,6 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     "aria-label": label,
     autocomplete: "off",
     enterkeyhint: "done",
-    readonly: cell.locked,
     maxlength: kind.type === "text" && kind.longest,
     // A phone's decimal keypad has no minus sign.
     inputmode: range && range.min !== null && "decimal",
@@ -95,6 +97,7 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
   /** @param {ReturnType<Cell["read"]>} state */
   function show({ value, mixed }) {
     const text = mixed ? "" : typeof value === "number" ? formatNumber(value) : String(value ?? "");
+    input.readOnly = cell.locked;
     if (range) input.placeholder = mixed ? "Mixed" : range.optional ? "Unset" : "";
     if (typing || input.value === text) return;
     input.value = text;
@@ -228,7 +231,11 @@ export function foldButton(controls, title, usual) {
   };
   const fold = button({ class: "fold", onclick: toggle }, icon("chevron"), title);
   controls.watch(() => fold.setAttribute("aria-expanded", String(open())));
-  const body = el("div", { class: "panel-body", tabindex: controls.editor.canEdit ? undefined : 0 });
+  const body = el("div", { class: "panel-body" });
+  // With nothing in it that takes the focus, the keyboard could not scroll it.
+  controls.watch(() =>
+    controls.editor.canEdit ? body.removeAttribute("tabindex") : body.setAttribute("tabindex", "0"),
+  );
   return { fold, body: controls.when(open, body) };
 }
 

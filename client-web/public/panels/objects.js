@@ -46,8 +46,16 @@ export function objectsPanel(controls) {
   });
 
   return [
-    group("Masses", ...masses, editor.canEdit && addMass),
-    group("Springs", ...springs, editor.canEdit && addSpring),
+    group(
+      "Masses",
+      ...masses,
+      controls.when(() => editor.canEdit, addMass),
+    ),
+    group(
+      "Springs",
+      ...springs,
+      controls.when(() => editor.canEdit, addSpring),
+    ),
   ];
 }
 

@@ -30,7 +30,7 @@ const UNSET_COLOUR = "#8a91a7";
 export function choicePicker(controls, cell, label, options) {
   const select = el(
     "select",
-    { "aria-label": label, disabled: cell.locked },
+    { "aria-label": label },
     el("option", { value: "", hidden: true }, "Mixed"),
     ...options.map((value) => el("option", { value }, WORDS[value] ?? value[0].toUpperCase() + value.slice(1))),
   );
@@ -45,6 +45,7 @@ export function choicePicker(controls, cell, label, options) {
     pointed = false;
   });
   cell.mirror(controls, select, ({ value, mixed }) => {
+    select.disabled = cell.locked;
     const shown = mixed ? "" : String(value ?? "");
     if (select.value !== shown) select.value = shown;
   });
@@ -57,11 +58,12 @@ export function choicePicker(controls, cell, label, options) {
  * @param {string} label
  */
 export function colourPicker(controls, cell, label) {
-  const input = el("input", { type: "color", "aria-label": label, disabled: cell.locked });
+  const input = el("input", { type: "color", "aria-label": label });
   const state = el("span", { class: "note" });
   cell.stream(input, () => input.value.slice(1));
   cell.mirror(controls, input, ({ value, mixed }) => {
     if (!cell.streaming) input.value = value && !mixed ? `#${value}` : UNSET_COLOUR;
+    input.disabled = cell.locked;
     state.textContent = mixed ? "Mixed" : value ? "" : "Auto";
   });
   return el("span", { class: "row" }, state, unsetter(controls, cell, label), input);

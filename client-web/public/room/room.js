@@ -91,6 +91,7 @@ export class Room {
     switch (event.type) {
       case "welcome":
         this.myId = event.you.id;
+        this.role = event.you.role;
         this.limits = event.limits;
         this.members.clear();
         this.#replace(event);
@@ -106,6 +107,7 @@ export class Room {
         break;
       case "member":
         this.members.set(event.member.id, this.#personOf(event.member));
+        if (event.member.id === this.myId) this.role = event.member.role;
         break;
       case "left":
         this.members.delete(event.member);

@@ -30,7 +30,8 @@ export function carrying(editor, press, lead, onClick) {
     if (carry !== undefined) return;
     // XSpringies moves only the selected masses, and a spring by itself would have nothing to move.
     const bodies = editor.selection.has(lead.id) ? editor.selectedMasses : editor.involvedMasses;
-    carry = editor.hand.canTake(lead) ? new Carry(editor, [...new Set([lead, ...bodies])], lead, from, press) : null;
+    const allowed = bodies.filter((body) => editor.canEdit || !body.fixed);
+    carry = editor.hand.canTake(lead) ? new Carry(editor, [...new Set([lead, ...allowed])], lead, from, press) : null;
   }
 
   if (press.button !== "left") take();

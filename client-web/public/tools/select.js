@@ -22,7 +22,8 @@ export function selectTool(editor) {
   return {
     hint() {
       if (editor.tools.adding) return "Tap objects to add or remove them, or drag a box.";
-      if (!editor.canEdit) return "You are watching. Select something to see its values.";
+      if (!editor.may("play")) return "You are watching. Select something to see its values.";
+      if (!editor.canEdit) return "Drag a mass and press Play. Building is turned off.";
       if (isSteered(editor)) return "Move a pointer or a finger about. Pause to edit.";
       if (isFed(editor)) return "Tap an empty spot to leave food, or drag a mass.";
       if (editor.room.status.running) return "Drag a mass to move it, or flick it to throw it.";
@@ -53,7 +54,9 @@ export function selectTool(editor) {
 
       const alone = () => editor.select([object.id]);
       if (!editor.selection.has(object.id)) alone();
-      if (!editor.canEdit) return { up: alone };
+      // To move a nail or a whole spring is to build.
+      const isLoose = !("from" in object) && !object.fixed;
+      if (!editor.may(isLoose ? "play" : "edit")) return { up: alone };
       return carrying(editor, press, "from" in object ? object.from : object, alone);
     },
   };

@@ -45,7 +45,7 @@ import { springTool } from "./spring.js";
  * @property {() => void} [reset] Forgets what it keeps between presses.
  */
 
-/** @typedef {{ label: string, icon: IconName, key: string, harmless?: boolean, make: (editor: Editor) => Tool }} Entry */
+/** @typedef {{ label: string, icon: IconName, key: string, harmless?: boolean, needs?: "play", make: (editor: Editor) => Tool }} Entry */
 
 /** @satisfies {Record<string, Entry>} */
 export const TOOLS = {
@@ -55,7 +55,7 @@ export const TOOLS = {
   spring: { label: "Spring", icon: "spring", key: "L", make: springTool },
   chain: { label: "Chain", icon: "chain", key: "C", make: chainTool },
   shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool },
-  pull: { label: "Pull", icon: "pull", key: "P", make: pullTool },
+  pull: { label: "Pull", icon: "pull", key: "P", needs: "play", make: pullTool },
   pan: { label: "Pan", icon: "hand", key: "H", harmless: true, make: panTool },
   construct: { label: "Construct", icon: "construct", key: "Shift+B", make: constructTool },
   feed: { label: "Feed", icon: "food", key: "Shift+F", make: feedTool },
@@ -88,6 +88,7 @@ export class Toolbox {
     this.name = this.starting;
     this.#tool = TOOLS[this.name].make(editor);
     let { starting } = this;
+    let { role } = editor.room;
     let wasOnline = true;
     editor.connection.changed.on(() => {
       if (wasOnline && !editor.connection.online) this.interrupt();
@@ -98,6 +99,8 @@ export class Toolbox {
       if (type === "snapshot" || type === "welcome") this.interrupt();
       else if (type === "changed" || type === "ack" || type === "error") this.#checkDraft();
       else if (type === "status" && !this.gesture) this.#refresh();
+      if (role !== editor.room.role && !editor.canEdit) this.use("select");
+      role = editor.room.role;
       // Whoever still holds the scene's own tool goes along when the scene names another.
       if (starting !== this.starting && this.name === starting && !this.gesture) this.use(this.starting);
       starting = this.starting;

@@ -65,7 +65,6 @@ export class Controls {
         class: `${look}-button`,
         title: look === "menu" ? undefined : `${action.label}${shortcut ? ` (${shortcut})` : ""}`,
         "aria-label": look === "icon" && action.label,
-        hidden: !allows(editor, action),
         onclick: () => applies(editor, action) && action.run(editor),
       },
       look === "icon" && action.icon ? icon(action.icon) : action.label,
@@ -73,7 +72,7 @@ export class Controls {
     );
     // Not `disabled`, which would take the focus away from someone who has just used it.
     if (action.when) this.watch(() => element.setAttribute("aria-disabled", String(!applies(editor, action))));
-    return element;
+    return this.when(() => allows(editor, action), element);
   }
 
   updateNow() {

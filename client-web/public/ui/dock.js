@@ -14,8 +14,9 @@ import { icon } from "./icons.js";
 
 /** @type {(Action & { name: ToolName })[]} */
 export const TOOL_ACTIONS = /** @type {[ToolName, Entry][]} */ (Object.entries(TOOLS)).map(
-  ([name, { label, icon, key, harmless }], index) => {
-    return { name, label, icon, harmless, keys: [key, String(index + 1)], run: (editor) => editor.tools.use(name) };
+  ([name, { label, icon, key, harmless, needs }], index) => {
+    const keys = [key, String(index + 1)];
+    return { name, label, icon, harmless, needs, keys, run: (editor) => editor.tools.use(name) };
   },
 );
 
@@ -34,7 +35,7 @@ export function buildDock(controls) {
 /** @param {Controls} controls */
 function buildHistory(controls) {
   const { editor } = controls;
-  byId("history").hidden = !editor.canEdit;
+  controls.when(() => editor.canEdit, byId("history"));
   for (const name of /** @type {const} */ (["undo", "redo"])) {
     const element = byId("history").appendChild(controls.button(ACTIONS[name]));
     const { title } = element;
@@ -51,11 +52,11 @@ function buildTools(controls) {
   const { scene, tools } = editor;
   const hasFeeding = () =>
     [tools.name, tools.starting].includes("feed") || scene.settings.food_mode || foragersOf(scene).length;
-  for (const action of TOOL_ACTIONS.filter((action) => allows(editor, action))) {
+  for (const action of TOOL_ACTIONS) {
     const element = byId("tools").appendChild(controls.button(action));
     element.append(el("span", {}, action.label));
     element.dataset.tool = action.name;
-    if (action.name === "feed") controls.when(hasFeeding, element);
+    if (action.name === "feed") controls.when(() => allows(editor, action) && hasFeeding(), element);
     controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.name === action.name)));
   }
   controls.watch(() => {
@@ -142,21 +143,28 @@ function buildGuidance(controls) {
   const welcome = controls.when(() => isEmpty() && tools.name === "select", byId("welcome"));
   const hint = controls.when(() => welcome.hidden, byId("hint"));
   controls.watch(() => setText(hint, tools.hint));
-  if (!editor.canEdit) {
-    welcome.append(el("h2", {}, "Nothing here yet"), el("p", {}, "What the others build will appear as they make it."));
-    return;
-  }
+  const [title, advice] = [el("h2"), el("p")];
+  controls.watch(() => {
+    setText(title, editor.canEdit ? "Build something springy" : "Nothing here yet");
+    setText(
+      advice,
+      editor.canEdit
+        ? "Place a few masses, join them with springs, and press Play."
+        : "What the others build will appear as they make it.",
+    );
+  });
   /** @type {(name: import("./icons.js").IconName, label: string, onclick: () => void) => HTMLElement} */
   const start = (name, label, onclick) => button({ class: "text-button", onclick }, icon(name), label);
+  const starts = el(
+    "div",
+    {},
+    start("mass", "Place a mass", () => tools.use("mass")),
+    start("wheel", "Start from a shape", () => tools.use("shape")),
+    start("file", "Open an .xsp file", () => ACTIONS.open.run(editor)),
+  );
   welcome.append(
-    el("h2", {}, "Build something springy"),
-    el("p", {}, "Place a few masses, join them with springs, and press Play."),
-    el(
-      "div",
-      {},
-      start("mass", "Place a mass", () => tools.use("mass")),
-      start("wheel", "Start from a shape", () => tools.use("shape")),
-      start("file", "Open an .xsp file", () => ACTIONS.open.run(editor)),
-    ),
+    title,
+    advice,
+    controls.when(() => editor.canEdit, starts),
   );
 }

@@ -45,6 +45,22 @@ export function button(attributes, ...children) {
   return el("button", { type: "button", ...attributes }, ...children);
 }
 
+/**
+ * Adds the stylesheet of a part that is loaded late, unless the page has it.
+ * @param {string} name Of a file in `styles/`.
+ * @returns {Promise<unknown>} Settles once it applies, or has failed to load.
+ */
+export async function loadStyle(name) {
+  const href = `/assets/styles/${name}.css`;
+  const present = /** @type {HTMLLinkElement | null} */ (document.querySelector(`link[href="${href}"]`));
+  const link = present ?? document.head.appendChild(el("link", { rel: "stylesheet", href }));
+  if (link.sheet) return;
+  return new Promise((settle) => {
+    for (const type of ["load", "error"]) link.addEventListener(type, settle);
+    link.addEventListener("error", () => link.remove());
+  });
+}
+
 /** @param {string} id */
 export function byId(id) {
   const element = document.getElementById(id);
@@ -66,7 +82,7 @@ export function setText(element, text) {
  * @param {EventTarget | null} target
  */
 export function isTyping(target) {
-  return target instanceof Element && target.matches("textarea, select, input[type=text]");
+  return target instanceof Element && target.matches("textarea, select, input[type=text], input[type=search]");
 }
 
 /**

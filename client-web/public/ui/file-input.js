@@ -1,4 +1,4 @@
-import { el } from "./dom.js";
+import { el, setText } from "./dom.js";
 
 /**
  * Opens the system's file chooser. It has no filter, since phones grey out extensions that they do not know.
@@ -12,14 +12,16 @@ export function chooseFile(use) {
 
 /**
  * Takes files dropped anywhere on the page, and says so while one is held over it.
- * @param {string} invitation
+ * @param {() => string} invitation
  * @param {(file: File) => void} use
  */
 export function acceptDrops(invitation, use) {
-  const veil = document.body.appendChild(el("div", { class: "drop-veil", hidden: true }, el("p", {}, invitation)));
+  const words = el("p");
+  const veil = document.body.appendChild(el("div", { class: "drop-veil", hidden: true }, words));
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
+    setText(words, invitation());
     veil.hidden = false;
   });
   addEventListener("dragleave", (event) => {

@@ -37,9 +37,12 @@ function menu(controls, sheets) {
     ["selectAll", "cut", "copy", "paste", "fitSelection"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];
-  const groups = [...names.map((group) => group.map((name) => ACTIONS[name])), sheets]
-    .filter((actions) => actions.some((action) => allows(controls.editor, action)))
-    .map((actions) => el("div", {}, ...actions.map((action) => controls.button(action, "menu"))));
+  const groups = [...names.map((group) => group.map((name) => ACTIONS[name])), sheets].map((actions) =>
+    controls.when(
+      () => actions.some((action) => allows(controls.editor, action)),
+      el("div", {}, ...actions.map((action) => controls.button(action, "menu"))),
+    ),
+  );
   const home = el("div", {}, el("a", { class: "menu-button", href: "/" }, "Springroom home"));
   const opener = button({ "aria-label": "Menu", title: "Menu" }, icon("menu"));
   const { element, sheet, show } = popover(opener, "menu", home, ...groups);
@@ -52,9 +55,9 @@ function menu(controls, sheets) {
  * @param {Editor} editor
  * @returns {[import("./icons.js").IconName, string]}
  */
-function describe({ connection, unsaved, canEdit }) {
+function describe({ connection, unsaved, room }) {
   if (!connection.online) return ["alert", "Offline"];
-  if (!canEdit) return ["eye", "View only"];
+  if (room.role === "view") return ["eye", "View only"];
   return unsaved > 0 ? ["saving", "Saving…"] : ["saved", "Saved"];
 }
 

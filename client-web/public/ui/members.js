@@ -1,6 +1,7 @@
 // Who is here, what this member is called, and whom they follow.
 
 import { colourOf } from "../canvas/palette.js";
+import { DOINGS } from "../common/roles.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
 import { button, el } from "./dom.js";
@@ -11,7 +12,6 @@ import { popover } from "./popover.js";
 /** @import { Controls } from "./controls.js" */
 
 const FACES = 4;
-const ROLES = { host: "Host", edit: "Editing", view: "Watching" };
 
 /** @param {Member} member */
 function avatar(member) {
@@ -37,7 +37,7 @@ function row({ viewpoint }, member) {
     },
     followed ? "Following" : "Follow",
   );
-  const name = el("span", { class: "name" }, el("bdi", {}, member.name), el("small", {}, ROLES[member.role]));
+  const name = el("span", { class: "name" }, el("bdi", {}, member.name), el("small", {}, DOINGS[member.role]));
   return el("li", {}, avatar(member), name, follow);
 }
 
@@ -79,7 +79,7 @@ export function membersControl(controls) {
   controls.watch(() => {
     // Oneself first, as a narrow screen has room for one face.
     const members = [...room.members.values()].sort((a, b) => Number(b.id === room.myId) - Number(a.id === room.myId));
-    const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name }) => [id, name])]);
+    const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name, role }) => [id, name, role])]);
     if (state === shown) return;
     shown = state;
     opener.replaceChildren(

@@ -18,11 +18,9 @@ import { buildDock, TOOL_ACTIONS } from "./dock.js";
 import { button, byId, el, setText } from "./dom.js";
 import { acceptDrops } from "./file-input.js";
 import { buildHeader } from "./header.js";
-import { openHelp } from "./help.js";
 import { icon } from "./icons.js";
 import { membersControl } from "./members.js";
 import { showNotice } from "./notices.js";
-import { openShare } from "./share.js";
 import { buildTransport } from "./transport.js";
 
 /** @import { Action } from "../editor/actions.js" */
@@ -44,7 +42,12 @@ export function buildPage(editor) {
   const controls = new Controls(editor);
   const drawer = buildDrawer(controls);
   /** @type {Action} */
-  const help = { label: "Help and shortcuts", keys: ["?"], harmless: true, run: () => openHelp(editor, commands) };
+  const help = {
+    label: "Help and shortcuts",
+    keys: ["?"],
+    harmless: true,
+    run: () => editor.load(import("./help.js"), ({ openHelp }) => openHelp(editor, commands)),
+  };
   /** @type {Action[]} */
   const commands = [...Object.values(ACTIONS), ...drawer.actions, help];
 
@@ -52,7 +55,11 @@ export function buildPage(editor) {
   buildHeader(controls, [...drawer.actions, help]);
   buildTransport(controls);
   const share = button(
-    { class: "primary", title: "Share", onclick: () => openShare(editor) },
+    {
+      class: "primary",
+      title: "Share",
+      onclick: () => editor.load(import("./share.js"), ({ openShare }) => openShare(editor)),
+    },
     icon("share"),
     el("span", { class: "wide-only" }, "Share"),
   );
@@ -68,9 +75,10 @@ export function buildPage(editor) {
   listenToCrosshair(canvas, editor, (text) => setText(byId("announcer"), text));
   listenToShortcuts(editor, [...TOOL_ACTIONS, ...Object.values(CONSTRUCT_ACTIONS), ...commands]);
   listenToClipboard(editor);
-  const refusal = "This link lets you watch, not open files.";
-  acceptDrops(editor.canEdit ? "Drop to open it in this room" : refusal, (file) =>
-    editor.canEdit ? openFile(editor, file) : editor.say(refusal),
+  const refusal = "Opening a file here takes the right to build.";
+  acceptDrops(
+    () => (editor.canEdit ? "Drop to open it in this room" : refusal),
+    (file) => (editor.canEdit ? openFile(editor, file) : editor.say(refusal)),
   );
   keepKeysOnCanvas(canvas);
 

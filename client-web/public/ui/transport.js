@@ -17,23 +17,27 @@ const IN_FRAMES = 20;
 /** @param {Controls} controls */
 export function buildTransport(controls) {
   const { editor } = controls;
-  const play = editor.canEdit
-    ? button({ class: "play primary", onclick: () => ACTIONS.play.run(editor) })
-    : el("span", { class: "watching" });
-  const words = editor.canEdit ? ["Play", "Pause"] : ["Paused", "Running"];
+  const play = button({ class: "play primary", onclick: () => ACTIONS.play.run(editor) });
+  const watching = el("span", { class: "watching" });
+  /** @type {boolean | undefined} */
+  let shown;
   controls.watch(() => {
     const { running } = editor.room.status;
-    const word = words[Number(running)];
+    if (running === shown) return;
+    shown = running;
     document.body.classList.toggle("running", running);
-    if (play.textContent === word) return;
-    play.replaceChildren(
-      icon(running === editor.canEdit ? "pause" : "play"),
-      el("span", { class: editor.canEdit && "wide-only" }, word),
-    );
-    play.title = editor.canEdit ? `${word} (Space)` : word;
+    const word = running ? "Pause" : "Play";
+    play.replaceChildren(icon(running ? "pause" : "play"), el("span", { class: "wide-only" }, word));
+    play.title = `${word} (Space)`;
+    watching.replaceChildren(icon(running ? "play" : "pause"), running ? "Running" : "Paused");
   });
-  byId("transport").append(controls.button(ACTIONS.backToStart), play, controls.button(ACTIONS.step));
-  if (editor.canEdit) byId("transport").append(speedControl(controls));
+  byId("transport").append(
+    controls.button(ACTIONS.backToStart),
+    controls.when(() => editor.may("play"), play),
+    controls.when(() => !editor.may("play"), watching),
+    controls.button(ACTIONS.step),
+    controls.when(() => editor.canEdit, speedControl(controls)),
+  );
 }
 
 /** @param {Controls} controls */
