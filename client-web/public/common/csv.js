@@ -1,0 +1,63 @@
+// Tables for spreadsheets. No one file opens rightly everywhere: where 1.5 is written 1,5, a spreadsheet also expects
+// semicolons between cells. So the file follows the browser's language, and a choice beside the button overrides that.
+
+import { button, el } from "../ui/dom.js";
+import { deviceStore } from "./storage.js";
+
+/** @typedef {"comma" | "semicolon"} Dialect */
+/** @typedef {(string | number | null | undefined)[]} Row */
+
+/**
+ * Where a spreadsheet would start a formula: at the start of a cell, and after anything that one which expects the
+ * other dialect would take for the end of a cell.
+ */
+const FORMULA = /(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+
+/**
+ * @param {string} locale
+ * @returns {Dialect}
+ */
+export function dialectOf(locale) {
+  return (1.5).toLocaleString(locale).includes(",") ? "semicolon" : "comma";
+}
+
+/**
+ * Numbers keep every digit. The byte-order mark has Excel read the text as UTF-8.
+ * @param {Row[]} rows
+ * @param {Dialect} dialect
+ */
+export function toCsv(rows, dialect) {
+  const [separator, point] = dialect === "comma" ? ",." : ";,";
+  /** @param {Row[number]} value */
+  const cell = (value) => {
+    if (typeof value === "string") return `"${value.replace(FORMULA, "$1'").replaceAll('"', '""')}"`;
+    return Number.isFinite(value) ? String(value).replace(".", point) : "";
+  };
+  return `\ufeff${rows.map((row) => `${row.map(cell).join(separator)}\r\n`).join("")}`;
+}
+
+/**
+ * The button that downloads a table, and the choice of its dialect.
+ * @param {() => string} name Of the file, without its ending.
+ * @param {() => Row[]} rows The first has the headings.
+ */
+export function csvExport(name, rows) {
+  const choice = el(
+    "select",
+    { "aria-label": "Decimal mark in the CSV file", title: "Pick the way that your spreadsheet writes numbers" },
+    el("option", { value: "comma" }, "as 1.5"),
+    el("option", { value: "semicolon" }, "as 1,5"),
+  );
+  choice.value = deviceStore.get("csv", dialectOf(navigator.language));
+  choice.addEventListener("change", () => deviceStore.set("csv", choice.value));
+  const save = () => {
+    const text = toCsv(rows(), choice.value === "semicolon" ? "semicolon" : "comma");
+    const href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
+    const stem = name()
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, "");
+    el("a", { href, download: `${stem || "table"}.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return el("span", { class: "csv-export" }, button({ class: "text-button", onclick: save }, "Export CSV"), choice);
+}
