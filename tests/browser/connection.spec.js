@@ -152,3 +152,25 @@ for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
     expect((await room.masses())[2]).toBeAt([100, 450]);
   });
 }
+
+test("an edit made offline does not overwrite a newer one unless asked to", async ({ server, line, person }) => {
+  const room = await server.room(trio());
+  const ada = await person(room.url("edit", line.origin));
+  await ada.click(C);
+  line.cut();
+  await expect(ada.saveState).toHaveText("Offline");
+  await room.run({ type: "change_masses", ids: [3], mass: 7 });
+  for (const [name, text] of Object.entries({ Mass: "2", Elasticity: "0.25" })) {
+    await ada.field(name).fill(text);
+    await ada.keyboard.press("Enter");
+  }
+  line.mend();
+  await ada.saved();
+  await expect(ada.saveState).toHaveText("Not saved");
+  expect((await room.masses())[2]).toMatchObject({ mass: 7, elasticity: 0.25 });
+  await expect(ada.field("Mass")).toHaveValue("7");
+
+  await ada.press("Apply it anyway");
+  await expect(ada.saveState).toHaveText("Saved");
+  expect((await room.masses())[2]).toMatchObject({ mass: 2 });
+});

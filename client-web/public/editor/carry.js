@@ -77,6 +77,7 @@ export class Carry {
   /** @param {Point} [velocity] */
   async #release(velocity) {
     const { connection, hand } = this.#editor;
+    const { joins } = connection;
     this.#released = true;
     if (!this.#correction) {
       this.#correction = { x: 0, y: 0 };
@@ -87,6 +88,10 @@ export class Carry {
     // With the line down the server has let go already, wherever the last `drag` to reach it had them.
     if (!connection.online) hand.putDown(this.#places, false);
     const answer = await connection.command(command);
+    // The room let go when the line broke, and takes this as nothing.
+    if (this.#pointer !== this.#start && connection.joins !== joins) {
+      this.#editor.say("The connection broke during your drag, which may have ended early.", { alarm: true });
+    }
     hand.putDown(this.#places, "result" in answer);
     if ("code" in answer && answer.code === "unavailable") this.#editor.say(answer.message, { alarm: true });
   }

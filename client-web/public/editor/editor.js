@@ -3,7 +3,10 @@
 import { Camera } from "../canvas/camera.js";
 import { isAtLeast } from "../common/roles.js";
 import { Signal } from "../common/signal.js";
+import { sentence } from "../common/words.js";
+import { OVERTAKEN } from "../room/outbox.js";
 import { PresenceSender } from "../room/presence.js";
+import { staleTest } from "../room/stale.js";
 import { lookUp } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
 import { Builder } from "./builder.js";
@@ -31,6 +34,9 @@ import { Viewpoint } from "./viewpoint.js";
 
 /** The server passes on no more of a selection than this. */
 const SHOWN_SELECTION = 2000;
+const FAULTS = ["unavailable", "internal", "replaced", "stale"];
+/** Refusals that are part of working together or of a lesson, and no cause for alarm. */
+const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget"];
 
 export class Editor {
   /** @type {Set<Id>} */
@@ -45,6 +51,8 @@ export class Editor {
   crosshair = null;
   /** Files on their way to the server. */
   uploads = 0;
+  /** Whether the last edit was lost to a fault, rather than stored or refused by the rules. */
+  failed = false;
   camera = new Camera();
 
   /** Something that the controls show may have changed. */
@@ -57,6 +65,8 @@ export class Editor {
   notices = new Signal();
 
   #lastGesture = Date.now();
+  /** @type {Command[]} Edits made offline that would have overwritten newer ones. */
+  #heldBack = [];
 
   /**
    * @param {Address} address
@@ -71,6 +81,10 @@ export class Editor {
     this.presence = new PresenceSender(connection);
     room.applied.on((event) => this.#react(event));
     connection.changed.on(() => this.changed.emit());
+    connection.findStale = ({ scene, status }, applied) => {
+      this.#heldBack = [];
+      return staleTest(room.scene, scene, room.status.running || status.running, applied);
+    };
     connection.frames.on(() => this.redraw.emit());
     this.camera.moved.on(() => this.touch());
     /** @type {Builder} */
@@ -167,10 +181,22 @@ export class Editor {
    * @returns {Promise<Outcome | null>}
    */
   async run(command, gesture) {
+    const { failed } = this;
     const answer = await this.connection.command(command, gesture);
+    // Of edits that waited together, one that is stored must not hide one that was lost.
+    if ("code" in answer && FAULTS.includes(answer.code)) this.failed = true;
+    else if ("result" in answer && failed) this.failed = false;
+    this.changed.emit();
     if ("result" in answer) return answer.result;
-    if (answer.code === "no_such_object") this.say("Someone has just deleted part of what you were working on.");
-    else this.say(answer.message, { alarm: !["held", "conflict", "nothing_to_do"].includes(answer.code) });
+    if (answer === OVERTAKEN) {
+      this.#heldBack.push(command);
+      const run = () => this.#heldBack.length > 0 && this.runAll(this.#heldBack.splice(0));
+      this.say(answer.message, { alarm: true, action: { label: "Apply it anyway", run } });
+    } else if (answer.code === "no_such_object") {
+      this.say("Someone has just deleted part of what you were working on.");
+    } else {
+      this.say(sentence(answer.message), { alarm: !ORDINARY.includes(answer.code) });
+    }
     return null;
   }
 

@@ -3,7 +3,7 @@
 /** @import { Demo, NewRoom, Outcome, Problem, Sharing } from "./types.js" */
 /** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
 
-const API = "/api/v1";
+export const API = "/api/v1";
 
 /**
  * @param {string} path

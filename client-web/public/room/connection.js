@@ -1,22 +1,28 @@
-// The socket to a room. It comes back by itself, as docs/protocol.md says under "Reconnecting".
+// The connection to a room. It comes back by itself, as docs/protocol.md says under "Reconnecting", over whichever
+// kind of line the network lets through.
 
 import { Signal } from "../common/signal.js";
 import { deviceStore, tabStore } from "../common/storage.js";
 import { FrameDecoder } from "../protocol/frames.js";
-import { socketUrl } from "../protocol/http.js";
 import { PROTOCOL } from "../protocol/tables.js";
 import { Outbox } from "./outbox.js";
+import { socketLine } from "./socket-line.js";
+import { streamLine } from "./stream-line.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Address } from "../protocol/http.js" */
-/** @import { ClientMessage, Code, Command, Event } from "../protocol/types.js" */
+/** @import { ClientMessage, Command, Event } from "../protocol/types.js" */
 /** @import { Answer, Refusal } from "./outbox.js" */
+/** @import { Line, Listener } from "./socket-line.js" */
+/** @typedef {"socket" | "stream"} Kind */
 
-/** @type {Code[]} Errors before a close that trying again would only repeat. */
-const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit"];
+/** @type {string[]} Errors before a close that trying again would only repeat. */
+const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit", "moved"];
 const BEAT_MS = 2500;
 /** Beats of silence after which the line is dead. A welcome may be megabytes long, so it gets more. */
 const PATIENCE = { online: 3, joining: 12 };
+/** How long a line may show no life before the other kind is tried. A filter may swallow one without a word. */
+const TRIAL_MS = { short: 3000, long: 8000 };
 const RETRY_MS = { first: 250, longest: 5000 };
 /** Room for what goes around a command in its message. */
 const ENVELOPE_BYTES = 100;
@@ -27,6 +33,15 @@ export class Connection {
   /** @type {Refusal | null} The last error with no `seq`, which is the reason if the socket closes next. */
   refusal = null;
   token;
+  /** How many welcomes there have been. */
+  joins = 0;
+  /** @type {Kind} The kind of line in use, or being tried. */
+  kind = "socket";
+  /**
+   * On coming back, picks the waiting commands that must not be sent after all.
+   * @type {(welcome: Extract<Event, { type: "welcome" }>, applied: Command[]) => (command: Command) => boolean}
+   */
+  findStale = () => () => false;
 
   /** @type {Signal<Event>} */
   events = new Signal();
@@ -39,8 +54,14 @@ export class Connection {
   #tokenName;
   #outbox = new Outbox();
   #decoder = new FrameDecoder();
-  /** @type {WebSocket | null} */
-  #socket = null;
+  /** @type {Line | null} */
+  #line = null;
+  /** @type {Set<Kind>} The kinds that have brought a message to this page. */
+  #proven = new Set();
+  #heard = false;
+  /** Whether this line is the second choice, tried because the first brought nothing. */
+  #isSecond = false;
+  #trial = 0;
   #messageBytes = Number.POSITIVE_INFINITY;
   #failures = 0;
   #silentBeats = 0;
@@ -52,7 +73,7 @@ export class Connection {
     this.#tokenName = `token.${address.id}.${address.key}`;
     this.token = tabStore.get(this.#tokenName, "");
     setInterval(() => this.#beat(), BEAT_MS);
-    addEventListener("offline", () => this.#socket && this.#lose(null));
+    addEventListener("offline", () => this.#line && this.#lose(null));
     addEventListener("online", () => this.open());
     document.addEventListener("visibilitychange", () => document.hidden || this.open());
   }
@@ -67,19 +88,35 @@ export class Connection {
 
   /** Connects now, unless it is connected, on its way, or refused for good. */
   open() {
-    if (this.#socket || this.state === "refused") return;
+    if (!this.#line && this.state !== "refused") this.#dial(false);
+  }
+
+  /** @param {boolean} isSecond */
+  #dial(isSecond) {
     clearTimeout(this.#retry);
-    const socket = new WebSocket(socketUrl(this.#address));
-    this.#socket = socket;
+    this.#isSecond = isSecond;
+    this.#heard = false;
     this.#silentBeats = 0;
     this.refusal = null;
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () => {
-      const name = deviceStore.get("name", "") || undefined;
-      this.#write({ type: "hello", protocol: PROTOCOL, key: this.#address.key, name, token: this.token || undefined });
+    const first = tabStore.get("line", /** @type {Kind} */ ("socket"));
+    this.kind = isSecond === (first === "socket") ? "stream" : "socket";
+    const isProven = this.#proven.has(this.kind);
+    const giveUp = () => this.#lose(null);
+    this.#trial = setTimeout(giveUp, this.kind === "socket" && !isProven ? TRIAL_MS.short : TRIAL_MS.long);
+    /** @type {Listener} */
+    const listener = {
+      alive: () => {
+        this.#silentBeats = 0;
+        clearTimeout(this.#trial);
+        if (!isProven && !this.#heard) this.#trial = setTimeout(giveUp, TRIAL_MS.long);
+      },
+      message: (data) => this.#receive(data),
+      closed: () => this.#lose(this.refusal),
     };
-    socket.onmessage = ({ data }) => this.#receive(data);
-    socket.onclose = () => this.#lose(this.refusal);
+    const name = deviceStore.get("name", "") || undefined;
+    /** @type {ClientMessage} */
+    const hello = { type: "hello", protocol: PROTOCOL, key: this.#address.key, name, token: this.token || undefined };
+    this.#line = (this.kind === "socket" ? socketLine : streamLine)(this.#address, hello, listener);
   }
 
   /**
@@ -107,25 +144,27 @@ export class Connection {
    * @param {ClientMessage} message
    */
   tell(message) {
-    if (this.online) this.#write(message);
-  }
-
-  /** @param {ClientMessage} message */
-  #write(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (this.online) this.#line?.send(message);
   }
 
   #flush() {
-    if (this.online) for (const message of this.#outbox.take()) this.#write(message);
+    if (this.online) for (const message of this.#outbox.take()) this.#line?.send(message);
     this.changed.emit();
   }
 
-  /** @param {string | ArrayBuffer} data */
+  /** @param {string | Uint8Array} data */
   #receive(data) {
+    if (!this.#heard) {
+      clearTimeout(this.#trial);
+      this.#heard = true;
+      this.#proven.add(this.kind);
+      // Neither the next attempt nor this tab's next room need wait for a socket that has never worked.
+      tabStore.set("line", this.#proven.has("socket") ? "socket" : "stream");
+    }
     this.#silentBeats = 0;
     this.refusal = null;
     if (typeof data === "string") this.#receiveEvent(JSON.parse(data));
-    else this.#receiveFrame(new Uint8Array(data));
+    else this.#receiveFrame(data);
   }
 
   /** @param {Uint8Array} bytes */
@@ -145,10 +184,12 @@ export class Connection {
   #receiveEvent(event) {
     if (event.type === "welcome") {
       this.state = "online";
+      this.joins++;
       this.#failures = 0;
       this.#messageBytes = event.limits.message_bytes;
       this.#keepToken(event.token);
       this.#outbox.rewind(event.last_seq);
+      this.#outbox.withdraw(event.last_seq, (applied) => this.findStale(event, applied));
     } else if (event.type === "ack") {
       this.#outbox.answer(event.seq, { result: event.result });
     } else if (event.type === "error") {
@@ -167,15 +208,17 @@ export class Connection {
 
   /** Counts beats rather than time, so that a tab whose timers are slowed does not take that for silence. */
   #beat() {
-    if (!this.#socket) return;
+    if (!this.#line) return;
     if (++this.#silentBeats > PATIENCE[this.online ? "online" : "joining"]) this.#lose(null);
     else this.tell({ type: "ping" });
   }
 
   /** @param {Refusal | null} reason */
   #lose(reason) {
-    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-    this.#socket = null;
+    clearTimeout(this.#trial);
+    this.#line?.close();
+    this.#line = null;
+    if (!this.#heard && !this.#isSecond) return this.#dial(true);
     if (reason && FINAL.includes(reason.code)) {
       this.state = "refused";
       this.#outbox.abandon(reason);

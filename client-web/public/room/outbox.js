@@ -8,6 +8,12 @@
 /** The most on their way at once. The room remembers only so many answers, and limits the rate of commands. */
 const WINDOW = 256;
 
+/** @type {Refusal} */
+export const OVERTAKEN = {
+  code: "stale",
+  message: "Someone changed the same thing while you were offline, so your edit was held back.",
+};
+
 export class Outbox {
   /** @type {Entry[]} */
   #entries = [];
@@ -35,6 +41,23 @@ export class Outbox {
   rewind(lastSeq) {
     this.#sent = 0;
     this.#lastSeq = Math.max(this.#lastSeq, lastSeq);
+  }
+
+  /**
+   * Takes back commands that the room has not applied, and answers them as stale.
+   * @param {number} lastSeq The highest that the room has applied.
+   * @param {(applied: Command[]) => (command: Command) => boolean} pick
+   */
+  withdraw(lastSeq, pick) {
+    const applied = this.#entries.filter(({ seq }) => seq !== undefined && seq <= lastSeq);
+    const waiting = this.#entries.slice(applied.length);
+    if (waiting.length === 0) return;
+    const isStale = pick(applied.map(({ command }) => command));
+    this.#entries = applied;
+    for (const entry of waiting) {
+      if (isStale(entry.command)) entry.settle(OVERTAKEN);
+      else this.#entries.push(entry);
+    }
   }
 
   /** @returns {Generator<ClientMessage>} The messages that may go out now. */

@@ -55,10 +55,11 @@ function menu(controls, sheets) {
  * @param {Editor} editor
  * @returns {[import("./icons.js").IconName, string]}
  */
-function describe({ connection, unsaved, room }) {
+function describe({ connection, unsaved, failed, hand, room }) {
   if (!connection.online) return ["alert", "Offline"];
   if (room.role === "view") return ["eye", "View only"];
-  return unsaved > 0 ? ["saving", "Saving…"] : ["saved", "Saved"];
+  if (unsaved > 0 || hand.lifted.size > 0) return ["saving", "Saving…"];
+  return failed ? ["alert", "Not saved"] : ["saved", "Saved"];
 }
 
 /** @param {Controls} controls */
@@ -67,7 +68,7 @@ function saveState(controls) {
   const label = el("span", { class: "wide-only" });
   controls.watch(() => {
     const [name, text] = describe(controls.editor);
-    if (element.className === name) return;
+    if (element.title === text) return;
     Object.assign(element, { className: name, title: text }).replaceChildren(icon(name), label);
     setText(label, text);
   });

@@ -1,0 +1,48 @@
+// The usual line to a room: a WebSocket.
+
+import { socketUrl } from "../protocol/http.js";
+
+/** @import { Address } from "../protocol/http.js" */
+/** @import { ClientMessage } from "../protocol/types.js" */
+
+/**
+ * One connection's worth of messages, in order both ways.
+ * @typedef {object} Line
+ * @property {(message: ClientMessage) => void} send
+ * @property {() => void} close After this, the listener hears nothing more.
+ */
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} alive The other end is there, though no whole message may have come.
+ * @property {(data: string | Uint8Array) => void} message An event as JSON, or a frame.
+ * @property {() => void} closed
+ */
+
+/**
+ * @param {Address} address
+ * @param {ClientMessage} hello
+ * @param {Listener} listener
+ * @returns {Line}
+ */
+export function socketLine(address, hello, listener) {
+  /** @type {WebSocket} */
+  let socket;
+  try {
+    socket = new WebSocket(socketUrl(address));
+  } catch {
+    // A managed browser may forbid them outright.
+    const timer = setTimeout(listener.closed);
+    return { send() {}, close: () => clearTimeout(timer) };
+  }
+  /** @type {Line["send"]} */
+  const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    listener.alive();
+    send(hello);
+  };
+  socket.onmessage = ({ data }) => listener.message(typeof data === "string" ? data : new Uint8Array(data));
+  socket.onclose = listener.closed;
+  return { send, close: () => Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close() };
+}
