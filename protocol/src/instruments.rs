@@ -84,13 +84,15 @@ impl Probe {
 }
 
 /// All that a connection wants measured. With nothing in it, readings stop.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Measure {
     /// At most 16.
     pub probes: Vec<Probe>,
     /// The masses whose velocity and net force are wanted with each message. At most 200.
     pub arrows: Vec<Id>,
+    /// Readings are wanted even if they hold nothing but the time.
+    pub clock: bool,
 }
 
 /// The probes' values at one moment.

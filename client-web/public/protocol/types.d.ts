@@ -144,6 +144,8 @@ xsp: string,
  */
 at?: Point, };
 
+export type Instrument = "none" | "graph" | "energy";
+
 /**
  * The state after the latest solver step, at full precision.
  */
@@ -264,7 +266,11 @@ probes: Array<Probe>,
 /**
  * The masses whose velocity and net force are wanted with each message. At most 200.
  */
-arrows: Array<Id>, };
+arrows: Array<Id>,
+/**
+ * Readings are wanted even if they hold nothing but the time.
+ */
+clock: boolean, };
 
 /**
  * Someone who is in the room now.
@@ -506,6 +512,10 @@ colouring: Colouring,
  * The tool that the editor starts with.
  */
 tool: Tool,
+/**
+ * The instrument that is open when someone comes in.
+ */
+instrument: Instrument,
 /**
  * The distance between the left and right walls.
  */
@@ -750,7 +760,7 @@ grid_size: number, };
 /**
  *New values for some properties of [`Settings`].
  */
-export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
+export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
 
 export type Shape = "ball" | "box" | "hidden";
 

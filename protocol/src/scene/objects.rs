@@ -71,6 +71,8 @@ properties! {
         colouring: Colouring = Colouring::Plain, "Colouring", Colouring::KIND;
         /// The tool that the editor starts with.
         tool: Tool = Tool::Usual, "Starting tool", Tool::KIND;
+        /// The instrument that is open when someone comes in.
+        instrument: Instrument = Instrument::None, "Starting instrument", Instrument::KIND;
 
         /// The distance between the left and right walls.
         width: f64 = 642.0, "Width", SIDE;

@@ -94,6 +94,12 @@ choices! {
         Feed = "feed",
     }
 
+    Instrument {
+        None = "none",
+        Graph = "graph",
+        Energy = "energy",
+    }
+
     Side {
         None = "none",
         Left = "left",

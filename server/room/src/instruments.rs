@@ -1,27 +1,190 @@
-//! What members have asked to have measured.
+//! What members have asked to have measured. The simulation records all their probes together, and each member is sent
+//! their own share.
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use springroom_protocol::{Code, Measure, Refusal};
+use springroom_physics::{Recording, Simulation};
+use springroom_protocol::{Arrow, Code, Event, Id, Measure, Probe, Quantity, Readings, Refusal, Role, Sample};
 
-use crate::audience::Audience;
-use crate::io::{ConnectionId, Surroundings};
+use crate::audience::{Audience, Sync};
+use crate::io::{ConnectionId, Lane, Payload, Surroundings};
 use crate::state::State;
 
+const MOST_PROBES: usize = 16;
+const MOST_ARROWS: usize = 200;
+/// Different probes, over all of a room's members.
+const MOST_PROBES_IN_ALL: usize = 512;
+/// Samples in a second of play. A scene with fewer steps than that has one for each.
+const RATE: f64 = 120.0;
+/// The samples that wait for a member who is behind: five seconds' worth.
+const MOST_WAITING: usize = 600;
+/// More than one tick and less than two, as for frames.
+const LEAST_GAP: Duration = Duration::from_millis(25);
+/// Readings wait while more messages than this do in the frames' lane, so that they never cost a member their frames.
+const MOST_BACKLOG: usize = 2;
+
 #[derive(Debug, Default)]
-pub struct Instruments {}
+struct Watcher {
+    wish: Measure,
+    waiting: VecDeque<Sample>,
+    skipped: bool,
+    /// Whether they have been told how things stand.
+    current: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Instruments {
+    watchers: BTreeMap<ConnectionId, Watcher>,
+    /// The simulation's steps and revision at the last look.
+    seen: (u64, u64),
+    last_at: Option<Duration>,
+}
 
 impl Instruments {
-    pub fn measure(&mut self, _: ConnectionId, _: Measure, state: &mut State, _: &Audience) -> Result<(), Refusal> {
-        state.instrumented();
-        Err(Code::BadRequest.because("this room has no instruments"))
+    /// Replaces what `connection` wants measured. If that is refused, what they asked for before goes on.
+    pub fn measure(&mut self, connection: ConnectionId, wish: Measure, state: &mut State) -> Result<(), Refusal> {
+        wish.probes.iter().try_for_each(Probe::check)?;
+        let others = self.watchers.iter().filter(|&(&other, _)| other != connection);
+        let in_all: BTreeSet<_> = others.flat_map(|(_, watcher)| &watcher.wish.probes).chain(&wish.probes).collect();
+        for (count, most, what) in [
+            (wish.probes.len(), MOST_PROBES, "probes for one member"),
+            (wish.arrows.len(), MOST_ARROWS, "masses with arrows for one member"),
+            (in_all.len(), MOST_PROBES_IN_ALL, "different probes in one room"),
+        ] {
+            if count > most {
+                return Err(Code::Limit.because(format!("there can be at most {most} {what}; measure less at once")));
+            }
+        }
+
+        self.collect(state.instrumented());
+        let same = self.watchers.remove(&connection).filter(|watcher| watcher.wish.probes == wish.probes);
+        if wish != Measure::default() {
+            self.watchers.insert(connection, Watcher { wish, current: false, ..same.unwrap_or_default() });
+        }
+        self.set_up(state.instrumented());
+        Ok(())
     }
 
     /// Runs at the end of every turn, after the turn's events and frames.
-    pub fn turn(&mut self, _tick: Option<Duration>, _: &mut State, _: &mut Audience, _: &impl Surroundings) {}
+    pub fn turn(
+        &mut self,
+        tick: Option<Duration>,
+        state: &mut State,
+        audience: &mut Audience,
+        around: &impl Surroundings,
+    ) {
+        let simulation = state.instrumented();
+        self.watchers.retain(|&connection, _| audience.seat(connection).is_some());
+        self.collect(simulation);
+        self.set_up(simulation);
+        if self.is_due() && tick.is_some_and(|now| self.last_at.is_none_or(|last| now >= last + LEAST_GAP)) {
+            self.last_at = tick;
+            self.send(simulation, audience, around);
+        }
+    }
 
     /// Whether something waits for a tick to be sent.
     pub fn is_due(&self) -> bool {
-        false
+        self.watchers.values().any(|watcher| !watcher.current)
     }
+
+    /// Has the simulation record what is wanted, in order. It may be a new one, after a failed commit.
+    fn set_up(&self, simulation: &mut Simulation) {
+        let wanted = (!self.watchers.is_empty()).then(|| Recording {
+            probes: sorted(self.watchers.values().flat_map(|watcher| watcher.wish.probes.iter().copied())),
+            every: simulation.scene().settings().speed / RATE,
+            most: MOST_WAITING + 1,
+        });
+        if simulation.recording() != wanted.as_ref() {
+            simulation.record(wanted);
+        }
+    }
+
+    /// Hands new samples to those who asked for them.
+    fn collect(&mut self, simulation: &mut Simulation) {
+        let (samples, now) = (simulation.take_samples(), (simulation.steps(), simulation.revision()));
+        let changed = std::mem::replace(&mut self.seen, now) != now;
+        let recorded = simulation.recording().map_or(&[][..], |recording| &recording.probes);
+        for watcher in self.watchers.values_mut() {
+            let wanted = samples.iter().filter(|_| !watcher.wish.probes.is_empty());
+            watcher.waiting.extend(wanted.map(|sample| share(sample, recorded, &watcher.wish.probes)));
+            let excess = watcher.waiting.len().saturating_sub(MOST_WAITING);
+            watcher.waiting.drain(..excess);
+            watcher.skipped |= excess > 0;
+            watcher.current &= !changed;
+        }
+    }
+
+    fn send(&mut self, simulation: &mut Simulation, audience: &mut Audience, around: &impl Surroundings) {
+        let ready = audience.those(|connection, seat| {
+            self.watchers.get(&connection).is_some_and(|watcher| !watcher.current)
+                && seat.sync != Sync::NeedsSnapshot
+                && around.backlog(connection).frames <= MOST_BACKLOG
+        });
+        if ready.is_empty() {
+            return;
+        }
+        let wishes = || ready.iter().map(|connection| &self.watchers[connection].wish);
+        let for_arrows =
+            sorted(wishes().flat_map(|wish| wish.arrows.iter().copied())).into_iter().flat_map(arrow_probes);
+        let probes = sorted(wishes().flat_map(|wish| wish.probes.iter().copied()).chain(for_arrows));
+        let (now, hiding) = (simulation.read(&probes), simulation.scene().hides_anything());
+
+        // A class that watches one spring is sent one message, encoded once.
+        let mut messages: BTreeMap<_, Vec<ConnectionId>> = BTreeMap::new();
+        for &connection in ready.iter() {
+            let Watcher { wish, waiting, skipped, .. } = &self.watchers[&connection];
+            let withheld = hiding && audience.seat(connection).is_none_or(|seat| seat.member.role != Role::Host);
+            messages.entry((wish, waiting.len(), *skipped, withheld)).or_default().push(connection);
+        }
+        for ((.., withheld), to) in messages {
+            let readings = self.watchers[&to[0]].readings(&now, &probes, withheld);
+            audience.deliver(to.into(), Lane::Frames, Payload::Event(Event::Readings(readings)));
+        }
+        for (_, watcher) in self.watchers.iter_mut().filter(|(connection, _)| ready.binary_search(connection).is_ok()) {
+            (watcher.current, watcher.skipped) = (true, false);
+            watcher.waiting.clear();
+        }
+    }
+}
+
+impl Watcher {
+    /// `now` has the values of `probes`. What is withheld is left out here, as it goes, and so also from samples that
+    /// were taken before the hiding began.
+    fn readings(&self, now: &Sample, probes: &[Probe], withheld: bool) -> Readings {
+        let censored = |mut sample: Sample| {
+            let telling =
+                sample.values.iter_mut().zip(&self.wish.probes).filter(|(_, probe)| probe.quantity.is_telling());
+            telling.for_each(|(value, _)| *value = value.filter(|_| !withheld));
+            sample
+        };
+        let arrow = |&id: &Id| {
+            let values = share(now, probes, &arrow_probes(id)).values;
+            let force = values[2].zip(values[3]).filter(|_| !withheld).map(<[f64; 2]>::from);
+            Some(Arrow { id, velocity: [values[0]?, values[1]?], force })
+        };
+        Readings {
+            probes: self.wish.probes.clone(),
+            samples: self.waiting.iter().cloned().map(censored).collect(),
+            skipped: self.skipped,
+            now: censored(share(now, probes, &self.wish.probes)),
+            arrows: self.wish.arrows.iter().filter_map(arrow).collect(),
+            withheld,
+        }
+    }
+}
+
+fn arrow_probes(id: Id) -> [Probe; 4] {
+    [Quantity::Vx, Quantity::Vy, Quantity::Fx, Quantity::Fy].map(|quantity| Probe::of(id, quantity))
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The `wanted` values of a sample that has those of the sorted `probes`.
+fn share(sample: &Sample, probes: &[Probe], wanted: &[Probe]) -> Sample {
+    let value = |probe| sample.values[probes.binary_search(probe).ok()?];
+    Sample { values: wanted.iter().map(value).collect(), ..*sample }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod hands;
+mod instruments;
 mod lanes;
 mod network;
 mod parts;

@@ -50,9 +50,7 @@ impl Room {
             // A drag with nothing in hand is no fault: what it held may just have been deleted.
             ClientMessage::Drag { x, y } => _ = self.drags.insert(member, Point { x, y }),
             ClientMessage::Presence(presence) => self.audience.show(connection, &presence),
-            ClientMessage::Measure(measure) => {
-                result = self.instruments.measure(connection, measure, &mut self.state, &self.audience)
-            }
+            ClientMessage::Measure(measure) => result = self.instruments.measure(connection, measure, &mut self.state),
             ClientMessage::Rename { name } => result = self.audience.rename(connection, &name, &self.limits),
             ClientMessage::Ping => self.audience.send(connection, Event::Pong),
             ClientMessage::Hello(_) => result = Err(Code::BadRequest.because("hello comes only once")),
