@@ -5,8 +5,9 @@
 struct Files;
 
 /// The gallery's headings, in their order. Each scene names one.
-pub const GROUPS: [&str; 7] = [
+pub const GROUPS: [&str; 8] = [
     "Start here",
+    "Lessons",
     "Structures",
     "Soft bodies",
     "Pendulums and waves",

@@ -2,4 +2,5 @@
 
 mod demos;
 mod generated;
+mod lessons;
 mod samples;
