@@ -64,15 +64,17 @@ test("steppers go by one or ten and repeat; a hold or a slide is one undo", asyn
 });
 
 test("every setting in the protocol's table has a control that changes it", async ({ server, person }) => {
-  const ada = await person((await server.room(xsp("frce 0 1 10 0"))).url());
+  const ada = await person((await server.room(xsp("frce 0 1 10 0"))).url("host"));
   const settings = () => ada.read(({ scene }) => scene.settings);
   await ada.press("Chain", "World");
   await ada.unfold("Radius, drag and grip");
   const elsewhere = ["title", "centre"];
   const runningState = ["wave_wall", "food_clock", "draws"];
-  const properties = Object.values(SETTINGS_PROPERTIES).filter(
-    ({ name }) => ![...elsewhere, ...runningState].includes(name),
-  );
+  // The first changes the units of the rest, and the second opens another panel.
+  const last = ["scale", "instrument"];
+  const properties = Object.values(SETTINGS_PROPERTIES)
+    .filter(({ name }) => ![...elsewhere, ...runningState].includes(name))
+    .sort((a, b) => last.indexOf(a.name) - last.indexOf(b.name));
   for (const { name, label, help, kind } of properties) {
     const control = ada.page.getByTitle(help, { exact: true }).locator("input:visible, select:visible").first();
     if (kind.type === "flag") {
@@ -88,7 +90,8 @@ test("every setting in the protocol's table has a control that changes it", asyn
         await eventually(settings).toMatchObject({ [name]: option });
       }
     } else {
-      const value = kind.type === "text" ? label : kind.whole ? 7 : kind.usual[1] * 0.75;
+      const value =
+        kind.type === "text" ? (name === "locked_properties" ? "mass" : label) : kind.whole ? 7 : kind.usual[1] * 0.75;
       await control.fill(String(value));
       await ada.keyboard.press("Enter");
       await eventually(settings).toMatchObject({ [name]: value });
@@ -96,7 +99,7 @@ test("every setting in the protocol's table has a control that changes it", asyn
   }
   await ada.page.getByRole("button", { name: /^Speed/ }).click();
   await ada.press("Slow motion");
-  expect((await settings()).speed).toBe(0.5);
+  expect((await settings()).speed).toBe(0.25);
 });
 
 test("view settings colour this device's canvas, and last", async ({ server, person }) => {

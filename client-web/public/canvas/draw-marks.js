@@ -1,4 +1,4 @@
-// Small marks for the parts that a paused scene would not show: rails and drivers.
+// Small marks for the parts that a paused scene would not show: rails, drivers and locks.
 
 import { curve } from "./figures.js";
 
@@ -9,6 +9,8 @@ import { curve } from "./figures.js";
 /** Pixels that a rail shows beyond its mass, and half the size of a driver's badge. */
 const RAIL = 12;
 const BADGE = 5;
+/** Pixels between a link and its padlock. */
+const BESIDE = 18;
 
 /** @type {(...numbers: number[]) => Point[]} */
 const through = (...numbers) => numbers.flatMap((x, i) => (i % 2 ? [] : [{ x, y: numbers[i + 1] }]));
@@ -25,6 +27,12 @@ const BADGES = {
   hop: curve(12, (t) => ({ x: 2 * t - 1, y: 1.6 * Math.abs(Math.sin(2 * Math.PI * t)) - 0.8 })),
 };
 
+const PADLOCK = [
+  ...through(-0.5, 0.1, 0.8, 0.1, 0.8, -1, -0.8, -1, -0.8, 0.1, -0.5, 0.1),
+  ...curve(8, (t) => ({ x: -0.5 * Math.cos(Math.PI * t), y: 0.55 + 0.55 * Math.sin(Math.PI * t) })),
+  { x: 0.5, y: 0.1 },
+];
+
 /**
  * @param {Pen} pen
  * @param {SceneMirror} scene
@@ -34,20 +42,23 @@ export function drawMarks(pen, scene, stroke) {
   const pixel = 1 / pen.camera.scale;
   const rails = [];
   const badges = [];
+  /** @type {(stroke: Point[], x: number, y: number) => Point[]} */
+  const badge = (stroke, x, y) => stroke.map((at) => ({ x: x + at.x * BADGE * pixel, y: y + at.y * BADGE * pixel }));
+  for (const { from, to, parts } of scene.linksWithParts) {
+    const [x, y] = [(from.shownX + to.shownX) / 2, (from.shownY + to.shownY) / 2];
+    const upright = Math.abs(from.shownX - to.shownX) < Math.abs(from.shownY - to.shownY);
+    if (parts.locked)
+      badges.push(badge(PADLOCK, x + (upright ? BESIDE * pixel : 0), y + (upright ? 0 : BESIDE * pixel)));
+  }
   for (const { shownX, shownY, radius, parts } of scene.massesWithParts) {
     const rim = Math.max(radius, pen.leastRadius * pixel);
     const [dx, dy] = parts.rail === "vertical" ? [0, 1] : [1, 0];
     for (const side of parts.rail === "none" ? [] : [-1, 1]) {
       rails.push([rim, rim + RAIL * pixel].map((by) => ({ x: shownX + side * by * dx, y: shownY + side * by * dy })));
     }
-    if (parts.driver === "none") continue;
     const aside = 0.75 * rim + (BADGE + 3) * pixel;
-    badges.push(
-      BADGES[parts.driver].map(({ x, y }) => ({
-        x: shownX + aside + x * BADGE * pixel,
-        y: shownY + aside + y * BADGE * pixel,
-      })),
-    );
+    if (parts.driver !== "none") badges.push(badge(BADGES[parts.driver], shownX + aside, shownY + aside));
+    if (parts.locked) badges.push(badge(PADLOCK, shownX - aside, shownY + aside));
   }
   pen.paths(rails, { stroke, width: 1.5, alpha: 0.7, dash: [3, 2] });
   pen.paths(badges, { stroke, width: 1.5, round: true });

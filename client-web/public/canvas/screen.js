@@ -37,6 +37,7 @@ export function startScreen(canvas, editor) {
     drawHighlights(pen, editor, palette);
     drawObjects(pen, scene, palette, paused);
     if (paused) drawMarks(pen, scene, palette.accent);
+    for (const paint of editor.painters) paint(pen, palette, context);
     drawOverlay(pen, editor, palette);
     editor.drawn.emit();
   }

@@ -52,10 +52,12 @@ export function byStrain(scene) {
   let sum = 0;
   for (const link of springs.values()) {
     const stretch = link.parts === SPRING_PART_DEFAULTS ? lengthOf(link) - link.rest_length : resisted(scene, link);
-    const force = link.stiffness * (stretch - clamp(stretch, -NOISE, NOISE));
+    // A hidden stiffness is not a number, and such a link is shaded by its stretch.
+    const stiffness = Number.isNaN(link.stiffness) ? 1 : link.stiffness;
+    const force = stiffness * (stretch - clamp(stretch, -NOISE, NOISE));
     forces[index++] = force;
     // The second term keeps the colours pale while everything is close to rest.
-    sum += 0.5 * Math.abs(force) + 0.12 * link.stiffness;
+    sum += 0.5 * Math.abs(force) + 0.12 * stiffness;
   }
   const usual = sum / springs.size || 1;
   /** @type {Link[][]} */

@@ -2,6 +2,7 @@
 // server is told in the same breath.
 
 import { discOf, snap } from "../scene/geometry.js";
+import { lockedProperties } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 
@@ -38,7 +39,9 @@ export class Carry {
     this.#lead = lead;
     this.#start = this.#pointer = pointer;
     const taken = new Set(editor.room.others.flatMap((member) => member.holding));
-    const free = bodies.filter((body) => body === lead || !taken.has(body.id));
+    const free = bodies.filter(
+      (body) => body === lead || !(taken.has(body.id) || (body.parts.locked && !editor.may("host"))),
+    );
     for (const body of free) {
       this.#origins.set(body, { x: from.x + (body.shownX - lead.shownX), y: from.y + (body.shownY - lead.shownY) });
     }
@@ -57,6 +60,11 @@ export class Carry {
     const { settings } = this.#editor.scene;
     const from = this.#from;
     const wanted = snap(settings, { x: from.x + pointer.x - this.#start.x, y: from.y + pointer.y - this.#start.y });
+    // Moving a mass off its rail moves the rail, which is building and not play.
+    if (this.#editor.room.status.running || lockedProperties(settings).includes("rail")) {
+      if (this.#lead.parts.rail === "horizontal") wanted.y = from.y;
+      if (this.#lead.parts.rail === "vertical") wanted.x = from.x;
+    }
     const discs = [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius }));
     const inside = discs.filter((disc) => isInside(settings, disc));
     const move = limitMove(leewayOf(settings, inside), { x: wanted.x - from.x, y: wanted.y - from.y });

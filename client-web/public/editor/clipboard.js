@@ -4,6 +4,7 @@ import { count } from "../common/numbers.js";
 import { deviceStore } from "../common/storage.js";
 import { skimMasses, writeXsp } from "../protocol/xsp.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
+import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";
 import { leewayOf, limitMove } from "../scene/walls.js";
 import { copyText, isTyping } from "../ui/dom.js";
@@ -17,13 +18,16 @@ import { upload } from "./files.js";
  * The selection as a file. A spring brings its ends along, and masses bring the springs between them.
  * @param {Editor} editor
  */
-function selectionAsText({ scene, room, selection, involvedMasses }) {
+function selectionAsText(editor) {
+  const { scene, room, selection, involvedMasses } = editor;
+  /** @type {typeof withoutLesson} */
+  const known = (object) => (editor.may("host") ? object : withoutLesson(object));
   const springs = inOrder(scene.springs.values()).filter(
     ({ id, a, b }) => selection.has(id) || (selection.has(a) && selection.has(b)),
   );
   const text = writeXsp(
-    inOrder(involvedMasses).map((body) => room.stateOf(body)),
-    springs,
+    inOrder(involvedMasses).map((body) => known(room.stateOf(body))),
+    springs.map(known),
   );
   // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.
   deviceStore.set("clipboard", text);

@@ -13,6 +13,8 @@ import { Builder } from "./builder.js";
 import { Hand } from "./hand.js";
 import { Viewpoint } from "./viewpoint.js";
 
+/** @import { Palette } from "../canvas/palette.js" */
+/** @import { Pen } from "../canvas/pen.js" */
 /** @import { Address } from "../protocol/http.js" */
 /** @import { Command, Event, Id, Outcome, Point } from "../protocol/types.js" */
 /** @import { Connection } from "../room/connection.js" */
@@ -32,6 +34,8 @@ import { Viewpoint } from "./viewpoint.js";
  * @property {{ from: Body, to: Point }} [tug]
  */
 
+/** @typedef {(pen: Pen, palette: Palette, context: CanvasRenderingContext2D) => void} Painter */
+
 /** The server passes on no more of a selection than this. */
 const SHOWN_SELECTION = 2000;
 const FAULTS = ["unavailable", "internal", "replaced", "stale"];
@@ -49,6 +53,8 @@ export class Editor {
   overlay = {};
   /** @type {Point | null} The pointer that the keyboard moves. */
   crosshair = null;
+  /** @type {Set<Painter>} What instruments draw over the scene. */
+  painters = new Set();
   /** Files on their way to the server. */
   uploads = 0;
   /** Whether the last edit was lost to a fault, rather than stored or refused by the rules. */

@@ -45,6 +45,10 @@ export class Hand {
    */
   canTake(body) {
     const editor = this.#editor;
+    if (body.parts.locked && !editor.may("host")) {
+      editor.say("That is locked.");
+      return false;
+    }
     // It must go before the next grab, which it would otherwise undo.
     this.owed?.();
     const holder = editor.room.others.find((member) => member.holding.includes(body.id));

@@ -54,8 +54,10 @@ function scaleStiffness(editor, factor) {
   const near = [...scene.springs.values()].filter(
     ({ a, b }) => !selection.size || selection.has(a) || selection.has(b),
   );
-  const groups = byValue(editor.selectedSprings.length > 0 ? editor.selectedSprings : near, (link) =>
-    scaled(link.stiffness),
+  const links = editor.selectedSprings.length > 0 ? editor.selectedSprings : near;
+  const groups = byValue(
+    links.filter(({ stiffness }) => !Number.isNaN(stiffness)),
+    (link) => scaled(link.stiffness),
   );
   /** @type {Command[]} */
   const commands = groups.map(([stiffness, ids]) => ({ type: "change_springs", ids, stiffness }));

@@ -1,6 +1,7 @@
 // The keyboard's pointer. Arrows move it and Enter is its button, so every tool works without a mouse.
 
-import { clamp } from "../common/numbers.js";
+import { clamp, formatNumber } from "../common/numbers.js";
+import { METRE, unitOf, written } from "../common/units.js";
 import { nudge } from "../editor/arrange.js";
 import { discOf, snap } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
@@ -64,7 +65,8 @@ export function listenToCrosshair(canvas, editor, announce) {
     tools.move(pointer);
     editor.redraw.emit();
     const body = massAt(scene.masses.values(), pointer, pointer.reach);
-    announce(`${body ? `${body.fixed ? "Nail" : "Mass"} ${body.id}, ` : ""}${Math.round(x)}, ${Math.round(y)}`);
+    const place = [x, y].map((at) => written(Math.round(at), unitOf(scene.settings, METRE), formatNumber));
+    announce(`${body ? `${body.fixed ? "Nail" : "Mass"} ${body.id}, ` : ""}${place.join(", ")}`);
   }
 
   /**

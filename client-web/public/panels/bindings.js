@@ -1,12 +1,12 @@
 // Ties a field to the values that it shows and the command that changes them.
 
 import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
+import { HIDDEN_BY, isHidden, isLocked } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { MassPatch, Property, SettingsPatch, SpringPatch } from "../protocol/types.js" */
+/** @import { MassPatch, Property, SettingsPatch, Si, SpringPatch } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
-/** @import { Controls } from "../ui/controls.js" */
 
 /** @typedef {number | boolean | string | null} Value */
 
@@ -16,6 +16,8 @@ import { idsOf } from "../scene/scene.js";
  * @property {() => Value[]} values One for each object.
  * @property {(value: Value, gesture?: number) => Promise<unknown>} write Settles once there is an answer.
  * @property {() => number | undefined} [inForce] The number that counts while the value is unset.
+ * @property {() => boolean} [locked] Whether only a host can change it.
+ * @property {() => boolean} [hidden] Whether only a host is told it.
  * @property {boolean} [local] It is no part of the scene, so a view key may change it.
  */
 
@@ -28,6 +30,8 @@ export function settingBinding(editor, name) {
   return {
     property: SETTINGS_PROPERTIES[name],
     values: () => [editor.scene.settings[name]],
+    locked: () => isLocked(editor.scene.settings, name),
+    hidden: () => isHidden(name, editor.scene.settings),
     write: (value, gesture) => editor.run({ type: "change_settings", [name]: value }, gesture),
   };
 }
@@ -42,6 +46,18 @@ function propertyOf(object, name) {
 
 /**
  * @param {Editor} editor
+ * @param {string} name
+ * @param {() => (Body | Link)[]} objects
+ */
+function restrictions({ scene }, name, objects) {
+  return {
+    locked: () => isLocked(scene.settings, name, objects()),
+    hidden: () => name in HIDDEN_BY && objects().some((object) => isHidden(name, object)),
+  };
+}
+
+/**
+ * @param {Editor} editor
  * @param {keyof MassPatch} name
  * @param {() => Body[]} bodies
  * @returns {Binding}
@@ -50,6 +66,7 @@ export function massBinding(editor, name, bodies) {
   const moves = ["x", "y", "vx", "vy"].includes(name);
   return {
     property: MASS_PROPERTIES[name],
+    ...restrictions(editor, name, bodies),
     inForce:
       name === "radius" ? () => bodies()[0]?.radius : name === "wall_grip" ? () => bodies()[0]?.elasticity : undefined,
     values: () => bodies().map((body) => propertyOf(moves ? editor.room.stateOf(body) : body, name)),
@@ -66,6 +83,7 @@ export function massBinding(editor, name, bodies) {
 export function springBinding(editor, name, springs) {
   return {
     property: SPRING_PROPERTIES[name],
+    ...restrictions(editor, name, springs),
     values: () => springs().map((spring) => propertyOf(spring, name)),
     write: (value, gesture) => editor.run({ type: "change_springs", ids: idsOf(springs()), [name]: value }, gesture),
   };
@@ -76,9 +94,10 @@ export function springBinding(editor, name, springs) {
  * @param {string} label
  * @param {string} help
  * @param {[number, number]} span
+ * @param {Si | null} si
  * @returns {Property}
  */
-export function localNumber(label, help, span) {
+export function localNumber(label, help, span, si = null) {
   return {
     name: label,
     label,
@@ -90,108 +109,9 @@ export function localNumber(label, help, span) {
       above: false,
       usual: span,
       unit: null,
-      si: null,
+      si,
       whole: false,
       optional: false,
     },
   };
-}
-
-/**
- * What a control shows, and how it changes it. Until the room has answered, the value asked for is shown and marked
- * as pending; after that, only what the room says.
- */
-export class Cell {
-  #binding;
-  #editor;
-  #unanswered = 0;
-  /** @type {Value} */
-  #asked = null;
-  /** @type {number | undefined} Set for as long as one movement of a slider or a colour picker lasts. */
-  #gesture;
-
-  /**
-   * @param {Editor} editor
-   * @param {Binding} binding
-   */
-  constructor(editor, binding) {
-    this.#editor = editor;
-    this.#binding = binding;
-  }
-
-  /** Whether it only shows its value just now. */
-  get locked() {
-    return !this.#editor.canEdit && !this.#binding.local;
-  }
-
-  get pending() {
-    return this.#unanswered > 0;
-  }
-
-  get streaming() {
-    return this.#gesture !== undefined;
-  }
-
-  /** The first object's value, and whether the others differ from it. */
-  read() {
-    const values = this.pending ? [this.#asked] : this.#binding.values();
-    return { value: values[0], mixed: values.some((value) => value !== values[0]) };
-  }
-
-  /**
-   * @param {Value} value
-   * @param {number} [gesture]
-   */
-  async write(value, gesture) {
-    this.#asked = value;
-    this.#unanswered++;
-    await this.#binding.write(value, gesture);
-    this.#unanswered--;
-    this.#editor.touch();
-  }
-
-  /** The number to step or slide from. */
-  get number() {
-    return Number(this.read().value ?? this.#binding.inForce?.() ?? 0);
-  }
-
-  /**
-   * Keeps a control showing the value, while it is on screen.
-   * @param {Controls} controls
-   * @param {HTMLElement} element
-   * @param {(state: ReturnType<Cell["read"]>) => void} show
-   */
-  mirror(controls, element, show) {
-    controls.watch(() => {
-      if (element.closest("[hidden], details:not([open])")) return;
-      element.classList.toggle("pending", this.pending);
-      show(this.read());
-    });
-  }
-
-  /**
-   * Writes an input's value as it moves, with each movement as one edit.
-   * @param {HTMLInputElement} input
-   * @param {() => Value} valueOfInput
-   */
-  stream(input, valueOfInput) {
-    /** @type {Value | undefined} */
-    let sent;
-    const send = async () => {
-      if (!this.streaming || sent === valueOfInput()) return;
-      sent = valueOfInput();
-      await this.write(sent, this.#gesture);
-      if (!this.pending) send();
-    };
-    input.addEventListener("input", () => {
-      this.#gesture ??= this.#editor.newGesture();
-      // One at a time keeps a slow line from falling behind the hand. The end of the movement sends the last.
-      if (!this.pending) send();
-    });
-    const finish = () => {
-      send();
-      this.#gesture = sent = undefined;
-    };
-    for (const type of ["change", "pointerup", "blur"]) input.addEventListener(type, finish);
-  }
 }

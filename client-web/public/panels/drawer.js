@@ -63,5 +63,5 @@ export function buildDrawer(controls) {
   const actions = TABS.map(({ label, key }, index) => {
     return { label, keys: [key], harmless: true, run: () => show(current === index ? null : index) };
   });
-  return { opener, actions };
+  return { opener, actions, close: () => current !== null && show(null) };
 }

@@ -1,13 +1,13 @@
 // A control for any property, chosen by its kind in the protocol's tables.
 
 import { formatNumber, parseNumber } from "../common/numbers.js";
-import { button, el } from "../ui/dom.js";
+import { titled } from "../common/units.js";
+import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { Cell } from "./bindings.js";
+import { Cell } from "./cell.js";
 import { choicePicker, colourPicker, unsetter } from "./pickers.js";
 import { complaint, SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
 
-/** @import { Range } from "../protocol/types.js" */
 /** @import { Controls } from "../ui/controls.js" */
 /** @import { Binding } from "./bindings.js" */
 
@@ -26,37 +26,57 @@ const KEY_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 export function field(controls, binding) {
   const { label, help, kind } = binding.property;
   const cell = new Cell(controls.editor, binding);
+  const name = caption(controls, binding, cell);
   if (kind.type === "flag") {
     const input = checkbox(controls, binding);
     input.classList.add("switch");
-    return el("label", { class: "field", title: help }, el("span", {}, label), input);
+    return el("label", { class: "field", title: help }, name, input);
   }
   if (kind.type === "choice" || kind.type === "colour") {
     const picker =
       kind.type === "choice" ? choicePicker(controls, cell, label, kind.options) : colourPicker(controls, cell, label);
-    return el("div", { class: "field", title: help }, el("span", {}, label), picker);
+    return el("div", { class: "field", title: help }, name, picker);
   }
   const input = textInput(controls, binding, cell);
   if (kind.type !== "number") return el("label", { class: "stacked", title: help }, label, input);
 
   /** @param {HTMLElement} element */
   const unlessLocked = (element) => controls.when(() => !cell.locked, element);
-  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(controls, cell, kind, sign, label)));
+  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(controls, cell, sign, label)));
   return el(
     "div",
     { class: "field", title: help },
-    el("span", {}, kind.unit ? `${label} (${kind.unit})` : label),
+    name,
     el("span", { class: "number" }, less, input, more),
     kind.usual &&
       unlessLocked(
         el(
           "span",
           { class: "row slider" },
-          slider(controls, cell, sliderScale(kind.usual, kind.whole), label),
+          slider(controls, cell, label),
           kind.optional && unsetter(controls, cell, label),
         ),
       ),
   );
+}
+
+/**
+ * A field's label, with its unit. A padlock says that the lesson, rather than this member's role, keeps it as it is.
+ * @param {Controls} controls
+ * @param {Binding} binding
+ * @param {Cell} cell
+ */
+function caption(controls, { property }, cell) {
+  const words = el("span", {}, property.label);
+  const element = el("span", { class: "caption" }, words);
+  /** @type {Element | undefined} */
+  let padlock;
+  cell.mirror(controls, element, () => {
+    setText(words, titled(property.label, cell.unit));
+    if (cell.locked && controls.editor.canEdit) padlock ??= element.appendChild(icon("lock"));
+    else padlock = void padlock?.remove();
+  });
+  return element;
 }
 
 /**
@@ -96,7 +116,8 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
 
   /** @param {ReturnType<Cell["read"]>} state */
   function show({ value, mixed }) {
-    const text = mixed ? "" : typeof value === "number" ? formatNumber(value) : String(value ?? "");
+    const known = mixed ? "" : typeof value === "number" ? formatNumber(value) : String(value ?? "");
+    const text = cell.hidden ? "?" : known;
     input.readOnly = cell.locked;
     if (range) input.placeholder = mixed ? "Mixed" : range.optional ? "Unset" : "";
     if (typing || input.value === text) return;
@@ -110,7 +131,7 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     typing = false;
     const text = input.value.trim();
     const value = !range ? text : range.optional && !text ? null : parseNumber(text);
-    const wrong = range && value !== null && complaint(range, Number(value));
+    const wrong = range && value !== null && complaint(cell.range, Number(value));
     if (!wrong) cell.write(value);
     else if (input.value) editor.say(`${label} ${wrong}.`, { alarm: true });
     editor.touch();
@@ -134,7 +155,7 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     } else if (steps && range && !cell.locked) {
       accept();
       if (!event.repeat) gesture = editor.newGesture();
-      cell.write(stepped(range, cell.number, event.shiftKey ? 10 * steps : steps), gesture);
+      cell.write(stepped(cell.range, cell.number, event.shiftKey ? 10 * steps : steps), gesture);
     } else {
       return;
     }
@@ -148,18 +169,17 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
  * Steps by one, or by ten with Shift or the right button. Held, it repeats, and in time goes by tens.
  * @param {Controls} controls
  * @param {Cell} cell
- * @param {Range} range
  * @param {number} sign
  * @param {string} label
  */
-function stepper({ editor }, cell, range, sign, label) {
+function stepper({ editor }, cell, sign, label) {
   // The arrow keys in the field do the same, so these are not stops for Tab.
   const element = button(
     { tabindex: -1, "aria-label": `${sign < 0 ? "Decrease" : "Increase"} ${label}` },
     icon(sign < 0 ? "minus" : "plus"),
   );
   /** @type {(steps: number, gesture?: number) => void} */
-  const step = (steps, gesture) => void cell.write(stepped(range, cell.number, sign * steps), gesture);
+  const step = (steps, gesture) => void cell.write(stepped(cell.range, cell.number, sign * steps), gesture);
   let timer = 0;
   let repeated = false;
 
@@ -190,14 +210,14 @@ function stepper({ editor }, cell, range, sign, label) {
 /**
  * @param {Controls} controls
  * @param {Cell} cell
- * @param {ReturnType<typeof sliderScale>} scale
  * @param {string} label
  */
-function slider(controls, cell, scale, label) {
+function slider(controls, cell, label) {
+  const scale = () => sliderScale(cell.range.usual ?? [0, 1], cell.range.whole);
   const input = el("input", { type: "range", max: SLIDER_STOPS, tabindex: -1, "aria-label": `${label} slider` });
-  cell.stream(input, () => scale.valueAt(input.valueAsNumber));
+  cell.stream(input, () => scale().valueAt(input.valueAsNumber));
   cell.mirror(controls, input, ({ value, mixed }) => {
-    if (!cell.streaming) input.valueAsNumber = scale.stopOf(cell.number);
+    if (!cell.streaming) input.valueAsNumber = scale().stopOf(cell.number || 0);
     input.classList.toggle("mixed", mixed || value === null);
     input.setAttribute("aria-valuetext", mixed ? "Mixed" : String(value ?? "Unset"));
   });

@@ -49,6 +49,14 @@ export function buildGadgets(controls) {
   /** @param {Parameters<typeof settingBinding>[1]} name */
   const setting = (name) => field(controls, settingBinding(editor, name));
 
+  let challenged = false;
+  controls.watch(() => {
+    if (challenged) return;
+    challenged =
+      Boolean(scene.settings.budget) || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load");
+    if (challenged) editor.load(import("./challenge.js"), ({ buildChallenge }) => buildChallenge(controls));
+  });
+
   const wave = gadget(
     controls,
     "Wave",

@@ -1,6 +1,7 @@
 // The panel for what is in hand: the selection's values, or those that the tool gives to new objects.
 
 import { count } from "../common/numbers.js";
+import { METRE } from "../common/units.js";
 import { ACTIONS, applies } from "../editor/actions.js";
 import { TOOLS } from "../tools/toolbox.js";
 import { byId, el, setText } from "../ui/dom.js";
@@ -95,7 +96,7 @@ function toolGroups(controls) {
   /** @param {Parameters<typeof settingBinding>[1][]} names */
   const settings = (...names) => names.map((name) => field(controls, settingBinding(editor, name)));
   const spacing = field(controls, {
-    property: localNumber("Spacing", "How far apart the masses are laid.", [15, 100]),
+    property: localNumber("Spacing", "How far apart the masses are laid.", [15, 100], METRE),
     local: true,
     values: () => [tools.spacing],
     async write(value) {

@@ -1,6 +1,7 @@
 // The scene as tables: all that the canvas shows and does, for a keyboard or a screen reader.
 
 import { clamp, parseNumber } from "../common/numbers.js";
+import { METRE, titled, unitOf, unitOfProperty } from "../common/units.js";
 import { kindOf } from "../scene/parts.js";
 import { inOrder } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
@@ -29,7 +30,8 @@ export function objectsPanel(controls) {
     (object) => MASS_COLUMNS.map((name) => massBinding(editor, name, object)),
   );
   const addMass = form("Add mass", ["X", "Y"], (x, y) => {
-    builder.buildAndSelect({ masses: [builder.sketchNear({ x, y })], springs: [] });
+    const { factor } = unitOf(scene.settings, METRE);
+    builder.buildAndSelect({ masses: [builder.sketchNear({ x: x * factor, y: y * factor })], springs: [] });
   });
 
   const springs = table(
@@ -106,8 +108,12 @@ function table(controls, noun, objects, describe, bindingsFor) {
     body.append(row(controls, noun, object, describe, bindingsFor(object)));
   }
 
-  const headings = ["Number", ...bindingsFor(() => []).map(({ property }) => property.label)];
-  const head = el("thead", {}, el("tr", {}, ...headings.map((text) => el("th", { scope: "col" }, text))));
+  const headings = bindingsFor(() => []).map(({ property }) => {
+    const heading = el("th", { scope: "col" });
+    controls.watch(() => setText(heading, titled(property.label, unitOfProperty(editor.scene.settings, property))));
+    return heading;
+  });
+  const head = el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Number"), ...headings));
   /** @type {(label: string, by: number) => HTMLElement} */
   const turn = (label, by) => {
     const onclick = () => {

@@ -24,6 +24,9 @@ const isPlaced = driven("pointer", "sine");
 /** @param {Body} body */
 const isAnchored = (body) => body.fixed || isPlaced(body);
 
+/** The group that only a host is shown. */
+const LESSON = "Lock and hide";
+
 /** @type {Record<string, Row<keyof MassPatch, Body>[]>} The group with no title is always open. */
 const MASS_GROUPS = {
   "": ["mass", "elasticity", "fixed"],
@@ -76,6 +79,7 @@ const MASS_GROUPS = {
     "food",
   ],
   "Size and looks": ["radius", "colour", "shape", "outline"],
+  [LESSON]: ["locked", "hide_mass"],
 };
 
 /** @type {Record<string, Row<keyof SpringPatch, Link>[]>} */
@@ -95,6 +99,7 @@ const LINK_GROUPS = {
   Muscle: ["muscle", { name: "muscle_phase", when: ({ parts }) => parts.muscle > 0 }],
   Breaking: ["breaks_at", { name: "broken", when: ({ parts }) => parts.breaks_at !== null || parts.broken }],
   Looks: ["colour", "style"],
+  [LESSON]: ["locked", "hide_stiffness", "hide_damping"],
 };
 
 /**
@@ -112,9 +117,11 @@ function layOut(controls, groups, objects, bind) {
     const element = "note" in row ? el("p", { class: "note" }, row.note) : field(controls, bind(row.name));
     return controls.when(() => objects().some(row.when), element);
   };
-  return Object.entries(groups).flatMap(([title, rows]) =>
-    title ? [folded(controls, title, ...rows.map(build))] : rows.map(build),
-  );
+  return Object.entries(groups).flatMap(([title, rows]) => {
+    if (!title) return rows.map(build);
+    const group = folded(controls, title, ...rows.map(build));
+    return [title === LESSON ? controls.when(() => controls.editor.may("host"), group) : group];
+  });
 }
 
 /**

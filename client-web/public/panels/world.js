@@ -5,6 +5,7 @@ import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { button, el, setText } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
 import { field, group } from "./fields.js";
+import { lockedPropertiesField } from "./lesson.js";
 
 /** @import { Controls } from "../ui/controls.js" */
 /** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */
@@ -35,14 +36,17 @@ const GROUPS = {
   "Food and chance": [["food_mode", "food_every", "food_most"], "seed"],
   Looks: ["backdrop", "colouring"],
   Lesson: ["lock_settings", "locked_properties", "hide_gravity", "hide_viscosity", "budget", "table_columns"],
-  About: ["description", "group", "tool"],
+  About: ["description", "group", "tool", "instrument"],
 };
+
+/** @type {Partial<Record<Name, (controls: Controls) => HTMLElement>>} */
+const SPECIAL = { centre: centreField, locked_properties: lockedPropertiesField };
 
 /** @param {Controls} controls */
 export function worldPanel(controls) {
   const { editor } = controls;
   /** @param {Name} name */
-  const setting = (name) => (name === "centre" ? centreField(controls) : field(controls, settingBinding(editor, name)));
+  const setting = (name) => SPECIAL[name]?.(controls) ?? field(controls, settingBinding(editor, name));
   /** @param {Name[]} names */
   const switched = ([flag, ...rest]) => {
     const details = el("div", { class: "indented", role: "group", "aria-label": SETTINGS_PROPERTIES[flag].label });
@@ -62,9 +66,10 @@ export function worldPanel(controls) {
       controls.when(() => !isRk4(), why),
     );
   };
-  return Object.entries(GROUPS).map(([title, entries]) =>
-    group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry)))),
-  );
+  return Object.entries(GROUPS).map(([title, entries]) => {
+    const fields = group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry))));
+    return title === "Lesson" ? controls.when(() => editor.may("host"), fields) : fields;
+  });
 }
 
 /** @param {Controls} controls */

@@ -6,11 +6,12 @@ import { NAIL_RADIUS } from "../protocol/tables.js";
 /** @typedef {Point & { radius: number }} Disc */
 
 /**
- * The radius of a mass that has none set, as `Mass::radius` in the protocol crate.
+ * The radius of a mass that has none set, as `Mass::radius` in the protocol crate. One whose mass is hidden is drawn
+ * as a mass of 1.
  * @param {{ mass: number, fixed: boolean }} mass
  */
 export function radiusOf({ mass, fixed }) {
-  return fixed ? NAIL_RADIUS : clamp(Math.floor(2 * Math.log(4 * mass + 1)), 1, 64);
+  return fixed ? NAIL_RADIUS : clamp(Math.floor(2 * Math.log(4 * (mass || 1) + 1)), 1, 64);
 }
 
 /**

@@ -102,7 +102,8 @@ export class SceneMirror {
 
   /** @param {Mass} values */
   #addMass(values) {
-    const { id, x, y, vx, vy, mass, elasticity, fixed } = values;
+    // A value that is hidden from this member is absent.
+    const { id, x, y, vx, vy, mass = Number.NaN, elasticity, fixed } = values;
     const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
     const body = Object.assign(
       { id, x, y, vx, vy, mass, elasticity, fixed, radius: 0, parts: MASS_PART_DEFAULTS },
@@ -115,7 +116,7 @@ export class SceneMirror {
 
   /** @param {Spring} values */
   #addLink(values) {
-    const { id, a, b, stiffness, damping, rest_length } = values;
+    const { id, a, b, stiffness = Number.NaN, damping = Number.NaN, rest_length } = values;
     const [from, to] = [this.masses.get(a), this.masses.get(b)];
     if (!from || !to) return;
     const link = { id, a, b, stiffness, damping, rest_length, from, to, parts: SPRING_PART_DEFAULTS };

@@ -8,6 +8,7 @@ import { CONSTRUCT_ACTIONS } from "../editor/tuning.js";
 import { listenToCrosshair } from "../input/crosshair.js";
 import { listenToPointers } from "../input/pointer.js";
 import { listenToShortcuts } from "../input/shortcuts.js";
+import { instrumentsOpener } from "../instruments/opener.js";
 import { buildDrawer } from "../panels/drawer.js";
 import { buildGadgets } from "../panels/gadgets.js";
 import { buildInspector } from "../panels/inspector.js";
@@ -29,6 +30,8 @@ import { buildTransport } from "./transport.js";
 /** Pixels between the fitted world and whatever is beside it. */
 const GAP = 14;
 const HINT = 21;
+/** A folded panel is no taller than this, and the world does not make way for it. */
+const TALL = 54;
 /** The inspector's right edge, as in the stylesheet, and the least width that making room for it may leave. */
 const INSPECTOR = 294;
 const LEAST_WORLD = 600;
@@ -41,6 +44,7 @@ export function buildPage(editor) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
   const controls = new Controls(editor);
   const drawer = buildDrawer(controls);
+  const instruments = instrumentsOpener(controls, drawer.close);
   /** @type {Action} */
   const help = {
     label: "Help and shortcuts",
@@ -49,10 +53,10 @@ export function buildPage(editor) {
     run: () => editor.load(import("./help.js"), ({ openHelp }) => openHelp(editor, commands)),
   };
   /** @type {Action[]} */
-  const commands = [...Object.values(ACTIONS), ...drawer.actions, help];
+  const commands = [...Object.values(ACTIONS), instruments.action, ...drawer.actions, help];
 
   editor.notices.on((notice) => showNotice(byId("notices"), notice));
-  buildHeader(controls, [...drawer.actions, help]);
+  buildHeader(controls, [instruments.action, ...drawer.actions, help]);
   buildTransport(controls);
   const share = button(
     {
@@ -63,7 +67,7 @@ export function buildPage(editor) {
     icon("share"),
     el("span", { class: "wide-only" }, "Share"),
   );
-  byId("company").append(membersControl(controls), drawer.opener, share);
+  byId("company").append(membersControl(controls), instruments.opener, drawer.opener, share);
   buildBanners(controls);
   buildInspector(controls);
   buildGadgets(controls);
@@ -84,7 +88,7 @@ export function buildPage(editor) {
 
   editor.viewpoint.margins = margins;
   const panels = new ResizeObserver(() => editor.viewpoint.refresh());
-  for (const id of ["drawer", "inspector", "gadgets", "about", "modes"]) panels.observe(byId(id));
+  for (const id of ["drawer", "instruments", "inspector", "gadgets", "about", "modes"]) panels.observe(byId(id));
   editor.viewpoint.fit();
   startScreen(canvas, editor);
   canvas.focus();
@@ -94,7 +98,7 @@ export function buildPage(editor) {
 function margins() {
   const [stage, drawer, inspector, gadgets, ...strips] = [
     "stage",
-    "drawer",
+    byId("drawer").hidden ? "instruments" : "drawer",
     "inspector",
     "gadgets",
     "about",
@@ -104,7 +108,9 @@ function margins() {
   // On a phone an open panel is a sheet across the bottom.
   const sheets = [drawer, inspector].filter(({ width, height }) => width === stage.width && height > stage.height / 4);
   const guidance = strips.reduce((sum, { height }) => sum + (height && height + GAP / 2), HINT);
-  const ceiling = gadgets.width === stage.width && gadgets.height > stage.height / 8 ? gadgets.bottom : stage.top;
+  // With the instruments open on a phone, the description is at the top too.
+  const above = [gadgets, strips[0]].filter(({ width, top }) => width > 0.8 * stage.width && top < stage.top + HINT);
+  const ceiling = Math.max(stage.top, ...above.filter(({ height }) => height > TALL).map(({ bottom }) => bottom));
   const floor = Math.min(stage.bottom - guidance, ...sheets.map((sheet) => sheet.top));
   const right = beside ? innerWidth - drawer.left : 0;
   // Its place is kept even while it is away, or the world would jump at every selection.

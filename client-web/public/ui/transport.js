@@ -10,7 +10,8 @@ import { popover } from "./popover.js";
 
 /** @import { Controls } from "./controls.js" */
 
-const SPEEDS = { "Slow motion": 0.5, Normal: 3, Fast: 10 };
+/** For a scene with no units, and for one that counts in seconds. */
+const SPEEDS = { "Slow motion": [0.5, 0.25], Normal: [3, 1], Fast: [10, 4] };
 /** A scene that takes one whole time unit as its step counts in frames, and is normal at 60 of them a second. */
 const IN_FRAMES = 20;
 
@@ -45,8 +46,9 @@ function speedControl(controls) {
   const { editor } = controls;
   const shown = el("span", { class: "wide-only" });
   controls.watch(() => setText(shown, `Speed ${formatNumber(Number(editor.scene.settings.speed.toPrecision(2)))}`));
-  const presets = Object.entries(SPEEDS).map(([label, usual]) => {
-    const speed = () => usual * (editor.scene.settings.time_step === 1 ? IN_FRAMES : 1);
+  const presets = Object.entries(SPEEDS).map(([label, [usual, real]]) => {
+    const speed = () =>
+      editor.scene.settings.scale ? real : usual * (editor.scene.settings.time_step === 1 ? IN_FRAMES : 1);
     const preset = button({ onclick: () => editor.run({ type: "change_settings", speed: speed() }) }, label);
     controls.watch(() => preset.setAttribute("aria-pressed", String(editor.scene.settings.speed === speed())));
     return preset;

@@ -1,0 +1,82 @@
+// The switches for what is laid over the scene. Each stays on when the panel is closed.
+
+import { field } from "../panels/fields.js";
+import { el, setText } from "../ui/dom.js";
+import { Arrows } from "./arrows.js";
+import { WITHHELD } from "./feed.js";
+import { buildRuler } from "./ruler.js";
+import { buildStopwatch } from "./stopwatch.js";
+import { buildTrails } from "./trails.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Body } from "../scene/scene.js" */
+/** @import { Controls } from "../ui/controls.js" */
+/** @import { Feed } from "./feed.js" */
+/** @import { Tab } from "./panel.js" */
+
+/** As many as the room gives arrows for. */
+const MOST_MARKED = 200;
+
+/**
+ * The selected masses that can move or, if there are none, an even spread of all of them.
+ * @param {Editor} editor
+ */
+function markedMasses({ selectedMasses, scene }) {
+  /** @param {Body} body */
+  const moves = (body) => !body.fixed || body.parts.driver === "sine";
+  const bodies = (selectedMasses.some(moves) ? selectedMasses : [...scene.masses.values()]).filter(moves);
+  return bodies.filter((_, index) => index % Math.ceil(bodies.length / MOST_MARKED) === 0);
+}
+
+/**
+ * @param {Controls} controls
+ * @param {Feed} feed
+ * @returns {Tab}
+ */
+export function aidsTab(controls, feed) {
+  const { editor } = controls;
+  const arrows = new Arrows(editor, feed);
+  const trails = buildTrails(editor);
+  /** @type {Set<string>} */
+  const active = new Set();
+
+  /** @type {(label: string, help: string, turn: (on: boolean) => void) => HTMLElement} */
+  const aid = (label, help, turn) =>
+    field(controls, {
+      property: { name: label, label, help, kind: { type: "flag" } },
+      local: true,
+      values: () => [active.has(label)],
+      async write(on) {
+        active[on ? "add" : "delete"](label);
+        turn(Boolean(on));
+      },
+    });
+  /** @param {() => string} text */
+  const note = (text) => {
+    const element = controls.when(text, el("p", { class: "note" }));
+    controls.watch(() => setText(element, text()));
+    return element;
+  };
+
+  controls.watch(() => {
+    const bodies = trails.on || arrows.on ? markedMasses(editor) : [];
+    trails.follow(bodies);
+    arrows.follow(bodies);
+  });
+  const content = [
+    aid("Ruler", "Measures a distance.", buildRuler(editor)),
+    note(() =>
+      active.has("Ruler")
+        ? "Drag its ends, or move them with the arrow keys. An end dropped on a mass stays on it."
+        : "",
+    ),
+    aid("Stopwatch", "Counts simulated time, so it is right at any speed.", buildStopwatch(controls, feed)),
+    aid("Trails", "Shows where masses have just been.", trails.turn),
+    aid("Velocity arrows", "Shows how fast masses move, and which way.", (on) => arrows.turn("velocity", on)),
+    note(() => arrows.legend("velocity")),
+    aid("Force arrows", "Shows the net force on masses.", (on) => arrows.turn("force", on)),
+    note(() => (active.has("Force arrows") && feed.withheld ? WITHHELD : arrows.legend("force"))),
+    note(() => `Trails and arrows are on the selected masses, or else on up to ${MOST_MARKED} of them all.`),
+  ];
+  return { content: [el("div", { class: "aids" }, ...content)] };
+}

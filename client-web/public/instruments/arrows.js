@@ -1,0 +1,138 @@
+// Arrows for velocity and net force. All of a kind share one scale, which the largest so far in the run sets.
+
+import { figure } from "../common/axis.js";
+import { clamp } from "../common/numbers.js";
+import { NEWTON, unitOf, written } from "../common/units.js";
+import { SPEED } from "./quantities.js";
+
+/** @import { Editor, Painter } from "../editor/editor.js" */
+/** @import { Arrow, Id, Readings } from "../protocol/types.js" */
+/** @import { Body } from "../scene/scene.js" */
+/** @import { Feed } from "./feed.js" */
+/** @typedef {"velocity" | "force"} Kind */
+
+/** They differ in their heads and letters as well as in colour. */
+const KINDS = /** @type {const} */ ({
+  velocity: { letter: "v", ink: "food", filled: false, si: SPEED },
+  force: { letter: "F", ink: "muscle", filled: true, si: NEWTON },
+});
+/** In pixels. */
+const LONGEST = 100;
+const HEAD = 9;
+const MOST_LETTERED = 12;
+/** Half a second of readings. The screen is always less far behind than that. */
+const MOST_KEPT = 16;
+
+export class Arrows {
+  #editor;
+  #feed;
+  /** @type {Set<Kind>} */
+  #kinds = new Set();
+  /** @type {{ run: number, time: number, arrows: Map<Id, Arrow> }[]} */
+  #recent = [];
+  #peaks = { velocity: 0, force: 0 };
+
+  /**
+   * @param {Editor} editor
+   * @param {Feed} feed
+   */
+  constructor(editor, feed) {
+    this.#editor = editor;
+    this.#feed = feed;
+    feed.heard.on((readings) => this.on && this.#hear(readings));
+  }
+
+  get on() {
+    return this.#kinds.size > 0;
+  }
+
+  /**
+   * @param {Kind} kind
+   * @param {boolean} on
+   */
+  turn(kind, on) {
+    this.#kinds[on ? "add" : "delete"](kind);
+    this.#editor.painters[this.on ? "add" : "delete"](this.#paint);
+    if (!this.on) this.#recent = [];
+    this.#peaks[kind] = 0;
+    this.#grow();
+  }
+
+  /** @param {Body[]} bodies */
+  follow(bodies) {
+    this.#feed.want(this, { arrows: this.on ? bodies.map(({ id }) => id) : [] });
+  }
+
+  /** @param {Kind} kind */
+  legend(kind) {
+    const peak = this.#kinds.has(kind) && this.#peaks[kind];
+    const unit = unitOf(this.#editor.scene.settings, KINDS[kind].si);
+    return peak ? `An arrow of full length is ${written(peak, unit, (value) => figure(value, 3))}.` : "";
+  }
+
+  /** @param {Readings} readings */
+  #hear({ now: { run, time }, arrows }) {
+    if (this.#recent.at(-1)?.run !== run) this.#peaks = { velocity: 0, force: 0 };
+    const earlier = this.#recent.filter((reading) => reading.run === run && reading.time < time).slice(-MOST_KEPT);
+    this.#recent = [...earlier, { run, time, arrows: new Map(arrows.map((arrow) => [arrow.id, arrow])) }];
+    this.#grow();
+    this.#editor.redraw.emit();
+  }
+
+  /** Below a floor, a scene at rest would have its rounding errors drawn at full length. */
+  #grow() {
+    const { masses, settings } = this.#editor.scene;
+    const slow = (0.05 * settings.height) / settings.speed;
+    for (const { id, velocity, force } of this.#recent.at(-1)?.arrows.values() ?? []) {
+      const weak = ((masses.get(id)?.mass || 0) * slow) / settings.speed;
+      this.#peaks.velocity = Math.max(this.#peaks.velocity, slow, Math.hypot(...velocity));
+      if (force) this.#peaks.force = Math.max(this.#peaks.force, weak, Math.hypot(...force));
+    }
+  }
+
+  /** @type {Painter} The screen plays a little behind the room, so the arrows are those of the moment that it shows. */
+  #paint = (pen, palette, context) => {
+    const { room, scene, camera } = this.#editor;
+    const time = room.status.running ? room.motion.shownTime : Infinity;
+    const next = this.#recent.findIndex((reading) => reading.time >= time);
+    const after = this.#recent.at(next);
+    if (!after) return;
+    const before = next > 0 ? this.#recent[next - 1] : after;
+    const share = before === after ? 1 : clamp((time - before.time) / (after.time - before.time), 0, 1);
+
+    for (const kind of this.#kinds) {
+      const { letter, ink, filled } = KINDS[kind];
+      const [shafts, heads, tips] = /** @type {{ x: number, y: number }[][][]} */ ([[], [], []]);
+      for (const [id, arrow] of after.arrows) {
+        const [body, to, from] = [scene.masses.get(id), arrow[kind], before.arrows.get(id)?.[kind]];
+        if (!body || !to) continue;
+        const [dx, dy] = to.map((end, axis) => end + (1 - share) * ((from?.[axis] ?? end) - end));
+        const size = Math.hypot(dx, dy);
+        const length = (LONGEST * size) / this.#peaks[kind];
+        if (!(length >= 2)) continue;
+        // Side by side, so that the two show when they point the same way.
+        const aside = this.#kinds.size > 1 ? (filled ? -5 : 5) * (dx + dy < 0 ? -1 : 1) : 0;
+        /** @type {(along: number, across?: number) => { x: number, y: number }} */
+        const at = (along, across = 0) => ({
+          x: body.shownX + (along * dx - (across + aside) * dy) / size / camera.scale,
+          y: body.shownY + (along * dy + (across + aside) * dx) / size / camera.scale,
+        });
+        const head = Math.min(HEAD, length);
+        shafts.push([at(0), at(length)]);
+        heads.push([at(length - head, head / 2), at(length), at(length - head, -head / 2)]);
+        tips.push([at(length + HEAD)]);
+      }
+      pen.paths([...shafts, ...heads], { stroke: palette.paper, width: 5, alpha: 0.8, round: true });
+      pen.paths(shafts, { stroke: palette[ink], width: 2.5, round: true });
+      pen.paths(heads, { stroke: palette[ink], fill: filled ? palette[ink] : undefined, width: 2.5, round: true });
+      Object.assign(context, {
+        fillStyle: palette[ink],
+        font: "italic 600 14px system-ui",
+        textAlign: "center",
+        textBaseline: "middle",
+      });
+      for (const [{ x, y }] of after.arrows.size <= MOST_LETTERED ? tips : [])
+        context.fillText(letter, camera.screenX(x), camera.screenY(y));
+    }
+  };
+}

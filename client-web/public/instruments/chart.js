@@ -1,0 +1,143 @@
+// A log on a plot: it scrolls with time, can be zoomed and wound back, and shows earlier runs behind the present one.
+
+import { roundStep } from "../common/axis.js";
+import { clamp } from "../common/numbers.js";
+import { oncePerPaint } from "../common/paint.js";
+import { Plot } from "../common/plot.js";
+import { SECOND, titled, unitOf } from "../common/units.js";
+import { button, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { Cursors } from "./cursors.js";
+import { indexAt } from "./log.js";
+
+/** @import { Series } from "../common/plot.js" */
+/** @import { Controls } from "../ui/controls.js" */
+/** @import { Log, Row, Run } from "./log.js" */
+
+/** @typedef {{ label: string, symbol: string, of: (row: Row) => number }} Trace In the units that are shown. */
+/**
+ * @typedef {object} Picture
+ * @property {Trace} y The one that cursors read, and that earlier runs show.
+ * @property {Trace} [x] In place of time.
+ * @property {number} [colour]
+ * @property {{ colour: number, of: Trace["of"] }[]} [others] More lines of the present run.
+ * @property {boolean} [zero]
+ */
+
+/** Seconds of play across the plot: at first, and at the ends of its zoom. */
+const SECONDS = { usual: 5, least: 0.15, most: 200 };
+
+/**
+ * The ink of an earlier run. It stays with the run as newer ones come.
+ * @param {Run} run
+ */
+const colourOf = ({ number }) => 1 + ((number - 1) % 5);
+
+/**
+ * @param {Controls} controls
+ * @param {Log} log
+ * @param {string} name
+ * @param {() => Picture} picture
+ */
+export function buildChart(controls, log, name, picture) {
+  const { scene } = controls.editor;
+  const plot = new Plot(name);
+  const redraw = oncePerPaint(draw);
+  const cursors = new Cursors(plot, log, () => ({ y: picture().y, time: unitOf(scene.settings, SECOND) }));
+  let zoom = 1;
+  /** Slow motion must not zoom the plot, so the speed is the one that it was opened at. */
+  const usual = roundStep(SECONDS.usual * scene.settings.speed);
+  /** @type {number | undefined} The time at the right edge, unless that follows the room. */
+  let end;
+  let { run } = log;
+
+  const width = () => usual * zoom;
+  const latest = () => Math.max(log.now[0], width());
+  /** The right edge can go from where the oldest sample is on the left edge, to the newest sample. */
+  const reach = () => {
+    const last = Math.max(latest(), ...log.runs.map(({ rows }) => rows[rows.length - 1][0]));
+    return [Math.min(last, ...log.runs.map(({ rows }) => rows[0][0] + width())), last];
+  };
+
+  const scroller = el("input", { type: "range", step: "any", "aria-label": "Scroll through time" });
+  scroller.addEventListener("input", () => {
+    const atEnd = scroller.valueAsNumber >= Number(scroller.max) - width() / 100 && reach()[1] === latest();
+    end = atEnd && !cursors.shown ? undefined : scroller.valueAsNumber;
+    redraw();
+  });
+  /** @type {(label: string, name: "plus" | "minus", factor: number) => HTMLElement} */
+  const zoomer = (label, name, factor) => {
+    const onclick = () => {
+      zoom = clamp(zoom * factor, SECONDS.least / SECONDS.usual, SECONDS.most / SECONDS.usual);
+      redraw();
+    };
+    return button({ "aria-label": label, title: label, onclick }, icon(name));
+  };
+  const toggleCursors = () => {
+    // Cursors on a moving plot could not be aimed.
+    end = cursors.shown ? undefined : (end ?? latest());
+    cursors.show(!cursors.shown);
+    draw();
+  };
+  const toggler = button({ class: "text-button", onclick: toggleCursors }, "Cursors");
+  const legend = el("ul", { class: "runs", "aria-label": "Earlier runs" });
+
+  function draw() {
+    const { x, y, colour = 0, others = [], zero } = picture();
+    if (run !== log.run || x) {
+      if (cursors.shown) cursors.show(false);
+      if (run !== log.run) [run, end] = [log.run, undefined];
+    }
+    const to = Math.max(end ?? latest(), width());
+    const from = to - width();
+    /** @type {(run: Run, of: Trace["of"]) => number[][]} */
+    const points = ({ rows }, of) =>
+      rows.slice(indexAt(rows, from), indexAt(rows, to) + 1).map((row) => [x ? x.of(row) : row[0], of(row)]);
+    /** @type {Series[]} */
+    const series = [
+      ...log.earlier.map((run) => ({
+        points: points(run, y.of),
+        look: /** @type {const} */ ("faint"),
+        colour: others.length ? colour : colourOf(run),
+      })),
+      ...others.map(({ colour, of }) => ({ points: points(log.run, of), colour })),
+      { points: points(log.run, y.of), colour },
+      {
+        points: log.now[0] >= from && log.now[0] <= to ? [[x ? x.of(log.now) : log.now[0], y.of(log.now)]] : [],
+        look: "dots",
+        colour,
+      },
+    ];
+    const time = titled("Time", unitOf(scene.settings, SECOND));
+    plot.draw({
+      x: x ? { label: titled(x.label, x) } : { label: time, range: [from, to] },
+      y: { label: titled(y.label, y), zero },
+      series,
+    });
+
+    const [min, max] = reach();
+    Object.assign(scroller, { min, max, value: to, disabled: min >= max });
+    toggler.setAttribute("aria-pressed", String(cursors.shown));
+    toggler.hidden = x !== undefined;
+    const notes = others.length
+      ? []
+      : log.earlier.map((run) => [`Run ${run.number}`, run.note].filter(Boolean).join(": "));
+    if (legend.textContent !== notes.join("")) {
+      legend.replaceChildren(
+        ...notes.map((note, index) => el("li", { class: `ink-${colourOf(log.earlier[index])}` }, note)),
+      );
+    }
+  }
+
+  log.changed.on(redraw);
+  controls.editor.changed.on(redraw);
+  const bar = el(
+    "div",
+    { class: "chart-bar" },
+    toggler,
+    scroller,
+    zoomer("Show more time", "minus", 2),
+    zoomer("Show less time", "plus", 0.5),
+  );
+  return { plot: el("div", {}, plot.element, cursors.readout, legend), bar, redraw };
+}

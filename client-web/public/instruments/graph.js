@@ -1,0 +1,168 @@
+// The graph of one mass or link, with what it measures.
+
+import { measurement } from "../common/measurement.js";
+import { unitOf } from "../common/units.js";
+import { kindOf } from "../scene/parts.js";
+import { inOrder } from "../scene/scene.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { buildChart } from "./chart.js";
+import { logButtons } from "./export.js";
+import { WITHHELD } from "./feed.js";
+import { buildKnobs, likelyTarget } from "./knobs.js";
+import { Log } from "./log.js";
+import { OF_LINK, OF_MASS } from "./quantities.js";
+import { buildResults } from "./results.js";
+
+/** @import { Painter } from "../editor/editor.js" */
+/** @import { Id } from "../protocol/types.js" */
+/** @import { Body, Link } from "../scene/scene.js" */
+/** @import { Controls } from "../ui/controls.js" */
+/** @import { Trace } from "./chart.js" */
+/** @import { Feed } from "./feed.js" */
+/** @import { Tab } from "./panel.js" */
+
+/** A larger scene's objects are picked on the canvas, or in the table of objects. */
+const MOST_LISTED = 60;
+
+/** @param {Body | Link} object */
+function nameOf(object) {
+  const noun = "mass" in object ? (object.fixed ? "nail" : "mass") : kindOf(object);
+  return `${noun[0].toUpperCase()}${noun.slice(1)} ${object.id}`;
+}
+
+/**
+ * A list to pick from. Once a pointer has used it, Space should play again rather than open it.
+ * @param {string} label
+ * @param {(value: number) => void} pick
+ */
+function picker(label, pick) {
+  const select = el("select", { "aria-label": label });
+  let pointed = false;
+  select.addEventListener("pointerdown", () => {
+    pointed = true;
+  });
+  select.addEventListener("change", () => {
+    pick(Number(select.value));
+    if (pointed) byId("canvas").focus();
+    pointed = false;
+  });
+  /** @type {(options: [number, string][], value: number | undefined) => void} */
+  const offer = (options, value) => {
+    if (select.textContent !== options.map(([, text]) => text).join("")) {
+      select.replaceChildren(...options.map(([value, text]) => el("option", { value }, text)));
+    }
+    if (select.value !== String(value)) select.value = String(value);
+  };
+  return { select, offer };
+}
+
+/**
+ * @param {Controls} controls
+ * @param {Feed} feed
+ * @returns {Tab}
+ */
+export function graphTab(controls, feed) {
+  const { editor } = controls;
+  const { scene } = editor;
+  /** @type {Id | undefined} */
+  let id;
+  let subject = OF_MASS;
+  let viewIndex = 0;
+  /** @param {Id | undefined} id */
+  const find = (id = -1) => scene.masses.get(id) ?? scene.springs.get(id);
+  const knobs = buildKnobs(controls, () => find(id));
+  const log = new Log(feed, knobs.describe);
+  const view = () => subject.views[viewIndex];
+
+  /** @param {Body | Link | undefined} object */
+  function aim(object) {
+    if (!object || object.id === id) return;
+    const [kind, rail] = "mass" in object ? [OF_MASS, object.parts.rail] : [OF_LINK, "none"];
+    if (id === undefined || kind !== subject || rail !== "none")
+      viewIndex = kind === OF_MASS && rail !== "horizontal" ? 1 : 0;
+    [id, subject] = [object.id, kind];
+    log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
+    editor.touch();
+  }
+
+  /** @type {(place: number) => Trace} */
+  const trace = (place) => {
+    const { label, si } = subject.columns[place - 1];
+    const { symbol, factor } = unitOf(scene.settings, si);
+    return { label, symbol, of: (row) => row[place] / factor };
+  };
+  const chart = buildChart(controls, log, "Graph", () => {
+    const { x, y } = view();
+    return { x: x ? trace(x) : undefined, y: trace(y) };
+  });
+
+  const objects = picker("Object to graph", (picked) => aim(find(picked)));
+  const views = picker("Quantity to graph", (picked) => {
+    viewIndex = picked;
+    editor.touch();
+  });
+  const selected = () => (editor.selection.size === 1 ? likelyTarget(editor) : undefined);
+  const switcher = button({ class: "text-button switcher", onclick: () => aim(selected()) });
+  controls.watch(() => {
+    if (!find(id)) aim(likelyTarget(editor));
+    const [target, chosen] = [find(id), selected()];
+    const few = scene.masses.size + scene.springs.size <= MOST_LISTED;
+    const listed = few
+      ? [...scene.masses.values(), ...scene.springs.values()]
+      : new Set([target ?? [], chosen ?? []].flat());
+    objects.offer(
+      inOrder(listed).map((object) => [object.id, nameOf(object)]),
+      id,
+    );
+    views.offer(
+      subject.views.map(({ label }, index) => [index, label]),
+      viewIndex,
+    );
+    switcher.hidden = !chosen || chosen === target;
+    if (chosen) setText(switcher, `Graph ${nameOf(chosen).toLowerCase()} instead`);
+  });
+  // Readings after a pause or an edit come later than anything else that would bring the results up to date.
+  log.changed.on(() => editor.room.status.running || editor.changed.emit());
+
+  /** @type {Painter} Shows which object it is. */
+  const mark = (pen, { accent }) => {
+    const object = find(id);
+    if (object && "mass" in object)
+      pen.balls(
+        [object],
+        { stroke: accent, width: 1.5, dash: [3, 3] },
+        { grow: 5, square: object.parts.shape === "box" },
+      );
+    else if (object) pen.lines([object], { stroke: accent, width: 9, alpha: 0.2, round: true });
+  };
+
+  const isWithheld = () => feed.withheld && subject.columns[view().y - 1].quantity === "force";
+  const results = buildResults(controls, log, () => trace(view().x ?? view().y), knobs.values);
+  const whole = el(
+    "div",
+    {},
+    el("div", { class: "pickers" }, objects.select, views.select),
+    switcher,
+    controls.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
+    chart.plot,
+    results,
+    el("div", { class: "slot" }, measurement.slot),
+    knobs.fields(),
+    chart.bar,
+    logButtons(
+      scene,
+      log,
+      () => `${subject === OF_MASS ? "mass" : "link"} ${id}`,
+      () => subject.columns.map((_, index) => trace(index + 1)),
+    ),
+  );
+  const empty = el("p", { class: "note" }, "There is nothing to graph yet. Place a mass, or select a nail or a link.");
+  return {
+    content: [controls.when(() => find(id), whole), controls.when(() => !find(id), empty)],
+    record(on) {
+      log.record(on);
+      editor.painters[on ? "add" : "delete"](mark);
+      editor.touch();
+    },
+  };
+}

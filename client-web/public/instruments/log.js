@@ -1,0 +1,119 @@
+// The samples of some probes, run by run. A run ends when the room's clock is set back.
+
+import { Signal } from "../common/signal.js";
+
+/** @import { Probe, Readings, Sample } from "../protocol/types.js" */
+/** @import { Feed } from "./feed.js" */
+/** @typedef {number[]} Row The time, and then each probe's value. NaN stands for none, and leaves a gap in a line. */
+/** @typedef {{ number: number, note: string, rows: Row[] }} Run */
+
+/** Five minutes of play. */
+const MOST_ROWS = 36_000;
+const MOST_EARLIER = 4;
+
+export class Log {
+  /** @type {Run} */
+  run = { number: 1, note: "", rows: [] };
+  /** @type {Run[]} The oldest first. */
+  earlier = [];
+  /** @type {Row} The present values. */
+  now = [0];
+  changed = new Signal();
+
+  #feed;
+  #describe;
+  /** @type {Probe[]} */
+  #probes = [];
+  #recording = false;
+  #gap = false;
+  /** @type {number | undefined} The room's number for this run. */
+  #roomRun;
+
+  /**
+   * @param {Feed} feed
+   * @param {() => string} describe What tells this run from others, such as its mass.
+   */
+  constructor(feed, describe) {
+    this.#feed = feed;
+    this.#describe = describe;
+    feed.heard.on((readings) => this.#hear(readings));
+    feed.interrupted.on(() => {
+      this.#gap = true;
+    });
+  }
+
+  /** Those that have samples, the oldest first. */
+  get runs() {
+    return [...this.earlier, this.run].filter(({ rows }) => rows.length > 0);
+  }
+
+  /** @param {Probe[]} probes */
+  follow(probes) {
+    this.#probes = probes;
+    this.now = [this.now[0]];
+    this.clear();
+    this.record(this.#recording);
+  }
+
+  /** @param {boolean} on */
+  record(on) {
+    this.#gap ||= !on;
+    this.#recording = on;
+    this.#feed.want(this, { probes: on ? this.#probes : [] });
+  }
+
+  clear() {
+    this.earlier = [];
+    this.run = { number: 1, note: "", rows: [] };
+    this.changed.emit();
+  }
+
+  /** @param {Readings} readings */
+  #hear({ probes, samples, skipped, now }) {
+    const places = this.#probes.map(({ quantity, id }) =>
+      probes.findIndex((probe) => probe.quantity === quantity && probe.id === id),
+    );
+    if (!this.#recording || places.length === 0 || places.includes(-1)) return;
+    /** @param {Sample} sample */
+    const rowOf = ({ time, values }) => [time, ...places.map((place) => values[place] ?? Number.NaN)];
+    this.#gap ||= skipped;
+    for (const sample of samples) {
+      this.#keepUp(sample);
+      const { rows } = this.run;
+      if (this.#gap && rows.length > 0) rows.push([sample.time, ...places.map(() => Number.NaN)]);
+      this.#gap = false;
+      rows.push(rowOf(sample));
+    }
+    if (samples.length > 0) this.run.note = this.#describe();
+    // A tenth at a time, since taking from the front moves all the rest.
+    if (this.run.rows.length > 1.1 * MOST_ROWS) this.run.rows.splice(0, this.run.rows.length - MOST_ROWS);
+    this.#keepUp(now);
+    this.now = rowOf(now);
+    this.changed.emit();
+  }
+
+  /** @param {Sample} sample */
+  #keepUp({ run, time }) {
+    const last = this.run.rows.at(-1);
+    if (last && (run !== this.#roomRun || time < last[0])) {
+      this.earlier = [...this.earlier, this.run].slice(-MOST_EARLIER);
+      this.run = { number: this.run.number + 1, note: "", rows: [] };
+    }
+    this.#roomRun = run;
+  }
+}
+
+/**
+ * The index of the first row at or after a time.
+ * @param {Row[]} rows
+ * @param {number} time
+ */
+export function indexAt(rows, time) {
+  let [low, high] = [0, rows.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (rows[middle][0] < time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

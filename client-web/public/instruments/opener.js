@@ -1,0 +1,46 @@
+// The button that opens the instruments. They are fetched only then.
+
+import { button, byId, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { Action } from "../editor/actions.js" */
+/** @import { Controls } from "../ui/controls.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {() => void} closeDrawer The drawer has the same place on the page, and covers them.
+ */
+export function instrumentsOpener(controls, closeDrawer) {
+  const { editor } = controls;
+  /** @type {ReturnType<typeof import("./panel.js").buildInstruments> | undefined} */
+  let panel;
+  /** @param {(opened: NonNullable<typeof panel>) => void} use */
+  const withPanel = (use) =>
+    editor.load(import("./panel.js"), ({ buildInstruments }) => {
+      panel ??= buildInstruments(controls);
+      use(panel);
+    });
+  const inSight = () => !byId("instruments").hidden && byId("drawer").hidden;
+
+  function toggle() {
+    if (inSight()) return panel?.close();
+    closeDrawer();
+    withPanel((opened) => opened.open({ focus: true }));
+  }
+
+  const opener = button(
+    { title: "Measure (I)", onclick: toggle },
+    icon("graph"),
+    el("span", { class: "wide-only" }, "Measure"),
+  );
+  let starting = "none";
+  controls.watch(() => {
+    opener.setAttribute("aria-expanded", String(inSight()));
+    const { instrument } = editor.scene.settings;
+    if (instrument !== starting && instrument !== "none") withPanel((opened) => opened.open({ tab: instrument }));
+    starting = instrument;
+  });
+  /** @type {Action} */
+  const action = { label: "Instruments", keys: ["I"], harmless: true, run: toggle };
+  return { opener, action };
+}

@@ -1,0 +1,47 @@
+// What can be graphed.
+
+import { METRE, NEWTON } from "../common/units.js";
+
+/** @import { Quantity, Si } from "../protocol/types.js" */
+/** @typedef {{ quantity: Quantity, label: string, si: Si }} Column */
+/** @typedef {{ label: string, y: number, x?: number }} View Places in a row of the log. With no `x`, it is against time. */
+/** @typedef {{ columns: Column[], views: View[] }} Subject */
+
+export const SPEED = { symbol: "m/s", lengths: 1 };
+const ACCELERATION = { symbol: "m/s²", lengths: 1 };
+export const JOULE = { symbol: "J", lengths: 2 };
+
+/**
+ * All of an object's columns are recorded together, so that choosing another view loses nothing.
+ * @param {[Quantity, string, Si][]} columns
+ * @param {View[]} more
+ * @returns {Subject}
+ */
+function subject(columns, ...more) {
+  return {
+    columns: columns.map(([quantity, label, si]) => ({ quantity, label, si })),
+    views: [...columns.map(([, label], index) => ({ label, y: index + 1 })), ...more],
+  };
+}
+
+export const OF_MASS = subject(
+  [
+    ["x", "X position", METRE],
+    ["y", "Y position", METRE],
+    ["vx", "X velocity", SPEED],
+    ["vy", "Y velocity", SPEED],
+    ["ax", "X acceleration", ACCELERATION],
+    ["ay", "Y acceleration", ACCELERATION],
+  ],
+  { label: "X phase space", x: 1, y: 3 },
+  { label: "Y phase space", x: 2, y: 4 },
+  { label: "Path", x: 1, y: 2 },
+);
+
+export const OF_LINK = subject(
+  [
+    ["length", "Length", METRE],
+    ["force", "Force", NEWTON],
+  ],
+  { label: "Force against length", x: 1, y: 2 },
+);

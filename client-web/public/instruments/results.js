@@ -1,0 +1,111 @@
+// What the graph has measured since the scene was last disturbed.
+
+import { figure } from "../common/axis.js";
+import { measurement } from "../common/measurement.js";
+import { SECOND, unitOf } from "../common/units.js";
+import { el, setText } from "../ui/dom.js";
+import { indexAt } from "./log.js";
+import { oscillationOf } from "./oscillation.js";
+
+/** @import { Result } from "../common/measurement.js" */
+/** @import { Change } from "../protocol/types.js" */
+/** @import { Controls } from "../ui/controls.js" */
+/** @import { Trace } from "./chart.js" */
+/** @import { Log } from "./log.js" */
+/** @import { Oscillation } from "./oscillation.js" */
+
+/** What running, pausing and dragging set, and what has no bearing on the motion. */
+const PASSING =
+  /^(id|v?[xy]|clock|broken|time_step|wave_(phase|backwards|wall)|food_clock|draws|speed|title|colour|locked.*|hide_.*|grid_.*)$/;
+/** The last minute of play is plenty for ten swings. */
+const MOST_ROWS = 7200;
+const HERTZ = { symbol: "Hz", lengths: 0 };
+
+/**
+ * Whether the same start would now lead to another motion.
+ * @param {Change} change
+ */
+function alters(change) {
+  if (change.type === "add" || change.type === "remove") return true;
+  const patches =
+    change.type === "set_masses" ? change.masses : change.type === "set_springs" ? change.springs : [change.settings];
+  return patches.some((patch) => Object.keys(patch).some((name) => !PASSING.test(name)));
+}
+
+/**
+ * @param {Controls} controls
+ * @param {Log} log
+ * @param {() => Trace} trace
+ * @param {() => Result[]} knobs
+ */
+export function buildResults(controls, log, trace, knobs) {
+  const { editor } = controls;
+  const { room } = editor;
+  /** Samples up to `time` in `run` are from before the last disturbance. */
+  let since = { run: log.run, time: -Infinity };
+  /** @type {"altered" | "moved" | undefined} Until the next readings say when. */
+  let disturbed;
+  /** Runs before this one were of another scene. */
+  let firstRun = 0;
+
+  room.applied.on((event) => {
+    if (event.type === "snapshot" || event.type === "welcome") disturbed = "altered";
+    if (event.type === "holding") disturbed ??= "moved";
+    if (event.type !== "changed") return;
+    if (event.changes.some(alters)) disturbed = "altered";
+    else if (event.by && event.changes.some(({ type }) => type === "set_masses")) disturbed ??= "moved";
+  });
+  log.changed.on(() => {
+    const held = [...room.members.values()].some(({ holding }) => holding.length > 0);
+    if (log.earlier.length === 0) firstRun = 0;
+    if (disturbed === "altered") firstRun = log.run.number;
+    // Going back to the start disturbs the new run, and leaves what was measured in the old one.
+    if ((disturbed || held) && (log.now[0] > 0 || disturbed === "altered")) since = { run: log.run, time: log.now[0] };
+    disturbed = undefined;
+  });
+
+  /** @returns {Oscillation} */
+  function measure() {
+    const run = log.runs.at(-1);
+    if (!run || run.number < firstRun || disturbed === "altered") return {};
+    const first = indexAt(run.rows, since.run === run ? since.time + 1e-9 : -Infinity);
+    const { of } = trace();
+    const points = run.rows.slice(Math.max(first, run.rows.length - MOST_ROWS)).map((row) => [row[0], of(row)]);
+    const gap = points.map(([, value]) => value).reduce((gap, value, index) => (Number.isNaN(value) ? index : gap), -1);
+    return oscillationOf(points.slice(gap + 1));
+  }
+
+  const names = ["Period", "Frequency", "Amplitude", "Half-life"];
+  const cells = names.map(() => el("dd"));
+  const list = el(
+    "dl",
+    { class: "results" },
+    ...names.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
+  );
+  controls.watch(() => {
+    const { period = Number.NaN, amplitude = Number.NaN, halfLife = Number.NaN, irregular } = measure();
+    const [seconds, hertz] = [SECOND, HERTZ].map((si) => unitOf(editor.scene.settings, si).symbol);
+    const units = [seconds, hertz, trace().symbol, seconds];
+    const all = [period, 1 / period, amplitude, halfLife].map((value, index) => ({
+      name: names[index],
+      unit: units[index],
+      value,
+    }));
+    for (const [index, { value, unit }] of all.entries()) {
+      setText(
+        cells[index],
+        Number.isNaN(value) ? (irregular && index === 0 ? "Uneven" : "–") : `${figure(value)} ${unit}`.trim(),
+      );
+    }
+    // Under a heading in metres, a velocity's amplitude would be wrong.
+    const isLength = /position|Length/.test(trace().label);
+    const results = [
+      ...all.filter(({ name, value }) => !Number.isNaN(value) && (isLength || name !== "Amplitude")),
+      ...knobs(),
+    ];
+    if (JSON.stringify(results) === JSON.stringify(measurement.results)) return;
+    measurement.results = results;
+    measurement.changed.emit();
+  });
+  return list;
+}

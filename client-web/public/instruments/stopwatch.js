@@ -1,0 +1,55 @@
+// A stopwatch that counts the room's time: it stands still in a pause, and is right in slow motion.
+
+import { SECOND, unitOf } from "../common/units.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+
+/** @import { Controls } from "../ui/controls.js" */
+/** @import { Feed } from "./feed.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {Feed} feed
+ * @returns {(on: boolean) => void} Shows or hides it.
+ */
+export function buildStopwatch(controls, feed) {
+  const face = el("span", { role: "timer" });
+  let [elapsed, going] = [0, false];
+  /** @type {{ run: number, time: number } | undefined} The room's clock at the last readings. */
+  let last;
+
+  function update() {
+    setText(face, `${elapsed.toFixed(2)} ${unitOf(controls.editor.scene.settings, SECOND).symbol}`.trim());
+    setText(starter, going ? "Stop" : "Start");
+  }
+  const toggle = () => {
+    going = !going;
+    update();
+  };
+  const reset = () => {
+    elapsed = 0;
+    update();
+  };
+  const starter = button({ class: "text-button", onclick: toggle });
+  const panel = el(
+    "section",
+    { class: "island panel stopwatch", "aria-label": "Stopwatch", hidden: true },
+    face,
+    starter,
+    button({ class: "text-button", onclick: reset }, "Reset"),
+  );
+  byId("gadgets").prepend(panel);
+
+  feed.heard.on(({ now }) => {
+    if (going && last) elapsed += now.run === last.run ? Math.max(now.time - last.time, 0) : 0;
+    last = now;
+    update();
+  });
+  controls.watch(update);
+
+  return (on) => {
+    panel.hidden = !on;
+    going = false;
+    if (on) last = undefined;
+    feed.want(panel, { clock: on });
+  };
+}

@@ -1,0 +1,131 @@
+// For a building challenge: how much of the length budget is used, and how great the rising load is.
+
+import { lengthOf } from "../canvas/figures.js";
+import { figure } from "../common/axis.js";
+import { count, formatNumber } from "../common/numbers.js";
+import { METRE, NEWTON, unitOf, written } from "../common/units.js";
+import { budgetedLinks } from "../scene/locks.js";
+import { idsOf } from "../scene/scene.js";
+import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Controls } from "../ui/controls.js" */
+
+/** A link that starts with this share of its breaking force is pointed out. */
+const STRAINED = 0.02;
+
+await loadStyle("challenge");
+
+/** @param {Controls} controls */
+export function buildChallenge(controls) {
+  const parts = [budgetMeter(controls), strainWarning(controls), loadMeter(controls)];
+  const panel = el("section", { class: "island panel challenge", "aria-label": "Budget and load" }, ...parts);
+  byId("gadgets").prepend(controls.when(() => parts.some((part) => !part.hidden), panel));
+}
+
+/** @param {Controls} controls */
+function budgetMeter(controls) {
+  const { editor } = controls;
+  const { scene } = editor;
+  const [words, left] = [el("span"), el("strong")];
+  const bar = el("progress", { "aria-label": "Length used" });
+  const element = el("div", {}, words, left, bar);
+  const update = () => {
+    const { budget } = scene.settings;
+    element.hidden = !budget;
+    if (!budget) return;
+    // What the tool in hand is about to make counts already, so that the cost shows before it is paid.
+    const planned = [editor.overlay.plan ?? [], ...editor.builder.unconfirmed].flat().flatMap((plan) => plan.springs);
+    const built = budgetedLinks(scene).reduce((sum, link) => sum + link.rest_length, 0);
+    const used = planned.reduce((sum, link) => sum + lengthOf(link), built);
+    /** @param {number} length */
+    const text = (length) =>
+      written(length, unitOf(scene.settings, METRE), (shown) => formatNumber(Number(shown.toPrecision(4))));
+    const over = used > budget * (1 + 1e-9);
+    setText(words, `Links: ${text(used)} of ${text(budget)}`);
+    setText(left, over ? `${text(used - budget)} over` : `${text(Math.max(budget - used, 0))} left`);
+    element.classList.toggle("over", over);
+    bar.value = used / budget;
+  };
+  controls.watch(update);
+  editor.drawn.on(() => editor.overlay.plan && update());
+  return element;
+}
+
+/**
+ * Moving a joint leaves its links their old lengths. Stiff ones would snap in the first step, with no load at all.
+ * @param {Controls} controls
+ */
+function strainWarning(controls) {
+  const { editor } = controls;
+  const strained = () =>
+    budgetedLinks(editor.scene).filter((link) => {
+      const force = link.stiffness * Math.abs(lengthOf(link) - link.rest_length);
+      return link.parts.kind === "spring" && force > STRAINED * (link.parts.breaks_at ?? Infinity);
+    });
+  const words = el("span");
+  const refit = () => editor.run({ type: "set_rest_length", ids: idsOf(strained()) });
+  const element = el(
+    "div",
+    { class: "warning", hidden: true },
+    words,
+    button({ class: "text-button", onclick: refit }, "Refit"),
+  );
+  controls.watch(() => {
+    if (editor.tools.gesture) return;
+    const number =
+      editor.scene.settings.budget && editor.canEdit && editor.room.status.at_start ? strained().length : 0;
+    element.hidden = number === 0;
+    setText(words, `${count(number, "link")} would start under strain.`);
+  });
+  return element;
+}
+
+/** @param {Controls} controls */
+function loadMeter(controls) {
+  const { editor } = controls;
+  const loads = () => [...editor.scene.massesWithParts].filter(({ parts }) => parts.driver === "load");
+  const sinceTold = timeSinceClocks(editor);
+  const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
+  /** @type {number | undefined} */
+  let failure;
+  editor.room.applied.on((event) => {
+    const edits =
+      event.type === "changed"
+        ? event.changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []))
+        : [];
+    if (editor.room.status.running && edits.some((edit) => edit.broken)) failure ??= load();
+  });
+
+  const [now, broke] = [el("span"), el("strong", { role: "status" })];
+  controls.watch(() => {
+    const unit = unitOf(editor.scene.settings, NEWTON);
+    if (![...editor.scene.linksWithParts].some(({ parts }) => parts.broken)) failure = undefined;
+    setText(now, `Load: ${written(load(), unit, (value) => figure(value, 3))}`);
+    setText(
+      broke,
+      failure === undefined ? "" : `Broke at about ${written(failure, unit, (value) => figure(value, 3))}`,
+    );
+  });
+  return controls.when(() => loads().length, el("div", {}, now, broke));
+}
+
+/**
+ * Drivers' clocks are told at a pause, and in between only frames say how time goes on.
+ * @param {Editor} editor
+ */
+function timeSinceClocks({ room, connection }) {
+  const latest = () => room.motion.latest?.time;
+  let toldAt = latest();
+  room.applied.on((event) => {
+    const changes = event.type === "changed" ? event.changes : [];
+    const told = changes.some(
+      (change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit),
+    );
+    if (told || event.type === "welcome" || event.type === "snapshot") toldAt = undefined;
+  });
+  connection.frames.on(({ time }) => {
+    toldAt ??= time;
+  });
+  return () => (room.status.running && toldAt !== undefined ? Math.max((latest() ?? 0) - toldAt, 0) : 0);
+}
