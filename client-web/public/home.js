@@ -12,7 +12,7 @@ import { showGallery } from "./ui/gallery.js";
 import { icon } from "./ui/icons.js";
 import { reportRefusal } from "./ui/report.js";
 
-const ROLES = { host: "Host", edit: "Can edit", view: "Can watch" };
+const ROLES = { host: "Host", edit: "Can edit", play: "Can play", view: "Can watch" };
 
 /** @param {{ demo?: string, file?: File }} source */
 async function enter(source) {

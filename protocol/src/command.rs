@@ -5,9 +5,10 @@ use std::fmt;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use crate::xsp::Warning;
-use crate::{BlowUp, Id, MassPatch, Measure, Point, Presence, SettingsPatch, SpringPatch, excerpt};
+use crate::{BlowUp, Id, MassPatch, Measure, MemberId, Point, Presence, Role, SettingsPatch, SpringPatch, excerpt};
 
 /// A text message from a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -42,7 +43,7 @@ pub enum ClientMessage {
 }
 
 /// Asks to join a room.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Hello {
     pub protocol: u32,
     pub key: String,
@@ -59,7 +60,7 @@ pub struct Hello {
 }
 
 /// How a client wants to be told of motion.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FrameFormat {
     #[default]
@@ -69,7 +70,7 @@ pub enum FrameFormat {
 }
 
 /// An id, or the `ref` of an earlier command in the same batch.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, TS, ToSchema)]
 #[serde(untagged)]
 pub enum Target {
     Number(i64),
@@ -121,7 +122,7 @@ impl<'de> Deserialize<'de> for Target {
 }
 
 /// A request to change a room. It is applied whole or not at all.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Command {
     /// Needs `x` and `y`. The scene's `new_*` settings fill in the rest.
@@ -170,11 +171,13 @@ pub enum Command {
     /// Reverts the sender's last edit, as far as nobody has built on it.
     Undo,
     Redo,
+    /// For a host: reverts all of one member's edits, as far as nobody else has built on them. It can be undone.
+    Revert(Revert),
     /// Applies commands in order, all or none, as one edit.
     Batch(Batch),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct AddMass {
     /// What later commands in the batch call the new mass.
     #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
@@ -184,7 +187,7 @@ pub struct AddMass {
     pub values: MassPatch,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct AddSpring {
     /// What later commands in the batch call the new spring.
     #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
@@ -196,27 +199,27 @@ pub struct AddSpring {
     pub values: SpringPatch,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct ChangeMasses {
     pub ids: Vec<Target>,
     #[serde(flatten)]
     pub values: MassPatch,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct ChangeSprings {
     pub ids: Vec<Target>,
     #[serde(flatten)]
     pub values: SpringPatch,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Selection {
     pub ids: Vec<Target>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Move {
     pub ids: Vec<Target>,
@@ -226,7 +229,7 @@ pub struct Move {
 
 /// Mirrors, scales and rotates masses, in that order, about the middle of the box around them. Velocities turn with
 /// them, and springs between two of them have their rest lengths scaled.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Transform {
@@ -238,7 +241,7 @@ pub struct Transform {
     pub rotate: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mirror {
     /// Swaps left and right.
@@ -247,7 +250,7 @@ pub enum Mirror {
     Vertical,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Insert {
@@ -257,7 +260,7 @@ pub struct Insert {
     pub at: Option<Point>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Replace {
     /// The text of an `.xsp` file.
@@ -265,7 +268,7 @@ pub struct Replace {
 }
 
 /// `x` and `y` are where the pointer is.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Grab {
     pub ids: Vec<Target>,
@@ -274,7 +277,7 @@ pub struct Grab {
 }
 
 /// `x` and `y` are where the pointer is.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tug {
     pub id: Target,
@@ -283,14 +286,14 @@ pub struct Tug {
 }
 
 /// A velocity in world units per time unit: the pointer's speed per second, divided by the scene's `speed`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Throw {
     pub vx: f64,
     pub vy: f64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Step {
@@ -298,14 +301,34 @@ pub struct Step {
     pub count: Option<u32>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Batch {
+    #[schema(no_recursion)]
     pub commands: Vec<Command>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Revert {
+    pub member: MemberId,
+}
+
+impl Command {
+    /// The least role that may give it.
+    pub fn needs(&self) -> Role {
+        match self {
+            Self::Revert(_) => Role::Host,
+            Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) => Role::Play,
+            Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart => Role::Play,
+            Self::Batch(batch) => batch.commands.iter().map(Self::needs).max().unwrap_or(Role::Play),
+            _ => Role::Edit,
+        }
+    }
+}
+
 /// What came of a command.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(default)]
 #[ts(optional_fields)]
 pub struct Outcome {
@@ -318,7 +341,7 @@ pub struct Outcome {
     /// What `insert` or `replace` passed over in the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warnings: Option<Vec<Warning>>,
-    /// How many objects `undo` or `redo` left alone, because of someone else's later work.
+    /// How many objects `undo`, `redo` or `revert` left alone, because of someone else's later work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped: Option<usize>,
     /// Why `step` stopped early, and went back.
@@ -326,5 +349,6 @@ pub struct Outcome {
     pub blow_up: Option<BlowUp>,
     /// One for each command of a `batch`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(no_recursion)]
     pub results: Option<Vec<Outcome>>,
 }

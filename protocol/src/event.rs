@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
-use crate::{Change, Code, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Readings, Refusal, Scene};
+use crate::{
+    Change, ClassNews, Code, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Readings, Refusal, Scene,
+};
 
 /// A text message from the server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -26,13 +29,13 @@ pub enum Event {
         code: Code,
         message: String,
     },
-    /// The scene changed. `by` is null for a script's request, and for the room's own doing.
+    /// The scene changed. `by` is null for the room's own doing.
     Changed {
         by: Option<MemberId>,
         changes: Vec<Change>,
     },
     Status(Status),
-    /// Someone came, or took another name.
+    /// Someone came, or has another name or role.
     Member {
         member: Member,
     },
@@ -55,6 +58,8 @@ pub enum Event {
     Frame(JsonFrame),
     /// To one member: what they asked for with `measure`.
     Readings(Readings),
+    /// In a class's room: comes after `welcome`, and again when any of it changes.
+    Class(ClassNews),
     Pong,
 }
 
@@ -88,7 +93,7 @@ pub struct Snapshot {
 }
 
 /// How the room is running.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Status {
     pub running: bool,
     /// The share of the scene's speed that the room reaches. Below 1, it needs more processor than its share.
@@ -102,7 +107,7 @@ pub struct Status {
 }
 
 /// Motion grew without bound, and was taken back to before that began.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct BlowUp {
     /// The spring or mass to blame.

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use crate::xsp::Warning;
-use crate::{Code, Outcome, Role};
+use crate::{Code, Member, Outcome, Role, Status};
 
 /// A room's three secrets.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Keys {
     pub host: String,
     pub edit: String,
@@ -29,7 +30,7 @@ impl std::fmt::Debug for Keys {
 }
 
 /// The answer to `POST /rooms`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct NewRoom {
     pub id: String,
     /// Opens the room as its host.
@@ -38,14 +39,43 @@ pub struct NewRoom {
     pub warnings: Vec<Warning>,
 }
 
+/// The answer to `GET /rooms/{id}`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct RoomDetails {
+    pub id: String,
+    pub title: String,
+    /// Milliseconds since 1970.
+    pub created: i64,
+    /// What the caller's key allows.
+    pub role: Role,
+    /// All three keys for a host, and null for anyone else.
+    pub keys: Option<Keys>,
+    /// The id of the class that it belongs to.
+    pub class: Option<String>,
+    pub masses: usize,
+    pub springs: usize,
+    /// Simulated time since the start.
+    pub time: f64,
+    pub status: Status,
+    pub members: Vec<Member>,
+}
+
+/// The body of `POST /rooms/{id}/keys`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rotation {
+    /// Which keys to replace: any of `host`, `edit` and `view`.
+    pub roles: Vec<Role>,
+}
+
 /// The answer to `POST /rooms/{id}/commands`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Results {
     pub results: Vec<Outcome>,
 }
 
 /// The answer to `GET /rooms/{id}/share`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Sharing {
     /// False when the server listens on loopback alone, so that the links work only on its own machine.
     pub reachable: bool,
@@ -53,7 +83,7 @@ pub struct Sharing {
     pub links: Vec<ShareLink>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct ShareLink {
     pub role: Role,
     pub url: String,
@@ -62,7 +92,7 @@ pub struct ShareLink {
 }
 
 /// One item in the answer to `GET /demos`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Demo {
     pub name: String,
     pub title: String,
@@ -72,7 +102,7 @@ pub struct Demo {
 }
 
 /// An error, as `application/problem+json`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Problem {
     pub title: String,
     pub status: u16,

@@ -1,9 +1,11 @@
 //! All that crosses a boundary in Springroom: the scene and its properties, commands, events, the frame codec and
 //! the `.xsp` file. Nothing here does I/O.
 
+mod class;
 mod command;
 mod event;
 pub mod frame;
+mod history;
 pub mod http;
 mod instruments;
 mod limits;
@@ -13,8 +15,10 @@ mod scene;
 pub mod typescript;
 pub mod xsp;
 
+pub use class::*;
 pub use command::*;
 pub use event::*;
+pub use history::*;
 pub use instruments::*;
 pub use limits::*;
 pub use member::*;

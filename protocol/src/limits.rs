@@ -45,6 +45,15 @@ impl Limits {
         Err(Code::Limit.because(format!("a scene may hold at most {most} {what} ({flag})")))
     }
 
+    /// `name` as one trimmed line, without the characters that would reorder the text around it.
+    pub fn tidy_name(&self, name: &str) -> Result<String, Refusal> {
+        let (name, most) = (one_line(name), self.name_length);
+        if name.chars().count() > most {
+            return Err(Code::Limit.because(format!("a name may have at most {most} characters (--max-name-length)")));
+        }
+        Ok(name)
+    }
+
     /// The refusal of a scene that is longer than [`Self::scene_bytes`].
     pub fn scene_too_long(&self) -> Refusal {
         let most = self.scene_bytes;
@@ -57,6 +66,12 @@ impl Limits {
     pub fn message_too_long(&self) -> Refusal {
         Code::Limit.because(format!("a message may be at most {} bytes long (--max-message-bytes)", self.message_bytes))
     }
+}
+
+/// `text` as one trimmed line, without the characters that would reorder the text around it.
+pub fn one_line(text: &str) -> String {
+    let unfit = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl Default for Limits {

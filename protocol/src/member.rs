@@ -2,34 +2,40 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use crate::{Code, Id, Refusal};
 
 /// A member's public, lasting name. It is derived from their secret token.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
 pub struct MemberId(pub String);
 
 /// What a key allows. Each role may do all that the one before it may.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     View,
+    /// Drags masses and runs the scene, but builds nothing. Only pupils have this role.
+    Play,
     Edit,
     Host,
 }
 
 impl Role {
-    pub fn may_edit(self) -> Result<(), Refusal> {
-        if self >= Self::Edit {
-            Ok(())
-        } else {
-            Err(Code::Forbidden.because("this link is for watching only; ask for the edit link"))
-        }
+    /// Checks that this role may do what takes the role `least`.
+    pub fn require(self, least: Self) -> Result<(), Refusal> {
+        let why = match (self, least) {
+            _ if self >= least => return Ok(()),
+            (_, Self::Host) => "only a host can do that",
+            (Self::Play, _) => "you can drag masses and run the scene, but not build",
+            _ => "you can only watch here; ask the host for more",
+        };
+        Err(Code::Forbidden.because(why))
     }
 }
 
 /// Someone who is in the room now.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Member {
     pub id: MemberId,
     pub name: String,
@@ -39,7 +45,7 @@ pub struct Member {
 }
 
 /// A place in the world.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Point {
     pub x: f64,
@@ -74,7 +80,7 @@ pub struct Presence {
 }
 
 /// Tells a field that is `null` from one that is left out.
-fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+pub(crate) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }
 

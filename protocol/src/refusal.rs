@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use crate::SceneError;
 
 /// The stable name of a kind of refusal.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     /// The message or request could not be understood.
@@ -21,6 +22,12 @@ pub enum Code {
     BadKey,
     /// The key's role does not allow this.
     Forbidden,
+    /// The teacher has locked the object or the property, or hidden a value that this would give away.
+    Locked,
+    /// The links would be longer than the scene's budget.
+    OverBudget,
+    /// The pupil belongs in another room. `GET /rooms/{id}/place` says which.
+    Moved,
     /// There is no such room, demo or route.
     NotFound,
     /// There is no such mass, spring or ref. Someone may just have deleted it.
@@ -33,9 +40,11 @@ pub enum Code {
     Conflict,
     /// The `seq` or `Idempotency-Key` was used before, and its answer cannot be repeated for this command.
     Stale,
+    /// The scene in the library is not the version that `If-Match` or `If-None-Match` asks for.
+    Outdated,
     /// One of the server's limits on size was reached.
     Limit,
-    /// Too many commands in a second.
+    /// Too many commands, new rooms or wrong codes in too short a time.
     TooFast,
     /// The same member has connected again from elsewhere.
     Replaced,

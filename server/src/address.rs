@@ -73,6 +73,14 @@ impl Origin {
     pub(crate) fn room_link(&self, room: &str, key: &str) -> String {
         format!("{self}/r/{room}#{key}")
     }
+
+    pub(crate) fn class_link(&self, class: &str, key: &str) -> String {
+        format!("{self}/c/{class}#{key}")
+    }
+
+    pub(crate) fn join_link(&self, code: &str) -> String {
+        format!("{self}/join#{code}")
+    }
 }
 
 /// Ranks a machine's addresses by how likely a classroom's network is to be behind them. Containers' bridges mostly

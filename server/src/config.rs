@@ -5,6 +5,7 @@ use std::time::Duration;
 use springroom_protocol::Limits;
 
 use crate::Origin;
+use crate::store::Retention;
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -15,6 +16,16 @@ pub struct Config {
     pub unload_after: Duration,
     /// How often sockets are pinged. A new socket has this long to say `hello`.
     pub ping_every: Duration,
+    /// How much of each room's past is kept.
+    pub history: Retention,
+    /// Named versions in a room, beyond which only a host can add more.
+    pub most_versions: usize,
+    /// Pupils in a class.
+    pub most_pupils: usize,
+    /// Wrong class codes a minute from one address.
+    pub wrong_codes: u32,
+    /// New rooms and classes a minute from one address.
+    pub new_rooms: u32,
 }
 
 impl Config {
@@ -23,6 +34,11 @@ impl Config {
         public_url: None,
         unload_after: Duration::from_secs(30),
         ping_every: Duration::from_secs(10),
+        history: Retention { span: Duration::from_secs(600), bytes: 256 << 20 },
+        most_versions: 200,
+        most_pupils: 1000,
+        wrong_codes: 300,
+        new_rooms: 2000,
     };
 }
 

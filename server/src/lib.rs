@@ -2,25 +2,30 @@
 //!
 //! ```no_run
 //! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
-//! use springroom::{Config, Gallery, Server, store::Sqlite};
+//! use springroom::{Config, Gallery, Server, store::Store};
 //!
-//! let store = Sqlite::open("data".as_ref()).await?;
+//! let store = Store::open("data".as_ref()).await?;
 //! let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;
 //! let server = Server::new(listener, std::sync::Arc::new(store), Gallery::bundled(), Config::default())?;
-//! server.serve(std::future::pending()).await?;
+//! server.serve(std::future::pending()).await;
 //! # Ok(()) }
 //! ```
 
 mod address;
+mod admission;
+mod app;
+mod classes;
 pub mod cli;
 mod config;
 mod gallery;
 mod http;
+mod line;
 mod rooms;
 mod scene_file;
 mod secret;
 mod server;
 pub mod store;
+mod throttle;
 mod thumbnail;
 
 pub use address::Origin;
@@ -28,9 +33,18 @@ pub use config::Config;
 pub use gallery::Gallery;
 pub use server::Server;
 
+/// Milliseconds since 1970.
+fn date() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
+}
+
 /// Runs `work` where it cannot hold up the threads that serve sockets. A panic in it goes on in the caller.
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+    outcome_of(tokio::task::spawn_blocking(work)).await
+}
+
+async fn outcome_of<T>(task: tokio::task::JoinHandle<T>) -> T {
+    match task.await.map_err(tokio::task::JoinError::try_into_panic) {
         Ok(value) => value,
         Err(Ok(panic)) => std::panic::resume_unwind(panic),
         // Only a runtime that is shutting down cancels it, and that drops the caller next.

@@ -1,4 +1,4 @@
-//! Room ids, keys and tokens.
+//! Ids, keys, tokens and class codes.
 
 use springroom_protocol::http::Keys;
 use springroom_protocol::{Code, Refusal, Role};
@@ -6,32 +6,59 @@ use subtle::ConstantTimeEq;
 
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+/// No vowels, so that no word comes up, and nothing that is easily misread from the back of a room.
+const CODE_ALPHABET: &[u8; 27] = b"23456789BCDFGHJKMNPQRSTVWXZ";
+const ID_LENGTH: usize = 12;
 /// 130 bits.
 const SECRET_LENGTH: usize = 26;
 
-fn random<const LENGTH: usize>() -> String {
-    let mut bytes = [0; LENGTH];
-    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    bytes.iter().map(|&byte| char::from(ALPHABET[usize::from(byte) % ALPHABET.len()])).collect()
+fn random<const LENGTH: usize>(alphabet: &[u8]) -> String {
+    let mut pairs = [[0; 2]; LENGTH];
+    getrandom::fill(pairs.as_flattened_mut()).expect("the system has a source of randomness");
+    pairs.iter().map(|&pair| char::from(alphabet[usize::from(u16::from_le_bytes(pair)) % alphabet.len()])).collect()
 }
 
 /// Not a secret, only unlikely to come twice: 60 bits.
-pub fn room_id() -> String {
-    random::<12>()
+pub fn id() -> String {
+    random::<ID_LENGTH>(ALPHABET)
+}
+
+/// Whether `text` could have come from [`id`]. Nothing else needs looking up.
+pub fn is_id(text: &str) -> bool {
+    text.len() == ID_LENGTH && text.bytes().all(|byte| ALPHABET.contains(&byte))
+}
+
+pub fn key() -> String {
+    random::<SECRET_LENGTH>(ALPHABET)
+}
+
+/// What pupils type to join a class: one of 387 million.
+pub fn code() -> String {
+    random::<6>(CODE_ALPHABET)
+}
+
+/// A number from 0 up to 1.
+pub fn fraction() -> f64 {
+    (getrandom::u64().expect("the system has a source of randomness") >> 11) as f64 / (1_u64 << 53) as f64
 }
 
 pub fn keys() -> Keys {
-    Keys { host: random::<SECRET_LENGTH>(), edit: random::<SECRET_LENGTH>(), view: random::<SECRET_LENGTH>() }
+    Keys { host: key(), edit: key(), view: key() }
 }
 
 /// The token that a client sent, unless it is short enough to guess, or else a new one.
 pub fn token(sent: Option<String>) -> Result<String, Refusal> {
-    let token = sent.unwrap_or_else(random::<SECRET_LENGTH>);
+    let token = sent.unwrap_or_else(key);
     let unfit = || Code::BadRequest.because("a token must be 16 to 128 characters long; use the one in `welcome`");
     (16..=128).contains(&token.len()).then_some(token).ok_or_else(unfit)
 }
 
-/// The role that `key` gives. How long this takes says nothing about how near a wrong key is.
+/// How long this takes says nothing about how near a wrong key is.
+pub fn is_same(known: &str, key: &str) -> bool {
+    known.as_bytes().ct_eq(key.as_bytes()).into()
+}
+
+/// The role that `key` gives.
 pub fn role(keys: &Keys, key: &str) -> Option<Role> {
-    keys.by_role().into_iter().find(|(_, known)| known.as_bytes().ct_eq(key.as_bytes()).into()).map(|(role, _)| role)
+    keys.by_role().into_iter().find(|(_, known)| is_same(known, key)).map(|(role, _)| role)
 }

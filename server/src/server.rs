@@ -5,17 +5,25 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
+use axum::Router;
+use axum::extract::ConnectInfo;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use springroom_protocol::{Refusal, Scene};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::http::{self, App};
-use crate::rooms::Rooms;
+use crate::app::App;
 use crate::store::Store;
-use crate::{Config, Gallery, Origin};
+use crate::{Config, Gallery, Origin, http};
 
 /// How long a stopping server waits for rooms to save and for requests to end.
 const GRACE: Duration = Duration::from_secs(10);
+/// How long a connection may take to send a request's head, or lie idle. It is above the minute for which proxies keep
+/// idle connections.
+const IDLE: Duration = Duration::from_secs(65);
 
 pub struct Server {
     listener: TcpListener,
@@ -23,9 +31,8 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(listener: TcpListener, store: Arc<dyn Store>, gallery: Gallery, config: Config) -> io::Result<Self> {
-        let rooms = Rooms::new(store, config.clone());
-        Ok(Self { app: Arc::new(App { address: listener.local_addr()?, rooms, gallery, config }), listener })
+    pub fn new(listener: TcpListener, store: Arc<Store>, gallery: Gallery, config: Config) -> io::Result<Self> {
+        Ok(Self { app: App::new(listener.local_addr()?, store, gallery, config), listener })
     }
 
     /// Where a browser on this machine finds the server.
@@ -40,33 +47,53 @@ impl Server {
 
     /// Makes a room, and returns its host link.
     pub async fn open(&self, scene: Scene) -> Result<String, Refusal> {
-        let room = self.app.rooms.create(scene, None).await?;
+        let room = self.app.rooms.create(scene.into(), None).await?;
         Ok(self.origin().room_link(&room.id, &room.keys.host))
     }
 
     /// Serves until `stop` completes. Then saves every room and tells its members.
-    pub async fn serve(self, stop: impl Future<Output = ()>) -> io::Result<()> {
-        let rooms = self.app.rooms.clone();
-        let service = http::router(self.app).into_make_service_with_connect_info::<SocketAddr>();
-        let serving = axum::serve(self.listener.tap_io(tune), service).with_graceful_shutdown(rooms.stopping());
-        let serving = tokio::spawn(serving.into_future());
-        stop.await;
-        match tokio::time::timeout(GRACE, async { tokio::join!(rooms.stop(), serving).1 }).await {
-            Ok(served) => served?,
-            Err(_) => {
-                tracing::warn!("stopped waiting for rooms and requests; every acknowledged edit is stored");
-                Ok(())
-            }
+    pub async fn serve(self, stop: impl Future<Output = ()>) {
+        let Self { mut listener, app } = self;
+        let (router, mut stop) = (http::router(app.clone()), std::pin::pin!(stop));
+        loop {
+            let (stream, peer) = tokio::select! {
+                accepted = Listener::accept(&mut listener) => accepted,
+                () = &mut stop => break,
+            };
+            app.rooms.tasks.spawn(converse(stream, peer, router.clone(), app.rooms.stopping()));
+        }
+        drop(listener);
+        if tokio::time::timeout(GRACE, app.rooms.stop()).await.is_err() {
+            tracing::warn!("stopped waiting for rooms and requests; every acknowledged edit is stored");
         }
     }
 }
 
-fn tune(stream: &mut TcpStream) {
+/// Serves one connection. `axum::serve` would hide the socket from a WebSocket's line, and sets no time limit.
+async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, stopping: impl Future<Output = ()>) {
+    tune(&stream);
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: hyper::Request<_>| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        router.call(request)
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(IDLE);
+    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    tokio::select! {
+        // What goes wrong here is the client's doing, and it has been told if it could be.
+        _ = &mut connection => return,
+        () = stopping => connection.as_mut().graceful_shutdown(),
+    }
+    _ = connection.await;
+}
+
+fn tune(stream: &TcpStream) {
     // Neither setting is needed for correctness, and a socket that is already closed refuses both.
     _ = stream.set_nodelay(true);
     // Without this the kernel would queue many seconds of frames for a slow client before the room could skip any.
     #[cfg(any(target_os = "linux", target_os = "android"))]
     {
-        _ = socket2::SockRef::from(&*stream).set_tcp_notsent_lowat(16 << 10);
+        _ = socket2::SockRef::from(stream).set_tcp_notsent_lowat(16 << 10);
     }
 }

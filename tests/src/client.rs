@@ -18,13 +18,15 @@ pub struct Client {
     pub mirror: Mirror,
     pub socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     pub pings: usize,
+    /// Every text message so far, as it came.
+    pub transcript: String,
     seq: u64,
 }
 
 impl Client {
     pub async fn connect(url: &str) -> Self {
         let (socket, _) = tokio_tungstenite::connect_async_with_config(url, None, true).await.unwrap();
-        Self { mirror: Mirror::default(), socket, pings: 0, seq: 0 }
+        Self { mirror: Mirror::default(), socket, pings: 0, transcript: String::new(), seq: 0 }
     }
 
     pub async fn say(&mut self, message: Value) {
@@ -51,7 +53,10 @@ impl Client {
     /// Takes in one message. Returns false once the socket has closed.
     pub async fn receive(&mut self) -> bool {
         match tokio::time::timeout(PATIENCE, self.socket.next()).await.expect("the server has gone quiet") {
-            Some(Ok(Message::Text(text))) => self.mirror.event(serde_json::from_str(&text).unwrap()),
+            Some(Ok(Message::Text(text))) => {
+                self.transcript.push_str(&text);
+                self.mirror.event(serde_json::from_str(&text).unwrap());
+            }
             Some(Ok(Message::Binary(frame))) => self.mirror.frame(&frame),
             Some(Ok(Message::Ping(_))) => self.pings += 1,
             Some(Ok(_)) => {}

@@ -1,18 +1,19 @@
 //! What the tests stand on: a room on a virtual clock, a real server on loopback, and clients that mirror either.
 
+mod classroom;
 mod client;
-mod faulty_store;
 mod mirror;
 mod samples;
 mod server;
+mod spy;
 mod table;
 
 pub use client::Client;
-pub use faulty_store::Faults;
 pub use mirror::Mirror;
 pub use samples::{refused_samples, samples};
-pub use server::{TestRoom, TestServer};
+pub use server::{TestRoom, TestServer, answer, refusal};
 use springroom_protocol::{Limits, Scene, xsp};
+pub use spy::spy;
 pub use table::{Guest, Table};
 
 /// Nail 1, and mass 2 hanging from it on spring 3, off to one side.

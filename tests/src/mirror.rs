@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use springroom_protocol::frame::Decoder;
 use springroom_protocol::{
-    Event, Id, Mass, Member, MemberId, Outcome, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
+    ClassNews, Event, Id, Mass, Member, MemberId, Outcome, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
 };
 
 #[derive(Debug, Default)]
@@ -15,6 +15,7 @@ pub struct Mirror {
     pub members: BTreeMap<MemberId, Member>,
     pub holdings: BTreeMap<MemberId, Vec<Id>>,
     pub undoable: Undoable,
+    pub class: Option<ClassNews>,
     pub answers: BTreeMap<u64, Result<Outcome, Refusal>>,
     /// Errors that answer no command.
     pub complaints: Vec<Refusal>,
@@ -44,6 +45,7 @@ impl Mirror {
             Event::Holding(holding) if holding.ids.is_empty() => drop(self.holdings.remove(&holding.member)),
             Event::Holding(holding) => drop(self.holdings.insert(holding.member, holding.ids)),
             Event::Undoable(undoable) => self.undoable = undoable,
+            Event::Class(news) => self.class = Some(news),
             Event::Ack { seq, result } => drop(self.answers.insert(seq, Ok(result))),
             Event::Error { seq: Some(seq), code, message } => {
                 drop(self.answers.insert(seq, Err(code.because(message))))
@@ -68,6 +70,11 @@ impl Mirror {
 
     pub fn me(&self) -> &Member {
         &self.welcome.as_ref().expect("no welcome yet").you
+    }
+
+    /// As they are now, which may not be as they were welcomed.
+    pub fn me_now(&self) -> &Member {
+        &self.members[&self.me().id]
     }
 
     pub fn token(&self) -> &str {

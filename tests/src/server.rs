@@ -2,33 +2,46 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use reqwest::{Method, RequestBuilder};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use springroom::store::Sqlite;
+use springroom::store::Store;
 use springroom::{Config, Gallery, Server};
-use springroom_protocol::Scene;
-use springroom_protocol::http::{Keys, NewRoom};
+use springroom_protocol::http::{Keys, NewRoom, Problem};
+use springroom_protocol::{Code, Scene};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{Connection, SqliteConnection};
 use tempfile::TempDir;
 use tokio::net::TcpListener;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
-use crate::faulty_store::FaultyStore;
-use crate::{Client, Faults};
+use crate::Client;
 
 pub struct TestServer {
     pub address: SocketAddr,
-    /// The store itself, without the faults.
-    pub store: Arc<Sqlite>,
-    pub faults: watch::Sender<Faults>,
-    /// How often a room has been loaded.
-    pub loads: watch::Receiver<usize>,
+    pub store: Arc<Store>,
     http: reqwest::Client,
     config: Config,
     data: TempDir,
     stop: oneshot::Sender<()>,
-    serving: JoinHandle<std::io::Result<()>>,
+    serving: JoinHandle<()>,
+}
+
+/// The body of the answer to a request that must succeed.
+pub async fn answer<T: DeserializeOwned>(request: RequestBuilder) -> T {
+    let response = request.send().await.unwrap();
+    assert!(response.status().is_success(), "{}: {}", response.url().clone(), response.text().await.unwrap());
+    response.json().await.unwrap()
+}
+
+/// The code of the answer to a request that must be refused.
+pub async fn refusal(request: RequestBuilder) -> Code {
+    let response = request.send().await.unwrap();
+    assert!(!response.status().is_success(), "{} was not refused", response.url());
+    response.json::<Problem>().await.unwrap().code
 }
 
 #[derive(Debug, Clone)]
@@ -47,21 +60,30 @@ impl TestServer {
     }
 
     async fn start_in(data: TempDir, config: Config) -> Self {
-        let store = Arc::new(Sqlite::open(data.path()).await.unwrap());
-        let ((faults, switches), (counter, loads)) = (watch::channel(Faults::None), watch::channel(0));
-        let faulty = Arc::new(FaultyStore { inner: store.clone(), faults: switches, loads: counter });
+        crate::spy();
+        let store = Arc::new(Store::open(data.path()).await.unwrap());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel());
-        let server = Server::new(listener, faulty, Gallery::bundled(), config.clone()).unwrap();
+        let server = Server::new(listener, store.clone(), Gallery::bundled(), config.clone()).unwrap();
         let serving = tokio::spawn(server.serve(async { _ = stopped.await }));
         let http = reqwest::Client::builder().no_proxy().build().unwrap();
-        Self { address, store, faults, loads, http, config, data, stop, serving }
+        Self { address, store, http, config, data, stop, serving }
+    }
+
+    /// A connection of the test's own to the server's database, through which to look at it or do it harm.
+    pub async fn database(&self) -> SqliteConnection {
+        let options = SqliteConnectOptions::new().filename(self.data.path().join(Store::FILE));
+        SqliteConnection::connect_with(&options.busy_timeout(Duration::from_secs(60))).await.unwrap()
+    }
+
+    pub async fn sql(&self, statements: &'static str) {
+        sqlx::raw_sql(statements).execute(&mut self.database().await).await.unwrap();
     }
 
     /// Stops in good order, and starts again on the same data.
     pub async fn restart(self) -> Self {
         drop(self.stop);
-        self.serving.await.unwrap().unwrap();
+        self.serving.await.unwrap();
         Self::start_in(self.data, self.config).await
     }
 
@@ -94,6 +116,13 @@ impl TestServer {
     /// Opens a socket, and says nothing yet.
     pub async fn connect(&self, room: &TestRoom) -> Client {
         Client::connect(&format!("ws://{}/api/v1/rooms/{}/ws", self.address, room.id)).await
+    }
+
+    /// Opens a socket and says hello.
+    pub async fn greet(&self, room: &str, key: &str) -> Client {
+        let mut client = Client::connect(&format!("ws://{}/api/v1/rooms/{room}/ws", self.address)).await;
+        client.say(json!({"type": "hello", "protocol": 1, "key": key})).await;
+        client
     }
 
     /// Joins with the edit key, and waits for the welcome and the key frame.

@@ -2,13 +2,13 @@
 //! through JSON, as it would in the server.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use springroom_protocol::{FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene};
+use springroom_protocol::{FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor};
 use springroom_room::{
-    Arrival, Backlog, Checkpoint, Commit, ConnectionId, Input, Lane, Payload, Room, Stored, Surroundings,
+    Arrival, Backlog, Commit, ConnectionId, Deed, Failure, Input, Lane, Moment, Payload, Request, RequestId, Room,
+    Stored, Surroundings, Task,
 };
 
 use crate::Mirror;
@@ -21,6 +21,8 @@ pub struct Guest {
     pub mirror: Mirror,
     /// While set, what is sent to it piles up.
     pub stalled: bool,
+    /// Every event so far, as JSON.
+    pub transcript: String,
     /// The last `seq` that [`Table::send`] used.
     pub seq: u64,
     queue: VecDeque<(Lane, Payload, usize)>,
@@ -34,13 +36,19 @@ impl Guest {
     }
 
     fn read(&mut self) {
-        for (_, payload, _) in self.queue.drain(..) {
+        for (_, payload, _) in std::mem::take(&mut self.queue) {
             match payload {
-                Payload::Event(event) => self.mirror.event(through_json(&event)),
+                Payload::Event(event) => self.hear(&serde_json::to_string(&event).unwrap()),
+                Payload::Censored(event) => self.hear(&censor(&event).to_string()),
                 Payload::Frame(frame) => self.mirror.frame(&frame),
                 Payload::Close(refusal) => self.mirror.complaints.push(refusal),
             }
         }
+    }
+
+    fn hear(&mut self, text: &str) {
+        self.transcript.push_str(text);
+        self.mirror.event(serde_json::from_str(text).unwrap());
     }
 }
 
@@ -51,6 +59,11 @@ fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) ->
 pub struct Table {
     pub room: Room,
     pub stored: Stored,
+    /// The checkpoints before that one, each with its journal.
+    past: Vec<Stored>,
+    deeds: Vec<Deed>,
+    pub failures: Vec<Failure>,
+    reply: Option<Result<Outcome, Refusal>>,
     pub guests: BTreeMap<ConnectionId, Guest>,
     /// While set, a commit waits for [`Self::finish_commit`].
     pub slow_store: bool,
@@ -62,11 +75,15 @@ pub struct Table {
     now: Duration,
 }
 
-struct Around<'a>(usize, &'a BTreeMap<ConnectionId, Guest>);
+struct Around<'a>(usize, &'a BTreeMap<ConnectionId, Guest>, Duration);
 
 impl Surroundings for Around<'_> {
     fn may_step(&mut self) -> bool {
         self.0.checked_sub(1).inspect(|&left| self.0 = left).is_some()
+    }
+
+    fn date(&self) -> i64 {
+        self.2.as_millis() as i64
     }
 
     fn backlog(&self, connection: ConnectionId) -> Backlog {
@@ -88,27 +105,57 @@ impl Table {
     }
 
     pub fn with_limits(text: &str, limits: Limits) -> Self {
-        let stored =
-            Stored { position: 0, checkpoint: Arc::new(Checkpoint::new(crate::scene(text))), entries: Vec::new() };
-        Self::load(stored, limits)
+        Self::load(Stored::new(crate::scene(text).into()), Vec::new(), limits)
     }
 
-    fn load(stored: Stored, limits: Limits) -> Self {
-        let room = Room::load(stored.clone(), limits).unwrap();
-        let (guests, slow_store, ticking, writing, now) = Default::default();
-        let mut table =
-            Self { room, stored, guests, slow_store, steps_per_tick: usize::MAX, ticking, limits, writing, now };
+    fn load(stored: Stored, deeds: Vec<Deed>, limits: Limits) -> Self {
+        let room = Room::load(stored.clone(), deeds.clone(), limits).unwrap();
+        let (past, failures, reply, guests, slow_store, ticking, writing, now) = Default::default();
+        let steps_per_tick = usize::MAX;
+        let mut table = Self {
+            room,
+            stored,
+            past,
+            deeds,
+            failures,
+            reply,
+            guests,
+            slow_store,
+            steps_per_tick,
+            ticking,
+            limits,
+            writing,
+            now,
+        };
         table.turn([]);
         table
     }
 
     /// The room as a server would find it after this one was killed.
     pub fn after_crash(&self) -> Self {
-        Self::load(self.stored.clone(), self.limits)
+        Self::load(self.stored.clone(), self.deeds.clone(), self.limits)
     }
 
     pub fn scene(&self) -> &Scene {
         self.room.scene()
+    }
+
+    /// The room as it was `at` a moment, rebuilt from the store.
+    pub fn moment(&self, at: u64) -> Moment {
+        let earlier = self.past.iter().chain([&self.stored]).rfind(|stored| stored.checkpoint.at() <= at);
+        earlier.unwrap().moment(at).unwrap()
+    }
+
+    /// Has `name` restore a moment, as by a request.
+    pub fn ask_to_restore(&mut self, name: &str, role: Role, moment: &Moment) {
+        let task = Task::Restore(through_json(moment).into());
+        let request = Request { role, token: name.into(), name: name.into(), idempotency_key: None, task };
+        self.turn([Input::Request(RequestId(0), request)]);
+    }
+
+    pub fn restore(&mut self, name: &str, role: Role, moment: Moment) -> Result<Outcome, Refusal> {
+        self.ask_to_restore(name, role, &moment);
+        self.reply.take().expect("no reply yet")
     }
 
     pub fn guest(&mut self, connection: ConnectionId) -> &mut Guest {
@@ -116,8 +163,10 @@ impl Table {
     }
 
     pub fn turn(&mut self, inputs: impl IntoIterator<Item = Input>) {
-        let outputs = self.room.turn(self.now, inputs, &mut Around(self.steps_per_tick, &self.guests));
+        let outputs = self.room.turn(self.now, inputs, &mut Around(self.steps_per_tick, &self.guests, self.now));
         self.ticking = outputs.ticking;
+        self.failures.extend(outputs.failures);
+        outputs.replies.into_iter().for_each(|(_, reply)| self.reply = Some(reply));
         for delivery in outputs.deliveries {
             let bytes = if let Payload::Event(event) = &delivery.payload { json!(event).to_string().len() } else { 0 };
             for &connection in delivery.to.iter() {
@@ -138,16 +187,17 @@ impl Table {
         match self.writing.take() {
             None => {}
             Some(_) if !succeeds => self.turn([Input::CommitFailed]),
-            Some(commit) => {
-                self.stored.commit(match commit {
-                    Commit::Append { position, entries } => {
-                        assert_eq!(position, self.stored.position + self.stored.entries.len() as u64);
-                        Commit::Append { position, entries: through_json(&entries) }
-                    }
-                    Commit::Checkpoint { position, checkpoint } => {
-                        Commit::Checkpoint { position, checkpoint: through_json(&checkpoint) }
-                    }
-                });
+            Some(Commit { position, entries, deeds, checkpoint }) => {
+                assert_eq!(position, self.stored.end_position());
+                let (entries, checkpoint) = through_json(&(entries, checkpoint));
+                if checkpoint.is_some() {
+                    self.past.push(Stored {
+                        entries: [&self.stored.entries[..], &entries[..]].concat(),
+                        ..self.stored.clone()
+                    });
+                }
+                self.deeds.extend(through_json(&deeds));
+                self.stored.commit(Commit { position, entries, deeds, checkpoint });
                 self.turn([Input::Committed]);
             }
         }
@@ -166,7 +216,11 @@ impl Table {
 
     /// Joins with an edit key. The name is the token too, so that the same name comes back as the same member.
     pub fn join(&mut self, name: &str) -> ConnectionId {
-        self.join_as(Arrival { role: Role::Edit, name: name.into(), token: name.into(), frames: FrameFormat::Binary })
+        self.join_in(Role::Edit, name)
+    }
+
+    pub fn join_in(&mut self, role: Role, name: &str) -> ConnectionId {
+        self.join_as(Arrival { role, name: name.into(), token: name.into(), frames: FrameFormat::Binary })
     }
 
     pub fn join_as(&mut self, arrival: Arrival) -> ConnectionId {

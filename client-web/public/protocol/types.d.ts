@@ -49,6 +49,63 @@ export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: nu
 export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
 
 /**
+ * A class as its teacher sees it.
+ */
+export type ClassDetails = { id: string, code: string,
+/**
+ * That of the scene last handed out.
+ */
+title: string,
+/**
+ * Opens the page for joining, with the code filled in.
+ */
+join_url: string,
+/**
+ * The QR code of `join_url`, as for a share link.
+ */
+qr: Array<string>,
+/**
+ * Whether other devices can use `join_url`.
+ */
+reachable: boolean, rules: Rules, pupils: Array<PupilDetails>, rooms: Array<ClassRoom>,
+/**
+ * The hidden values of the scene last handed out.
+ */
+hidden: Array<HiddenValue>,
+/**
+ * Rises whenever the table changes.
+ */
+table_version: number, };
+
+/**
+ * What someone in one of a class's rooms is told of the class.
+ */
+export type ClassNews = { id: string, rules: Rules,
+/**
+ * The receiver's own room. Null for the teacher.
+ */
+home: string | null,
+/**
+ * The label of the room that the receiver is in.
+ */
+label: string,
+/**
+ * Rises whenever the table changes.
+ */
+table_version: number, };
+
+export type ClassRoom = { id: string,
+/**
+ * Its pupils' names, or "Room" and a number.
+ */
+label: string, };
+
+/**
+ * A class's results.
+ */
+export type ClassTable = { columns: Array<string>, rows: Array<TableRow>, version: number, };
+
+/**
  * A text message from a client.
  */
 export type ClientMessage = { "type": "hello" } & Hello | { "type": "command",
@@ -64,7 +121,7 @@ gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "pre
 /**
  * The stable name of a kind of refusal.
  */
-export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
+export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "locked" | "over_budget" | "moved" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "outdated" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
 
 /**
  * Red, green and blue, written as six hexadecimal digits. There is no `#`, which would start a comment in a file.
@@ -74,9 +131,14 @@ export type Colour = string;
 export type Colouring = "plain" | "tension" | "displacement";
 
 /**
+ * The body of `PUT /classes/{id}/table`. Rows keep their values by position.
+ */
+export type Columns = { columns: Array<string>, };
+
+/**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "batch" } & Batch;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch;
 
 /**
  * One item in the answer to `GET /demos`.
@@ -95,12 +157,25 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "pong" };
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" };
 
 /**
  * How a client wants to be told of motion.
  */
 export type FrameFormat = "binary" | "json" | "none";
+
+/**
+ * One item in the answer to `GET /classes/{id}/rooms`: a room as it is now.
+ */
+export type Glance = { id: string,
+/**
+ * Who is connected.
+ */
+members: Array<Member>, running: boolean,
+/**
+ * An SVG picture. Null for a room that cannot be loaded.
+ */
+thumbnail: string | null, };
 
 /**
  * `x` and `y` are where the pointer is.
@@ -115,6 +190,25 @@ export type Hello = { protocol: number, key: string, name?: string,
  * The token from an earlier `welcome`, to come back as the same member.
  */
 token?: string, frames?: FrameFormat, };
+
+/**
+ * The body of `POST /classes/{id}/hidden`. An `index` counts from 0 in the class's `hidden`.
+ */
+export type HiddenChange = { "type": "set", index: number, value: number, } | { "type": "draw", index: number, min: number, max: number, each_room: boolean, } | { "type": "reveal" };
+
+export type HiddenValue = {
+/**
+ * The name of the property.
+ */
+property: string,
+/**
+ * As in "Stiffness of spring 1".
+ */
+label: string,
+/**
+ * Null if each room has drawn its own.
+ */
+value: number | null, };
 
 /**
  * What a member has in hand.
@@ -145,6 +239,19 @@ xsp: string,
 at?: Point, };
 
 export type Instrument = "none" | "graph" | "energy";
+
+/**
+ * The body of `POST /classes/join`.
+ */
+export type Joining = {
+/**
+ * Capitals, spaces and hyphens do not matter.
+ */
+code: string, name: string,
+/**
+ * The key from an earlier answer, to come back to the same place.
+ */
+key?: string, };
 
 /**
  * The state after the latest solver step, at full precision.
@@ -304,6 +411,23 @@ export type Mirror = "horizontal" | "vertical";
 export type Move = { ids: Array<Target>, dx: number, dy: number, };
 
 /**
+ * The answer to `POST /classes`.
+ */
+export type NewClass = { id: string,
+/**
+ * What pupils join by.
+ */
+code: string,
+/**
+ * The teacher's. It is also a host key to each of the class's rooms.
+ */
+key: string,
+/**
+ * Opens the dashboard.
+ */
+url: string, warnings: Array<Warning>, };
+
+/**
  * The answer to `POST /rooms`.
  */
 export type NewRoom = { id: string,
@@ -311,6 +435,16 @@ export type NewRoom = { id: string,
  * Opens the room as its host.
  */
 url: string, keys: Keys, warnings: Array<Warning>, };
+
+/**
+ * The body of `POST /classes/{id}/table`.
+ */
+export type NewRow = { values: Array<number | null>, };
+
+/**
+ * The body of `POST /rooms/{id}/versions`.
+ */
+export type NewVersion = { name: string, };
 
 /**
  * What came of a command.
@@ -329,7 +463,7 @@ ids?: Array<Id>,
  */
 warnings?: Array<Warning>,
 /**
- * How many objects `undo` or `redo` left alone, because of someone else's later work.
+ * How many objects `undo`, `redo` or `revert` left alone, because of someone else's later work.
  */
 skipped?: number,
 /**
@@ -340,6 +474,56 @@ blow_up?: BlowUp,
  * One for each command of a `batch`.
  */
 results?: Array<Outcome>, };
+
+/**
+ * One edit. A whole drag or slider movement is one.
+ */
+export type PastEdit = {
+/**
+ * The last moment without it.
+ */
+before: number,
+/**
+ * The first moment with all of it.
+ */
+at: number,
+/**
+ * Milliseconds since 1970.
+ */
+date: number, author: MemberId,
+/**
+ * What its author was called then.
+ */
+name: string,
+/**
+ * As in "add mass".
+ */
+label: string, };
+
+/**
+ * Where a pupil belongs.
+ */
+export type Place = {
+/**
+ * The id of the class.
+ */
+class: string,
+/**
+ * The id of the pupil's room.
+ */
+room: string,
+/**
+ * The pupil's own, for that room and for the class's table.
+ */
+key: string,
+/**
+ * It has a number added if someone else in the class has the same.
+ */
+name: string,
+/**
+ * Opens the room.
+ */
+url: string, };
 
 /**
  * A place in the world.
@@ -385,6 +569,25 @@ name: string,
  * Its name in the editor.
  */
 label: string, help: string, kind: Kind, };
+
+export type PupilDetails = {
+/**
+ * Rises from 1 within a class.
+ */
+id: number,
+/**
+ * "Pupil" and the id, while names are hidden.
+ */
+name: string, room: string, };
+
+/**
+ * The body of `PATCH /classes/{id}/pupils/{pupil}`.
+ */
+export type PupilPatch = { name?: string,
+/**
+ * The room to move to, or null for a new one.
+ */
+room?: string | null, };
 
 /**
  * Something that can be measured: of a mass, of a link, or of the whole scene.
@@ -454,10 +657,80 @@ xsp: string, };
  */
 export type Results = { results: Array<Outcome>, };
 
+export type Revert = { member: MemberId, };
+
 /**
  * What a key allows. Each role may do all that the one before it may.
  */
-export type Role = "view" | "edit" | "host";
+export type Role = "view" | "play" | "edit" | "host";
+
+/**
+ * The answer to `GET /rooms/{id}`.
+ */
+export type RoomDetails = { id: string, title: string,
+/**
+ * Milliseconds since 1970.
+ */
+created: number,
+/**
+ * What the caller's key allows.
+ */
+role: Role,
+/**
+ * All three keys for a host, and null for anyone else.
+ */
+keys: Keys | null,
+/**
+ * The id of the class that it belongs to.
+ */
+class: string | null, masses: number, springs: number,
+/**
+ * Simulated time since the start.
+ */
+time: number, status: Status, members: Array<Member>, };
+
+/**
+ * The body of `POST /rooms/{id}/keys`.
+ */
+export type Rotation = {
+/**
+ * Which keys to replace: any of `host`, `edit` and `view`.
+ */
+roles: Array<Role>, };
+
+/**
+ * What the teacher has laid down.
+ */
+export type Rules = {
+/**
+ * What pupils may do in their room: watch (`view`), drag and run (`play`), or build (`edit`).
+ */
+rights: Role,
+/**
+ * How many pupils who join from now on share a room. With 0, they all do.
+ */
+group_size: number,
+/**
+ * Whether new pupils can join.
+ */
+open: boolean,
+/**
+ * Freezing pauses every room, and pupils can only watch until it ends.
+ */
+frozen: boolean,
+/**
+ * Whether pupils go by numbers.
+ */
+hide_names: boolean,
+/**
+ * The room that every pupil is to watch.
+ */
+showing: string | null, };
+
+/**
+ * The body of `PATCH /classes/{id}`. What is left out stays as it is.
+ */
+export type RulesPatch = { rights?: Role, group_size?: number, open?: boolean, frozen?: boolean, hide_names?: boolean, showing?: string | null, };
 
 /**
  * The probes' values at one moment.
@@ -863,6 +1136,24 @@ export type Step = {
  */
 count?: number, };
 
+export type TableRow = { id: number,
+/**
+ * The room that it came from, or null for the teacher's own.
+ */
+room: string | null,
+/**
+ * That room's label.
+ */
+group: string,
+/**
+ * One for each column.
+ */
+values: Array<number | null>,
+/**
+ * Whether the server measured it, as it does a failure load. Only the teacher can take such a row out.
+ */
+measured: boolean, };
+
 /**
  * An id, or the `ref` of an earlier command in the same batch.
  */
@@ -872,6 +1163,28 @@ export type Target = number | string;
  * A velocity in world units per time unit: the pointer's speed per second, divided by the scene's `speed`.
  */
 export type Throw = { vx: number, vy: number, };
+
+/**
+ * The answer to `GET /rooms/{id}/history`. Moments are microseconds on the room's own clock, which skips the spells
+ * in which nothing happens.
+ */
+export type Timeline = {
+/**
+ * The earliest moment that is kept.
+ */
+start: number,
+/**
+ * The latest that is stored. While the room runs it is up to a second behind.
+ */
+end: number,
+/**
+ * The latest 2,000, oldest first.
+ */
+edits: Array<PastEdit>,
+/**
+ * Oldest first.
+ */
+versions: Array<Version>, };
 
 export type Tool = "usual" | "construct" | "feed";
 
@@ -900,6 +1213,19 @@ export type Tug = { id: Target, x: number, y: number, };
 export type Undoable = { undo: string | null, redo: string | null, };
 
 /**
+ * A moment that has a name, and is kept for good.
+ */
+export type Version = {
+/**
+ * Rises from 1 within a room.
+ */
+number: number, name: string,
+/**
+ * When it was named, in milliseconds since 1970.
+ */
+date: number, };
+
+/**
  * The part of the world that a member sees. `x` and `y` are its middle.
  */
 export type View = { x: number, y: number, width: number, height: number, };
@@ -922,3 +1248,16 @@ token: string,
  * The highest `seq` that the room has applied for this member, or 0.
  */
 last_seq: number, limits: Limits, scene: Scene, status: Status, members: Array<Member>, holdings: Array<Holding>, };
+
+/**
+ * Picks a moment, in a query string. With neither field it is the present.
+ */
+export type When = {
+/**
+ * A moment of the timeline.
+ */
+at?: number,
+/**
+ * The number of a named version.
+ */
+version?: number, };

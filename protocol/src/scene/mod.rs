@@ -7,8 +7,10 @@ mod objects;
 mod parts;
 mod patch;
 mod property;
+mod schema;
 mod secrets;
 mod sparse;
+mod templates;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -19,12 +21,14 @@ pub use objects::*;
 pub use parts::*;
 pub use patch::Patch;
 pub use property::{BadValue, Exact, Kind, Property, Range, Si, Value, excerpt};
+pub use secrets::{HIDEABLE, Secret, censor};
 use serde::{Deserialize, Serialize, Serializer};
 pub use sparse::Sparse;
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 /// Names a mass or a spring. The two share one series, and a room never gives an id twice.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
 pub struct Id(pub u64);
 
 impl fmt::Display for Id {
@@ -50,15 +54,17 @@ pub enum SceneError {
 
 /// Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
 /// of their ids, which is also their order in files, in frames and in the solver's sums.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(try_from = "Unchecked")]
 pub struct Scene {
     settings: Settings,
     #[serde(serialize_with = "as_list")]
     #[ts(as = "Vec<Mass>")]
+    #[schema(value_type = Vec<Mass>)]
     masses: BTreeMap<Id, Mass>,
     #[serde(serialize_with = "as_list")]
     #[ts(as = "Vec<Spring>")]
+    #[schema(value_type = Vec<Spring>)]
     springs: BTreeMap<Id, Spring>,
     /// A (mass, spring) pair for each end of each spring.
     #[serde(skip)]
@@ -253,6 +259,14 @@ impl Scene {
             }
         }
         Ok(())
+    }
+}
+
+impl Property {
+    /// The property of masses, springs or the settings that has this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let tables = [MassPatch::PROPERTIES, SpringPatch::PROPERTIES, SettingsPatch::PROPERTIES];
+        tables.into_iter().flatten().find(|property| property.name == name)
     }
 }
 

@@ -8,7 +8,7 @@ use super::property::{BadValue, Property, Value, excerpt};
 /// New values for some of an object's properties. A property is addressed by its index in [`Self::PROPERTIES`].
 pub trait Patch: Default + Clone {
     /// What this is a patch of.
-    type Target;
+    type Target: Clone;
     const PROPERTIES: &'static [Property];
 
     fn get(&self, index: usize) -> Option<Value>;
@@ -47,8 +47,11 @@ pub trait Patch: Default + Clone {
 
     /// The patch that turns `from` into `to`.
     fn between(from: &Self::Target, to: &Self::Target) -> Self {
-        let (from, mut patch) = (Self::of(from), Self::of(to));
-        patch.retain(|index, value| from.get(index).as_ref() != Some(value));
+        // `of` leaves out parts that have their defaults, and those that `from` has set must go back to them.
+        let mut patch = Self::of(from).apply(&mut to.clone());
+        Self::of(to).values().for_each(|(index, value)| patch.set(index, Some(value)));
+        let old = patch.apply(&mut from.clone());
+        patch.retain(|index, value| old.get(index).as_ref() != Some(value));
         patch
     }
 

@@ -23,6 +23,7 @@ pub use decode::decode;
 pub use read::parse;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use utoipa::ToSchema;
 pub use write::write;
 
 use crate::{Code, Id, Limits, Refusal, Scene};
@@ -53,7 +54,7 @@ impl File {
 }
 
 /// Something that the reader passed over.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Warning {
     pub line: usize,
     /// Starts with "line N: ".

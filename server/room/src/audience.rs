@@ -34,11 +34,20 @@ pub struct Seat {
     pub member: Member,
     pub frames: FrameFormat,
     pub sync: Sync,
+    /// Whether their name is their class's to give.
+    named: bool,
     /// What they were last told that they can undo.
     undoable: Option<Undoable>,
     presence: Presence,
     /// The part of `presence` that the others have not been told.
     news: Presence,
+}
+
+impl Seat {
+    /// Whether they get the events for hosts, or those for the others.
+    pub fn is_told(&self, as_host: bool) -> bool {
+        self.sync != Sync::NeedsSnapshot && (self.member.role == Role::Host) == as_host
+    }
 }
 
 #[derive(Debug, Default)]
@@ -54,6 +63,10 @@ impl Audience {
 
     pub fn seats(&self) -> impl Iterator<Item = &Seat> {
         self.seats.values()
+    }
+
+    pub fn member(&self, id: &MemberId) -> Option<&Member> {
+        self.seats().map(|seat| &seat.member).find(|member| member.id == *id)
     }
 
     pub fn connection_of(&self, member: &MemberId) -> Option<ConnectionId> {
@@ -81,11 +94,12 @@ impl Audience {
         let name = tidy_name(&arrival.name, colour, limits)?;
         let member = Member { id: member_id(&arrival.token), name, role: arrival.role, colour };
         self.broadcast(Event::Member { member: member.clone() });
-        let (undoable, presence, news) = Default::default();
+        let (named, undoable, presence, news) = Default::default();
         let seat = Seat {
             member: member.clone(),
             frames: arrival.frames,
             sync: Sync::NeedsKeyFrame,
+            named,
             undoable,
             presence,
             news,
@@ -101,12 +115,25 @@ impl Audience {
     }
 
     pub fn rename(&mut self, connection: ConnectionId, name: &str, limits: &Limits) -> Result<(), Refusal> {
-        if let Some(Seat { member, .. }) = self.seats.get_mut(&connection) {
+        if let Some(Seat { member, named, .. }) = self.seats.get_mut(&connection) {
+            if *named {
+                return Err(Code::Forbidden.because("in a class, only the teacher can change your name"));
+            }
             member.name = tidy_name(name, member.colour, limits)?;
             let member = member.clone();
             self.broadcast(Event::Member { member });
         }
         Ok(())
+    }
+
+    /// Gives a member the role and the name that their class says.
+    pub fn appoint(&mut self, connection: ConnectionId, role: Role, name: Option<String>) {
+        let Some(seat) = self.seats.get_mut(&connection) else { return };
+        seat.named = name.is_some();
+        let member = Member { role, name: name.unwrap_or_else(|| seat.member.name.clone()), ..seat.member.clone() };
+        if std::mem::replace(&mut seat.member, member.clone()) != member {
+            self.broadcast(Event::Member { member });
+        }
     }
 
     pub fn show(&mut self, connection: ConnectionId, presence: &Presence) {
@@ -121,10 +148,10 @@ impl Audience {
         presence_event(self.seats.values_mut().map(|seat| (&seat.member.id, std::mem::take(&mut seat.news))))
     }
 
-    /// The cursors of those who may edit.
+    /// The cursors of those who may play.
     pub fn cursors(&self) -> impl Iterator<Item = (&MemberId, Point)> {
-        let editors = self.seats().filter(|seat| seat.member.role >= Role::Edit);
-        editors.filter_map(|seat| Some((&seat.member.id, seat.presence.cursor??)))
+        let players = self.seats().filter(|seat| seat.member.role >= Role::Play);
+        players.filter_map(|seat| Some((&seat.member.id, seat.presence.cursor??)))
     }
 
     pub fn whole_presence(&self) -> Option<Event> {
@@ -199,14 +226,6 @@ fn presence_event<'a>(members: impl Iterator<Item = (&'a MemberId, Presence)>) -
     (!members.is_empty()).then_some(Event::Presence { members })
 }
 
-/// One trimmed line, without the characters that would reorder the text around it.
 fn tidy_name(name: &str, colour: usize, limits: &Limits) -> Result<String, Refusal> {
-    let unfit = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let name = name.replace(unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ");
-    match name.chars().count() {
-        0 => Ok(format!("Guest {}", colour + 1)),
-        length if length <= limits.name_length => Ok(name),
-        _ => Err(Code::Limit
-            .because(format!("a name may have at most {} characters (--max-name-length)", limits.name_length))),
-    }
+    limits.tidy_name(name).map(|name| if name.is_empty() { format!("Guest {}", colour + 1) } else { name })
 }

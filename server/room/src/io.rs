@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use springroom_protocol::{ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
+use serde::{Deserialize, Serialize};
+use springroom_protocol::{ClassNews, ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
 
-use crate::Commit;
+use crate::{Commit, Failure, Moment};
 
 /// Names a socket. The driver picks it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +19,8 @@ pub struct RequestId(pub u64);
 pub enum Input {
     Join(ConnectionId, Arrival),
     Message(ConnectionId, ClientMessage),
+    /// What a member's class now says of them.
+    Standing(ConnectionId, Standing),
     Leave(ConnectionId),
     Request(RequestId, Request),
     /// A tick of the 60 Hz loop, with the time at which it was due.
@@ -39,19 +42,42 @@ pub struct Arrival {
     pub frames: FrameFormat,
 }
 
-/// A command from someone whose key the driver has checked.
+/// A member's standing in a class.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Standing {
+    pub role: Role,
+    /// A pupil's, which they cannot change.
+    pub name: Option<String>,
+    pub news: ClassNews,
+}
+
+/// What someone whose key the driver has checked asks for, without a socket.
+#[derive(Serialize, Deserialize)]
 pub struct Request {
     pub role: Role,
     /// The token of the member whose edit this is.
-    pub token: Option<String>,
+    pub token: String,
+    /// What to call them, unless they are in the room.
+    pub name: String,
     pub idempotency_key: Option<String>,
-    pub command: Command,
+    pub task: Task,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    Command(Command),
+    /// Pauses, and brings back a moment of this room's past.
+    Restore(Box<Moment>),
 }
 
 /// What a room may ask of its driver during a turn.
 pub trait Surroundings {
     /// Whether the room's share of the processor allows another solver step.
     fn may_step(&mut self) -> bool;
+
+    /// Milliseconds since 1970.
+    fn date(&self) -> i64;
 
     /// What was handed out for a connection and has not been sent yet.
     fn backlog(&self, connection: ConnectionId) -> Backlog;
@@ -81,6 +107,8 @@ pub enum Lane {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Payload {
     Event(Event),
+    /// An event that must be encoded through [`censor`](springroom_protocol::censor).
+    Censored(Event),
     Frame(Vec<u8>),
     /// An `error` event, after which the socket is closed. The room has already forgotten the connection.
     Close(Refusal),
@@ -101,6 +129,7 @@ pub struct Outputs {
     pub replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
     /// To be stored, all or nothing. No other comes until this one is reported on.
     pub commit: Option<Commit>,
+    pub failures: Vec<Failure>,
     /// Whether the room needs [`Input::Tick`].
     pub ticking: bool,
 }

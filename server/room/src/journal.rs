@@ -1,61 +1,37 @@
 //! Decides what to store and when, and remembers what is stored so that the room can go back to it.
 
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::record::Entry;
-use crate::state::{Checkpoint, RebuildError, State};
+use crate::record::{Entry, Record};
+use crate::state::State;
+use crate::stored::{Commit, Stored};
+use crate::undo::Deed;
 
 /// Motion and drags, which nobody waits for, are stored this often.
 const UNHURRIED: Duration = Duration::from_secs(1);
 /// The store is tried again this long after it failed.
 const RETRY: Duration = Duration::from_secs(1);
+/// The timeline gives no more than this to a spell in which nothing happens. A running room has none so long.
+const LONGEST_LULL: Duration = Duration::from_millis(1500);
 /// Writing a checkpoint costs about as much as 60 steps, so this many between two keeps them cheap, and loading quick.
 const STEPS_PER_CHECKPOINT: u64 = 1200;
 /// A scene with a tiny time step gets through those steps in no time.
 const LEAST_CHECKPOINT_GAP: Duration = Duration::from_secs(10);
-/// The journal may hold this many objects more than the scene before a checkpoint replaces it.
+/// The entries since the last checkpoint may hold this many objects more than the scene before another is due.
 const SLACK: usize = 5000;
-
-/// A room as a store holds it.
-#[derive(Debug, Clone)]
-pub struct Stored {
-    /// How many entries the room had had at the checkpoint. `entries` go on from there.
-    pub position: u64,
-    pub checkpoint: Arc<Checkpoint>,
-    pub entries: Vec<Arc<Entry>>,
-}
-
-impl Stored {
-    /// Takes in a commit as a store must.
-    pub fn commit(&mut self, commit: Commit) {
-        match commit {
-            Commit::Append { entries, .. } => self.entries.extend(entries),
-            Commit::Checkpoint { position, checkpoint } => *self = Self { position, checkpoint, entries: Vec::new() },
-        }
-    }
-
-    pub(crate) fn rebuild(&self) -> Result<State, RebuildError> {
-        State::rebuild(&self.checkpoint, self.entries.iter().map(Arc::as_ref))
-    }
-}
-
-/// One write to the store.
-#[derive(Debug, Clone)]
-pub enum Commit {
-    /// Adds entries. The first is at `position`, straight after those stored.
-    Append { position: u64, entries: Vec<Arc<Entry>> },
-    /// Replaces the checkpoint and the whole journal.
-    Checkpoint { position: u64, checkpoint: Arc<Checkpoint> },
-}
+/// With so many objects waiting for a slow store, the room takes no more edits.
+const MOST_WAITING: usize = 1_000_000;
 
 pub struct Journal {
     stored: Stored,
-    /// The commit that the store is busy with, and [`Self::position`] when it was made.
-    writing: Option<(Commit, u64)>,
-    waiting: Vec<Arc<Entry>>,
+    /// The commit that the store is busy with.
+    writing: Option<Commit>,
+    waiting: Waiting,
     position: u64,
-    stored_position: u64,
+    /// The moment of the last entry, and the time then.
+    clock: (u64, Duration),
     /// The size of all entries since the last checkpoint.
     size: usize,
     wants_checkpoint: bool,
@@ -66,22 +42,28 @@ pub struct Journal {
     failing: bool,
 }
 
+#[derive(Default)]
+struct Waiting {
+    entries: Vec<Arc<Entry>>,
+    deeds: Vec<Deed>,
+    size: usize,
+}
+
 fn size_of(entry: &Entry) -> usize {
     1 + entry.records.iter().map(|record| record.size()).sum::<usize>()
 }
 
 impl Journal {
     pub fn new(stored: Stored, step: u64) -> Self {
-        let position = stored.position + stored.entries.len() as u64;
         Self {
             size: stored.entries.iter().map(|entry| size_of(entry)).sum(),
             last_checkpoint: (Duration::ZERO, stored.checkpoint.steps()),
             last_commit: (Duration::ZERO, step),
+            position: stored.end_position(),
+            clock: (stored.end(), Duration::ZERO),
             stored,
             writing: None,
-            waiting: Vec::new(),
-            position,
-            stored_position: position,
+            waiting: Waiting::default(),
             wants_checkpoint: false,
             failing: false,
         }
@@ -92,9 +74,13 @@ impl Journal {
         self.position
     }
 
-    /// How many of them are stored.
-    pub fn stored_position(&self) -> u64 {
-        self.stored_position
+    /// The moment of the last of them.
+    pub fn moment(&self) -> u64 {
+        self.clock.0
+    }
+
+    pub fn stored(&self) -> &Stored {
+        &self.stored
     }
 
     /// Whether the last commit failed. The room takes no edits until one succeeds.
@@ -102,71 +88,82 @@ impl Journal {
         self.failing
     }
 
+    pub fn is_swamped(&self) -> bool {
+        self.waiting.size > MOST_WAITING
+    }
+
     /// Whether nothing is left to hand to the store.
     pub fn is_drained(&self, state: &State) -> bool {
-        !self.wants_checkpoint && self.waiting.is_empty() && self.last_commit.1 == state.simulation().steps()
+        !self.wants_checkpoint && self.waiting.entries.is_empty() && self.last_commit.1 == state.simulation().steps()
     }
 
-    pub fn append(&mut self, entry: Entry, state: &State) {
+    /// Gives `entry` its moment, which is later than any before, and queues it.
+    pub fn append(&mut self, mut entry: Entry, state: &State, now: Duration) {
+        // Loading and unloading must not push a room's real past off the timeline.
+        let unseen = matches!(entry.records[..], [Record::FreshId(_)]) && !state.is_running();
+        let lull = if unseen { Duration::ZERO } else { now.saturating_sub(self.clock.1).min(LONGEST_LULL) };
+        entry.at = self.clock.0 + (lull.as_micros() as u64).max(1);
+        self.clock = (entry.at, now);
         self.position += 1;
         self.size += size_of(&entry);
-        self.waiting.push(Arc::new(entry));
-        if self.wants_checkpoint || self.size > state.scene().size() + SLACK {
-            self.want_checkpoint();
-        }
+        self.waiting.size += size_of(&entry);
+        self.waiting.entries.push(Arc::new(entry));
+        self.wants_checkpoint |= self.size > state.scene().size() + SLACK;
     }
 
-    /// Makes the next commit a checkpoint. It covers all that waits, which therefore cannot pile up behind a slow store.
+    /// Queues `deed` to be stored with the next entries.
+    pub fn add_deed(&mut self, deed: Deed) {
+        self.waiting.deeds.push(deed);
+    }
+
+    /// Makes the next commit end in a checkpoint.
     pub fn want_checkpoint(&mut self) {
         self.wants_checkpoint = true;
-        self.waiting.clear();
     }
 
     /// Spares the next load from taking solver steps again.
     pub fn want_checkpoint_if_moved(&mut self, state: &State) {
-        if state.simulation().steps() != self.last_checkpoint.1 {
-            self.want_checkpoint();
-        }
+        self.wants_checkpoint |= state.simulation().steps() != self.last_checkpoint.1;
     }
 
     /// What to store now, if anything. It is `urgent` when someone waits for an answer.
     pub fn next_commit(&mut self, state: &State, now: Duration, urgent: bool) -> Option<Commit> {
-        let step = state.simulation().steps();
-        let pause = if self.failing {
-            RETRY
-        } else if urgent {
-            Duration::ZERO
-        } else {
-            UNHURRIED
+        let pause = match (self.failing, urgent) {
+            (true, _) => RETRY,
+            (_, true) => Duration::ZERO,
+            _ => UNHURRIED,
         };
         if self.writing.is_some() || self.is_drained(state) || now < self.last_commit.0 + pause {
             return None;
         }
+        let step = state.simulation().steps();
+        if self.failing {
+            // What led here from the stored state is lost, so only a checkpoint can follow that.
+            self.forget_unstored();
+        } else if self.waiting.entries.last().is_none_or(|entry| entry.step != step) {
+            self.append(Entry::new(step, None, Vec::new()), state, now);
+        }
         let (then, step_then) = self.last_checkpoint;
         let long_run = step >= step_then + STEPS_PER_CHECKPOINT && now >= then + LEAST_CHECKPOINT_GAP;
-        let commit = if std::mem::take(&mut self.wants_checkpoint) || long_run {
+        let checkpoint = (take(&mut self.wants_checkpoint) || long_run).then(|| {
             (self.size, self.last_checkpoint) = (0, (now, step));
-            self.waiting.clear();
-            Commit::Checkpoint { position: self.position, checkpoint: Arc::new(state.checkpoint()) }
-        } else {
-            if self.waiting.last().is_none_or(|entry| entry.step != step) {
-                self.waiting.push(Arc::new(Entry::new(step, None, Vec::new())));
-                (self.position, self.size) = (self.position + 1, self.size + 1);
-            }
-            Commit::Append {
-                position: self.position - self.waiting.len() as u64,
-                entries: std::mem::take(&mut self.waiting),
-            }
-        };
+            Arc::new(state.checkpoint(self.moment()))
+        });
+        let Waiting { entries, deeds, .. } = take(&mut self.waiting);
+        let commit = Commit { position: self.stored.end_position(), entries, deeds: Vec::new(), checkpoint };
         self.last_commit = (now, step);
-        self.writing = Some((commit.clone(), self.position));
-        Some(commit)
+        self.writing = Some(commit.clone());
+        Some(Commit { deeds, ..commit })
+    }
+
+    fn forget_unstored(&mut self) {
+        (self.waiting, self.position) = (Waiting::default(), self.stored.end_position());
     }
 
     pub fn committed(&mut self) {
-        if let Some((commit, position)) = self.writing.take() {
+        if let Some(commit) = self.writing.take() {
             self.stored.commit(commit);
-            (self.stored_position, self.failing) = (position, false);
+            self.failing = false;
         }
     }
 
@@ -176,6 +173,7 @@ impl Journal {
     pub fn failed(&mut self, now: Duration) -> Option<State> {
         self.writing = None;
         self.last_commit.0 = now;
+        self.forget_unstored();
         self.want_checkpoint();
         let first = !std::mem::replace(&mut self.failing, true);
         first.then(|| self.stored.rebuild().expect("what this room stored fits together"))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use springroom_protocol::{Code, Command, MemberId, Outcome, Refusal};
+use springroom_protocol::{Code, MemberId, Outcome, Refusal};
 
 const MOST_RECEIPTS: usize = 4096;
 /// Ids in all the receipts' outcomes together. One insert can answer with half a million.
@@ -40,7 +40,7 @@ impl Receipt {
         self.answer.iter().flatten().map(ids_in).sum()
     }
 
-    pub fn digest_of(command: &Command) -> String {
+    pub fn digest_of(command: &impl Serialize) -> String {
         digest(serde_json::to_vec(command).expect("a command is plain JSON"))
     }
 }

@@ -5,23 +5,28 @@
 
 mod audience;
 mod commands;
+mod failure;
 mod frames;
 mod hand;
 mod instruments;
 mod io;
 mod journal;
 mod ledger;
+mod locks;
 mod origin;
 mod pace;
 mod pointers;
 mod record;
 mod room;
 mod state;
+mod stored;
 mod undo;
 
+pub use failure::Failure;
 pub use io::*;
-pub use journal::{Commit, Stored};
 pub use ledger::digest;
 pub use record::Entry;
 pub use room::Room;
 pub use state::{Checkpoint, RebuildError};
+pub use stored::{Commit, Moment, Stored};
+pub use undo::Deed;

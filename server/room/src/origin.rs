@@ -33,6 +33,12 @@ impl Origin {
         }
     }
 
+    /// The ids that it refers to, which may no longer be in the scene.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        let lost = self.lost_masses.iter().map(|mass| mass.id).chain(self.lost_springs.iter().map(|link| link.id));
+        lost.chain(self.born.iter().copied()).chain([self.last_id])
+    }
+
     /// Takes note of a change that is about to happen by itself.
     pub fn note(&mut self, change: &Change, state: &State) {
         let scene = state.scene();

@@ -67,6 +67,8 @@ impl Record {
 /// Records that were applied together. An entry with none only marks how far the room has run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
+    /// Its moment on the timeline, in microseconds.
+    pub at: u64,
     /// The solver steps taken before it.
     pub step: u64,
     /// The version of the engine that took them.
@@ -77,6 +79,6 @@ pub struct Entry {
 
 impl Entry {
     pub(crate) fn new(step: u64, author: Option<MemberId>, records: Vec<Record>) -> Self {
-        Self { step, engine: ENGINE_VERSION, author, records }
+        Self { at: 0, step, engine: ENGINE_VERSION, author, records }
     }
 }

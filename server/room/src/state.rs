@@ -12,10 +12,12 @@ use crate::hand::Hand;
 use crate::ledger::Ledger;
 use crate::origin::Origin;
 use crate::record::{Entry, Motion, Record, Run, motion_of};
+use crate::stored::Moment;
 
 /// A room at one moment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
+    at: u64,
     scene: Scene,
     steps: u64,
     time: f64,
@@ -30,11 +32,15 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// A new, paused room.
-    pub fn new(scene: Scene) -> Self {
-        let (steps, time, run, start, origin, saved_state, hands, hovered, ledger) = Default::default();
-        let fresh_id = Id(scene.last_id().0 + 1);
-        Self { scene, steps, time, run, start, origin, saved_state, hands, hovered, fresh_id, ledger }
+    pub(crate) fn new(Moment { scene, time, start, origin }: Moment) -> Self {
+        let (at, steps, run, saved_state, hands, hovered, ledger) = Default::default();
+        let fresh_id = Id(origin.iter().flat_map(|origin| origin.ids()).fold(scene.last_id(), Id::max).0 + 1);
+        Self { at, scene, steps, time, run, start, origin, saved_state, hands, hovered, fresh_id, ledger }
+    }
+
+    /// Its moment on the timeline.
+    pub fn at(&self) -> u64 {
+        self.at
     }
 
     /// The solver steps taken before it.
@@ -117,8 +123,14 @@ impl State {
         Ok(())
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
+    pub fn moment(&self) -> Moment {
+        let (scene, time) = (self.scene().clone(), self.simulation.time());
+        Moment { scene, time, start: self.start.clone(), origin: self.origin.clone() }
+    }
+
+    pub fn checkpoint(&self, at: u64) -> Checkpoint {
         Checkpoint {
+            at,
             scene: self.scene().clone(),
             steps: self.simulation.steps(),
             time: self.simulation.time(),

@@ -13,7 +13,7 @@ use tracing_subscriber::EnvFilter;
 
 use super::limits::ServerLimits;
 use super::{Outcome, print};
-use crate::store::Sqlite;
+use crate::store::{Retention, Store};
 use crate::{Config, Gallery, Origin, Server, scene_file};
 
 /// A day, which keeps the sums of times far from overflowing.
@@ -43,6 +43,24 @@ pub struct Serve {
     #[arg(long, env = "SPRINGROOM_PING_EVERY", value_name = "SECONDS",
           default_value_t = Config::DEFAULT.ping_every.as_secs(), value_parser = value_parser!(u64).range(1..=LONGEST_WAIT))]
     ping_every: u64,
+    /// How far back each room's timeline reaches
+    #[arg(long, env = "SPRINGROOM_HISTORY", value_name = "SECONDS", default_value_t = Config::DEFAULT.history.span.as_secs())]
+    history: u64,
+    /// The most that one room's timeline may take up in the store
+    #[arg(long, env = "SPRINGROOM_HISTORY_BYTES", value_name = "N", default_value_t = Config::DEFAULT.history.bytes)]
+    history_bytes: u64,
+    /// Named versions in a room, beyond which only a host can add more
+    #[arg(long, env = "SPRINGROOM_MAX_VERSIONS", value_name = "N", default_value_t = Config::DEFAULT.most_versions)]
+    max_versions: usize,
+    /// Pupils in a class
+    #[arg(long, env = "SPRINGROOM_MAX_PUPILS", value_name = "N", default_value_t = Config::DEFAULT.most_pupils)]
+    max_pupils: usize,
+    /// Wrong class codes a minute from one address
+    #[arg(long, env = "SPRINGROOM_MAX_WRONG_CODES", value_name = "N", default_value_t = Config::DEFAULT.wrong_codes)]
+    max_wrong_codes: u32,
+    /// New rooms and classes a minute from one address
+    #[arg(long, env = "SPRINGROOM_MAX_NEW_ROOMS", value_name = "N", default_value_t = Config::DEFAULT.new_rooms)]
+    max_new_rooms: u32,
     /// What to log to standard error: error, warn, info or debug
     #[arg(long, env = "SPRINGROOM_LOG", value_name = "LEVEL", default_value = "info")]
     log: tracing::Level,
@@ -72,7 +90,8 @@ impl Serve {
     }
 
     async fn serve(self) -> Outcome {
-        let limits = Limits::from(&self.limits);
+        let config = self.config();
+        let limits = config.limits;
         let scene =
             self.file.as_deref().map(|file| scene_file::read(file, &limits)).transpose()?.map(|file| file.scene);
         let gallery = self.gallery(&limits)?;
@@ -85,14 +104,8 @@ impl Serve {
             .data
             .or_else(users_folder)
             .ok_or("this user has no home folder; say where to keep rooms with --data DIR")?;
-        let store = Arc::new(Sqlite::open(&data).await?);
-        let (unload_after, ping_every) = (Duration::from_secs(self.unload_after), Duration::from_secs(self.ping_every));
-        let server = Server::new(
-            listener,
-            store,
-            gallery,
-            Config { limits, public_url: self.public_url, unload_after, ping_every },
-        )?;
+        let store = Arc::new(Store::open(&data).await?);
+        let server = Server::new(listener, store, gallery, config)?;
 
         // Before the address is printed, since whoever reads that may signal at once.
         let stop = stop_signal()?;
@@ -110,7 +123,22 @@ impl Serve {
             Some(origin) => eprintln!("Other devices can use {origin}. Ctrl-C stops the server."),
             None => eprintln!("To let other devices in, add --listen 0.0.0.0:8080. Ctrl-C stops the server."),
         }
-        Ok(server.serve(stop).await?)
+        server.serve(stop).await;
+        Ok(())
+    }
+
+    fn config(&self) -> Config {
+        Config {
+            limits: Limits::from(&self.limits),
+            public_url: self.public_url.clone(),
+            unload_after: Duration::from_secs(self.unload_after),
+            ping_every: Duration::from_secs(self.ping_every),
+            history: Retention { span: Duration::from_secs(self.history), bytes: self.history_bytes },
+            most_versions: self.max_versions,
+            most_pupils: self.max_pupils,
+            wrong_codes: self.max_wrong_codes,
+            new_rooms: self.max_new_rooms,
+        }
     }
 
     fn gallery(&self, limits: &Limits) -> Result<Gallery, String> {

@@ -1,66 +1,131 @@
-//! Checks a request's key, before its body is read.
+//! Checks who a request is from, before its body is read.
 
+use std::collections::HashMap;
+use std::net::{IpAddr, SocketAddr};
+use std::ops::Deref;
 use std::sync::Arc;
 
-use axum::extract::FromRequestParts;
+use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
-use springroom_protocol::http::Keys;
-use springroom_protocol::{Code, Command, Outcome, Refusal, Role};
-use springroom_room::Request;
+use springroom_protocol::{Code, Outcome, Refusal, Role};
+use springroom_room::{Request, Task};
 
 use super::App;
 use super::problem::{Path, Problem};
-
-/// A request with one of its room's keys.
-pub struct Access {
-    pub room: String,
-    pub role: Role,
-    pub keys: Keys,
-}
-
-/// A request with a key that may edit.
-pub struct Editor {
-    access: Access,
-    token: Option<String>,
-    idempotency_key: Option<String>,
-}
+use crate::admission::Admission;
+use crate::classes::{Enrolment, Person};
 
 pub fn header(headers: &HeaderMap, name: &str) -> Option<String> {
     headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
 }
 
-impl FromRequestParts<Arc<App>> for Access {
+pub fn bearer(headers: &HeaderMap) -> Result<String, Refusal> {
+    let authorization = header(headers, AUTHORIZATION.as_str()).unwrap_or_default();
+    let bearer = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("Bearer"));
+    let (_, key) = bearer.ok_or_else(|| Code::BadKey.because("send a key as `Authorization: Bearer KEY`"))?;
+    Ok(key.trim().into())
+}
+
+/// The `{id}` in the route.
+async fn id(parts: &mut Parts) -> Result<String, Problem> {
+    let Path(mut parameters) = Path::<HashMap<String, String>>::from_request_parts(parts, &()).await?;
+    Ok(parameters.remove("id").unwrap_or_default())
+}
+
+/// The address that a request comes from.
+pub struct Peer(pub IpAddr);
+
+impl FromRequestParts<Arc<App>> for Peer {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
-        let Path(room) = Path::<String>::from_request_parts(parts, app).await?;
-        let authorization = header(&parts.headers, AUTHORIZATION.as_str()).unwrap_or_default();
-        let bearer = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("Bearer"));
-        let (_, key) =
-            bearer.ok_or_else(|| Code::BadKey.because("send one of the room's keys as `Authorization: Bearer KEY`"))?;
-        let (role, keys) = app.rooms.admit(&room, key.trim()).await?;
-        Ok(Self { room, role, keys })
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Problem> {
+        let ConnectInfo(peer) = parts.extensions.get::<ConnectInfo<SocketAddr>>().expect("the server notes each peer");
+        Ok(Self(peer.ip()))
     }
 }
 
-impl FromRequestParts<Arc<App>> for Editor {
+/// A request that may make a room or a class, and its address.
+pub struct Founder(pub IpAddr);
+
+impl FromRequestParts<Arc<App>> for Founder {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
-        let access = Access::from_request_parts(parts, app).await?;
-        access.role.may_edit()?;
+        let Peer(address) = Peer::from_request_parts(parts, app).await?;
+        app.new_rooms.check(address)?;
+        Ok(Self(address))
+    }
+}
+
+/// A request with a key that gives at least the role numbered `LEAST` in its room.
+pub struct Access<const LEAST: u8> {
+    admission: Admission,
+    token: String,
+    idempotency_key: Option<String>,
+}
+
+pub type Viewer = Access<{ Role::View as u8 }>;
+pub type Player = Access<{ Role::Play as u8 }>;
+pub type Editor = Access<{ Role::Edit as u8 }>;
+pub type Host = Access<{ Role::Host as u8 }>;
+
+impl<const LEAST: u8> FromRequestParts<Arc<App>> for Access<LEAST> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        let (room, key) = (id(parts).await?, bearer(&parts.headers)?);
+        let admission = app.admit(&room, &key).await?;
+        admission.role.require([Role::View, Role::Play, Role::Edit, Role::Host][usize::from(LEAST)])?;
         let [token, idempotency_key] =
             ["springroom-member", "idempotency-key"].map(|name| header(&parts.headers, name));
-        Ok(Self { access, token, idempotency_key })
+        Ok(Self { admission, token: token.unwrap_or(key), idempotency_key })
     }
 }
 
-impl Editor {
-    /// Has the room apply `command`, and waits until it is stored.
-    pub async fn command(self, app: &App, command: Command) -> Result<Outcome, Refusal> {
-        let Self { access, token, idempotency_key } = self;
-        app.rooms.handle(&access.room).request(Request { role: access.role, token, idempotency_key, command }).await
+impl<const LEAST: u8> Deref for Access<LEAST> {
+    type Target = Admission;
+
+    fn deref(&self) -> &Admission {
+        &self.admission
+    }
+}
+
+impl<const LEAST: u8> Access<LEAST> {
+    /// Has the room carry out `task`, and waits until that is stored.
+    pub async fn order(self, app: &App, task: Task) -> Result<Outcome, Refusal> {
+        let Self { admission: Admission { room, role, enrolment }, token, idempotency_key } = self;
+        let name = match enrolment {
+            Some(enrolment) => enrolment.standing(&room.id)?.name.unwrap_or_else(|| "Teacher".into()),
+            None => format!("Someone with the {} key", if role == Role::Host { "host" } else { "edit" }),
+        };
+        app.rooms.request(&room.id, Request { role, token, name, idempotency_key, task }).await
+    }
+}
+
+/// A request with the key of a class, or of one of its pupils.
+pub struct InClass(pub Enrolment);
+
+impl FromRequestParts<Arc<App>> for InClass {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        Ok(Self(app.classes.enrol(&id(parts).await?, &bearer(&parts.headers)?).await?))
+    }
+}
+
+/// A request with the key of a class.
+pub struct Teacher(pub Enrolment);
+
+impl FromRequestParts<Arc<App>> for Teacher {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        let InClass(enrolment) = InClass::from_request_parts(parts, app).await?;
+        if enrolment.person != Person::Teacher {
+            return Err(Code::Forbidden.because("only the teacher can do that").into());
+        }
+        Ok(Self(enrolment))
     }
 }

@@ -18,6 +18,14 @@ pub async fn room(headers: HeaderMap) -> Result<Response, Problem> {
     file("room.html", &headers)
 }
 
+pub async fn class(headers: HeaderMap) -> Result<Response, Problem> {
+    file("class.html", &headers)
+}
+
+pub async fn join(headers: HeaderMap) -> Result<Response, Problem> {
+    file("join.html", &headers)
+}
+
 pub async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {
     file(&path, &headers)
 }

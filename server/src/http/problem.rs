@@ -3,11 +3,12 @@
 use axum::Json;
 use axum::extract::FromRequestParts;
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use springroom_protocol::{Code, Refusal, excerpt, http, xsp};
+
+use crate::store::StoreError;
 
 pub struct Problem(StatusCode, Refusal);
 
@@ -16,11 +17,14 @@ impl From<Refusal> for Problem {
         let status = match refusal.code {
             Code::BadRequest | Code::BadProtocol => StatusCode::BAD_REQUEST,
             Code::BadKey => StatusCode::UNAUTHORIZED,
-            Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::Forbidden | Code::Locked => StatusCode::FORBIDDEN,
             Code::NotFound => StatusCode::NOT_FOUND,
-            Code::Held | Code::Conflict | Code::NothingToDo | Code::Replaced => StatusCode::CONFLICT,
+            Code::Held | Code::Conflict | Code::NothingToDo | Code::Replaced | Code::Moved => StatusCode::CONFLICT,
+            Code::Outdated => StatusCode::PRECONDITION_FAILED,
             Code::Limit => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::BadValue | Code::BadFile | Code::NoSuchObject | Code::Stale => StatusCode::UNPROCESSABLE_ENTITY,
+            Code::BadValue | Code::BadFile | Code::NoSuchObject | Code::Stale | Code::OverBudget => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
             Code::TooFast => StatusCode::TOO_MANY_REQUESTS,
             Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
@@ -35,6 +39,12 @@ impl From<xsp::Error> for Problem {
     }
 }
 
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Self {
+        Refusal::from(error).into()
+    }
+}
+
 macro_rules! bad_requests {
     ($($rejection:ty),*) => {$(
         impl From<$rejection> for Problem {
@@ -44,7 +54,7 @@ macro_rules! bad_requests {
         }
     )*};
 }
-bad_requests!(PathRejection, QueryRejection, WebSocketUpgradeRejection);
+bad_requests!(PathRejection, QueryRejection);
 
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(Problem))]

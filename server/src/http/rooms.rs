@@ -1,91 +1,89 @@
-//! Making rooms, and reading and changing their scenes.
+//! Making, describing and deleting rooms, and giving them commands.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::{ConnectInfo, State};
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
+use axum::extract::State;
+use axum::http::header::LOCATION;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::IntoResponse;
-use serde::Deserialize;
+use axum::response::{IntoResponse, Response};
 use serde_json::value::RawValue;
-use springroom_protocol::http::{NewRoom, Results};
-use springroom_protocol::{Batch, Code, Command, Insert, Limits, Outcome, Refusal, Replace, Scene, xsp};
-use springroom_room::digest;
+use springroom_protocol::http::{Keys, NewRoom, Results, RoomDetails, Rotation};
+use springroom_protocol::xsp::Warning;
+use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role};
+use springroom_room::{Room, Task, digest};
 
 use super::App;
-use super::access::{Access, Editor, header};
-use super::body::Body;
-use super::problem::{Problem, Query, unreadable};
+use super::access::{Founder, Host, Player, Viewer, header};
+use super::body::{Body, Form, Upload};
+use super::problem::{Problem, unreadable};
 use super::sharing::caller_origin;
 use crate::off_thread;
-use crate::store::RoomKeys;
-
-#[derive(Deserialize)]
-pub struct Source {
-    demo: Option<String>,
-}
+use crate::store::RoomRecord;
 
 pub async fn create(
     State(app): State<Arc<App>>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    Query(Source { demo }): Query<Source>,
+    Founder(address): Founder,
     headers: HeaderMap,
-    Body(body): Body,
-) -> Result<impl IntoResponse, Problem> {
-    let (idempotency_key, limits) = (header(&headers, "idempotency-key"), app.config.limits);
-    let template = demo.as_deref().map(|name| app.gallery.scene(name)).transpose()?;
-    let (scene, warnings, request) = off_thread(move || {
-        // The answer holds the room's keys, so only the same request from the same address gets it again.
-        let request = idempotency_key.map(|key| digest(format!("{:?}", (peer.ip(), key, demo, digest(&body)))));
-        match (template, body.is_empty()) {
-            (Some(_), false) => Err(Code::BadRequest.because("give a scene in the body or ?demo=NAME, not both")),
-            (Some(demo), true) => {
-                limits.check_size(demo.masses().len(), demo.springs().len())?;
-                Ok((Scene::clone(&demo), Vec::new(), request))
-            }
-            (None, true) => Ok((Scene::default(), Vec::new(), request)),
-            (None, false) => Ok(xsp::read(&body, &limits).map(|file| (file.scene, file.warnings, request))?),
-        }
-    })
-    .await?;
-    let RoomKeys { id, keys } = app.rooms.create(scene, request).await?;
-    let url = caller_origin(&app, &headers).room_link(&id, &keys.host);
-    Ok((StatusCode::CREATED, [(LOCATION, format!("/r/{id}"))], Json(NewRoom { id, url, keys, warnings })))
+    upload: Upload,
+) -> Result<Response, Problem> {
+    // The answer holds the room's keys, so only the same request from the same address gets it again.
+    let request = header(&headers, "idempotency-key").map(|key| digest(format!("{:?}", (address, key, upload.digest))));
+    let room = app.rooms.create(upload.scene.unwrap_or_default().into(), request).await?;
+    Ok(created(&app, &headers, room, upload.warnings))
 }
 
-pub async fn download(State(app): State<Arc<App>>, access: Access) -> Result<impl IntoResponse, Problem> {
-    let scene = app.rooms.handle(&access.room).scene().await?;
-    let disposition = format!("attachment; filename=\"{}.xsp\"", file_stem(&scene.settings().title));
-    let headers = [(CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()), (CONTENT_DISPOSITION, disposition)];
-    Ok((headers, off_thread(move || xsp::write(&scene)).await))
+pub fn created(
+    app: &App,
+    headers: &HeaderMap,
+    RoomRecord { id, keys, .. }: RoomRecord,
+    warnings: Vec<Warning>,
+) -> Response {
+    let url = caller_origin(app, headers).room_link(&id, &keys.host);
+    (StatusCode::CREATED, [(LOCATION, format!("/r/{id}"))], Json(NewRoom { id, url, keys, warnings })).into_response()
 }
 
-/// A title as a name that is safe in a header and on any disk.
-fn file_stem(title: &str) -> String {
-    let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "scene".into() } else { words.join("-").to_ascii_lowercase() }
+pub async fn details(State(app): State<Arc<App>>, viewer: Viewer) -> Result<Json<RoomDetails>, Problem> {
+    let (RoomRecord { id, keys, class, created }, role) = (viewer.room.clone(), viewer.role);
+    let describe = move |room: &Room| RoomDetails {
+        id,
+        title: room.scene().settings().title.clone(),
+        created,
+        role,
+        keys: (role == Role::Host).then_some(keys),
+        class,
+        masses: room.scene().masses().len(),
+        springs: room.scene().springs().len(),
+        time: room.time(),
+        status: room.status(role),
+        members: room.members(),
+    };
+    Ok(Json(app.rooms.handle(&viewer.room.id).inspect(describe).await?))
 }
 
-pub async fn replace(State(app): State<Arc<App>>, editor: Editor, body: Body) -> Result<Json<Outcome>, Problem> {
-    let xsp = text_of(body, app.config.limits).await?;
-    Ok(Json(editor.command(&app, Command::Replace(Replace { xsp })).await?))
+pub async fn delete(State(app): State<Arc<App>>, host: Host) -> Result<StatusCode, Problem> {
+    if host.room.class.is_some() {
+        return Err(Code::Forbidden.because("this room belongs to a class, and is deleted with it").into());
+    }
+    app.rooms.delete(&host.room.id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-pub async fn insert(State(app): State<Arc<App>>, editor: Editor, body: Body) -> Result<Json<Outcome>, Problem> {
-    let xsp = text_of(body, app.config.limits).await?;
-    Ok(Json(editor.command(&app, Command::Insert(Insert { xsp, at: None })).await?))
+pub async fn rotate(
+    State(app): State<Arc<App>>,
+    host: Host,
+    Form(Rotation { roles }): Form<Rotation>,
+) -> Result<Json<Keys>, Problem> {
+    if roles.is_empty() || roles.contains(&Role::Play) {
+        return Err(Code::BadValue.because("`roles` must list one or more of `host`, `edit` and `view`").into());
+    }
+    Ok(Json(app.rooms.rotate(&host.room.id, &roles).await?))
 }
 
-async fn text_of(Body(body): Body, limits: Limits) -> Result<String, xsp::Error> {
-    off_thread(move || xsp::decode(&body, &limits)).await
-}
-
-pub async fn commands(State(app): State<Arc<App>>, editor: Editor, Body(body): Body) -> Result<Json<Results>, Problem> {
+pub async fn commands(State(app): State<Arc<App>>, player: Player, Body(body): Body) -> Result<Json<Results>, Problem> {
     let limits = app.config.limits;
     let commands = off_thread(move || read_commands(&body, &limits)).await?;
-    let outcome = editor.command(&app, Command::Batch(Batch { commands })).await?;
+    let outcome = player.order(&app, Task::Command(Command::Batch(Batch { commands }))).await?;
     Ok(Json(Results { results: outcome.results.unwrap_or_default() }))
 }
 

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::State;
+use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
+use axum::http::request::Parts;
 use qrcode::{Color, EcLevel, QrCode};
 use serde::Deserialize;
 use springroom_protocol::http::{ShareLink, Sharing};
 use springroom_protocol::{Code, Role};
 
 use super::App;
-use super::access::{Access, header};
+use super::access::{Viewer, header};
 use super::problem::{Problem, Query};
 use crate::Origin;
 
@@ -22,34 +23,47 @@ pub fn caller_origin(app: &App, headers: &HeaderMap) -> Origin {
 }
 
 #[derive(Deserialize)]
-pub struct Caller {
+struct Caller {
     /// A page knows its own address even behind a proxy that the server has not been told of.
     origin: Option<String>,
 }
 
-pub async fn share(
-    State(app): State<Arc<App>>,
-    access: Access,
-    Query(caller): Query<Caller>,
-    headers: HeaderMap,
-) -> Result<Json<Sharing>, Problem> {
-    let mut origin = match caller.origin.filter(|_| app.config.public_url.is_none()) {
-        Some(text) => text.parse().map_err(|error| Code::BadRequest.because(format!("origin: {error}")))?,
-        None => caller_origin(&app, &headers),
-    };
-    if origin.is_local() {
-        origin = Origin::on_the_network(app.address).unwrap_or(origin);
+/// The address to put in links for other devices. It is a local one only if they cannot reach the server.
+pub struct Outward(pub Origin);
+
+impl FromRequestParts<Arc<App>> for Outward {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
+        let Query(Caller { origin }) = Query::from_request_parts(parts, app).await?;
+        let origin = match origin.filter(|_| app.config.public_url.is_none()) {
+            Some(text) => text.parse().map_err(|error| Code::BadRequest.because(format!("origin: {error}")))?,
+            None => caller_origin(app, &parts.headers),
+        };
+        Ok(Self(origin.is_local().then(|| Origin::on_the_network(app.address)).flatten().unwrap_or(origin)))
+    }
+}
+
+pub async fn share(access: Viewer, Outward(origin): Outward) -> Result<Json<Sharing>, Problem> {
+    if access.is_pupil() {
+        return Err(Code::Forbidden.because("in a class, others join with the class's code").into());
     }
     let link = |(role, key)| {
-        let url = origin.room_link(&access.room, key);
+        let url = origin.room_link(&access.room.id, key);
         ShareLink { role, qr: qr_rows(&url), url }
     };
-    let links =
-        access.keys.by_role().into_iter().filter(|&(role, _)| role <= access.role.min(Role::Edit)).map(link).collect();
+    let links = access
+        .room
+        .keys
+        .by_role()
+        .into_iter()
+        .filter(|&(role, _)| role <= access.role.min(Role::Edit))
+        .map(link)
+        .collect();
     Ok(Json(Sharing { reachable: !origin.is_local(), links }))
 }
 
-fn qr_rows(url: &str) -> Vec<String> {
+pub fn qr_rows(url: &str) -> Vec<String> {
     let code = QrCode::with_error_correction_level(url, EcLevel::M).expect("an origin is short enough for a QR code");
     let digit = |&module: &Color| if module == Color::Dark { '1' } else { '0' };
     code.to_colors().chunks(code.width()).map(|row| row.iter().map(digit).collect()).collect()

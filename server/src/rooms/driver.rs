@@ -6,14 +6,15 @@ use std::sync::Arc;
 use springroom_protocol::{Code, Refusal};
 use springroom_room::{Commit, Input, Room};
 use tokio::sync::mpsc;
-use tokio::task::JoinSet;
+use tokio::task::{JoinError, JoinSet};
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
-use super::Rooms;
+use super::codec::{self, LoadError};
 use super::share::{Share, TICK};
 use super::stage::{Letter, Stage};
+use super::{Rooms, no_such_room};
 use crate::off_thread;
-use crate::store::{StoreError, codec};
+use crate::store::{StoreError, Written};
 
 /// The most letters in one turn, so that a flood cannot keep a tick waiting.
 const BATCH: usize = 256;
@@ -23,15 +24,16 @@ pub struct Driver {
     id: String,
     letters: mpsc::Receiver<Letter>,
     /// The commit in progress, if any.
-    writing: JoinSet<Result<(), StoreError>>,
+    writing: JoinSet<Result<Written, StoreError>>,
+    epoch: i64,
 }
 
-/// The room's own code panicked. What it had stored is whole, so it is loaded again from that.
-struct Crashed;
+/// The room cannot go on as it is in memory, and its members have been sent away. What it had stored is whole.
+struct Halted;
 
 impl Driver {
     pub fn new(rooms: Arc<Rooms>, id: String, letters: mpsc::Receiver<Letter>) -> Self {
-        Self { rooms, id, letters, writing: JoinSet::new() }
+        Self { rooms, id, letters, writing: JoinSet::new(), epoch: 0 }
     }
 
     /// The room stays in the register until its last commit has ended, so that it never has two owners. A letter that
@@ -41,9 +43,7 @@ impl Driver {
             match self.load().await {
                 Ok(mut stage) => {
                     stage.open(first);
-                    if let Err(Crashed) = self.serve(stage).await {
-                        tracing::error!(room = self.id, "the room crashed, and will be loaded again");
-                    }
+                    _ = self.serve(stage).await;
                     self.writing.join_next().await;
                 }
                 Err(refusal) => {
@@ -59,7 +59,7 @@ impl Driver {
         while !self.rooms.retire(&self.id, &self.letters) {
             tokio::select! {
                 Some(letter) = self.letters.recv() => {
-                    if !matches!(letter, Letter::Message(..) | Letter::Leave(_)) {
+                    if !matches!(letter, Letter::Message(..) | Letter::Standing(..) | Letter::Leave(_)) {
                         return Some(letter);
                     }
                 }
@@ -74,21 +74,20 @@ impl Driver {
         if self.rooms.stop.is_cancelled() {
             return Err(stopping());
         }
-        let (rows, limits) = (self.rooms.store.load(&self.id).await?, self.rooms.config.limits);
-        let rebuild = move || -> Result<Room, Box<dyn std::error::Error + Send + Sync>> {
-            let (checkpoint, journal) = rows.ok_or("its checkpoint is missing")?;
-            Ok(Room::load(codec::decode(&checkpoint, &journal)?, limits)?)
+        let (store, id, limits) = (&self.rooms.store, self.id.clone(), self.rooms.config.limits);
+        self.rooms.announce(&id, Some(self.rooms.find(&id).await?));
+        let (rows, deeds) = (store.rows(&id, i64::MAX).await?, store.deeds(&id).await?);
+        let rebuild = move || {
+            let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
+            Ok(Room::load(stored, codec::decode_deeds(&id, &deeds), limits)?)
         };
-        match tokio::task::spawn_blocking(rebuild).await.unwrap_or_else(|panic| Err(panic.into())) {
-            Ok(room) => Ok(Box::new(Stage::new(room, Share::new(self.rooms.processor.clone())))),
-            Err(error) => {
-                tracing::error!(room = self.id, %error, "cannot load the room");
-                Err(Code::Internal.because(format!("this room cannot be loaded, and is left as it is stored: {error}")))
-            }
-        }
+        let room = tokio::task::spawn_blocking(rebuild).await.unwrap_or(Err(LoadError::Fault));
+        let room = room.map_err(|error| error.refusal(&self.id))?;
+        tracing::debug!(room = self.id, "loaded");
+        Ok(Box::new(Stage::new(self.id.clone(), room, Share::new(self.rooms.processor.clone()))))
     }
 
-    async fn serve(&mut self, mut stage: Box<Stage>) -> Result<(), Crashed> {
+    async fn serve(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
         let mut ticks = interval(TICK);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let linger = self.rooms.config.unload_after;
@@ -110,7 +109,7 @@ impl Driver {
                         batch.drain(..).for_each(|letter| stage.open(letter));
                         wanted_at = Instant::now();
                     }
-                    Some(written) = self.writing.join_next() => stage.push(self.report(written, &mut failing)),
+                    Some(written) = self.writing.join_next() => self.report(&mut stage, written, &mut failing)?,
                     _ = idle_checks.tick() => {
                         // The register has one sender. While the store fails, the room is worth more in memory.
                         if self.letters.sender_strong_count() > 1 || failing {
@@ -127,43 +126,64 @@ impl Driver {
         }
     }
 
-    async fn turn(&mut self, mut stage: Box<Stage>) -> Result<(Box<Stage>, bool), Crashed> {
+    async fn turn(&mut self, mut stage: Box<Stage>) -> Result<(Box<Stage>, bool), Halted> {
         let light = stage.is_light();
         let turn = move || {
             let turned = catch_unwind(AssertUnwindSafe(|| stage.turn()));
             (stage, turned)
         };
         let (mut stage, turned) = if light { turn() } else { off_thread(turn).await };
-        let Ok((commit, ticking)) = turned else {
+        let Ok(outputs) = turned else {
+            tracing::error!(room = self.id, "the room crashed, and will be loaded again");
             stage.dismiss(&Code::Internal.because("the room met a fault and is starting again from what was stored"));
-            return Err(Crashed);
+            return Err(Halted);
         };
-        commit.into_iter().for_each(|commit| self.write(commit));
-        Ok((stage, ticking))
+        outputs.commit.into_iter().for_each(|commit| self.write(commit));
+        // Only a flood of failures fills the channel, and then a few more are not missed.
+        outputs.failures.into_iter().for_each(|failure| _ = self.rooms.failures.try_send((self.id.clone(), failure)));
+        Ok((stage, outputs.ticking))
     }
 
     fn write(&mut self, commit: Commit) {
-        let (store, id) = (self.rooms.store.clone(), self.id.clone());
-        self.writing.spawn(async move { codec::write(&*store, &id, commit).await });
+        let (rooms, id, epoch) = (self.rooms.clone(), self.id.clone(), self.epoch);
+        self.writing.spawn(async move {
+            // The mark that a running room makes each second is not worth a change of thread.
+            let write = if commit.is_slight() {
+                codec::encode(&commit)
+            } else {
+                off_thread(move || codec::encode(&commit)).await
+            };
+            rooms.store.commit(&id, epoch, &write, rooms.config.history).await
+        });
     }
 
-    /// Logs only the first of a run of failures.
-    fn report(&self, written: Result<Result<(), StoreError>, tokio::task::JoinError>, failing: &mut bool) -> Input {
-        let written = written.unwrap_or_else(|panic| Err(StoreError(panic.into())));
-        match (std::mem::replace(failing, written.is_err()), &written) {
-            (false, Err(error)) => tracing::error!(room = self.id, %error, "cannot save; edits are refused for now"),
-            (true, Ok(())) => tracing::info!(room = self.id, "saving again"),
+    /// Tells the room how its commit ended. Only the first of a run of failures is logged.
+    fn report(
+        &self,
+        stage: &mut Stage,
+        written: Result<Result<Written, StoreError>, JoinError>,
+        failing: &mut bool,
+    ) -> Result<(), Halted> {
+        let written = written.map_err(|panic| panic.to_string()).and_then(|it| it.map_err(|error| error.to_string()));
+        match (std::mem::replace(failing, written.is_err()), written) {
+            (_, Ok(Written::Disowned)) => {
+                stage.dismiss(&no_such_room());
+                return Err(Halted);
+            }
+            (false, Err(error)) => tracing::error!(room = self.id, error, "cannot save; edits are refused for now"),
+            (true, Ok(_)) => tracing::info!(room = self.id, "saving again"),
             _ => {}
         }
-        if *failing { Input::CommitFailed } else { Input::Committed }
+        stage.push(if *failing { Input::CommitFailed } else { Input::Committed });
+        Ok(())
     }
 
     /// Stores what is left, gives the last answers, and sends everyone away.
-    async fn close(&mut self, mut stage: Box<Stage>) -> Result<(), Crashed> {
+    async fn close(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
         stage.push(Input::Close);
         (stage, _) = self.turn(stage).await?;
         while let Some(written) = self.writing.join_next().await {
-            stage.push(self.report(written, &mut false));
+            self.report(&mut stage, written, &mut false)?;
             (stage, _) = self.turn(stage).await?;
         }
         stage.dismiss(&stopping());

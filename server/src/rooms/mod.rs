@@ -1,87 +1,116 @@
 //! The register of loaded rooms. Its lock is held only to look one up; a running room never takes it.
 
+mod codec;
 mod driver;
+mod handle;
 mod outbox;
+mod outgoing;
+mod past;
 mod share;
 mod stage;
 
 use std::collections::HashMap;
-use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use driver::Driver;
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
-pub use outbox::{Outgoing, Pickup, outbox};
+pub use handle::Handle;
+pub use outbox::{Outbox, Queue};
+pub use outgoing::Outgoing;
 use share::Processor;
 use springroom_protocol::http::Keys;
-use springroom_protocol::{Code, Outcome, Refusal, Role, Scene};
-use springroom_room::{Checkpoint, Request};
+use springroom_protocol::{Code, Glance, Outcome, Refusal, Role};
+use springroom_room::{Failure, Moment, Request, Room, Stored};
 pub use stage::Letter;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::store::{RoomKeys, Store, codec};
-use crate::{Config, off_thread, secret};
+use crate::store::{Blob, RoomRecord, Store};
+use crate::{Config, date, off_thread, secret, thumbnail};
 
 /// Letters that may wait for a room. Beyond that, their senders wait.
 const MAILBOX: usize = 1024;
+/// Moments of the past that are rebuilt at once.
+const REPLAYS: usize = 2;
 
 pub struct Rooms {
-    store: Arc<dyn Store>,
+    store: Arc<Store>,
     config: Config,
     loaded: Mutex<HashMap<String, Handle>>,
     processor: Arc<Processor>,
+    replays: Arc<Semaphore>,
+    /// Takes a room's id, and the load at which its structure failed.
+    failures: mpsc::Sender<(String, Failure)>,
     stop: CancellationToken,
-    /// The rooms' and the sockets' tasks.
+    /// All that a stopping server waits for.
     pub tasks: TaskTracker,
 }
 
-/// The way to a room. It stays loaded while anyone has one.
-#[derive(Clone)]
-pub struct Handle {
-    letters: mpsc::Sender<Letter>,
-    /// For the requests made with each of its keys.
-    rates: Arc<[CommandRate; 3]>,
+pub fn no_such_room() -> Refusal {
+    Code::NotFound.because("there is no such room on this server; check the link")
 }
 
-/// Counts one member's or one key's commands.
-pub struct CommandRate(DefaultDirectRateLimiter, u32);
-
-impl CommandRate {
-    pub fn new(per_second: u32) -> Self {
-        Self(
-            RateLimiter::direct(Quota::per_second(NonZero::new(per_second).unwrap_or(NonZero::<u32>::MIN))),
-            per_second,
-        )
-    }
-
-    pub fn check(&self) -> Result<(), Refusal> {
-        let too_fast =
-            |_| Code::TooFast.because(format!("at most {} commands a second are taken (--max-command-rate)", self.1));
-        self.0.check().map_err(too_fast)
-    }
+/// A new, paused room, as the store takes it.
+pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecord, Blob) {
+    (RoomRecord { id, keys: secret::keys(), class, created: date() }, Blob::encode(&Stored::new(moment).checkpoint))
 }
 
 impl Rooms {
-    pub fn new(store: Arc<dyn Store>, config: Config) -> Arc<Self> {
-        let (loaded, processor, stop, tasks) = Default::default();
-        Arc::new(Self { store, config, loaded, processor, stop, tasks })
+    pub fn new(store: Arc<Store>, config: Config, failures: mpsc::Sender<(String, Failure)>) -> Arc<Self> {
+        let ((loaded, processor, stop, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
+        Arc::new(Self { store, config, loaded, processor, replays, failures, stop, tasks })
     }
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
-    pub async fn create(&self, scene: Scene, request: Option<String>) -> Result<RoomKeys, Refusal> {
-        let checkpoint = off_thread(move || codec::encode(0, &Checkpoint::new(scene))).await;
-        let room = RoomKeys { id: secret::room_id(), keys: secret::keys() };
-        Ok(self.store.create(room, request.as_deref(), checkpoint).await?)
+    pub async fn create(&self, moment: Moment, request: Option<String>) -> Result<RoomRecord, Refusal> {
+        let (room, checkpoint) = off_thread(move || new_room(secret::id(), None, moment)).await;
+        Ok(self.store.create_room(room, request.as_deref(), &checkpoint).await?)
     }
 
-    /// What `key` allows in a room, and the room's keys.
-    pub async fn admit(&self, room: &str, key: &str) -> Result<(Role, Keys), Refusal> {
-        let unknown = || Code::NotFound.because("there is no such room on this server; check the link");
-        let keys = self.store.keys(room).await?.ok_or_else(unknown)?;
-        let wrong = || Code::BadKey.because("that is not a key to this room; check that the link is whole");
-        Ok((secret::role(&keys, key).ok_or_else(wrong)?, keys))
+    /// While the store cannot be read, a loaded room is still found, so that it can be watched and downloaded.
+    pub async fn find(&self, room: &str) -> Result<RoomRecord, Refusal> {
+        let found = if secret::is_id(room) { self.store.room(room).await } else { Ok(None) };
+        let known = || self.loaded().get(room)?.shared.record.borrow().clone();
+        found.or_else(|error| known().map(Some).ok_or(error))?.ok_or_else(no_such_room)
+    }
+
+    /// Replaces the keys of `roles`. Whoever is in the room on one of the old ones is sent away.
+    pub async fn rotate(&self, room: &str, roles: &[Role]) -> Result<Keys, Refusal> {
+        let new = secret::keys();
+        self.store.set_keys(room, new.by_role().map(|(role, key)| roles.contains(&role).then_some(key))).await?;
+        let record = self.find(room).await;
+        self.announce(room, record.clone().ok());
+        Ok(record?.keys)
+    }
+
+    pub async fn delete(&self, room: &str) -> Result<(), Refusal> {
+        self.store.delete_room(room).await?;
+        self.announce(room, None);
+        Ok(())
+    }
+
+    /// Tells those in a room what the store now says of it.
+    pub fn announce(&self, room: &str, record: Option<RoomRecord>) {
+        if let Some(handle) = self.loaded().get(room) {
+            handle.shared.record.send_replace(record);
+        }
+    }
+
+    pub async fn request(self: &Arc<Self>, room: &str, request: Request) -> Result<Outcome, Refusal> {
+        self.handle(room).request(request).await
+    }
+
+    pub async fn present(self: &Arc<Self>, room: &str) -> Result<Moment, Refusal> {
+        self.handle(room).inspect(Room::moment).await
+    }
+
+    pub async fn glance(self: &Arc<Self>, room: &str) -> Result<Glance, Refusal> {
+        let id = room.to_owned();
+        let glance = |room: &Room| {
+            let (running, thumbnail) = (room.status(Role::Host).running, Some(thumbnail::svg(room.scene())));
+            Glance { id, members: room.members(), running, thumbnail }
+        };
+        self.handle(room).inspect(glance).await
     }
 
     /// The way to a room that someone has been admitted to.
@@ -89,11 +118,9 @@ impl Rooms {
         let mut loaded = self.loaded();
         let start = || {
             let (letters, receiver) = mpsc::channel(MAILBOX);
+            let handle = Handle::new(letters, self.config.limits.command_rate);
             self.tasks.spawn(Driver::new(self.clone(), room.to_owned(), receiver).run());
-            Handle {
-                letters,
-                rates: Arc::new(std::array::from_fn(|_| CommandRate::new(self.config.limits.command_rate))),
-            }
+            handle
         };
         loaded.entry(room.to_owned()).or_insert_with(start).clone()
     }
@@ -120,27 +147,5 @@ impl Rooms {
         self.tasks.close();
         self.tasks.wait().await;
         self.store.close().await;
-    }
-}
-
-impl Handle {
-    /// If the room has gone, so has the letter's way back, and that is how its sender finds out.
-    pub async fn send(&self, letter: Letter) {
-        _ = self.letters.send(letter).await;
-    }
-
-    pub async fn request(&self, request: Request) -> Result<Outcome, Refusal> {
-        self.rates[request.role as usize].check()?;
-        self.ask(|reply| Letter::Request(request, reply)).await
-    }
-
-    pub async fn scene(&self) -> Result<Scene, Refusal> {
-        self.ask(Letter::Download).await
-    }
-
-    async fn ask<T>(&self, letter: impl FnOnce(oneshot::Sender<Result<T, Refusal>>) -> Letter) -> Result<T, Refusal> {
-        let (reply, answer) = oneshot::channel();
-        self.send(letter(reply)).await;
-        answer.await.unwrap_or_else(|_| Err(Code::Internal.because("the room stopped before it answered")))
     }
 }

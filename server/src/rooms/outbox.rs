@@ -1,100 +1,202 @@
-//! The queue from a room to one socket.
+//! The queue from a room to one client.
 //!
-//! The channel itself has no bound. The room reads the backlog before each turn and stops sending to a socket that is
+//! A message is framed once for the whole room, and the room's own turn writes it to each socket. Waking a task for
+//! each client would cost more than the write does. That task is woken only for what the socket would not take at once.
+//!
+//! The queue itself has no bound. The room reads the backlog before each turn and stops sending to a client that is
 //! behind, so the queue holds at most the room's threshold and one turn's messages.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::collections::VecDeque;
+use std::io::{ErrorKind, IoSlice};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::extract::ws::Message;
-use springroom_protocol::Event;
-use springroom_room::{Backlog, Lane, Payload};
-use tokio::sync::mpsc;
+use axum::body::Bytes;
+use springroom_room::{Backlog, Lane};
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio::sync::Notify;
 
-/// An encoded message. Its clones share their bytes.
-#[derive(Debug, Clone)]
-pub struct Outgoing {
-    pub message: Message,
-    pub bytes: usize,
-    /// Whether it answers a command.
-    pub is_answer: bool,
-    lane: Lane,
+use super::Outgoing;
+
+/// The most messages in one write.
+const GATHER: usize = 16;
+/// An event stream is handed on in pieces no longer than this, so that a slow client is seen to make progress.
+const PIECE: usize = 32 << 10;
+
+/// How a queue is getting on.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Progress {
+    pub backlog: Backlog,
+    pub bytes_sent: u64,
+    pub answers_sent: usize,
+    /// Whether no more messages are taken.
+    pub closed: bool,
 }
 
-impl Outgoing {
-    pub fn new(lane: Lane, payload: Payload) -> Self {
-        let event = match payload {
-            Payload::Frame(frame) => return Self { bytes: frame.len(), message: frame.into(), is_answer: false, lane },
-            Payload::Event(event) => event,
-            Payload::Close(refusal) => Event::error(None, refusal),
-        };
-        let text = serde_json::to_string(&event).expect("an event is plain JSON");
-        let is_answer = matches!(event, Event::Ack { .. } | Event::Error { seq: Some(_), .. });
-        Self { bytes: text.len(), message: text.into(), is_answer, lane }
-    }
+#[derive(Default)]
+struct Waiting {
+    /// What is left to send of each message, its lane, and whether it is an answer.
+    messages: VecDeque<(Bytes, Lane, bool)>,
+    progress: Progress,
 }
 
-impl From<Event> for Outgoing {
-    fn from(event: Event) -> Self {
-        Self::new(Lane::Events, Payload::Event(event))
-    }
-}
-
-#[derive(Debug, Default)]
-struct Counts {
-    event_bytes: AtomicUsize,
-    frames: AtomicUsize,
-    messages: AtomicUsize,
-}
-
-impl Counts {
-    /// The counters that `outgoing` adds to, and how much.
-    fn of(&self, outgoing: &Outgoing) -> [(&AtomicUsize, usize); 3] {
-        [
-            (&self.messages, 1),
-            (&self.frames, usize::from(outgoing.lane == Lane::Frames)),
-            (&self.event_bytes, if outgoing.lane == Lane::Events { outgoing.bytes } else { 0 }),
-        ]
-    }
-}
-
-/// The room's end. Dropping it closes the socket, once all that is queued has been sent.
-pub struct Outbox(mpsc::UnboundedSender<Outgoing>, Arc<Counts>);
-
-/// The socket's end.
-pub struct Pickup(mpsc::UnboundedReceiver<Outgoing>, Arc<Counts>);
-
-pub fn outbox() -> (Outbox, Pickup) {
-    let ((sender, receiver), counts) = (mpsc::unbounded_channel(), Arc::<Counts>::default());
-    (Outbox(sender, counts.clone()), Pickup(receiver, counts))
-}
-
-impl Outbox {
-    pub fn push(&self, outgoing: Outgoing) {
-        self.1.of(&outgoing).into_iter().for_each(|(count, amount)| _ = count.fetch_add(amount, Relaxed));
-        // If the socket has gone, word of that is on its way to the room.
-        _ = self.0.send(outgoing);
+impl Waiting {
+    fn add(&mut self, bytes: Bytes, lane: Lane, is_answer: bool) {
+        let backlog = &mut self.progress.backlog;
+        backlog.messages += 1;
+        backlog.frames += usize::from(lane == Lane::Frames);
+        backlog.event_bytes += if lane == Lane::Events { bytes.len() } else { 0 };
+        self.messages.push_back((bytes, lane, is_answer));
     }
 
-    pub fn backlog(&self) -> Backlog {
-        let Counts { event_bytes, frames, messages } = &*self.1;
-        Backlog {
-            event_bytes: event_bytes.load(Relaxed),
-            frames: frames.load(Relaxed),
-            messages: messages.load(Relaxed),
+    /// Takes `count` bytes off the front.
+    fn advance(&mut self, mut count: usize) {
+        let Progress { backlog, bytes_sent, answers_sent, .. } = &mut self.progress;
+        *bytes_sent += count as u64;
+        while let Some((bytes, lane, is_answer)) = self.messages.front_mut() {
+            backlog.event_bytes -= if *lane == Lane::Events { count.min(bytes.len()) } else { 0 };
+            if count < bytes.len() {
+                *bytes = bytes.slice(count..);
+                return;
+            }
+            count -= bytes.len();
+            backlog.messages -= 1;
+            backlog.frames -= usize::from(*lane == Lane::Frames);
+            *answers_sent += usize::from(*is_answer);
+            self.messages.pop_front();
         }
     }
+
+    fn abandon(&mut self) {
+        self.messages.clear();
+        (self.progress.backlog, self.progress.closed) = (Backlog::default(), true);
+    }
 }
 
-impl Pickup {
-    pub async fn next(&mut self) -> Option<Outgoing> {
-        let outgoing = self.0.recv().await?;
-        self.1.of(&outgoing).into_iter().for_each(|(count, amount)| _ = count.fetch_sub(amount, Relaxed));
-        Some(outgoing)
+/// What waits to be sent on a WebSocket, or as server-sent events.
+#[derive(Default)]
+pub struct Queue {
+    waiting: Mutex<Waiting>,
+    socket: Option<OwnedWriteHalf>,
+    /// Wakes the line's task.
+    stirred: Notify,
+    /// Wakes an event stream.
+    filled: Notify,
+}
+
+impl Queue {
+    pub fn for_socket(socket: OwnedWriteHalf) -> Arc<Self> {
+        Arc::new(Self { socket: Some(socket), ..Self::default() })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    fn waiting(&self) -> MutexGuard<'_, Waiting> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.waiting().progress
+    }
+
+    /// Nothing is sent until [`Self::flush`].
+    pub fn push(&self, outgoing: &Outgoing) {
+        let bytes = if self.socket.is_some() { outgoing.bytes.clone() } else { outgoing.server_sent() };
+        let mut waiting = self.waiting();
+        if !waiting.progress.closed {
+            waiting.add(bytes, outgoing.lane, outgoing.is_answer);
+        }
+    }
+
+    pub fn send(&self, outgoing: &Outgoing) {
+        self.push(outgoing);
+        self.flush();
+    }
+
+    /// Sends `bytes` as they are, even after [`Self::close`].
+    pub fn send_raw(&self, bytes: Bytes) {
+        self.waiting().add(bytes, Lane::Events, false);
+        self.flush();
+    }
+
+    /// Writes as much as the socket takes without waiting.
+    pub fn flush(&self) {
+        let mut waiting = self.waiting();
+        let Some(socket) = &self.socket else {
+            if !waiting.messages.is_empty() {
+                self.filled.notify_one();
+            }
+            return;
+        };
+        let before = waiting.progress;
+        while let Some((first, ..)) = waiting.messages.front() {
+            let written = if waiting.messages.len() == 1 {
+                socket.try_write(first)
+            } else {
+                let slices: Vec<_> =
+                    waiting.messages.iter().take(GATHER).map(|(bytes, ..)| IoSlice::new(bytes)).collect();
+                socket.try_write_vectored(&slices)
+            };
+            match written {
+                Ok(count) => waiting.advance(count),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(_) => waiting.abandon(),
+            }
+        }
+        let now = waiting.progress;
+        let is_news = now.backlog.messages > 0 || now.closed || now.answers_sent > before.answers_sent;
+        if is_news && before.backlog.messages > 0 {
+            self.stirred.notify_one();
+        }
+    }
+
+    /// Helps the messages along, and returns when [`Self::progress`] may have changed in a way that matters.
+    pub async fn tend(&self) {
+        match self.socket.as_ref().filter(|_| self.progress().backlog.messages > 0) {
+            Some(socket) => {
+                _ = socket.writable().await;
+                self.flush();
+            }
+            None => self.stirred.notified().await,
+        }
+    }
+
+    /// The next piece of an event stream, or `None` at its end.
+    pub async fn next_piece(&self) -> Option<Bytes> {
+        loop {
+            {
+                let mut waiting = self.waiting();
+                match waiting.messages.front().map(|(bytes, ..)| bytes.slice(..bytes.len().min(PIECE))) {
+                    Some(piece) => {
+                        waiting.advance(piece.len());
+                        self.stirred.notify_one();
+                        return Some(piece);
+                    }
+                    None if waiting.progress.closed => return None,
+                    None => {}
+                }
+            }
+            self.filled.notified().await;
+        }
+    }
+
+    /// Takes no more messages. The line ends once those that wait are sent.
+    pub fn close(&self) {
+        self.waiting().progress.closed = true;
+        self.flush();
+        self.stirred.notify_one();
+        self.filled.notify_one();
+    }
+
+    /// As [`Self::close`], for a client that is gone.
+    pub fn abandon(&self) {
+        self.waiting().abandon();
+        self.close();
+    }
+}
+
+/// The room's end of a queue. Dropping it closes the queue.
+pub struct Outbox(pub Arc<Queue>);
+
+impl Drop for Outbox {
+    fn drop(&mut self) {
+        self.0.close();
     }
 }

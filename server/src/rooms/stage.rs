@@ -1,58 +1,64 @@
 //! A loaded room with its sockets' queues and waiting requests: all that one turn needs, on whichever thread.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-use springroom_protocol::{ClientMessage, Event, Outcome, Refusal, Scene};
+use springroom_protocol::{ClientMessage, Event, Outcome, Refusal};
 use springroom_room::{
-    Arrival, Backlog, Commit, ConnectionId, Delivery, Input, Payload, Request, RequestId, Room, Surroundings,
+    Arrival, Backlog, ConnectionId, Delivery, Input, Outputs, Payload, Request, RequestId, Room, Standing, Surroundings,
 };
 use tokio::sync::oneshot;
 
-use super::outbox::{Outbox, Outgoing};
 use super::share::Share;
+use super::{Outbox, Outgoing};
+use crate::date;
 
 /// A scene with more objects than this takes its turns off the I/O threads, however light they have been.
 const LARGEST_LIGHT_SCENE: usize = 3000;
+/// So does a room with more members than this.
+const LARGEST_LIGHT_AUDIENCE: usize = 100;
 
 type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
+type Look = Box<dyn FnOnce(Result<&Room, Refusal>) + Send>;
 
 /// What sockets and requests send to a room.
 pub enum Letter {
     Join(ConnectionId, Arrival, Outbox),
     Message(ConnectionId, ClientMessage),
+    Standing(ConnectionId, Standing),
     Leave(ConnectionId),
     Request(Request, Reply<Outcome>),
-    Download(Reply<Scene>),
+    Inspect(Look),
 }
 
 impl Letter {
     /// Answers on behalf of a room that is not there.
     pub fn refuse(self, why: &Refusal) {
         match self {
-            Self::Join(_, _, outbox) => outbox.push(Event::error(None, why.clone()).into()),
+            Self::Join(_, _, outbox) => outbox.0.push(&Event::error(None, why.clone()).into()),
             Self::Request(_, reply) => _ = reply.send(Err(why.clone())),
-            Self::Download(reply) => _ = reply.send(Err(why.clone())),
-            Self::Message(..) | Self::Leave(_) => {}
+            Self::Inspect(look) => look(Err(why.clone())),
+            Self::Message(..) | Self::Standing(..) | Self::Leave(_) => {}
         }
     }
 }
 
 pub struct Stage {
+    id: String,
     room: Room,
     /// When the room's clock was zero.
     pub epoch: Instant,
     share: Share,
     inputs: Vec<Input>,
-    outboxes: HashMap<ConnectionId, Outbox>,
+    outboxes: BTreeMap<ConnectionId, Outbox>,
     replies: HashMap<RequestId, Reply<Outcome>>,
-    downloads: Vec<Reply<Scene>>,
+    looks: Vec<Look>,
     requests: u64,
 }
 
 struct Around<'a> {
     deadline: Instant,
-    outboxes: &'a HashMap<ConnectionId, Outbox>,
+    outboxes: &'a BTreeMap<ConnectionId, Outbox>,
 }
 
 impl Surroundings for Around<'_> {
@@ -60,15 +66,19 @@ impl Surroundings for Around<'_> {
         Instant::now() < self.deadline
     }
 
+    fn date(&self) -> i64 {
+        date()
+    }
+
     fn backlog(&self, connection: ConnectionId) -> Backlog {
-        self.outboxes.get(&connection).map(Outbox::backlog).unwrap_or_default()
+        self.outboxes.get(&connection).map(|outbox| outbox.0.progress().backlog).unwrap_or_default()
     }
 }
 
 impl Stage {
-    pub fn new(room: Room, share: Share) -> Self {
-        let (inputs, outboxes, replies, downloads) = Default::default();
-        Self { room, epoch: Instant::now(), share, inputs, outboxes, replies, downloads, requests: 0 }
+    pub fn new(id: String, room: Room, share: Share) -> Self {
+        let (inputs, outboxes, replies, looks) = Default::default();
+        Self { id, room, epoch: Instant::now(), share, inputs, outboxes, replies, looks, requests: 0 }
     }
 
     pub fn push(&mut self, input: Input) {
@@ -82,6 +92,7 @@ impl Stage {
                 self.push(Input::Join(connection, arrival));
             }
             Letter::Message(connection, message) => self.push(Input::Message(connection, message)),
+            Letter::Standing(connection, standing) => self.push(Input::Standing(connection, standing)),
             Letter::Leave(connection) => {
                 self.outboxes.remove(&connection);
                 self.push(Input::Leave(connection));
@@ -91,7 +102,7 @@ impl Stage {
                 self.replies.insert(RequestId(self.requests), reply);
                 self.push(Input::Request(RequestId(self.requests), request));
             }
-            Letter::Download(reply) => self.downloads.push(reply),
+            Letter::Inspect(look) => self.looks.push(look),
         }
     }
 
@@ -100,39 +111,44 @@ impl Stage {
         let costly = |input: &Input| {
             matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }) | Input::CommitFailed)
         };
-        !self.share.is_heavy() && self.room.scene().size() <= LARGEST_LIGHT_SCENE && !self.inputs.iter().any(costly)
+        let is_small = self.room.scene().size() <= LARGEST_LIGHT_SCENE && self.outboxes.len() <= LARGEST_LIGHT_AUDIENCE;
+        !self.share.is_heavy() && is_small && !self.inputs.iter().any(costly)
     }
 
-    /// Takes a turn and posts what comes of it. Returns what to store, and whether the room needs ticks.
-    pub fn turn(&mut self) -> (Option<Commit>, bool) {
+    /// Takes a turn and posts what comes of it. Returns the outputs that are left.
+    pub fn turn(&mut self) -> Outputs {
+        tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
         let began = Instant::now();
         let is_tick = self.inputs.iter().any(|input| matches!(input, Input::Tick(_)));
         let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
         let mut around = Around { deadline: began + budget, outboxes: &self.outboxes };
-        let outputs = self.room.turn(began - self.epoch, self.inputs.drain(..), &mut around);
+        let mut outputs = self.room.turn(began - self.epoch, self.inputs.drain(..), &mut around);
 
-        outputs.deliveries.into_iter().for_each(|delivery| self.post(delivery));
-        for (id, result) in outputs.replies {
+        // Writing to sockets is left out of the room's share, which is for stepping.
+        let worked = began.elapsed();
+        if !outputs.deliveries.is_empty() {
+            outputs.deliveries.drain(..).for_each(|delivery| self.post(delivery));
+            self.outboxes.values().for_each(|outbox| outbox.0.flush());
+        }
+        for (id, result) in outputs.replies.drain(..) {
             if let Some(reply) = self.replies.remove(&id) {
                 _ = reply.send(result);
             }
         }
-        for reply in self.downloads.drain(..) {
-            _ = reply.send(Ok(self.room.scene().clone()));
-        }
+        self.looks.drain(..).for_each(|look| look(Ok(&self.room)));
         if !outputs.ticking {
             self.share.rest();
         } else if is_tick {
-            self.share.spend(began.elapsed());
+            self.share.spend(worked);
         }
-        (outputs.commit, outputs.ticking)
+        outputs
     }
 
     fn post(&mut self, Delivery { to, lane, payload }: Delivery) {
         let closes = matches!(payload, Payload::Close(_));
         let outgoing = Outgoing::new(lane, payload);
         for connection in to.iter() {
-            self.outboxes.get(connection).inspect(|outbox| outbox.push(outgoing.clone()));
+            self.outboxes.get(connection).inspect(|outbox| outbox.0.push(&outgoing));
             if closes {
                 self.outboxes.remove(connection);
             }
@@ -142,7 +158,7 @@ impl Stage {
     /// Sends every socket away, and refuses every request that still waits.
     pub fn dismiss(&mut self, why: &Refusal) {
         let outgoing = Outgoing::from(Event::error(None, why.clone()));
-        self.outboxes.drain().for_each(|(_, outbox)| outbox.push(outgoing.clone()));
+        std::mem::take(&mut self.outboxes).into_values().for_each(|outbox| outbox.0.push(&outgoing));
         self.replies.drain().for_each(|(_, reply)| _ = reply.send(Err(why.clone())));
     }
 }

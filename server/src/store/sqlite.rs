@@ -3,14 +3,17 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use async_trait::async_trait;
-use springroom_protocol::http::Keys;
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::MigrateError;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{SqliteConnection, SqlitePool};
+use sqlx::{AnyPool, ConnectOptions};
 
-use super::{RoomKeys, Row, Store, StoreError};
+use super::Store;
+
+/// Under WAL, only `FULL` makes a commit survive a power cut.
+const PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                       PRAGMA journal_size_limit = 16777216";
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -19,46 +22,53 @@ pub enum OpenError {
     #[error("another Springroom is using the data folder {0}; stop it, or choose another folder with --data DIR")]
     InUse(PathBuf),
     #[error("the database {0} was written by a newer Springroom; update this one")]
-    Newer(PathBuf),
+    Newer(String),
     #[error("cannot open the database {0}: {1}")]
-    Database(PathBuf, sqlx::Error),
+    Database(String, sqlx::Error),
 }
 
-pub struct Sqlite {
-    /// One connection, since SQLite has one writer. Rooms queue for it in turn rather than spin on a lock.
-    writer: SqlitePool,
-    readers: SqlitePool,
-    /// Locked for as long as it is open. Two servers would each believe that they own a room.
-    lock: File,
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> Self {
-        Self(error.into())
+impl OpenError {
+    pub(super) fn migrating(database: &str, error: MigrateError) -> Self {
+        match error {
+            MigrateError::VersionMissing(_) => Self::Newer(database.into()),
+            other => Self::Database(database.into(), other.into()),
+        }
     }
 }
 
-impl Sqlite {
+impl Store {
+    /// The name of the database in a data folder.
+    pub const FILE: &str = "springroom.sqlite";
+
     /// Opens the store in `folder`, making both if need be, and brings its tables up to date.
     pub async fn open(folder: &Path) -> Result<Self, OpenError> {
-        let lock = lock(folder)?;
-        let path = folder.join("springroom.sqlite");
-        // Under WAL, only FULL makes a commit survive a power cut.
-        let options = SqliteConnectOptions::new()
-            .filename(&path)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            .pragma("journal_size_limit", "16777216");
-        let failed = |error| OpenError::Database(path.clone(), error);
-        let writer = SqlitePoolOptions::new().max_connections(1).connect_with(options.clone()).await.map_err(failed)?;
-        sqlx::migrate!("migrations/sqlite").run(&writer).await.map_err(|error| match error {
-            MigrateError::VersionMissing(_) => OpenError::Newer(path.clone()),
-            other => failed(other.into()),
-        })?;
-        let readers = SqlitePoolOptions::new().max_connections(4).connect_with(options).await.map_err(failed)?;
-        Ok(Self { writer, readers, lock })
+        let lock = Some(lock(folder)?);
+        let path =
+            std::path::absolute(folder.join(Self::FILE)).map_err(|error| OpenError::Folder(folder.into(), error))?;
+        let name = path.display().to_string();
+        let failed = |error| OpenError::Database(name.clone(), error);
+        // SQLite has one writer. Rooms queue for its connection in turn rather than spin on a lock.
+        let writers = pool(&path, 1).await.map_err(failed)?;
+        sqlx::migrate!("migrations/sqlite").run(&writers).await.map_err(|error| OpenError::migrating(&name, error))?;
+        Ok(Self { writers, readers: pool(&path, 4).await.map_err(failed)?, lock })
     }
+}
+
+async fn pool(path: &Path, connections: u32) -> Result<AnyPool, sqlx::Error> {
+    sqlx::any::install_default_drivers();
+    // The driver decodes the name, and any character but a slash may be escaped.
+    let escape = |&byte: &u8| if byte == b'/' { "/".into() } else { format!("%{byte:02x}") };
+    let name: String = path.as_os_str().as_encoded_bytes().iter().map(escape).collect();
+    let options: AnyConnectOptions = format!("sqlite:{name}?mode=rwc").parse()?;
+    AnyPoolOptions::new()
+        .max_connections(connections)
+        .test_before_acquire(false)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .acquire_timeout(Duration::from_secs(30))
+        .after_connect(|connection, _| Box::pin(async { sqlx::raw_sql(PRAGMAS).execute(connection).await.map(drop) }))
+        .connect_with(options.disable_statement_logging())
+        .await
 }
 
 fn lock(folder: &Path) -> Result<File, OpenError> {
@@ -73,84 +83,5 @@ fn lock(folder: &Path) -> Result<File, OpenError> {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.into())),
         Err(TryLockError::Error(error)) => Err(unusable(error)),
-    }
-}
-
-fn row((position, format, data): (i64, i64, Vec<u8>)) -> Row {
-    Row { position, format, data }
-}
-
-async fn insert(
-    connection: &mut SqliteConnection,
-    statement: &'static str,
-    room: &str,
-    row: Row,
-) -> Result<(), StoreError> {
-    sqlx::query(statement).bind(room).bind(row.position).bind(row.format).bind(row.data).execute(connection).await?;
-    Ok(())
-}
-
-const PUT_CHECKPOINT: &str = "INSERT OR REPLACE INTO checkpoints (room, position, format, data) VALUES (?, ?, ?, ?)";
-const ADD_ENTRY: &str = "INSERT INTO journal (room, position, format, data) VALUES (?, ?, ?, ?)";
-
-#[async_trait]
-impl Store for Sqlite {
-    async fn create(&self, room: RoomKeys, request: Option<&str>, checkpoint: Row) -> Result<RoomKeys, StoreError> {
-        let mut transaction = self.writer.begin().await?;
-        let earlier = sqlx::query_as(
-            "SELECT id, host_key, edit_key, view_key FROM rooms WHERE request = ? AND created_at > unixepoch() - 86400",
-        );
-        if let Some((id, host, edit, view)) = earlier.bind(request).fetch_optional(&mut *transaction).await? {
-            return Ok(RoomKeys { id, keys: Keys { host, edit, view } });
-        }
-        sqlx::query("INSERT INTO rooms (id, host_key, edit_key, view_key, created_at, request) VALUES (?, ?, ?, ?, unixepoch(), ?)")
-            .bind(&room.id)
-            .bind(&room.keys.host)
-            .bind(&room.keys.edit)
-            .bind(&room.keys.view)
-            .bind(request)
-            .execute(&mut *transaction)
-            .await?;
-        insert(&mut transaction, PUT_CHECKPOINT, &room.id, checkpoint).await?;
-        transaction.commit().await?;
-        Ok(room)
-    }
-
-    async fn keys(&self, room: &str) -> Result<Option<Keys>, StoreError> {
-        let query = sqlx::query_as("SELECT host_key, edit_key, view_key FROM rooms WHERE id = ?").bind(room);
-        Ok(query.fetch_optional(&self.readers).await?.map(|(host, edit, view)| Keys { host, edit, view }))
-    }
-
-    async fn load(&self, room: &str) -> Result<Option<(Row, Vec<Row>)>, StoreError> {
-        let mut transaction = self.readers.begin().await?;
-        let checkpoint = sqlx::query_as("SELECT position, format, data FROM checkpoints WHERE room = ?").bind(room);
-        let checkpoint = checkpoint.fetch_optional(&mut *transaction).await?;
-        let journal =
-            sqlx::query_as("SELECT position, format, data FROM journal WHERE room = ? ORDER BY position").bind(room);
-        let journal = journal.fetch_all(&mut *transaction).await?;
-        transaction.commit().await?;
-        Ok(checkpoint.map(|checkpoint| (row(checkpoint), journal.into_iter().map(row).collect())))
-    }
-
-    async fn append(&self, room: &str, entries: Vec<Row>) -> Result<(), StoreError> {
-        let mut transaction = self.writer.begin().await?;
-        for entry in entries {
-            insert(&mut transaction, ADD_ENTRY, room, entry).await?;
-        }
-        Ok(transaction.commit().await?)
-    }
-
-    async fn checkpoint(&self, room: &str, checkpoint: Row) -> Result<(), StoreError> {
-        let mut transaction = self.writer.begin().await?;
-        sqlx::query("DELETE FROM journal WHERE room = ?").bind(room).execute(&mut *transaction).await?;
-        insert(&mut transaction, PUT_CHECKPOINT, room, checkpoint).await?;
-        Ok(transaction.commit().await?)
-    }
-
-    async fn close(&self) {
-        self.readers.close().await;
-        self.writer.close().await;
-        // Failing that, the lock goes when the file is closed.
-        _ = self.lock.unlock();
     }
 }

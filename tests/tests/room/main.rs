@@ -3,7 +3,9 @@
 mod commands;
 mod hands;
 mod instruments;
+mod history;
 mod lanes;
+mod locks;
 mod network;
 mod parts;
 mod running;

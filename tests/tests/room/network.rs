@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use springroom_protocol::{Id, Mass, Outcome, Refusal, Scene};
+use springroom_protocol::{Id, Mass, Outcome, Refusal, Role, Scene};
 use springroom_room::{ConnectionId, Input};
 use springroom_tests::{PENDULUM, Table};
 
@@ -22,6 +22,10 @@ enum Happening {
     /// The connection drops, and the member comes back and sends again all that is unanswered.
     Reconnect,
     Commit(bool),
+    /// The host reverts all of the member's edits.
+    Revert,
+    Remember,
+    Restore(Index),
 }
 
 fn happenings() -> impl Strategy<Value = (usize, Happening)> {
@@ -33,6 +37,9 @@ fn happenings() -> impl Strategy<Value = (usize, Happening)> {
         10 => (1..40_usize).prop_map(Happening::Ticks),
         3 => any::<bool>().prop_map(Happening::Stall),
         2 => Just(Happening::Reconnect),
+        1 => Just(Happening::Revert),
+        1 => Just(Happening::Remember),
+        1 => any::<Index>().prop_map(Happening::Restore),
         12 => prop::bool::weighted(0.95).prop_map(Happening::Commit),
     ];
     (0..NAMES.len(), happening)
@@ -130,7 +137,8 @@ proptest! {
     fn everything_converges(script in prop::collection::vec(happenings(), 50..250)) {
         let mut table = Table::new(PENDULUM);
         let mut members = NAMES.map(|name| Member { name, connection: table.join(name), sent: Vec::new(), earlier: Vec::new() });
-        let judge = table.join("Judge");
+        let judge = table.join_in(Role::Host, "Judge");
+        let mut moments = Vec::new();
         table.slow_store = true;
         for (who, happening) in script {
             let member = &mut members[who];
@@ -145,6 +153,13 @@ proptest! {
                 Happening::Stall(stalled) => table.guest(member.connection).stalled = stalled,
                 Happening::Reconnect => member.reconnect(&mut table),
                 Happening::Commit(succeeds) => table.finish_commit(succeeds),
+                Happening::Revert => {
+                    let member = table[member.connection].me().id.clone();
+                    table.send(judge, json!({"type": "revert", "member": member}), None);
+                }
+                Happening::Remember => moments.push(table.room.moment()),
+                Happening::Restore(_) if moments.is_empty() => {}
+                Happening::Restore(which) => table.ask_to_restore(member.name, Role::Edit, which.get(&moments)),
             }
         }
 
@@ -161,6 +176,9 @@ proptest! {
 
         prop_assert!(!table.ticking);
         prop_assert_eq!(format!("{:?}", table.after_crash().scene()), format!("{:?}", table.scene()), "the store");
+        prop_assert_eq!(&table.moment(table.room.past().0).scene, table.scene(), "the end of the timeline");
+        // Every moment on it can be rebuilt.
+        table.room.past().1.iter().step_by(10).for_each(|edit| drop(table.moment(edit.before)));
         for member in &members {
             let mirror = &table[member.connection];
             prop_assert_eq!(&mirror.scene, table.scene(), "{}'s mirror", member.name);

@@ -143,7 +143,8 @@ async fn every_error_is_a_problem_that_names_its_cause() {
         (commands(r#"[{"type": "play"}, {"type": "add_mass", "x": 1, "y": null}]"#), 400, "command 2: y must be"),
         (commands(r#"[{"type": "add_mass", "x": 1e999, "y": 1}]"#), 400, "out of range"),
         (commands(r#"[{"type": "grab", "ids": [2], "x": 0, "y": 0}]"#), 400, "socket"),
-        (commands(r#"[{"type": "undo"}]"#), 400, "Springroom-Member"),
+        (commands(r#"[{"type": "undo"}]"#), 409, "nothing to undo"),
+        (commands(r#"[{"type": "throw", "vx": 1, "vy": 1}]"#), 400, "socket"),
     ] {
         let problem = problem(request).await;
         assert!(problem.status == status && problem.detail.contains(holds), "{holds}: {problem:?}");

@@ -1,41 +1,122 @@
-//! What any store must do.
+//! What the store must do, whichever database it is on.
 
-use springroom::store::{OpenError, RoomKeys, Row, Sqlite, Store};
+use std::time::Duration;
+
+use springroom::store::{Blob, ClassWrite, OpenError, Retention, RoomRecord, Rows, Store, Write, Written};
 use springroom_protocol::http::Keys;
 
-fn row(position: i64) -> Row {
-    Row { position, format: 1, data: vec![0, 255, position as u8] }
+const ALL: Retention = Retention { span: Duration::MAX, bytes: u64::MAX };
+
+fn blob(mark: i64) -> Blob {
+    Blob { format: 1, data: vec![0, 255, mark as u8, 39] }
 }
 
-fn room(id: &str) -> RoomKeys {
-    RoomKeys { id: id.into(), keys: Keys { host: format!("{id}'h"), edit: format!("{id}e"), view: format!("{id}v") } }
+fn rows(checkpoint: i64, journal: &[i64]) -> Option<Rows> {
+    Some(Rows { checkpoint: (checkpoint, blob(checkpoint)), journal: journal.iter().map(|&n| (n, blob(n))).collect() })
 }
 
-async fn behaves(store: &dyn Store) {
-    assert_eq!((store.keys("a").await.unwrap(), store.load("a").await.unwrap()), (None, None));
+fn room(id: &str) -> RoomRecord {
+    let keys = Keys { host: format!("{id}'h"), edit: format!("{id}e"), view: format!("{id}v") };
+    RoomRecord { id: id.into(), keys, class: None, created: i64::MAX / 2 }
+}
+
+/// One entry and its deed at `position`, and then perhaps a checkpoint, a second for each entry along the timeline.
+fn write(position: i64, with_checkpoint: bool) -> Write {
+    let checkpoint = with_checkpoint.then(|| ((position + 1, blob(position + 1)), (position + 1) * 1_000_000));
+    Write { position, entries: Some(blob(position)), deeds: Some(blob(position)), checkpoint }
+}
+
+async fn keeps_rooms(store: &Store) {
+    assert_eq!((store.room("a").await.unwrap(), store.rows("a", 0).await.unwrap()), (None, None));
     for (id, request, expected) in [("a", None, "a"), ("b", None, "b"), ("c", Some("r"), "c"), ("d", Some("r"), "c")] {
-        assert_eq!(store.create(room(id), request, row(0)).await.unwrap(), room(expected));
+        assert_eq!(store.create_room(room(id), request, &blob(0)).await.unwrap(), room(expected));
     }
-    assert!(store.create(room("a"), None, row(9)).await.is_err(), "a room is never made over another");
-    assert_eq!((store.keys("a").await.unwrap(), store.keys("d").await.unwrap()), (Some(room("a").keys), None));
+    assert!(store.create_room(room("a"), None, &blob(9)).await.is_err(), "a room is never made over another");
+    assert_eq!((store.room("a").await.unwrap(), store.room("d").await.unwrap()), (Some(room("a")), None));
+    store.set_keys("c", [None, Some("new"), None]).await.unwrap();
+    assert_eq!(store.room("c").await.unwrap().unwrap().keys, Keys { edit: "new".into(), ..room("c").keys });
 
-    store.append("a", vec![row(0), row(1)]).await.unwrap();
-    store.append("b", vec![row(0)]).await.unwrap();
-    assert!(store.append("a", vec![row(2), row(1)]).await.is_err(), "a position is written once");
-    assert_eq!(store.load("a").await.unwrap(), Some((row(0), vec![row(0), row(1)])), "and a write is all or nothing");
+    for name in ["one", "two"] {
+        store.add_version("c", name, &blob(7)).await.unwrap();
+    }
+    assert!(store.delete_version("c", 2).await.unwrap() && !store.delete_version("c", 2).await.unwrap());
+    store.add_version("c", "three", &blob(8)).await.unwrap();
+    let versions = store.versions("c").await.unwrap();
+    assert!(versions.iter().map(|it| (it.number, it.name.as_str())).eq([(1, "one"), (3, "three")]));
+    assert_eq!(store.version("c", 3).await.unwrap(), Some(blob(8)));
 
-    store.checkpoint("a", row(5)).await.unwrap();
-    store.append("a", vec![row(5)]).await.unwrap();
-    assert_eq!(store.load("a").await.unwrap(), Some((row(5), vec![row(5)])));
-    assert_eq!(store.load("b").await.unwrap(), Some((row(0), vec![row(0)])));
+    store.delete_room("c").await.unwrap();
+    assert_eq!(store.commit("c", 0, &write(0, false), ALL).await.unwrap(), Written::Disowned);
+    assert_eq!((store.version("c", 1).await.unwrap(), store.rows("c", 0).await.unwrap()), (None, None));
+    assert_eq!(store.add_version("c", "late", &blob(1)).await.unwrap(), None);
+}
+
+async fn keeps_journals(store: &Store) {
+    let commit = async |write, keep| store.commit("a", 0, &write, keep).await;
+    for position in 0..7 {
+        assert_eq!(commit(write(position, position % 2 == 1), ALL).await.unwrap(), Written::Stored);
+    }
+    assert_eq!(store.commit("a", 1, &write(7, true), ALL).await.unwrap(), Written::Disowned, "another epoch");
+    assert!(
+        commit(Write { deeds: Some(blob(9)), ..write(6, false) }, ALL).await.is_err(),
+        "a position is written once"
+    );
+    for (at, expected) in [(0, rows(0, &[0, 1])), (3_999_999, rows(2, &[2, 3])), (i64::MAX, rows(6, &[6]))] {
+        assert_eq!(store.rows("a", at).await.unwrap(), expected);
+    }
+    assert_eq!(store.rows("b", i64::MAX).await.unwrap(), rows(0, &[]));
+
+    // The commits at 5 and 6 landed, but were reported as failures.
+    commit(Write { position: 5, checkpoint: Some(((5, blob(5)), 5_000_000)), ..Write::default() }, ALL).await.unwrap();
+    assert_eq!(store.rows("a", i64::MAX).await.unwrap(), rows(5, &[]));
+    assert_eq!(store.deeds("a").await.unwrap(), (0..5).map(blob).collect::<Vec<_>>());
+
+    commit(write(5, true), Retention { span: Duration::from_secs(3), ..ALL }).await.unwrap();
+    assert_eq!((store.earliest("a").await.unwrap(), store.rows("a", 1_999_999).await.unwrap()), (2_000_000, None));
+    commit(write(6, true), Retention { bytes: 16, ..ALL }).await.unwrap();
+    assert_eq!(store.rows("a", 6_000_000).await.unwrap(), rows(6, &[6]));
+    assert_eq!(store.earliest("a").await.unwrap(), 6_000_000);
+    commit(write(7, true), Retention { bytes: 0, span: Duration::ZERO }).await.unwrap();
+    assert_eq!((store.earliest("a").await.unwrap(), store.deeds("a").await.unwrap().len()), (8_000_000, 8));
+
+    let huge = Some(Blob { format: 1, data: vec![0; 9 << 20] });
+    commit(Write { deeds: huge, ..write(8, true) }, ALL).await.unwrap();
+    assert_eq!(store.deeds("a").await.unwrap().len(), 1, "the newest deed stays, however large");
+    commit(write(9, true), ALL).await.unwrap();
+    assert_eq!(store.deeds("a").await.unwrap(), [blob(9)]);
+}
+
+async fn keeps_classes(store: &Store) {
+    let put = async |id: &str, version, handout: Option<i64>, rooms: &[&str]| {
+        let new_rooms = rooms.iter().map(|it| (RoomRecord { class: Some(id.into()), ..room(it) }, blob(0))).collect();
+        let (id, code, class) = (id.into(), "CODE".into(), blob(version));
+        store.put_class(&ClassWrite { id, code, version, class, handout: handout.map(blob), new_rooms }).await
+    };
+    assert!(put("k", 1, Some(1), &[]).await.unwrap() && put("k", 2, None, &["x"]).await.unwrap());
+    assert!(!put("other", 1, None, &[]).await.unwrap(), "the code is taken");
+    assert!(!put("k", 2, Some(9), &["y"]).await.unwrap(), "another change came first");
+    assert!(put("k", 3, Some(9), &["y", "x"]).await.is_err());
+    assert_eq!(store.room("y").await.unwrap(), None, "a write is all or nothing");
+    assert_eq!((store.class("k").await.unwrap(), store.handout("k").await.unwrap()), (Some(blob(2)), Some(blob(1))));
+    assert_eq!(store.class_with_code("CODE").await.unwrap().as_deref(), Some("k"));
+
+    store.delete_class("k").await.unwrap();
+    assert_eq!((store.class_version("k").await.unwrap(), store.room("x").await.unwrap()), (None, None));
+}
+
+pub async fn behaves(store: &Store) {
+    keeps_rooms(store).await;
+    keeps_journals(store).await;
+    keeps_classes(store).await;
 }
 
 #[tokio::test]
 async fn sqlite_behaves_as_a_store_and_has_one_user_at_a_time() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Sqlite::open(folder.path()).await.unwrap();
+    let folder = tempfile::Builder::new().prefix("a b?c#d%20é").tempdir().unwrap();
+    let store = Store::open(folder.path()).await.unwrap();
     behaves(&store).await;
-    assert!(matches!(Sqlite::open(folder.path()).await, Err(OpenError::InUse(_))));
+    assert!(folder.path().join(Store::FILE).exists());
+    assert!(matches!(Store::open(folder.path()).await, Err(OpenError::InUse(_))));
     store.close().await;
-    assert_eq!(Sqlite::open(folder.path()).await.unwrap().load("a").await.unwrap(), Some((row(5), vec![row(5)])));
+    assert_eq!(Store::open(folder.path()).await.unwrap().rows("a", i64::MAX).await.unwrap(), rows(10, &[]));
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Id, Mass, MassParts, Outcome,
-    Patch, Refusal, SettingsPatch, Spring, SpringParts, Target,
+    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Id, Mass, Outcome, Patch,
+    Property, Refusal, SettingsPatch, Spring, Target, excerpt,
 };
 
 use super::{Transaction, as_set};
@@ -16,22 +16,7 @@ impl Transaction<'_> {
             return Err(Code::BadRequest.because("add_mass needs x and y"));
         }
         let id = self.name(add.reference.as_ref())?;
-        let new = self.state().scene().settings();
-        let parts = MassParts {
-            radius: new.new_radius,
-            velocity_kept: new.new_velocity_kept,
-            wall_grip: new.new_wall_grip,
-            ..MassParts::default()
-        }
-        .into();
-        let mut mass = Mass {
-            id,
-            mass: new.new_mass,
-            elasticity: new.new_elasticity,
-            fixed: new.new_fixed,
-            parts,
-            ..Mass::default()
-        };
+        let mut mass = Mass { id, ..self.state().scene().settings().new_mass() };
         add.values.apply(&mut mass);
         if mass.fixed {
             (mass.vx, mass.vy) = (0.0, 0.0);
@@ -49,16 +34,7 @@ impl Transaction<'_> {
             );
         }
         let id = self.name(add.reference.as_ref())?;
-        let new = self.state().scene().settings();
-        let mut spring = Spring {
-            id,
-            a,
-            b,
-            stiffness: new.new_stiffness,
-            damping: new.new_damping,
-            rest_length,
-            parts: SpringParts { breaks_at: new.new_breaks_at, ..SpringParts::default() }.into(),
-        };
+        let mut spring = Spring { id, a, b, rest_length, ..self.state().scene().settings().new_spring() };
         add.values.apply(&mut spring);
         self.add(Vec::new(), vec![spring])?;
         Ok(Outcome { id: Some(id), ..Outcome::default() })
@@ -88,6 +64,10 @@ impl Transaction<'_> {
     }
 
     pub(super) fn change_settings(&mut self, settings: &SettingsPatch) -> Result<(), Refusal> {
+        let mut locked = settings.locked_properties.iter().flat_map(|names| names.split_whitespace());
+        if let Some(name) = locked.find(|name| Property::named(name).is_none()).map(excerpt) {
+            return Err(Code::BadValue.because(format!("locked_properties names `{name}`, which is not a property")));
+        }
         let auto_step = settings.auto_step.or(settings.time_step.map(|_| false));
         // The adaptive solver rewrites the step. Undo must bring the stated one back, and what the solver leaves behind
         // is no fit step for another.

@@ -1,25 +1,36 @@
 //! Grabbing, tugging, letting go and throwing.
 
-use springroom_protocol::{Code, Grab, MassPatch, MemberId, Point, Refusal, Throw, Tug};
+use springroom_protocol::{Code, Grab, Id, Mass, MassPatch, MemberId, Point, Refusal, Throw, Tug};
 
 use super::Transaction;
 use super::masses::{as_set, as_shifted};
 use crate::hand::{Grip, Hand};
+use crate::locks;
 use crate::record::Record;
 
-impl Transaction<'_> {
+impl<'a> Transaction<'a> {
+    fn connected_author(&self) -> Option<&'a MemberId> {
+        self.room.author.filter(|member| self.room.audience.connection_of(member).is_some())
+    }
+
     /// The author, with their hand emptied. They must have a socket, so that they let go when it closes.
     fn free_hand(&mut self) -> Result<MemberId, Refusal> {
-        let member = self.room.author.filter(|member| self.room.audience.connection_of(member).is_some());
+        let member = self.connected_author();
         let member =
             member.ok_or_else(|| Code::BadRequest.because("grab and tug need a socket; use move or change_masses"))?;
         self.let_go(member, None)?;
         Ok(member.clone())
     }
 
+    /// A mass that the author may take hold of.
+    fn within_reach(&self, id: Id) -> Result<&Mass, Refusal> {
+        let mass = self.loose_mass(id)?;
+        locks::check_grab(self.state().scene(), mass, self.room.role).map(|()| mass)
+    }
+
     pub(super) fn grab(&mut self, grab: &Grab) -> Result<(), Refusal> {
         let member = self.free_hand()?;
-        let place = |id| self.loose_mass(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
+        let place = |id| self.within_reach(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
         let grip = Grip::Carry(self.resolve_all(&grab.ids)?.into_iter().map(place).collect::<Result<_, _>>()?);
         let at = Point { x: grab.x, y: grab.y };
         self.record(Record::Hand(member, Hand { from: at, to: at, grip }.keeping(|_| true)))
@@ -27,7 +38,7 @@ impl Transaction<'_> {
 
     pub(super) fn tug(&mut self, tug: &Tug) -> Result<(), Refusal> {
         let member = self.free_hand()?;
-        let (mass, settings) = (self.loose_mass(self.resolve(&tug.id)?)?, self.state().scene().settings());
+        let (mass, settings) = (self.within_reach(self.resolve(&tug.id)?)?, self.state().scene().settings());
         // As a new spring would pull, but never so hard that the time step cannot follow.
         let rate = 0.5 / settings.time_step;
         let grip = Grip::Tug {
@@ -42,7 +53,7 @@ impl Transaction<'_> {
     pub(super) fn release(&mut self, throw: Option<&Throw>) -> Result<(), Refusal> {
         let needs_hand =
             || Code::BadRequest.because("release and throw need a socket; use change_masses with vx and vy");
-        self.let_go(self.room.author.ok_or_else(needs_hand)?, throw)
+        self.let_go(self.connected_author().ok_or_else(needs_hand)?, throw)
     }
 
     /// Empties `member`'s hand, if anything is in it, and makes the whole drag one edit.
@@ -56,11 +67,15 @@ impl Transaction<'_> {
         // One mass is put somewhere, and several are moved by so much. A click changes nothing.
         let redesign = if hand.pick_ups().len() == 1 { as_set } else { as_shifted };
         let (is_design, moved) = (self.is_design(), hand.to != hand.from || throw.is_some());
-        self.set_masses(edits, |mass, patch, start| redesign(mass, patch, start).filter(|_| moved && is_design(mass)))
+        self.unguarded(|this| {
+            this.set_masses(edits, |mass, patch, start| {
+                redesign(mass, patch, start).filter(|_| moved && is_design(mass))
+            })
+        })
     }
 
     /// Ends every drag as if it had not been.
-    pub(super) fn cancel_drags(&mut self) -> Result<(), Refusal> {
+    pub fn cancel_drags(&mut self) -> Result<(), Refusal> {
         let returns: Vec<_> =
             self.state().hands().iter().map(|(member, hand)| Record::Drag(member.clone(), hand.from)).collect();
         returns.into_iter().try_for_each(|record| self.record(record))?;

@@ -57,7 +57,7 @@ impl Transaction<'_> {
             this.edit(Record::Start(starts))?;
             this.change(edits.into_iter().collect())
         })?;
-        self.claiming_if(false, |this| this.keep_inside(&radii))
+        self.unguarded(|this| this.claiming_if(false, |this| this.keep_inside(&radii)))
     }
 
     /// Moves masses that have grown from `radii` clear of the walls that they were inside. Walls are one-way, so a mass

@@ -5,6 +5,7 @@ mod build;
 mod files;
 mod hands;
 mod masses;
+mod restore;
 mod run;
 mod start;
 mod transaction;
@@ -43,7 +44,9 @@ impl Transaction<'_> {
             Command::Throw(throw) => self.release(Some(throw)),
             Command::Play => self.record(Record::Run(Run::Running)),
             Command::Pause => self.pause(),
-            Command::Undo | Command::Redo => Err(Code::BadRequest.because("undo and redo cannot be part of a batch")),
+            Command::Undo | Command::Redo | Command::Revert(_) => {
+                Err(Code::BadRequest.because("undo, redo and revert cannot be part of a batch"))
+            }
         }
         .map(|()| Outcome::default())
     }
@@ -87,6 +90,7 @@ pub fn label(command: &Command) -> &'static str {
         Command::RestoreState => "restore state",
         Command::BackToStart => "back to start",
         Command::SetStart => "set start",
+        Command::Revert(_) => "revert",
         Command::Batch(batch) => match batch.commands.as_slice() {
             [only] => label(only),
             all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => "build",

@@ -7,6 +7,7 @@ use springroom_protocol::{BlowUp, Change, Code, Outcome, Refusal};
 
 use super::Transaction;
 use super::transaction::next;
+use crate::failure::Failure;
 use crate::record::{Record, Run};
 
 /// The solver work that the `step`s in one request may do: about two seconds' worth. The room waits meanwhile.
@@ -60,6 +61,7 @@ impl Transaction<'_> {
     }
 
     fn happen(&mut self, change: Change) -> Result<(), Refusal> {
+        self.effects.failures.extend(Failure::of(self.room.state.scene(), &change));
         let mut origin = self.state().origin().cloned();
         origin.iter_mut().for_each(|origin| origin.note(&change, self.state()));
         match change {

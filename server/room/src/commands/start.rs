@@ -11,7 +11,7 @@ use crate::record::{Motion, Record};
 impl Transaction<'_> {
     /// It only returns things to where their authors put them, so it is nobody's work.
     pub(super) fn back_to_start(&mut self) -> Result<(), Refusal> {
-        self.claiming_if(false, Self::rewind)
+        self.unguarded(|this| this.claiming_if(false, Self::rewind))
     }
 
     fn rewind(&mut self) -> Result<(), Refusal> {

@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use springroom_protocol::{Change, Code, Id, Limits, Mass, MemberId, Refusal, SceneError, Spring, Target};
+use serde::{Deserialize, Serialize};
+use springroom_protocol::{Change, Code, Id, Limits, Mass, MemberId, Refusal, Role, SceneError, Spring, Target};
 
 use crate::audience::Audience;
+use crate::failure::Failure;
+use crate::locks::{self, Spending};
 use crate::record::{Entry, Record};
 use crate::state::State;
 use crate::undo::{Slot, slots};
@@ -16,6 +19,8 @@ pub struct Context<'a> {
     pub limits: &'a Limits,
     pub audience: &'a Audience,
     pub author: Option<&'a MemberId>,
+    /// The author's. The room's own edits are a host's.
+    pub role: Role,
 }
 
 /// Gives the id in `counter`, and moves it on.
@@ -24,12 +29,12 @@ pub fn next(counter: &mut Id) -> Id {
 }
 
 /// What a transaction means for undo.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Undo {
     /// What reverts it, last first.
     pub inverse: Vec<Record>,
-    /// What it makes its author's work, which nobody else's undo may then change. Each has its label, if it is a property.
-    pub claims: Vec<(Slot, Option<&'static str>)>,
+    /// What it makes its author's work, which nobody else's undo may then change.
+    pub claims: Vec<Slot>,
 }
 
 /// What a transaction did.
@@ -40,6 +45,7 @@ pub struct Effects {
     pub undo: Undo,
     /// Whether a blow-up took the motion back, which only a checkpoint can store.
     pub rewound: bool,
+    pub failures: Vec<Failure>,
 }
 
 pub struct Transaction<'a> {
@@ -52,6 +58,9 @@ pub struct Transaction<'a> {
     pub(super) undoable: bool,
     /// Whether edits are work, rather than play.
     claiming: bool,
+    /// Whether edits must respect locks and the budget.
+    guarded: bool,
+    spending: Spending,
     /// The size of its records together.
     size: usize,
     /// Whether there is anything to undo.
@@ -77,12 +86,15 @@ impl<'a> Transaction<'a> {
             effects,
             undoable: true,
             claiming: true,
+            guarded: true,
+            spending: Spending::default(),
             size: 0,
             changed: false,
             inverses,
             backup: None,
         };
-        let result = work(&mut transaction);
+        let result = work(&mut transaction)
+            .and_then(|result| transaction.spending.check(transaction.state().scene()).map(|()| result));
         let Self { room, mut effects, changed, inverses, backup, .. } = transaction;
         if !changed {
             effects.undo = Undo::default();
@@ -116,6 +128,14 @@ impl<'a> Transaction<'a> {
         result
     }
 
+    /// Runs `edits`, which locks and the budget do not hold back.
+    pub fn unguarded<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.guarded, false);
+        let result = edits(self);
+        self.guarded = before;
+        result
+    }
+
     /// Every record is kept until the end, so a short batch that copies the scene again and again could fill the memory.
     pub(super) fn check_size(&self) -> Result<(), Refusal> {
         let most = self.limits().masses.saturating_add(self.limits().links).saturating_mul(3).max(100_000);
@@ -143,6 +163,12 @@ impl<'a> Transaction<'a> {
     fn apply(&mut self, record: Record, undoable: bool) -> Result<(), Refusal> {
         if matches!(record, Record::Change(_) | Record::Start(_)) && record.size() == 1 {
             return Ok(());
+        }
+        if let (Record::Change(change), true) = (&record, undoable && self.guarded) {
+            if self.room.role < Role::Host {
+                locks::check(self.state().scene(), change)?;
+            }
+            self.spending.note(self.room.state.scene(), change);
         }
         if let Some(inverse) = self.room.state.apply(&record)? {
             let changes = undoable && inverse != record;
@@ -192,8 +218,7 @@ impl<'a> Transaction<'a> {
     /// A mass that nobody is holding.
     pub fn loose_mass(&self, id: Id) -> Result<&Mass, Refusal> {
         let Some(holder) = self.state().holder(id) else { return self.mass(id) };
-        let seat = self.room.audience.seats().find(|seat| seat.member.id == *holder);
-        let name = seat.map_or("someone", |seat| &seat.member.name);
+        let name = self.room.audience.member(holder).map_or("someone", |member| &member.name);
         Err(Code::Held.because(format!("{name} is holding mass {id}")))
     }
 

@@ -1,11 +1,14 @@
 //! Members coming, talking, falling behind and going.
 
-use springroom_protocol::{ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Snapshot, Welcome};
+use springroom_protocol::{
+    ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Role, Snapshot, Welcome,
+};
 
 use super::Room;
-use super::edits::{Caller, Order};
+use super::edits::{Author, Caller, Order};
+use super::veil::{payload, veil_status};
 use crate::audience::{Sync, member_id};
-use crate::io::{Arrival, ConnectionId, Lane, Payload, Surroundings};
+use crate::io::{Arrival, ConnectionId, Lane, Payload, Standing, Surroundings, Task};
 use crate::ledger::Ticket;
 
 impl Room {
@@ -17,9 +20,11 @@ impl Room {
         match self.audience.join(connection, &arrival, &self.limits) {
             Ok(you) => {
                 let last_seq = self.state.ledger().last_seq(&you.id).unwrap_or(0);
-                let (token, limits, room) = (arrival.token, self.limits, self.snapshot());
+                let (token, limits, veiled) = (arrival.token, self.limits, self.is_veiled_from(you.role));
+                let room = self.snapshot(veiled);
                 let welcome = Box::new(Welcome { protocol: PROTOCOL, you, token, last_seq, limits, room });
-                self.audience.deliver([connection].into(), Lane::Snapshots, Payload::Event(Event::Welcome(welcome)));
+                self.audience.deliver([connection].into(), Lane::Snapshots, payload(Event::Welcome(welcome), veiled));
+                self.undoable_changed = true;
             }
             Err(refusal) => self.hang_up(connection, refusal),
         }
@@ -30,21 +35,30 @@ impl Room {
     }
 
     pub(super) fn leave(&mut self, connection: ConnectionId) {
-        let Some(member) = self.audience.seat(connection).map(|seat| seat.member.id.clone()) else { return };
+        let Some(member) = self.audience.seat(connection).map(|seat| Author::from(&seat.member)) else { return };
         self.audience.leave(connection);
         self.drop_everything(&member);
     }
 
+    pub(super) fn set_standing(&mut self, connection: ConnectionId, Standing { role, name, news }: Standing) {
+        let Some(member) = self.audience.seat(connection).map(|seat| Author::from(&seat.member)) else { return };
+        self.audience.appoint(connection, role, name);
+        if role < Role::Play {
+            self.drop_everything(&member);
+        }
+        self.audience.send(connection, Event::Class(news));
+    }
+
     pub(super) fn message(&mut self, connection: ConnectionId, message: ClientMessage) {
         let Some(seat) = self.audience.seat(connection) else { return };
-        let (member, role) = (seat.member.id.clone(), seat.member.role);
+        let member = seat.member.id.clone();
         let mut result = Ok(());
         match message {
             ClientMessage::Command { seq, command, gesture } => {
-                let ticket = Some(Ticket::Seq(member.clone(), seq));
+                let (author, ticket) = (Author::from(&seat.member), Some(Ticket::Seq(member, seq)));
                 self.order(
                     Caller::Socket(connection, seq),
-                    Order { role, author: Some(member), ticket, gesture, command },
+                    Order { author, ticket, gesture, task: Task::Command(command) },
                 );
             }
             // A drag with nothing in hand is no fault: what it held may just have been deleted.
@@ -68,19 +82,25 @@ impl Room {
 
     /// Sends a snapshot to those who need one and have worked off their backlog.
     pub(super) fn resynchronise(&mut self, around: &impl Surroundings) {
-        let ready =
-            self.audience.those(|id, seat| seat.sync == Sync::NeedsSnapshot && around.backlog(id).messages == 0);
-        if !ready.is_empty() {
-            self.audience.set_sync(&ready, Sync::NeedsKeyFrame);
-            self.audience.deliver(ready, Lane::Snapshots, Payload::Event(Event::Snapshot(Box::new(self.snapshot()))));
+        for veiled in [false, true] {
+            let ready = self.audience.those(|id, seat| {
+                let waits = seat.sync == Sync::NeedsSnapshot && around.backlog(id).messages == 0;
+                waits && self.is_veiled_from(seat.member.role) == veiled
+            });
+            if !ready.is_empty() {
+                self.audience.set_sync(&ready, Sync::NeedsKeyFrame);
+                let snapshot = Event::Snapshot(Box::new(self.snapshot(veiled)));
+                self.audience.deliver(ready, Lane::Snapshots, payload(snapshot, veiled));
+                self.undoable_changed = true;
+            }
         }
     }
 
-    fn snapshot(&self) -> Snapshot {
+    fn snapshot(&self, veiled: bool) -> Snapshot {
         Snapshot {
-            scene: self.scene().clone(),
-            status: self.status.clone(),
-            members: self.audience.seats().map(|seat| seat.member.clone()).collect(),
+            scene: if veiled { self.scene().masked(&[]) } else { self.scene().clone() },
+            status: if veiled { veil_status(&self.status) } else { self.status.clone() },
+            members: self.members(),
             holdings: self.state.hands().keys().map(|member| self.holding(member)).collect(),
         }
     }

@@ -2,26 +2,30 @@
 
 mod edits;
 mod members;
+mod undoing;
+mod veil;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use edits::{Answer, Caller};
 use springroom_protocol::{
-    Change, Code, Event, Id, Limits, MassPatch, MemberId, Outcome, Point, Refusal, Scene, SettingsPatch, SpringPatch,
-    Status,
+    Change, Code, Event, Id, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, Role, Scene,
+    SettingsPatch, SpringPatch, Status,
 };
 
 use crate::audience::Audience;
+use crate::failure::Failure;
 use crate::frames::Frames;
 use crate::instruments::Instruments;
 use crate::io::{Input, Outputs, RequestId, Surroundings};
-use crate::journal::{Journal, Stored};
+use crate::journal::Journal;
 use crate::pace::Pace;
 use crate::pointers::Pointers;
 use crate::record::{Record, Run};
 use crate::state::{RebuildError, State};
-use crate::undo::History;
+use crate::stored::{Moment, Stored};
+use crate::undo::{Deed, History};
 
 /// Members see a new id a moment before it is stored. So that a crash in that moment cannot lead to its being given
 /// again, the journal sets this many ids aside in advance, and a room that closes in good order returns the rest.
@@ -44,26 +48,36 @@ pub struct Room {
     /// Answers that wait for the store, in order.
     answers: VecDeque<Answer>,
     replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
+    failures: Vec<Failure>,
+    /// Whether the scene hides any value.
+    veiled: bool,
+    /// Whether anyone may need to be told what they can undo.
+    undoable_changed: bool,
     /// The status that the members were last told.
     status: Status,
     /// The solver step at which the members were last told every mass's exact motion.
     exact_at: Option<u64>,
     now: Duration,
+    /// Milliseconds since 1970.
+    date: i64,
     closed: bool,
 }
 
 impl Room {
-    /// Rebuilds a room from its checkpoint and journal. Its clock starts at zero.
-    pub fn load(stored: Stored, limits: Limits) -> Result<Self, RebuildError> {
+    /// Rebuilds a room from its checkpoint and journal, and its undo from `deeds`. Its clock starts at zero.
+    pub fn load(stored: Stored, deeds: Vec<Deed>, limits: Limits) -> Result<Self, RebuildError> {
         let state = stored.rebuild()?;
         let step = state.simulation().steps();
+        let mut history = History::default();
+        deeds.into_iter().for_each(|deed| drop(history.enact(deed)));
         let mut room = Self {
             limits,
             next_id: state.fresh_id(),
+            veiled: state.scene().hides_anything(),
             state,
             journal: Journal::new(stored, step),
             audience: Audience::default(),
-            history: History::default(),
+            history,
             pace: Pace::default(),
             frames: Frames::default(),
             pointers: Pointers::default(),
@@ -71,9 +85,12 @@ impl Room {
             drags: BTreeMap::new(),
             answers: VecDeque::new(),
             replies: Vec::new(),
+            failures: Vec::new(),
+            undoable_changed: false,
             status: Status::default(),
             exact_at: Some(step),
             now: Duration::ZERO,
+            date: 0,
             closed: false,
         };
         room.keep_house(|transaction| transaction.let_everyone_go());
@@ -85,6 +102,30 @@ impl Room {
         self.state.scene()
     }
 
+    /// Simulated time since the start.
+    pub fn time(&self) -> f64 {
+        self.state.simulation().time()
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.state.moment()
+    }
+
+    pub fn members(&self) -> Vec<Member> {
+        self.audience.seats().map(|seat| seat.member.clone()).collect()
+    }
+
+    /// The status, as someone with `role` may know it.
+    pub fn status(&self, role: Role) -> Status {
+        if self.is_veiled_from(role) { veil::veil_status(&self.status) } else { self.status.clone() }
+    }
+
+    /// The latest moment that is stored, and the latest edits up to there.
+    pub fn past(&self) -> (u64, Vec<PastEdit>) {
+        let end = self.journal.stored().end();
+        (end, self.history.edits().filter(|edit| edit.at <= end).cloned().collect())
+    }
+
     /// Takes `inputs` in order at the time `now`, and returns all that follows from them.
     pub fn turn(
         &mut self,
@@ -92,7 +133,7 @@ impl Room {
         inputs: impl IntoIterator<Item = Input>,
         around: &mut impl Surroundings,
     ) -> Outputs {
-        self.now = now;
+        (self.now, self.date) = (now, around.date());
         let reserving = self.reserve_ids();
         self.audience.note_backlogs(around);
         let mut tick = None;
@@ -100,6 +141,7 @@ impl Room {
             match input {
                 Input::Join(connection, arrival) => self.join(connection, arrival),
                 Input::Message(connection, message) => self.message(connection, message),
+                Input::Standing(connection, standing) => self.set_standing(connection, standing),
                 Input::Leave(connection) => self.leave(connection),
                 Input::Request(id, request) => self.request(id, request),
                 Input::Tick(due) => tick = Some(due),
@@ -117,7 +159,9 @@ impl Room {
             self.frames.tick(due, &mut self.state, &self.pace, &mut self.audience, around);
         }
         self.instruments.turn(tick, &mut self.state, &mut self.audience, around);
-        self.audience.tell_undoable(|member| self.history.undoable(member));
+        if std::mem::take(&mut self.undoable_changed) {
+            self.audience.tell_undoable(|member| self.history.undoable(member));
+        }
         self.release_answers();
 
         let urgent = reserving || self.closed || !self.answers.is_empty();
@@ -129,6 +173,7 @@ impl Room {
             deliveries: self.audience.take_deliveries(),
             replies: std::mem::take(&mut self.replies),
             commit,
+            failures: std::mem::take(&mut self.failures),
             ticking,
         }
     }
@@ -175,8 +220,8 @@ impl Room {
         }
         let status = self.present_status();
         if status != self.status {
-            self.status = status.clone();
-            self.audience.broadcast(Event::Status(status));
+            self.status = status;
+            self.tell_status();
         }
     }
 
@@ -202,7 +247,7 @@ impl Room {
     }
 
     fn release_answers(&mut self) {
-        let stored = self.journal.stored_position();
+        let stored = self.journal.stored().end_position();
         while let Some(Answer { to, result, .. }) = self.answers.pop_front_if(|answer| answer.position <= stored) {
             match (to, result) {
                 (Caller::Request(id), result) => self.replies.push((id, result)),
@@ -219,12 +264,13 @@ impl Room {
     /// After a failed commit: returns to what is stored, and refuses every edit that is not.
     fn fall_back(&mut self) {
         let Some(state) = self.journal.failed(self.now) else { return };
-        let stored = self.journal.stored_position();
+        let stored = self.journal.stored().end_position();
         for answer in self.answers.iter_mut().filter(|answer| answer.position > stored) {
             (answer.position, answer.result) = (stored, Err(store_failure()));
         }
         self.exact_at = Some(state.simulation().steps());
         (self.state, self.history, self.pace) = (state, History::default(), Pace::default());
+        self.veiled = self.scene().hides_anything();
         self.drags.clear();
         self.lose_everyone();
         self.keep_house(|transaction| transaction.let_everyone_go());

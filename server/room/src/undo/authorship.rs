@@ -1,30 +1,39 @@
 //! Who last set each property of each object.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
-use std::time::Duration;
 
-use springroom_protocol::{Change, Id, MemberId, Patch};
+use serde::{Deserialize, Deserializer, Serialize};
+use springroom_protocol::{Change, Id, MemberId, Patch, Property};
 
 use crate::record::Record;
 
 /// Stands for the settings, since no object has this id.
 pub const SETTINGS: Id = Id(0);
 
-/// An object, and the index of one of its properties.
-pub type Slot = (Id, usize);
-/// In place of an index: all of the object's properties at once.
-pub const WHOLE: usize = usize::MAX - 1;
-/// In place of an index: where the object starts from.
-pub const START: usize = usize::MAX;
+/// An object, and the name of one of its properties.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Slot(pub Id, pub &'static str);
+
+/// In place of a name: where the object starts from. It sorts before every name.
+pub const START: &str = "";
+
+impl<'de> Deserialize<'de> for Slot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (id, name) = <(Id, String)>::deserialize(deserializer)?;
+        Ok(Self(id, Property::named(&name).map_or(START, |property| property.name)))
+    }
+}
 
 /// One edit.
 #[derive(Debug)]
 pub struct Stamp {
-    pub author: Option<MemberId>,
+    pub author: MemberId,
     /// Rises with each edit in the room.
     pub serial: u64,
-    pub at: Duration,
+    /// Milliseconds since 1970.
+    pub date: i64,
 }
 
 impl Stamp {
@@ -37,10 +46,10 @@ impl Stamp {
 /// A slot, and the stamp that it had before an edit.
 pub type Overwritten = (Slot, Option<Arc<Stamp>>);
 
-/// What `record` sets, and the label of each that is a property.
-pub fn slots(record: &Record) -> Vec<(Slot, Option<&'static str>)> {
-    fn of<P: Patch>(id: Id, patch: &P) -> impl Iterator<Item = (Slot, Option<&'static str>)> {
-        patch.values().map(move |(index, _)| ((id, index), Some(P::PROPERTIES[index].label)))
+/// What `record` sets.
+pub fn slots(record: &Record) -> Vec<Slot> {
+    fn of<P: Patch>(id: Id, patch: &P) -> impl Iterator<Item = Slot> {
+        patch.values().map(move |(index, _)| Slot(id, P::PROPERTIES[index].name))
     }
     match record {
         Record::Change(Change::SetMasses { masses }) => {
@@ -50,13 +59,13 @@ pub fn slots(record: &Record) -> Vec<(Slot, Option<&'static str>)> {
             springs.iter().flat_map(|edit| of(edit.id, &edit.patch)).collect()
         }
         Record::Change(Change::SetSettings { settings }) => of(SETTINGS, &**settings).collect(),
-        Record::Start(masses) => masses.iter().map(|&(id, _)| ((id, START), None)).collect(),
-        Record::Origin(_) => vec![((SETTINGS, START), None)],
+        Record::Start(masses) => masses.iter().map(|&(id, _)| Slot(id, START)).collect(),
+        Record::Origin(_) => vec![Slot(SETTINGS, START)],
         _ => Vec::new(),
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Authorship(BTreeMap<Slot, Arc<Stamp>>);
 
 impl Authorship {
@@ -74,11 +83,21 @@ impl Authorship {
 
     /// Whether someone else has set `slot` since the edit `own`.
     pub fn is_overridden(&self, slot: Slot, own: &Stamp) -> bool {
-        [slot, (slot.0, WHOLE)].iter().any(|slot| self.0.get(slot).is_some_and(|stamp| stamp.overrides(own)))
+        self.0.get(&slot).is_some_and(|stamp| stamp.overrides(own))
     }
 
     /// Whether someone else has set any property of `object` since the edit `own`.
     pub fn is_worked_on(&self, object: Id, own: &Stamp) -> bool {
-        self.0.range((object, 0)..=(object, WHOLE)).any(|(_, stamp)| stamp.overrides(own))
+        let properties = self.0.range((Excluded(Slot(object, START)), Unbounded));
+        properties.take_while(|(slot, _)| slot.0 == object).any(|(_, stamp)| stamp.overrides(own))
+    }
+
+    /// Forgets the edit `own`, wherever nobody else has come after it.
+    pub fn withdraw(&mut self, overwritten: &[Overwritten], own: &Stamp) {
+        for (slot, stamp) in overwritten.iter().rev() {
+            if !self.is_overridden(*slot, own) {
+                self.set(*slot, stamp.clone());
+            }
+        }
     }
 }

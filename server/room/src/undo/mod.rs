@@ -1,38 +1,47 @@
-//! Undo and redo for each member. They last as long as the room stays loaded.
+//! Undo and redo for each member, and the list of who did what.
 
 mod authorship;
+mod deed;
 mod revert;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
 
 use authorship::{Authorship, Overwritten, Stamp};
-pub use authorship::{Slot, WHOLE, slots};
-use springroom_protocol::{Change, Code, MemberId, Outcome, Refusal, Undoable};
+pub use authorship::{Slot, slots};
+pub use deed::{Deed, DeedKind};
+use serde::{Deserialize, Serialize};
+use springroom_protocol::{Change, Id, MemberId, PastEdit, Property, Refusal, Undoable};
 
-use crate::commands::{Context, Effects, Transaction, Undo};
+use crate::commands::{Transaction, Undo};
 use crate::record::Record;
 
-/// Edits that one member can undo.
-const DEPTH: usize = 200;
 /// Objects in all members' edits together. Beyond it, the oldest edit in the room is forgotten.
 const MOST_OBJECTS: usize = 2_000_000;
 /// What an edit counts for in that, besides its objects.
 const OVERHEAD: usize = 100;
-/// Someone whose value is replaced within this time was still working on it, and is told.
-const CROSSING: Duration = Duration::from_secs(3);
+/// Edits that the timeline lists.
+const MOST_LISTED: usize = 2000;
+/// Someone whose value is replaced within so many milliseconds was still working on it, and is told.
+const CROSSING: i64 = 3000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Direction {
     Undo,
     Redo,
 }
 
+impl Direction {
+    pub fn verb(self) -> &'static str {
+        if self == Self::Undo { "undo" } else { "redo" }
+    }
+}
+
 /// An edit, as what reverts it.
 #[derive(Debug)]
 struct Edit {
-    label: &'static str,
+    label: String,
     gesture: Option<u64>,
     stamp: Arc<Stamp>,
     /// Applied last first.
@@ -70,117 +79,122 @@ pub struct History {
     /// For each member, the edits to undo and those to redo, oldest first.
     stacks: BTreeMap<MemberId, [VecDeque<Edit>; 2]>,
     authorship: Authorship,
+    listed: VecDeque<PastEdit>,
     serial: u64,
     /// At least the size of all edits. It is counted afresh when it passes the limit.
     size: usize,
 }
 
 impl History {
-    pub fn undoable(&self, member: &MemberId) -> Undoable {
-        let next = |direction: Direction| Some(self.stacks.get(member)?[direction as usize].back()?.label.to_owned());
-        Undoable { undo: next(Direction::Undo), redo: next(Direction::Redo) }
+    /// The latest edits, oldest first.
+    pub fn edits(&self) -> impl Iterator<Item = &PastEdit> {
+        self.listed.iter()
     }
 
-    /// Takes note of a new edit. Returns the members whose fresh values it replaced, each with a property's label.
-    pub fn record(
-        &mut self,
-        author: Option<&MemberId>,
-        (label, gesture): (&'static str, Option<u64>),
-        undo: Undo,
-        now: Duration,
-    ) -> BTreeMap<MemberId, &'static str> {
-        let mut overruled = BTreeMap::new();
-        if undo.inverse.is_empty() {
-            return overruled;
+    fn stack(&self, member: &MemberId, direction: Direction) -> impl DoubleEndedIterator<Item = &Edit> + use<'_> {
+        self.stacks.get(member).into_iter().flat_map(move |stacks| &stacks[direction as usize])
+    }
+
+    /// The label of what `member` would undo or redo next.
+    pub fn next(&self, member: &MemberId, direction: Direction) -> Option<String> {
+        self.stack(member, direction).next_back().map(|edit| edit.label.clone())
+    }
+
+    pub fn undoable(&self, member: &MemberId) -> Undoable {
+        Undoable { undo: self.next(member, Direction::Undo), redo: self.next(member, Direction::Redo) }
+    }
+
+    /// Undoes or redoes `member`'s last edit, and returns the objects that it had to leave alone.
+    pub fn step(
+        &self,
+        transaction: &mut Transaction,
+        member: &MemberId,
+        direction: Direction,
+    ) -> Result<BTreeSet<Id>, Refusal> {
+        let Some(edit) = self.stack(member, direction).next_back() else { return Ok(BTreeSet::new()) };
+        transaction.claiming_if(!edit.overwritten.is_empty(), |transaction| {
+            revert::revert(transaction, &edit.inverse, &edit.stamp, &self.authorship)
+        })
+    }
+
+    /// Likewise for all of their edits. What comes back is its own authors' work again, so this claims nothing.
+    pub fn revert_all(&self, transaction: &mut Transaction, member: &MemberId) -> Result<BTreeSet<Id>, Refusal> {
+        let (mut authorship, mut skipped) = (self.authorship.clone(), BTreeSet::new());
+        for edit in self.stack(member, Direction::Undo).rev() {
+            let revert =
+                |transaction: &mut Transaction| revert::revert(transaction, &edit.inverse, &edit.stamp, &authorship);
+            skipped.extend(transaction.claiming_if(false, revert)?);
+            authorship.withdraw(&edit.overwritten, &edit.stamp);
         }
-        let properties: Vec<_> = undo.claims.iter().map(|&(_, property)| property).collect();
-        let edit = self.stamp(author, label, gesture, undo, now);
-        for ((_, stamp), property) in edit.overwritten.iter().zip(properties) {
-            let Some(property) = property else { continue };
-            let fresh = stamp.as_ref().filter(|stamp| now < stamp.at + CROSSING);
-            if let Some(loser) = fresh.and_then(|stamp| stamp.author.as_ref()).filter(|&loser| Some(loser) != author) {
-                overruled.entry(loser.clone()).or_insert(property);
+        Ok(skipped)
+    }
+
+    /// Takes note of `deed`. Returns the members whose fresh values it replaced, each with a property's label.
+    pub fn enact(&mut self, Deed { edit: mut listing, kind, undo }: Deed) -> BTreeMap<MemberId, &'static str> {
+        let (author, mut overruled) = (listing.author.clone(), BTreeMap::new());
+        if let DeedKind::Revert(member) = &kind {
+            let [edits, _] = self.stacks.remove(member).unwrap_or_default();
+            edits.iter().rev().for_each(|edit| self.authorship.withdraw(&edit.overwritten, &edit.stamp));
+        }
+        let mut edit = self.stamp(&listing, undo);
+        self.size += edit.size();
+        let [undos, redos] = self.stacks.entry(author.clone()).or_default();
+        match kind {
+            DeedKind::Pass(direction) => {
+                [undos, redos][direction as usize].pop_back();
+                return overruled;
+            }
+            DeedKind::Step(direction) => {
+                let (from, to) = if direction == Direction::Undo { (undos, redos) } else { (redos, undos) };
+                if let Some(undone) = from.pop_back().filter(|_| direction == Direction::Undo) {
+                    let reverted: BTreeSet<_> = edit.overwritten.iter().map(|&(slot, _)| slot).collect();
+                    let returned = undone.overwritten.into_iter().rev().filter(|(slot, _)| reverted.contains(slot));
+                    returned.for_each(|(slot, stamp)| _ = self.authorship.set(slot, stamp));
+                }
+                to.push_back(edit);
+                listing.label = format!("{} {}", direction.verb(), listing.label);
+            }
+            DeedKind::Revert(_) => {
+                redos.clear();
+                undos.push_back(edit);
+            }
+            DeedKind::Edit { gesture } => {
+                for (Slot(_, name), stamp) in &edit.overwritten {
+                    let fresh = stamp.as_ref().filter(|old| old.author != author && listing.date < old.date + CROSSING);
+                    if let Some((stamp, property)) = fresh.and_then(|stamp| Some((stamp, Property::named(name)?))) {
+                        overruled.entry(stamp.author.clone()).or_insert(property.label);
+                    }
+                }
+                edit.gesture = gesture;
+                redos.clear();
+                match if let Some(last) = undos.back_mut() { last.absorb(edit) } else { Some(edit) } {
+                    Some(edit) => undos.push_back(edit),
+                    None => {
+                        let earlier = self.listed.iter().rposition(|earlier| earlier.author == author);
+                        earlier.and_then(|index| self.listed.remove(index)).inspect(|it| listing.before = it.before);
+                    }
+                }
             }
         }
-        if let Some(author) = author {
-            self.size += edit.size();
-            let [undo, redo] = self.stacks.entry(author.clone()).or_default();
-            redo.clear();
-            let new = match undo.back_mut() {
-                Some(last) => last.absorb(edit),
-                None => Some(edit),
-            };
-            undo.extend(new);
-            undo.drain(..undo.len().saturating_sub(DEPTH));
-        }
+        self.listed.push_back(listing);
+        self.listed.drain(..self.listed.len().saturating_sub(MOST_LISTED));
         self.trim();
         overruled
     }
 
-    /// Undoes or redoes the last edit of the author in `room`. One that cannot be reverted at all is dropped, so that
-    /// the next try reaches the edit before it.
-    pub fn revert(
-        &mut self,
-        room: Context,
-        direction: Direction,
-        now: Duration,
-    ) -> Result<(Outcome, Effects), Refusal> {
-        let (verb, opposite) =
-            if direction == Direction::Undo { ("undo", Direction::Redo) } else { ("redo", Direction::Undo) };
-        let nameless = || Code::BadRequest.because(format!("{verb} needs a socket, or a Springroom-Member header"));
-        let author = room.author.ok_or_else(nameless)?;
-        let stacks = self.stacks.get_mut(author).filter(|stacks| !stacks[direction as usize].is_empty());
-        let stack = &mut stacks.ok_or_else(|| Code::NothingToDo.because(format!("there is nothing to {verb}")))?
-            [direction as usize];
-        let edit = stack.back().expect("the stack is not empty");
-        let (skipped, mut effects) = Transaction::run(room, |transaction| {
-            let was_work = !edit.overwritten.is_empty();
-            transaction.claiming_if(was_work, |transaction| {
-                revert::revert(transaction, &edit.inverse, &edit.stamp, &self.authorship)
-            })
-        })?;
-        let edit = stack.pop_back().expect("the stack is not empty");
-        if effects.entries.is_empty() && !skipped.is_empty() {
-            let label = edit.label;
-            return Err(
-                Code::Conflict.because(format!("cannot {verb} \"{label}\": someone else has worked on it since"))
-            );
-        }
-
-        let reverse = self.stamp(Some(author), edit.label, None, std::mem::take(&mut effects.undo), now);
-        if direction == Direction::Undo {
-            let reverted: BTreeSet<_> = reverse.overwritten.iter().map(|&(slot, _)| slot).collect();
-            let returned =
-                |slot @ &(id, index): &Slot| reverted.contains(slot) || (index == WHOLE && !skipped.contains(&id));
-            for (slot, stamp) in edit.overwritten.into_iter().rev().filter(|(slot, _)| returned(slot)) {
-                self.authorship.set(slot, stamp);
-            }
-        }
-        self.size += reverse.size();
-        self.stacks.entry(author.clone()).or_default()[opposite as usize].push_back(reverse);
-        self.trim();
-        Ok((Outcome { skipped: (!skipped.is_empty()).then_some(skipped.len()), ..Outcome::default() }, effects))
-    }
-
-    fn stamp(
-        &mut self,
-        author: Option<&MemberId>,
-        label: &'static str,
-        gesture: Option<u64>,
-        Undo { inverse, claims }: Undo,
-        at: Duration,
-    ) -> Edit {
+    fn stamp(&mut self, PastEdit { author, label, date, .. }: &PastEdit, Undo { inverse, claims }: Undo) -> Edit {
         self.serial += 1;
-        let stamp = Arc::new(Stamp { author: author.cloned(), serial: self.serial, at });
-        let restamp = |(slot, _)| (slot, self.authorship.set(slot, Some(stamp.clone())));
-        Edit { label, gesture, overwritten: claims.into_iter().map(restamp).collect(), stamp, inverse }
+        let stamp = Arc::new(Stamp { author: author.clone(), serial: self.serial, date: *date });
+        let restamp = |slot| (slot, self.authorship.set(slot, Some(stamp.clone())));
+        let overwritten = claims.into_iter().map(restamp).collect();
+        Edit { label: label.clone(), gesture: None, overwritten, stamp, inverse }
     }
 
     /// Keeps the memory bounded, but spares the newest edit however large it is.
     fn trim(&mut self) {
         if self.authorship.len() > MOST_OBJECTS {
             // Without its stamps no edit could be reverted safely.
-            *self = Self { serial: self.serial, ..Self::default() };
+            *self = Self { serial: self.serial, listed: std::mem::take(&mut self.listed), ..Self::default() };
         } else if self.size > MOST_OBJECTS {
             let mut edits: Vec<_> =
                 self.stacks.values().flatten().flatten().map(|edit| (edit.stamp.serial, edit.size())).collect();

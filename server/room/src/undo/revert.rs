@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{
-    Change, Id, Mass, MassEdit, MassPatch, Patch, Refusal, SettingsPatch, Spring, SpringEdit, Value,
-};
+use springroom_protocol::{Change, Id, Mass, MassEdit, Patch, Refusal, SettingsPatch, Spring, SpringEdit, Value};
 
-use super::authorship::{Authorship, SETTINGS, START, Stamp};
+use super::authorship::{Authorship, SETTINGS, START, Slot, Stamp};
 use crate::commands::{Transaction, as_set};
 use crate::record::{Motion, Record};
 
@@ -26,7 +24,7 @@ pub fn revert(
             Record::Change(Change::SetSprings { springs }) => revert.set_springs(springs),
             Record::Change(Change::SetSettings { settings }) => revert.set_settings(settings),
             Record::Start(starts) => revert.starts(starts),
-            Record::Origin(Some(_)) if !authorship.is_overridden((SETTINGS, START), own) => {
+            Record::Origin(Some(_)) if !authorship.is_overridden(Slot(SETTINGS, START), own) => {
                 revert.transaction.edit(record.clone())
             }
             _ => Ok(()),
@@ -88,7 +86,8 @@ impl Revert<'_, '_> {
     ) -> Option<(Id, P)> {
         let mut patch = patch.clone();
         patch.retain(|index, value| {
-            let keep = fits(self.transaction, value) && !self.authorship.is_overridden((id, index), self.own);
+            let slot = Slot(id, P::PROPERTIES[index].name);
+            let keep = fits(self.transaction, value) && !self.authorship.is_overridden(slot, self.own);
             if !keep {
                 self.skipped.insert(id);
             }
@@ -106,14 +105,14 @@ impl Revert<'_, '_> {
         // Once someone else has set the start anew, the old values are no part of it.
         let (authorship, own) = (self.authorship, self.own);
         self.transaction.set_masses(edits, |mass, patch, start| {
-            if authorship.is_overridden((mass.id, START), own) { Some(start) } else { as_set(mass, patch, start) }
+            if authorship.is_overridden(Slot(mass.id, START), own) { Some(start) } else { as_set(mass, patch, start) }
         })
     }
 
     fn starts(&mut self, starts: &[(Id, Option<Motion>)]) -> Result<(), Refusal> {
         let scene = self.transaction.state().scene();
-        let slots = ["x", "y"].map(MassPatch::index_of).into_iter().flatten().chain([START]);
-        let untouched = |id| !slots.clone().any(|index| self.authorship.is_overridden((id, index), self.own));
+        let untouched =
+            |id| !["x", "y", START].iter().any(|name| self.authorship.is_overridden(Slot(id, name), self.own));
         let starts = starts.iter().filter(|&&(id, start)| start.is_some() && scene.mass(id).is_some() && untouched(id));
         self.transaction.edit(Record::Start(starts.copied().collect()))
     }

@@ -1,0 +1,223 @@
+//! Classes: a teacher, pupils who join by a code, and their rooms.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::member::given;
+use crate::xsp::Warning;
+use crate::{Member, Role};
+
+/// The answer to `POST /classes`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct NewClass {
+    pub id: String,
+    /// What pupils join by.
+    pub code: String,
+    /// The teacher's. It is also a host key to each of the class's rooms.
+    pub key: String,
+    /// Opens the dashboard.
+    pub url: String,
+    pub warnings: Vec<Warning>,
+}
+
+/// The body of `POST /classes/join`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[ts(optional_fields)]
+pub struct Joining {
+    /// Capitals, spaces and hyphens do not matter.
+    pub code: String,
+    pub name: String,
+    /// The key from an earlier answer, to come back to the same place.
+    pub key: Option<String>,
+}
+
+/// Where a pupil belongs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Place {
+    /// The id of the class.
+    pub class: String,
+    /// The id of the pupil's room.
+    pub room: String,
+    /// The pupil's own, for that room and for the class's table.
+    pub key: String,
+    /// It has a number added if someone else in the class has the same.
+    pub name: String,
+    /// Opens the room.
+    pub url: String,
+}
+
+/// What the teacher has laid down.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Rules {
+    /// What pupils may do in their room: watch (`view`), drag and run (`play`), or build (`edit`).
+    pub rights: Role,
+    /// How many pupils who join from now on share a room. With 0, they all do.
+    pub group_size: usize,
+    /// Whether new pupils can join.
+    pub open: bool,
+    /// Freezing pauses every room, and pupils can only watch until it ends.
+    pub frozen: bool,
+    /// Whether pupils go by numbers.
+    pub hide_names: bool,
+    /// The room that every pupil is to watch.
+    pub showing: Option<String>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { rights: Role::Edit, group_size: 1, open: true, frozen: false, hide_names: false, showing: None }
+    }
+}
+
+/// The body of `PATCH /classes/{id}`. What is left out stays as it is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct RulesPatch {
+    pub rights: Option<Role>,
+    pub group_size: Option<usize>,
+    pub open: Option<bool>,
+    pub frozen: Option<bool>,
+    pub hide_names: Option<bool>,
+    #[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    pub showing: Option<Option<String>>,
+}
+
+/// A class as its teacher sees it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ClassDetails {
+    pub id: String,
+    pub code: String,
+    /// That of the scene last handed out.
+    pub title: String,
+    /// Opens the page for joining, with the code filled in.
+    pub join_url: String,
+    /// The QR code of `join_url`, as for a share link.
+    pub qr: Vec<String>,
+    /// Whether other devices can use `join_url`.
+    pub reachable: bool,
+    pub rules: Rules,
+    pub pupils: Vec<PupilDetails>,
+    pub rooms: Vec<ClassRoom>,
+    /// The hidden values of the scene last handed out.
+    pub hidden: Vec<HiddenValue>,
+    /// Rises whenever the table changes.
+    pub table_version: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct PupilDetails {
+    /// Rises from 1 within a class.
+    pub id: u32,
+    /// "Pupil" and the id, while names are hidden.
+    pub name: String,
+    pub room: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ClassRoom {
+    pub id: String,
+    /// Its pupils' names, or "Room" and a number.
+    pub label: String,
+}
+
+/// One item in the answer to `GET /classes/{id}/rooms`: a room as it is now.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Glance {
+    pub id: String,
+    /// Who is connected.
+    pub members: Vec<Member>,
+    pub running: bool,
+    /// An SVG picture. Null for a room that cannot be loaded.
+    pub thumbnail: Option<String>,
+}
+
+/// The body of `PATCH /classes/{id}/pupils/{pupil}`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct PupilPatch {
+    pub name: Option<String>,
+    /// The room to move to, or null for a new one.
+    #[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    pub room: Option<Option<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct HiddenValue {
+    /// The name of the property.
+    pub property: String,
+    /// As in "Stiffness of spring 1".
+    pub label: String,
+    /// Null if each room has drawn its own.
+    pub value: Option<f64>,
+}
+
+/// The body of `POST /classes/{id}/hidden`. An `index` counts from 0 in the class's `hidden`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum HiddenChange {
+    Set {
+        index: usize,
+        value: f64,
+    },
+    /// Draws a value at random, to three significant figures: one for the class, or one for each room.
+    Draw {
+        index: usize,
+        min: f64,
+        max: f64,
+        #[serde(default)]
+        each_room: bool,
+    },
+    /// Tells the pupils every hidden value.
+    Reveal,
+}
+
+/// What someone in one of a class's rooms is told of the class.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ClassNews {
+    pub id: String,
+    pub rules: Rules,
+    /// The receiver's own room. Null for the teacher.
+    pub home: Option<String>,
+    /// The label of the room that the receiver is in.
+    pub label: String,
+    /// Rises whenever the table changes.
+    pub table_version: u64,
+}
+
+/// A class's results.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ClassTable {
+    pub columns: Vec<String>,
+    pub rows: Vec<TableRow>,
+    pub version: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct TableRow {
+    pub id: u64,
+    /// The room that it came from, or null for the teacher's own.
+    pub room: Option<String>,
+    /// That room's label.
+    pub group: String,
+    /// One for each column.
+    pub values: Vec<Option<f64>>,
+    /// Whether the server measured it, as it does a failure load. Only the teacher can take such a row out.
+    pub measured: bool,
+}
+
+/// The body of `POST /classes/{id}/table`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewRow {
+    pub values: Vec<Option<f64>>,
+}
+
+/// The body of `PUT /classes/{id}/table`. Rows keep their values by position.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Columns {
+    pub columns: Vec<String>,
+}

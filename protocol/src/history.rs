@@ -1,0 +1,65 @@
+//! A room's past, as the HTTP API gives it.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::MemberId;
+
+/// The answer to `GET /rooms/{id}/history`. Moments are microseconds on the room's own clock, which skips the spells
+/// in which nothing happens.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Timeline {
+    /// The earliest moment that is kept.
+    pub start: u64,
+    /// The latest that is stored. While the room runs it is up to a second behind.
+    pub end: u64,
+    /// The latest 2,000, oldest first.
+    pub edits: Vec<PastEdit>,
+    /// Oldest first.
+    pub versions: Vec<Version>,
+}
+
+/// One edit. A whole drag or slider movement is one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct PastEdit {
+    /// The last moment without it.
+    pub before: u64,
+    /// The first moment with all of it.
+    pub at: u64,
+    /// Milliseconds since 1970.
+    pub date: i64,
+    pub author: MemberId,
+    /// What its author was called then.
+    pub name: String,
+    /// As in "add mass".
+    pub label: String,
+}
+
+/// A moment that has a name, and is kept for good.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct Version {
+    /// Rises from 1 within a room.
+    pub number: i64,
+    pub name: String,
+    /// When it was named, in milliseconds since 1970.
+    pub date: i64,
+}
+
+/// The body of `POST /rooms/{id}/versions`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewVersion {
+    pub name: String,
+}
+
+/// Picks a moment, in a query string. With neither field it is the present.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[ts(optional_fields)]
+pub struct When {
+    /// A moment of the timeline.
+    pub at: Option<u64>,
+    /// The number of a named version.
+    pub version: Option<i64>,
+}

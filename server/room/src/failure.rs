@@ -1,0 +1,26 @@
+//! The load at which a structure fails.
+
+use springroom_protocol::{Change, Driver, Scene};
+
+use crate::locks::spent;
+
+/// The first link has broken under a rising load.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Failure {
+    /// What all load drivers together were pushing with, in newtons if the scene has a scale.
+    pub load: f64,
+    /// The length of the links that count against a budget, in metres if so.
+    pub length: f64,
+}
+
+impl Failure {
+    /// The failure that `change` is, if it is about to happen to `scene` by itself.
+    pub(crate) fn of(scene: &Scene, change: &Change) -> Option<Self> {
+        let Change::SetSprings { springs } = change else { return None };
+        let snaps = springs.iter().any(|edit| edit.patch.parts.broken == Some(true));
+        let is_first = snaps && !scene.springs_with_parts().any(|link| link.parts.broken);
+        let loaded = scene.masses_with_parts().filter(|mass| is_first && mass.parts.driver == Driver::Load);
+        let load = loaded.map(|mass| mass.parts.load_rate * mass.parts.clock).reduce(|a, b| a + b)?;
+        Some(Self { load: scene.settings().to_si(load), length: scene.settings().to_si(spent(scene)) })
+    }
+}

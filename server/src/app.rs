@@ -1,0 +1,66 @@
+//! What every request and every line can reach.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+
+use crate::classes::Classes;
+use crate::line::EventLines;
+use crate::rooms::Rooms;
+use crate::store::Store;
+use crate::throttle::AddressRate;
+use crate::{Config, Gallery};
+
+pub struct App {
+    /// Where the server listens.
+    pub address: SocketAddr,
+    pub config: Config,
+    pub store: Arc<Store>,
+    pub rooms: Arc<Rooms>,
+    pub classes: Classes,
+    pub gallery: Gallery,
+    pub lines: EventLines,
+    pub new_rooms: AddressRate,
+}
+
+impl App {
+    pub fn new(address: SocketAddr, store: Arc<Store>, gallery: Gallery, config: Config) -> Arc<Self> {
+        let (report, mut failures) = mpsc::channel(1024);
+        let rooms = Rooms::new(store.clone(), config.clone(), report);
+        let classes = Classes::new(store.clone(), rooms.clone(), config.clone());
+        let new_rooms = AddressRate::new(config.new_rooms, "new rooms", "--max-new-rooms");
+        let app =
+            Arc::new(Self { address, config, store, rooms, classes, gallery, lines: EventLines::default(), new_rooms });
+        app.in_the_background(|app| async move {
+            while let Some((room, failure)) = failures.recv().await {
+                if let Err(error) = app.classes.note_failure(room, failure).await {
+                    tracing::warn!(%error, "a failure load is missing from its class's table");
+                }
+            }
+        });
+        app
+    }
+
+    /// Runs `chore` until the server stops.
+    pub fn in_the_background<F: Future<Output = ()> + Send + 'static>(
+        self: &Arc<Self>,
+        chore: impl FnOnce(Arc<Self>) -> F,
+    ) {
+        let (chore, stopping) = (chore(self.clone()), self.rooms.stopping());
+        self.rooms.tasks.spawn(async {
+            tokio::select! {
+                () = chore => {}
+                () = stopping => {}
+            }
+        });
+    }
+
+    /// Finishes `work` even if the request that wants it is dropped, so that it is not left half done.
+    pub async fn to_the_end<F: Future<Output: Send> + Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(Arc<Self>) -> F,
+    ) -> F::Output {
+        crate::outcome_of(self.rooms.tasks.spawn(work(self.clone()))).await
+    }
+}

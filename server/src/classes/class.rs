@@ -1,0 +1,214 @@
+//! A class as it is stored, and who belongs where in it.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+use springroom_protocol::{
+    ClassNews, ClassRoom, Code, Limits, PupilDetails, Refusal, Role, Rules, RulesPatch, excerpt,
+};
+use springroom_room::{Standing, digest};
+
+use super::hidden::Hidden;
+use super::table::Table;
+use crate::{secret, throttle};
+
+/// How many networks a class remembers having been used from.
+const MOST_SITES: usize = 32;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Class {
+    pub id: String,
+    pub code: String,
+    pub key: String,
+    /// Rises with each change.
+    pub version: i64,
+    pub title: String,
+    pub rules: Rules,
+    pub pupils: BTreeMap<u32, Pupil>,
+    last_pupil: u32,
+    /// In the order in which they were made. None is ever taken out, so that no work is lost.
+    pub rooms: Vec<String>,
+    pub hidden: Hidden,
+    pub table: Table,
+    /// The digests of the addresses from which the teacher or a pupil has come, oldest first.
+    sites: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Pupil {
+    pub name: String,
+    pub key: String,
+    pub room: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Person {
+    Teacher,
+    Pupil(u32),
+}
+
+fn removed() -> Refusal {
+    Code::BadKey.because("you are not in this class, or no longer; join it with the code")
+}
+
+impl Class {
+    pub fn new() -> Self {
+        let (version, title, rules, pupils, last_pupil, rooms, hidden, table, sites) = Default::default();
+        let (id, code, key) = (secret::id(), secret::code(), secret::key());
+        Self { id, code, key, version, title, rules, pupils, last_pupil, rooms, hidden, table, sites }
+    }
+
+    pub fn identify(&self, key: &str) -> Result<Person, Refusal> {
+        let pupil = || self.pupils.iter().find(|(_, pupil)| secret::is_same(&pupil.key, key));
+        let teacher = secret::is_same(&self.key, key).then_some(Person::Teacher);
+        teacher.or_else(|| pupil().map(|(&id, _)| Person::Pupil(id))).ok_or_else(removed)
+    }
+
+    pub fn pupil(&self, id: u32) -> Result<&Pupil, Refusal> {
+        self.pupils.get(&id).ok_or_else(removed)
+    }
+
+    /// A pupil's own room, or `None` for the teacher.
+    pub fn home(&self, person: Person) -> Result<Option<&String>, Refusal> {
+        if let Person::Pupil(id) = person { Ok(Some(&self.pupil(id)?.room)) } else { Ok(None) }
+    }
+
+    /// What `person` is in one of the class's rooms.
+    pub fn standing(&self, person: Person, room: &str) -> Result<Standing, Refusal> {
+        let (home, rules) = (self.home(person)?, self.rules.clone());
+        let role = match home {
+            None => Role::Host,
+            Some(home) if home == room && !rules.frozen => rules.rights,
+            Some(home) if home == room || rules.showing.as_deref() == Some(room) => Role::View,
+            Some(_) => return Err(Code::Moved.because("your place in the class is in another room")),
+        };
+        let name = if let Person::Pupil(id) = person { Some(self.shown_name(id, self.pupil(id)?)) } else { None };
+        let (id, label, table_version) = (self.id.clone(), self.label(room), self.table.version);
+        Ok(Standing { role, name, news: ClassNews { id, rules, home: home.cloned(), label, table_version } })
+    }
+
+    fn shown_name(&self, id: u32, pupil: &Pupil) -> String {
+        if self.rules.hide_names { format!("Pupil {id}") } else { pupil.name.clone() }
+    }
+
+    /// The name under which someone once made an edit, as it may be shown now.
+    pub fn as_shown(&self, name: &str) -> String {
+        let pupil = || self.pupils.iter().find(|(_, pupil)| pupil.name == name);
+        match self.rules.hide_names.then(pupil) {
+            Some(Some((&id, pupil))) => self.shown_name(id, pupil),
+            Some(None) if !name.starts_with("Pupil ") && name != "Teacher" => "Someone".into(),
+            _ => name.into(),
+        }
+    }
+
+    fn occupants(&self, room: &str) -> impl Iterator<Item = (u32, &Pupil)> {
+        self.pupils.iter().filter(move |(_, pupil)| pupil.room == room).map(|(&id, pupil)| (id, pupil))
+    }
+
+    /// A room's pupils' names, or its number if it has none or many.
+    pub fn label(&self, room: &str) -> String {
+        let names: Vec<_> = self.occupants(room).take(6).map(|(id, pupil)| self.shown_name(id, pupil)).collect();
+        let number = || self.rooms.iter().position(|known| known == room).map_or(0, |index| index + 1);
+        if (1..6).contains(&names.len()) { names.join(", ") } else { format!("Room {}", number()) }
+    }
+
+    pub fn room_list(&self) -> Vec<ClassRoom> {
+        self.rooms.iter().map(|id| ClassRoom { id: id.clone(), label: self.label(id) }).collect()
+    }
+
+    pub fn pupil_list(&self) -> Vec<PupilDetails> {
+        let details = |(&id, pupil): (&u32, &Pupil)| PupilDetails {
+            id,
+            name: self.shown_name(id, pupil),
+            room: pupil.room.clone(),
+        };
+        self.pupils.iter().map(details).collect()
+    }
+
+    fn site(&self, address: IpAddr) -> String {
+        digest(format!("{} {}", self.key, throttle::site(address)))
+    }
+
+    pub fn knows(&self, address: IpAddr) -> bool {
+        self.sites.contains(&self.site(address))
+    }
+
+    pub fn get_to_know(&mut self, address: IpAddr) {
+        if !self.knows(address) {
+            self.sites.push(self.site(address));
+            // The first is the teacher's, and stays.
+            if self.sites.len() > MOST_SITES {
+                self.sites.remove(1);
+            }
+        }
+    }
+
+    /// Adds a pupil to the last room if that has space, and otherwise to a new one.
+    pub fn add_pupil(&mut self, name: &str, limits: &Limits, most: usize) -> Result<u32, Refusal> {
+        if !self.rules.open {
+            return Err(Code::Forbidden.because("the teacher has closed this class to new pupils"));
+        }
+        if self.pupils.len() >= most {
+            return Err(Code::Limit.because(format!("the class is full, with {most} pupils (--max-pupils)")));
+        }
+        let name = self.free_name(name, None, limits)?;
+        let has_space = |room: &&String| match (self.rules.group_size, self.occupants(room).count()) {
+            (0, _) => true,
+            // An empty room may hold the work of someone who was moved or removed.
+            (size, count) => (1..size).contains(&count),
+        };
+        let room = self.rooms.last().filter(has_space).cloned().map_or_else(|| self.add_room(most), Ok)?;
+        self.last_pupil += 1;
+        self.pupils.insert(self.last_pupil, Pupil { name, key: secret::key(), room });
+        Ok(self.last_pupil)
+    }
+
+    /// Rooms outlast their pupils, so there may be more of them.
+    pub fn add_room(&mut self, most_pupils: usize) -> Result<String, Refusal> {
+        let (id, most) = (secret::id(), most_pupils.saturating_mul(2));
+        if self.rooms.len() >= most {
+            return Err(Code::Limit.because(format!("a class may have at most {most} rooms (twice --max-pupils)")));
+        }
+        self.rooms.push(id.clone());
+        Ok(id)
+    }
+
+    pub fn check_room(&self, room: &str) -> Result<(), Refusal> {
+        let unknown = || Code::NotFound.because(format!("this class has no room {}", excerpt(room)));
+        self.rooms.iter().any(|known| known == room).then_some(()).ok_or_else(unknown)
+    }
+
+    /// `name` tidied, and with a number if a pupil other than `owner` has it.
+    pub fn free_name(&self, name: &str, owner: Option<u32>, limits: &Limits) -> Result<String, Refusal> {
+        let name = limits.tidy_name(name)?;
+        if name.is_empty() {
+            return Err(Code::BadValue.because("give a name, so that the teacher knows who you are"));
+        }
+        let others = self.pupils.iter().filter(|&(&id, _)| Some(id) != owner);
+        let taken: std::collections::HashSet<_> = others.map(|(_, pupil)| pupil.name.to_lowercase()).collect();
+        let numbered = (2..).map(|number: usize| {
+            let ending = format!(" {number}");
+            name.chars().take(limits.name_length.saturating_sub(ending.len())).collect::<String>() + &ending
+        });
+        let mut names = std::iter::once(name.clone()).chain(numbered);
+        Ok(names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default())
+    }
+
+    pub fn set_rules(&mut self, patch: &RulesPatch) -> Result<(), Refusal> {
+        if patch.rights == Some(Role::Host) {
+            return Err(Code::BadValue.because("pupils' rights must be `view`, `play` or `edit`"));
+        }
+        patch.showing.iter().flatten().try_for_each(|room| self.check_room(room))?;
+        let old = &self.rules;
+        self.rules = Rules {
+            rights: patch.rights.unwrap_or(old.rights),
+            group_size: patch.group_size.unwrap_or(old.group_size),
+            open: patch.open.unwrap_or(old.open),
+            frozen: patch.frozen.unwrap_or(old.frozen),
+            hide_names: patch.hide_names.unwrap_or(old.hide_names),
+            showing: patch.showing.clone().unwrap_or_else(|| old.showing.clone()),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! A class's work as files: its table as CSV, and everything as a zip.
+
+use std::io::{Cursor, Write};
+
+use serde::Deserialize;
+use springroom_protocol::{ClassTable, Code, Refusal, When, xsp};
+use utoipa::ToSchema;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{Class, Classes};
+use crate::off_thread;
+
+/// A zip is made in memory.
+const LARGEST_ZIP: usize = 512 << 20;
+
+/// Which spreadsheets a CSV file is for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    /// Commas between cells, and decimal points.
+    #[default]
+    Comma,
+    /// Semicolons between cells, and decimal commas.
+    Semicolon,
+}
+
+/// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
+fn as_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
+}
+
+pub fn csv(table: &ClassTable, dialect: Dialect) -> Vec<u8> {
+    let (delimiter, point) = if dialect == Dialect::Comma { (b',', ".") } else { (b';', ",") };
+    let number = |value: &Option<f64>| value.map_or_else(String::new, |it| format!("{it:?}").replace('.', point));
+    // Without the byte order mark, Excel does not read it as UTF-8.
+    let mut builder = csv::WriterBuilder::new();
+    let mut writer = builder.delimiter(delimiter).terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
+    let headings = ["Group".into()].into_iter().chain(table.columns.iter().map(|heading| as_text(heading))).collect();
+    let rows =
+        table.rows.iter().map(|row| [as_text(&row.group)].into_iter().chain(row.values.iter().map(number)).collect());
+    [headings]
+        .into_iter()
+        .chain(rows)
+        .for_each(|cells: Vec<_>| writer.write_record(cells).expect("the rows are equally long"));
+    writer.into_inner().expect("a vector takes any bytes")
+}
+
+/// `text` as part of a name that any disk takes, and that leads to no other folder.
+fn file_name(text: &str) -> String {
+    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join(" ").chars().take(50).collect::<String>().trim_end().into()
+}
+
+struct Archive(ZipWriter<Cursor<Vec<u8>>>);
+
+impl Archive {
+    async fn add(mut self, name: String, bytes: impl FnOnce() -> Vec<u8> + Send + 'static) -> Result<Self, Refusal> {
+        off_thread(move || {
+            let failed = |error: std::io::Error| Code::Internal.because(format!("cannot make the zip: {error}"));
+            self.0.start_file(name, SimpleFileOptions::default()).map_err(|error| failed(error.into()))?;
+            self.0.write_all(&bytes()).map_err(failed)?;
+            if self.0.get_ref().is_some_and(|written| written.get_ref().len() > LARGEST_ZIP) {
+                return Err(
+                    Code::Limit.because("the class's work is over 512 MiB even zipped; download it room by room")
+                );
+            }
+            Ok(self)
+        })
+        .await
+    }
+}
+
+impl Classes {
+    /// Every room's scene, its named versions in a folder beside it, and the tables. A room that cannot be read gives
+    /// a note that says why.
+    pub async fn work(&self, class: &Class) -> Result<Vec<u8>, Refusal> {
+        let mut archive = Archive(ZipWriter::new(Cursor::default()));
+        for (number, room) in (1..).zip(&class.rooms) {
+            let stem = format!("{number:02} {}", file_name(&class.label(room))).trim_end().to_owned();
+            let versions = self.store.versions(room).await?.into_iter();
+            let earlier = versions.map(|it| (format!("{stem}/{} {}", it.number, file_name(&it.name)), Some(it.number)));
+            for (name, version) in [(stem.clone(), None)].into_iter().chain(earlier).collect::<Vec<_>>() {
+                archive = match self.rooms.moment(room, When { at: None, version }).await {
+                    Ok(moment) => archive.add(name + ".xsp", move || xsp::write(&moment.scene).into()).await?,
+                    Err(refusal) if refusal.code == Code::Unavailable => return Err(refusal),
+                    Err(refusal) => archive.add(name + " is missing.txt", move || refusal.message.into()).await?,
+                };
+            }
+        }
+        for (number, table) in (1..).zip(class.all_results().collect::<Vec<_>>()) {
+            archive = archive.add(format!("results {number}.csv"), move || csv(&table, Dialect::Comma)).await?;
+        }
+        let finished =
+            archive.0.finish().map_err(|error| Code::Internal.because(format!("cannot make the zip: {error}")));
+        Ok(finished?.into_inner())
+    }
+}

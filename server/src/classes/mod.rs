@@ -1,0 +1,233 @@
+//! The register of classes: finding them, changing them one change at a time, and telling those who watch them.
+
+mod class;
+mod export;
+mod hidden;
+mod table;
+mod teaching;
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+pub use class::{Class, Person};
+pub use export::{Dialect, csv};
+use hidden::Hidden;
+use springroom_protocol::{Code, Joining, Refusal, Scene};
+use springroom_room::Standing;
+use tokio::sync::watch;
+
+use crate::rooms::{Rooms, new_room};
+use crate::store::{Blob, ClassWrite, Store};
+use crate::throttle::AddressRate;
+use crate::{Config, off_thread, secret};
+
+pub struct Classes {
+    store: Arc<Store>,
+    rooms: Arc<Rooms>,
+    config: Config,
+    in_use: Mutex<HashMap<String, Weak<Watched>>>,
+    wrong_codes: AddressRate,
+}
+
+/// A class that someone is using.
+struct Watched {
+    id: String,
+    /// Held while it is read from the store or written to it, so that it never goes back.
+    turn: tokio::sync::Mutex<()>,
+    /// `None` if there is no such class.
+    latest: watch::Sender<Option<Arc<Class>>>,
+}
+
+/// Someone who has shown a key of a class.
+pub struct Enrolment {
+    pub person: Person,
+    watched: Arc<Watched>,
+    changes: watch::Receiver<Option<Arc<Class>>>,
+}
+
+fn no_such_class() -> Refusal {
+    Code::NotFound.because("there is no such class on this server; it may have been deleted")
+}
+
+impl Watched {
+    fn class(&self) -> Result<Arc<Class>, Refusal> {
+        self.latest.borrow().clone().ok_or_else(no_such_class)
+    }
+}
+
+impl Enrolment {
+    /// The class as it is now.
+    pub fn class(&self) -> Result<Arc<Class>, Refusal> {
+        self.watched.class()
+    }
+
+    pub fn standing(&self, room: &str) -> Result<Standing, Refusal> {
+        self.class()?.standing(self.person, room)
+    }
+
+    pub async fn changed(&mut self) -> Option<()> {
+        self.changes.changed().await.ok()
+    }
+}
+
+impl Classes {
+    pub fn new(store: Arc<Store>, rooms: Arc<Rooms>, config: Config) -> Self {
+        let wrong_codes = AddressRate::new(config.wrong_codes, "wrong codes", "--max-wrong-codes");
+        Self { store, rooms, config, in_use: Mutex::default(), wrong_codes }
+    }
+
+    fn watch(&self, id: &str) -> Arc<Watched> {
+        let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let watched =
+                Arc::new(Watched { id: id.into(), turn: Default::default(), latest: watch::Sender::new(None) });
+            in_use.retain(|_, watched| watched.strong_count() > 0);
+            in_use.insert(id.into(), Arc::downgrade(&watched));
+            watched
+        })
+    }
+
+    /// Catches up with the store. The caller has the class's turn.
+    async fn reload(&self, watched: &Watched) -> Result<Arc<Class>, Refusal> {
+        let class = match self.store.class(&watched.id).await? {
+            Some(blob) => Some(off_thread(move || blob.decode()).await?),
+            None => None,
+        };
+        watched.latest.send_replace(class);
+        watched.class()
+    }
+
+    /// While the store cannot be read, a class that is in use is found as it last was.
+    async fn find(&self, id: &str) -> Result<Arc<Watched>, Refusal> {
+        let watched = secret::is_id(id).then(|| self.watch(id)).ok_or_else(no_such_class)?;
+        let known = || watched.class().ok().map(|class| class.version);
+        let stored = self.store.class_version(id).await.or_else(|error| known().map(Some).ok_or(error))?;
+        if stored.is_none() || known() < stored {
+            let _turn = watched.turn.lock().await;
+            if stored.is_none() || known() < stored {
+                self.reload(&watched).await?;
+            }
+        }
+        Ok(watched)
+    }
+
+    pub async fn enrol(&self, id: &str, key: &str) -> Result<Enrolment, Refusal> {
+        let watched = self.find(id).await?;
+        let changes = watched.latest.subscribe();
+        Ok(Enrolment { person: watched.class()?.identify(key)?, watched, changes })
+    }
+
+    /// Starts a class from `scene`, for a teacher at `address`.
+    pub async fn create(&self, scene: Scene, address: IpAddr) -> Result<Class, Refusal> {
+        let scene = Arc::new(scene);
+        loop {
+            let mut class = Class::new();
+            class.get_to_know(address);
+            // It fails only if the code is taken.
+            if let Some(class) = self.put(class, 0, Some(scene.clone())).await? {
+                return Ok(class);
+            }
+        }
+    }
+
+    /// Stores the next version of `class`, with its rooms from `first_new` on, unless another change came first.
+    async fn put(
+        &self,
+        mut class: Class,
+        first_new: usize,
+        handout: Option<Arc<Scene>>,
+    ) -> Result<Option<Class>, Refusal> {
+        let template = if class.rooms.len() > first_new { self.store.handout(&class.id).await? } else { None };
+        let encode = move || {
+            if let Some(scene) = &handout {
+                class.title.clone_from(&scene.settings().title);
+                class.hidden = Hidden::of(scene);
+                class.table.turn_to(&scene.settings().table_columns);
+            }
+            class.version += 1;
+            let room = |id: &String| {
+                let mut scene: Scene = template.as_ref().ok_or_else(no_such_class)?.decode()?;
+                for setting in class.hidden.settings(&scene, None) {
+                    scene.apply(&setting.change())?;
+                }
+                Ok(new_room(id.clone(), Some(class.id.clone()), scene.into()))
+            };
+            let new_rooms = class.rooms[first_new..].iter().map(room).collect::<Result<_, Refusal>>()?;
+            let (id, code, handout) = (class.id.clone(), class.code.clone(), handout.map(|scene| Blob::encode(&scene)));
+            let write =
+                ClassWrite { id, code, version: class.version, class: Blob::encode(&class), handout, new_rooms };
+            Ok::<_, Refusal>((class, write))
+        };
+        let (class, write) = off_thread(encode).await?;
+        Ok(self.store.put_class(&write).await?.then_some(class))
+    }
+
+    /// Changes a class, all or nothing. `change` is tried again if another server got in first.
+    async fn change<T>(
+        &self,
+        watched: &Watched,
+        handout: Option<Arc<Scene>>,
+        change: impl Fn(&mut Class) -> Result<T, Refusal>,
+    ) -> Result<(Arc<Class>, T), Refusal> {
+        let _turn = watched.turn.lock().await;
+        let mut old = watched.class()?;
+        loop {
+            let mut class = Class::clone(&old);
+            let result = change(&mut class)?;
+            match self.put(class, old.rooms.len(), handout.clone()).await?.map(Arc::new) {
+                Some(class) => {
+                    watched.latest.send_replace(Some(class.clone()));
+                    return Ok((class, result));
+                }
+                None => old = self.reload(watched).await?,
+            }
+        }
+    }
+
+    pub async fn update(
+        &self,
+        enrolment: &Enrolment,
+        change: impl Fn(&mut Class) -> Result<(), Refusal>,
+    ) -> Result<Arc<Class>, Refusal> {
+        Ok(self.change(&enrolment.watched, None, change).await?.0)
+    }
+
+    pub async fn delete(&self, Enrolment { watched, .. }: &Enrolment) -> Result<(), Refusal> {
+        let _turn = watched.turn.lock().await;
+        self.store.delete_class(&watched.id).await?;
+        let class = watched.latest.send_replace(None);
+        class.iter().flat_map(|class| &class.rooms).for_each(|room| self.rooms.announce(room, None));
+        Ok(())
+    }
+
+    /// Returns the class and the pupil's id.
+    ///
+    /// A try counts against its address unless the code is right and the class has been used from there. So guessing
+    /// is slow, and yet a pupil who uses up the school's tries keeps nobody out of a class that the teacher has open.
+    pub async fn join(
+        &self,
+        Joining { code, name, key }: &Joining,
+        address: IpAddr,
+    ) -> Result<(Arc<Class>, u32), Refusal> {
+        let code: String = code.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect();
+        let watched = match self.store.class_with_code(&code).await? {
+            Some(id) => Some(self.find(&id).await?),
+            None => None,
+        };
+        if !watched.as_ref().is_some_and(|watched| watched.class().is_ok_and(|class| class.knows(address))) {
+            self.wrong_codes.check(address)?;
+        }
+        let watched =
+            watched.ok_or_else(|| Code::NotFound.because("no class has that code; check it and try again"))?;
+        let class = watched.class()?;
+        if let Some(Ok(Person::Pupil(id))) = key.as_ref().map(|key| class.identify(key)) {
+            return Ok((class, id));
+        }
+        let add = |class: &mut Class| {
+            class.get_to_know(address);
+            class.add_pupil(name, &self.config.limits, self.config.most_pupils)
+        };
+        self.change(&watched, None, add).await
+    }
+}

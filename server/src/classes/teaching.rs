@@ -1,0 +1,91 @@
+//! What a teacher does to all of a class's rooms at once, and what those rooms report back.
+
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+use springroom_protocol::{Batch, Code, Command, Glance, HiddenChange, Refusal, Replace, Role, RulesPatch, Scene, xsp};
+use springroom_room::{Failure, Request, Task};
+
+use super::hidden::Hidden;
+use super::{Class, Classes, Enrolment};
+use crate::off_thread;
+
+/// Rooms that are dealt with at once.
+const AT_ONCE: usize = 8;
+
+impl Classes {
+    /// Gives a room a command as the teacher's edit.
+    async fn order(&self, class: &Class, room: &str, command: Command) -> Result<(), Refusal> {
+        let (token, name, task) = (class.key.clone(), "Teacher".into(), Task::Command(command));
+        let request = Request { role: Role::Host, token, name, idempotency_key: None, task };
+        self.rooms.request(room, request).await.map(drop)
+    }
+
+    /// Does `work` in every room. One that fails holds up no other, and is named in the refusal.
+    async fn in_every_room<F>(&self, class: &Class, work: impl Fn(String) -> F) -> Result<(), Refusal>
+    where
+        F: Future<Output = Result<(), Refusal>>,
+    {
+        let results: Vec<_> = stream::iter(class.rooms.clone()).map(work).buffered(AT_ONCE).collect().await;
+        let failed = class.rooms.iter().zip(results).filter_map(|(room, result)| Some((room, result.err()?)));
+        let failed: Vec<_> = failed.filter(|(_, refusal)| refusal.code != Code::NotFound).collect();
+        let Some((room, Refusal { code, message })) = failed.first() else { return Ok(()) };
+        let (count, total, label) = (failed.len(), class.rooms.len(), class.label(room));
+        Err(code.because(format!("{count} of {total} rooms were left as they were; the first, {label}: {message}")))
+    }
+
+    pub async fn set_rules(&self, teacher: &Enrolment, patch: &RulesPatch) -> Result<Arc<Class>, Refusal> {
+        let class = self.update(teacher, |class| class.set_rules(patch)).await?;
+        if patch.frozen == Some(true) {
+            self.in_every_room(&class, async |room| self.order(&class, &room, Command::Pause).await).await?;
+        }
+        Ok(class)
+    }
+
+    /// Gives every room `scene`, after keeping what it has as a named version.
+    pub async fn hand_out(&self, teacher: &Enrolment, scene: Scene) -> Result<Arc<Class>, Refusal> {
+        let scene = Arc::new(scene);
+        let (class, ()) = self.change(&teacher.watched, Some(scene.clone()), |_| Ok(())).await?;
+        let name = if class.title.is_empty() { "Before a new scene".into() } else { format!("Before {}", class.title) };
+        let text = off_thread(move || xsp::write(&scene)).await;
+        let hand_out = async |room: String| {
+            self.rooms.name_version(&room, &name, self.rooms.present(&room).await?).await?;
+            self.order(&class, &room, Command::Replace(Replace { xsp: text.clone() })).await
+        };
+        self.in_every_room(&class, hand_out).await?;
+        Ok(class)
+    }
+
+    pub async fn change_hidden(&self, teacher: &Enrolment, change: &HiddenChange) -> Result<Arc<Class>, Refusal> {
+        let class = self.update(teacher, |class| class.hidden.change(change)).await?;
+        let pass_on = async |room: String| {
+            let scene = self.rooms.present(&room).await?.scene;
+            let settings = match *change {
+                HiddenChange::Set { index, .. } | HiddenChange::Draw { index, .. } => {
+                    class.hidden.settings(&scene, Some(index))
+                }
+                HiddenChange::Reveal => Hidden::reveal(&scene),
+            };
+            let commands = settings.iter().map(|setting| setting.command()).collect();
+            self.order(&class, &room, Command::Batch(Batch { commands })).await
+        };
+        self.in_every_room(&class, pass_on).await?;
+        Ok(class)
+    }
+
+    pub async fn glances(&self, class: &Class) -> Vec<Glance> {
+        let glance = async |id: String| {
+            let glance = self.rooms.glance(&id).await;
+            glance.unwrap_or(Glance { id, members: Vec::new(), running: false, thumbnail: None })
+        };
+        stream::iter(class.rooms.clone()).map(glance).buffered(AT_ONCE).collect().await
+    }
+
+    /// Adds the load at which a room's structure failed to its class's table, if it has both.
+    pub async fn note_failure(&self, room: String, failure: Failure) -> Result<(), Refusal> {
+        let Some(class) = self.rooms.find(&room).await?.class else { return Ok(()) };
+        let watched = self.find(&class).await?;
+        let Some(values) = watched.class()?.table.row_for(failure) else { return Ok(()) };
+        self.change(&watched, None, |class| class.table.add(Some(room.clone()), values.clone(), true)).await.map(drop)
+    }
+}

@@ -1,0 +1,55 @@
+//! Opening a live line to a room: a WebSocket, or server-sent events and POSTs.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde_json::value::RawValue;
+use springroom_protocol::Code;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use super::access::bearer;
+use super::problem::{Path, Problem, unreadable};
+use super::{App, body};
+use crate::line::{EventLines, serve_socket};
+use crate::off_thread;
+
+/// One POST may hold so many messages of the greatest length.
+const POST_SIZE: usize = 4;
+
+pub async fn socket(
+    State(app): State<Arc<App>>,
+    Path(room): Path<String>,
+    mut request: Request,
+) -> Result<Response, Problem> {
+    let not_one = |error| Code::BadRequest.because(format!("this route takes only a WebSocket handshake: {error}"));
+    let response = create_response_with_body(&request, Body::empty).map_err(not_one)?;
+    app.rooms.tasks.spawn(serve_socket(app.clone(), room, hyper::upgrade::on(&mut request)));
+    Ok(response)
+}
+
+pub async fn events(State(app): State<Arc<App>>, Path(room): Path<String>, hello: Body) -> Result<Response, Problem> {
+    let limits = app.config.limits;
+    let hello = body::read(hello, limits.message_bytes, || limits.message_too_long()).await?;
+    let events = EventLines::open(app, room, String::from_utf8_lossy(&hello).into_owned());
+    // The second header tells nginx not to hold events back.
+    let headers = [(CONTENT_TYPE.as_str(), "text/event-stream"), ("x-accel-buffering", "no")];
+    Ok((headers, Body::from_stream(events)).into_response())
+}
+
+pub async fn messages(State(app): State<Arc<App>>, request: Request) -> Result<StatusCode, Problem> {
+    let (inlet, limits) = (app.lines.inlet(&bearer(request.headers())?)?, app.config.limits);
+    let most = limits.message_bytes.saturating_mul(POST_SIZE);
+    let body = body::read(request.into_body(), most, || limits.message_too_long()).await?;
+    let split = move || {
+        let messages = serde_json::from_slice::<Vec<&RawValue>>(&body);
+        messages.map(|messages| messages.into_iter().map(|message| message.get().to_owned()).collect())
+    };
+    inlet
+        .post(off_thread(split).await.map_err(|error| unreadable("the body must be a JSON array of messages", &error))?)
+        .await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,67 @@
+//! A room's commits as the store's rows, and back.
+
+use std::sync::Arc;
+
+use springroom_protocol::{Code, Refusal};
+use springroom_room::{Commit, Deed, Entry, RebuildError, Stored};
+
+use crate::store::{Blob, DecodeError, Rows, Write};
+
+/// Why a room, or a moment of its past, cannot be had.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    #[error("its checkpoint is missing")]
+    NoCheckpoint,
+    #[error("journal entry {0} is missing")]
+    Gap(u64),
+    #[error(transparent)]
+    Rebuild(#[from] RebuildError),
+    #[error("rebuilding it met a fault")]
+    Fault,
+}
+
+impl LoadError {
+    pub fn refusal(self, room: &str) -> Refusal {
+        tracing::error!(room, error = %self, "cannot load the room");
+        Code::Internal.because(format!("this room cannot be loaded, and is left as it is stored: {self}"))
+    }
+}
+
+pub fn encode(Commit { position, entries, deeds, checkpoint }: &Commit) -> Write {
+    let end = (position + entries.len() as u64).cast_signed();
+    Write {
+        position: position.cast_signed(),
+        entries: (!entries.is_empty()).then(|| Blob::encode(entries)),
+        deeds: (!deeds.is_empty()).then(|| Blob::encode(deeds)),
+        checkpoint: checkpoint.as_ref().map(|it| ((end, Blob::encode(it)), it.at().cast_signed())),
+    }
+}
+
+pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Result<Stored, LoadError> {
+    let mut stored =
+        Stored { position: position.cast_unsigned(), checkpoint: checkpoint.decode()?, entries: Vec::new() };
+    for (position, entries) in journal {
+        if position.cast_unsigned() != stored.end_position() {
+            return Err(LoadError::Gap(stored.end_position()));
+        }
+        stored.entries.extend(entries.decode::<Vec<Arc<Entry>>>()?);
+    }
+    Ok(stored)
+}
+
+/// A room is worth more than its undo, so deeds that cannot be read are passed over, with all before them.
+pub fn decode_deeds(room: &str, blobs: &[Blob]) -> Vec<Deed> {
+    let mut deeds = Vec::new();
+    for blob in blobs {
+        match blob.decode::<Vec<Deed>>() {
+            Ok(more) => deeds.extend(more),
+            Err(error) => {
+                tracing::warn!(room, %error, "some edits can no longer be undone");
+                deeds.clear();
+            }
+        }
+    }
+    deeds
+}

@@ -1,0 +1,179 @@
+//! A room's checkpoints, journal and deeds: what it is loaded from, and its past.
+
+use std::time::Duration;
+
+use sqlx::{AnyConnection, query, query_as, query_scalar};
+
+use super::{Blob, Store, StoreError};
+use crate::date;
+
+/// Of a room's deeds, so many commits' worth are kept, and so many bytes. The newest is kept whatever its size.
+const MOST_DEEDS: (i64, i64) = (10_000, 8 << 20);
+
+/// How much of a room's past is kept. The last checkpoint always is.
+#[derive(Debug, Clone, Copy)]
+pub struct Retention {
+    pub span: Duration,
+    pub bytes: u64,
+}
+
+/// A checkpoint and how many entries it covers, or some entries and how many came before them.
+pub type Row = (i64, Blob);
+
+/// A checkpoint, and the journal from there to the next.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rows {
+    pub checkpoint: Row,
+    pub journal: Vec<Row>,
+}
+
+/// One commit.
+#[derive(Debug, Clone, Default)]
+pub struct Write {
+    /// How many entries come before it.
+    pub position: i64,
+    pub entries: Option<Blob>,
+    pub deeds: Option<Blob>,
+    /// With its moment. It voids whatever else is stored beyond `position`.
+    pub checkpoint: Option<(Row, i64)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Written {
+    Stored,
+    /// The room has been deleted, or has another owner. Nothing was written.
+    Disowned,
+}
+
+fn row((position, format, data): (i64, i64, Vec<u8>)) -> Row {
+    (position, Blob { format, data })
+}
+
+impl Store {
+    /// The last checkpoint that is no later than the moment `at`, and the journal that follows from it.
+    pub async fn rows(&self, room: &str, at: i64) -> Result<Option<Rows>, StoreError> {
+        // One statement, so that it sees the store as it was at one instant.
+        let rows = query_as(
+            "WITH first AS (SELECT max(position) AS position FROM checkpoints WHERE room = $1 AND at <= $2),
+                  next AS (SELECT min(position) AS position FROM checkpoints WHERE room = $1 AND at > $2)
+             SELECT 0 AS kind, position, format, data FROM checkpoints
+             WHERE room = $1 AND position = (SELECT position FROM first)
+             UNION ALL
+             SELECT 1, position, format, data FROM journal WHERE room = $1 AND position >= (SELECT position FROM first)
+             AND position < coalesce((SELECT position FROM next), 9223372036854775807)
+             ORDER BY kind, position",
+        );
+        let rows: Vec<(i32, _, _, _)> = rows.bind(room).bind(at).fetch_all(&self.readers).await?;
+        let mut rows = rows.into_iter().map(|(_, position, format, data)| row((position, format, data)));
+        Ok(rows.next().map(|checkpoint| Rows { checkpoint, journal: rows.collect() }))
+    }
+
+    /// Oldest first.
+    pub async fn deeds(&self, room: &str) -> Result<Vec<Blob>, StoreError> {
+        let deeds = query_as("SELECT format, data FROM deeds WHERE room = $1 ORDER BY position").bind(room);
+        Ok(deeds.fetch_all(&self.readers).await?.into_iter().map(<(i64, Vec<u8>)>::into).collect())
+    }
+
+    /// The earliest moment that is kept.
+    pub async fn earliest(&self, room: &str) -> Result<i64, StoreError> {
+        let earliest = query_scalar("SELECT at FROM checkpoints WHERE room = $1 ORDER BY position LIMIT 1");
+        Ok(earliest.bind(room).fetch_optional(&self.readers).await?.unwrap_or(0))
+    }
+
+    /// Stores `write` if the room is still in this `epoch`.
+    pub async fn commit(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
+        let mut transaction = self.writers.begin().await?;
+        // This also locks the room's row, so that the epoch cannot change before the transaction ends.
+        let touch = query("UPDATE rooms SET used_at = $3 WHERE id = $1 AND epoch = $2").bind(room).bind(epoch);
+        if touch.bind(date()).execute(&mut *transaction).await?.rows_affected() == 0 {
+            return Ok(Written::Disowned);
+        }
+        let mut room = Writer { connection: &mut transaction, room, epoch };
+        if write.checkpoint.is_some() {
+            room.void(write.position).await?;
+        }
+        room.append(ADD_ENTRIES, write.position, write.entries.as_ref()).await?;
+        room.append(ADD_DEEDS, write.position, write.deeds.as_ref()).await?;
+        if let Some((checkpoint, at)) = &write.checkpoint {
+            room.add_checkpoint(checkpoint, *at).await?;
+            room.trim(*at, keep).await?;
+        }
+        transaction.commit().await?;
+        Ok(Written::Stored)
+    }
+}
+
+const ADD_ENTRIES: &str = "INSERT INTO journal (room, position, format, data)
+                           SELECT id, $3, $4, $5 FROM rooms WHERE id = $1 AND epoch = $2";
+const ADD_DEEDS: &str = "INSERT INTO deeds (room, position, format, data)
+                         SELECT id, $3, $4, $5 FROM rooms WHERE id = $1 AND epoch = $2";
+
+struct Writer<'a> {
+    connection: &'a mut AnyConnection,
+    room: &'a str,
+    epoch: i64,
+}
+
+impl Writer<'_> {
+    async fn delete(&mut self, statement: &'static str, position: i64) -> Result<(), StoreError> {
+        query(statement).bind(self.room).bind(position).execute(&mut *self.connection).await?;
+        Ok(())
+    }
+
+    async fn void(&mut self, position: i64) -> Result<(), StoreError> {
+        self.delete("DELETE FROM journal WHERE room = $1 AND position >= $2", position).await?;
+        self.delete("DELETE FROM deeds WHERE room = $1 AND position >= $2", position).await?;
+        self.delete("DELETE FROM checkpoints WHERE room = $1 AND position > $2", position).await
+    }
+
+    async fn append(&mut self, statement: &'static str, position: i64, blob: Option<&Blob>) -> Result<(), StoreError> {
+        let Some(Blob { format, data }) = blob else { return Ok(()) };
+        let insert = query(statement).bind(self.room).bind(self.epoch).bind(position).bind(format).bind(data);
+        insert.execute(&mut *self.connection).await?;
+        Ok(())
+    }
+
+    async fn add_checkpoint(&mut self, (position, Blob { format, data }): &Row, at: i64) -> Result<(), StoreError> {
+        self.delete("DELETE FROM checkpoints WHERE room = $1 AND position = $2", *position).await?;
+        let insert = query(
+            "INSERT INTO checkpoints (room, position, at, format, data, bytes)
+             SELECT id, $3, $4, $5, $6, $7 + (
+                 SELECT coalesce(sum(length(data)), 0) FROM journal
+                 WHERE room = $1 AND position >= (SELECT max(position) FROM checkpoints WHERE room = $1))
+             FROM rooms WHERE id = $1 AND epoch = $2",
+        );
+        let insert = insert.bind(self.room).bind(self.epoch).bind(position).bind(at).bind(format).bind(data);
+        insert.bind(data.len() as i64).execute(&mut *self.connection).await?;
+        Ok(())
+    }
+
+    /// Drops the past that `keep` does not ask for, `now` being the latest moment.
+    async fn trim(&mut self, now: i64, keep: Retention) -> Result<(), StoreError> {
+        let newest_first =
+            query_as("SELECT position, at, bytes FROM checkpoints WHERE room = $1 ORDER BY position DESC");
+        let checkpoints: Vec<(i64, i64, i64)> = newest_first.bind(self.room).fetch_all(&mut *self.connection).await?;
+        let (mut oldest, mut total) = (None, 0);
+        for (position, at, bytes) in checkpoints {
+            total += bytes.cast_unsigned();
+            if oldest.is_some() && total > keep.bytes {
+                break;
+            }
+            oldest = Some(position);
+            if u128::from(now.abs_diff(at)) >= keep.span.as_micros() {
+                break;
+            }
+        }
+        self.delete("DELETE FROM checkpoints WHERE room = $1 AND position < $2", oldest.unwrap_or(0)).await?;
+        self.delete("DELETE FROM journal WHERE room = $1 AND position < $2", oldest.unwrap_or(0)).await?;
+
+        let trim_deeds = query(
+            "DELETE FROM deeds WHERE room = $1 AND position <= (
+                 SELECT max(position) FROM (
+                     SELECT position, count(*) OVER newer AS number, sum(length(data)) OVER newer AS bytes
+                     FROM deeds WHERE room = $1 WINDOW newer AS (ORDER BY position DESC)) AS sums
+                 WHERE number > $2 OR (number > 1 AND bytes > $3))",
+        );
+        trim_deeds.bind(self.room).bind(MOST_DEEDS.0).bind(MOST_DEEDS.1).execute(&mut *self.connection).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! What a teacher can lock, hide and ration.
+
+use serde_json::{Value, json};
+use springroom_protocol::{Code, Id, Role};
+use springroom_room::ConnectionId;
+use springroom_tests::{PENDULUM, Table};
+
+/// The pendulum after the teacher's `commands`, with the teacher and a pupil who may build.
+fn lesson(commands: Value) -> (Table, ConnectionId, ConnectionId) {
+    let mut table = Table::new(PENDULUM);
+    let (teacher, pupil) = (table.join_in(Role::Host, "Teacher"), table.join("Pupil"));
+    table.command(teacher, json!({"type": "batch", "commands": commands}));
+    table.ticks(3);
+    (table, teacher, pupil)
+}
+
+#[track_caller]
+fn refuses(table: &mut Table, who: ConnectionId, code: Code, commands: Value) {
+    let before = table.scene().clone();
+    for command in commands.as_array().unwrap() {
+        assert_eq!(table.attempt(who, command.clone()).map_err(|refusal| refusal.code), Err(code), "{command}");
+    }
+    assert_eq!(table.scene(), &before);
+}
+
+#[track_caller]
+fn allows(table: &mut Table, who: ConnectionId, commands: Value) {
+    commands.as_array().unwrap().iter().for_each(|command| drop(table.command(who, command.clone())));
+}
+
+#[test]
+fn a_locked_object_can_be_built_on_but_not_changed() {
+    let (mut table, teacher, pupil) = lesson(json!([
+        {"type": "change_masses", "ids": [1], "locked": true}, {"type": "change_springs", "ids": [3], "locked": true},
+    ]));
+    let forbidden = json!([
+        {"type": "change_masses", "ids": [1], "locked": false}, {"type": "change_masses", "ids": [2], "locked": true},
+        {"type": "move", "ids": [1, 2], "dx": 1, "dy": 1}, {"type": "transform", "ids": [1, 2], "scale": 2},
+        {"type": "grab", "ids": [1], "x": 0, "y": 0}, {"type": "tug", "id": 1, "x": 0, "y": 0},
+        {"type": "change_springs", "ids": [3], "damping": 9}, {"type": "set_rest_length", "ids": [3]},
+        {"type": "delete", "ids": [2]}, {"type": "duplicate", "ids": [3]}, {"type": "reset"},
+        {"type": "replace", "xsp": PENDULUM}, {"type": "add_mass", "x": 1, "y": 1, "locked": true},
+    ]);
+    refuses(&mut table, pupil, Code::Locked, forbidden);
+    let free = json!([
+        {"type": "add_spring", "a": 1, "b": 2}, {"type": "change_masses", "ids": [2], "mass": 3},
+        {"type": "step", "count": 9}, {"type": "back_to_start"},
+    ]);
+    allows(&mut table, pupil, free);
+    allows(&mut table, teacher, json!([{"type": "move", "ids": [1], "dx": 1, "dy": 1}, {"type": "reset"}]));
+}
+
+#[test]
+fn a_locked_property_holds_for_old_objects_and_new() {
+    let (mut table, teacher, pupil) = lesson(json!([
+        {"type": "change_settings", "locked_properties": "stiffness fixed kind rest_length", "lock_settings": true, "new_stiffness": 7},
+    ]));
+    let forbidden = json!([
+        {"type": "change_springs", "ids": [3], "stiffness": 1}, {"type": "change_springs", "ids": [3], "kind": "stick"},
+        {"type": "add_spring", "a": 1, "b": 2, "stiffness": 8}, {"type": "add_spring", "a": 1, "b": 2, "kind": "stick"},
+        {"type": "add_spring", "a": 1, "b": 2, "rest_length": 0}, {"type": "add_mass", "x": 1, "y": 1, "fixed": true},
+        {"type": "insert", "xsp": PENDULUM}, {"type": "change_settings", "new_stiffness": 8},
+        {"type": "change_settings", "gravity": false}, {"type": "change_settings", "locked_properties": ""},
+    ]);
+    refuses(&mut table, pupil, Code::Locked, forbidden);
+    let free = json!([
+        {"type": "add_spring", "a": 1, "b": 2, "stiffness": 7, "damping": 3}, {"type": "add_mass", "x": 1, "y": 1},
+        {"type": "change_settings", "speed": 1, "new_mass": 2}, {"type": "undo"}, {"type": "undo"}, {"type": "redo"},
+    ]);
+    allows(&mut table, pupil, free);
+    refuses(&mut table, teacher, Code::BadValue, json!([{"type": "change_settings", "locked_properties": "stifness"}]));
+}
+
+#[test]
+fn neither_undo_nor_the_timeline_gets_round_a_lock() {
+    let (mut table, teacher, pupil) = lesson(json!([]));
+    let unlocked = table.room.moment();
+    table.add_mass(pupil, 9.0, 9.0);
+    table.command(pupil, json!({"type": "change_masses", "ids": [2], "mass": 5}));
+    table.command(teacher, json!({"type": "change_masses", "ids": [2], "locked": true}));
+    let locked = table.room.moment();
+    assert_eq!(table.restore("Pupil", Role::Edit, unlocked).unwrap_err().code, Code::Locked);
+    refuses(&mut table, pupil, Code::Locked, json!([{"type": "undo"}]));
+    allows(&mut table, pupil, json!([{"type": "undo"}, {"type": "step", "count": 50}]));
+    assert_eq!(table.scene().size(), 3, "the second undo reached the edit before");
+    table.restore("Pupil", Role::Edit, locked.clone()).unwrap();
+    assert_eq!(table.scene(), &locked.scene, "a locked mass goes back with the rest");
+}
+
+#[test]
+fn a_budget_caps_the_length_of_links_that_are_not_locked() {
+    let (mut table, teacher, pupil) = lesson(
+        json!([{"type": "change_springs", "ids": [3], "locked": true}, {"type": "change_settings", "budget": 200}]),
+    );
+    let link = json!({"type": "add_spring", "a": 1, "b": 2});
+    allows(&mut table, pupil, json!([link, link]));
+    let over =
+        json!([link, {"type": "duplicate", "ids": [4]}, {"type": "change_springs", "ids": [4], "rest_length": 101}]);
+    refuses(&mut table, pupil, Code::OverBudget, over);
+    allows(&mut table, pupil, json!([{"type": "batch", "commands": [link, {"type": "delete", "ids": [4]}]}]));
+    table.command(teacher, json!({"type": "change_settings", "budget": 10}));
+    allows(&mut table, pupil, json!([{"type": "delete", "ids": [5]}]));
+}
+
+#[test]
+fn a_player_drags_and_runs_but_builds_nothing() {
+    let mut table = Table::new(PENDULUM);
+    let player = table.join_in(Role::Play, "Player");
+    let building = json!([
+        {"type": "add_mass", "x": 1, "y": 1}, {"type": "grab", "ids": [1], "x": 0, "y": 0}, {"type": "set_start"},
+        {"type": "batch", "commands": [{"type": "play"}, {"type": "delete", "ids": [2]}]},
+    ]);
+    refuses(&mut table, player, Code::Forbidden, building);
+    let playing = json!([
+        {"type": "play"}, {"type": "grab", "ids": [2], "x": 0, "y": 0}, {"type": "throw", "vx": 1, "vy": 1},
+        {"type": "step"}, {"type": "back_to_start"},
+    ]);
+    allows(&mut table, player, playing);
+}
+
+#[test]
+fn a_hidden_value_is_in_no_message_to_a_pupil_until_it_is_revealed() {
+    let (mut table, teacher, pupil) = lesson(json!([
+        {"type": "change_springs", "ids": [3], "stiffness": 777.125},
+        {"type": "change_springs", "ids": [3], "hide_stiffness": true},
+    ]));
+    let teaching = json!([
+        {"type": "change_springs", "ids": [3], "stiffness": 777.25, "damping": 0.75}, {"type": "duplicate", "ids": [3]},
+        {"type": "delete", "ids": [4]}, {"type": "undo"}, {"type": "save_state"}, {"type": "reset"}, {"type": "restore_state"},
+        {"type": "change_settings", "time_step": 0.5},
+    ]);
+    allows(&mut table, teacher, teaching);
+    table.ticks(3);
+    let blow_up = table.command(pupil, json!({"type": "step", "count": 500})).blow_up.unwrap();
+    assert!(blow_up.stable_step.is_none() && table[teacher].status.blow_up.as_ref().unwrap().message.contains("777"));
+    let prying = json!([
+        {"type": "change_springs", "ids": [3], "hide_stiffness": false}, {"type": "duplicate", "ids": [3]},
+        {"type": "change_springs", "ids": [3], "stiffness": 777.25}, {"type": "delete", "ids": [2]},
+    ]);
+    refuses(&mut table, pupil, Code::Locked, prying);
+    let late = table.join_in(Role::View, "Late");
+    table.ticks(3);
+    for who in [pupil, late] {
+        assert!(!table.guest(who).transcript.contains("777."));
+        assert_eq!(table[who].scene, table.scene().masked(&[]), "all the rest is there");
+    }
+    assert!(!table.guest(late).transcript.contains("\"stiffness\""), "not even as a stand-in");
+
+    table.command(teacher, json!({"type": "change_springs", "ids": [3, 4], "hide_stiffness": false}));
+    table.ticks(3);
+    assert_eq!(table[pupil].scene.spring(Id(3)).unwrap().stiffness, 777.25);
+}
+
+#[test]
+fn the_first_link_to_break_under_a_rising_load_is_reported_once_a_run() {
+    let mut table = Table::new(
+        "wall 0 0 0 0\nmass 1 0 100 0 0 -1 1\nmass 2 0 0 0 0 1 1\nspng 1 1 2 500 20 100\nspng 2 1 2 500 20 100",
+    );
+    let ada = table.join("Ada");
+    table.command(ada, json!({"type": "change_masses", "ids": [2], "driver": "load", "load_rate": 2}));
+    table.command(ada, json!({"type": "change_springs", "ids": [3, 4], "breaks_at": 30}));
+    for runs in [1, 2] {
+        table.order(ada, "play");
+        table.ticks(60 * 12);
+        assert_eq!(table.failures.len(), runs);
+        table.order(ada, "back_to_start");
+    }
+    assert!((table.failures[0].load - 60.0).abs() < 0.6 && table.failures[0].length == 200.0, "{:?}", table.failures);
+}

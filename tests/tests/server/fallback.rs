@@ -1,0 +1,97 @@
+//! A line over server-sent events and POSTs.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use reqwest::{Method, RequestBuilder, Response};
+use serde_json::{Value, json};
+use springroom::Config;
+use springroom_protocol::Code;
+use springroom_tests::{Mirror, PENDULUM, TestRoom, TestServer, refusal};
+
+#[derive(Default)]
+struct Heard {
+    mirror: Mirror,
+    secret: String,
+    pings: usize,
+    ended: bool,
+}
+
+struct Listener(Response, String, Heard);
+
+impl Listener {
+    async fn open(server: &TestServer, room: &TestRoom, key: &str) -> Self {
+        let hello = json!({"type": "hello", "protocol": 1, "key": key, "name": "Ada"});
+        let response = server
+            .request(Method::POST, &format!("/api/v1/rooms/{}/events", room.id))
+            .json(&hello)
+            .send()
+            .await
+            .unwrap();
+        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        Self(response, String::new(), Heard::default())
+    }
+
+    async fn until(&mut self, condition: impl Fn(&Heard) -> bool) {
+        let Self(response, text, heard) = self;
+        while !condition(heard) {
+            let Some((event, rest)) = text.split_once("\n\n") else {
+                assert!(!heard.ended, "the stream ended: {:?}", heard.mirror.complaints);
+                let chunk = response.chunk().await.unwrap();
+                heard.ended = chunk.is_none();
+                text.push_str(str::from_utf8(&chunk.unwrap_or_default()).unwrap());
+                continue;
+            };
+            match event.split_once("data: ").unwrap() {
+                ("event: line\n", secret) => heard.secret = secret.into(),
+                ("event: frame\n", frame) => heard.mirror.frame(&BASE64_STANDARD.decode(frame).unwrap()),
+                ("event: ping\n", _) => heard.pings += 1,
+                (_, json) => heard.mirror.event(serde_json::from_str(json).unwrap()),
+            }
+            *text = rest.into();
+        }
+    }
+
+    fn post(&self, server: &TestServer, room: &TestRoom, messages: Value) -> RequestBuilder {
+        server
+            .request(Method::POST, &format!("/api/v1/rooms/{}/messages", room.id))
+            .bearer_auth(&self.2.secret)
+            .json(&messages)
+    }
+}
+
+#[tokio::test]
+async fn it_carries_all_that_a_socket_does() {
+    let server = TestServer::start().await;
+    let room = server.room(PENDULUM).await;
+    let (mut ada, mut ben) = (Listener::open(&server, &room, &room.keys.edit).await, server.join(&room, "Ben").await);
+    ada.until(|heard| heard.mirror.members.len() == 2).await;
+    let commands = json!([
+        {"type": "command", "seq": 1, "command": {"type": "add_mass", "x": 1, "y": 2}},
+        {"type": "command", "seq": 2, "command": {"type": "nonsense"}},
+        {"type": "command", "seq": 3, "command": {"type": "play"}},
+    ]);
+    assert_eq!(ada.post(&server, &room, commands).send().await.unwrap().status(), 204);
+    ada.until(|heard| heard.mirror.answers.len() == 3 && heard.mirror.frames > 5).await;
+    assert!(ada.2.mirror.answers.values().map(Result::is_ok).eq([true, false, true]));
+    assert_eq!(refusal(ada.post(&server, &room, json!({}))).await, Code::BadRequest);
+
+    ben.until(|mirror| mirror.scene.size() == 4).await;
+    drop(ada);
+    ben.until(|mirror| mirror.members.len() == 1).await;
+}
+
+#[tokio::test]
+async fn a_wrong_key_and_silence_each_end_it() {
+    let server = TestServer::with(Config { ping_every: Duration::from_millis(200), ..Config::default() }).await;
+    let room = server.room(PENDULUM).await;
+    let mut stranger = Listener::open(&server, &room, "wrong").await;
+    stranger.until(|heard| heard.ended).await;
+    assert_eq!((stranger.2.mirror.complaints[0].code, &stranger.2.mirror.welcome), (Code::BadKey, &None));
+
+    let mut silent = Listener::open(&server, &room, &room.keys.view).await;
+    silent.until(|heard| heard.ended).await;
+    assert_eq!(silent.2.pings, 2);
+    let late = json!([{"type": "ping"}]);
+    assert_eq!(refusal(silent.post(&server, &room, late)).await, Code::NotFound);
+}
