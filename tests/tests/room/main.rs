@@ -2,8 +2,8 @@
 
 mod commands;
 mod hands;
-mod instruments;
 mod history;
+mod instruments;
 mod lanes;
 mod locks;
 mod network;
