@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import { trio, trioWith } from "./support/scenes.js";
+import { demo, trio, trioWith } from "./support/scenes.js";
 import { expect, LAPTOP, PHONE, test } from "./support/test.js";
 
 /** Goes through the pages and everything that opens on them, and calls `check` at each. */
@@ -45,6 +45,15 @@ async function tour(server, ada, check) {
   if ((await parted.getAttribute("aria-expanded")) === "false") await parted.click();
   for (const summary of await ada.page.locator("#inspector summary:visible").all()) await summary.click();
   await check("every group of parts");
+
+  await ada.visit((await server.room(demo("lesson-damping"))).url());
+  await ada.press("Single step");
+  await check("the energy accounts");
+  await ada.page.getByRole("tab", { name: "Ruler and more" }).click();
+  for (const name of ["Ruler", "Stopwatch"]) await ada.flip(name);
+  await ada.page.getByRole("tab", { name: "Graph" }).click();
+  await ada.press("Cursors");
+  await check("the graph, the ruler and the stopwatch");
 }
 
 const violationsOn = async (page) => {

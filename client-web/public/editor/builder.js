@@ -1,6 +1,7 @@
 // Makes masses and springs. They show at once as outlines, and can be built on before the server has answered.
 
 import { radiusOf } from "../scene/geometry.js";
+import { isLocked } from "../scene/locks.js";
 import { massAt } from "../scene/picking.js";
 import { landing } from "../scene/walls.js";
 
@@ -117,11 +118,12 @@ export class Builder {
     const commands = masses.map((mass) => {
       return { type: "add_mass", ref: refs.get(mass), x: mass.shownX, y: mass.shownY, fixed: mass.fixed };
     });
+    const mayStiffen = this.#editor.may("host") || !isLocked(this.#editor.scene.settings, "stiffness", []);
     for (const { from, to, stiffness } of springs) {
       const [a, b] = [from, to].map((end) => end.id ?? refs.get(end));
       // An end with neither was refused, and its maker has been told why.
       if (a === undefined || b === undefined) return [];
-      commands.push({ type: "add_spring", a, b, stiffness });
+      commands.push({ type: "add_spring", a, b, stiffness: mayStiffen ? stiffness : undefined });
     }
     const result = await this.#editor.runAll(commands);
     const ids = (result ? (result.results ?? [result]) : []).flatMap(({ id }) => id ?? []);

@@ -79,7 +79,7 @@ export function buildChart(controls, log, name, picture) {
     cursors.show(!cursors.shown);
     draw();
   };
-  const toggler = button({ class: "text-button", onclick: toggleCursors }, "Cursors");
+  const toggler = button({ "aria-label": "Cursors", title: "Cursors", onclick: toggleCursors }, icon("cursors"));
   const legend = el("ul", { class: "runs", "aria-label": "Earlier runs" });
 
   function draw() {
@@ -135,9 +135,8 @@ export function buildChart(controls, log, name, picture) {
     "div",
     { class: "chart-bar" },
     toggler,
-    scroller,
     zoomer("Show more time", "minus", 2),
     zoomer("Show less time", "plus", 0.5),
   );
-  return { plot: el("div", {}, plot.element, cursors.readout, legend), bar, redraw };
+  return { plot: el("div", {}, el("div", { class: "chart" }, plot.element, scroller), cursors.readout, legend), bar };
 }

@@ -98,7 +98,7 @@ export function energyTab(controls, feed) {
       setText(value, text(values[index]));
     }
     const share = (100 * tidy(error(log.now))) / peak.size;
-    setText(unexplained, `Solver error: ${text(error(log.now), 3)}${share ? `, or ${figure(share, 3)}%` : ""}`);
+    setText(unexplained, `Solver error\n${text(error(log.now), 3)}${share ? ` (${figure(share, 3)}%)` : ""}`);
   });
   log.changed.on(showBars);
   log.changed.on(() => editor.room.status.running || editor.changed.emit());
@@ -108,10 +108,9 @@ export function energyTab(controls, feed) {
     "div",
     {},
     el("dl", { class: "accounts" }, ...bars.map(({ row }) => row)),
-    unexplained,
+    el("div", { class: "pickers" }, unexplained, chart.bar),
     chart.plot,
     knobs.fields(),
-    chart.bar,
     logButtons(scene, log, () => "energy", columns),
   );
   return {

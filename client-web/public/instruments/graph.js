@@ -141,14 +141,13 @@ export function graphTab(controls, feed) {
   const whole = el(
     "div",
     {},
-    el("div", { class: "pickers" }, objects.select, views.select),
+    el("div", { class: "pickers" }, objects.select, views.select, chart.bar),
     switcher,
     controls.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
     chart.plot,
     results,
     el("div", { class: "slot" }, measurement.slot),
     knobs.fields(),
-    chart.bar,
     logButtons(
       scene,
       log,

@@ -32,7 +32,7 @@ export function buildKnobs(controls, target) {
     if (surveyed === object) return near;
     surveyed = object;
     const attached = [...scene.springs.values()].filter(
-      (link) => [link, link.from, link.to].includes(object ?? link) && object,
+      (link) => link === object || link.from === object || link.to === object,
     );
     const links = attached.length === 1 ? attached : [];
     const ends = links.flatMap(({ from, to }) => [from, to]);

@@ -17,7 +17,7 @@ const TABS = [
   { name: "aids", label: "Ruler and more", build: aidsTab },
 ];
 
-await loadStyle("instruments");
+await Promise.all(["instruments", "aids"].map(loadStyle));
 
 /** @param {Controls} controls */
 export function buildInstruments(controls) {

@@ -126,9 +126,9 @@ export function buildRuler(editor) {
   }
 
   return (on) => {
-    // In the middle of what the panels leave in sight.
+    // Low in what the panels leave in sight, where it covers least.
     const { left, right, top, bottom } = editor.viewpoint.margins();
-    const y = (top + camera.height - bottom) / 2;
+    const y = Math.max(top, 0.3 * top + 0.7 * (camera.height - bottom) - WIDTH);
     ends = [0.25, 0.75].map((share) => camera.toWorld({ x: left + share * (camera.width - left - right), y }));
     layer.hidden = !on;
     editor.painters[on ? "add" : "delete"](paint);

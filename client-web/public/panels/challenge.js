@@ -4,11 +4,14 @@ import { lengthOf } from "../canvas/figures.js";
 import { figure } from "../common/axis.js";
 import { count, formatNumber } from "../common/numbers.js";
 import { METRE, NEWTON, unitOf, written } from "../common/units.js";
+import { discOf } from "../scene/geometry.js";
 import { budgetedLinks } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
 /** @import { Editor } from "../editor/editor.js" */
+/** @import { Id, Point } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
 /** @import { Controls } from "../ui/controls.js" */
 
 /** A link that starts with this share of its breaking force is pointed out. */
@@ -81,31 +84,45 @@ function strainWarning(controls) {
   return element;
 }
 
+/** @param {SceneMirror} scene */
+function isBroken({ linksWithParts }) {
+  return [...linksWithParts].some(({ parts }) => parts.broken);
+}
+
 /** @param {Controls} controls */
 function loadMeter(controls) {
   const { editor } = controls;
   const loads = () => [...editor.scene.massesWithParts].filter(({ parts }) => parts.driver === "load");
   const sinceTold = timeSinceClocks(editor);
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
-  /** @type {number | undefined} */
+  /**
+   * A collapse is over in a moment, so the link that began it stays marked, also back at the start, until the next test.
+   * @type {{ load: number, link: Id, ends: Point[] } | undefined}
+   */
   let failure;
+  let intact = !isBroken(editor.scene);
   editor.room.applied.on((event) => {
-    const edits =
-      event.type === "changed"
-        ? event.changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []))
-        : [];
-    if (editor.room.status.running && edits.some((edit) => edit.broken)) failure ??= load();
+    const changes = event.type === "changed" ? event.changes : [];
+    const edits = changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []));
+    const link = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
+    const { running } = editor.room.status;
+    if (intact && running && link && loads().length > 0) {
+      failure = { load: load(), link: link.id, ends: [discOf(link.from), discOf(link.to)] };
+    }
+    if (event.type === "presence" || event.type === "readings") return;
+    intact = !isBroken(editor.scene);
+    if (intact && (running || !editor.scene.has(failure?.link ?? -1))) failure = undefined;
+  });
+  editor.painters.add((pen, { alarm }) => {
+    if (failure) pen.paths([failure.ends], { stroke: alarm, width: 7, alpha: 0.45, dash: [10, 6] });
   });
 
   const [now, broke] = [el("span"), el("strong", { role: "status" })];
   controls.watch(() => {
-    const unit = unitOf(editor.scene.settings, NEWTON);
-    if (![...editor.scene.linksWithParts].some(({ parts }) => parts.broken)) failure = undefined;
-    setText(now, `Load: ${written(load(), unit, (value) => figure(value, 3))}`);
-    setText(
-      broke,
-      failure === undefined ? "" : `Broke at about ${written(failure, unit, (value) => figure(value, 3))}`,
-    );
+    /** @param {number} force */
+    const text = (force) => written(force, unitOf(editor.scene.settings, NEWTON), (shown) => figure(shown, 3));
+    setText(now, `Load: ${text(load())}`);
+    setText(broke, failure ? `Broke at about ${text(failure.load)}` : "");
   });
   return controls.when(() => loads().length, el("div", {}, now, broke));
 }

@@ -6,7 +6,8 @@ import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Cell } from "./cell.js";
 import { choicePicker, colourPicker, unsetter } from "./pickers.js";
-import { complaint, SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
+import { complaint, stepped } from "./ranges.js";
+import { slider, stepper } from "./steppers.js";
 
 /** @import { Controls } from "../ui/controls.js" */
 /** @import { Binding } from "./bindings.js" */
@@ -14,7 +15,6 @@ import { complaint, SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
 /** Where panels start folded, so as not to cover the scene. */
 export const NARROW = "(max-width: 999px)";
 
-const HOLD = { firstMs: 400, repeatMs: 70, tensAfter: 20 };
 /** @type {Record<string, number | undefined>} */
 const KEY_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 
@@ -162,65 +162,6 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     event.preventDefault();
   });
   cell.mirror(controls, input, show);
-  return input;
-}
-
-/**
- * Steps by one, or by ten with Shift or the right button. Held, it repeats, and in time goes by tens.
- * @param {Controls} controls
- * @param {Cell} cell
- * @param {number} sign
- * @param {string} label
- */
-function stepper({ editor }, cell, sign, label) {
-  // The arrow keys in the field do the same, so these are not stops for Tab.
-  const element = button(
-    { tabindex: -1, "aria-label": `${sign < 0 ? "Decrease" : "Increase"} ${label}` },
-    icon(sign < 0 ? "minus" : "plus"),
-  );
-  /** @type {(steps: number, gesture?: number) => void} */
-  const step = (steps, gesture) => void cell.write(stepped(cell.range, cell.number, sign * steps), gesture);
-  let timer = 0;
-  let repeated = false;
-
-  /** @param {MouseEvent} event */
-  const sizeOf = (event) => (event.shiftKey || event.button === 2 ? 10 : 1);
-  element.addEventListener("pointerdown", (event) => {
-    const gesture = editor.newGesture();
-    /** @param {number} times */
-    const repeat = (times) => {
-      repeated = true;
-      step(times > HOLD.tensAfter ? 10 : sizeOf(event), gesture);
-      timer = setTimeout(repeat, HOLD.repeatMs, times + 1);
-    };
-    repeated = false;
-    clearTimeout(timer);
-    timer = setTimeout(repeat, HOLD.firstMs, 1);
-  });
-  for (const type of ["pointerup", "pointercancel", "pointerleave"])
-    element.addEventListener(type, () => clearTimeout(timer));
-  // On the click rather than the press, so that a finger which scrolls the panel from here changes nothing.
-  for (const type of /** @type {const} */ (["click", "auxclick"])) {
-    element.addEventListener(type, (event) => (repeated && event.detail > 0) || step(sizeOf(event)));
-  }
-  element.addEventListener("contextmenu", (event) => event.preventDefault());
-  return element;
-}
-
-/**
- * @param {Controls} controls
- * @param {Cell} cell
- * @param {string} label
- */
-function slider(controls, cell, label) {
-  const scale = () => sliderScale(cell.range.usual ?? [0, 1], cell.range.whole);
-  const input = el("input", { type: "range", max: SLIDER_STOPS, tabindex: -1, "aria-label": `${label} slider` });
-  cell.stream(input, () => scale().valueAt(input.valueAsNumber));
-  cell.mirror(controls, input, ({ value, mixed }) => {
-    if (!cell.streaming) input.valueAsNumber = scale().stopOf(cell.number || 0);
-    input.classList.toggle("mixed", mixed || value === null);
-    input.setAttribute("aria-valuetext", mixed ? "Mixed" : String(value ?? "Unset"));
-  });
   return input;
 }
 

@@ -1,5 +1,6 @@
 // Small panels that are there while the scene has a use for them: the muscles' wave, and the foragers' controls.
 
+import { isLocked } from "../scene/locks.js";
 import { foragersOf, musclesOf } from "../scene/parts.js";
 import { idsOf } from "../scene/scene.js";
 import { button, byId, el } from "../ui/dom.js";
@@ -45,6 +46,7 @@ export function buildGadgets(controls) {
   const roomy = () => !matchMedia(NARROW).matches || matchMedia(TALL).matches;
   const hasMuscles = () => musclesOf(scene).length > 0;
   const slack = () => editor.selectedSprings.filter(({ parts }) => parts.muscle === 0);
+  const mayStrengthen = () => editor.may(isLocked(scene.settings, "muscle", editor.selectedSprings) ? "host" : "edit");
   const strengthen = () => editor.run({ type: "change_springs", ids: idsOf(slack()), muscle: NEW_MUSCLE });
   /** @param {Parameters<typeof settingBinding>[1]} name */
   const setting = (name) => field(controls, settingBinding(editor, name));
@@ -60,7 +62,7 @@ export function buildGadgets(controls) {
   const wave = gadget(
     controls,
     "Wave",
-    () => hasMuscles() || (editor.canEdit && editor.selectedSprings.length > 0),
+    () => hasMuscles() || (mayStrengthen() && editor.selectedSprings.length > 0),
     () => hasMuscles() && roomy(),
     [
       waveChart(controls),
@@ -76,7 +78,7 @@ export function buildGadgets(controls) {
     ],
   );
   const maker = button({ class: "text-button", onclick: strengthen }, "Make a muscle");
-  wave.append(controls.when(() => editor.canEdit && slack().length, maker));
+  wave.append(controls.when(() => mayStrengthen() && slack().length, maker));
 
   gadget(controls, "Foraging", () => foragersOf(scene).length, roomy, [
     setting("food_mode"),

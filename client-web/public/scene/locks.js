@@ -6,7 +6,7 @@
 /** The flags and limits that make a lesson. */
 const HOST_ONLY = /^(locked|locked_properties|lock_settings|hide_\w+|budget|table_columns)$/;
 /** What `lock_settings` leaves open. */
-const NEVER_LOCKED = ["speed", "grid_snap", "grid_size", "show_springs", "colouring"];
+const NEVER_LOCKED = /^(speed|grid_.*|show_springs|colouring|backdrop|new_.*)$/;
 
 /** @type {Record<string, string | undefined>} The flag that hides each value. */
 export const HIDDEN_BY = {
@@ -19,7 +19,7 @@ export const HIDDEN_BY = {
 
 /** @param {Settings} settings */
 export function lockedProperties({ locked_properties }) {
-  return locked_properties.split(" ").filter(Boolean);
+  return locked_properties.split(/\s/).filter(Boolean);
 }
 
 /**
@@ -40,7 +40,7 @@ export function isLocked(settings, name, objects) {
   const named = lockedProperties(settings);
   if (HOST_ONLY.test(name) || named.includes(name) || named.includes(name.replace(/^new_/, ""))) return true;
   if (objects) return objects.some((object) => object.parts.locked || isHidden(name, object));
-  return isHidden(name, settings) || (settings.lock_settings && !NEVER_LOCKED.includes(name));
+  return isHidden(name, settings) || (settings.lock_settings && !NEVER_LOCKED.test(name));
 }
 
 /**
