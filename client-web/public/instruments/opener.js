@@ -29,9 +29,9 @@ export function instrumentsOpener(controls, closeDrawer) {
   }
 
   const opener = button(
-    { title: "Measure (I)", onclick: toggle },
+    { id: "measure", title: "Measure (I)", "aria-label": "Measure", onclick: toggle },
     icon("graph"),
-    el("span", { class: "wide-only" }, "Measure"),
+    el("span", {}, "Measure"),
   );
   let starting = "none";
   controls.watch(() => {

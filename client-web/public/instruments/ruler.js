@@ -120,7 +120,7 @@ export function buildRuler(editor) {
     reading.setAttribute("aria-label", `Ruler: ${text}`);
     for (const [index, point] of [a, b, at(length / 2, WIDTH + 18 + 22 * Math.abs(sin))].entries()) {
       const { x, y } = camera.toScreen(point);
-      handles[index].style.translate = `calc(${x}px - 50%) calc(${y}px - 50%)`;
+      handles[index].style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 50%)`;
       handles[index].classList.toggle("caught", ends[index]?.mass !== undefined);
     }
   }

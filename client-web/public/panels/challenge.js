@@ -111,7 +111,8 @@ function loadMeter(controls) {
     }
     if (event.type === "presence" || event.type === "readings") return;
     intact = !isBroken(editor.scene);
-    if (intact && (running || !editor.scene.has(failure?.link ?? -1))) failure = undefined;
+    const begins = event.type === "status" && running;
+    if (intact && (begins || !editor.scene.has(failure?.link ?? -1))) failure = undefined;
   });
   editor.painters.add((pen, { alarm }) => {
     if (failure) pen.paths([failure.ends], { stroke: alarm, width: 7, alpha: 0.45, dash: [10, 6] });
