@@ -1,60 +1,110 @@
-// The home page: a new room, from nothing, a file or a demo, and the way back to earlier ones.
+// The home page: a new room or class, from nothing, a file or a demo, and the way back to earlier ones.
 
+import { taught } from "./class/remembered.js";
+import { startClass } from "./class/start.js";
 import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
+import { dateOf, sentence } from "./common/words.js";
 import { createRoom, messageOf } from "./protocol/http.js";
 import { STARTER } from "./protocol/xsp.js";
+import { withAdminKey } from "./ui/admin.js";
 import { openDialog } from "./ui/dialog.js";
 import { button, byId, el } from "./ui/dom.js";
 import { acceptDrops, chooseFile } from "./ui/file-input.js";
 import { showGallery } from "./ui/gallery.js";
 import { icon } from "./ui/icons.js";
 import { reportRefusal } from "./ui/report.js";
+import { chooseScene } from "./ui/scene-chooser.js";
+
+/** @import { Source } from "./protocol/http.js" */
 
 const ROLES = { host: "Host", edit: "Can edit", play: "Can play", view: "Can watch" };
 
-/** @param {{ demo?: string, file?: File }} source */
-async function enter(source) {
-  const { file } = source;
-  // To the server, an empty body asks for an empty room.
-  if (file?.size === 0) return reportRefusal(file.name, "The file is empty.");
+/**
+ * Does one thing at a time that leads off this page.
+ * @param {() => Promise<unknown>} work Gives nothing if it was called off.
+ * @param {(reason: string) => void} explain
+ */
+async function leave(work, explain) {
   if (document.body.classList.contains("busy")) return;
   document.body.classList.add("busy");
   try {
-    const { id, keys, warnings } = await createRoom(source.demo ? source : { file: file ?? new Blob([STARTER]) });
-    if (file) tabStore.set(`opened.${id}`, { name: file.name, warnings });
-    location.assign(`/r/${id}#${keys.host}`);
+    if (await work()) return;
   } catch (error) {
-    document.body.classList.remove("busy");
-    if (file) reportRefusal(file.name, messageOf(error));
-    else openDialog("No room was made", el("p", {}, messageOf(error)));
+    explain(messageOf(error));
   }
+  document.body.classList.remove("busy");
 }
 
-function showRecent() {
-  const rooms = recentRooms().map(({ id, key, role, title, visited }) => {
-    const name = title || "Untitled room";
-    const when = new Date(visited).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const forget = () => {
-      // With no accounts, this may be the only copy of the room's key.
-      if (confirm(`Forget “${name}” on this device? You will need its link to open it again.`)) forgetRoom(id);
-      showRecent();
+/** @type {(title: string) => (reason: string) => void} */
+const explaining = (title) => (reason) => openDialog(title, el("p", {}, sentence(reason)));
+
+/** @param {{ demo?: string, file?: File }} source */
+function enter(source) {
+  const { file } = source;
+  // To the server, an empty body asks for an empty room.
+  if (file?.size === 0) return reportRefusal(file.name, "The file is empty.");
+  const make = async () => {
+    const room = await withAdminKey((key) =>
+      createRoom(source.demo ? source : { file: file ?? new Blob([STARTER]) }, key),
+    );
+    if (room && file) tabStore.set(`opened.${room.id}`, { name: file.name, warnings: room.warnings });
+    if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
+    return room;
+  };
+  leave(make, file ? (reason) => reportRefusal(file.name, reason) : explaining("No room was made"));
+}
+
+/** @param {Source} source */
+const teach = (source) => leave(() => startClass(source), explaining("No class was started"));
+
+/**
+ * Lists the way back to rooms or classes.
+ * @param {string} list Its id.
+ * @param {{ href: string, name: string, note: string, visited: number, forget: () => void }[]} places
+ */
+function showPlaces(list, places) {
+  const items = places.map(({ href, name, note, visited, forget }) => {
+    const onclick = () => {
+      // With no accounts, this may be the only copy of the key.
+      if (confirm(`Forget “${name}” on this device? You will need its link to open it again.`)) forget();
+      showRemembered();
     };
     return el(
       "li",
       {},
-      el("a", { href: `/r/${id}#${key}` }, el("strong", {}, name), el("span", {}, `${ROLES[role]} · ${when}`)),
-      button({ "aria-label": `Forget ${name}`, title: "Forget on this device", onclick: forget }, icon("close")),
+      el("a", { href }, el("strong", {}, name), el("span", {}, `${note} · ${dateOf(visited)}`)),
+      button({ "aria-label": `Forget ${name}`, title: "Forget on this device", onclick }, icon("close")),
     );
   });
-  byId("recent").replaceChildren(...rooms);
-  byId("recent-section").hidden = rooms.length === 0;
+  byId(list).replaceChildren(...items);
+  byId(`${list}-section`).hidden = items.length === 0;
+}
+
+function showRemembered() {
+  const rooms = recentRooms().map(({ id, key, role, title, visited }) => {
+    const name = title || "Untitled room";
+    return { href: `/r/${id}#${key}`, name, note: ROLES[role], visited, forget: () => forgetRoom(id) };
+  });
+  const classes = taught.all().map(({ id, key, code, title, visited }) => {
+    const name = title || "Untitled class";
+    return { href: `/c/${id}`, name, note: code, visited, forget: () => taught.forget(key) };
+  });
+  showPlaces("recent", rooms);
+  showPlaces("classes", classes);
 }
 
 applyTheme();
 byId("new-room").addEventListener("click", () => enter({}));
 byId("open-file").addEventListener("click", () => chooseFile((file) => enter({ file })));
+byId("start-class").addEventListener("click", () =>
+  chooseScene(
+    "Start a class",
+    "Choose the scene that your pupils start from. You can hand out others later.",
+    startClass,
+  ),
+);
 acceptDrops(
   () => "Drop to open it in a new room",
   (file) => enter({ file }),
@@ -62,6 +112,10 @@ acceptDrops(
 // Also fires when Back brings the page out of the browser's cache, as it was left.
 addEventListener("pageshow", () => {
   document.body.classList.remove("busy");
-  showRecent();
+  showRemembered();
 });
-showGallery((demo) => enter({ demo: demo.name }));
+showGallery(
+  { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
+  (demo) => enter({ demo: demo.name }),
+  (demo) => teach({ demo: demo.name }),
+);

@@ -174,3 +174,36 @@ test("an edit made offline does not overwrite a newer one unless asked to", asyn
   await expect(ada.saveState).toHaveText("Saved");
   expect((await room.masses())[2]).toMatchObject({ mass: 2 });
 });
+
+test("with sockets swallowed, a page works over plain HTTP, and through a break", async ({ server, line, person }) => {
+  line.swallowSockets();
+  const room = await server.room(trio());
+  const ada = await person(room.url("edit", line.origin));
+  expect(await ada.read(({ connection }) => connection.kind)).toBe("stream");
+  await ada.drag([C, [500, 450]]);
+  await ada.press("Mass");
+  line.stallAnswers();
+  await ada.click([100, 100]);
+  await eventually(() => room.masses()).toHaveLength(4);
+  line.cut();
+  await expect(ada.saveState).toHaveText("Offline");
+  line.mend();
+  await ada.saved();
+  expect((await ada.shown()).map((place) => place.map(Math.round))).toEqual([A, B, [500, 450], [100, 100]]);
+});
+
+test("a tab whose timers have stopped stays in the room, on either kind of line", async ({ ownServer, person }) => {
+  const room = await (await ownServer.start(["--ping-every", "1"])).room(trio());
+  const [ada, ben] = [await person(), await person(null, { name: "Ben" })];
+  await ben.page.routeWebSocket(/./, (socket) => socket.close());
+  for (const each of [ada, ben]) {
+    await each.page.clock.install();
+    await each.visit(room.url());
+    await each.page.clock.pauseAt((await each.page.evaluate(() => Date.now())) + 2000);
+  }
+  // The server drops a line that is silent through two pings.
+  for (let ping = 0; ping < 4; ping++) await ben.page.waitForRequest((request) => request.postData() === "[]");
+  const stateOf = (each) => each.read(({ connection: { kind, online, joins } }) => ({ kind, online, joins }));
+  expect(await stateOf(ada)).toEqual({ kind: "socket", online: true, joins: 1 });
+  expect(await stateOf(ben)).toEqual({ kind: "stream", online: true, joins: 1 });
+});

@@ -5,6 +5,8 @@ import { expect, test } from "./support/test.js";
 /** Each page's address, and something that is there once it can be used. */
 const PAGES = {
   home: async (server) => [server.origin, "#demos li"],
+  join: async (server) => [`${server.origin}/join`, "#code:focus"],
+  class: async (server) => [(await server.class(trio())).url, ".code"],
   room: async (server) => [(await server.room(trio())).url("host"), "#save-state.saved"],
 };
 

@@ -48,7 +48,7 @@ const ON_BACKDROP = {
 /** Each carries white text, and shows on both papers. */
 const MEMBER_COLOURS = "#c8326f #0b8068 #b35a00 #1f6fd6 #9343d1 #55801a #cc3a2b #0d7c94 #8a6d00 #6a6f9c".split(" ");
 
-/** @param {Member} member */
+/** @param {Pick<Member, "colour">} member */
 export function colourOf(member) {
   return MEMBER_COLOURS[member.colour % MEMBER_COLOURS.length];
 }

@@ -1,12 +1,14 @@
-/** From the least to the most. Each may do all that the one before it may. */
+/** @import { Role } from "../protocol/types.js" */
+
+/** @type {Role[]} From the least to the most. Each may do all that the one before it may. */
 const ROLES = ["view", "play", "edit", "host"];
 
-/** @type {Record<string, string>} What someone in each role is doing. */
+/** @type {Record<Role, string>} What someone in each role is doing. */
 export const DOINGS = { view: "Watching", play: "Playing", edit: "Editing", host: "Host" };
 
 /**
- * @param {string} role
- * @param {string} least
+ * @param {Role} role
+ * @param {Role} least
  */
 export function isAtLeast(role, least) {
   return ROLES.indexOf(role) >= ROLES.indexOf(least);

@@ -5,3 +5,8 @@
 export function sentence(message) {
   return message.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()).replace(/[^.!?…]$/, "$&.");
 }
+
+/** @param {number} date Milliseconds since 1970. */
+export function dateOf(date) {
+  return new Date(date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

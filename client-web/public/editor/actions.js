@@ -175,8 +175,29 @@ export const ACTIONS = {
   open: { label: "Open a file…", keys: ["Ctrl+O"], run: (editor) => chooseFile((file) => openFile(editor, file)) },
   insert: { label: "Insert a file…", run: (editor) => chooseFile((file) => insertFile(editor, file)) },
   download: { label: "Download as .xsp", keys: ["Ctrl+S"], harmless: true, run: (editor) => download(editor, "xsp") },
+  exportJson: { label: "Download as JSON", harmless: true, run: (editor) => download(editor, "json") },
   exportPng: { label: "Export as PNG", harmless: true, run: (editor) => download(editor, "png") },
   exportSvg: { label: "Export as SVG", harmless: true, run: (editor) => download(editor, "svg") },
+
+  history: {
+    label: "History and versions",
+    icon: "history",
+    keys: ["Y"],
+    harmless: true,
+    run: (editor) => editor.load(import("../history/history.js"), ({ openHistory }) => openHistory(editor)),
+  },
+  startClass: {
+    label: "Start a class from this scene",
+    harmless: true,
+    offered: ({ room }) => !room.isPupil,
+    run: (editor) => editor.load(import("../class/start.js"), ({ startFromRoom }) => startFromRoom(editor)),
+  },
+  manage: {
+    label: "Keys and deletion…",
+    needs: "host",
+    offered: ({ room }) => !room.class,
+    run: (editor) => editor.load(import("../ui/manage.js"), ({ openManagement }) => openManagement(editor)),
+  },
 };
 
 /**

@@ -16,7 +16,7 @@ import { Viewpoint } from "./viewpoint.js";
 /** @import { Palette } from "../canvas/palette.js" */
 /** @import { Pen } from "../canvas/pen.js" */
 /** @import { Address } from "../protocol/http.js" */
-/** @import { Command, Event, Id, Outcome, Point } from "../protocol/types.js" */
+/** @import { Command, Event, Id, Outcome, Point, Role } from "../protocol/types.js" */
 /** @import { Connection } from "../room/connection.js" */
 /** @import { Room } from "../room/room.js" */
 /** @import { Box } from "../scene/geometry.js" */
@@ -105,7 +105,7 @@ export class Editor {
 
   /**
    * Whether this member has at least a role just now. In a class, the teacher can change that at any time.
-   * @param {"view" | "play" | "edit" | "host"} least
+   * @param {Role} least
    */
   may(least) {
     return isAtLeast(this.room.role, least);

@@ -1,8 +1,9 @@
 // Files in and out of a room.
 
 import { pngOf, svgOf } from "../canvas/pictures.js";
+import { sentence } from "../common/words.js";
 import { downloadScene, messageOf, uploadScene } from "../protocol/http.js";
-import { el } from "../ui/dom.js";
+import { saveFile } from "../ui/file-input.js";
 import { reportRefusal, reportWarnings } from "../ui/report.js";
 
 /** @import { Editor } from "./editor.js" */
@@ -63,17 +64,15 @@ export async function insertFile(editor, file) {
 
 /**
  * @param {Editor} editor
- * @param {"xsp" | "png" | "svg"} format
+ * @param {"xsp" | "json" | "png" | "svg"} format
  */
 export async function download(editor, format) {
-  const name = editor.scene.settings.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "scene";
+  const { address, scene } = editor;
+  const isPicture = format === "png" || format === "svg";
   try {
-    const made = format === "xsp" ? downloadScene(editor.address) : { png: pngOf, svg: svgOf }[format](editor.scene);
-    // Given a text type, some browsers would add ".txt" to the name.
-    const href = URL.createObjectURL(new Blob([await made], { type: "application/octet-stream" }));
-    el("a", { href, download: `${name}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const file = await (isPicture ? { png: pngOf, svg: svgOf }[format](scene) : downloadScene(address, format));
+    saveFile(scene.settings.title, format, file);
   } catch (error) {
-    editor.say(messageOf(error), { alarm: true });
+    editor.say(sentence(messageOf(error)), { alarm: true });
   }
 }

@@ -1,32 +1,65 @@
 // The HTTP routes that the pages use. Each rejects with an Error whose message is fit to show.
 
-/** @import { Demo, NewRoom, Outcome, Problem, Sharing } from "./types.js" */
+/** @import { Demo, NewRoom, Outcome, Place, Problem, Sharing, When } from "./types.js" */
 /** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
+/** @typedef {{ demo?: string, file?: Blob }} Source Where a scene comes from. With neither, it is empty. */
 
 export const API = "/api/v1";
 
-/**
- * @param {string} path
- * @param {RequestInit} [options]
- */
-async function request(path, options) {
-  const response = await fetch(API + path, options).catch(() => {
-    throw new Error("The server could not be reached. Check the connection and try again.");
-  });
-  if (response.ok) return response;
-  /** @type {Partial<Problem>} */
-  const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+/** A request that failed. With no answer at all, its status is 0. */
+export class HttpError extends Error {
+  /**
+   * @param {number} status
+   * @param {Partial<Problem>} problem
+   */
+  constructor(status, { code, detail }) {
+    super(detail ?? `The server answered with status ${status}.`);
+    this.status = status;
+    this.code = code;
+  }
 }
 
-/** @param {Address} address */
-function authorised({ key }) {
-  return { Authorization: `Bearer ${key}` };
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {{ key?: string, body?: object, headers?: Record<string, string> }} [options] A body that is not a file goes
+ * as JSON.
+ */
+export async function request(method, path, { key, body, headers } = {}) {
+  const isJson = body && !(body instanceof Blob);
+  const response = await fetch(API + path, {
+    method,
+    headers: {
+      ...(key && { Authorization: `Bearer ${key}` }),
+      ...(isJson && { "Content-Type": "application/json" }),
+      ...headers,
+    },
+    body: isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
+    cache: "no-store",
+  }).catch(() => {
+    throw new HttpError(0, { detail: "The server could not be reached. Check the connection and try again." });
+  });
+  if (response.ok) return response;
+  throw new HttpError(response.status, await response.json().catch(() => ({})));
+}
+
+/**
+ * A request whose answer is JSON. Its type is whatever the caller declares.
+ * @param {Parameters<typeof request>} parameters
+ */
+export async function call(...parameters) {
+  return (await request(...parameters)).json();
+}
+
+/** @param {object} values Those that are undefined are left out. */
+export function queryOf(values) {
+  const query = String(new URLSearchParams(Object.entries(values).filter(([, value]) => value !== undefined)));
+  return query && `?${query}`;
 }
 
 /** @returns {Promise<Demo[]>} */
-export async function listDemos() {
-  return (await request("/demos")).json();
+export function listDemos() {
+  return call("GET", "/demos");
 }
 
 /** @param {Demo} demo */
@@ -35,17 +68,21 @@ export function thumbnailUrl({ name }) {
 }
 
 /**
- * @param {{ demo?: string, file?: Blob }} source With neither, the room is empty.
+ * @param {Source} source
+ * @param {string} [key] The admin key, where the server asks for one.
  * @returns {Promise<NewRoom>}
  */
-export async function createRoom({ demo, file }) {
-  const query = demo ? `?demo=${encodeURIComponent(demo)}` : "";
-  return (await request(`/rooms${query}`, { method: "POST", body: file })).json();
+export function createRoom({ demo, file }, key) {
+  return call("POST", `/rooms${queryOf({ demo })}`, { key, body: file });
 }
 
-/** @param {Address} address */
-export async function downloadScene(address) {
-  return (await request(`/rooms/${address.id}/scene.xsp`, { headers: authorised(address), cache: "no-store" })).blob();
+/**
+ * @param {Address} address
+ * @param {"xsp" | "json"} [format]
+ * @param {When} [when] Now, unless given.
+ */
+export async function downloadScene({ id, key }, format = "xsp", when = {}) {
+  return (await request("GET", `/rooms/${id}/scene.${format}${queryOf(when)}`, { key })).blob();
 }
 
 /**
@@ -56,19 +93,26 @@ export async function downloadScene(address) {
  * @param {Blob} file
  * @returns {Promise<Outcome>}
  */
-export async function uploadScene(address, token, how, file) {
-  const headers = { ...authorised(address), "Springroom-Member": token };
-  const method = how === "replace" ? "PUT" : "POST";
-  return (await request(`/rooms/${address.id}/scene.xsp`, { method, headers, body: file })).json();
+export function uploadScene({ id, key }, token, how, file) {
+  const headers = { "Springroom-Member": token };
+  return call(how === "replace" ? "PUT" : "POST", `/rooms/${id}/scene.xsp`, { key, headers, body: file });
 }
 
 /**
  * @param {Address} address
  * @returns {Promise<Sharing>}
  */
-export async function fetchSharing(address) {
-  const path = `/rooms/${address.id}/share?origin=${encodeURIComponent(location.origin)}`;
-  return (await request(path, { headers: authorised(address) })).json();
+export function fetchSharing({ id, key }) {
+  return call("GET", `/rooms/${id}/share${queryOf({ origin: location.origin })}`, { key });
+}
+
+/**
+ * Where the pupil with this key belongs now.
+ * @param {Address} address
+ * @returns {Promise<Place>}
+ */
+export function fetchPlace({ id, key }) {
+  return call("GET", `/rooms/${id}/place`, { key });
 }
 
 /** @param {Address} address */
@@ -79,4 +123,12 @@ export function socketUrl({ id }) {
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * @param {unknown} error
+ * @param {number[]} statuses
+ */
+export function hasStatus(error, ...statuses) {
+  return error instanceof HttpError && statuses.includes(error.status);
 }

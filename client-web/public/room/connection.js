@@ -11,12 +11,12 @@ import { streamLine } from "./stream-line.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Address } from "../protocol/http.js" */
-/** @import { ClientMessage, Command, Event } from "../protocol/types.js" */
+/** @import { ClientMessage, Code, Command, Event } from "../protocol/types.js" */
 /** @import { Answer, Refusal } from "./outbox.js" */
 /** @import { Line, Listener } from "./socket-line.js" */
 /** @typedef {"socket" | "stream"} Kind */
 
-/** @type {string[]} Errors before a close that trying again would only repeat. */
+/** @type {Code[]} Errors before a close that trying again would only repeat. */
 const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit", "moved"];
 const BEAT_MS = 2500;
 /** Beats of silence after which the line is dead. A welcome may be megabytes long, so it gets more. */
@@ -33,6 +33,8 @@ export class Connection {
   /** @type {Refusal | null} The last error with no `seq`, which is the reason if the socket closes next. */
   refusal = null;
   token;
+  /** Commands that were waiting when the room turned this page away. */
+  abandoned = 0;
   /** How many welcomes there have been. */
   joins = 0;
   /** @type {Kind} The kind of line in use, or being tried. */
@@ -221,6 +223,7 @@ export class Connection {
     if (!this.#heard && !this.#isSecond) return this.#dial(true);
     if (reason && FINAL.includes(reason.code)) {
       this.state = "refused";
+      this.abandoned = this.#outbox.size;
       this.#outbox.abandon(reason);
     } else {
       if (reason?.code === "replaced") {

@@ -5,7 +5,7 @@ import { Motion } from "../scene/motion.js";
 import { SceneMirror } from "../scene/scene.js";
 import { Wave } from "../scene/wave.js";
 
-/** @import { Event, Id, Limits, Member, MemberId, Presence, Snapshot, Status, Undoable } from "../protocol/types.js" */
+/** @import { ClassNews, Event, Id, Limits, Member, MemberId, Presence, Snapshot, Status, Undoable } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
 /** @import { Connection } from "./connection.js" */
 /** @typedef {Member & Presence & { holding: Id[], tug: boolean }} Person A member, with what they show and hold. */
@@ -25,6 +25,8 @@ export class Room {
   /** @type {Limits} */
   limits;
   role;
+  /** @type {ClassNews | null} */
+  class = null;
 
   /**
    * An event has been applied.
@@ -65,6 +67,10 @@ export class Room {
     const more = this.motion.show(now);
     this.wave.show(this.motion.shownTime, this.status.running);
     return more;
+  }
+
+  get isPupil() {
+    return Boolean(this.class?.home);
   }
 
   get others() {
@@ -117,6 +123,9 @@ export class Room {
         break;
       case "presence":
         for (const { member, ...presence } of event.members) this.#update(member, presence);
+        break;
+      case "class":
+        this.class = event;
         break;
       case "undoable":
         this.undoable = event;

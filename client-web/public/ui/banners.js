@@ -9,28 +9,29 @@ import { button, byId, el, setText } from "./dom.js";
 /** A pace just under 1 is only the scheduler's noise. */
 const SLOW = 0.97;
 
+/**
+ * @param {Controls} controls
+ * @param {"alarm" | "quiet"} kind
+ * @param {() => string | false | null | undefined} text Nothing hides the banner.
+ * @param {HTMLElement[]} buttons
+ */
+export function banner(controls, kind, text, ...buttons) {
+  const words = el("span");
+  controls.watch(() => setText(words, text() || ""));
+  const role = kind === "alarm" ? "alert" : "status";
+  byId("banners").append(controls.when(text, el("div", { class: `banner ${kind}`, role }, words, ...buttons)));
+}
+
 /** @param {Controls} controls */
 export function buildBanners(controls) {
   const { editor } = controls;
   const { room, connection, viewpoint } = editor;
 
-  /**
-   * @param {string} kind
-   * @param {() => string | false | null | undefined} text Nothing hides the banner.
-   * @param {HTMLElement[]} buttons
-   */
-  function banner(kind, text, ...buttons) {
-    const words = el("span");
-    controls.watch(() => setText(words, text() || ""));
-    const role = kind === "alarm" ? "alert" : "status";
-    byId("banners").append(controls.when(text, el("div", { class: `banner ${kind}`, role }, words, ...buttons)));
-  }
-
   const offline = () => {
     const waiting = editor.unsaved > 0 ? ` ${count(editor.unsaved, "edit")} not saved yet: keep this page open.` : "";
     return !connection.online && `Connection lost. Reconnecting…${waiting}`;
   };
-  banner("alarm", offline, button({ onclick: () => connection.open() }, "Try now"));
+  banner(controls, "alarm", offline, button({ onclick: () => connection.open() }, "Try now"));
 
   const stableStep = () => room.status.blow_up?.stable_step ?? undefined;
   const steady = async () => {
@@ -44,7 +45,7 @@ export function buildBanners(controls) {
   };
   const mend = controls.when(() => editor.canEdit && stableStep(), button({ onclick: steady }));
   controls.watch(() => setText(mend, `Play with step ${formatNumber(stableStep() ?? 0)}`));
-  banner("alarm", () => room.status.blow_up?.message, button({ onclick: showCulprit }, "Show me"), mend);
+  banner(controls, "alarm", () => room.status.blow_up?.message, button({ onclick: showCulprit }, "Show me"), mend);
 
   const slow = () => {
     const { running, pace } = room.status;
@@ -54,10 +55,10 @@ export function buildBanners(controls) {
       `This room is heavy, and is running at ${Math.max(Math.round(pace * 100), 1)}% of its speed.`
     );
   };
-  banner("quiet", slow);
+  banner(controls, "quiet", slow);
 
   const following = () => viewpoint.following && `Following ${room.nameOf(viewpoint.following)}`;
-  banner("quiet", following, button({ onclick: () => viewpoint.follow(null) }, "Stop following"));
+  banner(controls, "quiet", following, button({ onclick: () => viewpoint.follow(null) }, "Stop following"));
 
   const border = byId("border");
   controls.watch(() => {

@@ -35,7 +35,6 @@ export function buildDock(controls) {
 /** @param {Controls} controls */
 function buildHistory(controls) {
   const { editor } = controls;
-  controls.when(() => editor.canEdit, byId("history"));
   for (const name of /** @type {const} */ (["undo", "redo"])) {
     const element = byId("history").appendChild(controls.button(ACTIONS[name]));
     const { title } = element;
@@ -44,6 +43,10 @@ function buildHistory(controls) {
       element.title = edit ? title.replace(" ", ` ${edit} `) : title;
     });
   }
+  byId("history")
+    .appendChild(controls.button({ ...ACTIONS.history, label: "History" }))
+    .classList.add("spare");
+  controls.when(() => editor.canEdit, byId("history"));
 }
 
 /** @param {Controls} controls */

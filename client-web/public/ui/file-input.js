@@ -35,3 +35,17 @@ export function acceptDrops(invitation, use) {
     use(file);
   });
 }
+
+/**
+ * Has the browser download a file.
+ * @param {string} title
+ * @param {string} extension
+ * @param {Blob} contents
+ */
+export function saveFile(title, extension, contents) {
+  const name = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "scene";
+  // Given a text type, some browsers would add ".txt" to the name.
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  el("a", { href, download: `${name}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,10 +1,14 @@
-// The home page's scenes, under their headings and searchable.
+// The bundled scenes, under their headings and searchable.
 
 import { count } from "../common/numbers.js";
 import { listDemos, messageOf, thumbnailUrl } from "../protocol/http.js";
-import { button, byId, el, setText } from "./dom.js";
+import { card } from "./cards.js";
+import { button, el, setText } from "./dom.js";
 
 /** @import { Demo } from "../protocol/types.js" */
+
+/** @param {Demo} demo */
+const isLesson = ({ name }) => name.startsWith("lesson-");
 
 /**
  * Text as it is searched: without capitals, accents or apostrophes.
@@ -18,43 +22,45 @@ function plain(text) {
 }
 
 /**
- * @param {Demo} demo
+ * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} places Its parts of the page.
  * @param {(demo: Demo) => void} open
+ * @param {(demo: Demo) => void} [teach] Starts a class. Each lesson has a button for it.
+ * @param {boolean} [lessonsFirst]
  */
-function cardOf(demo, open) {
-  // `loading` must be set before `src`, or some browsers fetch at once.
-  const picture = el("img", { loading: "lazy", alt: "", src: thumbnailUrl(demo) });
-  const words = [el("strong", {}, demo.title), el("span", {}, demo.description)];
-  return {
-    element: el("li", {}, button({ onclick: () => open(demo) }, picture, ...words)),
-    text: plain([demo.name, demo.title, demo.description, demo.group].join(" ")),
-  };
-}
-
-/** @param {(demo: Demo) => void} open */
-export async function showGallery(open) {
-  const search = /** @type {HTMLInputElement} */ (byId("search"));
+export async function showGallery({ list, search, found }, open, teach, lessonsFirst = false) {
   const demos = await listDemos().catch((error) => {
-    byId("demos").replaceChildren(el("p", { class: "warning" }, messageOf(error)));
+    list.replaceChildren(el("p", { class: "warning" }, messageOf(error)));
   });
   if (!demos) return;
+  if (lessonsFirst) demos.sort((a, b) => Number(isLesson(b)) - Number(isLesson(a)));
+
+  /** @param {Demo} demo */
+  function cardOf(demo) {
+    const element = card(thumbnailUrl(demo), demo.title, demo.description, () => open(demo));
+    if (teach && isLesson(demo)) {
+      element.append(
+        button({ class: "text-button", title: demo.title, onclick: () => teach(demo) }, "Start a class with it"),
+      );
+    }
+    return { element, text: plain([demo.name, demo.title, demo.description, demo.group].join(" ")) };
+  }
   const groups = [...new Set(demos.map((demo) => demo.group))].map((title) => {
-    const cards = demos.filter((demo) => demo.group === title).map((demo) => cardOf(demo, open));
-    const list = el("ul", {}, ...cards.map((card) => card.element));
-    return { cards, element: el("section", {}, el("h3", {}, title || "More scenes"), list) };
+    const cards = demos.filter((demo) => demo.group === title).map(cardOf);
+    const items = el("ul", { class: "cards" }, ...cards.map(({ element }) => element));
+    return { cards, element: el("section", { class: "shelf" }, el("h3", {}, title || "More scenes"), items) };
   });
-  byId("demos").replaceChildren(...groups.map((group) => group.element));
+  list.replaceChildren(...groups.map((group) => group.element));
 
   function filter() {
     const words = plain(search.value).split(/\s+/).filter(Boolean);
-    let found = 0;
+    let total = 0;
     for (const { cards, element } of groups) {
       for (const card of cards) card.element.hidden = !words.every((word) => card.text.includes(word));
       const shown = cards.filter((card) => !card.element.hidden).length;
       element.hidden = shown === 0;
-      found += shown;
+      total += shown;
     }
-    setText(byId("found"), found > 0 ? count(found, "scene") : "No scene has all those words. Try fewer.");
+    setText(found, total > 0 ? count(total, "scene") : "No scene has all those words. Try fewer.");
   }
   search.addEventListener("input", filter);
   filter();

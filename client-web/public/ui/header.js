@@ -33,7 +33,8 @@ export function buildHeader(controls, sheets) {
 function menu(controls, sheets) {
   /** @type {(keyof typeof ACTIONS)[][]} */
   const names = [
-    ["open", "insert", "download", "exportPng", "exportSvg"],
+    ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
+    ["history", "startClass", "manage"],
     ["selectAll", "cut", "copy", "paste", "fitSelection"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];

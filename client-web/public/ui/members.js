@@ -4,7 +4,7 @@ import { colourOf } from "../canvas/palette.js";
 import { DOINGS } from "../common/roles.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
-import { button, el } from "./dom.js";
+import { button, el, setText } from "./dom.js";
 import { popover } from "./popover.js";
 
 /** @import { Editor } from "../editor/editor.js" */
@@ -12,6 +12,8 @@ import { popover } from "./popover.js";
 /** @import { Controls } from "./controls.js" */
 
 const FACES = 4;
+/** By this long after the welcome, a room has said if it is a class's, where nobody picks their own name. */
+const CLASS_NEWS_MS = 500;
 
 /** @param {Member} member */
 function avatar(member) {
@@ -61,16 +63,19 @@ export function membersControl(controls) {
       connection.tell({ type: "rename", name: String(value) });
     },
   });
+  const given = el("p");
+  controls.watch(() => setText(given, `You are here as ${myName()}.`));
   const list = el("ul", { "aria-label": "Others here" });
   const alone = controls.when(
-    () => room.members.size < 2,
+    () => room.members.size < 2 && !room.class,
     el("p", { class: "note" }, "Nobody else is here yet. Share the room to build together."),
   );
   const opener = button({ class: "faces", title: "Who is here" });
   const { element, show } = popover(
     opener,
     "members",
-    el("label", { class: "stacked" }, "Your name", name),
+    controls.when(() => !room.isPupil, el("label", { class: "stacked" }, "Your name", name)),
+    controls.when(() => room.isPupil, given),
     list,
     alone,
   );
@@ -99,8 +104,8 @@ export function membersControl(controls) {
       show(true);
       name.focus();
     };
-    if (!deviceStore.get("name", ""))
-      editor.say(`The others see you as ${myName()}.`, { action: { label: "Set your name", run } });
+    const ask = () => editor.say(`The others see you as ${myName()}.`, { action: { label: "Set your name", run } });
+    if (!deviceStore.get("name", "")) setTimeout(() => room.class || ask(), CLASS_NEWS_MS);
   };
   const stopAsking = room.applied.on(askForName);
   return element;

@@ -68,11 +68,17 @@ export function buildPage(editor) {
     el("span", { class: "wide-only" }, "Share"),
   );
   byId("company").append(membersControl(controls), instruments.opener, drawer.opener, share);
+  controls.when(() => !editor.room.class, share);
   buildBanners(controls);
   buildInspector(controls);
   buildGadgets(controls);
   buildDock(controls);
   showCursors(editor);
+  const stopWaiting = editor.room.applied.on(({ type }) => {
+    if (type !== "class") return;
+    stopWaiting();
+    editor.load(import("../class/in-room.js"), ({ buildClassParts }) => buildClassParts(controls));
+  });
   byId("chrome").hidden = false;
 
   listenToPointers(canvas, editor);

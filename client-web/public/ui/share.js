@@ -2,12 +2,11 @@
 
 import { fetchSharing, messageOf } from "../protocol/http.js";
 import { openDialog } from "./dialog.js";
-import { button, copyText, el, svg } from "./dom.js";
+import { button, copyText, el } from "./dom.js";
+import { loopbackWarning, qrCode } from "./qr.js";
 
 /** @import { ShareLink, Sharing } from "../protocol/types.js" */
 
-/** The blank modules that a scanner needs around a code. */
-const QUIET_ZONE = 4;
 const KINDS = {
   edit: { label: "Can edit", note: "Anyone with this link can build and play here." },
   view: { label: "Can watch", note: "Anyone with this link can watch and download, but change nothing." },
@@ -16,20 +15,6 @@ const KINDS = {
 /** @param {ShareLink} link */
 function kindOf({ role }) {
   return role === "view" ? KINDS.view : KINDS.edit;
-}
-
-/** @param {ShareLink} link */
-function qrCode({ qr }) {
-  const side = qr.length + 2 * QUIET_ZONE;
-  const runs = qr.flatMap((row, y) =>
-    [...row.matchAll(/1+/g)].map(({ 0: { length }, index }) => `M${index} ${y}h${length}v1h${-length}z`),
-  );
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  return svg(
-    "svg",
-    { class: "qr", viewBox, role: "img", "aria-label": "QR code of the link" },
-    svg("path", { d: runs.join("") }),
-  );
 }
 
 /** @param {ShareLink} link */
@@ -46,7 +31,7 @@ function linkView(link) {
     if (copyText(link.url)) copy.textContent = "Copied";
     else address.focus();
   });
-  return [el("p", {}, kindOf(link).note), el("div", { class: "link" }, address, copy), qrCode(link)];
+  return [el("p", {}, kindOf(link).note), el("div", { class: "link" }, address, copy), qrCode(link.qr)];
 }
 
 /** @param {Sharing} sharing */
@@ -59,14 +44,8 @@ function sharingView({ reachable, links }) {
     for (const choice of choices) choice.setAttribute("aria-pressed", String(choice === choices[index]));
   }
   choose(0);
-  const warning = el(
-    "p",
-    { class: "warning" },
-    "These links work on this computer only. For other devices, start the server with ",
-    el("code", {}, "springroom --listen 0.0.0.0:8080"),
-  );
   return [
-    ...(reachable ? [] : [warning]),
+    ...(reachable ? [] : [loopbackWarning("These links work")]),
     el("div", { class: "segments", hidden: links.length < 2 }, ...choices),
     chosen,
   ];

@@ -5,6 +5,7 @@ import { connect, createServer } from "node:net";
 export class Line {
   #pairs = new Set();
   #broken = false;
+  #swallowing = false;
   #relay;
 
   async open(server) {
@@ -16,7 +17,9 @@ export class Line {
         [page, pair.upstream],
         [pair.upstream, page],
       ]) {
-        from.setNoDelay().on("data", (bytes) => to.write(bytes));
+        from
+          .setNoDelay()
+          .on("data", (bytes) => (this.#swallowing && /^upgrade: websocket/im.test(bytes)) || to.write(bytes));
         from.on("error", () => to.destroy());
         from.on("close", () => {
           to.end();
@@ -27,6 +30,11 @@ export class Line {
     await once(this.#relay, "listening");
     this.origin = `http://127.0.0.1:${this.#relay.address().port}`;
     return this;
+  }
+
+  /** Loses every WebSocket handshake without an answer, as some schools' filters do. */
+  swallowSockets() {
+    this.#swallowing = true;
   }
 
   /** Holds back what the server sends on the connections that are open. What the page sends still arrives. */

@@ -115,6 +115,15 @@ export class Person {
     return server.roomAt(this.page.url());
   }
 
+  /** Goes from the page for joining into their room. With no code, that page has it already. */
+  async join(url, name, code) {
+    await this.page.goto(url);
+    if (code) await this.field("Class code").fill(code);
+    await this.field("Your name").fill(name);
+    await this.keyboard.press("Enter");
+    await this.entered();
+  }
+
   /** Drags the wave's topmost dot by shares of the chart: later in the wave, and stronger. */
   async holdDot(later, stronger) {
     const chart = await this.page.locator(".wave-chart .rules").boundingBox();

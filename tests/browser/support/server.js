@@ -55,6 +55,13 @@ export class Server {
     return new Room(this, id, keys);
   }
 
+  /** Starts a class from `.xsp` text. */
+  async class(body = "") {
+    const response = await fetch(`${this.origin}/api/v1/classes`, { method: "POST", body });
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
+  }
+
   /** The room that a page is in. */
   roomAt(url) {
     const { pathname, hash } = new URL(url);

@@ -1,0 +1,132 @@
+// The teacher's dashboard starts here: /c/{id}#KEY.
+
+import { buildInvitation } from "./class/invitation.js";
+import { Lesson } from "./class/lesson.js";
+import { taught, teachersKey } from "./class/remembered.js";
+import { buildRooms } from "./class/rooms.js";
+import { buildCommands, buildRules } from "./class/rules.js";
+import { count } from "./common/numbers.js";
+import { applyTheme } from "./common/preferences.js";
+import { tabStore } from "./common/storage.js";
+import { sentence } from "./common/words.js";
+import { classRoutes } from "./protocol/classes.js";
+import { hasStatus, messageOf } from "./protocol/http.js";
+import { button, byId, el, setText } from "./ui/dom.js";
+import { showNotice } from "./ui/notices.js";
+import { reportWarnings } from "./ui/report.js";
+
+/** @import { ClassDetails } from "./protocol/types.js" */
+
+const RETRY_MS = 2000;
+
+applyTheme();
+addEventListener("hashchange", () => location.reload());
+const id = location.pathname.split("/")[2];
+const address = { id, key: location.hash.slice(1) || (teachersKey(id) ?? "") };
+
+/**
+ * @param {unknown} error
+ * @returns {boolean} Whether trying again is of no use.
+ */
+function showAtDoor(error) {
+  const [title, advice] = hasStatus(error, 404)
+    ? ["There is no such class", "It may have been deleted. Check the link, or start a new class."]
+    : hasStatus(error, 401, 403)
+      ? [
+          "This link does not open the dashboard",
+          "Its key, the part after the #, is missing or wrong. Copy the teacher's link on the device that started the class.",
+        ]
+      : ["The class cannot be reached", sentence(messageOf(error))];
+  setText(byId("door-title"), title);
+  setText(byId("door-advice"), advice);
+  byId("door").hidden = byId("door-home").hidden = false;
+  byId("dashboard").hidden = true;
+  if (hasStatus(error, 404)) taught.forget(address.key);
+  return hasStatus(error, 401, 403, 404);
+}
+
+function enter() {
+  classRoutes(address)
+    .details()
+    .then(build, (error) => showAtDoor(error) || setTimeout(enter, RETRY_MS));
+}
+
+/** @param {ClassDetails} details */
+function build(details) {
+  const lesson = new Lesson(address, details);
+  lesson.notices.on((notice) => showNotice(byId("notices"), notice));
+  lesson.ended.on(showAtDoor);
+  buildHeading(lesson);
+  buildCommands(lesson);
+  buildInvitation(lesson);
+  buildBanners(lesson);
+  buildViews(lesson);
+  buildRooms(lesson);
+  buildRules(lesson);
+  byId("dashboard").hidden = false;
+  byId("door").hidden = true;
+  reportWarnings("The file", tabStore.get(`opened.${id}`, []));
+  tabStore.set(`opened.${id}`, null);
+}
+
+/** @param {Lesson} lesson */
+function buildHeading(lesson) {
+  /** @type {string | undefined} */
+  let remembered;
+  lesson.watch(({ title, code, pupils }) => {
+    const here = pupils.filter((pupil) => lesson.isHere(pupil)).length;
+    setText(byId("attendance"), pupils.length ? `${count(pupils.length, "pupil")}, ${here} online` : "No pupils yet");
+    if (title === remembered) return;
+    remembered = title;
+    setText(byId("title"), title || "Untitled class");
+    document.title = `${title || "Untitled class"} · Springroom`;
+    taught.remember({ ...address, code, title, visited: Date.now() });
+    if (teachersKey(id) === address.key) history.replaceState(null, "", location.pathname);
+  });
+}
+
+/** @param {Lesson} lesson */
+function buildBanners(lesson) {
+  /** @type {(kind: string, text: (details: ClassDetails) => string | false | null, way?: HTMLElement) => void} */
+  const banner = (kind, text, way) => {
+    const words = el("span");
+    const element = el("div", { class: `banner ${kind}`, role: kind === "alarm" ? "alert" : "status" }, words, way);
+    byId("banners").append(element);
+    lesson.watch((details) => {
+      setText(words, text(details) || "");
+      element.hidden = !text(details);
+    });
+  };
+  banner("alarm", () => lesson.trouble && `What you see is out of date. ${sentence(lesson.trouble)}`);
+  banner("quiet", ({ rules }) => rules.frozen && "Every room is frozen. Pupils can only watch.");
+  banner(
+    "quiet",
+    ({ rules, rooms }) =>
+      rules.showing && `Everyone is watching ${rooms.find(({ id }) => id === rules.showing)?.label}.`,
+    button({ onclick: () => lesson.setRules({ showing: null }) }, "Stop showing"),
+  );
+}
+
+/** @param {Lesson} lesson */
+function buildViews(lesson) {
+  const views = Object.entries({ rooms: "Rooms", results: "Class table" }).map(([id, label]) => {
+    return { id, element: button({ onclick: () => show(id) }, label) };
+  });
+  /** @param {string} shown */
+  async function show(shown) {
+    for (const { id, element } of views) {
+      element.setAttribute("aria-pressed", String(id === shown));
+      byId(id).hidden = id !== shown;
+    }
+    if (shown !== "results" || byId("results").firstChild) return;
+    byId("results").append("Loading the table…");
+    const { tableView } = await import("./class/table.js");
+    const table = await tableView({ routes: lesson.routes, title: () => lesson.details.title, room: null });
+    byId("results").replaceChildren(table.element);
+    lesson.watch(({ table_version, rooms }) => table.refresh(JSON.stringify([table_version, rooms])));
+  }
+  byId("views").append(...views.map(({ element }) => element));
+  show("rooms");
+}
+
+enter();

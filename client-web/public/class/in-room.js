@@ -1,0 +1,95 @@
+// What a room's page gains when the room is a class's: the teacher's word, the table, and the way to the dashboard.
+
+import { sentence } from "../common/words.js";
+import { classRoutes } from "../protocol/classes.js";
+import { messageOf } from "../protocol/http.js";
+import { banner } from "../ui/banners.js";
+import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { buildResults } from "./results.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { ClassNews, RulesPatch } from "../protocol/types.js" */
+/** @import { Controls } from "../ui/controls.js" */
+
+/** @type {Record<string, string>} */
+const RIGHTS = { view: "only watch", play: "drag masses and run the scene", edit: "build" };
+
+/** @param {Controls} controls */
+export async function buildClassParts(controls) {
+  const { editor } = controls;
+  const news = () => /** @type {ClassNews} */ (editor.room.class);
+  const routes = classRoutes({ id: news().id, key: editor.address.key });
+  if (editor.room.isPupil) followTeacher(editor, news);
+  await loadStyle("in-class");
+  if (editor.room.isPupil) tellPupil(controls, news);
+  else equipTeacher(controls, news, routes);
+  buildResults(controls, news, routes);
+}
+
+/**
+ * @param {Editor} editor
+ * @param {() => ClassNews} news
+ */
+function followTeacher(editor, news) {
+  let { rights } = news().rules;
+  const check = () => {
+    const { rules } = news();
+    if (rules.rights !== rights) editor.say(`From now on you can ${RIGHTS[rules.rights]}.`);
+    rights = rules.rights;
+    // Whatever is on its way to this room gets there first.
+    if (!rules.showing || rules.showing === editor.address.id || editor.unsaved > 0) return;
+    stop();
+    location.replace(`/r/${rules.showing}#${editor.address.key}`);
+  };
+  const stop = editor.changed.on(check);
+  check();
+}
+
+/**
+ * @param {Controls} controls
+ * @param {() => ClassNews} news
+ */
+function tellPupil(controls, news) {
+  const here = controls.editor.address.id;
+  banner(controls, "quiet", () => news().rules.frozen && "Your teacher has paused the class. Your work is safe.");
+  banner(controls, "quiet", () => {
+    const { rules, home, label } = news();
+    if (rules.showing !== here) return null;
+    return home === here
+      ? "The whole class is watching your room."
+      : `Your teacher is showing you ${label}. You will go back to your own room afterwards.`;
+  });
+  controls.watch(() => document.body.classList.toggle("frozen", news().rules.frozen));
+}
+
+/**
+ * @param {Controls} controls
+ * @param {() => ClassNews} news
+ * @param {import("../protocol/classes.js").ClassRoutes} routes
+ */
+function equipTeacher(controls, news, routes) {
+  const { editor } = controls;
+  const { id } = editor.address;
+  /** @param {RulesPatch} patch */
+  const setRules = (patch) =>
+    routes.setRules(patch).catch((error) => editor.say(sentence(messageOf(error)), { alarm: true }));
+  const isShown = () => news().rules.showing === id;
+  const back = el("a", { class: "way-back", href: `/c/${news().id}${location.hash}` }, icon("back"), "Dashboard");
+  const words = el("span", { class: "wide-only" });
+  const show = button({ onclick: () => setRules({ showing: isShown() ? null : id }) }, icon("screen"), words);
+  controls.watch(() => {
+    show.title = isShown() ? "Stop showing" : "Show to everyone";
+    show.classList.toggle("showing", isShown());
+    setText(words, show.title);
+  });
+  const unfreeze = () => setRules({ frozen: false });
+  const thaw = button(
+    { title: "Unfreeze", onclick: unfreeze },
+    icon("play"),
+    el("span", { class: "wide-only" }, "Unfreeze"),
+  );
+  controls.when(() => news().rules.frozen, thaw);
+  banner(controls, "quiet", () => news().label, back, show, thaw);
+  byId("banners").lastElementChild?.classList.add("teaching");
+}

@@ -1,0 +1,60 @@
+// The class table from inside a room: the button that opens it, and the one that adds a measurement in one press.
+
+import { figure } from "../common/axis.js";
+import { measurement, resultFor } from "../common/measurement.js";
+import { sentence } from "../common/words.js";
+import { messageOf } from "../protocol/http.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, byId, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { tableView } from "./table.js";
+
+/** @import { ClassRoutes } from "../protocol/classes.js" */
+/** @import { ClassNews } from "../protocol/types.js" */
+/** @import { Controls } from "../ui/controls.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {() => ClassNews} news
+ * @param {ClassRoutes} routes
+ */
+export async function buildResults(controls, news, routes) {
+  const { editor } = controls;
+  const view = await tableView({ routes, title: () => editor.scene.settings.title, room: news().home });
+  // Thirty closed tables must not all be fetched for each row that is added.
+  const refresh = () => view.element.isConnected && view.refresh(`${news().table_version} ${news().rules.hide_names}`);
+  controls.watch(refresh);
+  async function open() {
+    const dialog = openDialog("Class table", view.element);
+    dialog.classList.add("wide", "tabulation");
+    dialog.addEventListener("close", () => dialog.querySelector("form")?.reset());
+    await refresh();
+    view.prefill();
+  }
+  const opener = button(
+    { class: "primary", title: "Class table", onclick: open },
+    icon("table"),
+    el("span", { class: "wide-only" }, "Table"),
+  );
+  byId("company").append(opener);
+
+  async function addResult() {
+    const { columns } = await routes.table();
+    const values = columns.map((heading) => resultFor(heading) ?? null);
+    // With a column that the instruments know nothing of, the pupil fills in the rest.
+    if (values.length === 0 || values.includes(null)) return open();
+    await routes.addRow(values);
+    const noted = columns.map((heading, index) => `${heading} ${figure(values[index] ?? 0)}`).join(", ");
+    editor.say(`Added: ${noted}.`, { action: { label: "See the table", run: open } });
+  }
+  let adding = false;
+  const add = async () => {
+    if (adding) return;
+    adding = true;
+    await addResult().catch((error) => editor.say(sentence(messageOf(error)), { alarm: true }));
+    adding = false;
+  };
+  const adder = button({ class: "text-button", onclick: add }, icon("plus"), "Add to class table");
+  // What is measured in someone else's room, while it is on show, is not one's own result.
+  measurement.slot.append(controls.when(() => [null, editor.address.id].includes(news().home), adder));
+}

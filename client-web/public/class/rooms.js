@@ -1,0 +1,141 @@
+// The dashboard's rooms, each a live picture with its pupils under it.
+
+import { ask, textField } from "../ui/ask.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { teachersKey } from "./remembered.js";
+
+/** @import { ClassRoom, PupilDetails } from "../protocol/types.js" */
+/** @import { Lesson } from "./lesson.js" */
+
+/**
+ * Keeps one element in `parent` for each item. Elements last, and so do the focus and a press that has begun.
+ * @template {{ id: string | number }} T
+ * @param {HTMLElement} parent
+ * @param {(item: T) => { element: HTMLElement, update: (item: T) => void }} make
+ * @returns {(items: T[]) => void} New items go at the end.
+ */
+function keyedList(parent, make) {
+  /** @type {Map<T["id"], ReturnType<typeof make>>} */
+  const views = new Map();
+  return (items) => {
+    const gone = new Map(views);
+    for (const item of items) {
+      const view = views.get(item.id) ?? make(item);
+      if (!gone.delete(item.id)) parent.append(view.element);
+      views.set(item.id, view);
+      view.update(item);
+    }
+    for (const [id, { element }] of gone) {
+      element.remove();
+      views.delete(id);
+    }
+  };
+}
+
+/** @param {Lesson} lesson */
+export function buildRooms(lesson) {
+  const list = el("ul", { class: "rooms", "aria-label": "Rooms" });
+  const waiting = el(
+    "div",
+    { class: "waiting" },
+    icon("people"),
+    el("h2", {}, "Waiting for pupils"),
+    el("p", {}, "Put the code on the board. Each room appears here, live, as its first pupil joins."),
+  );
+  const show = keyedList(list, (/** @type {ClassRoom} */ room) => roomView(lesson, room.id));
+  lesson.watch(({ rooms }) => {
+    show(rooms);
+    waiting.hidden = rooms.length > 0;
+  });
+  byId("rooms").append(list, waiting);
+}
+
+/**
+ * @param {Lesson} lesson
+ * @param {string} id
+ */
+function roomView(lesson, id) {
+  const picture = el("img", { alt: "" });
+  const state = el("span", { class: "state" });
+  const { id: classId, key } = lesson.address;
+  const href = teachersKey(classId) ? `/r/${id}?class=${classId}` : `/r/${id}#${key}`;
+  const door = el("a", { href, title: "Enter this room" }, picture, state);
+  const isShown = () => lesson.details.rules.showing === id;
+  const toggle = () => lesson.setRules({ showing: isShown() ? null : id });
+  const show = button({ title: "Show to everyone", onclick: toggle }, icon("screen"));
+  const [pupils, empty] = [el("ul", { class: "pupils" }), el("p", { class: "note" })];
+  const showPupils = keyedList(pupils, (/** @type {PupilDetails} */ pupil) => pupilView(lesson, pupil.id));
+  const element = el("li", { class: "room" }, door, el("div", { class: "occupants" }, pupils, empty, show));
+  /** @type {string | null | undefined} */
+  let drawn;
+
+  /** @param {ClassRoom} room */
+  function update({ label }) {
+    const glance = lesson.glances.get(id);
+    if (glance?.thumbnail && glance.thumbnail !== drawn) {
+      drawn = glance.thumbnail;
+      picture.src = `data:image/svg+xml,${encodeURIComponent(drawn)}`;
+    }
+    const broken = glance?.thumbnail === null && "Cannot be loaded";
+    setText(state, broken || (isShown() ? "On show" : glance?.running ? "Running" : ""));
+    door.setAttribute("aria-label", `Enter the room of ${label}`);
+    show.setAttribute("aria-label", `Show ${label} to everyone`);
+    show.setAttribute("aria-pressed", String(isShown()));
+    element.classList.toggle("shown", isShown());
+    const own = lesson.details.pupils.filter(({ room }) => room === id);
+    showPupils(own);
+    setText(empty, own.length > 0 ? "" : `${label}, empty`);
+  }
+  return { element, update };
+}
+
+/**
+ * @param {Lesson} lesson
+ * @param {number} id
+ */
+function pupilView(lesson, id) {
+  const [name, presence] = [el("bdi"), el("span", { class: "unseen" })];
+  const opener = button({ onclick: () => managePupil(lesson, id) }, name, presence);
+  /** @param {PupilDetails} pupil */
+  const update = (pupil) => {
+    const here = lesson.isHere(pupil);
+    setText(name, pupil.name);
+    setText(presence, here ? ", online" : ", offline");
+    opener.className = here ? "pupil here" : "pupil";
+    opener.title = `${here ? "Online" : "Offline"}. Rename, move or remove`;
+  };
+  return { element: el("li", {}, opener), update };
+}
+
+/**
+ * @param {Lesson} lesson
+ * @param {number} id
+ */
+function managePupil(lesson, id) {
+  const { routes, details } = lesson;
+  const pupil = details.pupils.find((pupil) => pupil.id === id);
+  if (!pupil) return;
+  const name = textField("Name", { value: pupil.name });
+  const rooms = el(
+    "select",
+    {},
+    ...details.rooms.map(({ id, label }) => el("option", { value: id, selected: id === pupil.room }, label)),
+    el("option", { value: "" }, "A new room"),
+  );
+  const save = () => {
+    // While names are hidden the field holds a stand-in, which must not replace the real name.
+    const renamed = name.input.value !== pupil.name && { name: name.input.value };
+    const moved = rooms.value !== pupil.room && { room: rooms.value || null };
+    return lesson.apply(routes.changePupil(id, { ...renamed, ...moved }));
+  };
+  const remove = () => lesson.apply(routes.removePupil(id));
+  const warning = "They are put out at once. Their room's work is kept. While joining is open, they can join afresh.";
+  const confirm = () => void ask(`Remove ${pupil.name}?`, [warning], { label: "Remove", danger: true, run: remove });
+  /** @type {import("../ui/ask.js").Choice<unknown>[]} */
+  const choices = [
+    { label: "Remove…", run: confirm },
+    { label: "Save", run: save },
+  ];
+  ask(pupil.name, [name.element, el("label", {}, "Room", rooms)], ...choices);
+}

@@ -1,0 +1,121 @@
+// What the teacher lays down for the whole class.
+
+import { count } from "../common/numbers.js";
+import { ask } from "../ui/ask.js";
+import { button, byId, copyText, el, setText } from "../ui/dom.js";
+import { saveFile } from "../ui/file-input.js";
+import { icon } from "../ui/icons.js";
+import { chooseScene } from "../ui/scene-chooser.js";
+import { openHidden } from "./hidden.js";
+import { taught } from "./remembered.js";
+
+/** @import { Role } from "../protocol/types.js" */
+/** @import { Lesson } from "./lesson.js" */
+
+/** @type {[Role, string, string][]} */
+const RIGHTS = [
+  ["view", "Watch", "They see their room, and measure."],
+  ["play", "Play", "They drag masses and run the scene."],
+  ["edit", "Build", "They change whatever is not locked."],
+];
+const GROUP_SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 0];
+
+/** @param {Lesson} lesson */
+export function buildCommands(lesson) {
+  const freeze = button({ class: "primary", onclick: () => lesson.setRules({ frozen: !lesson.details.rules.frozen }) });
+  lesson.watch(({ rules: { frozen } }) => {
+    const word = frozen ? "Unfreeze" : "Freeze all";
+    if (freeze.textContent !== word) freeze.replaceChildren(icon(frozen ? "play" : "pause"), word);
+  });
+  const handOut = () =>
+    chooseScene(
+      "Hand out a scene",
+      "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
+      async (source) => {
+        const { title, rooms } = await lesson.apply(lesson.routes.handOut(source));
+        lesson.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
+        return true;
+      },
+    );
+  byId("commands").append(button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"), freeze);
+}
+
+/** @param {Lesson} lesson */
+export function buildRules(lesson) {
+  const { routes } = lesson;
+  const hidden = button({ class: "text-button", onclick: () => openHidden(lesson) }, icon("eye"), "Hidden values");
+  lesson.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
+  const download = () =>
+    routes.work().then(
+      (zip) => saveFile(lesson.details.title || "class", "zip", zip),
+      (error) => lesson.complain(error),
+    );
+  const copy = () => {
+    const link = `${new URL(lesson.details.join_url).origin}/c/${lesson.address.id}#${lesson.address.key}`;
+    lesson.notices.emit({ text: copyText(link) ? "Copied. Whoever has this link is the teacher." : link });
+  };
+  const remove = async () => {
+    await routes.remove();
+    taught.forget(lesson.address.key);
+    location.replace("/");
+  };
+  const confirm = () => {
+    const warning = `The class, its table and the work in its ${count(lesson.details.rooms.length, "room")} will be gone. This cannot be undone.`;
+    ask("Delete this class?", [warning], { label: "Delete the class", danger: true, run: remove });
+  };
+  byId("rules").append(
+    rights(lesson),
+    groups(lesson),
+    el("div", {}, flag(lesson, "open", "Joining is open"), flag(lesson, "hide_names", "Hide names")),
+    hidden,
+    button({ class: "text-button", onclick: download }, "Download all work"),
+    button({ class: "text-button", onclick: confirm }, "Delete the class…"),
+    el("p", { class: "note" }, "This browser keeps your key to the class. For another device, or for safe keeping:"),
+    button({ class: "text-button", onclick: copy }, "Copy the teacher's link"),
+  );
+}
+
+/** @param {Lesson} lesson */
+function rights(lesson) {
+  const note = el("p", { class: "note" });
+  const choices = RIGHTS.map(([role, label, meaning]) => {
+    const choice = button({ onclick: () => lesson.setRules({ rights: role }) }, label);
+    lesson.watch(({ rules }) => {
+      choice.setAttribute("aria-pressed", String(rules.rights === role));
+      if (rules.rights === role) setText(note, meaning);
+    });
+    return choice;
+  });
+  return el("fieldset", {}, el("legend", {}, "Pupils may"), el("div", { class: "segments" }, ...choices), note);
+}
+
+/** @param {Lesson} lesson */
+function groups(lesson) {
+  /** @param {number} size */
+  const option = (size) =>
+    el("option", { value: size }, ["Everyone in one room", "A room each"][size] ?? `Groups of ${size}`);
+  const select = el("select", { "aria-label": "Groups" }, ...GROUP_SIZES.map(option));
+  select.addEventListener("change", () => lesson.setRules({ group_size: Number(select.value) }));
+  const note = el("p", { class: "note" }, "For those who join from now on. To move a pupil, press their name.");
+  lesson.watch(({ rules: { group_size }, pupils }) => {
+    note.hidden = pupils.length === 0;
+    const value = String(group_size);
+    if (![...select.options].some((known) => known.value === value)) select.append(option(group_size));
+    if (!lesson.busy && select.value !== value) select.value = value;
+  });
+  return el("fieldset", {}, el("legend", {}, "Rooms"), select, note);
+}
+
+/**
+ * @param {Lesson} lesson
+ * @param {"open" | "hide_names"} name
+ * @param {string} label
+ */
+function flag(lesson, name, label) {
+  const input = el("input", { type: "checkbox", class: "switch" });
+  input.addEventListener("change", () => lesson.setRules({ [name]: input.checked }));
+  lesson.watch(({ rules }) => {
+    if (!lesson.busy) input.checked = rules[name];
+  });
+  return el("label", { class: "field" }, el("span", {}, label), input);
+}

@@ -1,0 +1,28 @@
+// Starts a class, and goes to its dashboard.
+
+import { tabStore } from "../common/storage.js";
+import { sentence } from "../common/words.js";
+import { createClass } from "../protocol/classes.js";
+import { downloadScene, messageOf } from "../protocol/http.js";
+import { withAdminKey } from "../ui/admin.js";
+
+/**
+ * @param {import("../protocol/http.js").Source} source
+ * @returns {Promise<boolean>} False if it was called off.
+ */
+export async function startClass(source) {
+  const made = await withAdminKey((key) => createClass(source, key));
+  if (!made) return false;
+  tabStore.set(`opened.${made.id}`, made.warnings);
+  location.assign(`/c/${made.id}#${made.key}`);
+  return true;
+}
+
+/** @param {import("../editor/editor.js").Editor} editor */
+export async function startFromRoom(editor) {
+  try {
+    await startClass({ file: await downloadScene(editor.address) });
+  } catch (error) {
+    editor.say(sentence(messageOf(error)), { alarm: true });
+  }
+}

@@ -1,0 +1,79 @@
+// What can be done with a moment of the past: restore it, fork it, download it or name it.
+
+import { pngOf, svgOf } from "../canvas/pictures.js";
+import { fetchScene, fork, nameVersion, restore } from "../protocol/history.js";
+import { downloadScene } from "../protocol/http.js";
+import { ask, textField } from "../ui/ask.js";
+import { button, el } from "../ui/dom.js";
+import { saveFile } from "../ui/file-input.js";
+import { mirrorOf } from "./past.js";
+
+/** @import { Visit } from "./history.js" */
+
+/** @param {Visit} visit */
+export function deedsOf({ editor, past, close, attempt, showList }) {
+  const { address } = editor;
+
+  async function bringBack() {
+    editor.uploads++;
+    try {
+      await restore(address, editor.connection.token, past.when);
+    } finally {
+      editor.uploads--;
+      editor.touch();
+    }
+    close();
+    editor.say("Restored for everyone.", { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
+  }
+
+  async function branch() {
+    const room = await fork(address, past.when);
+    location.assign(`/r/${room.id}#${room.keys.host}`);
+  }
+
+  function name() {
+    const { when } = past;
+    const { input, element } = textField("Name");
+    const run = async () => {
+      await nameVersion(address, when, input.value);
+      attempt(() => past.refresh());
+      showList("Versions");
+    };
+    ask("Name this moment", ["A named version is kept for good.", element], { label: "Save", run });
+  }
+
+  function download() {
+    const { when, version } = past;
+    const title = [past.scene?.settings.title, version?.name].filter(Boolean).join(" ");
+    /** @type {(make: typeof pngOf) => Promise<Blob>} */
+    const picture = async (make) => make(mirrorOf(await fetchScene(address, when)));
+    const makers = {
+      png: () => picture(pngOf),
+      svg: () => picture(svgOf),
+      json: () => downloadScene(address, "json", when),
+      xsp: () => downloadScene(address, "xsp", when),
+    };
+    const choices = Object.entries(makers).map(([format, make]) => ({
+      label: format === "xsp" ? ".xsp" : format.toUpperCase(),
+      run: async () => saveFile(title, format, await make()),
+    }));
+    ask("Download this moment", ["An .xsp file can be opened again. PNG and SVG are pictures."], ...choices);
+  }
+
+  /** @type {(label: string, work: () => unknown, kind?: string) => HTMLElement} */
+  const deed = (label, work, kind = "text-button") => {
+    const onclick = () => {
+      past.pause();
+      attempt(work);
+    };
+    return button({ class: kind, onclick }, label);
+  };
+  return el(
+    "div",
+    { class: "deeds" },
+    editor.canEdit && deed("Name it…", name),
+    deed("Download…", download),
+    deed("Fork to a new room", branch),
+    editor.canEdit && deed("Restore for everyone", bringBack, "primary"),
+  );
+}

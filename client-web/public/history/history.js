@@ -1,0 +1,95 @@
+// The room's past, over the whole page. The room goes on behind it, and nobody else sees any of this.
+
+import { colourOf } from "../canvas/palette.js";
+import { sentence } from "../common/words.js";
+import { fetchTimeline } from "../protocol/history.js";
+import { messageOf } from "../protocol/http.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, el, loadStyle, setText } from "../ui/dom.js";
+import { deedsOf } from "./deeds.js";
+import { listsOf } from "./lists.js";
+import { Past } from "./past.js";
+import { scrubberOf } from "./scrubber.js";
+import { viewerOf } from "./viewer.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { MemberId, Timeline } from "../protocol/types.js" */
+
+/**
+ * What the parts of the history share.
+ * @typedef {object} Visit
+ * @property {Editor} editor
+ * @property {Past} past
+ * @property {(author: MemberId) => string} colourFor
+ * @property {(work: () => unknown) => void} attempt Does one thing at a time, and shows why it failed.
+ * @property {(name: string) => void} showList
+ * @property {() => void} close
+ */
+
+/** @param {Editor} editor */
+export async function openHistory(editor) {
+  try {
+    const [timeline] = await Promise.all([fetchTimeline(editor.address), loadStyle("history")]);
+    if (!document.querySelector("dialog.history")) show(editor, timeline);
+  } catch (error) {
+    editor.say(sentence(messageOf(error)), { alarm: true });
+  }
+}
+
+/**
+ * Those who are here keep their colours, and those who have gone get others.
+ * @param {Editor} editor
+ */
+function colouring({ room }) {
+  const colours = new Map([...room.members.values()].map(({ id, colour }) => [id, colour]));
+  return (/** @type {MemberId} */ id) => {
+    const colour = colours.get(id) ?? Math.max(...colours.values()) + 1;
+    colours.set(id, colour);
+    return colourOf({ colour });
+  };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {Timeline} timeline
+ */
+function show(editor, timeline) {
+  editor.tools.interrupt();
+  const past = new Past(editor.address, timeline);
+  const problem = el("p", { class: "warning", role: "alert", hidden: true });
+  /** @type {Visit} */
+  const visit = {
+    editor,
+    past,
+    colourFor: colouring(editor),
+    async attempt(work) {
+      if (dialog.classList.contains("busy")) return;
+      dialog.classList.add("busy");
+      problem.hidden = true;
+      try {
+        await work();
+      } catch (error) {
+        problem.hidden = false;
+        setText(problem, sentence(messageOf(error)));
+      }
+      dialog.classList.remove("busy");
+    },
+    showList: (name) => lists.show(name),
+    close: () => dialog.close(),
+  };
+  const lists = listsOf(visit);
+  const viewer = viewerOf(past);
+  const bar = el("div", { class: "scrubber" }, ...scrubberOf(past, visit.colourFor), deedsOf(visit), problem);
+  const dialog = openDialog("History", viewer, bar, lists.element);
+  dialog.classList.add("history");
+  past.changed.on(() => viewer.setAttribute("aria-busy", String(past.loading)));
+
+  const catchUp = () => past.refresh().then(() => past.seek(past.timeline.end));
+  dialog
+    .querySelector("h2")
+    ?.after(
+      el("span", { class: "note" }, "Only you see this. The room goes on."),
+      button({ class: "text-button", onclick: () => visit.attempt(catchUp) }, "Latest"),
+    );
+  dialog.addEventListener("close", () => past.pause());
+}

@@ -1,0 +1,79 @@
+// Draws a moment of the past on a canvas of its own, which can be panned and zoomed.
+
+import { headroomOf } from "../canvas/backdrops.js";
+import { Camera } from "../canvas/camera.js";
+import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
+import { currentPalette } from "../canvas/palette.js";
+import { canvasSurface, Pen } from "../canvas/pen.js";
+import { oncePerPaint } from "../common/paint.js";
+import { button, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { IconName } from "../ui/icons.js" */
+
+const MARGINS = { left: 14, right: 14, top: 14, bottom: 14 };
+
+/** @param {import("./past.js").Past} past */
+export function viewerOf(past) {
+  const canvas = el("canvas", { role: "img", "aria-label": "The scene at this moment" });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const camera = new Camera();
+  const pen = new Pen(canvasSurface(context), camera);
+  let isFitted = true;
+
+  const redraw = oncePerPaint(() => {
+    const { scene } = past;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    // Setting the size clears it too.
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    if (!scene || width === 0) return;
+    const { settings } = scene;
+    Object.assign(camera, { width, height });
+    const world = { left: 0, right: settings.width, bottom: 0, top: settings.height + headroomOf(settings) };
+    if (isFitted) camera.fit(world, MARGINS);
+    const palette = currentPalette(settings.backdrop);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    pen.leastRadius = sizesFor(scene, camera.scale).radius;
+    drawWorld(pen, settings, palette);
+    drawObjects(pen, scene, palette);
+  });
+  past.changed.on(redraw);
+  new ResizeObserver(redraw).observe(canvas);
+  camera.moved.on((byHand) => {
+    if (!byHand) return;
+    isFitted = false;
+    redraw();
+  });
+
+  /** @type {PointerEvent | null} */
+  let last = null;
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    last = event;
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (last?.pointerId !== event.pointerId || !canvas.hasPointerCapture(event.pointerId)) return;
+    camera.pan(event.clientX - last.clientX, event.clientY - last.clientY);
+    last = event;
+  });
+  canvas.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    camera.zoom(event.deltaY > 0 ? 0.9 : 1.1, { x: event.offsetX, y: event.offsetY });
+  });
+
+  const fit = () => {
+    isFitted = true;
+    redraw();
+  };
+  /** @type {(label: string, name: IconName, onclick: () => void) => HTMLElement} */
+  const control = (label, name, onclick) => button({ "aria-label": label, title: label, onclick }, icon(name));
+  const zoom = el(
+    "div",
+    { class: "island" },
+    control("Zoom out", "minus", () => camera.zoom(0.8)),
+    control("Zoom in", "plus", () => camera.zoom(1.25)),
+    control("Fit the world", "fit", fit),
+  );
+  return el("div", { class: "viewer" }, canvas, zoom);
+}

@@ -1,0 +1,82 @@
+// The page on which pupils join a class: /join, or /join#CODE from the QR code.
+
+import { attended } from "./class/remembered.js";
+import { applyTheme } from "./common/preferences.js";
+import { dateOf, sentence } from "./common/words.js";
+import { joinClass } from "./protocol/classes.js";
+import { hasStatus, messageOf } from "./protocol/http.js";
+import { button, byId, el, setText } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+
+/** @import { Joining } from "./protocol/types.js" */
+
+const MOST_OFFERED = 4;
+const [code, name] = ["code", "name"].map((id) => /** @type {HTMLInputElement} */ (byId(id)));
+
+/** @param {string} typed */
+const plainCode = (typed) => typed.replace(/[\s-]/g, "").toUpperCase();
+/** The places on this device that the link may lead to. */
+const candidates = () => attended.all().filter((place) => place.code.startsWith(plainCode(location.hash.slice(1))));
+
+/** @param {Joining} joining */
+async function join(joining) {
+  if (document.body.classList.contains("busy")) return;
+  document.body.classList.add("busy");
+  byId("problem").hidden = true;
+  try {
+    const place = await joinClass(joining);
+    if (joining.key) attended.forget(joining.key);
+    attended.remember({ key: place.key, code: joining.code, name: joining.name, visited: Date.now() });
+    location.assign(`/r/${place.room}#${place.key}`);
+  } catch (error) {
+    document.body.classList.remove("busy");
+    if (joining.key && hasStatus(error, 401, 404)) attended.forget(joining.key);
+    showPlaces();
+    byId("problem").hidden = false;
+    setText(byId("problem"), sentence(messageOf(error)));
+    (hasStatus(error, 404) ? code : name).focus();
+  }
+}
+
+// A device may be shared, so nobody is sent on as its last user without saying so.
+function showPlaces() {
+  const items = candidates()
+    .slice(0, MOST_OFFERED)
+    .map(({ key, code, name, visited }) => {
+      const forget = () => {
+        attended.forget(key);
+        showPlaces();
+      };
+      const words = [
+        el("strong", {}, "Continue as ", el("bdi", {}, name)),
+        el("small", {}, `${code} · ${dateOf(visited)}`),
+      ];
+      return el(
+        "li",
+        {},
+        button({ class: "place", onclick: () => join({ code, name, key }) }, ...words),
+        button({ "aria-label": `Forget ${name}`, title: "Forget on this device", onclick: forget }, icon("close")),
+      );
+    });
+  byId("places").replaceChildren(...items);
+  byId("returning").hidden = items.length === 0;
+}
+
+function start() {
+  document.body.classList.remove("busy");
+  code.value = plainCode(location.hash.slice(1)) || code.value;
+  name.value = "";
+  showPlaces();
+  (byId("places").querySelector("button") ?? (code.value ? name : code)).focus();
+}
+
+applyTheme();
+byId("joining").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const joining = { code: plainCode(code.value), name: name.value.trim() };
+  const isSame = (/** @type {Joining} */ place) =>
+    place.code === joining.code && place.name.toLowerCase() === joining.name.toLowerCase();
+  join({ ...joining, key: attended.all().find(isSame)?.key });
+});
+// Also when Back brings the page out of the browser's cache.
+for (const type of ["pageshow", "hashchange"]) addEventListener(type, start);

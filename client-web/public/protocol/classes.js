@@ -1,0 +1,47 @@
+// The routes of classes.
+
+import { call, queryOf, request } from "./http.js";
+
+/** @import { Address, Source } from "./http.js" */
+/** @import { ClassDetails, ClassTable, Glance, HiddenChange, Joining, NewClass, Place } from "./types.js" */
+/** @import { PupilPatch, RulesPatch } from "./types.js" */
+
+/** @type {(source: Source, adminKey: string) => Promise<NewClass>} */
+export const createClass = ({ demo, file }, key) => call("POST", `/classes${queryOf({ demo })}`, { key, body: file });
+
+/** @type {(joining: Joining) => Promise<Place>} */
+export const joinClass = (joining) => call("POST", "/classes/join", { body: joining });
+
+/**
+ * One class's routes.
+ * @param {Address} address The class's id, and the teacher's key. A pupil's opens the table alone.
+ */
+export function classRoutes({ id, key }) {
+  const root = `/classes/${id}`;
+  // The link for joining is made from the address that the teacher reached the server by.
+  /** @type {(method: string, path: string, body?: object, query?: object) => Promise<ClassDetails>} */
+  const change = (method, path, body, query) =>
+    call(method, root + path + queryOf({ ...query, origin: location.origin }), { key, body });
+  /** @type {(method: string, path: string, body?: object) => Promise<ClassTable>} */
+  const table = (method, path, body) => call(method, `${root}/table${path}`, { key, body });
+  return {
+    details: () => change("GET", ""),
+    /** @type {() => Promise<Glance[]>} */
+    glances: () => call("GET", `${root}/rooms`, { key }),
+    setRules: (/** @type {RulesPatch} */ patch) => change("PATCH", "", patch),
+    handOut: (/** @type {Source} */ { demo, file }) => change("PUT", "/scene.xsp", file, { demo }),
+    /** @type {(pupil: number, patch: PupilPatch) => Promise<ClassDetails>} */
+    changePupil: (pupil, patch) => change("PATCH", `/pupils/${pupil}`, patch),
+    removePupil: (/** @type {number} */ pupil) => change("DELETE", `/pupils/${pupil}`),
+    changeHidden: (/** @type {HiddenChange} */ hidden) => change("POST", "/hidden", hidden),
+    work: async () => (await request("GET", `${root}/work.zip`, { key })).blob(),
+    remove: () => request("DELETE", root, { key }),
+
+    table: () => table("GET", ""),
+    setColumns: (/** @type {string[]} */ columns) => table("PUT", "", { columns }),
+    addRow: (/** @type {(number | null)[]} */ values) => table("POST", "", { values }),
+    removeRow: (/** @type {number} */ row) => table("DELETE", `/${row}`),
+  };
+}
+
+/** @typedef {ReturnType<typeof classRoutes>} ClassRoutes */

@@ -1,0 +1,32 @@
+// The routes for a room's past, its keys and its end.
+
+import { call, queryOf, request } from "./http.js";
+
+/** @import { Address } from "./http.js" */
+/** @import { Keys, NewRoom, Outcome, Role, Scene, Timeline, Version, When } from "./types.js" */
+
+/** @type {(address: Address) => Promise<Timeline>} */
+export const fetchTimeline = ({ id, key }) => call("GET", `/rooms/${id}/history`, { key });
+
+/** @type {(address: Address, when: When) => Promise<Scene>} */
+export const fetchScene = ({ id, key }, when) => call("GET", `/rooms/${id}/scene.json${queryOf(when)}`, { key });
+
+/** @type {(address: Address, token: string, when: When) => Promise<Outcome>} The token's member can undo it. */
+export const restore = ({ id, key }, token, when) =>
+  call("POST", `/rooms/${id}/restore${queryOf(when)}`, { key, headers: { "Springroom-Member": token } });
+
+/** @type {(address: Address, when: When) => Promise<NewRoom>} */
+export const fork = ({ id, key }, when) => call("POST", `/rooms/${id}/fork${queryOf(when)}`, { key });
+
+/** @type {(address: Address, when: When, name: string) => Promise<Version>} */
+export const nameVersion = ({ id, key }, when, name) =>
+  call("POST", `/rooms/${id}/versions${queryOf(when)}`, { key, body: { name } });
+
+/** @type {(address: Address, number: number) => Promise<unknown>} */
+export const deleteVersion = ({ id, key }, number) => request("DELETE", `/rooms/${id}/versions/${number}`, { key });
+
+/** @type {(address: Address, roles: Role[]) => Promise<Keys>} */
+export const replaceKeys = ({ id, key }, roles) => call("POST", `/rooms/${id}/keys`, { key, body: { roles } });
+
+/** @type {(address: Address) => Promise<unknown>} */
+export const deleteRoom = ({ id, key }) => request("DELETE", `/rooms/${id}`, { key });

@@ -1,0 +1,91 @@
+// A dialog that asks before something is done, does it, and stays open with the reason if that fails.
+
+import { sentence } from "../common/words.js";
+import { messageOf } from "../protocol/http.js";
+import { openDialog } from "./dialog.js";
+import { button, el, setText } from "./dom.js";
+
+/** @import { Child } from "./dom.js" */
+
+/**
+ * @template T
+ * @typedef {object} Choice
+ * @property {string} label
+ * @property {boolean} [danger] It cannot be undone.
+ * @property {() => T | Promise<T>} run
+ */
+
+/**
+ * @template T
+ * @param {string} title
+ * @param {Child[]} content A string becomes a paragraph.
+ * @param {Choice<T>[]} choices Enter takes the last.
+ * @returns {Promise<T | undefined>} What the choice gave, or nothing if the dialog was closed.
+ */
+export function ask(title, content, ...choices) {
+  const problem = el("p", { class: "warning", role: "alert", hidden: true });
+  /** @type {Promise<T | undefined> | undefined} */
+  let running;
+
+  /** @param {Choice<T>} choice */
+  async function attempt({ run }) {
+    form.classList.add("busy");
+    try {
+      const result = await run();
+      dialog.close();
+      return result;
+    } catch (error) {
+      problem.hidden = false;
+      setText(problem, sentence(messageOf(error)));
+      return undefined;
+    } finally {
+      form.classList.remove("busy");
+    }
+  }
+  /** @param {Choice<T>} choice */
+  function take(choice) {
+    if (!form.classList.contains("busy")) running = attempt(choice);
+  }
+
+  const cancel = button({ class: "text-button", onclick: () => dialog.close() }, "Cancel");
+  const buttons = choices.map((choice) =>
+    choice === choices.at(-1)
+      ? button({ type: "submit", class: choice.danger ? "primary danger" : "primary" }, choice.label)
+      : button({ class: "text-button", onclick: () => take(choice) }, choice.label),
+  );
+  const form = el(
+    "form",
+    { class: "question" },
+    ...content.map((part) => (typeof part === "string" ? el("p", {}, part) : part)),
+    problem,
+    el("div", { class: "answers" }, cancel, ...buttons),
+  );
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    take(choices[choices.length - 1]);
+  });
+  const dialog = openDialog(title, form);
+  const field = form.querySelector("input");
+  (field ?? (choices.at(-1)?.danger ? cancel : buttons.at(-1)))?.focus();
+  field?.select();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(running)));
+}
+
+/**
+ * A text field and its label, for a question.
+ * @param {string} label
+ * @param {import("./dom.js").Attributes} [attributes]
+ */
+export function textField(label, attributes) {
+  const input = el("input", { type: "text", required: true, autocomplete: "off", ...attributes });
+  return { input, element: el("label", {}, label, input) };
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} [checked]
+ */
+export function tickField(label, checked) {
+  const input = el("input", { type: "checkbox", checked });
+  return { input, element: el("label", { class: "tick" }, input, label) };
+}

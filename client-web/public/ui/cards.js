@@ -1,0 +1,14 @@
+import { button, el } from "./dom.js";
+
+/**
+ * A scene in a list of class "cards".
+ * @param {string} picture Its address.
+ * @param {string} title
+ * @param {string} note
+ * @param {() => void} onclick
+ */
+export function card(picture, title, note, onclick) {
+  // `loading` must be set before `src`, or some browsers fetch at once.
+  const image = el("img", { loading: "lazy", alt: "", src: picture });
+  return el("li", {}, button({ class: "card", onclick }, image, el("strong", {}, title), el("span", {}, note)));
+}

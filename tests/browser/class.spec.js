@@ -1,0 +1,117 @@
+import { readFile } from "node:fs/promises";
+import { C, trio, trioWith } from "./support/scenes.js";
+import { eventually, expect, PHONE, test } from "./support/test.js";
+
+const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: new RegExp(`^${name} ?, o`) });
+
+test("a teacher's rules reach the pupils as they work", async ({ server, person }) => {
+  test.slow();
+  const { code, url, key } = await server.class(trio());
+  const [teacher, ada, ben] = [await person(), await person(), await person(null, { device: PHONE })];
+  await teacher.page.goto(url);
+  await ada.join(`${server.origin}/join`, "Ada <b>", code.toLowerCase());
+  await ben.join(`${server.origin}/join#${code}`, "Ben");
+  await expect(teacher.page.locator("#attendance")).toHaveText(/2.pupils, 2 online/);
+  await expect(ada.button("Table")).toBeVisible();
+  await expect(ada.button("Share")).toBeHidden();
+  const adas = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  const bensUrl = ben.page.url();
+
+  await test.step("a picture follows its room", async () => {
+    const picture = teacher.page.getByRole("link", { name: "Enter the room of Ada <b>" }).locator("img");
+    const dots = async () => decodeURIComponent(await picture.getAttribute("src")).match(/<circle/g)?.length;
+    await ada.press("Mass");
+    await ada.click([100, 450]);
+    await eventually(dots).toBe(4);
+  });
+
+  await test.step("freezing and rights", async () => {
+    await teacher.button("Freeze all").click();
+    await expect(ada.banners).toContainText("paused the class");
+    await expect(ada.button("Mass")).toBeHidden();
+    await expect(ada.button("Play")).toBeHidden();
+    await teacher.button("Play").click();
+    await teacher.button("Unfreeze").click();
+    await expect(ada.button("Play")).toBeVisible();
+    await expect(ada.button("Mass")).toBeHidden();
+    await ada.drag([C, [500, 450]]);
+    expect((await adas.masses())[2]).toBeAt([500, 450]);
+    await expect(ada.field("Mass")).not.toBeEditable();
+    await teacher.button("Build").click();
+    await expect(ada.field("Mass")).toBeEditable();
+    await ada.type("Mass", "3");
+    expect((await adas.masses())[2].mass).toBe(3);
+  });
+
+  await test.step("showing, and going back", async () => {
+    await teacher.button("Show Ada <b> to everyone").click();
+    await expect(ben.banners).toContainText("showing you Ada <b>");
+    await expect(ben.saveState).toHaveText("View only");
+    await expect(ada.banners).toContainText("watching your room");
+    await teacher.button("Stop showing").click();
+    await expect(ben.page).toHaveURL(bensUrl);
+  });
+
+  await test.step("moving, renaming and removing", async () => {
+    await pupilOn(teacher, "Ben").click();
+    await teacher.field("Name").fill("Benjamin");
+    await teacher.page.getByRole("combobox", { name: "Room" }).selectOption({ label: "Ada <b>" });
+    await teacher.button("Save").click();
+    await eventually(() => ada.other()).toMatchObject({ name: "Benjamin", role: "edit" });
+    await pupilOn(teacher, "Benjamin").click();
+    await teacher.button("Remove…").click();
+    await teacher.button("Remove").click();
+    await expect(ben.page.locator("#door")).toContainText("no longer in this class");
+  });
+
+  await test.step("a shared device takes each pupil to their own place", async () => {
+    const cy = await person(null, { beside: ada });
+    await cy.join(`${server.origin}/join#${code}`, "Cy");
+    expect(await cy.shown()).toHaveLength(3);
+    await cy.page.goto(`${server.origin}/join`);
+    await cy.page.getByRole("button", { name: "Continue as Ada <b>" }).click();
+    await expect(cy.page).toHaveURL(ada.page.url());
+  });
+});
+
+test("a teacher draws and reveals a hidden value, hands out a scene, and deletes the class", async ({
+  server,
+  person,
+}) => {
+  const { code, url } = await server.class(trioWith("+spng 1 hide_stiffness 1"));
+  const [teacher, ada] = [await person(), await person()];
+  const stiffness = () => ada.read(({ scene }) => [...scene.springs.values()][0].stiffness);
+  await teacher.page.goto(url);
+  await ada.join(`${server.origin}/join#${code}`, "Ada");
+
+  for (const name of ["Hidden values", "Draw at random…"]) await teacher.button(name).click();
+  await teacher.field("At least").fill("30");
+  await teacher.field("At most").fill("40,5");
+  await teacher.button("Draw").click();
+  const shown = teacher.page.locator(".secret output");
+  await expect(teacher.dialog).toHaveCount(1);
+  await expect(shown).toHaveText("Covered");
+  await teacher.page.getByRole("checkbox", { name: "Show the values" }).check();
+  const drawn = Number(await shown.textContent());
+  expect(Math.abs(drawn - 35.25)).toBeLessThanOrEqual(5.25);
+  expect(await stiffness()).not.toBe(drawn);
+  for (const name of ["Reveal to the class…", "Reveal"]) await teacher.button(name).click();
+  await eventually(stiffness).toBe(drawn);
+
+  await teacher.button("Hand out a scene").click();
+  await teacher.dialog.getByRole("button", { name: /Suspension bridge/ }).click();
+  await expect(ada.field("Title")).toHaveValue("Suspension bridge");
+  const [work] = await Promise.all([
+    teacher.page.waitForEvent("download"),
+    teacher.button("Download all work").click(),
+  ]);
+  expect(work.suggestedFilename()).toBe("Suspension-bridge.zip");
+  expect((await readFile(await work.path())).toString("latin1")).toMatch(/^PK.*Ada[^/]*\.xsp/s);
+
+  await teacher.page.goto(server.origin);
+  await teacher.page.getByRole("link", { name: new RegExp(`Suspension bridge ${code}`) }).click();
+  for (const name of ["Delete the class…", "Delete the class"]) await teacher.button(name).click();
+  await expect(ada.page.locator("#door")).toContainText("This class has ended");
+  await expect(teacher.button("New room")).toBeVisible();
+  await expect(teacher.page.getByText("Your classes")).toBeHidden();
+});
