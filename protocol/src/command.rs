@@ -254,7 +254,7 @@ pub enum Mirror {
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Insert {
-    /// The text of an `.xsp` file.
+    /// The text of an `.xsp` file, or of a scene in JSON.
     pub xsp: String,
     /// Where the middle of the box around the new masses goes. Without it they are where the file has them.
     pub at: Option<Point>,
@@ -263,7 +263,7 @@ pub struct Insert {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Replace {
-    /// The text of an `.xsp` file.
+    /// The text of an `.xsp` file, or of a scene in JSON.
     pub xsp: String,
 }
 

@@ -46,12 +46,15 @@ pub fn types() -> String {
     all.visit::<crate::Glance>();
     all.visit::<crate::HiddenChange>();
     all.visit::<crate::Joining>();
+    all.visit::<crate::LibraryVersion>();
     all.visit::<crate::NewClass>();
     all.visit::<crate::NewRow>();
     all.visit::<crate::NewVersion>();
     all.visit::<crate::Place>();
     all.visit::<crate::PupilPatch>();
     all.visit::<crate::RulesPatch>();
+    all.visit::<crate::SavedScene>();
+    all.visit::<crate::SceneList>();
     all.visit::<crate::Timeline>();
     all.visit::<crate::When>();
     all.visit::<http::Demo>();

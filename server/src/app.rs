@@ -10,6 +10,7 @@ use crate::line::EventLines;
 use crate::rooms::Rooms;
 use crate::store::Store;
 use crate::throttle::AddressRate;
+use crate::workers::{UploadMemory, Workers};
 use crate::{Config, Gallery};
 
 pub struct App {
@@ -22,6 +23,9 @@ pub struct App {
     pub gallery: Gallery,
     pub lines: EventLines,
     pub new_rooms: AddressRate,
+    pub upload_memory: UploadMemory,
+    pub readers: Workers,
+    pub painters: Workers,
 }
 
 impl App {
@@ -30,8 +34,19 @@ impl App {
         let rooms = Rooms::new(store.clone(), config.clone(), report);
         let classes = Classes::new(store.clone(), rooms.clone(), config.clone());
         let new_rooms = AddressRate::new(config.new_rooms, "new rooms", "--max-new-rooms");
-        let app =
-            Arc::new(Self { address, config, store, rooms, classes, gallery, lines: EventLines::default(), new_rooms });
+        let app = Arc::new(Self {
+            upload_memory: UploadMemory::new(config.upload_memory.max(config.limits.scene_bytes)),
+            readers: Workers::new("long uploads", 256),
+            painters: Workers::new("pictures", 64),
+            address,
+            config,
+            store,
+            rooms,
+            classes,
+            gallery,
+            lines: EventLines::default(),
+            new_rooms,
+        });
         app.in_the_background(|app| async move {
             while let Some((room, failure)) = failures.recv().await {
                 if let Err(error) = app.classes.note_failure(room, failure).await {

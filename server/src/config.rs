@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use springroom_protocol::Limits;
 
-use crate::Origin;
 use crate::store::Retention;
+use crate::{AdminKey, Origin};
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -26,6 +26,16 @@ pub struct Config {
     pub wrong_codes: u32,
     /// New rooms and classes a minute from one address.
     pub new_rooms: u32,
+    /// Versions kept of each scene in the library.
+    pub library_versions: u32,
+    /// Writes and deletes any scene in the library.
+    pub admin_key: Option<AdminKey>,
+    /// Whether new rooms, classes and scenes need the admin key.
+    pub admin_only: bool,
+    /// How long a request's body may stall.
+    pub body_timeout: Duration,
+    /// Bytes that long uploads may take at once.
+    pub upload_memory: usize,
 }
 
 impl Config {
@@ -39,6 +49,11 @@ impl Config {
         most_pupils: 1000,
         wrong_codes: 300,
         new_rooms: 2000,
+        library_versions: 100,
+        admin_key: None,
+        admin_only: false,
+        body_timeout: Duration::from_secs(30),
+        upload_memory: 256 << 20,
     };
 }
 

@@ -19,18 +19,22 @@ pub mod cli;
 mod config;
 mod gallery;
 mod http;
+mod library;
 mod line;
+mod picture;
 mod rooms;
 mod scene_file;
 mod secret;
 mod server;
+mod spreadsheet;
 pub mod store;
 mod throttle;
-mod thumbnail;
+mod workers;
 
 pub use address::Origin;
 pub use config::Config;
 pub use gallery::Gallery;
+pub use secret::AdminKey;
 pub use server::Server;
 
 /// Milliseconds since 1970.

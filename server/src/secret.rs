@@ -62,3 +62,29 @@ pub fn is_same(known: &str, key: &str) -> bool {
 pub fn role(keys: &Keys, key: &str) -> Option<Role> {
     keys.by_role().into_iter().find(|(_, known)| is_same(known, key)).map(|(role, _)| role)
 }
+
+/// The operator's key.
+#[derive(Clone)]
+pub struct AdminKey(String);
+
+impl AdminKey {
+    pub(crate) fn is(&self, key: &str) -> bool {
+        is_same(&self.0, key)
+    }
+}
+
+impl std::str::FromStr for AdminKey {
+    type Err = &'static str;
+
+    fn from_str(key: &str) -> Result<Self, Self::Err> {
+        let fits = key.len() >= 16 && key.bytes().all(|byte| byte.is_ascii_graphic());
+        fits.then(|| Self(key.into())).ok_or("the admin key must be 16 or more letters, digits and signs of ASCII")
+    }
+}
+
+// By hand, so that it cannot reach a log through `{:?}`.
+impl std::fmt::Debug for AdminKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("AdminKey").finish_non_exhaustive()
+    }
+}

@@ -230,7 +230,7 @@ export type Id = number;
 
 export type Insert = {
 /**
- * The text of an `.xsp` file.
+ * The text of an `.xsp` file, or of a scene in JSON.
  */
 xsp: string,
 /**
@@ -271,6 +271,36 @@ export type Keys = { host: string, edit: string, view: string, };
  * The values that a property takes.
  */
 export type Kind = { "type": "number" } & Range | { "type": "flag" } | { "type": "mass" } | { "type": "text", longest: number, } | { "type": "choice", options: Array<string>, } | { "type": "colour" };
+
+/**
+ * A scene in the library, at its latest version.
+ */
+export type LibraryScene = { name: string, title: string, description: string,
+/**
+ * Rises from 1 with each save that changes the scene.
+ */
+version: number,
+/**
+ * As in the `ETag` header, quotes included.
+ */
+etag: string, masses: number, springs: number,
+/**
+ * Milliseconds since 1970.
+ */
+created: number,
+/**
+ * Milliseconds since 1970.
+ */
+updated: number, };
+
+/**
+ * One item in the answer to `GET /scenes/{name}/versions`.
+ */
+export type LibraryVersion = { version: number, etag: string, masses: number, springs: number,
+/**
+ * Milliseconds since 1970.
+ */
+date: number, };
 
 /**
  * What a server allows. Each is a setting, and a refusal names the setting.
@@ -648,7 +678,7 @@ withheld: boolean, };
 
 export type Replace = {
 /**
- * The text of an `.xsp` file.
+ * The text of an `.xsp` file, or of a scene in JSON.
  */
 xsp: string, };
 
@@ -750,10 +780,48 @@ time: number,
 values: Array<number | null>, };
 
 /**
+ * The answer to `PUT /scenes/{name}`.
+ */
+export type SavedScene = {
+/**
+ * What later writes need. Only the first save of a name is told it.
+ */
+key: string | null, warnings: Array<Warning>, name: string, title: string, description: string,
+/**
+ * Rises from 1 with each save that changes the scene.
+ */
+version: number,
+/**
+ * As in the `ETag` header, quotes included.
+ */
+etag: string, masses: number, springs: number,
+/**
+ * Milliseconds since 1970.
+ */
+created: number,
+/**
+ * Milliseconds since 1970.
+ */
+updated: number, };
+
+/**
  * Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
  * of their ids, which is also their order in files, in frames and in the solver's sums.
  */
 export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, };
+
+/**
+ * The answer to `GET /scenes`.
+ */
+export type SceneList = {
+/**
+ * By name.
+ */
+scenes: Array<LibraryScene>,
+/**
+ * What to give as `after` for the next page. Null on the last.
+ */
+next: string | null, };
 
 export type Selection = { ids: Array<Target>, };
 

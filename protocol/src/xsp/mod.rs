@@ -9,6 +9,7 @@
 //! ```
 
 mod decode;
+mod json;
 mod number;
 mod read;
 mod records;
@@ -20,7 +21,6 @@ mod write;
 use std::fmt;
 
 pub use decode::decode;
-pub use read::parse;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
@@ -38,18 +38,25 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<File, Error> {
     parse(&decode(bytes, limits)?, limits)
 }
 
-/// A file that was read. Its masses have the ids 1, 2, 3... in the file's order, and its springs the ids after those.
+/// Reads the text of an `.xsp` file, or of a scene in JSON.
+pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
+    json::object_in(text).map_or_else(|| read::parse(text, limits), |object| json::parse(object, limits))
+}
+
+/// A file that was read. The masses of an `.xsp` file have the ids 1, 2, 3... in its order, and its springs the ids
+/// after those.
 #[derive(Debug, Clone, PartialEq)]
 pub struct File {
     pub scene: Scene,
     pub warnings: Vec<Warning>,
-    lines: Vec<usize>,
+    /// By id.
+    lines: Vec<(Id, usize)>,
 }
 
 impl File {
     /// The line that a mass or a spring came from.
     pub fn line_of(&self, id: Id) -> Option<usize> {
-        self.lines.get(usize::try_from(id.0.checked_sub(1)?).ok()?).copied()
+        self.lines.binary_search_by_key(&id, |&(id, _)| id).ok().map(|index| self.lines[index].1)
     }
 }
 

@@ -294,6 +294,6 @@ impl Reader {
         let more = |(line, count)| Warning::new(line, format!("this and other lines have {count} more warnings"));
         self.warnings.extend(self.unshown.map(more));
         let scene = Scene::new(settings, self.masses, springs).map_err(|error| Error::File(error.to_string()))?;
-        Ok(File { scene, warnings: self.warnings, lines: self.lines })
+        Ok(File { scene, warnings: self.warnings, lines: (1..).map(Id).zip(self.lines).collect() })
     }
 }

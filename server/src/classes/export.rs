@@ -2,48 +2,24 @@
 
 use std::io::{Cursor, Write};
 
-use serde::Deserialize;
-use springroom_protocol::{ClassTable, Code, Refusal, When, xsp};
-use utoipa::ToSchema;
+use springroom_protocol::{ClassTable, Code, Refusal, TableRow, When, xsp};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Class, Classes};
 use crate::off_thread;
+use crate::spreadsheet::{Dialect, as_text};
 
 /// A zip is made in memory.
 const LARGEST_ZIP: usize = 512 << 20;
 
-/// Which spreadsheets a CSV file is for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Dialect {
-    /// Commas between cells, and decimal points.
-    #[default]
-    Comma,
-    /// Semicolons between cells, and decimal commas.
-    Semicolon,
-}
-
-/// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
-fn as_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
-}
-
 pub fn csv(table: &ClassTable, dialect: Dialect) -> Vec<u8> {
-    let (delimiter, point) = if dialect == Dialect::Comma { (b',', ".") } else { (b';', ",") };
-    let number = |value: &Option<f64>| value.map_or_else(String::new, |it| format!("{it:?}").replace('.', point));
-    // Without the byte order mark, Excel does not read it as UTF-8.
-    let mut builder = csv::WriterBuilder::new();
-    let mut writer = builder.delimiter(delimiter).terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
     let headings = ["Group".into()].into_iter().chain(table.columns.iter().map(|heading| as_text(heading))).collect();
-    let rows =
-        table.rows.iter().map(|row| [as_text(&row.group)].into_iter().chain(row.values.iter().map(number)).collect());
-    [headings]
-        .into_iter()
-        .chain(rows)
-        .for_each(|cells: Vec<_>| writer.write_record(cells).expect("the rows are equally long"));
-    writer.into_inner().expect("a vector takes any bytes")
+    let cells = |row: &TableRow| {
+        [as_text(&row.group)].into_iter().chain(row.values.iter().map(|&value| dialect.number(value))).collect()
+    };
+    // Without the byte order mark, Excel does not read it as UTF-8.
+    dialect.write("\u{feff}", [headings].into_iter().chain(table.rows.iter().map(cells)))
 }
 
 /// `text` as part of a name that any disk takes, and that leads to no other folder.

@@ -11,7 +11,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub use class::{Class, Person};
-pub use export::{Dialect, csv};
+pub use export::csv;
 use hidden::Hidden;
 use springroom_protocol::{Code, Joining, Refusal, Scene};
 use springroom_room::Standing;

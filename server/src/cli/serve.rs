@@ -138,6 +138,7 @@ impl Serve {
             most_pupils: self.max_pupils,
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
+            ..Config::DEFAULT
         }
     }
 

@@ -46,7 +46,13 @@ impl FromRequestParts<Arc<App>> for Peer {
     }
 }
 
-/// A request that may make a room or a class, and its address.
+/// Whether the request has the admin key. It has a header of its own for routes that also need a room's key.
+pub fn is_admin(app: &App, headers: &HeaderMap) -> bool {
+    let mut given = [bearer(headers).ok(), header(headers, "springroom-admin")].into_iter().flatten();
+    app.config.admin_key.as_ref().is_some_and(|known| given.any(|key| known.is(&key)))
+}
+
+/// A request that may make a room, a class or a scene in the library, and its address.
 pub struct Founder(pub IpAddr);
 
 impl FromRequestParts<Arc<App>> for Founder {
@@ -54,6 +60,13 @@ impl FromRequestParts<Arc<App>> for Founder {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
         let Peer(address) = Peer::from_request_parts(parts, app).await?;
+        if is_admin(app, &parts.headers) {
+            return Ok(Self(address));
+        }
+        if app.config.admin_only {
+            let message = "on this server, new rooms, classes and scenes need the admin key (--admin-only)";
+            return Err(Code::BadKey.because(message).into());
+        }
         app.new_rooms.check(address)?;
         Ok(Self(address))
     }

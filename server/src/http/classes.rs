@@ -13,10 +13,12 @@ use springroom_protocol::{
 
 use super::App;
 use super::access::{Founder, Peer, Teacher, bearer};
-use super::body::{Form, Upload};
+use super::body::Form;
+use super::downloads::attachment;
+use super::openapi::SceneBody;
 use super::problem::{Path, Problem};
-use super::scenes::attachment;
-use super::sharing::{Outward, caller_origin, qr_rows};
+use super::sharing::{Caller, Outward, caller_origin, qr_rows};
+use super::upload::{Source, Upload};
 use crate::classes::{Class, Person};
 
 type Details = Result<Json<ClassDetails>, Problem>;
@@ -44,17 +46,23 @@ fn place_of(app: &App, headers: &HeaderMap, class: &Class, pupil: u32) -> Result
     Ok(Json(Place { class: class.id.clone(), room: pupil.room, key: pupil.key, name: pupil.name, url }))
 }
 
+/// Starts a class, with the scene to hand out or an empty one.
+#[utoipa::path(post, path = "/classes", params(Source), request_body = SceneBody, security((), ("admin" = [])),
+    responses((status = 201, body = NewClass)))]
 pub async fn create(
     State(app): State<Arc<App>>,
     Founder(address): Founder,
     headers: HeaderMap,
-    Upload { scene, warnings, .. }: Upload,
+    upload: Upload,
 ) -> Result<impl IntoResponse, Problem> {
+    let Upload { scene, warnings, .. } = upload;
     let Class { id, code, key, .. } = app.classes.create(scene.unwrap_or_default(), address).await?;
     let url = caller_origin(&app, &headers).class_link(&id, &key);
     Ok((StatusCode::CREATED, [(LOCATION, format!("/c/{id}"))], Json(NewClass { id, code, key, url, warnings })))
 }
 
+/// Joins a class by its code.
+#[utoipa::path(post, path = "/classes/join", request_body = Joining, responses((status = 200, body = Place)))]
 pub async fn join(
     State(app): State<Arc<App>>,
     Peer(address): Peer,
@@ -65,7 +73,8 @@ pub async fn join(
     place_of(&app, &headers, &class, pupil)
 }
 
-/// It is asked of a room, since that is all that a pupil's link names.
+/// Says where a pupil belongs. It is asked of a room, since that is all that a pupil's link names.
+#[utoipa::path(get, path = "/rooms/{id}/place", security(("pupil" = [])), responses((status = 200, body = Place)))]
 pub async fn place(
     State(app): State<Arc<App>>,
     Path(room): Path<String>,
@@ -77,6 +86,9 @@ pub async fn place(
     place_of(&app, &headers, &*enrolment.class()?, pupil)
 }
 
+/// Describes a class.
+#[utoipa::path(get, path = "/classes/{id}", params(Caller), security(("teacher" = [])),
+    responses((status = 200, body = ClassDetails)))]
 pub async fn details(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,
@@ -94,6 +106,9 @@ pub async fn details(
     details_of(&*teacher.class()?, origin)
 }
 
+/// Changes a class's rules.
+#[utoipa::path(patch, path = "/classes/{id}", params(Caller), request_body = RulesPatch, security(("teacher" = [])),
+    responses((status = 200, body = ClassDetails)))]
 pub async fn set_rules(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,
@@ -103,25 +118,36 @@ pub async fn set_rules(
     details_of(&*app.to_the_end(|app| async move { app.classes.set_rules(&teacher, &patch).await }).await?, origin)
 }
 
+/// Deletes a class and its rooms.
+#[utoipa::path(delete, path = "/classes/{id}", security(("teacher" = [])), responses((status = 204)))]
 pub async fn delete(State(app): State<Arc<App>>, Teacher(teacher): Teacher) -> Result<StatusCode, Problem> {
     app.classes.delete(&teacher).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Shows each of a class's rooms as it is now.
+#[utoipa::path(get, path = "/classes/{id}/rooms", security(("teacher" = [])),
+    responses((status = 200, body = Vec<Glance>)))]
 pub async fn glances(State(app): State<Arc<App>>, Teacher(teacher): Teacher) -> Result<Json<Vec<Glance>>, Problem> {
     Ok(Json(app.classes.glances(&*teacher.class()?).await))
 }
 
+/// Hands a scene out to every room. Each keeps its earlier work as a named version.
+#[utoipa::path(put, path = "/classes/{id}/scene.xsp", params(Source, Caller), request_body = SceneBody,
+    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
 pub async fn hand_out(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,
     origin: Outward,
-    upload: Upload,
+    mut upload: Upload,
 ) -> Details {
-    let scene = upload.scene.ok_or_else(|| Code::BadRequest.because("give a scene in the body, or ?demo=NAME"))?;
+    let scene = upload.take_scene()?;
     details_of(&*app.to_the_end(|app| async move { app.classes.hand_out(&teacher, scene).await }).await?, origin)
 }
 
+/// Sets, draws or reveals the hidden values.
+#[utoipa::path(post, path = "/classes/{id}/hidden", params(Caller), request_body = HiddenChange,
+    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
 pub async fn change_hidden(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,
@@ -135,10 +161,13 @@ fn no_such_pupil(id: u32) -> Refusal {
     Code::NotFound.because(format!("this class has no pupil {id}"))
 }
 
+/// Renames a pupil, or moves them to another room.
+#[utoipa::path(patch, path = "/classes/{id}/pupils/{pupil}", params(Caller), request_body = PupilPatch,
+    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
 pub async fn change_pupil(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,
-    Path((_, id)): Path<(String, u32)>,
+    Path((_class, id)): Path<(String, u32)>,
     origin: Outward,
     Form(patch): Form<PupilPatch>,
 ) -> Details {
@@ -158,16 +187,22 @@ pub async fn change_pupil(
     details_of(&*app.classes.update(&teacher, change).await?, origin)
 }
 
+/// Removes a pupil. Their room stays.
+#[utoipa::path(delete, path = "/classes/{id}/pupils/{pupil}", params(Caller), security(("teacher" = [])),
+    responses((status = 200, body = ClassDetails)))]
 pub async fn remove_pupil(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,
-    Path((_, id)): Path<(String, u32)>,
+    Path((_class, id)): Path<(String, u32)>,
     origin: Outward,
 ) -> Details {
     let remove = |class: &mut Class| class.pupils.remove(&id).map(drop).ok_or_else(|| no_such_pupil(id));
     details_of(&*app.classes.update(&teacher, remove).await?, origin)
 }
 
+/// Downloads every room's scene and versions, and the tables.
+#[utoipa::path(get, path = "/classes/{id}/work.zip", security(("teacher" = [])),
+    responses((status = 200, content(("application/zip")))))]
 pub async fn work(State(app): State<Arc<App>>, Teacher(teacher): Teacher) -> Result<impl IntoResponse, Problem> {
     let class = teacher.class()?;
     Ok((attachment("application/zip", &format!("class {}", class.code), "zip"), app.classes.work(&class).await?))

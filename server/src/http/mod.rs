@@ -3,23 +3,29 @@
 mod access;
 mod body;
 mod classes;
+mod conditions;
 mod demos;
+mod downloads;
 mod history;
+mod library;
 mod lines;
+mod openapi;
 mod pages;
 mod problem;
 mod results;
 mod rooms;
+mod routes;
 mod scenes;
 mod sharing;
 mod sight;
+mod upload;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::http::{HeaderName, HeaderValue};
-use axum::routing::{delete, get, patch, post, put};
+use axum::routing::get;
 pub use problem::unreadable;
 use tower_http::compression::CompressionLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
@@ -38,38 +44,10 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/c/{id}", get(pages::class))
         .route("/join", get(pages::join))
         .route("/assets/{*path}", get(pages::asset))
-        .route("/api/v1/demos", get(demos::list))
-        .route("/api/v1/demos/{name}/thumbnail.svg", get(demos::thumbnail))
-        .route("/api/v1/rooms/{id}/scene.json", get(scenes::json))
-        .route("/api/v1/rooms/{id}/history", get(history::timeline))
-        .route("/api/v1/classes/{id}/rooms", get(classes::glances))
         .layer(CompressionLayer::new());
     Router::new()
         .route("/healthz", get("ok\n"))
-        .route("/api/v1/rooms", post(rooms::create))
-        .route("/api/v1/rooms/{id}", get(rooms::details).delete(rooms::delete))
-        .route("/api/v1/rooms/{id}/keys", post(rooms::rotate))
-        .route("/api/v1/rooms/{id}/commands", post(rooms::commands))
-        .route("/api/v1/rooms/{id}/scene.xsp", get(scenes::download).put(scenes::replace).post(scenes::insert))
-        .route("/api/v1/rooms/{id}/restore", post(history::restore))
-        .route("/api/v1/rooms/{id}/fork", post(history::fork))
-        .route("/api/v1/rooms/{id}/versions", post(history::name_version))
-        .route("/api/v1/rooms/{id}/versions/{number}", delete(history::delete_version))
-        .route("/api/v1/rooms/{id}/share", get(sharing::share))
-        .route("/api/v1/rooms/{id}/place", get(classes::place))
-        .route("/api/v1/rooms/{id}/ws", get(lines::socket))
-        .route("/api/v1/rooms/{id}/events", post(lines::events))
-        .route("/api/v1/rooms/{id}/messages", post(lines::messages))
-        .route("/api/v1/classes", post(classes::create))
-        .route("/api/v1/classes/join", post(classes::join))
-        .route("/api/v1/classes/{id}", get(classes::details).patch(classes::set_rules).delete(classes::delete))
-        .route("/api/v1/classes/{id}/scene.xsp", put(classes::hand_out))
-        .route("/api/v1/classes/{id}/hidden", post(classes::change_hidden))
-        .route("/api/v1/classes/{id}/pupils/{pupil}", patch(classes::change_pupil).delete(classes::remove_pupil))
-        .route("/api/v1/classes/{id}/work.zip", get(classes::work))
-        .route("/api/v1/classes/{id}/table", get(results::table).post(results::add_row).put(results::set_columns))
-        .route("/api/v1/classes/{id}/table.csv", get(results::csv))
-        .route("/api/v1/classes/{id}/table/{row}", delete(results::remove_row))
+        .nest("/api/v1", routes::api().into())
         .merge(compressed)
         .fallback(problem::no_route)
         .method_not_allowed_fallback(problem::wrong_method)

@@ -7,26 +7,35 @@ use axum::extract::State;
 use axum::response::IntoResponse;
 use serde::Deserialize;
 use springroom_protocol::{ClassTable, Code, Columns, NewRow, Refusal};
+use utoipa::IntoParams;
 
 use super::App;
 use super::access::{InClass, Teacher};
 use super::body::Form;
+use super::downloads::attachment;
 use super::problem::{Path, Problem, Query};
-use super::scenes::attachment;
-use crate::classes::{self, Class, Dialect, Person};
+use crate::classes::{self, Class, Person};
+use crate::spreadsheet::Dialect;
 
 type Table = Result<Json<ClassTable>, Problem>;
 
+/// Gives the class's table of results.
+#[utoipa::path(get, path = "/classes/{id}/table", security(("teacher" = []), ("pupil" = [])),
+    responses((status = 200, body = ClassTable)))]
 pub async fn table(InClass(enrolment): InClass) -> Table {
     Ok(Json(enrolment.class()?.results()))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Spreadsheet {
     #[serde(default)]
-    dialect: Dialect,
+    pub dialect: Dialect,
 }
 
+/// Downloads the table for a spreadsheet.
+#[utoipa::path(get, path = "/classes/{id}/table.csv", params(Spreadsheet), security(("teacher" = []), ("pupil" = [])),
+    responses((status = 200, content(("text/csv")))))]
 pub async fn csv(
     InClass(enrolment): InClass,
     Query(Spreadsheet { dialect }): Query<Spreadsheet>,
@@ -42,6 +51,9 @@ fn writer(class: &Class, person: Person) -> Result<Option<String>, Refusal> {
     Ok(class.home(person)?.cloned())
 }
 
+/// Adds a row.
+#[utoipa::path(post, path = "/classes/{id}/table", request_body = NewRow, security(("teacher" = []), ("pupil" = [])),
+    responses((status = 200, body = ClassTable)))]
 pub async fn add_row(
     State(app): State<Arc<App>>,
     InClass(enrolment): InClass,
@@ -51,15 +63,21 @@ pub async fn add_row(
     Ok(Json(app.classes.update(&enrolment, add).await?.results()))
 }
 
+/// Removes a row. Pupils can remove only those of their own room.
+#[utoipa::path(delete, path = "/classes/{id}/table/{row}", security(("teacher" = []), ("pupil" = [])),
+    responses((status = 200, body = ClassTable)))]
 pub async fn remove_row(
     State(app): State<Arc<App>>,
     InClass(enrolment): InClass,
-    Path((_, row)): Path<(String, u64)>,
+    Path((_class, row)): Path<(String, u64)>,
 ) -> Table {
     let remove = |class: &mut Class| class.table.remove(row, writer(class, enrolment.person)?.as_ref());
     Ok(Json(app.classes.update(&enrolment, remove).await?.results()))
 }
 
+/// Sets the table's headings.
+#[utoipa::path(put, path = "/classes/{id}/table", request_body = Columns, security(("teacher" = [])),
+    responses((status = 200, body = ClassTable)))]
 pub async fn set_columns(
     State(app): State<Arc<App>>,
     Teacher(teacher): Teacher,

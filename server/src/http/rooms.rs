@@ -10,17 +10,24 @@ use axum::response::{IntoResponse, Response};
 use serde_json::value::RawValue;
 use springroom_protocol::http::{Keys, NewRoom, Results, RoomDetails, Rotation};
 use springroom_protocol::xsp::Warning;
-use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role};
+use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role, json};
 use springroom_room::{Room, Task, digest};
 
 use super::App;
 use super::access::{Founder, Host, Player, Viewer, header};
-use super::body::{Body, Form, Upload};
+use super::body::{Body, Form};
+use super::openapi::{Authorship, SceneBody};
 use super::problem::{Problem, unreadable};
 use super::sharing::caller_origin;
-use crate::off_thread;
+use super::upload::{Source, Upload};
 use crate::store::RoomRecord;
 
+/// One command may hold so many values for each mass and link that a room may have.
+const VALUES_AN_OBJECT: usize = 8;
+
+/// Makes a paused room, from a scene or empty.
+#[utoipa::path(post, path = "/rooms", params(Source), request_body = SceneBody, security((), ("admin" = [])),
+    responses((status = 201, body = NewRoom)))]
 pub async fn create(
     State(app): State<Arc<App>>,
     Founder(address): Founder,
@@ -43,6 +50,8 @@ pub fn created(
     (StatusCode::CREATED, [(LOCATION, format!("/r/{id}"))], Json(NewRoom { id, url, keys, warnings })).into_response()
 }
 
+/// Describes a room, and who is in it.
+#[utoipa::path(get, path = "/rooms/{id}", security(("view" = [])), responses((status = 200, body = RoomDetails)))]
 pub async fn details(State(app): State<Arc<App>>, viewer: Viewer) -> Result<Json<RoomDetails>, Problem> {
     let (RoomRecord { id, keys, class, created }, role) = (viewer.room.clone(), viewer.role);
     let describe = move |room: &Room| RoomDetails {
@@ -61,6 +70,8 @@ pub async fn details(State(app): State<Arc<App>>, viewer: Viewer) -> Result<Json
     Ok(Json(app.rooms.handle(&viewer.room.id).inspect(describe).await?))
 }
 
+/// Deletes a room, with its past and its versions.
+#[utoipa::path(delete, path = "/rooms/{id}", security(("host" = [])), responses((status = 204)))]
 pub async fn delete(State(app): State<Arc<App>>, host: Host) -> Result<StatusCode, Problem> {
     if host.room.class.is_some() {
         return Err(Code::Forbidden.because("this room belongs to a class, and is deleted with it").into());
@@ -69,6 +80,9 @@ pub async fn delete(State(app): State<Arc<App>>, host: Host) -> Result<StatusCod
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Replaces keys, and sends away whoever came in on the old ones.
+#[utoipa::path(post, path = "/rooms/{id}/keys", request_body = Rotation, security(("host" = [])),
+    responses((status = 200, body = Keys)))]
 pub async fn rotate(
     State(app): State<Arc<App>>,
     host: Host,
@@ -80,24 +94,33 @@ pub async fn rotate(
     Ok(Json(app.rooms.rotate(&host.room.id, &roles).await?))
 }
 
-pub async fn commands(State(app): State<Arc<App>>, player: Player, Body(body): Body) -> Result<Json<Results>, Problem> {
+/// Applies commands in order, all or none.
+#[utoipa::path(post, path = "/rooms/{id}/commands", params(Authorship), request_body = Vec<Command>,
+    security(("play" = [])), responses((status = 200, body = Results)))]
+pub async fn commands(State(app): State<Arc<App>>, player: Player, body: Body) -> Result<Json<Results>, Problem> {
     let limits = app.config.limits;
-    let commands = off_thread(move || read_commands(&body, &limits)).await?;
+    let (commands, _lease) =
+        body.digest(&app, move |body| Ok((read_commands(&body.bytes, &limits)?, body.lease))).await?;
     let outcome = player.order(&app, Task::Command(Command::Batch(Batch { commands }))).await?;
     Ok(Json(Results { results: outcome.results.unwrap_or_default() }))
 }
 
 /// Reads each command by itself, so that an error can say which one it is in.
 fn read_commands(body: &[u8], limits: &Limits) -> Result<Vec<Command>, Refusal> {
-    let raw: Vec<&RawValue> = serde_json::from_slice(body)
-        .map_err(|error| unreadable("the body must be a JSON array of commands", &error))?;
     let most = limits.masses.saturating_add(limits.links);
+    let raw =
+        json::items(body, most).map_err(|error| unreadable("the body must be a JSON array of commands", &error))?;
     if raw.len() > most {
         return Err(
             Code::Limit.because(format!("a request may hold at most {most} commands (--max-masses plus --max-links)"))
         );
     }
     let read = |(number, raw): (usize, &RawValue)| {
+        if json::count_values(raw.get().as_bytes()) > most.saturating_mul(VALUES_AN_OBJECT).max(1 << 16) {
+            return Err(Code::Limit.because(format!(
+                "command {number} holds more values than a full room has use for (--max-masses, --max-links)"
+            )));
+        }
         serde_json::from_str(raw.get()).map_err(|error| unreadable(&format!("command {number}"), &error))
     };
     (1..).zip(raw).map(read).collect()

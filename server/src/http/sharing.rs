@@ -10,6 +10,7 @@ use qrcode::{Color, EcLevel, QrCode};
 use serde::Deserialize;
 use springroom_protocol::http::{ShareLink, Sharing};
 use springroom_protocol::{Code, Role};
+use utoipa::IntoParams;
 
 use super::App;
 use super::access::{Viewer, header};
@@ -22,8 +23,10 @@ pub fn caller_origin(app: &App, headers: &HeaderMap) -> Origin {
     app.config.public_url.clone().or_else(from_host).unwrap_or_else(|| Origin::on_this_machine(app.address))
 }
 
-#[derive(Deserialize)]
-struct Caller {
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Caller {
+    /// The address at which the caller sees the server, for links.
     /// A page knows its own address even behind a proxy that the server has not been told of.
     origin: Option<String>,
 }
@@ -44,6 +47,9 @@ impl FromRequestParts<Arc<App>> for Outward {
     }
 }
 
+/// Gives the links that this key may hand on, with their QR codes.
+#[utoipa::path(get, path = "/rooms/{id}/share", params(Caller), security(("view" = [])),
+    responses((status = 200, body = Sharing)))]
 pub async fn share(access: Viewer, Outward(origin): Outward) -> Result<Json<Sharing>, Problem> {
     if access.is_pupil() {
         return Err(Code::Forbidden.because("in a class, others join with the class's code").into());

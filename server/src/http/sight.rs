@@ -13,14 +13,14 @@ pub enum Sight {
     Veiled(Scene),
 }
 
+pub fn withheld() -> Refusal {
+    Code::Locked.because("this scene has a hidden value, so only a host can download or copy it until that is revealed")
+}
+
 impl Sight {
     /// For a use that would give hidden values away.
     pub fn whole(self) -> Result<Moment, Refusal> {
-        let Self::Whole(moment) = self else {
-            return Err(Code::Locked.because(
-                "this scene has a hidden value, so only a host can download or copy it until that is revealed",
-            ));
-        };
+        let Self::Whole(moment) = self else { return Err(withheld()) };
         Ok(moment)
     }
 }

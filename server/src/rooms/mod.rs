@@ -26,7 +26,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::store::{Blob, RoomRecord, Store};
-use crate::{Config, date, off_thread, secret, thumbnail};
+use crate::{Config, date, off_thread, picture, secret};
 
 /// Letters that may wait for a room. Beyond that, their senders wait.
 const MAILBOX: usize = 1024;
@@ -107,7 +107,7 @@ impl Rooms {
     pub async fn glance(self: &Arc<Self>, room: &str) -> Result<Glance, Refusal> {
         let id = room.to_owned();
         let glance = |room: &Room| {
-            let (running, thumbnail) = (room.status(Role::Host).running, Some(thumbnail::svg(room.scene())));
+            let (running, thumbnail) = (room.status(Role::Host).running, Some(picture::thumbnail(room.scene())));
             Glance { id, members: room.members(), running, thumbnail }
         };
         self.handle(room).inspect(glance).await

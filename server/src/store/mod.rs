@@ -6,6 +6,7 @@
 mod blob;
 mod classes;
 mod journal;
+mod library;
 mod rooms;
 mod sqlite;
 mod versions;
@@ -15,6 +16,7 @@ use std::fs::File;
 pub use blob::{Blob, DecodeError};
 pub use classes::ClassWrite;
 pub use journal::{Retention, Row, Rows, Write, Written};
+pub use library::{Contents, Shelved};
 pub use rooms::RoomRecord;
 use springroom_protocol::{Code, Refusal};
 pub use sqlite::OpenError;

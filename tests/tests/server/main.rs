@@ -4,6 +4,7 @@ mod classes;
 mod durability;
 mod fallback;
 mod history;
+mod library;
 mod rest;
 mod sockets;
 mod store;

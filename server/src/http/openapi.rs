@@ -1,0 +1,134 @@
+//! The OpenAPI document. Each handler describes itself; what they all have in common is filled in here.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use serde_json::{Value, json};
+use springroom_protocol::http::Problem;
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
+
+/// Each kind of key, and what it allows.
+const KEYS: [(&str, &str); 9] = [
+    ("view", "Any key to the room, a pupil's or the teacher's included."),
+    ("play", "The room's edit or host key, the teacher's, or that of a pupil who may play or build."),
+    ("edit", "The room's edit or host key, the teacher's, or that of a pupil who may build."),
+    ("host", "The room's host key, or the teacher's."),
+    ("pupil", "The key that joining the class gave."),
+    ("teacher", "The key that starting the class gave."),
+    ("scene", "The key that the first save of the scene gave."),
+    ("admin", "The server's `--admin-key`. It may also be sent in the header `Springroom-Admin`."),
+    ("line", "The secret in the first event of `POST /rooms/{id}/events`."),
+];
+
+/// Stands for a body that holds a scene.
+pub struct SceneBody;
+
+impl PartialSchema for SceneBody {
+    fn schema() -> RefOr<Schema> {
+        String::schema()
+    }
+}
+
+impl ToSchema for SceneBody {
+    fn name() -> Cow<'static, str> {
+        "SceneBody".into()
+    }
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+#[expect(dead_code, reason = "it only describes headers")]
+pub struct Authorship {
+    /// A request that repeats one changes nothing, and gets the first answer.
+    #[param(rename = "Idempotency-Key", nullable = false)]
+    idempotency_key: Option<String>,
+    /// The token of the member whose edit this is.
+    #[param(rename = "Springroom-Member", nullable = false)]
+    member: Option<String>,
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+#[expect(dead_code, reason = "it only describes headers")]
+pub struct Conditions {
+    /// The `ETag` that the scene must still have.
+    #[param(rename = "If-Match", nullable = false)]
+    if_match: Option<String>,
+    /// `*`, if the name must be free.
+    #[param(rename = "If-None-Match", nullable = false)]
+    if_none_match: Option<String>,
+}
+
+/// Gives this document.
+#[utoipa::path(get, path = "/openapi.json", responses((status = 200, body = Object)))]
+pub async fn document() -> impl IntoResponse {
+    static TEXT: LazyLock<String> = LazyLock::new(|| complete(json!(super::routes::api().into_openapi())).to_string());
+    ([(CONTENT_TYPE, "application/json")], TEXT.as_str())
+}
+
+fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    object.as_object_mut().into_iter().flatten()
+}
+
+fn complete(mut document: Value) -> Value {
+    document["info"] = json!({
+        "title": "Springroom",
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": env!("CARGO_PKG_DESCRIPTION"),
+    });
+    document["servers"] = json!([{"url": "/api/v1"}]);
+    for (path, item) in entries(&mut document["paths"]) {
+        entries(item).for_each(|(method, operation)| complete_operation(method, path, operation));
+    }
+    let components = &mut document["components"];
+    let mut schemas = vec![(Problem::name().into_owned(), Problem::schema())];
+    Problem::schemas(&mut schemas);
+    schemas.push((crate::spreadsheet::Dialect::name().into_owned(), crate::spreadsheet::Dialect::schema()));
+    schemas.into_iter().for_each(|(name, schema)| components["schemas"][name] = json!(schema));
+    entries(components).for_each(|(_, kind)| _ = kind.as_object_mut().map(|all| all.remove(&*SceneBody::name())));
+    for (name, description) in KEYS {
+        components["securitySchemes"][name] = json!({"type": "http", "scheme": "bearer", "description": description});
+    }
+    components["responses"]["Problem"] = json!({
+        "description": "A refusal. Nothing was changed.",
+        "content": {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    });
+    document
+}
+
+fn complete_operation(method: &str, path: &str, operation: &mut Value) {
+    let words: Vec<_> = path.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).collect();
+    operation["operationId"] = format!("{method}_{}", words.join("_")).into();
+    operation["tags"] = json!([words[0]]);
+
+    let in_path = path.split('/').filter_map(|piece| piece.strip_prefix('{')?.strip_suffix('}')).map(|name| {
+        let kind = if matches!(name, "id" | "name") { "string" } else { "integer" };
+        json!({"name": name, "in": "path", "required": true, "schema": {"type": kind}})
+    });
+    let others = operation["parameters"].as_array().into_iter().flatten().filter(|one| one["in"] != "path").cloned();
+    operation["parameters"] = in_path.chain(others).collect();
+
+    let body = operation.pointer("/requestBody/content/application~1json/schema/$ref");
+    if body.is_some_and(|name| name == "#/components/schemas/SceneBody") {
+        operation["requestBody"] = json!({
+            "description": "A scene as `.xsp` or JSON, gzipped or not, whatever the content type says.",
+            "content": {
+                "text/plain": {"schema": {"type": "string"}},
+                "application/json": {"schema": {"$ref": "#/components/schemas/Scene"}},
+                "application/gzip": {},
+            },
+        });
+    }
+
+    if method == "get" && path.starts_with("/scenes/") && !path.ends_with("/versions") {
+        operation["responses"]["304"] = json!({});
+    }
+    for (status, response) in entries(&mut operation["responses"]) {
+        let status = status.parse().ok().and_then(|code| axum::http::StatusCode::from_u16(code).ok());
+        response["description"] = status.and_then(|status| status.canonical_reason()).unwrap_or_default().into();
+    }
+    operation["responses"]["default"] = json!({"$ref": "#/components/responses/Problem"});
+}

@@ -1,0 +1,174 @@
+//! What a picture of a scene holds: plain figures, in the scene's units with y downwards.
+
+use springroom_protocol::{Backdrop, Colour, LinkKind, LinkStyle, Mass, Scene, Shape, Spring};
+
+use super::LONGEST_SIDE;
+
+/// The sky above a garden, as a share of the world's height.
+const SKY: f64 = 0.2;
+/// The bends in a coil.
+const BENDS: u32 = 14;
+
+/// The default colours show on light and on dark.
+const LINK: Rgb = 0x8791a3;
+const MUSCLE: Rgb = 0xe0527a;
+const MASS: Rgb = 0x4f7df0;
+const NAIL: Rgb = 0xe07b39;
+const FOOD: Rgb = 0x3fb950;
+const WALL: Rgb = 0x6b7390;
+
+/// As in `0xff8800`.
+pub type Rgb = u32;
+
+pub struct Style {
+    /// Of more links or more masses than this, an even sample is drawn.
+    most: usize,
+    /// The width of a line and the least radius of a mass, as shares of the world's longer side.
+    line: f64,
+    dot: f64,
+    /// Whether there are walls, coils and a white ground.
+    detailed: bool,
+}
+
+impl Style {
+    pub const THUMBNAIL: Self = Self { most: 3000, line: 1.0 / 220.0, dot: 1.0 / 110.0, detailed: false };
+    pub const FULL: Self = Self { most: 50_000, line: 1.0 / 450.0, dot: 1.0 / 600.0, detailed: true };
+}
+
+pub enum Outline {
+    Path(Vec<[f64; 2]>),
+    Circle { centre: [f64; 2], radius: f64 },
+    Square { corner: [f64; 2], side: f64 },
+}
+
+pub struct Figure {
+    pub outline: Outline,
+    pub colour: Rgb,
+    /// The width of its line, or `None` if it is filled.
+    pub stroke: Option<f64>,
+}
+
+pub struct Drawing {
+    /// The y of its top edge. Its left edge is at 0.
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+    /// From the back to the front.
+    pub figures: Vec<Figure>,
+}
+
+impl Drawing {
+    pub fn of(scene: &Scene, style: &Style) -> Self {
+        let settings = scene.settings();
+        let pen = Pen { scene, style, side: settings.width.max(settings.height) };
+        let sky = if settings.backdrop == Backdrop::Garden { SKY * settings.height } else { 0.0 };
+        let stride = |count: usize| count.div_ceil(style.most).max(1);
+        let links = scene.springs().step_by(stride(scene.springs().len())).filter(|_| settings.show_springs);
+        let masses = scene.masses().step_by(stride(scene.masses().len()));
+        let mut figures = pen.backdrop(sky);
+        figures.extend(pen.walls().filter(|_| style.detailed));
+        figures.extend(links.filter_map(|link| pen.link(link)));
+        figures.extend(masses.filter_map(|mass| pen.mass(mass)));
+        Self { top: 0.0 - sky, width: settings.width, height: settings.height + sky, figures }
+    }
+
+    /// Its width and height in pixels. A tall drawing gets narrower than `width` rather than too high.
+    pub fn pixels(&self, width: u32) -> [u32; 2] {
+        let scale = (f64::from(width) / self.width).min(f64::from(LONGEST_SIDE) / self.height);
+        [self.width, self.height].map(|side| ((side * scale).round() as u32).clamp(1, LONGEST_SIDE))
+    }
+}
+
+struct Pen<'a> {
+    scene: &'a Scene,
+    style: &'a Style,
+    /// The world's longer side.
+    side: f64,
+}
+
+fn paint(own: Option<Colour>, usual: Rgb) -> Rgb {
+    own.and_then(|colour| Rgb::from_str_radix(&colour.to_string(), 16).ok()).unwrap_or(usual)
+}
+
+impl Pen<'_> {
+    fn line(&self) -> f64 {
+        self.style.line * self.side
+    }
+
+    /// A mass far outside the world must not make a number hundreds of digits long. It is brought nearer along the
+    /// line from the corner, so that its links keep their direction.
+    fn place(&self, mass: &Mass) -> [f64; 2] {
+        let place = [mass.x, self.scene.settings().height - mass.y];
+        let excess = (place[0].abs().max(place[1].abs()) / (100.0 * self.side)).max(1.0);
+        place.map(|value| value / excess)
+    }
+
+    /// Each band runs down from its top, and far past the world, to fill a frame of any shape.
+    fn backdrop(&self, sky: f64) -> Vec<Figure> {
+        let bands: &[(f64, Rgb)] = match self.scene.settings().backdrop {
+            Backdrop::None if self.style.detailed => &[(-self.side, 0xffffff)],
+            Backdrop::None => &[],
+            Backdrop::Night => &[(-self.side, 0x10141f)],
+            Backdrop::Paper => &[(-self.side, 0xf6f0e1)],
+            Backdrop::Garden => &[(-self.side, 0xa9d8f5), (-sky / 4.0, 0x5aa646), (0.0, 0x5b4030)],
+        };
+        let band = |top| Outline::Square { corner: [-self.side, top], side: 3.0 * self.side };
+        bands.iter().map(|&(top, colour)| Figure { outline: band(top), colour, stroke: None }).collect()
+    }
+
+    fn walls(&self) -> impl Iterator<Item = Figure> {
+        let settings = self.scene.settings();
+        let (right, bottom, stroke) = (settings.width, settings.height, Some(3.0 * self.line()));
+        let walls = [
+            (settings.wall_top, [[0.0, 0.0], [right, 0.0]]),
+            (settings.wall_left, [[0.0, 0.0], [0.0, bottom]]),
+            (settings.wall_right, [[right, 0.0], [right, bottom]]),
+            (settings.wall_bottom, [[0.0, bottom], [right, bottom]]),
+        ];
+        let standing = walls.into_iter().filter(|(on, _)| *on);
+        standing.map(move |(_, ends)| Figure { outline: Outline::Path(ends.into()), colour: WALL, stroke })
+    }
+
+    fn link(&self, link: &Spring) -> Option<Figure> {
+        let (a, b, parts) = (self.scene.mass(link.a)?, self.scene.mass(link.b)?, &link.parts);
+        let ends = [self.place(a), self.place(b)];
+        let (points, width) = match parts.style {
+            _ if parts.broken || parts.kind == LinkKind::Seek => return None,
+            LinkStyle::Hidden => return None,
+            LinkStyle::Body => (ends.into(), a.radius() + b.radius()),
+            LinkStyle::Coil if self.style.detailed => (coil(ends, 5.0 * self.line()), self.line()),
+            LinkStyle::Line | LinkStyle::Coil => (ends.into(), self.line()),
+        };
+        let colour = paint(parts.colour, if parts.muscle > 0.0 { MUSCLE } else { LINK });
+        Some(Figure { outline: Outline::Path(points), colour, stroke: Some(width) })
+    }
+
+    fn mass(&self, mass: &Mass) -> Option<Figure> {
+        let [x, y] = self.place(mass);
+        let radius = mass.parts.radius.unwrap_or_else(|| mass.radius().max(self.style.dot * self.side));
+        let outline = match mass.parts.shape {
+            Shape::Ball => Outline::Circle { centre: [x, y], radius },
+            Shape::Box => Outline::Square { corner: [x - radius, y - radius], side: 2.0 * radius },
+            Shape::Hidden => return None,
+        };
+        let usual = match (mass.parts.food, mass.fixed) {
+            (true, _) => FOOD,
+            (_, true) => NAIL,
+            _ => MASS,
+        };
+        Some(Figure {
+            outline,
+            colour: paint(mass.parts.colour, usual),
+            stroke: mass.parts.outline.then(|| self.line()),
+        })
+    }
+}
+
+/// A zigzag that strays `swing` to each side, with a straight piece at each end.
+fn coil([from, to]: [[f64; 2]; 2], swing: f64) -> Vec<[f64; 2]> {
+    let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    let reach = swing / dx.hypot(dy).max(swing);
+    let at = |along: f64, aside: f64| [from[0] + along * dx - aside * dy, from[1] + along * dy + aside * dx];
+    let bend = |n| at(0.15 + 0.7 * (f64::from(n) + 0.5) / f64::from(BENDS), if n % 2 == 0 { reach } else { -reach });
+    [from, at(0.15, 0.0)].into_iter().chain((0..BENDS).map(bend)).chain([at(0.85, 0.0), to]).collect()
+}

@@ -1,0 +1,28 @@
+//! Pictures of a scene. One [`Drawing`] says what is in it, and is written as SVG or painted as PNG.
+
+mod drawing;
+mod png;
+mod svg;
+
+use drawing::{Drawing, Style};
+use springroom_protocol::Scene;
+
+/// The most pixels along either side.
+pub const LONGEST_SIDE: u32 = 2048;
+
+/// A small SVG picture that shows on light and on dark, and fills a frame of any size. It holds no text.
+pub fn thumbnail(scene: &Scene) -> String {
+    svg::write(&Drawing::of(scene, &Style::THUMBNAIL), None)
+}
+
+/// It has the scene's title and description, for those who cannot see it.
+pub fn svg(scene: &Scene, width: u32) -> String {
+    let drawing = Drawing::of(scene, &Style::FULL);
+    let (size, settings) = (drawing.pixels(width), scene.settings());
+    svg::write(&drawing, Some(svg::Page { size, title: &settings.title, description: &settings.description }))
+}
+
+pub fn png(scene: &Scene, width: u32) -> Vec<u8> {
+    let drawing = Drawing::of(scene, &Style::FULL);
+    png::paint(&drawing, drawing.pixels(width))
+}

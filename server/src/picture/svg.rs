@@ -1,0 +1,68 @@
+//! A drawing as SVG.
+
+use std::fmt::{self, Write};
+
+use springroom_protocol::one_line;
+
+use super::drawing::{Drawing, Figure, Outline};
+
+/// What a picture that stands by itself has.
+pub struct Page<'a> {
+    pub size: [u32; 2],
+    pub title: &'a str,
+    pub description: &'a str,
+}
+
+pub fn write(drawing: &Drawing, page: Option<Page>) -> String {
+    let mut text = String::new();
+    document(&mut text, drawing, page).expect("a string takes any text");
+    text
+}
+
+fn document(out: &mut String, drawing: &Drawing, page: Option<Page>) -> fmt::Result {
+    let Drawing { top, width, height, figures } = drawing;
+    write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {top} {width} {height}""#)?;
+    out.push_str(r#" stroke-linecap="round" stroke-linejoin="round""#);
+    match page {
+        None => out.push('>'),
+        Some(Page { size: [width, height], title, description }) => {
+            let [title, description] = [title, description].map(escape);
+            write!(
+                out,
+                r#" width="{width}" height="{height}" role="img"><title>{title}</title><desc>{description}</desc>"#
+            )?;
+        }
+    }
+    // Enough for a tenth of a pixel or so, whatever the world's size.
+    let digits = (4.0 - width.max(*height).log10()).ceil().max(0.0) as usize;
+    figures.iter().try_for_each(|one| figure(out, one, digits))?;
+    writeln!(out, "</svg>")
+}
+
+fn figure(out: &mut String, Figure { outline, colour, stroke }: &Figure, digits: usize) -> fmt::Result {
+    match outline {
+        Outline::Path(points) => {
+            out.push_str("<path d=\"");
+            for (index, [x, y]) in points.iter().enumerate() {
+                write!(out, "{}{x:.digits$} {y:.digits$}", if index == 0 { 'M' } else { 'L' })?;
+            }
+            out.push('"');
+        }
+        Outline::Circle { centre: [x, y], radius } => {
+            write!(out, r#"<circle cx="{x:.digits$}" cy="{y:.digits$}" r="{radius:.digits$}""#)?;
+        }
+        Outline::Square { corner: [x, y], side } => {
+            write!(out, r#"<rect x="{x:.digits$}" y="{y:.digits$}" width="{side:.digits$}" height="{side:.digits$}""#)?;
+        }
+    }
+    match stroke {
+        Some(width) => write!(out, r##" fill="none" stroke="#{colour:06x}" stroke-width="{width:.digits$}"/>"##),
+        None => write!(out, r##" fill="#{colour:06x}"/>"##),
+    }
+}
+
+/// `text` as the content of an element. XML has no way at all to write control characters, U+FFFE and U+FFFF.
+fn escape(text: &str) -> String {
+    let text = one_line(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,112 @@
+//! The scene library. A write names the version that it follows, so of two at once only one happens.
+
+use springroom_protocol::{LibraryScene, LibraryVersion};
+use sqlx::{AssertSqlSafe, query, query_as};
+
+use super::{Blob, Store, StoreError};
+
+const LATEST: &str = "SELECT l.name, title, description, l.version, etag, masses, springs, l.created_at, v.created_at,
+                      write_key FROM library l JOIN library_versions v ON v.name = l.name AND v.version = l.version";
+
+type Columns = (String, String, String, i64, String, i64, i64, i64, i64, String);
+
+/// A scene at its latest version, with the key that writes it.
+#[derive(Clone)]
+pub struct Shelved {
+    pub scene: LibraryScene,
+    pub key: String,
+}
+
+impl From<Columns> for Shelved {
+    fn from((name, title, description, version, etag, masses, springs, created, updated, key): Columns) -> Self {
+        Self { scene: LibraryScene { name, title, description, version, etag, masses, springs, created, updated }, key }
+    }
+}
+
+/// What is stored of a scene beside its description.
+pub struct Contents {
+    pub words: String,
+    pub thumbnail: String,
+    pub scene: Blob,
+}
+
+impl Store {
+    pub async fn shelved(&self, name: &str) -> Result<Option<Shelved>, StoreError> {
+        let latest = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name = $1"))).bind(name);
+        Ok(latest.fetch_optional(&self.readers).await?.map(Columns::into))
+    }
+
+    /// The first `count` scenes by name that come after `after`, and whose words hold each of `terms`.
+    pub async fn shelf(&self, terms: &[String], after: &str, count: i64) -> Result<Vec<LibraryScene>, StoreError> {
+        let holds: String =
+            (3..3 + terms.len()).map(|number| format!(" AND words LIKE ${number} ESCAPE '!'")).collect();
+        let page = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name > $1{holds} ORDER BY l.name LIMIT $2")));
+        let pattern = |term: &String| format!("%{}%", term.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        let page = terms.iter().map(pattern).fold(page.bind(after).bind(count), |page, pattern| page.bind(pattern));
+        Ok(page.fetch_all(&self.readers).await?.into_iter().map(|row: Columns| Shelved::from(row).scene).collect())
+    }
+
+    /// Stores a version, and drops all but the latest `kept`. Returns false, and writes nothing, if the scene is no
+    /// longer at the version before or a new one's name is taken.
+    pub async fn shelve(&self, next: &Shelved, contents: &Contents, kept: i64) -> Result<bool, StoreError> {
+        let (Shelved { scene, key }, mut transaction) = (next, self.writers.begin().await?);
+        let put = query(if scene.version == 1 {
+            "INSERT INTO library (name, write_key, version, created_at, title, description, words, thumbnail)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING"
+        } else {
+            "UPDATE library SET version = $3, created_at = $4, title = $5, description = $6, words = $7, thumbnail = $8
+             WHERE name = $1 AND write_key = $2 AND version = $3 - 1"
+        });
+        let put = put.bind(&scene.name).bind(key).bind(scene.version).bind(scene.created);
+        let put = put.bind(&scene.title).bind(&scene.description).bind(&contents.words).bind(&contents.thumbnail);
+        if put.execute(&mut *transaction).await?.rows_affected() == 0 {
+            return Ok(false);
+        }
+        let add = query(
+            "INSERT INTO library_versions (name, version, etag, masses, springs, created_at, format, data)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        );
+        let add = add.bind(&scene.name).bind(scene.version).bind(&scene.etag).bind(scene.masses).bind(scene.springs);
+        add.bind(scene.updated)
+            .bind(contents.scene.format)
+            .bind(&contents.scene.data)
+            .execute(&mut *transaction)
+            .await?;
+        let trim = query("DELETE FROM library_versions WHERE name = $1 AND version <= $2");
+        trim.bind(&scene.name).bind(scene.version - kept).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    /// Deletes a scene with all its versions. Returns false if it has changed since `latest` was read.
+    pub async fn unshelve(&self, latest: &Shelved) -> Result<bool, StoreError> {
+        let delete = query("DELETE FROM library WHERE name = $1 AND write_key = $2 AND version = $3");
+        let delete = delete.bind(&latest.scene.name).bind(&latest.key).bind(latest.scene.version);
+        Ok(delete.execute(&self.writers).await?.rows_affected() > 0)
+    }
+
+    /// The tag and the scene of one version, or of the latest.
+    pub async fn library_scene(&self, name: &str, version: Option<i64>) -> Result<Option<(String, Blob)>, StoreError> {
+        let found = query_as(
+            "SELECT etag, format, data FROM library_versions WHERE name = $1 AND version BETWEEN $2 AND $3
+             ORDER BY version DESC LIMIT 1",
+        );
+        let found = found.bind(name).bind(version.unwrap_or(0)).bind(version.unwrap_or(i64::MAX));
+        Ok(found.fetch_optional(&self.readers).await?.map(|(etag, format, data)| (etag, Blob { format, data })))
+    }
+
+    /// Newest first.
+    pub async fn library_versions(&self, name: &str) -> Result<Vec<LibraryVersion>, StoreError> {
+        let versions = query_as(
+            "SELECT version, etag, masses, springs, created_at FROM library_versions WHERE name = $1
+             ORDER BY version DESC",
+        );
+        let describe = |(version, etag, masses, springs, date)| LibraryVersion { version, etag, masses, springs, date };
+        Ok(versions.bind(name).fetch_all(&self.readers).await?.into_iter().map(describe).collect())
+    }
+
+    pub async fn library_thumbnail(&self, name: &str) -> Result<Option<String>, StoreError> {
+        let thumbnail = sqlx::query_scalar("SELECT thumbnail FROM library WHERE name = $1").bind(name);
+        Ok(thumbnail.fetch_optional(&self.readers).await?)
+    }
+}
