@@ -6,6 +6,9 @@ import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
 import { dateOf, sentence } from "./common/words.js";
+import { openDetails } from "./library/details.js";
+import { keepBase } from "./library/remembered.js";
+import { shelfOf } from "./library/shelf.js";
 import { createRoom, messageOf } from "./protocol/http.js";
 import { STARTER } from "./protocol/xsp.js";
 import { withAdminKey } from "./ui/admin.js";
@@ -18,8 +21,11 @@ import { reportRefusal } from "./ui/report.js";
 import { chooseScene } from "./ui/scene-chooser.js";
 
 /** @import { Source } from "./protocol/http.js" */
+/** @import { LibraryScene } from "./protocol/types.js" */
 
 const ROLES = { host: "Host", edit: "Can edit", play: "Can play", view: "Can watch" };
+/** So many of the library's scenes come before the gallery. */
+const LIBRARY_ROW = 4;
 
 /**
  * Does one thing at a time that leads off this page.
@@ -40,8 +46,11 @@ async function leave(work, explain) {
 /** @type {(title: string) => (reason: string) => void} */
 const explaining = (title) => (reason) => openDialog(title, el("p", {}, sentence(reason)));
 
-/** @param {{ demo?: string, file?: File }} source */
-function enter(source) {
+/**
+ * @param {{ demo?: string, file?: File }} source
+ * @param {LibraryScene} [origin] Where the file is from.
+ */
+function enter(source, origin) {
   const { file } = source;
   // To the server, an empty body asks for an empty room.
   if (file?.size === 0) return reportRefusal(file.name, "The file is empty.");
@@ -50,6 +59,7 @@ function enter(source) {
       createRoom(source.demo ? source : { file: file ?? new Blob([STARTER]) }, key),
     );
     if (room && file) tabStore.set(`opened.${room.id}`, { name: file.name, warnings: room.warnings });
+    if (room && origin) keepBase({ room: room.id, name: origin.name, etag: origin.etag });
     if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
     return room;
   };
@@ -95,6 +105,23 @@ function showRemembered() {
   showPlaces("classes", classes);
 }
 
+const librarySearch = /** @type {HTMLInputElement} */ (byId("library-search"));
+const loadLibrary = shelfOf(
+  { list: byId("library"), search: librarySearch, found: byId("library-found") },
+  (scene) =>
+    openDetails(
+      scene,
+      showLibrary,
+      { label: "Start a class", run: (file) => teach({ file }) },
+      { label: "Open in a new room", run: (file) => enter({ file }, scene) },
+    ),
+  LIBRARY_ROW,
+);
+
+async function showLibrary() {
+  byId("library-section").hidden = (await loadLibrary()) === 0 && !librarySearch.value;
+}
+
 applyTheme();
 byId("new-room").addEventListener("click", () => enter({}));
 byId("open-file").addEventListener("click", () => chooseFile((file) => enter({ file })));
@@ -113,6 +140,7 @@ acceptDrops(
 addEventListener("pageshow", () => {
   document.body.classList.remove("busy");
   showRemembered();
+  showLibrary();
 });
 showGallery(
   { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },

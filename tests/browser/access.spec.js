@@ -56,6 +56,26 @@ async function tour(server, ada, check) {
   await check("the graph, the ruler and the stopwatch");
 }
 
+/** The same for a class, and for what opens over a pupil's room. */
+async function classTour(server, ada, check) {
+  const { code, url } = await server.class(trio());
+  await ada.page.goto(`${server.origin}/join`);
+  await check("joining");
+  await ada.join(`${server.origin}/join#${code}`, "Ada");
+  await ada.press("Table");
+  await ada.field("x").fill("1");
+  await ada.keyboard.press("Enter");
+  await expect(ada.button("Remove Ada: 1,")).toBeVisible();
+  await check("the class table");
+  await ada.press("Close");
+  await ada.menu("History and versions");
+  await expect(ada.button("Replay")).toBeVisible();
+  await check("the history");
+  await ada.page.goto(url);
+  await expect(ada.page.locator(".pupil")).toBeVisible();
+  await check("the dashboard");
+}
+
 const violationsOn = async (page) => {
   // Evaluated rather than added as a script, which the page's policy would refuse.
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
@@ -77,6 +97,11 @@ const smallTargetsOn = (page) =>
       .map((control) => control.outerHTML.slice(0, 120)),
   );
 
+const checkPhone = (ada) => async (place) => {
+  expect.soft(await violationsOn(ada.page), place).toEqual([]);
+  expect.soft(await smallTargetsOn(ada.page), place).toEqual([]);
+};
+
 test("axe finds nothing serious on a laptop in the light theme", async ({ server, person }) => {
   const ada = await person(null, { device: LAPTOP });
   await tour(server, ada, async (place) => expect.soft(await violationsOn(ada.page), place).toEqual([]));
@@ -84,10 +109,12 @@ test("axe finds nothing serious on a laptop in the light theme", async ({ server
 
 test("axe finds nothing serious on a phone in the dark theme, and targets are 44 px", async ({ server, person }) => {
   const ada = await person(null, { device: { ...PHONE, colorScheme: "dark" } });
-  await tour(server, ada, async (place) => {
-    expect.soft(await violationsOn(ada.page), place).toEqual([]);
-    expect.soft(await smallTargetsOn(ada.page), place).toEqual([]);
-  });
+  await tour(server, ada, checkPhone(ada));
+});
+
+test("the same holds for a class's pages and the history", async ({ server, person }) => {
+  const ada = await person(null, { device: PHONE });
+  await classTour(server, ada, checkPhone(ada));
 });
 
 test("no two controls overlap, and none leaves the window, at any width", async ({ server, person }) => {

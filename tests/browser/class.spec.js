@@ -7,7 +7,11 @@ const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: 
 test("a teacher's rules reach the pupils as they work", async ({ server, person }) => {
   test.slow();
   const { code, url, key } = await server.class(trio());
-  const [teacher, ada, ben] = [await person(), await person(), await person(null, { device: PHONE })];
+  const [teacher, ada, ben] = [
+    await person(null, { name: null }),
+    await person(),
+    await person(null, { device: PHONE }),
+  ];
   await teacher.page.goto(url);
   await ada.join(`${server.origin}/join`, "Ada <b>", code.toLowerCase());
   await ben.join(`${server.origin}/join#${code}`, "Ben");
@@ -62,6 +66,13 @@ test("a teacher's rules reach the pupils as they work", async ({ server, person 
     await teacher.button("Remove…").click();
     await teacher.button("Remove").click();
     await expect(ben.page.locator("#door")).toContainText("no longer in this class");
+  });
+
+  await test.step("the teacher enters a room, with no key on the projector", async () => {
+    expect(teacher.page.url()).not.toContain(key);
+    await teacher.page.getByRole("link", { name: "Enter the room of Ada <b>" }).click();
+    await eventually(() => ada.other()).toMatchObject({ name: "Teacher", role: "host" });
+    expect(teacher.page.url()).not.toContain(key);
   });
 
   await test.step("a shared device takes each pupil to their own place", async () => {

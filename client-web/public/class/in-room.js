@@ -1,5 +1,6 @@
 // What a room's page gains when the room is a class's: the teacher's word, the table, and the way to the dashboard.
 
+import { deviceStore } from "../common/storage.js";
 import { sentence } from "../common/words.js";
 import { classRoutes } from "../protocol/classes.js";
 import { messageOf } from "../protocol/http.js";
@@ -32,11 +33,13 @@ export async function buildClassParts(controls) {
  * @param {() => ClassNews} news
  */
 function followTeacher(editor, news) {
-  let { rights } = news().rules;
+  let { rights, frozen } = news().rules;
   const check = () => {
     const { rules } = news();
     if (rules.rights !== rights) editor.say(`From now on you can ${RIGHTS[rules.rights]}.`);
-    rights = rules.rights;
+    // Freezing is a call for attention, which a dialog would cover.
+    if (rules.frozen && !frozen) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    ({ rights, frozen } = rules);
     // Whatever is on its way to this room gets there first.
     if (!rules.showing || rules.showing === editor.address.id || editor.unsaved > 0) return;
     stop();
@@ -74,6 +77,10 @@ function equipTeacher(controls, news, routes) {
   /** @param {RulesPatch} patch */
   const setRules = (patch) =>
     routes.setRules(patch).catch((error) => editor.say(sentence(messageOf(error)), { alarm: true }));
+  // Pupils should know whose cursor has come into their room.
+  const introduce = () => deviceStore.get("name", "") || editor.connection.tell({ type: "rename", name: "Teacher" });
+  editor.room.applied.on(({ type }) => type === "welcome" && introduce());
+  introduce();
   const isShown = () => news().rules.showing === id;
   const back = el("a", { class: "way-back", href: `/c/${news().id}${location.hash}` }, icon("back"), "Dashboard");
   const words = el("span", { class: "wide-only" });

@@ -179,6 +179,15 @@ export const ACTIONS = {
   exportPng: { label: "Export as PNG", harmless: true, run: (editor) => download(editor, "png") },
   exportSvg: { label: "Export as SVG", harmless: true, run: (editor) => download(editor, "svg") },
 
+  openLibrary: {
+    label: "Open from the library…",
+    run: (editor) => editor.load(import("../library/open.js"), ({ openLibrary }) => openLibrary(editor)),
+  },
+  saveLibrary: {
+    label: "Save to the library…",
+    harmless: true,
+    run: (editor) => editor.load(import("../library/save.js"), ({ saveToLibrary }) => saveToLibrary(editor)),
+  },
   history: {
     label: "History and versions",
     icon: "history",

@@ -34,11 +34,12 @@ export async function upload(editor, how, file) {
  */
 export async function openFile(editor, file) {
   const result = await upload(editor, "replace", file);
-  if (!result) return;
+  if (!result) return false;
   editor.tools.use(editor.tools.starting);
   editor.viewpoint.fit();
   editor.say(`Opened ${file.name}.`, { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
   reportWarnings(file.name, result.warnings);
+  return true;
 }
 
 /**

@@ -3,6 +3,7 @@
 import { pngOf, svgOf } from "../canvas/pictures.js";
 import { fetchScene, fork, nameVersion, restore } from "../protocol/history.js";
 import { downloadScene } from "../protocol/http.js";
+import { withAdminKey } from "../ui/admin.js";
 import { ask, textField } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";
 import { saveFile } from "../ui/file-input.js";
@@ -27,8 +28,8 @@ export function deedsOf({ editor, past, close, attempt, showList }) {
   }
 
   async function branch() {
-    const room = await fork(address, past.when);
-    location.assign(`/r/${room.id}#${room.keys.host}`);
+    const room = await withAdminKey((key) => fork(address, past.when, key));
+    if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
   }
 
   function name() {

@@ -1,13 +1,14 @@
 // The routes of classes.
 
-import { call, queryOf, request } from "./http.js";
+import { adminHeader, call, queryOf, request } from "./http.js";
 
 /** @import { Address, Source } from "./http.js" */
 /** @import { ClassDetails, ClassTable, Glance, HiddenChange, Joining, NewClass, Place } from "./types.js" */
 /** @import { PupilPatch, RulesPatch } from "./types.js" */
 
 /** @type {(source: Source, adminKey: string) => Promise<NewClass>} */
-export const createClass = ({ demo, file }, key) => call("POST", `/classes${queryOf({ demo })}`, { key, body: file });
+export const createClass = ({ demo, file }, admin) =>
+  call("POST", `/classes${queryOf({ demo })}`, { headers: adminHeader(admin), body: file });
 
 /** @type {(joining: Joining) => Promise<Place>} */
 export const joinClass = (joining) => call("POST", "/classes/join", { body: joining });

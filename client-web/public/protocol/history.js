@@ -1,6 +1,6 @@
 // The routes for a room's past, its keys and its end.
 
-import { call, queryOf, request } from "./http.js";
+import { adminHeader, call, queryOf, request } from "./http.js";
 
 /** @import { Address } from "./http.js" */
 /** @import { Keys, NewRoom, Outcome, Role, Scene, Timeline, Version, When } from "./types.js" */
@@ -15,8 +15,9 @@ export const fetchScene = ({ id, key }, when) => call("GET", `/rooms/${id}/scene
 export const restore = ({ id, key }, token, when) =>
   call("POST", `/rooms/${id}/restore${queryOf(when)}`, { key, headers: { "Springroom-Member": token } });
 
-/** @type {(address: Address, when: When) => Promise<NewRoom>} */
-export const fork = ({ id, key }, when) => call("POST", `/rooms/${id}/fork${queryOf(when)}`, { key });
+/** @type {(address: Address, when: When, adminKey: string) => Promise<NewRoom>} */
+export const fork = ({ id, key }, when, admin) =>
+  call("POST", `/rooms/${id}/fork${queryOf(when)}`, { key, headers: adminHeader(admin) });
 
 /** @type {(address: Address, when: When, name: string) => Promise<Version>} */
 export const nameVersion = ({ id, key }, when, name) =>

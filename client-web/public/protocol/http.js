@@ -51,6 +51,11 @@ export async function call(...parameters) {
   return (await request(...parameters)).json();
 }
 
+/** @param {string} [key] */
+export function adminHeader(key) {
+  return key ? { "Springroom-Admin": key } : undefined;
+}
+
 /** @param {object} values Those that are undefined are left out. */
 export function queryOf(values) {
   const query = String(new URLSearchParams(Object.entries(values).filter(([, value]) => value !== undefined)));
@@ -69,11 +74,11 @@ export function thumbnailUrl({ name }) {
 
 /**
  * @param {Source} source
- * @param {string} [key] The admin key, where the server asks for one.
+ * @param {string} [admin] The admin key, where the server asks for one.
  * @returns {Promise<NewRoom>}
  */
-export function createRoom({ demo, file }, key) {
-  return call("POST", `/rooms${queryOf({ demo })}`, { key, body: file });
+export function createRoom({ demo, file }, admin) {
+  return call("POST", `/rooms${queryOf({ demo })}`, { headers: adminHeader(admin), body: file });
 }
 
 /**

@@ -12,3 +12,15 @@ export function card(picture, title, note, onclick) {
   const image = el("img", { loading: "lazy", alt: "", src: picture });
   return el("li", {}, button({ class: "card", onclick }, image, el("strong", {}, title), el("span", {}, note)));
 }
+
+/**
+ * The parts that a searchable list of cards needs.
+ * @param {string} label
+ */
+export function searchPlaces(label) {
+  return {
+    list: el("div"),
+    search: el("input", { type: "search", placeholder: label, "aria-label": label, autocomplete: "off" }),
+    found: el("span", { class: "note", role: "status" }),
+  };
+}

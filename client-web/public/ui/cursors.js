@@ -16,7 +16,8 @@ export function showCursors({ room, camera, connection }) {
     const members = preferences.cursors && connection.online ? room.others : [];
     const gone = new Set(cursors.keys());
     for (const member of members) {
-      if (!member.cursor) continue;
+      // A whole class that is shown one room would bury it in cursors.
+      if (!member.cursor || (member.role === "view" && room.class?.rules.showing)) continue;
       const { x, y } = camera.toScreen(member.cursor);
       if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
       gone.delete(member.id);

@@ -34,7 +34,7 @@ function menu(controls, sheets) {
   /** @type {(keyof typeof ACTIONS)[][]} */
   const names = [
     ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
-    ["history", "startClass", "manage"],
+    ["openLibrary", "saveLibrary", "history", "startClass", "manage"],
     ["selectAll", "cut", "copy", "paste", "fitSelection"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];

@@ -1,8 +1,11 @@
 // A dialog for picking a scene from the gallery, the library or a file.
 
 import { sentence } from "../common/words.js";
+import { shelfOf } from "../library/shelf.js";
 import { messageOf } from "../protocol/http.js";
+import { fetchFile } from "../protocol/library.js";
 import { STARTER } from "../protocol/xsp.js";
+import { searchPlaces } from "./cards.js";
 import { openDialog } from "./dialog.js";
 import { button, el, loadStyle, setText } from "./dom.js";
 import { chooseFile } from "./file-input.js";
@@ -36,17 +39,30 @@ export async function chooseScene(title, explanation, use) {
     dialog.classList.remove("busy");
   }
 
-  const search = el("input", { type: "search", placeholder: "Search", "aria-label": "Search the scenes" });
-  const gallery = { list: el("div"), search, found: el("span", { class: "note", role: "status" }) };
+  /** @param {import("../protocol/types.js").LibraryScene} scene */
+  const pickSaved = ({ name, version }) => pick(async () => ({ file: await fetchFile(name, version) }));
+  const [gallery, library] = [searchPlaces("Search the gallery"), searchPlaces("Search the library")];
+  const sources = Object.entries({ Gallery: gallery, Library: library }).map(([label, places]) => {
+    return { places, tab: button({ onclick: () => show(places) }, label) };
+  });
+  /** @param {typeof gallery} shown */
+  function show(shown) {
+    for (const { places, tab } of sources) {
+      tab.setAttribute("aria-pressed", String(places === shown));
+      for (const part of Object.values(places)) part.hidden = places !== shown;
+    }
+    if (shown === library && !library.list.firstChild) shelfOf(library, pickSaved)();
+  }
   const bar = el(
     "div",
     { class: "searching" },
+    el("div", { class: "segments" }, ...sources.map(({ tab }) => tab)),
     button({ class: "text-button", onclick: () => chooseFile((file) => pick(() => ({ file }))) }, "A file…"),
     button({ class: "text-button", onclick: () => pick(() => ({ file: new Blob([STARTER]) })) }, "An empty world"),
-    gallery.found,
-    search,
+    ...sources.flatMap(({ places }) => [places.found, places.search]),
   );
-  const dialog = openDialog(title, el("p", {}, explanation), bar, problem, gallery.list);
+  const dialog = openDialog(title, el("p", {}, explanation), bar, problem, gallery.list, library.list);
   dialog.classList.add("wide", "chooser");
+  show(gallery);
   showGallery(gallery, (demo) => pick(() => ({ demo: demo.name })), undefined, true);
 }

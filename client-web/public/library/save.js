@@ -1,0 +1,106 @@
+// Save to the library, from a room. A save never passes over a version that whoever makes it has not been told of.
+
+import { dateOf } from "../common/words.js";
+import { downloadScene, hasStatus } from "../protocol/http.js";
+import { listVersions, pictureUrl, saveScene } from "../protocol/library.js";
+import { withAdminKey } from "../ui/admin.js";
+import { ask, textField } from "../ui/ask.js";
+import { el, loadStyle } from "../ui/dom.js";
+import { baseOf, keepBase, keepKey, keyOf } from "./remembered.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
+
+const LONGEST_NAME = 80;
+
+/** @param {SceneMirror} scene */
+function hidesAnything({ settings, massesWithParts, linksWithParts }) {
+  const holders = [settings, ...[...massesWithParts, ...linksWithParts].map(({ parts }) => parts)];
+  return holders.some((values) => Object.entries(values).some(([name, value]) => name.startsWith("hide_") && value));
+}
+
+/** @param {Editor} editor */
+export async function saveToLibrary(editor) {
+  const { address, scene } = editor;
+  await loadStyle("cards");
+  const base = baseOf(address.id);
+  const value = base?.name ?? scene.settings.title.replace(/[/\\]/g, "-").slice(0, LONGEST_NAME);
+  const { input, element } = textField("Name", { value, maxlength: LONGEST_NAME, pattern: ".*[^\\s.].*" });
+
+  async function run() {
+    if (editor.unsaved > 0) throw new Error("Some of your edits have not reached the room yet. Try again in a moment.");
+    const name = input.value.trim();
+    const saved = await save(name, await downloadScene(address), name === base?.name ? base.etag : undefined);
+    if (!saved) throw new Error("Nothing was saved. Under another name, both scenes are kept.");
+    if (saved.key) keepKey(saved.name, saved.key);
+    keepBase({ room: address.id, name: saved.name, etag: saved.etag });
+    editor.say(`Saved “${saved.name}” to the library, as version ${saved.version}.`);
+  }
+  const terms = "Anyone on this server can open it. Only this browser can save new versions of it.";
+  const secrets = "This scene has hidden values. In the library anyone can read them, pupils too.";
+  ask("Save to the library", [terms, hidesAnything(scene) && el("p", { class: "warning" }, secrets), element], {
+    label: "Save",
+    run,
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} file
+ * @param {string | undefined} etag Of the version that this follows.
+ * @returns {Promise<SavedScene | undefined>} Nothing if it was called off.
+ */
+async function save(name, file, etag) {
+  const key = keyOf(name);
+  const versions = await listVersions(name).catch((error) => {
+    if (!hasStatus(error, 404)) throw error;
+  });
+  if (!versions) return withAdminKey((admin) => saveScene(name, file, { admin }));
+  const [latest] = versions;
+  if (!key || !etag) return askToFollow(name, file, latest, key, false);
+  try {
+    return await saveScene(name, file, { etag, key });
+  } catch (error) {
+    if (!hasStatus(error, 401, 412)) throw error;
+    // A scene that was deleted and made again has another key.
+    if (hasStatus(error, 401)) return askToFollow(name, file, latest, "", false);
+    return askToFollow(name, file, (await listVersions(name))[0], key, true);
+  }
+}
+
+/**
+ * Shows what is there, and asks whether to put this on top of it.
+ * @param {string} name
+ * @param {Blob} file
+ * @param {LibraryVersion} latest
+ * @param {string} key Empty if this device has none.
+ * @param {boolean} isStale Whether it has been saved since this room was level with it.
+ */
+function askToFollow(name, file, { version, date, etag }, key, isStale) {
+  const typed = textField("Its key, if you have it", { type: "password", pattern: "\\s*[!-~]+\\s*" });
+  const run = async () => {
+    const proof = key || typed.input.value.trim();
+    const saved = await saveScene(name, file, { etag, key: proof }).catch((error) => {
+      throw hasStatus(error, 401) ? new Error("That is not this scene's key.") : error;
+    });
+    keepKey(name, proof);
+    return saved;
+  };
+  const title = isStale
+    ? "It has been saved since"
+    : key
+      ? "You have a scene of that name"
+      : "That name is someone else's";
+  return ask(
+    title,
+    [
+      `This is “${name}” as it is now: version ${version}, of ${dateOf(date)}.`,
+      el("img", { class: "preview", alt: "", src: pictureUrl(name, version) }),
+      "Saving yours after it keeps that one as an earlier version.",
+      !key && typed.element,
+    ],
+    { label: "Use another name", run: async () => undefined },
+    { label: `Save as version ${version + 1}`, run },
+  );
+}

@@ -1,0 +1,40 @@
+// The routes of the scene library. Reading needs no key.
+
+import { API, adminHeader, call, queryOf, request } from "./http.js";
+
+/** @import { LibraryVersion, SavedScene, SceneList } from "./types.js" */
+
+/** @param {string} name */
+const pathOf = (name) => `/scenes/${encodeURIComponent(name)}`;
+
+/** @type {(query: { search: string, after?: string, limit: number }) => Promise<SceneList>} */
+export const listScenes = (query) => call("GET", `/scenes${queryOf(query)}`);
+
+/** @type {(name: string) => Promise<LibraryVersion[]>} The newest first. */
+export const listVersions = (name) => call("GET", `${pathOf(name)}/versions`);
+
+/** @type {(name: string, version: number) => string} */
+export const pictureUrl = (name, version) => `${API}${pathOf(name)}/scene.svg${queryOf({ version })}`;
+
+/** @type {(name: string) => string} Of the latest version. */
+export const thumbnailUrl = (name) => `${API}${pathOf(name)}/thumbnail.svg`;
+
+/** @type {(name: string, version: number) => Promise<File>} */
+export const fetchFile = async (name, version) =>
+  new File([await (await request("GET", pathOf(name) + queryOf({ version }))).blob()], name);
+
+/**
+ * Never overwrites a version that the caller has not seen.
+ * @param {string} name
+ * @param {Blob} file
+ * @param {{ etag?: string, key?: string, admin?: string }} proof `etag` is that of the version to follow. Without one,
+ * the name must be free.
+ * @returns {Promise<SavedScene>}
+ */
+export function saveScene(name, file, { etag, key, admin }) {
+  const headers = { [etag ? "If-Match" : "If-None-Match"]: etag ?? "*", ...adminHeader(admin) };
+  return call("PUT", pathOf(name), { key, headers, body: file });
+}
+
+/** @type {(name: string, etag: string, key: string) => Promise<unknown>} */
+export const deleteScene = (name, etag, key) => request("DELETE", pathOf(name), { key, headers: { "If-Match": etag } });

@@ -1,0 +1,57 @@
+import { C, trio } from "./support/scenes.js";
+import { eventually, expect, test } from "./support/test.js";
+
+async function save(person, name) {
+  await person.menu("Save to the library…");
+  if (name) await person.field("Name").fill(name);
+  await person.button("Save").click();
+}
+
+test("a scene is saved, found and opened, and a stale save is never silent", async ({ ownServer, person }) => {
+  test.slow();
+  const server = await ownServer.start();
+  const scenes = `${server.origin}/api/v1/scenes`;
+  for (const name of "ABCDE") await fetch(`${scenes}/${name}`, { method: "PUT", body: trio() });
+  const name = "Wobbly <one> #1?";
+  const versions = async () =>
+    (await (await fetch(`${scenes}/${encodeURIComponent(name)}/versions`)).json()).map(({ masses }) => masses);
+  const room = await server.room(trio());
+  const ada = await person(room.url());
+  await save(ada, name);
+  await expect(ada.notices).toContainText("as version 1");
+
+  const other = await person(null, { beside: ada });
+  await other.page.goto(server.origin);
+  const cards = other.page.locator("#library li");
+  await expect(cards).toHaveCount(4);
+  await other.button("Show more").click();
+  await expect(cards).toHaveCount(6);
+  await other.page.getByRole("searchbox", { name: "Search the library" }).fill("wobbly");
+  await expect(cards).toHaveCount(1);
+  await cards.getByRole("button").click();
+  await other.button("Open in a new room").click();
+  await other.entered();
+  await other.click(C);
+  await other.press("Delete");
+  await save(other);
+  await expect(other.notices).toContainText("as version 2");
+
+  await room.run({ type: "add_mass", x: 50, y: 50 });
+  await save(ada);
+  await expect(ada.page.getByRole("dialog", { name: "It has been saved since" })).toBeVisible();
+  expect(await versions()).toEqual([2, 3]);
+  await ada.button("Save as version 3").click();
+  await eventually(versions).toEqual([4, 2, 3]);
+
+  await save(ada, "A");
+  await expect(ada.page.getByRole("dialog", { name: "That name is someone else's" })).toBeVisible();
+  await ada.press("Use another name");
+  await expect(ada.dialog.getByRole("alert")).toContainText("Nothing was saved");
+  await ada.press("Cancel");
+
+  await ada.menu("Open from the library…");
+  await ada.page.getByRole("button", { name: /^Wobbly/ }).click();
+  await ada.page.getByRole("combobox", { name: "Version" }).selectOption("2");
+  await ada.button("Open here").click();
+  await eventually(() => room.masses()).toHaveLength(2);
+});
