@@ -2,8 +2,10 @@
 
 use springroom_protocol::{Id, Mass};
 
+use crate::array::Array;
+
 /// An x array and a y array.
-pub type Vectors = [Vec<f64>; 2];
+pub type Vectors = [Array; 2];
 
 /// The position and velocity of every mass.
 #[derive(Debug, Clone, Default)]
@@ -13,19 +15,26 @@ pub struct Phase {
 }
 
 impl Phase {
-    pub fn arrays(&self) -> [&Vec<f64>; 4] {
+    pub fn arrays(&self) -> [&Array; 4] {
         let Self { position: [x, y], velocity: [vx, vy] } = self;
         [x, y, vx, vy]
     }
 
-    pub fn arrays_mut(&mut self) -> [&mut Vec<f64>; 4] {
+    pub fn arrays_mut(&mut self) -> [&mut Array; 4] {
+        let Self { position: [x, y], velocity: [vx, vy] } = self;
+        [x, y, vx, vy]
+    }
+
+    pub fn slices_mut(&mut self) -> [&mut [f64]; 4] {
         let Self { position: [x, y], velocity: [vx, vy] } = self;
         [x, y, vx, vy]
     }
 
     /// `[x, y, vx, vy]` of one mass.
+    #[inline]
     pub fn get(&self, index: usize) -> [f64; 4] {
-        self.arrays().map(|array| array[index])
+        let Self { position: [x, y], velocity: [vx, vy] } = self;
+        [x[index], y[index], vx[index], vy[index]]
     }
 
     pub fn set(&mut self, index: usize, motion: [f64; 4]) {
@@ -33,7 +42,7 @@ impl Phase {
     }
 
     pub fn resize(&mut self, count: usize) {
-        self.arrays_mut().into_iter().for_each(|array| array.resize(count, 0.0));
+        self.arrays_mut().into_iter().for_each(|array| array.resize(count));
     }
 
     /// Reuses this one's memory.
@@ -46,16 +55,28 @@ impl Phase {
     }
 }
 
-/// What does not change about the masses from step to step, in the order of their ids.
+/// What does not change about the masses from step to step.
+///
+/// Their order in the arrays depends on the layout and on past edits. Whatever bears on the motion and is sensitive to
+/// order, as a sum is, must go by [`Self::in_order`] or [`Self::free`].
 #[derive(Debug, Clone, Default)]
 pub struct Bodies {
     pub ids: Vec<Id>,
-    pub mass: Vec<f64>,
+    pub mass: Array,
     /// `1 / mass`, or 0 for a mass that is anchored or held.
-    pub inverse_mass: Vec<f64>,
-    pub elasticity: Vec<f64>,
-    pub radius: Vec<f64>,
+    pub inverse_mass: Array,
+    pub elasticity: Array,
+    pub radius: Array,
     pub nailed: Vec<bool>,
+    sorted_ids: Vec<Id>,
+    /// The index of each of `sorted_ids`.
+    order: Vec<u32>,
+}
+
+/// The place of `id` among the sorted `ids`. Those of a file have no gaps, and need no search.
+pub fn rank_of(ids: &[Id], id: Id) -> Option<usize> {
+    let guess = id.0.wrapping_sub(ids.first()?.0) as usize;
+    if ids.get(guess) == Some(&id) { Some(guess) } else { ids.binary_search(&id).ok() }
 }
 
 impl Bodies {
@@ -63,24 +84,69 @@ impl Bodies {
         self.ids.len()
     }
 
+    #[inline]
     pub fn is_free(&self, index: usize) -> bool {
         self.inverse_mass[index] != 0.0
     }
 
-    /// The indices of the masses that forces move.
+    pub fn sorted_ids(&self) -> &[Id] {
+        &self.sorted_ids
+    }
+
+    /// The index of the mass that is at `rank` in the order of the ids.
+    pub fn index_at(&self, rank: usize) -> usize {
+        self.order[rank] as usize
+    }
+
+    /// The indices of the masses, in the order of their ids.
+    pub fn in_order(&self) -> impl Iterator<Item = usize> + Clone {
+        self.order.iter().map(|&index| index as usize)
+    }
+
+    /// The same, of the masses that forces move.
     pub fn free(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.len()).filter(|&index| self.is_free(index))
+        self.in_order().filter(|&index| self.is_free(index))
     }
 
     pub fn index_of(&self, id: Id) -> Option<usize> {
-        self.ids.binary_search(&id).ok()
+        rank_of(&self.sorted_ids, id).map(|rank| self.index_at(rank))
+    }
+
+    /// Puts every mass that has been set in the order.
+    pub fn list_all(&mut self) {
+        self.order = (0..self.len() as u32).collect();
+        self.order.sort_by_key(|&index| self.ids[index as usize]);
+        self.sorted_ids = self.in_order().map(|index| self.ids[index]).collect();
+    }
+
+    /// Puts the new mass at `index` in the order.
+    pub fn list(&mut self, index: usize) {
+        let rank = self.sorted_ids.partition_point(|&id| id < self.ids[index]);
+        self.sorted_ids.insert(rank, self.ids[index]);
+        self.order.insert(rank, index as u32);
+    }
+
+    /// Takes a mass out of the order, and returns the index that it leaves free.
+    pub fn unlist(&mut self, id: Id) -> Option<usize> {
+        let rank = rank_of(&self.sorted_ids, id)?;
+        self.sorted_ids.remove(rank);
+        Some(self.order.remove(rank) as usize)
+    }
+
+    /// Moves the mass at `from` to the free index `to`.
+    pub fn shift(&mut self, from: usize, to: usize) {
+        (self.ids[to], self.nailed[to]) = (self.ids[from], self.nailed[from]);
+        for array in [&mut self.mass, &mut self.inverse_mass, &mut self.elasticity, &mut self.radius] {
+            array[to] = array[from];
+        }
+        rank_of(&self.sorted_ids, self.ids[to]).inspect(|&rank| self.order[rank] = to as u32);
     }
 
     pub fn resize(&mut self, count: usize) {
         self.ids.resize(count, Id::default());
         self.nailed.resize(count, false);
         for array in [&mut self.mass, &mut self.inverse_mass, &mut self.elasticity, &mut self.radius] {
-            array.resize(count, 0.0);
+            array.resize(count);
         }
     }
 

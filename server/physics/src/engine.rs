@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Id, Mass, Scene, Spring};
+use springroom_protocol::{Id, Scene};
 
 use crate::bodies::{Bodies, Phase, Vectors};
-use crate::contacts::collisions::Grid;
+use crate::contacts::collisions::Collisions;
 use crate::contacts::walls::Walls;
 use crate::forces::{Fields, Forces, Tether};
+use crate::machine::Crew;
 use crate::measure::Gauge;
 use crate::parts::{Happening, Memory, Part, Stage, Step, Survey};
 use crate::solvers::{Accepted, Integrator, System};
@@ -36,9 +37,11 @@ pub struct Engine {
     pub memory: Memory,
     /// What the last step reported.
     pub happenings: Vec<Happening>,
+    /// The objects that have come and gone since the masses were laid out.
+    pub disorder: usize,
     walls: Walls,
     /// If collisions are on.
-    grid: Option<Grid>,
+    collisions: Option<Collisions>,
 }
 
 /// The scene as the solver sees it during one step, and a tally of what that asks of it.
@@ -70,6 +73,10 @@ impl Stepping<'_> {
 }
 
 impl System for Stepping<'_> {
+    fn crew(&self) -> &Crew {
+        &self.forces.crew
+    }
+
     fn accelerate(&mut self, state: &Phase, time: f64, out: &mut Vectors) {
         let stage = Stage { state, time, bodies: self.bodies, memory: self.memory };
         self.drive = self.drive.max(self.forces.accelerate(&stage, out));
@@ -89,52 +96,14 @@ impl System for Stepping<'_> {
 }
 
 impl Engine {
-    pub fn new(scene: &Scene, held: &BTreeSet<Id>) -> Self {
-        let mut engine = Self::default();
-        engine.append(scene.masses(), scene.springs(), held);
-        engine
-    }
-
-    /// Whether [`Self::append`] would keep the arrays in the order of their ids.
-    pub fn can_append(&self, masses: &[Mass], springs: &[Spring]) -> bool {
-        self.bodies.ids.last().into_iter().chain(masses.iter().map(|mass| &mass.id)).is_sorted()
-            && self.forces.springs.ids.last().into_iter().chain(springs.iter().map(|spring| &spring.id)).is_sorted()
-    }
-
-    pub fn append<'a>(
-        &mut self,
-        masses: impl ExactSizeIterator<Item = &'a Mass>,
-        springs: impl Iterator<Item = &'a Spring>,
-        held: &BTreeSet<Id>,
-    ) {
-        let (first, count) = (self.bodies.len(), self.bodies.len() + masses.len());
-        self.bodies.resize(count);
-        self.state.resize(count);
-        self.previous.resize(count);
-        for (index, mass) in (first..).zip(masses) {
-            self.set_mass(index, mass, held.contains(&mass.id));
-        }
-        for spring in springs {
-            let ends =
-                [spring.a, spring.b].map(|end| self.bodies.index_of(end).expect("a scene's springs end on masses"));
-            self.forces.springs.push(spring, ends);
-        }
-    }
-
-    pub fn set_mass(&mut self, index: usize, mass: &Mass, held: bool) {
-        self.bodies.set(index, mass, held);
-        let [vx, vy] = if self.bodies.is_free(index) { [mass.vx, mass.vy] } else { [0.0; 2] };
-        self.state.set(index, [mass.x, mass.y, vx, vy]);
-        self.previous.set(index, [mass.x, mass.y, vx, vy]);
-    }
-
     /// Works out all that depends on the settings or on the masses as a whole. Steps after this allocate nothing.
     pub fn prepare(&mut self, scene: &Scene, held: &BTreeSet<Id>, tethers: &[Tether]) {
         let (settings, bodies) = (scene.settings(), &self.bodies);
+        self.forces.springs.prepare(bodies);
         self.integrator.prepare(settings, bodies.len(), self.forces.springs.len());
-        self.walls = Walls::new(scene, bodies);
-        self.grid = settings.collisions.then(|| self.grid.take().unwrap_or_default());
-        self.grid.iter_mut().for_each(|grid| grid.resize(bodies.len()));
+        self.walls = Walls::new(scene);
+        self.collisions = settings.collisions.then(|| self.collisions.take().unwrap_or_default());
+        self.collisions.iter_mut().for_each(|collisions| collisions.prepare(bodies));
         self.forces.tethers =
             tethers.iter().filter_map(|&tether| Some((bodies.index_of(tether.mass)?, tether))).collect();
 
@@ -150,7 +119,7 @@ impl Engine {
 
     /// Takes one step, shortened to `at_most` if need be.
     pub fn step(&mut self, at_most: f64, gauge: Option<&mut Gauge>) -> Stepped {
-        let Self { bodies, forces, state, previous, integrator, memory, happenings, walls, grid } = self;
+        let Self { bodies, forces, state, previous, integrator, memory, happenings, walls, collisions, .. } = self;
         happenings.clear();
         let full_step = integrator.full_step();
         let mut stepping =
@@ -164,8 +133,9 @@ impl Engine {
         stepping.show(|gauge| gauge.steered(state));
 
         // Stickiness goes by the scene's time step, which the adaptive solver has by now replaced with the next.
-        let kicks = walls.apply(bodies, previous, state, if integrator.is_adaptive() { next_h } else { h });
-        let pairs = grid.as_mut().map_or(0, |grid| grid.collide(bodies, state));
+        let kicks =
+            walls.apply(&forces.crew, bodies, previous, state, if integrator.is_adaptive() { next_h } else { h });
+        let pairs = collisions.as_mut().map_or(0, |collisions| collisions.collide(&forces.crew, bodies, state));
         stepping.each_part(state, h, |part, step| part.finish(previous, step));
 
         let work = stepping.evaluations * (1 + bodies.len() + forces.springs.len()) as u64 + pairs;
@@ -174,13 +144,8 @@ impl Engine {
 
     /// The energy stored in the links. One with no free end can give it to nothing, and is left out.
     pub fn elastic_energy(&self) -> f64 {
-        let ([x, y], springs) = (&self.state.position, &self.forces.springs);
-        let stored = (0..springs.len()).map(|index| {
-            let [a, b] = springs.ends(index);
-            let moves = self.bodies.is_free(a) || self.bodies.is_free(b);
-            if moves { springs.energy(index, [x[a] - x[b], y[a] - y[b]]) } else { 0.0 }
-        });
+        let plain = self.forces.springs.energy(&self.forces.crew, &self.bodies, &self.state);
         let stage = Stage { state: &self.state, time: 0.0, bodies: &self.bodies, memory: &self.memory };
-        stored.chain(self.forces.parts.iter().map(|part| part.energy(&stage))).sum()
+        plain + self.forces.parts.iter().map(|part| part.energy(&stage)).sum::<f64>()
     }
 }

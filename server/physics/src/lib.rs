@@ -12,14 +12,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The same scene and the same edits at the same steps give the same bits on every processor: sums have a fixed
+//! The same scene and the same edits at the same steps give the same bits on every [`Machine`]: sums have a fixed
 //! order, nothing is fused, and the only functions beyond `sqrt` come from `libm`.
 
+mod array;
 mod blow_up;
 mod bodies;
 mod contacts;
+mod edits;
 mod engine;
 mod forces;
+mod layout;
+mod machine;
 mod measure;
 mod parts;
 mod simulation;
@@ -28,6 +32,7 @@ mod stability;
 mod world;
 
 pub use forces::Tether;
+pub use machine::{Instructions, Machine, NoSuchInstructions};
 pub use measure::{Energy, Recording};
 pub use simulation::{Progress, Simulation};
 

@@ -7,6 +7,7 @@ use springroom_protocol::{BlowUp, Change, DEFAULT_TIME_STEP, Id, Mass, Scene, Sc
 use crate::blow_up::{CHECK_EVERY, Watch};
 use crate::engine::{Engine, Stepped};
 use crate::forces::Tether;
+use crate::machine::{Crew, Machine};
 use crate::measure::{Meter, Subject};
 use crate::parts::Happening;
 use crate::stability;
@@ -46,8 +47,9 @@ enum Mode {
 #[derive(Debug, Clone)]
 pub struct Simulation {
     scene: Scene,
-    /// `None` after an edit that the arrays cannot follow in place. They are then built when next needed.
+    /// `None` after edits that the arrays had better not follow in place. They are then built when next needed.
     engine: Option<Engine>,
+    machine: Machine,
     /// Whether anything has changed since the last step.
     edited: bool,
     /// A count of the edits.
@@ -69,8 +71,27 @@ impl Simulation {
 
     /// Goes on with a scene that has already run for `steps` and `time`.
     pub fn resume(scene: Scene, steps: u64, time: f64) -> Self {
-        let (held, tethers, watch, happenings, revision, meter) = Default::default();
-        Self { scene, engine: None, edited: true, revision, meter, held, tethers, watch, happenings, steps, time }
+        let (held, tethers, watch, happenings, revision, meter, machine) = Default::default();
+        Self {
+            scene,
+            engine: None,
+            machine,
+            edited: true,
+            revision,
+            meter,
+            held,
+            tethers,
+            watch,
+            happenings,
+            steps,
+            time,
+        }
+    }
+
+    /// Gives it the instructions and threads to run on. They change its speed, and never a bit of its results.
+    pub fn set_machine(&mut self, machine: &Machine) {
+        self.machine = machine.clone();
+        self.engine.iter_mut().for_each(|engine| engine.forces.crew.machine = machine.clone());
     }
 
     pub fn scene(&self) -> &Scene {
@@ -119,7 +140,7 @@ impl Simulation {
 
     /// After an edit this prepares the engine as the next step will, which then does so again to the same effect.
     pub(crate) fn under_measurement(&mut self) -> (&mut Meter, Subject<'_>) {
-        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
+        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine));
         if self.edited && !self.meter.has_surveyed(self.revision) {
             engine.prepare(&self.scene, &self.held, &self.tethers);
         }
@@ -138,27 +159,8 @@ impl Simulation {
     pub fn carry(&mut self, change: &Change) -> Result<Change, SceneError> {
         let inverse = self.scene.apply(change)?;
         self.touch();
-        match (change, &mut self.engine) {
-            (Change::SetMasses { masses }, _) => masses.iter().for_each(|edit| self.refresh_mass(edit.id)),
-            (Change::SetSprings { springs }, Some(engine)) => {
-                let changed = springs.iter().filter_map(|edit| self.scene.spring(edit.id));
-                changed.for_each(|spring| engine.forces.springs.update(spring));
-            }
-            (Change::Add { masses, springs }, Some(engine)) if engine.can_append(masses, springs) => {
-                engine.append(masses.iter(), springs.iter(), &self.held);
-            }
-            (Change::SetSettings { .. }, _) => {}
-            _ => self.engine = None,
-        }
+        self.engine.take_if(|engine| !engine.follow(change, &inverse, &self.scene, &self.held));
         Ok(inverse)
-    }
-
-    fn refresh_mass(&mut self, id: Id) {
-        if let (Some(engine), Some(mass)) = (&mut self.engine, self.scene.mass(id))
-            && let Some(index) = engine.bodies.index_of(id)
-        {
-            engine.set_mass(index, mass, self.held.contains(&id));
-        }
     }
 
     /// Holds a mass still, as if it were a nail, or lets it go on with the velocity that it had.
@@ -167,7 +169,7 @@ impl Simulation {
         if changed {
             self.touch();
         }
-        self.refresh_mass(id);
+        self.engine.iter_mut().for_each(|engine| engine.refresh(id, &self.scene, &self.held));
     }
 
     /// Replaces the springs that tie masses to pointers.
@@ -180,29 +182,30 @@ impl Simulation {
 
     /// The longest of 0.025 and its halves that is stable and accurate for the scene's stiffness and damping.
     pub fn accurate_step(&mut self) -> f64 {
-        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
-        stability::accurate_step(&engine.bodies, &engine.forces.springs, &self.scene, DEFAULT_TIME_STEP)
+        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine));
+        let springs = engine.forces.springs.weigh(&engine.bodies);
+        stability::accurate_step(&engine.bodies, springs, &self.scene, DEFAULT_TIME_STEP)
     }
 
     /// The ids of the masses, and their positions a `share` of the last step ago: 0 is now, and 1 is before the step.
     pub fn positions(&mut self, share: f64) -> (&[Id], impl Iterator<Item = [f64; 2]>) {
-        let engine = &*self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
+        let engine = &*self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine));
         let (now, before) = (&engine.state.position, &engine.previous.position);
         let blend =
             move |index: usize| [0, 1].map(|axis| now[axis][index] + share * (before[axis][index] - now[axis][index]));
-        (&engine.bodies.ids, (0..engine.bodies.len()).map(blend))
+        (engine.bodies.sorted_ids(), engine.bodies.in_order().map(blend))
     }
 
     /// Takes `count` steps. On a blow-up, the motion goes back to before it began.
     pub fn run(&mut self, count: u64) -> Result<Progress, BlowUp> {
-        self.take_steps(Mode::Alone, |progress| (progress.steps < count).then_some(f64::INFINITY))
+        self.take_all(Mode::Alone, |progress| (progress.steps < count).then_some(f64::INFINITY))
     }
 
     /// Runs for exactly `duration`, shortening the last step if it would go past.
     pub fn run_for(&mut self, duration: f64) -> Result<Progress, BlowUp> {
         // Rounding must neither shorten the last of a whole number of steps nor add a sliver after it.
         let slack = duration * 1e-12;
-        self.take_steps(Mode::Alone, |progress| {
+        self.take_all(Mode::Alone, |progress| {
             Some(duration - progress.time).filter(|&left| left > slack).map(|left| left + slack)
         })
     }
@@ -216,7 +219,7 @@ impl Simulation {
     /// Takes `count` steps that are known to have gone well before. Only an overflow stops it, and their
     /// consequences are left to the caller, who has them on record.
     pub fn replay(&mut self, count: u64) -> Result<Progress, BlowUp> {
-        self.take_steps(Mode::Replaying, |progress| (progress.steps < count).then_some(f64::INFINITY))
+        self.take_all(Mode::Replaying, |progress| (progress.steps < count).then_some(f64::INFINITY))
     }
 
     /// The edits that follow from the next thing that happened in the last step, such as a link snapping or a worm
@@ -225,13 +228,25 @@ impl Simulation {
         Some(self.happenings.pop_front()?.changes(&self.scene, new_id))
     }
 
+    fn crew(&mut self) -> Crew {
+        self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine)).forces.crew.clone()
+    }
+
+    /// As [`Self::take_steps`], but the threads stay awake from one step to the next.
+    fn take_all(&mut self, mode: Mode, next: impl Fn(&Progress) -> Option<f64> + Send) -> Result<Progress, BlowUp> {
+        if next(&Progress::default()).is_none() {
+            return Ok(Progress::default());
+        }
+        self.crew().enter(|| self.take_steps(mode, next))
+    }
+
     /// `next` gives the longest that the next step may be, or `None` to stop.
     fn take_steps(&mut self, mode: Mode, mut next: impl FnMut(&Progress) -> Option<f64>) -> Result<Progress, BlowUp> {
         // Kahan's sum, so that a million steps of 0.025 make 25,000.
         let (mut progress, mut lost) = (Progress::default(), 0.0);
         let mut longest = next(&progress);
         while let Some(at_most) = longest {
-            let Stepped { h, work, .. } = self.step(at_most, mode);
+            let Stepped { h, work, .. } = self.crew().enter(|| self.step(at_most, mode));
             let time = progress.time + (h - lost);
             lost = (time - progress.time) - (h - lost);
             progress = Progress { steps: progress.steps + 1, time, work: progress.work + work, last_step: h };
@@ -252,7 +267,7 @@ impl Simulation {
     }
 
     fn step(&mut self, at_most: f64, mode: Mode) -> Stepped {
-        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held));
+        let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine));
         if std::mem::take(&mut self.edited) {
             engine.prepare(&self.scene, &self.held, &self.tethers);
             self.watch.resume(engine, self.scene.settings(), self.steps, self.time);
@@ -281,7 +296,8 @@ impl Simulation {
     /// Brings the scene up to date with the arrays. A held mass keeps the velocity that it will go on with.
     fn write_back(&mut self) {
         let Some(engine) = &self.engine else { return };
-        let motion = |index, mass: &Mass| {
+        let motion = |rank, mass: &Mass| {
+            let index = engine.bodies.index_at(rank);
             let held = !engine.bodies.is_free(index) && self.held.contains(&mass.id);
             if held { [mass.x, mass.y, mass.vx, mass.vy] } else { engine.state.get(index) }
         };

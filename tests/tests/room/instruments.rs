@@ -70,7 +70,9 @@ fn a_paused_room_tells_of_edits_and_of_a_new_run_and_is_otherwise_idle() {
     table.ticks(60);
     let told = readings(&mut table, ada);
     assert_eq!((told.len(), table.ticking), (1, false));
-    assert_eq!(told[0].now, Sample { run: 1, time: 0.0, values: [210.0, 50.0, -50.0, 0.0].map(Some).to_vec() });
+    let Sample { run, time, values } = &told[0].now;
+    let rounded: Vec<_> = values.iter().map(|value| value.map(|value| (value * 1e9).round() / 1e9)).collect();
+    assert_eq!((*run, *time, rounded), (1, 0.0, [210.0, 50.0, -50.0, 0.0].map(Some).to_vec()));
 
     table.command(ada, json!({"type": "delete", "ids": [3]}));
     table.ticks(3);

@@ -1,9 +1,12 @@
 //! Finds the cause of a blow-up, and a step that would have avoided it.
 
+use std::cmp::Reverse;
+
 use springroom_protocol::{BlowUp, DEFAULT_TIME_STEP, Exact, Id, Scene, Settings};
 
 use crate::engine::Engine;
-use crate::stability::{Rates, accurate_step, spring_rates};
+use crate::forces::Link;
+use crate::stability::{Rates, accurate_step};
 
 /// What in the scene adds energy by design, and what to do about it.
 pub fn feeder(engine: &Engine, settings: &Settings) -> Option<&'static str> {
@@ -20,39 +23,41 @@ pub fn feeder(engine: &Engine, settings: &Settings) -> Option<&'static str> {
 
 /// The energy of a mass's motion, or of a spring's vibration, given each mass's `[x, y, vx, vy]` by its index.
 pub fn energy(engine: &Engine, id: Id, motion: impl Fn(usize) -> [f64; 4]) -> f64 {
-    let (bodies, springs) = (&engine.bodies, &engine.forces.springs);
-    let energy = if let Ok(index) = springs.ids.binary_search(&id) {
-        let [a, b] = springs.ends(index);
-        let (from, to) = (motion(a), motion(b));
-        let [dx, dy, vx, vy] = std::array::from_fn(|n| from[n] - to[n]);
-        springs.energy(index, [dx, dy]) + 0.5 * bodies.mass[a].min(bodies.mass[b]) * (vx * vx + vy * vy)
-    } else {
-        bodies.index_of(id).map_or(0.0, |index| {
-            let [_, _, vx, vy] = motion(index);
-            0.5 * bodies.mass[index] * (vx * vx + vy * vy)
-        })
+    let Some(index) = engine.bodies.index_of(id) else {
+        let link = engine.forces.springs.links().find(|link| link.id == id);
+        return link.map_or(0.0, |link| vibration(engine, link, motion));
     };
+    let [_, _, vx, vy] = motion(index);
+    or_infinite(0.5 * engine.bodies.mass[index] * (vx * vx + vy * vy))
+}
+
+fn vibration(engine: &Engine, link: &Link, motion: impl Fn(usize) -> [f64; 4]) -> f64 {
+    let ([a, b], mass) = (link.ends(), &engine.bodies.mass);
+    let (from, to) = (motion(a), motion(b));
+    let [dx, dy, vx, vy] = std::array::from_fn(|n| from[n] - to[n]);
+    or_infinite(link.energy([dx, dy]) + 0.5 * mass[a].min(mass[b]) * (vx * vx + vy * vy))
+}
+
+fn or_infinite(energy: f64) -> f64 {
     if energy.is_nan() { f64::INFINITY } else { energy }
 }
 
 /// Whether the links and the viscosity are sure to be stable at a step of `h`.
 pub fn surely_holds(engine: &Engine, settings: &Settings, h: f64) -> bool {
-    let rates = spring_rates(&engine.bodies, &engine.forces.springs).map(Rates::fastest);
-    engine.integrator.holds(h, rates.fold(settings.viscosity, f64::max))
+    engine.integrator.holds(h, engine.forces.springs.fastest().fastest().max(settings.viscosity))
 }
 
 /// The rates of one spring and its two masses, were nothing else there. The scene's fastest are at least these.
-fn own_rates(engine: &Engine, spring: usize) -> Rates {
-    let springs = &engine.forces.springs;
-    let mobility: f64 = springs.ends(spring).iter().map(|&end| engine.bodies.inverse_mass[end]).sum();
-    let [stiffness, damping] = springs.nominal[spring];
-    Rates { frequency: (stiffness * mobility).sqrt(), decay: damping * mobility }
+fn own_rates(engine: &Engine, link: &Link) -> Rates {
+    let mobility: f64 = link.ends().iter().map(|&end| engine.bodies.inverse_mass[end]).sum();
+    Rates::of(link.nominal().map(|value| value * mobility))
 }
 
 /// Whether some spring is well past the solver's limit, which itself errs on the safe side by a tenth.
 pub fn has_unstable_spring(engine: &Engine) -> bool {
-    let h = engine.integrator.time_step / 1.15;
-    (0..engine.forces.springs.len()).any(|spring| !engine.integrator.holds(h, own_rates(engine, spring).fastest()))
+    let (springs, h) = (&engine.forces.springs, engine.integrator.time_step / 1.15);
+    let unstable = |rates: Rates| !engine.integrator.holds(h, rates.fastest());
+    unstable(springs.fastest()) && springs.links().any(|link| unstable(own_rates(engine, link)))
 }
 
 /// Explains the blown-up state that `engine` is in.
@@ -77,7 +82,7 @@ pub fn blame(engine: &Engine, scene: &Scene) -> BlowUp {
         (wildest_mass(engine), too_long("the forces on a mass are too strong".into()))
     };
 
-    let step = accurate_step(bodies, springs, scene, h.max(DEFAULT_TIME_STEP));
+    let step = accurate_step(bodies, springs.fastest(), scene, h.max(DEFAULT_TIME_STEP));
     let stable_step = (step < h && surely_holds(engine, settings, step)).then_some(step);
     let remedy = match stable_step {
         Some(step) => format!("A step of {} is stable", Exact(step)),
@@ -97,7 +102,8 @@ fn wildest_mass(engine: &Engine) -> Id {
             energy(engine, bodies.ids[index], |index| engine.state.get(index)),
         )
     };
-    let wildest = (0..bodies.len())
+    let wildest = bodies
+        .in_order()
         .map(|index| (wildness(index), bodies.ids[index]))
         .reduce(|a, b| if b.0 > a.0 { b } else { a });
     wildest.map(|(_, id)| id).unwrap_or_default()
@@ -106,19 +112,19 @@ fn wildest_mass(engine: &Engine) -> Id {
 /// Of the springs whose surroundings are `suspect`, the one that vibrates hardest, and what is wrong with it. Where
 /// numbers have overflowed and cannot tell, it is the one that is stiffest for its masses.
 fn wildest_spring(engine: &Engine, suspect: impl Fn(Rates) -> bool) -> Option<(Id, String)> {
-    let (bodies, springs) = (&engine.bodies, &engine.forces.springs);
-    let suspects = spring_rates(bodies, springs).enumerate().filter(|&(_, rates)| suspect(rates));
-    let scored = suspects.map(|(index, rates)| {
-        let own = own_rates(engine, index);
+    let springs = &engine.forces.springs;
+    let scored = springs.links().filter(|link| suspect(springs.rates(link))).map(|link| {
+        let own = own_rates(engine, link);
         // One that is unstable all by itself shakes its soft neighbours harder than it shakes itself.
         let alone = !engine.integrator.holds(engine.integrator.time_step, own.fastest());
-        ((alone, energy(engine, springs.ids[index], |index| engine.state.get(index)), own.fastest()), index, rates)
+        ((alone, vibration(engine, link, |index| engine.state.get(index)), own.fastest(), Reverse(link.id)), link)
     });
-    let (_, index, rates) = scored.reduce(|a, b| if b.0 > a.0 { b } else { a })?;
+    let (_, link) = scored.reduce(|a, b| if b.0 > a.0 { b } else { a })?;
+    let (rates, [stiffness, damping]) = (springs.rates(link), link.nominal());
     let fault = if rates.frequency >= rates.decay {
-        format!("a spring of stiffness {} is too stiff", Exact(springs.nominal[index][0]))
+        format!("a spring of stiffness {} is too stiff", Exact(stiffness))
     } else {
-        format!("a spring of damping {} is too heavily damped", Exact(springs.nominal[index][1]))
+        format!("a spring of damping {} is too heavily damped", Exact(damping))
     };
-    Some((springs.ids[index], fault))
+    Some((link.id, fault))
 }

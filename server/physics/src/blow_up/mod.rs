@@ -44,8 +44,8 @@ pub struct Watch {
     /// The masses that springs or collisions join, and the loose ones. Were they one account, a single stray mass at a
     /// great speed would hide whatever the springs did.
     accounts: [Account; 2],
-    /// For each mass, whether it is in the second account.
-    loose: Vec<bool>,
+    /// If so, no mass is loose.
+    collisions: bool,
     /// The excess that is a blow-up in this scene.
     runaway: f64,
     /// Whether an error estimate vouches for every step since the last look.
@@ -64,10 +64,9 @@ impl Watch {
     /// Called before the first step after any edit: allows for the energy that the edits brought.
     pub fn resume(&mut self, engine: &Engine, settings: &Settings, step: u64, time: f64) {
         let bodies = &engine.bodies;
-        self.loose.clear();
-        self.loose.resize(bodies.len(), !settings.collisions);
-        engine.forces.springs.ends.as_flattened().iter().for_each(|&end| self.loose[end as usize] = false);
-        let floors = self.roots(0.0, |index| if bodies.is_free(index) { 0.5 * bodies.mass[index] } else { 0.0 });
+        self.collisions = settings.collisions;
+        let floors =
+            self.roots(engine, 0.0, |index| if bodies.is_free(index) { 0.5 * bodies.mass[index] } else { 0.0 });
         let vigours = self.vigours(engine);
         for ((account, vigour), floor) in self.accounts.iter_mut().zip(vigours).zip(floors) {
             let allowance = (account.allowance + (vigour - account.vigour).max(0.0)).min(vigour);
@@ -89,15 +88,20 @@ impl Watch {
     }
 
     /// For each account, the root of the sum of `energy` over its masses. The first also has the `elastic` energy.
-    fn roots(&self, elastic: f64, energy: impl Fn(usize) -> f64) -> [f64; 2] {
-        let mut sums = [elastic, 0.0];
-        self.loose.iter().enumerate().for_each(|(index, &loose)| sums[usize::from(loose)] += energy(index));
-        sums.map(f64::sqrt)
+    fn roots(&self, engine: &Engine, elastic: f64, energy: impl Fn(usize) -> f64 + Sync) -> [f64; 2] {
+        let degrees = engine.forces.springs.degrees();
+        let add = |[joined, loose]: [f64; 2], index| match self.collisions || degrees[index] > 0 {
+            true => [joined + energy(index), loose],
+            false => [joined, loose + energy(index)],
+        };
+        let [joined, loose] =
+            engine.forces.crew.reduce([], |span, []| span.fold([0.0; 2], add), |a, b| [a[0] + b[0], a[1] + b[1]]);
+        [(elastic + joined).sqrt(), loose.sqrt()]
     }
 
     fn vigours(&self, engine: &Engine) -> [f64; 2] {
         let [vx, vy] = &engine.state.velocity;
-        self.roots(engine.elastic_energy(), |i| 0.5 * engine.bodies.mass[i] * (vx[i] * vx[i] + vy[i] * vy[i]))
+        self.roots(engine, engine.elastic_energy(), |i| 0.5 * engine.bodies.mass[i] * (vx[i] * vx[i] + vy[i] * vy[i]))
     }
 
     /// A step that is not `watched` may bring any amount of energy.

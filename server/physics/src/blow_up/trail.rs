@@ -21,7 +21,9 @@ struct Moment {
     step: Option<u64>,
     time: f64,
     time_step: f64,
+    /// The masses' ids, sorted, and the index of each in `state`.
     ids: Vec<Id>,
+    order: Vec<u32>,
     state: Phase,
     memory: Memory,
 }
@@ -48,7 +50,8 @@ impl Trail {
         for moment in &mut self.slots {
             moment.memory.clocks.reserve(engine.memory.clocks.len().saturating_sub(moment.memory.clocks.len()));
             moment.ids.reserve(count.saturating_sub(moment.ids.len()));
-            moment.state.arrays_mut().into_iter().for_each(|array| array.reserve(count.saturating_sub(array.len())));
+            moment.order.reserve(count.saturating_sub(moment.order.len()));
+            moment.state.arrays_mut().into_iter().for_each(|array| array.reserve(count));
         }
     }
 
@@ -57,7 +60,9 @@ impl Trail {
         if self.is_empty() || step >= self.last_step + CHECK_EVERY {
             let moment = &mut self.slots[(self.recorded.trailing_zeros() as usize).min(SLOTS - 1)];
             (moment.step, moment.time, moment.time_step) = (Some(step), time, engine.integrator.time_step);
-            moment.ids.clone_from(&engine.bodies.ids);
+            engine.bodies.sorted_ids().clone_into(&mut moment.ids);
+            moment.order.clear();
+            moment.order.extend(engine.bodies.in_order().map(|index| index as u32));
             moment.state.copy_from(&engine.state);
             moment.memory.copy_from(&engine.memory);
             (self.recorded, self.last_step) = (self.recorded + 1, step);
@@ -96,7 +101,7 @@ impl Trail {
     /// A mass's motion at `moment`, with the edits made to it since.
     fn motion(&self, moment: &Moment, id: Id) -> [f64; 4] {
         // A mass that the moment lacks was added later, so that all four of its values were placed.
-        let then = moment.ids.binary_search(&id).map_or([0.0; 4], |index| moment.state.get(index));
+        let then = moment.ids.binary_search(&id).map_or([0.0; 4], |rank| moment.state.get(moment.order[rank] as usize));
         let placed = self.placed.get(&id).copied().unwrap_or_default();
         std::array::from_fn(|n| {
             placed[n].filter(|&(step, _)| Some(step) >= moment.step).map_or(then[n], |(_, value)| value)
@@ -116,8 +121,8 @@ impl Trail {
 
         let moment = moments[chosen];
         let time_step = if scene.settings().adaptive { moment.time_step } else { scene.settings().time_step };
-        let motion = |index, mass: &Mass| {
-            let moves = engine.bodies.is_free(index) || mass.parts.driver == Driver::Sine;
+        let motion = |rank, mass: &Mass| {
+            let moves = engine.bodies.is_free(engine.bodies.index_at(rank)) || mass.parts.driver == Driver::Sine;
             if moves { self.motion(moment, mass.id) } else { [mass.x, mass.y, mass.vx, mass.vy] }
         };
         scene.set_motion(motion, time_step);

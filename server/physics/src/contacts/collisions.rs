@@ -1,85 +1,114 @@
-//! Collisions between masses, found with a hashed grid.
+//! Collisions between masses.
 //!
-//! Each pair sees the velocities that earlier pairs left, so the order of pairs is part of the result. Positions do
-//! not change here, so each mass's overlapping neighbours can be found first and then sorted into that order.
+//! Each pair sees the velocities that earlier pairs left, so the order of pairs, which is that of their ids, is part
+//! of the result. Positions do not change here, so the pairs can be found first, in any order, and then sorted.
 
-use crate::bodies::{Bodies, Phase};
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use springroom_protocol::Id;
+
+use super::grid::{Disc, Grid};
+use crate::bodies::{Bodies, Phase, Vectors};
+use crate::machine::Crew;
+
+/// There is room for so many pairs for each mass. Discs that only touch have three.
+const PAIRS_EACH: usize = 8;
+/// A thread hands its pairs in so many at a time.
+const BATCH: usize = 64;
+
+/// The ids of two masses, the lower first, and their indices.
+type Pair = ([Id; 2], [u32; 2]);
 
 /// Holds the scratch arrays, so that a step allocates nothing.
 #[derive(Debug, Clone, Default)]
-pub struct Grid {
-    /// The highest index in each bucket, or [`END`].
-    heads: Vec<u32>,
-    /// For each mass, the next lower index in its bucket, or [`END`].
-    links: Vec<u32>,
-    neighbours: Vec<u32>,
+pub struct Collisions {
+    grid: Grid,
+    pairs: Vec<Pair>,
 }
 
-const END: u32 = u32::MAX;
-
-impl Grid {
-    pub fn resize(&mut self, count: usize) {
-        self.heads.resize((2 * count).next_power_of_two(), END);
-        self.links.resize(count, END);
-        self.neighbours.clear();
-        self.neighbours.reserve(count);
+impl Collisions {
+    pub fn prepare(&mut self, bodies: &Bodies) {
+        self.grid.prepare(bodies);
+        self.pairs.clear();
+        self.pairs.reserve(PAIRS_EACH * bodies.len());
     }
 
     /// Bounces every pair that overlaps and is approaching. Returns the number of pairs that it looked at.
-    pub fn collide(&mut self, bodies: &Bodies, state: &mut Phase) -> u64 {
-        let [x, y] = &state.position;
-        let diameter = 2.0 * bodies.radius.iter().copied().fold(1.0, f64::max);
-        // Dividing by a power of two is exact, so rounding cannot put two touching masses two cells apart.
-        let per_cell = 1.0 / (diameter.ceil() as u64).next_power_of_two() as f64;
-        let cell = |index: usize| [x[index], y[index]].map(|value| (value * per_cell).floor() as i64);
-        let mask = self.heads.len() - 1;
-        // Cells in a row get buckets in a row, which keeps a mass's nine buckets on three cache lines.
-        let bucket = |column: i64, row: i64| {
-            ((row.cast_unsigned().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize).wrapping_add(column as usize)
-                & mask
-        };
-        // Masses that have overflowed would all share one cell.
-        let placed = || (0..bodies.len()).filter(|&index| x[index].is_finite() && y[index].is_finite());
-
-        self.heads.fill(END);
-        for index in placed() {
-            let [column, row] = cell(index);
-            self.links[index] = std::mem::replace(&mut self.heads[bucket(column, row)], index as u32);
+    pub fn collide(&mut self, crew: &Crew, bodies: &Bodies, state: &mut Phase) -> u64 {
+        self.grid.fill(bodies, &state.position);
+        if let Some(looked_at) = self.find_all(crew, bodies) {
+            self.bounce_found(bodies, state);
+            return looked_at;
         }
-
+        // In a heap the pairs grow as the square of the masses, so only those of one mass are kept at a time.
         let mut looked_at = 0;
-        for i in placed() {
-            let [column, row] = cell(i);
-            let around: [usize; 9] = std::array::from_fn(|n| {
-                bucket(column.wrapping_add(n as i64 % 3 - 1), row.wrapping_add(n as i64 / 3 - 1))
+        for index in bodies.in_order() {
+            let disc = Disc::of(bodies, &state.position, index);
+            if !(disc.x.is_finite() && disc.y.is_finite()) {
+                continue;
+            }
+            self.pairs.clear();
+            looked_at += self.grid.around(&disc, disc.radius + self.grid.largest, |other| {
+                if bodies.ids[other.index as usize] > bodies.ids[index] && disc.meets(other) {
+                    self.pairs.push(pair(bodies, [disc.index, other.index]));
+                }
             });
-            self.neighbours.clear();
-            for (n, &bucket) in around.iter().enumerate() {
-                let mut next = self.heads[bucket];
-                if next == END || around[..n].contains(&bucket) {
-                    continue;
-                }
-                while next != END && next as usize > i {
-                    let j = next as usize;
-                    let (dx, dy) = (x[j] - x[i], y[j] - y[i]);
-                    let distance = (dx * dx + dy * dy).sqrt();
-                    if distance < bodies.radius[i] + bodies.radius[j] && distance > 0.0 {
-                        self.neighbours.push(next);
-                    }
-                    next = self.links[j];
-                    looked_at += 1;
-                }
-            }
-            self.neighbours.sort_unstable();
-            for j in self.neighbours.iter().map(|&j| j as usize) {
-                bounce(bodies, &mut state.velocity, i, j, [x[j] - x[i], y[j] - y[i]]);
-            }
+            self.bounce_found(bodies, state);
         }
         looked_at
     }
+
+    /// Finds every pair, unless there is no room for them. It is for the larger of two to find the other, so that one
+    /// giant does not make every mass look far.
+    fn find_all(&mut self, crew: &Crew, bodies: &Bodies) -> Option<u64> {
+        self.pairs.clear();
+        let (grid, most, pairs) = (&self.grid, PAIRS_EACH * bodies.len(), Mutex::new((&mut self.pairs, true)));
+        let hand_in = |found: &[[u32; 2]]| {
+            let (pairs, fit) = &mut *pairs.lock().unwrap_or_else(PoisonError::into_inner);
+            *fit &= pairs.len() + found.len() <= most;
+            pairs.extend(found.iter().filter(|_| *fit).map(|&found| pair(bodies, found)));
+            *fit
+        };
+        let search = |span: Range<usize>, []: [&mut [f64]; 0]| {
+            let (mut found, mut count, mut fit, mut looked_at) = ([[0; 2]; BATCH], 0, true, 0);
+            for disc in grid.discs.iter().take(span.end).skip(span.start) {
+                looked_at += grid.around(disc, 2.0 * disc.radius, |other| {
+                    let smaller =
+                        (other.radius < disc.radius) | (other.radius == disc.radius) & (other.index < disc.index);
+                    if disc.meets(other) && smaller {
+                        (found[count], count) = ([disc.index, other.index], count + 1);
+                        if count == BATCH {
+                            (fit, count) = (hand_in(&found), 0);
+                        }
+                    }
+                });
+                if !fit {
+                    break;
+                }
+            }
+            hand_in(&found[..count]);
+            looked_at
+        };
+        let looked_at = crew.reduce([], search, |a, b| a + b);
+        hand_in(&[]).then_some(looked_at)
+    }
+
+    fn bounce_found(&mut self, bodies: &Bodies, Phase { position: [x, y], velocity }: &mut Phase) {
+        self.pairs.sort_unstable_by_key(|&(ids, _)| ids);
+        self.pairs.dedup();
+        for [i, j] in self.pairs.iter().map(|(_, pair)| pair.map(|index| index as usize)) {
+            bounce(bodies, velocity, i, j, [x[j] - x[i], y[j] - y[i]]);
+        }
+    }
 }
 
-fn bounce(bodies: &Bodies, [vx, vy]: &mut [Vec<f64>; 2], i: usize, j: usize, [dx, dy]: [f64; 2]) {
+fn pair(bodies: &Bodies, [i, j]: [u32; 2]) -> Pair {
+    let [a, b] = [i, j].map(|index| bodies.ids[index as usize]);
+    if a < b { ([a, b], [i, j]) } else { ([b, a], [j, i]) }
+}
+
+fn bounce(bodies: &Bodies, [vx, vy]: &mut Vectors, i: usize, j: usize, [dx, dy]: [f64; 2]) {
     let distance = (dx * dx + dy * dy).sqrt();
     let (nx, ny) = (dx / distance, dy / distance);
     let approach = (vx[i] - vx[j]) * nx + (vy[i] - vy[j]) * ny;

@@ -1,8 +1,11 @@
 //! Viscosity and XSpringies' four forces. Each is an acceleration as it stands: none is divided by the mass.
 
+use std::ops::Range;
+
 use springroom_protocol::Settings;
 
 use crate::bodies::{Bodies, Phase, Vectors};
+use crate::machine::Crew;
 use crate::world::WallPair;
 
 /// `strength / distance^exponent`.
@@ -62,67 +65,113 @@ impl Fields {
         }
     }
 
-    /// Turns the forces in `out` into accelerations, and adds the fields'. Returns their drive.
-    pub fn accelerate(&self, bodies: &Bodies, at: &Phase, out: &mut Vectors) -> f64 {
-        for ((out, velocity), gravity) in out.iter_mut().zip(&at.velocity).zip(self.gravity) {
-            for ((out, velocity), &inverse_mass) in out.iter_mut().zip(velocity).zip(&bodies.inverse_mass) {
-                let acceleration = *out * inverse_mass + (gravity - self.viscosity * velocity);
-                *out = if inverse_mass == 0.0 { 0.0 } else { acceleration };
-            }
-        }
+    /// Gravity and viscosity for the masses in `span`. If they are `pushed`, `out` holds forces on them already.
+    #[inline]
+    pub fn uniform<'a>(
+        &self,
+        bodies: &'a Bodies,
+        at: &'a Phase,
+        span: Range<usize>,
+        out: [&'a mut [f64]; 2],
+        pushed: bool,
+    ) -> Uniform<'a> {
+        let velocity = [&at.velocity[0][span.clone()], &at.velocity[1][span.clone()]];
+        let &Self { gravity, viscosity, .. } = self;
+        Uniform { gravity, viscosity, inverse_mass: &bodies.inverse_mass[span], velocity, out, pushed }
+    }
 
+    /// Adds the accelerations of the other fields to `out`. Returns the drive of all of them.
+    pub fn add_others(&self, crew: &Crew, bodies: &Bodies, at: &Phase, out: &mut Vectors) -> f64 {
         let centre: [f64; 2] =
             [0, 1].map(|axis| self.centre.map_or(self.walls[axis].size / 2.0, |index| at.position[axis][index]));
         let mut drive = self.gravity_drive;
         if let Some(centring) = self.centring {
             let others = bodies.free().filter(|&index| Some(index) != self.centre);
+            let moments = others.fold([0.0; 4], |sums, index| {
+                let motion = at.get(index);
+                std::array::from_fn(|n| sums[n] + bodies.mass[index] * motion[n])
+            });
             let pull = [0, 1].map(|axis| {
-                let mean = |of: &[f64]| others.clone().map(|i| bodies.mass[i] * of[i]).sum::<f64>() / centring.mass;
-                let (offset, velocity) = (mean(&at.position[axis]) - centre[axis], mean(&at.velocity[axis]));
+                let (offset, velocity) =
+                    (moments[axis] / centring.mass - centre[axis], moments[2 + axis] / centring.mass);
                 -(centring.strength * offset + centring.damping * velocity) / centring.mass
             });
-            let own_drive = add(others, bodies, out, |_| pull);
+            let own_drive = add(crew, bodies, out, |index| if Some(index) == self.centre { [0.0; 2] } else { pull });
             drive += if centring.excused { own_drive } else { 0.0 };
         }
         if let Some(law) = self.attraction {
             let offset = |index: usize| [0, 1].map(|axis| centre[axis] - at.position[axis][index]);
-            drive += add(bodies.free(), bodies, out, |index| attract(law, offset(index), bodies.radius[index]));
+            drive += add(crew, bodies, out, |index| attract(law, offset(index), bodies.radius[index]));
         }
         if let Some(law) = self.repulsion {
             let push =
                 |i: usize| [0, 1].map(|axis| repel(law, self.walls[axis], at.position[axis][i], bodies.radius[i]));
-            drive += add(bodies.free(), bodies, out, push);
+            drive += add(crew, bodies, out, push);
         }
         drive
     }
 }
 
-/// Adds one field's acceleration to the masses at `indices`, and returns its drive.
-fn add(
-    indices: impl Iterator<Item = usize>,
-    bodies: &Bodies,
-    out: &mut Vectors,
-    field: impl Fn(usize) -> [f64; 2],
-) -> f64 {
-    let mut squares = 0.0;
-    for index in indices {
-        let [ax, ay] = field(index);
-        out[0][index] += ax;
-        out[1][index] += ay;
-        squares += bodies.mass[index] * (ax * ax + ay * ay);
+/// The fields that are the same everywhere, for one span of masses.
+pub struct Uniform<'a> {
+    gravity: [f64; 2],
+    viscosity: f64,
+    inverse_mass: &'a [f64],
+    velocity: [&'a [f64]; 2],
+    out: [&'a mut [f64]; 2],
+    pushed: bool,
+}
+
+impl Uniform<'_> {
+    /// Writes the accelerations that these fields and the springs' `forces` come to.
+    #[inline(always)]
+    pub fn apply(self, forces: [impl Iterator<Item = f64>; 2]) {
+        for (axis, (out, forces)) in self.out.into_iter().zip(forces).enumerate() {
+            let gravity = self.gravity[axis];
+            let masses = out.iter_mut().zip(forces).zip(self.velocity[axis].iter().zip(self.inverse_mass));
+            for ((out, force), (velocity, &inverse_mass)) in masses {
+                let force = if self.pushed { force + *out } else { force };
+                let acceleration = force * inverse_mass + (gravity - self.viscosity * velocity);
+                *out = if inverse_mass == 0.0 { 0.0 } else { acceleration };
+            }
+        }
     }
-    (0.5 * squares).sqrt()
+}
+
+/// Adds one field's acceleration to the free masses, and returns its drive.
+fn add(crew: &Crew, bodies: &Bodies, [x, y]: &mut Vectors, field: impl Fn(usize) -> [f64; 2] + Sync) -> f64 {
+    let add_to_span = |span: Range<usize>, [x, y]: [&mut [f64]; 2]| {
+        let mut squares = 0.0;
+        for ((index, x), y) in span.zip(x).zip(y).filter(|&((index, _), _)| bodies.is_free(index)) {
+            let [ax, ay] = field(index);
+            (*x, *y) = (*x + ax, *y + ay);
+            squares += bodies.mass[index] * (ax * ax + ay * ay);
+        }
+        squares
+    };
+    (0.5 * crew.reduce([x, y], add_to_span, |a, b| a + b)).sqrt()
+}
+
+/// Nearly all scenes have small whole exponents, and a general power costs more than the rest of a mass's step.
+fn power(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        0.0 => 1.0,
+        1.0 => base,
+        2.0 => base * base,
+        3.0 => base * base * base,
+        _ => libm::pow(base, exponent),
+    }
 }
 
 /// Within `radius + 1` of the centre the pull fades to nothing, rather than growing without bound.
 fn attract(law: PowerLaw, [dx, dy]: [f64; 2], radius: f64) -> [f64; 2] {
     let (distance, core) = ((dx * dx + dy * dy).sqrt(), radius + 1.0);
     let (fade, distance) = if distance < core { (distance / core, core) } else { (1.0, distance) };
-    let per_length = law.strength * fade / libm::pow(distance, law.exponent + 1.0);
+    let per_length = law.strength * fade / power(distance, law.exponent + 1.0);
     [per_length * dx, per_length * dy]
 }
 
 fn repel(law: PowerLaw, walls: WallPair, position: f64, radius: f64) -> f64 {
-    let push = |on, gap: f64| if on && gap >= 0.0 { law.strength / libm::pow(gap.max(1.0), law.exponent) } else { 0.0 };
+    let push = |on, gap: f64| if on && gap >= 0.0 { law.strength / power(gap.max(1.0), law.exponent) } else { 0.0 };
     push(walls.low, position - radius) - push(walls.high, walls.size - radius - position)
 }

@@ -7,15 +7,17 @@ mod tethers;
 use std::sync::Arc;
 
 pub use fields::Fields;
-pub use springs::{Springs, force as spring_force};
+pub use springs::{Link, Springs, force as spring_force};
 pub use tethers::Tether;
 
 use crate::bodies::Vectors;
+use crate::machine::Crew;
 use crate::parts::{Part, Stage};
 
 /// Every force in a scene.
 #[derive(Debug, Clone, Default)]
 pub struct Forces {
+    pub crew: Crew,
     pub springs: Springs,
     pub fields: Fields,
     /// Each with the index of its mass.
@@ -31,11 +33,16 @@ impl Forces {
     /// honestly grow no faster than the drive.
     pub fn accelerate(&self, stage: &Stage, out: &mut Vectors) -> f64 {
         let (bodies, at) = (stage.bodies, stage.state);
-        out.iter_mut().for_each(|axis| axis.fill(0.0));
-        self.springs.add_forces(at, out);
+        let pushed = !(self.tethers.is_empty() && self.parts.is_empty());
+        if pushed {
+            out.iter_mut().for_each(|axis| axis.fill(0.0));
+        }
         let hands: f64 = self.tethers.iter().map(|(index, tether)| tether.add_force(*index, bodies, at, out)).sum();
         let parts: f64 = self.parts.iter().map(|part| part.add_forces(stage, out)).sum();
-        let fields = self.fields.accelerate(bodies, at, out);
+        self.crew.each(out.each_mut().map(|axis| &mut **axis), |span, out| {
+            self.springs.accelerate(&self.crew, at, span.clone(), self.fields.uniform(bodies, at, span, out, pushed));
+        });
+        let fields = self.fields.add_others(&self.crew, bodies, at, out);
         self.parts.iter().for_each(|part| part.accelerate(stage, out));
         hands + parts + fields
     }

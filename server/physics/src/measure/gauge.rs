@@ -4,6 +4,7 @@ use springroom_protocol::Id;
 
 use super::accounts::{Energy, Flows};
 use super::model::{Model, pair};
+use crate::array::Array;
 use crate::bodies::{Phase, Vectors};
 use crate::engine::Engine;
 use crate::parts::{Happening, Memory};
@@ -43,7 +44,7 @@ impl Gauge {
     pub(super) fn survey(&mut self, mut model: Model, engine: &Engine) {
         model.links.keep_pulls(&self.model.links);
         if model.bodies.ids != self.model.bodies.ids {
-            self.jolts = [0, 1].map(|_| vec![0.0; model.bodies.len()]);
+            self.jolts = [0, 1].map(|_| Array::zeros(model.bodies.len()));
         }
         self.model = model;
         if let Some(mut books) = self.books {
@@ -177,6 +178,6 @@ impl Gauge {
 
 fn add_difference(sums: &mut Vectors, before: &Vectors, after: &Vectors) {
     for ((sums, before), after) in sums.iter_mut().zip(before).zip(after) {
-        sums.iter_mut().zip(before).zip(after).for_each(|((sum, before), after)| *sum += after - before);
+        sums.iter_mut().zip(before.iter()).zip(after.iter()).for_each(|((sum, before), after)| *sum += after - before);
     }
 }

@@ -8,7 +8,7 @@ use super::Subject;
 use super::accounts::{Energy, Flows};
 use super::fields::Fields;
 use super::links::Links;
-use crate::bodies::{Bodies, Phase};
+use crate::bodies::{Bodies, Phase, Vectors};
 use crate::forces::{Tether, spring_force};
 use crate::parts::{Memory, Stage};
 
@@ -31,7 +31,7 @@ pub fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
 }
 
 /// The x and y at `index`.
-pub fn pair(vectors: &[Vec<f64>; 2], index: usize) -> [f64; 2] {
+pub fn pair(vectors: &Vectors, index: usize) -> [f64; 2] {
     [vectors[0][index], vectors[1][index]]
 }
 
@@ -70,7 +70,7 @@ impl Model {
         }
     }
 
-    pub fn kinetic(&self, velocity: &[Vec<f64>; 2]) -> f64 {
+    pub fn kinetic(&self, velocity: &Vectors) -> f64 {
         let each = |index| 0.5 * self.bodies.mass[index] * dot(pair(velocity, index), pair(velocity, index));
         self.bodies.free().map(each).fold(0.0, |sum, each| sum + each)
     }

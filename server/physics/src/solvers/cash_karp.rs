@@ -1,7 +1,10 @@
 //! The embedded 4(5) Runge-Kutta method of Cash and Karp, with XSpringies' control of the step.
 
-use super::{Accepted, System};
+use std::ops::Range;
+
+use super::{Accepted, System, add_scaled};
 use crate::bodies::Phase;
+use crate::machine::{Crew, vectorised};
 
 /// A step this short is accepted whatever its error.
 pub const SHORTEST: f64 = 0.0001;
@@ -59,27 +62,54 @@ impl CashKarp {
     /// Writes the fifth-order result to `next`, and returns the largest error estimate of any mass.
     fn attempt(&mut self, now: &Phase, next: &mut Phase, h: f64, system: &mut impl System) -> f64 {
         for (stage, weights) in STAGES.into_iter().enumerate() {
-            self.probe.copy_from(now);
-            add_weighted(&mut self.probe, &self.rates, weights, h);
-            self.rates[stage].position.clone_from(&self.probe.velocity);
+            let crew = system.crew();
+            crew.each(self.probe.slices_mut(), |span, probe| {
+                combine(crew, span, probe, Some(now), &self.rates, weights, h)
+            });
             system.accelerate(&self.probe, h * weights.iter().sum::<f64>(), &mut self.rates[stage].velocity);
+            std::mem::swap(&mut self.rates[stage].position, &mut self.probe.velocity);
         }
-        next.copy_from(now);
-        add_weighted(next, &self.rates, &FIFTH_ORDER, h);
 
-        let errors = &mut self.probe;
-        errors.arrays_mut().into_iter().for_each(|array| array.fill(0.0));
-        add_weighted(errors, &self.rates, &std::array::from_fn::<_, 6, _>(|i| FIFTH_ORDER[i] - FOURTH_ORDER[i]), h);
-        let sums = (0..now.position[0].len()).map(|index| errors.get(index).map(f64::abs).iter().sum::<f64>());
-        // `max` passes over a NaN, which must reject the step.
-        sums.map(|sum| if sum.is_nan() { f64::INFINITY } else { sum }).fold(LEAST_ERROR, f64::max)
+        let differences: [f64; 6] = std::array::from_fn(|stage| FIFTH_ORDER[stage] - FOURTH_ORDER[stage]);
+        let ([x, y, vx, vy], [ex, ey, evx, evy], crew) = (next.slices_mut(), self.probe.slices_mut(), system.crew());
+        let finish = |span: Range<usize>, [x, y, vx, vy, ex, ey, evx, evy]: [&mut [f64]; 8]| {
+            combine(crew, span.clone(), [x, y, vx, vy], Some(now), &self.rates, &FIFTH_ORDER, h);
+            combine(crew, span, [ex, ey, evx, evy], None, &self.rates, &differences, h);
+            vectorised!(crew.instructions(), _ => largest_error([ex, ey, evx, evy]))
+        };
+        let largest = f64::from_bits(crew.reduce([x, y, vx, vy, ex, ey, evx, evy], finish, u64::max));
+        if largest.is_nan() { f64::INFINITY } else { largest.max(LEAST_ERROR) }
     }
 }
 
-fn add_weighted(to: &mut Phase, rates: &[Phase], weights: &[f64], h: f64) {
-    for (rates, weight) in rates.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
-        for (to, rates) in to.arrays_mut().into_iter().zip(rates.arrays()) {
-            to.iter_mut().zip(rates).for_each(|(to, rate)| *to += h * weight * rate);
+/// `to = from + h Σ weight rate` for the masses in `span`, where `from` is zero if there is none.
+fn combine(
+    crew: &Crew,
+    span: Range<usize>,
+    to: [&mut [f64]; 4],
+    from: Option<&Phase>,
+    rates: &[Phase],
+    weights: &[f64],
+    h: f64,
+) {
+    for (n, to) in to.into_iter().enumerate() {
+        match from {
+            Some(from) => to.copy_from_slice(&from.arrays()[n][span.clone()]),
+            None => to.fill(0.0),
+        }
+        for (rates, weight) in rates.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
+            let rates = &rates.arrays()[n][span.clone()];
+            vectorised!(crew.instructions(), _ => add_scaled(to, None, rates, h * weight));
         }
     }
+}
+
+/// As bits, which are in the order of the numbers and put a NaN, which must reject the step, above them all.
+#[inline(always)]
+fn largest_error([x, y, vx, vy]: [&[f64]; 4]) -> u64 {
+    let mut largest = 0;
+    for (((x, y), vx), vy) in x.iter().zip(y).zip(vx).zip(vy) {
+        largest = largest.max((x.abs() + y.abs() + vx.abs() + vy.abs()).to_bits());
+    }
+    largest
 }

@@ -9,9 +9,13 @@ use rk4::Rk4;
 use springroom_protocol::{DEFAULT_TIME_STEP, Settings, Solver};
 
 use crate::bodies::{Phase, Vectors};
+use crate::machine::Crew;
 
 /// What a solver integrates.
 pub trait System {
+    /// What runs the loops over the masses.
+    fn crew(&self) -> &Crew;
+
     /// Writes the accelerations in the state `at`, which is `time` into the step.
     fn accelerate(&mut self, at: &Phase, time: f64, out: &mut Vectors);
 
@@ -64,7 +68,7 @@ impl Integrator {
             // With nothing to adapt to, XSpringies goes back to its default step.
             Solver::Rk4 => (Method::Rk4, DEFAULT_TIME_STEP),
         };
-        self.acceleration.iter_mut().for_each(|axis| axis.resize(masses, 0.0));
+        self.acceleration.iter_mut().for_each(|axis| axis.resize(masses));
         self.rk4.resize(if self.method == Method::Rk4 { masses } else { 0 });
         self.cash_karp.resize(if self.is_adaptive() { masses } else { 0 });
     }
@@ -110,5 +114,19 @@ impl Integrator {
         }
         self.time_step = accepted.next_h;
         accepted
+    }
+}
+
+/// `to = from + rates scale`, where `from` is `to` itself if there is no other.
+#[inline(always)]
+fn add_scaled(to: &mut [f64], from: Option<&[f64]>, rates: &[f64], scale: f64) {
+    if let Some(from) = from {
+        for ((to, from), rate) in to.iter_mut().zip(from).zip(rates) {
+            *to = from + rate * scale;
+        }
+    } else {
+        for (to, rate) in to.iter_mut().zip(rates) {
+            *to += rate * scale;
+        }
     }
 }

@@ -1,19 +1,19 @@
 //! Semi-implicit Euler and Verlet, the two methods of the classic sketches. With `(p - previous p) / h` stored as the
 //! velocity they differ only in where drag and sticks come.
 
-use super::System;
+use super::{System, add_scaled};
 use crate::bodies::{Phase, Vectors};
+use crate::machine::{Crew, vectorised};
 
 /// Both are stable while the step times the fastest rate in the scene stays below this, if damping is light.
 pub const STABILITY_LIMIT: f64 = 2.0;
 
 /// `v += a h`, then drag, then `p += v h`, and then the sticks.
 pub fn euler(now: &Phase, next: &mut Phase, h: f64, acceleration: &mut Vectors, system: &mut impl System) {
-    next.copy_from(now);
-    system.accelerate(next, 0.0, acceleration);
-    advance(&mut next.velocity, acceleration, h);
+    system.accelerate(now, 0.0, acceleration);
+    advance(system.crew(), &mut next.velocity, Some(&now.velocity), acceleration, h);
     system.slow(&mut next.velocity, h);
-    advance(&mut next.position, &next.velocity, h);
+    advance(system.crew(), &mut next.position, Some(&now.position), &next.velocity, h);
     system.relax(next);
 }
 
@@ -23,12 +23,16 @@ pub fn verlet(now: &Phase, next: &mut Phase, h: f64, acceleration: &mut Vectors,
     system.relax(next);
     system.accelerate(next, 0.0, acceleration);
     system.slow(&mut next.velocity, h);
-    advance(&mut next.velocity, acceleration, h);
-    advance(&mut next.position, &next.velocity, h);
+    advance(system.crew(), &mut next.velocity, None, acceleration, h);
+    advance(system.crew(), &mut next.position, None, &next.velocity, h);
 }
 
-fn advance(to: &mut Vectors, rate: &Vectors, h: f64) {
-    for (to, rate) in to.iter_mut().zip(rate) {
-        to.iter_mut().zip(rate).for_each(|(to, rate)| *to += rate * h);
-    }
+/// `to = from + rate h`, where `from` is `to` itself if there is no other.
+fn advance(crew: &Crew, [x, y]: &mut Vectors, from: Option<&Vectors>, rate: &Vectors, h: f64) {
+    crew.each([x, y], |span, to| {
+        for (axis, to) in to.into_iter().enumerate() {
+            let (from, rate) = (from.map(|from| &from[axis][span.clone()]), &rate[axis][span.clone()]);
+            vectorised!(crew.instructions(), _ => add_scaled(to, from, rate, h));
+        }
+    });
 }

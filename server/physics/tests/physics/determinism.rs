@@ -1,8 +1,11 @@
-//! The same scene and edits give the same bits, however the solver's arrays came to be.
+//! The same scene and edits give the same bits, on any machine and however the solver's arrays came to be.
 
-use springroom_physics::{ENGINE_VERSION, Simulation};
-use springroom_protocol::{Change, Id, Mass, MassPatch, SettingsPatch, Spring, SpringPatch, xsp};
+use std::num::NonZero;
 
+use springroom_physics::{ENGINE_VERSION, Instructions, Machine, Simulation};
+use springroom_protocol::{Change, Id, Mass, MassPatch, Scene, SettingsPatch, Spring, SpringPatch, xsp};
+
+use crate::large::{grid, scrambled};
 use crate::{lattice, simulate};
 
 const EVERY_FORCE: &str =
@@ -12,16 +15,31 @@ fn busy(solver: &str) -> Simulation {
     simulate(&format!("{solver}\n{EVERY_FORCE}{}", lattice(12, 30.0, 0.3)))
 }
 
-/// If this fails on purpose, raise `ENGINE_VERSION` along with the hashes.
+fn hash(scene: &Scene, machine: &Machine, steps: u64) -> u64 {
+    let mut simulation = Simulation::new(scene.clone());
+    simulation.set_machine(machine);
+    simulation.run(steps).unwrap();
+    let bits = simulation.scene().masses().flat_map(|mass| [mass.x, mass.y, mass.vx, mass.vy]).map(f64::to_bits);
+    bits.fold(0xcbf2_9ce4_8422_2325_u64, |hash, bits| (hash ^ bits).wrapping_mul(0x100_0000_01b3).rotate_left(29))
+}
+
+/// One for each solver. If they change on purpose, raise `ENGINE_VERSION` along with them.
+const PINNED: [u64; 4] = [5402630380222315978, 4591478152640323541, 6501624020591955186, 3474957717742439089];
+
 #[test]
-fn results_are_pinned_to_the_bit() {
-    let hash = |solver| {
-        let mut simulation = busy(solver);
-        simulation.run(1500).unwrap();
-        let bits = simulation.scene().masses().flat_map(|mass| [mass.x, mass.y, mass.vx, mass.vy]).map(f64::to_bits);
-        bits.fold(0xcbf2_9ce4_8422_2325_u64, |hash, bits| (hash ^ bits).wrapping_mul(0x100_0000_01b3).rotate_left(29))
-    };
-    assert_eq!((ENGINE_VERSION, hash("adpt 0"), hash("adpt 1")), (1, 304706984613640376, 1095778842584032092));
+fn results_are_pinned_to_the_bit_on_every_machine() {
+    let mut runs = Vec::new();
+    for solver in ["adpt 0", "adpt 1", "+scene solver euler", "+scene solver verlet\n+mass 5 velocity_kept 0.5"] {
+        let (small, large) = (busy(solver).scene().clone(), grid(&format!("{solver}\n{EVERY_FORCE}")));
+        runs.extend([(scrambled(&small), 100), (small, 1000), (scrambled(&large), 5), (large, 5)]);
+    }
+    let single = Instructions::available().map(|instructions| Machine::default().with_instructions(instructions));
+    let threaded = [2, 3].map(|count| Machine::default().with_threads(NonZero::new(count).unwrap()));
+    for machine in single.chain(threaded) {
+        let hashes: Vec<_> = runs.iter().map(|(scene, steps)| hash(scene, &machine, *steps)).collect();
+        let by_solver: Vec<_> = hashes.chunks(4).map(|hashes| hashes.iter().fold(0, |all, hash| all ^ hash)).collect();
+        assert_eq!((ENGINE_VERSION, &by_solver[..]), (1, &PINNED[..]), "{machine:?}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod closed_forms;
 mod collisions;
 mod determinism;
 mod foraging;
+mod large;
 mod measuring;
 mod parts;
 

@@ -1,0 +1,43 @@
+//! The kernels' working memory. Each thread has one, which stays in its cache from patch to patch and room to room.
+
+use std::cell::RefCell;
+
+use super::mesh::Node;
+use crate::array::{Array, LANES};
+
+#[derive(Debug, Default)]
+pub struct Scratch {
+    numbers: Array,
+    nodes: Vec<Node>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl Scratch {
+    pub fn with<R>(work: impl FnOnce(&mut Self) -> R) -> R {
+        SCRATCH.with_borrow_mut(work)
+    }
+
+    /// Four arrays of at least `count` zeros.
+    #[inline(always)]
+    pub fn sums(&mut self, count: usize) -> [&mut [f64]; 4] {
+        let count = count.next_multiple_of(LANES);
+        self.numbers.resize(0);
+        self.numbers.resize(4 * count);
+        let (left, right) = self.numbers.split_at_mut(2 * count);
+        let ((a, b), (c, d)) = (left.split_at_mut(count), right.split_at_mut(count));
+        [a, b, c, d]
+    }
+
+    /// `nodes` nodes, and two arrays of `count`, all as they were left.
+    #[inline(always)]
+    pub fn nodes(&mut self, nodes: usize, count: usize) -> (&mut [Node], [&mut [f64]; 2]) {
+        let padded = count.next_multiple_of(LANES);
+        self.nodes.resize(self.nodes.len().max(nodes), Node::default());
+        self.numbers.resize(self.numbers.len().max(2 * padded));
+        let (x, y) = self.numbers.split_at_mut(padded);
+        (&mut self.nodes[..nodes], [&mut x[..count], &mut y[..count]])
+    }
+}
