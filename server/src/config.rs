@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use springroom_physics::Machine;
 use springroom_protocol::Limits;
 
 use crate::store::Retention;
@@ -36,6 +37,8 @@ pub struct Config {
     pub body_timeout: Duration,
     /// Bytes that long uploads may take at once.
     pub upload_memory: usize,
+    /// The most that one room may run on, if that is not the whole machine.
+    pub machine: Option<Machine>,
 }
 
 impl Config {
@@ -54,6 +57,7 @@ impl Config {
         admin_only: false,
         body_timeout: Duration::from_secs(30),
         upload_memory: 256 << 20,
+        machine: None,
     };
 }
 

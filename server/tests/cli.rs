@@ -90,9 +90,12 @@ impl Drop for Serving {
 #[test]
 fn run_steps_by_count_or_by_time_and_keeps_the_masses_order() {
     let desk = Desk::new();
-    for (length, height) in
-        [("--steps 0", 500.0), ("--steps 80 --threads 2", 480.0), ("--time 2", 480.0), ("--time 0.11", 499.9395)]
-    {
+    for (length, height) in [
+        ("--steps 0", 500.0),
+        ("--steps 80 --threads 2 --instructions plain", 480.0),
+        ("--time 2", 480.0),
+        ("--time 0.11", 499.9395),
+    ] {
         let ran = desk.run(&format!("run falling.xsp {length}"));
         let scene = xsp::parse(&ran.out, &Limits::DEFAULT).unwrap().scene;
         let first = scene.mass(Id(1)).unwrap();
@@ -139,6 +142,7 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         ("run falling.xsp --steps 1 --time 1", 2, "cannot be used with"),
         ("run falling.xsp --time nan", 2, "0 or more"),
         ("run falling.xsp --steps 1 --threads 0", 2, "--threads"),
+        ("run falling.xsp --steps 1 --instructions mmx", 2, "has only these: plain"),
         ("--listen 8080", 2, "HOST:PORT"),
     ] {
         let ran = desk.run(words);

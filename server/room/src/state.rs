@@ -5,7 +5,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use springroom_physics::{ENGINE_VERSION, Progress, Simulation};
+use springroom_physics::{ENGINE_VERSION, Machine, Progress, Simulation};
 use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Scene, SceneError, SettingsPatch, Solver};
 
 use crate::hand::Hand;
@@ -151,6 +151,10 @@ impl State {
 
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
+    }
+
+    pub fn set_machine(&mut self, machine: &Machine) {
+        self.simulation.set_machine(machine);
     }
 
     /// For instruments, which must not change what it does.

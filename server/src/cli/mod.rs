@@ -2,6 +2,7 @@
 
 mod demos;
 mod limits;
+mod machine;
 mod run;
 mod serve;
 

@@ -1,6 +1,5 @@
 //! `springroom run`.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
@@ -8,6 +7,7 @@ use springroom_physics::Simulation;
 use springroom_protocol::xsp;
 
 use super::limits::SceneLimits;
+use super::machine::MachineSettings;
 use super::{Outcome, print};
 use crate::scene_file;
 
@@ -22,9 +22,8 @@ pub struct Run {
     /// Time units to run for; the last step is shortened to end there
     #[arg(long, value_name = "T", group = "length", value_parser = duration)]
     time: Option<f64>,
-    /// The most threads to use. The solver uses one, and the result never depends on it
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    machine: MachineSettings,
     /// Write here instead of to standard output; gzipped if the name ends in .gz
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -40,6 +39,7 @@ impl Run {
     pub fn execute(self) -> Outcome {
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
         let mut simulation = Simulation::new(std::mem::take(&mut file.scene));
+        simulation.set_machine(&self.machine.machine());
         let ran = match self.time {
             Some(time) => simulation.run_for(time),
             None => simulation.run(self.steps.unwrap_or_default()),

@@ -12,6 +12,7 @@ use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
 use super::limits::ServerLimits;
+use super::machine::MachineSettings;
 use super::{Outcome, print};
 use crate::store::{Retention, Store};
 use crate::{Config, Gallery, Origin, Server, scene_file};
@@ -64,6 +65,8 @@ pub struct Serve {
     /// What to log to standard error: error, warn, info or debug
     #[arg(long, env = "SPRINGROOM_LOG", value_name = "LEVEL", default_value = "info")]
     log: tracing::Level,
+    #[command(flatten)]
+    machine: MachineSettings,
     #[command(flatten)]
     limits: ServerLimits,
 }
@@ -138,6 +141,7 @@ impl Serve {
             most_pupils: self.max_pupils,
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
+            machine: Some(self.machine.machine()),
             ..Config::DEFAULT
         }
     }

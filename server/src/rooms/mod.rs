@@ -57,7 +57,8 @@ pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecor
 
 impl Rooms {
     pub fn new(store: Arc<Store>, config: Config, failures: mpsc::Sender<(String, Failure)>) -> Arc<Self> {
-        let ((loaded, processor, stop, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
+        let ((loaded, stop, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
+        let processor = Arc::new(Processor::new(config.machine.clone()));
         Arc::new(Self { store, config, loaded, processor, replays, failures, stop, tasks })
     }
 

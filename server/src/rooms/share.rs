@@ -1,13 +1,16 @@
 //! A room's share of the processor.
 //!
 //! A light room takes its ticks on the I/O threads, and is cut off after a millisecond. A room that needs more is
-//! heavy: it runs on a thread of its own, and the heavy rooms divide most of the machine equally between them.
+//! heavy: it runs on a thread of its own, and the heavy rooms divide most of the machine equally between them. Where
+//! that leaves a large one more than a core, it has more threads.
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
+
+use springroom_physics::Machine;
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const LIGHT_BUDGET: Duration = Duration::from_millis(1);
@@ -15,17 +18,31 @@ const LIGHT_BUDGET: Duration = Duration::from_millis(1);
 const HEAVY_PART: f64 = 0.7;
 /// The most of one core that a room may step for, which leaves it time for its commands.
 const LARGEST_SHARE: f64 = 0.85;
+/// The cores that a room must have to spare before a second thread pays.
+const WORTH_THREADS: f64 = 1.1;
+/// A room keeps its number of threads for so long, since starting them takes time.
+const SETTLED: Duration = Duration::from_secs(1);
 
 /// What all rooms divide.
 #[derive(Debug)]
 pub struct Processor {
     cores: f64,
+    /// The most that one room may have.
+    machine: Machine,
     heavy_rooms: AtomicUsize,
+    /// The nanoseconds of each tick that the light rooms take together.
+    light_load: AtomicU64,
 }
 
-impl Default for Processor {
-    fn default() -> Self {
-        Self { cores: std::thread::available_parallelism().map_or(1, NonZero::get) as f64, heavy_rooms: 0.into() }
+impl Processor {
+    pub fn new(machine: Option<Machine>) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get) as f64;
+        Self { cores, machine: machine.unwrap_or_else(Machine::whole), heavy_rooms: 0.into(), light_load: 0.into() }
+    }
+
+    /// The cores for each heavy room, if `taken` are not to be had.
+    fn cores_each(&self, taken: f64) -> f64 {
+        (HEAVY_PART * self.cores - taken) / self.heavy_rooms.load(Relaxed) as f64
     }
 }
 
@@ -38,11 +55,37 @@ pub struct Share {
     credited_at: Instant,
     /// A running mean of what a tick costs.
     cost: Duration,
+    /// Its part of [`Processor::light_load`].
+    load: u64,
+    /// Its threads are its own, so that no step of another room can hold them up.
+    machine: Machine,
+    threads: usize,
+    settled_until: Instant,
 }
 
 impl Share {
     pub fn new(processor: Arc<Processor>) -> Self {
-        Self { processor, heavy: false, credit: 0.0, credited_at: Instant::now(), cost: Duration::ZERO }
+        let (machine, now) = (processor.machine.clone().with_threads(NonZero::<usize>::MIN), Instant::now());
+        let (heavy, credit, cost, load) = Default::default();
+        Self { processor, heavy, credit, credited_at: now, cost, load, machine, threads: 1, settled_until: now }
+    }
+
+    /// What the tick at `now` runs on, in a room of so many `masses`.
+    pub fn machine(&mut self, now: Instant, masses: usize) -> &Machine {
+        if self.heavy && now >= self.settled_until {
+            let spare =
+                self.processor.cores_each(self.processor.light_load.load(Relaxed) as f64 / TICK.as_nanos() as f64);
+            let affordable = if spare < WORTH_THREADS { 1 } else { (spare / LARGEST_SHARE).ceil() as usize };
+            self.set_threads(affordable.min(self.processor.machine.threads_for(masses)));
+            self.settled_until = now + SETTLED;
+        }
+        &self.machine
+    }
+
+    fn set_threads(&mut self, threads: usize) {
+        if let Some(count) = NonZero::new(threads).filter(|_| threads != self.threads) {
+            (self.machine, self.threads) = (self.machine.clone().with_threads(count), threads);
+        }
     }
 
     pub fn is_heavy(&self) -> bool {
@@ -55,29 +98,37 @@ impl Share {
         if !self.heavy {
             return LIGHT_BUDGET;
         }
-        let share =
-            (HEAVY_PART * self.processor.cores / self.processor.heavy_rooms.load(Relaxed) as f64).min(LARGEST_SHARE);
+        let share = (self.processor.cores_each(0.0) / self.threads as f64).min(LARGEST_SHARE);
         self.credit = (self.credit + share * elapsed.as_secs_f64()).min(share * TICK.as_secs_f64());
         Duration::from_secs_f64(self.credit.max(0.0))
     }
 
-    /// Takes note of what a tick cost.
-    pub fn spend(&mut self, cost: Duration) {
+    /// Takes note of what a tick cost: the room's own work, and the `whole` with the writing to its sockets.
+    pub fn spend(&mut self, cost: Duration, whole: Duration) {
         self.cost = (self.cost * 7 + cost) / 8;
         self.credit -= if self.heavy { cost.as_secs_f64() } else { 0.0 };
         let still_heavy = self.heavy && (self.cost > LIGHT_BUDGET / 2 || self.credit < 0.0);
         self.set_heavy(cost >= LIGHT_BUDGET || still_heavy);
+        self.set_load(if self.heavy { 0 } else { (self.load * 7 + whole.min(TICK).as_nanos() as u64) / 8 });
+    }
+
+    fn set_load(&mut self, load: u64) {
+        self.processor.light_load.fetch_add(load.wrapping_sub(std::mem::replace(&mut self.load, load)), Relaxed);
     }
 
     /// Gives the share up, for a room that has stopped ticking.
     pub fn rest(&mut self) {
         self.set_heavy(false);
+        self.set_load(0);
     }
 
     fn set_heavy(&mut self, heavy: bool) {
         match (std::mem::replace(&mut self.heavy, heavy), heavy) {
             (false, true) => _ = self.processor.heavy_rooms.fetch_add(1, Relaxed),
-            (true, false) => _ = self.processor.heavy_rooms.fetch_sub(1, Relaxed),
+            (true, false) => {
+                self.processor.heavy_rooms.fetch_sub(1, Relaxed);
+                self.set_threads(1);
+            }
             _ => {}
         }
     }
@@ -86,5 +137,53 @@ impl Share {
 impl Drop for Share {
     fn drop(&mut self) {
         self.rest();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HUGE: usize = 100_000;
+
+    fn processor(cores: f64, threads: usize) -> Arc<Processor> {
+        let machine = Machine::default().with_threads(NonZero::new(threads).unwrap());
+        Arc::new(Processor { cores, ..Processor::new(Some(machine)) })
+    }
+
+    fn room(processor: &Arc<Processor>, cost: Duration) -> Share {
+        let mut share = Share::new(processor.clone());
+        (0..30).for_each(|_| share.spend(cost, cost));
+        share
+    }
+
+    /// Its threads, and the cores that it may fill with them, once it has long been out of debt.
+    fn granted(share: &mut Share, masses: usize) -> (usize, f64) {
+        let later = share.credited_at + 60 * SETTLED;
+        let threads = share.machine(later, masses).threads_for(HUGE);
+        (threads, (100.0 * threads as f64 * share.budget(later).div_duration_f64(TICK)).round() / 100.0)
+    }
+
+    #[test]
+    fn threads_come_out_of_a_heavy_rooms_share() {
+        let eight = processor(8.0, 8);
+        let mut first = room(&eight, TICK);
+        assert_eq!(granted(&mut first, HUGE), (7, 5.6));
+        let second = room(&eight, TICK);
+        assert_eq!(granted(&mut first, HUGE), (4, 2.8));
+        drop(second);
+        assert_eq!(granted(&mut first, 4000), (1, 0.85));
+        assert_eq!(granted(&mut room(&processor(8.0, 3), TICK), HUGE), (3, 2.55));
+    }
+
+    #[test]
+    fn a_huge_room_has_one_thread_while_light_rooms_need_the_rest() {
+        let two = processor(2.0, 2);
+        let mut huge = room(&two, TICK);
+        assert_eq!(granted(&mut huge, HUGE), (2, 1.4));
+        let mut light: Vec<_> = (0..50).map(|_| room(&two, LIGHT_BUDGET / 5)).collect();
+        assert_eq!((granted(&mut huge, HUGE), granted(&mut light[0], HUGE).0), ((1, 0.85), 1));
+        drop(light);
+        assert_eq!(granted(&mut huge, HUGE), (2, 1.4));
     }
 }

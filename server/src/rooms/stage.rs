@@ -120,6 +120,10 @@ impl Stage {
         tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
         let began = Instant::now();
         let is_tick = self.inputs.iter().any(|input| matches!(input, Input::Tick(_)));
+        if is_tick {
+            let masses = self.room.scene().masses().len();
+            self.room.set_machine(self.share.machine(began, masses));
+        }
         let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
         let mut around = Around { deadline: began + budget, outboxes: &self.outboxes };
         let mut outputs = self.room.turn(began - self.epoch, self.inputs.drain(..), &mut around);
@@ -139,7 +143,7 @@ impl Stage {
         if !outputs.ticking {
             self.share.rest();
         } else if is_tick {
-            self.share.spend(worked);
+            self.share.spend(worked, began.elapsed());
         }
         outputs
     }

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use edits::{Answer, Caller};
+use springroom_physics::Machine;
 use springroom_protocol::{
     Change, Code, Event, Id, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, Role, Scene,
     SettingsPatch, SpringPatch, Status,
@@ -96,6 +97,11 @@ impl Room {
         room.keep_house(|transaction| transaction.let_everyone_go());
         room.status = room.present_status();
         Ok(room)
+    }
+
+    /// Gives the solver the instructions and threads for the next turn. They have no say in the results.
+    pub fn set_machine(&mut self, machine: &Machine) {
+        self.state.set_machine(machine);
     }
 
     pub fn scene(&self) -> &Scene {
