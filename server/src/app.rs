@@ -6,18 +6,21 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 
 use crate::classes::Classes;
+use crate::cluster::Cluster;
 use crate::line::EventLines;
 use crate::rooms::Rooms;
 use crate::store::Store;
 use crate::throttle::AddressRate;
 use crate::workers::{UploadMemory, Workers};
-use crate::{Config, Gallery};
+use crate::{Config, Gallery, Origin};
 
 pub struct App {
     /// Where the server listens.
     pub address: SocketAddr,
     pub config: Config,
     pub store: Arc<Store>,
+    /// `None` for a server on its own.
+    pub cluster: Option<Arc<Cluster>>,
     pub rooms: Arc<Rooms>,
     pub classes: Classes,
     pub gallery: Gallery,
@@ -31,7 +34,10 @@ pub struct App {
 impl App {
     pub fn new(address: SocketAddr, store: Arc<Store>, gallery: Gallery, config: Config) -> Arc<Self> {
         let (report, mut failures) = mpsc::channel(1024);
-        let rooms = Rooms::new(store.clone(), config.clone(), report);
+        let url = || config.advertise.clone().or_else(|| Origin::on_the_network(address));
+        let url = || url().unwrap_or_else(|| Origin::on_this_machine(address));
+        let cluster = store.leases().map(|leases| Arc::new(Cluster::new(leases.clone(), &url())));
+        let rooms = Rooms::new(store.clone(), cluster.clone(), config.clone(), report);
         let classes = Classes::new(store.clone(), rooms.clone(), config.clone());
         let new_rooms = AddressRate::new(config.new_rooms, "new rooms", "--max-new-rooms");
         let app = Arc::new(Self {
@@ -41,6 +47,7 @@ impl App {
             address,
             config,
             store,
+            cluster,
             rooms,
             classes,
             gallery,

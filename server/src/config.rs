@@ -13,6 +13,8 @@ pub struct Config {
     pub limits: Limits,
     /// Where users reach the server, if that is not where it listens.
     pub public_url: Option<Origin>,
+    /// Where the other nodes of a shared store reach this one, if that is not where it listens.
+    pub advertise: Option<Origin>,
     /// How long a room stays loaded, and running, after its last member or request.
     pub unload_after: Duration,
     /// How often sockets are pinged. A new socket has this long to say `hello`.
@@ -45,6 +47,7 @@ impl Config {
     pub const DEFAULT: Self = Self {
         limits: Limits::DEFAULT,
         public_url: None,
+        advertise: None,
         unload_after: Duration::from_secs(30),
         ping_every: Duration::from_secs(10),
         history: Retention { span: Duration::from_secs(600), bytes: 256 << 20 },

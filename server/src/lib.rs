@@ -16,6 +16,7 @@ mod admission;
 mod app;
 mod classes;
 pub mod cli;
+mod cluster;
 mod config;
 mod gallery;
 mod http;

@@ -17,7 +17,7 @@ use tokio::net::{TcpListener, TcpStream};
 
 use crate::app::App;
 use crate::store::Store;
-use crate::{Config, Gallery, Origin, http};
+use crate::{Config, Gallery, Origin, cluster, http};
 
 /// How long a stopping server waits for rooms to save and for requests to end.
 const GRACE: Duration = Duration::from_secs(10);
@@ -54,7 +54,15 @@ impl Server {
     /// Serves until `stop` completes. Then saves every room and tells its members.
     pub async fn serve(self, stop: impl Future<Output = ()>) {
         let Self { mut listener, app } = self;
-        let (router, mut stop) = (http::router(app.clone()), std::pin::pin!(stop));
+        let (mut router, mut stop) = (http::router(app.clone()), std::pin::pin!(stop));
+        if let Some(node) = &app.cluster {
+            // Failing that, the first renewal that succeeds enters it.
+            _ = node.enter().await;
+            app.in_the_background(|app| cluster::keep_lease(app, node.clone()));
+            app.in_the_background(cluster::follow_classes);
+            let gate = axum::middleware::from_fn_with_state((app.clone(), node.clone()), cluster::gate);
+            router = Router::new().fallback_service(router).layer(gate);
+        }
         loop {
             let (stream, peer) = tokio::select! {
                 accepted = Listener::accept(&mut listener) => accepted,
@@ -89,11 +97,13 @@ async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, stopping:
 }
 
 fn tune(stream: &TcpStream) {
-    // Neither setting is needed for correctness, and a socket that is already closed refuses both.
+    // No setting is needed for correctness, and a socket that is already closed refuses them.
     _ = stream.set_nodelay(true);
     // Without this the kernel would queue many seconds of frames for a slow client before the room could skip any.
     #[cfg(any(target_os = "linux", target_os = "android"))]
     {
         _ = socket2::SockRef::from(stream).set_tcp_notsent_lowat(16 << 10);
+        // This ends a download or a relayed socket whose client has stopped reading.
+        _ = socket2::SockRef::from(stream).set_tcp_user_timeout(Some(IDLE));
     }
 }

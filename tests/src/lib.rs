@@ -3,6 +3,8 @@
 mod classroom;
 mod client;
 mod mirror;
+#[cfg(unix)]
+mod postgres;
 mod samples;
 mod server;
 mod spy;
@@ -10,6 +12,8 @@ mod table;
 
 pub use client::Client;
 pub use mirror::Mirror;
+#[cfg(unix)]
+pub use postgres::{Postgres, signal};
 pub use samples::{refused_samples, samples};
 pub use server::{TestRoom, TestServer, answer, refusal};
 use springroom_protocol::{Limits, Scene, xsp};

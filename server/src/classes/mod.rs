@@ -8,7 +8,7 @@ mod teaching;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 pub use class::{Class, Person};
 pub use export::csv;
@@ -51,6 +51,10 @@ fn no_such_class() -> Refusal {
 }
 
 impl Watched {
+    fn version(&self) -> Option<i64> {
+        self.latest.borrow().as_ref().map(|class| class.version)
+    }
+
     fn class(&self) -> Result<Arc<Class>, Refusal> {
         self.latest.borrow().clone().ok_or_else(no_such_class)
     }
@@ -77,8 +81,12 @@ impl Classes {
         Self { store, rooms, config, in_use: Mutex::default(), wrong_codes }
     }
 
+    fn in_use(&self) -> MutexGuard<'_, HashMap<String, Weak<Watched>>> {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn watch(&self, id: &str) -> Arc<Watched> {
-        let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut in_use = self.in_use();
         in_use.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
             let watched =
                 Arc::new(Watched { id: id.into(), turn: Default::default(), latest: watch::Sender::new(None) });
@@ -101,15 +109,32 @@ impl Classes {
     /// While the store cannot be read, a class that is in use is found as it last was.
     async fn find(&self, id: &str) -> Result<Arc<Watched>, Refusal> {
         let watched = secret::is_id(id).then(|| self.watch(id)).ok_or_else(no_such_class)?;
-        let known = || watched.class().ok().map(|class| class.version);
-        let stored = self.store.class_version(id).await.or_else(|error| known().map(Some).ok_or(error))?;
-        if stored.is_none() || known() < stored {
+        let stored = self.store.class_version(id).await.or_else(|error| watched.version().map(Some).ok_or(error))?;
+        self.keep_up(&watched, stored).await.map(|()| watched)
+    }
+
+    /// Reloads a class if the `stored` version is a later one.
+    async fn keep_up(&self, watched: &Watched, stored: Option<i64>) -> Result<(), Refusal> {
+        let is_behind = || stored.is_none() || watched.version() < stored;
+        if is_behind() {
             let _turn = watched.turn.lock().await;
-            if stored.is_none() || known() < stored {
-                self.reload(&watched).await?;
+            if is_behind() {
+                self.reload(watched).await?;
             }
         }
-        Ok(watched)
+        Ok(())
+    }
+
+    /// Takes in what other nodes have done to the classes that are in use here. It is tried again soon, so a failure
+    /// is no news.
+    pub async fn catch_up(&self) -> Option<()> {
+        let in_use: Vec<_> = self.in_use().values().filter_map(Weak::upgrade).collect();
+        let ids: Vec<_> = in_use.iter().map(|watched| watched.id.as_str()).collect();
+        let versions = self.store.leases().filter(|_| !ids.is_empty())?.class_versions(&ids).await.ok()?;
+        for watched in &in_use {
+            _ = self.keep_up(watched, versions.get(&watched.id).copied()).await;
+        }
+        Some(())
     }
 
     pub async fn enrol(&self, id: &str, key: &str) -> Result<Enrolment, Refusal> {

@@ -1,10 +1,12 @@
 //! The command line. Bad input and a blow-up exit with 1, and bad usage with 2.
 
+mod copy;
 mod demos;
 mod limits;
 mod machine;
 mod run;
 mod serve;
+mod storage;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -30,6 +32,8 @@ enum Action {
     Run(run::Run),
     /// List the bundled scenes, or print one as .xsp
     Demos(demos::Demos),
+    /// Copy a data folder into a PostgreSQL database
+    Copy(copy::Copy),
 }
 
 /// Each error says in full what went wrong, and is printed as it is.
@@ -41,6 +45,7 @@ pub fn main() -> ExitCode {
         Action::Serve(serve) => serve.execute(),
         Action::Run(run) => run.execute(),
         Action::Demos(demos) => demos.execute(),
+        Action::Copy(copy) => copy.execute(),
     };
     outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use directories::ProjectDirs;
 use springroom_protocol::Limits;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
 use super::limits::ServerLimits;
 use super::machine::MachineSettings;
+use super::storage::Storage;
 use super::{Outcome, print};
-use crate::store::{Retention, Store};
+use crate::store::Retention;
 use crate::{Config, Gallery, Origin, Server, scene_file};
 
 /// A day, which keeps the sums of times far from overflowing.
@@ -27,9 +27,8 @@ pub struct Serve {
     /// The address to listen on. Use 0.0.0.0:8080 to let other devices in, or port 0 for any free port
     #[arg(long, env = "SPRINGROOM_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = host_and_port)]
     listen: String,
-    /// Where rooms are kept [default: the user's data folder]
-    #[arg(long, env = "SPRINGROOM_DATA", value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    storage: Storage,
     /// A folder of .xsp files to add to the home page [default: $SPRINGDIR]
     #[arg(long, env = "SPRINGROOM_SCENES", value_name = "DIR")]
     scenes: Option<PathBuf>,
@@ -102,13 +101,8 @@ impl Serve {
             let advice = if error.kind() == io::ErrorKind::AddrInUse { "stop what is using it, or " } else { "" };
             format!("cannot listen on {}: {error}; {advice}choose another address with --listen HOST:PORT", self.listen)
         })?;
-        let users_folder = || Some(ProjectDirs::from("", "", "springroom")?.data_local_dir().to_owned());
-        let data = self
-            .data
-            .or_else(users_folder)
-            .ok_or("this user has no home folder; say where to keep rooms with --data DIR")?;
-        let store = Arc::new(Store::open(&data).await?);
-        let server = Server::new(listener, store, gallery, config)?;
+        let (store, place) = self.storage.open().await?;
+        let server = Server::new(listener, Arc::new(store), gallery, config)?;
 
         // Before the address is printed, since whoever reads that may signal at once.
         let stop = stop_signal()?;
@@ -120,7 +114,7 @@ impl Serve {
         eprintln!(
             "Open {} address in a browser. Rooms are kept in {}.",
             if room.is_empty() { "that" } else { "the second" },
-            data.display()
+            place
         );
         match server.network_origin() {
             Some(origin) => eprintln!("Other devices can use {origin}. Ctrl-C stops the server."),
@@ -134,6 +128,7 @@ impl Serve {
         Config {
             limits: Limits::from(&self.limits),
             public_url: self.public_url.clone(),
+            advertise: self.storage.advertise.clone(),
             unload_after: Duration::from_secs(self.unload_after),
             ping_every: Duration::from_secs(self.ping_every),
             history: Retention { span: Duration::from_secs(self.history), bytes: self.history_bytes },

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use springroom_protocol::{Code, Refusal};
 use springroom_room::{Commit, Input, Room};
@@ -9,10 +10,11 @@ use tokio::sync::mpsc;
 use tokio::task::{JoinError, JoinSet};
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
+use super::Rooms;
 use super::codec::{self, LoadError};
+use super::handle::Shared;
 use super::share::{Share, TICK};
 use super::stage::{Letter, Stage};
-use super::{Rooms, no_such_room};
 use crate::off_thread;
 use crate::store::{StoreError, Written};
 
@@ -25,15 +27,15 @@ pub struct Driver {
     letters: mpsc::Receiver<Letter>,
     /// The commit in progress, if any.
     writing: JoinSet<Result<Written, StoreError>>,
-    epoch: i64,
+    shared: Arc<Shared>,
 }
 
 /// The room cannot go on as it is in memory, and its members have been sent away. What it had stored is whole.
 struct Halted;
 
 impl Driver {
-    pub fn new(rooms: Arc<Rooms>, id: String, letters: mpsc::Receiver<Letter>) -> Self {
-        Self { rooms, id, letters, writing: JoinSet::new(), epoch: 0 }
+    pub fn new(rooms: Arc<Rooms>, id: String, letters: mpsc::Receiver<Letter>, shared: Arc<Shared>) -> Self {
+        Self { rooms, id, letters, writing: JoinSet::new(), shared }
     }
 
     /// The room stays in the register until its last commit has ended, so that it never has two owners. A letter that
@@ -51,6 +53,11 @@ impl Driver {
                     std::iter::from_fn(|| self.letters.try_recv().ok()).for_each(|letter| letter.refuse(&refusal));
                 }
             }
+            let epoch = self.shared.epoch.swap(0, Relaxed);
+            if let Some(leases) = self.rooms.store.leases().filter(|_| self.rooms.stop.is_cancelled()) {
+                // At once, so that this room does not wait for the slowest. Failing that, the lease runs out.
+                _ = leases.release(&self.id, epoch).await;
+            }
         }
     }
 
@@ -59,7 +66,7 @@ impl Driver {
         while !self.rooms.retire(&self.id, &self.letters) {
             tokio::select! {
                 Some(letter) = self.letters.recv() => {
-                    if !matches!(letter, Letter::Message(..) | Letter::Standing(..) | Letter::Leave(_)) {
+                    if letter.needs_room() {
                         return Some(letter);
                     }
                 }
@@ -76,6 +83,9 @@ impl Driver {
         }
         let (store, id, limits) = (&self.rooms.store, self.id.clone(), self.rooms.config.limits);
         self.rooms.announce(&id, Some(self.rooms.find(&id).await?));
+        if let Some(leases) = store.leases() {
+            self.shared.epoch.store(leases.claim(&id).await?.ok_or_else(disowned)?, Relaxed);
+        }
         let (rows, deeds) = (store.rows(&id, i64::MAX).await?, store.deeds(&id).await?);
         let rebuild = move || {
             let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
@@ -106,7 +116,13 @@ impl Driver {
                         stage.push(Input::Tick(due.into_std().saturating_duration_since(stage.epoch)));
                     }
                     _ = self.letters.recv_many(&mut batch, BATCH) => {
+                        let epoch = self.shared.epoch.load(Relaxed);
+                        let is_disowned = batch.iter().any(|letter| matches!(letter, Letter::Disown(lost) if *lost == epoch));
                         batch.drain(..).for_each(|letter| stage.open(letter));
+                        if is_disowned {
+                            stage.dismiss(&disowned());
+                            return Err(Halted);
+                        }
                         wanted_at = Instant::now();
                     }
                     Some(written) = self.writing.join_next() => self.report(&mut stage, written, &mut failing)?,
@@ -145,7 +161,7 @@ impl Driver {
     }
 
     fn write(&mut self, commit: Commit) {
-        let (rooms, id, epoch) = (self.rooms.clone(), self.id.clone(), self.epoch);
+        let (rooms, id, epoch) = (self.rooms.clone(), self.id.clone(), self.shared.epoch.load(Relaxed));
         self.writing.spawn(async move {
             // The mark that a running room makes each second is not worth a change of thread.
             let write = if commit.is_slight() {
@@ -167,7 +183,7 @@ impl Driver {
         let written = written.map_err(|panic| panic.to_string()).and_then(|it| it.map_err(|error| error.to_string()));
         match (std::mem::replace(failing, written.is_err()), written) {
             (_, Ok(Written::Disowned)) => {
-                stage.dismiss(&no_such_room());
+                stage.dismiss(&disowned());
                 return Err(Halted);
             }
             (false, Err(error)) => tracing::error!(room = self.id, error, "cannot save; edits are refused for now"),
@@ -191,6 +207,10 @@ impl Driver {
         off_thread(move || drop(stage)).await;
         Ok(())
     }
+}
+
+fn disowned() -> Refusal {
+    Code::Unavailable.because("the room has moved to another server, or been deleted; try again")
 }
 
 fn stopping() -> Refusal {

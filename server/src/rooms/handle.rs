@@ -1,6 +1,7 @@
 //! The way to a loaded room.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
 
 use springroom_protocol::{Code, Outcome, Refusal};
 use springroom_room::{Request, Room};
@@ -23,6 +24,8 @@ pub(super) struct Shared {
     /// What the store last said of the room. It changes when keys are replaced, and is `None` for a deleted room.
     pub record: watch::Sender<Option<RoomRecord>>,
     pub replaying: Arc<Mutex<()>>,
+    /// The epoch in which this node has the room loaded, or 0.
+    pub epoch: AtomicI64,
 }
 
 impl Handle {
@@ -30,7 +33,12 @@ impl Handle {
         let rates = std::array::from_fn(|_| CommandRate::new(command_rate));
         Self {
             letters,
-            shared: Arc::new(Shared { rates, record: watch::Sender::new(None), replaying: Arc::default() }),
+            shared: Arc::new(Shared {
+                rates,
+                record: watch::Sender::new(None),
+                replaying: Arc::default(),
+                epoch: 0.into(),
+            }),
         }
     }
 
@@ -42,6 +50,11 @@ impl Handle {
     /// If the room has gone, so has the letter's way back, and that is how its sender finds out.
     pub async fn send(&self, letter: Letter) {
         _ = self.letters.send(letter).await;
+    }
+
+    /// If the room has too many letters waiting, it is told at the next beat.
+    pub(super) fn disown(&self, epoch: i64) {
+        _ = self.letters.try_send(Letter::Disown(epoch));
     }
 
     /// Waits until what the request did is stored.

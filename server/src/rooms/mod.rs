@@ -1,5 +1,6 @@
 //! The register of loaded rooms. Its lock is held only to look one up; a running room never takes it.
 
+mod anywhere;
 mod codec;
 mod driver;
 mod handle;
@@ -10,23 +11,27 @@ mod share;
 mod stage;
 
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use anywhere::glance;
 use driver::Driver;
+use futures_util::future::OptionFuture;
 pub use handle::Handle;
 pub use outbox::{Outbox, Queue};
 pub use outgoing::Outgoing;
 use share::Processor;
 use springroom_protocol::http::Keys;
-use springroom_protocol::{Code, Glance, Outcome, Refusal, Role};
-use springroom_room::{Failure, Moment, Request, Room, Stored};
+use springroom_protocol::{Code, Refusal, Role};
+use springroom_room::{Failure, Moment, Stored};
 pub use stage::Letter;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::cluster::Cluster;
 use crate::store::{Blob, RoomRecord, Store};
-use crate::{Config, date, off_thread, picture, secret};
+use crate::{Config, date, off_thread, secret};
 
 /// Letters that may wait for a room. Beyond that, their senders wait.
 const MAILBOX: usize = 1024;
@@ -35,6 +40,7 @@ const REPLAYS: usize = 2;
 
 pub struct Rooms {
     store: Arc<Store>,
+    cluster: Option<Arc<Cluster>>,
     config: Config,
     loaded: Mutex<HashMap<String, Handle>>,
     processor: Arc<Processor>,
@@ -42,7 +48,8 @@ pub struct Rooms {
     /// Takes a room's id, and the load at which its structure failed.
     failures: mpsc::Sender<(String, Failure)>,
     stop: CancellationToken,
-    /// All that a stopping server waits for.
+    drivers: TaskTracker,
+    /// All else that a stopping server waits for.
     pub tasks: TaskTracker,
 }
 
@@ -56,10 +63,15 @@ pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecor
 }
 
 impl Rooms {
-    pub fn new(store: Arc<Store>, config: Config, failures: mpsc::Sender<(String, Failure)>) -> Arc<Self> {
-        let ((loaded, stop, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
+    pub fn new(
+        store: Arc<Store>,
+        cluster: Option<Arc<Cluster>>,
+        config: Config,
+        failures: mpsc::Sender<(String, Failure)>,
+    ) -> Arc<Self> {
+        let ((loaded, stop, drivers, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
         let processor = Arc::new(Processor::new(config.machine.clone()));
-        Arc::new(Self { store, config, loaded, processor, replays, failures, stop, tasks })
+        Arc::new(Self { store, cluster, config, loaded, processor, replays, failures, stop, drivers, tasks })
     }
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
@@ -97,30 +109,13 @@ impl Rooms {
         }
     }
 
-    pub async fn request(self: &Arc<Self>, room: &str, request: Request) -> Result<Outcome, Refusal> {
-        self.handle(room).request(request).await
-    }
-
-    pub async fn present(self: &Arc<Self>, room: &str) -> Result<Moment, Refusal> {
-        self.handle(room).inspect(Room::moment).await
-    }
-
-    pub async fn glance(self: &Arc<Self>, room: &str) -> Result<Glance, Refusal> {
-        let id = room.to_owned();
-        let glance = |room: &Room| {
-            let (running, thumbnail) = (room.status(Role::Host).running, Some(picture::thumbnail(room.scene())));
-            Glance { id, members: room.members(), running, thumbnail }
-        };
-        self.handle(room).inspect(glance).await
-    }
-
     /// The way to a room that someone has been admitted to.
     pub fn handle(self: &Arc<Self>, room: &str) -> Handle {
         let mut loaded = self.loaded();
         let start = || {
             let (letters, receiver) = mpsc::channel(MAILBOX);
             let handle = Handle::new(letters, self.config.limits.command_rate);
-            self.tasks.spawn(Driver::new(self.clone(), room.to_owned(), receiver).run());
+            self.drivers.spawn(Driver::new(self.clone(), room.to_owned(), receiver, handle.shared.clone()).run());
             handle
         };
         loaded.entry(room.to_owned()).or_insert_with(start).clone()
@@ -131,6 +126,27 @@ impl Rooms {
     fn retire(&self, room: &str, letters: &mpsc::Receiver<Letter>) -> bool {
         let mut loaded = self.loaded();
         letters.sender_strong_count() == 1 && letters.is_empty() && loaded.remove(room).is_some()
+    }
+
+    /// Whether a room is loaded here, or about to be.
+    pub fn is_wanted(&self, room: &str) -> bool {
+        self.loaded().contains_key(room)
+    }
+
+    /// The rooms that this node has claimed and loaded, with their epochs.
+    pub fn epochs(&self) -> HashMap<String, i64> {
+        let epoch = |(room, handle): (&String, &Handle)| (room.clone(), handle.shared.epoch.load(Relaxed));
+        self.loaded().iter().map(epoch).filter(|&(_, epoch)| epoch != 0).collect()
+    }
+
+    /// Sends a room's members away and drops it, if it is still in `epoch`.
+    pub fn disown(&self, room: &str, epoch: i64) {
+        self.loaded().get(room).inspect(|handle| handle.disown(epoch));
+    }
+
+    /// How many rooms need more than a light share of the processor.
+    pub fn heavy(&self) -> usize {
+        self.processor.heavy_rooms()
     }
 
     fn loaded(&self) -> MutexGuard<'_, HashMap<String, Handle>> {
@@ -144,7 +160,15 @@ impl Rooms {
 
     /// Saves and closes every room, and then the store.
     pub async fn stop(&self) {
+        if let Some(cluster) = &self.cluster {
+            cluster.drain().await;
+        }
         self.stop.cancel();
+        self.drivers.close();
+        self.drivers.wait().await;
+        if let Some(Err(error)) = OptionFuture::from(self.store.leases().map(|leases| leases.resign())).await {
+            tracing::warn!(%error, "cannot hand over; the other nodes will wait for the lease to run out");
+        }
         self.tasks.close();
         self.tasks.wait().await;
         self.store.close().await;

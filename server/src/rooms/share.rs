@@ -46,6 +46,12 @@ impl Processor {
     }
 }
 
+impl Processor {
+    pub fn heavy_rooms(&self) -> usize {
+        self.heavy_rooms.load(Relaxed)
+    }
+}
+
 #[derive(Debug)]
 pub struct Share {
     processor: Arc<Processor>,

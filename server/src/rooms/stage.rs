@@ -29,16 +29,23 @@ pub enum Letter {
     Leave(ConnectionId),
     Request(Request, Reply<Outcome>),
     Inspect(Look),
+    /// The room is no longer this node's, if it is still in this epoch.
+    Disown(i64),
 }
 
 impl Letter {
+    /// Whether it is worth loading the room for.
+    pub fn needs_room(&self) -> bool {
+        matches!(self, Self::Join(..) | Self::Request(..) | Self::Inspect(_))
+    }
+
     /// Answers on behalf of a room that is not there.
     pub fn refuse(self, why: &Refusal) {
         match self {
             Self::Join(_, _, outbox) => outbox.0.push(&Event::error(None, why.clone()).into()),
             Self::Request(_, reply) => _ = reply.send(Err(why.clone())),
             Self::Inspect(look) => look(Err(why.clone())),
-            Self::Message(..) | Self::Standing(..) | Self::Leave(_) => {}
+            Self::Message(..) | Self::Standing(..) | Self::Leave(_) | Self::Disown(_) => {}
         }
     }
 }
@@ -103,6 +110,7 @@ impl Stage {
                 self.push(Input::Request(RequestId(self.requests), request));
             }
             Letter::Inspect(look) => self.looks.push(look),
+            Letter::Disown(_) => {}
         }
     }
 
@@ -164,5 +172,6 @@ impl Stage {
         let outgoing = Outgoing::from(Event::error(None, why.clone()));
         std::mem::take(&mut self.outboxes).into_values().for_each(|outbox| outbox.0.push(&outgoing));
         self.replies.drain().for_each(|(_, reply)| _ = reply.send(Err(why.clone())));
+        self.looks.drain(..).for_each(|look| look(Err(why.clone())));
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use sqlx::{AnyConnection, query, query_as, query_scalar};
+use tokio::time::timeout;
 
 use super::{Blob, Store, StoreError};
 use crate::date;
@@ -81,7 +82,19 @@ impl Store {
     }
 
     /// Stores `write` if the room is still in this `epoch`.
+    ///
+    /// A database that has gone silent is given up on. If the write lands all the same, it does so before any later
+    /// one, since it holds the room's row until then.
     pub async fn commit(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
+        let writing = self.write(room, epoch, write, keep);
+        let Some(leases) = &self.leases else { return writing.await };
+        let blobs = write.entries.iter().chain(&write.deeds).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));
+        // A megabyte a second is far slower than any line to a database.
+        let patience = leases.length + Duration::from_micros(blobs.map(|blob| blob.data.len() as u64).sum());
+        timeout(patience, writing).await.map_err(|late| sqlx::Error::Io(late.into()))?
+    }
+
+    async fn write(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
         let mut transaction = self.writers.begin().await?;
         // This also locks the room's row, so that the epoch cannot change before the transaction ends.
         let touch = query("UPDATE rooms SET used_at = $3 WHERE id = $1 AND epoch = $2").bind(room).bind(epoch);

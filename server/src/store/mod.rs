@@ -5,28 +5,61 @@
 
 mod blob;
 mod classes;
+mod copy;
 mod journal;
+mod leases;
 mod library;
+mod postgres;
 mod rooms;
 mod sqlite;
 mod versions;
 
 use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 pub use blob::{Blob, DecodeError};
 pub use classes::ClassWrite;
+pub use copy::CopyError;
 pub use journal::{Retention, Row, Rows, Write, Written};
+pub use leases::{Leases, Node, Owner};
 pub use library::{Contents, Shelved};
 pub use rooms::RoomRecord;
 use springroom_protocol::{Code, Refusal};
-pub use sqlite::OpenError;
 use sqlx::AnyPool;
+use sqlx::migrate::MigrateError;
 
 pub struct Store {
     writers: AnyPool,
     readers: AnyPool,
     /// The data folder's, held for as long as the store is open. Two servers would each believe that they own a room.
     lock: Option<File>,
+    leases: Option<Arc<Leases>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("cannot write to the data folder {0}: {1}; choose another with --data DIR")]
+    Folder(PathBuf, io::Error),
+    #[error("another Springroom is using the data folder {0}; stop it, or choose another folder with --data DIR")]
+    InUse(PathBuf),
+    #[error("the database {0} was written by a newer Springroom; update this one")]
+    Newer(String),
+    #[error("--database must be a URL such as postgres://USER:PASSWORD@HOST/NAME")]
+    NotPostgres,
+    #[error("cannot open the database {0}: {1}")]
+    Database(String, sqlx::Error),
+}
+
+impl OpenError {
+    fn migrating(database: &str, error: MigrateError) -> Self {
+        match error {
+            MigrateError::VersionMissing(_) => Self::Newer(database.into()),
+            other => Self::Database(database.into(), other.into()),
+        }
+    }
 }
 
 /// The store could not do what was asked. A write may or may not have happened, but not in part.
@@ -42,10 +75,21 @@ impl From<StoreError> for Refusal {
 }
 
 impl Store {
+    /// How long a node's lease lasts, unless the operator says otherwise.
+    pub const LEASE: Duration = Duration::from_secs(5);
+
+    /// `None` for the embedded store, which has one server.
+    pub fn leases(&self) -> Option<&Arc<Leases>> {
+        self.leases.as_ref()
+    }
+
     /// Waits for writes in progress, and lets go of the database.
     pub async fn close(&self) {
         self.readers.close().await;
         self.writers.close().await;
+        if let Some(leases) = &self.leases {
+            leases.renewals.close().await;
+        }
         // Failing that, the lock goes when the file is closed.
         self.lock.iter().for_each(|lock| _ = lock.unlock());
     }

@@ -63,6 +63,10 @@ impl Store {
         checkpoint: &Blob,
     ) -> Result<RoomRecord, StoreError> {
         let mut transaction = self.writers.begin().await?;
+        if self.leases.is_some() && request.is_some() {
+            // SQLite has one writer, so there the same request cannot be under way twice.
+            query("SELECT pg_advisory_xact_lock(hashtext($1))").bind(request).execute(&mut *transaction).await?;
+        }
         let earlier = query_as(
             "SELECT id, host_key, edit_key, view_key, class, created_at FROM rooms WHERE request = $1 AND created_at > $2",
         );

@@ -1,40 +1,18 @@
 //! The embedded store: one SQLite file in the data folder.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::migrate::MigrateError;
 use sqlx::{AnyPool, ConnectOptions};
 
-use super::Store;
+use super::{OpenError, Store};
 
 /// Under WAL, only `FULL` makes a commit survive a power cut.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
                        PRAGMA journal_size_limit = 16777216";
-
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error("cannot write to the data folder {0}: {1}; choose another with --data DIR")]
-    Folder(PathBuf, io::Error),
-    #[error("another Springroom is using the data folder {0}; stop it, or choose another folder with --data DIR")]
-    InUse(PathBuf),
-    #[error("the database {0} was written by a newer Springroom; update this one")]
-    Newer(String),
-    #[error("cannot open the database {0}: {1}")]
-    Database(String, sqlx::Error),
-}
-
-impl OpenError {
-    pub(super) fn migrating(database: &str, error: MigrateError) -> Self {
-        match error {
-            MigrateError::VersionMissing(_) => Self::Newer(database.into()),
-            other => Self::Database(database.into(), other.into()),
-        }
-    }
-}
 
 impl Store {
     /// The name of the database in a data folder.
@@ -50,15 +28,15 @@ impl Store {
         // SQLite has one writer. Rooms queue for its connection in turn rather than spin on a lock.
         let writers = pool(&path, 1).await.map_err(failed)?;
         sqlx::migrate!("migrations/sqlite").run(&writers).await.map_err(|error| OpenError::migrating(&name, error))?;
-        Ok(Self { writers, readers: pool(&path, 4).await.map_err(failed)?, lock })
+        Ok(Self { writers, readers: pool(&path, 4).await.map_err(failed)?, lock, leases: None })
     }
 }
 
 async fn pool(path: &Path, connections: u32) -> Result<AnyPool, sqlx::Error> {
     sqlx::any::install_default_drivers();
     // The driver decodes the name, and any character but a slash may be escaped.
-    let escape = |&byte: &u8| if byte == b'/' { "/".into() } else { format!("%{byte:02x}") };
-    let name: String = path.as_os_str().as_encoded_bytes().iter().map(escape).collect();
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/');
+    let name = percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED);
     let options: AnyConnectOptions = format!("sqlite:{name}?mode=rwc").parse()?;
     AnyPoolOptions::new()
         .max_connections(connections)

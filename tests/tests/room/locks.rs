@@ -165,5 +165,16 @@ fn the_first_link_to_break_under_a_rising_load_is_reported_once_a_run() {
         assert_eq!(table.failures.len(), runs);
         table.order(ada, "back_to_start");
     }
+    for meddling in
+        [json!({"type": "grab", "ids": [2], "x": 0, "y": 0}), json!({"type": "move", "ids": [2], "dx": 0, "dy": 0.01})]
+    {
+        table.order(ada, "play");
+        table.ticks(60);
+        table.command(ada, meddling);
+        table.order(ada, "release");
+        table.ticks(60 * 12);
+        assert!(table.scene().springs().all(|link| link.parts.broken) && table.failures.len() == 2, "no fair test");
+        table.order(ada, "back_to_start");
+    }
     assert!((table.failures[0].load - 60.0).abs() < 0.6 && table.failures[0].length == 200.0, "{:?}", table.failures);
 }

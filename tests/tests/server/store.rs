@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use springroom::store::{Blob, ClassWrite, OpenError, Retention, RoomRecord, Rows, Store, Write, Written};
+use springroom::store::{
+    Blob, ClassWrite, Contents, OpenError, Owner, Retention, RoomRecord, Rows, Shelved, Store, Write, Written,
+};
+use springroom_protocol::LibraryScene;
 use springroom_protocol::http::Keys;
 
 const ALL: Retention = Retention { span: Duration::MAX, bytes: u64::MAX };
@@ -104,10 +107,46 @@ async fn keeps_classes(store: &Store) {
     assert_eq!((store.class_version("k").await.unwrap(), store.room("x").await.unwrap()), (None, None));
 }
 
-pub async fn behaves(store: &Store) {
+async fn keeps_the_library(store: &Store) {
+    let shelved = |name: &str, version| {
+        let (title, description, etag) = Default::default();
+        let scene = LibraryScene {
+            name: name.into(),
+            title,
+            description,
+            version,
+            etag,
+            masses: 1,
+            springs: 2,
+            created: 3,
+            updated: 4,
+        };
+        Shelved { scene, key: "key".into() }
+    };
+    let shelve = async |name, version, words: &str| {
+        let contents = Contents { words: words.into(), thumbnail: "<svg/>".into(), scene: blob(version) };
+        store.shelve(&shelved(name, version), &contents, 2).await.unwrap()
+    };
+    assert!(shelve("a-b", 1, "100% wool").await && shelve("aa", 1, "1000 wool").await && !shelve("aa", 1, "").await);
+    assert!(
+        shelve("B", 1, "").await && shelve("B", 2, "").await && shelve("B", 3, "").await && !shelve("B", 3, "").await
+    );
+    let names = async |terms: &[String], after| {
+        store.shelf(terms, after, 2).await.unwrap().into_iter().map(|scene| scene.name).collect::<Vec<_>>()
+    };
+    assert_eq!([names(&[], "").await, names(&[], "B").await], [["B", "a-b"], ["a-b", "aa"]]);
+    assert_eq!(names(&["wool".into(), "0%".into()], "").await, ["a-b"]);
+    assert!(store.library_versions("B").await.unwrap().iter().map(|it| it.version).eq([3, 2]));
+    assert_eq!(store.library_scene("B", Some(2)).await.unwrap(), Some((String::new(), blob(2))));
+    assert!(!store.unshelve(&shelved("B", 2)).await.unwrap() && store.unshelve(&shelved("B", 3)).await.unwrap());
+    assert_eq!(store.library_scene("B", None).await.unwrap(), None);
+}
+
+async fn behaves(store: &Store) {
     keeps_rooms(store).await;
     keeps_journals(store).await;
     keeps_classes(store).await;
+    keeps_the_library(store).await;
 }
 
 #[tokio::test]
@@ -119,4 +158,32 @@ async fn sqlite_behaves_as_a_store_and_has_one_user_at_a_time() {
     assert!(matches!(Store::open(folder.path()).await, Err(OpenError::InUse(_))));
     store.close().await;
     assert_eq!(Store::open(folder.path()).await.unwrap().rows("a", i64::MAX).await.unwrap(), rows(10, &[]));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn postgres_behaves_as_a_store_and_fences_off_a_node_that_was_replaced() {
+    let postgres = springroom_tests::Postgres::new().await;
+    let connect = async || Store::connect(&postgres.url(), Duration::from_secs(600)).await.unwrap();
+    let (one, two) = tokio::join!(connect(), connect());
+    behaves(&one).await;
+
+    let [first, second] = [&one, &two].map(|store| store.leases().unwrap());
+    assert_eq!(first.secret, second.secret);
+    first.renew("http://one", Some(0)).await.unwrap();
+    second.renew("http://two", Some(5)).await.unwrap();
+    assert!(second.assign("b").await.unwrap() && !second.assign("b").await.unwrap());
+    assert!(matches!(second.owner("b").await.unwrap(), Owner::Node(node) if node.url == "http://one"), "the lighter");
+    let old = first.claim("b").await.unwrap().unwrap();
+    assert_eq!(second.claim("b").await.unwrap(), None);
+    assert_eq!(one.commit("b", old, &write(0, false), ALL).await.unwrap(), Written::Stored);
+
+    let lapse = sqlx::query("UPDATE nodes SET lease = '0' WHERE url = 'http://one'");
+    lapse.execute(&mut postgres.connect().await).await.unwrap();
+    let new = second.claim("b").await.unwrap().unwrap();
+    first.release("b", old).await.unwrap();
+    assert_eq!(first.claim("b").await.unwrap(), None);
+    assert_eq!(one.commit("b", old, &write(1, true), ALL).await.unwrap(), Written::Disowned);
+    assert_eq!(two.rows("b", i64::MAX).await.unwrap(), rows(0, &[0]));
+    assert_eq!(two.commit("b", new, &write(1, false), ALL).await.unwrap(), Written::Stored);
 }

@@ -46,6 +46,8 @@ pub struct Effects {
     /// Whether a blow-up took the motion back, which only a checkpoint can store.
     pub rewound: bool,
     pub failures: Vec<Failure>,
+    /// Whether the author changed a mass or a spring after the scene had left its start.
+    pub edited_objects: bool,
 }
 
 pub struct Transaction<'a> {
@@ -173,6 +175,9 @@ impl<'a> Transaction<'a> {
         if let Some(inverse) = self.room.state.apply(&record)? {
             let changes = undoable && inverse != record;
             self.changed |= changes;
+            let is_of_objects =
+                matches!(&record, Record::Change(change) if !matches!(change, Change::SetSettings { .. }));
+            self.effects.edited_objects |= changes && is_of_objects && self.room.state.origin().is_some();
             if changes && self.claiming {
                 self.effects.undo.claims.extend(slots(&record));
             }

@@ -158,6 +158,9 @@ impl Room {
                 _ => {}
             }
         }
+        // A structure that was held or mended on the way has not carried the load by itself.
+        let meddles = !self.state.hands().is_empty() || effects.edited_objects;
+        self.is_fair_test = self.state.start().is_empty() || (self.is_fair_test && !meddles);
         if !changes.is_empty() {
             self.tell_changes(author, changes);
         }
@@ -167,7 +170,7 @@ impl Room {
         if effects.rewound {
             self.journal.want_checkpoint();
         }
-        self.failures.extend(effects.failures);
+        self.failures.extend(effects.failures.into_iter().filter(|_| self.is_fair_test));
         for entry in effects.entries {
             self.journal.append(entry, &self.state, self.now);
             self.frames.disturb();

@@ -50,6 +50,8 @@ pub struct Room {
     answers: VecDeque<Answer>,
     replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
     failures: Vec<Failure>,
+    /// Whether nobody is known to have touched the scene since its start.
+    is_fair_test: bool,
     /// Whether the scene hides any value.
     veiled: bool,
     /// Whether anyone may need to be told what they can undo.
@@ -74,6 +76,7 @@ impl Room {
         let mut room = Self {
             limits,
             next_id: state.fresh_id(),
+            is_fair_test: state.start().is_empty(),
             veiled: state.scene().hides_anything(),
             state,
             journal: Journal::new(stored, step),

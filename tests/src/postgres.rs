@@ -1,0 +1,89 @@
+//! A PostgreSQL server of the test's own, on a Unix socket in a temporary folder.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use sqlx::{Connection, PgConnection};
+use tempfile::TempDir;
+
+/// PostgreSQL refuses to run as root.
+const NOBODY: u32 = 65534;
+
+pub struct Postgres {
+    folder: TempDir,
+    server: Option<Child>,
+}
+
+pub fn signal(process: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {}", process.id())]).status().unwrap().success());
+}
+
+/// On the `PATH`, or where Debian keeps it.
+fn program(name: &str) -> PathBuf {
+    let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().map(|it| it.unwrap().path().join("bin"));
+    let mut folders =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap()).chain(debian).collect::<Vec<_>>().into_iter();
+    folders
+        .find(|folder| folder.join("initdb").is_file())
+        .expect("PostgreSQL is not installed; see tests/run")
+        .join(name)
+}
+
+impl Postgres {
+    pub async fn new() -> Self {
+        let mut postgres = Self { folder: TempDir::new().unwrap(), server: None };
+        if postgres.folder.path().metadata().unwrap().uid() == 0 {
+            chown(&postgres.folder, Some(NOBODY), None).unwrap();
+        }
+        let made =
+            postgres.command("initdb").args(["-U", "test", "-E", "UTF8", "--no-locale", "--no-sync"]).output().unwrap();
+        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+        postgres.start().await;
+        postgres
+    }
+
+    fn command(&self, name: &str) -> Command {
+        let mut command = Command::new(program(name));
+        command.args(["-D", "data"]).current_dir(&self.folder).uid(self.folder.path().metadata().unwrap().uid());
+        command
+    }
+
+    pub fn url(&self) -> String {
+        format!("postgres://test@localhost/postgres?port=5432&host={}", self.folder.path().display())
+    }
+
+    /// Returns once it takes connections.
+    pub async fn start(&mut self) {
+        let mut command = self.command("postgres");
+        // No test cuts the power, so nothing needs to reach the disk.
+        command.args(["-h", "", "-p", "5432", "-F", "-c", "shared_buffers=16MB", "-k"]).arg(self.folder.path());
+        let (url, server) = (self.url(), self.server.insert(command.stderr(Stdio::null()).spawn().unwrap()));
+        let mut tries = tokio::time::interval(Duration::from_millis(50));
+        while PgConnection::connect(&url).await.is_err() {
+            assert!(server.try_wait().unwrap().is_none(), "PostgreSQL did not start");
+            tries.tick().await;
+        }
+    }
+
+    /// Stops it at once, as a crash would.
+    pub fn stop(&mut self) {
+        if let Some(mut server) = self.server.take() {
+            signal(&server, "QUIT");
+            server.wait().unwrap();
+        }
+    }
+
+    pub async fn connect(&self) -> PgConnection {
+        PgConnection::connect(&self.url()).await.unwrap()
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
