@@ -101,6 +101,15 @@ pub struct Demo {
     pub group: String,
 }
 
+/// The answer to `POST /run`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Samples {
+    /// `time`, and then each probe, as in `x:2` or `kinetic`.
+    pub columns: Vec<String>,
+    /// A value for each column, in the scene's own units. Null once an object has gone.
+    pub rows: Vec<Vec<Option<f64>>>,
+}
+
 /// An error, as `application/problem+json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Problem {

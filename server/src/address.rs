@@ -10,6 +10,7 @@ use axum::http::Uri;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Origin {
     text: String,
+    host: String,
     local: bool,
 }
 
@@ -33,7 +34,7 @@ impl FromStr for Origin {
         let host = authority.host().trim_matches(['[', ']']).to_ascii_lowercase();
         let by_name = host == "localhost" || host.ends_with(".localhost");
         let local = by_name || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback() || ip.is_unspecified());
-        Ok(Self { text: format!("{scheme}://{authority}"), local })
+        Ok(Self { text: format!("{scheme}://{authority}"), host, local })
     }
 }
 
@@ -51,7 +52,7 @@ impl Origin {
             IpAddr::V6(ip) if ip.is_unspecified() => address.set_ip(Ipv6Addr::LOCALHOST.into()),
             _ => {}
         }
-        Self { text: format!("http://{address}"), local: address.ip().is_loopback() }
+        Self { text: format!("http://{address}"), host: address.ip().to_string(), local: address.ip().is_loopback() }
     }
 
     /// Where other devices find it, if they can.
@@ -63,6 +64,10 @@ impl Origin {
             address.set_ip(ips.min_by_key(|&ip| remoteness(ip))?);
         }
         Some(Self::on_this_machine(address)).filter(|origin| !origin.local)
+    }
+
+    pub(crate) fn host(&self) -> &str {
+        &self.host
     }
 
     /// Whether it means a different machine to everyone who uses it.

@@ -27,6 +27,10 @@ pub fn wrong_key() -> Refusal {
 
 impl App {
     pub async fn admit(&self, room: &str, key: &str) -> Result<Admission, Refusal> {
+        self.expiry.entering(room, self.check_key(room, key)).await
+    }
+
+    async fn check_key(&self, room: &str, key: &str) -> Result<Admission, Refusal> {
         let room = self.rooms.find(room).await?;
         if let Some(role) = secret::role(&room.keys, key) {
             return Ok(Admission { room, role, enrolment: None });

@@ -7,6 +7,7 @@ use tokio::sync::mpsc;
 
 use crate::classes::Classes;
 use crate::cluster::Cluster;
+use crate::expiry::{self, Expiry};
 use crate::line::EventLines;
 use crate::rooms::Rooms;
 use crate::store::Store;
@@ -29,6 +30,8 @@ pub struct App {
     pub upload_memory: UploadMemory,
     pub readers: Workers,
     pub painters: Workers,
+    pub runners: Workers,
+    pub expiry: Expiry,
 }
 
 impl App {
@@ -44,6 +47,8 @@ impl App {
             upload_memory: UploadMemory::new(config.upload_memory.max(config.limits.scene_bytes)),
             readers: Workers::new("long uploads", 256),
             painters: Workers::new("pictures", 64),
+            runners: Workers::new("runs", 32),
+            expiry: Expiry::new(config.expire_after),
             address,
             config,
             store,
@@ -61,6 +66,8 @@ impl App {
                 }
             }
         });
+        app.in_the_background(expiry::keep_sweeping);
+        app.in_the_background(|app| async move { app.rooms.meters.keep_up().await });
         app
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ipnet::IpNet;
 use springroom_physics::Machine;
 use springroom_protocol::Limits;
 
@@ -41,6 +42,17 @@ pub struct Config {
     pub upload_memory: usize,
     /// The most that one room may run on, if that is not the whole machine.
     pub machine: Option<Machine>,
+    /// The most work in one request to run a scene, and the most values in its answer.
+    pub run_work: u64,
+    pub run_values: usize,
+    /// Further names that a server on loopback answers to.
+    pub allowed_hosts: Vec<String>,
+    /// The web sites whose scripts may read the API's answers. With none listed, any may.
+    pub allowed_origins: Vec<Origin>,
+    /// Whose `X-Forwarded-*` headers are believed.
+    pub trusted_proxies: Vec<IpNet>,
+    /// Rooms and classes that nobody has used for so long are deleted.
+    pub expire_after: Option<Duration>,
 }
 
 impl Config {
@@ -61,6 +73,12 @@ impl Config {
         body_timeout: Duration::from_secs(30),
         upload_memory: 256 << 20,
         machine: None,
+        run_work: 500_000_000,
+        run_values: 1_000_000,
+        allowed_hosts: Vec::new(),
+        allowed_origins: Vec::new(),
+        trusted_proxies: Vec::new(),
+        expire_after: None,
     };
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
-use springroom_protocol::{Limits, Scene, xsp};
+use springroom_protocol::{Limits, xsp};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -45,15 +45,14 @@ fn open(path: &Path) -> Result<File, FileError> {
     Err(FileError::Missing(path.into()))
 }
 
-/// Writes a scene, gzipped if the name ends in `.gz`.
-pub fn write(path: &Path, scene: &Scene) -> Result<(), FileError> {
-    let text = xsp::write(scene);
+/// Writes a file, gzipped if the name ends in `.gz`.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let written = File::create(path).and_then(|mut file| {
         if path.extension().is_none_or(|extension| extension != "gz") {
-            return file.write_all(text.as_bytes());
+            return file.write_all(bytes);
         }
         let mut zipped = GzEncoder::new(file, flate2::Compression::default());
-        zipped.write_all(text.as_bytes())?;
+        zipped.write_all(bytes)?;
         zipped.try_finish()
     });
     written.map_err(|error| FileError::Unwritable(path.into(), error))

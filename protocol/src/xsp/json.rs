@@ -2,11 +2,14 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Error, File};
 use crate::json::{cause, items};
-use crate::{Change, Id, Limits, Mass, MassPatch, Patch, Scene, SceneError, SettingsPatch, Spring, SpringPatch};
+use crate::{
+    Change, Id, Limits, Mass, MassPatch, Patch, Scene, SceneError, SettingsPatch, Spring, SpringPatch, excerpt,
+};
 
 /// Leaves a room more ids than it can use, below the 2^53 up to which JavaScript can count.
 const HIGHEST_ID: u64 = 1 << 48;
@@ -22,10 +25,26 @@ struct Outline<'a> {
     springs: Option<&'a RawValue>,
 }
 
+/// Some languages write every number with a point.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct GivenId(Id);
+
+impl TryFrom<Value> for GivenId {
+    type Error = String;
+
+    fn try_from(json: Value) -> Result<Self, String> {
+        let id = json.as_f64().filter(|id| id.fract() == 0.0 && (1.0..=HIGHEST_ID as f64).contains(id));
+        let unfit =
+            || format!("an id must be a whole number from 1 to {HIGHEST_ID}, not {}", excerpt(&json.to_string()));
+        id.map(|id| Self(Id(id as u64))).ok_or_else(unfit)
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(expecting = "a mass, as an object")]
 struct GivenMass {
-    id: Option<Id>,
+    id: Option<GivenId>,
     #[serde(flatten)]
     values: MassPatch,
 }
@@ -33,9 +52,9 @@ struct GivenMass {
 #[derive(Deserialize)]
 #[serde(expecting = "a spring, as an object")]
 struct GivenSpring {
-    id: Option<Id>,
-    a: Id,
-    b: Id,
+    id: Option<GivenId>,
+    a: GivenId,
+    b: GivenId,
     #[serde(flatten)]
     values: SpringPatch,
 }
@@ -79,10 +98,10 @@ impl Reader<'_> {
     }
 
     /// An object without an id takes the one after the highest so far.
-    fn id(&mut self, given: Option<Id>, raw: &RawValue, place: &str) -> Result<Id, Error> {
-        let id = given.unwrap_or(Id(self.last_id + 1));
-        if !(1..=HIGHEST_ID).contains(&id.0) {
-            return Err(self.fault(raw, place, format!("an id must be from 1 to {HIGHEST_ID}, not {id}")));
+    fn id(&mut self, given: Option<GivenId>, raw: &RawValue, place: &str) -> Result<Id, Error> {
+        let id = given.map_or(Id(self.last_id + 1), |GivenId(id)| id);
+        if id.0 > HIGHEST_ID {
+            return Err(self.fault(raw, place, format!("no id is left after {HIGHEST_ID}; give it a lower one")));
         }
         let line = self.line(raw);
         self.lines.push((id, line));
@@ -112,7 +131,7 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
     }
     for (index, raw) in springs.into_iter().enumerate() {
         let place = format!("springs[{index}]");
-        let GivenSpring { id, a, b, values } = reader.object(raw, &place)?;
+        let GivenSpring { id, a: GivenId(a), b: GivenId(b), values } = reader.object(raw, &place)?;
         let id = reader.id(id, raw, &place)?;
         add_spring(&mut scene, Spring { id, a, b, ..Spring::default() }, &values)
             .map_err(|error| reader.fault(raw, &place, error))?;

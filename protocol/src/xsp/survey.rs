@@ -50,7 +50,8 @@ pub fn survey(text: &str) -> Result<Survey, Error> {
     match foreign {
         Some(refusal) if !any_whole_mass => Err(refusal),
         _ if header == 0 && !any_record => Err(Error::File(format!(
-            "this is not an XSpringies file: it has neither the first line `{HEADER}` nor any of its records"
+            "this is not an XSpringies file: it has neither the first line `{HEADER}` nor any of its records, and \
+             does not start as a scene in JSON does"
         ))),
         _ => Ok(Survey { header, marks }),
     }

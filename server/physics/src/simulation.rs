@@ -203,10 +203,20 @@ impl Simulation {
 
     /// Runs for exactly `duration`, shortening the last step if it would go past.
     pub fn run_for(&mut self, duration: f64) -> Result<Progress, BlowUp> {
+        self.run_while(duration, |_| true)
+    }
+
+    /// As [`Self::run_for`], but stops early if `go_on` says so, which is asked before each step. `duration` may be
+    /// infinite.
+    pub fn run_while(
+        &mut self,
+        duration: f64,
+        mut go_on: impl FnMut(&Progress) -> bool + Send,
+    ) -> Result<Progress, BlowUp> {
         // Rounding must neither shorten the last of a whole number of steps nor add a sliver after it.
-        let slack = duration * 1e-12;
+        let slack = duration.min(f64::MAX) * 1e-12;
         self.take_all(Mode::Alone, |progress| {
-            Some(duration - progress.time).filter(|&left| left > slack).map(|left| left + slack)
+            Some(duration - progress.time).filter(|&left| left > slack && go_on(progress)).map(|left| left + slack)
         })
     }
 
@@ -233,7 +243,11 @@ impl Simulation {
     }
 
     /// As [`Self::take_steps`], but the threads stay awake from one step to the next.
-    fn take_all(&mut self, mode: Mode, next: impl Fn(&Progress) -> Option<f64> + Send) -> Result<Progress, BlowUp> {
+    fn take_all(
+        &mut self,
+        mode: Mode,
+        mut next: impl FnMut(&Progress) -> Option<f64> + Send,
+    ) -> Result<Progress, BlowUp> {
         if next(&Progress::default()).is_none() {
             return Ok(Progress::default());
         }

@@ -17,9 +17,9 @@ impl Demos {
         let Some(name) = self.name else {
             let lines =
                 Gallery::bundled().list().map(|demo| format!("{:<20} {}\n", demo.name, demo.title)).collect::<String>();
-            return print(&lines);
+            return print(lines);
         };
         let unknown = || format!("there is no demo `{}`; `springroom demos` lists them", excerpt(&name));
-        print(&springroom_demos::get(&name).ok_or_else(unknown)?)
+        print(springroom_demos::get(&name).ok_or_else(unknown)?)
     }
 }

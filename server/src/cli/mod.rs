@@ -1,9 +1,13 @@
 //! The command line. Bad input and a blow-up exit with 1, and bad usage with 2.
 
+mod backup;
 mod copy;
 mod demos;
+mod guards;
 mod limits;
+mod logging;
 mod machine;
+mod progress;
 mod run;
 mod serve;
 mod storage;
@@ -27,9 +31,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Action {
     /// Serve rooms. This is what happens when no command is given
-    Serve(serve::Serve),
-    /// Step a scene with no server, and write the result as .xsp
+    Serve(Box<serve::Serve>),
+    /// Step a scene with no server, and write the result as .xsp, or samples of its motion as CSV
     Run(run::Run),
+    /// Copy the data folder, even while a server is using it
+    Backup(backup::Backup),
     /// List the bundled scenes, or print one as .xsp
     Demos(demos::Demos),
     /// Copy a data folder into a PostgreSQL database
@@ -41,9 +47,10 @@ type Outcome = Result<(), Box<dyn Error>>;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let outcome = match cli.action.unwrap_or(Action::Serve(cli.serve)) {
+    let outcome = match cli.action.unwrap_or(Action::Serve(cli.serve.into())) {
         Action::Serve(serve) => serve.execute(),
         Action::Run(run) => run.execute(),
+        Action::Backup(backup) => backup.execute(),
         Action::Demos(demos) => demos.execute(),
         Action::Copy(copy) => copy.execute(),
     };
@@ -51,9 +58,9 @@ pub fn main() -> ExitCode {
 }
 
 /// Writes to standard output. A reader that has had enough, as `head` does, is no error.
-fn print(text: &str) -> Outcome {
+fn print(text: impl AsRef<[u8]>) -> Outcome {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the output: {error}").into())
         }

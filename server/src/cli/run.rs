@@ -3,18 +3,21 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use springroom_physics::Simulation;
+use springroom_physics::{Progress, Simulation};
 use springroom_protocol::xsp;
 
 use super::limits::SceneLimits;
 use super::machine::MachineSettings;
+use super::progress::Bar;
 use super::{Outcome, print};
+use crate::sampling::{self, Probes, Sampler, USUAL_INTERVAL};
 use crate::scene_file;
+use crate::spreadsheet::Dialect;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("length").required(true)))]
 pub struct Run {
-    /// An .xsp file, gzipped or not, or - for standard input
+    /// An .xsp file or a scene in JSON, gzipped or not, or - for standard input
     file: PathBuf,
     /// Solver steps to take; accepted ones, when adaptive
     #[arg(long, value_name = "N", group = "length")]
@@ -27,30 +30,60 @@ pub struct Run {
     /// Write here instead of to standard output; gzipped if the name ends in .gz
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Write samples of the motion as CSV, instead of the scene
+    #[arg(long)]
+    csv: bool,
+    /// What to sample, as in x:2,force:3,kinetic [default: the x and y of each free mass]
+    #[arg(long, value_name = "LIST", requires = "csv")]
+    probes: Option<Probes>,
+    /// The time between samples; a step is never shortened for one
+    #[arg(long, value_name = "T", requires = "csv", default_value_t = USUAL_INTERVAL, value_parser = interval)]
+    every: f64,
+    /// Which spreadsheets the CSV is for
+    #[arg(long, requires = "csv", default_value = "comma")]
+    dialect: Dialect,
     #[command(flatten)]
     limits: SceneLimits,
+    /// Values in the CSV, all of which are held in memory
+    #[arg(long, value_name = "N", default_value_t = 50_000_000)]
+    max_run_values: usize,
 }
 
 fn duration(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|time: &f64| time.is_finite() && *time >= 0.0).ok_or("it must be a number, 0 or more")
 }
 
+fn interval(text: &str) -> Result<f64, &'static str> {
+    duration(text).ok().filter(|&time| time > 0.0).ok_or("it must be a number above 0")
+}
+
 impl Run {
     pub fn execute(self) -> Outcome {
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
+        let (name, steps) = (self.file.display(), self.steps.unwrap_or(u64::MAX));
+        // An adaptive step has no set length, so there this is only a guess.
+        let duration = self.time.unwrap_or(steps as f64 * file.scene.settings().time_step);
         let mut simulation = Simulation::new(std::mem::take(&mut file.scene));
         simulation.set_machine(&self.machine.machine());
-        let ran = match self.time {
-            Some(time) => simulation.run_for(time),
-            None => simulation.run(self.steps.unwrap_or_default()),
+        let sample = || Sampler::attach(&mut simulation, self.probes, self.every, duration, self.max_run_values);
+        let sampler = self.csv.then(sample).transpose().map_err(|refusal| format!("{name}: {refusal}"))?;
+
+        let mut bar = Bar::new();
+        let go_on = move |so_far: &Progress| {
+            bar.show(so_far, self.time.map_or(so_far.steps as f64 / steps as f64, |time| so_far.time / time));
+            so_far.steps < steps
         };
-        if let Err(blow_up) = ran {
-            let line = file.line_of(blow_up.culprit).unwrap_or(1);
-            return Err(format!("{}: line {line}: {blow_up}", self.file.display()).into());
+        if let Err(blow_up) = simulation.run_while(self.time.unwrap_or(f64::INFINITY), go_on) {
+            return Err(format!("{name}: line {}: {blow_up}", file.line_of(blow_up.culprit).unwrap_or(1)).into());
         }
+
+        let result = match sampler {
+            Some(sampler) => sampling::csv(sampler.finish(&mut simulation), self.dialect),
+            None => xsp::write(simulation.scene()).into(),
+        };
         match self.output.filter(|path| path != "-") {
-            Some(path) => Ok(scene_file::write(&path, simulation.scene())?),
-            None => print(&xsp::write(simulation.scene())),
+            Some(path) => Ok(scene_file::write(&path, &result)?),
+            None => print(result),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `springroom serve`.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +8,10 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use springroom_protocol::Limits;
 use tokio::net::TcpListener;
-use tracing_subscriber::EnvFilter;
 
+use super::guards::Guards;
 use super::limits::ServerLimits;
+use super::logging::Logging;
 use super::machine::MachineSettings;
 use super::storage::Storage;
 use super::{Outcome, print};
@@ -61,13 +62,14 @@ pub struct Serve {
     /// New rooms and classes a minute from one address
     #[arg(long, env = "SPRINGROOM_MAX_NEW_ROOMS", value_name = "N", default_value_t = Config::DEFAULT.new_rooms)]
     max_new_rooms: u32,
-    /// What to log to standard error: error, warn, info or debug
-    #[arg(long, env = "SPRINGROOM_LOG", value_name = "LEVEL", default_value = "info")]
-    log: tracing::Level,
+    #[command(flatten)]
+    logging: Logging,
     #[command(flatten)]
     machine: MachineSettings,
     #[command(flatten)]
     limits: ServerLimits,
+    #[command(flatten)]
+    guards: Guards,
 }
 
 fn host_and_port(text: &str) -> Result<String, &'static str> {
@@ -77,13 +79,7 @@ fn host_and_port(text: &str) -> Result<String, &'static str> {
 
 impl Serve {
     pub fn execute(self) -> Outcome {
-        // Only our own lines: at its finer levels the WebSocket library logs messages, and so keys.
-        let filter = EnvFilter::new(format!("error,springroom={}", self.log));
-        tracing_subscriber::fmt()
-            .with_env_filter(filter)
-            .with_writer(io::stderr)
-            .with_ansi(io::stderr().is_terminal())
-            .init();
+        self.logging.start();
         let runtime = tokio::runtime::Runtime::new()?;
         let outcome = runtime.block_on(self.serve());
         // A solver step that is still under way has nothing to save.
@@ -110,16 +106,13 @@ impl Serve {
             Some(scene) => server.open(scene).await? + "\n",
             None => String::new(),
         };
-        print(&format!("{}\n{room}", server.origin()))?;
-        eprintln!(
-            "Open {} address in a browser. Rooms are kept in {}.",
-            if room.is_empty() { "that" } else { "the second" },
-            place
-        );
-        match server.network_origin() {
-            Some(origin) => eprintln!("Other devices can use {origin}. Ctrl-C stops the server."),
-            None => eprintln!("To let other devices in, add --listen 0.0.0.0:8080. Ctrl-C stops the server."),
-        }
+        print(format!("{}\n{room}", server.origin()))?;
+        let which = if room.is_empty() { "that" } else { "the second" };
+        self.logging.tell(&format!("Open {which} address in a browser. Rooms are kept in {place}."));
+        self.logging.tell(&match server.network_origin() {
+            Some(origin) => format!("Other devices can use {origin}. Ctrl-C stops the server."),
+            None => "To let other devices in, add --listen 0.0.0.0:8080. Ctrl-C stops the server.".into(),
+        });
         server.serve(stop).await;
         Ok(())
     }
@@ -137,7 +130,7 @@ impl Serve {
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
             machine: Some(self.machine.machine()),
-            ..Config::DEFAULT
+            ..Config::from(&self.guards)
         }
     }
 

@@ -1,11 +1,11 @@
 //! Checks who a request is from, before its body is read.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, FromRequestParts};
+use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
@@ -35,14 +35,14 @@ async fn id(parts: &mut Parts) -> Result<String, Problem> {
 }
 
 /// The address that a request comes from.
+#[derive(Clone, Copy)]
 pub struct Peer(pub IpAddr);
 
 impl FromRequestParts<Arc<App>> for Peer {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Problem> {
-        let ConnectInfo(peer) = parts.extensions.get::<ConnectInfo<SocketAddr>>().expect("the server notes each peer");
-        Ok(Self(peer.ip()))
+        Ok(*parts.extensions.get().expect("the gate notes each peer"))
     }
 }
 
@@ -124,7 +124,8 @@ impl FromRequestParts<Arc<App>> for InClass {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
-        Ok(Self(app.classes.enrol(&id(parts).await?, &bearer(&parts.headers)?).await?))
+        let (class, key) = (id(parts).await?, bearer(&parts.headers)?);
+        Ok(Self(app.expiry.entering(&class, app.classes.enrol(&class, &key)).await?))
     }
 }
 

@@ -86,7 +86,6 @@ fn complete(mut document: Value) -> Value {
     let components = &mut document["components"];
     let mut schemas = vec![(Problem::name().into_owned(), Problem::schema())];
     Problem::schemas(&mut schemas);
-    schemas.push((crate::spreadsheet::Dialect::name().into_owned(), crate::spreadsheet::Dialect::schema()));
     schemas.into_iter().for_each(|(name, schema)| components["schemas"][name] = json!(schema));
     entries(components).for_each(|(_, kind)| _ = kind.as_object_mut().map(|all| all.remove(&*SceneBody::name())));
     for (name, description) in KEYS {

@@ -1,10 +1,10 @@
 //! Refusals as `application/problem+json`, also those of axum's own extractors.
 
 use axum::Json;
-use axum::extract::FromRequestParts;
 use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{FromRequestParts, OriginalUri};
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use springroom_protocol::{Code, Refusal, excerpt, http, xsp};
 
@@ -79,7 +79,7 @@ impl IntoResponse for Problem {
     }
 }
 
-pub async fn no_route(uri: Uri) -> Problem {
+pub async fn no_route(OriginalUri(uri): OriginalUri) -> Problem {
     Code::NotFound.because(format!("there is nothing at {}", excerpt(uri.path()))).into()
 }
 

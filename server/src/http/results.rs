@@ -30,7 +30,8 @@ pub async fn table(InClass(enrolment): InClass) -> Table {
 #[into_params(parameter_in = Query)]
 pub struct Spreadsheet {
     #[serde(default)]
-    pub dialect: Dialect,
+    #[param(inline)]
+    dialect: Dialect,
 }
 
 /// Downloads the table for a spreadsheet.

@@ -7,7 +7,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::downloads::{demo, room, shelved};
-use super::{App, classes, demos, history, library, lines, openapi, results, rooms, scenes, sharing};
+use super::{App, classes, demos, history, library, lines, openapi, results, rooms, run, scenes, sharing};
 
 macro_rules! router {
     ($($module:ident: $($handler:ident),*;)*) => {
@@ -25,6 +25,7 @@ pub fn api() -> OpenApiRouter<Arc<App>> {
         library: list, thumbnail;
         openapi: document;
         room: json, svg;
+        run: upload, room;
     };
     let plain = router! {
         classes: create, join, place, details, set_rules, delete, hand_out, change_hidden, change_pupil, remove_pupil, work;

@@ -14,12 +14,16 @@ use utoipa::IntoParams;
 
 use super::App;
 use super::access::{Viewer, header};
+use super::gate::{FORWARDED_HOST, FORWARDED_PROTO};
 use super::problem::{Problem, Query};
 use crate::Origin;
 
 /// The address at which the caller reaches the server.
 pub fn caller_origin(app: &App, headers: &HeaderMap) -> Origin {
-    let from_host = || format!("http://{}", header(headers, "host")?).parse().ok();
+    // Of several proxies, the first is the one that the caller spoke to.
+    let first = |name: &str| Some(header(headers, name)?.split(',').next()?.trim().to_owned());
+    let scheme = first(FORWARDED_PROTO.as_str()).unwrap_or_else(|| "http".into());
+    let from_host = || format!("{scheme}://{}", first(FORWARDED_HOST.as_str()).or_else(|| first("host"))?).parse().ok();
     app.config.public_url.clone().or_else(from_host).unwrap_or_else(|| Origin::on_this_machine(app.address))
 }
 

@@ -15,6 +15,7 @@ use super::codec::{self, LoadError};
 use super::handle::Shared;
 use super::share::{Share, TICK};
 use super::stage::{Letter, Stage};
+use crate::meters::Tally;
 use crate::off_thread;
 use crate::store::{StoreError, Written};
 
@@ -94,7 +95,12 @@ impl Driver {
         let room = tokio::task::spawn_blocking(rebuild).await.unwrap_or(Err(LoadError::Fault));
         let room = room.map_err(|error| error.refusal(&self.id))?;
         tracing::debug!(room = self.id, "loaded");
-        Ok(Box::new(Stage::new(self.id.clone(), room, Share::new(self.rooms.processor.clone()))))
+        Ok(Box::new(Stage::new(
+            self.id.clone(),
+            room,
+            Share::new(self.rooms.processor.clone()),
+            Tally::new(self.rooms.meters.clone()),
+        )))
     }
 
     async fn serve(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
@@ -151,6 +157,7 @@ impl Driver {
         let (mut stage, turned) = if light { turn() } else { off_thread(turn).await };
         let Ok(outputs) = turned else {
             tracing::error!(room = self.id, "the room crashed, and will be loaded again");
+            self.rooms.meters.crashes.increment(1);
             stage.dismiss(&Code::Internal.because("the room met a fault and is starting again from what was stored"));
             return Err(Halted);
         };
@@ -169,7 +176,10 @@ impl Driver {
             } else {
                 off_thread(move || codec::encode(&commit)).await
             };
-            rooms.store.commit(&id, epoch, &write, rooms.config.history).await
+            let began = Instant::now();
+            let written = rooms.store.commit(&id, epoch, &write, rooms.config.history).await;
+            rooms.meters.commits.record(began.elapsed());
+            written.inspect_err(|_| rooms.meters.commit_failures.increment(1))
         });
     }
 

@@ -30,6 +30,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::cluster::Cluster;
+use crate::meters::Meters;
 use crate::store::{Blob, RoomRecord, Store};
 use crate::{Config, date, off_thread, secret};
 
@@ -51,6 +52,7 @@ pub struct Rooms {
     drivers: TaskTracker,
     /// All else that a stopping server waits for.
     pub tasks: TaskTracker,
+    pub meters: Arc<Meters>,
 }
 
 pub fn no_such_room() -> Refusal {
@@ -71,7 +73,19 @@ impl Rooms {
     ) -> Arc<Self> {
         let ((loaded, stop, drivers, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
         let processor = Arc::new(Processor::new(config.machine.clone()));
-        Arc::new(Self { store, cluster, config, loaded, processor, replays, failures, stop, drivers, tasks })
+        Arc::new(Self {
+            store,
+            cluster,
+            config,
+            loaded,
+            processor,
+            replays,
+            failures,
+            stop,
+            drivers,
+            tasks,
+            meters: Arc::default(),
+        })
     }
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
@@ -147,6 +161,10 @@ impl Rooms {
     /// How many rooms need more than a light share of the processor.
     pub fn heavy(&self) -> usize {
         self.processor.heavy_rooms()
+    }
+
+    pub fn loaded_ids(&self) -> Vec<String> {
+        self.loaded().keys().cloned().collect()
     }
 
     fn loaded(&self) -> MutexGuard<'_, HashMap<String, Handle>> {

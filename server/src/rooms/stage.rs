@@ -12,6 +12,7 @@ use tokio::sync::oneshot;
 use super::share::Share;
 use super::{Outbox, Outgoing};
 use crate::date;
+use crate::meters::Tally;
 
 /// A scene with more objects than this takes its turns off the I/O threads, however light they have been.
 const LARGEST_LIGHT_SCENE: usize = 3000;
@@ -56,6 +57,7 @@ pub struct Stage {
     /// When the room's clock was zero.
     pub epoch: Instant,
     share: Share,
+    tally: Tally,
     inputs: Vec<Input>,
     outboxes: BTreeMap<ConnectionId, Outbox>,
     replies: HashMap<RequestId, Reply<Outcome>>,
@@ -83,9 +85,9 @@ impl Surroundings for Around<'_> {
 }
 
 impl Stage {
-    pub fn new(id: String, room: Room, share: Share) -> Self {
+    pub fn new(id: String, room: Room, share: Share, tally: Tally) -> Self {
         let (inputs, outboxes, replies, looks) = Default::default();
-        Self { id, room, epoch: Instant::now(), share, inputs, outboxes, replies, looks, requests: 0 }
+        Self { id, room, epoch: Instant::now(), share, tally, inputs, outboxes, replies, looks, requests: 0 }
     }
 
     pub fn push(&mut self, input: Input) {
@@ -127,6 +129,7 @@ impl Stage {
     pub fn turn(&mut self) -> Outputs {
         tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
         let began = Instant::now();
+        self.tally.inputs(&self.inputs);
         let is_tick = self.inputs.iter().any(|input| matches!(input, Input::Tick(_)));
         if is_tick {
             let masses = self.room.scene().masses().len();
@@ -139,6 +142,7 @@ impl Stage {
         // Writing to sockets is left out of the room's share, which is for stepping.
         let worked = began.elapsed();
         if !outputs.deliveries.is_empty() {
+            outputs.deliveries.iter().for_each(|delivery| self.tally.delivery(delivery));
             outputs.deliveries.drain(..).for_each(|delivery| self.post(delivery));
             self.outboxes.values().for_each(|outbox| outbox.0.flush());
         }
@@ -148,6 +152,10 @@ impl Stage {
             }
         }
         self.looks.drain(..).for_each(|look| look(Ok(&self.room)));
+        self.tally.members(self.outboxes.len());
+        if is_tick {
+            self.tally.tick(began.elapsed());
+        }
         if !outputs.ticking {
             self.share.rest();
         } else if is_tick {

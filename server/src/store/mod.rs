@@ -3,9 +3,11 @@
 //! Each write is atomic, and durable by the time that it returns. The statements are those that SQLite and PostgreSQL
 //! have in common.
 
+mod backup;
 mod blob;
 mod classes;
 mod copy;
+mod expiry;
 mod journal;
 mod leases;
 mod library;
@@ -20,6 +22,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use backup::{BackupError, back_up};
 pub use blob::{Blob, DecodeError};
 pub use classes::ClassWrite;
 pub use copy::CopyError;

@@ -1,6 +1,7 @@
 //! The embedded store: one SQLite file in the data folder.
 
 use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 
@@ -49,13 +50,17 @@ async fn pool(path: &Path, connections: u32) -> Result<AnyPool, sqlx::Error> {
         .await
 }
 
-fn lock(folder: &Path) -> Result<File, OpenError> {
-    let unusable = |error| OpenError::Folder(folder.into(), error);
+pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     // The database holds every room's keys.
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(unusable)?;
+    builder.recursive(true).create(folder)
+}
+
+fn lock(folder: &Path) -> Result<File, OpenError> {
+    let unusable = |error| OpenError::Folder(folder.into(), error);
+    make_private_folder(folder).map_err(unusable)?;
     let file = File::create(folder.join("springroom.lock")).map_err(unusable)?;
     match file.try_lock() {
         Ok(()) => Ok(file),

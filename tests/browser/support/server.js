@@ -24,7 +24,8 @@ export class Server {
   /** Started again, it has the same port and data. */
   async start(flags = []) {
     if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set SPRINGROOM_BIN`);
-    this.#process = spawn(BINARY, ["--listen", `127.0.0.1:${this.port}`, "--data", this.#data, ...flags]);
+    const place = ["--listen", `127.0.0.1:${this.port}`, "--allow-host", "classroom.test", "--data", this.#data];
+    this.#process = spawn(BINARY, [...place, ...flags]);
     let log = "";
     this.#process.stderr.on("data", (text) => {
       log += text;

@@ -1,0 +1,47 @@
+//! What goes to standard error while serving.
+
+use std::io::{self, IsTerminal};
+
+use clap::{Args, ValueEnum};
+use tracing_subscriber::EnvFilter;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    /// One object a line
+    Json,
+}
+
+#[derive(Args)]
+pub struct Logging {
+    /// What to log to standard error: error, warn, info, or debug for every request
+    #[arg(long, env = "SPRINGROOM_LOG", value_name = "LEVEL", default_value = "info")]
+    log: tracing::Level,
+    /// How to write the log
+    #[arg(long, env = "SPRINGROOM_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: Format,
+}
+
+impl Logging {
+    pub fn start(&self) {
+        // Only our own lines: at its finer levels the WebSocket library logs messages, and so keys.
+        let filter = EnvFilter::new(format!("error,springroom={}", self.log));
+        // A log on a full disk is no reason to stop, and there is nowhere left to say so.
+        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
+        match self.log_format {
+            Format::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+            Format::Json => {
+                log.json().flatten_event(true).init();
+                std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "a thread panicked")));
+            }
+        }
+    }
+
+    /// Says something to whoever started the server.
+    pub fn tell(&self, text: &str) {
+        match self.log_format {
+            Format::Text => eprintln!("{text}"),
+            Format::Json => tracing::info!("{text}"),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! A progress bar for long runs. It is drawn only on a terminal, and on standard error.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use springroom_physics::Progress;
+
+const LENGTH: u64 = 1000;
+/// A run that is over sooner shows none.
+const DELAY: Duration = Duration::from_millis(500);
+/// The work between two looks at the clock.
+const STRIDE: u64 = 100_000;
+
+pub struct Bar {
+    bar: ProgressBar,
+    began: Instant,
+    next_look: u64,
+}
+
+impl Bar {
+    pub fn new() -> Self {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left").expect("the template is valid");
+        Self { bar: ProgressBar::new(LENGTH).with_style(style), began: Instant::now(), next_look: 0 }
+    }
+
+    /// `share` is how much of the run is done, from 0 to 1.
+    pub fn show(&mut self, progress: &Progress, share: f64) {
+        let work = progress.work + progress.steps;
+        if work >= self.next_look {
+            self.next_look = work + STRIDE;
+            if self.began.elapsed() > DELAY {
+                self.bar.set_position((share * LENGTH as f64) as u64);
+            }
+        }
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,78 @@
+//! What every request passes first: which name it came by, and whose word is taken for where it came from.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{ConnectInfo, Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderName};
+use axum::middleware::Next;
+use axum::response::Response;
+use ipnet::IpNet;
+use springroom_protocol::{Code, Refusal, excerpt};
+
+use super::App;
+use super::access::{Peer, header};
+use super::problem::Problem;
+
+const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+pub const FORWARDED_HOST: HeaderName = HeaderName::from_static("x-forwarded-host");
+pub const FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
+
+/// After this, a request has a [`Peer`], and no `X-Forwarded-*` header but a trusted proxy's.
+pub async fn gate(
+    State(app): State<Arc<App>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let proxies = &app.config.trusted_proxies;
+    if !is_among(proxies, peer.ip()) {
+        [FORWARDED_FOR, FORWARDED_HOST, FORWARDED_PROTO].iter().for_each(|name| _ = request.headers_mut().remove(name));
+    }
+    if app.address.ip().to_canonical().is_loopback() {
+        header(request.headers(), "host").map_or(Ok(()), |host| check_host(&app, &host))?;
+    }
+    let client = client(proxies, peer.ip(), request.headers());
+    request.extensions_mut().insert(Peer(client));
+    Ok(next.run(request).await)
+}
+
+fn is_among(networks: &[IpNet], address: IpAddr) -> bool {
+    networks.iter().any(|network| network.contains(&address.to_canonical()))
+}
+
+/// Each proxy appends whom it heard from. Anything before the last address that is not a proxy's may be made up.
+fn client(proxies: &[IpNet], peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let lines = headers.get_all(FORWARDED_FOR).iter().map(|line| line.to_str().unwrap_or_default());
+    let address = |hop: &str| hop.parse().or_else(|_| hop.parse::<SocketAddr>().map(|with_port| with_port.ip())).ok();
+    let mut client = peer;
+    for hop in lines.flat_map(|line| line.split(',')).rev().map_while(|hop| address(hop.trim())) {
+        if is_among(proxies, client) {
+            client = hop;
+        }
+    }
+    client
+}
+
+/// A web site can point a name of its own at 127.0.0.1, and so pass for this server's own page. It cannot do that
+/// with `localhost` or with a number.
+fn check_host(app: &App, host: &str) -> Result<(), Refusal> {
+    let name =
+        host.parse::<Authority>().map(|it| it.host().trim_end_matches('.').to_ascii_lowercase()).unwrap_or_default();
+    let is_number = name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+    let public = app.config.public_url.iter().map(|origin| origin.host());
+    let mut named = public.chain(app.config.allowed_hosts.iter().map(String::as_str));
+    if is_number
+        || name == "localhost"
+        || name.ends_with(".localhost")
+        || named.any(|it| it.eq_ignore_ascii_case(&name))
+    {
+        return Ok(());
+    }
+    Err(Code::Forbidden.because(format!(
+        "this server listens on loopback, and does not answer to the name `{}`; start it with --public-url or \
+         --allow-host if it should",
+        excerpt(host)
+    )))
+}

@@ -1,0 +1,120 @@
+//! Running a copy of a scene for a time, and answering with samples.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use springroom_physics::{Progress, Simulation};
+use springroom_protocol::http::Samples;
+use springroom_protocol::{Code, Refusal, Scene, When};
+use utoipa::{IntoParams, ToSchema};
+
+use super::App;
+use super::access::Viewer;
+use super::downloads::attachment;
+use super::openapi::SceneBody;
+use super::problem::{Problem, Query};
+use super::sight::look;
+use super::upload::{Source, Upload};
+use crate::sampling::{self, Probes, Sampler, USUAL_INTERVAL};
+use crate::spreadsheet::Dialect;
+
+/// What a step costs even with nothing to move, in the units of [`Progress::work`].
+const STEP_WORK: u64 = 50;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Table {
+    #[default]
+    Json,
+    Csv,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Order {
+    /// Time units to run for.
+    #[param(minimum = 0)]
+    time: f64,
+    /// The time between samples; 0.1 if left out. A step is never shortened for one.
+    #[param(exclusive_minimum = 0)]
+    every: Option<f64>,
+    /// What to measure, as in `x:2,force:3,kinetic`; the `x` and `y` of each free mass if left out.
+    probes: Option<String>,
+    #[serde(default)]
+    #[param(inline)]
+    format: Table,
+    #[serde(default)]
+    #[param(inline)]
+    dialect: Dialect,
+}
+
+/// Runs a scene for a time, and gives samples of its motion.
+#[utoipa::path(post, path = "/run", params(Order, Source), request_body = SceneBody,
+    responses((status = 200, content((Samples = "application/json"), (String = "text/csv")))))]
+pub async fn upload(
+    State(app): State<Arc<App>>,
+    Query(order): Query<Order>,
+    mut upload: Upload,
+) -> Result<Response, Problem> {
+    run(&app, upload.take_scene()?, order).await
+}
+
+/// Runs a copy of a room's scene for a time, and gives samples of its motion. The room does not change.
+#[utoipa::path(post, path = "/rooms/{id}/run", params(Order, When), security(("view" = [])),
+    responses((status = 200, content((Samples = "application/json"), (String = "text/csv")))))]
+pub async fn room(
+    State(app): State<Arc<App>>,
+    viewer: Viewer,
+    Query(order): Query<Order>,
+    Query(when): Query<When>,
+) -> Result<Response, Problem> {
+    run(&app, look(&app, &viewer, when).await?.whole()?.scene, order).await
+}
+
+fn too_much_work(most: u64) -> Refusal {
+    Code::Limit.because(format!(
+        "this run would take more than {most} units of work (--max-run-work); run for less time or with a longer \
+         step, or use `springroom run --csv`"
+    ))
+}
+
+async fn run(app: &App, scene: Scene, order: Order) -> Result<Response, Problem> {
+    let Order { time, every, probes, format, dialect } = order;
+    if !(time >= 0.0 && time.is_finite()) {
+        return Err(Code::BadValue.because("`time` must be a number, 0 or more").into());
+    }
+    let probes = probes.map(|text| text.parse::<Probes>()).transpose()?;
+    let (most_work, most_values, settings) = (app.config.run_work, app.config.run_values, scene.settings());
+    if !settings.adaptive && time / settings.time_step * (scene.size() as u64 + STEP_WORK) as f64 > most_work as f64 {
+        return Err(too_much_work(most_work).into());
+    }
+    // It is dropped with the request, and so tells the run that the caller has hung up.
+    let waiting = Arc::new(());
+    let caller = Arc::downgrade(&waiting);
+    let work = move || {
+        let mut simulation = Simulation::new(scene);
+        let sampler = Sampler::attach(&mut simulation, probes, every.unwrap_or(USUAL_INTERVAL), time, most_values)?;
+        let mut cut_short = false;
+        let go_on = |so_far: &Progress| {
+            cut_short = so_far.work + so_far.steps * STEP_WORK > most_work || caller.strong_count() == 0;
+            !cut_short
+        };
+        simulation.run_while(time, go_on).map_err(|blow_up| Code::BadValue.because(blow_up.to_string()))?;
+        if cut_short {
+            return Err(too_much_work(most_work));
+        }
+        let samples = sampler.finish(&mut simulation);
+        Ok(match format {
+            Table::Csv => (attachment("text/csv; charset=utf-8", "samples", "csv"), sampling::csv(samples, dialect))
+                .into_response(),
+            Table::Json => {
+                let json = serde_json::to_vec(&samples).expect("samples are plain JSON");
+                ([(CONTENT_TYPE, "application/json")], json).into_response()
+            }
+        })
+    };
+    Ok(app.runners.run(work).await??)
+}

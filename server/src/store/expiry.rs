@@ -1,0 +1,34 @@
+//! Deleting what has not been used for a long time.
+
+use sqlx::query;
+
+use super::{Store, StoreError};
+use crate::date;
+
+impl Store {
+    /// Marks the rooms and classes `in_use` as used now. Then deletes a few of those last used `before` a date, and
+    /// counts the rooms and the classes. A class and its rooms go together, once all of them are that old.
+    pub async fn expire(&self, in_use: &[String], before: i64) -> Result<[u64; 2], StoreError> {
+        let mut transaction = self.writers.begin().await?;
+        for id in in_use {
+            for touch in
+                ["UPDATE classes SET used_at = $2 WHERE id = $1", "UPDATE rooms SET used_at = $2 WHERE id = $1"]
+            {
+                query(touch).bind(id).bind(date()).execute(&mut *transaction).await?;
+            }
+        }
+        // The outer condition is tested again if another server has just used the row.
+        let rooms = query(
+            "DELETE FROM rooms WHERE used_at < $1
+             AND id IN (SELECT id FROM rooms WHERE class IS NULL AND used_at < $1 LIMIT 16)",
+        );
+        let rooms = rooms.bind(before).execute(&mut *transaction).await?.rows_affected();
+        let classes = query(
+            "DELETE FROM classes WHERE used_at < $1 AND id IN (SELECT id FROM classes c WHERE used_at < $1
+             AND NOT EXISTS (SELECT 1 FROM rooms r WHERE r.class = c.id AND r.used_at >= $1) LIMIT 1)",
+        );
+        let classes = classes.bind(before).execute(&mut *transaction).await?.rows_affected();
+        transaction.commit().await?;
+        Ok([rooms, classes])
+    }
+}
