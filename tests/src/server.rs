@@ -59,6 +59,17 @@ impl TestServer {
         Self::start_in(TempDir::new().unwrap(), config).await
     }
 
+    /// Starts on a copy of an SQLite file.
+    pub async fn on_database(file: &[u8]) -> Self {
+        let data = TempDir::new().unwrap();
+        std::fs::write(data.path().join(Store::FILE), file).unwrap();
+        Self::start_in(data, Config::default()).await
+    }
+
+    pub fn data(&self) -> &std::path::Path {
+        self.data.path()
+    }
+
     async fn start_in(data: TempDir, config: Config) -> Self {
         crate::spy();
         let store = Arc::new(Store::open(data.path()).await.unwrap());

@@ -1,6 +1,8 @@
 //! The files that the project ships or tests against.
 
 mod demos;
+mod fuzz;
 mod generated;
+mod json;
 mod lessons;
 mod samples;

@@ -2,9 +2,15 @@
 
 mod classes;
 mod durability;
+mod expiry;
 mod fallback;
+mod fixtures;
+mod formats;
+mod guards;
 mod history;
+mod keys;
 mod library;
+mod manual;
 mod rest;
 mod sockets;
 mod store;

@@ -2,7 +2,7 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use springroom::Config;
 use springroom_protocol::http::{Demo, NewRoom, Problem, Sharing};
-use springroom_protocol::{Code, Id, Limits, Role, Scene, xsp};
+use springroom_protocol::{Code, Id, Limits, Scene, xsp};
 use springroom_tests::{PENDULUM, TestRoom, TestServer, refused_samples, samples, scene};
 
 async fn problem(request: RequestBuilder) -> Problem {
@@ -98,28 +98,6 @@ async fn commands_are_applied_all_or_none_and_members_see_them() {
     ada.until(|mirror| mirror.status.running).await;
     assert_eq!(ada.mirror.scene.spring(Id(3)).unwrap().rest_length, 5.0);
     assert_eq!(server.commands(&room, json!([])).await, (200, json!({"results": []})));
-}
-
-#[tokio::test]
-async fn each_key_opens_what_its_role_allows_and_no_more() {
-    let server = TestServer::start().await;
-    let (room, other) = (server.room(PENDULUM).await, server.room("").await);
-    for (method, route, body, least) in [
-        (Method::GET, "scene.xsp", "", Role::View),
-        (Method::GET, "share", "", Role::View),
-        (Method::PUT, "scene.xsp", PENDULUM, Role::Edit),
-        (Method::POST, "scene.xsp", PENDULUM, Role::Edit),
-        (Method::POST, "commands", r#"[{"type": "play"}]"#, Role::Edit),
-    ] {
-        let request = || server.request(method.clone(), &format!("/api/v1/rooms/{}/{route}", room.id)).body(body);
-        for (role, key) in room.keys.by_role() {
-            let status = request().bearer_auth(key).send().await.unwrap().status();
-            assert_eq!(status, if role >= least { 200 } else { 403 }, "{method} {route} as {role:?}");
-        }
-        for request in [request(), request().bearer_auth(""), request().bearer_auth(&other.keys.host)] {
-            assert_eq!(problem(request).await.status, 401, "{method} {route}");
-        }
-    }
 }
 
 #[tokio::test]

@@ -1,91 +1,16 @@
 //! The real binary.
 
+mod desk;
+#[cfg(unix)]
+mod kills;
+mod operating;
+
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, BufReader, Lines, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::net::TcpListener;
 
+use desk::{Desk, FALLING, Serving};
 use springroom_protocol::{Id, Limits, xsp};
-use tempfile::TempDir;
-
-const FALLING: &str = "frce 0 1 10 0\nmass 9 300 500 0 0 1 1\nmass 4 100 400 0 0 1 1\n";
-
-/// A folder to run in, holding `falling.xsp`.
-struct Desk(TempDir);
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.write("falling.xsp", FALLING);
-        desk
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_springroom"));
-        command.args(words.split_whitespace()).current_dir(&self.0).env_clear().env("SPRINGROOM_DATA", "data");
-        command
-    }
-
-    fn run(&self, words: &str) -> Ran {
-        let output = self.command(words).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-    }
-}
-
-struct Serving {
-    child: Child,
-    lines: Lines<BufReader<ChildStdout>>,
-    address: String,
-}
-
-impl Serving {
-    fn start(mut command: Command) -> Self {
-        let mut child =
-            command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        let address = lines.next().unwrap().unwrap().strip_prefix("http://").unwrap().to_owned();
-        Self { child, lines, address }
-    }
-
-    /// The id and key in the second line that the server prints.
-    fn opened_room(&mut self) -> (String, String) {
-        let link = self.lines.next().unwrap().unwrap();
-        let (id, key) = link.strip_prefix(&format!("http://{}/r/", self.address)).unwrap().split_once('#').unwrap();
-        (id.into(), key.into())
-    }
-
-    fn request(&self, line: &str, key: &str, body: &str) -> String {
-        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
-        write!(
-            stream,
-            "{line} HTTP/1.0\r\nAuthorization: Bearer {key}\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
-        )
-        .unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        assert!(response.starts_with("HTTP/1.0 200"), "{response}");
-        response.split_once("\r\n\r\n").unwrap().1.to_owned()
-    }
-}
-
-impl Drop for Serving {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
 
 #[test]
 fn run_steps_by_count_or_by_time_and_keeps_the_masses_order() {
@@ -143,6 +68,11 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         ("run falling.xsp --time nan", 2, "0 or more"),
         ("run falling.xsp --steps 1 --threads 0", 2, "--threads"),
         ("run falling.xsp --steps 1 --instructions mmx", 2, "has only these: plain"),
+        ("run falling.xsp --time 1 --csv --probes x:9", 1, "falling.xsp: the probe `x:9`: the scene has no mass 9"),
+        ("run falling.xsp --time 1 --every 1", 2, "--csv"),
+        ("--admin-only", 2, "--admin-key"),
+        ("--admin-key short", 2, "16 or more"),
+        ("--trusted-proxy nginx", 2, "an address or a network"),
         ("--listen 8080", 2, "HOST:PORT"),
     ] {
         let ran = desk.run(words);
@@ -189,7 +119,7 @@ fn sigterm_stops_it_cleanly_and_no_key_reaches_the_log() {
     let mut server = Serving::start(desk.command("serve falling.xsp --log trace"));
     let (id, key) = server.opened_room();
     server.request(&format!("POST /api/v1/rooms/{id}/commands"), &key, r#"[{"type": "play"}]"#);
-    assert!(Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap().success());
+    server.signal("TERM");
     let log = std::io::read_to_string(server.child.stderr.take().unwrap()).unwrap();
     assert!(
         server.child.wait().unwrap().success() && log.contains("Rooms are kept in data") && !log.contains(&key),

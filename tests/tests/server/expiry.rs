@@ -1,0 +1,43 @@
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::Value;
+use springroom::Config;
+use springroom_tests::{PENDULUM, TestServer, answer};
+
+const AGE: &str = "BEGIN IMMEDIATE; UPDATE rooms SET used_at = 0; UPDATE classes SET used_at = 0; COMMIT";
+
+#[tokio::test]
+async fn nothing_expires_unless_the_operator_says_so() {
+    let server = TestServer::start().await;
+    let room = server.room(PENDULUM).await;
+    server.sql(AGE).await;
+    assert_eq!(server.restart().await.download(&room).await.size(), 3);
+}
+
+#[tokio::test]
+async fn what_is_old_goes_unless_it_or_its_class_is_in_use() {
+    // Sweeps come a hundred times in that time.
+    let server = TestServer::with(Config { expire_after: Some(Duration::from_secs(300)), ..Config::default() }).await;
+    let (idle, watched) = (server.room(PENDULUM).await, server.room(PENDULUM).await);
+    let (idle_class, busy_class) = (server.class(PENDULUM).await, server.class(PENDULUM).await);
+    let gone = server.enrol(&idle_class, "Gone").await;
+    let (present, absent) = (server.enrol(&busy_class, "Here").await, server.enrol(&busy_class, "Away").await);
+    answer::<Value>(server.request(Method::PUT, "/api/v1/scenes/kept").body(PENDULUM)).await;
+    let _connected = (server.join(&watched, "Ada").await, server.attend(&present.room, &present.key).await);
+    server.sql(AGE).await;
+    let fresh = server.room(PENDULUM).await;
+
+    let exists = async |room: &str| server.store.room(room).await.unwrap().is_some();
+    let mut looks = tokio::time::interval(Duration::from_millis(50));
+    while exists(&idle.id).await || exists(&gone.room).await {
+        looks.tick().await;
+    }
+    // The sweep's own statement, until it finds no more.
+    while server.store.expire(&[], 1).await.unwrap() != [0, 0] {}
+    for room in [&watched.id, &fresh.id, &present.room, &absent.room] {
+        assert!(exists(room).await);
+    }
+    assert_eq!(server.store.class(&idle_class.id).await.unwrap(), None);
+    assert!(server.store.shelved("kept").await.unwrap().is_some());
+}
