@@ -28,7 +28,9 @@ pub struct App {
     pub lines: EventLines,
     pub new_rooms: AddressRate,
     pub upload_memory: UploadMemory,
+    /// Each kind of heavy work has its own queue, so that a flood of one leaves the others alone.
     pub readers: Workers,
+    pub writers: Workers,
     pub painters: Workers,
     pub runners: Workers,
     pub expiry: Expiry,
@@ -46,6 +48,7 @@ impl App {
         let app = Arc::new(Self {
             upload_memory: UploadMemory::new(config.upload_memory.max(config.limits.scene_bytes)),
             readers: Workers::new("long uploads", 256),
+            writers: Workers::new("long downloads", 32),
             painters: Workers::new("pictures", 64),
             runners: Workers::new("runs", 32),
             expiry: Expiry::new(config.expire_after),

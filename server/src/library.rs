@@ -5,10 +5,13 @@ use std::sync::Arc;
 use springroom_protocol::{Code, LibraryScene, Refusal, Scene, SceneList, excerpt, one_line};
 use springroom_room::digest;
 
+use crate::app::App;
 use crate::store::{Blob, Contents, Shelved, Store};
-use crate::{date, off_thread, picture, secret};
+use crate::{date, picture, secret};
 
 const LONGEST_NAME: usize = 80;
+/// Bytes, gzipped, of a scene that is read without waiting for a turn.
+const LIGHT_BLOB: usize = 64 << 10;
 const MOST_TERMS: usize = 16;
 const LONGEST_SEARCH: usize = 400;
 
@@ -57,14 +60,15 @@ pub async fn list(store: &Store, search: &str, after: &str, count: usize) -> Res
 }
 
 /// The tag and the scene of one version, or of the latest.
-pub async fn open(store: &Store, name: &str, version: Option<i64>) -> Result<(String, Arc<Scene>), Refusal> {
+pub async fn open(app: &App, name: &str, version: Option<i64>) -> Result<(String, Arc<Scene>), Refusal> {
+    let store = &app.store;
     let Some((etag, blob)) = store.library_scene(possible(name)?, version).await? else {
         return Err(match version.zip(store.shelved(name).await?) {
             Some((version, _)) => Code::NotFound.because(format!("`{name}` has no version {version}, or no longer")),
             None => no_such_scene(name),
         });
     };
-    Ok((etag, off_thread(move || blob.decode()).await?))
+    Ok((etag, app.readers.run_if(blob.data.len() > LIGHT_BLOB, move || blob.decode()).await??))
 }
 
 /// A scene that is ready to be saved.

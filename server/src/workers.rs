@@ -37,6 +37,15 @@ impl Workers {
         })
         .await)
     }
+
+    /// Work that is not `heavy` waits for nothing.
+    pub async fn run_if<T: Send + 'static>(
+        &self,
+        heavy: bool,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        if heavy { self.run(work).await } else { Ok(off_thread(work).await) }
+    }
 }
 
 /// The bytes that all long uploads in progress may take.

@@ -12,7 +12,6 @@ use tokio::time::{Instant, timeout_at};
 
 use super::App;
 use super::problem::{Problem, unreadable};
-use crate::off_thread;
 use crate::workers::{Lease, UploadMemory};
 
 /// The most bytes in a body that holds a few names and numbers.
@@ -61,8 +60,8 @@ impl Body {
         app: &App,
         read: impl FnOnce(Self) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let light = self.bytes.len() <= UploadMemory::SHORT && !self.bytes.starts_with(&[0x1f, 0x8b]);
-        if light { off_thread(move || read(self)).await } else { app.readers.run(move || read(self)).await? }
+        let heavy = self.bytes.len() > UploadMemory::SHORT || self.bytes.starts_with(&[0x1f, 0x8b]);
+        app.readers.run_if(heavy, move || read(self)).await?
     }
 }
 

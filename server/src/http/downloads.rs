@@ -15,7 +15,10 @@ use super::access::Viewer;
 use super::problem::{Path, Problem, Query};
 use super::sight::{Sight, look, withheld};
 use super::{App, conditions};
-use crate::{library, off_thread, picture};
+use crate::{library, picture};
+
+/// Masses and springs in a scene that is written without waiting for a turn.
+pub const LIGHT_SCENE: usize = 5000;
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -66,16 +69,17 @@ impl Shown {
 
     async fn write(self, app: &App, format: Format) -> Result<Response, Problem> {
         let Self { scene, veiled, .. } = self;
+        let heavy = scene.size() > LIGHT_SCENE;
         let (kind, bytes) = match format {
             Format::Xsp if veiled => return Err(withheld().into()),
             Format::Xsp => {
                 let headers = attachment("text/plain; charset=utf-8", &scene.settings().title, "xsp");
-                return Ok((headers, off_thread(move || xsp::write(&scene)).await).into_response());
+                return Ok((headers, app.writers.run_if(heavy, move || xsp::write(&scene)).await?).into_response());
             }
             Format::Json => {
                 let write =
                     move || if veiled { serde_json::to_vec(&censor(&scene)) } else { serde_json::to_vec(&scene) };
-                ("application/json", off_thread(write).await.expect("a scene is plain JSON"))
+                ("application/json", app.writers.run_if(heavy, write).await?.expect("a scene is plain JSON"))
             }
             Format::Svg(size) => {
                 let width = size.width()?;
@@ -121,7 +125,7 @@ impl FromRequestParts<Arc<App>> for OfLibrary {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
         let Path(name) = Path::<String>::from_request_parts(parts, app).await?;
         let Query(Edition { version }) = Query::from_request_parts(parts, app).await?;
-        let (etag, scene) = library::open(&app.store, &name, version).await?;
+        let (etag, scene) = library::open(app, &name, version).await?;
         Ok(Self(Shown { scene, veiled: false, etag: Some(etag) }))
     }
 }

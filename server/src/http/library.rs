@@ -13,14 +13,14 @@ use springroom_room::digest;
 use utoipa::IntoParams;
 
 use super::access::{Founder, bearer, is_admin};
-use super::downloads::{Edition, Format, OfLibrary};
+use super::downloads::{Edition, Format, LIGHT_SCENE, OfLibrary};
 use super::openapi::{Conditions, SceneBody};
 use super::problem::{Path, Problem, Query};
 use super::upload::{Source, Upload};
 use super::{App, conditions};
 use crate::library::{self, Draft, no_such_scene, possible};
+use crate::secret;
 use crate::store::Shelved;
-use crate::{off_thread, secret};
 
 const LONGEST_PAGE: usize = 200;
 
@@ -105,7 +105,7 @@ pub async fn save(
     }
     let mut upload = Upload::from_request(Request::from_parts(parts, body), &app).await?;
     let (scene, named) = (upload.take_scene()?, name.clone());
-    let draft = off_thread(move || Draft::new(named, &scene)).await;
+    let draft = app.readers.run_if(scene.size() > LIGHT_SCENE, move || Draft::new(named, &scene)).await?;
     let Shelved { scene, key } = loop {
         let next = draft.following(latest.as_ref());
         if let Some(same) = latest.take_if(|latest| latest.scene.etag == next.scene.etag) {

@@ -33,7 +33,7 @@ async fn gather(request: Request, app: &Arc<App>) -> Result<(Source, Option<Arc<
     let named = match (&source.demo, &source.scene, source.version, body.bytes.is_empty()) {
         (None, None, None, _) => None,
         (Some(demo), None, None, true) => Some(app.gallery.scene(demo)?),
-        (None, Some(name), version, true) => Some(library::open(&app.store, name, version).await?.1),
+        (None, Some(name), version, true) => Some(library::open(app, name, version).await?.1),
         (_, None, Some(_), _) => return Err(Code::BadRequest.because("?version= needs ?scene=NAME").into()),
         _ => {
             return Err(Code::BadRequest

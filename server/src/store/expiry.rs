@@ -1,6 +1,7 @@
 //! Deleting what has not been used for a long time.
 
-use sqlx::query;
+use sqlx::query::Query;
+use sqlx::{AssertSqlSafe, query};
 
 use super::{Store, StoreError};
 use crate::date;
@@ -10,11 +11,11 @@ impl Store {
     /// counts the rooms and the classes. A class and its rooms go together, once all of them are that old.
     pub async fn expire(&self, in_use: &[String], before: i64) -> Result<[u64; 2], StoreError> {
         let mut transaction = self.writers.begin().await?;
-        for id in in_use {
-            for touch in
-                ["UPDATE classes SET used_at = $2 WHERE id = $1", "UPDATE rooms SET used_at = $2 WHERE id = $1"]
-            {
-                query(touch).bind(id).bind(date()).execute(&mut *transaction).await?;
+        for ids in in_use.chunks(500) {
+            let places = (2..2 + ids.len()).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ");
+            for table in ["classes", "rooms"] {
+                let touch = query(AssertSqlSafe(format!("UPDATE {table} SET used_at = $1 WHERE id IN ({places})")));
+                ids.iter().fold(touch.bind(date()), Query::bind).execute(&mut *transaction).await?;
             }
         }
         // The outer condition is tested again if another server has just used the row.

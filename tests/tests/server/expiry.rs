@@ -3,7 +3,7 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::Value;
 use springroom::Config;
-use springroom_tests::{PENDULUM, TestServer, answer};
+use springroom_tests::{PENDULUM, TestServer, answer, refusal};
 
 const AGE: &str = "BEGIN IMMEDIATE; UPDATE rooms SET used_at = 0; UPDATE classes SET used_at = 0; COMMIT";
 
@@ -13,6 +13,25 @@ async fn nothing_expires_unless_the_operator_says_so() {
     let room = server.room(PENDULUM).await;
     server.sql(AGE).await;
     assert_eq!(server.restart().await.download(&room).await.size(), 3);
+}
+
+#[tokio::test]
+async fn only_looking_counts_as_use_but_a_wrong_key_does_not() {
+    let server = TestServer::with(Config { expire_after: Some(Duration::from_secs(300)), ..Config::default() }).await;
+    let (seen, guessed) = (server.class("").await, server.class("").await);
+    let stamp = async |id: &str| {
+        let stamp = sqlx::query_scalar::<_, i64>("SELECT used_at FROM classes WHERE id = ?").bind(id);
+        stamp.fetch_one(&mut server.database().await).await.unwrap()
+    };
+    server.sql("UPDATE classes SET used_at = used_at - 1000").await;
+    let before = [stamp(&seen.id).await, stamp(&guessed.id).await];
+    refusal(server.request(Method::GET, &format!("/api/v1/classes/{}/table", guessed.id)).bearer_auth(&seen.key)).await;
+    answer::<Value>(server.to_class(&seen, Method::GET, "/table")).await;
+    let mut looks = tokio::time::interval(Duration::from_millis(100));
+    while stamp(&seen.id).await == before[0] {
+        looks.tick().await;
+    }
+    assert_eq!(stamp(&guessed.id).await, before[1]);
 }
 
 #[tokio::test]

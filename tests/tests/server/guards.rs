@@ -141,6 +141,22 @@ async fn long_uploads_share_a_bound_on_memory_that_short_ones_never_meet() {
 }
 
 #[tokio::test]
+async fn commands_are_counted_and_weighed_before_they_are_read() {
+    let server =
+        TestServer::with(Config { limits: Limits { masses: 5, links: 5, ..Limits::DEFAULT }, ..Config::default() })
+            .await;
+    let room = server.room("").await;
+    for (commands, holds) in
+        [(json!(vec![0; 11]), "at most 10 commands"), (json!([{"x": vec![0; 70_000]}]), "more values")]
+    {
+        let (status, problem) = server.commands(&room, commands).await;
+        assert!(status == 413 && problem["detail"].as_str().unwrap().contains(holds), "{problem}");
+    }
+    let commas = format!("#\"{}\n{PENDULUM}", ",".repeat(70_000));
+    assert_eq!(server.commands(&room, json!([{"type": "insert", "xsp": commas}])).await.0, 200);
+}
+
+#[tokio::test]
 async fn metrics_count_what_this_server_alone_has_done() {
     let (server, idle) = (TestServer::start().await, TestServer::start().await);
     let read = async |server: &TestServer, name: &str| {

@@ -107,6 +107,27 @@ async fn keeps_classes(store: &Store) {
     assert_eq!((store.class_version("k").await.unwrap(), store.room("x").await.unwrap()), (None, None));
 }
 
+async fn lets_the_old_expire(store: &Store) {
+    let old = |id, class: Option<&str>| RoomRecord { created: 5, class: class.map(Into::into), ..room(id) };
+    for id in ["old", "old, in use"] {
+        store.create_room(old(id, None), None, &blob(0)).await.unwrap();
+    }
+    let young = RoomRecord { class: Some("busy".into()), ..room("young") };
+    for (id, rooms) in [("idle", vec![old("idle's", Some("idle"))]), ("busy", vec![old("busy's", Some("busy")), young])]
+    {
+        let new_rooms = rooms.into_iter().map(|room| (room, blob(0))).collect();
+        let class = ClassWrite { id: id.into(), code: id.into(), version: 1, class: blob(1), handout: None, new_rooms };
+        assert!(store.put_class(&class).await.unwrap());
+    }
+    let in_use: Vec<_> = (0..600).map(|number| number.to_string()).chain(["old, in use".into()]).collect();
+    assert_eq!(store.expire(&in_use, 6).await.unwrap(), [1, 0], "the classes themselves are new");
+    assert!(store.room("old").await.unwrap().is_none() && store.room("old, in use").await.unwrap().is_some());
+
+    // By then only the young room is not old.
+    while store.expire(&[], room("young").created).await.unwrap() != [0, 0] {}
+    assert!(store.room("idle's").await.unwrap().is_none() && store.room("busy's").await.unwrap().is_some());
+}
+
 async fn keeps_the_library(store: &Store) {
     let shelved = |name: &str, version| {
         let (title, description, etag) = Default::default();
@@ -143,6 +164,7 @@ async fn keeps_the_library(store: &Store) {
 }
 
 async fn behaves(store: &Store) {
+    lets_the_old_expire(store).await;
     keeps_rooms(store).await;
     keeps_journals(store).await;
     keeps_classes(store).await;
