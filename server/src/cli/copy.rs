@@ -29,7 +29,7 @@ impl Copy {
             let to = Store::connect(&self.database, Store::LEASE).await?;
             let copied = from.copy_into(&to).await;
             tokio::join!(from.close(), to.close());
-            print(&copied?.into_iter().map(|(table, rows)| format!("{table}: {rows}\n")).collect::<String>())
+            print(copied?.into_iter().map(|(table, rows)| format!("{table}: {rows}\n")).collect::<String>())
         })
     }
 }
