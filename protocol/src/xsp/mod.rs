@@ -11,6 +11,7 @@
 mod decode;
 mod json;
 mod number;
+mod places;
 mod read;
 mod records;
 mod survey;

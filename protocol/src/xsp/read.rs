@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::number::{Marks, loosely};
+use super::places::Places;
 use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE};
 use super::survey::survey;
 use super::values::{Given, read_value, twice};
@@ -55,10 +56,10 @@ struct Reader {
     /// The line of each mass, and then of each spring.
     lines: Vec<usize>,
     /// From the file's id to the index in `masses`.
-    mass_indices: HashMap<i64, usize>,
+    mass_indices: Places,
     springs: Vec<LooseSpring>,
-    /// From the file's id to the spring's line.
-    spring_lines: HashMap<i64, usize>,
+    /// The same for `springs`.
+    spring_indices: Places,
     warnings: Vec<Warning>,
     /// The line of the first warning that was left out, and how many were.
     unshown: Option<(usize, usize)>,
@@ -147,7 +148,7 @@ impl Reader {
             (mass.vx, mass.vy) = (0.0, 0.0);
         }
         MassPatch::of(&mass).check().map_err(|bad| bad.to_string())?;
-        if let Some(earlier) = self.mass_indices.insert(id, self.masses.len()) {
+        if let Err(earlier) = self.mass_indices.add(id) {
             return Err(format!("mass {id} is already on line {}; give one of them another id", self.lines[earlier]));
         }
         self.masses.push(mass);
@@ -162,7 +163,7 @@ impl Reader {
         let (id, ends) = (id?, [a?, b?]);
         let spring = Spring { stiffness: stiffness?, damping: damping?, rest_length: rest?, ..Spring::default() };
         SpringPatch::of(&spring).check().map_err(|bad| bad.to_string())?;
-        if let Some(earlier) = self.spring_lines.insert(id, self.line) {
+        if let Err(earlier) = self.spring_indices.add(id).map_err(|index| self.springs[index].line) {
             return Err(format!("spring {id} is already on line {earlier}; give one of them another id"));
         }
         self.springs.push(LooseSpring { line: self.line, id, ends, spring });
@@ -247,7 +248,7 @@ impl Reader {
     }
 
     fn mass_id(&self, in_file: i64) -> Option<Id> {
-        self.mass_indices.get(&in_file).map(|&index| self.masses[index].id)
+        self.mass_indices.get(in_file).map(|index| self.masses[index].id)
     }
 
     fn finish(mut self) -> Result<File, Error> {
@@ -269,8 +270,8 @@ impl Reader {
 
         let mut orphans: Vec<_> = self.spring_parts.iter().map(|(&id, given)| (given.line(), "spring", id)).collect();
         for (id, given) in &self.mass_parts {
-            match self.mass_indices.get(id) {
-                Some(&index) => _ = given.patch.apply(&mut self.masses[index].parts),
+            match self.mass_indices.get(*id) {
+                Some(index) => _ = given.patch.apply(&mut self.masses[index].parts),
                 None => orphans.push((given.line(), "mass", *id)),
             }
         }

@@ -208,3 +208,18 @@ fn limits_are_named_and_a_gzip_bomb_is_cut_off() {
         xsp::read(text.as_bytes(), &Limits { masses: 2, links: 1, scene_bytes: text.len(), ..Limits::DEFAULT }).is_ok()
     );
 }
+
+#[test]
+fn ids_are_found_and_repeats_refused_whether_or_not_they_count_upwards() {
+    let masses: String = [7, 8, 20, 9, i64::MIN].map(|id| format!("mass {id} 0 0 0 0 1 1\n")).concat();
+    let read = |more: &str| xsp::parse(&format!("{masses}{more}"), &Limits::DEFAULT);
+    let scene = read("spng 2 9 8 1 1 1\nspng 1 20 -9223372036854775808 1 1 1").unwrap().scene;
+    assert!(scene.springs().map(|spring| [spring.a.0, spring.b.0]).eq([[4, 2], [3, 5]]));
+    for (more, message) in [
+        ("mass 8 0 0 0 0 1 1", "mass 8 is already on line 2"),
+        ("mass 9 0 0 0 0 1 1", "mass 9 is already on line 4"),
+        ("spng 2 7 8 1 1 1\nspng 1 7 8 1 1 1\nspng 1 7 8 1 1 1", "spring 1 is already on line 7"),
+    ] {
+        assert!(read(more).unwrap_err().to_string().contains(message), "{more}");
+    }
+}
