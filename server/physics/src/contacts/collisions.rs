@@ -36,7 +36,7 @@ impl Collisions {
 
     /// Bounces every pair that overlaps and is approaching. Returns the number of pairs that it looked at.
     pub fn collide(&mut self, crew: &Crew, bodies: &Bodies, state: &mut Phase) -> u64 {
-        self.grid.fill(bodies, &state.position);
+        self.grid.fill(&state.position);
         if let Some(looked_at) = self.find_all(crew, bodies) {
             self.bounce_found(bodies, state);
             return looked_at;
@@ -45,14 +45,13 @@ impl Collisions {
         let mut looked_at = 0;
         for index in bodies.in_order() {
             let disc = Disc::of(bodies, &state.position, index);
-            if !(disc.x.is_finite() && disc.y.is_finite()) {
+            if !disc.is_placed() {
                 continue;
             }
             self.pairs.clear();
-            looked_at += self.grid.around(&disc, disc.radius + self.grid.largest, |other| {
-                if bodies.ids[other.index as usize] > bodies.ids[index] && disc.meets(other) {
-                    self.pairs.push(pair(bodies, [disc.index, other.index]));
-                }
+            let later = |other: &Disc| bodies.ids[other.index as usize] > bodies.ids[index];
+            looked_at += self.grid.around(&disc, disc.radius + self.grid.largest, later, |other| {
+                self.pairs.push(pair(bodies, [disc.index, other.index]));
             });
             self.bounce_found(bodies, state);
         }
@@ -72,15 +71,14 @@ impl Collisions {
         };
         let search = |span: Range<usize>, []: [&mut [f64]; 0]| {
             let (mut found, mut count, mut fit, mut looked_at) = ([[0; 2]; BATCH], 0, true, 0);
-            for disc in grid.discs.iter().take(span.end).skip(span.start) {
-                looked_at += grid.around(disc, 2.0 * disc.radius, |other| {
-                    let smaller =
-                        (other.radius < disc.radius) | (other.radius == disc.radius) & (other.index < disc.index);
-                    if disc.meets(other) && smaller {
-                        (found[count], count) = ([disc.index, other.index], count + 1);
-                        if count == BATCH {
-                            (fit, count) = (hand_in(&found), 0);
-                        }
+            for disc in grid.placed().iter().take(span.end).skip(span.start) {
+                let smaller = |other: &Disc| {
+                    (other.radius < disc.radius) | ((other.radius == disc.radius) & (other.index < disc.index))
+                };
+                looked_at += grid.around(disc, 2.0 * disc.radius, smaller, |other| {
+                    (found[count], count) = ([disc.index, other.index], count + 1);
+                    if count == BATCH {
+                        (fit, count) = (hand_in(&found), 0);
                     }
                 });
                 if !fit {

@@ -1,37 +1,48 @@
 //! Finds the masses that overlap, with a hashed grid.
 
-use std::ops::Range;
-
 use crate::bodies::{Bodies, Vectors};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Disc {
-    pub x: f64,
-    pub y: f64,
+    x: f64,
+    y: f64,
     pub radius: f64,
     pub index: u32,
-    pub free: bool,
+    bucket: u32,
 }
 
 impl Disc {
-    #[inline]
+    /// It meets nothing.
+    const NONE: Self = Self { x: f64::NAN, y: f64::NAN, radius: 0.0, index: 0, bucket: 0 };
+
     pub fn of(bodies: &Bodies, [x, y]: &Vectors, index: usize) -> Self {
-        Self {
-            x: x[index],
-            y: y[index],
-            radius: bodies.radius[index],
-            index: index as u32,
-            free: bodies.is_free(index),
-        }
+        Self { x: x[index], y: y[index], radius: bodies.radius[index], index: index as u32, bucket: 0 }
     }
 
-    /// Whether a collision between the two could move either.
-    #[inline]
-    pub fn meets(&self, other: &Self) -> bool {
-        let (dx, dy, reach) = (other.x - self.x, other.y - self.y, self.radius + other.radius);
-        let squared = dx * dx + dy * dy;
-        // The first test spares most pairs the root.
-        squared < ROOMY * reach * reach && squared > 0.0 && squared.sqrt() < reach && (self.free || other.free)
+    /// Whether its numbers have not overflowed.
+    #[inline(always)]
+    pub fn is_placed(&self) -> bool {
+        self.x.is_finite() & self.y.is_finite()
+    }
+
+    /// The square of the distance between the two, and the sum of their radii.
+    #[inline(always)]
+    fn measure(&self, other: &Self) -> (f64, f64) {
+        let (dx, dy) = (other.x - self.x, other.y - self.y);
+        (dx * dx + dy * dy, self.radius + other.radius)
+    }
+
+    /// Whether they may overlap. This spares most pairs the root.
+    #[inline(always)]
+    fn is_near(&self, other: &Self) -> bool {
+        let (squared, reach) = self.measure(other);
+        (squared < ROOMY * reach * reach) & (squared > 0.0)
+    }
+
+    #[inline(always)]
+    fn overlaps(&self, other: &Self) -> bool {
+        let (squared, reach) = self.measure(other);
+        squared.sqrt() < reach
     }
 }
 
@@ -42,20 +53,21 @@ const ROOMY: f64 = 1.0 + 1e-9;
 /// side by side, and so are the discs in them, and going through the buckets reads each neighbouring row in order.
 #[derive(Debug, Clone, Default)]
 pub struct Grid {
-    /// In the order of their buckets. Those that have overflowed are left out.
-    pub discs: Vec<Disc>,
+    /// In the order of their buckets, then those that have overflowed, and then [`AT_ONCE`] of [`Disc::NONE`].
+    discs: Vec<Disc>,
+    /// What `discs` is sorted into.
+    spare: Vec<Disc>,
     /// The largest radius.
     pub largest: f64,
     /// Where each bucket starts in `discs`, and then where the last one ends.
     starts: Vec<u32>,
-    /// For each mass.
-    buckets: Vec<u32>,
     per_cell: f64,
     stride: usize,
     mask: usize,
 }
 
-const NOWHERE: u32 = u32::MAX;
+/// A row's discs are tried so many at a time, even past its end. That costs less than guessing where the end is.
+const AT_ONCE: usize = 4;
 
 impl Grid {
     pub fn prepare(&mut self, bodies: &Bodies) {
@@ -63,9 +75,10 @@ impl Grid {
         // Multiples of the golden ratio spread most evenly, however many rows there are.
         (self.stride, self.mask) = ((size as f64 * 0.618_033_988_749_895) as usize | 1, size - 1);
         self.starts.resize(size + 1, 0);
-        self.buckets.resize(bodies.len(), NOWHERE);
         self.discs.clear();
-        self.discs.reserve(bodies.len());
+        self.discs.extend((0..).zip(bodies.radius.iter()).map(|(index, &radius)| Disc { radius, index, ..Disc::NONE }));
+        self.discs.extend([Disc::NONE; AT_ONCE]);
+        self.spare.clone_from(&self.discs);
         // A usual mass then looks at two rows, and the largest at no more than 33.
         let mean = bodies.radius.iter().sum::<f64>() / bodies.len().max(1) as f64;
         self.largest = bodies.radius.iter().copied().fold(0.0, f64::max);
@@ -89,47 +102,68 @@ impl Grid {
         (row as usize).wrapping_mul(self.stride).wrapping_add(column as usize) & self.mask
     }
 
-    /// Sorts the masses into their buckets, by counting.
-    pub fn fill(&mut self, bodies: &Bodies, position: &Vectors) {
+    /// Sorts the masses into their buckets, by counting. They are nearly in order from the last step, so this stays in
+    /// the cache however many there are.
+    pub fn fill(&mut self, [x, y]: &Vectors) {
+        let (mut discs, x, y) = (std::mem::take(&mut self.discs), &**x, &**y);
         self.starts.fill(0);
-        for (index, (&x, &y)) in position[0].iter().zip(position[1].iter()).enumerate() {
-            self.buckets[index] = NOWHERE;
-            if x.is_finite() && y.is_finite() {
-                let bucket = self.bucket(self.cell(y), self.cell(x));
-                (self.buckets[index], self.starts[bucket]) = (bucket as u32, self.starts[bucket] + 1);
-            }
+        for disc in &mut discs[..x.len()] {
+            (disc.x, disc.y) = (x[disc.index as usize], y[disc.index as usize]);
+        }
+        for disc in &mut discs[..x.len()] {
+            let bucket =
+                if disc.is_placed() { self.bucket(self.cell(disc.y), self.cell(disc.x)) } else { self.mask + 1 };
+            (disc.bucket, self.starts[bucket]) = (bucket as u32, self.starts[bucket] + 1);
         }
         let mut count = 0;
         for end in &mut self.starts {
             count += *end;
             *end = count;
         }
-        self.discs.resize(count as usize, Disc::default());
-        for (index, &bucket) in self.buckets.iter().enumerate().filter(|&(_, &bucket)| bucket != NOWHERE) {
-            let start = &mut self.starts[bucket as usize];
+        for disc in discs[..x.len()].iter().rev() {
+            let start = &mut self.starts[disc.bucket as usize];
             *start -= 1;
-            self.discs[*start as usize] = Disc::of(bodies, position, index);
+            self.spare[*start as usize] = *disc;
         }
+        self.discs = std::mem::replace(&mut self.spare, discs);
     }
 
-    /// Shows `visit` every disc whose centre is within `reach` of `disc`'s, among others, and some perhaps twice.
-    /// Returns how many that was.
-    #[inline]
-    pub fn around(&self, disc: &Disc, reach: f64, mut visit: impl FnMut(&Disc)) -> u64 {
-        let cells = |centre: f64| [self.cell(centre - ROOMY * reach), self.cell(centre + ROOMY * reach)];
-        let ([left, right], [bottom, top], size) = (cells(disc.x), cells(disc.y), self.mask + 1);
+    /// The discs that have not overflowed.
+    pub fn placed(&self) -> &[Disc] {
+        &self.discs[..self.starts[self.mask + 1] as usize]
+    }
+
+    /// Shows `found` each disc that `disc` overlaps and that is `wanted`, some perhaps twice. It may miss those whose centres
+    /// are beyond `reach`. Returns how many were in the cells that it searched.
+    #[inline(always)]
+    pub fn around(&self, disc: &Disc, reach: f64, wanted: impl Fn(&Disc) -> bool, mut found: impl FnMut(&Disc)) -> u64 {
+        let (reach, size) = (ROOMY * reach, self.mask + 1);
+        let left = self.cell(disc.x - reach);
+        let columns = (self.cell(disc.x + reach) - left + 1).min(size as i64) as usize;
         let mut seen = 0;
-        let mut look = |buckets: Range<usize>| {
-            let discs = &self.discs[self.starts[buckets.start] as usize..self.starts[buckets.end] as usize];
-            discs.iter().for_each(&mut visit);
-            seen += discs.len() as u64;
-        };
-        for row in bottom..top + 1 {
-            let first = self.bucket(row, left);
-            let end = first + (right - left + 1).min(size as i64) as usize;
-            look(first..end.min(size));
-            if end > size {
-                look(0..end - size);
+        for row in self.cell(disc.y - reach)..self.cell(disc.y + reach) + 1 {
+            let (mut first, mut end) = (self.bucket(row, left), self.bucket(row, left) + columns);
+            // Twice, if the row runs off the end of the buckets.
+            loop {
+                let (from, to) = (self.starts[first] as usize, self.starts[end.min(size)] as usize);
+                for lot in self.discs[from..(to + AT_ONCE - 1).max(from + AT_ONCE)].as_chunks::<AT_ONCE>().0 {
+                    let mut near = 0_u32;
+                    for (n, other) in lot.iter().enumerate() {
+                        near |= u32::from(disc.is_near(other) & wanted(other)) << n;
+                    }
+                    while near != 0 {
+                        let other = &lot[near.trailing_zeros() as usize];
+                        near &= near - 1;
+                        if disc.overlaps(other) {
+                            found(other);
+                        }
+                    }
+                }
+                seen += (to - from) as u64;
+                if end <= size {
+                    break;
+                }
+                (first, end) = (0, end - size);
             }
         }
         seen
