@@ -9,7 +9,7 @@ const SHORTEST_TURN: Duration = Duration::from_millis(20);
 /// Does some work, and returns how many units of it that was.
 pub type Job<'a> = Box<dyn FnMut() -> u64 + 'a>;
 
-/// For each job, the median over the rounds of the nanoseconds that a unit took.
+/// For each job, the nanoseconds that a unit took: the lower quartile of the rounds, since noise only ever adds.
 pub fn race(mut jobs: Vec<Job>) -> Vec<f64> {
     let mut times = vec![Vec::new(); jobs.len()];
     // The first round warms up.
@@ -22,8 +22,8 @@ pub fn race(mut jobs: Vec<Job>) -> Vec<f64> {
             times.push(began.elapsed().as_nanos() as f64 / units as f64);
         }
     }
-    let median = |times: &mut Vec<f64>| *times[1..].select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1;
-    times.iter_mut().map(median).collect()
+    let quartile = |times: &mut Vec<f64>| *times[1..].select_nth_unstable_by(ROUNDS / 4, f64::total_cmp).1;
+    times.iter_mut().map(quartile).collect()
 }
 
 /// Whether the row `name` is to run: any words on the command line pick the rows that contain one of them.
