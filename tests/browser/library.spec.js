@@ -55,3 +55,19 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   await ada.button("Open here").click();
   await eventually(() => room.masses()).toHaveLength(2);
 });
+
+test("a server that keeps new rooms to its admin asks for the key once", async ({ ownServer, person }) => {
+  const server = await ownServer.start(["--admin-key", "a-long-enough-admin-key", "--admin-only"]);
+  const ada = await person();
+  await ada.page.goto(server.origin);
+  await ada.button("New room").click();
+  await ada.page.getByLabel("Admin key").fill("a-guess");
+  await ada.keyboard.press("Enter");
+  await expect(ada.dialog.getByRole("alert")).toContainText("not this server's admin key");
+  await ada.page.getByLabel("Admin key").fill("a-long-enough-admin-key");
+  await ada.keyboard.press("Enter");
+  await ada.entered();
+  await ada.press("Menu");
+  await ada.button("Start a class from this scene").click();
+  await expect(ada.page.locator(".code")).toBeVisible();
+});

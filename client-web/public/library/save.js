@@ -30,7 +30,7 @@ export async function saveToLibrary(editor) {
 
   async function run() {
     if (editor.unsaved > 0) throw new Error("Some of your edits have not reached the room yet. Try again in a moment.");
-    const name = input.value.trim();
+    const name = input.value.trim().replace(/\s+/g, " ");
     const saved = await save(name, await downloadScene(address), name === base?.name ? base.etag : undefined);
     if (!saved) throw new Error("Nothing was saved. Under another name, both scenes are kept.");
     if (saved.key) keepKey(saved.name, saved.key);
