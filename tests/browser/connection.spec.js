@@ -173,6 +173,17 @@ test("an edit made offline does not overwrite a newer one unless asked to", asyn
   await ada.press("Apply it anyway");
   await expect(ada.saveState).toHaveText("Saved");
   expect((await room.masses())[2]).toMatchObject({ mass: 2 });
+
+  // Nor is a drag that went into a dead line called saved.
+  line.stall();
+  await ada.hold([C, [500, 450]]);
+  await expect(ada.saveState).toHaveText("Saving…");
+  await ada.letGo();
+  line.cut();
+  await expect(ada.saveState).toHaveText("Offline");
+  line.mend();
+  await expect(ada.saveState).toHaveText("Not saved");
+  expect((await ada.shown())[2]).toBeAt(C);
 });
 
 test("with sockets swallowed, a page works over plain HTTP, and through a break", async ({ server, line, person }) => {

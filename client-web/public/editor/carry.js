@@ -98,6 +98,7 @@ export class Carry {
     const answer = await connection.command(command);
     // The room let go when the line broke, and takes this as nothing.
     if (this.#pointer !== this.#start && connection.joins !== joins) {
+      this.#editor.failed = true;
       this.#editor.say("The connection broke during your drag, which may have ended early.", { alarm: true });
     }
     hand.putDown(this.#places, "result" in answer);
