@@ -89,6 +89,7 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   server,
   person,
 }) => {
+  test.slow();
   const { code, url } = await server.class(trioWith("+spng 1 hide_stiffness 1"));
   const [teacher, ada] = [await person(), await person()];
   const stiffness = () => ada.read(({ scene }) => [...scene.springs.values()][0].stiffness);

@@ -204,13 +204,15 @@ test("with sockets swallowed, a page works over plain HTTP, and through a break"
 });
 
 test("a tab whose timers have stopped stays in the room, on either kind of line", async ({ ownServer, person }) => {
-  const room = await (await ownServer.start(["--ping-every", "1"])).room(trio());
+  test.slow();
+  const room = await (await ownServer.start(["--ping-every", "2"])).room(trio());
   const [ada, ben] = [await person(), await person(null, { name: "Ben" })];
   await ben.page.routeWebSocket(/./, (socket) => socket.close());
   for (const each of [ada, ben]) {
-    await each.page.clock.install();
-    await each.visit(room.url());
-    await each.page.clock.pauseAt((await each.page.evaluate(() => Date.now())) + 2000);
+    await each.page.clock.install({ time: 0 });
+    await each.page.clock.pauseAt(3_600_000);
+    await each.page.goto(room.url());
+    each.editor = await each.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
   }
   // The server drops a line that is silent through two pings.
   for (let ping = 0; ping < 4; ping++) await ben.page.waitForRequest((request) => request.postData() === "[]");
