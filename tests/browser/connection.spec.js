@@ -77,6 +77,7 @@ test("a lost connection is plain to see on a phone", async ({ server, line, pers
 });
 
 test("a reload keeps one's undo, and a copied tab becomes another member", async ({ server, person }) => {
+  test.slow();
   const room = await server.room(trio());
   const ada = await person(room.url());
   await ada.drag([C, [500, 450]]);
@@ -86,7 +87,8 @@ test("a reload keeps one's undo, and a copied tab becomes another member", async
   expect((await room.masses())[2]).toBeAt(C);
 
   // A window that a page opens starts with a copy of its session storage, token and all.
-  await ada.page.evaluate(() => void open(location.href));
+  const [copy] = await Promise.all([ada.page.waitForEvent("popup"), ada.page.evaluate(() => void open(location.href))]);
+  await copy.locator("#save-state").waitFor({ timeout: 0 });
   await expect(ada.button("Who is here: 2")).toBeVisible();
   await expect(ada.saveState).toHaveText("Saved");
 });

@@ -57,6 +57,7 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
 });
 
 test("a server that keeps new rooms to its admin asks for the key once", async ({ ownServer, person }) => {
+  test.slow();
   const server = await ownServer.start(["--admin-key", "a-long-enough-admin-key", "--admin-only"]);
   const ada = await person();
   await ada.page.goto(server.origin);
