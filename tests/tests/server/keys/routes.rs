@@ -148,10 +148,9 @@ async fn the_table_has_every_route_with_the_keys_that_the_document_gives() {
     }
     let listed =
         ROUTES.iter().map(|(request, keys, _)| (request.split('?').next().unwrap().into(), keys.replace("hello", "-")));
-    assert_eq!(
-        described.symmetric_difference(&listed.collect()).collect::<Vec<_>>(),
-        [&(String::new(), String::new()); 0]
-    );
+    let listed = listed.collect();
+    let unmatched: Vec<_> = described.symmetric_difference(&listed).collect();
+    assert!(unmatched.is_empty(), "{unmatched:?}");
     for reference in document.to_string().split("\"$ref\":\"#").skip(1) {
         let target = reference.split('"').next().unwrap();
         assert!(document.pointer(target).is_some(), "{target} is referred to, and missing");
