@@ -23,6 +23,7 @@ pub struct Mirror {
     pub events: Vec<Event>,
     pub decoder: Decoder,
     pub frames: usize,
+    pub frame_bytes: usize,
 }
 
 impl Mirror {
@@ -66,6 +67,7 @@ impl Mirror {
         self.decoder.read(frame).unwrap();
         assert!(self.decoder.positions().map(|(id, _)| id).eq(self.scene.masses().map(|mass| mass.id)));
         self.frames += 1;
+        self.frame_bytes += frame.len();
     }
 
     pub fn me(&self) -> &Member {

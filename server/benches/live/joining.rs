@@ -1,0 +1,65 @@
+//! How a room's costs, other than stepping, grow with its size.
+
+use std::time::{Duration, Instant};
+
+use futures_util::{SinkExt, StreamExt};
+use serde_json::json;
+use springroom_protocol::http::NewRoom;
+use springroom_protocol::xsp;
+use springroom_tests::answer;
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::crowd::{self, Socket};
+use crate::process::Process;
+use crate::scenes;
+
+const EDITS: u32 = 9;
+
+async fn timed<T>(work: impl Future<Output = T>) -> (Duration, T) {
+    let began = Instant::now();
+    let result = work.await;
+    (began.elapsed(), result)
+}
+
+/// Returns the bytes that came up to the acknowledgement.
+async fn edit(socket: &mut Socket, seq: u32) -> usize {
+    let command = json!({"type": "delete", "ids": [seq * 7]});
+    socket.send(Message::text(json!({"type": "command", "seq": seq, "command": command}).to_string())).await.unwrap();
+    let mut bytes = 0;
+    loop {
+        let message = socket.next().await.unwrap().unwrap();
+        bytes += message.len();
+        if message.to_text().is_ok_and(|text| text.starts_with(r#"{"type":"ack""#)) {
+            return bytes;
+        }
+    }
+}
+
+pub async fn report() {
+    for side in [100, 316] {
+        let (server, scene) = (Process::springroom(), scenes::cloth(side));
+        let upload = server.http.post(format!("http://{}/api/v1/rooms", server.address)).body(xsp::write(&scene));
+        let (making, room) = timed(answer::<NewRoom>(upload)).await;
+        let (loading, ()) = timed(server.order(std::slice::from_ref(&room), "step")).await;
+        let (joining, (mut socket, welcome)) = timed(crowd::join(&server, &room)).await;
+        while !socket.next().await.unwrap().unwrap().is_binary() {}
+        let mut edits = Vec::new();
+        for seq in 1..=EDITS {
+            edits.push(timed(edit(&mut socket, seq)).await);
+        }
+        edits.sort();
+        let download = server.http.get(server.url("http", &room, "/scene.xsp")).bearer_auth(&room.keys.view);
+        let (saving, _) = timed(async { download.send().await.unwrap().bytes().await.unwrap() }).await;
+
+        let (masses, (editing, bytes)) = (scene.masses().len(), edits[edits.len() / 2]);
+        println!(
+            "{masses} masses, {:.0} MB at most, a welcome of {:.1} MB:",
+            server.peak_memory(),
+            welcome as f64 / 1e6
+        );
+        for (name, time) in [("making", making), ("loading", loading), ("joining", joining), ("downloading", saving)] {
+            println!("  {name:<12}{time:>10.0?}, {:.1} µs a mass", time.as_secs_f64() * 1e6 / masses as f64);
+        }
+        println!("  deleting a mass is acknowledged in {editing:.1?}, after {bytes} bytes");
+    }
+}
