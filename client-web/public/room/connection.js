@@ -18,7 +18,7 @@ import { streamLine } from "./stream-line.js";
 
 /** @type {Code[]} Errors before a close that trying again would only repeat. */
 const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit", "moved"];
-const BEAT_MS = 2500;
+const BEAT_MS = 2000;
 /** Beats of silence after which the line is dead. A welcome may be megabytes long, so it gets more. */
 const PATIENCE = { online: 3, joining: 12 };
 /** How long a line may show no life before the other kind is tried. A filter may swallow one without a word. */

@@ -33,6 +33,11 @@ impl Frames {
         self.current
     }
 
+    /// Whether the tick at `now` had a frame's turn.
+    pub fn had_turn(&self, now: Duration) -> bool {
+        self.last_at == Some(now)
+    }
+
     /// Sends what is due at the tick `now`.
     pub fn tick(
         &mut self,

@@ -132,4 +132,6 @@ pub struct Outputs {
     pub failures: Vec<Failure>,
     /// Whether the room needs [`Input::Tick`].
     pub ticking: bool,
+    /// Whether this was a tick with a frame's turn, so that the next has none.
+    pub framed: bool,
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use springroom_physics::Progress;
 use springroom_protocol::Settings;
 
-/// The most lost time that is ever made up, in seconds. It covers a late tick, and is too short to be a backlog.
-const LONGEST_CATCH_UP: f64 = 0.05;
+/// The most lost time that is ever made up, in seconds. It covers a late frame, and is too short to be a backlog.
+const LONGEST_CATCH_UP: f64 = 0.1;
 /// The pace is judged over so many seconds.
 const WINDOW: f64 = 1.0;
 /// No adaptive step is longer.

@@ -3,24 +3,28 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use springroom_protocol::{Code, Refusal};
-use springroom_room::{Commit, Input, Room};
+use springroom_room::{Commit, Input, Outputs, Room};
 use tokio::sync::mpsc;
 use tokio::task::{JoinError, JoinSet};
-use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
+use tokio::time::{Instant, interval, sleep};
 
 use super::Rooms;
 use super::codec::{self, LoadError};
 use super::handle::Shared;
-use super::share::{Share, TICK};
+use super::share::{Share, in_spare_time};
 use super::stage::{Letter, Stage};
+use super::ticks::{TICK, Ticks};
 use crate::meters::Tally;
 use crate::off_thread;
 use crate::store::{StoreError, Written};
 
 /// The most letters in one turn, so that a flood cannot keep a tick waiting.
 const BATCH: usize = 256;
+/// For so long after a letter, a room takes every tick.
+const HEEDFUL: Duration = Duration::from_millis(60);
 
 pub struct Driver {
     rooms: Arc<Rooms>,
@@ -104,21 +108,20 @@ impl Driver {
     }
 
     async fn serve(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
-        let mut ticks = interval(TICK);
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let linger = self.rooms.config.unload_after;
+        let (mut ticks, linger) = (Ticks::new(), self.rooms.config.unload_after);
         let mut idle_checks = interval(linger.max(TICK * 4) / 4);
-        let (mut wanted_at, mut ticking, mut failing, mut batch) = (Instant::now(), false, false, Vec::new());
-        let stop = self.rooms.stop.clone();
+        let ([mut wanted_at, mut heard_at], mut failing, mut batch) = ([Instant::now(); 2], false, Vec::new());
+        let mut stop = std::pin::pin!(self.rooms.stopping());
         loop {
-            let was_ticking = ticking;
-            (stage, ticking) = self.turn(stage).await?;
-            if ticking && !was_ticking {
-                ticks.reset_immediately();
+            let (ticking, framed);
+            (stage, Outputs { ticking, framed, .. }) = self.turn(stage).await?;
+            // With no pointer to follow, the steps of the tick between two frames may as well be taken with the next.
+            if framed && stage.is_light() && heard_at.elapsed() > HEEDFUL {
+                ticks.skip_one();
             }
             loop {
                 tokio::select! {
-                    due = ticks.tick(), if ticking => {
+                    due = ticks.next(), if ticking => {
                         stage.push(Input::Tick(due.into_std().saturating_duration_since(stage.epoch)));
                     }
                     _ = self.letters.recv_many(&mut batch, BATCH) => {
@@ -129,7 +132,7 @@ impl Driver {
                             stage.dismiss(&disowned());
                             return Err(Halted);
                         }
-                        wanted_at = Instant::now();
+                        [wanted_at, heard_at] = [Instant::now(); 2];
                     }
                     Some(written) = self.writing.join_next() => self.report(&mut stage, written, &mut failing)?,
                     _ = idle_checks.tick() => {
@@ -141,30 +144,36 @@ impl Driver {
                         }
                         continue;
                     }
-                    () = stop.cancelled() => return self.close(stage).await,
+                    () = &mut stop => return self.close(stage).await,
                 }
                 break;
             }
         }
     }
 
-    async fn turn(&mut self, mut stage: Box<Stage>) -> Result<(Box<Stage>, bool), Halted> {
-        let light = stage.is_light();
+    async fn turn(&mut self, mut stage: Box<Stage>) -> Result<(Box<Stage>, Outputs), Halted> {
+        let (light, heavy) = (stage.is_light(), stage.is_heavy());
         let turn = move || {
             let turned = catch_unwind(AssertUnwindSafe(|| stage.turn()));
             (stage, turned)
         };
-        let (mut stage, turned) = if light { turn() } else { off_thread(turn).await };
-        let Ok(outputs) = turned else {
+        let (mut stage, turned) = if light {
+            turn()
+        } else if heavy {
+            in_spare_time(turn).await
+        } else {
+            off_thread(turn).await
+        };
+        let Ok(mut outputs) = turned else {
             tracing::error!(room = self.id, "the room crashed, and will be loaded again");
             self.rooms.meters.crashes.increment(1);
             stage.dismiss(&Code::Internal.because("the room met a fault and is starting again from what was stored"));
             return Err(Halted);
         };
-        outputs.commit.into_iter().for_each(|commit| self.write(commit));
+        outputs.commit.take().into_iter().for_each(|commit| self.write(commit));
         // Only a flood of failures fills the channel, and then a few more are not missed.
-        outputs.failures.into_iter().for_each(|failure| _ = self.rooms.failures.try_send((self.id.clone(), failure)));
-        Ok((stage, outputs.ticking))
+        outputs.failures.drain(..).for_each(|failure| _ = self.rooms.failures.try_send((self.id.clone(), failure)));
+        Ok((stage, outputs))
     }
 
     fn write(&mut self, commit: Commit) {

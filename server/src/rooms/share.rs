@@ -1,18 +1,19 @@
 //! A room's share of the processor.
 //!
 //! A light room takes its ticks on the I/O threads, and is cut off after a millisecond. A room that needs more is
-//! heavy: it runs on a thread of its own, and the heavy rooms divide most of the machine equally between them. Where
+//! heavy: it runs on a thread of low priority, and the heavy rooms divide most of the machine equally between them. Where
 //! that leaves a large one more than a core, it has more threads.
 
 use std::num::NonZero;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use springroom_physics::Machine;
 
-pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+use super::ticks::TICK;
+
 const LIGHT_BUDGET: Duration = Duration::from_millis(1);
 /// The part of the cores that heavy rooms may fill. The rest is for sockets and light rooms.
 const HEAVY_PART: f64 = 0.7;
@@ -22,6 +23,22 @@ const LARGEST_SHARE: f64 = 0.85;
 const WORTH_THREADS: f64 = 1.1;
 /// A room keeps its number of threads for so long, since starting them takes time.
 const SETTLED: Duration = Duration::from_secs(1);
+
+/// Runs `work` on a thread that gives way to all others, where the system has such a thing.
+pub async fn in_spare_time<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    // Only its pool of threads is used.
+    static SPARE: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
+        let give_way = || {
+            // On Linux this is the thread's alone, and the threads that it starts inherit it.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(10);
+        };
+        let built =
+            tokio::runtime::Builder::new_current_thread().thread_name("heavy-room").on_thread_start(give_way).build();
+        built.expect("a runtime with no drivers needs nothing of the system")
+    });
+    crate::outcome_of(SPARE.spawn_blocking(work)).await
+}
 
 /// What all rooms divide.
 #[derive(Debug)]
@@ -56,6 +73,8 @@ impl Processor {
 pub struct Share {
     processor: Arc<Processor>,
     heavy: bool,
+    /// Whether the last tick went over a light room's budget.
+    overran: bool,
     /// Seconds that a heavy room may still spend. One long step puts it in debt, which later ticks pay off.
     credit: f64,
     credited_at: Instant,
@@ -72,8 +91,19 @@ pub struct Share {
 impl Share {
     pub fn new(processor: Arc<Processor>) -> Self {
         let (machine, now) = (processor.machine.clone().with_threads(NonZero::<usize>::MIN), Instant::now());
-        let (heavy, credit, cost, load) = Default::default();
-        Self { processor, heavy, credit, credited_at: now, cost, load, machine, threads: 1, settled_until: now }
+        let (heavy, overran, credit, cost, load) = Default::default();
+        Self {
+            processor,
+            heavy,
+            overran,
+            credit,
+            credited_at: now,
+            cost,
+            load,
+            machine,
+            threads: 1,
+            settled_until: now,
+        }
     }
 
     /// What the tick at `now` runs on, in a room of so many `masses`.
@@ -114,7 +144,9 @@ impl Share {
         self.cost = (self.cost * 7 + cost) / 8;
         self.credit -= if self.heavy { cost.as_secs_f64() } else { 0.0 };
         let still_heavy = self.heavy && (self.cost > LIGHT_BUDGET / 2 || self.credit < 0.0);
-        self.set_heavy(cost >= LIGHT_BUDGET || still_heavy);
+        // One long tick may only mean that the thread was kept waiting.
+        let overran_before = std::mem::replace(&mut self.overran, cost >= LIGHT_BUDGET);
+        self.set_heavy((self.overran && (overran_before || self.heavy)) || still_heavy);
         self.set_load(if self.heavy { 0 } else { (self.load * 7 + whole.min(TICK).as_nanos() as u64) / 8 });
     }
 

@@ -1,16 +1,17 @@
 //! A loaded room with its sockets' queues and waiting requests: all that one turn needs, on whichever thread.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use springroom_protocol::{ClientMessage, Event, Outcome, Refusal};
 use springroom_room::{
-    Arrival, Backlog, ConnectionId, Delivery, Input, Outputs, Payload, Request, RequestId, Room, Standing, Surroundings,
+    Arrival, Backlog, ConnectionId, Input, Outputs, Request, RequestId, Room, Standing, Surroundings,
 };
 use tokio::sync::oneshot;
 
+use super::Outbox;
+use super::outboxes::Outboxes;
 use super::share::Share;
-use super::{Outbox, Outgoing};
 use crate::date;
 use crate::meters::Tally;
 
@@ -59,7 +60,7 @@ pub struct Stage {
     share: Share,
     tally: Tally,
     inputs: Vec<Input>,
-    outboxes: BTreeMap<ConnectionId, Outbox>,
+    outboxes: Outboxes,
     replies: HashMap<RequestId, Reply<Outcome>>,
     looks: Vec<Look>,
     requests: u64,
@@ -67,7 +68,7 @@ pub struct Stage {
 
 struct Around<'a> {
     deadline: Instant,
-    outboxes: &'a BTreeMap<ConnectionId, Outbox>,
+    outboxes: &'a Outboxes,
 }
 
 impl Surroundings for Around<'_> {
@@ -80,7 +81,7 @@ impl Surroundings for Around<'_> {
     }
 
     fn backlog(&self, connection: ConnectionId) -> Backlog {
-        self.outboxes.get(&connection).map(|outbox| outbox.0.progress().backlog).unwrap_or_default()
+        self.outboxes.backlog(connection)
     }
 }
 
@@ -103,7 +104,7 @@ impl Stage {
             Letter::Message(connection, message) => self.push(Input::Message(connection, message)),
             Letter::Standing(connection, standing) => self.push(Input::Standing(connection, standing)),
             Letter::Leave(connection) => {
-                self.outboxes.remove(&connection);
+                self.outboxes.remove(connection);
                 self.push(Input::Leave(connection));
             }
             Letter::Request(request, reply) => {
@@ -125,6 +126,10 @@ impl Stage {
         !self.share.is_heavy() && is_small && !self.inputs.iter().any(costly)
     }
 
+    pub fn is_heavy(&self) -> bool {
+        self.share.is_heavy()
+    }
+
     /// Takes a turn and posts what comes of it. Returns the outputs that are left.
     pub fn turn(&mut self) -> Outputs {
         tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
@@ -141,11 +146,8 @@ impl Stage {
 
         // Writing to sockets is left out of the room's share, which is for stepping.
         let worked = began.elapsed();
-        if !outputs.deliveries.is_empty() {
-            outputs.deliveries.iter().for_each(|delivery| self.tally.delivery(delivery));
-            outputs.deliveries.drain(..).for_each(|delivery| self.post(delivery));
-            self.outboxes.values().for_each(|outbox| outbox.0.flush());
-        }
+        outputs.deliveries.iter().for_each(|delivery| self.tally.delivery(delivery));
+        self.outboxes.post(std::mem::take(&mut outputs.deliveries));
         for (id, result) in outputs.replies.drain(..) {
             if let Some(reply) = self.replies.remove(&id) {
                 _ = reply.send(result);
@@ -164,21 +166,9 @@ impl Stage {
         outputs
     }
 
-    fn post(&mut self, Delivery { to, lane, payload }: Delivery) {
-        let closes = matches!(payload, Payload::Close(_));
-        let outgoing = Outgoing::new(lane, payload);
-        for connection in to.iter() {
-            self.outboxes.get(connection).inspect(|outbox| outbox.0.push(&outgoing));
-            if closes {
-                self.outboxes.remove(connection);
-            }
-        }
-    }
-
     /// Sends every socket away, and refuses every request that still waits.
     pub fn dismiss(&mut self, why: &Refusal) {
-        let outgoing = Outgoing::from(Event::error(None, why.clone()));
-        std::mem::take(&mut self.outboxes).into_values().for_each(|outbox| outbox.0.push(&outgoing));
+        std::mem::take(&mut self.outboxes).dismiss(why);
         self.replies.drain().for_each(|(_, reply)| _ = reply.send(Err(why.clone())));
         self.looks.drain(..).for_each(|look| look(Err(why.clone())));
     }

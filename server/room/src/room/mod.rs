@@ -184,6 +184,7 @@ impl Room {
             commit,
             failures: std::mem::take(&mut self.failures),
             ticking,
+            framed: tick.is_some_and(|due| self.frames.had_turn(due)),
         }
     }
 

@@ -11,6 +11,7 @@ use std::io::{ErrorKind, IoSlice};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::body::Bytes;
+use socket2::SockRef;
 use springroom_room::{Backlog, Lane};
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio::sync::Notify;
@@ -98,11 +99,29 @@ impl Queue {
 
     /// Nothing is sent until [`Self::flush`].
     pub fn push(&self, outgoing: &Outgoing) {
-        let bytes = if self.socket.is_some() { outgoing.bytes.clone() } else { outgoing.server_sent() };
+        self.offer(outgoing, false);
+    }
+
+    /// As [`Self::push`], but a message that is `alone` goes straight to a socket that has nothing waiting. Returns
+    /// whether nothing is left of it to flush.
+    pub fn offer(&self, outgoing: &Outgoing, alone: bool) -> bool {
         let mut waiting = self.waiting();
-        if !waiting.progress.closed {
-            waiting.add(bytes, outgoing.lane, outgoing.is_answer);
-        }
+        let bytes = match &self.socket {
+            _ if waiting.progress.closed => return true,
+            Some(socket) if alone && !outgoing.is_answer && waiting.messages.is_empty() => {
+                // Past tokio, whose record of the socket is another cache miss. A failure comes again at the flush.
+                let sent = SockRef::from(socket.as_ref()).send(&outgoing.bytes).unwrap_or(0);
+                waiting.progress.bytes_sent += sent as u64;
+                if sent == outgoing.bytes.len() {
+                    return true;
+                }
+                outgoing.bytes.slice(sent..)
+            }
+            Some(_) => outgoing.bytes.clone(),
+            None => outgoing.server_sent(),
+        };
+        waiting.add(bytes, outgoing.lane, outgoing.is_answer);
+        false
     }
 
     pub fn send(&self, outgoing: &Outgoing) {
@@ -116,14 +135,14 @@ impl Queue {
         self.flush();
     }
 
-    /// Writes as much as the socket takes without waiting.
-    pub fn flush(&self) {
+    /// Writes as much as the socket takes without waiting, and returns whether that was all.
+    pub fn flush(&self) -> bool {
         let mut waiting = self.waiting();
         let Some(socket) = &self.socket else {
             if !waiting.messages.is_empty() {
                 self.filled.notify_one();
             }
-            return;
+            return waiting.messages.is_empty();
         };
         let before = waiting.progress;
         while let Some((first, ..)) = waiting.messages.front() {
@@ -145,6 +164,7 @@ impl Queue {
         if is_news && before.backlog.messages > 0 {
             self.stirred.notify_one();
         }
+        waiting.messages.is_empty()
     }
 
     /// Helps the messages along, and returns when [`Self::progress`] may have changed in a way that matters.
@@ -189,14 +209,5 @@ impl Queue {
     pub fn abandon(&self) {
         self.waiting().abandon();
         self.close();
-    }
-}
-
-/// The room's end of a queue. Dropping it closes the queue.
-pub struct Outbox(pub Arc<Queue>);
-
-impl Drop for Outbox {
-    fn drop(&mut self) {
-        self.0.close();
     }
 }

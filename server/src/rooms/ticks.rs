@@ -1,0 +1,42 @@
+//! When rooms tick.
+//!
+//! They all keep one 60 Hz beat, so that one waking of the server serves them all and their writes come together, while
+//! the kernel's code for that is in the cache. A tick that is missed is skipped.
+
+use std::pin::Pin;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use tokio::time::{Instant, Sleep, sleep_until};
+
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+static FIRST_BEAT: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// The last beat that is not later than now.
+fn last_beat() -> Instant {
+    let (first, now) = (*FIRST_BEAT, Instant::now());
+    now - Duration::from_nanos(((now - first).as_nanos() % TICK.as_nanos()) as u64)
+}
+
+pub struct Ticks(Pin<Box<Sleep>>);
+
+impl Ticks {
+    /// The first is due at once.
+    pub fn new() -> Self {
+        Self(Box::pin(sleep_until(last_beat())))
+    }
+
+    /// Waits for a tick, and returns when it was due.
+    pub async fn next(&mut self) -> Instant {
+        self.0.as_mut().await;
+        let due = last_beat().max(self.0.deadline());
+        self.0.as_mut().reset(due + TICK);
+        due
+    }
+
+    pub fn skip_one(&mut self) {
+        let later = self.0.deadline() + TICK;
+        self.0.as_mut().reset(later);
+    }
+}
