@@ -1,8 +1,9 @@
 //! The load at which a structure fails.
 
-use springroom_protocol::{Change, Driver, Scene};
+use springroom_protocol::{Change, Driver, Mass, Scene};
 
 use crate::locks::spent;
+use crate::state::State;
 
 /// The first link has broken under a rising load.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,6 +12,12 @@ pub struct Failure {
     pub load: f64,
     /// The length of the links that count against a budget, in metres if so.
     pub length: f64,
+}
+
+/// Whether a run from here would start with no load on the structure.
+pub fn is_unloaded(state: &State) -> bool {
+    let is_loaded = |mass: &Mass| mass.parts.driver == Driver::Load && mass.parts.clock != 0.0;
+    state.start().is_empty() && !state.scene().masses_with_parts().any(is_loaded)
 }
 
 impl Failure {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{ClassNews, ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
 
-use crate::{Commit, Failure, Moment};
+use crate::{Commit, Deed, Failure, Moment};
 
 /// Names a socket. The driver picks it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,8 @@ pub enum Input {
     Request(RequestId, Request),
     /// A tick of the 60 Hz loop, with the time at which it was due.
     Tick(Duration),
+    /// All the deeds in the store. A failed commit makes the room forget them, so they come before the next good one.
+    Deeds(Vec<Deed>),
     /// The last [`Outputs::commit`] is stored.
     Committed,
     /// The last [`Outputs::commit`] could not be stored.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use springroom_protocol::{Batch, Code, Command, Glance, HiddenChange, Refusal, Replace, Role, RulesPatch, Scene, xsp};
 use springroom_room::{Failure, Request, Task};
 
@@ -12,6 +12,15 @@ use crate::off_thread;
 
 /// Rooms that are dealt with at once.
 const AT_ONCE: usize = 8;
+
+/// The results of `work`, in the order of the rooms. A slow room holds up none of the others.
+async fn each_room<F: Future>(class: &Class, work: impl Fn(String) -> F) -> Vec<F::Output> {
+    let numbered = |(number, room)| work(room).map(move |result| (number, result));
+    let mut results: Vec<_> =
+        stream::iter(class.rooms.clone()).enumerate().map(numbered).buffer_unordered(AT_ONCE).collect().await;
+    results.sort_by_key(|&(number, _)| number);
+    results.into_iter().map(|(_, result)| result).collect()
+}
 
 impl Classes {
     /// Gives a room a command as the teacher's edit.
@@ -26,7 +35,7 @@ impl Classes {
     where
         F: Future<Output = Result<(), Refusal>>,
     {
-        let results: Vec<_> = stream::iter(class.rooms.clone()).map(work).buffered(AT_ONCE).collect().await;
+        let results = each_room(class, work).await;
         let failed = class.rooms.iter().zip(results).filter_map(|(room, result)| Some((room, result.err()?)));
         let failed: Vec<_> = failed.filter(|(_, refusal)| refusal.code != Code::NotFound).collect();
         let Some((room, Refusal { code, message })) = failed.first() else { return Ok(()) };
@@ -78,7 +87,7 @@ impl Classes {
             let glance = self.rooms.glance(&id).await;
             glance.unwrap_or(Glance { id, members: Vec::new(), running: false, thumbnail: None })
         };
-        stream::iter(class.rooms.clone()).map(glance).buffered(AT_ONCE).collect().await
+        each_room(class, glance).await
     }
 
     /// Adds the load at which a room's structure failed to its class's table, if it has both.

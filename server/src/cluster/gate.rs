@@ -26,7 +26,8 @@ pub async fn gate(State((app, cluster)): State<(Arc<App>, Arc<Cluster>)>, reques
         Some(proof) => from_node(&app, &cluster, &proof, request, next).await,
         None => from_client(&app, &cluster, request, next).await,
     };
-    outcome.unwrap_or_else(|refusal| ([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")], Problem::from(refusal)).into_response())
+    let for_any_site = app.config.allowed_origins.is_empty().then_some([(ACCESS_CONTROL_ALLOW_ORIGIN, "*")]);
+    outcome.unwrap_or_else(|refusal| (for_any_site, Problem::from(refusal)).into_response())
 }
 
 async fn from_node(
@@ -60,8 +61,9 @@ async fn from_client(app: &App, cluster: &Cluster, request: Request, next: Next)
     };
     match cluster.reach(&room).await {
         Ok(Some(link)) => relay(app, cluster, link, request).await,
-        // Without the database, a room that is running here can still be watched and downloaded.
-        Err(refusal) if !app.rooms.is_wanted(&room) => Err(refusal),
+        // Without the database, a room that is running here can still be watched and downloaded. It may have been
+        // given away, though, and a command that happens to change nothing here would pass for done.
+        Err(refusal) if !app.rooms.is_wanted(&room) || request.uri().path().ends_with("/commands") => Err(refusal),
         _ => Ok(next.run(request).await),
     }
 }

@@ -109,9 +109,10 @@ impl<const LEAST: u8> Access<LEAST> {
     /// Has the room carry out `task`, and waits until that is stored.
     pub async fn order(self, app: &App, task: Task) -> Result<Outcome, Refusal> {
         let Self { admission: Admission { room, role, enrolment }, token, idempotency_key } = self;
-        let name = match enrolment {
-            Some(enrolment) => enrolment.standing(&room.id)?.name.unwrap_or_else(|| "Teacher".into()),
-            None => format!("Someone with the {} key", if role == Role::Host { "host" } else { "edit" }),
+        let (role, name) = match enrolment.map(|enrolment| enrolment.standing(&room.id)).transpose()? {
+            // The class may have been frozen while the body was on its way.
+            Some(standing) => (standing.role, standing.name.unwrap_or_else(|| "Teacher".into())),
+            None => (role, format!("Someone with the {} key", if role == Role::Host { "host" } else { "edit" })),
         };
         app.rooms.request(&room.id, Request { role, token, name, idempotency_key, task }).await
     }

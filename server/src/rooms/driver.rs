@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use springroom_protocol::{Code, Refusal};
-use springroom_room::{Commit, Input, Outputs, Room};
+use springroom_room::{Commit, Deed, Input, Outputs, Room};
 use tokio::sync::mpsc;
 use tokio::task::{JoinError, JoinSet};
 use tokio::time::{Instant, interval, sleep};
@@ -31,16 +31,21 @@ pub struct Driver {
     id: String,
     letters: mpsc::Receiver<Letter>,
     /// The commit in progress, if any.
-    writing: JoinSet<Result<Written, StoreError>>,
+    writing: JoinSet<Result<Ended, StoreError>>,
     shared: Arc<Shared>,
+    /// Whether the last commit failed.
+    failing: bool,
 }
+
+/// How a commit ended. After a failure, the next to succeed comes with the room's deeds.
+type Ended = (Written, Option<Vec<Deed>>);
 
 /// The room cannot go on as it is in memory, and its members have been sent away. What it had stored is whole.
 struct Halted;
 
 impl Driver {
     pub fn new(rooms: Arc<Rooms>, id: String, letters: mpsc::Receiver<Letter>, shared: Arc<Shared>) -> Self {
-        Self { rooms, id, letters, writing: JoinSet::new(), shared }
+        Self { rooms, id, letters, writing: JoinSet::new(), shared, failing: false }
     }
 
     /// The room stays in the register until its last commit has ended, so that it never has two owners. A letter that
@@ -110,7 +115,8 @@ impl Driver {
     async fn serve(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
         let (mut ticks, linger) = (Ticks::new(), self.rooms.config.unload_after);
         let mut idle_checks = interval(linger.max(TICK * 4) / 4);
-        let ([mut wanted_at, mut heard_at], mut failing, mut batch) = ([Instant::now(); 2], false, Vec::new());
+        let ([mut wanted_at, mut heard_at], mut batch) = ([Instant::now(); 2], Vec::new());
+        self.failing = false;
         let mut stop = std::pin::pin!(self.rooms.stopping());
         loop {
             let (ticking, framed);
@@ -134,10 +140,10 @@ impl Driver {
                         }
                         [wanted_at, heard_at] = [Instant::now(); 2];
                     }
-                    Some(written) = self.writing.join_next() => self.report(&mut stage, written, &mut failing)?,
+                    Some(written) = self.writing.join_next() => self.report(&mut stage, written)?,
                     _ = idle_checks.tick() => {
                         // The register has one sender. While the store fails, the room is worth more in memory.
-                        if self.letters.sender_strong_count() > 1 || failing {
+                        if self.letters.sender_strong_count() > 1 || self.failing {
                             wanted_at = Instant::now();
                         } else if wanted_at.elapsed() >= linger {
                             return self.close(stage).await;
@@ -178,6 +184,7 @@ impl Driver {
 
     fn write(&mut self, commit: Commit) {
         let (rooms, id, epoch) = (self.rooms.clone(), self.id.clone(), self.shared.epoch.load(Relaxed));
+        let is_retry = self.failing;
         self.writing.spawn(async move {
             // The mark that a running room makes each second is not worth a change of thread.
             let write = if commit.is_slight() {
@@ -188,28 +195,35 @@ impl Driver {
             let began = Instant::now();
             let written = rooms.store.commit(&id, epoch, &write, rooms.config.history).await;
             rooms.meters.commits.record(began.elapsed());
-            written.inspect_err(|_| rooms.meters.commit_failures.increment(1))
+            let written = written.inspect_err(|_| rooms.meters.commit_failures.increment(1))?;
+            if !is_retry {
+                return Ok((written, None));
+            }
+            let deeds = rooms.store.deeds(&id).await?;
+            Ok((written, Some(off_thread(move || codec::decode_deeds(&id, &deeds)).await)))
         });
     }
 
     /// Tells the room how its commit ended. Only the first of a run of failures is logged.
     fn report(
-        &self,
+        &mut self,
         stage: &mut Stage,
-        written: Result<Result<Written, StoreError>, JoinError>,
-        failing: &mut bool,
+        written: Result<Result<Ended, StoreError>, JoinError>,
     ) -> Result<(), Halted> {
         let written = written.map_err(|panic| panic.to_string()).and_then(|it| it.map_err(|error| error.to_string()));
-        match (std::mem::replace(failing, written.is_err()), written) {
-            (_, Ok(Written::Disowned)) => {
+        match (std::mem::replace(&mut self.failing, written.is_err()), written) {
+            (_, Ok((Written::Disowned, _))) => {
                 stage.dismiss(&disowned());
                 return Err(Halted);
             }
             (false, Err(error)) => tracing::error!(room = self.id, error, "cannot save; edits are refused for now"),
-            (true, Ok(_)) => tracing::info!(room = self.id, "saving again"),
+            (_, Ok((_, Some(deeds)))) => {
+                tracing::info!(room = self.id, "saving again");
+                stage.push(Input::Deeds(deeds));
+            }
             _ => {}
         }
-        stage.push(if *failing { Input::CommitFailed } else { Input::Committed });
+        stage.push(if self.failing { Input::CommitFailed } else { Input::Committed });
         Ok(())
     }
 
@@ -218,7 +232,7 @@ impl Driver {
         stage.push(Input::Close);
         (stage, _) = self.turn(stage).await?;
         while let Some(written) = self.writing.join_next().await {
-            self.report(&mut stage, written, &mut false)?;
+            self.report(&mut stage, written)?;
             (stage, _) = self.turn(stage).await?;
         }
         stage.dismiss(&stopping());

@@ -120,7 +120,8 @@ impl Stage {
     /// Whether the next turn is sure to be brief. Any command could be a long one.
     pub fn is_light(&self) -> bool {
         let costly = |input: &Input| {
-            matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }) | Input::CommitFailed)
+            matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }))
+                || matches!(input, Input::CommitFailed | Input::Deeds(_))
         };
         let is_small = self.room.scene().size() <= LARGEST_LIGHT_SCENE && self.outboxes.len() <= LARGEST_LIGHT_AUDIENCE;
         !self.share.is_heavy() && is_small && !self.inputs.iter().any(costly)

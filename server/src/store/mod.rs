@@ -73,7 +73,7 @@ pub struct StoreError(#[from] sqlx::Error);
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         tracing::error!(%error, "the store failed");
-        Code::Unavailable.because("the server cannot use its storage just now, so nothing was changed; try again")
+        Code::Unavailable.because("the server cannot use its storage just now; try again")
     }
 }
 

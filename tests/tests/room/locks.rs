@@ -82,6 +82,7 @@ fn neither_undo_nor_the_timeline_gets_round_a_lock() {
     assert_eq!(table.restore("Pupil", Role::Edit, unlocked).unwrap_err().code, Code::Locked);
     refuses(&mut table, pupil, Code::Locked, json!([{"type": "undo"}]));
     allows(&mut table, pupil, json!([{"type": "undo"}, {"type": "step", "count": 50}]));
+    refuses(&mut table, pupil, Code::Locked, json!([{"type": "set_start"}]));
     assert_eq!(table.scene().size(), 3, "the second undo reached the edit before");
     table.restore("Pupil", Role::Edit, locked.clone()).unwrap();
     assert_eq!(table.scene(), &locked.scene, "a locked mass goes back with the rest");
@@ -176,5 +177,9 @@ fn the_first_link_to_break_under_a_rising_load_is_reported_once_a_run() {
         assert!(table.scene().springs().all(|link| link.parts.broken) && table.failures.len() == 2, "no fair test");
         table.order(ada, "back_to_start");
     }
+    // Nor is a run that starts under load.
+    table.command(ada, json!({"type": "change_masses", "ids": [2], "clock": 1000}));
+    table.command(ada, json!({"type": "step", "count": 100}));
+    assert!(table.scene().springs().all(|link| link.parts.broken) && table.failures.len() == 2);
     assert!((table.failures[0].load - 60.0).abs() < 0.6 && table.failures[0].length == 200.0, "{:?}", table.failures);
 }

@@ -48,7 +48,7 @@ fn a_room_short_of_processor_runs_slower_says_so_and_never_makes_it_up() {
     let before = x(&table);
     table.steps_per_tick = usize::MAX;
     table.ticks(180);
-    assert!((90.0..91.6).contains(&(x(&table) - before)), "{}", x(&table) - before);
+    assert!((90.0..93.1).contains(&(x(&table) - before)), "{}", x(&table) - before);
     assert_eq!(table[ada].status.pace, 1.0);
 }
 

@@ -213,3 +213,17 @@ async fn a_failure_load_goes_in_the_table_and_only_the_teacher_can_take_it_out()
     assert_eq!(refusal(remove(&place.key)).await, Code::Forbidden);
     assert!(answer::<ClassTable>(remove(&class.key)).await.rows.is_empty());
 }
+
+#[tokio::test]
+async fn two_pupils_in_one_room_may_pick_the_same_idempotency_key() {
+    let server = TestServer::start().await;
+    let class = server.class("").await;
+    server.set_rules(&class, json!({"group_size": 0})).await;
+    for (name, id) in [("Ada", 1), ("Ben", 2)] {
+        let place = server.enrol(&class, name).await;
+        let add =
+            || server.as_pupil(&place, Method::POST, "/commands").header("idempotency-key", 1).json(&[add_mass()]);
+        let answers: [Value; 2] = [answer(add()).await, answer(add()).await];
+        assert!(answers.iter().all(|answer| answer["results"][0]["id"] == id), "{answers:?}");
+    }
+}

@@ -52,7 +52,10 @@ async fn while_the_store_fails_edits_are_refused_and_downloads_work() {
         let server = TestServer::start().await;
         let room = server.room(PENDULUM).await;
         let mut ada = server.join(&room, "Ada").await;
-        ada.command(json!({"type": "pause"})).await.unwrap();
+        let change = json!({"type": "change_masses", "ids": [2], "mass": 9});
+        for command in [change, json!({"type": "undo"})] {
+            ada.command(command).await.unwrap();
+        }
         server.sql(harm).await;
         assert_eq!(ada.command(json!({"type": "delete", "ids": [1]})).await.unwrap_err().code, Code::Unavailable);
         ada.until(|mirror| mirror.events.iter().any(|event| matches!(event, Event::Snapshot(_)))).await;
@@ -62,9 +65,11 @@ async fn while_the_store_fails_edits_are_refused_and_downloads_work() {
 
         server.sql(cure).await;
         let mut retries = tokio::time::interval(Duration::from_millis(50));
-        while ada.command(json!({"type": "add_mass", "x": 1, "y": 2})).await.is_err() {
+        while ada.command(json!({"type": "pause"})).await.is_err() {
             retries.tick().await;
         }
+        ada.command(json!({"type": "redo"})).await.expect("undo has outlasted the failure");
+        ada.command(json!({"type": "add_mass", "x": 1, "y": 2})).await.unwrap();
         drop(ada);
         assert_eq!(server.restart().await.download(&room).await.size(), 4, "{harm}");
     }

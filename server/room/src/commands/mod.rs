@@ -37,7 +37,7 @@ impl Transaction<'_> {
             Command::SaveState => self.save_state(),
             Command::RestoreState => self.restore_state(),
             Command::BackToStart => self.back_to_start(),
-            Command::SetStart => self.set_start(),
+            Command::SetStart => self.check_start().and_then(|()| self.set_start()),
             Command::Grab(grab) => self.grab(grab),
             Command::Tug(tug) => self.tug(tug),
             Command::Release => self.release(None),

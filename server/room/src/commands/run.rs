@@ -10,7 +10,8 @@ use super::transaction::next;
 use crate::failure::Failure;
 use crate::record::{Record, Run};
 
-/// The solver work that the `step`s in one request may do: about two seconds' worth. The room waits meanwhile.
+/// The solver work that the `step`s in one turn may do between them: about two seconds' worth. The room waits
+/// meanwhile.
 const MOST_WORK: u64 = 400_000_000;
 /// What a step costs however small its scene is, in the same unit.
 const WORK_OF_A_STEP: u64 = 50;
@@ -80,10 +81,10 @@ impl Transaction<'_> {
 
     pub(super) fn step(&mut self, count: u32) -> Result<Outcome, Refusal> {
         self.back_up();
-        let (count, before) = (u64::from(count), self.work);
+        let (count, before) = (u64::from(count), *self.room.step_work);
         let work = |progress: &Progress| before + progress.work + progress.steps * WORK_OF_A_STEP;
         let (progress, blow_up) = self.advance(|progress| progress.steps < count && work(progress) < MOST_WORK)?;
-        self.work = work(&progress);
+        *self.room.step_work = work(&progress);
         if blow_up.is_none() {
             if progress.steps < count {
                 let (taken, advice) = (progress.steps, "ask for fewer at a time, or use `springroom run`");

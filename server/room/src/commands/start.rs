@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use springroom_protocol::{Driver, Id, MassPatch, Patch, Refusal, SettingsPatch, SpringPatch};
+use springroom_protocol::{Code, Driver, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch};
 
 use super::{Transaction, as_set};
 use crate::origin::Origin;
-use crate::record::{Motion, Record};
+use crate::record::{Motion, Record, motion_of};
 
 impl Transaction<'_> {
     /// It only returns things to where their authors put them, so it is nobody's work.
@@ -55,6 +55,18 @@ impl Transaction<'_> {
 
         self.add(masses.into_values().collect(), springs.into_values().collect())?;
         self.change(clocks.into())
+    }
+
+    /// To set the start anew would move a locked mass that has run.
+    pub(super) fn check_start(&self) -> Result<(), Refusal> {
+        let state = self.state();
+        let has_run = |mass: &&Mass| state.start().get(&mass.id).is_some_and(|start| *start != motion_of(mass));
+        match state.scene().masses_with_parts().filter(|mass| mass.parts.locked).find(has_run) {
+            Some(Mass { id, .. }) if self.room.role < Role::Host => {
+                Err(Code::Locked.because(format!("mass {id} is locked, so only a host can change where it starts")))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn set_start(&mut self) -> Result<(), Refusal> {

@@ -21,6 +21,8 @@ pub struct Context<'a> {
     pub author: Option<&'a MemberId>,
     /// The author's. The room's own edits are a host's.
     pub role: Role,
+    /// The solver work that `step` commands have done in this turn.
+    pub step_work: &'a mut u64,
 }
 
 /// Gives the id in `counter`, and moves it on.
@@ -53,8 +55,6 @@ pub struct Effects {
 pub struct Transaction<'a> {
     pub(super) room: Context<'a>,
     pub(super) refs: HashMap<Target, Id>,
-    /// The solver work that `step` commands have done.
-    pub(super) work: u64,
     pub(super) effects: Effects,
     /// Whether edits are the author's, rather than the room's own.
     pub(super) undoable: bool,
@@ -84,7 +84,6 @@ impl<'a> Transaction<'a> {
         let mut transaction = Self {
             room,
             refs,
-            work: 0,
             effects,
             undoable: true,
             claiming: true,

@@ -8,6 +8,7 @@ use super::undoing::IN_THE_WAY;
 use super::{Room, store_failure};
 use crate::audience::member_id;
 use crate::commands::{self, Context, Effects, Transaction};
+use crate::failure::is_unloaded;
 use crate::io::{ConnectionId, Request, RequestId, Task};
 use crate::ledger::{Receipt, Ticket, digest};
 use crate::record::Record;
@@ -51,7 +52,8 @@ impl Room {
     pub(super) fn request(&mut self, id: RequestId, Request { role, token, name, idempotency_key, task }: Request) {
         let member = member_id(&token);
         let name = self.audience.member(&member).map_or(name, |member| member.name.clone());
-        let (author, ticket) = (Author { id: member, name, role }, idempotency_key.map(|key| Ticket::Key(digest(key))));
+        let ticket = idempotency_key.map(|key| Ticket::Key(digest(format!("{} {key}", member.0))));
+        let author = Author { id: member, name, role };
         self.order(Caller::Request(id), Order { author, ticket, gesture: None, task });
     }
 
@@ -108,9 +110,9 @@ impl Room {
     }
 
     pub(super) fn context<'a>(&'a mut self, author: Option<&'a Author>) -> (Context<'a>, &'a History) {
-        let Self { state, next_id, limits, audience, history, .. } = self;
+        let Self { state, next_id, limits, audience, history, step_work, .. } = self;
         let (author, role) = (author.map(|author| &author.id), author.map_or(Role::Host, |author| author.role));
-        (Context { state, next_id, limits, audience, author, role }, history)
+        (Context { state, next_id, limits, audience, author, role, step_work }, history)
     }
 
     fn edit<T>(
@@ -160,7 +162,7 @@ impl Room {
         }
         // A structure that was held or mended on the way has not carried the load by itself.
         let meddles = !self.state.hands().is_empty() || effects.edited_objects;
-        self.is_fair_test = self.state.start().is_empty() || (self.is_fair_test && !meddles);
+        self.is_fair_test = is_unloaded(&self.state) || (self.is_fair_test && !meddles);
         if !changes.is_empty() {
             self.tell_changes(author, changes);
         }

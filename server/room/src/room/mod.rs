@@ -16,7 +16,7 @@ use springroom_protocol::{
 };
 
 use crate::audience::Audience;
-use crate::failure::Failure;
+use crate::failure::{Failure, is_unloaded};
 use crate::frames::Frames;
 use crate::instruments::Instruments;
 use crate::io::{Input, Outputs, RequestId, Surroundings};
@@ -60,6 +60,8 @@ pub struct Room {
     status: Status,
     /// The solver step at which the members were last told every mass's exact motion.
     exact_at: Option<u64>,
+    /// The solver work that `step` commands have done in this turn.
+    step_work: u64,
     now: Duration,
     /// Milliseconds since 1970.
     date: i64,
@@ -71,17 +73,15 @@ impl Room {
     pub fn load(stored: Stored, deeds: Vec<Deed>, limits: Limits) -> Result<Self, RebuildError> {
         let state = stored.rebuild()?;
         let step = state.simulation().steps();
-        let mut history = History::default();
-        deeds.into_iter().for_each(|deed| drop(history.enact(deed)));
         let mut room = Self {
             limits,
             next_id: state.fresh_id(),
-            is_fair_test: state.start().is_empty(),
+            is_fair_test: is_unloaded(&state),
             veiled: state.scene().hides_anything(),
             state,
             journal: Journal::new(stored, step),
             audience: Audience::default(),
-            history,
+            history: History::of(deeds),
             pace: Pace::default(),
             frames: Frames::default(),
             pointers: Pointers::default(),
@@ -95,6 +95,7 @@ impl Room {
             exact_at: Some(step),
             now: Duration::ZERO,
             date: 0,
+            step_work: 0,
             closed: false,
         };
         room.keep_house(|transaction| transaction.let_everyone_go());
@@ -142,7 +143,7 @@ impl Room {
         inputs: impl IntoIterator<Item = Input>,
         around: &mut impl Surroundings,
     ) -> Outputs {
-        (self.now, self.date) = (now, around.date());
+        (self.now, self.date, self.step_work) = (now, around.date(), 0);
         let reserving = self.reserve_ids();
         self.audience.note_backlogs(around);
         let mut tick = None;
@@ -154,6 +155,7 @@ impl Room {
                 Input::Leave(connection) => self.leave(connection),
                 Input::Request(id, request) => self.request(id, request),
                 Input::Tick(due) => tick = Some(due),
+                Input::Deeds(deeds) => (self.history, self.undoable_changed) = (History::of(deeds), true),
                 Input::Committed => self.journal.committed(),
                 Input::CommitFailed => self.fall_back(),
                 Input::Close => self.close(),
@@ -276,7 +278,7 @@ impl Room {
         let Some(state) = self.journal.failed(self.now) else { return };
         let stored = self.journal.stored().end_position();
         for answer in self.answers.iter_mut().filter(|answer| answer.position > stored) {
-            (answer.position, answer.result) = (stored, Err(store_failure()));
+            (answer.position, answer.result) = (stored, Err(taken_back()));
         }
         self.exact_at = Some(state.simulation().steps());
         (self.state, self.history, self.pace) = (state, History::default(), Pace::default());
@@ -292,6 +294,12 @@ impl Room {
         self.journal.want_checkpoint_if_moved(&self.state);
         self.closed = true;
     }
+}
+
+/// A write that was reported as failed may have landed, and stays if this server is replaced before it can void that.
+fn taken_back() -> Refusal {
+    Code::Unavailable
+        .because("the server could not be sure of saving the edit, and took it back; downloading still works")
 }
 
 fn store_failure() -> Refusal {

@@ -86,6 +86,12 @@ pub struct History {
 }
 
 impl History {
+    pub fn of(deeds: Vec<Deed>) -> Self {
+        let mut history = Self::default();
+        deeds.into_iter().for_each(|deed| drop(history.enact(deed)));
+        history
+    }
+
     /// The latest edits, oldest first.
     pub fn edits(&self) -> impl Iterator<Item = &PastEdit> {
         self.listed.iter()
