@@ -162,7 +162,8 @@ impl Room {
         }
         // A structure that was held or mended on the way has not carried the load by itself.
         let meddles = !self.state.hands().is_empty() || effects.edited_objects;
-        self.is_fair_test = is_unloaded(&self.state) || (self.is_fair_test && !meddles);
+        let is_at_start = self.state.start().is_empty();
+        self.is_fair_test = if is_at_start { is_unloaded(&self.state) } else { self.is_fair_test && !meddles };
         if !changes.is_empty() {
             self.tell_changes(author, changes);
         }
