@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-/** An installed Chromium, or nothing to have Playwright use its own. */
+/** An installed Chromium, or nothing to have Playwright use its own. The headless shell opens pages far faster. */
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+  const candidates = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
     folders.map((folder) => join(folder, name)),
   );
   return process.env.CHROMIUM || candidates.find(existsSync);
