@@ -13,7 +13,7 @@ function findChromium() {
 
 export default defineConfig({
   testDir: "browser",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 60_000,
   expect: { timeout: 15_000 },
