@@ -1,5 +1,6 @@
 // The teacher's dashboard starts here: /c/{id}#KEY.
 
+import { drawAll } from "./class/hidden.js";
 import { buildInvitation } from "./class/invitation.js";
 import { Lesson } from "./class/lesson.js";
 import { taught, teachersKey } from "./class/remembered.js";
@@ -87,10 +88,10 @@ function buildHeading(lesson) {
 
 /** @param {Lesson} lesson */
 function buildBanners(lesson) {
-  /** @type {(kind: string, text: (details: ClassDetails) => string | false | null, way?: HTMLElement) => void} */
-  const banner = (kind, text, way) => {
+  /** @type {(kind: string, text: (details: ClassDetails) => string | false | null, ...ways: HTMLElement[]) => void} */
+  const banner = (kind, text, ...ways) => {
     const words = el("span");
-    const element = el("div", { class: `banner ${kind}`, role: kind === "alarm" ? "alert" : "status" }, words, way);
+    const element = el("div", { class: `banner ${kind}`, role: kind === "alarm" ? "alert" : "status" }, words, ...ways);
     byId("banners").append(element);
     lesson.watch((details) => {
       setText(words, text(details) || "");
@@ -104,6 +105,15 @@ function buildBanners(lesson) {
     ({ rules, rooms }) =>
       rules.showing && `Everyone is watching ${rooms.find(({ id }) => id === rules.showing)?.label}.`,
     button({ onclick: () => lesson.setRules({ showing: null }) }, "Stop showing"),
+  );
+  const keep = () => {
+    lesson.undrawn = false;
+  };
+  banner(
+    "advice",
+    () => lesson.undrawn && "Anyone who opens this scene for themselves can read its hidden values.",
+    button({ class: "primary", onclick: () => lesson.busy || drawAll(lesson) }, "Draw new ones"),
+    button({ onclick: keep }, "Keep them"),
   );
 }
 
@@ -120,8 +130,11 @@ function buildViews(lesson) {
     }
     if (shown !== "results" || byId("results").firstChild) return;
     byId("results").append("Loading the table…");
-    const { tableView } = await import("./class/table.js");
-    const table = await tableView({ routes: lesson.routes, title: () => lesson.details.title, room: null });
+    const loaded = await import("./class/table.js").catch(() => null);
+    // A browser does not ask twice for a module that it failed to get.
+    if (!loaded)
+      return setText(byId("results"), "The table could not be loaded. Once the connection is back, reload the page.");
+    const table = await loaded.tableView({ routes: lesson.routes, title: () => lesson.details.title, room: null });
     byId("results").replaceChildren(table.element);
     lesson.watch(({ table_version, rooms }) => table.refresh(JSON.stringify([table_version, rooms])));
   }

@@ -49,7 +49,7 @@ test("a teacher's rules reach the pupils as they work", async ({ server, person 
 
   await test.step("showing, and going back", async () => {
     await teacher.button("Show Ada <b> to everyone").click();
-    await expect(ben.banners).toContainText("showing you Ada <b>");
+    await expect(ben.banners).toContainText("showing the work of Ada <b>");
     await expect(ben.saveState).toHaveText("View only");
     await expect(ada.banners).toContainText("watching your room");
     await teacher.button("Stop showing").click();
@@ -108,10 +108,14 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   expect(Math.abs(drawn - 35.25)).toBeLessThanOrEqual(5.25);
   expect(await stiffness()).not.toBe(drawn);
   for (const name of ["Reveal to the class…", "Reveal"]) await teacher.button(name).click();
-  await eventually(stiffness).toBe(drawn);
+  await expect(ada.notices).toContainText(`Revealed: Stiffness ${drawn}.`);
+  await expect(teacher.dialog).toHaveText(`RevealedStiffness ${drawn}`);
+  expect(await stiffness()).toBe(drawn);
+  await teacher.button("Close").click();
 
   await teacher.button("Hand out a scene").click();
   await teacher.dialog.getByRole("button", { name: /Suspension bridge/ }).click();
+  await expect(ada.notices).toContainText("New scene: Suspension bridge");
   await expect(ada.field("Title")).toHaveValue("Suspension bridge");
   const [work] = await Promise.all([
     teacher.page.waitForEvent("download"),

@@ -30,12 +30,13 @@ test("on a phone, a pupil measures periods of a spring whose stiffness is kept f
   await runFor(room, 3);
   await expect(shown(ada, "Period")).toHaveText("0.4443 s");
   await ada.press("Back to start");
-  await expect(panelOf(ada).getByRole("listitem")).toHaveText(["Run 1: 0.1 kg"]);
+  await expect(panelOf(ada).getByRole("listitem")).toHaveText(["Run 1"]);
   await expect(shown(ada, "Period")).toHaveText("0.4443 s");
 
   // The old period must not be noted down beside the new mass.
   await ada.type("Mass", "0,5", "The experiment");
   await expect(shown(ada, "Period")).toHaveText("–");
+  await expect(panelOf(ada).getByRole("listitem")).toHaveText(["0.1 kg"]);
   await runFor(room, 4);
   await expect(shown(ada, "Period")).toHaveText("0.9935 s");
   await expect(shown(ada, "Amplitude")).toHaveText("0.2000 m");
@@ -43,10 +44,17 @@ test("on a phone, a pupil measures periods of a spring whose stiffness is kept f
   await expect(panelOf(ada).locator(".plot .faint")).toHaveAttribute("d", /^M.*L/);
 
   await tab(ada, "Energy");
-  await expect(panelOf(ada).getByText("only the host sees them").last()).toBeVisible();
+  await expect(panelOf(ada).getByText("they are hidden too").last()).toBeVisible();
   await room.run({ type: "change_springs", ids: [3], hide_stiffness: false });
   await expect(shown(ada, "Total")).toHaveText("0.4000 J");
   await expect(ada.field("Stiffness", "The experiment")).toHaveValue("20");
+
+  // On its side, the phone has the stopwatch beside the panel, where it can be pressed.
+  await ada.page.setViewportSize({ width: 640, height: 360 });
+  await tab(ada, "Ruler and more");
+  await ada.flip("Stopwatch");
+  await ada.button("Put the stopwatch away").tap();
+  await expect(ada.page.getByRole("checkbox", { name: "Stopwatch" })).not.toBeChecked();
 });
 
 test("a viewer reads energy, decay and cursors by keyboard, and exports in their own locale", async ({
@@ -116,6 +124,15 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
   await expect(ada.notices).toContainText("That is locked.");
   await expect(ada.field("Mass", "Selected masses")).not.toBeEditable();
 
+  // Paused, the graph goes from link to link, and reads each one's force.
+  await room.run({ type: "step", count: 4000 });
+  await ada.press("Measure");
+  await ada.click([400, 300]);
+  await expect(panelOf(ada).locator(".reading")).toHaveText(/^Now −3[89]\.\d\d N$/);
+  await ada.click([325, 200]);
+  await expect(panelOf(ada).locator(".reading")).toHaveText(/^Now 3[12]\.\d\d N$/);
+  await ada.press("Close the instruments", "Back to start");
+
   await ada.click([250, 300]);
   await ada.unfold("Position and velocity");
   await expect(ada.field("Y")).toHaveValue("3");
@@ -128,7 +145,7 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
 
   await room.run({ type: "change_masses", ids: [3], load_rate: 25_000 });
   await ada.press("Play");
-  await expect(meter).toContainText(/Broke at about [34]\d\d\sN/);
+  await expect(meter).toContainText(/Broke at (about )?[34]\d\d\sN/);
   await ada.press("Back to start");
   await expect(meter).toContainText(/Load: 0\sNBroke at/);
 });

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { expect, LAPTOP, PHONE, test } from "./support/test.js";
 
+const SMALL_PHONE = { ...PHONE, viewport: { width: 360, height: 640 } };
+
 test("lesson 1 runs from the code to the fitted line, with one pupil's WebSockets blocked", async ({
   server,
   person,
@@ -12,14 +14,16 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
   await teacher.button("Start a class").click();
   await teacher.dialog.getByRole("button", { name: /mass and period/ }).click();
   const code = await teacher.page.locator(".code").textContent();
+  await teacher.button("Draw new ones").click();
+  await expect(teacher.button("Keep them")).toBeHidden();
   await teacher.button("Class table").click();
 
   const pupils = [
     { name: "Ada", masses: ["0.1", "0.4"], device: LAPTOP },
-    { name: "=Ben", masses: ["0,2"], device: PHONE },
+    { name: "=Ben", masses: ["0,2"], device: SMALL_PHONE },
     { name: "Cy", masses: ["0.3", "0.5"], device: LAPTOP, blocked: true },
   ];
-  const [ada, , cy] = await Promise.all(
+  const [ada, ben, cy] = await Promise.all(
     pupils.map(async ({ name, masses, device, blocked }) => {
       const pupil = await person(null, { name: null, device });
       if (blocked) await pupil.page.routeWebSocket(/./, (socket) => socket.close());
@@ -33,13 +37,22 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
         await pupil.press("Play");
         await expect(period).toHaveText(/\d s/);
         await pupil.button("Add to class table").click();
-        await expect(pupil.notices).toContainText(`Mass (kg) ${mass.replace(",", ".")}`);
+        await expect(pupil.notices).toContainText(`Added: Mass ${mass.replace(",", ".")} kg`);
         await pupil.press("Back to start");
       }
       return pupil;
     }),
   );
   expect(await cy.read(({ connection }) => connection.kind)).toBe("stream");
+
+  // Neither a second press nor an early one adds a row.
+  await ben.button("Add to class table").tap();
+  await expect(ben.notices).toContainText("Already there: Mass 0.2 kg");
+  await ben.type("Mass", "0.6", "The experiment");
+  await ben.button("Add to class table").tap();
+  await expect(ben.notices).toContainText("no period yet");
+  for (const name of ["Table", "Plot"]) await ben.button(name).tap();
+  await expect(ben.dialog.locator(".plot")).toBeInViewport({ ratio: 1 });
 
   // A slip is typed in, seen by all, and taken out again by the one who made it.
   const rows = teacher.page.locator("#results tbody tr");
@@ -53,12 +66,30 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
   await expect(rows).toHaveCount(5);
 
   for (const name of ["Squared y", "Fit a line"]) await teacher.page.getByRole("checkbox", { name }).check();
-  await expect(teacher.page.locator(".fit strong")).toHaveText("Slope 1.974 s²/kg");
-  await expect(teacher.page.locator(".plot")).toContainText("Period² (s²)");
+  await teacher.page.getByRole("checkbox", { name: "Names", exact: true }).check();
+  await teacher.button("Period (s)").click();
+  await expect(rows.locator("th")).toHaveText(["Cy", "Ada", "Cy", "=Ben", "Ada"]);
+  await teacher.page.locator("#results").getByRole("button", { name: "Show large" }).click();
+  await expect(teacher.dialog.locator(".plot")).toContainText(/Period² \(s²\).*=Ben/);
+  const [, slope] = (await teacher.dialog.locator(".fit strong").textContent()).match(/^Slope (.*) s²\/kg$/);
+  await teacher.button("Close").click();
 
   await teacher.page.getByRole("combobox", { name: "Decimal mark" }).selectOption("semicolon");
   const [csv] = await Promise.all([teacher.page.waitForEvent("download"), teacher.button("Export CSV").click()]);
-  expect(await readFile(await csv.path(), "utf8")).toContain(`"'=Ben";0,2;0,628`);
+  expect(await readFile(await csv.path(), "utf8")).toMatch(/"'=Ben";0,2;0,\d{3}/);
+
+  // A room on the projector gives nothing away until the teacher asks, and then it agrees with the class's line.
+  await teacher.button("Rooms").click();
+  await teacher.page.getByRole("link", { name: "Enter the room of Ada" }).click();
+  await teacher.page.getByRole("tab", { name: "Energy" }).click();
+  await expect(teacher.page.getByRole("tabpanel")).toHaveText(/they are hidden too/, { useInnerText: true });
+  await expect(teacher.page.getByRole("tabpanel").getByText("Elastic")).toBeHidden();
+  await teacher.page.getByRole("tab", { name: "Graph" }).click();
+  const stiffness = teacher.field("Stiffness", "The experiment");
+  await expect(stiffness).toHaveValue("?");
+  await teacher.button("Hidden values").click();
+  await expect(stiffness).toBeEditable();
+  expect((Number(await stiffness.inputValue()) * slope) / (4 * Math.PI ** 2)).toBeCloseTo(1, 2);
 });
 
 test("the fitted line is the least-squares one, and its slope has the right unit", async ({ server, person }) => {

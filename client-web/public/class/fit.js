@@ -30,7 +30,7 @@ export function quantityOf(heading, squared) {
   const [, plainName = heading, plainUnit = ""] = heading.match(/^(.*?)\s*\((.+)\)\s*$/) ?? [];
   const name = squared ? `${plainName}²` : plainName;
   const unit = squared && plainUnit ? `${bracketed(plainUnit)}²` : plainUnit;
-  return { unit, label: unit ? `${name} (${unit})` : name };
+  return { name, unit, label: unit ? `${name} (${unit})` : name };
 }
 
 /**

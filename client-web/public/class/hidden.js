@@ -4,8 +4,8 @@ import { formatNumber, parseNumber } from "../common/numbers.js";
 import { ask, textField, tickField } from "../ui/ask.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el } from "../ui/dom.js";
+import { reveal } from "./reveal.js";
 
-/** @import { HiddenChange } from "../protocol/types.js" */
 /** @import { Lesson } from "./lesson.js" */
 
 /** @param {HTMLInputElement} input */
@@ -15,30 +15,50 @@ function numberIn({ value }) {
   return number;
 }
 
+/**
+ * Gives the class a new value for each, near enough to the scene's own for the scene to work as it did.
+ * @param {Lesson} lesson
+ */
+export async function drawAll(lesson) {
+  try {
+    for (const [index, { value }] of lesson.details.hidden.entries()) {
+      if (!value) continue;
+      const [min, max] = [0.5 * value, 1.5 * value].sort((a, b) => a - b);
+      await lesson.changeHidden({ type: "draw", index, min, max, each_room: false });
+    }
+    lesson.undrawn = false;
+    lesson.notices.emit({
+      text: "Drawn: between half and one and a half times the scene's own, the same in every room.",
+    });
+  } catch (error) {
+    lesson.complain(error);
+  }
+}
+
 /** @param {Lesson} lesson */
 export function openHidden(lesson) {
-  /** @param {HiddenChange} change */
-  const send = (change) => lesson.apply(lesson.routes.changeHidden(change));
-
   /** @type {(index: number, label: string) => unknown} */
   const set = (index, label) => {
     const { input, element } = textField("New value, for every room", { inputmode: "decimal" });
-    return ask(label, [element], { label: "Set", run: () => send({ type: "set", index, value: numberIn(input) }) });
+    return ask(label, [element], {
+      label: "Set",
+      run: () => lesson.changeHidden({ type: "set", index, value: numberIn(input) }),
+    });
   };
   /** @type {(index: number, label: string) => unknown} */
   const draw = (index, label) => {
     const [low, high] = ["At least", "At most"].map((name) => textField(name, { inputmode: "decimal" }));
     const each = tickField("Each room gets a value of its own");
     const run = () =>
-      send({ type: "draw", index, min: numberIn(low.input), max: numberIn(high.input), each_room: each.input.checked });
-    return ask(label, [low.element, high.element, each.element], { label: "Draw", run });
-  };
-  const reveal = async () => {
-    const warning = "Every pupil will see the hidden values in their room, and can then download it.";
-    if (!(await ask("Reveal to the class?", [warning], { label: "Reveal", run: () => send({ type: "reveal" }) })))
-      return;
-    dialog.close();
-    lesson.notices.emit({ text: "The class can now see the values." });
+      lesson.changeHidden({
+        type: "draw",
+        index,
+        min: numberIn(low.input),
+        max: numberIn(high.input),
+        each_room: each.input.checked,
+      });
+    const caution = el("p", { class: "note" }, "Rooms with different values will not lie on one line in the table.");
+    return ask(label, [low.element, high.element, each.element, caution], { label: "Draw", run });
   };
 
   const peek = tickField("Show the values on this screen");
@@ -66,7 +86,14 @@ export function openHidden(lesson) {
     el("p", {}, "Nothing that reaches a pupil's device has these in it."),
     el("ul", {}, ...rows.map(({ element }) => element)),
     el("div", { class: "question" }, peek.element),
-    el("div", { class: "answers" }, button({ class: "primary", onclick: reveal }, "Reveal to the class…")),
+    el(
+      "div",
+      { class: "answers" },
+      button(
+        { class: "primary", onclick: async () => (await reveal(lesson)) && dialog.close() },
+        "Reveal to the class…",
+      ),
+    ),
   );
   dialog.addEventListener("close", lesson.watch(update));
 }

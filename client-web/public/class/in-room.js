@@ -4,6 +4,7 @@ import { deviceStore } from "../common/storage.js";
 import { sentence } from "../common/words.js";
 import { classRoutes } from "../protocol/classes.js";
 import { messageOf } from "../protocol/http.js";
+import { secretsOf, spellSecret } from "../scene/secrets.js";
 import { banner } from "../ui/banners.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -15,13 +16,17 @@ import { buildResults } from "./results.js";
 
 /** @type {Record<string, string>} */
 const RIGHTS = { view: "only watch", play: "drag masses and run the scene", edit: "build" };
+const MOST_ANNOUNCED = 4;
 
 /** @param {Controls} controls */
 export async function buildClassParts(controls) {
   const { editor } = controls;
   const news = () => /** @type {ClassNews} */ (editor.room.class);
   const routes = classRoutes({ id: news().id, key: editor.address.key });
-  if (editor.room.isPupil) followTeacher(editor, news);
+  if (editor.room.isPupil) {
+    followTeacher(editor, news);
+    announceScene(editor);
+  }
   await loadStyle("in-class");
   if (editor.room.isPupil) tellPupil(controls, news);
   else equipTeacher(controls, news, routes);
@@ -50,6 +55,30 @@ function followTeacher(editor, news) {
 }
 
 /**
+ * Values that are revealed may be far down a panel, and a new scene has the old one's place.
+ * @param {Editor} editor
+ */
+function announceScene(editor) {
+  const { scene, room } = editor;
+  let secrets = secretsOf(scene);
+  let { title } = scene.settings;
+  room.applied.on((event) => {
+    if (event.type !== "snapshot" && event.type !== "changed" && event.type !== "welcome") return;
+    const replaced = event.type !== "changed" || event.changes.some(({ type }) => type === "add");
+    const [before, isNew] = [secrets, replaced && title !== scene.settings.title];
+    [secrets, title] = [secretsOf(scene), scene.settings.title];
+    if (isNew) return editor.say(title ? `New scene: ${title}` : "This is a new scene.");
+    if (secrets.length > 0) return;
+    const values = before.slice(0, MOST_ANNOUNCED).flatMap(({ id, name }) => {
+      const holder = id === undefined ? scene.settings : (scene.masses.get(id) ?? scene.springs.get(id));
+      return holder ? spellSecret(scene.settings, name, holder) : [];
+    });
+    const more = before.length > MOST_ANNOUNCED ? " and more" : "";
+    if (values.length > 0) editor.say(`Revealed: ${values.join(", ")}${more}.`, { action: { label: "OK", run() {} } });
+  });
+}
+
+/**
  * @param {Controls} controls
  * @param {() => ClassNews} news
  */
@@ -61,7 +90,7 @@ function tellPupil(controls, news) {
     if (rules.showing !== here) return null;
     return home === here
       ? "The whole class is watching your room."
-      : `Your teacher is showing you ${label}. You will go back to your own room afterwards.`;
+      : `Your teacher is showing the work of ${label}. You will go back to your own room afterwards.`;
   });
   controls.watch(() => document.body.classList.toggle("frozen", news().rules.frozen));
 }
@@ -97,6 +126,20 @@ function equipTeacher(controls, news, routes) {
     el("span", { class: "wide-only" }, "Unfreeze"),
   );
   controls.when(() => news().rules.frozen, thaw);
-  banner(controls, "quiet", () => news().label, back, show, thaw);
+  const uncover = () => {
+    editor.room.uncovered = !editor.room.uncovered;
+    editor.touch();
+  };
+  const eye = button(
+    { title: "Show hidden values on this screen", onclick: uncover },
+    icon("eye"),
+    el("span", { class: "wide-only" }, "Hidden values"),
+  );
+  controls.watch(() => {
+    eye.hidden = secretsOf(editor.scene).length === 0;
+    eye.setAttribute("aria-pressed", String(editor.room.uncovered));
+    eye.classList.toggle("showing", editor.room.uncovered);
+  });
+  banner(controls, "quiet", () => news().label, back, show, eye, thaw);
   byId("banners").lastElementChild?.classList.add("teaching");
 }

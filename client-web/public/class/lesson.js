@@ -1,12 +1,13 @@
 // What the dashboard knows of its class. It asks the server again and again for as long as the page is in sight.
 
 import { Signal } from "../common/signal.js";
+import { tabStore } from "../common/storage.js";
 import { sentence } from "../common/words.js";
 import { classRoutes } from "../protocol/classes.js";
 import { hasStatus, messageOf } from "../protocol/http.js";
 
-/** @import { Address } from "../protocol/http.js" */
-/** @import { ClassDetails, Glance, PupilDetails, RulesPatch } from "../protocol/types.js" */
+/** @import { Address, Source } from "../protocol/http.js" */
+/** @import { ClassDetails, Glance, HiddenChange, PupilDetails, RulesPatch } from "../protocol/types.js" */
 /** @import { Notice } from "../ui/notices.js" */
 
 const POLL_MS = 500;
@@ -71,6 +72,29 @@ export class Lesson {
     }
   }
 
+  /** Whether the hidden values are still those that the scene came with, and the teacher has yet to think about it. */
+  get undrawn() {
+    return this.details.hidden.length > 0 && Boolean(tabStore.get(`undrawn.${this.address.id}`, false));
+  }
+
+  set undrawn(undrawn) {
+    tabStore.set(`undrawn.${this.address.id}`, undrawn);
+    this.#changed.emit();
+  }
+
+  /** @param {Source} source */
+  async handOut(source) {
+    const details = await this.apply(this.routes.handOut(source));
+    this.undrawn = true;
+    return details;
+  }
+
+  /** @param {HiddenChange} change */
+  async changeHidden(change) {
+    await this.apply(this.routes.changeHidden(change));
+    this.undrawn = false;
+  }
+
   /** @param {RulesPatch} patch */
   setRules(patch) {
     return this.apply(this.routes.setRules(patch)).catch((error) => this.complain(error));
@@ -83,19 +107,16 @@ export class Lesson {
 
   async #poll() {
     const { answered } = this.#changes;
-    /** @type {Promise<never>} */
-    const silence = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS, "the server is not answering"));
+    // Left open, a few would take all of the browser's connections to the server, and Freeze would wait behind them.
+    const signal = AbortSignal.timeout(PATIENCE_MS);
     try {
-      const [details, glances] = await Promise.race([
-        Promise.all([this.routes.details(), this.routes.glances()]),
-        silence,
-      ]);
+      const [details, glances] = await Promise.all([this.routes.details(signal), this.routes.glances(signal)]);
       if (!this.busy && answered === this.#changes.answered) this.details = details;
       this.glances = new Map(glances.map((glance) => [glance.id, glance]));
       this.trouble = "";
     } catch (error) {
       if (hasStatus(error, 401, 403, 404)) return this.ended.emit(error);
-      this.trouble = messageOf(error);
+      this.trouble = signal.aborted ? "the server is not answering" : messageOf(error);
     }
     this.#changed.emit();
     // A hidden page gets no animation frames, and so asks nothing.

@@ -1,12 +1,12 @@
 // The class table from inside a room: the button that opens it, and the one that adds a measurement in one press.
 
-import { figure } from "../common/axis.js";
-import { measurement, resultFor } from "../common/measurement.js";
+import { isNamed, measurement, OF_A_SWING, resultFor } from "../common/measurement.js";
 import { sentence } from "../common/words.js";
 import { messageOf } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { quantityOf } from "./fit.js";
 import { tableView } from "./table.js";
 
 /** @import { ClassRoutes } from "../protocol/classes.js" */
@@ -39,13 +39,26 @@ export async function buildResults(controls, news, routes) {
   byId("company").append(opener);
 
   async function addResult() {
-    const { columns } = await routes.table();
+    const { columns, rows } = await routes.table();
     const values = columns.map((heading) => resultFor(heading) ?? null);
+    const awaited = OF_A_SWING.find((name) =>
+      columns.some((heading, index) => values[index] === null && isNamed(heading, name)),
+    );
+    if (awaited) return editor.say(`The graph has no ${awaited.toLowerCase()} yet. Play, and wait until it shows one.`);
     // With a column that the instruments know nothing of, the pupil fills in the rest.
     if (values.length === 0 || values.includes(null)) return open();
-    await routes.addRow(values);
-    const noted = columns.map((heading, index) => `${heading} ${figure(values[index] ?? 0)}`).join(", ");
-    editor.say(`Added: ${noted}.`, { action: { label: "See the table", run: open } });
+    /** @param {(number | null)[]} row */
+    const spell = (row) =>
+      columns
+        .map((heading, index) => {
+          const { name, unit } = quantityOf(heading, false);
+          return `${name} ${Number(row[index]?.toPrecision(4))}\u00a0${unit}`.trim();
+        })
+        .join(", ");
+    const isThere = rows.some((row) => row.room === news().home && spell(row.values) === spell(values));
+    if (!isThere) await routes.addRow(values);
+    const words = `${isThere ? "Already there" : "Added"}: ${spell(values)}.`;
+    editor.say(words, { action: { label: "See the table", run: open } });
   }
   let adding = false;
   const add = async () => {

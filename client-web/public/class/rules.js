@@ -32,19 +32,23 @@ export function buildCommands(lesson) {
       "Hand out a scene",
       "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
       async (source) => {
-        const { title, rooms } = await lesson.apply(lesson.routes.handOut(source));
+        const { title, rooms } = await lesson.handOut(source);
         lesson.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
         return true;
       },
     );
-  byId("commands").append(button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"), freeze);
+  const hidden = button({ class: "text-button", onclick: () => openHidden(lesson) }, icon("eye"), "Hidden values");
+  lesson.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
+  byId("commands").append(
+    hidden,
+    button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"),
+    freeze,
+  );
 }
 
 /** @param {Lesson} lesson */
 export function buildRules(lesson) {
   const { routes } = lesson;
-  const hidden = button({ class: "text-button", onclick: () => openHidden(lesson) }, icon("eye"), "Hidden values");
-  lesson.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
   const download = () =>
     routes.work().then(
       (zip) => saveFile(lesson.details.title || "class", "zip", zip),
@@ -67,7 +71,6 @@ export function buildRules(lesson) {
     rights(lesson),
     groups(lesson),
     el("div", {}, flag(lesson, "open", "Joining is open"), flag(lesson, "hide_names", "Hide names")),
-    hidden,
     button({ class: "text-button", onclick: download }, "Download all work"),
     button({ class: "text-button", onclick: confirm }, "Delete the class…"),
     el("p", { class: "note" }, "This browser keeps your key to the class. For another device, or for safe keeping:"),

@@ -2,7 +2,9 @@
 
 import { figure } from "../common/axis.js";
 import { Plot } from "../common/plot.js";
-import { el, setText } from "../ui/dom.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, el, loadStyle, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { fitLine, quantityOf, slopeUnit } from "./fit.js";
 
 /** @import { Series } from "../common/plot.js" */
@@ -10,6 +12,8 @@ import { fitLine, quantityOf, slopeUnit } from "./fit.js";
 
 /** Stands for a column where there is only one to plot. */
 const ROW_NUMBER = "Row";
+/** An intercept below this share of the largest value is beyond the digits that the table shows. */
+const NOISE = 1e-5;
 
 /**
  * @param {string} label
@@ -51,18 +55,24 @@ function axisChoice(letter) {
 export function scatterView(room) {
   const plot = new Plot("The class's results");
   const [x, y] = [axisChoice("x"), axisChoice("y")];
-  const [fitted, origin] = [tick("Fit a line"), tick("Through the origin")];
+  const [named, fitted, origin] = [tick("Names"), tick("Fit a line"), tick("Through the origin")];
   const [slope, rest] = [el("strong"), el("span")];
   const result = el("p", { class: "fit", role: "status" }, slope, rest);
   const legend = el("p", { class: "note" }, "Your own results are orange.");
-  const options = el("div", { class: "options" }, y.element, x.element, el("div", {}, fitted.element, origin.element));
+  const enlarger = !room && button({ class: "text-button enlarger", onclick: project }, icon("screen"), "Show large");
+  const ticks = el("div", {}, named.element, fitted.element, origin.element);
+  const options = el("div", { class: "options" }, y.element, x.element, ticks, enlarger);
   const element = el("section", { class: "scatter", "aria-label": "Plot" }, options, plot.element, result, legend);
   /** @type {ClassTable} */
   let table = { columns: [], rows: [], version: 0 };
 
   function draw() {
     const all = table.rows
-      .map((row, index) => ({ own: room && row.room === room, point: [x.valueOf(row, index), y.valueOf(row, index)] }))
+      .map((row, index) => ({
+        own: room && row.room === room,
+        text: row.group,
+        point: [x.valueOf(row, index), y.valueOf(row, index)],
+      }))
       .filter(({ point }) => point.every(Number.isFinite));
     const points = all.map(({ point }) => point);
     const own = all.filter(({ own }) => own).map(({ point }) => point);
@@ -77,10 +87,17 @@ export function scatterView(room) {
       const ends = [Math.min(0, ...points.map(([x]) => x)), Math.max(0, ...points.map(([x]) => x))];
       series.unshift({ points: ends.map((x) => [x, line.slope * x + line.intercept]), colour: 6, aside: true });
     }
-    plot.draw({ x: { label: across.label, zero: true }, y: { label: up.label, zero: true }, series });
+    plot.draw({
+      x: { label: across.label, zero: true },
+      y: { label: up.label, zero: true },
+      series,
+      notes: named.input.checked ? all : [],
+    });
 
     const quality = line && Number.isFinite(line.r2) && points.length > 2 && `r² ${line.r2.toFixed(4)}`;
-    const intercept = line && !origin.input.checked && `Intercept ${figure(line.intercept)} ${up.unit}`.trim();
+    const noise = NOISE * Math.max(...points.map(([, y]) => Math.abs(y)));
+    const crossing = line && Math.abs(line.intercept) > noise ? line.intercept : 0;
+    const intercept = line && !origin.input.checked && `Intercept ${figure(crossing)} ${up.unit}`.trim();
     setText(slope, line ? `Slope ${figure(line.slope)} ${slopeUnit(up.unit, across.unit)}`.trim() : "");
     setText(
       rest,
@@ -90,6 +107,17 @@ export function scatterView(room) {
     legend.hidden = own.length === 0;
   }
   options.addEventListener("change", draw);
+
+  async function project() {
+    await loadStyle("invitation");
+    const home = element.parentElement;
+    const dialog = openDialog("The class's results", element);
+    dialog.classList.add("projection");
+    dialog.addEventListener("close", () => {
+      home?.append(element);
+      if (enlarger) enlarger.focus();
+    });
+  }
 
   /** @param {ClassTable} newer */
   function show(newer) {

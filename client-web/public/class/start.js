@@ -14,6 +14,7 @@ export async function startClass(source) {
   const made = await withAdminKey((key) => createClass(source, key));
   if (!made) return false;
   tabStore.set(`opened.${made.id}`, made.warnings);
+  tabStore.set(`undrawn.${made.id}`, true);
   location.assign(`/c/${made.id}#${made.key}`);
   return true;
 }

@@ -4,7 +4,7 @@ import { csvExport } from "../common/csv.js";
 import { resultFor } from "../common/measurement.js";
 import { formatNumber, parseNumber } from "../common/numbers.js";
 import { sentence } from "../common/words.js";
-import { messageOf } from "../protocol/http.js";
+import { hasStatus, messageOf } from "../protocol/http.js";
 import { ask, textField } from "../ui/ask.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -25,6 +25,8 @@ export async function tableView({ routes, title, room }) {
   await loadStyle("table");
   /** @type {ClassTable} */
   let table = { columns: [], rows: [], version: -1 };
+  /** @type {number | undefined} The column that the rows are sorted by, or else they are in the order of arrival. */
+  let ranking;
   const scatter = scatterView(room);
   const [head, body] = [el("tr"), el("tbody")];
   const grid = el("table", { "aria-label": "Results" }, el("thead", {}, head), body);
@@ -53,14 +55,15 @@ export async function tableView({ routes, title, room }) {
     if (newer.version < table.version) return;
     const { columns, rows } = newer;
     if (String(columns) !== String(table.columns)) {
-      const headings = ["Group", ...columns].map((heading) => el("th", { scope: "col" }, heading));
-      head.replaceChildren(...headings, el("td"));
+      ranking = undefined;
+      head.replaceChildren(el("th", { scope: "col" }, "Group"), ...columns.map(headingView), el("td"));
       const input = () => el("input", { type: "text", autocomplete: "off", enterkeyhint: "done" });
       fields.replaceChildren(...columns.map((heading) => el("label", {}, heading, input())));
     }
     table = newer;
     const focused = body.querySelector(":focus")?.id;
-    body.replaceChildren(...rows.map(rowView));
+    body.replaceChildren(...ranked(rows).map(rowView));
+    for (const [index, cell] of [...head.cells].entries()) cell.ariaSort = index - 1 === ranking ? "descending" : null;
     if (focused) (document.getElementById(focused) ?? scroller).focus();
     form.hidden = scroller.hidden = columns.length === 0;
     const unset = room
@@ -70,6 +73,23 @@ export async function tableView({ routes, title, room }) {
     empty.hidden = columns.length > 0 && rows.length > 0;
     scatter.show(table);
   }
+
+  /** @param {TableRow[]} rows */
+  function ranked(rows) {
+    const column = ranking;
+    if (column === undefined) return rows;
+    return [...rows].sort((a, b) => (b.values[column] ?? -Infinity) - (a.values[column] ?? -Infinity) || 0);
+  }
+
+  /** @type {(heading: string, column: number) => HTMLElement} */
+  const headingView = (heading, column) => {
+    const onclick = () => {
+      ranking = ranking === column ? undefined : column;
+      show(table);
+      scroller.scrollTop = 0;
+    };
+    return el("th", { scope: "col" }, button({ title: "Put the greatest first", onclick }, heading));
+  };
 
   /** @param {TableRow} row */
   function rowView({ id, group, values, measured, room: source }) {
@@ -149,8 +169,12 @@ export async function tableView({ routes, title, room }) {
   let fetching = Promise.resolve();
   /** @param {unknown} state */
   async function fetchFor(state) {
-    while (wanted === state && !(await settle(routes.table())))
+    while (wanted === state) {
+      const answer = routes.table();
+      if (await settle(answer)) return;
+      if (hasStatus(await answer.catch((error) => error), 401, 403, 404)) return;
       await new Promise((retry) => setTimeout(retry, RETRY_MS));
+    }
   }
 
   /** @param {unknown} state Anything that differs whenever the table may. */
@@ -162,6 +186,20 @@ export async function tableView({ routes, title, room }) {
     return fetching;
   }
   scatter.element.hidden = true;
-  const element = el("div", { class: "class-table" }, list, scatter.element);
+  // Where the two do not fit side by side, the plot would be out of sight below the rows.
+  const halves = ["Rows", "Plot"].map((half) => button({ onclick: () => turnTo(half) }, half));
+  const element = el(
+    "div",
+    { class: "class-table" },
+    el("div", { class: "segments" }, ...halves),
+    list,
+    scatter.element,
+  );
+  /** @param {string} half */
+  function turnTo(half) {
+    element.dataset.half = half;
+    for (const choice of halves) choice.ariaPressed = String(choice.textContent === half);
+  }
+  turnTo("Rows");
   return { element, refresh, prefill };
 }

@@ -4,6 +4,9 @@ import { Signal } from "./signal.js";
 
 /** @typedef {{ name: string, unit: string, value: number }} Result In SI units, if the scene has a scale. */
 
+/** The results that take a few swings to measure. */
+export const OF_A_SWING = ["Period", "Frequency", "Amplitude", "Half-life"];
+
 export const measurement = {
   /** @type {Result[]} Only what is known: there is no period until one has been measured since the last edit. */
   results: [],
@@ -13,13 +16,15 @@ export const measurement = {
 };
 
 /**
- * The value for a column whose heading starts with a result's name, as "Period (s)" does.
+ * Whether a column's heading starts with a result's name, as "Period (s)" does.
  * @param {string} heading
+ * @param {string} name
  */
+export function isNamed(heading, name) {
+  return `${heading.replace(/[([/].*/, "").trim()} `.toLowerCase().startsWith(`${name.toLowerCase()} `);
+}
+
+/** @param {string} heading Of a column. */
 export function resultFor(heading) {
-  const name = heading
-    .replace(/[([/].*/, "")
-    .trim()
-    .toLowerCase();
-  return measurement.results.find((result) => `${name} `.startsWith(`${result.name.toLowerCase()} `))?.value;
+  return measurement.results.find(({ name }) => isNamed(heading, name))?.value;
 }

@@ -14,7 +14,8 @@ import { Signal } from "./signal.js";
  * @property {number} [colour] From 0 to 6, as in the classes `ink-0` and so on.
  * @property {boolean} [aside] The axes do not grow to hold it.
  */
-/** @typedef {{ x: Axis, y: Axis, series: Series[] }} Chart */
+/** @typedef {{ point: number[], text: string }} Note Words beside a point. */
+/** @typedef {{ x: Axis, y: Axis, series: Series[], notes?: Note[] }} Chart */
 
 await loadStyle("plot");
 
@@ -22,6 +23,8 @@ await loadStyle("plot");
 const MARGIN = { top: 22, right: 12, bottom: 34, character: 6.7 };
 /** Far enough off the plot to keep a line's direction, and near enough for any renderer. */
 const FAR = 1e5;
+/** Pixels from a point to its note, and from one line of notes to the next. */
+const NOTE = { gap: 8, line: 14 };
 
 export class Plot {
   /** The frame's edges, in pixels from the element's corner. */
@@ -78,6 +81,9 @@ export class Plot {
       text(chart.x.label, right, height - 3, "end", "label"),
       text(chart.y.label, 0, 12, "start", "label"),
       svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, ...lines),
+      ...placeNotes(chart.notes ?? [], across, up, this.frame).map(({ words, x, y }) =>
+        text(words, x, y, "start", "label beside"),
+      ),
     );
     this.drawn.emit();
   }
@@ -98,6 +104,31 @@ function extent(series, axis) {
     }
   }
   return [low, high];
+}
+
+/**
+ * Puts each note beside its point, or up to two lines lower. The highest points choose
+ * first, and a note that would cover another wherever it went is left out.
+ * @param {Note[]} notes
+ * @param {(x: number) => number} across
+ * @param {(y: number) => number} up
+ * @param {Plot["frame"]} frame
+ */
+function placeNotes(notes, across, up, { right, bottom }) {
+  /** @type {{ words: string, x: number, y: number, width: number }[]} */
+  const placed = [];
+  for (const { point, text: words } of [...notes].sort((a, b) => b.point[1] - a.point[1])) {
+    const [dot, width] = [across(point[0]), (words.length + 1) * MARGIN.character];
+    const x = dot + NOTE.gap + width < right ? dot + NOTE.gap : dot - NOTE.gap - width;
+    const beside = placed.filter((other) => other.x < x + width && x < other.x + other.width);
+    const lines = [0, 1, 2].map((line) => up(point[1]) + 4 + line * NOTE.line).filter((y) => y <= bottom + 4);
+    const isSaid = beside.some(
+      (other) => other.words === words && Math.abs(other.y - lines[0]) < 3 * NOTE.line && other.x === x,
+    );
+    const y = lines.find((y) => beside.every((other) => Math.abs(other.y - y) >= NOTE.line - 1));
+    if (y !== undefined && !isSaid) placed.push({ words, x, y, width });
+  }
+  return placed;
 }
 
 /**

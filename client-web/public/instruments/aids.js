@@ -63,6 +63,11 @@ export function aidsTab(controls, feed) {
     trails.follow(bodies);
     arrows.follow(bodies);
   });
+  const showStopwatch = buildStopwatch(controls, feed, () => {
+    active.delete("Stopwatch");
+    showStopwatch(false);
+    editor.touch();
+  });
   const content = [
     aid("Ruler", "Measures a distance.", buildRuler(editor)),
     note(() =>
@@ -70,7 +75,7 @@ export function aidsTab(controls, feed) {
         ? "Drag its ends, or move them with the arrow keys. An end dropped on a mass stays on it."
         : "",
     ),
-    aid("Stopwatch", "Counts simulated time, so it is right at any speed.", buildStopwatch(controls, feed)),
+    aid("Stopwatch", "Counts simulated time, so it is right at any speed.", showStopwatch),
     aid("Trails", "Shows where masses have just been.", trails.turn),
     aid("Velocity arrows", "Shows how fast masses move, and which way.", (on) => arrows.turn("velocity", on)),
     note(() => arrows.legend("velocity")),

@@ -1,20 +1,21 @@
 // A log on a plot: it scrolls with time, can be zoomed and wound back, and shows earlier runs behind the present one.
 
-import { roundStep } from "../common/axis.js";
+import { figure, roundStep } from "../common/axis.js";
 import { clamp } from "../common/numbers.js";
 import { oncePerPaint } from "../common/paint.js";
 import { Plot } from "../common/plot.js";
 import { SECOND, titled, unitOf } from "../common/units.js";
-import { button, el } from "../ui/dom.js";
+import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Cursors } from "./cursors.js";
 import { indexAt } from "./log.js";
 
 /** @import { Series } from "../common/plot.js" */
+/** @import { Si } from "../protocol/types.js" */
 /** @import { Controls } from "../ui/controls.js" */
 /** @import { Log, Row, Run } from "./log.js" */
 
-/** @typedef {{ label: string, symbol: string, of: (row: Row) => number }} Trace In the units that are shown. */
+/** @typedef {{ label: string, si: Si, symbol: string, of: (row: Row) => number }} Trace In the units that are shown. */
 /**
  * @typedef {object} Picture
  * @property {Trace} y The one that cursors read, and that earlier runs show.
@@ -83,6 +84,7 @@ export function buildChart(controls, log, name, picture) {
   const legend = el("ul", { class: "runs", "aria-label": "Earlier runs" });
 
   function draw() {
+    if (plot.element.closest("[hidden]")) return;
     const { x, y, colour = 0, others = [], zero } = picture();
     if (run !== log.run || x) {
       if (cursors.shown) cursors.show(false);
@@ -119,9 +121,7 @@ export function buildChart(controls, log, name, picture) {
     Object.assign(scroller, { min, max, value: to, disabled: min >= max });
     toggler.setAttribute("aria-pressed", String(cursors.shown));
     toggler.hidden = x !== undefined;
-    const notes = others.length
-      ? []
-      : log.earlier.map((run) => [`Run ${run.number}`, run.note].filter(Boolean).join(": "));
+    const notes = others.length ? [] : log.labels;
     if (legend.textContent !== notes.join("")) {
       legend.replaceChildren(
         ...notes.map((note, index) => el("li", { class: `ink-${colourOf(log.earlier[index])}` }, note)),
@@ -129,8 +129,14 @@ export function buildChart(controls, log, name, picture) {
     }
   }
 
+  const reading = el("p", { class: "reading" });
+  controls.watch(() => {
+    const { y, others } = picture();
+    const value = y.of(log.now);
+    setText(reading, others || Number.isNaN(value) ? "" : `Now ${figure(value)} ${y.symbol}`.trim());
+    redraw();
+  });
   log.changed.on(redraw);
-  controls.editor.changed.on(redraw);
   const bar = el(
     "div",
     { class: "chart-bar" },
@@ -138,5 +144,8 @@ export function buildChart(controls, log, name, picture) {
     zoomer("Show more time", "minus", 2),
     zoomer("Show less time", "plus", 0.5),
   );
-  return { plot: el("div", {}, el("div", { class: "chart" }, plot.element, scroller), cursors.readout, legend), bar };
+  return {
+    plot: el("div", {}, el("div", { class: "chart" }, plot.element, reading, scroller), cursors.readout, legend),
+    bar,
+  };
 }

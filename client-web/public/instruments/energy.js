@@ -56,13 +56,13 @@ export function energyTab(controls, feed) {
   const { scene } = editor;
   // Only where there is one link is it clear which values the experiment is about.
   const knobs = buildKnobs(controls, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
-  const log = new Log(feed, knobs.describe);
+  const log = new Log(feed, knobs.values);
   log.follow(PROBES.map((quantity) => ({ quantity })));
 
   /** @type {(label: string, of: Trace["of"]) => Trace} */
   const trace = (label, of) => {
     const { symbol, factor } = unitOf(scene.settings, JOULE);
-    return { label, symbol, of: (row) => of(row) / factor };
+    return { label, si: JOULE, symbol, of: (row) => of(row) / factor };
   };
   /** The largest account so far in this run, which the bars are drawn against. */
   let peak = { run: log.run, size: 0 };

@@ -1,11 +1,32 @@
 // Asks the room for all that the instruments want together, and hands round its readings.
 
 import { Signal } from "../common/signal.js";
+import { sentence } from "../common/words.js";
+import { secretsOf } from "../scene/secrets.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Measure, Readings } from "../protocol/types.js" */
+/** @import { Measure, Readings, Sample } from "../protocol/types.js" */
 
-export const WITHHELD = "This scene hides a value. Forces and energies would give it away, so only the host sees them.";
+export const WITHHELD = "This scene hides a value. Forces and energies would give it away, so they are hidden too.";
+
+/** What the server reads out in a scene that hides a value. */
+const HARMLESS = /^([va]?[xy]|length)$/;
+
+/**
+ * A teacher's readings as their pupils get them.
+ * @param {Readings} readings
+ * @returns {Readings}
+ */
+function withhold(readings) {
+  const { probes, samples, now, arrows } = readings;
+  /** @param {Sample} sample */
+  const cover = (sample) => ({
+    ...sample,
+    values: sample.values.map((value, index) => (HARMLESS.test(probes[index].quantity) ? value : null)),
+  });
+  const forceless = arrows.map((arrow) => ({ ...arrow, force: null }));
+  return { ...readings, samples: samples.map(cover), now: cover(now), arrows: forceless, withheld: true };
+}
 
 export class Feed {
   /** @type {Signal<Readings>} */
@@ -19,6 +40,8 @@ export class Feed {
   /** @type {Map<object, Partial<Measure>>} */
   #wishes = new Map();
   #asked = "";
+  /** @type {Readings | undefined} */
+  #latest;
 
   /** @param {Editor} editor */
   constructor(editor) {
@@ -29,12 +52,26 @@ export class Feed {
         this.interrupted.emit();
         this.#ask();
       } else if (event.type === "readings") {
-        this.withheld = event.withheld;
-        this.heard.emit(event);
+        this.#latest = event;
+        this.#handRound(event);
       } else if (event.type === "error" && event.seq === undefined && event.message.includes("measure less")) {
-        editor.say(event.message, { alarm: true });
+        editor.say(sentence(event.message), { alarm: true });
       }
     });
+    let { showsHidden } = editor.room;
+    editor.changed.on(() => {
+      if (showsHidden === editor.room.showsHidden) return;
+      showsHidden = editor.room.showsHidden;
+      if (this.#latest) this.#handRound({ ...this.#latest, samples: [], skipped: false });
+    });
+  }
+
+  /** @param {Readings} readings */
+  #handRound(readings) {
+    const { room, scene } = this.#editor;
+    const covered = !readings.withheld && !room.showsHidden && secretsOf(scene).length > 0;
+    this.withheld = readings.withheld || covered;
+    this.heard.emit(covered ? withhold(readings) : readings);
   }
 
   /**

@@ -71,15 +71,16 @@ export function graphTab(controls, feed) {
   /** @param {Id | undefined} id */
   const find = (id = -1) => scene.masses.get(id) ?? scene.springs.get(id);
   const knobs = buildKnobs(controls, () => find(id));
-  const log = new Log(feed, knobs.describe);
+  const log = new Log(feed, knobs.values);
   const view = () => subject.views[viewIndex];
 
   /** @param {Body | Link | undefined} object */
   function aim(object) {
     if (!object || object.id === id) return;
     const [kind, rail] = "mass" in object ? [OF_MASS, object.parts.rail] : [OF_LINK, "none"];
-    if (id === undefined || kind !== subject || rail !== "none")
-      viewIndex = kind === OF_MASS && rail !== "horizontal" ? 1 : 0;
+    // The second view is a mass's height, and a link's force.
+    const second = "mass" in object ? rail !== "horizontal" : object.parts.breaks_at !== null;
+    if (id === undefined || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
     [id, subject] = [object.id, kind];
     log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
     editor.touch();
@@ -89,7 +90,7 @@ export function graphTab(controls, feed) {
   const trace = (place) => {
     const { label, si } = subject.columns[place - 1];
     const { symbol, factor } = unitOf(scene.settings, si);
-    return { label, symbol, of: (row) => row[place] / factor };
+    return { label, si, symbol, of: (row) => row[place] / factor };
   };
   const chart = buildChart(controls, log, "Graph", () => {
     const { x, y } = view();
@@ -103,9 +104,15 @@ export function graphTab(controls, feed) {
   });
   const selected = () => (editor.selection.size === 1 ? likelyTarget(editor) : undefined);
   const switcher = button({ class: "text-button switcher", onclick: () => aim(selected()) });
+  /** @type {Body | Link | undefined} */
+  let wasChosen;
   controls.watch(() => {
     if (!find(id)) aim(likelyTarget(editor));
-    const [target, chosen] = [find(id), selected()];
+    const chosen = selected();
+    // With no curve to lose there is nothing to ask, so a paused structure's links can be read one after another.
+    if (chosen && chosen !== wasChosen && log.runs.length === 0 && !("mass" in chosen && chosen.fixed)) aim(chosen);
+    wasChosen = chosen;
+    const target = find(id);
     const few = scene.masses.size + scene.springs.size <= MOST_LISTED;
     const listed = few
       ? [...scene.masses.values(), ...scene.springs.values()]
@@ -144,8 +151,7 @@ export function graphTab(controls, feed) {
     el("div", { class: "pickers" }, objects.select, views.select, chart.bar),
     switcher,
     controls.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
-    chart.plot,
-    results,
+    controls.when(() => !isWithheld(), el("div", {}, chart.plot, results)),
     el("div", { class: "slot" }, measurement.slot),
     knobs.fields(),
     logButtons(

@@ -1,7 +1,6 @@
 // The few values that decide how the graphed object moves. They stand under its graph, label its runs, and go with its
 // results, so that an experiment needs no other panel.
 
-import { formatNumber } from "../common/numbers.js";
 import { unitOfProperty } from "../common/units.js";
 import { massBinding, springBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
@@ -53,11 +52,11 @@ export function buildKnobs(controls, target) {
     "Drive height": massBinding(editor, "sine_y", () => (isUpright() ? drivers() : [])),
   }).map(([label, binding]) => ({ ...binding, property: { ...binding.property, label } }));
 
-  /** @returns {Result[]} Those that this member is told. */
+  /** @returns {Result[]} Those that this member is shown. */
   function values() {
     return knobs.flatMap(({ property, values, hidden }) => {
       const [[value], { symbol, factor }] = [values(), unitOfProperty(scene.settings, property)];
-      const told = typeof value === "number" && (editor.may("host") || !hidden?.());
+      const told = typeof value === "number" && (editor.room.showsHidden || !hidden?.());
       return told ? [{ name: property.label, unit: symbol, value: value / factor }] : [];
     });
   }
@@ -70,13 +69,6 @@ export function buildKnobs(controls, target) {
         { class: "knobs", role: "group", "aria-label": "The experiment" },
         ...knobs.map((knob) => controls.when(() => knob.values().length, field(controls, knob))),
       ),
-    describe: () =>
-      values()
-        .filter(({ value }) => value !== 0)
-        .map(({ name, unit, value }) =>
-          unit ? `${formatNumber(value)} ${unit}` : `${name.toLowerCase()} ${formatNumber(value)}`,
-        )
-        .join(", "),
   };
 }
 

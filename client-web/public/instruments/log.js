@@ -1,11 +1,13 @@
 // The samples of some probes, run by run. A run ends when the room's clock is set back.
 
+import { formatNumber } from "../common/numbers.js";
 import { Signal } from "../common/signal.js";
 
+/** @import { Result } from "../common/measurement.js" */
 /** @import { Probe, Readings, Sample } from "../protocol/types.js" */
 /** @import { Feed } from "./feed.js" */
 /** @typedef {number[]} Row The time, and then each probe's value. NaN stands for none, and leaves a gap in a line. */
-/** @typedef {{ number: number, note: string, rows: Row[] }} Run */
+/** @typedef {{ number: number, values: Result[], rows: Row[] }} Run */
 
 /** Five minutes of play. */
 const MOST_ROWS = 36_000;
@@ -13,7 +15,7 @@ const MOST_EARLIER = 4;
 
 export class Log {
   /** @type {Run} */
-  run = { number: 1, note: "", rows: [] };
+  run = { number: 1, values: [], rows: [] };
   /** @type {Run[]} The oldest first. */
   earlier = [];
   /** @type {Row} The present values. */
@@ -21,7 +23,7 @@ export class Log {
   changed = new Signal();
 
   #feed;
-  #describe;
+  #values;
   /** @type {Probe[]} */
   #probes = [];
   #recording = false;
@@ -31,11 +33,11 @@ export class Log {
 
   /**
    * @param {Feed} feed
-   * @param {() => string} describe What tells this run from others, such as its mass.
+   * @param {() => Result[]} values What decides a run, such as its mass.
    */
-  constructor(feed, describe) {
+  constructor(feed, values) {
     this.#feed = feed;
-    this.#describe = describe;
+    this.#values = values;
     feed.heard.on((readings) => this.#hear(readings));
     feed.interrupted.on(() => {
       this.#gap = true;
@@ -45,6 +47,21 @@ export class Log {
   /** Those that have samples, the oldest first. */
   get runs() {
     return [...this.earlier, this.run].filter(({ rows }) => rows.length > 0);
+  }
+
+  /** A name for each earlier run, with the values that tell it from the others and from the present one. */
+  get labels() {
+    const present = this.#values();
+    const all = [present, ...this.earlier.map(({ values }) => values)];
+    /** @param {Result} result */
+    const differs = ({ name, value }) =>
+      // One that is no longer shown has been hidden since.
+      present.some((now) => now.name === name) &&
+      all.some((values) => values.some((other) => other.name === name && other.value !== value));
+    /** @param {Result} result */
+    const spell = ({ name, unit, value }) =>
+      unit ? `${formatNumber(value)} ${unit}` : `${name.toLowerCase()} ${formatNumber(value)}`;
+    return this.earlier.map(({ number, values }) => values.filter(differs).map(spell).join(", ") || `Run ${number}`);
   }
 
   /** @param {Probe[]} probes */
@@ -64,7 +81,7 @@ export class Log {
 
   clear() {
     this.earlier = [];
-    this.run = { number: 1, note: "", rows: [] };
+    this.run = { number: 1, values: [], rows: [] };
     this.changed.emit();
   }
 
@@ -84,7 +101,7 @@ export class Log {
       this.#gap = false;
       rows.push(rowOf(sample));
     }
-    if (samples.length > 0) this.run.note = this.#describe();
+    if (samples.length > 0) this.run.values = this.#values();
     // A tenth at a time, since taking from the front moves all the rest.
     if (this.run.rows.length > 1.1 * MOST_ROWS) this.run.rows.splice(0, this.run.rows.length - MOST_ROWS);
     this.#keepUp(now);
@@ -97,7 +114,7 @@ export class Log {
     const last = this.run.rows.at(-1);
     if (last && (run !== this.#roomRun || time < last[0])) {
       this.earlier = [...this.earlier, this.run].slice(-MOST_EARLIER);
-      this.run = { number: this.run.number + 1, note: "", rows: [] };
+      this.run = { number: this.run.number + 1, values: [], rows: [] };
     }
     this.#roomRun = run;
   }

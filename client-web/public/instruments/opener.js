@@ -37,8 +37,11 @@ export function instrumentsOpener(controls, closeDrawer) {
   controls.watch(() => {
     opener.setAttribute("aria-expanded", String(inSight()));
     const { instrument } = editor.scene.settings;
-    if (instrument !== starting && instrument !== "none") withPanel((opened) => opened.open({ tab: instrument }));
+    if (instrument === starting) return;
     starting = instrument;
+    if (instrument !== "none") withPanel((opened) => opened.open({ tab: instrument }));
+    // On a phone, the last task's instruments would cover half of a scene that has no use for them.
+    else if (inSight()) panel?.close();
   });
   /** @type {Action} */
   const action = { label: "Instruments", keys: ["I"], harmless: true, run: toggle };

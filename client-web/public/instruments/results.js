@@ -1,8 +1,8 @@
 // What the graph has measured since the scene was last disturbed.
 
 import { figure } from "../common/axis.js";
-import { measurement } from "../common/measurement.js";
-import { SECOND, unitOf } from "../common/units.js";
+import { measurement, OF_A_SWING } from "../common/measurement.js";
+import { METRE, SECOND, unitOf } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
 import { oscillationOf } from "./oscillation.js";
@@ -64,10 +64,23 @@ export function buildResults(controls, log, trace, knobs) {
     disturbed = undefined;
   });
 
+  /** @type {{ label: string, symbol: string, found: Oscillation } | undefined} Kept until there are new readings. */
+  let known;
+  log.changed.on(() => {
+    known = undefined;
+  });
+  /** @returns {Oscillation} */
+  function oscillation() {
+    if (disturbed === "altered") return {};
+    const { label, symbol } = trace();
+    if (known?.label !== label || known.symbol !== symbol) known = { label, symbol, found: measure() };
+    return known.found;
+  }
+
   /** @returns {Oscillation} */
   function measure() {
     const run = log.runs.at(-1);
-    if (!run || run.number < firstRun || disturbed === "altered") return {};
+    if (!run || run.number < firstRun) return {};
     const first = indexAt(run.rows, since.run === run ? since.time + 1e-9 : -Infinity);
     const { of } = trace();
     const points = run.rows.slice(Math.max(first, run.rows.length - MOST_ROWS)).map((row) => [row[0], of(row)]);
@@ -75,19 +88,18 @@ export function buildResults(controls, log, trace, knobs) {
     return oscillationOf(points.slice(gap + 1));
   }
 
-  const names = ["Period", "Frequency", "Amplitude", "Half-life"];
-  const cells = names.map(() => el("dd"));
+  const cells = OF_A_SWING.map(() => el("dd"));
   const list = el(
     "dl",
     { class: "results" },
-    ...names.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
+    ...OF_A_SWING.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
   );
   controls.watch(() => {
-    const { period = Number.NaN, amplitude = Number.NaN, halfLife = Number.NaN, irregular } = measure();
+    const { period = Number.NaN, amplitude = Number.NaN, halfLife = Number.NaN, irregular } = oscillation();
     const [seconds, hertz] = [SECOND, HERTZ].map((si) => unitOf(editor.scene.settings, si).symbol);
     const units = [seconds, hertz, trace().symbol, seconds];
     const all = [period, 1 / period, amplitude, halfLife].map((value, index) => ({
-      name: names[index],
+      name: OF_A_SWING[index],
       unit: units[index],
       value,
     }));
@@ -98,7 +110,7 @@ export function buildResults(controls, log, trace, knobs) {
       );
     }
     // Under a heading in metres, a velocity's amplitude would be wrong.
-    const isLength = /position|Length/.test(trace().label);
+    const isLength = trace().si === METRE;
     const results = [
       ...all.filter(({ name, value }) => !Number.isNaN(value) && (isLength || name !== "Amplitude")),
       ...knobs(),

@@ -2,6 +2,7 @@
 
 import { SECOND, unitOf } from "../common/units.js";
 import { button, byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @import { Controls } from "../ui/controls.js" */
 /** @import { Feed } from "./feed.js" */
@@ -9,9 +10,10 @@ import { button, byId, el, setText } from "../ui/dom.js";
 /**
  * @param {Controls} controls
  * @param {Feed} feed
+ * @param {() => void} putAway
  * @returns {(on: boolean) => void} Shows or hides it.
  */
-export function buildStopwatch(controls, feed) {
+export function buildStopwatch(controls, feed, putAway) {
   const face = el("span", { role: "timer" });
   let [elapsed, going] = [0, false];
   /** @type {{ run: number, time: number } | undefined} The room's clock at the last readings. */
@@ -36,6 +38,7 @@ export function buildStopwatch(controls, feed) {
     face,
     starter,
     button({ class: "text-button", onclick: reset }, "Reset"),
+    button({ "aria-label": "Put the stopwatch away", onclick: putAway }, icon("close")),
   );
   byId("gadgets").prepend(panel);
 

@@ -30,12 +30,12 @@ export class Cell {
   /** Whether it only shows its value just now. */
   get locked() {
     const editor = this.#editor;
-    return !this.#binding.local && !editor.may(this.#binding.locked?.() ? "host" : "edit");
+    return this.hidden || (!this.#binding.local && !editor.may(this.#binding.locked?.() ? "host" : "edit"));
   }
 
-  /** Whether this member is not told its value. */
+  /** Whether this member is not shown its value. */
   get hidden() {
-    return !this.#editor.may("host") && Boolean(this.#binding.hidden?.());
+    return !this.#editor.room.showsHidden && Boolean(this.#binding.hidden?.());
   }
 
   get unit() {

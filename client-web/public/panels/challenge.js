@@ -9,9 +9,9 @@ import { budgetedLinks } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Id, Point } from "../protocol/types.js" */
-/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Editor, Painter } from "../editor/editor.js" */
+/** @import { Change, Id, Point } from "../protocol/types.js" */
+/** @import { Link, SceneMirror } from "../scene/scene.js" */
 /** @import { Controls } from "../ui/controls.js" */
 
 /** A link that starts with this share of its breaking force is pointed out. */
@@ -24,6 +24,35 @@ export function buildChallenge(controls) {
   const parts = [budgetMeter(controls), strainWarning(controls), loadMeter(controls)];
   const panel = el("section", { class: "island panel challenge", "aria-label": "Budget and load" }, ...parts);
   byId("gadgets").prepend(controls.when(() => parts.some((part) => !part.hidden), panel));
+  controls.editor.painters.add(doublesPainter(controls.editor));
+}
+
+/**
+ * Links between the same two joints look like one, and each is paid for.
+ * @param {Editor} editor
+ * @returns {Painter}
+ */
+function doublesPainter({ scene, room, camera }) {
+  return (_, { mass, paper }, context) => {
+    if (!scene.settings.budget || !room.status.at_start) return;
+    /** @type {Map<string, Link[]>} */
+    const bundles = new Map();
+    for (const link of budgetedLinks(scene)) {
+      const joints = `${Math.min(link.a, link.b)} ${Math.max(link.a, link.b)}`;
+      bundles.set(joints, [...(bundles.get(joints) ?? []), link]);
+    }
+    context.save();
+    Object.assign(context, { font: "600 13px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, { fillStyle: mass, strokeStyle: paper, lineWidth: 6, lineJoin: "round", globalAlpha: 1 });
+    context.setLineDash([]);
+    for (const [{ from, to }, ...others] of bundles.values()) {
+      if (others.length === 0) continue;
+      const { x, y } = camera.toScreen({ x: (from.shownX + to.shownX) / 2, y: (from.shownY + to.shownY) / 2 });
+      context.strokeText(`×${others.length + 1}`, x, y);
+      context.fillText(`×${others.length + 1}`, x, y);
+    }
+    context.restore();
+  };
 }
 
 /** @param {Controls} controls */
@@ -97,7 +126,7 @@ function loadMeter(controls) {
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
   /**
    * A collapse is over in a moment, so the link that began it stays marked, also back at the start, until the next test.
-   * @type {{ load: number, link: Id, ends: Point[] } | undefined}
+   * @type {{ load: number, exact: boolean, link: Id, ends: Point[] } | undefined}
    */
   let failure;
   let intact = !isBroken(editor.scene);
@@ -107,7 +136,12 @@ function loadMeter(controls) {
     const link = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
     const { running } = editor.room.status;
     if (intact && running && link && loads().length > 0) {
-      failure = { load: load(), link: link.id, ends: [discOf(link.from), discOf(link.to)] };
+      failure = {
+        load: load(),
+        exact: tellsClocks(changes),
+        link: link.id,
+        ends: [discOf(link.from), discOf(link.to)],
+      };
     }
     if (event.type === "presence" || event.type === "readings") return;
     intact = !isBroken(editor.scene);
@@ -115,7 +149,15 @@ function loadMeter(controls) {
     if (intact && (begins || !editor.scene.has(failure?.link ?? -1))) failure = undefined;
   });
   editor.painters.add((pen, { alarm }) => {
-    if (failure) pen.paths([failure.ends], { stroke: alarm, width: 7, alpha: 0.45, dash: [10, 6] });
+    if (!failure) return;
+    // Once it is whole again, the mark goes wherever its joints are moved.
+    const link = intact && editor.scene.springs.get(failure.link);
+    pen.paths([link ? [discOf(link.from), discOf(link.to)] : failure.ends], {
+      stroke: alarm,
+      width: 7,
+      alpha: 0.45,
+      dash: [10, 6],
+    });
   });
 
   const [now, broke] = [el("span"), el("strong", { role: "status" })];
@@ -123,9 +165,14 @@ function loadMeter(controls) {
     /** @param {number} force */
     const text = (force) => written(force, unitOf(editor.scene.settings, NEWTON), (shown) => figure(shown, 3));
     setText(now, `Load: ${text(load())}`);
-    setText(broke, failure ? `Broke at about ${text(failure.load)}` : "");
+    setText(broke, failure ? `Broke at ${failure.exact ? "" : "about "}${text(failure.load)}` : "");
   });
   return controls.when(() => loads().length, el("div", {}, now, broke));
+}
+
+/** @param {Change[]} changes */
+function tellsClocks(changes) {
+  return changes.some((change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit));
 }
 
 /**
@@ -137,10 +184,7 @@ function timeSinceClocks({ room, connection }) {
   let toldAt = latest();
   room.applied.on((event) => {
     const changes = event.type === "changed" ? event.changes : [];
-    const told = changes.some(
-      (change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit),
-    );
-    if (told || event.type === "welcome" || event.type === "snapshot") toldAt = undefined;
+    if (tellsClocks(changes) || event.type === "welcome" || event.type === "snapshot") toldAt = undefined;
   });
   connection.frames.on(({ time }) => {
     toldAt ??= time;

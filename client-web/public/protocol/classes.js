@@ -26,9 +26,10 @@ export function classRoutes({ id, key }) {
   /** @type {(method: string, path: string, body?: object) => Promise<ClassTable>} */
   const table = (method, path, body) => call(method, `${root}/table${path}`, { key, body });
   return {
-    details: () => change("GET", ""),
-    /** @type {() => Promise<Glance[]>} */
-    glances: () => call("GET", `${root}/rooms`, { key }),
+    /** @type {(signal?: AbortSignal) => Promise<ClassDetails>} */
+    details: (signal) => call("GET", root + queryOf({ origin: location.origin }), { key, signal }),
+    /** @type {(signal: AbortSignal) => Promise<Glance[]>} */
+    glances: (signal) => call("GET", `${root}/rooms`, { key, signal }),
     setRules: (/** @type {RulesPatch} */ patch) => change("PATCH", "", patch),
     handOut: (/** @type {Source} */ { demo, file }) => change("PUT", "/scene.xsp", file, { demo }),
     /** @type {(pupil: number, patch: PupilPatch) => Promise<ClassDetails>} */

@@ -22,10 +22,10 @@ export class HttpError extends Error {
 /**
  * @param {string} method
  * @param {string} path
- * @param {{ key?: string, body?: object, headers?: Record<string, string> }} [options] A body that is not a file goes
- * as JSON.
+ * @param {{ key?: string, body?: object, headers?: Record<string, string>, signal?: AbortSignal }} [options] A body
+ * that is not a file goes as JSON.
  */
-export async function request(method, path, { key, body, headers } = {}) {
+export async function request(method, path, { key, body, headers, signal } = {}) {
   const isJson = body && !(body instanceof Blob);
   const response = await fetch(API + path, {
     method,
@@ -36,6 +36,7 @@ export async function request(method, path, { key, body, headers } = {}) {
     },
     body: isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
     cache: "no-store",
+    signal,
   }).catch(() => {
     throw new HttpError(0, { detail: "The server could not be reached. Check the connection and try again." });
   });

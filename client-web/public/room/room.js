@@ -27,6 +27,8 @@ export class Room {
   role;
   /** @type {ClassNews | null} */
   class = null;
+  /** Whether a teacher has asked to see hidden values. Their screen may be on the projector. */
+  uncovered = false;
 
   /**
    * An event has been applied.
@@ -71,6 +73,10 @@ export class Room {
 
   get isPupil() {
     return Boolean(this.class?.home);
+  }
+
+  get showsHidden() {
+    return this.role === "host" && (this.uncovered || !this.class);
   }
 
   get others() {

@@ -1,6 +1,6 @@
 // What a lesson keeps from everyone but its host. The server enforces it; this only lets the page say so beforehand.
 
-/** @import { Settings } from "../protocol/types.js" */
+/** @import { Mass, Settings, Spring } from "../protocol/types.js" */
 /** @import { Body, Link, SceneMirror } from "./scene.js" */
 
 /** The flags and limits that make a lesson. */
@@ -24,7 +24,7 @@ export function lockedProperties({ locked_properties }) {
 
 /**
  * @param {string} name
- * @param {Settings | Body | Link} holder
+ * @param {Settings | Body | Link | Mass | Spring} holder
  */
 export function isHidden(name, holder) {
   return Reflect.get("parts" in holder ? holder.parts : holder, HIDDEN_BY[name] ?? "") === true;

@@ -1,0 +1,54 @@
+// The end of a lesson with hidden values: pupils are told them, and the dashboard shows them large.
+
+import { downloadScene } from "../protocol/http.js";
+import { secretsAmong, spellSecret } from "../scene/secrets.js";
+import { ask } from "../ui/ask.js";
+import { openDialog } from "../ui/dialog.js";
+import { el } from "../ui/dom.js";
+
+/** @import { Scene } from "../protocol/types.js" */
+/** @import { Lesson } from "./lesson.js" */
+
+/**
+ * What the rooms hide, with units. Only a room knows a value that it drew for itself.
+ * @param {Lesson} lesson
+ * @returns {Promise<{ label: string, values: string[] }[]>} One with no label, if all rooms have the same.
+ */
+async function answersOf({ details: { rooms, hidden }, address: { key } }) {
+  const differ = hidden.some(({ value }) => value === null);
+  const answers = (differ ? rooms : rooms.slice(0, 1)).map(async ({ id, label }) => {
+    /** @type {Scene} */
+    const { settings, masses, springs } = JSON.parse(await (await downloadScene({ id, key }, "json")).text());
+    const objects = [...masses, ...springs];
+    const values = secretsAmong(settings, objects).map(({ id, name }) =>
+      spellSecret(settings, name, objects.find((object) => object.id === id) ?? settings),
+    );
+    return { label: differ ? label : "", values };
+  });
+  return (await Promise.all(answers)).filter(({ values }) => values.length > 0);
+}
+
+/**
+ * @param {Lesson} lesson
+ * @returns {Promise<boolean>} False if it was called off.
+ */
+export async function reveal(lesson) {
+  const run = async () => {
+    // Afterwards, nothing tells them from the values that were never hidden.
+    const answers = await answersOf(lesson);
+    await lesson.changeHidden({ type: "reveal" });
+    return answers;
+  };
+  const warning = "The values will fill this screen. Every pupil will see their own, and can then download their room.";
+  const answers = await ask("Reveal to the class?", [warning], { label: "Reveal", run });
+  if (!answers) return false;
+  if (answers.length === 0) {
+    lesson.notices.emit({ text: "The class can now see the values." });
+    return true;
+  }
+  const items = answers.map(({ label, values }) =>
+    el("li", {}, label && el("bdi", {}, label), ...values.map((value) => el("strong", {}, value))),
+  );
+  openDialog("Revealed", el("ul", { class: "revealed" }, ...items)).classList.add("projection");
+  return true;
+}
