@@ -15,13 +15,13 @@ import { withAdminKey } from "./ui/admin.js";
 import { openDialog } from "./ui/dialog.js";
 import { button, byId, el } from "./ui/dom.js";
 import { acceptDrops, chooseFile } from "./ui/file-input.js";
-import { showGallery } from "./ui/gallery.js";
+import { galleryOf } from "./ui/gallery.js";
 import { icon } from "./ui/icons.js";
 import { reportRefusal } from "./ui/report.js";
 import { chooseScene } from "./ui/scene-chooser.js";
 
 /** @import { Source } from "./protocol/http.js" */
-/** @import { LibraryScene } from "./protocol/types.js" */
+/** @import { Demo, LibraryScene } from "./protocol/types.js" */
 
 const ROLES = { host: "Host", edit: "Can edit", play: "Can play", view: "Can watch" };
 /** So many of the library's scenes come before the gallery. */
@@ -47,18 +47,18 @@ async function leave(work, explain) {
 const explaining = (title) => (reason) => openDialog(title, el("p", {}, sentence(reason)));
 
 /**
- * @param {{ demo?: string, file?: File }} source
+ * @param {{ demo?: Demo, file?: File }} source
  * @param {LibraryScene} [origin] Where the file is from.
  */
-function enter(source, origin) {
-  const { file } = source;
+function enter({ demo, file }, origin) {
+  const name = file?.name ?? demo?.file;
   // To the server, an empty body asks for an empty room.
   if (file?.size === 0) return reportRefusal(file.name, "The file is empty.");
   const make = async () => {
     const room = await withAdminKey((key) =>
-      createRoom(source.demo ? source : { file: file ?? new Blob([STARTER]) }, key),
+      createRoom(demo ? { demo: demo.name } : { file: file ?? new Blob([STARTER]) }, key),
     );
-    if (room && file) tabStore.set(`opened.${room.id}`, { name: file.name, warnings: room.warnings });
+    if (room && name) tabStore.set(`opened.${room.id}`, { name, warnings: room.warnings });
     if (room && origin) keepBase({ room: room.id, name: origin.name, etag: origin.etag });
     if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
     return room;
@@ -122,6 +122,12 @@ async function showLibrary() {
   byId("library-section").hidden = (await loadLibrary()) === 0 && !librarySearch.value;
 }
 
+const showGallery = galleryOf(
+  { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
+  (demo) => enter({ demo }),
+  (demo) => teach({ demo: demo.name }),
+);
+
 applyTheme();
 byId("new-room").addEventListener("click", () => enter({}));
 byId("open-file").addEventListener("click", () => chooseFile((file) => enter({ file })));
@@ -141,9 +147,7 @@ addEventListener("pageshow", () => {
   document.body.classList.remove("busy");
   showRemembered();
   showLibrary();
+  showGallery();
 });
-showGallery(
-  { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
-  (demo) => enter({ demo: demo.name }),
-  (demo) => teach({ demo: demo.name }),
-);
+// Whoever comes back to this window may have saved a file to the server's folder meanwhile.
+addEventListener("focus", showGallery);

@@ -5,6 +5,7 @@ import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms, rememberRoom } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
 import { Editor } from "./editor/editor.js";
+import { keepFileName, nameOf } from "./editor/file-name.js";
 import { Connection } from "./room/connection.js";
 import { Room } from "./room/room.js";
 import { keepDoor } from "./ui/door.js";
@@ -45,14 +46,19 @@ function remember() {
     stopRemembering();
     return forgetRoom(id);
   }
-  const { title } = editor.scene.settings;
+  const title = nameOf(editor);
   if (title !== rememberedTitle) rememberRoom({ ...address, role: editor.room.role, title, visited: Date.now() });
   rememberedTitle = title;
 }
-const stopRemembering = editor.room.applied.on(remember);
+const stopRemembering = editor.changed.on(remember);
 remember();
 
 // The home page leaves these behind when it makes a room from a file.
 const opened = tabStore.get(`opened.${id}`, { name: "", warnings: /** @type {Warning[]} */ ([]) });
 tabStore.set(`opened.${id}`, null);
 reportWarnings(opened.name, opened.warnings);
+
+// `springroom FILE` names the file in the link. A reload must not give that name to whatever has been opened since.
+const linked = new URLSearchParams(location.search).get("file");
+if (linked) history.replaceState(null, "", location.pathname + location.hash);
+if (opened.name || linked) keepFileName(editor, linked || opened.name);

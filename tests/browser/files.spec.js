@@ -1,4 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { C, demoPath, trio } from "./support/scenes.js";
 import { fromRoot } from "./support/server.js";
 import { eventually, expect, test } from "./support/test.js";
@@ -99,6 +101,67 @@ test("Open can be undone, and Insert selects only when nothing was selected", as
   await eventually(() => ada.shown()).toHaveLength(9);
   await ada.saved();
   expect(await ada.selection()).toEqual([1]);
+});
+
+/** A folder as an XSpringies user has it. */
+function springsFolder() {
+  const folder = test.info().outputPath("springs");
+  mkdirSync(join(folder, "old"), { recursive: true });
+  writeFileSync(join(folder, "vélo 1.5.xsp.gz"), gzipSync(trio()));
+  writeFileSync(join(folder, "old", "plain.xsp"), trio());
+  writeFileSync(join(folder, "notes.txt"), "No scene");
+  return folder;
+}
+
+test("a scene from the server's folder goes back there as it came, under its own name", async ({
+  ownServer,
+  person,
+}) => {
+  const folder = springsFolder();
+  await ownServer.start(["--scenes", folder]);
+  const ada = await person();
+  const { page } = ada;
+  await page.goto(ownServer.origin);
+  await expect(page.locator("#demos strong").first()).toHaveText("vélo 1.5");
+  await page.locator("#search").fill("velo 1.5.xsp");
+  await ada.keyboard.press("Enter");
+  await ada.entered();
+  await expect(page).toHaveTitle("vélo 1.5 · Springroom");
+  const room = ownServer.roomAt(page.url());
+  const { name, bytes } = await ada.download("Download as .xsp");
+  expect(name).toBe("vélo 1.5.xsp.gz");
+  expect(String(gunzipSync(bytes))).toBe(await room.text());
+  expect(await room.text()).not.toMatch(/^\+/m);
+
+  writeFileSync(join(folder, "copy.xsp.gz"), bytes);
+  await ada.menu("Open from the gallery…");
+  await ada.button("Insert").click();
+  await ada.button("copy").click();
+  await eventually(() => ada.shown()).toHaveLength(6);
+  await ada.menu("Open from the gallery…");
+  await ada.button("copy").click();
+  await expect(ada.field("Title")).toHaveAttribute("placeholder", "copy");
+  await ada.keyboard.press("Control+z");
+  await expect(page).toHaveTitle("vélo 1.5 · Springroom");
+
+  await page.goto(ownServer.origin);
+  await expect(page.locator("#recent strong")).toHaveText(["vélo 1.5"]);
+});
+
+test("a dropped folder asks which file, and a file's name lasts as long as its scene", async ({ server, person }) => {
+  const room = await server.room(trio());
+  const ada = await person(room.url().replace("#", "?file=linked.xsp#"));
+  await expect(ada.page).toHaveTitle("linked · Springroom");
+  await expect(ada.page).toHaveURL(room.url());
+  await ada.drop(springsFolder());
+  await expect(ada.dialog.getByRole("listitem")).toHaveText(["old/plain.xsp", "vélo 1.5.xsp.gz"]);
+  await ada.button("old/plain.xsp").click();
+  await expect(ada.page).toHaveTitle("plain · Springroom");
+  expect((await ada.download("Download as .xsp")).name).toBe("plain.xsp");
+  await ada.type("Title", "My own");
+  expect((await ada.download("Download as .xsp")).name).toBe("My-own.xsp");
+  await room.run({ type: "replace", xsp: trio() });
+  await expect(ada.page).toHaveTitle("Untitled room · Springroom");
 });
 
 for (const [format, type] of [

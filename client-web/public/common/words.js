@@ -6,7 +6,12 @@ export function sentence(message) {
   return message.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()).replace(/[^.!?…]$/, "$&.");
 }
 
-/** @param {number} date Milliseconds since 1970. */
+/**
+ * A day and a time, with the year unless it is this one.
+ * @param {number} date Milliseconds since 1970.
+ */
 export function dateOf(date) {
-  return new Date(date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const then = new Date(date);
+  const year = then.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return then.toLocaleString(undefined, { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 }

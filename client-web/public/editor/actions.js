@@ -179,6 +179,11 @@ export const ACTIONS = {
   exportPng: { label: "Export as PNG", harmless: true, run: (editor) => download(editor, "png") },
   exportSvg: { label: "Export as SVG", harmless: true, run: (editor) => download(editor, "svg") },
 
+  openGallery: {
+    label: "Open from the gallery…",
+    offered: ({ room }) => !room.isPupil,
+    run: (editor) => editor.load(import("./open-gallery.js"), ({ openGallery }) => openGallery(editor)),
+  },
   openLibrary: {
     label: "Open from the library…",
     run: (editor) => editor.load(import("../library/open.js"), ({ openLibrary }) => openLibrary(editor)),

@@ -3,8 +3,9 @@
 import { pngOf, svgOf } from "../canvas/pictures.js";
 import { sentence } from "../common/words.js";
 import { downloadScene, messageOf, uploadScene } from "../protocol/http.js";
-import { saveFile } from "../ui/file-input.js";
+import { saveAs, saveFile } from "../ui/file-input.js";
 import { reportRefusal, reportWarnings } from "../ui/report.js";
+import { fileOf, idSpan, keepFileName } from "./file-name.js";
 
 /** @import { Editor } from "./editor.js" */
 
@@ -29,12 +30,31 @@ export async function upload(editor, how, file) {
 }
 
 /**
+ * An upload's answer comes by HTTP, and may overtake the socket's news of the objects.
+ * @param {Editor} editor
+ * @param {() => boolean} arrived
+ * @param {() => void} then
+ */
+function onceHere(editor, arrived, then) {
+  const check = () => {
+    if (!arrived()) return;
+    stop();
+    then();
+  };
+  const stop = editor.room.applied.on(check);
+  check();
+}
+
+/**
  * @param {Editor} editor
  * @param {File} file
  */
 export async function openFile(editor, file) {
+  const { last } = idSpan(editor);
   const result = await upload(editor, "replace", file);
   if (!result) return false;
+  const replaced = () => idSpan(editor).first > last;
+  onceHere(editor, replaced, () => keepFileName(editor, file.name));
   editor.tools.use(editor.tools.starting);
   editor.viewpoint.fit();
   editor.say(`Opened ${file.name}.`, { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
@@ -52,18 +72,18 @@ export async function insertFile(editor, file) {
   reportWarnings(file.name, result.warnings);
   const ids = result.ids ?? [];
   if (editor.selection.size > 0 || ids.length === 0) return;
-  // The answer came by HTTP, and may have overtaken the socket's news of the objects.
-  const selectOnceHere = () => {
-    if (!editor.scene.has(ids[0])) return;
-    stop();
+  const select = () => {
     editor.tools.use("select");
     editor.select(ids);
   };
-  const stop = editor.room.applied.on(selectOnceHere);
-  selectOnceHere();
+  onceHere(editor, () => editor.scene.has(ids[0]), select);
 }
 
+/** @param {Blob} contents */
+const gzip = (contents) => new Response(contents.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+
 /**
+ * A scene that came from a file goes back under that name until it is given another title, and gzipped if it came so.
  * @param {Editor} editor
  * @param {"xsp" | "json" | "png" | "svg"} format
  */
@@ -71,8 +91,12 @@ export async function download(editor, format) {
   const { address, scene } = editor;
   const isPicture = format === "png" || format === "svg";
   try {
-    const file = await (isPicture ? { png: pngOf, svg: svgOf }[format](scene) : downloadScene(address, format));
-    saveFile(scene.settings.title, format, file);
+    const { title } = scene.settings;
+    const file = fileOf(editor);
+    const plain = await (isPicture ? { png: pngOf, svg: svgOf }[format](scene) : downloadScene(address, format));
+    const [extension, contents] = format === "xsp" && file?.gzipped ? ["xsp.gz", await gzip(plain)] : [format, plain];
+    if (file?.stem && (!title || title === file.title)) saveAs(`${file.stem}.${extension}`, contents);
+    else saveFile(title, extension, contents);
   } catch (error) {
     editor.say(sentence(messageOf(error)), { alarm: true });
   }

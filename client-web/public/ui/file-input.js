@@ -1,3 +1,4 @@
+import { openDialog } from "./dialog.js";
 import { el, setText } from "./dom.js";
 
 /**
@@ -11,7 +12,7 @@ export function chooseFile(use) {
 }
 
 /**
- * Takes files dropped anywhere on the page, and says so while one is held over it.
+ * Takes a file dropped anywhere on the page, and says so while one is held over it. Of several, it asks which.
  * @param {() => string} invitation
  * @param {(file: File) => void} use
  */
@@ -29,23 +30,38 @@ export function acceptDrops(invitation, use) {
   });
   addEventListener("drop", (event) => {
     veil.hidden = true;
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const dropped = [...(event.dataTransfer?.items ?? [])].flatMap((item) => {
+      const entry = item.webkitGetAsEntry();
+      return (entry?.isDirectory ? /** @type {FileSystemDirectoryEntry} */ (entry) : item.getAsFile()) ?? [];
+    });
+    if (dropped.length === 0) return;
     event.preventDefault();
-    use(file);
+    if (dropped.length === 1 && dropped[0] instanceof File) return use(dropped[0]);
+    import("./file-list.js").then(
+      ({ chooseDropped }) => chooseDropped(dropped, use),
+      () => openDialog("That could not be opened", el("p", {}, "Once the connection is back, reload the page.")),
+    );
   });
 }
 
 /**
- * Has the browser download a file.
+ * Has the browser download a file that is named after a title.
  * @param {string} title
  * @param {string} extension
  * @param {Blob} contents
  */
 export function saveFile(title, extension, contents) {
-  const name = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "scene";
+  const stem = title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "scene";
+  saveAs(`${stem}.${extension}`, contents);
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} contents
+ */
+export function saveAs(name, contents) {
   // Given a text type, some browsers would add ".txt" to the name.
   const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
-  el("a", { href, download: `${name}.${extension}` }).click();
+  el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,4 +1,4 @@
-// The bundled scenes, under their headings and searchable.
+// The scenes of the server's folder and then the bundled ones, under their headings and searchable.
 
 import { count } from "../common/numbers.js";
 import { listDemos, messageOf, thumbnailUrl } from "../protocol/http.js";
@@ -26,32 +26,39 @@ function plain(text) {
  * @param {(demo: Demo) => void} open
  * @param {(demo: Demo) => void} [teach] Starts a class. Each lesson has a button for it.
  * @param {boolean} [lessonsFirst]
+ * @returns {() => Promise<void>} Shows the scenes that there are now.
  */
-export async function showGallery({ list, search, found }, open, teach, lessonsFirst = false) {
-  const demos = await listDemos().catch((error) => {
-    list.replaceChildren(el("p", { class: "warning" }, messageOf(error)));
-  });
-  if (!demos) return;
-  if (lessonsFirst) demos.sort((a, b) => Number(isLesson(b)) - Number(isLesson(a)));
+export function galleryOf({ list, search, found }, open, teach, lessonsFirst = false) {
+  /** @type {{ cards: ReturnType<typeof cardOf>[], element: HTMLElement }[]} */
+  let groups = [];
+  let listed = "";
 
   /** @param {Demo} demo */
   function cardOf(demo) {
-    const element = card(thumbnailUrl(demo), demo.title, demo.description, () => open(demo));
+    const { name, title, description, group, file } = demo;
+    // Two files may hold one title, so a file's name is shown unless the title says as much.
+    const note = [title !== name && file, description].filter(Boolean).join(" · ");
+    const element = card(thumbnailUrl(demo), title, note, () => open(demo));
     if (teach && isLesson(demo)) {
-      element.append(
-        button({ class: "text-button", title: demo.title, onclick: () => teach(demo) }, "Start a class with it"),
-      );
+      element.append(button({ class: "text-button", title, onclick: () => teach(demo) }, "Start a class with it"));
     }
-    return { element, text: plain([demo.name, demo.title, demo.description, demo.group].join(" ")) };
+    return { demo, element, text: plain([name, file, title, description, group].join(" ")) };
   }
-  const groups = [...new Set(demos.map((demo) => demo.group))].map((title) => {
-    const cards = demos.filter((demo) => demo.group === title).map(cardOf);
-    const items = el("ul", { class: "cards" }, ...cards.map(({ element }) => element));
-    return { cards, element: el("section", { class: "shelf" }, el("h3", {}, title || "More scenes"), items) };
-  });
-  list.replaceChildren(...groups.map((group) => group.element));
+
+  /** @param {Demo[]} demos */
+  function show(demos) {
+    if (lessonsFirst) demos.sort((a, b) => Number(isLesson(b)) - Number(isLesson(a)));
+    groups = [...new Set(demos.map((demo) => demo.group))].map((title) => {
+      const cards = demos.filter((demo) => demo.group === title).map(cardOf);
+      const items = el("ul", { class: "cards" }, ...cards.map(({ element }) => element));
+      return { cards, element: el("section", { class: "shelf" }, el("h3", {}, title), items) };
+    });
+    list.replaceChildren(...groups.map((group) => group.element));
+    filter();
+  }
 
   function filter() {
+    if (!listed) return;
     const words = plain(search.value).split(/\s+/).filter(Boolean);
     let total = 0;
     for (const { cards, element } of groups) {
@@ -62,6 +69,29 @@ export async function showGallery({ list, search, found }, open, teach, lessonsF
     }
     setText(found, total > 0 ? count(total, "scene") : "No scene has all those words. Try fewer.");
   }
+
   search.addEventListener("input", filter);
-  filter();
+  // Enter opens the scene that was named in full, or the only one that is left.
+  search.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    const typed = plain(search.value.trim());
+    const left = groups.flatMap(({ cards }) => cards.filter(({ element }) => !element.hidden).map(({ demo }) => demo));
+    const named = left.find(({ name, file, title }) => [name, file, title].some((it) => it && plain(it) === typed));
+    if (!named && left.length !== 1) return;
+    // Or the key would go on to press whatever gets the focus when a dialog closes.
+    event.preventDefault();
+    open(named ?? left[0]);
+  });
+
+  return async () => {
+    try {
+      const demos = await listDemos();
+      // Cards that are up to date stay, and so does the focus on one of them.
+      if (listed === JSON.stringify(demos)) return;
+      listed = JSON.stringify(demos);
+      show(demos);
+    } catch (error) {
+      if (!listed) list.replaceChildren(el("p", { class: "warning" }, messageOf(error)));
+    }
+  };
 }

@@ -1,6 +1,7 @@
 // The top left corner: the menu, the scene's title, and whether everything is saved.
 
 import { ACTIONS, allows } from "../editor/actions.js";
+import { fileOf } from "../editor/file-name.js";
 import { settingBinding } from "../panels/bindings.js";
 import { textInput } from "../panels/fields.js";
 import { button, byId, el, setText } from "./dom.js";
@@ -18,9 +19,11 @@ import { popover } from "./popover.js";
 export function buildHeader(controls, sheets) {
   const { editor } = controls;
   const title = textInput(controls, settingBinding(editor, "title"));
-  Object.assign(title, { className: "title", placeholder: "Untitled room" });
+  title.className = "title";
   controls.watch(() => {
-    const name = `${editor.scene.settings.title || "Untitled room"} · Springroom`;
+    const placeholder = fileOf(editor)?.stem || "Untitled room";
+    if (title.placeholder !== placeholder) title.placeholder = placeholder;
+    const name = `${editor.scene.settings.title || placeholder} · Springroom`;
     if (document.title !== name) document.title = name;
   });
   byId("header").append(menu(controls, sheets), title, saveState(controls));
@@ -34,7 +37,7 @@ function menu(controls, sheets) {
   /** @type {(keyof typeof ACTIONS)[][]} */
   const names = [
     ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
-    ["openLibrary", "saveLibrary", "history", "startClass", "manage"],
+    ["openGallery", "openLibrary", "saveLibrary", "history", "startClass", "manage"],
     ["selectAll", "cut", "copy", "paste", "fitSelection"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];

@@ -9,7 +9,7 @@ import { searchPlaces } from "./cards.js";
 import { openDialog } from "./dialog.js";
 import { button, el, loadStyle, setText } from "./dom.js";
 import { chooseFile } from "./file-input.js";
-import { showGallery } from "./gallery.js";
+import { galleryOf } from "./gallery.js";
 
 /** @import { Source } from "../protocol/http.js" */
 
@@ -64,5 +64,5 @@ export async function chooseScene(title, explanation, use) {
   const dialog = openDialog(title, el("p", {}, explanation), bar, problem, gallery.list, library.list);
   dialog.classList.add("wide", "chooser");
   show(gallery);
-  showGallery(gallery, (demo) => pick(() => ({ demo: demo.name })), undefined, true);
+  galleryOf(gallery, (demo) => pick(() => ({ demo: demo.name })), undefined, true)();
 }

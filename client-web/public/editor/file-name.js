@@ -1,0 +1,63 @@
+// The name of the file that a room's scene was opened from. This device keeps it and the scene does not, so that a
+// classic file is saved with no line added.
+//
+// An opened file's masses get ids that the room has never used. The name goes with those ids, and so follows the scene
+// through undo, redo, a reset and whatever other people open.
+
+import { deviceStore } from "../common/storage.js";
+
+/** @import { Editor } from "./editor.js" */
+/** @typedef {{ room: string, name: string, title: string, first: number, last: number }} Opened */
+
+const MOST = 200;
+
+/** @returns {Opened[]} */
+const stored = () => deviceStore.get("opened", []);
+/** Read once, since the header asks at every change. */
+let known = stored();
+
+/**
+ * The lowest and highest id of a mass, which are both 0 if there is none.
+ * @param {Editor} editor
+ */
+export function idSpan({ scene }) {
+  let [first, last] = [0, 0];
+  for (const id of scene.masses.keys()) [first, last] = [Math.min(first || id, id), Math.max(last, id)];
+  return { first, last };
+}
+
+/**
+ * Notes that the scene which the room has now came from this file.
+ * @param {Editor} editor
+ * @param {string} name
+ */
+export function keepFileName(editor, name) {
+  const opened = { room: editor.address.id, name, title: editor.scene.settings.title, ...idSpan(editor) };
+  known = [opened, ...stored()].slice(0, MOST);
+  deviceStore.set("opened", known);
+  editor.touch();
+}
+
+/**
+ * The scene's file: its name without the ending, whether it was gzipped, and the title that it held.
+ * @param {Editor} editor
+ */
+export function fileOf({ address, scene }) {
+  const files = known.filter(({ room }) => room === address.id);
+  if (files.length === 0) return null;
+  for (const id of scene.masses.keys()) {
+    const file = files.find(({ first, last }) => first <= id && id <= last);
+    if (!file) continue;
+    const { name, title } = file;
+    return { stem: name.replace(/(\.xsp|\.json)?(\.gz)?$/i, ""), gzipped: /\.gz$/i.test(name), title };
+  }
+  return null;
+}
+
+/**
+ * What to call the scene, which is nothing if it has neither a title nor a file.
+ * @param {Editor} editor
+ */
+export function nameOf(editor) {
+  return editor.scene.settings.title || (fileOf(editor)?.stem ?? "");
+}
