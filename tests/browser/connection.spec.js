@@ -30,6 +30,88 @@ test("a drag follows the pointer with no answer, and does not snap back", async 
   expect(await watched.evaluate((places) => [...places])).toEqual([500]);
 });
 
+test("on a slow line a drag never lags or goes back, for its maker or a watcher", async ({ server, line, person }) => {
+  const room = await server.room(trio());
+  const [ada, ben] = [await person(room.url("edit", line.origin)), await person(room.url(), { name: "Ben" })];
+  line.delay = 150;
+  const watch = (editor) => {
+    const xs = [];
+    editor.drawn.on(() => xs.push(editor.scene.masses.get(3).shownX));
+    return xs;
+  };
+  const traces = [await ada.editor.evaluateHandle(watch), await ben.editor.evaluateHandle(watch)];
+  for (const [mode, from] of Object.entries({ pause: 300, play: 400 })) {
+    await room.run({ type: mode });
+    await expect(ada.button(mode === "play" ? "Pause" : "Play")).toBeVisible();
+    await ada.click([from, 400]);
+    await ada.hold([[from, 400]], "middle");
+    for (const x of [from + 30, from + 60, from + 100]) {
+      await ada.moveTo([x, 400]);
+      await ada.painted();
+      expect((await ada.shown())[2]).toBeAt([x, 400]);
+    }
+    await ada.letGo("middle");
+    await ada.saved();
+    await eventually(async () => (await ben.shown())[2]).toBeAt([from + 100, 400]);
+  }
+  for (const trace of traces) {
+    const xs = await trace.jsonValue();
+    expect(xs.filter((x, index) => x < xs[index - 1] - 0.1)).toEqual([]);
+  }
+});
+
+test("a drag and a pull go on through a restart of the server", async ({ ownServer, person }) => {
+  test.slow();
+  const room = await (await ownServer.start()).room(trio());
+  const [ada, ben] = [await person(room.url()), await person(room.url(), { name: "Ben" })];
+  const seen = () => eventually(async () => (await ben.shown())[2]);
+  async function restart(signal, meanwhile) {
+    await ownServer.stop(signal);
+    for (const each of [ada, ben]) await expect(each.saveState).toHaveText("Offline");
+    await meanwhile();
+    await ownServer.start();
+    for (const each of [ada, ben]) await each.page.evaluate(() => dispatchEvent(new Event("online")));
+  }
+
+  await ada.hold([C, [350, 400]]);
+  await seen().toBeAt([350, 400]);
+  await restart("SIGTERM", async () => {
+    await ada.moveTo([400, 420]);
+    await ada.painted();
+    expect((await ada.shown())[2]).toBeAt([400, 420]);
+  });
+  await seen().toBeAt([400, 420]);
+  await ada.moveTo([450, 440]);
+  await seen().toBeAt([450, 440]);
+
+  await restart("SIGKILL", async () => {
+    await ada.moveTo([500, 450]);
+    await ada.letGo();
+    await expect(ada.banners).toContainText("1 edit not saved yet");
+  });
+  await expect(ada.saveState).toHaveText("Saved");
+  await seen().toBeAt([500, 450]);
+  expect((await room.masses())[2]).toBeAt([500, 450]);
+
+  await ada.press("Play");
+  await ada.hold([
+    [500, 450],
+    [450, 450],
+  ]);
+  await restart("SIGKILL", () => ada.moveTo([400, 450]));
+  await seen().toBeAt([400, 450]);
+  await ada.keyboard.press("Escape");
+  await ada.letGo();
+  await seen().toBeAt([500, 450]);
+
+  await ada.press("Pull");
+  await ada.hold([[500, 450]]);
+  await restart("SIGTERM", () => ada.moveTo([200, 450]));
+  await eventually(async () => (await ben.shown())[2][0]).toBeLessThan(300);
+  await ada.letGo();
+  await eventually(async () => (await ben.other()).holding).toEqual([]);
+});
+
 test("edits whose answers were lost, or that were made offline, each apply once", async ({ server, line, person }) => {
   const room = await server.room();
   const ada = await person(room.url("edit", line.origin));
@@ -112,7 +194,7 @@ const INTERRUPTIONS = {
     line.cut();
     await expect(ada.saveState).toHaveText("Offline");
     line.mend();
-    await expect(ada.saveState).toHaveText("Saved");
+    await expect(ada.saveState).not.toHaveText("Offline");
   },
 };
 
@@ -147,7 +229,7 @@ for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
     await interrupt(ada, line);
     await ada.letGo();
     await ada.saved();
-    // Without a connection nothing can ask for the mass to be put back.
+    // A drag outlasts its connection.
     const left = name === "a dropped connection" ? [500, 450] : C;
     await eventually(async () => (await ada.shown())[2]).toBeAt(left);
     await ada.drag([left, [100, 450]]);
@@ -176,16 +258,26 @@ test("an edit made offline does not overwrite a newer one unless asked to", asyn
   await expect(ada.saveState).toHaveText("Saved");
   expect((await room.masses())[2]).toMatchObject({ mass: 2 });
 
-  // Nor is a drag that went into a dead line called saved.
-  line.stall();
-  await ada.hold([C, [500, 450]]);
-  await expect(ada.saveState).toHaveText("Saving…");
-  await ada.letGo();
-  line.cut();
-  await expect(ada.saveState).toHaveText("Offline");
-  line.mend();
+  // Drags that went into a dead line are made again, but not over someone else's.
+  async function dragUnheard(places, meanwhile) {
+    line.stall();
+    for (const [index, to] of places.slice(1).entries()) {
+      await ada.hold([places[index], to]);
+      await ada.letGo();
+      await ada.painted();
+    }
+    line.cut();
+    await expect(ada.saveState).toHaveText("Offline");
+    await meanwhile?.();
+    line.mend();
+    await ada.saved();
+  }
+  await dragUnheard([C, [400, 450], [500, 450]]);
+  await expect(ada.saveState).toHaveText("Saved");
+  expect((await room.masses())[2]).toBeAt([500, 450]);
+  await dragUnheard([[500, 450], C], () => room.run({ type: "move", ids: [3], dx: 0, dy: -100 }));
   await expect(ada.saveState).toHaveText("Not saved");
-  expect((await ada.shown())[2]).toBeAt(C);
+  expect((await ada.shown())[2]).toBeAt([500, 350]);
 });
 
 test("with sockets swallowed, a page works over plain HTTP, and through a break", async ({ server, line, person }) => {

@@ -1,7 +1,8 @@
 // Masses carried by the pointer, from `grab` to `release` or `throw`. They are drawn at the pointer at once, and the
-// server is told in the same breath.
+// server is told in the same breath. The room lets go when a line breaks, so on a new line they are grabbed again.
 
-import { discOf, snap } from "../scene/geometry.js";
+import { OVERTAKEN } from "../room/outbox.js";
+import { discOf, distance, snap } from "../scene/geometry.js";
 import { lockedProperties } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 import { isInside, leewayOf, limitMove } from "../scene/walls.js";
@@ -13,6 +14,8 @@ import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 
 /** By this long after a grab is answered, a frame with the held masses has come, or they were still anyway. */
 const CATCH_UP_MS = 60;
+/** Places no further apart than this differ only by rounding. */
+const SAME_PLACE = 0.1;
 
 export class Carry {
   #editor;
@@ -25,7 +28,11 @@ export class Carry {
   #places = new Map();
   /** What to add to the lead mass's place to get the `drag` that puts it there. Null while that is unknown. */
   #correction = /** @type {Point | null} */ ({ x: 0, y: 0 });
-  #released = false;
+  /** @type {Point[]} Everywhere that the lead mass has been put. A broken line leaves it at one of these. */
+  #trail = [];
+  /** @type {Command | null} The `release` or `throw`, once it has been sent. */
+  #ending = null;
+  #stopListening;
 
   /**
    * @param {Editor} editor
@@ -46,12 +53,20 @@ export class Carry {
       this.#origins.set(body, { x: from.x + (body.shownX - lead.shownX), y: from.y + (body.shownY - lead.shownY) });
     }
     editor.hand.lifted.add(this.#places);
-    if (editor.room.status.running) this.#correction = null;
-    editor.run({ type: "grab", ids: idsOf(free), x: from.x, y: from.y }).then((result) => {
-      if (!result) editor.hand.putDown(this.#places, false);
-      if (!this.#correction) setTimeout(() => this.#catchUp(), CATCH_UP_MS);
-    });
+    this.#stopListening = editor.room.applied.on((event) => event.type === "welcome" && this.#resume(event));
+    this.#grab();
     this.#place(from);
+  }
+
+  async #grab() {
+    const editor = this.#editor;
+    const { joins } = editor.connection;
+    const { x, y } = this.#from;
+    if (editor.room.status.running) this.#correction = null;
+    const result = await editor.run({ type: "grab", ids: idsOf([...this.#origins.keys()]), x, y });
+    if (joins !== editor.connection.joins) return;
+    if (!result) this.#end(false);
+    if (!this.#correction) setTimeout(() => joins === editor.connection.joins && this.#catchUp(), CATCH_UP_MS);
   }
 
   /** @param {Point} pointer */
@@ -76,33 +91,74 @@ export class Carry {
     const { connection, hand } = this.#editor;
     hand.owed = () => {
       hand.owed = null;
-      this.#release(velocity);
+      this.#release(velocity ? { type: "throw", vx: velocity.x, vy: velocity.y } : { type: "release" });
     };
     // A quick flick waits for the correction, without which it could be let go on the far side of a wall.
     if (this.#correction || !connection.online) hand.owed();
   }
 
-  /** @param {Point} [velocity] */
-  async #release(velocity) {
-    const { connection, hand } = this.#editor;
-    const { joins } = connection;
-    this.#released = true;
+  /** @param {Command} ending */
+  async #release(ending) {
+    this.#ending = ending;
     if (!this.#correction) {
       this.#correction = { x: 0, y: 0 };
       this.#tellServer();
     }
-    /** @type {Command} */
-    const command = velocity ? { type: "throw", vx: velocity.x, vy: velocity.y } : { type: "release" };
-    // With the line down the server has let go already, wherever the last `drag` to reach it had them.
-    if (!connection.online) hand.putDown(this.#places, false);
-    const answer = await connection.command(command);
-    // The room let go when the line broke, and takes this as nothing.
-    if (this.#pointer !== this.#start && connection.joins !== joins) {
-      this.#editor.failed = true;
-      this.#editor.say("The connection broke during your drag, which may have ended early.", { alarm: true });
-    }
-    hand.putDown(this.#places, "result" in answer);
+    const answer = await this.#editor.connection.command(ending);
+    if (ending !== this.#ending) return;
+    this.#end("result" in answer);
     if ("code" in answer && answer.code === "unavailable") this.#editor.say(answer.message, { alarm: true });
+  }
+
+  /** @param {boolean} accepted Whether the room has the masses where they are shown. */
+  #end(accepted) {
+    this.#stopListening();
+    this.#editor.hand.putDown(this.#places, accepted);
+  }
+
+  /**
+   * Goes on over a new line. A drag that was let go in the meantime is finished, unless the mass has moved on.
+   * @param {{ last_seq: number }} welcome
+   */
+  #resume(welcome) {
+    const editor = this.#editor;
+    const { scene, room, hand, connection } = editor;
+    const ending = this.#ending;
+    if (ending && !connection.missed(ending, welcome)) return;
+    // An earlier drag of the same mass may just have been taken up again, and this one follows on from it.
+    hand.show();
+    const lead = scene.masses.get(this.#lead.id);
+    const place = /** @type {Point} */ (this.#places.get(this.#lead));
+    const taken = new Set(room.others.flatMap((member) => member.holding));
+    if (ending && room.status.running) {
+      return this.#giveUp("The connection broke during your drag, which may have ended early.");
+    }
+    if (!lead || taken.has(lead.id) || (ending && this.#trail.every((at) => distance(at, discOf(lead)) > SAME_PLACE))) {
+      return this.#giveUp(OVERTAKEN.message);
+    }
+
+    // The welcome brought new objects for the same masses.
+    const bodies = [...this.#origins].flatMap(([{ id }, origin]) => {
+      const body = scene.masses.get(id);
+      return body && !taken.has(id) ? [/** @type {const} */ ([body, origin])] : [];
+    });
+    this.#origins = new Map(bodies);
+    this.#places.clear();
+    this.#lead = lead;
+    this.#grab();
+    if (!room.status.running) this.#align(discOf);
+    this.#place(place);
+    hand.show();
+    if (ending) this.#release({ ...ending });
+    else if (this.#correction) hand.owed?.();
+  }
+
+  /** @param {string} why */
+  #giveUp(why) {
+    this.#end(false);
+    if (this.#pointer === this.#start) return;
+    this.#editor.failed = true;
+    this.#editor.say(why, { alarm: true });
   }
 
   /** Puts the masses back where they were taken. */
@@ -119,6 +175,7 @@ export class Carry {
   /** @param {Point} to Where the lead mass goes. */
   #place(to) {
     const from = this.#from;
+    this.#trail.push(to);
     for (const [body, { x, y }] of this.#origins)
       this.#places.set(body, { x: to.x + (x - from.x), y: to.y + (y - from.y) });
     this.#tellServer();
@@ -137,13 +194,19 @@ export class Carry {
    */
   #catchUp() {
     const frame = this.#editor.room.motion.latest;
-    if (this.#released) return;
+    if (this.#ending) return;
     const indices = new Map(frame?.ids.map((id, index) => [id, 2 * index]));
-    /** @param {Body} body */
-    const caughtAt = (body) => {
+    this.#align((body) => {
       const at = indices.get(body.id);
       return frame && at !== undefined ? { x: frame.positions[at], y: frame.positions[at + 1] } : discOf(body);
-    };
+    });
+    if (this.#pointer === this.#start) this.#place(this.#from);
+    else this.moveTo(this.#pointer);
+    this.#editor.hand.owed?.();
+  }
+
+  /** @param {(body: Body) => Point} caughtAt Where the room had each mass when it was grabbed. */
+  #align(caughtAt) {
     const [from, lead] = [this.#from, caughtAt(this.#lead)];
     const correction = { x: from.x - lead.x, y: from.y - lead.y };
     for (const body of this.#origins.keys()) {
@@ -151,8 +214,5 @@ export class Carry {
       this.#origins.set(body, { x: x + correction.x, y: y + correction.y });
     }
     this.#correction = correction;
-    if (this.#pointer === this.#start) this.#place(from);
-    else this.moveTo(this.#pointer);
-    this.#editor.hand.owed?.();
   }
 }

@@ -136,6 +136,15 @@ export class Connection {
     return answer;
   }
 
+  /**
+   * Whether a command that is still unanswered had failed to reach the room by the time of a welcome.
+   * @param {Command} command
+   * @param {{ last_seq: number }} welcome
+   */
+  missed(command, welcome) {
+    return this.#outbox.isAfter(command, welcome.last_seq);
+  }
+
   /** @param {Command} command */
   fits(command) {
     return new TextEncoder().encode(JSON.stringify(command)).length + ENVELOPE_BYTES <= this.#messageBytes;

@@ -60,6 +60,15 @@ export class Outbox {
     }
   }
 
+  /**
+   * Whether a command is still waiting, and is past the last that the room has applied.
+   * @param {Command} command
+   * @param {number} lastSeq
+   */
+  isAfter(command, lastSeq) {
+    return this.#entries.some((entry) => entry.command === command && (entry.seq ?? Infinity) > lastSeq);
+  }
+
   /** @returns {Generator<ClientMessage>} The messages that may go out now. */
   *take() {
     while (this.#sent < Math.min(this.#entries.length, WINDOW)) {

@@ -51,6 +51,7 @@ export function carrying(editor, press, lead, onClick) {
       const throws = press.button === "right" || (press.button === "left" && editor.room.status.running);
       carry?.letGo(throws ? velocityOf(trail, pointer, editor.scene.settings.speed) : undefined);
     },
+    lasts: () => Boolean(carry),
     cancel() {
       clearTimeout(timer);
       carry?.cancel();

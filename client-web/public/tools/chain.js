@@ -1,11 +1,13 @@
 // Makes masses and the springs between them in one go: a link for each click, or a line of links along a drag.
 
 import { discOf, distance } from "../scene/geometry.js";
-import { panning } from "./pan.js";
 
 /** @import { End, Plan } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+
+/** Zoomed far out, one stroke could otherwise ask for more masses than the page can lay. */
+const LONGEST_STROKE = 500;
 
 /**
  * @param {Editor} editor
@@ -47,12 +49,16 @@ export function chainTool(editor) {
     const from = draft();
     const first = extend(plan, from, press);
     let tip = first;
+    const isFull = () => plan.masses.length >= LONGEST_STROKE;
     editor.showOverlay({ plan, draft: from });
     return {
       move(pointer) {
         const { spacing } = editor.tools;
         // A fast pointer jumps, so masses go at even steps along the way to it.
-        for (let at = discOf(tip), gap = distance(at, pointer); pointer.dragged && gap >= spacing; gap -= spacing) {
+        let at = discOf(tip);
+        for (let step = 0; pointer.dragged && step < LONGEST_STROKE && !isFull(); step++) {
+          const gap = distance(at, pointer);
+          if (gap < spacing) break;
           const share = spacing / gap;
           at = { ...at, x: at.x + (pointer.x - at.x) * share, y: at.y + (pointer.y - at.y) * share };
           tip = extend(plan, tip, { ...pointer, ...at, reach: Math.min(pointer.reach, spacing / 3) });
@@ -61,7 +67,8 @@ export function chainTool(editor) {
       },
       up(pointer) {
         const far = distance(discOf(tip), pointer) > editor.tools.spacing / 2;
-        if (pointer.dragged && (far || builder.endAt(pointer))) extend(plan, tip, pointer);
+        if (isFull()) editor.say(`One stroke lays at most ${LONGEST_STROKE} masses.`);
+        else if (pointer.dragged && (far || builder.endAt(pointer))) extend(plan, tip, pointer);
         // A drag is a whole chain, and a second click on the last mass ends one.
         last = pointer.dragged || first === from ? undefined : first;
         if (plan.masses.length + plan.springs.length > 0) builder.build(plan);
@@ -86,12 +93,8 @@ export function chainTool(editor) {
     },
 
     down(press) {
-      if (press.button === "left") {
-        editor.select([]);
-        return drawing(press);
-      }
-      last = undefined;
-      return panning(editor, press);
+      editor.select([]);
+      return drawing(press);
     },
   };
 }

@@ -16,17 +16,34 @@ import { panning } from "./pan.js";
 export function tugging(editor, body, press) {
   const { connection } = editor;
   if (!editor.hand.canTake(body)) return undefined;
-  editor.run({ type: "tug", id: body.id, x: press.x, y: press.y });
-  editor.showOverlay({ tug: { from: body, to: press } });
-  // The server may have let go already, and that is no news to anyone.
-  const release = () => void connection.command({ type: "release" });
+  let [from, to] = [body, press];
+  function tug() {
+    editor.run({ type: "tug", id: from.id, x: to.x, y: to.y });
+    editor.showOverlay({ tug: { from, to } });
+  }
+  tug();
+  // The room lets go when a line breaks.
+  const stopListening = editor.room.applied.on(({ type }) => {
+    if (type !== "welcome") return;
+    const again = editor.scene.masses.get(from.id);
+    if (!again) return editor.tools.interrupt();
+    from = again;
+    tug();
+  });
+  function release() {
+    stopListening();
+    // The server may have let go already, and that is no news to anyone.
+    connection.command({ type: "release" });
+  }
   return {
     move(pointer) {
-      connection.tell({ type: "drag", x: pointer.x, y: pointer.y });
-      editor.showOverlay({ tug: { from: body, to: pointer } });
+      to = pointer;
+      connection.tell({ type: "drag", x: to.x, y: to.y });
+      editor.showOverlay({ tug: { from, to } });
     },
     up: release,
     cancel: release,
+    lasts: () => true,
   };
 }
 
@@ -49,6 +66,7 @@ export function pullOrPan(editor, press) {
  */
 export function pullTool(editor) {
   return {
+    allButtons: true,
     hint: () =>
       editor.room.status.running ? "Drag a mass to pull it by a spring." : "Press Play, then drag a mass to pull it.",
     hover: (pointer) =>

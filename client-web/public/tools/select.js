@@ -20,6 +20,7 @@ export function selectTool(editor) {
     objectAt(editor.scene, pointer, pointer.reach, editor.selection, editor.room.status.running);
 
   return {
+    allButtons: true,
     hint() {
       if (editor.tools.adding) return "Tap objects to add or remove them, or drag a box.";
       if (!editor.may("play")) return "You are watching. Select something to see its values.";

@@ -3,7 +3,6 @@
 import { discOf, snap, transformed } from "../scene/geometry.js";
 import { MAKERS } from "../scene/shapes.js";
 import { leewayOf, limitMove } from "../scene/walls.js";
-import { panning } from "./pan.js";
 
 /** @import { End, Plan } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
@@ -26,7 +25,6 @@ export function shapeTool(editor) {
       return `Drag out a ${label.toLowerCase()}, ${hint}.`;
     },
     down(press) {
-      if (press.button !== "left") return panning(editor, press);
       /** @param {Pointer} pointer */
       const preview = (pointer) => editor.showOverlay({ plan: planFor(editor, press, pointer) });
       preview(press);

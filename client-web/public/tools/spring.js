@@ -64,6 +64,7 @@ export function springTool(editor) {
   }
 
   return {
+    allButtons: true,
     hint() {
       if (draft()) return "Now pick the mass at the other end.";
       return editor.scene.masses.size < 2

@@ -1,5 +1,6 @@
 // Hands each press to the tool in use. A tool is idle until a press, and answers that with a gesture, which ends in
-// exactly one of `up` and `cancel`. Escape, a second finger, a lost pointer and a lost connection all cancel it.
+// exactly one of `up` and `cancel`. Escape, a second finger and a lost pointer all cancel it. So does a lost connection,
+// unless the gesture lasts.
 
 import { chainTool } from "./chain.js";
 import { constructTool } from "./construct.js";
@@ -34,12 +35,14 @@ import { springTool } from "./spring.js";
  * @property {(pointer: Pointer) => void} [move]
  * @property {(pointer: Pointer) => void} [up]
  * @property {() => void} [cancel]
+ * @property {() => boolean} [lasts] Whether it goes on through a lost connection, and finds its masses again itself.
  */
 
 /**
  * @typedef {object} Tool
  * @property {() => string} hint What to do next.
  * @property {(pointer: Pointer) => Gesture | undefined} down
+ * @property {boolean} [allButtons] It has a use for the middle and right buttons, which otherwise pan.
  * @property {(pointer: Pointer) => void} [hover]
  * @property {() => import("../editor/builder.js").End | undefined} [draft] The mass that it waits to make a spring from.
  * @property {() => void} [reset] Forgets what it keeps between presses.
@@ -91,12 +94,12 @@ export class Toolbox {
     let { role } = editor.room;
     let wasOnline = true;
     editor.connection.changed.on(() => {
-      if (wasOnline && !editor.connection.online) this.interrupt();
+      if (wasOnline && !editor.connection.online && !this.gesture?.lasts?.()) this.interrupt();
       wasOnline = editor.connection.online;
     });
     editor.room.applied.on(({ type }) => {
       // A snapshot replaces every mass that a gesture may have hold of.
-      if (type === "snapshot" || type === "welcome") this.interrupt();
+      if (type === "snapshot" || (type === "welcome" && !this.gesture?.lasts?.())) this.interrupt();
       else if (type === "changed" || type === "ack" || type === "error") this.#checkDraft();
       else if (type === "status" && !this.gesture) this.#refresh();
       if (role !== editor.room.role && !editor.canEdit) this.use("select");
@@ -130,7 +133,8 @@ export class Toolbox {
   down(pointer) {
     if (this.gesture) this.interrupt();
     this.#track(pointer);
-    this.gesture = this.panKey ? panning(this.#editor, pointer) : this.#tool.down(pointer);
+    const pans = this.panKey || (pointer.button !== "left" && !this.#tool.allButtons);
+    this.gesture = pans ? panning(this.#editor, pointer) : this.#tool.down(pointer);
     this.#editor.touch();
   }
 

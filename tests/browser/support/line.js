@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
-/** The network between one page and the server: a TCP relay that can stall, and break. */
+/** The network between one page and the server: a TCP relay that can lag, stall and break. */
 export class Line {
   #pairs = new Set();
   #broken = false;
   #swallowing = false;
   #relay;
+  /** Milliseconds that everything takes, each way. It may only be raised, or bytes would overtake each other. */
+  delay = 0;
 
   async open(server) {
     this.#relay = createServer((page) => {
@@ -17,12 +19,13 @@ export class Line {
         [page, pair.upstream],
         [pair.upstream, page],
       ]) {
-        from
-          .setNoDelay()
-          .on("data", (bytes) => (this.#swallowing && /^upgrade: websocket/im.test(bytes)) || to.write(bytes));
+        const later = (deliver) => (this.delay ? setTimeout(deliver, this.delay) : deliver());
+        from.setNoDelay().on("data", (bytes) => {
+          if (!(this.#swallowing && /^upgrade: websocket/im.test(bytes))) later(() => to.write(bytes));
+        });
         from.on("error", () => to.destroy());
         from.on("close", () => {
-          to.end();
+          later(() => to.end());
           this.#pairs.delete(pair);
         });
       }

@@ -39,8 +39,8 @@ export class Server {
     throw new Error(`the server stopped before it gave its address:\n${log}`);
   }
 
-  async stop() {
-    if (this.#process.kill("SIGTERM")) await once(this.#process, "exit");
+  async stop(signal = "SIGTERM") {
+    if (this.#process.kill(signal)) await once(this.#process, "exit");
   }
 
   async remove() {
