@@ -2,7 +2,7 @@ import { eventually, expect, test } from "./support/test.js";
 
 const middleX = (places) => places.reduce((sum, [x]) => sum + x, 0) / places.length;
 
-test("a walker built in an empty room with the editor alone walks", async ({ server, person }) => {
+test("the manual's first walker, built in an empty room with the editor alone, walks", async ({ server, person }) => {
   const ada = await person();
   const room = await ada.newRoom(server);
   const [left, right, top] = [
@@ -10,26 +10,24 @@ test("a walker built in an empty room with the editor alone walks", async ({ ser
     [260, 10],
     [200, 90],
   ];
-  await ada.press("Construct");
-  await ada.unfold("Radius, drag and grip");
-  await ada.type("Wall grip", "0", "New masses");
-  for (const place of [left, right, top, left, right, right, top, top, left]) await ada.drag([place]);
+  await ada.press("Chain");
+  for (const place of [left, right, top, left, left]) await ada.drag([place]);
 
-  for (const [leg, phase] of [
-    [[230, 50], 0],
-    [[170, 50], 0.25],
-  ]) {
-    await ada.drag([leg]);
-    await ada.press("Make a muscle");
-    await ada.holdDot(phase, 0);
-    await ada.letGo();
-    await ada.saved();
-  }
+  await ada.press("Select");
+  await ada.drag([[230, 50]]);
+  await ada.press("Make a muscle");
+  await expect(ada.page.getByRole("region", { name: "Wave" })).toContainText("needs a second muscle");
+  await ada.drag([[170, 50]]);
+  await ada.press("Make a muscle", "Help it walk");
+  await expect(ada.button("Help it walk")).toBeHidden();
   const [base, ...legs] = await room.springs();
   expect(base.muscle).toBeUndefined();
   expect(legs).toMatchObject([{ muscle: 0.5 }, { muscle: 0.5, muscle_phase: 0.25 }]);
+  expect(await room.masses()).toMatchObject(Array(3).fill({ wall_grip: 0, velocity_kept: 0.7 }));
+  expect(await room.text()).toContain("wave_reverses 1");
 
-  await ada.press("Simulate");
+  await room.run({ type: "change_settings", speed: 15 });
+  await ada.press("Play");
   // Further than its own length, which no stretching or toppling on the spot would give.
   await eventually(async () => middleX(await ada.shown())).toBeGreaterThan(200 + 130);
 });

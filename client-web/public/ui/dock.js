@@ -14,9 +14,8 @@ import { icon } from "./icons.js";
 
 /** @type {(Action & { name: ToolName })[]} */
 export const TOOL_ACTIONS = /** @type {[ToolName, Entry][]} */ (Object.entries(TOOLS)).map(
-  ([name, { label, icon, key, harmless, needs }], index) => {
-    const keys = [key, String(index + 1)];
-    return { name, label, icon, harmless, needs, keys, run: (editor) => editor.tools.use(name) };
+  ([name, { label, icon, key, harmless, needs }]) => {
+    return { name, label, icon, harmless, needs, keys: [key], run: (editor) => editor.tools.use(name) };
   },
 );
 
@@ -152,7 +151,7 @@ function buildGuidance(controls) {
     setText(
       advice,
       editor.canEdit
-        ? "Place a few masses, join them with springs, and press Play."
+        ? "Place a few masses, join them with springs, and press Play. Make two springs into muscles, and it walks."
         : "What the others build will appear as they make it.",
     );
   });

@@ -1,0 +1,48 @@
+// The Wave panel: the chart of muscles, the wave's settings, and the next step towards a walker.
+
+import { helpWalk, makeMuscles, slackLinks, slippingMuscles } from "../editor/walking.js";
+import { isLocked } from "../scene/locks.js";
+import { musclesOf } from "../scene/parts.js";
+import { button, el, setText } from "../ui/dom.js";
+import { settingBinding } from "./bindings.js";
+import { field, folded } from "./fields.js";
+import { gadget, isRoomy } from "./gadget.js";
+import { waveChart } from "./wave-chart.js";
+
+const SETTINGS = /** @type {const} */ (["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards"]);
+
+/** @param {import("../scene/scene.js").SceneMirror} scene */
+function adviceFor(scene) {
+  const phases = musclesOf(scene).map(({ parts }) => parts.muscle_phase);
+  if (phases.length === 1 && slippingMuscles(scene).length > 0) return "To walk, it needs a second muscle.";
+  if (phases.length > 1 && new Set(phases).size === 1) return "All are in step. For a gait, drag a dot right.";
+  return "Drag a dot: up is stronger, right is later.";
+}
+
+/** @param {import("../ui/controls.js").Controls} controls */
+export function buildWave(controls) {
+  const { editor } = controls;
+  const { scene } = editor;
+  const hasMuscles = () => musclesOf(scene).length > 0;
+  const mayStrengthen = () => editor.may(isLocked(scene.settings, "muscle", editor.selectedSprings) ? "host" : "edit");
+  const mayHelp = () => editor.may(isLocked(scene.settings, "wave_reverses") ? "host" : "edit");
+
+  const advice = el("p", { class: "note" });
+  controls.watch(() => setText(advice, adviceFor(scene)));
+  const settings = SETTINGS.map((name) => field(controls, settingBinding(editor, name)));
+  const heading = gadget(
+    controls,
+    "Wave",
+    () => hasMuscles() || (mayStrengthen() && editor.selectedSprings.length > 0),
+    () => hasMuscles() && isRoomy(),
+    [waveChart(controls), advice, folded(controls, "Wave settings", ...settings)],
+  );
+
+  const offersMuscle = () => mayStrengthen() && slackLinks(editor).length > 0;
+  const offersHelp = () => !offersMuscle() && mayHelp() && slippingMuscles(scene).length > 1;
+  const title = "Gives it grip, drag and damping, and turns it round at the walls";
+  heading.append(
+    controls.when(offersMuscle, button({ class: "text-button", onclick: () => makeMuscles(editor) }, "Make a muscle")),
+    controls.when(offersHelp, button({ class: "text-button", title, onclick: () => helpWalk(editor) }, "Help it walk")),
+  );
+}
