@@ -69,6 +69,19 @@ test("two fingers pan and pinch, and take back what the first began", async ({ s
   expect(await room.masses()).toHaveLength(3);
   await ada.button("Fit the world").tap();
   await eventually(scale).toBe(fitted);
+
+  await ada.menu("History and versions");
+  await expect(ada.page.locator(".viewer")).toHaveAttribute("aria-busy", "false");
+  // The corner is clear until the world has grown over it.
+  const corner = () =>
+    ada.page.locator(".viewer canvas").evaluate((canvas) => canvas.getContext("2d").getImageData(1, 1, 1, 1).data[3]);
+  await ada.painted();
+  expect(await corner()).toBe(0);
+  const fingers = (gap) => [195 - gap, 195 + gap].map((x) => ({ x, y: 220 }));
+  await ada.touch("touchStart", ...fingers(20));
+  await ada.touch("touchMove", ...fingers(80));
+  await ada.touch("touchEnd");
+  await eventually(corner).toBe(255);
 });
 
 test("a touch that the system takes away leaves the mass where it was", async ({ server, person }) => {

@@ -6,6 +6,7 @@ import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
 import { oncePerPaint } from "../common/paint.js";
+import { listenToPanAndZoom } from "../input/pan-zoom.js";
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
@@ -46,21 +47,7 @@ export function viewerOf(past) {
     redraw();
   });
 
-  /** @type {PointerEvent | null} */
-  let last = null;
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    last = event;
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    if (last?.pointerId !== event.pointerId || !canvas.hasPointerCapture(event.pointerId)) return;
-    camera.pan(event.clientX - last.clientX, event.clientY - last.clientY);
-    last = event;
-  });
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    camera.zoom(event.deltaY > 0 ? 0.9 : 1.1, { x: event.offsetX, y: event.offsetY });
-  });
+  listenToPanAndZoom(canvas, camera);
 
   const fit = () => {
     isFitted = true;
