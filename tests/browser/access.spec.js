@@ -130,6 +130,7 @@ test("no two controls overlap, and none leaves the window, at any width", async 
     [760, 1024],
     [844, 390],
     [1000, 700],
+    [1100, 700],
   ]) {
     await ada.page.setViewportSize({ width, height });
     const boxes = await ada.page
@@ -149,5 +150,9 @@ test("no two controls overlap, and none leaves the window, at any width", async 
         `at ${width}`,
       )
       .toEqual([]);
+    const tools = boxes.find(({ id }) => id === "tools");
+    expect.soft((tools.left + tools.right) / 2, `the tools' middle at ${width}`).toBeCloseTo(width / 2, 0);
+    const unseen = await ada.page.locator("#tools").evaluate((bar) => bar.scrollWidth - bar.clientWidth);
+    if (width === 360 || width === 390) expect.soft(unseen, `tools out of sight at ${width}`).toBe(0);
   }
 });

@@ -6,6 +6,8 @@ import { middleOf } from "../scene/geometry.js";
 /** @import { Box } from "../scene/geometry.js" */
 
 const SCALE = { least: 1e-5, most: 40 };
+/** A box is shown this much smaller, at most, if that lets it be in the middle of the screen. */
+const FOR_SYMMETRY = 0.85;
 
 /** Maps the world, where y points up, to a screen in CSS pixels, where it points down. */
 export class Camera {
@@ -77,7 +79,9 @@ export class Camera {
   fit(box, { left, right, bottom, top } = { left: 0, right: 0, bottom: 0, top: 0 }) {
     const across = Math.max(this.width - left - right, this.width / 4) / (box.right - box.left);
     const upwards = Math.max(this.height - top - bottom, this.height / 4) / (box.top - box.bottom);
-    this.scale = clamp(Math.min(across, upwards), SCALE.least, SCALE.most);
+    const largest = Math.min(across, upwards);
+    const centred = Math.min((this.width - 2 * Math.max(left, right)) / (box.right - box.left), largest);
+    this.scale = clamp(centred > FOR_SYMMETRY * largest ? centred : largest, SCALE.least, SCALE.most);
     const middle = middleOf(box);
     // It stays in the middle of the screen, over the tools, for as long as the margins let it.
     const slack = Math.max((this.width - left - right - (box.right - box.left) * this.scale) / 2, 0);

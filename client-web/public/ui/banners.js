@@ -19,7 +19,8 @@ export function banner(controls, kind, text, ...buttons) {
   const words = el("span");
   controls.watch(() => setText(words, text() || ""));
   const role = kind === "alarm" ? "alert" : "status";
-  byId("banners").append(controls.when(text, el("div", { class: `banner ${kind}`, role }, words, ...buttons)));
+  const element = controls.when(text, el("div", { class: `banner ${kind}`, role }, words, ...buttons));
+  return byId("banners").appendChild(element);
 }
 
 /** @param {Controls} controls */
@@ -45,7 +46,8 @@ export function buildBanners(controls) {
   };
   const mend = controls.when(() => editor.canEdit && stableStep(), button({ onclick: steady }));
   controls.watch(() => setText(mend, `Play with step ${formatNumber(stableStep() ?? 0)}`));
-  banner(controls, "alarm", () => room.status.blow_up?.message, button({ onclick: showCulprit }, "Show me"), mend);
+  const show = button({ onclick: showCulprit }, "Show me");
+  banner(controls, "alarm", () => room.status.blow_up?.message, show, mend).id = "blow-up";
 
   const slow = () => {
     const { running, pace } = room.status;
