@@ -1,4 +1,4 @@
-import { A, B, C, trio, xsp } from "./support/scenes.js";
+import { A, B, C, trio, trioWith, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
 const isInside = ({ x, y }) => x > 2.999 && x < 639.001 && y > 2.999 && y < 547.001;
@@ -35,6 +35,15 @@ test("a chain is clicked out ahead of the server, or drawn in one stroke", async
   expect(links[0].a).toBe(2);
   await ada.press("Undo");
   expect(await room.masses()).toHaveLength(3);
+
+  await room.run({ type: "change_settings", width: 100_000 });
+  await eventually(() => ada.read(({ camera }) => camera.scale)).toBeLessThan(0.1);
+  await ada.drag([
+    [30_000, 300],
+    [90_000, 300],
+  ]);
+  await expect(ada.notices).toContainText("at most 500 masses");
+  expect(await room.masses()).toHaveLength(503);
 });
 
 test("each maker builds its shape inside the walls, as one edit", async ({ server, person }) => {
@@ -85,7 +94,9 @@ test("what a hand places lands on the grid, and inside the walls that are on", a
     { x: 11, y: 100 },
     { x: 675, y: 100 },
   ]);
-  await ada.press("Select");
+  await ada.drag([A, B], "middle");
+  expect(await room.masses(), "only the left button places").toHaveLength(3);
+  await ada.press("Fit the world", "Select");
   await ada.drag([
     [200, 300],
     [133, -20],
@@ -111,6 +122,23 @@ test("a mass stays inside when it grows against a wall, or is flicked at one in 
   const { y } = (await room.masses())[1];
   expect(y).toBeGreaterThanOrEqual(3);
   expect(y).toBeLessThan(4);
+});
+
+test("neither a mirror nor a shrinking world leaves a mass outside", async ({ server, person }) => {
+  const room = await server.room(trioWith("+mass 3 radius 30"));
+  await room.run({ type: "move", ids: [1, 2, 3], dx: 0, dy: -190 });
+  const ada = await person(room.url());
+  await ada.menu("Select all");
+  await ada.press("Mirror top to bottom", "World");
+  expect((await room.masses())[2]).toBeAt([300, 30]);
+
+  await ada.type("Width", "300");
+  expect((await room.masses())[1]).toBeAt([297, 230]);
+  await ada.type("Width", "100");
+  await expect(ada.notices).toContainText("needs a width of 207");
+  expect((await room.masses())[0]).toBeAt([4, 230]);
+  await ada.press("Undo", "Undo");
+  expect((await room.masses())[1]).toBeAt([400, 230]);
 });
 
 test("Connect joins the selected masses that are not joined yet", async ({ server, person }) => {
@@ -243,7 +271,10 @@ test("a blow-up names its culprit and offers a step that runs", async ({ server,
   const room = await server.room(trio("step 0.1", "spng 2 2 3 90000 0 200"));
   const ada = await person(room.url());
   const header = await ada.page.locator("#header").boundingBox();
-  await ada.press("Play", "Show me");
+  await ada.press("Play");
+  const alert = await ada.page.getByRole("alert").boundingBox();
+  await eventually(async () => (await ada.pixel([0, 550])).y).toBeGreaterThan(alert.y + alert.height);
+  await ada.press("Show me");
   expect(await ada.page.locator("#header").boundingBox(), "a long message moves nothing aside").toEqual(header);
   expect(await ada.selection()).toEqual([5]);
   await ada.page.getByRole("button", { name: /Play with step/ }).click();

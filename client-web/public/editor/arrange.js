@@ -14,7 +14,7 @@ import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 const MOST_TO_CONNECT = 300;
 
 /**
- * Where scaling and turning would put masses, and the move after it that keeps them inside the walls.
+ * Where mirroring, scaling and turning would put masses, and the move after it that keeps them inside the walls.
  * @param {Editor} editor
  * @param {import("../scene/geometry.js").Disc[]} discs
  * @param {Reshaping} reshaping

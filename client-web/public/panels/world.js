@@ -1,6 +1,7 @@
 // The scene's settings, in groups.
 
 import { ACTIONS } from "../editor/actions.js";
+import { resizeWorld } from "../editor/resize.js";
 import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { button, el, setText } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
@@ -40,7 +41,12 @@ const GROUPS = {
 };
 
 /** @type {Partial<Record<Name, (controls: Controls) => HTMLElement>>} */
-const SPECIAL = { centre: centreField, locked_properties: lockedPropertiesField };
+const SPECIAL = {
+  centre: centreField,
+  width: (controls) => sizeField(controls, "width"),
+  height: (controls) => sizeField(controls, "height"),
+  locked_properties: lockedPropertiesField,
+};
 
 /** @param {Controls} controls */
 export function worldPanel(controls) {
@@ -69,6 +75,18 @@ export function worldPanel(controls) {
   return Object.entries(GROUPS).map(([title, entries]) => {
     const fields = group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry))));
     return title === "Lesson" ? controls.when(() => editor.may("host"), fields) : fields;
+  });
+}
+
+/**
+ * @param {Controls} controls
+ * @param {"width" | "height"} side
+ */
+function sizeField(controls, side) {
+  const { editor } = controls;
+  return field(controls, {
+    ...settingBinding(editor, side),
+    write: (value, gesture) => resizeWorld(editor, side, Number(value), gesture),
   });
 }
 

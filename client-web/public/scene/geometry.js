@@ -70,13 +70,14 @@ export function snap({ grid_snap, grid_size }, { x, y }) {
 }
 
 /**
- * Scales and then turns a point about another, as the `transform` command does.
+ * Mirrors, scales and then turns a point about another, as the `transform` command does.
  * @param {Point} point
  * @param {Point} about
- * @param {{ scale?: number, rotate?: number }} transform
+ * @param {{ mirror?: string | null, scale?: number, rotate?: number }} transform
  */
-export function transformed(point, about, { scale = 1, rotate = 0 }) {
-  const [x, y] = [(point.x - about.x) * scale, (point.y - about.y) * scale];
+export function transformed(point, about, { mirror, scale = 1, rotate = 0 }) {
+  const x = (point.x - about.x) * (mirror === "horizontal" ? -scale : scale);
+  const y = (point.y - about.y) * (mirror === "vertical" ? -scale : scale);
   const [sin, cos] = [Math.sin((rotate * Math.PI) / 180), Math.cos((rotate * Math.PI) / 180)];
   return { x: about.x + x * cos - y * sin, y: about.y + x * sin + y * cos };
 }
