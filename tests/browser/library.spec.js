@@ -19,6 +19,7 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   const ada = await person(room.url());
   await save(ada, name);
   await expect(ada.notices).toContainText("as version 1");
+  await expect(ada.field("Title")).toHaveValue(name);
 
   const other = await person(null, { beside: ada });
   await other.page.goto(server.origin);

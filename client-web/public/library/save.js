@@ -1,8 +1,10 @@
 // Save to the library, from a room. A save never passes over a version that whoever makes it has not been told of.
 
 import { dateOf } from "../common/words.js";
+import { nameOf } from "../editor/file-name.js";
 import { downloadScene, hasStatus } from "../protocol/http.js";
 import { listVersions, pictureUrl, saveScene } from "../protocol/library.js";
+import { isLocked } from "../scene/locks.js";
 import { withAdminKey } from "../ui/admin.js";
 import { ask, textField } from "../ui/ask.js";
 import { el, loadStyle } from "../ui/dom.js";
@@ -25,7 +27,7 @@ export async function saveToLibrary(editor) {
   const { address, scene } = editor;
   await loadStyle("cards");
   const base = baseOf(address.id);
-  const value = base?.name ?? scene.settings.title.replace(/[/\\]/g, "-").slice(0, LONGEST_NAME);
+  const value = base?.name ?? nameOf(editor).replace(/[/\\]/g, "-").slice(0, LONGEST_NAME);
   const { input, element } = textField("Name", { value, maxlength: LONGEST_NAME, pattern: ".*[^\\s.].*" });
 
   async function run() {
@@ -35,6 +37,10 @@ export async function saveToLibrary(editor) {
     if (!saved) throw new Error("Nothing was saved. Under another name, both scenes are kept.");
     if (saved.key) keepKey(saved.name, saved.key);
     keepBase({ room: address.id, name: saved.name, etag: saved.etag });
+    // An untitled room takes the name, so that it can be told from the others on the home page.
+    if (!nameOf(editor) && editor.may(isLocked(scene.settings, "title") ? "host" : "edit")) {
+      editor.run({ type: "change_settings", title: saved.name });
+    }
     editor.say(`Saved “${saved.name}” to the library, as version ${saved.version}.`);
   }
   const terms = "Anyone on this server can open it. Only this browser can save new versions of it.";
