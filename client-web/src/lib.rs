@@ -1,4 +1,6 @@
 //! Springroom's browser client: the plain ES modules under `public/`, embedded.
+//!
+//! This crate is a piece of the `springroom` server, and has no stable interface of its own.
 
 use std::borrow::Cow;
 

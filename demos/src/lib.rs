@@ -1,11 +1,13 @@
 //! Springroom's own scenes: the `.xsp` files under `scenes/`, embedded as they are.
+//!
+//! This crate is a piece of the `springroom` server, and has no stable interface of its own.
 
 #[derive(rust_embed::Embed)]
 #[folder = "scenes/"]
 struct Files;
 
 /// The gallery's headings, in their order. Each scene names one.
-pub const GROUPS: [&str; 8] = [
+pub const GROUPS: &[&str] = &[
     "Start here",
     "Lessons",
     "Structures",

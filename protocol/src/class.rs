@@ -148,7 +148,7 @@ pub struct PupilPatch {
 pub struct HiddenValue {
     /// The name of the property.
     pub property: String,
-    /// As in "Stiffness of spring 1".
+    /// As in "Hidden stiffness 1".
     pub label: String,
     /// Null if each room has drawn its own.
     pub value: Option<f64>,

@@ -13,6 +13,7 @@ use crate::{BlowUp, Id, MassPatch, Measure, MemberId, Point, Presence, Role, Set
 /// A text message from a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ClientMessage {
     /// The first message on a socket.
     Hello(Hello),
@@ -62,6 +63,7 @@ pub struct Hello {
 /// How a client wants to be told of motion.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum FrameFormat {
     #[default]
     Binary,
@@ -124,6 +126,7 @@ impl<'de> Deserialize<'de> for Target {
 /// A request to change a room. It is applied whole or not at all.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Command {
     /// Needs `x` and `y`. The scene's `new_*` settings fill in the rest.
     AddMass(AddMass),
@@ -147,34 +150,52 @@ pub enum Command {
     /// Replaces the scene with that of a file, and pauses.
     Replace(Replace),
     /// Replaces the scene with an empty one, and pauses.
+    #[serde(deserialize_with = "no_fields")]
     Reset,
     /// Remembers the scene, for the whole room.
+    #[serde(deserialize_with = "no_fields")]
     SaveState,
     /// Replaces the scene with the one remembered.
+    #[serde(deserialize_with = "no_fields")]
     RestoreState,
     /// Pauses, and puts every mass back where it was before it ran. Edits are kept.
+    #[serde(deserialize_with = "no_fields")]
     BackToStart,
     /// Makes the present positions the ones that `back_to_start` returns to.
+    #[serde(deserialize_with = "no_fields")]
     SetStart,
     /// Takes hold of masses, which then keep their offset from the pointer until `release` or `throw`.
     Grab(Grab),
     /// Ties a mass to the pointer by a spring of rest length zero, until `release`.
     Tug(Tug),
     /// Lets go. Masses go on with the velocity that they had when grabbed.
+    #[serde(deserialize_with = "no_fields")]
     Release,
     /// Lets go, and gives the masses this velocity.
     Throw(Throw),
+    #[serde(deserialize_with = "no_fields")]
     Play,
+    #[serde(deserialize_with = "no_fields")]
     Pause,
     /// Pauses, and takes solver steps.
     Step(Step),
     /// Reverts the sender's last edit, as far as nobody has built on it.
+    #[serde(deserialize_with = "no_fields")]
     Undo,
+    #[serde(deserialize_with = "no_fields")]
     Redo,
     /// For a host: reverts all of one member's edits, as far as nobody else has built on them. It can be undone.
     Revert(Revert),
     /// Applies commands in order, all or none, as one edit.
     Batch(Batch),
+}
+
+/// Left to itself, serde passes over the fields of a command that takes none.
+fn no_fields<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Nothing {}
+    Nothing::deserialize(deserializer).map(drop)
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
@@ -223,7 +244,9 @@ pub struct Selection {
 #[serde(deny_unknown_fields)]
 pub struct Move {
     pub ids: Vec<Target>,
+    #[serde(default)]
     pub dx: f64,
+    #[serde(default)]
     pub dy: f64,
 }
 

@@ -11,6 +11,7 @@ use crate::{
 /// A text message from the server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Event {
     /// The answer to `hello`.
     Welcome(Box<Welcome>),

@@ -99,6 +99,8 @@ pub struct Demo {
     pub description: String,
     /// The heading under which to list it.
     pub group: String,
+    /// The name of its file in the operator's folder, with the ending. Null for a bundled scene.
+    pub file: Option<String>,
 }
 
 /// The answer to `POST /run`.

@@ -8,6 +8,7 @@ use crate::{Code, Id, Refusal};
 /// Something that can be measured: of a mass, of a link, or of the whole scene.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Quantity {
     X,
     Y,
@@ -41,7 +42,8 @@ pub enum Quantity {
 impl Quantity {
     /// Whether it is of the whole scene, rather than of one object.
     pub fn is_energy(self) -> bool {
-        self >= Self::Kinetic
+        use Quantity::*;
+        matches!(self, Kinetic | Elastic | Potential | Dissipated | Hands | Drivers | Initial)
     }
 
     /// Whether it would hand over a hidden value. Forces and energies do; what a camera could see does not.

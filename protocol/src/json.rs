@@ -6,6 +6,8 @@ use serde::Deserializer;
 use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::{Code, Refusal};
+
 /// The items of the array in `json`, still as text, and no more than one past `most` of them.
 pub fn items(json: &[u8], most: usize) -> serde_json::Result<Vec<&RawValue>> {
     struct First(usize);
@@ -52,4 +54,11 @@ pub fn cause(error: &serde_json::Error) -> String {
     const LONGEST: usize = 1000;
     let (text, place) = (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
     text.strip_suffix(&place).unwrap_or(&text).chars().take(LONGEST).collect()
+}
+
+/// The refusal of JSON that is not what `place` should be.
+pub fn unreadable(place: &str, error: &serde_json::Error) -> Refusal {
+    // An error about a value that was already read has no line.
+    let at = (error.line() > 0).then(|| format!(" at line {} column {}", error.line(), error.column()));
+    Code::BadRequest.because(format!("{place}: {}{}", cause(error), at.unwrap_or_default()))
 }

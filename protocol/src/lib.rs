@@ -1,5 +1,8 @@
 //! All that crosses a boundary in Springroom: the scene and its properties, commands, events, the frame codec and
 //! the `.xsp` file. Nothing here does I/O.
+//!
+//! Later versions add variants and fields. So end a struct's pattern in `..`, and its literal in `..Default::default()`
+//! where it has one. What is hidden from these pages is for Springroom's other crates, and may change.
 
 mod class;
 mod command;
@@ -8,12 +11,14 @@ pub mod frame;
 mod history;
 pub mod http;
 mod instruments;
+#[doc(hidden)]
 pub mod json;
 mod library;
 mod limits;
 mod member;
 mod refusal;
 mod scene;
+#[doc(hidden)]
 pub mod typescript;
 pub mod xsp;
 

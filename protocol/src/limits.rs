@@ -18,10 +18,14 @@ pub struct Limits {
     pub message_bytes: usize,
     /// Members in a room at once.
     pub members: usize,
-    /// Commands a second from one member or key.
+    /// Commands a second from one member, or requests a second in one role to one room.
     pub command_rate: u32,
     /// Characters in a member's name.
     pub name_length: usize,
+    /// Makes literals end in `..`, so that fields can be added.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __more: (),
 }
 
 impl Limits {
@@ -33,6 +37,7 @@ impl Limits {
         members: 1000,
         command_rate: 1000,
         name_length: 40,
+        __more: (),
     };
 
     /// Checks that a room may hold so many masses and springs.
@@ -46,6 +51,7 @@ impl Limits {
     }
 
     /// `name` as one trimmed line, without the characters that would reorder the text around it.
+    #[doc(hidden)]
     pub fn tidy_name(&self, name: &str) -> Result<String, Refusal> {
         let (name, most) = (one_line(name), self.name_length);
         if name.chars().count() > most {
@@ -55,6 +61,7 @@ impl Limits {
     }
 
     /// The refusal of a scene that is longer than [`Self::scene_bytes`].
+    #[doc(hidden)]
     pub fn scene_too_long(&self) -> Refusal {
         let most = self.scene_bytes;
         Code::Limit.because(format!(
@@ -63,12 +70,14 @@ impl Limits {
     }
 
     /// The refusal of a message that is longer than [`Self::message_bytes`].
+    #[doc(hidden)]
     pub fn message_too_long(&self) -> Refusal {
         Code::Limit.because(format!("a message may be at most {} bytes long (--max-message-bytes)", self.message_bytes))
     }
 }
 
 /// `text` as one trimmed line, without the characters that would reorder the text around it.
+#[doc(hidden)]
 pub fn one_line(text: &str) -> String {
     let unfit = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ")

@@ -22,6 +22,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it is told the values that a scene hides.
+    pub fn sees_hidden(self) -> bool {
+        self == Self::Host
+    }
+
     /// Checks that this role may do what takes the role `least`.
     pub fn require(self, least: Self) -> Result<(), Refusal> {
         let why = match (self, least) {

@@ -9,6 +9,7 @@ use crate::SceneError;
 /// The stable name of a kind of refusal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Code {
     /// The message or request could not be understood.
     BadRequest,
@@ -55,6 +56,23 @@ pub enum Code {
 }
 
 impl Code {
+    /// The HTTP status that it comes with.
+    pub fn status(self) -> u16 {
+        match self {
+            Self::BadRequest | Self::BadProtocol => 400,
+            Self::BadKey => 401,
+            Self::Forbidden | Self::Locked => 403,
+            Self::NotFound => 404,
+            Self::Held | Self::Conflict | Self::NothingToDo | Self::Replaced | Self::Moved => 409,
+            Self::Outdated => 412,
+            Self::Limit => 413,
+            Self::BadValue | Self::BadFile | Self::NoSuchObject | Self::Stale | Self::OverBudget => 422,
+            Self::TooFast => 429,
+            Self::Internal => 500,
+            Self::Unavailable => 503,
+        }
+    }
+
     /// A refusal with this code.
     pub fn because(self, message: impl Into<String>) -> Refusal {
         Refusal { code: self, message: message.into() }

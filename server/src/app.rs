@@ -8,7 +8,9 @@ use tokio::sync::mpsc;
 use crate::classes::Classes;
 use crate::cluster::Cluster;
 use crate::expiry::{self, Expiry};
+use crate::lifetime::Lifetime;
 use crate::line::EventLines;
+use crate::meters::Meters;
 use crate::rooms::Rooms;
 use crate::store::Store;
 use crate::throttle::AddressRate;
@@ -34,6 +36,8 @@ pub struct App {
     pub painters: Workers,
     pub runners: Workers,
     pub expiry: Expiry,
+    pub lifetime: Lifetime,
+    pub meters: Arc<Meters>,
 }
 
 impl App {
@@ -42,7 +46,9 @@ impl App {
         let url = || config.advertise.clone().or_else(|| Origin::on_the_network(address));
         let url = || url().unwrap_or_else(|| Origin::on_this_machine(address));
         let cluster = store.leases().map(|leases| Arc::new(Cluster::new(leases.clone(), &url())));
-        let rooms = Rooms::new(store.clone(), cluster.clone(), config.clone(), report);
+        let (lifetime, meters) = (Lifetime::default(), Arc::<Meters>::default());
+        let rooms =
+            Rooms::new(store.clone(), cluster.clone(), config.clone(), report, lifetime.clone(), meters.clone());
         let classes = Classes::new(store.clone(), rooms.clone(), config.clone());
         let new_rooms = AddressRate::new(config.new_rooms, "new rooms", "--max-new-rooms");
         let app = Arc::new(Self {
@@ -61,6 +67,8 @@ impl App {
             gallery,
             lines: EventLines::default(),
             new_rooms,
+            lifetime,
+            meters,
         });
         app.in_the_background(|app| async move {
             while let Some((room, failure)) = failures.recv().await {
@@ -70,7 +78,7 @@ impl App {
             }
         });
         app.in_the_background(expiry::keep_sweeping);
-        app.in_the_background(|app| async move { app.rooms.meters.keep_up().await });
+        app.in_the_background(|app| async move { app.meters.keep_up().await });
         app
     }
 
@@ -79,13 +87,7 @@ impl App {
         self: &Arc<Self>,
         chore: impl FnOnce(Arc<Self>) -> F,
     ) {
-        let (chore, stopping) = (chore(self.clone()), self.rooms.stopping());
-        self.rooms.tasks.spawn(async {
-            tokio::select! {
-                () = chore => {}
-                () = stopping => {}
-            }
-        });
+        self.lifetime.spawn_until_stop(chore(self.clone()));
     }
 
     /// Finishes `work` even if the request that wants it is dropped, so that it is not left half done.
@@ -93,6 +95,6 @@ impl App {
         self: &Arc<Self>,
         work: impl FnOnce(Arc<Self>) -> F,
     ) -> F::Output {
-        crate::outcome_of(self.rooms.tasks.spawn(work(self.clone()))).await
+        crate::outcome_of(self.lifetime.spawn(work(self.clone()))).await
     }
 }

@@ -53,6 +53,9 @@ pub struct Config {
     pub trusted_proxies: Vec<IpNet>,
     /// Rooms and classes that nobody has used for so long are deleted.
     pub expire_after: Option<Duration>,
+    /// Makes literals end in `..`, so that fields can be added.
+    #[doc(hidden)]
+    pub __more: (),
 }
 
 impl Config {
@@ -79,6 +82,7 @@ impl Config {
         allowed_origins: Vec::new(),
         trusted_proxies: Vec::new(),
         expire_after: None,
+        __more: (),
     };
 }
 

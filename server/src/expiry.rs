@@ -1,9 +1,10 @@
 //! Deleting rooms and classes that nobody has used for a long time, if the operator asks for that.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::RwLock;
 
 use crate::app::App;
@@ -23,17 +24,13 @@ impl Expiry {
         Self { after, door: RwLock::default(), opened: Mutex::default() }
     }
 
-    fn opened(&self) -> MutexGuard<'_, HashSet<String>> {
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Awaits the check of a key to the room or class `id`. If the key is good, that counts as use.
     pub async fn entering<T, E>(&self, id: &str, check: impl Future<Output = Result<T, E>>) -> Result<T, E> {
         if self.after.is_none() {
             return check.await;
         }
         let _door = self.door.read().await;
-        check.await.inspect(|_| _ = self.opened().insert(id.into()))
+        check.await.inspect(|_| _ = self.opened.lock().insert(id.into()))
     }
 }
 
@@ -53,10 +50,10 @@ pub async fn keep_sweeping(app: Arc<App>) {
 /// Deletes a few, so that nobody waits long. Returns whether there were any.
 async fn sweep(app: &App, after: Duration) -> Result<bool, StoreError> {
     let _door = app.expiry.door.write().await;
-    let in_use: Vec<_> = app.expiry.opened().iter().cloned().chain(app.rooms.loaded_ids()).collect();
+    let in_use: Vec<_> = app.expiry.opened.lock().iter().cloned().chain(app.rooms.loaded_ids()).collect();
     let before = date().saturating_sub(after.as_millis().try_into().unwrap_or(i64::MAX));
     let [rooms, classes] = app.store.expire(&in_use, before).await?;
-    app.expiry.opened().clear();
+    app.expiry.opened.lock().clear();
     if rooms + classes > 0 {
         tracing::info!(rooms, classes, "deleted what had expired");
     }

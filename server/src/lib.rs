@@ -1,4 +1,4 @@
-//! The Springroom server. The binary is a thin shell around [`Server`], which takes any listener and any store.
+//! The Springroom server. The binary is a thin shell around [`Server`], which takes a listener and a store.
 //!
 //! ```no_run
 //! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
@@ -15,6 +15,7 @@ mod address;
 mod admission;
 mod app;
 mod classes;
+#[doc(hidden)]
 pub mod cli;
 mod cluster;
 mod config;
@@ -22,6 +23,7 @@ mod expiry;
 mod gallery;
 mod http;
 mod library;
+mod lifetime;
 mod line;
 mod meters;
 mod picture;
@@ -35,9 +37,10 @@ pub mod store;
 mod throttle;
 mod workers;
 
-pub use address::Origin;
+pub use address::{BadOrigin, Origin};
 pub use config::Config;
 pub use gallery::Gallery;
+pub use ipnet::IpNet;
 pub use secret::AdminKey;
 pub use server::Server;
 

@@ -70,7 +70,7 @@ impl Sampler {
         let places = free.flat_map(|mass| [Quantity::X, Quantity::Y].map(|axis| Probe::of(mass.id, axis)));
         let probes: Vec<_> = probes.map_or_else(|| places.collect(), |Probes(probes)| probes);
         probes.iter().try_for_each(|probe| check(scene, probe))?;
-        let interval = if scene.settings().adaptive { every } else { every.max(scene.settings().time_step) };
+        let interval = if scene.settings().is_adaptive() { every } else { every.max(scene.settings().time_step) };
         let most = most_values / (probes.len() + 1);
         if (duration / interval).ceil() + 1.0 > most as f64 {
             return Err(Code::Limit.because(format!(

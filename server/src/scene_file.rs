@@ -1,6 +1,6 @@
 //! `.xsp` files on disk.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,10 @@ use springroom_protocol::{Limits, xsp};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
-    #[error("{0}: there is no such file; check the name")]
-    Missing(PathBuf),
+    #[error("{0}: there is no such file; {1}")]
+    Missing(PathBuf, String),
+    #[error("{0}: this is a folder; name a file in it")]
+    Folder(PathBuf),
     #[error("{0}: cannot be read: {1}")]
     Unreadable(PathBuf, io::Error),
     #[error("{0}: cannot be written: {1}")]
@@ -19,30 +21,64 @@ pub enum FileError {
     Refused(PathBuf, xsp::Error),
 }
 
-/// Reads a scene from `path`, or from standard input for `-`, and prints its warnings to standard error. As in
-/// XSpringies, `.xsp` and `.gz` may be left off the name.
+/// Reads a scene from `path`, or from standard input for `-`.
 pub fn read(path: &Path, limits: &Limits) -> Result<xsp::File, FileError> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(open(path)?) };
+    let unreadable = |error| FileError::Unreadable(path.into(), error);
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(find(path)?).map_err(unreadable)?) };
     let mut bytes = Vec::new();
     let most = (limits.scene_bytes as u64).saturating_add(1);
-    source.take(most).read_to_end(&mut bytes).map_err(|error| FileError::Unreadable(path.into(), error))?;
-    let file = xsp::read(&bytes, limits).map_err(|error| FileError::Refused(path.into(), error))?;
-    for warning in &file.warnings {
-        eprintln!("{}: {}", path.display(), warning.message);
-    }
-    Ok(file)
+    source.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
+    xsp::read(&bytes, limits).map_err(|error| FileError::Refused(path.into(), error))
 }
 
-fn open(path: &Path) -> Result<File, FileError> {
+/// What the reader passed over in the `file` at `path`, a line each.
+pub fn warnings(path: &Path, file: &xsp::File) -> impl Iterator<Item = String> {
+    file.warnings.iter().map(move |warning| format!("{}: {}", path.display(), warning.message))
+}
+
+/// The file's name without `.xsp` or `.xsp.gz`, if it has either.
+pub fn stem(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy();
+    let ending = [".xsp", ".xsp.gz"].into_iter().find(|ending| name.to_ascii_lowercase().ends_with(ending))?;
+    Some(name[..name.len() - ending.len()].to_owned())
+}
+
+/// The file that `path` means. As in XSpringies, `.xsp` and `.gz` may be left off the name.
+pub fn find(path: &Path) -> Result<PathBuf, FileError> {
+    if path == "-" {
+        return Ok(path.into());
+    }
     for ending in ["", ".xsp", ".gz", ".xsp.gz"] {
         let mut name = path.as_os_str().to_owned();
         name.push(ending);
-        match File::open(name) {
+        match fs::metadata(&name) {
+            Ok(found) if found.is_dir() => {}
+            Ok(_) => return Ok(name.into()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            opened => return opened.map_err(|error| FileError::Unreadable(path.into(), error)),
+            Err(error) => return Err(FileError::Unreadable(path.into(), error)),
         }
     }
-    Err(FileError::Missing(path.into()))
+    Err(if path.is_dir() { FileError::Folder(path.into()) } else { FileError::Missing(path.into(), advice(path)) })
+}
+
+/// What may have been meant by `path`, which names nothing.
+fn advice(path: &Path) -> String {
+    let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default().to_string_lossy());
+    let Ok(entries) = fs::read_dir(Path::new(".").join(folder)) else {
+        return format!("the folder {} cannot be opened either, so check the path", folder.display());
+    };
+    let typed = stem(path).unwrap_or_else(|| name.split('.').next().unwrap_or_default().into()).to_lowercase();
+    let likeness = |file: &Path| Some(strsim::normalized_damerau_levenshtein(&stem(file)?.to_lowercase(), &typed));
+    let scenes = entries.flatten().map(|entry| folder.join(entry.file_name()));
+    let alike = scenes.filter_map(|file| Some((likeness(&file).filter(|&share| share >= 0.6)?, file)));
+    match alike.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| b.1.cmp(&a.1))) {
+        Some((_, file)) => format!("did you mean {}?", file.display()),
+        None if springroom_demos::all().any(|(demo, _)| demo == typed) => {
+            format!("for the bundled scene, save it first: springroom demos {typed} > {typed}.xsp")
+        }
+        None => "check the name, or see `springroom --help` for the commands".into(),
+    }
 }
 
 /// Writes a file, gzipped if the name ends in `.gz`.

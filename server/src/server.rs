@@ -32,6 +32,9 @@ pub struct Server {
 
 impl Server {
     pub fn new(listener: TcpListener, store: Arc<Store>, gallery: Gallery, config: Config) -> io::Result<Self> {
+        if config.ping_every.is_zero() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "`ping_every` must be above zero"));
+        }
         Ok(Self { app: App::new(listener.local_addr()?, store, gallery, config), listener })
     }
 
@@ -47,6 +50,7 @@ impl Server {
 
     /// Makes a room, and returns its host link.
     pub async fn open(&self, scene: Scene) -> Result<String, Refusal> {
+        self.app.config.limits.check_size(scene.masses().len(), scene.springs().len())?;
         let room = self.app.rooms.create(scene.into(), None).await?;
         Ok(self.origin().room_link(&room.id, &room.keys.host))
     }
@@ -60,21 +64,37 @@ impl Server {
             _ = node.enter().await;
             app.in_the_background(|app| cluster::keep_lease(app, node.clone()));
             app.in_the_background(cluster::follow_classes);
-            let gate = axum::middleware::from_fn_with_state((app.clone(), node.clone()), cluster::gate);
-            router = Router::new().fallback_service(router).layer(gate);
+            let relay = axum::middleware::from_fn_with_state((app.clone(), node.clone()), cluster::route);
+            router = Router::new().fallback_service(router).layer(relay);
         }
         loop {
             let (stream, peer) = tokio::select! {
                 accepted = Listener::accept(&mut listener) => accepted,
                 () = &mut stop => break,
             };
-            app.rooms.tasks.spawn(converse(stream, peer, router.clone(), app.rooms.stopping()));
+            app.lifetime.spawn(converse(stream, peer, router.clone(), app.lifetime.stopping()));
         }
         drop(listener);
-        if tokio::time::timeout(GRACE, app.rooms.stop()).await.is_err() {
+        if tokio::time::timeout(GRACE, wind_up(&app)).await.is_err() {
             tracing::warn!("stopped waiting for rooms and requests; every acknowledged edit is stored");
         }
     }
+}
+
+/// The rooms are saved before their leases go, and requests end before the store does.
+async fn wind_up(app: &App) {
+    if let Some(cluster) = &app.cluster {
+        cluster.drain().await;
+    }
+    app.lifetime.stop();
+    app.rooms.closed().await;
+    if let Some(cluster) = &app.cluster
+        && let Err(error) = cluster.leases.resign().await
+    {
+        tracing::warn!(%error, "cannot hand over; the other nodes will wait for the lease to run out");
+    }
+    app.lifetime.end().await;
+    app.store.close().await;
 }
 
 /// Serves one connection. `axum::serve` would hide the socket from a WebSocket's line, and sets no time limit.

@@ -7,7 +7,7 @@ use governor::state::keyed::HashMapStateStore;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::DefaultClock};
 use springroom_protocol::{Code, Refusal};
 
-/// With more addresses than this on record, those that have been quiet are forgotten.
+/// Each time that so many more addresses are on record, those that have been quiet are forgotten.
 const MOST_ADDRESSES: usize = 10_000;
 
 fn at_least_one(count: u32) -> NonZero<u32> {

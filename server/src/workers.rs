@@ -55,7 +55,7 @@ pub struct UploadMemory {
 }
 
 /// One upload's part of that, until it is dropped.
-pub struct Lease {
+pub struct Reservation {
     memory: UploadMemory,
     taken: usize,
 }
@@ -68,12 +68,12 @@ impl UploadMemory {
         Self { free: Arc::new(bytes.into()) }
     }
 
-    pub fn lease(&self) -> Lease {
-        Lease { memory: self.clone(), taken: 0 }
+    pub fn reserve(&self) -> Reservation {
+        Reservation { memory: self.clone(), taken: 0 }
     }
 }
 
-impl Lease {
+impl Reservation {
     /// Makes it cover `bytes`. It never waits, since uploads that each held a part could wait for each other.
     pub fn cover(&mut self, bytes: usize) -> Result<(), Refusal> {
         let more = bytes.saturating_sub(UploadMemory::SHORT + self.taken);
@@ -85,7 +85,7 @@ impl Lease {
     }
 }
 
-impl Drop for Lease {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.memory.free.fetch_add(self.taken, Relaxed);
     }

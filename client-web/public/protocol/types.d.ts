@@ -124,7 +124,7 @@ gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "pre
 export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "locked" | "over_budget" | "moved" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "outdated" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
 
 /**
- * Red, green and blue, written as six hexadecimal digits. There is no `#`, which would start a comment in a file.
+ * Red, green and blue, written as six hexadecimal digits with no `#`, which would start a comment in a file.
  */
 export type Colour = string;
 
@@ -147,7 +147,11 @@ export type Demo = { name: string, title: string, description: string,
 /**
  * The heading under which to list it.
  */
-group: string, };
+group: string,
+/**
+ * The name of its file in the operator's folder, with the ending. Null for a bundled scene.
+ */
+file: string | null, };
 
 /**
  * What moves a mass from outside the scene's own forces.
@@ -202,7 +206,7 @@ export type HiddenValue = {
  */
 property: string,
 /**
- * As in "Stiffness of spring 1".
+ * As in "Hidden stiffness 1".
  */
 label: string,
 /**
@@ -327,7 +331,7 @@ message_bytes: number,
  */
 members: number,
 /**
- * Commands a second from one member or key.
+ * Commands a second from one member, or requests a second in one role to one room.
  */
 command_rate: number,
 /**

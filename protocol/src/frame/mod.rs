@@ -180,6 +180,7 @@ fn read_axis(input: &mut Reader) -> Option<Axis> {
 
 /// Why a frame could not be read. The decoder then waits for a key frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum FrameError {
     #[error("a frame came before any key frame")]
     NoKeyFrame,

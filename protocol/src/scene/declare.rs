@@ -48,6 +48,7 @@ macro_rules! choices {
     ($($(#[$attribute:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal,)* })*) => {$(
         $(#[$attribute])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+        #[non_exhaustive]
         pub enum $name {
             $($(#[$note])* #[serde(rename = $word)] $variant,)*
         }
@@ -101,6 +102,10 @@ macro_rules! properties {
             $(pub $identity: $crate::Id,)*
             $(#[doc = $help] pub $field: $type,)*
             $(#[serde(flatten)] pub parts: $crate::Sparse<$parts>,)?
+            /// Makes literals end in `..`, so that properties can be added.
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub __more: (),
         }
 
         impl Default for $name {
@@ -109,6 +114,7 @@ macro_rules! properties {
                     $($identity: $crate::Id::default(),)*
                     $($field: $default,)*
                     $(parts: $crate::Sparse::<$parts>::default(),)?
+                    __more: (),
                 }
             }
         }
@@ -119,6 +125,10 @@ macro_rules! properties {
         pub struct $patch {
             $(#[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
             $(#[serde(flatten)] pub parts: $crate::Sparse<$parts_patch>,)?
+            /// Makes literals end in `..`, so that properties can be added.
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub __more: (),
         }
 
         const _: () = {
@@ -165,6 +175,7 @@ macro_rules! properties {
                     Self {
                         $($field: Some(target.$field.to_owned()),)*
                         $(parts: $crate::Sparse::<$parts_patch>::patch_of(&target.parts),)?
+                        __more: (),
                     }
                 }
 
@@ -172,6 +183,7 @@ macro_rules! properties {
                     Self {
                         $($field: self.$field.to_owned().map(|new| std::mem::replace(&mut target.$field, new)),)*
                         $(parts: $crate::Sparse::<$parts_patch>::apply_to(&self.parts, &mut target.parts),)?
+                        __more: (),
                     }
                 }
             }

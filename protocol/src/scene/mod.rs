@@ -39,6 +39,7 @@ impl fmt::Display for Id {
 
 /// Why a change does not fit a scene.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SceneError {
     #[error("there is no mass {0}")]
     NoMass(Id),
@@ -151,6 +152,7 @@ impl Scene {
 
     /// Takes over what a solver has worked out: `[x, y, vx, vy]` for each mass in order, and its next time step.
     /// The solver answers for these being finite.
+    #[doc(hidden)]
     pub fn set_motion(&mut self, mut motion: impl FnMut(usize, &Mass) -> [f64; 4], time_step: f64) {
         for (index, mass) in self.masses.values_mut().enumerate() {
             [mass.x, mass.y, mass.vx, mass.vy] = motion(index, mass);

@@ -206,6 +206,11 @@ properties! {
 }
 
 impl Settings {
+    /// Whether the solver sizes its own steps. Under any but RK4, `adaptive` means nothing.
+    pub fn is_adaptive(&self) -> bool {
+        self.adaptive && self.solver == Solver::Rk4
+    }
+
     /// A length or a force in metres or newtons. In a scene with no `scale` it stays as it is.
     pub fn to_si(&self, length_or_force: f64) -> f64 {
         length_or_force / self.scale.unwrap_or(1.0)
@@ -242,8 +247,12 @@ impl MassPatch {
 
     /// The patch that sets `[x, y, vx, vy]`, and perhaps the driver's clock.
     pub fn motion([x, y, vx, vy]: [f64; 4], clock: Option<f64>) -> Self {
-        let parts = clock.map(|clock| MassPartsPatch { clock: Some(clock), ..MassPartsPatch::default() });
-        Self { x: Some(x), y: Some(y), vx: Some(vx), vy: Some(vy), parts: parts.into(), ..Self::default() }
+        Self { x: Some(x), y: Some(y), vx: Some(vx), vy: Some(vy), ..clock.map(Self::clock).unwrap_or_default() }
+    }
+
+    /// The patch that sets the driver's clock.
+    pub fn clock(clock: f64) -> Self {
+        Self { parts: MassPartsPatch { clock: Some(clock), ..MassPartsPatch::default() }.into(), ..Self::default() }
     }
 
     /// The patch that puts a mass at `at`.
@@ -268,6 +277,11 @@ impl SpringPatch {
 }
 
 impl SettingsPatch {
+    /// A `time_step` that is stated is kept: it turns `auto_step` off, unless that is given too.
+    pub fn keeping_its_step(self) -> Self {
+        Self { auto_step: self.auto_step.or(self.time_step.map(|_| false)), ..self }
+    }
+
     /// The patch that sets the wave, the food's timer and the random generator as `settings` has them.
     pub fn clocks_of(settings: &Settings) -> Self {
         Self {

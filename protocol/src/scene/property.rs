@@ -10,6 +10,7 @@ use super::{Colour, Id};
 
 /// The description of one property.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[non_exhaustive]
 pub struct Property {
     /// Its name in JSON, in files and in messages.
     pub name: &'static str,
@@ -22,6 +23,7 @@ pub struct Property {
 /// The values that a property takes.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Kind {
     Number(Range),
     Flag,
@@ -123,6 +125,7 @@ impl fmt::Display for Kind {
 
 /// Shows a number in the fewest digits that read back to the same bits, with an exponent only at the extremes.
 #[derive(Debug, Clone, Copy)]
+#[doc(hidden)]
 pub struct Exact(pub f64);
 
 impl fmt::Display for Exact {
@@ -135,6 +138,7 @@ impl fmt::Display for Exact {
 /// The value of any property.
 #[derive(Debug, Clone, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Value {
     Number(f64),
     Flag(bool),
@@ -162,6 +166,7 @@ impl PartialEq for Value {
 /// A value outside its property's range.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{} must be {}, not {found}", property.name, property.kind)]
+#[non_exhaustive]
 pub struct BadValue {
     pub property: &'static Property,
     pub found: String,
@@ -206,6 +211,7 @@ impl Property {
 }
 
 /// The start of some user's text, safe to print: short, and with control characters spelled out.
+#[doc(hidden)]
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 40;
     let mut shown = String::new();

@@ -22,7 +22,7 @@ fn property(property: &Property) -> Value {
         Kind::Mass => json!({"type": ["integer", "null"], "minimum": 0}),
         Kind::Text { longest } => json!({"type": "string", "maxLength": longest}),
         Kind::Choice { options } => json!({"type": "string", "enum": options}),
-        Kind::Colour => json!({"type": ["string", "null"], "pattern": "^[0-9a-fA-F]{6}$"}),
+        Kind::Colour => json!({"type": ["string", "null"], "pattern": "^#?[0-9a-fA-F]{6}$"}),
     };
     schema["description"] = property.help.into();
     schema

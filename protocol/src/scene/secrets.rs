@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Change, Id, Mass, MassPatch, Patch, Scene, Settings, SettingsPatch, Spring, SpringPatch, Value};
 
 /// Each property that can be hidden, and the flag that hides it. No name is in two tables.
+#[doc(hidden)]
 pub const HIDEABLE: [(&str, &str); 5] = [
     ("mass", "hide_mass"),
     ("stiffness", "hide_stiffness"),
@@ -148,6 +149,7 @@ impl Change {
 }
 
 /// `value` as JSON, without the properties that the objects in it hide.
+#[doc(hidden)]
 pub fn censor(value: &impl Serialize) -> serde_json::Value {
     fn strip(json: &mut serde_json::Value) {
         match json {

@@ -21,7 +21,7 @@ const LONGEST_OBJECT: usize = 64 << 10;
 struct Outline<'a> {
     #[serde(borrow)]
     settings: Option<&'a RawValue>,
-    masses: &'a RawValue,
+    masses: Option<&'a RawValue>,
     springs: Option<&'a RawValue>,
 }
 
@@ -116,7 +116,7 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
         cause: format!("this is not a scene in JSON: {}", cause(&error)),
     })?;
     let mut reader = Reader { text, mark: (0, 1), last_id: 0, lines: Vec::new() };
-    let masses = reader.list(Some(outline.masses), "masses", limits.masses)?;
+    let masses = reader.list(outline.masses, "masses", limits.masses)?;
     let springs = reader.list(outline.springs, "springs", limits.links)?;
     limits.check_size(masses.len(), springs.len()).map_err(Error::Limit)?;
 
@@ -137,9 +137,7 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
             .map_err(|error| reader.fault(raw, &place, error))?;
     }
     if let Some(raw) = outline.settings {
-        let mut settings: SettingsPatch = reader.object(raw, "settings")?;
-        // As in a file or a command, a step that is stated is kept.
-        settings.auto_step = settings.auto_step.or(settings.time_step.map(|_| false));
+        let settings = reader.object::<SettingsPatch>(raw, "settings")?.keeping_its_step();
         scene.apply(&settings.into()).map_err(|error| reader.fault(raw, "settings", error))?;
     }
     reader.lines.sort_unstable();

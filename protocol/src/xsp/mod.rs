@@ -77,6 +77,7 @@ impl Warning {
 
 /// Why a file was refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// Something is wrong with the file as a whole.
     #[error("{0}")]

@@ -118,7 +118,8 @@ impl Reader {
         if values.len() < names.len() || extra.is_some_and(|word| loosely(word).is_some()) {
             let (wanted, names) = (names.len(), names.join(", "));
             let found = if extra.is_some() { "more".into() } else { format!("only {}", values.len()) };
-            return Err(format!("`{keyword}` takes {wanted} value(s) ({names}), but the line has {found}"));
+            let noun = if wanted == 1 { "value" } else { "values" };
+            return Err(format!("`{keyword}` takes {wanted} {noun} ({names}), but the line has {found}"));
         }
         if let Some(word) = extra {
             self.warn(self.line, || format!("the text from `{}` on is ignored; put # before it", excerpt(word)));

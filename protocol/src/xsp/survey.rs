@@ -18,6 +18,10 @@ pub fn survey(text: &str) -> Result<Survey, Error> {
         return Err(Error::File("the file is empty".into()));
     }
     let header = find_header(text)?;
+    if let Some(line) = run_together(text, header) {
+        let cause = "the file has lost its line ends; with curl, send it by --data-binary @FILE, not -d";
+        return Err(Error::Line { line, cause: cause.into() });
+    }
     let (mut marks, mut any_record, mut any_whole_mass) = (Marks::default(), false, false);
     // The first line that would give another dialect away, were there no mass in XSpringies' own.
     let mut foreign = None;
@@ -55,6 +59,20 @@ pub fn survey(text: &str) -> Result<Survey, Error> {
         ))),
         _ => Ok(Survey { header, marks }),
     }
+}
+
+/// The file's only line, if several have been joined into it. Behind the header they would pass for a comment, and
+/// the file for an empty scene.
+fn run_together(text: &str, header: usize) -> Option<usize> {
+    let mut lines = words::lines(text);
+    let (line, text) = lines.next().filter(|_| lines.next().is_none())?;
+    let starts_a_record = |(word, next): (&str, &str)| {
+        let Some((before, keyword)) = word.split_at_checked(word.len().saturating_sub(4)) else { return false };
+        let is_joined = line == header || before.ends_with(|last: char| last.is_ascii_digit());
+        is_joined && records::is_keyword(keyword) && loosely(next).is_some()
+    };
+    let words = text.split_whitespace();
+    words.clone().zip(words.skip(1)).any(starts_a_record).then_some(line)
 }
 
 /// Comes before any record is read, since a newer format may mean anything by them.

@@ -142,7 +142,7 @@ fn endless_warnings_are_counted_rather_than_listed() {
 #[test]
 fn a_broken_or_ambiguous_line_is_refused_with_its_cause() {
     for (line, holds) in [
-        ("mass 3 1 2 0 0 1", "takes 7 value(s)"),
+        ("mass 3 1 2 0 0 1", "takes 7 values"),
         ("mass 3 1 000 2 0 0 1 1", "the line has more"),
         ("mass 3 inf 2 0 0 1 1", "x: `inf` is not a finite number"),
         ("mass 3 1e999 2 0 0 1 1", "not a finite number"),
@@ -156,7 +156,7 @@ fn a_broken_or_ambiguous_line_is_refused_with_its_cause() {
         ("cent 1", "centre already has another value on line 2"),
         ("step -0.1", "time_step must be a number from 1e-9 to 1000, not -0.1"),
         ("prec 0", "precision must be"),
-        ("wall 1 1", "takes 4 value(s)"),
+        ("wall 1 1", "takes 4 values"),
         ("+mass 2 velocity_kept 1.5", "velocity_kept must be a number from 0 to 1, not 1.5"),
         ("+mass 2 rail diagonal", "rail must be one of none, vertical, horizontal"),
         ("+mass 2 longest 2.5", "longest must be a whole number from 1 to 1000"),
@@ -222,4 +222,13 @@ fn ids_are_found_and_repeats_refused_whether_or_not_they_count_upwards() {
     ] {
         assert!(read(more).unwrap_err().to_string().contains(message), "{more}");
     }
+}
+
+#[test]
+fn lines_that_were_joined_are_refused_rather_than_read_as_a_comment() {
+    for joined in [clean().replace('\n', ""), clean().replace('\n', " "), BODY.replace('\n', "")] {
+        assert!(read(&joined).unwrap_err().to_string().contains("lost its line ends"), "{joined}");
+    }
+    assert_eq!(scene(HEADER), Scene::default());
+    assert_eq!(scene("mass 1 5 5 0 0 1 1 # mass 1").size(), 1);
 }

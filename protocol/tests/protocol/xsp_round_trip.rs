@@ -27,6 +27,7 @@ where
         Kind::Text { .. } => {
             prop_oneof!["\\PC{0,20}", "[ #\"\\\\/;,\u{a0}\u{2028}\u{feff}a]{0,8}"].prop_map(Value::Text).boxed()
         }
+        other => panic!("no values are made for {other:?}"),
     });
     values.map(prop::option::of).collect::<Vec<_>>().prop_map(|values| {
         let (mut patch, mut target) = (P::default(), P::Target::default());

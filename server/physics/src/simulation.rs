@@ -14,6 +14,7 @@ use crate::stability;
 
 /// How far one call of [`Simulation::advance`] has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     pub steps: u64,
     pub time: f64,
@@ -25,6 +26,14 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// What a step costs however small its scene is, in the unit of [`Self::work`].
+    pub const WORK_OF_A_STEP: u64 = 50;
+
+    /// [`Self::work`], and what the steps themselves cost.
+    pub fn cost(&self) -> u64 {
+        self.work + self.steps * Self::WORK_OF_A_STEP
+    }
+
     /// This and then `next`, together.
     pub fn then(&self, next: &Self) -> Self {
         let last_step = if next.steps > 0 { next.last_step } else { self.last_step };
@@ -104,6 +113,7 @@ impl Simulation {
     }
 
     /// Counts the steps up to `step` as taken, without moving anything.
+    #[doc(hidden)]
     pub fn skip_to(&mut self, step: u64) {
         self.steps = self.steps.max(step);
     }
@@ -122,6 +132,7 @@ impl Simulation {
 
     /// It rises with every edit, hold and setting of the clock. While it and [`Self::steps`] stand still, so does all
     /// that can be measured.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -156,6 +167,7 @@ impl Simulation {
     }
 
     /// As [`Self::apply`], for the passing positions of a drag: a blow-up does not keep them as it keeps edits.
+    #[doc(hidden)]
     pub fn carry(&mut self, change: &Change) -> Result<Change, SceneError> {
         let inverse = self.scene.apply(change)?;
         self.touch();
@@ -228,6 +240,7 @@ impl Simulation {
 
     /// Takes `count` steps that are known to have gone well before. Only an overflow stops it, and their
     /// consequences are left to the caller, who has them on record.
+    #[doc(hidden)]
     pub fn replay(&mut self, count: u64) -> Result<Progress, BlowUp> {
         self.take_all(Mode::Replaying, |progress| (progress.steps < count).then_some(f64::INFINITY))
     }

@@ -20,8 +20,9 @@ pub fn member_id(token: &str) -> MemberId {
     MemberId(digest(token))
 }
 
+/// What a member is being sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sync {
+pub enum Feed {
     Live,
     /// Gets events, but no frames or presence until it has had a key frame.
     NeedsKeyFrame,
@@ -33,7 +34,7 @@ pub enum Sync {
 pub struct Seat {
     pub member: Member,
     pub frames: FrameFormat,
-    pub sync: Sync,
+    pub feed: Feed,
     /// Whether their name is their class's to give.
     named: bool,
     /// What they were last told that they can undo.
@@ -46,7 +47,7 @@ pub struct Seat {
 impl Seat {
     /// Whether they get the events for hosts, or those for the others.
     pub fn is_told(&self, as_host: bool) -> bool {
-        self.sync != Sync::NeedsSnapshot && (self.member.role == Role::Host) == as_host
+        self.feed != Feed::NeedsSnapshot && (self.member.role == Role::Host) == as_host
     }
 }
 
@@ -98,7 +99,7 @@ impl Audience {
         let seat = Seat {
             member: member.clone(),
             frames: arrival.frames,
-            sync: Sync::NeedsKeyFrame,
+            feed: Feed::NeedsKeyFrame,
             named,
             undoable,
             presence,
@@ -160,7 +161,7 @@ impl Audience {
 
     /// Whether anyone is waiting for the next frame's turn.
     pub fn needs_frame(&self) -> bool {
-        self.seats().any(|seat| seat.sync != Sync::Live || seat.news != Presence::default())
+        self.seats().any(|seat| seat.feed != Feed::Live || seat.news != Presence::default())
     }
 
     /// Stops sending to those who are not keeping up.
@@ -168,22 +169,22 @@ impl Audience {
         for (&connection, seat) in &mut self.seats {
             let backlog = surroundings.backlog(connection);
             if backlog.event_bytes > MOST_EVENT_BYTES {
-                seat.sync = Sync::NeedsSnapshot;
-            } else if backlog.frames > MOST_FRAMES && seat.sync == Sync::Live {
-                seat.sync = Sync::NeedsKeyFrame;
+                seat.feed = Feed::NeedsSnapshot;
+            } else if backlog.frames > MOST_FRAMES && seat.feed == Feed::Live {
+                seat.feed = Feed::NeedsKeyFrame;
             }
         }
     }
 
-    pub fn set_sync(&mut self, connections: &[ConnectionId], sync: Sync) {
+    pub fn set_feed(&mut self, connections: &[ConnectionId], feed: Feed) {
         for connection in connections {
-            self.seats.entry(*connection).and_modify(|seat| seat.sync = sync);
+            self.seats.entry(*connection).and_modify(|seat| seat.feed = feed);
         }
     }
 
     /// Tells each member what they can undo, if that has changed.
     pub fn tell_undoable(&mut self, undoable: impl Fn(&MemberId) -> Undoable) {
-        for (&connection, seat) in self.seats.iter_mut().filter(|(_, seat)| seat.sync != Sync::NeedsSnapshot) {
+        for (&connection, seat) in self.seats.iter_mut().filter(|(_, seat)| seat.feed != Feed::NeedsSnapshot) {
             let now = undoable(&seat.member.id);
             if seat.undoable.replace(now.clone()).as_ref() != Some(&now) {
                 let payload = Payload::Event(Event::Undoable(now));
@@ -200,12 +201,12 @@ impl Audience {
 
     /// Sends `event` to everyone but those who will get a snapshot instead.
     pub fn broadcast(&mut self, event: Event) {
-        self.deliver(self.those(|_, seat| seat.sync != Sync::NeedsSnapshot), Lane::Events, Payload::Event(event));
+        self.deliver(self.those(|_, seat| seat.feed != Feed::NeedsSnapshot), Lane::Events, Payload::Event(event));
     }
 
     /// Sends `event` to one connection, unless it is too far behind to care.
     pub fn notify(&mut self, connection: ConnectionId, event: Event) {
-        if self.seat(connection).is_some_and(|seat| seat.sync != Sync::NeedsSnapshot) {
+        if self.seat(connection).is_some_and(|seat| seat.feed != Feed::NeedsSnapshot) {
             self.send(connection, event);
         }
     }

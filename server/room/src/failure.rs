@@ -1,17 +1,19 @@
 //! The load at which a structure fails.
 
-use springroom_protocol::{Change, Driver, Mass, Scene};
+use springroom_protocol::{Change, Driver, Id, Mass, Scene};
 
 use crate::locks::spent;
 use crate::state::State;
 
 /// The first link has broken under a rising load.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Failure {
     /// What all load drivers together were pushing with, in newtons if the scene has a scale.
     pub load: f64,
     /// The length of the links that count against a budget, in metres if so.
     pub length: f64,
+    /// The clock of each load driver, which no frame carries.
+    pub clocks: Vec<(Id, f64)>,
 }
 
 /// Whether a run from here would start with no load on the structure.
@@ -27,7 +29,8 @@ impl Failure {
         let snaps = springs.iter().any(|edit| edit.patch.parts.broken == Some(true));
         let is_first = snaps && !scene.springs_with_parts().any(|link| link.parts.broken);
         let loaded = scene.masses_with_parts().filter(|mass| is_first && mass.parts.driver == Driver::Load);
-        let load = loaded.map(|mass| mass.parts.load_rate * mass.parts.clock).reduce(|a, b| a + b)?;
-        Some(Self { load: scene.settings().to_si(load), length: scene.settings().to_si(spent(scene)) })
+        let load = loaded.clone().map(|mass| mass.parts.load_rate * mass.parts.clock).reduce(|a, b| a + b)?;
+        let clocks = loaded.map(|mass| (mass.id, mass.parts.clock)).collect();
+        Some(Self { load: scene.settings().to_si(load), length: scene.settings().to_si(spent(scene)), clocks })
     }
 }

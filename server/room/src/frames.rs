@@ -5,7 +5,7 @@ use std::time::Duration;
 use springroom_protocol::frame::Encoder;
 use springroom_protocol::{Event, FrameFormat, JsonFrame, MassMotion};
 
-use crate::audience::{Audience, Sync};
+use crate::audience::{Audience, Feed};
 use crate::io::{Lane, Payload, Surroundings};
 use crate::pace::Pace;
 use crate::state::State;
@@ -51,10 +51,10 @@ impl Frames {
             return;
         }
         self.last_at = Some(now);
-        let rejoining = audience.those(|id, seat| seat.sync == Sync::NeedsKeyFrame && around.backlog(id).frames == 0);
+        let rejoining = audience.those(|id, seat| seat.feed == Feed::NeedsKeyFrame && around.backlog(id).frames == 0);
         let disturbed = !std::mem::replace(&mut self.current, true) || !rejoining.is_empty();
         let takers = |format| {
-            let live = audience.those(|_, seat| seat.frames == format && seat.sync == Sync::Live);
+            let live = audience.those(|_, seat| seat.frames == format && seat.feed == Feed::Live);
             (live, audience.those(|id, seat| seat.frames == format && rejoining.binary_search(&id).is_ok()))
         };
         let ((binary, new_binary), (json, new_json)) = (takers(FrameFormat::Binary), takers(FrameFormat::Json));
@@ -78,10 +78,10 @@ impl Frames {
         }
 
         if let Some(news) = audience.take_news() {
-            audience.deliver(audience.those(|_, seat| seat.sync == Sync::Live), Lane::Frames, Payload::Event(news));
+            audience.deliver(audience.those(|_, seat| seat.feed == Feed::Live), Lane::Frames, Payload::Event(news));
         }
         if !rejoining.is_empty() {
-            audience.set_sync(&rejoining, Sync::Live);
+            audience.set_feed(&rejoining, Feed::Live);
             if let Some(presence) = audience.whole_presence() {
                 audience.deliver(rejoining, Lane::Frames, Payload::Event(presence));
             }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use springroom_physics::{Recording, Simulation};
-use springroom_protocol::{Arrow, Code, Event, Id, Measure, Probe, Quantity, Readings, Refusal, Role, Sample};
+use springroom_protocol::{Arrow, Code, Event, Id, Measure, Probe, Quantity, Readings, Refusal, Sample};
 
-use crate::audience::{Audience, Sync};
+use crate::audience::{Audience, Feed};
 use crate::io::{ConnectionId, Lane, Payload, Surroundings};
 use crate::state::State;
 
@@ -119,7 +119,7 @@ impl Instruments {
     fn send(&mut self, simulation: &mut Simulation, audience: &mut Audience, around: &impl Surroundings) {
         let ready = audience.those(|connection, seat| {
             self.watchers.get(&connection).is_some_and(|watcher| !watcher.current)
-                && seat.sync != Sync::NeedsSnapshot
+                && seat.feed != Feed::NeedsSnapshot
                 && around.backlog(connection).frames <= MOST_BACKLOG
         });
         if ready.is_empty() {
@@ -135,7 +135,7 @@ impl Instruments {
         let mut messages: BTreeMap<_, Vec<ConnectionId>> = BTreeMap::new();
         for &connection in ready.iter() {
             let Watcher { wish, waiting, skipped, .. } = &self.watchers[&connection];
-            let withheld = hiding && audience.seat(connection).is_none_or(|seat| seat.member.role != Role::Host);
+            let withheld = hiding && audience.seat(connection).is_none_or(|seat| !seat.member.role.sees_hidden());
             messages.entry((wish, waiting.len(), *skipped, withheld)).or_default().push(connection);
         }
         for ((.., withheld), to) in messages {

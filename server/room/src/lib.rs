@@ -2,6 +2,8 @@
 //!
 //! Nothing here does I/O or reads a clock. A driver hands [`Room::turn`] the time and what has arrived, and gets back
 //! one batch of what to send and what to store. So the same code runs behind real sockets and in simulated tests.
+//!
+//! This crate is a piece of the `springroom` server, and has no stable interface of its own.
 
 mod audience;
 mod commands;

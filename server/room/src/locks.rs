@@ -15,7 +15,7 @@ const LOOKS: [&str; 6] = ["speed", "grid_snap", "grid_size", "show_springs", "co
 const PLACE: [&str; 3] = ["x", "y", "rest_length"];
 
 fn locked(what: impl std::fmt::Display) -> Refusal {
-    Code::Locked.because(format!("{what}; only a host can change that"))
+    Code::Locked.because(format!("{what}; only the teacher or the host can change that"))
 }
 
 /// Whether anything in `scene` is a host's alone to change.

@@ -22,7 +22,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn new(scene: &Scene) -> Self {
-        let time_step = scene.settings().adaptive.then_some(scene.settings().time_step);
+        let time_step = scene.settings().is_adaptive().then_some(scene.settings().time_step);
         let (born, lost_masses, lost_springs) = Default::default();
         Self {
             clocks: SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) },

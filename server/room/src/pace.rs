@@ -30,7 +30,7 @@ impl Pace {
     pub fn due(&mut self, now: Duration, settings: &Settings) -> f64 {
         let elapsed = now.saturating_sub(self.last_tick.replace(now).unwrap_or(now)).as_secs_f64();
         // After a change to a shorter step, the room must not sit out the rest of a long one.
-        let ahead = if settings.adaptive { LONGEST_ADAPTIVE_STEP } else { settings.time_step };
+        let ahead = if settings.is_adaptive() { LONGEST_ADAPTIVE_STEP } else { settings.time_step };
         let owed = self.owed.max(-ahead) + elapsed * settings.speed;
         self.owed = owed.min(LONGEST_CATCH_UP * settings.speed);
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::{ENGINE_VERSION, Machine, Progress, Simulation};
-use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Scene, SceneError, SettingsPatch, Solver};
+use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Scene, SceneError, SettingsPatch};
 
 use crate::hand::Hand;
 use crate::ledger::Ledger;
@@ -281,8 +281,7 @@ impl State {
     /// The change that an automatic time step needs before the next solver step, if any.
     pub fn step_correction(&mut self) -> Option<Change> {
         let settings = self.scene().settings();
-        let (automatic, present) =
-            (settings.auto_step && !(settings.adaptive && settings.solver == Solver::Rk4), settings.time_step);
+        let (automatic, present) = (settings.auto_step && !settings.is_adaptive(), settings.time_step);
         let step = (std::mem::take(&mut self.step_in_doubt) && automatic).then(|| self.simulation.accurate_step())?;
         (step != present).then(|| SettingsPatch { time_step: Some(step), ..SettingsPatch::default() }.into())
     }

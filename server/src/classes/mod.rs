@@ -8,11 +8,12 @@ mod teaching;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 pub use class::{Class, Person};
 pub use export::csv;
 use hidden::Hidden;
+use parking_lot::Mutex;
 use springroom_protocol::{Code, Joining, Refusal, Scene};
 use springroom_room::Standing;
 use tokio::sync::watch;
@@ -81,12 +82,8 @@ impl Classes {
         Self { store, rooms, config, in_use: Mutex::default(), wrong_codes }
     }
 
-    fn in_use(&self) -> MutexGuard<'_, HashMap<String, Weak<Watched>>> {
-        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn watch(&self, id: &str) -> Arc<Watched> {
-        let mut in_use = self.in_use();
+        let mut in_use = self.in_use.lock();
         in_use.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
             let watched =
                 Arc::new(Watched { id: id.into(), turn: Default::default(), latest: watch::Sender::new(None) });
@@ -128,7 +125,7 @@ impl Classes {
     /// Takes in what other nodes have done to the classes that are in use here. It is tried again soon, so a failure
     /// is no news.
     pub async fn catch_up(&self) -> Option<()> {
-        let in_use: Vec<_> = self.in_use().values().filter_map(Weak::upgrade).collect();
+        let in_use: Vec<_> = self.in_use.lock().values().filter_map(Weak::upgrade).collect();
         let ids: Vec<_> = in_use.iter().map(|watched| watched.id.as_str()).collect();
         let versions = self.store.leases().filter(|_| !ids.is_empty())?.class_versions(&ids).await.ok()?;
         for watched in &in_use {

@@ -15,9 +15,8 @@ pub struct Demos {
 impl Demos {
     pub fn execute(self) -> Outcome {
         let Some(name) = self.name else {
-            let lines =
-                Gallery::bundled().list().map(|demo| format!("{:<20} {}\n", demo.name, demo.title)).collect::<String>();
-            return print(lines);
+            let lines = Gallery::bundled().list().into_iter().map(|demo| format!("{:<20} {}\n", demo.name, demo.title));
+            return print(lines.collect::<String>());
         };
         let unknown = || format!("there is no demo `{}`; `springroom demos` lists them", excerpt(&name));
         print(springroom_demos::get(&name).ok_or_else(unknown)?)

@@ -30,7 +30,7 @@ pub struct ServerLimits {
     /// Members in a room at once
     #[arg(long, env = "SPRINGROOM_MAX_MEMBERS", value_name = "N", default_value_t = DEFAULT.members)]
     max_members: usize,
-    /// Commands a second from one member, or requests from one key
+    /// Commands a second from one member, or requests in one role to one room
     #[arg(long, env = "SPRINGROOM_MAX_COMMAND_RATE", value_name = "N", default_value_t = DEFAULT.command_rate,
           value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     max_command_rate: u32,

@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use clap::{Args, ValueEnum};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -25,13 +26,14 @@ pub struct Logging {
 impl Logging {
     pub fn start(&self) {
         // Only our own lines: at its finer levels the WebSocket library logs messages, and so keys.
-        let filter = EnvFilter::new(format!("error,springroom={}", self.log));
+        let filter = Targets::new().with_default(tracing::Level::ERROR).with_target("springroom", self.log);
         // A log on a full disk is no reason to stop, and there is nowhere left to say so.
-        let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
+        let log = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+        let filtered = tracing_subscriber::registry().with(filter);
         match self.log_format {
-            Format::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+            Format::Text => filtered.with(log.with_ansi(io::stderr().is_terminal())).init(),
             Format::Json => {
-                log.json().flatten_event(true).init();
+                filtered.with(log.json().flatten_event(true)).init();
                 std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "a thread panicked")));
             }
         }

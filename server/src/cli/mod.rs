@@ -9,6 +9,7 @@ mod logging;
 mod machine;
 mod progress;
 mod run;
+mod scenes;
 mod serve;
 mod storage;
 

@@ -60,6 +60,7 @@ fn interval(text: &str) -> Result<f64, &'static str> {
 impl Run {
     pub fn execute(self) -> Outcome {
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
+        scene_file::warnings(&self.file, &file).for_each(|warning| eprintln!("{warning}"));
         let (name, steps) = (self.file.display(), self.steps.unwrap_or(u64::MAX));
         // An adaptive step has no set length, so there this is only a guess.
         let duration = self.time.unwrap_or(steps as f64 * file.scene.settings().time_step);

@@ -1,11 +1,11 @@
 //! `springroom serve`.
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use springroom_protocol::Limits;
 use tokio::net::TcpListener;
 
@@ -13,26 +13,25 @@ use super::guards::Guards;
 use super::limits::ServerLimits;
 use super::logging::Logging;
 use super::machine::MachineSettings;
+use super::scenes::Scenes;
 use super::storage::Storage;
 use super::{Outcome, print};
 use crate::store::Retention;
-use crate::{Config, Gallery, Origin, Server, scene_file};
+use crate::{Config, Origin, Server};
 
 /// A day, which keeps the sums of times far from overflowing.
 const LONGEST_WAIT: u64 = 86_400;
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Args)]
 pub struct Serve {
-    /// An .xsp file to open as a room
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    scenes: Scenes,
     /// The address to listen on. Use 0.0.0.0:8080 to let other devices in, or port 0 for any free port
     #[arg(long, env = "SPRINGROOM_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = host_and_port)]
     listen: String,
     #[command(flatten)]
     storage: Storage,
-    /// A folder of .xsp files to add to the home page [default: $SPRINGDIR]
-    #[arg(long, env = "SPRINGROOM_SCENES", value_name = "DIR")]
-    scenes: Option<PathBuf>,
     /// The address in share links, if users reach the server through a proxy
     #[arg(long, env = "SPRINGROOM_PUBLIC_URL", value_name = "URL")]
     public_url: Option<Origin>,
@@ -77,6 +76,19 @@ fn host_and_port(text: &str) -> Result<String, &'static str> {
     fits.then(|| text.to_owned()).ok_or("it must be HOST:PORT, as in 127.0.0.1:8080")
 }
 
+fn cannot_listen(address: &str, error: &io::Error) -> String {
+    let (host, port) = address.rsplit_once(':').unwrap_or_default();
+    let other = if port == "8081" { 8082 } else { 8081 };
+    let advice = match error.kind() {
+        io::ErrorKind::AddrInUse => {
+            format!("another program has that port; stop it, or choose another address with --listen {host}:{other}")
+        }
+        io::ErrorKind::PermissionDenied => format!("{error}; choose a port above 1023, as in --listen {host}:8080"),
+        _ => format!("{error}; choose an address of this machine, or all of them with --listen 0.0.0.0:{port}"),
+    };
+    format!("cannot listen on {address}: {advice}")
+}
+
 impl Serve {
     pub fn execute(self) -> Outcome {
         self.logging.start();
@@ -89,27 +101,26 @@ impl Serve {
 
     async fn serve(self) -> Outcome {
         let config = self.config();
-        let limits = config.limits;
-        let scene =
-            self.file.as_deref().map(|file| scene_file::read(file, &limits)).transpose()?.map(|file| file.scene);
-        let gallery = self.gallery(&limits)?;
-        let listener = TcpListener::bind(&self.listen).await.map_err(|error| {
-            let advice = if error.kind() == io::ErrorKind::AddrInUse { "stop what is using it, or " } else { "" };
-            format!("cannot listen on {}: {error}; {advice}choose another address with --listen HOST:PORT", self.listen)
-        })?;
+        let tell = |text: &str| self.logging.tell(text);
+        let (opened, gallery) = (self.scenes.file(&config.limits, tell)?, self.scenes.gallery(&config.limits, tell)?);
+        let listener = TcpListener::bind(&self.listen).await.map_err(|error| cannot_listen(&self.listen, &error))?;
         let (store, place) = self.storage.open().await?;
         let server = Server::new(listener, Arc::new(store), gallery, config)?;
 
         // Before the address is printed, since whoever reads that may signal at once.
         let stop = stop_signal()?;
-        let room = match scene {
-            Some(scene) => server.open(scene).await? + "\n",
+        let room = match opened {
+            // The page offers to save it under the same name.
+            Some((name, scene)) => {
+                let query = format!("?file={}#", utf8_percent_encode(&name, ESCAPED));
+                server.open(scene).await?.replacen('#', &query, 1) + "\n"
+            }
             None => String::new(),
         };
         print(format!("{}\n{room}", server.origin()))?;
         let which = if room.is_empty() { "that" } else { "the second" };
-        self.logging.tell(&format!("Open {which} address in a browser. Rooms are kept in {place}."));
-        self.logging.tell(&match server.network_origin() {
+        tell(&format!("Open {which} address in a browser. Rooms are kept in {place}."));
+        tell(&match server.network_origin() {
             Some(origin) => format!("Other devices can use {origin}. Ctrl-C stops the server."),
             None => "To let other devices in, add --listen 0.0.0.0:8080. Ctrl-C stops the server.".into(),
         });
@@ -132,18 +143,6 @@ impl Serve {
             machine: Some(self.machine.machine()),
             ..Config::from(&self.guards)
         }
-    }
-
-    fn gallery(&self, limits: &Limits) -> Result<Gallery, String> {
-        let mut gallery = Gallery::bundled();
-        let xspringies_folder = || std::env::var_os("SPRINGDIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        if let Some(folder) = self.scenes.clone().or_else(xspringies_folder) {
-            let unreadable = |error| {
-                format!("cannot read the folder of scenes {}: {error}; check --scenes or SPRINGDIR", folder.display())
-            };
-            gallery.add_folder(&folder, limits).map_err(unreadable)?;
-        }
-        Ok(gallery)
     }
 }
 

@@ -70,14 +70,14 @@ impl Cluster {
         }
 
         let live = self.leases.live_nodes().await?;
-        self.peers().extract_if(|id, _| !live.contains(id)).for_each(|(_, peer)| peer.lapsed.cancel());
+        self.peers.lock().extract_if(|id, _| !live.contains(id)).for_each(|(_, peer)| peer.lapsed.cancel());
 
         held.retain(|room, _| !app.rooms.is_wanted(room));
         let idle: Vec<_> = held.extract_if(|room, epoch| unused.get(room) == Some(epoch)).collect();
         *unused = held;
         // Apart from the beat, which must not wait for however many there are.
         let leases = self.leases.clone();
-        app.rooms.tasks.spawn(async move {
+        app.lifetime.spawn(async move {
             for (room, epoch) in idle {
                 leases.release(&room, epoch).await.ok()?;
             }

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -11,6 +11,7 @@ use axum::http::{HeaderValue, Request, Response};
 use hyper::body::Incoming;
 use hyper::client::conn::http1::{SendRequest, handshake};
 use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
 use springroom_protocol::{Code, Refusal};
 use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
@@ -53,7 +54,7 @@ impl Peer {
     /// when its node turns out to be dead.
     pub async fn link(self: Arc<Self>, proofs: &Proofs, patience: Duration) -> Result<Link, Trouble> {
         let linking = async {
-            let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            let idle = || self.idle.lock().pop();
             let mut sender = match std::iter::from_fn(idle).find(SendRequest::is_ready) {
                 Some(sender) => sender,
                 None => self.connect().await?,
@@ -96,7 +97,7 @@ impl Link {
         // The connection is free again once the answer has been read.
         tokio::spawn(async move {
             if sender.ready().await.is_ok() {
-                let mut idle = peer.idle.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut idle = peer.idle.lock();
                 idle.truncate(MOST_IDLE - 1);
                 idle.push(sender);
             }

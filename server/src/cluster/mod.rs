@@ -1,23 +1,24 @@
 //! This server as one of several equal nodes on a database.
 //!
-//! The database says who runs a room ([`Leases`]). A request for someone else's is relayed there ([`gate`]).
+//! The database says who runs a room ([`Leases`]). A request for someone else's is relayed there ([`route`]).
 
 mod calls;
-mod gate;
 mod heartbeat;
 mod link;
 mod proof;
+mod relay;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use calls::{Call, Remote};
-pub use gate::gate;
 pub use heartbeat::{follow_classes, keep_lease};
 use link::{Link, Peer};
+use parking_lot::Mutex;
 use proof::Proofs;
+pub use relay::route;
 use springroom_protocol::{Code, Refusal};
 use tokio::time::{Instant, sleep};
 
@@ -42,10 +43,6 @@ impl Cluster {
     pub fn new(leases: Arc<Leases>, url: &Origin) -> Self {
         let (proofs, (draining, peers)) = (Proofs::new(&leases.secret, &leases.node), Default::default());
         Self { leases, url: url.to_string(), proofs, draining, peers }
-    }
-
-    fn peers(&self) -> MutexGuard<'_, HashMap<String, Arc<Peer>>> {
-        self.peers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A link to the owner of `room`, who has just answered on it, or `None` if the room is this node's to deal with.
@@ -73,6 +70,6 @@ impl Cluster {
     }
 
     fn peer(&self, node: &Node) -> Arc<Peer> {
-        self.peers().entry(node.id.clone()).or_insert_with(|| Arc::new(Peer::new(node.clone()))).clone()
+        self.peers.lock().entry(node.id.clone()).or_insert_with(|| Arc::new(Peer::new(node.clone()))).clone()
     }
 }

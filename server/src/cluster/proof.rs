@@ -5,11 +5,11 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
+use parking_lot::Mutex;
 use sha2::Sha256;
 
 use crate::secret;
@@ -47,7 +47,7 @@ impl Proofs {
     /// `None` unless `greeting` is from a node, and meant for this one.
     pub fn answer(&self, greeting: &str) -> Option<String> {
         self.verify(greeting, &["greeting", &self.node])?;
-        let (challenge, mut open) = (secret::key(), self.challenges.lock().unwrap_or_else(PoisonError::into_inner));
+        let (challenge, mut open) = (secret::key(), self.challenges.lock());
         open.retain(|_, set_at| set_at.elapsed() < PATIENCE);
         open.insert(challenge.clone(), Instant::now());
         Some(self.sign(&challenge, &["answer", greeting]))
@@ -66,7 +66,7 @@ impl Proofs {
     /// The client's address, if `voucher` is a node's for this request.
     pub fn redeem(&self, voucher: &str, method: &str, path: &str) -> Option<SocketAddr> {
         let (challenge, client) = self.verify(voucher, &["request", method, path])?.split_once(' ')?;
-        self.challenges.lock().unwrap_or_else(PoisonError::into_inner).remove(challenge)?;
+        self.challenges.lock().remove(challenge)?;
         client.parse().ok()
     }
 }

@@ -7,12 +7,13 @@ use axum::body::HttpBody;
 use axum::extract::{FromRequest, Request};
 use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
+use springroom_protocol::json::unreadable;
 use springroom_protocol::{Code, Refusal};
 use tokio::time::{Instant, timeout_at};
 
 use super::App;
-use super::problem::{Problem, unreadable};
-use crate::workers::{Lease, UploadMemory};
+use super::problem::Problem;
+use crate::workers::{Reservation, UploadMemory};
 
 /// The most bytes in a body that holds a few names and numbers.
 const LONGEST_FORM: usize = 16 << 10;
@@ -23,7 +24,7 @@ const SLOWEST: f64 = 4096.0;
 pub struct Body {
     pub bytes: Vec<u8>,
     /// To be kept for as long as the bytes are, or what is made of them.
-    pub lease: Lease,
+    pub reservation: Reservation,
 }
 
 impl Body {
@@ -37,7 +38,7 @@ impl Body {
         if body.size_hint().lower() > most as u64 {
             return Err(too_long());
         }
-        let (mut bytes, mut lease, patience) = (Vec::new(), app.upload_memory.lease(), app.config.body_timeout);
+        let (mut bytes, mut reservation, patience) = (Vec::new(), app.upload_memory.reserve(), app.config.body_timeout);
         let too_slow = |_| Code::BadRequest.because("the request's body came too slowly (--body-timeout)");
         let mut deadline = Instant::now() + patience;
         while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
@@ -47,15 +48,15 @@ impl Body {
             if data.len() > most - bytes.len() {
                 return Err(too_long());
             }
-            lease.cover(bytes.len() + data.len())?;
+            reservation.cover(bytes.len() + data.len())?;
             bytes.extend_from_slice(data);
             deadline = (deadline + Duration::from_secs_f64(data.len() as f64 / SLOWEST)).min(Instant::now() + patience);
         }
-        Ok(Self { bytes, lease })
+        Ok(Self { bytes, reservation })
     }
 
     /// Has `read` run off the I/O threads. What is long, or may unzip to be, waits for its turn.
-    pub async fn digest<T: Send + 'static>(
+    pub async fn parse_with<T: Send + 'static>(
         self,
         app: &App,
         read: impl FnOnce(Self) -> Result<T, Refusal> + Send + 'static,

@@ -15,12 +15,12 @@ use crate::{off_thread, picture};
 /// Lists the scenes on the home page.
 #[utoipa::path(get, path = "/demos", responses((status = 200, body = Vec<Demo>)))]
 pub async fn list(State(app): State<Arc<App>>) -> Json<Vec<Demo>> {
-    Json(app.gallery.list().collect())
+    Json(off_thread(move || app.gallery.list()).await)
 }
 
 /// Gives a small picture of a demo.
 #[utoipa::path(get, path = "/demos/{name}/thumbnail.svg", responses((status = 200, content(("image/svg+xml")))))]
 pub async fn thumbnail(State(app): State<Arc<App>>, Path(name): Path<String>) -> Result<impl IntoResponse, Problem> {
-    let scene = app.gallery.scene(&name)?;
+    let scene = app.gallery.scene(&name).await?;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], off_thread(move || picture::thumbnail(&scene)).await))
 }

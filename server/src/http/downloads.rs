@@ -137,7 +137,7 @@ impl FromRequestParts<Arc<App>> for OfDemo {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
         let Path(name) = Path::<String>::from_request_parts(parts, app).await?;
-        Ok(Self(Shown { scene: app.gallery.scene(&name)?, veiled: false, etag: None }))
+        Ok(Self(Shown { scene: app.gallery.scene(&name).await?, veiled: false, etag: None }))
     }
 }
 

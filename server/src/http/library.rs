@@ -81,7 +81,7 @@ fn check_write(app: &App, headers: &HeaderMap, latest: Option<&Shelved>) -> Resu
         return conditions::check(headers, Some(&scene.etag));
     }
     Err(Code::BadKey.because(format!(
-        "the name `{}` is taken; to change that scene, send the key that its first save gave as `Authorization: Bearer KEY`",
+        "the name `{}` is taken; to change or delete that scene, send the key that its first save gave as `Authorization: Bearer KEY`",
         scene.name
     )))
 }

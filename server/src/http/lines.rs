@@ -8,13 +8,14 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serde_json::value::RawValue;
+use springroom_protocol::json::unreadable;
 use springroom_protocol::{Code, Hello};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::App;
 use super::access::bearer;
 use super::body;
-use super::problem::{Path, Problem, unreadable};
+use super::problem::{Path, Problem};
 use crate::line::{EventLines, serve_socket};
 use crate::off_thread;
 
@@ -30,7 +31,7 @@ pub async fn socket(
 ) -> Result<Response, Problem> {
     let not_one = |error| Code::BadRequest.because(format!("this route takes only a WebSocket handshake: {error}"));
     let response = create_response_with_body(&request, Body::empty).map_err(not_one)?;
-    app.rooms.tasks.spawn(serve_socket(app.clone(), room, hyper::upgrade::on(&mut request)));
+    app.lifetime.spawn(serve_socket(app.clone(), room, hyper::upgrade::on(&mut request)));
     Ok(response)
 }
 
@@ -52,7 +53,10 @@ pub async fn events(State(app): State<Arc<App>>, Path(room): Path<String>, hello
 pub async fn messages(State(app): State<Arc<App>>, request: Request) -> Result<StatusCode, Problem> {
     let (inlet, limits) = (app.lines.inlet(&bearer(request.headers())?)?, app.config.limits);
     let most = limits.message_bytes.saturating_mul(POST_SIZE);
-    let body = body::Body::read(&app, request.into_body(), most, || limits.message_too_long()).await?;
+    let too_long = || {
+        Code::Limit.because(format!("a POST may be at most {most} bytes long ({POST_SIZE} times --max-message-bytes)"))
+    };
+    let body = body::Body::read(&app, request.into_body(), most, too_long).await?;
     let split = move || {
         let messages = serde_json::from_slice::<Vec<&RawValue>>(&body.bytes);
         messages.map(|messages| messages.into_iter().map(|message| message.get().to_owned()).collect())

@@ -14,6 +14,7 @@ mod monitoring;
 mod openapi;
 mod pages;
 mod problem;
+mod queries;
 mod results;
 mod rooms;
 mod routes;
@@ -32,9 +33,9 @@ use axum::http::header::{
     X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderName, HeaderValue};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
-pub use problem::{Problem, unreadable};
+pub use problem::Problem;
 use tower_http::compression::CompressionLayer;
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
@@ -48,6 +49,7 @@ pub fn router(app: Arc<App>) -> Router {
     let header =
         |name: HeaderName, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     let api = Router::from(routes::api())
+        .route_layer(from_fn(queries::check))
         .fallback(problem::no_route)
         .method_not_allowed_fallback(problem::wrong_method)
         .layer(cors(&app));

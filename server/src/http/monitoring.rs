@@ -20,7 +20,7 @@ pub async fn ready(State(app): State<Arc<App>>) -> Result<&'static str, Problem>
 }
 
 pub async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.rooms.meters.render())
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.meters.render())
 }
 
 /// It goes by the route's pattern and never by what the caller wrote, which could hold a key or make endless labels.
@@ -30,7 +30,7 @@ pub async fn observe(State(app): State<Arc<App>>, request: Request, next: Next) 
     let response = next.run(request).await;
     let route = route.as_ref().map_or("other", MatchedPath::as_str);
     let (status, seconds) = (response.status().as_u16(), began.elapsed().as_secs_f64());
-    app.rooms.meters.request(method, route, status, seconds);
+    app.meters.request(method, route, status, seconds);
     tracing::debug!(method, route, status, seconds, "answered");
     response
 }

@@ -62,10 +62,12 @@ pub struct Conditions {
     if_none_match: Option<String>,
 }
 
+pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| complete(json!(super::routes::api().into_openapi())));
+
 /// Gives this document.
 #[utoipa::path(get, path = "/openapi.json", responses((status = 200, body = Object)))]
 pub async fn document() -> impl IntoResponse {
-    static TEXT: LazyLock<String> = LazyLock::new(|| complete(json!(super::routes::api().into_openapi())).to_string());
+    static TEXT: LazyLock<String> = LazyLock::new(|| DOCUMENT.to_string());
     ([(CONTENT_TYPE, "application/json")], TEXT.as_str())
 }
 

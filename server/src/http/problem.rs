@@ -14,22 +14,7 @@ pub struct Problem(StatusCode, Refusal);
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
-        let status = match refusal.code {
-            Code::BadRequest | Code::BadProtocol => StatusCode::BAD_REQUEST,
-            Code::BadKey => StatusCode::UNAUTHORIZED,
-            Code::Forbidden | Code::Locked => StatusCode::FORBIDDEN,
-            Code::NotFound => StatusCode::NOT_FOUND,
-            Code::Held | Code::Conflict | Code::NothingToDo | Code::Replaced | Code::Moved => StatusCode::CONFLICT,
-            Code::Outdated => StatusCode::PRECONDITION_FAILED,
-            Code::Limit => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::BadValue | Code::BadFile | Code::NoSuchObject | Code::Stale | Code::OverBudget => {
-                StatusCode::UNPROCESSABLE_ENTITY
-            }
-            Code::TooFast => StatusCode::TOO_MANY_REQUESTS,
-            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        Self(status, refusal)
+        Self(StatusCode::from_u16(refusal.code.status()).expect("each code has a real status"), refusal)
     }
 }
 
@@ -49,7 +34,8 @@ macro_rules! bad_requests {
     ($($rejection:ty),*) => {$(
         impl From<$rejection> for Problem {
             fn from(rejection: $rejection) -> Self {
-                Code::BadRequest.because(rejection.body_text()).into()
+                let cause = rejection.body_text().replace("Failed to deserialize query string", "the query");
+                Code::BadRequest.because(cause.replace("missing field", "it needs")).into()
             }
         }
     )*};
@@ -80,17 +66,11 @@ impl IntoResponse for Problem {
 }
 
 pub async fn no_route(OriginalUri(uri): OriginalUri) -> Problem {
-    Code::NotFound.because(format!("there is nothing at {}", excerpt(uri.path()))).into()
+    let hint = if uri.path().starts_with("/api") { "; /api/v1/openapi.json lists the routes" } else { "" };
+    Code::NotFound.because(format!("there is nothing at {}{hint}", excerpt(uri.path()))).into()
 }
 
 pub async fn wrong_method(method: Method) -> Problem {
     let message = format!("this route does not take {}; the Allow header lists what it does", excerpt(method.as_str()));
     Problem(StatusCode::METHOD_NOT_ALLOWED, Code::BadRequest.because(message))
-}
-
-/// JSON that is not what `place` should be. serde quotes whatever it found, however long.
-pub fn unreadable(place: &str, error: &serde_json::Error) -> Refusal {
-    const LONGEST: usize = 1000;
-    let cause: String = error.to_string().chars().take(LONGEST).collect();
-    Code::BadRequest.because(format!("{place}: {cause}"))
 }

@@ -9,6 +9,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::value::RawValue;
 use springroom_protocol::http::{Keys, NewRoom, Results, RoomDetails, Rotation};
+use springroom_protocol::json::unreadable;
 use springroom_protocol::xsp::Warning;
 use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role, json};
 use springroom_room::{Room, Task, digest};
@@ -17,7 +18,7 @@ use super::App;
 use super::access::{Founder, Host, Player, Viewer, header};
 use super::body::{Body, Form};
 use super::openapi::{Authorship, SceneBody};
-use super::problem::{Problem, unreadable};
+use super::problem::Problem;
 use super::sharing::caller_origin;
 use super::upload::{Source, Upload};
 use crate::store::RoomRecord;
@@ -47,7 +48,8 @@ pub fn created(
     warnings: Vec<Warning>,
 ) -> Response {
     let url = caller_origin(app, headers).room_link(&id, &keys.host);
-    (StatusCode::CREATED, [(LOCATION, format!("/r/{id}"))], Json(NewRoom { id, url, keys, warnings })).into_response()
+    (StatusCode::CREATED, [(LOCATION, format!("/api/v1/rooms/{id}"))], Json(NewRoom { id, url, keys, warnings }))
+        .into_response()
 }
 
 /// Describes a room, and who is in it.
@@ -99,8 +101,8 @@ pub async fn rotate(
     security(("play" = [])), responses((status = 200, body = Results)))]
 pub async fn commands(State(app): State<Arc<App>>, player: Player, body: Body) -> Result<Json<Results>, Problem> {
     let limits = app.config.limits;
-    let (commands, _lease) =
-        body.digest(&app, move |body| Ok((read_commands(&body.bytes, &limits)?, body.lease))).await?;
+    let (commands, _reservation) =
+        body.parse_with(&app, move |body| Ok((read_commands(&body.bytes, &limits)?, body.reservation))).await?;
     let outcome = player.order(&app, Task::Command(Command::Batch(Batch { commands }))).await?;
     Ok(Json(Results { results: outcome.results.unwrap_or_default() }))
 }

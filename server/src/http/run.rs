@@ -21,9 +21,6 @@ use super::upload::{Source, Upload};
 use crate::sampling::{self, Probes, Sampler, USUAL_INTERVAL};
 use crate::spreadsheet::Dialect;
 
-/// What a step costs even with nothing to move, in the units of [`Progress::work`].
-const STEP_WORK: u64 = 50;
-
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 enum Table {
@@ -88,7 +85,8 @@ async fn run(app: &App, scene: Scene, order: Order) -> Result<Response, Problem>
     }
     let probes = probes.map(|text| text.parse::<Probes>()).transpose()?;
     let (most_work, most_values, settings) = (app.config.run_work, app.config.run_values, scene.settings());
-    if !settings.adaptive && time / settings.time_step * (scene.size() as u64 + STEP_WORK) as f64 > most_work as f64 {
+    let least_a_step = scene.size() as u64 + Progress::WORK_OF_A_STEP;
+    if !settings.is_adaptive() && time / settings.time_step * least_a_step as f64 > most_work as f64 {
         return Err(too_much_work(most_work).into());
     }
     // It is dropped with the request, and so tells the run that the caller has hung up.
@@ -99,7 +97,7 @@ async fn run(app: &App, scene: Scene, order: Order) -> Result<Response, Problem>
         let sampler = Sampler::attach(&mut simulation, probes, every.unwrap_or(USUAL_INTERVAL), time, most_values)?;
         let mut cut_short = false;
         let go_on = |so_far: &Progress| {
-            cut_short = so_far.work + so_far.steps * STEP_WORK > most_work || caller.strong_count() == 0;
+            cut_short = so_far.cost() > most_work || caller.strong_count() == 0;
             !cut_short
         };
         simulation.run_while(time, go_on).map_err(|blow_up| Code::BadValue.because(blow_up.to_string()))?;

@@ -21,7 +21,7 @@ pub async fn replace(
     editor: Editor,
     text: UploadedText,
 ) -> Result<Json<Outcome>, Problem> {
-    let UploadedText(xsp, _lease) = text;
+    let UploadedText(xsp, _reservation) = text;
     Ok(Json(editor.order(&app, Task::Command(Command::Replace(Replace { xsp }))).await?))
 }
 
@@ -29,7 +29,7 @@ pub async fn replace(
 #[utoipa::path(post, path = "/rooms/{id}/scene.xsp", params(Source, Authorship), request_body = SceneBody,
     security(("edit" = [])), responses((status = 200, body = Outcome)))]
 pub async fn insert(State(app): State<Arc<App>>, editor: Editor, text: UploadedText) -> Result<Json<Outcome>, Problem> {
-    let UploadedText(xsp, _lease) = text;
+    let UploadedText(xsp, _reservation) = text;
     Ok(Json(editor.order(&app, Task::Command(Command::Insert(Insert { xsp, at: None }))).await?))
 }
 

@@ -12,7 +12,7 @@ use super::App;
 use super::body::Body;
 use super::problem::{Problem, Query};
 use crate::library;
-use crate::workers::Lease;
+use crate::workers::Reservation;
 
 #[derive(Debug, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -32,7 +32,7 @@ async fn gather(request: Request, app: &Arc<App>) -> Result<(Source, Option<Arc<
     let body = Body::from_request(Request::from_parts(parts, body), app).await?;
     let named = match (&source.demo, &source.scene, source.version, body.bytes.is_empty()) {
         (None, None, None, _) => None,
-        (Some(demo), None, None, true) => Some(app.gallery.scene(demo)?),
+        (Some(demo), None, None, true) => Some(app.gallery.scene(demo).await?),
         (None, Some(name), version, true) => Some(library::open(app, name, version).await?.1),
         (_, None, Some(_), _) => return Err(Code::BadRequest.because("?version= needs ?scene=NAME").into()),
         _ => {
@@ -51,7 +51,7 @@ pub struct Upload {
     pub warnings: Vec<xsp::Warning>,
     /// The same for the same request.
     pub digest: String,
-    _lease: Lease,
+    _reservation: Reservation,
 }
 
 impl Upload {
@@ -66,33 +66,38 @@ impl FromRequest<Arc<App>> for Upload {
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
         let ((source, named, body), limits) = (gather(request, app).await?, app.config.limits);
-        let read = move |Body { bytes, mut lease }| {
+        let read = move |Body { bytes, mut reservation }| {
             let (mut scene, mut warnings) = (named.map(Arc::unwrap_or_clone), Vec::new());
             if !bytes.is_empty() {
                 let text = xsp::decode(&bytes, &limits)?;
-                lease.cover(text.len())?;
+                reservation.cover(text.len())?;
                 let file = xsp::parse(&text, &limits)?;
                 (scene, warnings) = (Some(file.scene), file.warnings);
             }
-            Ok(Self { scene, warnings, digest: digest(format!("{:?}", (source, digest(&bytes)))), _lease: lease })
+            Ok(Self {
+                scene,
+                warnings,
+                digest: digest(format!("{:?}", (source, digest(&bytes)))),
+                _reservation: reservation,
+            })
         };
-        Ok(body.digest(app, read).await?)
+        Ok(body.parse_with(app, read).await?)
     }
 }
 
 /// The scene as text, for a room to read.
-pub struct UploadedText(pub String, pub Lease);
+pub struct UploadedText(pub String, pub Reservation);
 
 impl FromRequest<Arc<App>> for UploadedText {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Problem> {
         let ((_, named, body), limits) = (gather(request, app).await?, app.config.limits);
-        let read = move |Body { bytes, mut lease }| {
+        let read = move |Body { bytes, mut reservation }| {
             let text = named.map_or_else(|| xsp::decode(&bytes, &limits), |scene| Ok(xsp::write(&scene)))?;
-            lease.cover(text.len())?;
-            Ok(Self(text, lease))
+            reservation.cover(text.len())?;
+            Ok(Self(text, reservation))
         };
-        Ok(body.digest(app, read).await?)
+        Ok(body.parse_with(app, read).await?)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::body::Bytes;
 use futures_util::{Stream, stream};
+use parking_lot::Mutex;
 use springroom_protocol::{Code, Refusal};
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
@@ -41,27 +42,23 @@ fn gone() -> Refusal {
 }
 
 impl EventLines {
-    fn lines(&self) -> MutexGuard<'_, HashMap<String, mpsc::Sender<Post>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Starts a line whose first message is `hello`, and returns its events.
     pub fn open(app: Arc<App>, room: String, hello: String) -> impl Stream<Item = Result<Bytes, Infallible>> {
         let ((posts, incoming), queue, secret) = (mpsc::channel(16), Arc::<Queue>::default(), secret::key());
         posts.try_send(Some(hello.into())).expect("a new channel has room");
-        app.lines.lines().insert(secret.clone(), posts);
+        app.lines.0.lock().insert(secret.clone(), posts);
         queue.send_raw(format!("event: line\ndata: {secret}\n\n").into());
         let mut line = Line { app: app.clone(), incoming, queue: queue.clone() };
-        app.rooms.tasks.spawn(async move {
+        app.lifetime.spawn(async move {
             line.run(room).await;
-            line.app.lines.lines().remove(&secret);
+            line.app.lines.0.lock().remove(&secret);
         });
         stream::unfold(Listener(queue), async |listener| Some((Ok(listener.0.next_piece().await?), listener)))
     }
 
     /// What takes the messages of the line that has this `secret`.
     pub fn inlet(&self, secret: &str) -> Result<Inlet, Refusal> {
-        self.lines().get(secret).cloned().map(Inlet).ok_or_else(gone)
+        self.0.lock().get(secret).cloned().map(Inlet).ok_or_else(gone)
     }
 }
 

@@ -12,15 +12,15 @@ use std::time::Duration;
 pub use events::EventLines;
 use serde::Deserialize;
 pub use socket::serve_socket;
+use springroom_protocol::json::unreadable;
 use springroom_protocol::{ClientMessage, Code, Event, Hello, Limits, PROTOCOL, Refusal};
-use springroom_room::{Arrival, ConnectionId, Standing};
+use springroom_room::{Arrival, ConnectionId, Input, Standing};
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::admission::wrong_key;
 use crate::app::App;
 use crate::classes::Enrolment;
-use crate::http::unreadable;
 use crate::rooms::{Handle, Letter, Outbox, Outgoing, Queue, no_such_room};
 use crate::throttle::CommandRate;
 use crate::{off_thread, secret};
@@ -79,7 +79,7 @@ impl<I: Incoming> Line<I> {
     }
 
     async fn hello(&mut self) -> Result<Hello, Ending> {
-        let (patience, stopping) = (self.app.config.ping_every, self.app.rooms.stopping());
+        let (patience, stopping) = (self.app.config.ping_every, self.app.lifetime.stopping());
         let first_text = async {
             while self.queue.progress().backlog.messages < MOST_UNREAD {
                 if let Some(text) = self.incoming.receive().await? {
@@ -116,7 +116,7 @@ impl<I: Incoming> Line<I> {
         let (handle, connection) = (self.app.rooms.handle(&room), ConnectionId(CONNECTIONS.fetch_add(1, Relaxed)));
         handle.send(Letter::Join(connection, arrival, Outbox(self.queue.clone()))).await;
         if let Some((standing, _)) = &class {
-            handle.send(Letter::Standing(connection, standing.clone())).await;
+            handle.send(Letter::Input(Input::Standing(connection, standing.clone()))).await;
         }
         Ok(Seat { room, handle, connection, key, class: class.map(|(standing, enrolment)| (enrolment, standing)) })
     }
@@ -185,7 +185,7 @@ impl<I: Incoming> Line<I> {
                     };
                     commands += usize::from(matches!(taken, Some(Ok(ClientMessage::Command { .. }) | Err((Some(_), _)))));
                     match taken {
-                        Some(Ok(message)) => seat.handle.send(Letter::Message(seat.connection, message)).await,
+                        Some(Ok(message)) => seat.handle.send(Letter::Input(Input::Message(seat.connection, message))).await,
                         Some(Err((seq, refusal))) => {
                             self.queue.send(&Event::error(seq, refusal).into());
                             // A flood of commands is refused as slowly.
@@ -207,7 +207,7 @@ impl Seat {
         let Some((enrolment, told)) = &mut self.class else { return Ok(()) };
         let standing = enrolment.standing(&self.room)?;
         if std::mem::replace(told, standing.clone()) != standing {
-            self.handle.send(Letter::Standing(self.connection, standing)).await;
+            self.handle.send(Letter::Input(Input::Standing(self.connection, standing))).await;
         }
         Ok(())
     }

@@ -87,7 +87,7 @@ struct Pen<'a> {
 }
 
 fn paint(own: Option<Colour>, usual: Rgb) -> Rgb {
-    own.and_then(|colour| Rgb::from_str_radix(&colour.to_string(), 16).ok()).unwrap_or(usual)
+    own.map_or(usual, Colour::rgb)
 }
 
 impl Pen<'_> {
@@ -106,11 +106,11 @@ impl Pen<'_> {
     /// Each band runs down from its top, and far past the world, to fill a frame of any shape.
     fn backdrop(&self, sky: f64) -> Vec<Figure> {
         let bands: &[(f64, Rgb)] = match self.scene.settings().backdrop {
-            Backdrop::None if self.style.detailed => &[(-self.side, 0xffffff)],
-            Backdrop::None => &[],
             Backdrop::Night => &[(-self.side, 0x10141f)],
             Backdrop::Paper => &[(-self.side, 0xf6f0e1)],
             Backdrop::Garden => &[(-self.side, 0xa9d8f5), (-sky / 4.0, 0x5aa646), (0.0, 0x5b4030)],
+            _ if self.style.detailed => &[(-self.side, 0xffffff)],
+            _ => &[],
         };
         let band = |top| Outline::Square { corner: [-self.side, top], side: 3.0 * self.side };
         bands.iter().map(|&(top, colour)| Figure { outline: band(top), colour, stroke: None }).collect()
@@ -137,7 +137,7 @@ impl Pen<'_> {
             LinkStyle::Hidden => return None,
             LinkStyle::Body => (ends.into(), a.radius() + b.radius()),
             LinkStyle::Coil if self.style.detailed => (coil(ends, 5.0 * self.line()), self.line()),
-            LinkStyle::Line | LinkStyle::Coil => (ends.into(), self.line()),
+            _ => (ends.into(), self.line()),
         };
         let colour = paint(parts.colour, if parts.muscle > 0.0 { MUSCLE } else { LINK });
         Some(Figure { outline: Outline::Path(points), colour, stroke: Some(width) })
@@ -147,9 +147,9 @@ impl Pen<'_> {
         let [x, y] = self.place(mass);
         let radius = mass.parts.radius.unwrap_or_else(|| mass.radius().max(self.style.dot * self.side));
         let outline = match mass.parts.shape {
-            Shape::Ball => Outline::Circle { centre: [x, y], radius },
             Shape::Box => Outline::Square { corner: [x - radius, y - radius], side: 2.0 * radius },
             Shape::Hidden => return None,
+            _ => Outline::Circle { centre: [x, y], radius },
         };
         let usual = match (mass.parts.food, mass.fixed) {
             (true, _) => FOOD,

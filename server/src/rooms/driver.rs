@@ -64,7 +64,7 @@ impl Driver {
                 }
             }
             let epoch = self.shared.epoch.swap(0, Relaxed);
-            if let Some(leases) = self.rooms.store.leases().filter(|_| self.rooms.stop.is_cancelled()) {
+            if let Some(leases) = self.rooms.store.leases().filter(|_| self.rooms.lifetime.is_stopping()) {
                 // At once, so that this room does not wait for the slowest. Failing that, the lease runs out.
                 _ = leases.release(&self.id, epoch).await;
             }
@@ -88,7 +88,7 @@ impl Driver {
     }
 
     async fn load(&self) -> Result<Box<Stage>, Refusal> {
-        if self.rooms.stop.is_cancelled() {
+        if self.rooms.lifetime.is_stopping() {
             return Err(stopping());
         }
         let (store, id, limits) = (&self.rooms.store, self.id.clone(), self.rooms.config.limits);
@@ -117,7 +117,7 @@ impl Driver {
         let mut idle_checks = interval(linger.max(TICK * 4) / 4);
         let ([mut wanted_at, mut heard_at], mut batch) = ([Instant::now(); 2], Vec::new());
         self.failing = false;
-        let mut stop = std::pin::pin!(self.rooms.stopping());
+        let mut stop = std::pin::pin!(self.rooms.lifetime.stopping());
         loop {
             let (ticking, framed);
             (stage, Outputs { ticking, framed, .. }) = self.turn(stage).await?;
@@ -128,17 +128,21 @@ impl Driver {
             loop {
                 tokio::select! {
                     due = ticks.next(), if ticking => {
-                        stage.push(Input::Tick(due.into_std().saturating_duration_since(stage.epoch)));
+                        stage.push(Input::Tick(due.into_std().saturating_duration_since(stage.started)));
                     }
                     _ = self.letters.recv_many(&mut batch, BATCH) => {
                         let epoch = self.shared.epoch.load(Relaxed);
                         let is_disowned = batch.iter().any(|letter| matches!(letter, Letter::Disown(lost) if *lost == epoch));
+                        let can_wait = ticking && batch.iter().all(Letter::waits_for_a_tick);
                         batch.drain(..).for_each(|letter| stage.open(letter));
                         if is_disowned {
                             stage.dismiss(&disowned());
                             return Err(Halted);
                         }
                         [wanted_at, heard_at] = [Instant::now(); 2];
+                        if can_wait {
+                            continue;
+                        }
                     }
                     Some(written) = self.writing.join_next() => self.report(&mut stage, written)?,
                     _ = idle_checks.tick() => {

@@ -1,4 +1,4 @@
-//! The register of loaded rooms. Its lock is held only to look one up; a running room never takes it.
+//! The server's rooms, and the register of those that are loaded. Its lock is held only to look one up; a running room never takes it.
 
 mod anywhere;
 mod codec;
@@ -13,15 +13,15 @@ mod stage;
 mod ticks;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use anywhere::glance;
 use driver::Driver;
-use futures_util::future::OptionFuture;
 pub use handle::Handle;
 pub use outboxes::Outbox;
 pub use outgoing::Outgoing;
+use parking_lot::Mutex;
 pub use queue::Queue;
 use share::Processor;
 use springroom_protocol::http::Keys;
@@ -29,10 +29,10 @@ use springroom_protocol::{Code, Refusal, Role};
 use springroom_room::{Failure, Moment, Stored};
 pub use stage::Letter;
 use tokio::sync::{Semaphore, mpsc};
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::cluster::Cluster;
+use crate::lifetime::Lifetime;
 use crate::meters::Meters;
 use crate::store::{Blob, RoomRecord, Store};
 use crate::{Config, date, off_thread, secret};
@@ -51,11 +51,9 @@ pub struct Rooms {
     replays: Arc<Semaphore>,
     /// Takes a room's id, and the load at which its structure failed.
     failures: mpsc::Sender<(String, Failure)>,
-    stop: CancellationToken,
+    lifetime: Lifetime,
     drivers: TaskTracker,
-    /// All else that a stopping server waits for.
-    pub tasks: TaskTracker,
-    pub meters: Arc<Meters>,
+    meters: Arc<Meters>,
 }
 
 pub fn no_such_room() -> Refusal {
@@ -73,22 +71,12 @@ impl Rooms {
         cluster: Option<Arc<Cluster>>,
         config: Config,
         failures: mpsc::Sender<(String, Failure)>,
+        lifetime: Lifetime,
+        meters: Arc<Meters>,
     ) -> Arc<Self> {
-        let ((loaded, stop, drivers, tasks), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
+        let ((loaded, drivers), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
         let processor = Arc::new(Processor::new(config.machine.clone()));
-        Arc::new(Self {
-            store,
-            cluster,
-            config,
-            loaded,
-            processor,
-            replays,
-            failures,
-            stop,
-            drivers,
-            tasks,
-            meters: Arc::default(),
-        })
+        Arc::new(Self { store, cluster, config, loaded, processor, replays, failures, lifetime, drivers, meters })
     }
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
@@ -100,17 +88,17 @@ impl Rooms {
     /// While the store cannot be read, a loaded room is still found, so that it can be watched and downloaded.
     pub async fn find(&self, room: &str) -> Result<RoomRecord, Refusal> {
         let found = if secret::is_id(room) { self.store.room(room).await } else { Ok(None) };
-        let known = || self.loaded().get(room)?.shared.record.borrow().clone();
+        let known = || self.loaded.lock().get(room)?.shared.record.borrow().clone();
         found.or_else(|error| known().map(Some).ok_or(error))?.ok_or_else(no_such_room)
     }
 
     /// Replaces the keys of `roles`. Whoever is in the room on one of the old ones is sent away.
     pub async fn rotate(&self, room: &str, roles: &[Role]) -> Result<Keys, Refusal> {
         let new = secret::keys();
-        self.store.set_keys(room, new.by_role().map(|(role, key)| roles.contains(&role).then_some(key))).await?;
-        let record = self.find(room).await;
-        self.announce(room, record.clone().ok());
-        Ok(record?.keys)
+        let keys = new.by_role().map(|(role, key)| roles.contains(&role).then_some(key));
+        let record = self.store.set_keys(room, keys).await?;
+        self.announce(room, record.clone());
+        Ok(record.ok_or_else(no_such_room)?.keys)
     }
 
     pub async fn delete(&self, room: &str) -> Result<(), Refusal> {
@@ -121,14 +109,14 @@ impl Rooms {
 
     /// Tells those in a room what the store now says of it.
     pub fn announce(&self, room: &str, record: Option<RoomRecord>) {
-        if let Some(handle) = self.loaded().get(room) {
+        if let Some(handle) = self.loaded.lock().get(room) {
             handle.shared.record.send_replace(record);
         }
     }
 
     /// The way to a room that someone has been admitted to.
     pub fn handle(self: &Arc<Self>, room: &str) -> Handle {
-        let mut loaded = self.loaded();
+        let mut loaded = self.loaded.lock();
         let start = || {
             let (letters, receiver) = mpsc::channel(MAILBOX);
             let handle = Handle::new(letters, self.config.limits.command_rate);
@@ -141,24 +129,24 @@ impl Rooms {
     /// Takes a room out of the register if nobody has a way to it and no letter waits. Handles are made only under the
     /// lock or from other handles, so none can appear meanwhile.
     fn retire(&self, room: &str, letters: &mpsc::Receiver<Letter>) -> bool {
-        let mut loaded = self.loaded();
+        let mut loaded = self.loaded.lock();
         letters.sender_strong_count() == 1 && letters.is_empty() && loaded.remove(room).is_some()
     }
 
     /// Whether a room is loaded here, or about to be.
     pub fn is_wanted(&self, room: &str) -> bool {
-        self.loaded().contains_key(room)
+        self.loaded.lock().contains_key(room)
     }
 
     /// The rooms that this node has claimed and loaded, with their epochs.
     pub fn epochs(&self) -> HashMap<String, i64> {
         let epoch = |(room, handle): (&String, &Handle)| (room.clone(), handle.shared.epoch.load(Relaxed));
-        self.loaded().iter().map(epoch).filter(|&(_, epoch)| epoch != 0).collect()
+        self.loaded.lock().iter().map(epoch).filter(|&(_, epoch)| epoch != 0).collect()
     }
 
     /// Sends a room's members away and drops it, if it is still in `epoch`.
     pub fn disown(&self, room: &str, epoch: i64) {
-        self.loaded().get(room).inspect(|handle| handle.disown(epoch));
+        self.loaded.lock().get(room).inspect(|handle| handle.disown(epoch));
     }
 
     /// How many rooms need more than a light share of the processor.
@@ -167,31 +155,12 @@ impl Rooms {
     }
 
     pub fn loaded_ids(&self) -> Vec<String> {
-        self.loaded().keys().cloned().collect()
+        self.loaded.lock().keys().cloned().collect()
     }
 
-    fn loaded(&self) -> MutexGuard<'_, HashMap<String, Handle>> {
-        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Completes when [`Self::stop`] is called.
-    pub fn stopping(&self) -> impl Future<Output = ()> + use<> {
-        self.stop.clone().cancelled_owned()
-    }
-
-    /// Saves and closes every room, and then the store.
-    pub async fn stop(&self) {
-        if let Some(cluster) = &self.cluster {
-            cluster.drain().await;
-        }
-        self.stop.cancel();
+    /// Once the server is stopping: waits until every room is saved and closed.
+    pub async fn closed(&self) {
         self.drivers.close();
         self.drivers.wait().await;
-        if let Some(Err(error)) = OptionFuture::from(self.store.leases().map(|leases| leases.resign())).await {
-            tracing::warn!(%error, "cannot hand over; the other nodes will wait for the lease to run out");
-        }
-        self.tasks.close();
-        self.tasks.wait().await;
-        self.store.close().await;
     }
 }

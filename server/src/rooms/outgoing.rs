@@ -1,5 +1,7 @@
 //! A message for clients, encoded once however many get it.
 
+use std::sync::OnceLock;
+
 use axum::body::Bytes;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use springroom_protocol::{Event, censor};
@@ -13,6 +15,7 @@ pub struct Outgoing {
     pub(super) bytes: Bytes,
     header: usize,
     opcode: OpCode,
+    server_sent: OnceLock<Bytes>,
     /// Whether it answers a command.
     pub(super) is_answer: bool,
     pub(super) lane: Lane,
@@ -39,17 +42,25 @@ impl Outgoing {
         let mut bytes = Vec::with_capacity(header.len(length) + payload.len());
         header.format(length, &mut bytes).expect("a vector takes any bytes");
         bytes.extend_from_slice(payload);
-        Self { bytes: bytes.into(), header: header.len(length), opcode, is_answer: false, lane }
+        Self {
+            bytes: bytes.into(),
+            header: header.len(length),
+            opcode,
+            server_sent: OnceLock::new(),
+            is_answer: false,
+            lane,
+        }
     }
 
     /// The same as a server-sent event.
     pub(super) fn server_sent(&self) -> Bytes {
         let payload = &self.bytes[self.header..];
-        match self.opcode {
+        let encode = || match self.opcode {
             OpCode::Data(Data::Text) => [b"data: ", payload, b"\n\n"].concat().into(),
             OpCode::Data(_) => format!("event: frame\ndata: {}\n\n", BASE64_STANDARD.encode(payload)).into(),
             OpCode::Control(_) => Bytes::from_static(b"event: ping\ndata: \n\n"),
-        }
+        };
+        self.server_sent.get_or_init(encode).clone()
     }
 }
 

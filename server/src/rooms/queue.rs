@@ -8,9 +8,10 @@
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, IoSlice};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::body::Bytes;
+use parking_lot::Mutex;
 use socket2::SockRef;
 use springroom_room::{Backlog, Lane};
 use tokio::net::tcp::OwnedWriteHalf;
@@ -89,12 +90,8 @@ impl Queue {
         Arc::new(Self { socket: Some(socket), ..Self::default() })
     }
 
-    fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn progress(&self) -> Progress {
-        self.waiting().progress
+        self.waiting.lock().progress
     }
 
     /// Nothing is sent until [`Self::flush`].
@@ -105,7 +102,7 @@ impl Queue {
     /// As [`Self::push`], but a message that is `alone` goes straight to a socket that has nothing waiting. Returns
     /// whether nothing is left of it to flush.
     pub fn offer(&self, outgoing: &Outgoing, alone: bool) -> bool {
-        let mut waiting = self.waiting();
+        let mut waiting = self.waiting.lock();
         let bytes = match &self.socket {
             _ if waiting.progress.closed => return true,
             Some(socket) if alone && !outgoing.is_answer && waiting.messages.is_empty() => {
@@ -131,13 +128,13 @@ impl Queue {
 
     /// Sends `bytes` as they are, even after [`Self::close`].
     pub fn send_raw(&self, bytes: Bytes) {
-        self.waiting().add(bytes, Lane::Events, false);
+        self.waiting.lock().add(bytes, Lane::Events, false);
         self.flush();
     }
 
     /// Writes as much as the socket takes without waiting, and returns whether that was all.
     pub fn flush(&self) -> bool {
-        let mut waiting = self.waiting();
+        let mut waiting = self.waiting.lock();
         let Some(socket) = &self.socket else {
             if !waiting.messages.is_empty() {
                 self.filled.notify_one();
@@ -182,7 +179,7 @@ impl Queue {
     pub async fn next_piece(&self) -> Option<Bytes> {
         loop {
             {
-                let mut waiting = self.waiting();
+                let mut waiting = self.waiting.lock();
                 match waiting.messages.front().map(|(bytes, ..)| bytes.slice(..bytes.len().min(PIECE))) {
                     Some(piece) => {
                         waiting.advance(piece.len());
@@ -199,7 +196,7 @@ impl Queue {
 
     /// Takes no more messages. The line ends once those that wait are sent.
     pub fn close(&self) {
-        self.waiting().progress.closed = true;
+        self.waiting.lock().progress.closed = true;
         self.flush();
         self.stirred.notify_one();
         self.filled.notify_one();
@@ -207,7 +204,7 @@ impl Queue {
 
     /// As [`Self::close`], for a client that is gone.
     pub fn abandon(&self) {
-        self.waiting().abandon();
+        self.waiting.lock().abandon();
         self.close();
     }
 }

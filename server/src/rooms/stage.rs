@@ -4,9 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use springroom_protocol::{ClientMessage, Event, Outcome, Refusal};
-use springroom_room::{
-    Arrival, Backlog, ConnectionId, Input, Outputs, Request, RequestId, Room, Standing, Surroundings,
-};
+use springroom_room::{Arrival, Backlog, ConnectionId, Input, Outputs, Request, RequestId, Room, Surroundings};
 use tokio::sync::oneshot;
 
 use super::Outbox;
@@ -26,8 +24,8 @@ type Look = Box<dyn FnOnce(Result<&Room, Refusal>) + Send>;
 /// What sockets and requests send to a room.
 pub enum Letter {
     Join(ConnectionId, Arrival, Outbox),
-    Message(ConnectionId, ClientMessage),
-    Standing(ConnectionId, Standing),
+    /// What goes to the room as it is.
+    Input(Input),
     Leave(ConnectionId),
     Request(Request, Reply<Outcome>),
     Inspect(Look),
@@ -41,13 +39,18 @@ impl Letter {
         matches!(self, Self::Join(..) | Self::Request(..) | Self::Inspect(_))
     }
 
+    /// Whether it only moves a pointer, which does nothing before the next tick.
+    pub fn waits_for_a_tick(&self) -> bool {
+        matches!(self, Self::Input(Input::Message(_, ClientMessage::Drag { .. } | ClientMessage::Presence(_))))
+    }
+
     /// Answers on behalf of a room that is not there.
     pub fn refuse(self, why: &Refusal) {
         match self {
             Self::Join(_, _, outbox) => outbox.0.push(&Event::error(None, why.clone()).into()),
             Self::Request(_, reply) => _ = reply.send(Err(why.clone())),
             Self::Inspect(look) => look(Err(why.clone())),
-            Self::Message(..) | Self::Standing(..) | Self::Leave(_) | Self::Disown(_) => {}
+            Self::Input(_) | Self::Leave(_) | Self::Disown(_) => {}
         }
     }
 }
@@ -56,7 +59,7 @@ pub struct Stage {
     id: String,
     room: Room,
     /// When the room's clock was zero.
-    pub epoch: Instant,
+    pub started: Instant,
     share: Share,
     tally: Tally,
     inputs: Vec<Input>,
@@ -88,7 +91,7 @@ impl Surroundings for Around<'_> {
 impl Stage {
     pub fn new(id: String, room: Room, share: Share, tally: Tally) -> Self {
         let (inputs, outboxes, replies, looks) = Default::default();
-        Self { id, room, epoch: Instant::now(), share, tally, inputs, outboxes, replies, looks, requests: 0 }
+        Self { id, room, started: Instant::now(), share, tally, inputs, outboxes, replies, looks, requests: 0 }
     }
 
     pub fn push(&mut self, input: Input) {
@@ -101,8 +104,7 @@ impl Stage {
                 self.outboxes.insert(connection, outbox);
                 self.push(Input::Join(connection, arrival));
             }
-            Letter::Message(connection, message) => self.push(Input::Message(connection, message)),
-            Letter::Standing(connection, standing) => self.push(Input::Standing(connection, standing)),
+            Letter::Input(input) => self.push(input),
             Letter::Leave(connection) => {
                 self.outboxes.remove(connection);
                 self.push(Input::Leave(connection));
@@ -117,14 +119,14 @@ impl Stage {
         }
     }
 
-    /// Whether the next turn is sure to be brief. Any command could be a long one.
+    /// Whether the next turn is sure to be brief. Any command could be a long one, and so could a look.
     pub fn is_light(&self) -> bool {
         let costly = |input: &Input| {
             matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }))
                 || matches!(input, Input::CommitFailed | Input::Deeds(_))
         };
         let is_small = self.room.scene().size() <= LARGEST_LIGHT_SCENE && self.outboxes.len() <= LARGEST_LIGHT_AUDIENCE;
-        !self.share.is_heavy() && is_small && !self.inputs.iter().any(costly)
+        !self.share.is_heavy() && is_small && self.looks.is_empty() && !self.inputs.iter().any(costly)
     }
 
     pub fn is_heavy(&self) -> bool {
@@ -143,7 +145,7 @@ impl Stage {
         }
         let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
         let mut around = Around { deadline: began + budget, outboxes: &self.outboxes };
-        let mut outputs = self.room.turn(began - self.epoch, self.inputs.drain(..), &mut around);
+        let mut outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut around);
 
         // Writing to sockets is left out of the room's share, which is for stepping.
         let worked = began.elapsed();

@@ -17,6 +17,7 @@ pub struct ClassWrite {
     pub new_rooms: Vec<(RoomRecord, Blob)>,
 }
 
+#[doc(hidden)]
 impl Store {
     /// Returns false, and writes nothing, if the class is no longer at the version before or a new one's code is taken.
     pub async fn put_class(&self, write: &ClassWrite) -> Result<bool, StoreError> {

@@ -14,6 +14,7 @@ pub enum CopyError {
     Failed(#[from] sqlx::Error),
 }
 
+#[doc(hidden)]
 impl Store {
     /// Adds all that this SQLite store has to the PostgreSQL one, all or nothing. Returns each table's number of rows.
     pub async fn copy_into(&self, target: &Self) -> Result<Vec<(String, u64)>, CopyError> {

@@ -6,6 +6,7 @@ use sqlx::{AssertSqlSafe, query};
 use super::{Store, StoreError};
 use crate::date;
 
+#[doc(hidden)]
 impl Store {
     /// Marks the rooms and classes `in_use` as used now. Then deletes a few of those last used `before` a date, and
     /// counts the rooms and the classes. A class and its rooms go together, once all of them are that old.

@@ -50,6 +50,7 @@ fn row((position, format, data): (i64, i64, Vec<u8>)) -> Row {
     (position, Blob { format, data })
 }
 
+#[doc(hidden)]
 impl Store {
     /// The last checkpoint that is no later than the moment `at`, and the journal that follows from it.
     pub async fn rows(&self, room: &str, at: i64) -> Result<Option<Rows>, StoreError> {

@@ -30,6 +30,7 @@ pub struct Contents {
     pub scene: Blob,
 }
 
+#[doc(hidden)]
 impl Store {
     pub async fn shelved(&self, name: &str) -> Result<Option<Shelved>, StoreError> {
         let latest = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name = $1"))).bind(name);

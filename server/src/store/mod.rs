@@ -1,4 +1,5 @@
-//! Where rooms and classes last. A [`Store`] keeps [`Blob`]s, and knows nothing of what is in them.
+//! Where rooms and classes last. A [`Store`] keeps blobs, and knows nothing of what is in them. Programs open and
+//! close one; its rows are the server's own business.
 //!
 //! Each write is atomic, and durable by the time that it returns. The statements are those that SQLite and PostgreSQL
 //! have in common.
@@ -11,6 +12,7 @@ mod expiry;
 mod journal;
 mod leases;
 mod library;
+mod migrations;
 mod postgres;
 mod rooms;
 mod sqlite;
@@ -22,13 +24,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+#[doc(hidden)]
 pub use backup::{BackupError, back_up};
+#[doc(hidden)]
 pub use blob::{Blob, DecodeError};
+#[doc(hidden)]
 pub use classes::ClassWrite;
+#[doc(hidden)]
 pub use copy::CopyError;
-pub use journal::{Retention, Row, Rows, Write, Written};
+pub use journal::Retention;
+#[doc(hidden)]
+pub use journal::{Row, Rows, Write, Written};
+#[doc(hidden)]
 pub use leases::{Leases, Node, Owner};
+#[doc(hidden)]
 pub use library::{Contents, Shelved};
+#[doc(hidden)]
 pub use rooms::RoomRecord;
 use springroom_protocol::{Code, Refusal};
 use sqlx::AnyPool;
@@ -42,7 +53,11 @@ pub struct Store {
     leases: Option<Arc<Leases>>,
 }
 
+/// The database's own error.
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum OpenError {
     #[error("cannot write to the data folder {0}: {1}; choose another with --data DIR")]
     Folder(PathBuf, io::Error),
@@ -53,7 +68,7 @@ pub enum OpenError {
     #[error("--database must be a URL such as postgres://USER:PASSWORD@HOST/NAME")]
     NotPostgres,
     #[error("cannot open the database {0}: {1}")]
-    Database(String, sqlx::Error),
+    Database(String, Cause),
 }
 
 impl OpenError {
@@ -68,6 +83,7 @@ impl OpenError {
 /// The store could not do what was asked. A write may or may not have happened, but not in part.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
+#[doc(hidden)]
 pub struct StoreError(#[from] sqlx::Error);
 
 impl From<StoreError> for Refusal {
@@ -82,6 +98,7 @@ impl Store {
     pub const LEASE: Duration = Duration::from_secs(5);
 
     /// `None` for the embedded store, which has one server.
+    #[doc(hidden)]
     pub fn leases(&self) -> Option<&Arc<Leases>> {
         self.leases.as_ref()
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, query, query_scalar};
 
-use super::{Leases, OpenError, Store};
+use super::{Leases, OpenError, Store, migrations};
 use crate::secret;
 
 /// For rooms and requests. One more renews the lease, so that it never waits behind them.
@@ -27,14 +27,11 @@ impl Store {
         let options = options.ok_or(OpenError::NotPostgres)?.disable_statement_logging();
         // Without the password, wherever in the URL that is.
         let name = format!("{}{}", options.database_url.host_str().unwrap_or_default(), options.database_url.path());
-        let failed = |error| OpenError::Database(name.clone(), error);
+        let failed = |error: sqlx::Error| OpenError::Database(name.clone(), error.into());
 
         // A pool would try until its time is up, and then say only that.
         let mut first = AnyConnection::connect_with(&options).await.map_err(failed)?;
-        sqlx::migrate!("migrations/postgres")
-            .run(&mut first)
-            .await
-            .map_err(|error| OpenError::migrating(&name, error))?;
+        migrations::postgres().run(&mut first).await.map_err(|error| OpenError::migrating(&name, error))?;
         let found = query("INSERT INTO cluster (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING");
         found.bind(secret::key() + &secret::key()).execute(&mut first).await.map_err(failed)?;
         let secret = query_scalar("SELECT secret FROM cluster").fetch_one(&mut first).await.map_err(failed)?;

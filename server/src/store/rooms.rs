@@ -53,6 +53,7 @@ pub(super) async fn insert(
     Ok(())
 }
 
+#[doc(hidden)]
 impl Store {
     /// Stores a new room, and returns it. If a room was made with the same `request` in the last day, returns that one
     /// instead.
@@ -83,14 +84,19 @@ impl Store {
         Ok(room.bind(id).fetch_optional(&self.readers).await?.map(record))
     }
 
-    /// Replaces those of the host, edit and view keys that are given.
-    pub async fn set_keys(&self, id: &str, [host, edit, view]: [Option<&str>; 3]) -> Result<(), StoreError> {
-        let update = query(
+    /// Replaces those of the host, edit and view keys that are given, and returns the room as it then is.
+    pub async fn set_keys(
+        &self,
+        id: &str,
+        [host, edit, view]: [Option<&str>; 3],
+    ) -> Result<Option<RoomRecord>, StoreError> {
+        let update = query_as(
             "UPDATE rooms SET host_key = coalesce($2, host_key), edit_key = coalesce($3, edit_key),
-             view_key = coalesce($4, view_key) WHERE id = $1",
+             view_key = coalesce($4, view_key) WHERE id = $1
+             RETURNING id, host_key, edit_key, view_key, class, created_at",
         );
-        update.bind(id).bind(host).bind(edit).bind(view).execute(&self.writers).await?;
-        Ok(())
+        // Only when every row has been read has SQLite committed.
+        Ok(update.bind(id).bind(host).bind(edit).bind(view).fetch_all(&self.writers).await?.pop().map(record))
     }
 
     /// Its past and its versions go with it.

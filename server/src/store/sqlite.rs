@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyPool, ConnectOptions};
 
-use super::{OpenError, Store};
+use super::{OpenError, Store, migrations};
 
 /// Under WAL, only `FULL` makes a commit survive a power cut.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
@@ -25,10 +25,10 @@ impl Store {
         let path =
             std::path::absolute(folder.join(Self::FILE)).map_err(|error| OpenError::Folder(folder.into(), error))?;
         let name = path.display().to_string();
-        let failed = |error| OpenError::Database(name.clone(), error);
+        let failed = |error: sqlx::Error| OpenError::Database(name.clone(), error.into());
         // SQLite has one writer. Rooms queue for its connection in turn rather than spin on a lock.
         let writers = pool(&path, 1).await.map_err(failed)?;
-        sqlx::migrate!("migrations/sqlite").run(&writers).await.map_err(|error| OpenError::migrating(&name, error))?;
+        migrations::sqlite().run(&writers).await.map_err(|error| OpenError::migrating(&name, error))?;
         Ok(Self { writers, readers: pool(&path, 4).await.map_err(failed)?, lock, leases: None })
     }
 }

@@ -6,6 +6,7 @@ use sqlx::{query, query_as, query_scalar};
 use super::{Blob, Store, StoreError};
 use crate::date;
 
+#[doc(hidden)]
 impl Store {
     /// Returns `None` if the room has gone.
     pub async fn add_version(&self, room: &str, name: &str, moment: &Blob) -> Result<Option<Version>, StoreError> {

@@ -64,7 +64,8 @@ impl Serving {
     /// The id and key in the second line that the server prints.
     pub fn opened_room(&mut self) -> (String, String) {
         let link = self.lines.next().unwrap().unwrap();
-        let (id, key) = link.strip_prefix(&format!("http://{}/r/", self.address)).unwrap().split_once('#').unwrap();
+        let link = link.strip_prefix(&format!("http://{}/r/", self.address)).unwrap();
+        let (id, key) = link.split_once("?file=falling.xsp#").unwrap();
         (id.into(), key.into())
     }
 

@@ -10,6 +10,7 @@ use std::fs;
 use std::net::TcpListener;
 
 use desk::{Desk, FALLING, Serving};
+use springroom_protocol::http::Demo;
 use springroom_protocol::{Id, Limits, xsp};
 
 #[test]
@@ -56,6 +57,11 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         ("run broken.xsp --steps 1", 1, "broken.xsp: line 3: y: `4OO` is not a number"),
         ("run stiff.xsp --steps 100", 1, "stiff.xsp: line 5: The motion blew up: a spring of stiffness 1000000"),
         ("run nothing.xsp --steps 1", 1, "nothing.xsp: there is no such file"),
+        ("run faling.xsp --steps 1", 1, "faling.xsp: there is no such file; did you mean falling.xsp?"),
+        ("Falling.xps", 1, "did you mean falling.xsp?"),
+        ("jelly", 1, "springroom demos jelly > jelly.xsp"),
+        ("nowhere/falling.xsp", 1, "the folder nowhere cannot be opened"),
+        ("run . --steps 1", 1, "this is a folder"),
         ("run falling.xsp --steps 1 --max-masses 1", 1, "--max-masses"),
         ("run falling.xsp --steps 1 -o no/such/folder", 1, "cannot be written"),
         ("broken.xsp", 1, "broken.xsp: line 3"),
@@ -139,4 +145,32 @@ fn springdir_adds_to_the_gallery_and_a_broken_file_there_is_left_out() {
             && demos.contains("jelly")
             && !demos.contains("broken")
     );
+}
+
+#[test]
+fn a_file_is_looked_for_in_springdir_too() {
+    let (desk, folder) = (Desk::new(), Desk::new());
+    fs::remove_file(desk.0.path().join("falling.xsp")).unwrap();
+    let mut command = desk.command("falling");
+    command.env("SPRINGDIR", folder.0.path());
+    let mut server = Serving::start(command);
+    let (id, key) = server.opened_room();
+    assert!(server.request(&format!("GET /api/v1/rooms/{id}/scene.xsp"), &key, "").contains("mass 2 100 400"));
+}
+
+#[test]
+fn a_folder_is_listed_first_and_followed_as_it_changes() {
+    let desk = Desk::new();
+    let server = Serving::start(desk.command("."));
+    let first = || serde_json::from_str::<Vec<Demo>>(&server.request("GET /api/v1/demos", "", "")).unwrap().remove(0);
+    let masses =
+        |name| server.request(&format!("GET /api/v1/demos/{name}/scene.xsp"), "", "").matches("\nmass").count();
+    assert_eq!((first().name.as_str(), masses("falling")), ("falling", 2));
+    assert_eq!(first().file.unwrap(), "falling.xsp");
+
+    desk.write("falling.xsp", "mass 1 1 1 0 0 1 1");
+    desk.run("run falling --steps 0 -o copy.xsp.gz");
+    assert_eq!((masses("falling"), masses("copy"), first().name.as_str()), (1, 1, "copy"));
+    fs::remove_file(desk.0.path().join("copy.xsp.gz")).unwrap();
+    assert_eq!(first().name, "falling");
 }

@@ -79,6 +79,7 @@ async fn the_log_can_be_json_and_holds_no_key_of_any_kind() {
     let keys = [&own[..], &room.keys.by_role().map(|(_, key)| key)].concat();
     for key in &keys {
         refusal(server.ask("GET", &format!("/rooms/{key}?key={key}")).bearer_auth(key)).await;
+        refusal(server.ask("GET", &format!("/rooms/{key}")).bearer_auth(key)).await;
         refusal(server.ask("GET", &format!("/{key}"))).await;
     }
 

@@ -68,9 +68,13 @@ async fn no_acknowledged_edit_is_lost_or_doubled_and_no_room_has_two_writers() {
     let refusals: Vec<_> = writers.iter().map(|writer| writer.refused.load(SeqCst)).collect();
     let told = || writers.iter().zip(&refusals).any(|(writer, &count)| writer.refused.load(SeqCst) > count);
     until("a refusal", async || told().then_some(())).await;
-    let edit =
-        district.nodes[1].request(Method::POST, &format!("/rooms/{}/commands", room.id)).bearer_auth(&room.keys.edit);
-    assert_eq!(springroom_tests::refusal(edit.json(&json!([{"type": "reset"}]))).await, Code::Unavailable);
+    // Not even the node that ran the room can tell that it still does, so it vouches for nothing.
+    for node in &district.nodes {
+        for commands in [json!([{"type": "reset"}]), json!([])] {
+            let edit = node.request(Method::POST, &format!("/rooms/{}/commands", room.id)).bearer_auth(&room.keys.edit);
+            assert_eq!(springroom_tests::refusal(edit.json(&commands)).await, Code::Unavailable);
+        }
+    }
     district.postgres.start().await;
     all_go_on(&writers, "the database came back").await;
 

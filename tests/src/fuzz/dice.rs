@@ -82,6 +82,7 @@ impl Dice<'_> {
                 Kind::Text { .. } => json!(self.pick(&TEXTS)),
                 Kind::Choice { options } => json!(self.pick(options)),
                 Kind::Colour => json!(self.pick(&[None, Some("ff8800")])),
+                other => panic!("no values are made for {other:?}"),
             };
         }
         command

@@ -39,9 +39,15 @@ fn a_fault_is_named_with_its_line() {
         ("\"springs\"", "\"links\"", Code::BadFile, "line 7: this is not a scene in JSON: unknown field `links`"),
         ("true },", "true }", Code::BadFile, "line 5: this is not a scene in JSON: expected `,`"),
         ("true },", "true }, {}, {},", Code::Limit, "a scene may hold at most 3 masses"),
-        (BY_HAND, "{}", Code::BadFile, "line 1: this is not a scene in JSON: missing field `masses`"),
+        (BY_HAND, "{\"x\": 1}", Code::BadFile, "line 1: this is not a scene in JSON: unknown field `x`"),
     ] {
         let refusal = Refusal::from(xsp::parse(&BY_HAND.replace(right, wrong), &limits).unwrap_err());
         assert!(refusal.code == code && refusal.message.starts_with(message), "{wrong}: {refusal}");
     }
+}
+
+#[test]
+fn settings_alone_make_a_scene() {
+    let scene = xsp::parse(r#"{"settings": {"gravity": true}}"#, &Limits::DEFAULT).unwrap().scene;
+    assert!(scene.settings().gravity && scene.size() == 0);
 }

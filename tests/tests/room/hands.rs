@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
-use springroom_protocol::{Code, Id};
-use springroom_room::Input;
-use springroom_tests::{PENDULUM, Table};
+use springroom_protocol::{ClassNews, Code, Id, Role, Rules};
+use springroom_room::{Input, Standing};
+use springroom_tests::{PENDULUM, Table, scene};
 
 fn grab() -> Value {
     json!({"type": "grab", "ids": [2], "x": 402, "y": 501})
@@ -96,4 +96,21 @@ fn a_drag_past_the_finite_numbers_is_passed_over() {
     table.say(ada, json!({"type": "drag", "x": 1.7e308, "y": 0}));
     table.order(ada, "release");
     assert_eq!(table[ada].mass(2).x, 400.0);
+}
+
+#[test]
+fn a_hand_loses_what_it_could_no_longer_take() {
+    let mut table = Table::new(PENDULUM);
+    let (teacher, pupil) = (table.join_in(Role::Host, "Teacher"), table.join("Pupil"));
+    table.command(pupil, grab());
+    table.command(teacher, json!({"type": "change_masses", "ids": [2], "locked": true}));
+    assert!(table[teacher].holdings.is_empty(), "a mass that is locked");
+
+    table.command(pupil, json!({"type": "grab", "ids": [1], "x": 0, "y": 0}));
+    let news = ClassNews { id: "c".into(), rules: Rules::default(), home: None, label: "1".into(), table_version: 0 };
+    table.turn([Input::Standing(pupil, Standing { role: Role::Play, name: None, news })]);
+    assert!(table[teacher].holdings.is_empty(), "a nail, once the pupil may only play");
+    table.say(pupil, drag(9.0, 9.0));
+    table.ticks(3);
+    assert!(table.scene().masses().map(|mass| mass.x).eq(scene(PENDULUM).masses().map(|mass| mass.x)));
 }

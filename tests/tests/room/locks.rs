@@ -183,3 +183,22 @@ fn the_first_link_to_break_under_a_rising_load_is_reported_once_a_run() {
     assert!(table.scene().springs().all(|link| link.parts.broken) && table.failures.len() == 2);
     assert!((table.failures[0].load - 60.0).abs() < 0.6 && table.failures[0].length == 200.0, "{:?}", table.failures);
 }
+
+#[test]
+fn after_a_test_a_pupils_undo_reaches_what_they_built() {
+    let (mut table, _, pupil) = lesson(json!([{"type": "change_masses", "ids": [2], "locked": true}]));
+    table.add_mass(pupil, 9.0, 9.0);
+    allows(&mut table, pupil, json!([{"type": "step", "count": 50}, {"type": "back_to_start"}, {"type": "undo"}]));
+    assert!(table.scene().size() == 3 && table[pupil].status.at_start);
+}
+
+#[test]
+fn the_first_snap_tells_everyone_its_exact_load() {
+    let (mut table, _, pupil) = lesson(json!([
+        {"type": "change_masses", "ids": [2], "driver": "load", "load_rate": 70},
+        {"type": "change_springs", "ids": [3], "breaks_at": 60},
+    ]));
+    table.order(pupil, "play");
+    table.ticks(600);
+    assert_eq!(table[pupil].mass(2).parts.clock * 70.0, table.failures[0].load);
+}

@@ -7,7 +7,7 @@ const DRIFTER: &str = "wall 0 0 0 0\nmass 1 0 0 10 0 1 1\n";
 
 #[test]
 fn a_room_runs_at_its_speed_with_thirty_even_frames_a_second_whatever_its_step() {
-    for step in ["step 0.025", "step 0.07", "step 1", "step 0.001"] {
+    for step in ["step 0.025", "step 0.07", "step 1", "step 0.001", "step 1\nadpt 1\n+scene solver euler"] {
         let mut table = Table::new(&format!("{DRIFTER}{step}"));
         let ada = table.join("Ada");
         table.order(ada, "play");
@@ -210,4 +210,15 @@ fn trying_the_adaptive_solver_does_not_cost_the_stated_step() {
         table.command(ada, way_back.clone());
         assert_eq!(table[ada].scene.settings().time_step, 0.025, "{way_back}");
     }
+}
+
+#[test]
+fn adaptive_means_nothing_under_another_solver() {
+    let mut table = Table::new(&format!("{DRIFTER}step 1\nadpt 1\n+scene solver euler"));
+    let ada = table.join("Ada");
+    table.order(ada, "step");
+    table.command(ada, json!({"type": "change_settings", "time_step": 0.5}));
+    table.order(ada, "back_to_start");
+    table.command(ada, json!({"type": "change_settings", "adaptive": false}));
+    assert_eq!(table.scene().settings().time_step, 0.5);
 }

@@ -104,7 +104,7 @@ async fn a_run_that_is_too_much_or_makes_no_sense_is_refused() {
         ("time=100", FALLING, 413, "--max-run-values"),
         ("time=NaN", FALLING, 422, "`time` must be"),
         ("time=1&every=0", FALLING, 422, "`every` must be"),
-        ("every=1", FALLING, 400, "missing field `time`"),
+        ("every=1", FALLING, 400, "it needs `time`"),
         ("time=1&probes=speed:2", FALLING, 400, "unknown variant `speed`, expected one of `x`"),
         ("time=1&probes=x", FALLING, 400, "needs the id"),
         ("time=1&probes=length:2", FALLING, 422, "no spring 2"),

@@ -58,11 +58,13 @@ async fn the_admin_key_can_be_required_for_all_that_is_new() {
     let server = TestServer::with(Config { admin_key: KEY.parse().ok(), admin_only: true, ..Config::default() }).await;
     let room: NewRoom = answer(server.request(Method::POST, "/api/v1/rooms").bearer_auth(KEY)).await;
     let fork = format!("/rooms/{}/fork", room.id);
-    for (method, path) in
-        [(Method::POST, "/rooms"), (Method::POST, "/classes"), (Method::POST, &fork), (Method::PUT, "/scenes/new")]
-    {
-        let request =
-            || server.request(method.clone(), &format!("/api/v1{path}?demo=jelly")).bearer_auth(&room.keys.host);
+    for (method, path) in [
+        (Method::POST, "/rooms"),
+        (Method::POST, "/classes"),
+        (Method::POST, &fork),
+        (Method::PUT, "/scenes/new?demo=jelly"),
+    ] {
+        let request = || server.request(method.clone(), &format!("/api/v1{path}")).bearer_auth(&room.keys.host);
         assert_eq!(refusal(request()).await, Code::BadKey);
         assert_eq!(refusal(request().header("springroom-admin", &KEY[1..])).await, Code::BadKey);
         assert_eq!(request().header("springroom-admin", KEY).send().await.unwrap().status(), 201, "{path}");

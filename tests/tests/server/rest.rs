@@ -17,7 +17,9 @@ async fn problem(request: RequestBuilder) -> Problem {
 async fn create(request: RequestBuilder) -> (TestRoom, NewRoom) {
     let response = request.send().await.unwrap();
     assert_eq!(response.status(), 201);
+    let place = response.headers()["location"].clone();
     let new: NewRoom = response.json().await.unwrap();
+    assert_eq!(place, format!("/api/v1/rooms/{}", new.id));
     (TestRoom { id: new.id.clone(), keys: new.keys.clone() }, new)
 }
 
@@ -214,4 +216,30 @@ async fn the_client_and_the_gallery_are_served() {
     assert_eq!(demos.len(), springroom_demos::all().count());
     let picture = get("/api/v1/demos/jelly/thumbnail.svg").await.text().await.unwrap();
     assert_eq!(picture.matches("<circle").count(), scene(&springroom_demos::get("jelly").unwrap()).masses().len());
+}
+
+#[tokio::test]
+async fn what_is_misspelt_is_refused_and_not_passed_over() {
+    let server = TestServer::start().await;
+    let room = server.room(PENDULUM).await;
+    let commands = |body: Value| server.to_room(&room, Method::POST, "commands").json(&body);
+    for (request, detail) in [
+        (server.request(Method::POST, "/api/v1/rooms?dmo=jelly"), "`dmo`; this route takes demo, scene, version"),
+        (server.to_room(&room, Method::POST, "run?time=1&probe=x:2"), "no query parameter `probe`"),
+        (server.to_room(&room, Method::GET, "scene.xsp?width=9"), "no query parameter `width`"),
+        (commands(json!([{"type": "play", "speed": 2}])), "unknown field `speed`"),
+    ] {
+        let problem = problem(request).await;
+        assert!(problem.status == 400 && problem.detail.contains(detail), "{problem:?}");
+    }
+    let past_a_cache = server.to_room(&room, Method::HEAD, "scene.png?width=9&_=1").send().await.unwrap();
+    assert_eq!(past_a_cache.status(), 200);
+
+    let natural =
+        json!([{"type": "move", "ids": [2], "dx": 5}, {"type": "change_masses", "ids": [2], "colour": "#FF8800"}]);
+    assert_eq!(server.commands(&room, natural).await.0, 200);
+    let (before, after) = (scene(PENDULUM), server.download(&room).await);
+    let [before, after] = [&before, &after].map(|scene| scene.mass(Id(2)).unwrap());
+    assert_eq!((after.x, after.y), (before.x + 5.0, before.y));
+    assert_eq!(after.parts.colour.unwrap().rgb(), 0xff8800);
 }

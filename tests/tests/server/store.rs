@@ -36,7 +36,8 @@ async fn keeps_rooms(store: &Store) {
     }
     assert!(store.create_room(room("a"), None, &blob(9)).await.is_err(), "a room is never made over another");
     assert_eq!((store.room("a").await.unwrap(), store.room("d").await.unwrap()), (Some(room("a")), None));
-    store.set_keys("c", [None, Some("new"), None]).await.unwrap();
+    let changed = store.set_keys("c", [None, Some("new"), None]).await.unwrap();
+    assert_eq!(changed, store.room("c").await.unwrap());
     assert_eq!(store.room("c").await.unwrap().unwrap().keys, Keys { edit: "new".into(), ..room("c").keys });
 
     for name in ["one", "two"] {

@@ -120,7 +120,7 @@ impl Trail {
         }
 
         let moment = moments[chosen];
-        let time_step = if scene.settings().adaptive { moment.time_step } else { scene.settings().time_step };
+        let time_step = if scene.settings().is_adaptive() { moment.time_step } else { scene.settings().time_step };
         let motion = |rank, mass: &Mass| {
             let moves = engine.bodies.is_free(engine.bodies.index_at(rank)) || mass.parts.driver == Driver::Sine;
             if moves { self.motion(moment, mass.id) } else { [mass.x, mass.y, mass.vx, mass.vy] }

@@ -23,6 +23,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if the probe's object is not in the scene, or the value has overflowed.
+    #[deny(clippy::wildcard_enum_match_arm, reason = "the last arm is only for the compiler")]
     pub fn read(&mut self, probe: &Probe) -> Option<f64> {
         let model = &self.gauge.model;
         let mass = || model.bodies.index_of(probe.id?);
@@ -45,6 +46,7 @@ impl<'a> Reader<'a> {
             Quantity::Hands => self.energy().hands,
             Quantity::Drivers => self.energy().drivers,
             Quantity::Initial => self.energy().initial,
+            _ => return None,
         };
         value.is_finite().then_some(value)
     }

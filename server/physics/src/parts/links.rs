@@ -10,7 +10,7 @@ use super::{Built, Happening, Part, Stage, Step, Survey, gather};
 use crate::bodies::{Phase, Vectors};
 use crate::forces::spring_force;
 
-/// Whether the vector kernel moves this link. If not, it sees a spring of no stiffness and no damping.
+/// Whether the vector kernel moves this link. It leaves the others out.
 pub fn is_plain(spring: &Spring) -> bool {
     let parts = &*spring.parts;
     parts.kind == LinkKind::Spring && !parts.one_way && parts.muscle == 0.0 && !parts.broken

@@ -1,4 +1,4 @@
-//! Parts: all that goes beyond XSpringies. Each is a file here, a line in [`PARTS`], and rows in the protocol's
+//! Parts: what goes beyond XSpringies, but for the walls' grip and kicks. Each is a file here, a line in [`PARTS`], and rows in the protocol's
 //! property tables. A scene builds only the parts that it uses, and pays for no others.
 
 mod drag;

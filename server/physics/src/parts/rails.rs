@@ -11,9 +11,9 @@ struct Rails(Vec<(usize, usize)>);
 
 pub fn build(survey: &Survey) -> Built {
     let locked = survey.free_masses().filter_map(|(index, mass)| match mass.parts.rail {
-        Rail::None => None,
         Rail::Vertical => Some((index, 0)),
         Rail::Horizontal => Some((index, 1)),
+        _ => None,
     });
     gather(locked, Rails)
 }

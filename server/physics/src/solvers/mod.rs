@@ -63,10 +63,10 @@ impl Integrator {
         (self.method, self.time_step) = match settings.solver {
             Solver::Euler => (Method::Euler, settings.time_step),
             Solver::Verlet => (Method::Verlet, settings.time_step),
-            Solver::Rk4 if !settings.adaptive => (Method::Rk4, settings.time_step),
-            Solver::Rk4 if springs > 0 => (Method::CashKarp { precision: settings.precision }, settings.time_step),
+            _ if !settings.is_adaptive() => (Method::Rk4, settings.time_step),
+            _ if springs > 0 => (Method::CashKarp { precision: settings.precision }, settings.time_step),
             // With nothing to adapt to, XSpringies goes back to its default step.
-            Solver::Rk4 => (Method::Rk4, DEFAULT_TIME_STEP),
+            _ => (Method::Rk4, DEFAULT_TIME_STEP),
         };
         self.acceleration.iter_mut().for_each(|axis| axis.resize(masses));
         self.rk4.resize(if self.method == Method::Rk4 { masses } else { 0 });

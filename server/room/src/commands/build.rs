@@ -56,6 +56,9 @@ impl Transaction<'_> {
         if change.values.sets_motion() {
             ids.iter().try_for_each(|&id| self.loose_mass(id).map(drop))?;
         }
+        if change.values.parts.locked == Some(true) {
+            self.take_from_hands(&ids.iter().copied().collect())?;
+        }
         self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), as_set)
     }
 
@@ -68,16 +71,17 @@ impl Transaction<'_> {
         if let Some(name) = locked.find(|name| Property::named(name).is_none()).map(excerpt) {
             return Err(Code::BadValue.because(format!("locked_properties names `{name}`, which is not a property")));
         }
-        let auto_step = settings.auto_step.or(settings.time_step.map(|_| false));
         // The adaptive solver rewrites the step. Undo must bring the stated one back, and what the solver leaves behind
         // is no fit step for another.
         let now = self.state().scene().settings();
-        let time_step = settings.time_step.or(match (now.adaptive, settings.adaptive) {
-            (false, Some(true)) => Some(now.time_step),
-            (true, Some(false)) => Some(now.time_step.min(DEFAULT_TIME_STEP)),
+        let mut then = now.clone();
+        settings.apply(&mut then);
+        let time_step = settings.time_step.or(match (now.is_adaptive(), then.is_adaptive()) {
+            (false, true) => Some(now.time_step),
+            (true, false) => Some(now.time_step.min(DEFAULT_TIME_STEP)),
             _ => None,
         });
-        self.change(SettingsPatch { auto_step, time_step, ..settings.clone() }.into())
+        self.change(SettingsPatch { time_step, ..settings.clone().keeping_its_step() }.into())
     }
 
     pub(super) fn duplicate(&mut self, targets: &[Target]) -> Result<Outcome, Refusal> {
@@ -110,11 +114,7 @@ impl Transaction<'_> {
 
     /// Removes objects, and all that refers to them.
     pub fn remove(&mut self, masses: &BTreeSet<Id>, mut springs: BTreeSet<Id>) -> Result<(), Refusal> {
-        let holders: BTreeSet<_> = masses.iter().filter_map(|&id| self.state().holder(id)).cloned().collect();
-        for holder in holders {
-            let hand = self.state().hands()[&holder].clone();
-            self.record(Record::Hand(holder, hand.keeping(|id| !masses.contains(&id))))?;
-        }
+        self.take_from_hands(masses)?;
         if self.state().scene().settings().centre.is_some_and(|centre| masses.contains(&centre)) {
             self.change(SettingsPatch { centre: Some(None), ..SettingsPatch::default() }.into())?;
         }

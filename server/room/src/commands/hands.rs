@@ -1,5 +1,7 @@
 //! Grabbing, tugging, letting go and throwing.
 
+use std::collections::BTreeSet;
+
 use springroom_protocol::{Code, Grab, Id, Mass, MassPatch, MemberId, Point, Refusal, Throw, Tug};
 
 use super::Transaction;
@@ -72,6 +74,16 @@ impl<'a> Transaction<'a> {
                 redesign(mass, patch, start).filter(|_| moved && is_design(mass))
             })
         })
+    }
+
+    /// Takes `masses` from whoever holds them. They keep the rest of what is in their hands.
+    pub(super) fn take_from_hands(&mut self, masses: &BTreeSet<Id>) -> Result<(), Refusal> {
+        let holders: BTreeSet<_> = masses.iter().filter_map(|&id| self.state().holder(id)).cloned().collect();
+        for holder in holders {
+            let hand = self.state().hands()[&holder].clone();
+            self.record(Record::Hand(holder, hand.keeping(|id| !masses.contains(&id))))?;
+        }
+        Ok(())
     }
 
     /// Ends every drag as if it had not been.

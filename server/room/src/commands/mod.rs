@@ -17,6 +17,7 @@ pub use transaction::{Context, Effects, Transaction, Undo};
 use crate::record::{Record, Run};
 
 impl Transaction<'_> {
+    #[deny(clippy::wildcard_enum_match_arm, reason = "the last arm is only for the compiler")]
     pub fn command(&mut self, command: &Command) -> Result<Outcome, Refusal> {
         match command {
             Command::AddMass(add) => return self.add_mass(add),
@@ -47,6 +48,7 @@ impl Transaction<'_> {
             Command::Undo | Command::Redo | Command::Revert(_) => {
                 Err(Code::BadRequest.because("undo, redo and revert cannot be part of a batch"))
             }
+            _ => Err(Code::BadRequest.because("this server does not know that command")),
         }
         .map(|()| Outcome::default())
     }
@@ -96,8 +98,6 @@ pub fn label(command: &Command) -> &'static str {
             all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => "build",
             _ => "edit",
         },
-        Command::SaveState | Command::Play | Command::Pause | Command::Step(_) | Command::Undo | Command::Redo => {
-            "edit"
-        }
+        _ => "edit",
     }
 }

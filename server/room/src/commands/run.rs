@@ -13,9 +13,7 @@ use crate::record::{Record, Run};
 /// The solver work that the `step`s in one turn may do between them: about two seconds' worth. The room waits
 /// meanwhile.
 const MOST_WORK: u64 = 400_000_000;
-/// What a step costs however small its scene is, in the same unit.
-const WORK_OF_A_STEP: u64 = 50;
-/// Likewise for an edit that comes of a step. It is set high, since each is also held in memory until the answer.
+/// What an edit that comes of a step costs, in the same unit. It is set high, since each is also held in memory until the answer.
 const WORK_OF_A_HAPPENING: u64 = 20_000;
 
 impl Transaction<'_> {
@@ -82,7 +80,7 @@ impl Transaction<'_> {
     pub(super) fn step(&mut self, count: u32) -> Result<Outcome, Refusal> {
         self.back_up();
         let (count, before) = (u64::from(count), *self.room.step_work);
-        let work = |progress: &Progress| before + progress.work + progress.steps * WORK_OF_A_STEP;
+        let work = |progress: &Progress| before + progress.cost();
         let (progress, blow_up) = self.advance(|progress| progress.steps < count && work(progress) < MOST_WORK)?;
         *self.room.step_work = work(&progress);
         if blow_up.is_none() {

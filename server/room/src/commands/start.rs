@@ -5,13 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use springroom_protocol::{Code, Driver, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch};
 
 use super::{Transaction, as_set};
+use crate::locks;
 use crate::origin::Origin;
 use crate::record::{Motion, Record, motion_of};
 
 impl Transaction<'_> {
-    /// It only returns things to where their authors put them, so it is nobody's work.
+    /// It only returns things to where their authors put them, so it is nobody's work. Locks would refuse to undo
+    /// it, so for someone under locks `undo` goes straight to the edit before.
     pub(super) fn back_to_start(&mut self) -> Result<(), Refusal> {
-        self.unguarded(|this| this.claiming_if(false, Self::rewind))
+        let is_under_locks = self.room.role < Role::Host && locks::has_any(self.state().scene());
+        let undoable = self.undoable;
+        self.undoable &= !is_under_locks;
+        let result = self.unguarded(|this| this.claiming_if(false, Self::rewind));
+        self.undoable = undoable;
+        result
     }
 
     fn rewind(&mut self) -> Result<(), Refusal> {
@@ -49,7 +56,7 @@ impl Transaction<'_> {
         let springs =
             lost_springs.into_iter().filter(|link| !scene.contains(link.id) && there(link.a) && there(link.b));
         let springs: BTreeMap<_, _> = springs.map(|link| (link.id, link)).collect();
-        clocks.time_step.take_if(|_| !scene.settings().adaptive);
+        clocks.time_step.take_if(|_| !scene.settings().is_adaptive());
         let now = SettingsPatch::of(scene.settings());
         clocks.retain(|index, value| now.get(index).as_ref() != Some(value));
 

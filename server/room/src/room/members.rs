@@ -1,13 +1,11 @@
 //! Members coming, talking, falling behind and going.
 
-use springroom_protocol::{
-    ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Role, Snapshot, Welcome,
-};
+use springroom_protocol::{ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Snapshot, Welcome};
 
 use super::Room;
-use super::edits::{Author, Caller, Order};
+use super::orders::{Author, Caller, Order};
 use super::veil::{payload, veil_status};
-use crate::audience::{Sync, member_id};
+use crate::audience::{Feed, member_id};
 use crate::io::{Arrival, ConnectionId, Lane, Payload, Standing, Surroundings, Task};
 use crate::ledger::Ticket;
 
@@ -43,12 +41,13 @@ impl Room {
     pub(super) fn set_standing(&mut self, connection: ConnectionId, Standing { role, name, news }: Standing) {
         let Some(member) = self.audience.seat(connection).map(|seat| Author::from(&seat.member)) else { return };
         self.audience.appoint(connection, role, name);
-        if role < Role::Play {
+        if role < member.role {
             self.drop_everything(&member);
         }
         self.audience.send(connection, Event::Class(news));
     }
 
+    #[deny(clippy::wildcard_enum_match_arm, reason = "the last arm is only for the compiler")]
     pub(super) fn message(&mut self, connection: ConnectionId, message: ClientMessage) {
         let Some(seat) = self.audience.seat(connection) else { return };
         let member = seat.member.id.clone();
@@ -68,6 +67,7 @@ impl Room {
             ClientMessage::Rename { name } => result = self.audience.rename(connection, &name, &self.limits),
             ClientMessage::Ping => self.audience.send(connection, Event::Pong),
             ClientMessage::Hello(_) => result = Err(Code::BadRequest.because("hello comes only once")),
+            _ => result = Err(Code::BadRequest.because("this server does not know that message")),
         }
         if let Err(refusal) = result {
             self.audience.send(connection, Event::error(None, refusal));
@@ -76,7 +76,7 @@ impl Room {
 
     /// Makes everyone wait for a snapshot.
     pub(super) fn lose_everyone(&mut self) {
-        self.audience.set_sync(&self.audience.those(|_, _| true), Sync::NeedsSnapshot);
+        self.audience.set_feed(&self.audience.those(|_, _| true), Feed::NeedsSnapshot);
         self.frames.disturb();
     }
 
@@ -84,11 +84,11 @@ impl Room {
     pub(super) fn resynchronise(&mut self, around: &impl Surroundings) {
         for veiled in [false, true] {
             let ready = self.audience.those(|id, seat| {
-                let waits = seat.sync == Sync::NeedsSnapshot && around.backlog(id).messages == 0;
+                let waits = seat.feed == Feed::NeedsSnapshot && around.backlog(id).messages == 0;
                 waits && self.is_veiled_from(seat.member.role) == veiled
             });
             if !ready.is_empty() {
-                self.audience.set_sync(&ready, Sync::NeedsKeyFrame);
+                self.audience.set_feed(&ready, Feed::NeedsKeyFrame);
                 let snapshot = Event::Snapshot(Box::new(self.snapshot(veiled)));
                 self.audience.deliver(ready, Lane::Snapshots, payload(snapshot, veiled));
                 self.undoable_changed = true;

@@ -1,14 +1,16 @@
 //! One turn of a room: take the inputs, run the tick, and hand back what to send and store.
 
-mod edits;
+mod drags;
 mod members;
+mod orders;
+mod transactions;
 mod undoing;
 mod veil;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use edits::{Answer, Caller};
+use orders::{Answer, Caller};
 use springroom_physics::Machine;
 use springroom_protocol::{
     Change, Code, Event, Id, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, Role, Scene,
@@ -201,9 +203,7 @@ impl Room {
 
     /// One tick: the drags, and then as many solver steps as are due and allowed.
     fn run(&mut self, due: Duration, around: &mut impl Surroundings) {
-        while let Some((member, to)) = self.drags.pop_first() {
-            self.drag(member, to);
-        }
+        self.apply_drags();
         if !self.state.is_running() || self.closed {
             return;
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use springroom_protocol::{Code, Id, MemberId, Outcome, Refusal};
 
 use super::Room;
-use super::edits::Author;
+use super::orders::Author;
 use crate::commands::{Effects, Transaction};
 use crate::undo::{DeedKind, Direction};
 

@@ -3,7 +3,7 @@
 use springroom_protocol::{BlowUp, Change, Event, MemberId, Outcome, Role, Status};
 
 use super::Room;
-use crate::audience::Sync;
+use crate::audience::Feed;
 use crate::io::{Lane, Payload};
 
 pub fn payload(event: Event, veiled: bool) -> Payload {
@@ -27,7 +27,7 @@ fn veil_outcome(outcome: Outcome) -> Outcome {
 
 impl Room {
     pub(super) fn is_veiled_from(&self, role: Role) -> bool {
-        self.veiled && role < Role::Host
+        self.veiled && !role.sees_hidden()
     }
 
     pub(super) fn outcome_for(&self, role: Role, outcome: Outcome) -> Outcome {
@@ -52,7 +52,7 @@ impl Room {
         let [hosts, others] = [true, false].map(|is_host| self.audience.those(|_, seat| seat.is_told(is_host)));
         match changes.iter().map(|change| change.masked(self.state.scene())).collect() {
             Some(masked) => self.audience.deliver(others, Lane::Events, Payload::Censored(changed(masked))),
-            None => self.audience.set_sync(&others, Sync::NeedsSnapshot),
+            None => self.audience.set_feed(&others, Feed::NeedsSnapshot),
         }
         self.audience.deliver(hosts, Lane::Events, Payload::Event(changed(changes)));
     }

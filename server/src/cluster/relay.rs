@@ -21,7 +21,7 @@ use crate::app::App;
 use crate::http::Problem;
 use crate::secret;
 
-pub async fn gate(State((app, cluster)): State<(Arc<App>, Arc<Cluster>)>, request: Request, next: Next) -> Response {
+pub async fn route(State((app, cluster)): State<(Arc<App>, Arc<Cluster>)>, request: Request, next: Next) -> Response {
     let outcome = match request.headers().get(PROOF).map(|proof| proof.to_str().unwrap_or_default().to_owned()) {
         Some(proof) => from_node(&app, &cluster, &proof, request, next).await,
         None => from_client(&app, &cluster, request, next).await,
@@ -61,9 +61,8 @@ async fn from_client(app: &App, cluster: &Cluster, request: Request, next: Next)
     };
     match cluster.reach(&room).await {
         Ok(Some(link)) => relay(app, cluster, link, request).await,
-        // Without the database, a room that is running here can still be watched and downloaded. It may have been
-        // given away, though, and a command that happens to change nothing here would pass for done.
-        Err(refusal) if !app.rooms.is_wanted(&room) || request.uri().path().ends_with("/commands") => Err(refusal),
+        // Without the database, a room that is running here can still be watched and downloaded.
+        Err(refusal) if !app.rooms.is_wanted(&room) => Err(refusal),
         _ => Ok(next.run(request).await),
     }
 }
@@ -71,7 +70,7 @@ async fn from_client(app: &App, cluster: &Cluster, request: Request, next: Next)
 async fn relay(app: &App, cluster: &Cluster, link: Link, mut request: Request) -> Result<Response, Refusal> {
     let &ConnectInfo(client) =
         request.extensions().get::<ConnectInfo<SocketAddr>>().expect("the server notes each peer");
-    let (near, lapsed, stopping) = (upgrade::on(&mut request), link.peer.lapsed.clone(), app.rooms.stopping());
+    let (near, lapsed, stopping) = (upgrade::on(&mut request), link.peer.lapsed.clone(), app.lifetime.stopping());
     let mut response = link.send(&cluster.proofs, request, client).await?;
     if response.status() == StatusCode::SWITCHING_PROTOCOLS {
         let tunnel = tunnel(near, upgrade::on(&mut response));
