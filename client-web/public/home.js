@@ -59,6 +59,7 @@ function enter({ demo, file }, origin) {
       createRoom(demo ? { demo: demo.name } : { file: file ?? new Blob([STARTER]) }, key),
     );
     if (room && name) tabStore.set(`opened.${room.id}`, { name, warnings: room.warnings });
+    if (room && demo && !demo.file) tabStore.set(`invited.${room.id}`, true);
     if (room && origin) keepBase({ room: room.id, name: origin.name, etag: origin.etag });
     if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
     return room;
