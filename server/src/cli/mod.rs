@@ -15,9 +15,13 @@ mod storage;
 
 use std::error::Error;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::scene_file;
 
 /// Build and play with one mass-and-spring system together, live, in a browser.
 #[derive(Parser)]
@@ -47,6 +51,9 @@ enum Action {
 type Outcome = Result<(), Box<dyn Error>>;
 
 pub fn main() -> ExitCode {
+    if let Some(message) = std::env::args_os().nth(1).and_then(|word| misspelt_command(word.to_str()?)) {
+        Cli::command().error(ErrorKind::InvalidSubcommand, message).exit();
+    }
     let cli = Cli::parse();
     let outcome = match cli.action.unwrap_or(Action::Serve(cli.serve.into())) {
         Action::Serve(serve) => serve.execute(),
@@ -56,6 +63,14 @@ pub fn main() -> ExitCode {
         Action::Copy(copy) => copy.execute(),
     };
     outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// What to say if `word` is no file, and one slip from a command. clap would take it for a file's name.
+fn misspelt_command(word: &str) -> Option<String> {
+    let cli = Cli::command();
+    let meant = cli.get_subcommands().map(|it| it.get_name()).find(|name| strsim::osa_distance(name, word) == 1)?;
+    let is_there = scene_file::find(word.as_ref()).is_ok() || Path::new(word).is_dir();
+    (!is_there).then(|| format!("there is no command or file `{word}`; did you mean `{meant}`?"))
 }
 
 /// Writes to standard output. A reader that has had enough, as `head` does, is no error.

@@ -59,12 +59,16 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
-    #[error("cannot write to the data folder {0}: {1}; choose another with --data DIR")]
+    #[error(
+        "cannot write to the data folder {0}: {1}; make it and its files yours to write, or choose another with --data DIR"
+    )]
     Folder(PathBuf, io::Error),
     #[error("another Springroom is using the data folder {0}; stop it, or choose another folder with --data DIR")]
     InUse(PathBuf),
     #[error("the database {0} was written by a newer Springroom; update this one")]
     Newer(String),
+    #[error("cannot open the database {0}: {1}; put a backup in its place, or choose another folder with --data DIR")]
+    Damaged(PathBuf, Cause),
     #[error("--database must be a URL such as postgres://USER:PASSWORD@HOST/NAME")]
     NotPostgres,
     #[error("cannot open the database {0}: {1}")]

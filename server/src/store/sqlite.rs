@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{AnyPool, ConnectOptions};
+use sqlx::{AnyPool, ConnectOptions, Connection};
 
 use super::{OpenError, Store, migrations};
 
@@ -24,21 +24,45 @@ impl Store {
         let lock = Some(lock(folder)?);
         let path =
             std::path::absolute(folder.join(Self::FILE)).map_err(|error| OpenError::Folder(folder.into(), error))?;
+        check_writable(&path).map_err(|error| OpenError::Folder(folder.into(), error))?;
         let name = path.display().to_string();
-        let failed = |error: sqlx::Error| OpenError::Database(name.clone(), error.into());
+        let failed = |error: sqlx::Error| OpenError::Damaged(path.clone(), error.into());
+        let options = options(&path).map_err(failed)?;
+
+        // A pool would try until its time is up, and then say only that.
+        let mut first = options.connect().await.map_err(failed)?;
+        sqlx::raw_sql(PRAGMAS).execute(&mut first).await.map_err(failed)?;
+        migrations::sqlite().run(&mut first).await.map_err(|error| OpenError::migrating(&name, error))?;
         // SQLite has one writer. Rooms queue for its connection in turn rather than spin on a lock.
-        let writers = pool(&path, 1).await.map_err(failed)?;
-        migrations::sqlite().run(&writers).await.map_err(|error| OpenError::migrating(&name, error))?;
-        Ok(Self { writers, readers: pool(&path, 4).await.map_err(failed)?, lock, leases: None })
+        let (writers, readers) = (pool(&options, 1).await.map_err(failed)?, pool(&options, 4).await.map_err(failed)?);
+        first.close().await.map_err(failed)?;
+        Ok(Self { writers, readers, lock, leases: None })
     }
 }
 
-async fn pool(path: &Path, connections: u32) -> Result<AnyPool, sqlx::Error> {
+/// SQLite would open a database that it cannot write to without a word, and then refuse every edit. That is what a run
+/// as another user leaves behind.
+fn check_writable(database: &Path) -> io::Result<()> {
+    for ending in ["", "-wal", "-shm"] {
+        let mut name = database.as_os_str().to_owned();
+        name.push(ending);
+        match File::options().append(true).open(name) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn options(path: &Path) -> Result<AnyConnectOptions, sqlx::Error> {
     sqlx::any::install_default_drivers();
     // The driver decodes the name, and any character but a slash may be escaped.
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/');
     let name = percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED);
-    let options: AnyConnectOptions = format!("sqlite:{name}?mode=rwc").parse()?;
+    format!("sqlite:{name}?mode=rwc").parse().map(AnyConnectOptions::disable_statement_logging)
+}
+
+async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<AnyPool, sqlx::Error> {
     AnyPoolOptions::new()
         .max_connections(connections)
         .test_before_acquire(false)
@@ -46,7 +70,7 @@ async fn pool(path: &Path, connections: u32) -> Result<AnyPool, sqlx::Error> {
         .max_lifetime(None)
         .acquire_timeout(Duration::from_secs(30))
         .after_connect(|connection, _| Box::pin(async { sqlx::raw_sql(PRAGMAS).execute(connection).await.map(drop) }))
-        .connect_with(options.disable_statement_logging())
+        .connect_with(options.clone())
         .await
 }
 

@@ -52,6 +52,11 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
     let desk = Desk::new();
     desk.write("broken.xsp", &FALLING.replace("400", "4OO"));
     desk.write("stiff.xsp", &format!("{FALLING}\nspng 1 9 4 1e6 0 10\n"));
+    // Permissions would not stop root, but nobody can write to a folder as to a file.
+    for folder in ["junk", "shut/springroom.sqlite"] {
+        fs::create_dir_all(desk.0.path().join(folder)).unwrap();
+    }
+    desk.write("junk/springroom.sqlite", &FALLING.repeat(20));
     let busy = TcpListener::bind("127.0.0.1:0").unwrap();
     for (words, status, message) in [
         ("run broken.xsp --steps 1", 1, "broken.xsp: line 3: y: `4OO` is not a number"),
@@ -69,6 +74,9 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         ("serve --scenes nowhere", 1, "cannot read the folder of scenes"),
         ("--listen 127.0.0.1:0 --data falling.xsp/data", 1, "choose another with --data"),
         (&format!("--listen {}", busy.local_addr().unwrap()), 1, "choose another address with --listen"),
+        ("--listen 127.0.0.1:0 --data junk", 1, "file is not a database; put a backup in its place"),
+        ("--listen 127.0.0.1:0 --data shut", 1, "cannot write to the data folder shut"),
+        ("rnu falling.xsp --steps 1", 2, "did you mean `run`?"),
         ("run falling.xsp", 2, "--steps"),
         ("run falling.xsp --steps 1 --time 1", 2, "cannot be used with"),
         ("run falling.xsp --time nan", 2, "0 or more"),
