@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { C, trio, trioWith } from "./support/scenes.js";
+import { C, trio } from "./support/scenes.js";
 import { eventually, expect, PHONE, test } from "./support/test.js";
 
 const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: new RegExp(`^${name} ?, o`) });
@@ -90,11 +90,18 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   person,
 }) => {
   test.slow();
-  const { code, url } = await server.class(trioWith("+spng 1 hide_stiffness 1"));
+  const { code, url } = await server.class(trio());
   const [teacher, ada] = [await person(), await person()];
   const stiffness = () => ada.read(({ scene }) => [...scene.springs.values()][0].stiffness);
   await teacher.page.goto(url);
   await ada.join(`${server.origin}/join#${code}`, "Ada");
+  await teacher.button("Hand out a scene").click();
+  await teacher.dialog.getByRole("button", { name: /mass and period/ }).click();
+  await expect(teacher.button("Draw new ones")).toBeVisible();
+  await ada.button("Table").click();
+  await ada.type("Mass (kg)", "0.1");
+  await ada.button("Close").click();
+  await expect(teacher.button("Draw new ones")).toBeHidden();
 
   for (const name of ["Hidden values", "Draw at random…"]) await teacher.button(name).click();
   await teacher.field("At least").fill("30");
@@ -108,8 +115,8 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   expect(Math.abs(drawn - 35.25)).toBeLessThanOrEqual(5.25);
   expect(await stiffness()).not.toBe(drawn);
   for (const name of ["Reveal to the class…", "Reveal"]) await teacher.button(name).click();
-  await expect(ada.notices).toContainText(`Revealed: Stiffness ${drawn}.`);
-  await expect(teacher.dialog).toHaveText(`RevealedStiffness ${drawn}`);
+  await expect(ada.notices).toContainText(`Revealed: Stiffness ${drawn} N/m.`);
+  await expect(teacher.dialog).toHaveText(`RevealedStiffness ${drawn} N/m`);
   expect(await stiffness()).toBe(drawn);
   await teacher.button("Close").click();
 

@@ -145,9 +145,11 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
 
   await room.run({ type: "change_masses", ids: [3], load_rate: 25_000 });
   await ada.press("Play");
-  await expect(meter).toContainText(/Broke at (about )?[34]\d\d\sN/);
+  await expect(meter).toContainText(/Broke at [34]\d\d\sN/);
   await ada.press("Back to start");
   await expect(meter).toContainText(/Load: 0\sNBroke at/);
+  await ada.press("Undo", "Undo");
+  await expect(meter).toContainText("Links: 19 m of 30 m");
 });
 
 test("CSV keeps text as text, and a ripple or a beat is not taken for a period", async ({ server, person }) => {

@@ -27,6 +27,8 @@ export class Lesson {
   #changed = new Signal();
   /** Changes on their way, and those ever answered. A poll that overlaps one may bring what was there before it. */
   #changes = { pending: 0, answered: 0 };
+  /** The table's version when the scene arrived. */
+  #unusedTable;
 
   /**
    * @param {Address} address
@@ -36,6 +38,7 @@ export class Lesson {
     this.address = address;
     this.routes = classRoutes(address);
     this.details = details;
+    this.#unusedTable = details.table_version;
     this.#poll();
   }
 
@@ -85,6 +88,7 @@ export class Lesson {
   /** @param {Source} source */
   async handOut(source) {
     const details = await this.apply(this.routes.handOut(source));
+    this.#unusedTable = details.table_version;
     this.undrawn = true;
     return details;
   }
@@ -112,6 +116,8 @@ export class Lesson {
     try {
       const [details, glances] = await Promise.all([this.routes.details(signal), this.routes.glances(signal)]);
       if (!this.busy && answered === this.#changes.answered) this.details = details;
+      // Once results are coming in, a new value would spoil them.
+      if (!this.busy && this.undrawn && this.details.table_version !== this.#unusedTable) this.undrawn = false;
       this.glances = new Map(glances.map((glance) => [glance.id, glance]));
       this.trouble = "";
     } catch (error) {

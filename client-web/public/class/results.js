@@ -30,6 +30,7 @@ export async function buildResults(controls, news, routes) {
     dialog.addEventListener("close", () => dialog.querySelector("form")?.reset());
     await refresh();
     view.prefill();
+    view.showOwnRows();
   }
   const opener = button(
     { class: "primary", title: "Class table", onclick: open },

@@ -201,5 +201,6 @@ export async function tableView({ routes, title, room }) {
     for (const choice of halves) choice.ariaPressed = String(choice.textContent === half);
   }
   turnTo("Rows");
-  return { element, refresh, prefill };
+  const showOwnRows = () => [...body.querySelectorAll(".own")].at(-1)?.scrollIntoView({ block: "nearest" });
+  return { element, refresh, prefill, showOwnRows };
 }

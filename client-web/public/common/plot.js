@@ -23,8 +23,8 @@ await loadStyle("plot");
 const MARGIN = { top: 22, right: 12, bottom: 34, character: 6.7 };
 /** Far enough off the plot to keep a line's direction, and near enough for any renderer. */
 const FAR = 1e5;
-/** Pixels from a point to its note, and from one line of notes to the next. */
-const NOTE = { gap: 8, line: 14 };
+/** Pixels from a point to its note, from one line of notes to the next, and for each character. */
+const NOTE = { gap: 8, line: 14, character: 7.8 };
 
 export class Plot {
   /** The frame's edges, in pixels from the element's corner. */
@@ -80,10 +80,10 @@ export class Plot {
       ...y.ticks.map((tick) => text(tick.text, left - 6, up(tick.value) + 4, "end")),
       text(chart.x.label, right, height - 3, "end", "label"),
       text(chart.y.label, 0, 12, "start", "label"),
-      svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, ...lines),
-      ...placeNotes(chart.notes ?? [], across, up, this.frame).map(({ words, x, y }) =>
-        text(words, x, y, "start", "label beside"),
+      ...placeNotes(chart.notes ?? [], across, up, this.frame).map(({ words, x, y, anchor }) =>
+        text(words, x, y + 4, anchor, "label beside"),
       ),
+      svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, ...lines),
     );
     this.drawn.emit();
   }
@@ -108,25 +108,32 @@ function extent(series, axis) {
 
 /**
  * Puts each note beside its point, or up to two lines lower. The highest points choose
- * first, and a note that would cover another wherever it went is left out.
+ * first, and a note that would cover a point or another note wherever it went is left out.
  * @param {Note[]} notes
  * @param {(x: number) => number} across
  * @param {(y: number) => number} up
  * @param {Plot["frame"]} frame
  */
 function placeNotes(notes, across, up, { right, bottom }) {
-  /** @type {{ words: string, x: number, y: number, width: number }[]} */
+  const dots = notes.map(({ point: [x, y], text }) => ({ words: text, x: across(x), y: up(y) }));
+  /** @type {{ words: string, x: number, y: number, anchor: string }[]} */
   const placed = [];
-  for (const { point, text: words } of [...notes].sort((a, b) => b.point[1] - a.point[1])) {
-    const [dot, width] = [across(point[0]), (words.length + 1) * MARGIN.character];
-    const x = dot + NOTE.gap + width < right ? dot + NOTE.gap : dot - NOTE.gap - width;
-    const beside = placed.filter((other) => other.x < x + width && x < other.x + other.width);
-    const lines = [0, 1, 2].map((line) => up(point[1]) + 4 + line * NOTE.line).filter((y) => y <= bottom + 4);
-    const isSaid = beside.some(
-      (other) => other.words === words && Math.abs(other.y - lines[0]) < 3 * NOTE.line && other.x === x,
-    );
-    const y = lines.find((y) => beside.every((other) => Math.abs(other.y - y) >= NOTE.line - 1));
-    if (y !== undefined && !isSaid) placed.push({ words, x, y, width });
+  const taken = dots.map(({ x, y }) => ({ from: x - NOTE.gap / 2, to: x + NOTE.gap / 2, y }));
+  const said = new Set();
+  for (const { words, x: dotX, y: dotY } of dots.sort((a, b) => a.y - b.y)) {
+    const [width, repeat] = [words.length * NOTE.character, `${Math.round(dotX)} ${Math.round(dotY)} ${words}`];
+    if (said.has(repeat)) continue;
+    said.add(repeat);
+    const fits = dotX + NOTE.gap + width < right;
+    const x = dotX + (fits ? NOTE.gap : -NOTE.gap);
+    const [from, to] = fits ? [x, x + width] : [x - width, x];
+    const beside = taken.filter((other) => other.from < to && from < other.to);
+    const y = [0, 1, 2]
+      .map((line) => dotY + line * NOTE.line)
+      .find((y) => y <= bottom && beside.every((other) => Math.abs(other.y - y) >= NOTE.line - 1));
+    if (y === undefined) continue;
+    taken.push({ from, to, y });
+    placed.push({ words, x, y, anchor: fits ? "start" : "end" });
   }
   return placed;
 }

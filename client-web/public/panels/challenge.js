@@ -10,7 +10,7 @@ import { idsOf } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
-/** @import { Change, Id, Point } from "../protocol/types.js" */
+/** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Link, SceneMirror } from "../scene/scene.js" */
 /** @import { Controls } from "../ui/controls.js" */
 
@@ -126,7 +126,7 @@ function loadMeter(controls) {
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
   /**
    * A collapse is over in a moment, so the link that began it stays marked, also back at the start, until the next test.
-   * @type {{ load: number, exact: boolean, link: Id, ends: Point[] } | undefined}
+   * @type {{ load: number, link: Id, ends: Point[] } | undefined}
    */
   let failure;
   let intact = !isBroken(editor.scene);
@@ -136,12 +136,7 @@ function loadMeter(controls) {
     const link = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
     const { running } = editor.room.status;
     if (intact && running && link && loads().length > 0) {
-      failure = {
-        load: load(),
-        exact: tellsClocks(changes),
-        link: link.id,
-        ends: [discOf(link.from), discOf(link.to)],
-      };
+      failure = { load: load(), link: link.id, ends: [discOf(link.from), discOf(link.to)] };
     }
     if (event.type === "presence" || event.type === "readings") return;
     intact = !isBroken(editor.scene);
@@ -165,18 +160,13 @@ function loadMeter(controls) {
     /** @param {number} force */
     const text = (force) => written(force, unitOf(editor.scene.settings, NEWTON), (shown) => figure(shown, 3));
     setText(now, `Load: ${text(load())}`);
-    setText(broke, failure ? `Broke at ${failure.exact ? "" : "about "}${text(failure.load)}` : "");
+    setText(broke, failure ? `Broke at ${text(failure.load)}` : "");
   });
   return controls.when(() => loads().length, el("div", {}, now, broke));
 }
 
-/** @param {Change[]} changes */
-function tellsClocks(changes) {
-  return changes.some((change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit));
-}
-
 /**
- * Drivers' clocks are told at a pause, and in between only frames say how time goes on.
+ * Drivers' clocks are told at a pause and with the first break, and in between only frames say how time goes on.
  * @param {Editor} editor
  */
 function timeSinceClocks({ room, connection }) {
@@ -184,7 +174,10 @@ function timeSinceClocks({ room, connection }) {
   let toldAt = latest();
   room.applied.on((event) => {
     const changes = event.type === "changed" ? event.changes : [];
-    if (tellsClocks(changes) || event.type === "welcome" || event.type === "snapshot") toldAt = undefined;
+    const told = changes.some(
+      (change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit),
+    );
+    if (told || event.type === "welcome" || event.type === "snapshot") toldAt = undefined;
   });
   connection.frames.on(({ time }) => {
     toldAt ??= time;
