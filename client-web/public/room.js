@@ -62,3 +62,11 @@ reportWarnings(opened.name, opened.warnings);
 const linked = new URLSearchParams(location.search).get("file");
 if (linked) history.replaceState(null, "", location.pathname + location.hash);
 if (opened.name || linked) keepFileName(editor, linked || opened.name);
+
+// A gallery scene's line on what to try takes it to be running, unless it says to press Play or is for building on.
+if (tabStore.get(`invited.${id}`, false)) {
+  tabStore.set(`invited.${id}`, null);
+  const { description, group, tool } = editor.scene.settings;
+  const waits = /press play/i.test(description) || group === "Lessons" || tool === "construct";
+  if (!waits && !matchMedia("(prefers-reduced-motion: reduce)").matches) editor.run({ type: "play" });
+}

@@ -105,4 +105,10 @@ test("the gallery is grouped and searchable, and a scene says what to try", asyn
   await expect(page.locator("#about")).toHaveText(demos.find(({ name }) => name === "suspension-bridge").description);
   await ada.press("Hide the description");
   await expect(page.locator("#about")).toBeHidden();
+  await expect(page.locator("#hint"), "its line says to press Play").toHaveText("Press Play to set it going.");
+
+  await page.goto(server.origin);
+  await cards.getByRole("button", { name: /Spring pair/ }).click();
+  await ada.entered();
+  await ada.press("Pause");
 });

@@ -7,7 +7,7 @@ import { middleOf } from "../scene/geometry.js";
 
 const SCALE = { least: 1e-5, most: 40 };
 /** A box is shown this much smaller, at most, if that lets it be in the middle of the screen. */
-const FOR_SYMMETRY = 0.85;
+const FOR_SYMMETRY = 0.8;
 
 /** Maps the world, where y points up, to a screen in CSS pixels, where it points down. */
 export class Camera {
