@@ -1,11 +1,11 @@
 // The teacher's dashboard starts here: /c/{id}#KEY.
 
+import { Lesson } from "./class/dashboard.js";
 import { drawAll } from "./class/hidden.js";
 import { buildInvitation } from "./class/invitation.js";
-import { Lesson } from "./class/lesson.js";
-import { taught, teachersKey } from "./class/remembered.js";
 import { buildRooms } from "./class/rooms.js";
 import { buildCommands, buildRules } from "./class/rules.js";
+import { taught, teachersKey } from "./common/classes.js";
 import { count } from "./common/numbers.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";

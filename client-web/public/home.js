@@ -1,24 +1,24 @@
 // The home page: a new room or class, from nothing, a file or a demo, and the way back to earlier ones.
 
-import { taught } from "./class/remembered.js";
 import { startClass } from "./class/start.js";
+import { taught } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
 import { dateOf, sentence } from "./common/words.js";
 import { openDetails } from "./library/details.js";
 import { keepBase } from "./library/remembered.js";
+import { chooseScene } from "./library/scene-chooser.js";
 import { shelfOf } from "./library/shelf.js";
 import { createRoom, messageOf } from "./protocol/http.js";
-import { STARTER } from "./protocol/xsp.js";
+import { STARTER } from "./scene/xsp.js";
 import { withAdminKey } from "./ui/admin.js";
 import { openDialog } from "./ui/dialog.js";
 import { button, byId, el } from "./ui/dom.js";
-import { acceptDrops, chooseFile } from "./ui/file-input.js";
+import { acceptDrops, chooseFile } from "./ui/files.js";
 import { galleryOf } from "./ui/gallery.js";
 import { icon } from "./ui/icons.js";
 import { reportRefusal } from "./ui/report.js";
-import { chooseScene } from "./ui/scene-chooser.js";
 
 /** @import { Source } from "./protocol/http.js" */
 /** @import { Demo, LibraryScene } from "./protocol/types.js" */

@@ -1,6 +1,6 @@
 // The page on which pupils join a class: /join, or /join#CODE from the QR code.
 
-import { attended } from "./class/remembered.js";
+import { attended } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
 import { dateOf, sentence } from "./common/words.js";
 import { joinClass } from "./protocol/classes.js";

@@ -1,15 +1,15 @@
 // The room's page starts here: /r/{id}#KEY.
 
-import { teachersKey } from "./class/remembered.js";
+import { teachersKey } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms, rememberRoom } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
 import { Editor } from "./editor/editor.js";
 import { keepFileName, nameOf } from "./editor/file-name.js";
+import { keepDoor } from "./page/door.js";
+import { buildPage } from "./page/page.js";
 import { Connection } from "./room/connection.js";
 import { Room } from "./room/room.js";
-import { keepDoor } from "./ui/door.js";
-import { buildPage } from "./ui/page.js";
 import { reportWarnings } from "./ui/report.js";
 
 /** @import { Event, Warning } from "./protocol/types.js" */

@@ -156,7 +156,7 @@ test("CSV keeps text as text, and a ripple or a beat is not taken for a period",
   const { page } = await person();
   await page.goto(server.origin);
   const found = await page.evaluate(async () => {
-    const { toCsv } = await import("/assets/common/csv.js");
+    const { toCsv } = await import("/assets/ui/csv.js");
     const { oscillationOf } = await import("/assets/instruments/oscillation.js");
     const of = (signal) =>
       oscillationOf(Array.from({ length: 2400 }, (_, n) => [n / 120, signal((2 * Math.PI * n) / 120)]));

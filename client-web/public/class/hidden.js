@@ -6,7 +6,7 @@ import { openDialog } from "../ui/dialog.js";
 import { button, el } from "../ui/dom.js";
 import { reveal } from "./reveal.js";
 
-/** @import { Lesson } from "./lesson.js" */
+/** @import { Lesson } from "./dashboard.js" */
 
 /** @param {HTMLInputElement} input */
 function numberIn({ value }) {

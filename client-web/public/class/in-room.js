@@ -2,17 +2,17 @@
 
 import { deviceStore } from "../common/storage.js";
 import { sentence } from "../common/words.js";
+import { banner } from "../page/banners.js";
 import { classRoutes } from "../protocol/classes.js";
 import { messageOf } from "../protocol/http.js";
 import { secretsOf, spellSecret } from "../scene/secrets.js";
-import { banner } from "../ui/banners.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { buildResults } from "./results.js";
+import { buildResults } from "./table-buttons.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { ClassNews, RulesPatch } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 /** @type {Record<string, string>} */
 const RIGHTS = { view: "only watch", play: "drag masses and run the scene", edit: "build" };
@@ -128,7 +128,7 @@ function equipTeacher(controls, news, routes) {
   controls.when(() => news().rules.frozen, thaw);
   const uncover = () => {
     editor.room.uncovered = !editor.room.uncovered;
-    editor.touch();
+    editor.refresh();
   };
   const eye = button(
     { title: "Show hidden values on this screen", onclick: uncover },

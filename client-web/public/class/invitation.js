@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
 
 /** @import { ClassDetails } from "../protocol/types.js" */
-/** @import { Lesson } from "./lesson.js" */
+/** @import { Lesson } from "./dashboard.js" */
 
 /** @param {ClassDetails} details */
 function directions({ code, join_url }) {

@@ -7,7 +7,7 @@ import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 
 /** @import { Scene } from "../protocol/types.js" */
-/** @import { Lesson } from "./lesson.js" */
+/** @import { Lesson } from "./dashboard.js" */
 
 /**
  * What the rooms hide, with units. Only a room knows a value that it drew for itself.

@@ -1,12 +1,12 @@
 // The dashboard's rooms, each a live picture with its pupils under it.
 
+import { teachersKey } from "../common/classes.js";
 import { ask, textField } from "../ui/ask.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { teachersKey } from "./remembered.js";
 
 /** @import { ClassRoom, PupilDetails } from "../protocol/types.js" */
-/** @import { Lesson } from "./lesson.js" */
+/** @import { Lesson } from "./dashboard.js" */
 
 /**
  * Keeps one element in `parent` for each item. Elements last, and so do the focus and a press that has begun.

@@ -1,16 +1,16 @@
 // What the teacher lays down for the whole class.
 
+import { taught } from "../common/classes.js";
 import { count } from "../common/numbers.js";
+import { chooseScene } from "../library/scene-chooser.js";
 import { ask } from "../ui/ask.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
-import { saveFile } from "../ui/file-input.js";
+import { saveFile } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
-import { chooseScene } from "../ui/scene-chooser.js";
 import { openHidden } from "./hidden.js";
-import { taught } from "./remembered.js";
 
 /** @import { Role } from "../protocol/types.js" */
-/** @import { Lesson } from "./lesson.js" */
+/** @import { Lesson } from "./dashboard.js" */
 
 /** @type {[Role, string, string][]} */
 const RIGHTS = [

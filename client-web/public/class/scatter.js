@@ -1,13 +1,13 @@
 // The class table as a scatter plot, with a choice of axes and a fitted line.
 
 import { figure } from "../common/axis.js";
-import { Plot } from "../common/plot.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { Plot } from "../ui/plot.js";
 import { fitLine, quantityOf, slopeUnit } from "./fit.js";
 
-/** @import { Series } from "../common/plot.js" */
+/** @import { Series } from "../ui/plot.js" */
 /** @import { ClassTable, TableRow } from "../protocol/types.js" */
 
 /** Stands for a column where there is only one to plot. */

@@ -1,11 +1,11 @@
 // The class table, as the dashboard and the rooms both show it: the rows, a line to add one, and the plot.
 
-import { csvExport } from "../common/csv.js";
 import { resultFor } from "../common/measurement.js";
 import { formatNumber, parseNumber } from "../common/numbers.js";
 import { sentence } from "../common/words.js";
 import { hasStatus, messageOf } from "../protocol/http.js";
 import { ask, textField } from "../ui/ask.js";
+import { csvExport } from "../ui/csv.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { scatterView } from "./scatter.js";

@@ -1,16 +1,17 @@
 // Everything that a button or a key can do, stated once. Toolbars, the menu, the keyboard and the help sheet all read
 // this table.
 
-import { STARTER } from "../protocol/xsp.js";
 import { idsOf } from "../scene/scene.js";
-import { chooseFile } from "../ui/file-input.js";
-import { connect, duplicate, reshape, retrace, reverse } from "./arrange.js";
+import { STARTER } from "../scene/xsp.js";
+import { reshape } from "../tools/reshape.js";
+import { chooseFile } from "../ui/files.js";
+import { connect, duplicate, retrace, reverse } from "./arrange.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { download, insertFile, openFile } from "./files.js";
 
 /** @import { Command } from "../protocol/types.js" */
+/** @import { Reshaping } from "../tools/reshape.js" */
 /** @import { IconName } from "../ui/icons.js" */
-/** @import { Reshaping } from "./arrange.js" */
 /** @import { Editor } from "./editor.js" */
 
 /**
@@ -210,7 +211,7 @@ export const ACTIONS = {
     label: "Keys and deletion…",
     needs: "host",
     offered: ({ room }) => !room.class,
-    run: (editor) => editor.load(import("../ui/manage.js"), ({ openManagement }) => openManagement(editor)),
+    run: (editor) => editor.load(import("../page/manage.js"), ({ openManagement }) => openManagement(editor)),
   },
 };
 

@@ -1,53 +1,15 @@
 // Edits of the selection as a whole.
 
 import { count } from "../common/numbers.js";
-import { boxAround, discOf, middleOf, transformed } from "../scene/geometry.js";
+import { discOf } from "../scene/geometry.js";
 import { idsOf, inOrder } from "../scene/scene.js";
 import { pairsToConnect } from "../scene/shapes.js";
 import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 
-/** @import { Command, Point, Transform } from "../protocol/types.js" */
-/** @import { Body } from "../scene/scene.js" */
+/** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Editor } from "./editor.js" */
-/** @typedef {Omit<Transform, "ids">} Reshaping */
 
 const MOST_TO_CONNECT = 300;
-
-/**
- * Where mirroring, scaling and turning would put masses, and the move after it that keeps them inside the walls.
- * @param {Editor} editor
- * @param {import("../scene/geometry.js").Disc[]} discs
- * @param {Reshaping} reshaping
- * @returns {{ places: Point[], move: Point } | null} Null if they would no longer fit.
- */
-export function foresee({ scene: { settings } }, discs, reshaping) {
-  const middle = middleOf(boxAround(discs));
-  const after = discs.map((disc) => ({ ...transformed(disc, middle, reshaping), radius: disc.radius }));
-  const leeway = leewayOf(
-    settings,
-    after.filter((_, index) => isInside(settings, discs[index])),
-  );
-  const shrinks = !reshaping.rotate && (reshaping.scale ?? 1) <= 1;
-  if (!shrinks && (leeway.left > leeway.right || leeway.bottom > leeway.top)) return null;
-  const move = limitMove(leeway);
-  return { places: after.map(({ x, y }) => ({ x: x + move.x, y: y + move.y })), move };
-}
-
-/**
- * @param {Editor} editor
- * @param {Reshaping} reshaping
- * @param {Body[]} bodies
- */
-export async function reshape(editor, reshaping, bodies = editor.selectedMasses, discs = bodies.map(discOf)) {
-  const foreseen = foresee(editor, discs, reshaping);
-  if (!foreseen) return editor.say("That would not fit between the walls.");
-  const ids = idsOf(bodies);
-  const { x: dx, y: dy } = foreseen.move;
-  /** @type {Command[]} */
-  const commands = [{ type: "transform", ids, ...reshaping }];
-  if (dx || dy) commands.push({ type: "move", ids, dx, dy });
-  await editor.runAll(commands);
-}
 
 /**
  * Moves the selected masses. They go at once, so that a held key stops at the wall however slow the line is.

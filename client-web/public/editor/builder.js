@@ -89,10 +89,10 @@ export class Builder {
    */
   build(plan) {
     this.unconfirmed.add(plan);
-    this.#editor.touch();
+    this.#editor.refresh();
     const answered = this.#send(plan).finally(() => {
       this.unconfirmed.delete(plan);
-      this.#editor.touch();
+      this.#editor.refresh();
     });
     for (const mass of plan.masses) mass.answered = answered;
     return answered;

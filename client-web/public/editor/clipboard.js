@@ -2,11 +2,11 @@
 
 import { count } from "../common/numbers.js";
 import { deviceStore } from "../common/storage.js";
-import { skimMasses, writeXsp } from "../protocol/xsp.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
 import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";
 import { leewayOf, limitMove } from "../scene/walls.js";
+import { skimMasses, writeXsp } from "../scene/xsp.js";
 import { copyText, isTyping } from "../ui/dom.js";
 import { reportWarnings } from "../ui/report.js";
 import { upload } from "./files.js";

@@ -92,7 +92,7 @@ export class Editor {
       return staleTest(room.scene, scene, room.status.running || status.running, applied);
     };
     connection.frames.on(() => this.redraw.emit());
-    this.camera.moved.on(() => this.touch());
+    this.camera.moved.on(() => this.refresh());
     /** @type {Builder} */
     this.builder = new Builder(this);
     /** @type {Hand} */
@@ -126,7 +126,7 @@ export class Editor {
   }
 
   /** Has both the canvas and the controls catch up. */
-  touch() {
+  refresh() {
     this.changed.emit();
     this.redraw.emit();
   }
@@ -137,7 +137,7 @@ export class Editor {
     this.selectedMasses = lookUp(this.scene.masses, this.selection);
     this.selectedSprings = lookUp(this.scene.springs, this.selection);
     this.presence.show({ selection: [...this.selection].slice(0, SHOWN_SELECTION) });
-    this.touch();
+    this.refresh();
   }
 
   /** @param {Id} id */
@@ -234,6 +234,6 @@ export class Editor {
     if (event.type === "overruled") this.say(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
     const removes = event.type === "changed" && event.changes.some((change) => change.type === "remove");
     if (removes || event.type === "snapshot" || event.type === "welcome") this.select(this.selection);
-    this.touch();
+    this.refresh();
   }
 }

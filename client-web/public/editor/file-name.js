@@ -35,7 +35,7 @@ export function keepFileName(editor, name) {
   const opened = { room: editor.address.id, name, title: editor.scene.settings.title, ...idSpan(editor) };
   known = [opened, ...stored()].slice(0, MOST);
   deviceStore.set("opened", known);
-  editor.touch();
+  editor.refresh();
 }
 
 /**

@@ -3,7 +3,7 @@
 import { pngOf, svgOf } from "../canvas/pictures.js";
 import { sentence } from "../common/words.js";
 import { downloadScene, messageOf, uploadScene } from "../protocol/http.js";
-import { saveAs, saveFile } from "../ui/file-input.js";
+import { saveAs, saveFile } from "../ui/files.js";
 import { reportRefusal, reportWarnings } from "../ui/report.js";
 import { fileOf, idSpan, keepFileName } from "./file-name.js";
 
@@ -17,7 +17,7 @@ import { fileOf, idSpan, keepFileName } from "./file-name.js";
  */
 export async function upload(editor, how, file) {
   editor.uploads++;
-  editor.touch();
+  editor.refresh();
   try {
     return await uploadScene(editor.address, editor.connection.token, how, file);
   } catch (error) {
@@ -25,7 +25,7 @@ export async function upload(editor, how, file) {
     return null;
   } finally {
     editor.uploads--;
-    editor.touch();
+    editor.refresh();
   }
 }
 

@@ -36,7 +36,7 @@ export class Hand {
     if (this.lifted.delete(places) && accepted) {
       for (const [body, place] of places) this.#editor.room.motion.pin(body, place);
     }
-    this.#editor.touch();
+    this.#editor.refresh();
   }
 
   /**

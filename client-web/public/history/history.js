@@ -6,7 +6,7 @@ import { fetchTimeline } from "../protocol/history.js";
 import { messageOf } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
-import { deedsOf } from "./deeds.js";
+import { deedsOf } from "./actions.js";
 import { listsOf } from "./lists.js";
 import { Past } from "./past.js";
 import { scrubberOf } from "./scrubber.js";

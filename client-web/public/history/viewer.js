@@ -5,7 +5,7 @@ import { Camera } from "../canvas/camera.js";
 import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
-import { oncePerPaint } from "../common/paint.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
 import { listenToPanAndZoom } from "../input/pan-zoom.js";
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";

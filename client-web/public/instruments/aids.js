@@ -3,15 +3,15 @@
 import { field } from "../panels/fields.js";
 import { el, setText } from "../ui/dom.js";
 import { Arrows } from "./arrows.js";
-import { WITHHELD } from "./feed.js";
+import { WITHHELD } from "./readings.js";
 import { buildRuler } from "./ruler.js";
 import { buildStopwatch } from "./stopwatch.js";
 import { buildTrails } from "./trails.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Controls } from "../ui/controls.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Controls } from "../page/controls.js" */
+/** @import { Feed } from "./readings.js" */
 /** @import { Tab } from "./panel.js" */
 
 /** As many as the room gives arrows for. */
@@ -66,7 +66,7 @@ export function aidsTab(controls, feed) {
   const showStopwatch = buildStopwatch(controls, feed, () => {
     active.delete("Stopwatch");
     showStopwatch(false);
-    editor.touch();
+    editor.refresh();
   });
   const content = [
     aid("Ruler", "Measures a distance.", buildRuler(editor)),

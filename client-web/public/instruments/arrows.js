@@ -8,7 +8,7 @@ import { SPEED } from "./quantities.js";
 /** @import { Editor, Painter } from "../editor/editor.js" */
 /** @import { Arrow, Id, Readings } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Feed } from "./readings.js" */
 /** @typedef {"velocity" | "force"} Kind */
 
 /** They differ in their heads and letters as well as in colour. */

@@ -2,17 +2,17 @@
 
 import { figure, roundStep } from "../common/axis.js";
 import { clamp } from "../common/numbers.js";
-import { oncePerPaint } from "../common/paint.js";
-import { Plot } from "../common/plot.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
 import { SECOND, titled, unitOf } from "../common/units.js";
 import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { Plot } from "../ui/plot.js";
 import { Cursors } from "./cursors.js";
 import { indexAt } from "./log.js";
 
-/** @import { Series } from "../common/plot.js" */
+/** @import { Series } from "../ui/plot.js" */
 /** @import { Si } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Log, Row, Run } from "./log.js" */
 
 /** @typedef {{ label: string, si: Si, symbol: string, of: (row: Row) => number }} Trace In the units that are shown. */

@@ -5,7 +5,7 @@ import { clamp } from "../common/numbers.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
 
-/** @import { Plot } from "../common/plot.js" */
+/** @import { Plot } from "../ui/plot.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Log } from "./log.js" */
 

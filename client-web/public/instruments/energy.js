@@ -2,20 +2,20 @@
 // unexplained is the solver's error.
 
 import { figure } from "../common/axis.js";
-import { oncePerPaint } from "../common/paint.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
 import { unitOf } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
-import { WITHHELD } from "./feed.js";
 import { buildKnobs, likelyTarget } from "./knobs.js";
 import { Log } from "./log.js";
 import { JOULE } from "./quantities.js";
+import { WITHHELD } from "./readings.js";
 
 /** @import { Quantity } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Trace } from "./chart.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Feed } from "./readings.js" */
 /** @import { Row } from "./log.js" */
 /** @import { Tab } from "./panel.js" */
 

@@ -1,7 +1,7 @@
 // The buttons under a chart that save and clear its log.
 
-import { csvExport } from "../common/csv.js";
 import { SECOND, titled, unitOf } from "../common/units.js";
+import { csvExport } from "../ui/csv.js";
 import { button, el } from "../ui/dom.js";
 
 /** @import { SceneMirror } from "../scene/scene.js" */

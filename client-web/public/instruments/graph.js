@@ -7,18 +7,18 @@ import { inOrder } from "../scene/scene.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
-import { WITHHELD } from "./feed.js";
 import { buildKnobs, likelyTarget } from "./knobs.js";
 import { Log } from "./log.js";
 import { OF_LINK, OF_MASS } from "./quantities.js";
+import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
 
 /** @import { Painter } from "../editor/editor.js" */
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Trace } from "./chart.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Feed } from "./readings.js" */
 /** @import { Tab } from "./panel.js" */
 
 /** A larger scene's objects are picked on the canvas, or in the table of objects. */
@@ -83,7 +83,7 @@ export function graphTab(controls, feed) {
     if (id === undefined || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
     [id, subject] = [object.id, kind];
     log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
-    editor.touch();
+    editor.refresh();
   }
 
   /** @type {(place: number) => Trace} */
@@ -100,7 +100,7 @@ export function graphTab(controls, feed) {
   const objects = picker("Object to graph", (picked) => aim(find(picked)));
   const views = picker("Quantity to graph", (picked) => {
     viewIndex = picked;
-    editor.touch();
+    editor.refresh();
   });
   const selected = () => (editor.selection.size === 1 ? likelyTarget(editor) : undefined);
   const switcher = button({ class: "text-button switcher", onclick: () => aim(selected()) });
@@ -167,7 +167,7 @@ export function graphTab(controls, feed) {
     record(on) {
       log.record(on);
       editor.painters[on ? "add" : "delete"](mark);
-      editor.touch();
+      editor.refresh();
     },
   };
 }

@@ -8,7 +8,7 @@ import { el } from "../ui/dom.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 /**
  * @param {Controls} controls

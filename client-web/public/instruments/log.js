@@ -5,7 +5,7 @@ import { Signal } from "../common/signal.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { Probe, Readings, Sample } from "../protocol/types.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Feed } from "./readings.js" */
 /** @typedef {number[]} Row The time, and then each probe's value. NaN stands for none, and leaves a gap in a line. */
 /** @typedef {{ number: number, values: Result[], rows: Row[] }} Run */
 

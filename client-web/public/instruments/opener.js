@@ -4,7 +4,7 @@ import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 /**
  * @param {Controls} controls

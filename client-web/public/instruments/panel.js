@@ -4,10 +4,10 @@ import { button, byId, el, loadStyle } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { aidsTab } from "./aids.js";
 import { energyTab } from "./energy.js";
-import { Feed } from "./feed.js";
 import { graphTab } from "./graph.js";
+import { Feed } from "./readings.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @typedef {{ content: Node[], record?: (on: boolean) => void }} Tab */
 
 /** @type {{ name: string, label: string, build: (controls: Controls, feed: Feed) => Tab }[]} */

@@ -9,7 +9,7 @@ import { oscillationOf } from "./oscillation.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { Change } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Log } from "./log.js" */
 /** @import { Oscillation } from "./oscillation.js" */

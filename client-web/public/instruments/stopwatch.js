@@ -4,8 +4,8 @@ import { SECOND, unitOf } from "../common/units.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "../ui/controls.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Controls } from "../page/controls.js" */
+/** @import { Feed } from "./readings.js" */
 
 /**
  * @param {Controls} controls

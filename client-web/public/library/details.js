@@ -7,7 +7,7 @@ import { messageOf } from "../protocol/http.js";
 import { deleteScene, fetchFile, listVersions, pictureUrl } from "../protocol/library.js";
 import { ask } from "../ui/ask.js";
 import { button, copyText, el, setText } from "../ui/dom.js";
-import { saveFile } from "../ui/file-input.js";
+import { saveFile } from "../ui/files.js";
 import { keepKey, keyOf } from "./remembered.js";
 
 /** @import { LibraryScene, LibraryVersion } from "../protocol/types.js" */

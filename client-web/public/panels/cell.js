@@ -2,7 +2,7 @@ import { rangeIn, unitOfProperty } from "../common/units.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Range } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Binding, Value } from "./bindings.js" */
 
 /**
@@ -75,7 +75,7 @@ export class Cell {
     const scaled = typeof value === "number" && factor !== 1 ? Number((value * factor).toPrecision(15)) : value;
     await this.#binding.write(scaled, gesture);
     this.#unanswered--;
-    this.#editor.touch();
+    this.#editor.refresh();
   }
 
   /** The number to step or slide from. */

@@ -7,7 +7,7 @@ import { viewPanel } from "./view.js";
 import { worldPanel } from "./world.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 const TABS = [
   { name: "World", label: "World settings", key: "W", build: worldPanel },

@@ -9,7 +9,7 @@ import { choicePicker, colourPicker, unsetter } from "./pickers.js";
 import { complaint, stepped } from "./ranges.js";
 import { slider, stepper } from "./steppers.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Binding } from "./bindings.js" */
 
 /** Where panels start folded, so as not to cover the scene. */
@@ -134,7 +134,7 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     const wrong = range && value !== null && complaint(cell.range, Number(value));
     if (!wrong) cell.write(value);
     else if (input.value) editor.say(`${label} ${wrong}.`, { alarm: true });
-    editor.touch();
+    editor.refresh();
   }
 
   input.addEventListener("input", () => {

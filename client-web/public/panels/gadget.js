@@ -3,7 +3,7 @@
 import { byId, el } from "../ui/dom.js";
 import { foldButton, NARROW } from "./fields.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 /** A narrow screen that is tall has room above the world. */
 const TALL = "(min-height: 700px)";

@@ -5,7 +5,7 @@ import { massBinding, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { gadget, isRoomy } from "./gadget.js";
 
-/** @param {import("../ui/controls.js").Controls} controls */
+/** @param {import("../page/controls.js").Controls} controls */
 export function buildGadgets(controls) {
   const { editor } = controls;
   const { scene } = editor;

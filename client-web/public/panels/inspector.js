@@ -9,7 +9,7 @@ import { localNumber, settingBinding } from "./bindings.js";
 import { field, foldButton, folded, group, NARROW } from "./fields.js";
 import { linkFields, massFields } from "./parts.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 const MAKES_MASSES = ["mass", "nail", "chain", "shape", "construct"];
 const MAKES_SPRINGS = ["spring", "chain", "shape", "construct"];

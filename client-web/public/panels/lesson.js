@@ -6,7 +6,7 @@ import { el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
 import { field, folded } from "./fields.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 const { mass, fixed, elasticity, velocity_kept, rail, driver } = MASS_PROPERTIES;
 const { kind, stiffness, damping, rest_length, breaks_at, muscle } = SPRING_PROPERTIES;

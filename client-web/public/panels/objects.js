@@ -9,7 +9,7 @@ import { massBinding, springBinding } from "./bindings.js";
 import { checkbox, group, textInput } from "./fields.js";
 
 /** @import { Id } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Binding } from "./bindings.js" */
 
 const PAGE = 8;
@@ -118,7 +118,7 @@ function table(controls, noun, objects, describe, bindingsFor) {
   const turn = (label, by) => {
     const onclick = () => {
       page += by;
-      editor.touch();
+      editor.refresh();
     };
     return controls.when(() => objects.size > PAGE, button({ class: "text-button", onclick }, label));
   };

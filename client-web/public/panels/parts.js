@@ -6,7 +6,7 @@ import { field, folded } from "./fields.js";
 
 /** @import { Driver, MassPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Binding } from "./bindings.js" */
 
 /**

@@ -3,7 +3,7 @@
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Cell } from "./cell.js" */
 
 /** @type {Record<string, string | undefined>} The choices whose own word would tell a pupil too little. */

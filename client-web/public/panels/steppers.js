@@ -4,7 +4,7 @@ import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Cell } from "./cell.js" */
 
 const HOLD = { firstMs: 400, repeatMs: 70, tensAfter: 20 };

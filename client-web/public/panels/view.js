@@ -8,7 +8,7 @@ import { field, group } from "./fields.js";
 
 /** @import { Preferences } from "../common/preferences.js" */
 /** @import { Property } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 const THEMES = /** @type {const} */ ([
   ["system", "Automatic"],

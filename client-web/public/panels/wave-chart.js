@@ -8,7 +8,7 @@ import { svg } from "../ui/dom.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Link } from "../scene/scene.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @typedef {{ muscle: number, muscle_phase: number }} Place */
 
 /** In the chart's own units, which are about a pixel. */
@@ -117,7 +117,7 @@ export function waveChart(controls) {
     }
     function settle() {
       if (listening.signal.aborted && unanswered === 0 && lifted === held) lifted = null;
-      editor.touch();
+      editor.refresh();
     }
     /** @param {PointerEvent} event */
     function move(event) {

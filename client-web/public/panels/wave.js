@@ -19,7 +19,7 @@ function adviceFor(scene) {
   return "Drag a dot: up is stronger, right is later.";
 }
 
-/** @param {import("../ui/controls.js").Controls} controls */
+/** @param {import("../page/controls.js").Controls} controls */
 export function buildWave(controls) {
   const { editor } = controls;
   const { scene } = editor;

@@ -8,7 +8,7 @@ import { settingBinding } from "./bindings.js";
 import { field, group } from "./fields.js";
 import { lockedPropertiesField } from "./lesson.js";
 
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */
 
 /** @type {Record<string, (Name | Name[])[]>} A list is a switch, followed by what shows while it is on. */

@@ -1,4 +1,4 @@
-// The makers. Each turns a drag from one point to another into masses, and the pairs of them to join.
+// The shapes. Each turns a drag from one point to another into masses, and the pairs of them to join.
 
 import { clamp } from "../common/numbers.js";
 import { boxAround, distance, transformed } from "./geometry.js";
@@ -7,7 +7,7 @@ import { boxAround, distance, transformed } from "./geometry.js";
 /** @typedef {{ points: (Point & { fixed?: boolean })[], pairs: [number, number][] }} Shape */
 
 /**
- * @typedef {object} Maker
+ * @typedef {object} Recipe
  * @property {string} label
  * @property {string} hint
  * @property {Point} size The drag that a plain click stands for.
@@ -33,7 +33,7 @@ function series(length, make) {
   return Array.from({ length }, (_, index) => make(index));
 }
 
-/** @type {Maker["make"]} */
+/** @type {Recipe["make"]} */
 function rope(from, to, spacing) {
   const pieces = piecesIn(distance(from, to), spacing * 0.6, 200);
   return {
@@ -45,7 +45,7 @@ function rope(from, to, spacing) {
 /**
  * A grid, row by row from the top. Bracing it keeps its shape; without, it hangs from nails along its top.
  * @param {boolean} braced
- * @returns {Maker["make"]}
+ * @returns {Recipe["make"]}
  */
 function grid(braced) {
   return (from, to, spacing) => {
@@ -69,7 +69,7 @@ function grid(braced) {
   };
 }
 
-/** @type {Maker["make"]} */
+/** @type {Recipe["make"]} */
 function wheel(hub, rim, spacing) {
   const spokes = Math.max(6, piecesIn(2 * Math.PI * distance(hub, rim), spacing, 48));
   return {
@@ -83,7 +83,7 @@ function wheel(hub, rim, spacing) {
 
 /**
  * A Warren truss: a zigzag between two chords, nailed at both ends.
- * @type {Maker["make"]}
+ * @type {Recipe["make"]}
  */
 function truss(from, to, spacing) {
   const bays = piecesIn(distance(from, to), spacing * 1.25, 60);
@@ -100,8 +100,8 @@ function truss(from, to, spacing) {
   return { points, pairs: [...every(1), ...every(2)] };
 }
 
-/** @satisfies {Record<string, Maker>} */
-export const MAKERS = {
+/** @satisfies {Record<string, Recipe>} */
+export const SHAPES = {
   rope: { label: "Rope", hint: "from its nail to its end", size: { x: 190, y: 0 }, firmness: 1, make: rope },
   cloth: { label: "Cloth", hint: "from corner to corner", size: { x: 192, y: -144 }, firmness: 1, make: grid(false) },
   wheel: { label: "Wheel", hint: "from its hub to its rim", size: { x: 70, y: 0 }, firmness: 2, make: wheel },

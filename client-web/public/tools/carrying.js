@@ -1,7 +1,7 @@
 // The gesture that moves and throws the selection: pressed, then carrying, then let go.
 
-import { Carry } from "../editor/carry.js";
 import { discOf } from "../scene/geometry.js";
+import { Carry } from "./carry.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Body } from "../scene/scene.js" */

@@ -1,11 +1,11 @@
 // The two handles on a selection's box, which turn it and scale it.
 
-import { foresee, reshape } from "../editor/arrange.js";
 import { boxAround, discOf, distance, middleOf } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
+import { foresee, reshape } from "./reshape.js";
 
-/** @import { Reshaping } from "../editor/arrange.js" */
 /** @import { Editor } from "../editor/editor.js" */
+/** @import { Reshaping } from "./reshape.js" */
 /** @import { Gesture, Pointer } from "./toolbox.js" */
 
 const PADDING_PIXELS = 18;

@@ -1,7 +1,7 @@
 // Drags out a rope, a cloth, a wheel, a jelly or a truss.
 
 import { discOf, snap, transformed } from "../scene/geometry.js";
-import { MAKERS } from "../scene/shapes.js";
+import { SHAPES } from "../scene/shapes.js";
 import { leewayOf, limitMove } from "../scene/walls.js";
 
 /** @import { End, Plan } from "../editor/builder.js" */
@@ -21,7 +21,7 @@ export function shapeTool(editor) {
   editor.select([]);
   return {
     hint() {
-      const { label, hint } = MAKERS[editor.tools.maker];
+      const { label, hint } = SHAPES[editor.tools.shape];
       return `Drag out a ${label.toLowerCase()}, ${hint}.`;
     },
     down(press) {
@@ -48,22 +48,22 @@ export function shapeTool(editor) {
  */
 function planFor(editor, press, pointer) {
   const { builder, scene, tools } = editor;
-  const maker = MAKERS[tools.maker];
+  const recipe = SHAPES[tools.shape];
   const dragged = Math.hypot(pointer.x - press.x, pointer.y - press.y) >= LEAST_DRAG;
   // A rope that starts or ends on a mass is tied to it.
-  const ties = tools.maker === "rope" ? [builder.endAt(press), dragged ? builder.endAt(pointer) : undefined] : [];
+  const ties = tools.shape === "rope" ? [builder.endAt(press), dragged ? builder.endAt(pointer) : undefined] : [];
   if (ties[0] === ties[1]) ties.length = Math.min(ties.length, 1);
   const from = ties[0] ? discOf(ties[0]) : snap(scene.settings, press);
-  const usual = { x: from.x + maker.size.x, y: from.y + maker.size.y };
+  const usual = { x: from.x + recipe.size.x, y: from.y + recipe.size.y };
   const to = ties[1] ? discOf(ties[1]) : dragged ? snap(scene.settings, pointer) : usual;
 
-  const { points, pairs } = maker.make(from, to, tools.spacing);
+  const { points, pairs } = recipe.make(from, to, tools.spacing);
   const sketches = fitInside(editor, points).map((point, index) => builder.sketch(point, points[index].fixed));
   /** @type {End[]} */
   const ends = [...sketches];
   if (ties[0]) ends[0] = ties[0];
   if (ties[1]) ends[ends.length - 1] = ties[1];
-  const stiffness = scene.settings.new_stiffness * maker.firmness;
+  const stiffness = scene.settings.new_stiffness * recipe.firmness;
   return {
     masses: sketches.filter((sketch, index) => sketch === ends[index]),
     springs: pairs.map(([i, j]) => ({ from: ends[i], to: ends[j], stiffness })),

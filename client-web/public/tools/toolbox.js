@@ -69,9 +69,9 @@ export const TOOLS = {
 export class Toolbox {
   /** @type {ToolName} */
   name;
-  /** @type {keyof typeof import("../scene/shapes.js").MAKERS} */
-  maker = "rope";
-  /** The distance between the masses that the makers and the chain tool lay. */
+  /** @type {keyof typeof import("../scene/shapes.js").SHAPES} */
+  shape = "rope";
+  /** The distance between the masses that the Shapes and Chain tools lay. */
   spacing = 40;
   /** While Space is down, any press pans. */
   panKey = false;
@@ -135,7 +135,7 @@ export class Toolbox {
     this.#track(pointer);
     const pans = this.panKey || (pointer.button !== "left" && !this.#tool.allButtons);
     this.gesture = pans ? panning(this.#editor, pointer) : this.#tool.down(pointer);
-    this.#editor.touch();
+    this.#editor.refresh();
   }
 
   /** @param {Pointer} pointer */
@@ -152,7 +152,7 @@ export class Toolbox {
     gesture?.up?.(pointer);
     this.#editor.showOverlay({});
     this.move(pointer);
-    this.#editor.touch();
+    this.#editor.refresh();
   }
 
   /** The pointer has left the canvas, or the finger the glass. */
@@ -173,7 +173,7 @@ export class Toolbox {
     gesture?.cancel?.();
     this.#tool.reset?.();
     this.#editor.showOverlay({});
-    this.#editor.touch();
+    this.#editor.refresh();
   }
 
   /** Each press of Escape backs out one step further. */

@@ -11,7 +11,7 @@ import { tableView } from "./table.js";
 
 /** @import { ClassRoutes } from "../protocol/classes.js" */
 /** @import { ClassNews } from "../protocol/types.js" */
-/** @import { Controls } from "../ui/controls.js" */
+/** @import { Controls } from "../page/controls.js" */
 
 /**
  * @param {Controls} controls

@@ -9,8 +9,8 @@ import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Editor } from "./editor.js" */
-/** @import { Places } from "./hand.js" */
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Places } from "../editor/hand.js" */
 
 /** By this long after a grab is answered, a frame with the held masses has come, or they were still anyway. */
 const CATCH_UP_MS = 60;

@@ -4,9 +4,9 @@ import { formatNumber } from "../common/numbers.js";
 import { ACTIONS } from "../editor/actions.js";
 import { settingBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
-import { button, byId, el, setText } from "./dom.js";
-import { icon } from "./icons.js";
-import { popover } from "./popover.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { popover } from "../ui/popover.js";
 
 /** @import { Controls } from "./controls.js" */
 

@@ -4,8 +4,8 @@ import { colourOf } from "../canvas/palette.js";
 import { DOINGS } from "../common/roles.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
-import { button, el, setText } from "./dom.js";
-import { popover } from "./popover.js";
+import { button, el, setText } from "../ui/dom.js";
+import { popover } from "../ui/popover.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Member } from "../protocol/types.js" */

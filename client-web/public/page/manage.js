@@ -3,7 +3,7 @@
 import { forgetRoom, rememberRoom } from "../common/recent.js";
 import { tabStore } from "../common/storage.js";
 import { deleteRoom, replaceKeys } from "../protocol/history.js";
-import { ask, tickField } from "./ask.js";
+import { ask, tickField } from "../ui/ask.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Role } from "../protocol/types.js" */

@@ -1,15 +1,15 @@
 // A dialog for picking a scene from the gallery, the library or a file.
 
 import { sentence } from "../common/words.js";
-import { shelfOf } from "../library/shelf.js";
 import { messageOf } from "../protocol/http.js";
 import { fetchFile } from "../protocol/library.js";
-import { STARTER } from "../protocol/xsp.js";
-import { searchPlaces } from "./cards.js";
-import { openDialog } from "./dialog.js";
-import { button, el, loadStyle, setText } from "./dom.js";
-import { chooseFile } from "./file-input.js";
-import { galleryOf } from "./gallery.js";
+import { STARTER } from "../scene/xsp.js";
+import { searchPlaces } from "../ui/cards.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, el, loadStyle, setText } from "../ui/dom.js";
+import { chooseFile } from "../ui/files.js";
+import { galleryOf } from "../ui/gallery.js";
+import { shelfOf } from "./shelf.js";
 
 /** @import { Source } from "../protocol/http.js" */
 

@@ -1,10 +1,10 @@
 // Keeps the page's controls in step with the editor. Each control is built once and has a function that brings it up
 // to date; they all run together, at most once a frame.
 
-import { oncePerPaint } from "../common/paint.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
 import { allows, applies } from "../editor/actions.js";
-import { button, el } from "./dom.js";
-import { icon } from "./icons.js";
+import { button, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Editor } from "../editor/editor.js" */

@@ -1,14 +1,14 @@
 // The canvas on the page. It draws when asked to or while frames are playing, and otherwise costs nothing.
 
-import { oncePerPaint } from "../common/paint.js";
+import { drawMarks } from "../canvas/draw-marks.js";
+import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
+import { currentPalette } from "../canvas/palette.js";
+import { canvasSurface, Pen } from "../canvas/pen.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
 import { preferencesChanged } from "../common/preferences.js";
 import { drawGrid, drawHighlights, drawOverlay } from "./draw-editing.js";
-import { drawMarks } from "./draw-marks.js";
-import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
-import { currentPalette } from "./palette.js";
-import { canvasSurface, Pen } from "./pen.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Editor } from "./editor.js" */
 
 /**
  * @param {HTMLCanvasElement} canvas

@@ -2,7 +2,7 @@
 
 import { colourOf } from "../canvas/palette.js";
 import { count, formatNumber } from "../common/numbers.js";
-import { button, byId, el, setText } from "./dom.js";
+import { button, byId, el, setText } from "../ui/dom.js";
 
 /** @import { Controls } from "./controls.js" */
 

@@ -1,19 +1,19 @@
 // What the editor draws under and over the scene: the grid, selections, hands, and things not yet made.
 
+import { coil } from "../canvas/figures.js";
+import { colourOf } from "../canvas/palette.js";
+import { DASH, spotAt } from "../canvas/pen.js";
 import { preferences } from "../common/preferences.js";
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { lookUp } from "../scene/scene.js";
 import { handlesOf } from "../tools/handles.js";
-import { coil } from "./figures.js";
-import { colourOf } from "./palette.js";
-import { DASH, spotAt } from "./pen.js";
 
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Plan } from "../editor/builder.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Plan } from "./builder.js" */
 /** @import { Id } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
-/** @import { Palette } from "./palette.js" */
-/** @import { Pen, Spot } from "./pen.js" */
+/** @import { Palette } from "../canvas/palette.js" */
+/** @import { Pen, Spot } from "../canvas/pen.js" */
 
 const FINEST_GRID_PIXELS = 8;
 /** Pixels that a glow reaches at least. */

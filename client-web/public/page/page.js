@@ -1,10 +1,10 @@
 // Puts the room's page together around an editor.
 
-import { startScreen } from "../canvas/screen.js";
 import { ACTIONS } from "../editor/actions.js";
 import { listenToClipboard } from "../editor/clipboard.js";
+import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { openFile } from "../editor/files.js";
-import { CONSTRUCT_ACTIONS } from "../editor/tuning.js";
+import { startScreen } from "../editor/screen.js";
 import { listenToCrosshair } from "../input/crosshair.js";
 import { listenToPointers } from "../input/pointer.js";
 import { listenToShortcuts } from "../input/shortcuts.js";
@@ -12,16 +12,16 @@ import { instrumentsOpener } from "../instruments/opener.js";
 import { buildDrawer } from "../panels/drawer.js";
 import { buildGadgets } from "../panels/gadgets.js";
 import { buildInspector } from "../panels/inspector.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { acceptDrops } from "../ui/files.js";
+import { icon } from "../ui/icons.js";
+import { showNotice } from "../ui/notices.js";
 import { buildBanners } from "./banners.js";
 import { Controls } from "./controls.js";
 import { showCursors } from "./cursors.js";
 import { buildDock, TOOL_ACTIONS } from "./dock.js";
-import { button, byId, el, setText } from "./dom.js";
-import { acceptDrops } from "./file-input.js";
 import { buildHeader } from "./header.js";
-import { icon } from "./icons.js";
 import { membersControl } from "./members.js";
-import { showNotice } from "./notices.js";
 import { buildTransport } from "./transport.js";
 
 /** @import { Action } from "../editor/actions.js" */

@@ -1,11 +1,11 @@
 // A plot of lines and dots on labelled axes. It is SVG, so the theme colours it and its text stays sharp.
 
-import { el, loadStyle, svg } from "../ui/dom.js";
-import { layOutAxis } from "./axis.js";
-import { clamp } from "./numbers.js";
-import { Signal } from "./signal.js";
+import { layOutAxis } from "../common/axis.js";
+import { clamp } from "../common/numbers.js";
+import { Signal } from "../common/signal.js";
+import { el, loadStyle, svg } from "./dom.js";
 
-/** @import { Axis } from "./axis.js" */
+/** @import { Axis } from "../common/axis.js" */
 
 /**
  * @typedef {object} Series

@@ -4,9 +4,9 @@ import { ACTIONS, allows } from "../editor/actions.js";
 import { fileOf } from "../editor/file-name.js";
 import { settingBinding } from "../panels/bindings.js";
 import { textInput } from "../panels/fields.js";
-import { button, byId, el, setText } from "./dom.js";
-import { icon } from "./icons.js";
-import { popover } from "./popover.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { popover } from "../ui/popover.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Editor } from "../editor/editor.js" */
@@ -57,7 +57,7 @@ function menu(controls, sheets) {
 
 /**
  * @param {Editor} editor
- * @returns {[import("./icons.js").IconName, string]}
+ * @returns {[import("../ui/icons.js").IconName, string]}
  */
 function describe({ connection, unsaved, failed, hand, room }) {
   if (!connection.online) return ["alert", "Offline"];

@@ -1,12 +1,12 @@
 // The bottom of the page: undo, the tools and what to do with them, and zoom.
 
 import { ACTIONS, allows } from "../editor/actions.js";
-import { CONSTRUCT_ACTIONS } from "../editor/tuning.js";
+import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { foragersOf } from "../scene/parts.js";
-import { MAKERS } from "../scene/shapes.js";
+import { SHAPES } from "../scene/shapes.js";
 import { TOOLS } from "../tools/toolbox.js";
-import { button, byId, el, setText } from "./dom.js";
-import { icon } from "./icons.js";
+import { button, byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Entry, ToolName } from "../tools/toolbox.js" */
@@ -21,9 +21,9 @@ export const TOOL_ACTIONS = /** @type {[ToolName, Entry][]} */ (Object.entries(T
 
 /** @param {Controls} controls */
 export function buildDock(controls) {
-  buildHistory(controls);
+  buildUndo(controls);
   buildTools(controls);
-  buildMakers(controls);
+  buildShapes(controls);
   buildModes(controls);
   buildAdding(controls);
   buildAbout(controls);
@@ -32,20 +32,20 @@ export function buildDock(controls) {
 }
 
 /** @param {Controls} controls */
-function buildHistory(controls) {
+function buildUndo(controls) {
   const { editor } = controls;
   for (const name of /** @type {const} */ (["undo", "redo"])) {
-    const element = byId("history").appendChild(controls.button(ACTIONS[name]));
+    const element = byId("undoing").appendChild(controls.button(ACTIONS[name]));
     const { title } = element;
     controls.watch(() => {
       const edit = editor.room.undoable[name];
       element.title = edit ? title.replace(" ", ` ${edit} `) : title;
     });
   }
-  byId("history")
+  byId("undoing")
     .appendChild(controls.button({ ...ACTIONS.history, label: "History" }))
     .classList.add("spare");
-  controls.when(() => editor.canEdit, byId("history"));
+  controls.when(() => editor.canEdit, byId("undoing"));
 }
 
 /** @param {Controls} controls */
@@ -67,16 +67,16 @@ function buildTools(controls) {
 }
 
 /** @param {Controls} controls */
-function buildMakers(controls) {
+function buildShapes(controls) {
   const { editor } = controls;
-  const makers = controls.when(() => editor.tools.name === "shape", byId("makers"));
-  for (const name of /** @type {(keyof typeof MAKERS)[]} */ (Object.keys(MAKERS))) {
+  const shapes = controls.when(() => editor.tools.name === "shape", byId("shapes"));
+  for (const name of /** @type {(keyof typeof SHAPES)[]} */ (Object.keys(SHAPES))) {
     const choose = () => {
-      editor.tools.maker = name;
-      editor.touch();
+      editor.tools.shape = name;
+      editor.refresh();
     };
-    const element = makers.appendChild(button({ onclick: choose }, icon(name), el("span", {}, MAKERS[name].label)));
-    controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.maker === name)));
+    const element = shapes.appendChild(button({ onclick: choose }, icon(name), el("span", {}, SHAPES[name].label)));
+    controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.shape === name)));
   }
 }
 
@@ -101,7 +101,7 @@ function buildAbout(controls) {
   let dismissed = "";
   const dismiss = () => {
     dismissed = description();
-    editor.touch();
+    editor.refresh();
   };
   const words = el("p");
   controls.watch(() => setText(words, description()));
@@ -116,7 +116,7 @@ function buildAdding(controls) {
   const { tools } = editor;
   const toggle = () => {
     tools.adding = !tools.adding;
-    editor.touch();
+    editor.refresh();
   };
   const element = button({ onclick: toggle }, icon("plus"), "Select more");
   controls.watch(() => {
@@ -155,7 +155,7 @@ function buildGuidance(controls) {
         : "What the others build will appear as they make it.",
     );
   });
-  /** @type {(name: import("./icons.js").IconName, label: string, onclick: () => void) => HTMLElement} */
+  /** @type {(name: import("../ui/icons.js").IconName, label: string, onclick: () => void) => HTMLElement} */
   const start = (name, label, onclick) => button({ class: "text-button", onclick }, icon(name), label);
   const starts = el(
     "div",

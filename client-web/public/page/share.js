@@ -1,9 +1,9 @@
 // The share dialog. The server supplies the links, as only it knows the other keys and its address on the network.
 
 import { fetchSharing, messageOf } from "../protocol/http.js";
-import { openDialog } from "./dialog.js";
-import { button, copyText, el } from "./dom.js";
-import { loopbackWarning, qrCode } from "./qr.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, copyText, el } from "../ui/dom.js";
+import { loopbackWarning, qrCode } from "../ui/qr.js";
 
 /** @import { ShareLink, Sharing } from "../protocol/types.js" */
 

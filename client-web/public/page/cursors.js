@@ -1,10 +1,10 @@
 // The others' cursors. They are elements over the canvas, so moving one draws nothing again.
 
 import { colourOf } from "../canvas/palette.js";
-import { oncePerPaint } from "../common/paint.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
 import { preferences, preferencesChanged } from "../common/preferences.js";
-import { byId, el, setText } from "./dom.js";
-import { icon } from "./icons.js";
+import { byId, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @param {import("../editor/editor.js").Editor} editor */
 export function showCursors({ room, camera, connection }) {

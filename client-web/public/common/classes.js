@@ -1,6 +1,6 @@
 // The classes that were taught or attended on this device. With no accounts, these lists are the way back to them.
 
-import { deviceStore } from "../common/storage.js";
+import { deviceStore } from "./storage.js";
 
 /** @typedef {{ id: string, key: string, code: string, title: string, visited: number }} Taught */
 /** @typedef {{ key: string, code: string, name: string, visited: number }} Attended */

@@ -1,8 +1,8 @@
 // Tables for spreadsheets. No one file opens rightly everywhere: where 1.5 is written 1,5, a spreadsheet also expects
 // semicolons between cells. So the file follows the browser's language, and a choice beside the button overrides that.
 
-import { button, el } from "../ui/dom.js";
-import { deviceStore } from "./storage.js";
+import { deviceStore } from "../common/storage.js";
+import { button, el } from "./dom.js";
 
 /** @typedef {"comma" | "semicolon"} Dialect */
 /** @typedef {(string | number | null | undefined)[]} Row */

@@ -1,11 +1,11 @@
 // What the room's page shows while it is not in the room, and the way on for a pupil who belongs elsewhere.
 
-import { attended } from "../class/remembered.js";
+import { attended } from "../common/classes.js";
 import { count } from "../common/numbers.js";
 import { forgetRoom, recentRooms } from "../common/recent.js";
 import { sentence } from "../common/words.js";
 import { fetchPlace, hasStatus } from "../protocol/http.js";
-import { byId, setText } from "./dom.js";
+import { byId, setText } from "../ui/dom.js";
 
 /** @import { Address } from "../protocol/http.js" */
 /** @import { Connection } from "../room/connection.js" */

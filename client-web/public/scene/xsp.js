@@ -1,11 +1,11 @@
 // The little of `.xsp` that the clipboard and a new room need. Reading a file properly is the server's job.
 
-import { differences } from "../scene/parts.js";
-import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from "./tables.js";
+import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from "../protocol/tables.js";
+import { differences } from "./parts.js";
 
-/** @import { MassParts } from "../scene/parts.js" */
-/** @import { Link } from "../scene/scene.js" */
-/** @import { Mass } from "./types.js" */
+/** @import { MassParts } from "./parts.js" */
+/** @import { Link } from "./scene.js" */
+/** @import { Mass } from "../protocol/types.js" */
 
 /**
  * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, springs are limp, and a

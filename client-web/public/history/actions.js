@@ -6,7 +6,7 @@ import { downloadScene } from "../protocol/http.js";
 import { withAdminKey } from "../ui/admin.js";
 import { ask, textField } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";
-import { saveFile } from "../ui/file-input.js";
+import { saveFile } from "../ui/files.js";
 import { mirrorOf } from "./past.js";
 
 /** @import { Visit } from "./history.js" */
@@ -21,7 +21,7 @@ export function deedsOf({ editor, past, close, attempt, showList }) {
       await restore(address, editor.connection.token, past.when);
     } finally {
       editor.uploads--;
-      editor.touch();
+      editor.refresh();
     }
     close();
     editor.say("Restored for everyone.", { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
