@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::json;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::{
     ClientMessage, Event, MassPartsPatch, MassPatch, Patch, Property, SettingsPatch, SpringPartsPatch, SpringPatch,
-    http, xsp,
+    groups, http, xsp,
 };
 
 const NOTICE: &str =
@@ -70,13 +71,16 @@ pub fn types() -> String {
 
 /// An ES module of the constants and the property tables.
 pub fn tables() -> String {
-    let constants = format!(
-        "export const PROTOCOL = {};\nexport const NAIL_RADIUS = {};\nexport const XSP_HEADER = {:?};\nexport const XSP_FORMAT = {};\n",
-        crate::PROTOCOL,
-        crate::NAIL_RADIUS,
-        xsp::HEADER,
-        xsp::FORMAT
-    );
+    let constants = [
+        ("PROTOCOL", json!(crate::PROTOCOL)),
+        ("NAIL_RADIUS", json!(crate::NAIL_RADIUS)),
+        ("XSP_HEADER", json!(xsp::HEADER)),
+        ("XSP_FORMAT", json!(xsp::FORMAT)),
+        ("HIDEABLE", json!(groups::HIDEABLE)),
+        ("HOST_ONLY", json!(groups::HOST_ONLY)),
+        ("LOOKS", json!(groups::LOOKS)),
+    ];
+    let constants = constants.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
     let tables = [
         table::<MassPatch>("MASS_PROPERTIES", "MassPatch"),
         table::<SpringPatch>("SPRING_PROPERTIES", "SpringPatch"),
@@ -88,7 +92,7 @@ pub fn tables() -> String {
 }
 
 fn table<P: Patch>(name: &str, patch: &str) -> String {
-    let row = |property: &Property| format!("  {}: {},\n", property.name, serde_json::json!(property));
+    let row = |property: &Property| format!("  {}: {},\n", property.name, json!(property));
     let rows: String = P::PROPERTIES.iter().map(row).collect();
     format!(
         "/** @type {{Record<keyof import(\"./types.js\").{patch}, import(\"./types.js\").Property>}} */\n\
@@ -98,6 +102,6 @@ fn table<P: Patch>(name: &str, patch: &str) -> String {
 
 /// The values of the parts that a message leaves out.
 fn defaults<P: Patch<Target: Default> + serde::Serialize>(name: &str, patch: &str) -> String {
-    let values = serde_json::json!(P::of(&P::Target::default()));
+    let values = json!(P::of(&P::Target::default()));
     format!("/** @type {{Required<import(\"./types.js\").{patch}>}} */\nexport const {name} = {values};\n")
 }

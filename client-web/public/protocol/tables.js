@@ -1,9 +1,12 @@
 // Generated from the protocol crate. To renew: UPDATE=1 cargo test -p springroom-tests generated
 
 export const PROTOCOL = 1;
-export const NAIL_RADIUS = 4;
+export const NAIL_RADIUS = 4.0;
 export const XSP_HEADER = "#1.0 *** XSpringies data file";
 export const XSP_FORMAT = 1;
+export const HIDEABLE = [["mass","hide_mass"],["stiffness","hide_stiffness"],["damping","hide_damping"],["gravity_strength","hide_gravity"],["viscosity","hide_viscosity"]];
+export const HOST_ONLY = ["locked","lock_settings","locked_properties","budget","table_columns"];
+export const LOOKS = ["speed","grid_snap","grid_size","show_springs","colouring","backdrop"];
 
 /** @type {Record<keyof import("./types.js").MassPatch, import("./types.js").Property>} */
 export const MASS_PROPERTIES = {

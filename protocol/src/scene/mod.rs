@@ -3,6 +3,8 @@
 mod change;
 mod colour;
 mod declare;
+#[doc(hidden)]
+pub mod groups;
 mod objects;
 mod parts;
 mod patch;
@@ -21,7 +23,7 @@ pub use objects::*;
 pub use parts::*;
 pub use patch::Patch;
 pub use property::{BadValue, Exact, Kind, Property, Range, Si, Value, excerpt};
-pub use secrets::{HIDEABLE, Secret, censor};
+pub use secrets::{Secret, censor};
 use serde::{Deserialize, Serialize, Serializer};
 pub use sparse::Sparse;
 use ts_rs::TS;

@@ -5,17 +5,8 @@
 
 use serde::Serialize;
 
+use super::groups::HIDEABLE;
 use super::{Change, Id, Mass, MassPatch, Patch, Scene, Settings, SettingsPatch, Spring, SpringPatch, Value};
-
-/// Each property that can be hidden, and the flag that hides it. No name is in two tables.
-#[doc(hidden)]
-pub const HIDEABLE: [(&str, &str); 5] = [
-    ("mass", "hide_mass"),
-    ("stiffness", "hide_stiffness"),
-    ("damping", "hide_damping"),
-    ("gravity_strength", "hide_gravity"),
-    ("viscosity", "hide_viscosity"),
-];
 
 /// One hidden value.
 #[derive(Debug, Clone, Copy, PartialEq)]

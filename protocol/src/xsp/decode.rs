@@ -51,7 +51,7 @@ fn gunzip(bytes: &[u8], most: usize) -> Result<Vec<u8>, Error> {
     match MultiGzDecoder::new(bytes).take((most as u64).saturating_add(1)).read_to_end(&mut plain) {
         Ok(_) => Ok(plain),
         Err(error) => Err(Error::File(format!(
-            "the gzip data is damaged or cut short ({error}); get the file again, or with curl send it by --data-binary, not -d"
+            "the gzip data is damaged or cut short ({error}); get the file again, or if curl sent it, use --data-binary"
         ))),
     }
 }

@@ -2,17 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use springroom_protocol::groups::{HIDEABLE, HOST_ONLY, LOOKS, PLACE};
 use springroom_protocol::{
-    Change, Code, HIDEABLE, Mass, MassPatch, Patch, Property, Refusal, Role, Scene, Settings, SettingsPatch, Spring,
-    SpringPatch, Value,
+    Change, Code, Mass, MassPatch, Patch, Property, Refusal, Role, Scene, Settings, SettingsPatch, Spring, SpringPatch,
+    Value,
 };
-
-/// With the flags that hide values, these are a host's alone to set.
-const LOCKS: [&str; 5] = ["locked", "lock_settings", "locked_properties", "budget", "table_columns"];
-/// The settings that change nothing in the motion, and so stay free under `lock_settings`.
-const LOOKS: [&str; 6] = ["speed", "grid_snap", "grid_size", "show_springs", "colouring", "backdrop"];
-/// Where a new mass goes is up to whoever adds it, and so is a link's length.
-const PLACE: [&str; 3] = ["x", "y", "rest_length"];
 
 fn locked(what: impl std::fmt::Display) -> Refusal {
     Code::Locked.because(format!("{what}; only the teacher or the host can change that"))
@@ -34,7 +28,7 @@ fn is_listed(settings: &Settings, name: &str) -> bool {
 }
 
 fn check_property(settings: &Settings, Property { name, label, .. }: &Property) -> Result<(), Refusal> {
-    if LOCKS.contains(name) || HIDEABLE.iter().any(|(_, flag)| flag == name) {
+    if HOST_ONLY.contains(name) || HIDEABLE.iter().any(|(_, flag)| flag == name) {
         return Err(Code::Locked.because(format!("only a host can set `{name}`")));
     }
     let is_locked = is_listed(settings, name) || name.strip_prefix("new_").is_some_and(|own| is_listed(settings, own));

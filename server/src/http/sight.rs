@@ -1,6 +1,7 @@
 //! How much of a moment a caller may see.
 
-use springroom_protocol::{Code, HIDEABLE, Refusal, Role, Scene, When};
+use springroom_protocol::groups::HIDEABLE;
+use springroom_protocol::{Code, Refusal, Scene, When};
 use springroom_room::{Moment, Room};
 
 use super::App;
@@ -28,7 +29,7 @@ impl Sight {
 /// A moment may be from before a value was hidden, so there every value of a kind that is hidden now is masked too.
 pub async fn look(app: &App, Admission { room, role, .. }: &Admission, when: When) -> Result<Sight, Refusal> {
     let moment = app.rooms.moment(&room.id, when).await?;
-    if *role == Role::Host {
+    if role.sees_hidden() {
         return Ok(Sight::Whole(moment));
     }
     let hidden_kinds = |room: &Room| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use springroom_protocol::groups::MOTION;
 use springroom_protocol::{
     Change, Code, Driver, MassPatch, Outcome, Patch, Refusal, Scene, SettingsPatch, SpringPatch,
 };
@@ -10,10 +11,6 @@ use springroom_protocol::{
 use super::Transaction;
 use crate::record::Record;
 use crate::stored::Moment;
-
-/// What running does to a scene. No lock keeps these from going back, except on a nail.
-const MOTION: [&str; 11] =
-    ["x", "y", "vx", "vy", "clock", "broken", "wave_phase", "wave_backwards", "wave_wall", "food_clock", "draws"];
 
 /// The part of the way `from` one object `to` another that is motion, or the part that is not.
 fn difference<P: Patch>(from: &P::Target, to: &P::Target, is_wanted: impl Fn(bool) -> bool) -> Option<P> {
