@@ -1,15 +1,15 @@
 // The teacher's dashboard starts here: /c/{id}#KEY.
 
+import { buildCommands } from "./class/commands.js";
 import { Lesson } from "./class/dashboard.js";
 import { drawAll } from "./class/hidden.js";
 import { buildInvitation } from "./class/invitation.js";
 import { buildRooms } from "./class/rooms.js";
-import { buildCommands, buildRules } from "./class/rules.js";
+import { buildRules } from "./class/rules.js";
 import { taught, teachersKey } from "./common/classes.js";
-import { count } from "./common/numbers.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
-import { sentence } from "./common/words.js";
+import { count, sentence } from "./common/words.js";
 import { classRoutes } from "./protocol/classes.js";
 import { hasStatus, messageOf } from "./protocol/http.js";
 import { button, byId, el, setText } from "./ui/dom.js";

@@ -1,13 +1,10 @@
 // What the teacher lays down for the whole class.
 
 import { taught } from "../common/classes.js";
-import { count } from "../common/numbers.js";
-import { chooseScene } from "../library/scene-chooser.js";
+import { count } from "../common/words.js";
 import { ask } from "../ui/ask.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
-import { icon } from "../ui/icons.js";
-import { openHidden } from "./hidden.js";
 
 /** @import { Role } from "../protocol/types.js" */
 /** @import { Lesson } from "./dashboard.js" */
@@ -19,32 +16,6 @@ const RIGHTS = [
   ["edit", "Build", "They change whatever is not locked."],
 ];
 const GROUP_SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 0];
-
-/** @param {Lesson} lesson */
-export function buildCommands(lesson) {
-  const freeze = button({ class: "primary", onclick: () => lesson.setRules({ frozen: !lesson.details.rules.frozen }) });
-  lesson.watch(({ rules: { frozen } }) => {
-    const word = frozen ? "Unfreeze" : "Freeze all";
-    if (freeze.textContent !== word) freeze.replaceChildren(icon(frozen ? "play" : "pause"), word);
-  });
-  const handOut = () =>
-    chooseScene(
-      "Hand out a scene",
-      "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
-      async (source) => {
-        const { title, rooms } = await lesson.handOut(source);
-        lesson.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
-        return true;
-      },
-    );
-  const hidden = button({ class: "text-button", onclick: () => openHidden(lesson) }, icon("eye"), "Hidden values");
-  lesson.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
-  byId("commands").append(
-    hidden,
-    button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"),
-    freeze,
-  );
-}
 
 /** @param {Lesson} lesson */
 export function buildRules(lesson) {

@@ -1,6 +1,6 @@
 // The class table as a scatter plot, with a choice of axes and a fitted line.
 
-import { figure } from "../common/axis.js";
+import { figure } from "../common/numbers.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";

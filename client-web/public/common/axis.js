@@ -10,20 +10,6 @@ export function roundStep(rough) {
 }
 
 /**
- * A measured number, to so many significant digits, with its trailing zeros.
- * @param {number} value
- */
-export function figure(value, digits = 4) {
-  const size = Math.abs(value);
-  if (!Number.isFinite(value)) return "–";
-  if (size === 0) return "0";
-  const whole = size >= 10 ** digits - 0.5;
-  const text =
-    size < 1e-4 || size >= 1e7 ? value.toExponential(digits - 2) : whole ? value.toFixed() : value.toPrecision(digits);
-  return text.replace("e+", "e").replaceAll("-", "−");
-}
-
-/**
  * @typedef {object} Axis
  * @property {string} label With its unit.
  * @property {[number, number]} [range] Without one, it covers the data and ends on round numbers.

@@ -25,11 +25,15 @@ export function parseNumber(text) {
 }
 
 /**
- * "1 mass", "2 masses", never broken across lines.
- * @param {number} number
- * @param {string} noun
+ * A measured number, to so many significant digits, with its trailing zeros.
+ * @param {number} value
  */
-export function count(number, noun) {
-  const ending = noun.endsWith("s") ? "es" : "s";
-  return `${number.toLocaleString("en-GB")}\u00a0${noun}${number === 1 ? "" : ending}`;
+export function figure(value, digits = 4) {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return "–";
+  if (size === 0) return "0";
+  const whole = size >= 10 ** digits - 0.5;
+  const text =
+    size < 1e-4 || size >= 1e7 ? value.toExponential(digits - 2) : whole ? value.toFixed() : value.toPrecision(digits);
+  return text.replace("e+", "e").replaceAll("-", "−");
 }

@@ -15,3 +15,13 @@ export function dateOf(date) {
   const year = then.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   return then.toLocaleString(undefined, { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 }
+
+/**
+ * "1 mass", "2 masses", never broken across lines.
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  const ending = noun.endsWith("s") ? "es" : "s";
+  return `${number.toLocaleString("en-GB")}\u00a0${noun}${number === 1 ? "" : ending}`;
+}

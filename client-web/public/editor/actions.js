@@ -1,16 +1,18 @@
-// Everything that a button or a key can do, stated once. Toolbars, the menu, the keyboard and the help sheet all read
-// this table.
+// What buttons and keys do. Toolbars, the menu, the keyboard and the help sheet all read these tables. The Construct
+// tool's keys are in construct-actions.js, and each panel makes the action that opens it.
 
 import { idsOf } from "../scene/scene.js";
 import { STARTER } from "../scene/xsp.js";
 import { reshape } from "../tools/reshape.js";
+import { TOOLS } from "../tools/table.js";
 import { chooseFile } from "../ui/files.js";
 import { connect, duplicate, retrace, reverse } from "./arrange.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { download, insertFile, openFile } from "./files.js";
 
-/** @import { Command } from "../protocol/types.js" */
+/** @import { Command, Role } from "../protocol/types.js" */
 /** @import { Reshaping } from "../tools/reshape.js" */
+/** @import { ToolName } from "../tools/table.js" */
 /** @import { IconName } from "../ui/icons.js" */
 /** @import { Editor } from "./editor.js" */
 
@@ -18,12 +20,11 @@ import { download, insertFile, openFile } from "./files.js";
  * @typedef {object} Action
  * @property {string} label
  * @property {IconName} [icon]
- * @property {string[]} [keys] As `shortcutOf` spells them. The first is the one shown.
+ * @property {string[]} [keys] As `shortcutOf` spells them, or "Space", which is handled apart. The first is shown.
  * @property {boolean} [native] The browser handles its keys.
  * @property {boolean} [repeats] Holding its key does it again.
  * @property {boolean} [eager] Its key works whatever `when` says, which may lag behind a quick hand.
- * @property {boolean} [harmless] It changes nothing in the room, so a view key may do it.
- * @property {"play" | "host"} [needs] The least role that may do it, where that is not an editor's.
+ * @property {Role} [needs] The least role that may do it, where that is not an editor's.
  * @property {(editor: Editor) => unknown} [offered] Whether this room has it at all.
  * @property {(editor: Editor) => unknown} [when] Whether it applies now.
  * @property {(editor: Editor) => unknown} run
@@ -41,7 +42,7 @@ const reshapes = (label, icon, key, reshaping) => {
 };
 /** @type {(label: string, icon: IconName, keys: string[], factor: number) => Action} */
 const zooms = (label, icon, keys, factor) => {
-  return { label, icon, keys, harmless: true, repeats: true, run: (editor) => editor.camera.zoom(factor) };
+  return { label, icon, keys, needs: "view", repeats: true, run: (editor) => editor.camera.zoom(factor) };
 };
 /** @type {(label: string, command: Command, done: string) => Action} */
 const announced = (label, command, done) => ({
@@ -105,13 +106,13 @@ export const ACTIONS = {
   selectAll: {
     label: "Select all",
     keys: ["Ctrl+A"],
-    harmless: true,
+    needs: "view",
     run(editor) {
       editor.tools.use("select");
       editor.select([...editor.scene.masses.keys(), ...editor.scene.springs.keys()]);
     },
   },
-  copy: { label: "Copy", keys: ["Ctrl+C"], native: true, harmless: true, when: anything, run: copy },
+  copy: { label: "Copy", keys: ["Ctrl+C"], native: true, needs: "view", when: anything, run: copy },
   cut: { label: "Cut", keys: ["Ctrl+X"], native: true, when: anything, run: cut },
   paste: { label: "Paste", keys: ["Ctrl+V"], native: true, run: pasteLastCopy },
   duplicate: { label: "Duplicate", icon: "duplicate", keys: ["Ctrl+D"], when: anything, run: duplicate },
@@ -164,21 +165,21 @@ export const ACTIONS = {
 
   zoomIn: zooms("Zoom in", "plus", ["+", "="], 1.25),
   zoomOut: zooms("Zoom out", "minus", ["-"], 0.8),
-  fit: { label: "Fit the world", icon: "fit", keys: ["0"], harmless: true, run: (editor) => editor.viewpoint.fit() },
+  fit: { label: "Fit the world", icon: "fit", keys: ["0"], needs: "view", run: (editor) => editor.viewpoint.fit() },
   fitSelection: {
     label: "Zoom to the selection",
     keys: ["Z"],
-    harmless: true,
+    needs: "view",
     when: anything,
     run: (editor) => editor.viewpoint.fitSelection(),
   },
 
   open: { label: "Open a file…", keys: ["Ctrl+O"], run: (editor) => chooseFile((file) => openFile(editor, file)) },
   insert: { label: "Insert a file…", run: (editor) => chooseFile((file) => insertFile(editor, file)) },
-  download: { label: "Download as .xsp", keys: ["Ctrl+S"], harmless: true, run: (editor) => download(editor, "xsp") },
-  exportJson: { label: "Download as JSON", harmless: true, run: (editor) => download(editor, "json") },
-  exportPng: { label: "Export as PNG", harmless: true, run: (editor) => download(editor, "png") },
-  exportSvg: { label: "Export as SVG", harmless: true, run: (editor) => download(editor, "svg") },
+  download: { label: "Download as .xsp", keys: ["Ctrl+S"], needs: "view", run: (editor) => download(editor, "xsp") },
+  exportJson: { label: "Download as JSON", needs: "view", run: (editor) => download(editor, "json") },
+  exportPng: { label: "Export as PNG", needs: "view", run: (editor) => download(editor, "png") },
+  exportSvg: { label: "Export as SVG", needs: "view", run: (editor) => download(editor, "svg") },
 
   openGallery: {
     label: "Open from the gallery…",
@@ -191,19 +192,19 @@ export const ACTIONS = {
   },
   saveLibrary: {
     label: "Save to the library…",
-    harmless: true,
+    needs: "view",
     run: (editor) => editor.load(import("../library/save.js"), ({ saveToLibrary }) => saveToLibrary(editor)),
   },
   history: {
     label: "History and versions",
     icon: "history",
     keys: ["Y"],
-    harmless: true,
+    needs: "view",
     run: (editor) => editor.load(import("../history/history.js"), ({ openHistory }) => openHistory(editor)),
   },
   startClass: {
     label: "Start a class from this scene",
-    harmless: true,
+    needs: "view",
     offered: ({ room }) => !room.isPupil,
     run: (editor) => editor.load(import("../class/start.js"), ({ startFromRoom }) => startFromRoom(editor)),
   },
@@ -215,14 +216,19 @@ export const ACTIONS = {
   },
 };
 
+/** @type {(Action & { name: ToolName })[]} */
+export const TOOL_ACTIONS = /** @type {ToolName[]} */ (Object.keys(TOOLS)).map((name) => {
+  const { label, icon, key, needs } = TOOLS[name];
+  return { name, label, icon, needs, keys: [key], run: (editor) => editor.tools.use(name) };
+});
+
 /**
  * Whether this member's role allows an action at all.
  * @param {Editor} editor
  * @param {Action} action
  */
 export function allows(editor, action) {
-  const least = action.harmless ? "view" : (action.needs ?? "edit");
-  return editor.may(least) && (!action.offered || Boolean(action.offered(editor)));
+  return editor.may(action.needs ?? "edit") && (!action.offered || Boolean(action.offered(editor)));
 }
 
 /**

@@ -1,10 +1,10 @@
 // Edits of the selection as a whole.
 
-import { count } from "../common/numbers.js";
+import { count } from "../common/words.js";
 import { discOf } from "../scene/geometry.js";
 import { idsOf, inOrder } from "../scene/scene.js";
 import { pairsToConnect } from "../scene/shapes.js";
-import { isInside, leewayOf, limitMove } from "../scene/walls.js";
+import { leewayOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Editor } from "./editor.js" */
@@ -19,8 +19,7 @@ const MOST_TO_CONNECT = 300;
  */
 export async function nudge(editor, by, gesture) {
   const { hand, scene, selectedMasses } = editor;
-  const inside = selectedMasses.map(discOf).filter((disc) => isInside(scene.settings, disc));
-  const { x: dx, y: dy } = limitMove(leewayOf(scene.settings, inside), by);
+  const { x: dx, y: dy } = limitMove(leewayOfInside(scene.settings, selectedMasses.map(discOf)), by);
   if (!dx && !dy) return;
   const places = new Map(selectedMasses.map((body) => [body, { x: body.shownX + dx, y: body.shownY + dy }]));
   hand.lifted.add(places);

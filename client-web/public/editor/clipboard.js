@@ -1,7 +1,7 @@
 // Copy, cut and paste, as `.xsp` text. It goes through clipboard events, which need no secure context.
 
-import { count } from "../common/numbers.js";
 import { deviceStore } from "../common/storage.js";
+import { count } from "../common/words.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
 import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";

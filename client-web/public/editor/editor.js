@@ -1,15 +1,13 @@
-// One person's work in a room: what they have selected, the tool in their hand, and the one way that edits go out.
+// One person's work in a room: what they have selected, what is drawn over the scene, and the parts that share those.
 
 import { Camera } from "../canvas/camera.js";
 import { isAtLeast } from "../common/roles.js";
 import { Signal } from "../common/signal.js";
-import { sentence } from "../common/words.js";
-import { OVERTAKEN } from "../room/outbox.js";
 import { PresenceSender } from "../room/presence.js";
-import { staleTest } from "../room/stale.js";
 import { lookUp } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
 import { Builder } from "./builder.js";
+import { Edits } from "./edits.js";
 import { Hand } from "./hand.js";
 import { Viewpoint } from "./viewpoint.js";
 
@@ -38,9 +36,6 @@ import { Viewpoint } from "./viewpoint.js";
 
 /** The server passes on no more of a selection than this. */
 const SHOWN_SELECTION = 2000;
-const FAULTS = ["unavailable", "internal", "replaced", "stale"];
-/** Refusals that are part of working together or of a lesson, and no cause for alarm. */
-const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget"];
 
 export class Editor {
   /** @type {Set<Id>} */
@@ -55,10 +50,6 @@ export class Editor {
   crosshair = null;
   /** @type {Set<Painter>} What instruments draw over the scene. */
   painters = new Set();
-  /** Files on their way to the server. */
-  uploads = 0;
-  /** Whether the last edit was lost to a fault, rather than stored or refused by the rules. */
-  failed = false;
   camera = new Camera();
 
   /** Something that the controls show may have changed. */
@@ -71,8 +62,6 @@ export class Editor {
   notices = new Signal();
 
   #lastGesture = Date.now();
-  /** @type {Command[]} Edits made offline that would have overwritten newer ones. */
-  #heldBack = [];
 
   /**
    * @param {Address} address
@@ -87,10 +76,8 @@ export class Editor {
     this.presence = new PresenceSender(connection);
     room.applied.on((event) => this.#react(event));
     connection.changed.on(() => this.changed.emit());
-    connection.findStale = ({ scene, status }, applied) => {
-      this.#heldBack = [];
-      return staleTest(room.scene, scene, room.status.running || status.running, applied);
-    };
+    /** @type {Edits} */
+    this.edits = new Edits(this);
     connection.frames.on(() => this.redraw.emit());
     this.camera.moved.on(() => this.refresh());
     /** @type {Builder} */
@@ -117,7 +104,7 @@ export class Editor {
 
   /** Edits that the server has not yet said are stored. */
   get unsaved() {
-    return this.connection.unanswered + this.builder.waiting + this.uploads + (this.hand.owed ? 1 : 0);
+    return this.edits.unanswered + this.builder.waiting + (this.hand.releasing ? 1 : 0);
   }
 
   /** The selected masses, and those at the ends of the selected springs. */
@@ -186,24 +173,8 @@ export class Editor {
    * @param {number} [gesture]
    * @returns {Promise<Outcome | null>}
    */
-  async run(command, gesture) {
-    const { failed } = this;
-    const answer = await this.connection.command(command, gesture);
-    // Of edits that waited together, one that is stored must not hide one that was lost.
-    if ("code" in answer && FAULTS.includes(answer.code)) this.failed = true;
-    else if ("result" in answer && failed) this.failed = false;
-    this.changed.emit();
-    if ("result" in answer) return answer.result;
-    if (answer === OVERTAKEN) {
-      this.#heldBack.push(command);
-      const run = () => this.#heldBack.length > 0 && this.runAll(this.#heldBack.splice(0));
-      this.say(answer.message, { alarm: true, action: { label: "Apply it anyway", run } });
-    } else if (answer.code === "no_such_object") {
-      this.say("Someone has just deleted part of what you were working on.");
-    } else {
-      this.say(sentence(answer.message), { alarm: !ORDINARY.includes(answer.code) });
-    }
-    return null;
+  run(command, gesture) {
+    return this.edits.run(command, gesture);
   }
 
   /**

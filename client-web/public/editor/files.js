@@ -16,16 +16,11 @@ import { fileOf, idSpan, keepFileName } from "./file-name.js";
  * @param {File} file
  */
 export async function upload(editor, how, file) {
-  editor.uploads++;
-  editor.refresh();
   try {
-    return await uploadScene(editor.address, editor.connection.token, how, file);
+    return await editor.edits.track(uploadScene(editor.address, editor.connection.token, how, file));
   } catch (error) {
     reportRefusal(file.name, messageOf(error));
     return null;
-  } finally {
-    editor.uploads--;
-    editor.refresh();
   }
 }
 

@@ -1,15 +1,16 @@
 // Masses that this member has in hand, or has put somewhere that the server has not yet confirmed.
 
-/** @import { Point } from "../protocol/types.js" */
+/** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
+/** @import { Carry } from "../tools/carry.js" */
 /** @import { Editor } from "./editor.js" */
 /** @typedef {Map<Body, Point>} Places */
 
 export class Hand {
   /** @type {Set<Places>} Masses that are drawn where this member has put them, whatever the frames say. */
   lifted = new Set();
-  /** @type {(() => void) | null} Sends a release that is being held back. */
-  owed = null;
+  /** @type {Carry | null} One that has been let go, and has yet to tell the room. */
+  releasing = null;
   #editor;
 
   /** @param {Editor} editor */
@@ -39,21 +40,40 @@ export class Hand {
     this.#editor.refresh();
   }
 
+  /** @returns {Map<Id, string>} The masses that others hold, each with its holder's name. */
+  get holders() {
+    return new Map(this.#editor.room.others.flatMap(({ name, holding }) => holding.map((id) => [id, name])));
+  }
+
   /**
-   * Whether a mass can be taken now. If not, says why.
+   * Whether this member's role lets them move a mass. To move a nail is to build.
    * @param {Body} body
    */
-  canTake(body) {
+  mayMove(body) {
+    return this.#editor.may(body.fixed ? "edit" : "play");
+  }
+
+  /**
+   * Why this member cannot take a mass, or nothing if they can.
+   * @param {Body} body
+   */
+  whyNot(body, holders = this.holders) {
+    if (body.parts.locked && !this.#editor.may("host")) return "That is locked.";
+    if (!this.mayMove(body)) return "You may not move that.";
+    return holders.has(body.id) ? `${holders.get(body.id)} is holding that.` : "";
+  }
+
+  /**
+   * Makes way for a grab or a tug of a mass, or says why there can be none.
+   * @param {Body} body
+   */
+  tryTake(body) {
     const editor = this.#editor;
-    if (body.parts.locked && !editor.may("host")) {
-      editor.say("That is locked.");
-      return false;
-    }
+    const offline = !editor.connection.online && "Dragging needs the connection, which is on its way back.";
+    const why = this.whyNot(body) || offline;
+    if (why) editor.say(why);
     // It must go before the next grab, which it would otherwise undo.
-    this.owed?.();
-    const holder = editor.room.others.find((member) => member.holding.includes(body.id));
-    if (holder) editor.say(`${holder.name} is holding that.`);
-    else if (!editor.connection.online) editor.say("Dragging needs the connection, which is on its way back.");
-    return !holder && editor.connection.online;
+    else this.releasing?.finish();
+    return !why;
   }
 }

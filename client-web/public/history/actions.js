@@ -16,13 +16,7 @@ export function deedsOf({ editor, past, close, attempt, showList }) {
   const { address } = editor;
 
   async function bringBack() {
-    editor.uploads++;
-    try {
-      await restore(address, editor.connection.token, past.when);
-    } finally {
-      editor.uploads--;
-      editor.refresh();
-    }
+    await editor.edits.track(restore(address, editor.connection.token, past.when));
     close();
     editor.say("Restored for everyone.", { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
   }

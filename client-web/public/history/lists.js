@@ -1,7 +1,6 @@
 // The lists beside the timeline: the edits, the named versions, and who made the edits.
 
-import { count } from "../common/numbers.js";
-import { dateOf } from "../common/words.js";
+import { count, dateOf } from "../common/words.js";
 import { deleteVersion } from "../protocol/history.js";
 import { ask } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";

@@ -10,7 +10,7 @@ import { FINE } from "./pointer.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Pointer } from "../tools/toolbox.js" */
+/** @import { Pointer } from "../tools/table.js" */
 
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = {

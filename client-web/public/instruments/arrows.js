@@ -1,7 +1,6 @@
 // Arrows for velocity and net force. All of a kind share one scale, which the largest so far in the run sets.
 
-import { figure } from "../common/axis.js";
-import { clamp } from "../common/numbers.js";
+import { clamp, figure } from "../common/numbers.js";
 import { NEWTON, unitOf, written } from "../common/units.js";
 import { SPEED } from "./quantities.js";
 

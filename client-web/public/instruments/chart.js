@@ -1,7 +1,7 @@
 // A log on a plot: it scrolls with time, can be zoomed and wound back, and shows earlier runs behind the present one.
 
-import { figure, roundStep } from "../common/axis.js";
-import { clamp } from "../common/numbers.js";
+import { roundStep } from "../common/axis.js";
+import { clamp, figure } from "../common/numbers.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { SECOND, titled, unitOf } from "../common/units.js";
 import { button, el, setText } from "../ui/dom.js";

@@ -1,7 +1,6 @@
 // Two lines across a plot, which read off a time and a value each, and their differences.
 
-import { figure } from "../common/axis.js";
-import { clamp } from "../common/numbers.js";
+import { clamp, figure } from "../common/numbers.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
 

@@ -1,7 +1,7 @@
 // The scene's energy accounts, as bars and over time. The room works out each on its own, so what they leave
 // unexplained is the solver's error.
 
-import { figure } from "../common/axis.js";
+import { figure } from "../common/numbers.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { unitOf } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";

@@ -54,10 +54,9 @@ export class Feed {
       } else if (event.type === "readings") {
         this.#latest = event;
         this.#handRound(event);
-      } else if (event.type === "error" && event.seq === undefined && event.message.includes("measure less")) {
-        editor.say(sentence(event.message), { alarm: true });
       }
     });
+    editor.connection.declined.on(({ message }) => editor.say(sentence(message), { alarm: true }));
     let { showsHidden } = editor.room;
     editor.changed.on(() => {
       if (showsHidden === editor.room.showsHidden) return;

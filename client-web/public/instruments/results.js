@@ -1,7 +1,7 @@
 // What the graph has measured since the scene was last disturbed.
 
-import { figure } from "../common/axis.js";
 import { measurement, OF_A_SWING } from "../common/measurement.js";
+import { figure } from "../common/numbers.js";
 import { METRE, SECOND, unitOf } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";

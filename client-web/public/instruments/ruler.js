@@ -1,6 +1,7 @@
 // A ruler between two handles. The canvas draws it, and the handles are buttons, so that keys move them too.
 
-import { figure, roundStep } from "../common/axis.js";
+import { roundStep } from "../common/axis.js";
+import { figure } from "../common/numbers.js";
 import { METRE, unitOf, written } from "../common/units.js";
 import { discOf, distance } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";

@@ -1,8 +1,7 @@
 // One scene of the library: its versions, and what can be done with the one that is chosen.
 
-import { count } from "../common/numbers.js";
 import { deviceStore } from "../common/storage.js";
-import { dateOf, sentence } from "../common/words.js";
+import { count, dateOf, sentence } from "../common/words.js";
 import { messageOf } from "../protocol/http.js";
 import { deleteScene, fetchFile, listVersions, pictureUrl } from "../protocol/library.js";
 import { ask } from "../ui/ask.js";

@@ -1,7 +1,6 @@
 // The library's scenes as cards, a page at a time, and searchable.
 
-import { count } from "../common/numbers.js";
-import { dateOf, sentence } from "../common/words.js";
+import { count, dateOf, sentence } from "../common/words.js";
 import { messageOf } from "../protocol/http.js";
 import { listScenes, thumbnailUrl } from "../protocol/library.js";
 import { card } from "../ui/cards.js";

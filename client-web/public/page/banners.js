@@ -1,7 +1,8 @@
 // What stays true for a while and must not be missed: a lost connection, a blow-up, a slow room, following someone.
 
 import { colourOf } from "../canvas/palette.js";
-import { count, formatNumber } from "../common/numbers.js";
+import { formatNumber } from "../common/numbers.js";
+import { count } from "../common/words.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 
 /** @import { Controls } from "./controls.js" */

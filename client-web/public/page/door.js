@@ -1,9 +1,8 @@
 // What the room's page shows while it is not in the room, and the way on for a pupil who belongs elsewhere.
 
 import { attended } from "../common/classes.js";
-import { count } from "../common/numbers.js";
 import { forgetRoom, recentRooms } from "../common/recent.js";
-import { sentence } from "../common/words.js";
+import { count, sentence } from "../common/words.js";
 import { fetchPlace, hasStatus } from "../protocol/http.js";
 import { byId, setText } from "../ui/dom.js";
 

@@ -59,11 +59,11 @@ function menu(controls, sheets) {
  * @param {Editor} editor
  * @returns {[import("../ui/icons.js").IconName, string]}
  */
-function describe({ connection, unsaved, failed, hand, room }) {
+function describe({ connection, unsaved, edits, hand, room }) {
   if (!connection.online) return ["alert", "Offline"];
   if (room.role === "view") return ["eye", "View only"];
   if (unsaved > 0 || hand.lifted.size > 0) return ["saving", "Saving…"];
-  return failed ? ["alert", "Not saved"] : ["saved", "Saved"];
+  return edits.failed ? ["alert", "Not saved"] : ["saved", "Saved"];
 }
 
 /** @param {Controls} controls */

@@ -1,11 +1,10 @@
 // The help sheet. Its shortcuts come from the same tables that the keyboard reads.
 
-import { allows } from "../editor/actions.js";
+import { allows, TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 import { spell } from "./controls.js";
-import { TOOL_ACTIONS } from "./dock.js";
 
 /** @import { Action } from "../editor/actions.js" */
 

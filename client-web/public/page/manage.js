@@ -2,7 +2,7 @@
 
 import { forgetRoom, rememberRoom } from "../common/recent.js";
 import { tabStore } from "../common/storage.js";
-import { deleteRoom, replaceKeys } from "../protocol/history.js";
+import { deleteRoom, replaceKeys } from "../protocol/http.js";
 import { ask, tickField } from "../ui/ask.js";
 
 /** @import { Editor } from "../editor/editor.js" */

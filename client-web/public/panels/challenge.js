@@ -1,9 +1,9 @@
 // For a building challenge: how much of the length budget is used, and how great the rising load is.
 
 import { lengthOf } from "../canvas/figures.js";
-import { figure } from "../common/axis.js";
-import { count, formatNumber } from "../common/numbers.js";
+import { figure, formatNumber } from "../common/numbers.js";
 import { METRE, NEWTON, unitOf, written } from "../common/units.js";
+import { count } from "../common/words.js";
 import { discOf } from "../scene/geometry.js";
 import { budgetedLinks } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";

@@ -61,7 +61,7 @@ export function buildDrawer(controls) {
 
   /** @type {Action[]} */
   const actions = TABS.map(({ label, key }, index) => {
-    return { label, keys: [key], harmless: true, run: () => show(current === index ? null : index) };
+    return { label, keys: [key], needs: "view", run: () => show(current === index ? null : index) };
   });
   return { opener, actions, close: () => current !== null && show(null) };
 }

@@ -1,7 +1,7 @@
 // A small panel beside the world that folds, and is there only while it is wanted.
 
 import { byId, el } from "../ui/dom.js";
-import { foldButton, NARROW } from "./fields.js";
+import { foldButton, NARROW } from "./folds.js";
 
 /** @import { Controls } from "../page/controls.js" */
 

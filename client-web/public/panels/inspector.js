@@ -1,24 +1,22 @@
 // The panel for what is in hand: the selection's values, or those that the tool gives to new objects.
 
-import { count } from "../common/numbers.js";
 import { METRE } from "../common/units.js";
+import { count } from "../common/words.js";
 import { ACTIONS, applies } from "../editor/actions.js";
-import { TOOLS } from "../tools/toolbox.js";
+import { TOOLS } from "../tools/table.js";
 import { byId, el, setText } from "../ui/dom.js";
 import { localNumber, settingBinding } from "./bindings.js";
-import { field, foldButton, folded, group, NARROW } from "./fields.js";
+import { field } from "./fields.js";
+import { foldButton, folded, group, NARROW } from "./folds.js";
 import { linkFields, massFields } from "./parts.js";
 
 /** @import { Controls } from "../page/controls.js" */
-
-const MAKES_MASSES = ["mass", "nail", "chain", "shape", "construct"];
-const MAKES_SPRINGS = ["spring", "chain", "shape", "construct"];
 
 /** @param {Controls} controls */
 export function buildInspector(controls) {
   const { editor } = controls;
   const { tools } = editor;
-  const making = () => [...MAKES_MASSES, ...MAKES_SPRINGS].includes(tools.name);
+  const making = () => Boolean(TOOLS[tools.name].makes);
   // Coming up in the middle of a drag, it could cover the very thing that is being dragged.
   let wanted = false;
   const panel = controls.when(() => {
@@ -105,9 +103,9 @@ function toolGroups(controls) {
   });
   const fixed = controls.when(() => tools.name !== "nail", settings("new_fixed")[0]);
   return [
-    controls.when(() => ["chain", "shape"].includes(tools.name), group("Layout", spacing)),
+    controls.when(() => TOOLS[tools.name].spaced, group("Layout", spacing)),
     controls.when(
-      () => MAKES_MASSES.includes(tools.name),
+      () => TOOLS[tools.name].makes?.includes("masses"),
       group(
         "New masses",
         ...settings("new_mass", "new_elasticity"),
@@ -116,7 +114,7 @@ function toolGroups(controls) {
       ),
     ),
     controls.when(
-      () => MAKES_SPRINGS.includes(tools.name),
+      () => TOOLS[tools.name].makes?.includes("springs"),
       group("New springs", ...settings("new_stiffness", "new_damping", "new_breaks_at")),
     ),
   ];

@@ -4,7 +4,8 @@ import { MASS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { lockedProperties } from "../scene/locks.js";
 import { el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
-import { field, folded } from "./fields.js";
+import { field } from "./fields.js";
+import { folded } from "./folds.js";
 
 /** @import { Controls } from "../page/controls.js" */
 

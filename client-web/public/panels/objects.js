@@ -6,7 +6,8 @@ import { kindOf } from "../scene/parts.js";
 import { inOrder } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
 import { massBinding, springBinding } from "./bindings.js";
-import { checkbox, group, textInput } from "./fields.js";
+import { checkbox, textInput } from "./fields.js";
+import { group } from "./folds.js";
 
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */

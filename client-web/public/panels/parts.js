@@ -2,7 +2,8 @@
 
 import { el } from "../ui/dom.js";
 import { massBinding, springBinding } from "./bindings.js";
-import { field, folded } from "./fields.js";
+import { field } from "./fields.js";
+import { folded } from "./folds.js";
 
 /** @import { Driver, MassPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */

@@ -4,7 +4,8 @@ import { currentPalette } from "../canvas/palette.js";
 import { DEFAULT_PREFERENCES, prefer, preferences, preferencesChanged } from "../common/preferences.js";
 import { button, el } from "../ui/dom.js";
 import { localNumber } from "./bindings.js";
-import { field, group } from "./fields.js";
+import { field } from "./fields.js";
+import { group } from "./folds.js";
 
 /** @import { Preferences } from "../common/preferences.js" */
 /** @import { Property } from "../protocol/types.js" */

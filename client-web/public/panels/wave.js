@@ -5,7 +5,8 @@ import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
 import { button, el, setText } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
-import { field, folded } from "./fields.js";
+import { field } from "./fields.js";
+import { folded } from "./folds.js";
 import { gadget, isRoomy } from "./gadget.js";
 import { waveChart } from "./wave-chart.js";
 

@@ -5,7 +5,8 @@ import { resizeWorld } from "../editor/resize.js";
 import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { button, el, setText } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
-import { field, group } from "./fields.js";
+import { field } from "./fields.js";
+import { group } from "./folds.js";
 import { lockedPropertiesField } from "./lesson.js";
 
 /** @import { Controls } from "../page/controls.js" */

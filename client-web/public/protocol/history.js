@@ -1,9 +1,9 @@
-// The routes for a room's past, its keys and its end.
+// The routes for a room's past.
 
 import { adminHeader, call, queryOf, request } from "./http.js";
 
 /** @import { Address } from "./http.js" */
-/** @import { Keys, NewRoom, Outcome, Role, Scene, Timeline, Version, When } from "./types.js" */
+/** @import { NewRoom, Outcome, Scene, Timeline, Version, When } from "./types.js" */
 
 /** @type {(address: Address) => Promise<Timeline>} */
 export const fetchTimeline = ({ id, key }) => call("GET", `/rooms/${id}/history`, { key });
@@ -25,9 +25,3 @@ export const nameVersion = ({ id, key }, when, name) =>
 
 /** @type {(address: Address, number: number) => Promise<unknown>} */
 export const deleteVersion = ({ id, key }, number) => request("DELETE", `/rooms/${id}/versions/${number}`, { key });
-
-/** @type {(address: Address, roles: Role[]) => Promise<Keys>} */
-export const replaceKeys = ({ id, key }, roles) => call("POST", `/rooms/${id}/keys`, { key, body: { roles } });
-
-/** @type {(address: Address) => Promise<unknown>} */
-export const deleteRoom = ({ id, key }) => request("DELETE", `/rooms/${id}`, { key });

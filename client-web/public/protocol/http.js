@@ -1,6 +1,6 @@
 // The HTTP routes that the pages use. Each rejects with an Error whose message is fit to show.
 
-/** @import { Demo, NewRoom, Outcome, Place, Problem, Sharing, When } from "./types.js" */
+/** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, Sharing, When } from "./types.js" */
 /** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
 /** @typedef {{ demo?: string, file?: Blob }} Source Where a scene comes from. With neither, it is empty. */
 
@@ -120,6 +120,12 @@ export function fetchSharing({ id, key }) {
 export function fetchPlace({ id, key }) {
   return call("GET", `/rooms/${id}/place`, { key });
 }
+
+/** @type {(address: Address, roles: Role[]) => Promise<Keys>} */
+export const replaceKeys = ({ id, key }, roles) => call("POST", `/rooms/${id}/keys`, { key, body: { roles } });
+
+/** @type {(address: Address) => Promise<unknown>} */
+export const deleteRoom = ({ id, key }) => request("DELETE", `/rooms/${id}`, { key });
 
 /** @param {Address} address */
 export function socketUrl({ id }) {

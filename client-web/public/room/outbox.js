@@ -1,4 +1,4 @@
-// Commands that have no answer yet. They outlive a socket, which is what makes each apply exactly once.
+// Commands that have no answer yet. They outlive a line, which is what makes each apply exactly once.
 
 /** @import { ClientMessage, Code, Command, Outcome } from "../protocol/types.js" */
 /** @typedef {{ code: Code, message: string }} Refusal */
@@ -17,7 +17,7 @@ export const OVERTAKEN = {
 export class Outbox {
   /** @type {Entry[]} */
   #entries = [];
-  /** How many of the entries have gone out on the present socket. */
+  /** How many of the entries have gone out on the present line. */
   #sent = 0;
   #lastSeq = 0;
 
@@ -35,7 +35,7 @@ export class Outbox {
   }
 
   /**
-   * Starts on a new socket, where everything unanswered must go out again.
+   * Starts on a new line, where everything unanswered must go out again.
    * @param {number} lastSeq The highest that the room has applied.
    */
   rewind(lastSeq) {

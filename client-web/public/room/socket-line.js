@@ -4,20 +4,7 @@ import { socketUrl } from "../protocol/http.js";
 
 /** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage } from "../protocol/types.js" */
-
-/**
- * One connection's worth of messages, in order both ways.
- * @typedef {object} Line
- * @property {(message: ClientMessage) => void} send
- * @property {() => void} close After this, the listener hears nothing more.
- */
-
-/**
- * @typedef {object} Listener
- * @property {() => void} alive The other end is there, though no whole message may have come.
- * @property {(data: string | Uint8Array) => void} message An event as JSON, or a frame.
- * @property {() => void} closed
- */
+/** @import { Line, Listener } from "./dialler.js" */
 
 /**
  * @param {Address} address

@@ -5,7 +5,7 @@ import { API } from "../protocol/http.js";
 
 /** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage } from "../protocol/types.js" */
-/** @import { Line, Listener } from "./socket-line.js" */
+/** @import { Line, Listener } from "./dialler.js" */
 
 /** Messages share a request until it has this many characters. */
 const BATCH = 64_000;

@@ -41,13 +41,24 @@ export function limitMove({ left, right, bottom, top }, move = { x: 0, y: 0 }) {
 }
 
 /**
- * Whether a disc's middle is inside. Real scenes have masses far outside, and those must not hold the others back.
+ * Whether a disc's middle is inside.
  * @param {Settings} settings
  * @param {Point} point
  */
 export function isInside(settings, { x, y }) {
   const move = limitMove(leewayOf(settings, [{ x, y, radius: 0 }], 0));
   return move.x === 0 && move.y === 0;
+}
+
+/**
+ * The leeway of those discs that are inside. Real scenes have masses far outside, which must not hold the others back.
+ * @param {Settings} settings
+ * @param {Disc[]} discs
+ * @param {Disc[]} moved Where each is to be measured from.
+ */
+export function leewayOfInside(settings, discs, moved = discs) {
+  const inside = moved.filter((_, index) => isInside(settings, discs[index]));
+  return leewayOf(settings, inside);
 }
 
 /**

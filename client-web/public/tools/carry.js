@@ -5,9 +5,10 @@ import { OVERTAKEN } from "../room/outbox.js";
 import { discOf, distance, snap } from "../scene/geometry.js";
 import { lockedProperties } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
-import { isInside, leewayOf, limitMove } from "../scene/walls.js";
+import { leewayOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { Command, Point } from "../protocol/types.js" */
+/** @import { Box } from "../scene/geometry.js" */
 /** @import { Body } from "../scene/scene.js" */
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Places } from "../editor/hand.js" */
@@ -30,13 +31,17 @@ export class Carry {
   #correction = /** @type {Point | null} */ ({ x: 0, y: 0 });
   /** @type {Point[]} Everywhere that the lead mass has been put. A broken line leaves it at one of these. */
   #trail = [];
+  /** @type {Box | null} How far the masses can go from their origins, once that has been worked out. */
+  #leeway = null;
+  /** @type {Point | undefined} What they were let go with. */
+  #velocity;
   /** @type {Command | null} The `release` or `throw`, once it has been sent. */
   #ending = null;
   #stopListening;
 
   /**
    * @param {Editor} editor
-   * @param {Body[]} bodies
+   * @param {Body[]} bodies Those of them that cannot be taken are left behind.
    * @param {Body} lead The one that snaps to the grid.
    * @param {Point} from Where the lead mass was when the pointer came down.
    * @param {Point} pointer Where the pointer came down.
@@ -45,15 +50,16 @@ export class Carry {
     this.#editor = editor;
     this.#lead = lead;
     this.#start = this.#pointer = pointer;
-    const taken = new Set(editor.room.others.flatMap((member) => member.holding));
-    const free = bodies.filter(
-      (body) => body === lead || !(taken.has(body.id) || (body.parts.locked && !editor.may("host"))),
-    );
-    for (const body of free) {
+    const { holders } = editor.hand;
+    for (const body of [lead, ...bodies.filter((body) => body !== lead && !editor.hand.whyNot(body, holders))]) {
       this.#origins.set(body, { x: from.x + (body.shownX - lead.shownX), y: from.y + (body.shownY - lead.shownY) });
     }
     editor.hand.lifted.add(this.#places);
-    this.#stopListening = editor.room.applied.on((event) => event.type === "welcome" && this.#resume(event));
+    this.#stopListening = editor.room.applied.on((event) => {
+      // A wall may have moved, or a radius changed.
+      if (event.type === "changed" || event.type === "welcome") this.#leeway = null;
+      if (event.type === "welcome") this.#resume(event);
+    });
     this.#grab();
     this.#place(from);
   }
@@ -80,21 +86,29 @@ export class Carry {
       if (this.#lead.parts.rail === "horizontal") wanted.y = from.y;
       if (this.#lead.parts.rail === "vertical") wanted.x = from.x;
     }
-    const discs = [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius }));
-    const inside = discs.filter((disc) => isInside(settings, disc));
-    const move = limitMove(leewayOf(settings, inside), { x: wanted.x - from.x, y: wanted.y - from.y });
+    this.#leeway ??= leewayOfInside(
+      settings,
+      [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius })),
+    );
+    const move = limitMove(this.#leeway, { x: wanted.x - from.x, y: wanted.y - from.y });
     this.#place({ x: from.x + move.x, y: from.y + move.y });
   }
 
   /** @param {Point} [velocity] Without one, the masses keep the velocity that they had. */
   letGo(velocity) {
     const { connection, hand } = this.#editor;
-    hand.owed = () => {
-      hand.owed = null;
-      this.#release(velocity ? { type: "throw", vx: velocity.x, vy: velocity.y } : { type: "release" });
-    };
+    this.#velocity = velocity;
+    hand.releasing = this;
     // A quick flick waits for the correction, without which it could be let go on the far side of a wall.
-    if (this.#correction || !connection.online) hand.owed();
+    if (this.#correction || !connection.online) this.finish();
+  }
+
+  /** Tells the room that the masses were let go, if they were and it has not been told. */
+  finish() {
+    const [{ hand }, velocity] = [this.#editor, this.#velocity];
+    if (hand.releasing !== this) return;
+    hand.releasing = null;
+    this.#release(velocity ? { type: "throw", vx: velocity.x, vy: velocity.y } : { type: "release" });
   }
 
   /** @param {Command} ending */
@@ -129,7 +143,7 @@ export class Carry {
     hand.show();
     const lead = scene.masses.get(this.#lead.id);
     const place = /** @type {Point} */ (this.#places.get(this.#lead));
-    const taken = new Set(room.others.flatMap((member) => member.holding));
+    const taken = hand.holders;
     if (ending && room.status.running) {
       return this.#giveUp("The connection broke during your drag, which may have ended early.");
     }
@@ -150,15 +164,13 @@ export class Carry {
     this.#place(place);
     hand.show();
     if (ending) this.#release({ ...ending });
-    else if (this.#correction) hand.owed?.();
+    else if (this.#correction) this.finish();
   }
 
   /** @param {string} why */
   #giveUp(why) {
     this.#end(false);
-    if (this.#pointer === this.#start) return;
-    this.#editor.failed = true;
-    this.#editor.say(why, { alarm: true });
+    if (this.#pointer !== this.#start) this.#editor.edits.lose(why);
   }
 
   /** Puts the masses back where they were taken. */
@@ -202,7 +214,7 @@ export class Carry {
     });
     if (this.#pointer === this.#start) this.#place(this.#from);
     else this.moveTo(this.#pointer);
-    this.#editor.hand.owed?.();
+    this.finish();
   }
 
   /** @param {(body: Body) => Point} caughtAt Where the room had each mass when it was grabbed. */
@@ -214,5 +226,6 @@ export class Carry {
       this.#origins.set(body, { x: x + correction.x, y: y + correction.y });
     }
     this.#correction = correction;
+    this.#leeway = null;
   }
 }

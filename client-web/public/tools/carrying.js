@@ -5,7 +5,7 @@ import { Carry } from "./carry.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Gesture, Pointer } from "./toolbox.js" */
+/** @import { Gesture, Pointer } from "./table.js" */
 
 /** A throw has the pointer's mean velocity over this long. */
 const FLICK_MS = 90;
@@ -30,8 +30,7 @@ export function carrying(editor, press, lead, onClick) {
     if (carry !== undefined) return;
     // XSpringies moves only the selected masses, and a spring by itself would have nothing to move.
     const bodies = editor.selection.has(lead.id) ? editor.selectedMasses : editor.involvedMasses;
-    const allowed = bodies.filter((body) => editor.canEdit || !body.fixed);
-    carry = editor.hand.canTake(lead) ? new Carry(editor, [...new Set([lead, ...allowed])], lead, from, press) : null;
+    carry = editor.hand.tryTake(lead) ? new Carry(editor, bodies, lead, from, press) : null;
   }
 
   if (press.button !== "left") take();

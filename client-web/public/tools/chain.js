@@ -4,7 +4,7 @@ import { discOf, distance } from "../scene/geometry.js";
 
 /** @import { End, Plan } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+/** @import { Gesture, Pointer, Tool } from "./table.js" */
 
 /** Zoomed far out, one stroke could otherwise ask for more masses than the page can lay. */
 const LONGEST_STROKE = 500;

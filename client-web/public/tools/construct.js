@@ -10,7 +10,7 @@ import { playing } from "./playing.js";
 
 /** @import { End } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+/** @import { Gesture, Pointer, Tool } from "./table.js" */
 
 /** A mass can be picked from this many radii. */
 const PICKING = 1.5;

@@ -1,12 +1,13 @@
 // Leaves food where the pointer is let go.
 
+import { foragersOf } from "../scene/parts.js";
 import { massAt } from "../scene/picking.js";
 import { landing } from "../scene/walls.js";
 import { carrying } from "./carrying.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Tool } from "./toolbox.js" */
+/** @import { Tool } from "./table.js" */
 
 /**
  * @param {Editor} editor
@@ -15,6 +16,15 @@ import { carrying } from "./carrying.js";
 export function leaveFood(editor, point) {
   const { x, y } = landing(editor.scene.settings, point, editor.builder.sketch(point, true).radius);
   editor.run({ type: "add_mass", x, y, fixed: true, food: true });
+}
+
+/**
+ * Whether there is any use for the tool.
+ * @param {Editor} editor
+ * @returns {boolean}
+ */
+export function hasFeeding({ tools, scene }) {
+  return [tools.name, tools.starting].includes("feed") || scene.settings.food_mode || foragersOf(scene).length > 0;
 }
 
 /**

@@ -6,7 +6,7 @@ import { foresee, reshape } from "./reshape.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Reshaping } from "./reshape.js" */
-/** @import { Gesture, Pointer } from "./toolbox.js" */
+/** @import { Gesture, Pointer } from "./table.js" */
 
 const PADDING_PIXELS = 18;
 const STALK_PIXELS = 24;

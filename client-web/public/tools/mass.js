@@ -4,7 +4,7 @@ import { massAt } from "../scene/picking.js";
 import { carrying } from "./carrying.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Pointer, Tool } from "./toolbox.js" */
+/** @import { Pointer, Tool } from "./table.js" */
 
 /**
  * @param {Editor} editor

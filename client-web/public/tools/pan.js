@@ -1,5 +1,5 @@
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+/** @import { Gesture, Pointer, Tool } from "./table.js" */
 
 /**
  * @param {Editor} editor

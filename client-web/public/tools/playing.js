@@ -4,7 +4,7 @@ import { feelsPointers } from "../scene/parts.js";
 import { leaveFood } from "./feed.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer } from "./toolbox.js" */
+/** @import { Gesture, Pointer } from "./table.js" */
 
 /**
  * Whether pointers lead or kick masses just now.

@@ -5,7 +5,7 @@ import { panning } from "./pan.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+/** @import { Gesture, Pointer, Tool } from "./table.js" */
 
 /**
  * @param {Editor} editor
@@ -15,7 +15,7 @@ import { panning } from "./pan.js";
  */
 export function tugging(editor, body, press) {
   const { connection } = editor;
-  if (!editor.hand.canTake(body)) return undefined;
+  if (!editor.hand.tryTake(body)) return undefined;
   let [from, to] = [body, press];
   function tug() {
     editor.run({ type: "tug", id: from.id, x: to.x, y: to.y });

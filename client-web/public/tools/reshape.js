@@ -2,7 +2,7 @@
 
 import { boxAround, discOf, middleOf, transformed } from "../scene/geometry.js";
 import { idsOf } from "../scene/scene.js";
-import { isInside, leewayOf, limitMove } from "../scene/walls.js";
+import { leewayOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Command, Point, Transform } from "../protocol/types.js" */
@@ -19,10 +19,7 @@ import { isInside, leewayOf, limitMove } from "../scene/walls.js";
 export function foresee({ scene: { settings } }, discs, reshaping) {
   const middle = middleOf(boxAround(discs));
   const after = discs.map((disc) => ({ ...transformed(disc, middle, reshaping), radius: disc.radius }));
-  const leeway = leewayOf(
-    settings,
-    after.filter((_, index) => isInside(settings, discs[index])),
-  );
+  const leeway = leewayOfInside(settings, discs, after);
   const shrinks = !reshaping.rotate && (reshaping.scale ?? 1) <= 1;
   if (!shrinks && (leeway.left > leeway.right || leeway.bottom > leeway.top)) return null;
   const move = limitMove(leeway);

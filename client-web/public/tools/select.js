@@ -8,7 +8,7 @@ import { panning } from "./pan.js";
 import { isFed, isSteered, playing } from "./playing.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+/** @import { Gesture, Pointer, Tool } from "./table.js" */
 
 /**
  * @param {Editor} editor
@@ -55,9 +55,8 @@ export function selectTool(editor) {
 
       const alone = () => editor.select([object.id]);
       if (!editor.selection.has(object.id)) alone();
-      // To move a nail or a whole spring is to build.
-      const isLoose = !("from" in object) && !object.fixed;
-      if (!editor.may(isLoose ? "play" : "edit")) return { up: alone };
+      // To move a whole spring is to build.
+      if (!("from" in object ? editor.canEdit : editor.hand.mayMove(object))) return { up: alone };
       return carrying(editor, press, "from" in object ? object.from : object, alone);
     },
   };

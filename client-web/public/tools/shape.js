@@ -7,7 +7,7 @@ import { leewayOf, limitMove } from "../scene/walls.js";
 /** @import { End, Plan } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Pointer, Tool } from "./toolbox.js" */
+/** @import { Pointer, Tool } from "./table.js" */
 
 /** A drag shorter than this, in world units, makes the shape at its usual size. */
 const LEAST_DRAG = 12;

@@ -5,7 +5,7 @@ import { pullOrPan, tugging } from "./pull.js";
 
 /** @import { End } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./toolbox.js" */
+/** @import { Gesture, Pointer, Tool } from "./table.js" */
 
 /**
  * @param {Editor} editor

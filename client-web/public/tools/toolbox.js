@@ -2,69 +2,11 @@
 // exactly one of `up` and `cancel`. Escape, a second finger and a lost pointer all cancel it. So does a lost connection,
 // unless the gesture lasts.
 
-import { chainTool } from "./chain.js";
-import { constructTool } from "./construct.js";
-import { feedTool } from "./feed.js";
-import { massTool } from "./mass.js";
-import { panning, panTool } from "./pan.js";
-import { pullTool } from "./pull.js";
-import { selectTool } from "./select.js";
-import { shapeTool } from "./shape.js";
-import { springTool } from "./spring.js";
+import { panning } from "./pan.js";
+import { TOOLS } from "./table.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Point } from "../protocol/types.js" */
-/** @import { IconName } from "../ui/icons.js" */
-
-/**
- * A mouse, a finger, a pen or the keyboard's crosshair, at a place in the world.
- * @typedef {object} Pointer
- * @property {number} x
- * @property {number} y
- * @property {Point} pixel
- * @property {number} reach How far from an object, in world units, still counts as on it.
- * @property {"left" | "middle" | "right"} button
- * @property {boolean} shift
- * @property {boolean} [touch] It is a finger.
- * @property {boolean} dragged Whether it has gone further from its press than a click wobbles.
- * @property {number} time In milliseconds.
- */
-
-/**
- * @typedef {object} Gesture
- * @property {(pointer: Pointer) => void} [move]
- * @property {(pointer: Pointer) => void} [up]
- * @property {() => void} [cancel]
- * @property {() => boolean} [lasts] Whether it goes on through a lost connection, and finds its masses again itself.
- */
-
-/**
- * @typedef {object} Tool
- * @property {() => string} hint What to do next.
- * @property {(pointer: Pointer) => Gesture | undefined} down
- * @property {boolean} [allButtons] It has a use for the middle and right buttons, which otherwise pan.
- * @property {(pointer: Pointer) => void} [hover]
- * @property {() => import("../editor/builder.js").End | undefined} [draft] The mass that it waits to make a spring from.
- * @property {() => void} [reset] Forgets what it keeps between presses.
- */
-
-/** @typedef {{ label: string, icon: IconName, key: string, harmless?: boolean, needs?: "play", make: (editor: Editor) => Tool }} Entry */
-
-/** @satisfies {Record<string, Entry>} */
-export const TOOLS = {
-  select: { label: "Select", icon: "pointer", key: "V", harmless: true, make: selectTool },
-  mass: { label: "Mass", icon: "mass", key: "M", make: (editor) => massTool(editor, false) },
-  nail: { label: "Nail", icon: "nail", key: "N", make: (editor) => massTool(editor, true) },
-  spring: { label: "Spring", icon: "spring", key: "L", make: springTool },
-  chain: { label: "Chain", icon: "chain", key: "C", make: chainTool },
-  shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool },
-  pull: { label: "Pull", icon: "pull", key: "P", needs: "play", make: pullTool },
-  pan: { label: "Pan", icon: "hand", key: "H", harmless: true, make: panTool },
-  construct: { label: "Construct", icon: "construct", key: "Shift+B", make: constructTool },
-  feed: { label: "Feed", icon: "food", key: "Shift+F", make: feedTool },
-};
-
-/** @typedef {keyof typeof TOOLS} ToolName */
+/** @import { Gesture, Pointer, ToolName } from "./table.js" */
 
 export class Toolbox {
   /** @type {ToolName} */

@@ -1,6 +1,6 @@
 // Several files or a folder were dropped, and a room holds one scene: asks which.
 
-import { count } from "../common/numbers.js";
+import { count } from "../common/words.js";
 import { openDialog } from "./dialog.js";
 import { button, el, loadStyle } from "./dom.js";
 import { reportRefusal } from "./report.js";

@@ -1,6 +1,6 @@
 // The scenes of the server's folder and then the bundled ones, under their headings and searchable.
 
-import { count } from "../common/numbers.js";
+import { count } from "../common/words.js";
 import { listDemos, messageOf, thumbnailUrl } from "../protocol/http.js";
 import { card } from "./cards.js";
 import { button, el, setText } from "./dom.js";

@@ -1,6 +1,6 @@
 // What the server had to say about a file. It stays until it is closed, as people need the line numbers.
 
-import { count } from "../common/numbers.js";
+import { count } from "../common/words.js";
 import { openDialog } from "./dialog.js";
 import { el } from "./dom.js";
 
