@@ -9,12 +9,13 @@ import { buildRules } from "./class/rules.js";
 import { taught, teachersKey } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
-import { count, sentence } from "./common/words.js";
+import { count, explain, sentence } from "./common/words.js";
 import { classRoutes } from "./protocol/classes.js";
-import { hasStatus, messageOf } from "./protocol/http.js";
-import { button, byId, el, setText } from "./ui/dom.js";
-import { showNotice } from "./ui/notices.js";
+import { hasStatus } from "./protocol/http.js";
+import { button, byId, setText } from "./ui/dom.js";
+import { banner, showNotice } from "./ui/notices.js";
 import { reportWarnings } from "./ui/report.js";
+import { segments } from "./ui/segments.js";
 
 /** @import { ClassDetails } from "./protocol/types.js" */
 
@@ -37,7 +38,7 @@ function showAtDoor(error) {
           "This link does not open the dashboard",
           "Its key, the part after the #, is missing or wrong. Copy the teacher's link on the device that started the class.",
         ]
-      : ["The class cannot be reached", sentence(messageOf(error))];
+      : ["The class cannot be reached", explain(error)];
   setText(byId("door-title"), title);
   setText(byId("door-advice"), advice);
   byId("door").hidden = byId("door-home").hidden = false;
@@ -88,28 +89,20 @@ function buildHeading(lesson) {
 
 /** @param {Lesson} lesson */
 function buildBanners(lesson) {
-  /** @type {(kind: string, text: (details: ClassDetails) => string | false | null, ...ways: HTMLElement[]) => void} */
-  const banner = (kind, text, ...ways) => {
-    const words = el("span");
-    const element = el("div", { class: `banner ${kind}`, role: kind === "alarm" ? "alert" : "status" }, words, ...ways);
-    byId("banners").append(element);
-    lesson.watch((details) => {
-      setText(words, text(details) || "");
-      element.hidden = !text(details);
-    });
-  };
-  banner("alarm", () => lesson.trouble && `What you see is out of date. ${sentence(lesson.trouble)}`);
-  banner("quiet", ({ rules }) => rules.frozen && "Every room is frozen. Pupils can only watch.");
+  const shown = () => lesson.details.rooms.find(({ id }) => id === lesson.details.rules.showing);
+  banner(lesson, "alarm", () => lesson.trouble && `What you see is out of date. ${sentence(lesson.trouble)}`);
+  banner(lesson, "quiet", () => lesson.details.rules.frozen && "Every room is frozen. Pupils can only watch.");
   banner(
+    lesson,
     "quiet",
-    ({ rules, rooms }) =>
-      rules.showing && `Everyone is watching ${rooms.find(({ id }) => id === rules.showing)?.label}.`,
+    () => lesson.details.rules.showing && `Everyone is watching ${shown()?.label}.`,
     button({ onclick: () => lesson.setRules({ showing: null }) }, "Stop showing"),
   );
   const keep = () => {
     lesson.undrawn = false;
   };
   banner(
+    lesson,
     "advice",
     () => lesson.undrawn && "Anyone who opens this scene for themselves can read its hidden values.",
     button({ class: "primary", onclick: () => lesson.busy || drawAll(lesson) }, "Draw new ones"),
@@ -119,15 +112,12 @@ function buildBanners(lesson) {
 
 /** @param {Lesson} lesson */
 function buildViews(lesson) {
-  const views = Object.entries({ rooms: "Rooms", results: "Class table" }).map(([id, label]) => {
-    return { id, element: button({ onclick: () => show(id) }, label) };
-  });
+  const names = { rooms: "Rooms", results: "Class table" };
+  const views = segments(Object.entries(names), show, byId("views"));
   /** @param {string} shown */
   async function show(shown) {
-    for (const { id, element } of views) {
-      element.setAttribute("aria-pressed", String(id === shown));
-      byId(id).hidden = id !== shown;
-    }
+    views.show(shown);
+    for (const id of Object.keys(names)) byId(id).hidden = id !== shown;
     if (shown !== "results" || byId("results").firstChild) return;
     byId("results").append("Loading the table…");
     const loaded = await import("./class/table.js").catch(() => null);
@@ -138,7 +128,6 @@ function buildViews(lesson) {
     byId("results").replaceChildren(table.element);
     lesson.watch(({ table_version, rooms }) => table.refresh(JSON.stringify([table_version, rooms])));
   }
-  byId("views").append(...views.map(({ element }) => element));
   show("rooms");
 }
 

@@ -5,12 +5,12 @@ import { taught } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
 import { forgetRoom, recentRooms } from "./common/recent.js";
 import { tabStore } from "./common/storage.js";
-import { dateOf, sentence } from "./common/words.js";
+import { dateOf, messageOf, sentence } from "./common/words.js";
 import { openDetails } from "./library/details.js";
 import { keepBase } from "./library/remembered.js";
 import { chooseScene } from "./library/scene-chooser.js";
 import { shelfOf } from "./library/shelf.js";
-import { createRoom, messageOf } from "./protocol/http.js";
+import { createRoom } from "./protocol/http.js";
 import { STARTER } from "./scene/xsp.js";
 import { withAdminKey } from "./ui/admin.js";
 import { openDialog } from "./ui/dialog.js";
@@ -30,15 +30,15 @@ const LIBRARY_ROW = 4;
 /**
  * Does one thing at a time that leads off this page.
  * @param {() => Promise<unknown>} work Gives nothing if it was called off.
- * @param {(reason: string) => void} explain
+ * @param {(reason: string) => void} tell
  */
-async function leave(work, explain) {
+async function leave(work, tell) {
   if (document.body.classList.contains("busy")) return;
   document.body.classList.add("busy");
   try {
     if (await work()) return;
   } catch (error) {
-    explain(messageOf(error));
+    tell(messageOf(error));
   }
   document.body.classList.remove("busy");
 }

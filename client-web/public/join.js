@@ -2,9 +2,9 @@
 
 import { attended } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
-import { dateOf, sentence } from "./common/words.js";
+import { dateOf, explain } from "./common/words.js";
 import { joinClass } from "./protocol/classes.js";
-import { hasStatus, messageOf } from "./protocol/http.js";
+import { hasStatus } from "./protocol/http.js";
 import { button, byId, el, setText } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
 
@@ -33,7 +33,7 @@ async function join(joining) {
     if (joining.key && hasStatus(error, 401, 404)) attended.forget(joining.key);
     showPlaces();
     byId("problem").hidden = false;
-    setText(byId("problem"), sentence(messageOf(error)));
+    setText(byId("problem"), explain(error));
     (hasStatus(error, 404) ? code : name).focus();
   }
 }

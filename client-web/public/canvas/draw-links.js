@@ -1,12 +1,13 @@
 // Links, with a look for each kind and style.
 
+import { sortInto } from "../common/groups.js";
 import { clamp } from "../common/numbers.js";
 import { preferences } from "../common/preferences.js";
 import { SPRING_PART_DEFAULTS } from "../protocol/tables.js";
 import { restLengthOf, waveAt } from "../scene/wave.js";
 import { along, coil, curve, lengthOf } from "./figures.js";
 import { blend } from "./palette.js";
-import { DASH, sortInto } from "./pen.js";
+import { DASH } from "./pen.js";
 import { byStrain } from "./tints.js";
 
 /** @import { Link, SceneMirror } from "../scene/scene.js" */

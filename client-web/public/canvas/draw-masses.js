@@ -1,9 +1,10 @@
 // Masses, with their looks.
 
+import { sortInto } from "../common/groups.js";
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { discOf } from "../scene/geometry.js";
 import { along, ellipse, helix, rectangle } from "./figures.js";
-import { sortInto, spotAt } from "./pen.js";
+import { spotAt } from "./pen.js";
 import { byDisplacement } from "./tints.js";
 
 /** @import { Settings } from "../protocol/types.js" */

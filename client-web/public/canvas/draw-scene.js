@@ -2,7 +2,7 @@
 
 import { clamp } from "../common/numbers.js";
 import { preferences } from "../common/preferences.js";
-import { BACKDROPS } from "./backdrops.js";
+import { BACKDROPS, headroomOf } from "./backdrops.js";
 import { drawLinks } from "./draw-links.js";
 import { drawMasses } from "./draw-masses.js";
 
@@ -62,4 +62,24 @@ export function sizesFor({ masses, settings }, scale) {
 export function drawObjects(pen, scene, palette, revealing = false) {
   drawLinks(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing);
   drawMasses(pen, scene, palette, revealing);
+}
+
+/**
+ * The world and what is in it, with none of the editor's marks.
+ * @param {Pen} pen
+ * @param {SceneMirror} scene
+ * @param {Palette} palette
+ */
+export function drawScene(pen, scene, palette) {
+  pen.leastRadius = sizesFor(scene, pen.camera.scale).radius;
+  drawWorld(pen, scene.settings, palette);
+  drawObjects(pen, scene, palette);
+}
+
+/**
+ * The world, with the sky that its backdrop has above it.
+ * @param {Settings} settings
+ */
+export function worldBox(settings) {
+  return { left: 0, right: settings.width, bottom: 0, top: settings.height + headroomOf(settings) };
 }

@@ -152,19 +152,6 @@ export function spotAt({ x, y }, radius = 0) {
   return { shownX: x, shownY: y, radius };
 }
 
-/**
- * Gathers what is drawn alike, since each change of ink costs more than a shape does.
- * @template T
- * @param {Map<string, T[]>} batches
- * @param {string} name
- * @param {T} object
- */
-export function sortInto(batches, name, object) {
-  const batch = batches.get(name);
-  if (batch) batch.push(object);
-  else batches.set(name, [object]);
-}
-
 export const DASH = [5, 4];
 
 /**

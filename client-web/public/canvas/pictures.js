@@ -1,9 +1,8 @@
 // The world as a picture to keep, in the colours on the screen and with none of the editor's marks.
 
 import { svg } from "../ui/dom.js";
-import { headroomOf } from "./backdrops.js";
 import { Camera } from "./camera.js";
-import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
+import { drawScene, worldBox } from "./draw-scene.js";
 import { currentPalette } from "./palette.js";
 import { canvasSurface, Pen } from "./pen.js";
 
@@ -17,7 +16,7 @@ const PNG_DENSITY = 2;
 
 /** @param {SceneMirror} scene */
 function cameraFor({ settings }) {
-  const [width, height] = [settings.width, settings.height + headroomOf(settings)];
+  const { right: width, top: height } = worldBox(settings);
   const scale = SIDE / Math.max(width, height);
   const size = { width: Math.round(width * scale) + 2 * MARGIN, height: Math.round(height * scale) + 2 * MARGIN };
   return Object.assign(new Camera(), { x: width / 2, y: height / 2, scale }, size);
@@ -30,12 +29,9 @@ function cameraFor({ settings }) {
  */
 function draw(surface, camera, scene) {
   const palette = currentPalette(scene.settings.backdrop);
-  const pen = new Pen(surface, camera);
-  pen.leastRadius = sizesFor(scene, camera.scale).radius;
   surface.path.rect(0, 0, camera.width, camera.height);
   surface.paint({ fill: palette.paper });
-  drawWorld(pen, scene.settings, palette);
-  drawObjects(pen, scene, palette);
+  drawScene(new Pen(surface, camera), scene, palette);
 }
 
 /**

@@ -2,9 +2,9 @@
 
 import { Signal } from "../common/signal.js";
 import { tabStore } from "../common/storage.js";
-import { sentence } from "../common/words.js";
+import { explain, messageOf } from "../common/words.js";
 import { classRoutes } from "../protocol/classes.js";
-import { hasStatus, messageOf } from "../protocol/http.js";
+import { hasStatus } from "../protocol/http.js";
 
 /** @import { Address, Source } from "../protocol/http.js" */
 /** @import { ClassDetails, Glance, HiddenChange, PupilDetails, RulesPatch } from "../protocol/types.js" */
@@ -106,7 +106,7 @@ export class Lesson {
 
   /** @param {unknown} error */
   complain(error) {
-    this.notices.emit({ text: sentence(messageOf(error)), alarm: true });
+    this.notices.emit({ text: explain(error), alarm: true });
   }
 
   async #poll() {

@@ -1,13 +1,12 @@
 // What a room's page gains when the room is a class's: the teacher's word, the table, and the way to the dashboard.
 
 import { deviceStore } from "../common/storage.js";
-import { sentence } from "../common/words.js";
-import { banner } from "../page/banners.js";
 import { classRoutes } from "../protocol/classes.js";
-import { messageOf } from "../protocol/http.js";
+import { isAfresh } from "../scene/scene.js";
 import { secretsOf, spellSecret } from "../scene/secrets.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { banner } from "../ui/notices.js";
 import { buildResults } from "./table-buttons.js";
 
 /** @import { Editor } from "../editor/editor.js" */
@@ -63,7 +62,7 @@ function announceScene(editor) {
   let secrets = secretsOf(scene);
   let { title } = scene.settings;
   room.applied.on((event) => {
-    if (event.type !== "snapshot" && event.type !== "changed" && event.type !== "welcome") return;
+    if (event.type !== "changed" && !isAfresh(event)) return;
     const replaced = event.type !== "changed" || event.changes.some(({ type }) => type === "add");
     const [before, isNew] = [secrets, replaced && title !== scene.settings.title];
     [secrets, title] = [secretsOf(scene), scene.settings.title];
@@ -104,8 +103,7 @@ function equipTeacher(controls, news, routes) {
   const { editor } = controls;
   const { id } = editor.address;
   /** @param {RulesPatch} patch */
-  const setRules = (patch) =>
-    routes.setRules(patch).catch((error) => editor.say(sentence(messageOf(error)), { alarm: true }));
+  const setRules = (patch) => routes.setRules(patch).catch((error) => editor.complain(error));
   // Pupils should know whose cursor has come into their room.
   const introduce = () => deviceStore.get("name", "") || editor.connection.tell({ type: "rename", name: "Teacher" });
   editor.room.applied.on(({ type }) => type === "welcome" && introduce());

@@ -27,7 +27,7 @@ function project(lesson) {
   const [state, names] = [el("p", { class: "arrivals", role: "status" }), el("ul", { class: "names" })];
   const poster = el("div", { class: "poster" }, directions(lesson.details), qrCode(lesson.details.qr));
   const dialog = openDialog("Join the class", poster, state, names);
-  dialog.classList.add("projection");
+  dialog.classList.add("full", "projection");
   const stop = lesson.watch(({ pupils, rules }) => {
     setText(state, rules.open ? `${count(pupils.length, "pupil")} so far` : "Joining is closed.");
     for (const [index, { name }] of pupils.entries())

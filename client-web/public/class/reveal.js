@@ -49,6 +49,6 @@ export async function reveal(lesson) {
   const items = answers.map(({ label, values }) =>
     el("li", {}, label && el("bdi", {}, label), ...values.map((value) => el("strong", {}, value))),
   );
-  openDialog("Revealed", el("ul", { class: "revealed" }, ...items)).classList.add("projection");
+  openDialog("Revealed", el("ul", { class: "revealed" }, ...items)).classList.add("full", "projection");
   return true;
 }

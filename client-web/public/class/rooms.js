@@ -2,36 +2,11 @@
 
 import { teachersKey } from "../common/classes.js";
 import { ask, textField } from "../ui/ask.js";
-import { button, byId, el, setText } from "../ui/dom.js";
+import { button, byId, el, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { ClassRoom, PupilDetails } from "../protocol/types.js" */
 /** @import { Lesson } from "./dashboard.js" */
-
-/**
- * Keeps one element in `parent` for each item. Elements last, and so do the focus and a press that has begun.
- * @template {{ id: string | number }} T
- * @param {HTMLElement} parent
- * @param {(item: T) => { element: HTMLElement, update: (item: T) => void }} make
- * @returns {(items: T[]) => void} New items go at the end.
- */
-function keyedList(parent, make) {
-  /** @type {Map<T["id"], ReturnType<typeof make>>} */
-  const views = new Map();
-  return (items) => {
-    const gone = new Map(views);
-    for (const item of items) {
-      const view = views.get(item.id) ?? make(item);
-      if (!gone.delete(item.id)) parent.append(view.element);
-      views.set(item.id, view);
-      view.update(item);
-    }
-    for (const [id, { element }] of gone) {
-      element.remove();
-      views.delete(id);
-    }
-  };
-}
 
 /** @param {Lesson} lesson */
 export function buildRooms(lesson) {

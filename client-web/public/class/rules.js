@@ -5,6 +5,7 @@ import { count } from "../common/words.js";
 import { ask } from "../ui/ask.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
+import { segments } from "../ui/segments.js";
 
 /** @import { Role } from "../protocol/types.js" */
 /** @import { Lesson } from "./dashboard.js" */
@@ -52,15 +53,15 @@ export function buildRules(lesson) {
 /** @param {Lesson} lesson */
 function rights(lesson) {
   const note = el("p", { class: "note" });
-  const choices = RIGHTS.map(([role, label, meaning]) => {
-    const choice = button({ onclick: () => lesson.setRules({ rights: role }) }, label);
-    lesson.watch(({ rules }) => {
-      choice.setAttribute("aria-pressed", String(rules.rights === role));
-      if (rules.rights === role) setText(note, meaning);
-    });
-    return choice;
+  const choices = segments(
+    RIGHTS.map(([role, label]) => [role, label]),
+    (/** @type {Role} */ role) => lesson.setRules({ rights: role }),
+  );
+  lesson.watch(({ rules }) => {
+    choices.show(rules.rights);
+    setText(note, RIGHTS.find(([role]) => role === rules.rights)?.[2] ?? "");
   });
-  return el("fieldset", {}, el("legend", {}, "Pupils may"), el("div", { class: "segments" }, ...choices), note);
+  return el("fieldset", {}, el("legend", {}, "Pupils may"), choices.element, note);
 }
 
 /** @param {Lesson} lesson */

@@ -112,7 +112,7 @@ export function scatterView(room) {
     await loadStyle("invitation");
     const home = element.parentElement;
     const dialog = openDialog("The class's results", element);
-    dialog.classList.add("projection");
+    dialog.classList.add("full", "projection");
     dialog.addEventListener("close", () => {
       home?.append(element);
       if (enlarger) enlarger.focus();

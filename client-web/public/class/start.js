@@ -1,9 +1,8 @@
 // Starts a class, and goes to its dashboard.
 
 import { tabStore } from "../common/storage.js";
-import { sentence } from "../common/words.js";
 import { createClass } from "../protocol/classes.js";
-import { downloadScene, messageOf } from "../protocol/http.js";
+import { downloadScene } from "../protocol/http.js";
 import { withAdminKey } from "../ui/admin.js";
 
 /**
@@ -24,6 +23,6 @@ export async function startFromRoom(editor) {
   try {
     await startClass({ file: await downloadScene(editor.address) });
   } catch (error) {
-    editor.say(sentence(messageOf(error)), { alarm: true });
+    editor.complain(error);
   }
 }

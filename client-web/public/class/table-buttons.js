@@ -1,8 +1,6 @@
 // The class table from inside a room: the button that opens it, and the one that adds a measurement in one press.
 
 import { isNamed, measurement, OF_A_SWING, resultFor } from "../common/measurement.js";
-import { sentence } from "../common/words.js";
-import { messageOf } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -65,7 +63,7 @@ export async function buildResults(controls, news, routes) {
   const add = async () => {
     if (adding) return;
     adding = true;
-    await addResult().catch((error) => editor.say(sentence(messageOf(error)), { alarm: true }));
+    await addResult().catch((error) => editor.complain(error));
     adding = false;
   };
   const adder = button({ class: "text-button", onclick: add }, icon("plus"), "Add to class table");

@@ -2,12 +2,13 @@
 
 import { resultFor } from "../common/measurement.js";
 import { formatNumber, parseNumber } from "../common/numbers.js";
-import { sentence } from "../common/words.js";
-import { hasStatus, messageOf } from "../protocol/http.js";
+import { explain } from "../common/words.js";
+import { hasStatus } from "../protocol/http.js";
 import { ask, textField } from "../ui/ask.js";
 import { csvExport } from "../ui/csv.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { segments } from "../ui/segments.js";
 import { scatterView } from "./scatter.js";
 
 /** @import { ClassRoutes } from "../protocol/classes.js" */
@@ -114,7 +115,7 @@ export async function tableView({ routes, title, room }) {
   /** @param {unknown} error */
   function complain(error) {
     problem.hidden = false;
-    setText(problem, sentence(messageOf(error)));
+    setText(problem, explain(error));
     return false;
   }
 
@@ -187,18 +188,15 @@ export async function tableView({ routes, title, room }) {
   }
   scatter.element.hidden = true;
   // Where the two do not fit side by side, the plot would be out of sight below the rows.
-  const halves = ["Rows", "Plot"].map((half) => button({ onclick: () => turnTo(half) }, half));
-  const element = el(
-    "div",
-    { class: "class-table" },
-    el("div", { class: "segments" }, ...halves),
-    list,
-    scatter.element,
+  const halves = segments(
+    ["Rows", "Plot"].map((half) => [half, half]),
+    turnTo,
   );
+  const element = el("div", { class: "class-table" }, halves.element, list, scatter.element);
   /** @param {string} half */
   function turnTo(half) {
     element.dataset.half = half;
-    for (const choice of halves) choice.ariaPressed = String(choice.textContent === half);
+    halves.show(half);
   }
   turnTo("Rows");
   const showOwnRows = () => [...body.querySelectorAll(".own")].at(-1)?.scrollIntoView({ block: "nearest" });

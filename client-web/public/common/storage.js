@@ -33,3 +33,26 @@ function store(area) {
 
 export const deviceStore = store("localStorage");
 export const tabStore = store("sessionStorage");
+
+/**
+ * A list on this device, with the latest first and the oldest dropped.
+ * @template T
+ * @param {string} name
+ * @param {number} most
+ * @param {(item: T) => string} idOf No two items have the same.
+ */
+export function storedList(name, most, idOf) {
+  /** @returns {T[]} */
+  const all = () => deviceStore.get(name, []);
+  /** @param {string} id */
+  const without = (id) => all().filter((item) => idOf(item) !== id);
+  return {
+    all,
+    /** @param {string} id */
+    find: (id) => all().find((item) => idOf(item) === id),
+    /** @param {T} item */
+    remember: (item) => deviceStore.set(name, [item, ...without(idOf(item))].slice(0, most)),
+    /** @param {string} id */
+    forget: (id) => deviceStore.set(name, without(id)),
+  };
+}

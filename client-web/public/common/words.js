@@ -25,3 +25,16 @@ export function count(number, noun) {
   const ending = noun.endsWith("s") ? "es" : "s";
   return `${number.toLocaleString("en-GB")}\u00a0${noun}${number === 1 ? "" : ending}`;
 }
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * What went wrong, as a sentence.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  return sentence(messageOf(error));
+}

@@ -1,5 +1,6 @@
 // The Construct tool's keys: build, simulate, and halve or double stiffness and drag.
 
+import { sortInto } from "../common/groups.js";
 import { formatNumber } from "../common/numbers.js";
 
 /** @import { Command, Id } from "../protocol/types.js" */
@@ -21,10 +22,7 @@ const FIRST_LOSS = 0.0125;
 function byValue(objects, valueFor) {
   /** @type {Map<number, Id[]>} */
   const groups = new Map();
-  for (const object of objects) {
-    const value = valueFor(object);
-    if (!groups.get(value)?.push(object.id)) groups.set(value, [object.id]);
-  }
+  for (const object of objects) sortInto(groups, valueFor(object), object.id);
   return [...groups];
 }
 

@@ -3,8 +3,9 @@
 import { Camera } from "../canvas/camera.js";
 import { isAtLeast } from "../common/roles.js";
 import { Signal } from "../common/signal.js";
+import { explain } from "../common/words.js";
 import { PresenceSender } from "../room/presence.js";
-import { lookUp } from "../scene/scene.js";
+import { isAfresh, lookUp } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
 import { Builder } from "./builder.js";
 import { Edits } from "./edits.js";
@@ -151,6 +152,16 @@ export class Editor {
     this.notices.emit({ text, ...options });
   }
 
+  /** @param {string} text What was just done. */
+  sayUndoable(text) {
+    this.say(text, { action: { label: "Undo", run: () => this.run({ type: "undo" }) } });
+  }
+
+  /** @param {unknown} error */
+  complain(error) {
+    this.say(explain(error), { alarm: true });
+  }
+
   /**
    * Uses a part of the client that is fetched when it is first wanted, or says why it cannot.
    * @template M
@@ -204,7 +215,7 @@ export class Editor {
     this.hand.show();
     if (event.type === "overruled") this.say(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
     const removes = event.type === "changed" && event.changes.some((change) => change.type === "remove");
-    if (removes || event.type === "snapshot" || event.type === "welcome") this.select(this.selection);
+    if (removes || isAfresh(event)) this.select(this.selection);
     this.refresh();
   }
 }

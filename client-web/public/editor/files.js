@@ -1,8 +1,8 @@
 // Files in and out of a room.
 
 import { pngOf, svgOf } from "../canvas/pictures.js";
-import { sentence } from "../common/words.js";
-import { downloadScene, messageOf, uploadScene } from "../protocol/http.js";
+import { messageOf } from "../common/words.js";
+import { downloadScene, uploadScene } from "../protocol/http.js";
 import { saveAs, saveFile } from "../ui/files.js";
 import { reportRefusal, reportWarnings } from "../ui/report.js";
 import { fileOf, idSpan, keepFileName } from "./file-name.js";
@@ -52,7 +52,7 @@ export async function openFile(editor, file) {
   onceHere(editor, replaced, () => keepFileName(editor, file.name));
   editor.tools.use(editor.tools.starting);
   editor.viewpoint.fit();
-  editor.say(`Opened ${file.name}.`, { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
+  editor.sayUndoable(`Opened ${file.name}.`);
   reportWarnings(file.name, result.warnings);
   return true;
 }
@@ -93,6 +93,6 @@ export async function download(editor, format) {
     if (file?.stem && (!title || title === file.title)) saveAs(`${file.stem}.${extension}`, contents);
     else saveFile(title, extension, contents);
   } catch (error) {
-    editor.say(sentence(messageOf(error)), { alarm: true });
+    editor.complain(error);
   }
 }

@@ -1,6 +1,6 @@
 // Decides what the camera shows: the whole world until someone moves it, or what another member sees.
 
-import { headroomOf } from "../canvas/backdrops.js";
+import { worldBox } from "../canvas/draw-scene.js";
 import { boxAround, contains, discOf } from "../scene/geometry.js";
 
 /** @import { MemberId } from "../protocol/types.js" */
@@ -39,8 +39,7 @@ export class Viewpoint {
   }
 
   get #presentSize() {
-    const { settings } = this.#editor.scene;
-    return `${settings.width} ${settings.height + headroomOf(settings)}`;
+    return JSON.stringify(worldBox(this.#editor.scene.settings));
   }
 
   get #leader() {
@@ -54,11 +53,7 @@ export class Viewpoint {
     const masses = [...this.#editor.scene.masses.values()].map(discOf).filter((disc) => contains(near, disc));
     this.following = null;
     this.#worldSize = this.#presentSize;
-    this.#fitted = boxAround([
-      { x: 0, y: 0 },
-      { x: width, y: height + headroomOf(this.#editor.scene.settings) },
-      ...masses,
-    ]);
+    this.#fitted = boxAround([{ x: 0, y: 0 }, { x: width, y: worldBox(this.#editor.scene.settings).top }, ...masses]);
     this.#editor.camera.fit(this.#fitted, this.margins());
   }
 

@@ -18,7 +18,7 @@ export function deedsOf({ editor, past, close, attempt, showList }) {
   async function bringBack() {
     await editor.edits.track(restore(address, editor.connection.token, past.when));
     close();
-    editor.say("Restored for everyone.", { action: { label: "Undo", run: () => editor.run({ type: "undo" }) } });
+    editor.sayUndoable("Restored for everyone.");
   }
 
   async function branch() {

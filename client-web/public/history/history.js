@@ -1,11 +1,10 @@
 // The room's past, over the whole page. The room goes on behind it, and nobody else sees any of this.
 
 import { colourOf } from "../canvas/palette.js";
-import { sentence } from "../common/words.js";
 import { fetchTimeline } from "../protocol/history.js";
-import { messageOf } from "../protocol/http.js";
+import { attempts } from "../ui/attempt.js";
 import { openDialog } from "../ui/dialog.js";
-import { button, el, loadStyle, setText } from "../ui/dom.js";
+import { button, el, loadStyle } from "../ui/dom.js";
 import { deedsOf } from "./actions.js";
 import { listsOf } from "./lists.js";
 import { Past } from "./past.js";
@@ -32,7 +31,7 @@ export async function openHistory(editor) {
     const [timeline] = await Promise.all([fetchTimeline(editor.address), loadStyle("history")]);
     if (!document.querySelector("dialog.history")) show(editor, timeline);
   } catch (error) {
-    editor.say(sentence(messageOf(error)), { alarm: true });
+    editor.complain(error);
   }
 }
 
@@ -56,24 +55,13 @@ function colouring({ room }) {
 function show(editor, timeline) {
   editor.tools.interrupt();
   const past = new Past(editor.address, timeline);
-  const problem = el("p", { class: "warning", role: "alert", hidden: true });
+  const { problem, attempt } = attempts(() => dialog);
   /** @type {Visit} */
   const visit = {
     editor,
     past,
     colourFor: colouring(editor),
-    async attempt(work) {
-      if (dialog.classList.contains("busy")) return;
-      dialog.classList.add("busy");
-      problem.hidden = true;
-      try {
-        await work();
-      } catch (error) {
-        problem.hidden = false;
-        setText(problem, sentence(messageOf(error)));
-      }
-      dialog.classList.remove("busy");
-    },
+    attempt,
     showList: (name) => lists.show(name),
     close: () => dialog.close(),
   };
@@ -81,7 +69,7 @@ function show(editor, timeline) {
   const viewer = viewerOf(past);
   const bar = el("div", { class: "scrubber" }, ...scrubberOf(past, visit.colourFor), deedsOf(visit), problem);
   const dialog = openDialog("History", viewer, bar, lists.element);
-  dialog.classList.add("history");
+  dialog.classList.add("full", "history");
   past.changed.on(() => viewer.setAttribute("aria-busy", String(past.loading)));
 
   const catchUp = () => past.refresh().then(() => past.seek(past.timeline.end));

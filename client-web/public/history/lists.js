@@ -5,6 +5,7 @@ import { deleteVersion } from "../protocol/history.js";
 import { ask } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { segments } from "../ui/segments.js";
 
 /** @import { MemberId, PastEdit, Timeline, Version } from "../protocol/types.js" */
 /** @import { Visit } from "./history.js" */
@@ -58,9 +59,7 @@ function authorItem(visit, edits) {
     const { skipped } = answer.result;
     const rest = skipped ? ` Left ${count(skipped, "object")} alone, because of someone else's later work.` : "";
     close();
-    editor.say(`Reverted ${name}'s edits.${rest}`, {
-      action: { label: "Undo", run: () => editor.run({ type: "undo" }) },
-    });
+    editor.sayUndoable(`Reverted ${name}'s edits.${rest}`);
   }
   const explanation = "Everyone else's work stays, with whatever it is built on. You can undo this.";
   const confirm = () => ask(`Revert ${name}'s edits?`, [explanation], { label: "Revert", run });
@@ -101,7 +100,10 @@ export function listsOf(visit) {
         ),
     },
   };
-  const tabs = Object.keys(lists).map((name) => button({ onclick: () => show(name) }, name));
+  const tabs = segments(
+    Object.keys(lists).map((name) => [name, name]),
+    show,
+  );
   const body = el("div", { class: "entries", tabindex: 0, role: "group", "aria-label": "List" });
   /** @type {{ name: string, timeline: Timeline, items: Item[] }} */
   let shown;
@@ -109,7 +111,7 @@ export function listsOf(visit) {
   /** @param {string} name */
   function show(name) {
     shown = { name, timeline: past.timeline, items: lists[name].items(past.timeline) };
-    for (const tab of tabs) tab.setAttribute("aria-pressed", String(tab.textContent === name));
+    tabs.show(name);
     const list = el("ul", {}, ...shown.items.map(({ element }) => element));
     body.replaceChildren(shown.items.length > 0 ? list : el("p", { class: "note" }, lists[name].none));
     mark();
@@ -126,5 +128,5 @@ export function listsOf(visit) {
   }
   past.changed.on(() => (past.timeline === shown.timeline ? mark() : show(shown.name)));
   show("Edits");
-  return { element: el("div", { class: "lists" }, el("div", { class: "segments" }, ...tabs), body), show };
+  return { element: el("div", { class: "lists" }, tabs.element, body), show };
 }

@@ -2,8 +2,8 @@
 
 import { clamp } from "../common/numbers.js";
 import { Signal } from "../common/signal.js";
+import { messageOf } from "../common/words.js";
 import { fetchScene, fetchTimeline } from "../protocol/history.js";
-import { messageOf } from "../protocol/http.js";
 import { SceneMirror } from "../scene/scene.js";
 
 /** @import { Address } from "../protocol/http.js" */

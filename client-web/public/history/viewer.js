@@ -1,8 +1,7 @@
 // Draws a moment of the past on a canvas of its own, which can be panned and zoomed.
 
-import { headroomOf } from "../canvas/backdrops.js";
 import { Camera } from "../canvas/camera.js";
-import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
+import { drawScene, worldBox } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
@@ -31,13 +30,9 @@ export function viewerOf(past) {
     if (!scene || width === 0) return;
     const { settings } = scene;
     Object.assign(camera, { width, height });
-    const world = { left: 0, right: settings.width, bottom: 0, top: settings.height + headroomOf(settings) };
-    if (isFitted) camera.fit(world, MARGINS);
-    const palette = currentPalette(settings.backdrop);
+    if (isFitted) camera.fit(worldBox(settings), MARGINS);
     context.scale(devicePixelRatio, devicePixelRatio);
-    pen.leastRadius = sizesFor(scene, camera.scale).radius;
-    drawWorld(pen, settings, palette);
-    drawObjects(pen, scene, palette);
+    drawScene(pen, scene, currentPalette(settings.backdrop));
   });
   past.changed.on(redraw);
   new ResizeObserver(redraw).observe(canvas);

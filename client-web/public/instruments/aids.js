@@ -1,7 +1,8 @@
 // The switches for what is laid over the scene. Each stays on when the panel is closed.
 
+import { localFlag } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
-import { el, setText } from "../ui/dom.js";
+import { el } from "../ui/dom.js";
 import { Arrows } from "./arrows.js";
 import { WITHHELD } from "./readings.js";
 import { buildRuler } from "./ruler.js";
@@ -43,7 +44,7 @@ export function aidsTab(controls, feed) {
   /** @type {(label: string, help: string, turn: (on: boolean) => void) => HTMLElement} */
   const aid = (label, help, turn) =>
     field(controls, {
-      property: { name: label, label, help, kind: { type: "flag" } },
+      property: localFlag(label, help),
       local: true,
       values: () => [active.has(label)],
       async write(on) {
@@ -54,7 +55,7 @@ export function aidsTab(controls, feed) {
   /** @param {() => string} text */
   const note = (text) => {
     const element = controls.when(text, el("p", { class: "note" }));
-    controls.watch(() => setText(element, text()));
+    controls.text(element, text);
     return element;
   };
 

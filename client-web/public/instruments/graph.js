@@ -4,7 +4,7 @@ import { measurement } from "../common/measurement.js";
 import { unitOf } from "../common/units.js";
 import { kindOf } from "../scene/parts.js";
 import { inOrder } from "../scene/scene.js";
-import { button, byId, el, setText } from "../ui/dom.js";
+import { button, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
 import { buildKnobs, likelyTarget } from "./knobs.js";
@@ -31,21 +31,13 @@ function nameOf(object) {
 }
 
 /**
- * A list to pick from. Once a pointer has used it, Space should play again rather than open it.
+ * A list to pick from.
  * @param {string} label
  * @param {(value: number) => void} pick
  */
 function picker(label, pick) {
   const select = el("select", { "aria-label": label });
-  let pointed = false;
-  select.addEventListener("pointerdown", () => {
-    pointed = true;
-  });
-  select.addEventListener("change", () => {
-    pick(Number(select.value));
-    if (pointed) byId("canvas").focus();
-    pointed = false;
-  });
+  select.addEventListener("change", () => pick(Number(select.value)));
   /** @type {(options: [number, string][], value: number | undefined) => void} */
   const offer = (options, value) => {
     if (select.textContent !== options.map(([, text]) => text).join("")) {

@@ -1,7 +1,7 @@
 // The instruments' panel. Each tab is built when it is first shown, and records from then until the panel is closed.
 
-import { button, byId, el, loadStyle } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { byId, loadStyle } from "../ui/dom.js";
+import { tabbed } from "../ui/segments.js";
 import { aidsTab } from "./aids.js";
 import { energyTab } from "./energy.js";
 import { graphTab } from "./graph.js";
@@ -23,8 +23,8 @@ await Promise.all(["instruments", "aids"].map(loadStyle));
 export function buildInstruments(controls) {
   const panel = byId("instruments");
   const feed = new Feed(controls.editor);
-  const buttons = TABS.map(({ label }, index) => button({ role: "tab", onclick: () => show(index) }, label));
-  const bodies = TABS.map(({ label }) => el("div", { class: "panel-body", role: "tabpanel", "aria-label": label }));
+  const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closer: "Close the instruments" };
+  const { tabs: buttons, bodies, show: turnTo } = tabbed(panel, labels, show, close);
   /** @type {(Tab | undefined)[]} */
   const tabs = [];
   let current = 0;
@@ -33,11 +33,7 @@ export function buildInstruments(controls) {
   function show(shown) {
     current = shown;
     panel.hidden = false;
-    for (const [index, body] of bodies.entries()) {
-      body.hidden = index !== shown;
-      buttons[index].setAttribute("aria-selected", String(index === shown));
-      buttons[index].tabIndex = index === shown ? 0 : -1;
-    }
+    turnTo(shown);
     if (!tabs[shown]) {
       tabs[shown] = TABS[shown].build(controls, feed);
       bodies[shown].append(...tabs[shown].content);
@@ -52,21 +48,6 @@ export function buildInstruments(controls) {
     controls.updateNow();
     byId("canvas").focus();
   }
-
-  const tablist = el("div", { class: "segments", role: "tablist", "aria-label": "Instruments" }, ...buttons);
-  tablist.addEventListener("keydown", ({ key }) => {
-    const step = { ArrowRight: 1, ArrowLeft: TABS.length - 1 }[key];
-    if (!step) return;
-    show((current + step) % TABS.length);
-    buttons[current].focus();
-  });
-  panel.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape" || event.defaultPrevented) return;
-    event.preventDefault();
-    close();
-  });
-  const closer = button({ "aria-label": "Close the instruments", onclick: close }, icon("close"));
-  panel.append(el("div", { class: "heading" }, tablist, closer), ...bodies);
 
   /** @param {{ tab?: string, focus?: boolean }} how */
   function open({ tab = TABS[current].name, focus }) {

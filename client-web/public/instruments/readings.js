@@ -1,7 +1,6 @@
 // Asks the room for all that the instruments want together, and hands round its readings.
 
 import { Signal } from "../common/signal.js";
-import { sentence } from "../common/words.js";
 import { secretsOf } from "../scene/secrets.js";
 
 /** @import { Editor } from "../editor/editor.js" */
@@ -56,7 +55,7 @@ export class Feed {
         this.#handRound(event);
       }
     });
-    editor.connection.declined.on(({ message }) => editor.say(sentence(message), { alarm: true }));
+    editor.connection.declined.on(({ message }) => editor.complain(message));
     let { showsHidden } = editor.room;
     editor.changed.on(() => {
       if (showsHidden === editor.room.showsHidden) return;

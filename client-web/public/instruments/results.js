@@ -3,6 +3,7 @@
 import { measurement, OF_A_SWING } from "../common/measurement.js";
 import { figure } from "../common/numbers.js";
 import { METRE, SECOND, unitOf } from "../common/units.js";
+import { isAfresh } from "../scene/scene.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
 import { oscillationOf } from "./oscillation.js";
@@ -49,7 +50,7 @@ export function buildResults(controls, log, trace, knobs) {
   let firstRun = 0;
 
   room.applied.on((event) => {
-    if (event.type === "snapshot" || event.type === "welcome") disturbed = "altered";
+    if (isAfresh(event)) disturbed = "altered";
     if (event.type === "holding") disturbed ??= "moved";
     if (event.type !== "changed") return;
     if (event.changes.some(alters)) disturbed = "altered";

@@ -1,8 +1,7 @@
 // One scene of the library: its versions, and what can be done with the one that is chosen.
 
 import { deviceStore } from "../common/storage.js";
-import { count, dateOf, sentence } from "../common/words.js";
-import { messageOf } from "../protocol/http.js";
+import { count, dateOf, explain } from "../common/words.js";
 import { deleteScene, fetchFile, listVersions, pictureUrl } from "../protocol/library.js";
 import { ask } from "../ui/ask.js";
 import { button, copyText, el, setText } from "../ui/dom.js";
@@ -38,7 +37,7 @@ export function openDetails(scene, onDeleted, ...uses) {
   const chosen = () => Number(versions.value);
   const status = el("p", { class: "note", role: "status" });
   /** @param {unknown} error */
-  const complain = (error) => setText(status, sentence(messageOf(error)));
+  const complain = (error) => setText(status, explain(error));
   versions.addEventListener("change", () => picture.setAttribute("src", pictureUrl(name, chosen())));
   // One that is newer than the card is left out: whoever saves over it must be told of it first.
   listVersions(name).then(

@@ -1,6 +1,6 @@
 // What this device knows of the library: the keys of its own scenes, and which scene each room was last level with.
 
-import { deviceStore } from "../common/storage.js";
+import { deviceStore, storedList } from "../common/storage.js";
 
 /** @typedef {{ room: string, name: string, etag: string }} Base */
 
@@ -19,15 +19,8 @@ export function keepKey(name, key) {
   deviceStore.set(`scene-key.${name}`, key);
 }
 
-/** @returns {Base[]} */
-const bases = () => deviceStore.get("scene-bases", []);
+const bases = storedList("scene-bases", MOST_BASES, (/** @type {Base} */ { room }) => room);
 
-/** @param {string} room */
-export function baseOf(room) {
-  return bases().find((base) => base.room === room);
-}
-
-/** @param {Base} base The newest version that was known when the room was opened from the scene, or saved as it. */
-export function keepBase(base) {
-  deviceStore.set("scene-bases", [base, ...bases().filter(({ room }) => room !== base.room)].slice(0, MOST_BASES));
-}
+export const baseOf = bases.find;
+/** Keeps the newest version that was known when the room was opened from the scene, or saved as it. */
+export const keepBase = bases.remember;

@@ -1,14 +1,14 @@
 // A dialog for picking a scene from the gallery, the library or a file.
 
-import { sentence } from "../common/words.js";
-import { messageOf } from "../protocol/http.js";
 import { fetchFile } from "../protocol/library.js";
 import { STARTER } from "../scene/xsp.js";
+import { attempts } from "../ui/attempt.js";
 import { searchPlaces } from "../ui/cards.js";
 import { openDialog } from "../ui/dialog.js";
-import { button, el, loadStyle, setText } from "../ui/dom.js";
+import { button, el, loadStyle } from "../ui/dom.js";
 import { chooseFile } from "../ui/files.js";
 import { galleryOf } from "../ui/gallery.js";
+import { segments } from "../ui/segments.js";
 import { shelfOf } from "./shelf.js";
 
 /** @import { Source } from "../protocol/http.js" */
@@ -20,35 +20,32 @@ import { shelfOf } from "./shelf.js";
  */
 export async function chooseScene(title, explanation, use) {
   await loadStyle("cards");
-  const problem = el("p", { class: "warning", role: "alert", hidden: true });
+  const { problem, attempt } = attempts(() => dialog);
 
   /** @param {() => Source | Promise<Source>} fetchSource */
-  async function pick(fetchSource) {
-    if (dialog.classList.contains("busy")) return;
-    dialog.classList.add("busy");
-    try {
+  function pick(fetchSource) {
+    attempt(async () => {
       const source = await fetchSource();
       // To the server, an empty body asks for an empty scene.
       if (source.file?.size === 0) throw new Error("The file is empty.");
       if (await use(source)) dialog.close();
-    } catch (error) {
-      problem.hidden = false;
-      setText(problem, sentence(messageOf(error)));
-      problem.scrollIntoView({ block: "nearest" });
-    }
-    dialog.classList.remove("busy");
+    });
   }
 
   /** @param {import("../protocol/types.js").LibraryScene} scene */
   const pickSaved = ({ name, version }) => pick(async () => ({ file: await fetchFile(name, version) }));
   const [gallery, library] = [searchPlaces("Search the gallery"), searchPlaces("Search the library")];
-  const sources = Object.entries({ Gallery: gallery, Library: library }).map(([label, places]) => {
-    return { places, tab: button({ onclick: () => show(places) }, label) };
-  });
+  const sources = segments(
+    [
+      [gallery, "Gallery"],
+      [library, "Library"],
+    ],
+    show,
+  );
   /** @param {typeof gallery} shown */
   function show(shown) {
-    for (const { places, tab } of sources) {
-      tab.setAttribute("aria-pressed", String(places === shown));
+    sources.show(shown);
+    for (const places of [gallery, library]) {
       for (const part of Object.values(places)) part.hidden = places !== shown;
     }
     if (shown === library && !library.list.firstChild) shelfOf(library, pickSaved)();
@@ -56,10 +53,10 @@ export async function chooseScene(title, explanation, use) {
   const bar = el(
     "div",
     { class: "searching" },
-    el("div", { class: "segments" }, ...sources.map(({ tab }) => tab)),
+    sources.element,
     button({ class: "text-button", onclick: () => chooseFile((file) => pick(() => ({ file }))) }, "A file…"),
     button({ class: "text-button", onclick: () => pick(() => ({ file: new Blob([STARTER]) })) }, "An empty world"),
-    ...sources.flatMap(({ places }) => [places.found, places.search]),
+    ...[gallery, library].flatMap(({ found, search }) => [found, search]),
   );
   const dialog = openDialog(title, el("p", {}, explanation), bar, problem, gallery.list, library.list);
   dialog.classList.add("wide", "chooser");

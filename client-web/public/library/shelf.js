@@ -1,7 +1,6 @@
 // The library's scenes as cards, a page at a time, and searchable.
 
-import { count, dateOf, sentence } from "../common/words.js";
-import { messageOf } from "../protocol/http.js";
+import { count, dateOf, explain } from "../common/words.js";
 import { listScenes, thumbnailUrl } from "../protocol/library.js";
 import { card } from "../ui/cards.js";
 import { button, el, setText } from "../ui/dom.js";
@@ -50,7 +49,7 @@ export function shelfOf({ list, search, found }, open, firstPage = PAGE) {
       const none = words ? "No scene has all those words. Try fewer." : "Nothing has been saved to the library yet.";
       setText(found, total === 0 ? none : `${next ? "The first " : ""}${count(total, "scene")}`);
     } catch (error) {
-      if (turn === latest) setText(found, sentence(messageOf(error)));
+      if (turn === latest) setText(found, explain(error));
     }
     return cards.children.length;
   }

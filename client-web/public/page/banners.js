@@ -3,26 +3,13 @@
 import { colourOf } from "../canvas/palette.js";
 import { formatNumber } from "../common/numbers.js";
 import { count } from "../common/words.js";
-import { button, byId, el, setText } from "../ui/dom.js";
+import { button, byId } from "../ui/dom.js";
+import { banner } from "../ui/notices.js";
 
 /** @import { Controls } from "./controls.js" */
 
 /** A pace just under 1 is only the scheduler's noise. */
 const SLOW = 0.97;
-
-/**
- * @param {Controls} controls
- * @param {"alarm" | "quiet"} kind
- * @param {() => string | false | null | undefined} text Nothing hides the banner.
- * @param {HTMLElement[]} buttons
- */
-export function banner(controls, kind, text, ...buttons) {
-  const words = el("span");
-  controls.watch(() => setText(words, text() || ""));
-  const role = kind === "alarm" ? "alert" : "status";
-  const element = controls.when(text, el("div", { class: `banner ${kind}`, role }, words, ...buttons));
-  return byId("banners").appendChild(element);
-}
 
 /** @param {Controls} controls */
 export function buildBanners(controls) {
@@ -46,7 +33,7 @@ export function buildBanners(controls) {
     if (editor.selection.size > 0) viewpoint.fitSelection();
   };
   const mend = controls.when(() => editor.canEdit && stableStep(), button({ onclick: steady }));
-  controls.watch(() => setText(mend, `Play with step ${formatNumber(stableStep() ?? 0)}`));
+  controls.text(mend, () => `Play with step ${formatNumber(stableStep() ?? 0)}`);
   const show = button({ onclick: showCulprit }, "Show me");
   banner(controls, "alarm", () => room.status.blow_up?.message, show, mend).id = "blow-up";
 

@@ -3,7 +3,7 @@
 
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { allows, applies } from "../editor/actions.js";
-import { button, el } from "../ui/dom.js";
+import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
@@ -51,6 +51,22 @@ export class Controls {
   when(condition, element) {
     this.watch(() => element.toggleAttribute("hidden", !condition()));
     return element;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {() => string} read
+   */
+  text(element, read) {
+    this.watch(() => setText(element, read()));
+  }
+
+  /**
+   * @param {Element} element
+   * @param {() => boolean} test
+   */
+  pressed(element, test) {
+    this.watch(() => element.setAttribute("aria-pressed", String(test())));
   }
 
   /**

@@ -3,35 +3,36 @@
 import { colourOf } from "../canvas/palette.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { preferences, preferencesChanged } from "../common/preferences.js";
-import { byId, el, setText } from "../ui/dom.js";
+import { byId, el, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+
+/** @import { Point } from "../protocol/types.js" */
+/** @import { PresentMember } from "../room/room.js" */
 
 /** @param {import("../editor/editor.js").Editor} editor */
 export function showCursors({ room, camera, connection }) {
-  const layer = byId("cursors");
-  /** @type {Map<string, HTMLElement>} */
-  const cursors = new Map();
+  const show = keyedList(byId("cursors"), (/** @type {PresentMember & Point} */ _) => {
+    const name = el("bdi");
+    const element = el("div", { class: "cursor" }, icon("pointer"), name);
+    return {
+      element,
+      update(member) {
+        setText(name, member.name);
+        element.style.setProperty("--member", colourOf(member));
+        element.style.transform = `translate(${member.x}px, ${member.y}px)`;
+      },
+    };
+  });
 
   function update() {
     const members = preferences.cursors && connection.online ? room.others : [];
-    const gone = new Set(cursors.keys());
-    for (const member of members) {
+    const placed = members.flatMap((member) => {
       // A whole class that is shown one room would bury it in cursors.
-      if (!member.cursor || (member.role === "view" && room.class?.rules.showing)) continue;
+      if (!member.cursor || (member.role === "view" && room.class?.rules.showing)) return [];
       const { x, y } = camera.toScreen(member.cursor);
-      if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
-      gone.delete(member.id);
-      const cursor =
-        cursors.get(member.id) ?? layer.appendChild(el("div", { class: "cursor" }, icon("pointer"), el("bdi")));
-      cursors.set(member.id, cursor);
-      setText(cursor.children[1], member.name);
-      cursor.style.setProperty("--member", colourOf(member));
-      cursor.style.transform = `translate(${x}px, ${y}px)`;
-    }
-    for (const id of gone) {
-      cursors.get(id)?.remove();
-      cursors.delete(id);
-    }
+      return x < 0 || y < 0 || x > camera.width || y > camera.height ? [] : { ...member, x, y };
+    });
+    show(placed);
   }
 
   const schedule = oncePerPaint(update);

@@ -4,7 +4,7 @@ import { ACTIONS, allows, TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { SHAPES } from "../scene/shapes.js";
 import { TOOLS } from "../tools/table.js";
-import { button, byId, el, setText } from "../ui/dom.js";
+import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Controls } from "./controls.js" */
@@ -45,7 +45,7 @@ function buildTools(controls) {
     element.dataset.tool = action.name;
     const { shown } = TOOLS[action.name];
     if (shown) controls.when(() => allows(editor, action) && shown(editor), element);
-    controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.name === action.name)));
+    controls.pressed(element, () => editor.tools.name === action.name);
   }
   controls.watch(() => {
     byId("canvas").dataset.tool = editor.tools.panKey ? "pan" : editor.tools.name;
@@ -62,7 +62,7 @@ function buildShapes(controls) {
       editor.refresh();
     };
     const element = shapes.appendChild(button({ onclick: choose }, icon(name), el("span", {}, SHAPES[name].label)));
-    controls.watch(() => element.setAttribute("aria-pressed", String(editor.tools.shape === name)));
+    controls.pressed(element, () => editor.tools.shape === name);
   }
 }
 
@@ -73,7 +73,7 @@ function buildModes(controls) {
   for (const action of [CONSTRUCT_ACTIONS.build, CONSTRUCT_ACTIONS.simulate]) {
     const element = modes.appendChild(controls.button(action, "text"));
     const running = action === CONSTRUCT_ACTIONS.simulate;
-    controls.watch(() => element.setAttribute("aria-pressed", String(editor.room.status.running === running)));
+    controls.pressed(element, () => editor.room.status.running === running);
   }
 }
 
@@ -97,7 +97,7 @@ function buildAdding(controls) {
 function buildZoom(controls) {
   const { camera } = controls.editor;
   const level = el("span", { class: "zoom-level" });
-  controls.watch(() => setText(level, camera.scale < 0.01 ? "<1%" : `${Math.round(camera.scale * 100)}%`));
+  controls.text(level, () => (camera.scale < 0.01 ? "<1%" : `${Math.round(camera.scale * 100)}%`));
   byId("zoom").append(
     el("span", { class: "zoom-steps" }, controls.button(ACTIONS.zoomOut), level, controls.button(ACTIONS.zoomIn)),
     controls.button(ACTIONS.fit),

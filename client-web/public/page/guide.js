@@ -25,7 +25,7 @@ function buildAbout(controls) {
     editor.refresh();
   };
   const words = el("p");
-  controls.watch(() => setText(words, description()));
+  controls.text(words, description);
   controls
     .when(() => description() && description() !== dismissed, byId("about"))
     .append(words, button({ "aria-label": "Hide the description", onclick: dismiss }, icon("close")));
@@ -38,7 +38,7 @@ function buildAdvice(controls) {
   const isEmpty = () => scene.masses.size === 0 && builder.unconfirmed.size === 0;
   const welcome = controls.when(() => isEmpty() && tools.name === "select", byId("welcome"));
   const hint = controls.when(() => welcome.hidden, byId("hint"));
-  controls.watch(() => setText(hint, tools.hint));
+  controls.text(hint, () => tools.hint);
   const [title, advice] = [el("h2"), el("p")];
   controls.watch(() => {
     setText(title, editor.canEdit ? "Build something springy" : "Nothing here yet");

@@ -4,7 +4,7 @@ import { colourOf } from "../canvas/palette.js";
 import { DOINGS } from "../common/roles.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
-import { button, el, setText } from "../ui/dom.js";
+import { button, el } from "../ui/dom.js";
 import { popover } from "../ui/popover.js";
 
 /** @import { Editor } from "../editor/editor.js" */
@@ -64,7 +64,7 @@ export function membersControl(controls) {
     },
   });
   const given = el("p");
-  controls.watch(() => setText(given, `You are here as ${myName()}.`));
+  controls.text(given, () => `You are here as ${myName()}.`);
   const list = el("ul", { "aria-label": "Others here" });
   const alone = controls.when(
     () => room.members.size < 2 && !room.class,

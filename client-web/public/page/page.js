@@ -93,10 +93,20 @@ export function buildPage(editor) {
 }
 
 /**
- * A button that was clicked would keep the focus, and then Space would press it again rather than play.
+ * A button or a list that was clicked would keep the focus, and then Space would press it again rather than play.
  * @param {HTMLCanvasElement} canvas
  */
 function keepKeysOnCanvas(canvas) {
+  /** @type {EventTarget | null | undefined} */
+  let pointed;
+  byId("chrome").addEventListener("pointerdown", ({ target }) => {
+    pointed = target instanceof Element ? target.closest("select") : null;
+  });
+  byId("chrome").addEventListener("change", ({ target }) => {
+    if (target !== pointed) return;
+    pointed = null;
+    canvas.focus();
+  });
   byId("chrome").addEventListener("click", (event) => {
     const focused = document.activeElement;
     const byKeyboard = event.detail === 0;

@@ -1,9 +1,11 @@
 // The share dialog. The server supplies the links, as only it knows the other keys and its address on the network.
 
-import { fetchSharing, messageOf } from "../protocol/http.js";
+import { explain } from "../common/words.js";
+import { fetchSharing } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, copyText, el } from "../ui/dom.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
+import { segments } from "../ui/segments.js";
 
 /** @import { ShareLink, Sharing } from "../protocol/types.js" */
 
@@ -37,18 +39,18 @@ function linkView(link) {
 /** @param {Sharing} sharing */
 function sharingView({ reachable, links }) {
   const chosen = el("div", { class: "chosen" });
-  const choices = links.map((link, index) => button({ onclick: () => choose(index) }, kindOf(link).label));
-  /** @param {number} index */
-  function choose(index) {
-    chosen.replaceChildren(...linkView(links[index]));
-    for (const choice of choices) choice.setAttribute("aria-pressed", String(choice === choices[index]));
+  const choices = segments(
+    links.map((link) => [link, kindOf(link).label]),
+    choose,
+  );
+  /** @param {ShareLink} link */
+  function choose(link) {
+    chosen.replaceChildren(...linkView(link));
+    choices.show(link);
   }
-  choose(0);
-  return [
-    ...(reachable ? [] : [loopbackWarning("These links work")]),
-    el("div", { class: "segments", hidden: links.length < 2 }, ...choices),
-    chosen,
-  ];
+  choose(links[0]);
+  choices.element.hidden = links.length < 2;
+  return [...(reachable ? [] : [loopbackWarning("These links work")]), choices.element, chosen];
 }
 
 /** @param {import("../editor/editor.js").Editor} editor */
@@ -59,6 +61,6 @@ export async function openShare({ address, room }) {
   try {
     content.replaceChildren(...sharingView(await fetchSharing(address)));
   } catch (error) {
-    content.replaceChildren(el("p", { class: "warning" }, messageOf(error)));
+    content.replaceChildren(el("p", { class: "warning" }, explain(error)));
   }
 }

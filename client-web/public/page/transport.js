@@ -4,9 +4,10 @@ import { formatNumber } from "../common/numbers.js";
 import { ACTIONS } from "../editor/actions.js";
 import { settingBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
-import { button, byId, el, setText } from "../ui/dom.js";
+import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { popover } from "../ui/popover.js";
+import { segments } from "../ui/segments.js";
 
 /** @import { Controls } from "./controls.js" */
 
@@ -45,15 +46,16 @@ export function buildTransport(controls) {
 function speedControl(controls) {
   const { editor } = controls;
   const shown = el("span", { class: "wide-only" });
-  controls.watch(() => setText(shown, `Speed ${formatNumber(Number(editor.scene.settings.speed.toPrecision(2)))}`));
-  const presets = Object.entries(SPEEDS).map(([label, [usual, real]]) => {
-    const speed = () =>
-      editor.scene.settings.scale ? real : usual * (editor.scene.settings.time_step === 1 ? IN_FRAMES : 1);
-    const preset = button({ onclick: () => editor.run({ type: "change_settings", speed: speed() }) }, label);
-    controls.watch(() => preset.setAttribute("aria-pressed", String(editor.scene.settings.speed === speed())));
-    return preset;
-  });
+  controls.text(shown, () => `Speed ${formatNumber(Number(editor.scene.settings.speed.toPrecision(2)))}`);
+  /** @param {number[]} preset */
+  const speedOf = ([usual, real]) =>
+    editor.scene.settings.scale ? real : usual * (editor.scene.settings.time_step === 1 ? IN_FRAMES : 1);
+  const presets = segments(
+    Object.entries(SPEEDS).map(([label, preset]) => [preset, label]),
+    (/** @type {number[]} */ preset) => editor.run({ type: "change_settings", speed: speedOf(preset) }),
+  );
+  controls.watch(() => presets.show(Object.values(SPEEDS).find((one) => speedOf(one) === editor.scene.settings.speed)));
   const opener = button({ class: "speed", title: "Speed" }, icon("speed"), shown);
   const speed = field(controls, settingBinding(editor, "speed"));
-  return popover(opener, "speeds", el("div", { class: "segments" }, ...presets), speed).element;
+  return popover(opener, "speeds", presets.element, speed).element;
 }

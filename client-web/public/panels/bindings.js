@@ -115,3 +115,13 @@ export function localNumber(label, help, span, si = null) {
     },
   };
 }
+
+/**
+ * Describes a switch that is not in the protocol's tables.
+ * @param {string} label
+ * @param {string} help
+ * @returns {Property}
+ */
+export function localFlag(label, help) {
+  return { name: label, label, help, kind: { type: "flag" } };
+}

@@ -6,7 +6,7 @@ import { METRE, NEWTON, unitOf, written } from "../common/units.js";
 import { count } from "../common/words.js";
 import { discOf } from "../scene/geometry.js";
 import { budgetedLinks } from "../scene/locks.js";
-import { idsOf } from "../scene/scene.js";
+import { idsOf, isAfresh } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
@@ -177,7 +177,7 @@ function timeSinceClocks({ room, connection }) {
     const told = changes.some(
       (change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit),
     );
-    if (told || event.type === "welcome" || event.type === "snapshot") toldAt = undefined;
+    if (told || isAfresh(event)) toldAt = undefined;
   });
   connection.frames.on(({ time }) => {
     toldAt ??= time;

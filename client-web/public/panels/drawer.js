@@ -2,6 +2,7 @@
 
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { tabbed } from "../ui/segments.js";
 import { objectsPanel } from "./objects.js";
 import { viewPanel } from "./view.js";
 import { worldPanel } from "./world.js";
@@ -18,10 +19,10 @@ const TABS = [
 /** @param {Controls} controls */
 export function buildDrawer(controls) {
   const drawer = byId("drawer");
-  const tabs = TABS.map(({ name }, index) => button({ role: "tab", onclick: () => show(index) }, name));
-  const panels = TABS.map(({ name }) =>
-    el("div", { class: "panel-body", role: "tabpanel", "aria-label": name, tabindex: 0, hidden: true }),
-  );
+  const labels = { list: "Panels", tabs: TABS.map(({ name }) => name), closer: "Close the panel" };
+  const { tabs, bodies, show: turnTo } = tabbed(drawer, labels, show, () => show(null));
+  // With nothing in it that takes the focus, the keyboard could not scroll it.
+  for (const body of bodies) body.tabIndex = 0;
   const opener = button(
     { title: "World settings (W)", "aria-expanded": "false", onclick: () => show(current === null ? 0 : null) },
     icon("sliders"),
@@ -36,28 +37,11 @@ export function buildDrawer(controls) {
     drawer.hidden = shown === null;
     drawer.dataset.tab = shown === null ? "" : TABS[shown].name;
     opener.setAttribute("aria-expanded", String(shown !== null));
-    for (const [index, panel] of panels.entries()) {
-      panel.hidden = index !== shown;
-      tabs[index].setAttribute("aria-selected", String(index === shown));
-      tabs[index].tabIndex = index === shown ? 0 : -1;
-      if (index === shown && !panel.firstChild) panel.append(...TABS[index].build(controls));
-    }
+    turnTo(shown);
+    if (shown !== null && !bodies[shown].firstChild) bodies[shown].append(...TABS[shown].build(controls));
     controls.updateNow();
     (shown === null ? byId("canvas") : tabs[shown]).focus();
   }
-
-  const tablist = el("div", { class: "segments", role: "tablist", "aria-label": "Panels" }, ...tabs);
-  tablist.addEventListener("keydown", ({ key }) => {
-    const step = { ArrowRight: 1, ArrowLeft: TABS.length - 1 }[key];
-    if (step) show(((current ?? 0) + step) % TABS.length);
-  });
-  drawer.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape" || event.defaultPrevented) return;
-    event.preventDefault();
-    show(null);
-  });
-  const close = button({ "aria-label": "Close the panel", onclick: () => show(null) }, icon("close"));
-  drawer.append(el("div", { class: "heading" }, tablist, close), ...panels);
 
   /** @type {Action[]} */
   const actions = TABS.map(({ label, key }, index) => {

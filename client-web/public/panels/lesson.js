@@ -3,7 +3,7 @@
 import { MASS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { lockedProperties } from "../scene/locks.js";
 import { el } from "../ui/dom.js";
-import { settingBinding } from "./bindings.js";
+import { localFlag, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { folded } from "./folds.js";
 
@@ -36,12 +36,7 @@ export function lockedPropertiesField(controls) {
   const names = settingBinding(editor, "locked_properties");
   const switches = USUAL.map(({ name, label }) =>
     field(controls, {
-      property: {
-        name,
-        label: `Lock ${label.toLowerCase()}`,
-        help: `Only a host can change it.`,
-        kind: { type: "flag" },
-      },
+      property: { ...localFlag(`Lock ${label.toLowerCase()}`, "Only a host can change it."), name },
       locked: names.locked,
       values: () => [lockedProperties(editor.scene.settings).includes(name)],
       write(on) {

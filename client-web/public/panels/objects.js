@@ -111,7 +111,7 @@ function table(controls, noun, objects, describe, bindingsFor) {
 
   const headings = bindingsFor(() => []).map(({ property }) => {
     const heading = el("th", { scope: "col" });
-    controls.watch(() => setText(heading, titled(property.label, unitOfProperty(editor.scene.settings, property))));
+    controls.text(heading, () => titled(property.label, unitOfProperty(editor.scene.settings, property)));
     return heading;
   });
   const head = el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Number"), ...headings));

@@ -1,6 +1,6 @@
 // Controls for the properties that are picked rather than typed: choices and colours.
 
-import { button, byId, el } from "../ui/dom.js";
+import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Controls } from "../page/controls.js" */
@@ -34,16 +34,7 @@ export function choicePicker(controls, cell, label, options) {
     el("option", { value: "", hidden: true }, "Mixed"),
     ...options.map((value) => el("option", { value }, WORDS[value] ?? value[0].toUpperCase() + value.slice(1))),
   );
-  let pointed = false;
-  select.addEventListener("pointerdown", () => {
-    pointed = true;
-  });
-  select.addEventListener("change", () => {
-    cell.write(select.value);
-    // Or the next Space would open the list again rather than play.
-    if (pointed) byId("canvas").focus();
-    pointed = false;
-  });
+  select.addEventListener("change", () => cell.write(select.value));
   cell.mirror(controls, select, ({ value, mixed }) => {
     select.disabled = cell.locked;
     const shown = mixed ? "" : String(value ?? "");

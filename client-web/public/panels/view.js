@@ -3,7 +3,8 @@
 import { currentPalette } from "../canvas/palette.js";
 import { DEFAULT_PREFERENCES, prefer, preferences, preferencesChanged } from "../common/preferences.js";
 import { button, el } from "../ui/dom.js";
-import { localNumber } from "./bindings.js";
+import { segments } from "../ui/segments.js";
+import { localFlag, localNumber } from "./bindings.js";
 import { field } from "./fields.js";
 import { group } from "./folds.js";
 
@@ -11,19 +12,17 @@ import { group } from "./folds.js";
 /** @import { Property } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
 
-const THEMES = /** @type {const} */ ([
+/** @type {[Preferences["theme"], string][]} */
+const THEMES = [
   ["system", "Automatic"],
   ["light", "Light"],
   ["dark", "Dark"],
-]);
+];
 const COLOURS = /** @type {const} */ ([
   ["paper", "Background colour"],
   ["mass", "Mass colour"],
   ["spring", "Spring colour"],
 ]);
-
-/** @type {(label: string, help: string) => Property} */
-const flag = (label, help) => ({ name: label, label, help, kind: { type: "flag" } });
 
 /** @param {Controls} controls */
 export function viewPanel(controls) {
@@ -36,7 +35,7 @@ export function viewPanel(controls) {
       write: async (value) => prefer({ [name]: value }),
     });
 
-  const themes = THEMES.map(([theme, label]) => button({ onclick: () => prefer({ theme }) }, label));
+  const themes = segments(THEMES, (theme) => prefer({ theme }));
   const pickers = COLOURS.map(([name]) => {
     const input = el("input", { type: "color" });
     input.addEventListener("input", () => prefer({ [name]: input.value }));
@@ -52,8 +51,7 @@ export function viewPanel(controls) {
 
   function update() {
     const palette = currentPalette();
-    for (const [index, [theme]] of THEMES.entries())
-      themes[index].setAttribute("aria-pressed", String(theme === preferences.theme));
+    themes.show(preferences.theme);
     for (const [index, [name]] of COLOURS.entries()) pickers[index].value = palette[name];
     legend.hidden = !preferences.tension;
     legend.style.borderImageSource = `linear-gradient(to right, ${palette.strains.join()})`;
@@ -64,19 +62,19 @@ export function viewPanel(controls) {
 
   return [
     el("p", { class: "note" }, "These change only what you see."),
-    group("Theme", el("div", { class: "segments" }, ...themes)),
+    group("Theme", themes.element),
     group(
       "Springs",
-      preference("tension", flag("Colour by tension", "Shows which springs pull and which push.")),
+      preference("tension", localFlag("Colour by tension", "Shows which springs pull and which push.")),
       legend,
       preference("thickness", localNumber("Thickness", "How thick springs are drawn, in pixels.", [0.5, 8])),
     ),
     group(
       "Colours",
       ...COLOURS.map(([, label], index) => el("label", { class: "field" }, el("span", {}, label), pickers[index])),
-      preference("reverse", flag("Reverse colours", "Swaps light and dark on the canvas.")),
+      preference("reverse", localFlag("Reverse colours", "Swaps light and dark on the canvas.")),
     ),
-    group("People", preference("cursors", flag("Show cursors", "Shows where the others are pointing."))),
+    group("People", preference("cursors", localFlag("Show cursors", "Shows where the others are pointing."))),
     el(
       "div",
       { class: "commands" },

@@ -3,7 +3,7 @@
 import { helpWalk, makeMuscles, slackLinks, slippingMuscles } from "../editor/walking.js";
 import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
-import { button, el, setText } from "../ui/dom.js";
+import { button, el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { folded } from "./folds.js";
@@ -29,7 +29,7 @@ export function buildWave(controls) {
   const mayHelp = () => editor.may(isLocked(scene.settings, "wave_reverses") ? "host" : "edit");
 
   const advice = el("p", { class: "note" });
-  controls.watch(() => setText(advice, adviceFor(scene)));
+  controls.text(advice, () => adviceFor(scene));
   const settings = SETTINGS.map((name) => field(controls, settingBinding(editor, name)));
   const heading = gadget(
     controls,

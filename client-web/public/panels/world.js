@@ -3,7 +3,7 @@
 import { ACTIONS } from "../editor/actions.js";
 import { resizeWorld } from "../editor/resize.js";
 import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
-import { button, el, setText } from "../ui/dom.js";
+import { button, el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { group } from "./folds.js";
@@ -97,7 +97,7 @@ function centreField(controls) {
   const centre = () => editor.scene.settings.centre;
   const { label, help } = SETTINGS_PROPERTIES.centre;
   const shown = el("span");
-  controls.watch(() => setText(shown, `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`));
+  controls.text(shown, () => `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`);
   const clear = button(
     { class: "text-button", onclick: () => editor.run({ type: "change_settings", centre: null }) },
     "Use the middle",

@@ -132,11 +132,6 @@ export function socketUrl({ id }) {
   return `${location.origin.replace(/^http/, "ws")}${API}/rooms/${id}/ws`;
 }
 
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /**
  * @param {unknown} error
  * @param {number[]} statuses

@@ -8,13 +8,13 @@ import { Wave } from "../scene/wave.js";
 /** @import { ClassNews, Event, Id, Limits, Member, MemberId, Presence, Snapshot, Status, Undoable } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
 /** @import { Connection } from "./connection.js" */
-/** @typedef {Member & Presence & { holding: Id[], tug: boolean }} Person A member, with what they show and hold. */
+/** @typedef {Member & Presence & { holding: Id[], tug: boolean }} PresentMember A member, with what they show and hold. */
 
 export class Room {
   scene;
   motion;
   wave;
-  /** @type {Map<MemberId, Person>} */
+  /** @type {Map<MemberId, PresentMember>} */
   members = new Map();
   /** @type {Status} */
   status;
@@ -149,7 +149,7 @@ export class Room {
 
   /**
    * @param {Member} member
-   * @returns {Person}
+   * @returns {PresentMember}
    */
   #personOf(member) {
     return { holding: [], tug: false, ...this.members.get(member.id), ...member };
@@ -157,7 +157,7 @@ export class Room {
 
   /**
    * @param {MemberId} id
-   * @param {Partial<Person>} patch
+   * @param {Partial<PresentMember>} patch
    */
   #update(id, patch) {
     const member = this.members.get(id);

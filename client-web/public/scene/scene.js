@@ -2,7 +2,7 @@ import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS } from "../protocol/tables.js"
 import { radiusOf } from "./geometry.js";
 import { assign } from "./parts.js";
 
-/** @import { Change, Id, Mass, Scene, Settings, Spring } from "../protocol/types.js" */
+/** @import { Change, Event, Id, Mass, Scene, Settings, Spring } from "../protocol/types.js" */
 /** @import { LinkParts, MassParts } from "./parts.js" */
 
 /**
@@ -172,4 +172,13 @@ export function idsOf(objects) {
  */
 export function inOrder(objects) {
   return [...objects].sort((a, b) => a.id - b.id);
+}
+
+/**
+ * Whether an event brings the whole scene, in new objects.
+ * @param {Event} event
+ * @returns {event is Extract<Event, { type: "welcome" | "snapshot" }>}
+ */
+export function isAfresh(event) {
+  return event.type === "welcome" || event.type === "snapshot";
 }

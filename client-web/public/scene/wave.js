@@ -1,5 +1,7 @@
 // The muscles' wave. The server states its phase only at a pause or a turn, so in between it goes by the frames' time.
 
+import { isAfresh } from "./scene.js";
+
 /** @import { Event } from "../protocol/types.js" */
 /** @import { Link, SceneMirror } from "./scene.js" */
 
@@ -23,7 +25,7 @@ export class Wave {
 
   /** @param {Event} event One that the mirror has applied. */
   hear(event) {
-    const afresh = event.type === "welcome" || event.type === "snapshot";
+    const afresh = isAfresh(event);
     const stated =
       event.type === "changed" &&
       event.changes.some((change) => change.type === "set_settings" && "wave_phase" in change.settings);

@@ -1,9 +1,8 @@
 // A dialog that asks before something is done, does it, and stays open with the reason if that fails.
 
-import { sentence } from "../common/words.js";
-import { messageOf } from "../protocol/http.js";
+import { attempts } from "./attempt.js";
 import { openDialog } from "./dialog.js";
-import { button, el, setText } from "./dom.js";
+import { button, el } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -23,28 +22,18 @@ import { button, el, setText } from "./dom.js";
  * @returns {Promise<T | undefined>} What the choice gave, or nothing if the dialog was closed.
  */
 export function ask(title, content, ...choices) {
-  const problem = el("p", { class: "warning", role: "alert", hidden: true });
+  const { problem, isBusy, attempt } = attempts(() => form);
   /** @type {Promise<T | undefined> | undefined} */
   let running;
 
   /** @param {Choice<T>} choice */
-  async function attempt({ run }) {
-    form.classList.add("busy");
-    try {
+  function take({ run }) {
+    if (isBusy()) return;
+    running = attempt(async () => {
       const result = await run();
       dialog.close();
       return result;
-    } catch (error) {
-      problem.hidden = false;
-      setText(problem, sentence(messageOf(error)));
-      return undefined;
-    } finally {
-      form.classList.remove("busy");
-    }
-  }
-  /** @param {Choice<T>} choice */
-  function take(choice) {
-    if (!form.classList.contains("busy")) running = attempt(choice);
+    });
   }
 
   const cancel = button({ class: "text-button", onclick: () => dialog.close() }, "Cancel");

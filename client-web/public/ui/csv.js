@@ -3,6 +3,7 @@
 
 import { deviceStore } from "../common/storage.js";
 import { button, el } from "./dom.js";
+import { saveFile } from "./files.js";
 
 /** @typedef {"comma" | "semicolon"} Dialect */
 /** @typedef {(string | number | null | undefined)[]} Row */
@@ -52,12 +53,7 @@ export function csvExport(name, rows) {
   choice.addEventListener("change", () => deviceStore.set("csv", choice.value));
   const save = () => {
     const text = toCsv(rows(), choice.value === "semicolon" ? "semicolon" : "comma");
-    const href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
-    const stem = name()
-      .replace(/[^\p{L}\p{N}]+/gu, "-")
-      .replace(/^-|-$/g, "");
-    el("a", { href, download: `${stem || "table"}.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(name(), "csv", new Blob([text]));
   };
   return el("span", { class: "csv-export" }, button({ class: "text-button", onclick: save }, "Export CSV"), choice);
 }

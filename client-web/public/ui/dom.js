@@ -101,3 +101,28 @@ export function copyText(text) {
   if (focused instanceof HTMLElement) focused.focus();
   return copied;
 }
+
+/**
+ * Keeps one element in `parent` for each item. Elements last, and so do the focus and a press that has begun.
+ * @template {{ id: string | number }} T
+ * @param {HTMLElement} parent
+ * @param {(item: T) => { element: HTMLElement, update: (item: T) => void }} make
+ * @returns {(items: T[]) => void} New items go at the end.
+ */
+export function keyedList(parent, make) {
+  /** @type {Map<T["id"], ReturnType<typeof make>>} */
+  const views = new Map();
+  return (items) => {
+    const gone = new Map(views);
+    for (const item of items) {
+      const view = views.get(item.id) ?? make(item);
+      if (!gone.delete(item.id)) parent.append(view.element);
+      views.set(item.id, view);
+      view.update(item);
+    }
+    for (const [id, { element }] of gone) {
+      element.remove();
+      views.delete(id);
+    }
+  };
+}

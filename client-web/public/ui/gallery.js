@@ -1,7 +1,7 @@
 // The scenes of the server's folder and then the bundled ones, under their headings and searchable.
 
-import { count } from "../common/words.js";
-import { listDemos, messageOf, thumbnailUrl } from "../protocol/http.js";
+import { count, explain } from "../common/words.js";
+import { listDemos, thumbnailUrl } from "../protocol/http.js";
 import { card } from "./cards.js";
 import { button, el, setText } from "./dom.js";
 
@@ -91,7 +91,7 @@ export function galleryOf({ list, search, found }, open, teach, lessonsFirst = f
       listed = JSON.stringify(demos);
       show(demos);
     } catch (error) {
-      if (!listed) list.replaceChildren(el("p", { class: "warning" }, messageOf(error)));
+      if (!listed) list.replaceChildren(el("p", { class: "warning" }, explain(error)));
     }
   };
 }

@@ -1,4 +1,4 @@
-import { button, el } from "./dom.js";
+import { button, byId, el, setText } from "./dom.js";
 
 /** @typedef {{ text: string, alarm?: boolean, action?: { label: string, run: () => unknown } }} Notice */
 
@@ -27,4 +27,22 @@ export function showNotice(list, { text, alarm, action }) {
   list.append(notice);
   if (list.children.length > MOST) list.firstElementChild?.remove();
   setTimeout(() => notice.remove(), alarm || action ? LASTING_MS : QUIET_MS);
+}
+
+/**
+ * Adds a banner, for what stays true for a while.
+ * @param {{ watch: (update: () => void) => unknown }} state
+ * @param {"alarm" | "quiet" | "advice"} kind
+ * @param {() => string | false | null | undefined} text Nothing hides the banner.
+ * @param {HTMLElement[]} buttons
+ */
+export function banner(state, kind, text, ...buttons) {
+  const words = el("span");
+  const role = kind === "alarm" ? "alert" : "status";
+  const element = el("div", { class: `banner ${kind}`, role }, words, ...buttons);
+  state.watch(() => {
+    setText(words, text() || "");
+    element.toggleAttribute("hidden", !text());
+  });
+  return byId("banners").appendChild(element);
 }
