@@ -5,6 +5,7 @@ import { nameOf } from "../editor/file-name.js";
 import { downloadScene, hasStatus } from "../protocol/http.js";
 import { listVersions, pictureUrl, saveScene } from "../protocol/library.js";
 import { isLocked } from "../scene/locks.js";
+import { secretsOf } from "../scene/secrets.js";
 import { withAdminKey } from "../ui/admin.js";
 import { ask, textField } from "../ui/ask.js";
 import { el, loadStyle } from "../ui/dom.js";
@@ -12,15 +13,8 @@ import { baseOf, keepBase, keepKey, keyOf } from "./remembered.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
-/** @import { SceneMirror } from "../scene/scene.js" */
 
 const LONGEST_NAME = 80;
-
-/** @param {SceneMirror} scene */
-function hidesAnything({ settings, massesWithParts, linksWithParts }) {
-  const holders = [settings, ...[...massesWithParts, ...linksWithParts].map(({ parts }) => parts)];
-  return holders.some((values) => Object.entries(values).some(([name, value]) => name.startsWith("hide_") && value));
-}
 
 /** @param {Editor} editor */
 export async function saveToLibrary(editor) {
@@ -45,7 +39,7 @@ export async function saveToLibrary(editor) {
   }
   const terms = "Anyone on this server can open it. Only this browser can save new versions of it.";
   const secrets = "This scene has hidden values. In the library anyone can read them, pupils too.";
-  ask("Save to the library", [terms, hidesAnything(scene) && el("p", { class: "warning" }, secrets), element], {
+  ask("Save to the library", [terms, secretsOf(scene).length > 0 && el("p", { class: "warning" }, secrets), element], {
     label: "Save",
     run,
   });

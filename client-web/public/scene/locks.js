@@ -1,21 +1,14 @@
 // What a lesson keeps from everyone but its host. The server enforces it; this only lets the page say so beforehand.
 
+import { HIDEABLE, HOST_ONLY, LOOKS } from "../protocol/tables.js";
+
 /** @import { Mass, Settings, Spring } from "../protocol/types.js" */
 /** @import { Body, Link, SceneMirror } from "./scene.js" */
 
-/** The flags and limits that make a lesson. */
-const HOST_ONLY = /^(locked|locked_properties|lock_settings|hide_\w+|budget|table_columns)$/;
-/** What `lock_settings` leaves open. */
-const NEVER_LOCKED = /^(speed|grid_.*|show_springs|colouring|backdrop|new_.*)$/;
-
 /** @type {Record<string, string | undefined>} The flag that hides each value. */
-export const HIDDEN_BY = {
-  mass: "hide_mass",
-  stiffness: "hide_stiffness",
-  damping: "hide_damping",
-  gravity_strength: "hide_gravity",
-  viscosity: "hide_viscosity",
-};
+export const HIDDEN_BY = Object.fromEntries(HIDEABLE);
+/** The flags and limits that make a lesson. */
+const OF_A_LESSON = [...HOST_ONLY, ...Object.values(HIDDEN_BY)];
 
 /** @param {Settings} settings */
 export function lockedProperties({ locked_properties }) {
@@ -38,9 +31,9 @@ export function isHidden(name, holder) {
  */
 export function isLocked(settings, name, objects) {
   const named = lockedProperties(settings);
-  if (HOST_ONLY.test(name) || named.includes(name) || named.includes(name.replace(/^new_/, ""))) return true;
+  if (OF_A_LESSON.includes(name) || named.includes(name) || named.includes(name.replace(/^new_/, ""))) return true;
   if (objects) return objects.some((object) => object.parts.locked || isHidden(name, object));
-  return isHidden(name, settings) || (settings.lock_settings && !NEVER_LOCKED.test(name));
+  return isHidden(name, settings) || (settings.lock_settings && !LOOKS.includes(name) && !name.startsWith("new_"));
 }
 
 /**
@@ -50,7 +43,7 @@ export function isLocked(settings, name, objects) {
  * @returns {T}
  */
 export function withoutLesson(object) {
-  const flags = Object.keys(object.parts).filter((name) => HOST_ONLY.test(name));
+  const flags = Object.keys(object.parts).filter((name) => OF_A_LESSON.includes(name));
   const hidden = Object.keys(HIDDEN_BY).filter((name) => Reflect.get(object.parts, HIDDEN_BY[name] ?? ""));
   const parts = { ...object.parts, ...Object.fromEntries(flags.map((name) => [name, false])) };
   return { ...object, ...Object.fromEntries(hidden.map((name) => [name, 1])), parts };
