@@ -1,7 +1,7 @@
 // The teacher's dashboard starts here: /c/{id}#KEY.
 
 import { buildCommands } from "./class/commands.js";
-import { Lesson } from "./class/dashboard.js";
+import { Dashboard } from "./class/dashboard.js";
 import { drawAll } from "./class/hidden.js";
 import { buildInvitation } from "./class/invitation.js";
 import { buildRooms } from "./class/rooms.js";
@@ -55,28 +55,28 @@ function enter() {
 
 /** @param {ClassDetails} details */
 function build(details) {
-  const lesson = new Lesson(address, details);
-  lesson.notices.on((notice) => showNotice(byId("notices"), notice));
-  lesson.ended.on(showAtDoor);
-  buildHeading(lesson);
-  buildCommands(lesson);
-  buildInvitation(lesson);
-  buildBanners(lesson);
-  buildViews(lesson);
-  buildRooms(lesson);
-  buildRules(lesson);
+  const dashboard = new Dashboard(address, details);
+  dashboard.notices.on((notice) => showNotice(byId("notices"), notice));
+  dashboard.ended.on(showAtDoor);
+  buildHeading(dashboard);
+  buildCommands(dashboard);
+  buildInvitation(dashboard);
+  buildBanners(dashboard);
+  buildViews(dashboard);
+  buildRooms(dashboard);
+  buildRules(dashboard);
   byId("dashboard").hidden = false;
   byId("door").hidden = true;
   reportWarnings("The file", tabStore.get(`opened.${id}`, []));
   tabStore.set(`opened.${id}`, null);
 }
 
-/** @param {Lesson} lesson */
-function buildHeading(lesson) {
+/** @param {Dashboard} dashboard */
+function buildHeading(dashboard) {
   /** @type {string | undefined} */
   let remembered;
-  lesson.watch(({ title, code, pupils }) => {
-    const here = pupils.filter((pupil) => lesson.isHere(pupil)).length;
+  dashboard.watch(({ title, code, pupils }) => {
+    const here = pupils.filter((pupil) => dashboard.isHere(pupil)).length;
     setText(byId("attendance"), pupils.length ? `${count(pupils.length, "pupil")}, ${here} online` : "No pupils yet");
     if (title === remembered) return;
     remembered = title;
@@ -87,31 +87,31 @@ function buildHeading(lesson) {
   });
 }
 
-/** @param {Lesson} lesson */
-function buildBanners(lesson) {
-  const shown = () => lesson.details.rooms.find(({ id }) => id === lesson.details.rules.showing);
-  banner(lesson, "alarm", () => lesson.trouble && `What you see is out of date. ${sentence(lesson.trouble)}`);
-  banner(lesson, "quiet", () => lesson.details.rules.frozen && "Every room is frozen. Pupils can only watch.");
+/** @param {Dashboard} dashboard */
+function buildBanners(dashboard) {
+  const shown = () => dashboard.details.rooms.find(({ id }) => id === dashboard.details.rules.showing);
+  banner(dashboard, "alarm", () => dashboard.trouble && `What you see is out of date. ${sentence(dashboard.trouble)}`);
+  banner(dashboard, "quiet", () => dashboard.details.rules.frozen && "Every room is frozen. Pupils can only watch.");
   banner(
-    lesson,
+    dashboard,
     "quiet",
-    () => lesson.details.rules.showing && `Everyone is watching ${shown()?.label}.`,
-    button({ onclick: () => lesson.setRules({ showing: null }) }, "Stop showing"),
+    () => dashboard.details.rules.showing && `Everyone is watching ${shown()?.label}.`,
+    button({ onclick: () => dashboard.setRules({ showing: null }) }, "Stop showing"),
   );
   const keep = () => {
-    lesson.undrawn = false;
+    dashboard.undrawn = false;
   };
   banner(
-    lesson,
+    dashboard,
     "advice",
-    () => lesson.undrawn && "Anyone who opens this scene for themselves can read its hidden values.",
-    button({ class: "primary", onclick: () => lesson.busy || drawAll(lesson) }, "Draw new ones"),
+    () => dashboard.undrawn && "Anyone who opens this scene for themselves can read its hidden values.",
+    button({ class: "primary", onclick: () => dashboard.busy || drawAll(dashboard) }, "Draw new ones"),
     button({ onclick: keep }, "Keep them"),
   );
 }
 
-/** @param {Lesson} lesson */
-function buildViews(lesson) {
+/** @param {Dashboard} dashboard */
+function buildViews(dashboard) {
   const names = { rooms: "Rooms", results: "Class table" };
   const views = segments(Object.entries(names), show, byId("views"));
   /** @param {string} shown */
@@ -124,9 +124,13 @@ function buildViews(lesson) {
     // A browser does not ask twice for a module that it failed to get.
     if (!loaded)
       return setText(byId("results"), "The table could not be loaded. Once the connection is back, reload the page.");
-    const table = await loaded.tableView({ routes: lesson.routes, title: () => lesson.details.title, room: null });
+    const table = await loaded.tableView({
+      routes: dashboard.routes,
+      title: () => dashboard.details.title,
+      room: null,
+    });
     byId("results").replaceChildren(table.element);
-    lesson.watch(({ table_version, rooms }) => table.refresh(JSON.stringify([table_version, rooms])));
+    dashboard.watch(({ table_version, rooms }) => table.refresh(JSON.stringify([table_version, rooms])));
   }
   show("rooms");
 }

@@ -120,7 +120,9 @@ test("the same holds for a class's pages and the history", async ({ server, pers
 });
 
 test("no two controls overlap, and none leaves the window, at any width", async ({ server, person }) => {
-  const ada = await person((await server.room(trio())).url(), { device: { hasTouch: true } });
+  const room = await server.room(trio());
+  const ada = await person(room.url(), { device: { hasTouch: true } });
+  const unseenTools = () => ada.page.locator("#tools").evaluate((bar) => bar.scrollWidth - bar.clientWidth);
   for (const [width, height] of [
     [320, 568],
     [360, 740],
@@ -152,7 +154,13 @@ test("no two controls overlap, and none leaves the window, at any width", async 
       .toEqual([]);
     const tools = boxes.find(({ id }) => id === "tools");
     expect.soft((tools.left + tools.right) / 2, `the tools' middle at ${width}`).toBeCloseTo(width / 2, 0);
-    const unseen = await ada.page.locator("#tools").evaluate((bar) => bar.scrollWidth - bar.clientWidth);
-    if (width === 360 || width === 390) expect.soft(unseen, `tools out of sight at ${width}`).toBe(0);
+    if (width === 360 || width === 390) expect.soft(await unseenTools(), `tools out of sight at ${width}`).toBe(0);
+  }
+
+  await room.run({ type: "change_settings", food_mode: true });
+  await expect(ada.button("Feed")).toBeVisible();
+  for (const width of [360, 390]) {
+    await ada.page.setViewportSize({ width, height: 800 });
+    expect.soft(await unseenTools(), `tools out of sight beside Feed at ${width}`).toBe(0);
   }
 });

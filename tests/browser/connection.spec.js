@@ -314,3 +314,21 @@ test("a tab whose timers have stopped stays in the room, on either kind of line"
   expect(await stateOf(ada)).toEqual({ kind: "socket", online: true, joins: 1 });
   expect(await stateOf(ben)).toEqual({ kind: "stream", online: true, joins: 1 });
 });
+
+test("a refused measure is told, and is not taken for the reason of a close", async ({ server, person }) => {
+  const ada = await person();
+  let refused = false;
+  await ada.page.routeWebSocket(/./, (socket) => {
+    const upstream = socket.connectToServer();
+    socket.onMessage((message) => {
+      if (refused || JSON.parse(message).type !== "measure") return upstream.send(message);
+      refused = true;
+      socket.send(JSON.stringify({ type: "error", code: "limit", message: "too many probes" }));
+      socket.close();
+    });
+  });
+  await ada.visit((await server.room(trio())).url());
+  await ada.keyboard.press("i");
+  await expect(ada.notices).toContainText("Too many probes.");
+  await eventually(() => ada.read(({ connection: { online, joins } }) => [online, joins])).toEqual([true, 2]);
+});

@@ -128,7 +128,7 @@ test("a scene from the server's folder goes back there as it came, under its own
   await ada.entered();
   await expect(page).toHaveTitle("vélo 1.5 · Springroom");
   const room = ownServer.roomAt(page.url());
-  const { name, bytes } = await ada.download("Download as .xsp");
+  const { name, bytes } = await ada.download("Download as .xsp.gz");
   expect(name).toBe("vélo 1.5.xsp.gz");
   expect(String(gunzipSync(bytes))).toBe(await room.text());
   expect(await room.text()).not.toMatch(/^\+/m);

@@ -32,7 +32,7 @@ const LOOKS = {
 
   /** Twisted, and sagging while it is slack. */
   rope({ pen, scene, width }, links, stroke) {
-    if (scene.linksWithParts.size > CROWD) return pen.lines(links, { stroke, width });
+    if (scene.springsWithParts.size > CROWD) return pen.lines(links, { stroke, width });
     const ropes = links.map((link) => {
       const [at, length] = [along(link), lengthOf(link)];
       // A parabola of this depth is about as long as the rope.
@@ -81,7 +81,7 @@ export function drawLinks(pen, scene, palette, width, revealing) {
   const batches = new Map();
   for (const [index, links] of shades.entries()) {
     const stroke = tinted ? palette.strains[index] : palette.spring;
-    const plain = scene.linksWithParts.size > 0 ? links.filter(({ parts }) => parts === SPRING_PART_DEFAULTS) : links;
+    const plain = scene.springsWithParts.size > 0 ? links.filter(({ parts }) => parts === SPRING_PART_DEFAULTS) : links;
     pen.lines(plain, { stroke, width });
     if (plain.length === links.length) continue;
     for (const link of links) {
@@ -98,7 +98,7 @@ export function drawLinks(pen, scene, palette, width, revealing) {
     LOOKS[/** @type {keyof typeof LOOKS} */ (look)](easel, links, colour);
     if (look !== "broken") drawArrows(easel, links, colour);
   }
-  const special = [...scene.linksWithParts];
+  const special = [...scene.springsWithParts];
   const whole = special.filter(({ parts }) => !parts.broken && parts.style !== "hidden");
   drawMuscles(
     easel,

@@ -44,7 +44,7 @@ export function drawMarks(pen, scene, stroke) {
   const badges = [];
   /** @type {(stroke: Point[], x: number, y: number) => Point[]} */
   const badge = (stroke, x, y) => stroke.map((at) => ({ x: x + at.x * BADGE * pixel, y: y + at.y * BADGE * pixel }));
-  for (const { from, to, parts } of scene.linksWithParts) {
+  for (const { from, to, parts } of scene.springsWithParts) {
     const [x, y] = [(from.shownX + to.shownX) / 2, (from.shownY + to.shownY) / 2];
     const upright = Math.abs(from.shownX - to.shownX) < Math.abs(from.shownY - to.shownY);
     if (parts.locked)

@@ -82,10 +82,10 @@ export function drawMasses(pen, scene, palette, revealing) {
  * The masses that are inside a thick body, each with one of its links.
  * @param {SceneMirror} scene
  */
-function fleshedBy({ linksWithParts, settings }) {
+function fleshedBy({ springsWithParts, settings }) {
   /** @type {Map<Body, Link>} */
   const fleshed = new Map();
-  for (const link of settings.show_springs ? linksWithParts : []) {
+  for (const link of settings.show_springs ? springsWithParts : []) {
     if (link.parts.style === "body" && !link.parts.broken) fleshed.set(link.from, link).set(link.to, link);
   }
   return fleshed;

@@ -1,16 +1,16 @@
 // The outlines that looks are made of, as points in the world.
 
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Line } from "./pen.js" */
+/** @import { Segment } from "./pen.js" */
 
-/** @param {Line} line */
+/** @param {Segment} line */
 export function lengthOf({ from, to }) {
   return Math.sqrt((to.shownX - from.shownX) ** 2 + (to.shownY - from.shownY) ** 2);
 }
 
 /**
  * Finds points by a line's own measure: a share of the way along it, a distance to its left, and one further on.
- * @param {Line} line
+ * @param {Segment} line
  * @returns {(share: number, aside?: number, ahead?: number) => Point}
  */
 export function along(line) {
@@ -35,7 +35,7 @@ export function curve(pieces, pointAt) {
 
 /**
  * A zigzag with straight ends.
- * @param {Line} line
+ * @param {Segment} line
  * @param {number} radius
  */
 export function coil(line, radius, corners = 14) {

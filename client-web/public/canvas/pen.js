@@ -4,7 +4,7 @@
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @typedef {{ shownX: number, shownY: number }} Spot */
-/** @typedef {{ from: Spot, to: Spot }} Line */
+/** @typedef {{ from: Spot, to: Spot }} Segment */
 /** @typedef {Spot & { radius: number }} Ball */
 /** @typedef {{ fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[], round?: boolean }} Ink */
 
@@ -37,7 +37,7 @@ export class Pen {
   }
 
   /**
-   * @param {Iterable<Line>} lines
+   * @param {Iterable<Segment>} lines
    * @param {Ink} ink
    */
   lines(lines, ink) {
@@ -132,7 +132,7 @@ export class Pen {
    */
   box(box, ink) {
     const { camera } = this;
-    // Cut to the screen, as dashing an edge a million pixels long would take seconds.
+    // Cut to the screen, since at a high zoom an edge can be millions of pixels away.
     const left = Math.max(camera.screenX(box.left), -MARGIN);
     const top = Math.max(camera.screenY(box.top), -MARGIN);
     const right = Math.min(camera.screenX(box.right), camera.width + MARGIN);

@@ -6,12 +6,15 @@ import { button, byId } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { openHidden } from "./hidden.js";
 
-/** @import { Lesson } from "./dashboard.js" */
+/** @import { Dashboard } from "./dashboard.js" */
 
-/** @param {Lesson} lesson */
-export function buildCommands(lesson) {
-  const freeze = button({ class: "primary", onclick: () => lesson.setRules({ frozen: !lesson.details.rules.frozen }) });
-  lesson.watch(({ rules: { frozen } }) => {
+/** @param {Dashboard} dashboard */
+export function buildCommands(dashboard) {
+  const freeze = button({
+    class: "primary",
+    onclick: () => dashboard.setRules({ frozen: !dashboard.details.rules.frozen }),
+  });
+  dashboard.watch(({ rules: { frozen } }) => {
     const word = frozen ? "Unfreeze" : "Freeze all";
     if (freeze.textContent !== word) freeze.replaceChildren(icon(frozen ? "play" : "pause"), word);
   });
@@ -20,13 +23,13 @@ export function buildCommands(lesson) {
       "Hand out a scene",
       "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
       async (source) => {
-        const { title, rooms } = await lesson.handOut(source);
-        lesson.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
+        const { title, rooms } = await dashboard.handOut(source);
+        dashboard.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
         return true;
       },
     );
-  const hidden = button({ class: "text-button", onclick: () => openHidden(lesson) }, icon("eye"), "Hidden values");
-  lesson.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
+  const hidden = button({ class: "text-button", onclick: () => openHidden(dashboard) }, icon("eye"), "Hidden values");
+  dashboard.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
   byId("commands").append(
     hidden,
     button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"),

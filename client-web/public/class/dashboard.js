@@ -14,7 +14,7 @@ const POLL_MS = 500;
 /** An answer that takes this long is given up for lost. */
 const PATIENCE_MS = 10_000;
 
-export class Lesson {
+export class Dashboard {
   /** @type {Map<string, Glance>} By room. */
   glances = new Map();
   /** Why the last poll failed. */

@@ -6,7 +6,7 @@ import { openDialog } from "../ui/dialog.js";
 import { button, el } from "../ui/dom.js";
 import { reveal } from "./reveal.js";
 
-/** @import { Lesson } from "./dashboard.js" */
+/** @import { Dashboard } from "./dashboard.js" */
 
 /** @param {HTMLInputElement} input */
 function numberIn({ value }) {
@@ -17,32 +17,32 @@ function numberIn({ value }) {
 
 /**
  * Gives the class a new value for each, near enough to the scene's own for the scene to work as it did.
- * @param {Lesson} lesson
+ * @param {Dashboard} dashboard
  */
-export async function drawAll(lesson) {
+export async function drawAll(dashboard) {
   try {
-    for (const [index, { value }] of lesson.details.hidden.entries()) {
+    for (const [index, { value }] of dashboard.details.hidden.entries()) {
       if (!value) continue;
       const [min, max] = [0.5 * value, 1.5 * value].sort((a, b) => a - b);
-      await lesson.changeHidden({ type: "draw", index, min, max, each_room: false });
+      await dashboard.changeHidden({ type: "draw", index, min, max, each_room: false });
     }
-    lesson.undrawn = false;
-    lesson.notices.emit({
+    dashboard.undrawn = false;
+    dashboard.notices.emit({
       text: "Drawn: between half and one and a half times the scene's own, the same in every room.",
     });
   } catch (error) {
-    lesson.complain(error);
+    dashboard.complain(error);
   }
 }
 
-/** @param {Lesson} lesson */
-export function openHidden(lesson) {
+/** @param {Dashboard} dashboard */
+export function openHidden(dashboard) {
   /** @type {(index: number, label: string) => unknown} */
   const set = (index, label) => {
     const { input, element } = textField("New value, for every room", { inputmode: "decimal" });
     return ask(label, [element], {
       label: "Set",
-      run: () => lesson.changeHidden({ type: "set", index, value: numberIn(input) }),
+      run: () => dashboard.changeHidden({ type: "set", index, value: numberIn(input) }),
     });
   };
   /** @type {(index: number, label: string) => unknown} */
@@ -50,7 +50,7 @@ export function openHidden(lesson) {
     const [low, high] = ["At least", "At most"].map((name) => textField(name, { inputmode: "decimal" }));
     const each = tickField("Each room gets a value of its own");
     const run = () =>
-      lesson.changeHidden({
+      dashboard.changeHidden({
         type: "draw",
         index,
         min: numberIn(low.input),
@@ -62,7 +62,7 @@ export function openHidden(lesson) {
   };
 
   const peek = tickField("Show the values on this screen");
-  const rows = lesson.details.hidden.map(({ label }, index) => {
+  const rows = dashboard.details.hidden.map(({ label }, index) => {
     const shown = el("output");
     const element = el(
       "li",
@@ -75,7 +75,7 @@ export function openHidden(lesson) {
   });
   const update = () => {
     for (const [index, { shown }] of rows.entries()) {
-      const value = lesson.details.hidden[index]?.value;
+      const value = dashboard.details.hidden[index]?.value;
       const text = value === null ? "Each room has its own" : peek.input.checked ? formatNumber(value ?? 0) : "Covered";
       if (shown.value !== text) shown.value = text;
     }
@@ -90,10 +90,10 @@ export function openHidden(lesson) {
       "div",
       { class: "answers" },
       button(
-        { class: "primary", onclick: async () => (await reveal(lesson)) && dialog.close() },
+        { class: "primary", onclick: async () => (await reveal(dashboard)) && dialog.close() },
         "Reveal to the class…",
       ),
     ),
   );
-  dialog.addEventListener("close", lesson.watch(update));
+  dialog.addEventListener("close", dashboard.watch(update));
 }

@@ -7,7 +7,7 @@ import { secretsOf, spellSecret } from "../scene/secrets.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { banner } from "../ui/notices.js";
-import { buildResults } from "./table-buttons.js";
+import { buildTableButtons } from "./table-buttons.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { ClassNews, RulesPatch } from "../protocol/types.js" */
@@ -29,7 +29,7 @@ export async function buildClassParts(controls) {
   await loadStyle("in-class");
   if (editor.room.isPupil) tellPupil(controls, news);
   else equipTeacher(controls, news, routes);
-  buildResults(controls, news, routes);
+  buildTableButtons(controls, news, routes);
 }
 
 /**

@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
 
 /** @import { ClassDetails } from "../protocol/types.js" */
-/** @import { Lesson } from "./dashboard.js" */
+/** @import { Dashboard } from "./dashboard.js" */
 
 /** @param {ClassDetails} details */
 function directions({ code, join_url }) {
@@ -22,13 +22,13 @@ function directions({ code, join_url }) {
   );
 }
 
-/** @param {Lesson} lesson */
-function project(lesson) {
+/** @param {Dashboard} dashboard */
+function project(dashboard) {
   const [state, names] = [el("p", { class: "arrivals", role: "status" }), el("ul", { class: "names" })];
-  const poster = el("div", { class: "poster" }, directions(lesson.details), qrCode(lesson.details.qr));
+  const poster = el("div", { class: "poster" }, directions(dashboard.details), qrCode(dashboard.details.qr));
   const dialog = openDialog("Join the class", poster, state, names);
   dialog.classList.add("full", "projection");
-  const stop = lesson.watch(({ pupils, rules }) => {
+  const stop = dashboard.watch(({ pupils, rules }) => {
     setText(state, rules.open ? `${count(pupils.length, "pupil")} so far` : "Joining is closed.");
     for (const [index, { name }] of pupils.entries())
       setText(names.children[index] ?? names.appendChild(el("li")), name);
@@ -37,21 +37,21 @@ function project(lesson) {
   dialog.addEventListener("close", stop);
 }
 
-/** @param {Lesson} lesson */
-export function buildInvitation(lesson) {
-  const { details } = lesson;
+/** @param {Dashboard} dashboard */
+export function buildInvitation(dashboard) {
+  const { details } = dashboard;
   const copy = () => {
     const text = copyText(details.join_url) ? "The link for joining is copied." : details.join_url;
-    lesson.notices.emit({ text });
+    dashboard.notices.emit({ text });
   };
   const closed = el("p", { class: "warning" }, "Joining is closed. Those who have joined can still come back.");
-  lesson.watch(({ rules }) => closed.toggleAttribute("hidden", rules.open));
+  dashboard.watch(({ rules }) => closed.toggleAttribute("hidden", rules.open));
   byId("invitation").append(
     el("div", { class: "poster" }, directions(details), qrCode(details.qr)),
     el(
       "div",
       { class: "pair" },
-      button({ class: "text-button", onclick: () => project(lesson) }, icon("screen"), "Show large"),
+      button({ class: "text-button", onclick: () => project(dashboard) }, icon("screen"), "Show large"),
       button({ class: "text-button", onclick: copy }, "Copy link"),
     ),
     closed,

@@ -7,11 +7,11 @@ import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 
 /** @import { Scene } from "../protocol/types.js" */
-/** @import { Lesson } from "./dashboard.js" */
+/** @import { Dashboard } from "./dashboard.js" */
 
 /**
  * What the rooms hide, with units. Only a room knows a value that it drew for itself.
- * @param {Lesson} lesson
+ * @param {Dashboard} dashboard
  * @returns {Promise<{ label: string, values: string[] }[]>} One with no label, if all rooms have the same.
  */
 async function answersOf({ details: { rooms, hidden }, address: { key } }) {
@@ -29,21 +29,21 @@ async function answersOf({ details: { rooms, hidden }, address: { key } }) {
 }
 
 /**
- * @param {Lesson} lesson
+ * @param {Dashboard} dashboard
  * @returns {Promise<boolean>} False if it was called off.
  */
-export async function reveal(lesson) {
+export async function reveal(dashboard) {
   const run = async () => {
     // Afterwards, nothing tells them from the values that were never hidden.
-    const answers = await answersOf(lesson);
-    await lesson.changeHidden({ type: "reveal" });
+    const answers = await answersOf(dashboard);
+    await dashboard.changeHidden({ type: "reveal" });
     return answers;
   };
   const warning = "The values will fill this screen. Every pupil will see their own, and can then download their room.";
   const answers = await ask("Reveal to the class?", [warning], { label: "Reveal", run });
   if (!answers) return false;
   if (answers.length === 0) {
-    lesson.notices.emit({ text: "The class can now see the values." });
+    dashboard.notices.emit({ text: "The class can now see the values." });
     return true;
   }
   const items = answers.map(({ label, values }) =>

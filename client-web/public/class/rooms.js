@@ -6,10 +6,10 @@ import { button, byId, el, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { ClassRoom, PupilDetails } from "../protocol/types.js" */
-/** @import { Lesson } from "./dashboard.js" */
+/** @import { Dashboard } from "./dashboard.js" */
 
-/** @param {Lesson} lesson */
-export function buildRooms(lesson) {
+/** @param {Dashboard} dashboard */
+export function buildRooms(dashboard) {
   const list = el("ul", { class: "rooms", "aria-label": "Rooms" });
   const waiting = el(
     "div",
@@ -18,8 +18,8 @@ export function buildRooms(lesson) {
     el("h2", {}, "Waiting for pupils"),
     el("p", {}, "Put the code on the board. Each room appears here, live, as its first pupil joins."),
   );
-  const show = keyedList(list, (/** @type {ClassRoom} */ room) => roomView(lesson, room.id));
-  lesson.watch(({ rooms }) => {
+  const show = keyedList(list, (/** @type {ClassRoom} */ room) => roomView(dashboard, room.id));
+  dashboard.watch(({ rooms }) => {
     show(rooms);
     waiting.hidden = rooms.length > 0;
   });
@@ -27,27 +27,27 @@ export function buildRooms(lesson) {
 }
 
 /**
- * @param {Lesson} lesson
+ * @param {Dashboard} dashboard
  * @param {string} id
  */
-function roomView(lesson, id) {
+function roomView(dashboard, id) {
   const picture = el("img", { alt: "" });
   const state = el("span", { class: "state" });
-  const { id: classId, key } = lesson.address;
+  const { id: classId, key } = dashboard.address;
   const href = teachersKey(classId) ? `/r/${id}?class=${classId}` : `/r/${id}#${key}`;
   const door = el("a", { href, title: "Enter this room" }, picture, state);
-  const isShown = () => lesson.details.rules.showing === id;
-  const toggle = () => lesson.setRules({ showing: isShown() ? null : id });
+  const isShown = () => dashboard.details.rules.showing === id;
+  const toggle = () => dashboard.setRules({ showing: isShown() ? null : id });
   const show = button({ title: "Show to everyone", onclick: toggle }, icon("screen"));
   const [pupils, empty] = [el("ul", { class: "pupils" }), el("p", { class: "note" })];
-  const showPupils = keyedList(pupils, (/** @type {PupilDetails} */ pupil) => pupilView(lesson, pupil.id));
+  const showPupils = keyedList(pupils, (/** @type {PupilDetails} */ pupil) => pupilView(dashboard, pupil.id));
   const element = el("li", { class: "room" }, door, el("div", { class: "occupants" }, pupils, empty, show));
   /** @type {string | null | undefined} */
   let drawn;
 
   /** @param {ClassRoom} room */
   function update({ label }) {
-    const glance = lesson.glances.get(id);
+    const glance = dashboard.glances.get(id);
     if (glance?.thumbnail && glance.thumbnail !== drawn) {
       drawn = glance.thumbnail;
       picture.src = `data:image/svg+xml,${encodeURIComponent(drawn)}`;
@@ -58,7 +58,7 @@ function roomView(lesson, id) {
     show.setAttribute("aria-label", `Show ${label} to everyone`);
     show.setAttribute("aria-pressed", String(isShown()));
     element.classList.toggle("shown", isShown());
-    const own = lesson.details.pupils.filter(({ room }) => room === id);
+    const own = dashboard.details.pupils.filter(({ room }) => room === id);
     showPupils(own);
     setText(empty, own.length > 0 ? "" : `${label}, empty`);
   }
@@ -66,15 +66,15 @@ function roomView(lesson, id) {
 }
 
 /**
- * @param {Lesson} lesson
+ * @param {Dashboard} dashboard
  * @param {number} id
  */
-function pupilView(lesson, id) {
+function pupilView(dashboard, id) {
   const [name, presence] = [el("bdi"), el("span", { class: "unseen" })];
-  const opener = button({ onclick: () => managePupil(lesson, id) }, name, presence);
+  const opener = button({ onclick: () => managePupil(dashboard, id) }, name, presence);
   /** @param {PupilDetails} pupil */
   const update = (pupil) => {
-    const here = lesson.isHere(pupil);
+    const here = dashboard.isHere(pupil);
     setText(name, pupil.name);
     setText(presence, here ? ", online" : ", offline");
     opener.className = here ? "pupil here" : "pupil";
@@ -84,11 +84,11 @@ function pupilView(lesson, id) {
 }
 
 /**
- * @param {Lesson} lesson
+ * @param {Dashboard} dashboard
  * @param {number} id
  */
-function managePupil(lesson, id) {
-  const { routes, details } = lesson;
+function managePupil(dashboard, id) {
+  const { routes, details } = dashboard;
   const pupil = details.pupils.find((pupil) => pupil.id === id);
   if (!pupil) return;
   const name = textField("Name", { value: pupil.name });
@@ -102,9 +102,9 @@ function managePupil(lesson, id) {
     // While names are hidden the field holds a stand-in, which must not replace the real name.
     const renamed = name.input.value !== pupil.name && { name: name.input.value };
     const moved = rooms.value !== pupil.room && { room: rooms.value || null };
-    return lesson.apply(routes.changePupil(id, { ...renamed, ...moved }));
+    return dashboard.apply(routes.changePupil(id, { ...renamed, ...moved }));
   };
-  const remove = () => lesson.apply(routes.removePupil(id));
+  const remove = () => dashboard.apply(routes.removePupil(id));
   const warning = "They are put out at once. Their room's work is kept. While joining is open, they can join afresh.";
   const confirm = () => void ask(`Remove ${pupil.name}?`, [warning], { label: "Remove", danger: true, run: remove });
   /** @type {import("../ui/ask.js").Choice<unknown>[]} */

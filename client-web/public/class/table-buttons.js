@@ -16,7 +16,7 @@ import { tableView } from "./table.js";
  * @param {() => ClassNews} news
  * @param {ClassRoutes} routes
  */
-export async function buildResults(controls, news, routes) {
+export async function buildTableButtons(controls, news, routes) {
   const { editor } = controls;
   const view = await tableView({ routes, title: () => editor.scene.settings.title, room: news().home });
   // Thirty closed tables must not all be fetched for each row that is added.

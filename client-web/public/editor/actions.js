@@ -8,6 +8,7 @@ import { TOOLS } from "../tools/table.js";
 import { chooseFile } from "../ui/files.js";
 import { connect, duplicate, retrace, reverse } from "./arrange.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
+import { fileOf } from "./file-name.js";
 import { download, insertFile, openFile } from "./files.js";
 
 /** @import { Command, Role } from "../protocol/types.js" */
@@ -19,6 +20,7 @@ import { download, insertFile, openFile } from "./files.js";
 /**
  * @typedef {object} Action
  * @property {string} label
+ * @property {(editor: Editor) => string} [relabel] What its item in the menu says just now.
  * @property {IconName} [icon]
  * @property {string[]} [keys] As `shortcutOf` spells them, or "Space", which is handled apart. The first is shown.
  * @property {boolean} [native] The browser handles its keys.
@@ -176,7 +178,13 @@ export const ACTIONS = {
 
   open: { label: "Open a file…", keys: ["Ctrl+O"], run: (editor) => chooseFile((file) => openFile(editor, file)) },
   insert: { label: "Insert a file…", run: (editor) => chooseFile((file) => insertFile(editor, file)) },
-  download: { label: "Download as .xsp", keys: ["Ctrl+S"], needs: "view", run: (editor) => download(editor, "xsp") },
+  download: {
+    label: "Download as .xsp",
+    relabel: (editor) => `Download as .xsp${fileOf(editor)?.gzipped ? ".gz" : ""}`,
+    keys: ["Ctrl+S"],
+    needs: "view",
+    run: (editor) => download(editor, "xsp"),
+  },
   exportJson: { label: "Download as JSON", needs: "view", run: (editor) => download(editor, "json") },
   exportPng: { label: "Export as PNG", needs: "view", run: (editor) => download(editor, "png") },
   exportSvg: { label: "Export as SVG", needs: "view", run: (editor) => download(editor, "svg") },

@@ -12,7 +12,7 @@ import { mirrorOf } from "./past.js";
 /** @import { Visit } from "./history.js" */
 
 /** @param {Visit} visit */
-export function deedsOf({ editor, past, close, attempt, showList }) {
+export function actionsOf({ editor, past, close, attempt, showList }) {
   const { address } = editor;
 
   async function bringBack() {
@@ -56,7 +56,7 @@ export function deedsOf({ editor, past, close, attempt, showList }) {
   }
 
   /** @type {(label: string, work: () => unknown, kind?: string) => HTMLElement} */
-  const deed = (label, work, kind = "text-button") => {
+  const action = (label, work, kind = "text-button") => {
     const onclick = () => {
       past.pause();
       attempt(work);
@@ -65,10 +65,10 @@ export function deedsOf({ editor, past, close, attempt, showList }) {
   };
   return el(
     "div",
-    { class: "deeds" },
-    editor.canEdit && deed("Name it…", name),
-    deed("Download…", download),
-    deed("Fork to a new room", branch),
-    editor.canEdit && deed("Restore for everyone", bringBack, "primary"),
+    { class: "moment-actions" },
+    editor.canEdit && action("Name it…", name),
+    action("Download…", download),
+    action("Fork to a new room", branch),
+    editor.canEdit && action("Restore for everyone", bringBack, "primary"),
   );
 }

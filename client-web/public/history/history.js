@@ -5,7 +5,7 @@ import { fetchTimeline } from "../protocol/history.js";
 import { attempts } from "../ui/attempt.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el, loadStyle } from "../ui/dom.js";
-import { deedsOf } from "./actions.js";
+import { actionsOf } from "./actions.js";
 import { listsOf } from "./lists.js";
 import { Past } from "./past.js";
 import { scrubberOf } from "./scrubber.js";
@@ -67,7 +67,7 @@ function show(editor, timeline) {
   };
   const lists = listsOf(visit);
   const viewer = viewerOf(past);
-  const bar = el("div", { class: "scrubber" }, ...scrubberOf(past, visit.colourFor), deedsOf(visit), problem);
+  const bar = el("div", { class: "scrubber" }, ...scrubberOf(past, visit.colourFor), actionsOf(visit), problem);
   const dialog = openDialog("History", viewer, bar, lists.element);
   dialog.classList.add("full", "history");
   past.changed.on(() => viewer.setAttribute("aria-busy", String(past.loading)));

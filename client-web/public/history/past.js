@@ -61,7 +61,7 @@ export class Past {
 
   /** The latest edit that the moment has. */
   get lastEdit() {
-    return this.version ? undefined : this.timeline.edits.filter(({ at }) => at <= this.at).at(-1);
+    return this.version ? undefined : this.timeline.edits.findLast(({ at }) => at <= this.at);
   }
 
   /** @param {number} at */

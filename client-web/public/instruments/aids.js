@@ -12,7 +12,7 @@ import { buildTrails } from "./trails.js";
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Body } from "../scene/scene.js" */
 /** @import { Controls } from "../page/controls.js" */
-/** @import { Feed } from "./readings.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 /** @import { Tab } from "./panel.js" */
 
 /** As many as the room gives arrows for. */
@@ -31,12 +31,12 @@ function markedMasses({ selectedMasses, scene }) {
 
 /**
  * @param {Controls} controls
- * @param {Feed} feed
+ * @param {ReadingsSource} source
  * @returns {Tab}
  */
-export function aidsTab(controls, feed) {
+export function aidsTab(controls, source) {
   const { editor } = controls;
-  const arrows = new Arrows(editor, feed);
+  const arrows = new Arrows(editor, source);
   const trails = buildTrails(editor);
   /** @type {Set<string>} */
   const active = new Set();
@@ -64,7 +64,7 @@ export function aidsTab(controls, feed) {
     trails.follow(bodies);
     arrows.follow(bodies);
   });
-  const showStopwatch = buildStopwatch(controls, feed, () => {
+  const showStopwatch = buildStopwatch(controls, source, () => {
     active.delete("Stopwatch");
     showStopwatch(false);
     editor.refresh();
@@ -81,7 +81,7 @@ export function aidsTab(controls, feed) {
     aid("Velocity arrows", "Shows how fast masses move, and which way.", (on) => arrows.turn("velocity", on)),
     note(() => arrows.legend("velocity")),
     aid("Force arrows", "Shows the net force on masses.", (on) => arrows.turn("force", on)),
-    note(() => (active.has("Force arrows") && feed.withheld ? WITHHELD : arrows.legend("force"))),
+    note(() => (active.has("Force arrows") && source.withheld ? WITHHELD : arrows.legend("force"))),
     note(() => `Trails and arrows are on the selected masses, or else on up to ${MOST_MARKED} of them all.`),
   ];
   return { content: [el("div", { class: "aids" }, ...content)] };

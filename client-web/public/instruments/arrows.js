@@ -7,7 +7,7 @@ import { SPEED } from "./quantities.js";
 /** @import { Editor, Painter } from "../editor/editor.js" */
 /** @import { Arrow, Id, Readings } from "../protocol/types.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Feed } from "./readings.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 /** @typedef {"velocity" | "force"} Kind */
 
 /** They differ in their heads and letters as well as in colour. */
@@ -24,7 +24,7 @@ const MOST_KEPT = 16;
 
 export class Arrows {
   #editor;
-  #feed;
+  #source;
   /** @type {Set<Kind>} */
   #kinds = new Set();
   /** @type {{ run: number, time: number, arrows: Map<Id, Arrow> }[]} */
@@ -33,12 +33,12 @@ export class Arrows {
 
   /**
    * @param {Editor} editor
-   * @param {Feed} feed
+   * @param {ReadingsSource} source
    */
-  constructor(editor, feed) {
+  constructor(editor, source) {
     this.#editor = editor;
-    this.#feed = feed;
-    feed.heard.on((readings) => this.on && this.#hear(readings));
+    this.#source = source;
+    source.heard.on((readings) => this.on && this.#hear(readings));
   }
 
   get on() {
@@ -59,7 +59,7 @@ export class Arrows {
 
   /** @param {Body[]} bodies */
   follow(bodies) {
-    this.#feed.want(this, { arrows: this.on ? bodies.map(({ id }) => id) : [] });
+    this.#source.want(this, { arrows: this.on ? bodies.map(({ id }) => id) : [] });
   }
 
   /** @param {Kind} kind */

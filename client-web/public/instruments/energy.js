@@ -15,7 +15,7 @@ import { WITHHELD } from "./readings.js";
 /** @import { Quantity } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
 /** @import { Trace } from "./chart.js" */
-/** @import { Feed } from "./readings.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 /** @import { Row } from "./log.js" */
 /** @import { Tab } from "./panel.js" */
 
@@ -48,15 +48,15 @@ const ROUNDING = 1e-12;
 
 /**
  * @param {Controls} controls
- * @param {Feed} feed
+ * @param {ReadingsSource} source
  * @returns {Tab}
  */
-export function energyTab(controls, feed) {
+export function energyTab(controls, source) {
   const { editor } = controls;
   const { scene } = editor;
   // Only where there is one link is it clear which values the experiment is about.
   const knobs = buildKnobs(controls, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
-  const log = new Log(feed, knobs.values);
+  const log = new Log(source, knobs.values);
   log.follow(PROBES.map((quantity) => ({ quantity })));
 
   /** @type {(label: string, of: Trace["of"]) => Trace} */
@@ -115,8 +115,8 @@ export function energyTab(controls, feed) {
   );
   return {
     content: [
-      controls.when(() => !feed.withheld, whole),
-      controls.when(() => feed.withheld, el("p", { class: "warning" }, WITHHELD)),
+      controls.when(() => !source.withheld, whole),
+      controls.when(() => source.withheld, el("p", { class: "warning" }, WITHHELD)),
     ],
     record: (on) => log.record(on),
   };

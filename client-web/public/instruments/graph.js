@@ -18,7 +18,7 @@ import { buildResults } from "./results.js";
 /** @import { Body, Link } from "../scene/scene.js" */
 /** @import { Controls } from "../page/controls.js" */
 /** @import { Trace } from "./chart.js" */
-/** @import { Feed } from "./readings.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 /** @import { Tab } from "./panel.js" */
 
 /** A larger scene's objects are picked on the canvas, or in the table of objects. */
@@ -50,10 +50,10 @@ function picker(label, pick) {
 
 /**
  * @param {Controls} controls
- * @param {Feed} feed
+ * @param {ReadingsSource} source
  * @returns {Tab}
  */
-export function graphTab(controls, feed) {
+export function graphTab(controls, source) {
   const { editor } = controls;
   const { scene } = editor;
   /** @type {Id | undefined} */
@@ -63,7 +63,7 @@ export function graphTab(controls, feed) {
   /** @param {Id | undefined} id */
   const find = (id = -1) => scene.masses.get(id) ?? scene.springs.get(id);
   const knobs = buildKnobs(controls, () => find(id));
-  const log = new Log(feed, knobs.values);
+  const log = new Log(source, knobs.values);
   const view = () => subject.views[viewIndex];
 
   /** @param {Body | Link | undefined} object */
@@ -135,7 +135,7 @@ export function graphTab(controls, feed) {
     else if (object) pen.lines([object], { stroke: accent, width: 9, alpha: 0.2, round: true });
   };
 
-  const isWithheld = () => feed.withheld && subject.columns[view().y - 1].quantity === "force";
+  const isWithheld = () => source.withheld && subject.columns[view().y - 1].quantity === "force";
   const results = buildResults(controls, log, () => trace(view().x ?? view().y), knobs.values);
   const whole = el(
     "div",

@@ -5,7 +5,7 @@ import { Signal } from "../common/signal.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { Probe, Readings, Sample } from "../protocol/types.js" */
-/** @import { Feed } from "./readings.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 /** @typedef {number[]} Row The time, and then each probe's value. NaN stands for none, and leaves a gap in a line. */
 /** @typedef {{ number: number, values: Result[], rows: Row[] }} Run */
 
@@ -22,7 +22,7 @@ export class Log {
   now = [0];
   changed = new Signal();
 
-  #feed;
+  #source;
   #values;
   /** @type {Probe[]} */
   #probes = [];
@@ -32,14 +32,14 @@ export class Log {
   #roomRun;
 
   /**
-   * @param {Feed} feed
+   * @param {ReadingsSource} source
    * @param {() => Result[]} values What decides a run, such as its mass.
    */
-  constructor(feed, values) {
-    this.#feed = feed;
+  constructor(source, values) {
+    this.#source = source;
     this.#values = values;
-    feed.heard.on((readings) => this.#hear(readings));
-    feed.interrupted.on(() => {
+    source.heard.on((readings) => this.#hear(readings));
+    source.interrupted.on(() => {
       this.#gap = true;
     });
   }
@@ -76,7 +76,7 @@ export class Log {
   record(on) {
     this.#gap ||= !on;
     this.#recording = on;
-    this.#feed.want(this, { probes: on ? this.#probes : [] });
+    this.#source.want(this, { probes: on ? this.#probes : [] });
   }
 
   clear() {

@@ -44,6 +44,6 @@ export function instrumentsOpener(controls, closeDrawer) {
     else if (inSight()) panel?.close();
   });
   /** @type {Action} */
-  const action = { label: "Instruments", keys: ["I"], needs: "view", run: toggle };
+  const action = { label: "Measure", keys: ["I"], needs: "view", run: toggle };
   return { opener, action };
 }

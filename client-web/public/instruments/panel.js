@@ -5,12 +5,12 @@ import { tabbed } from "../ui/segments.js";
 import { aidsTab } from "./aids.js";
 import { energyTab } from "./energy.js";
 import { graphTab } from "./graph.js";
-import { Feed } from "./readings.js";
+import { ReadingsSource } from "./readings.js";
 
 /** @import { Controls } from "../page/controls.js" */
 /** @typedef {{ content: Node[], record?: (on: boolean) => void }} Tab */
 
-/** @type {{ name: string, label: string, build: (controls: Controls, feed: Feed) => Tab }[]} */
+/** @type {{ name: string, label: string, build: (controls: Controls, source: ReadingsSource) => Tab }[]} */
 const TABS = [
   { name: "graph", label: "Graph", build: graphTab },
   { name: "energy", label: "Energy", build: energyTab },
@@ -22,7 +22,7 @@ await Promise.all(["instruments", "aids"].map(loadStyle));
 /** @param {Controls} controls */
 export function buildInstruments(controls) {
   const panel = byId("instruments");
-  const feed = new Feed(controls.editor);
+  const source = new ReadingsSource(controls.editor);
   const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closer: "Close the instruments" };
   const { tabs: buttons, bodies, show: turnTo } = tabbed(panel, labels, show, close);
   /** @type {(Tab | undefined)[]} */
@@ -35,7 +35,7 @@ export function buildInstruments(controls) {
     panel.hidden = false;
     turnTo(shown);
     if (!tabs[shown]) {
-      tabs[shown] = TABS[shown].build(controls, feed);
+      tabs[shown] = TABS[shown].build(controls, source);
       bodies[shown].append(...tabs[shown].content);
     }
     tabs[shown].record?.(true);

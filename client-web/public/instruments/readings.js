@@ -27,7 +27,7 @@ function withhold(readings) {
   return { ...readings, samples: samples.map(cover), now: cover(now), arrows: forceless, withheld: true };
 }
 
-export class Feed {
+export class ReadingsSource {
   /** @type {Signal<Readings>} */
   heard = new Signal();
   /** Readings were missed, because the connection was lost. */

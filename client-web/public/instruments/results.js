@@ -85,7 +85,7 @@ export function buildResults(controls, log, trace, knobs) {
     const first = indexAt(run.rows, since.run === run ? since.time + 1e-9 : -Infinity);
     const { of } = trace();
     const points = run.rows.slice(Math.max(first, run.rows.length - MOST_ROWS)).map((row) => [row[0], of(row)]);
-    const gap = points.map(([, value]) => value).reduce((gap, value, index) => (Number.isNaN(value) ? index : gap), -1);
+    const gap = points.findLastIndex(([, value]) => Number.isNaN(value));
     return oscillationOf(points.slice(gap + 1));
   }
 

@@ -5,15 +5,15 @@ import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Controls } from "../page/controls.js" */
-/** @import { Feed } from "./readings.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 
 /**
  * @param {Controls} controls
- * @param {Feed} feed
+ * @param {ReadingsSource} source
  * @param {() => void} putAway
  * @returns {(on: boolean) => void} Shows or hides it.
  */
-export function buildStopwatch(controls, feed, putAway) {
+export function buildStopwatch(controls, source, putAway) {
   const face = el("span", { role: "timer" });
   let [elapsed, going] = [0, false];
   /** @type {{ run: number, time: number } | undefined} The room's clock at the last readings. */
@@ -42,7 +42,7 @@ export function buildStopwatch(controls, feed, putAway) {
   );
   byId("gadgets").prepend(panel);
 
-  feed.heard.on(({ now }) => {
+  source.heard.on(({ now }) => {
     if (going && last) elapsed += now.run === last.run ? Math.max(now.time - last.time, 0) : 0;
     last = now;
     update();
@@ -53,6 +53,6 @@ export function buildStopwatch(controls, feed, putAway) {
     panel.hidden = !on;
     going = false;
     if (on) last = undefined;
-    feed.want(panel, { clock: on });
+    source.want(panel, { clock: on });
   };
 }

@@ -54,7 +54,7 @@ export class Controls {
   }
 
   /**
-   * @param {Element} element
+   * @param {Node} element
    * @param {() => string} read
    */
   text(element, read) {
@@ -86,6 +86,8 @@ export class Controls {
       look === "icon" && action.icon ? icon(action.icon) : action.label,
       look === "menu" && shortcut && el("kbd", { "aria-hidden": "true" }, shortcut),
     );
+    const { relabel } = action;
+    if (relabel && look === "menu") this.text(element.childNodes[0], () => relabel(editor));
     // Not `disabled`, which would take the focus away from someone who has just used it.
     if (action.when) this.watch(() => element.setAttribute("aria-disabled", String(!applies(editor, action))));
     return this.when(() => allows(editor, action), element);

@@ -114,8 +114,8 @@ function strainWarning(controls) {
 }
 
 /** @param {SceneMirror} scene */
-function isBroken({ linksWithParts }) {
-  return [...linksWithParts].some(({ parts }) => parts.broken);
+function isBroken({ springsWithParts }) {
+  return [...springsWithParts].some(({ parts }) => parts.broken);
 }
 
 /** @param {Controls} controls */

@@ -76,9 +76,8 @@ export function waveChart(controls) {
 
   /** @param {PointerEvent} event */
   function read({ clientX, clientY }) {
-    const { left, top, width } = chart.getBoundingClientRect();
-    const scale = (WIDTH + 2 * PAD) / width;
-    return { x: (clientX - left) * scale - PAD, y: (clientY - top) * scale - PAD };
+    const toScreen = /** @type {SVGSVGElement} */ (chart).getScreenCTM();
+    return new DOMPoint(clientX, clientY).matrixTransform(toScreen?.inverse());
   }
 
   /** @param {PointerEvent} press */

@@ -7,15 +7,14 @@
 export const API = "/api/v1";
 
 /** A request that failed. With no answer at all, its status is 0. */
-export class HttpError extends Error {
+class HttpError extends Error {
   /**
    * @param {number} status
    * @param {Partial<Problem>} problem
    */
-  constructor(status, { code, detail }) {
+  constructor(status, { detail }) {
     super(detail ?? `The server answered with status ${status}.`);
     this.status = status;
-    this.code = code;
   }
 }
 

@@ -4,7 +4,7 @@
 /** @import { MassPartsPatch, SpringPartsPatch } from "../protocol/types.js" */
 /** @import { Body, Link, SceneMirror } from "./scene.js" */
 /** @typedef {Required<MassPartsPatch>} MassParts */
-/** @typedef {Required<SpringPartsPatch>} LinkParts */
+/** @typedef {Required<SpringPartsPatch>} SpringParts */
 
 /**
  * Gives an object the values in a message, each where it belongs.
@@ -33,7 +33,7 @@ export function differences(parts, defaults) {
 
 /** @param {SceneMirror} scene */
 export function musclesOf(scene) {
-  return [...scene.linksWithParts].filter(({ parts }) => parts.muscle > 0);
+  return [...scene.springsWithParts].filter(({ parts }) => parts.muscle > 0);
 }
 
 /** @param {SceneMirror} scene */

@@ -3,7 +3,7 @@ import { radiusOf } from "./geometry.js";
 import { assign } from "./parts.js";
 
 /** @import { Change, Event, Id, Mass, Scene, Settings, Spring } from "../protocol/types.js" */
-/** @import { LinkParts, MassParts } from "./parts.js" */
+/** @import { SpringParts, MassParts } from "./parts.js" */
 
 /**
  * Where a mass is drawn. `Motion` moves it from one frame's position to the next one's, and passes over the frames
@@ -21,7 +21,7 @@ import { assign } from "./parts.js";
  * A mass. Its `x` and `y` are as of its last edit or rest, and its `radius` is the one in force, set or not.
  * @typedef {Omit<Mass, keyof MassParts> & Track & { radius: number, parts: MassParts }} Body
  */
-/** @typedef {Omit<Spring, keyof LinkParts> & { from: Body, to: Body, parts: LinkParts }} Link A spring and its ends. */
+/** @typedef {Omit<Spring, keyof SpringParts> & { from: Body, to: Body, parts: SpringParts }} Link A spring and its ends. */
 
 /** The masses, springs and settings of a room, kept up by its `changed` events. */
 export class SceneMirror {
@@ -32,7 +32,7 @@ export class SceneMirror {
   /** @type {Set<Body>} */
   massesWithParts = new Set();
   /** @type {Set<Link>} */
-  linksWithParts = new Set();
+  springsWithParts = new Set();
   /** The wave's phase at the instant that is drawn. */
   shownPhase = 0;
   settings;
@@ -56,7 +56,7 @@ export class SceneMirror {
     this.masses.clear();
     this.springs.clear();
     this.massesWithParts.clear();
-    this.linksWithParts.clear();
+    this.springsWithParts.clear();
     return this.apply({ type: "add", masses, springs });
   }
 
@@ -72,7 +72,7 @@ export class SceneMirror {
         return bodies;
       }
       case "remove":
-        for (const link of lookUp(this.springs, change.springs)) this.linksWithParts.delete(link);
+        for (const link of lookUp(this.springs, change.springs)) this.springsWithParts.delete(link);
         for (const body of lookUp(this.masses, change.masses)) this.massesWithParts.delete(body);
         for (const id of change.springs) this.springs.delete(id);
         for (const id of change.masses) this.masses.delete(id);
@@ -140,7 +140,7 @@ export class SceneMirror {
    */
   #setLink(link, values) {
     assign(link, values, SPRING_PART_DEFAULTS);
-    this.linksWithParts[link.parts === SPRING_PART_DEFAULTS ? "delete" : "add"](link);
+    this.springsWithParts[link.parts === SPRING_PART_DEFAULTS ? "delete" : "add"](link);
   }
 }
 

@@ -26,8 +26,8 @@ export function secretsAmong(settings, objects) {
 }
 
 /** @param {SceneMirror} scene */
-export function secretsOf({ settings, massesWithParts, linksWithParts }) {
-  return secretsAmong(settings, [...massesWithParts, ...linksWithParts]);
+export function secretsOf({ settings, massesWithParts, springsWithParts }) {
+  return secretsAmong(settings, [...massesWithParts, ...springsWithParts]);
 }
 
 /**

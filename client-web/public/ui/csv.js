@@ -18,7 +18,7 @@ const FORMULA = /(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
  * @param {string} locale
  * @returns {Dialect}
  */
-export function dialectOf(locale) {
+function dialectOf(locale) {
   return (1.5).toLocaleString(locale).includes(",") ? "semicolon" : "comma";
 }
 

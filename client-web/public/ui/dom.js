@@ -70,7 +70,7 @@ export function byId(id) {
 
 /**
  * Leaves the same text alone, which a screen reader would otherwise read out again.
- * @param {Element} element
+ * @param {Node} element
  * @param {string} text
  */
 export function setText(element, text) {

@@ -71,7 +71,7 @@ export function icon(name) {
   const [stroked, filled] = ICONS[name];
   return svg(
     "svg",
-    { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" },
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
     stroked && svg("path", { d: stroked }),
     filled && svg("path", { d: filled, fill: "currentColor" }),
   );

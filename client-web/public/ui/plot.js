@@ -10,7 +10,7 @@ import { el, loadStyle, svg } from "./dom.js";
 /**
  * @typedef {object} Series
  * @property {number[][]} points Each is `[x, y]`. One that is not finite leaves a gap.
- * @property {"line" | "dots" | "dashed" | "faint"} [look]
+ * @property {"line" | "dots" | "faint"} [look]
  * @property {number} [colour] From 0 to 6, as in the classes `ink-0` and so on.
  * @property {boolean} [aside] The axes do not grow to hold it.
  */
