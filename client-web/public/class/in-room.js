@@ -10,8 +10,8 @@ import { banner } from "../ui/notices.js";
 import { buildTableButtons } from "./table-buttons.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { ClassNews, RulesPatch } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { ClassNews, RulesPatch } from "../protocol/types.js" */
 
 /** @type {Record<string, string>} */
 const RIGHTS = { view: "only watch", play: "drag masses and run the scene", edit: "build" };

@@ -7,8 +7,8 @@ import { icon } from "../ui/icons.js";
 import { Plot } from "../ui/plot.js";
 import { fitLine, quantityOf, slopeUnit } from "./fit.js";
 
-/** @import { Series } from "../ui/plot.js" */
 /** @import { ClassTable, TableRow } from "../protocol/types.js" */
+/** @import { Series } from "../ui/plot.js" */
 
 /** Stands for a column where there is only one to plot. */
 const ROW_NUMBER = "Row";

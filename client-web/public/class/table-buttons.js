@@ -7,9 +7,9 @@ import { icon } from "../ui/icons.js";
 import { quantityOf } from "./fit.js";
 import { tableView } from "./table.js";
 
+/** @import { Controls } from "../page/controls.js" */
 /** @import { ClassRoutes } from "../protocol/classes.js" */
 /** @import { ClassNews } from "../protocol/types.js" */
-/** @import { Controls } from "../page/controls.js" */
 
 /**
  * @param {Controls} controls

@@ -8,12 +8,12 @@ import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { lookUp } from "../scene/scene.js";
 import { handlesOf } from "../tools/handles.js";
 
-/** @import { Editor } from "./editor.js" */
-/** @import { Plan } from "./builder.js" */
-/** @import { Id } from "../protocol/types.js" */
-/** @import { SceneMirror } from "../scene/scene.js" */
 /** @import { Palette } from "../canvas/palette.js" */
 /** @import { Pen, Spot } from "../canvas/pen.js" */
+/** @import { Id } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Plan } from "./builder.js" */
+/** @import { Editor } from "./editor.js" */
 
 const FINEST_GRID_PIXELS = 8;
 /** Pixels that a glow reaches at least. */

@@ -10,10 +10,10 @@ import { buildStopwatch } from "./stopwatch.js";
 import { buildTrails } from "./trails.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Body } from "../scene/scene.js" */
 /** @import { Controls } from "../page/controls.js" */
-/** @import { ReadingsSource } from "./readings.js" */
+/** @import { Body } from "../scene/scene.js" */
 /** @import { Tab } from "./panel.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 
 /** As many as the room gives arrows for. */
 const MOST_MARKED = 200;

@@ -10,9 +10,9 @@ import { Plot } from "../ui/plot.js";
 import { Cursors } from "./cursors.js";
 import { indexAt } from "./log.js";
 
-/** @import { Series } from "../ui/plot.js" */
-/** @import { Si } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Si } from "../protocol/types.js" */
+/** @import { Series } from "../ui/plot.js" */
 /** @import { Log, Row, Run } from "./log.js" */
 
 /** @typedef {{ label: string, si: Si, symbol: string, of: (row: Row) => number }} Trace In the units that are shown. */

@@ -12,12 +12,12 @@ import { Log } from "./log.js";
 import { JOULE } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 
-/** @import { Quantity } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Quantity } from "../protocol/types.js" */
 /** @import { Trace } from "./chart.js" */
-/** @import { ReadingsSource } from "./readings.js" */
 /** @import { Row } from "./log.js" */
 /** @import { Tab } from "./panel.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 
 /** @type {Quantity[]} In the order of a row, after its time. */
 const PROBES = ["kinetic", "elastic", "potential", "dissipated", "hands", "drivers", "initial"];

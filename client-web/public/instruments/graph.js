@@ -14,12 +14,12 @@ import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
 
 /** @import { Painter } from "../editor/editor.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
-/** @import { Controls } from "../page/controls.js" */
 /** @import { Trace } from "./chart.js" */
-/** @import { ReadingsSource } from "./readings.js" */
 /** @import { Tab } from "./panel.js" */
+/** @import { ReadingsSource } from "./readings.js" */
 
 /** A larger scene's objects are picked on the canvas, or in the table of objects. */
 const MOST_LISTED = 60;

@@ -7,8 +7,8 @@ import { field } from "../panels/fields.js";
 import { el } from "../ui/dom.js";
 
 /** @import { Result } from "../common/measurement.js" */
-/** @import { Body, Link } from "../scene/scene.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Body, Link } from "../scene/scene.js" */
 
 /**
  * @param {Controls} controls

@@ -9,8 +9,8 @@ import { indexAt } from "./log.js";
 import { oscillationOf } from "./oscillation.js";
 
 /** @import { Result } from "../common/measurement.js" */
-/** @import { Change } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Change } from "../protocol/types.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Log } from "./log.js" */
 /** @import { Oscillation } from "./oscillation.js" */

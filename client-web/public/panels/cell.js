@@ -1,8 +1,8 @@
 import { rangeIn, unitOfProperty } from "../common/units.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Range } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Range } from "../protocol/types.js" */
 /** @import { Binding, Value } from "./bindings.js" */
 
 /**

@@ -10,9 +10,9 @@ import { idsOf, isAfresh } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Link, SceneMirror } from "../scene/scene.js" */
-/** @import { Controls } from "../page/controls.js" */
 
 /** A link that starts with this share of its breaking force is pointed out. */
 const STRAINED = 0.02;

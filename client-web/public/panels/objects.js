@@ -9,8 +9,8 @@ import { massBinding, springBinding } from "./bindings.js";
 import { checkbox, textInput } from "./fields.js";
 import { group } from "./folds.js";
 
-/** @import { Id } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Id } from "../protocol/types.js" */
 /** @import { Binding } from "./bindings.js" */
 
 const PAGE = 8;

@@ -5,9 +5,9 @@ import { massBinding, springBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { folded } from "./folds.js";
 
+/** @import { Controls } from "../page/controls.js" */
 /** @import { Driver, MassPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Body, Link } from "../scene/scene.js" */
-/** @import { Controls } from "../page/controls.js" */
 /** @import { Binding } from "./bindings.js" */
 
 /**

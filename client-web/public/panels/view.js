@@ -9,8 +9,8 @@ import { field } from "./fields.js";
 import { group } from "./folds.js";
 
 /** @import { Preferences } from "../common/preferences.js" */
-/** @import { Property } from "../protocol/types.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Property } from "../protocol/types.js" */
 
 /** @type {[Preferences["theme"], string][]} */
 const THEMES = [

@@ -7,8 +7,8 @@ import { waveAt } from "../scene/wave.js";
 import { svg } from "../ui/dom.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Link } from "../scene/scene.js" */
 /** @import { Controls } from "../page/controls.js" */
+/** @import { Link } from "../scene/scene.js" */
 /** @typedef {{ muscle: number, muscle_phase: number }} Place */
 
 /** In the chart's own units, which are about a pixel. */

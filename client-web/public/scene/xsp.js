@@ -3,9 +3,9 @@
 import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from "../protocol/tables.js";
 import { differences } from "./parts.js";
 
+/** @import { Mass } from "../protocol/types.js" */
 /** @import { MassParts } from "./parts.js" */
 /** @import { Link } from "./scene.js" */
-/** @import { Mass } from "../protocol/types.js" */
 
 /**
  * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, springs are limp, and a

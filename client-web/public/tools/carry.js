@@ -7,11 +7,11 @@ import { lockedProperties } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 import { leewayOfInside, limitMove } from "../scene/walls.js";
 
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Places } from "../editor/hand.js" */
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
 /** @import { Body } from "../scene/scene.js" */
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Places } from "../editor/hand.js" */
 
 /** By this long after a grab is answered, a frame with the held masses has come, or they were still anyway. */
 const CATCH_UP_MS = 60;
