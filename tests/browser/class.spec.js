@@ -116,7 +116,8 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   expect(await stiffness()).not.toBe(drawn);
   for (const name of ["Reveal to the class…", "Reveal"]) await teacher.button(name).click();
   await expect(ada.notices).toContainText(`Revealed: Stiffness ${drawn} N/m.`);
-  await expect(teacher.dialog).toHaveText(`RevealedStiffness ${drawn} N/m`);
+  // The pupil may hear before the teacher's two dialogs have closed. A list waits until there is just the one.
+  await expect(teacher.dialog).toHaveText([`RevealedStiffness ${drawn} N/m`]);
   expect(await stiffness()).toBe(drawn);
   await teacher.button("Close").click();
 
