@@ -150,8 +150,10 @@ pub struct HiddenValue {
     pub property: String,
     /// As in "Hidden stiffness 1".
     pub label: String,
-    /// Null if each room has drawn its own.
+    /// In the scene's own units. Null if each room has drawn its own.
     pub value: Option<f64>,
+    /// The `scale` of the scene that was handed out, for showing the value in SI units.
+    pub scale: Option<f64>,
 }
 
 /// The body of `POST /classes/{id}/hidden`. An `index` counts from 0 in the class's `hidden`.

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { C, trio } from "./support/scenes.js";
+import { C, demo, trio } from "./support/scenes.js";
 import { eventually, expect, PHONE, test } from "./support/test.js";
 
 const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: new RegExp(`^${name} ?, o`) });
@@ -104,14 +104,14 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   await expect(teacher.button("Draw new ones")).toBeHidden();
 
   for (const name of ["Hidden values", "Draw at random…"]) await teacher.button(name).click();
-  await teacher.field("At least").fill("30");
-  await teacher.field("At most").fill("40,5");
+  await teacher.field("At least (N/m)").fill("30");
+  await teacher.field("At most (N/m)").fill("40,5");
   await teacher.button("Draw").click();
   const shown = teacher.page.locator(".secret output");
   await expect(teacher.dialog).toHaveCount(1);
   await expect(shown).toHaveText("Covered");
   await teacher.page.getByRole("checkbox", { name: "Show the values" }).check();
-  const drawn = Number(await shown.textContent());
+  const drawn = Number((await shown.textContent()).replace("\u00a0N/m", ""));
   expect(Math.abs(drawn - 35.25)).toBeLessThanOrEqual(5.25);
   expect(await stiffness()).not.toBe(drawn);
   for (const name of ["Reveal to the class…", "Reveal"]) await teacher.button(name).click();
@@ -138,4 +138,47 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   await expect(ada.page.locator("#door")).toContainText("This class has ended");
   await expect(teacher.button("New room")).toBeVisible();
   await expect(teacher.page.getByText("Your classes")).toBeHidden();
+});
+
+test("a hidden value is typed and shown in the scene's SI units", async ({ server, person }) => {
+  const settings = { scale: 200, gravity: true, gravity_strength: 1962, hide_gravity: true };
+  const { code, url, key } = await server.class(JSON.stringify({ settings }));
+  const [teacher, ada] = [await person(), await person()];
+  await teacher.page.goto(url);
+  await ada.join(`${server.origin}/join#${code}`, "Ada");
+  await teacher.button("Hidden values").click();
+  await teacher.page.getByRole("checkbox", { name: "Show the values" }).check();
+  const shown = teacher.page.locator(".secret output");
+  await expect(shown).toHaveText("9.81 m/s²");
+  await teacher.button("Set…").click();
+  await teacher.field("New value for every room (m/s²)").fill("1.5");
+  await teacher.button("Set").click();
+  await expect(shown).toHaveText("1.5 m/s²");
+  const adas = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  await eventually(async () => (await adas.settings()).gravity_strength).toBe(300);
+});
+
+test("a pupil's graph is as they left it after another room has been shown", async ({ server, person }) => {
+  const { code, url, key } = await server.class(demo("lesson-period"));
+  const [teacher, ada, ben] = [await person(), await person(), await person()];
+  await teacher.page.goto(url);
+  await ada.join(`${server.origin}/join#${code}`, "Ada");
+  await ben.join(`${server.origin}/join#${code}`, "Ben");
+  const adas = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  const instruments = ada.page.getByRole("region", { name: "Instruments" });
+  const period = instruments.locator("dt:text-is('Period') + dd");
+  await expect(instruments.locator(".plot .dots")).toHaveAttribute("d", /^M/);
+  await adas.run({ type: "step", count: 720 });
+  await expect(period).toHaveText("0.4443 s");
+  await ada.press("Back to start");
+  await ada.type("Mass", "0.5", "The experiment");
+  await adas.run({ type: "step", count: 960 });
+  await expect(period).toHaveText("0.9935 s");
+
+  await teacher.button("Show Ben to everyone").click();
+  await expect(ada.banners).toContainText("showing the work of Ben");
+  await expect(period).toHaveText("–");
+  await teacher.button("Stop showing").click();
+  await expect(period).toHaveText("0.9935 s");
+  await expect(instruments.getByRole("listitem")).toHaveText(["0.1 kg"]);
 });

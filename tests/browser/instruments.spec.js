@@ -150,6 +150,13 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
   await expect(meter).toContainText(/Load: 0\sNBroke at/);
   await ada.press("Undo", "Undo");
   await expect(meter).toContainText("Links: 19 m of 30 m");
+
+  const unfair = meter.getByText("That does not count");
+  await expect(unfair).toBeHidden();
+  await room.run({ type: "step", count: 1 });
+  await room.run({ type: "move", ids: [4], dy: 0.001 });
+  await ada.press("Play");
+  await expect(unfair).toBeVisible();
 });
 
 test("CSV keeps text as text, and a ripple or a beat is not taken for a period", async ({ server, person }) => {

@@ -1,18 +1,35 @@
 // The values that pupils are to find. They stay covered until asked for, as the dashboard may be on the projector.
 
 import { formatNumber, parseNumber } from "../common/numbers.js";
+import { titled, written } from "../common/units.js";
+import { unitOfSecret } from "../scene/secrets.js";
 import { ask, textField, tickField } from "../ui/ask.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el } from "../ui/dom.js";
 import { reveal } from "./reveal.js";
 
+/** @import { HiddenValue } from "../protocol/types.js" */
 /** @import { Dashboard } from "./dashboard.js" */
 
-/** @param {HTMLInputElement} input */
-function numberIn({ value }) {
-  const number = parseNumber(value);
-  if (!Number.isFinite(number)) throw new Error(`“${value}” is not a number.`);
-  return number;
+/**
+ * A field that is typed in the unit shown, and read in the scene's.
+ * @param {string} label
+ * @param {HiddenValue} hidden
+ */
+function valueField(label, hidden) {
+  const unit = unitOfSecret(hidden, hidden.property);
+  const { input, element } = textField(titled(label, unit), { inputmode: "decimal" });
+  const read = () => {
+    const number = parseNumber(input.value);
+    if (!Number.isFinite(number)) throw new Error(`“${input.value}” is not a number.`);
+    return number * unit.factor;
+  };
+  return { element, read };
+}
+
+/** @param {HiddenValue | undefined} hidden */
+function spell(hidden) {
+  return hidden ? written(hidden.value ?? 0, unitOfSecret(hidden, hidden.property), formatNumber) : "";
 }
 
 /**
@@ -37,46 +54,38 @@ export async function drawAll(dashboard) {
 
 /** @param {Dashboard} dashboard */
 export function openHidden(dashboard) {
-  /** @type {(index: number, label: string) => unknown} */
-  const set = (index, label) => {
-    const { input, element } = textField("New value, for every room", { inputmode: "decimal" });
-    return ask(label, [element], {
-      label: "Set",
-      run: () => dashboard.changeHidden({ type: "set", index, value: numberIn(input) }),
-    });
+  /** @type {(index: number, hidden: HiddenValue) => unknown} */
+  const set = (index, hidden) => {
+    const { element, read } = valueField("New value for every room", hidden);
+    const run = () => dashboard.changeHidden({ type: "set", index, value: read() });
+    return ask(hidden.label, [element], { label: "Set", run });
   };
-  /** @type {(index: number, label: string) => unknown} */
-  const draw = (index, label) => {
-    const [low, high] = ["At least", "At most"].map((name) => textField(name, { inputmode: "decimal" }));
+  /** @type {(index: number, hidden: HiddenValue) => unknown} */
+  const draw = (index, hidden) => {
+    const [low, high] = ["At least", "At most"].map((name) => valueField(name, hidden));
     const each = tickField("Each room gets a value of its own");
     const run = () =>
-      dashboard.changeHidden({
-        type: "draw",
-        index,
-        min: numberIn(low.input),
-        max: numberIn(high.input),
-        each_room: each.input.checked,
-      });
+      dashboard.changeHidden({ type: "draw", index, min: low.read(), max: high.read(), each_room: each.input.checked });
     const caution = el("p", { class: "note" }, "Rooms with different values will not lie on one line in the table.");
-    return ask(label, [low.element, high.element, each.element, caution], { label: "Draw", run });
+    return ask(hidden.label, [low.element, high.element, each.element, caution], { label: "Draw", run });
   };
 
   const peek = tickField("Show the values on this screen");
-  const rows = dashboard.details.hidden.map(({ label }, index) => {
+  const rows = dashboard.details.hidden.map((hidden, index) => {
     const shown = el("output");
     const element = el(
       "li",
       { class: "secret" },
-      el("p", {}, el("strong", {}, label), shown),
-      button({ class: "text-button", onclick: () => set(index, label) }, "Set…"),
-      button({ class: "text-button", onclick: () => draw(index, label) }, "Draw at random…"),
+      el("p", {}, el("strong", {}, hidden.label), shown),
+      button({ class: "text-button", onclick: () => set(index, hidden) }, "Set…"),
+      button({ class: "text-button", onclick: () => draw(index, hidden) }, "Draw at random…"),
     );
     return { element, shown };
   });
   const update = () => {
     for (const [index, { shown }] of rows.entries()) {
-      const value = dashboard.details.hidden[index]?.value;
-      const text = value === null ? "Each room has its own" : peek.input.checked ? formatNumber(value ?? 0) : "Covered";
+      const hidden = dashboard.details.hidden[index];
+      const text = hidden?.value === null ? "Each room has its own" : peek.input.checked ? spell(hidden) : "Covered";
       if (shown.value !== text) shown.value = text;
     }
   };

@@ -12,7 +12,7 @@ export const NEWTON = { symbol: "N", lengths: 1 };
 const KILOGRAMS = /** @type {[number, number]} */ ([0.01, 10]);
 
 /**
- * @param {Settings} settings
+ * @param {Pick<Settings, "scale">} settings
  * @param {Si | null} si
  * @returns {Unit}
  */

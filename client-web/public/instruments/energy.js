@@ -7,6 +7,7 @@ import { unitOf } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
+import { keepLog } from "./keeping.js";
 import { buildKnobs, likelyTarget } from "./knobs.js";
 import { Log } from "./log.js";
 import { JOULE } from "./quantities.js";
@@ -58,6 +59,8 @@ export function energyTab(controls, source) {
   const knobs = buildKnobs(controls, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
   const log = new Log(source, knobs.values);
   log.follow(PROBES.map((quantity) => ({ quantity })));
+  const kept = keepLog(editor, "energy", log);
+  if (kept) log.resume(kept.excerpt);
 
   /** @type {(label: string, of: Trace["of"]) => Trace} */
   const trace = (label, of) => {

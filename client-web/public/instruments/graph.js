@@ -7,6 +7,7 @@ import { inOrder } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
+import { keepLog } from "./keeping.js";
 import { buildKnobs, likelyTarget } from "./knobs.js";
 import { Log } from "./log.js";
 import { OF_LINK, OF_MASS } from "./quantities.js";
@@ -76,6 +77,13 @@ export function graphTab(controls, source) {
     [id, subject] = [object.id, kind];
     log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
     editor.refresh();
+  }
+
+  const kept = keepLog(editor, "graph", log, () => viewIndex);
+  aim(find(kept?.excerpt.probes[0]?.id));
+  if (kept && id !== undefined) {
+    viewIndex = subject.views[kept.view] ? kept.view : viewIndex;
+    log.resume(kept.excerpt);
   }
 
   /** @type {(place: number) => Trace} */

@@ -8,6 +8,7 @@ import { Signal } from "../common/signal.js";
 /** @import { ReadingsSource } from "./readings.js" */
 /** @typedef {number[]} Row The time, and then each probe's value. NaN stands for none, and leaves a gap in a line. */
 /** @typedef {{ number: number, values: Result[], rows: Row[] }} Run */
+/** @typedef {{ probes: Probe[], runs: Run[], roomRun?: number }} Excerpt The last of the runs is the present one. */
 
 /** Five minutes of play. */
 const MOST_ROWS = 36_000;
@@ -82,6 +83,35 @@ export class Log {
   clear() {
     this.earlier = [];
     this.run = { number: 1, values: [], rows: [] };
+    this.changed.emit();
+  }
+
+  /**
+   * The latest rows, to `resume` from.
+   * @param {number} most
+   * @returns {Excerpt}
+   */
+  excerpt(most) {
+    /** @type {Run[]} */
+    const runs = [];
+    let left = most;
+    for (const run of [...this.earlier, this.run].reverse()) {
+      if (left > 0) runs.unshift({ ...run, rows: run.rows.slice(-left) });
+      left -= run.rows.length;
+    }
+    return { probes: this.#probes, runs, roomRun: this.#roomRun };
+  }
+
+  /** @param {Excerpt} excerpt It is passed over if it is of other probes. JSON has made its NaNs null. */
+  resume({ probes, runs, roomRun }) {
+    if (JSON.stringify(probes) !== JSON.stringify(this.#probes)) return;
+    this.earlier = runs.map((run) => ({
+      ...run,
+      rows: run.rows.map((row) => row.map((value) => value ?? Number.NaN)),
+    }));
+    this.run = this.earlier.pop() ?? this.run;
+    this.#roomRun = roomRun;
+    this.#gap = true;
     this.changed.emit();
   }
 

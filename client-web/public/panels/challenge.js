@@ -126,7 +126,7 @@ function loadMeter(controls) {
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
   /**
    * A collapse is over in a moment, so the link that began it stays marked, also back at the start, until the next test.
-   * @type {{ load: number, link: Id, ends: Point[] } | undefined}
+   * @type {{ load: number, link: Id, ends: Point[], fair: boolean } | undefined}
    */
   let failure;
   let intact = !isBroken(editor.scene);
@@ -134,9 +134,9 @@ function loadMeter(controls) {
     const changes = event.type === "changed" ? event.changes : [];
     const edits = changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []));
     const link = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
-    const { running } = editor.room.status;
+    const { running, fair_test } = editor.room.status;
     if (intact && running && link && loads().length > 0) {
-      failure = { load: load(), link: link.id, ends: [discOf(link.from), discOf(link.to)] };
+      failure = { load: load(), link: link.id, ends: [discOf(link.from), discOf(link.to)], fair: fair_test };
     }
     if (event.type === "presence" || event.type === "readings") return;
     intact = !isBroken(editor.scene);
@@ -156,13 +156,15 @@ function loadMeter(controls) {
   });
 
   const [now, broke] = [el("span"), el("strong", { role: "status" })];
+  const unfair = el("span", { class: "warning" }, "That does not count: it was touched, or began under load.");
+  controls.when(() => failure && !failure.fair, unfair);
   controls.watch(() => {
     /** @param {number} force */
     const text = (force) => written(force, unitOf(editor.scene.settings, NEWTON), (shown) => figure(shown, 3));
     setText(now, `Load: ${text(load())}`);
     setText(broke, failure ? `Broke at ${text(failure.load)}` : "");
   });
-  return controls.when(() => loads().length, el("div", {}, now, broke));
+  return controls.when(() => loads().length, el("div", {}, now, broke, unfair));
 }
 
 /**

@@ -210,9 +210,13 @@ property: string,
  */
 label: string,
 /**
- * Null if each room has drawn its own.
+ * In the scene's own units. Null if each room has drawn its own.
  */
-value: number | null, };
+value: number | null,
+/**
+ * The `scale` of the scene that was handed out, for showing the value in SI units.
+ */
+scale: number | null, };
 
 /**
  * What a member has in hand.
@@ -1193,6 +1197,10 @@ pace: number,
  * Whether nothing has run since the start, so that `back_to_start` has nothing to do.
  */
 at_start: boolean,
+/**
+ * Whether a break under a rising load would count: this run began unloaded, and nobody has held or edited it.
+ */
+fair_test: boolean,
 /**
  * Whether `restore_state` has a scene to restore.
  */

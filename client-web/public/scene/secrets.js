@@ -1,7 +1,7 @@
 // The values that a lesson hides, as a list.
 
 import { formatNumber } from "../common/numbers.js";
-import { unitOfProperty, written } from "../common/units.js";
+import { unitOf, written } from "../common/units.js";
 import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { HIDDEN_BY, isHidden } from "./locks.js";
 
@@ -31,12 +31,20 @@ export function secretsOf({ settings, massesWithParts, springsWithParts }) {
 }
 
 /**
+ * @param {Pick<Settings, "scale">} settings
+ * @param {string} name
+ */
+export function unitOfSecret(settings, name) {
+  const { kind } = PROPERTIES[name];
+  return unitOf(settings, kind.type === "number" ? kind.si : null);
+}
+
+/**
  * As in "Stiffness 20 N/m".
  * @param {Settings} settings
  * @param {string} name
  * @param {object} holder
  */
 export function spellSecret(settings, name, holder) {
-  const property = PROPERTIES[name];
-  return `${property.label} ${written(Reflect.get(holder, name), unitOfProperty(settings, property), formatNumber)}`;
+  return `${PROPERTIES[name].label} ${written(Reflect.get(holder, name), unitOfSecret(settings, name), formatNumber)}`;
 }

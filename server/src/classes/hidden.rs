@@ -15,6 +15,8 @@ const MOST_LISTED: usize = 50;
 pub struct Hidden {
     values: Vec<Choice>,
     revealed: bool,
+    #[serde(default)]
+    scale: Option<f64>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -73,7 +75,7 @@ impl Hidden {
             };
             values.push(Choice { property: property.into(), ordinal, label, range: (value, value) });
         }
-        Self { values, revealed: false }
+        Self { values, revealed: false, scale: scene.settings().scale }
     }
 
     pub fn list(&self) -> Vec<HiddenValue> {
@@ -81,6 +83,7 @@ impl Hidden {
             property: property.clone(),
             label: label.clone(),
             value: (min == max).then_some(*min),
+            scale: self.scale,
         };
         self.values.iter().filter(|_| !self.revealed).map(listed).collect()
     }

@@ -95,6 +95,10 @@ class Room {
     return (await this.#request("scene.xsp")).text();
   }
 
+  async settings() {
+    return (await (await this.#request("scene.json")).json()).settings;
+  }
+
   async masses() {
     return readScene(await this.text()).masses;
   }

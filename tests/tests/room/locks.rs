@@ -163,7 +163,7 @@ fn the_first_link_to_break_under_a_rising_load_is_reported_once_a_run() {
     for runs in [1, 2] {
         table.order(ada, "play");
         table.ticks(60 * 12);
-        assert_eq!(table.failures.len(), runs);
+        assert_eq!((table.failures.len(), table[ada].status.fair_test), (runs, true));
         table.order(ada, "back_to_start");
     }
     for meddling in
@@ -173,6 +173,7 @@ fn the_first_link_to_break_under_a_rising_load_is_reported_once_a_run() {
         table.ticks(60);
         table.command(ada, meddling);
         table.order(ada, "release");
+        assert!(!table[ada].status.fair_test);
         table.ticks(60 * 12);
         assert!(table.scene().springs().all(|link| link.parts.broken) && table.failures.len() == 2, "no fair test");
         table.order(ada, "back_to_start");

@@ -253,6 +253,7 @@ impl Room {
             running: self.state.is_running(),
             pace: self.pace.share(),
             at_start: self.state.start().is_empty(),
+            fair_test: self.is_fair_test,
             has_saved_state: self.state.saved_state().is_some(),
             blow_up: blow_up.filter(|blow_up| self.scene().contains(blow_up.culprit)).cloned(),
         }

@@ -1,0 +1,31 @@
+// Takes a log through a reload, and through a pupil's visit to a room that the teacher shows. Only the last room's is
+// kept, since the tab's storage is small and also holds the member's token.
+
+import { tabStore } from "../common/storage.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Excerpt, Log } from "./log.js" */
+/** @typedef {{ room: string, view: number, excerpt: Excerpt }} Kept */
+
+/** A minute of play, and about a megabyte. */
+const MOST_ROWS = 7200;
+
+/**
+ * @param {Editor} editor
+ * @param {string} name
+ * @param {Log} log
+ * @param {() => number} [view] Which of the instrument's views is shown.
+ * @returns {Kept | undefined} What an earlier page kept of this room.
+ */
+export function keepLog({ address, room }, name, log, view = () => 0) {
+  const key = `log.${name}`;
+  const keep = () => {
+    const isVisiting = (room.class?.home ?? address.id) !== address.id;
+    if (!isVisiting) tabStore.set(key, { room: address.id, view: view(), excerpt: log.excerpt(MOST_ROWS) });
+  };
+  addEventListener("pagehide", keep);
+  // A phone may discard a tab in the background with no further event.
+  document.addEventListener("visibilitychange", () => document.hidden && keep());
+  const kept = tabStore.get(key, /** @type {Kept | undefined} */ (undefined));
+  return kept?.room === address.id ? kept : undefined;
+}
