@@ -6,11 +6,11 @@ import { expect, test } from "@playwright/test";
 const CLIENT = fileURLToPath(new URL("../../client-web/public", import.meta.url));
 /** As in docs/architecture.md. The files that start the pages are in no folder, and come last. */
 const ORDER = "common protocol scene room ui canvas tools editor input panels instruments page history library class";
+const files = readdirSync(CLIENT, { recursive: true }).filter((file) => file.endsWith(".js"));
 
 test("a folder of the client imports only from those before it", () => {
   const folders = ORDER.split(" ");
   const rankOf = (file) => (file.includes(sep) ? folders.indexOf(file.split(sep)[0]) : folders.length);
-  const files = readdirSync(CLIENT, { recursive: true }).filter((file) => file.endsWith(".js"));
   // Types, and `import()` of a part that is loaded late, may point either way.
   const imports = files.flatMap((file) =>
     [...readFileSync(join(CLIENT, file), "utf8").matchAll(/^(?:import |export [{*])[^";]*"(.+)";$/gm)].map(
@@ -20,4 +20,13 @@ test("a folder of the client imports only from those before it", () => {
   expect(imports.length).toBeGreaterThan(files.length);
   expect(files.filter((file) => rankOf(file) < 0)).toEqual([]);
   expect(imports.filter(([file, imported]) => rankOf(imported) > rankOf(file))).toEqual([]);
+});
+
+// If two imports wait for such a module at once, WebKit runs the second before the module has finished.
+test("only a file that starts a page awaits at its top level", () => {
+  const awaiting = files.filter((file) =>
+    /^(?![\s/]|.*\basync\b).*\bawait\b/m.test(readFileSync(join(CLIENT, file), "utf8")),
+  );
+  expect(awaiting).toContain("room.js");
+  expect(awaiting.filter((file) => file.includes(sep))).toEqual([]);
 });

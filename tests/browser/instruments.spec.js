@@ -159,6 +159,13 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
   await expect(unfair).toBeVisible();
 });
 
+test("the instruments open in a browser whose language is no language tag", async ({ server, person }) => {
+  const ada = await person();
+  await ada.page.addInitScript(() => Object.defineProperty(navigator, "language", { value: "C" }));
+  await ada.visit((await server.room(demo("lesson-period"))).url());
+  await expect(panelOf(ada).getByRole("combobox", { name: "Decimal mark" })).toHaveValue("comma");
+});
+
 test("CSV keeps text as text, and a ripple or a beat is not taken for a period", async ({ server, person }) => {
   const { page } = await person();
   await page.goto(server.origin);

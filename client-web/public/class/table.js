@@ -23,7 +23,7 @@ const RETRY_MS = 2000;
  * @param {string | null} context.room A pupil's own room. Null for the teacher.
  */
 export async function tableView({ routes, title, room }) {
-  await loadStyle("table");
+  await Promise.all(["plot", "table"].map(loadStyle));
   /** @type {ClassTable} */
   let table = { columns: [], rows: [], version: -1 };
   /** @type {number | undefined} The column that the rows are sorted by, or else they are in the order of arrival. */

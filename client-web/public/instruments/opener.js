@@ -13,11 +13,14 @@ import { icon } from "../ui/icons.js";
 export function instrumentsOpener(controls, closeDrawer) {
   const { editor } = controls;
   /** @type {ReturnType<typeof import("./panel.js").buildInstruments> | undefined} */
+  let building;
+  /** @type {Awaited<typeof building>} */
   let panel;
   /** @param {(opened: NonNullable<typeof panel>) => void} use */
   const withPanel = (use) =>
-    editor.load(import("./panel.js"), ({ buildInstruments }) => {
-      panel ??= buildInstruments(controls);
+    editor.load(import("./panel.js"), async ({ buildInstruments }) => {
+      building ??= buildInstruments(controls);
+      panel = await building;
       use(panel);
     });
   const inSight = () => !byId("instruments").hidden && byId("drawer").hidden;

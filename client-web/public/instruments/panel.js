@@ -17,10 +17,9 @@ const TABS = [
   { name: "aids", label: "Ruler and more", build: aidsTab },
 ];
 
-await Promise.all(["instruments", "aids"].map(loadStyle));
-
 /** @param {Controls} controls */
-export function buildInstruments(controls) {
+export async function buildInstruments(controls) {
+  await Promise.all(["plot", "instruments", "aids"].map(loadStyle));
   const panel = byId("instruments");
   const source = new ReadingsSource(controls.editor);
   const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closer: "Close the instruments" };

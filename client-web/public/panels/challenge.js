@@ -17,10 +17,9 @@ import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 /** A link that starts with this share of its breaking force is pointed out. */
 const STRAINED = 0.02;
 
-await loadStyle("challenge");
-
 /** @param {Controls} controls */
-export function buildChallenge(controls) {
+export async function buildChallenge(controls) {
+  await loadStyle("challenge");
   const parts = [budgetMeter(controls), strainWarning(controls), loadMeter(controls)];
   const panel = el("section", { class: "island panel challenge", "aria-label": "Budget and load" }, ...parts);
   byId("gadgets").prepend(controls.when(() => parts.some((part) => !part.hidden), panel));

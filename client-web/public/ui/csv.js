@@ -19,7 +19,12 @@ const FORMULA = /(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
  * @returns {Dialect}
  */
 function dialectOf(locale) {
-  return (1.5).toLocaleString(locale).includes(",") ? "semicolon" : "comma";
+  try {
+    return (1.5).toLocaleString(locale).includes(",") ? "semicolon" : "comma";
+  } catch {
+    // Some browsers give the system's locale as it is, and "C" is no language.
+    return "comma";
+  }
 }
 
 /**

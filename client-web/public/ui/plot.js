@@ -1,9 +1,10 @@
 // A plot of lines and dots on labelled axes. It is SVG, so the theme colours it and its text stays sharp.
+// Whoever shows one loads the style "plot" first.
 
 import { layOutAxis } from "../common/axis.js";
 import { clamp } from "../common/numbers.js";
 import { Signal } from "../common/signal.js";
-import { el, loadStyle, svg } from "./dom.js";
+import { el, svg } from "./dom.js";
 
 /** @import { Axis } from "../common/axis.js" */
 
@@ -16,8 +17,6 @@ import { el, loadStyle, svg } from "./dom.js";
  */
 /** @typedef {{ point: number[], text: string }} Note Words beside a point. */
 /** @typedef {{ x: Axis, y: Axis, series: Series[], notes?: Note[] }} Chart */
-
-await loadStyle("plot");
 
 /** Pixels around the frame, and for each character of a tick's label. */
 const MARGIN = { top: 22, right: 12, bottom: 34, character: 6.7 };
