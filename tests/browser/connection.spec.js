@@ -287,9 +287,10 @@ test("with sockets swallowed, a page works over plain HTTP, and through a break"
   expect(await ada.read(({ connection }) => connection.kind)).toBe("stream");
   await ada.drag([C, [500, 450]]);
   await ada.press("Mass");
-  line.stallAnswers();
+  line.stallStream();
   await ada.click([100, 100]);
   await eventually(() => room.masses()).toHaveLength(4);
+  expect(await ada.shown()).toHaveLength(3);
   line.cut();
   await expect(ada.saveState).toHaveText("Offline");
   line.mend();

@@ -4,6 +4,7 @@ import { connect, createServer } from "node:net";
 /** The network between one page and the server: a TCP relay that can lag, stall and break. */
 export class Line {
   #pairs = new Set();
+  #streams = new Set();
   #broken = false;
   #swallowing = false;
   #relay;
@@ -15,6 +16,7 @@ export class Line {
       if (this.#broken) return page.destroy();
       const pair = { page, upstream: connect(server.port, "127.0.0.1") };
       this.#pairs.add(pair);
+      page.on("data", (bytes) => /^POST \S+\/events /.test(bytes) && this.#streams.add(pair.upstream));
       for (const [from, to] of [
         [page, pair.upstream],
         [pair.upstream, page],
@@ -43,6 +45,11 @@ export class Line {
   /** Holds back what the server sends on the connections that are open. What the page sends still arrives. */
   stallAnswers() {
     for (const { upstream } of this.#pairs) upstream.pause();
+  }
+
+  /** The same for the fallback line's events alone. Its POSTs go one at a time, so those must still be answered. */
+  stallStream() {
+    for (const upstream of this.#streams) upstream.pause();
   }
 
   /** Holds back both ways, with no sign that anything is wrong. */
