@@ -3,6 +3,8 @@ import { C, demo, trio } from "./support/scenes.js";
 import { eventually, expect, PHONE, test } from "./support/test.js";
 
 const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: new RegExp(`^${name} ?, o`) });
+/** A pupil's room, by the teacher's key. */
+const roomOf = (server, pupil, key) => server.roomAt(pupil.page.url().replace(/#.*/, `#${key}`));
 
 test("a teacher's rules reach the pupils as they work", async ({ server, person }) => {
   test.slow();
@@ -18,7 +20,7 @@ test("a teacher's rules reach the pupils as they work", async ({ server, person 
   await expect(teacher.page.locator("#attendance")).toHaveText(/2.pupils, 2 online/);
   await expect(ada.button("Table")).toBeVisible();
   await expect(ada.button("Share")).toBeHidden();
-  const adas = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  const adas = roomOf(server, ada, key);
   const bensUrl = ben.page.url();
 
   await test.step("a picture follows its room", async () => {
@@ -154,7 +156,7 @@ test("a hidden value is typed and shown in the scene's SI units", async ({ serve
   await teacher.field("New value for every room (m/s²)").fill("1.5");
   await teacher.button("Set").click();
   await expect(shown).toHaveText("1.5 m/s²");
-  const adas = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  const adas = roomOf(server, ada, key);
   await eventually(async () => (await adas.settings()).gravity_strength).toBe(300);
 });
 
@@ -164,7 +166,7 @@ test("a pupil's graph is as they left it after another room has been shown", asy
   await teacher.page.goto(url);
   await ada.join(`${server.origin}/join#${code}`, "Ada");
   await ben.join(`${server.origin}/join#${code}`, "Ben");
-  const adas = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  const adas = roomOf(server, ada, key);
   const instruments = ada.page.getByRole("region", { name: "Instruments" });
   const period = instruments.locator("dt:text-is('Period') + dd");
   await expect(instruments.locator(".plot .dots")).toHaveAttribute("d", /^M/);

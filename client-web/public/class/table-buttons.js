@@ -68,5 +68,5 @@ export async function buildTableButtons(controls, news, routes) {
   };
   const adder = button({ class: "text-button", onclick: add }, icon("plus"), "Add to class table");
   // What is measured in someone else's room, while it is on show, is not one's own result.
-  measurement.slot.append(controls.when(() => [null, editor.address.id].includes(news().home), adder));
+  measurement.slot.append(controls.when(() => !editor.isVisiting, adder));
 }

@@ -40,7 +40,7 @@ export function written(value, { symbol, factor }, format) {
 }
 
 /**
- * @param {Settings} settings
+ * @param {Pick<Settings, "scale"> & Partial<Settings>} settings
  * @param {Property} property
  * @returns {Unit}
  */

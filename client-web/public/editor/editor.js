@@ -162,6 +162,11 @@ export class Editor {
     this.say(explain(error), { alarm: true });
   }
 
+  /** Whether this is a pupil in someone else's room, which the teacher is showing. */
+  get isVisiting() {
+    return this.room.isPupil && this.room.class?.home !== this.address.id;
+  }
+
   /**
    * Uses a part of the client that is fetched when it is first wanted, or says why it cannot.
    * @template M

@@ -17,15 +17,15 @@ const MOST_ROWS = 7200;
  * @param {() => number} [view] Which of the instrument's views is shown.
  * @returns {Kept | undefined} What an earlier page kept of this room.
  */
-export function keepLog({ address, room }, name, log, view = () => 0) {
+export function keepLog(editor, name, log, view = () => 0) {
+  const room = editor.address.id;
   const key = `log.${name}`;
   const keep = () => {
-    const isVisiting = (room.class?.home ?? address.id) !== address.id;
-    if (!isVisiting) tabStore.set(key, { room: address.id, view: view(), excerpt: log.excerpt(MOST_ROWS) });
+    if (!editor.isVisiting) tabStore.set(key, { room, view: view(), excerpt: log.excerpt(MOST_ROWS) });
   };
   addEventListener("pagehide", keep);
   // A phone may discard a tab in the background with no further event.
   document.addEventListener("visibilitychange", () => document.hidden && keep());
   const kept = tabStore.get(key, /** @type {Kept | undefined} */ (undefined));
-  return kept?.room === address.id ? kept : undefined;
+  return kept?.room === room ? kept : undefined;
 }

@@ -1,7 +1,7 @@
 // The values that a lesson hides, as a list.
 
 import { formatNumber } from "../common/numbers.js";
-import { unitOf, written } from "../common/units.js";
+import { unitOfProperty, written } from "../common/units.js";
 import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { HIDDEN_BY, isHidden } from "./locks.js";
 
@@ -35,8 +35,7 @@ export function secretsOf({ settings, massesWithParts, springsWithParts }) {
  * @param {string} name
  */
 export function unitOfSecret(settings, name) {
-  const { kind } = PROPERTIES[name];
-  return unitOf(settings, kind.type === "number" ? kind.si : null);
+  return unitOfProperty(settings, PROPERTIES[name]);
 }
 
 /**
