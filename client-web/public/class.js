@@ -1,21 +1,21 @@
 // The teacher's dashboard starts here: /c/{id}#KEY.
 
-import { buildCommands } from "./class/commands.js";
 import { Dashboard } from "./class/dashboard.js";
-import { drawAll } from "./class/hidden.js";
+import { buildCommands } from "./class/header-buttons.js";
+import { drawAll } from "./class/hidden-values.js";
 import { buildInvitation } from "./class/invitation.js";
-import { buildRooms } from "./class/rooms.js";
+import { buildRooms } from "./class/room-cards.js";
 import { buildRules } from "./class/rules.js";
-import { taught, teachersKey } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
-import { count, explain, sentence } from "./common/words.js";
+import { taught, teachersKey } from "./common/stored-classes.js";
+import { count, explain, sentence } from "./common/text.js";
 import { classRoutes } from "./protocol/classes.js";
 import { hasStatus } from "./protocol/http.js";
 import { button, byId, setText } from "./ui/dom.js";
+import { reportWarnings } from "./ui/file-report.js";
 import { banner, showNotice } from "./ui/notices.js";
-import { reportWarnings } from "./ui/report.js";
-import { segments } from "./ui/segments.js";
+import { segments } from "./ui/segmented-control.js";
 
 /** @import { ClassDetails } from "./protocol/types.js" */
 
@@ -30,7 +30,7 @@ const address = { id, key: location.hash.slice(1) || (teachersKey(id) ?? "") };
  * @param {unknown} error
  * @returns {boolean} Whether trying again is of no use.
  */
-function showAtDoor(error) {
+function showEntryError(error) {
   const [title, advice] = hasStatus(error, 404)
     ? ["There is no such class", "It may have been deleted. Check the link, or start a new class."]
     : hasStatus(error, 401, 403)
@@ -39,9 +39,9 @@ function showAtDoor(error) {
           "Its key, the part after the #, is missing or wrong. Copy the teacher's link on the device that started the class.",
         ]
       : ["The class cannot be reached", explain(error)];
-  setText(byId("door-title"), title);
-  setText(byId("door-advice"), advice);
-  byId("door").hidden = byId("door-home").hidden = false;
+  setText(byId("entry-title"), title);
+  setText(byId("entry-advice"), advice);
+  byId("entry-screen").hidden = byId("entry-home").hidden = false;
   byId("dashboard").hidden = true;
   if (hasStatus(error, 404)) taught.forget(address.key);
   return hasStatus(error, 401, 403, 404);
@@ -50,14 +50,14 @@ function showAtDoor(error) {
 function enter() {
   classRoutes(address)
     .details()
-    .then(build, (error) => showAtDoor(error) || setTimeout(enter, RETRY_MS));
+    .then(build, (error) => showEntryError(error) || setTimeout(enter, RETRY_MS));
 }
 
 /** @param {ClassDetails} details */
 function build(details) {
   const dashboard = new Dashboard(address, details);
   dashboard.notices.on((notice) => showNotice(byId("notices"), notice));
-  dashboard.ended.on(showAtDoor);
+  dashboard.ended.on(showEntryError);
   buildHeading(dashboard);
   buildCommands(dashboard);
   buildInvitation(dashboard);
@@ -66,7 +66,7 @@ function build(details) {
   buildRooms(dashboard);
   buildRules(dashboard);
   byId("dashboard").hidden = false;
-  byId("door").hidden = true;
+  byId("entry-screen").hidden = true;
   reportWarnings("The file", tabStore.get(`opened.${id}`, []));
   tabStore.set(`opened.${id}`, null);
 }
@@ -120,7 +120,7 @@ function buildViews(dashboard) {
     for (const id of Object.keys(names)) byId(id).hidden = id !== shown;
     if (shown !== "results" || byId("results").firstChild) return;
     byId("results").append("Loading the table…");
-    const loaded = await import("./class/table.js").catch(() => null);
+    const loaded = await import("./class/class-table.js").catch(() => null);
     // A browser does not ask twice for a module that it failed to get.
     if (!loaded)
       return setText(byId("results"), "The table could not be loaded. Once the connection is back, reload the page.");

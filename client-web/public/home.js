@@ -1,24 +1,24 @@
 // The home page: a new room or class, from nothing, a file or a demo, and the way back to earlier ones.
 
 import { startClass } from "./class/start.js";
-import { taught } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
-import { forgetRoom, recentRooms } from "./common/recent.js";
+import { forgetRoom, recentRooms } from "./common/recent-rooms.js";
 import { tabStore } from "./common/storage.js";
-import { dateOf, messageOf, sentence } from "./common/words.js";
+import { taught } from "./common/stored-classes.js";
+import { dateOf, messageOf, sentence } from "./common/text.js";
 import { openDetails } from "./library/details.js";
-import { keepBase } from "./library/remembered.js";
+import { keepBase } from "./library/device-storage.js";
 import { chooseScene } from "./library/scene-chooser.js";
-import { shelfOf } from "./library/shelf.js";
+import { buildSceneList } from "./library/scene-list.js";
 import { createRoom } from "./protocol/http.js";
 import { STARTER } from "./scene/xsp.js";
-import { withAdminKey } from "./ui/admin.js";
+import { withAdminKey } from "./ui/admin-key.js";
 import { openDialog } from "./ui/dialog.js";
 import { button, byId, el } from "./ui/dom.js";
+import { reportRefusal } from "./ui/file-report.js";
 import { acceptDrops, chooseFile } from "./ui/files.js";
-import { galleryOf } from "./ui/gallery.js";
+import { buildGallery } from "./ui/gallery.js";
 import { icon } from "./ui/icons.js";
-import { reportRefusal } from "./ui/report.js";
 
 /** @import { Source } from "./protocol/http.js" */
 /** @import { Demo, LibraryScene } from "./protocol/types.js" */
@@ -107,7 +107,7 @@ function showRemembered() {
 }
 
 const librarySearch = /** @type {HTMLInputElement} */ (byId("library-search"));
-const loadLibrary = shelfOf(
+const loadLibrary = buildSceneList(
   { list: byId("library"), search: librarySearch, found: byId("library-found") },
   (scene) =>
     openDetails(
@@ -123,7 +123,7 @@ async function showLibrary() {
   byId("library-section").hidden = (await loadLibrary()) === 0 && !librarySearch.value;
 }
 
-const showGallery = galleryOf(
+const showGallery = buildGallery(
   { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
   (demo) => enter({ demo }),
   (demo) => teach({ demo: demo.name }),

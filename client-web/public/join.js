@@ -1,8 +1,8 @@
 // The page on which pupils join a class: /join, or /join#CODE from the QR code.
 
-import { attended } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
-import { dateOf, explain } from "./common/words.js";
+import { attended } from "./common/stored-classes.js";
+import { dateOf, explain } from "./common/text.js";
 import { joinClass } from "./protocol/classes.js";
 import { hasStatus } from "./protocol/http.js";
 import { button, byId, el, setText } from "./ui/dom.js";
@@ -10,7 +10,7 @@ import { icon } from "./ui/icons.js";
 
 /** @import { Joining } from "./protocol/types.js" */
 
-const MOST_OFFERED = 4;
+const MAX_OFFERED = 4;
 const [code, name] = ["code", "name"].map((id) => /** @type {HTMLInputElement} */ (byId(id)));
 
 /** @param {string} typed */
@@ -41,7 +41,7 @@ async function join(joining) {
 // A device may be shared, so nobody is sent on as its last user without saying so.
 function showPlaces() {
   const items = candidates()
-    .slice(0, MOST_OFFERED)
+    .slice(0, MAX_OFFERED)
     .map(({ key, code, name, visited }) => {
       const forget = () => {
         attended.forget(key);

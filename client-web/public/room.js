@@ -1,16 +1,16 @@
 // The room's page starts here: /r/{id}#KEY.
 
-import { teachersKey } from "./common/classes.js";
 import { applyTheme } from "./common/preferences.js";
-import { forgetRoom, recentRooms, rememberRoom } from "./common/recent.js";
+import { forgetRoom, recentRooms, rememberRoom } from "./common/recent-rooms.js";
 import { tabStore } from "./common/storage.js";
+import { teachersKey } from "./common/stored-classes.js";
 import { Editor } from "./editor/editor.js";
 import { keepFileName, nameOf } from "./editor/file-name.js";
-import { keepDoor } from "./page/door.js";
+import { watchEntry } from "./page/entry-screen.js";
 import { buildPage } from "./page/page.js";
 import { Connection } from "./room/connection.js";
 import { Room } from "./room/room.js";
-import { reportWarnings } from "./ui/report.js";
+import { reportWarnings } from "./ui/file-report.js";
 
 /** @import { Event, Warning } from "./protocol/types.js" */
 
@@ -21,7 +21,7 @@ const known =
 const address = { id, key: location.hash.slice(1) || (known ?? "") };
 const connection = new Connection(address);
 
-keepDoor(address, connection);
+watchEntry(address, connection);
 
 // Another link to the same room differs only after the #, and the browser would not load it afresh.
 addEventListener("hashchange", () => location.reload());

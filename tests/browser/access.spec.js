@@ -136,7 +136,7 @@ test("no two controls overlap, and none leaves the window, at any width", async 
   ]) {
     await ada.page.setViewportSize({ width, height });
     const boxes = await ada.page
-      .locator("#chrome > .island:not(#tools) button:visible, #tools")
+      .locator("#chrome > .floating:not(#tools) button:visible, #tools")
       .evaluateAll((bars) => bars.map((bar) => ({ id: bar.title || bar.id, ...bar.getBoundingClientRect().toJSON() })));
     expect(boxes.length).toBeGreaterThan(10);
     const faults = boxes.filter(

@@ -15,13 +15,13 @@ test("two clicks make a spring, and a click on nothing or the same mass cancels"
   ]);
 });
 
-test("a chain is clicked out ahead of the server, or drawn in one stroke", async ({ server, line, person }) => {
+test("a chain is clicked out ahead of the server, or drawn in one stroke", async ({ server, network, person }) => {
   const room = await server.room();
-  const ada = await person(room.url("edit", line.origin));
+  const ada = await person(room.url("edit", network.origin));
   await ada.press("Chain");
-  line.stall();
+  network.stall();
   for (const place of [A, B, C, A, A]) await ada.click(place);
-  line.mend();
+  network.restore();
   await ada.saved();
   expect(await room.springs()).toMatchObject([
     { a: 1, b: 2 },

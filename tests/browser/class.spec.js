@@ -67,7 +67,7 @@ test("a teacher's rules reach the pupils as they work", async ({ server, person 
     await pupilOn(teacher, "Benjamin").click();
     await teacher.button("Remove…").click();
     await teacher.button("Remove").click();
-    await expect(ben.page.locator("#door")).toContainText("no longer in this class");
+    await expect(ben.page.locator("#entry-screen")).toContainText("no longer in this class");
   });
 
   await test.step("the teacher enters a room, with no key on the projector", async () => {
@@ -137,7 +137,7 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   await teacher.page.goto(server.origin);
   await teacher.page.getByRole("link", { name: new RegExp(`Suspension bridge ${code}`) }).click();
   for (const name of ["Delete the class…", "Delete the class"]) await teacher.button(name).click();
-  await expect(ada.page.locator("#door")).toContainText("This class has ended");
+  await expect(ada.page.locator("#entry-screen")).toContainText("This class has ended");
   await expect(teacher.button("New room")).toBeVisible();
   await expect(teacher.page.getByText("Your classes")).toBeHidden();
 });

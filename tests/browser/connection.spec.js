@@ -1,11 +1,11 @@
 import { A, B, C, trio } from "./support/scenes.js";
 import { eventually, expect, PHONE, test } from "./support/test.js";
 
-test("a drag follows the pointer with no answer, and does not snap back", async ({ server, line, person }) => {
+test("a drag follows the pointer with no answer, and does not snap back", async ({ server, network, person }) => {
   const room = await server.room(trio());
-  const ada = await person(room.url("edit", line.origin));
+  const ada = await person(room.url("edit", network.origin));
   const paper = await ada.colourAt([500, 450]);
-  line.stallAnswers();
+  network.stallAnswers();
   await ada.hold([C, [400, 420]]);
   // The frames of this stop on the way are held back, and come after the release.
   await eventually(async () => (await room.masses())[2]).toBeAt([400, 420]);
@@ -24,16 +24,20 @@ test("a drag follows the pointer with no answer, and does not snap back", async 
     watch();
     return places;
   });
-  line.mend();
+  network.restore();
   await ada.saved();
   await ada.page.waitForFunction(({ room }) => !room.motion.show(performance.now()), ada.editor);
   expect(await watched.evaluate((places) => [...places])).toEqual([500]);
 });
 
-test("on a slow line a drag never lags or goes back, for its maker or a watcher", async ({ server, line, person }) => {
+test("on a slow network a drag never lags or goes back, for its maker or a watcher", async ({
+  server,
+  network,
+  person,
+}) => {
   const room = await server.room(trio());
-  const [ada, ben] = [await person(room.url("edit", line.origin)), await person(room.url(), { name: "Ben" })];
-  line.delay = 150;
+  const [ada, ben] = [await person(room.url("edit", network.origin)), await person(room.url(), { name: "Ben" })];
+  network.delay = 150;
   const watch = (editor) => {
     const xs = [];
     editor.drawn.on(() => xs.push(editor.scene.masses.get(3).shownX));
@@ -112,14 +116,18 @@ test("a drag and a pull go on through a restart of the server", async ({ ownServ
   await eventually(async () => (await ben.other()).holding).toEqual([]);
 });
 
-test("edits whose answers were lost, or that were made offline, each apply once", async ({ server, line, person }) => {
+test("edits whose answers were lost, or that were made offline, each apply once", async ({
+  server,
+  network,
+  person,
+}) => {
   const room = await server.room();
-  const ada = await person(room.url("edit", line.origin));
+  const ada = await person(room.url("edit", network.origin));
   await ada.press("Mass");
-  line.stallAnswers();
+  network.stallAnswers();
   await ada.click(A);
   await eventually(() => room.masses()).toHaveLength(1);
-  line.cut();
+  network.cut();
   await expect(ada.saveState).toHaveText("Offline");
 
   await ada.click(B);
@@ -130,31 +138,31 @@ test("edits whose answers were lost, or that were made offline, each apply once"
   expect(await ada.shown()).toEqual([]);
   expect(await ada.colourAt([B[0] + 4.5, B[1]])).not.toBe(await ada.colourAt(C));
 
-  line.mend();
+  network.restore();
   await ada.saved();
   await expect(ada.saveState).toHaveText("Saved");
   expect(await room.masses()).toHaveLength(2);
   expect(await room.springs()).toMatchObject([{ a: 1, b: 2 }]);
 });
 
-test("a line that dies in silence is noticed, and replaced", async ({ server, line, person }) => {
+test("a connection that dies in silence is noticed, and replaced", async ({ server, network, person }) => {
   const room = await server.room(trio());
   const ada = await person();
   await ada.page.clock.install();
-  await ada.visit(room.url("edit", line.origin));
-  line.stall();
+  await ada.visit(room.url("edit", network.origin));
+  network.stall();
   await room.run({ type: "delete", ids: [3] });
   const [socket] = await Promise.all([ada.page.waitForEvent("websocket"), ada.page.clock.runFor(11_000)]);
   expect(socket.url()).toContain(room.id);
   await eventually(() => ada.shown()).toHaveLength(2);
 });
 
-test("a lost connection is plain to see on a phone", async ({ server, line, person }) => {
-  const ada = await person((await server.room(trio())).url("edit", line.origin), { device: PHONE });
+test("a lost connection is plain to see on a phone", async ({ server, network, person }) => {
+  const ada = await person((await server.room(trio())).url("edit", network.origin), { device: PHONE });
   await ada.button("World").tap();
-  line.cut();
+  network.cut();
   await expect(ada.page.getByRole("alert").getByText("Connection lost")).toBeInViewport({ ratio: 1 });
-  line.mend();
+  network.restore();
   await expect(ada.page.getByRole("alert")).toHaveCount(0);
 });
 
@@ -179,9 +187,9 @@ test("a bad link says what is wrong", async ({ server, person }) => {
   const room = await server.room();
   const { page } = await person();
   await page.goto(`${server.origin}/r/${room.id}#wrong`);
-  await expect(page.locator("#door")).toContainText("does not open the room");
+  await expect(page.locator("#entry-screen")).toContainText("does not open the room");
   await page.goto(`${server.origin}/r/${"0".repeat(room.id.length)}#${room.keys.edit}`);
-  await expect(page.locator("#door")).toContainText("no such room");
+  await expect(page.locator("#entry-screen")).toContainText("no such room");
 });
 
 const INTERRUPTIONS = {
@@ -190,18 +198,18 @@ const INTERRUPTIONS = {
     await ada.page.locator("canvas").evaluate((canvas) => canvas.releasePointerCapture(1));
     await ada.moveTo([402, 201]);
   },
-  async "a dropped connection"(ada, line) {
-    line.cut();
+  async "a dropped connection"(ada, network) {
+    network.cut();
     await expect(ada.saveState).toHaveText("Offline");
-    line.mend();
+    network.restore();
     await expect(ada.saveState).not.toHaveText("Offline");
   },
 };
 
 for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
-  test(`every tool survives ${name}`, async ({ server, line, person }) => {
+  test(`every tool survives ${name}`, async ({ server, network, person }) => {
     const room = await server.room(trio());
-    const ada = await person(room.url("edit", line.origin));
+    const ada = await person(room.url("edit", network.origin));
     const starts = {
       Select: [100, 100],
       Mass: [100, 100],
@@ -216,7 +224,7 @@ for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
     for (const [tool, start] of Object.entries(starts)) {
       await ada.press(tool);
       await ada.hold([start, B]);
-      await interrupt(ada, line);
+      await interrupt(ada, network);
       await ada.letGo();
       await ada.saved();
       expect(await room.text(), tool).toBe(before);
@@ -226,7 +234,7 @@ for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
     await ada.press("Fit the world", "Select");
     await ada.hold([C, [500, 450]]);
     await eventually(async () => (await room.masses())[2]).toBeAt([500, 450]);
-    await interrupt(ada, line);
+    await interrupt(ada, network);
     await ada.letGo();
     await ada.saved();
     // A drag outlasts its connection.
@@ -237,18 +245,18 @@ for (const [name, interrupt] of Object.entries(INTERRUPTIONS)) {
   });
 }
 
-test("an edit made offline does not overwrite a newer one unless asked to", async ({ server, line, person }) => {
+test("an edit made offline does not overwrite a newer one unless asked to", async ({ server, network, person }) => {
   const room = await server.room(trio());
-  const ada = await person(room.url("edit", line.origin));
+  const ada = await person(room.url("edit", network.origin));
   await ada.click(C);
-  line.cut();
+  network.cut();
   await expect(ada.saveState).toHaveText("Offline");
   await room.run({ type: "change_masses", ids: [3], mass: 7 });
   for (const [name, text] of Object.entries({ Mass: "2", Elasticity: "0.25" })) {
     await ada.field(name).fill(text);
     await ada.keyboard.press("Enter");
   }
-  line.mend();
+  network.restore();
   await ada.saved();
   await expect(ada.saveState).toHaveText("Not saved");
   expect((await room.masses())[2]).toMatchObject({ mass: 7, elasticity: 0.25 });
@@ -258,18 +266,18 @@ test("an edit made offline does not overwrite a newer one unless asked to", asyn
   await expect(ada.saveState).toHaveText("Saved");
   expect((await room.masses())[2]).toMatchObject({ mass: 2 });
 
-  // Drags that went into a dead line are made again, but not over someone else's.
+  // Drags that went into a dead connection are made again, but not over someone else's.
   async function dragUnheard(places, meanwhile) {
-    line.stall();
+    network.stall();
     for (const [index, to] of places.slice(1).entries()) {
       await ada.hold([places[index], to]);
       await ada.letGo();
       await ada.painted();
     }
-    line.cut();
+    network.cut();
     await expect(ada.saveState).toHaveText("Offline");
     await meanwhile?.();
-    line.mend();
+    network.restore();
     await ada.saved();
   }
   await dragUnheard([C, [400, 450], [500, 450]]);
@@ -280,25 +288,29 @@ test("an edit made offline does not overwrite a newer one unless asked to", asyn
   expect((await ada.shown())[2]).toBeAt([500, 350]);
 });
 
-test("with sockets swallowed, a page works over plain HTTP, and through a break", async ({ server, line, person }) => {
-  line.swallowSockets();
+test("with sockets swallowed, a page works over plain HTTP, and through a break", async ({
+  server,
+  network,
+  person,
+}) => {
+  network.swallowSockets();
   const room = await server.room(trio());
-  const ada = await person(room.url("edit", line.origin));
+  const ada = await person(room.url("edit", network.origin));
   expect(await ada.read(({ connection }) => connection.kind)).toBe("stream");
   await ada.drag([C, [500, 450]]);
   await ada.press("Mass");
-  line.stallStream();
+  network.stallStream();
   await ada.click([100, 100]);
   await eventually(() => room.masses()).toHaveLength(4);
   expect(await ada.shown()).toHaveLength(3);
-  line.cut();
+  network.cut();
   await expect(ada.saveState).toHaveText("Offline");
-  line.mend();
+  network.restore();
   await ada.saved();
   expect((await ada.shown()).map((place) => place.map(Math.round))).toEqual([A, B, [500, 450], [100, 100]]);
 });
 
-test("a tab whose timers have stopped stays in the room, on either kind of line", async ({ ownServer, person }) => {
+test("a tab whose timers have stopped stays in the room, on either transport", async ({ ownServer, person }) => {
   test.slow();
   const room = await (await ownServer.start(["--ping-every", "2"])).room(trio());
   const [ada, ben] = [await person(), await person(null, { name: "Ben" })];
@@ -309,7 +321,7 @@ test("a tab whose timers have stopped stays in the room, on either kind of line"
     await each.page.goto(room.url());
     each.editor = await each.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
   }
-  // The server drops a line that is silent through two pings.
+  // The server drops a connection that is silent through two pings.
   for (let ping = 0; ping < 4; ping++) await ben.page.waitForRequest((request) => request.postData() === "[]");
   const stateOf = (each) => each.read(({ connection: { kind, online, joins } }) => ({ kind, online, joins }));
   expect(await stateOf(ada)).toEqual({ kind: "socket", online: true, joins: 1 });

@@ -47,12 +47,12 @@ test("a snake built in an empty room with the editor alone follows the pointer",
   await ada.flip("One-way");
   await ada.type("Rest length", "0");
   await ada.type("Stiffness", "5");
-  await ada.unfold("Motion");
+  await ada.expand("Motion");
   await ada.type("Velocity kept", "0.02");
   await ada.keyboard.press("Escape");
   await ada.keyboard.press("Escape");
   await ada.drag([places[0]]);
-  await ada.unfold("Driver and food");
+  await ada.expand("Driver and food");
   await ada.pick("Driver", "Follows a pointer");
   expect(await room.springs()).toMatchObject([1, 2, 3].map((a) => ({ a, b: a + 1, one_way: 1, rest_length: 0 })));
 

@@ -79,7 +79,7 @@ test("the decoder agrees with the server's exact positions, from the start or a 
 /** Plays frames of one mass, each `[arrival, clock, x]`, on a display, and gives x at each refresh. */
 function playBack(frames, hertz, until) {
   const scene = new SceneMirror({});
-  const [body] = scene.replace({ settings: {}, masses: [{ id: 1, x: 0, y: 0, mass: 1 }], springs: [] });
+  const [mass] = scene.replace({ settings: {}, masses: [{ id: 1, x: 0, y: 0, mass: 1 }], springs: [] });
   const motion = new Motion(scene);
   const waiting = [...frames];
   const shown = [];
@@ -89,7 +89,7 @@ function playBack(frames, hertz, until) {
       motion.receive({ key: clock === 0, clock, time: clock / 1000, ids: [1], positions: [x, 0] }, arrival);
     }
     motion.show(now);
-    shown.push({ now, x: body.shownX });
+    shown.push({ now, x: mass.shownX });
   }
   return shown;
 }

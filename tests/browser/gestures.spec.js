@@ -165,18 +165,18 @@ test("with one button: a flick throws, Stop moving stops, and the Pull tool tugs
 
 test("a mass caught in flight goes where the pointer is, however late the screen is", async ({
   server,
-  line,
+  network,
   person,
 }) => {
   const room = await server.room(xsp("mass 1 100 300 4 0 1 1"));
-  const ada = await person(room.url("edit", line.origin));
+  const ada = await person(room.url("edit", network.origin));
   await ada.press("Play");
-  line.stallAnswers();
+  network.stallAnswers();
   await ada.page.waitForFunction(({ room }) => !room.motion.show(performance.now()), ada.editor);
   const [seen] = await ada.shown();
   await eventually(async () => (await room.masses())[0].x).toBeGreaterThan(seen[0] + 12);
   await ada.hold([seen, [300, 450]]);
   await eventually(async () => (await ada.shown())[0]).toBeAt([300, 450], 1);
-  line.mend();
+  network.restore();
   await eventually(async () => (await room.masses())[0]).toBeAt([300, 450], 1);
 });

@@ -70,7 +70,7 @@ test("a host reverts a vandal, shuts them out, and deletes the room", async ({ s
   await ada.menu("Keys and deletion…");
   await ada.page.getByRole("checkbox", { name: "The host's link" }).check();
   await Promise.all([ada.page.waitForEvent("load"), ada.button("Replace").click()]);
-  await expect(ben.page.locator("#door")).toContainText("no longer opens the room");
+  await expect(ben.page.locator("#entry-screen")).toContainText("no longer opens the room");
   await ada.entered();
   await expect(room.text()).rejects.toThrow("bad_key");
   await expect(ada.button("Undo")).toBeEnabled();

@@ -134,7 +134,7 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
   await ada.press("Close the instruments", "Back to start");
 
   await ada.click([250, 300]);
-  await ada.unfold("Position and velocity");
+  await ada.expand("Position and velocity");
   await expect(ada.field("Y")).toHaveValue("3");
   await ada.type("Y", "3.5");
   expect((await room.masses())[3]).toBeAt([250, 350], 0);

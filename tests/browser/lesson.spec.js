@@ -96,7 +96,7 @@ test("the fitted line is the least-squares one, and its slope has the right unit
   const { page } = await person();
   await page.goto(server.origin);
   const results = await page.evaluate(async () => {
-    const { fitLine, quantityOf, slopeUnit } = await import("/assets/class/fit.js");
+    const { fitLine, quantityOf, slopeUnit } = await import("/assets/class/line-fit.js");
     const points = [1, 3, 2, 6].map((y, x) => [x, y]);
     const unit = (y, x) => slopeUnit(quantityOf(...y).unit, quantityOf(...x).unit);
     return {

@@ -67,7 +67,7 @@ test("every setting in the protocol's table has a control that changes it", asyn
   const ada = await person((await server.room(xsp("frce 0 1 10 0"))).url("host"));
   const settings = () => ada.read(({ scene }) => scene.settings);
   await ada.press("Chain", "World");
-  await ada.unfold("Radius, drag and grip");
+  await ada.expand("Radius, drag and grip");
   const elsewhere = ["title", "centre"];
   const runningState = ["wave_wall", "food_clock", "draws"];
   // The first changes the units of the rest, and the second opens another panel.

@@ -13,7 +13,7 @@ test("the inspector sets parts on many objects, and shows only what applies", as
   const properties = [...Object.values(MASS_PROPERTIES), ...Object.values(SPRING_PROPERTIES)];
   expect(properties.filter(({ help }) => !titles.includes(help)).map(({ name }) => name)).toEqual(["clock"]);
 
-  await ada.unfold("Size and looks");
+  await ada.expand("Size and looks");
   await ada.type("Radius", "30");
   await inspector.locator("input[type=color]:visible").fill("#12ab34");
   await ada.saved();
@@ -23,7 +23,7 @@ test("the inspector sets parts on many objects, and shows only what applies", as
   await ada.press("Unset Colour");
   expect(await room.text()).not.toContain("+mass");
 
-  await ada.unfold("Driver and food");
+  await ada.expand("Driver and food");
   await expect(ada.field("Most segments")).toBeHidden();
   await ada.pick("Driver", "Forages");
   await ada.type("Most segments", "2.5");

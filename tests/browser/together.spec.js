@@ -1,14 +1,14 @@
 import { A, B, C, trio } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
-/** Ada and Ben in one room. Ben's page is at the far end of `line`. */
+/** Ada and Ben in one room. Ben's page is at the far end of `network`. */
 const pair = test.extend({
   room: async ({ server }, use) => use(await server.room(trio())),
   ada: async ({ room, person }, use) => use(await person(room.url())),
-  ben: async ({ room, person, line }, use) => use(await person(room.url("edit", line.origin), { name: "Ben" })),
+  ben: async ({ room, person, network }, use) => use(await person(room.url("edit", network.origin), { name: "Ben" })),
 });
 
-pair("cursors, selections, half-made springs and grabs show live", async ({ room, line, ada, ben }) => {
+pair("cursors, selections, half-made springs and grabs show live", async ({ room, network, ada, ben }) => {
   const paper = await ada.colourAt([500, 500]);
   await ben.moveTo([500, 450]);
   const cursor = ada.page.locator(".cursor", { hasText: "Ben" });
@@ -37,7 +37,7 @@ pair("cursors, selections, half-made springs and grabs show live", async ({ room
   await expect(ada.notices).toContainText("Ben is holding that");
   expect((await room.masses())[0]).toBeAt([150, 250]);
 
-  line.cut();
+  network.cut();
   await expect(cursor).toBeHidden();
   await ada.drag([
     [150, 250],
@@ -88,14 +88,14 @@ pair("undo says so when a colleague has built on the edit", async ({ room, ada, 
   expect(await room.springs()).toHaveLength(2);
 });
 
-pair("a spring to a mass just deleted is refused quietly, and both agree", async ({ room, line, ada, ben }) => {
+pair("a spring to a mass just deleted is refused quietly, and both agree", async ({ room, network, ada, ben }) => {
   await ben.press("Spring");
-  line.stall();
+  network.stall();
   await ben.hold([A, C]);
   await ben.letGo();
   await ada.click(C);
   await ada.press("Delete");
-  line.mend();
+  network.restore();
   await expect(ben.notices).toContainText("just deleted");
   await ben.saved();
   expect(await ben.shown()).toEqual(await ada.shown());
@@ -109,17 +109,17 @@ pair("a spring to a mass just deleted is refused quietly, and both agree", async
   await expect(ben.notices).toContainText("started from is gone");
 });
 
-pair("two people on one slider end on one value, and the loser is told", async ({ room, line, ada, ben }) => {
+pair("two people on one slider end on one value, and the loser is told", async ({ room, network, ada, ben }) => {
   const slide = async (member, share) => {
     const slider = member.page.getByRole("slider", { name: "Viscosity slider" });
     const { width, height } = await slider.boundingBox();
     await slider.click({ position: { x: width * share, y: height / 2 } });
   };
   for (const member of [ada, ben]) await member.press("World");
-  line.stall();
+  network.stall();
   await slide(ben, 0.5);
   await slide(ada, 0.9);
-  line.mend();
+  network.restore();
   await expect(ada.notices).toContainText(/Ben changed the viscosity/i);
   for (const member of [ada, ben]) await expect(member.field("Viscosity")).toHaveValue("1");
   expect(await room.text()).toContain("visc 1\n");

@@ -45,8 +45,8 @@ function strewn({ width, height }, length, salt, size) {
  * @param {Settings} settings
  */
 function night(pen, settings) {
-  pen.balls(strewn(settings, 110, 1, 0.0016), { fill: "#aab6ff", alpha: 0.4 }, { exact: true });
-  pen.balls(strewn(settings, 25, 5, 0.0024), { fill: "#ffffff", alpha: 0.55 }, { exact: true });
+  pen.circles(strewn(settings, 110, 1, 0.0016), { fill: "#aab6ff", alpha: 0.4 }, { exact: true });
+  pen.circles(strewn(settings, 25, 5, 0.0024), { fill: "#ffffff", alpha: 0.55 }, { exact: true });
 }
 
 /**
@@ -65,7 +65,7 @@ function garden(pen, settings) {
   const { width, height } = settings;
   const sky = headroomOf(settings);
   const unit = Math.min(sky, width / 5);
-  pen.balls(strewn(settings, 160, 1, 0.004), { fill: "#35231a" }, { exact: true });
+  pen.circles(strewn(settings, 160, 1, 0.004), { fill: "#35231a" }, { exact: true });
   for (const [salt, fill] of ["#5d4636", "#66574b"].entries()) {
     const stones = strewn(settings, 26, 10 * salt + 4, 0.02).map(({ shownX, shownY, radius }, stone) =>
       Array.from({ length: 8 }, (_, corner) => {
@@ -77,16 +77,16 @@ function garden(pen, settings) {
   }
 
   pen.box({ left: 0, right: width, bottom: height, top: height + sky }, { fill: "#a9dcf7" });
-  /** @type {(share: number, aside: number, up: number, radius: number) => import("./pen.js").Ball} */
+  /** @type {(share: number, aside: number, up: number, radius: number) => import("./pen.js").Circle} */
   const aloft = (share, aside, up, radius) =>
     spotAt({ x: share * width + aside * unit, y: height + up * sky }, radius * unit);
-  pen.balls([aloft(0.87, 0, 0.66, 0.2)], { fill: "#ffd95a" }, { exact: true });
+  pen.circles([aloft(0.87, 0, 0.66, 0.2)], { fill: "#ffd95a" }, { exact: true });
   const clouds = [0.16, 0.55].flatMap((at) => [
     aloft(at, -0.2, 0.66, 0.11),
     aloft(at, 0, 0.7, 0.17),
     aloft(at, 0.21, 0.66, 0.12),
   ]);
-  pen.balls(clouds, { fill: "#ffffff" }, { exact: true });
+  pen.circles(clouds, { fill: "#ffffff" }, { exact: true });
   for (const [salt, fill] of ["#3d8b37", "#62b548"].entries()) {
     const step = width / 90;
     const blades = Array.from({ length: 90 }, (_, i) => [

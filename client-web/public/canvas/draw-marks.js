@@ -1,6 +1,6 @@
 // Small marks for the parts that a paused scene would not show: rails, drivers and locks.
 
-import { curve } from "./figures.js";
+import { curve } from "./outlines.js";
 
 /** @import { Driver, Point } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
@@ -9,7 +9,7 @@ import { curve } from "./figures.js";
 /** Pixels that a rail shows beyond its mass, and half the size of a driver's badge. */
 const RAIL = 12;
 const BADGE = 5;
-/** Pixels between a link and its padlock. */
+/** Pixels between a spring and its padlock. */
 const BESIDE = 18;
 
 /** @type {(...numbers: number[]) => Point[]} */

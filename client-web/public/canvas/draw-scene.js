@@ -3,8 +3,8 @@
 import { clamp } from "../common/numbers.js";
 import { preferences } from "../common/preferences.js";
 import { BACKDROPS, headroomOf } from "./backdrops.js";
-import { drawLinks } from "./draw-links.js";
 import { drawMasses } from "./draw-masses.js";
+import { drawSprings } from "./draw-springs.js";
 
 /** @import { Settings } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
@@ -53,14 +53,14 @@ export function sizesFor({ masses, settings }, scale) {
 }
 
 /**
- * The links and the masses.
+ * The springs and the masses.
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
  * @param {boolean} [revealing] Whether what is hidden shows faintly, so that it can be edited.
  */
 export function drawObjects(pen, scene, palette, revealing = false) {
-  drawLinks(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing);
+  drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing);
   drawMasses(pen, scene, palette, revealing);
 }
 

@@ -37,7 +37,7 @@ const DARK = {
   food: "#b6f36b",
 };
 
-/** @type {Record<Backdrop, typeof LIGHT | null>} A backdrop is the same in both themes, and brings ink that shows on it. */
+/** @type {Record<Backdrop, typeof LIGHT | null>} A backdrop is the same in both themes, and has its own colours that show on it. */
 const ON_BACKDROP = {
   none: null,
   night: { ...DARK, paper: "#0c1230", dots: "#2a3463", spring: "#7f89b3" },

@@ -5,14 +5,14 @@
 /** @import { Camera } from "./camera.js" */
 /** @typedef {{ shownX: number, shownY: number }} Spot */
 /** @typedef {{ from: Spot, to: Spot }} Segment */
-/** @typedef {Spot & { radius: number }} Ball */
-/** @typedef {{ fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[], round?: boolean }} Ink */
+/** @typedef {Spot & { radius: number }} Circle */
+/** @typedef {{ fill?: string, stroke?: string, width?: number, alpha?: number, dash?: number[], round?: boolean }} PaintStyle */
 
 /**
  * Where a pen's paths go. A canvas's context has all of this but `paint`.
  * @typedef {object} Surface
  * @property {Pick<CanvasPath, "moveTo" | "lineTo" | "arc" | "rect">} path
- * @property {(ink: Ink) => void} paint Paints the path so far, and starts a new one.
+ * @property {(style: PaintStyle) => void} paint Paints the path so far, and starts a new one.
  */
 
 /** A rasteriser's time grows faster than the length of a path, so long ones are painted in parts. */
@@ -22,7 +22,7 @@ const CROWD = 600;
 const MARGIN = 30;
 
 export class Pen {
-  /** The least radius of a ball, in pixels. */
+  /** The least radius of a circle, in pixels. */
   leastRadius = 0;
   camera;
   #surface;
@@ -38,9 +38,9 @@ export class Pen {
 
   /**
    * @param {Iterable<Segment>} lines
-   * @param {Ink} ink
+   * @param {PaintStyle} style
    */
-  lines(lines, ink) {
+  lines(lines, style) {
     const { camera } = this;
     const { path } = this.#surface;
     const [right, bottom] = [camera.width + MARGIN, camera.height + MARGIN];
@@ -54,43 +54,43 @@ export class Pen {
       if (Math.max(y1, y2) < -MARGIN || Math.min(y1, y2) > bottom) continue;
       path.moveTo(x1, y1);
       path.lineTo(x2, y2);
-      if (++drawn % PART === 0) this.#surface.paint(ink);
+      if (++drawn % PART === 0) this.#surface.paint(style);
     }
-    if (drawn % PART > 0) this.#surface.paint(ink);
+    if (drawn % PART > 0) this.#surface.paint(style);
   }
 
   /**
-   * @param {Ball[]} balls
-   * @param {Ink} ink
-   * @param {{ grow?: number, square?: boolean, exact?: boolean }} [options] Pixels to add to each radius, whether to draw
-   *   boxes, and whether to draw them smaller than `leastRadius`.
+   * @param {Circle[]} circles
+   * @param {PaintStyle} style
+   * @param {{ grow?: number, square?: boolean, exact?: boolean }} [options] Pixels to add to each radius, whether to
+   *   draw boxes, and whether to draw them smaller than `leastRadius`.
    */
-  balls(balls, ink, { grow = 0, square = false, exact = false } = {}) {
+  circles(circles, style, { grow = 0, square = false, exact = false } = {}) {
     const { camera } = this;
     const { path } = this.#surface;
     let drawn = 0;
-    for (const ball of balls) {
-      const x = camera.screenX(ball.shownX);
-      const y = camera.screenY(ball.shownY);
-      const radius = Math.max(Math.max(ball.radius * camera.scale, exact ? 0 : this.leastRadius) + grow, 0.5);
+    for (const circle of circles) {
+      const x = camera.screenX(circle.shownX);
+      const y = camera.screenY(circle.shownY);
+      const radius = Math.max(Math.max(circle.radius * camera.scale, exact ? 0 : this.leastRadius) + grow, 0.5);
       if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
       // In a crowd, a square of this size looks the same and costs far less.
-      if (square || (radius < 2 && balls.length > CROWD)) {
+      if (square || (radius < 2 && circles.length > CROWD)) {
         path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
       } else {
         path.moveTo(x + radius, y);
         path.arc(x, y, radius, 0, 2 * Math.PI);
       }
-      if (++drawn % PART === 0) this.#surface.paint(ink);
+      if (++drawn % PART === 0) this.#surface.paint(style);
     }
-    if (drawn % PART > 0) this.#surface.paint(ink);
+    if (drawn % PART > 0) this.#surface.paint(style);
   }
 
   /**
    * @param {Point[][]} paths Each goes through its points, and is closed if it is filled.
-   * @param {Ink} ink
+   * @param {PaintStyle} style
    */
-  paths(paths, ink) {
+  paths(paths, style) {
     const { camera } = this;
     const { path } = this.#surface;
     let drawn = 0;
@@ -101,18 +101,18 @@ export class Pen {
         else path.lineTo(camera.screenX(x), camera.screenY(y));
         first = false;
       }
-      if (++drawn % PART === 0) this.#surface.paint(ink);
+      if (++drawn % PART === 0) this.#surface.paint(style);
     }
-    if (drawn % PART > 0) this.#surface.paint(ink);
+    if (drawn % PART > 0) this.#surface.paint(style);
   }
 
   /**
    * Rules the world into squares.
    * @param {{ width: number, height: number }} world
    * @param {number} step
-   * @param {Ink} ink
+   * @param {PaintStyle} style
    */
-  grid({ width, height }, step, ink) {
+  grid({ width, height }, step, style) {
     const { camera } = this;
     const low = camera.toWorld({ x: 0, y: camera.height });
     const high = camera.toWorld({ x: camera.width, y: 0 });
@@ -123,14 +123,14 @@ export class Pen {
     for (let y = Math.max(Math.ceil(low.y / step), 1) * step; y < Math.min(high.y, height); y += step) {
       lines.push({ from: spotAt({ x: 0, y }), to: spotAt({ x: width, y }) });
     }
-    this.lines(lines, ink);
+    this.lines(lines, style);
   }
 
   /**
    * @param {import("../scene/geometry.js").Box} box
-   * @param {Ink} ink
+   * @param {PaintStyle} style
    */
-  box(box, ink) {
+  box(box, style) {
     const { camera } = this;
     // Cut to the screen, since at a high zoom an edge can be millions of pixels away.
     const left = Math.max(camera.screenX(box.left), -MARGIN);
@@ -139,14 +139,14 @@ export class Pen {
     const bottom = Math.min(camera.screenY(box.bottom), camera.height + MARGIN);
     if (left > right || top > bottom) return;
     this.#surface.path.rect(left, top, right - left, bottom - top);
-    this.#surface.paint(ink);
+    this.#surface.paint(style);
   }
 }
 
 /**
  * A place in the world, as something to draw.
  * @param {{ x: number, y: number }} point
- * @returns {Ball}
+ * @returns {Circle}
  */
 export function spotAt({ x, y }, radius = 0) {
   return { shownX: x, shownY: y, radius };

@@ -1,12 +1,12 @@
-// Colours that tell how a scene is loaded: links by their force, and masses by their displacement.
+// Colours that tell how a scene is loaded: springs by their force, and masses by their displacement.
 
 import { clamp } from "../common/numbers.js";
 import { SPRING_PART_DEFAULTS } from "../protocol/tables.js";
 import { restLengthOf } from "../scene/wave.js";
-import { lengthOf } from "./figures.js";
+import { lengthOf } from "./outlines.js";
 import { STRAIN_STEPS } from "./palette.js";
 
-/** @import { Body, Link, SceneMirror } from "../scene/scene.js" */
+/** @import { Mass, Spring, SceneMirror } from "../scene/scene.js" */
 
 /** A change of length smaller than this may be only the rounding in frames. */
 const NOISE = 0.06;
@@ -26,23 +26,23 @@ function shadeOf(value, usual) {
 }
 
 /**
- * As much of a link's stretch as it resists with a force.
+ * As much of a spring's stretch as it resists with a force.
  * @param {SceneMirror} scene
- * @param {Link} link
+ * @param {Spring} spring
  */
-function resisted(scene, link) {
-  const { kind, broken } = link.parts;
+function resisted(scene, spring) {
+  const { kind, broken } = spring.parts;
   if (broken || kind === "seek") return 0;
   return clamp(
-    lengthOf(link) - restLengthOf(scene, link),
+    lengthOf(spring) - restLengthOf(scene, spring),
     kind === "rope" ? 0 : -Infinity,
     kind === "strut" ? 0 : Infinity,
   );
 }
 
 /**
- * Sorts links into shades by their force against the scene's mean, since a bridge and a jelly differ a thousandfold in
- * both force and stretch.
+ * Sorts springs into shades by their force against the scene's mean, since a bridge and a jelly differ a thousandfold
+ * in both force and stretch.
  * @param {SceneMirror} scene
  */
 export function byStrain(scene) {
@@ -50,42 +50,44 @@ export function byStrain(scene) {
   if (forces.length < springs.size) forces = new Float64Array(2 * springs.size);
   let index = 0;
   let sum = 0;
-  for (const link of springs.values()) {
-    const stretch = link.parts === SPRING_PART_DEFAULTS ? lengthOf(link) - link.rest_length : resisted(scene, link);
-    // A hidden stiffness is not a number, and such a link is shaded by its stretch.
-    const stiffness = Number.isNaN(link.stiffness) ? 1 : link.stiffness;
+  for (const spring of springs.values()) {
+    const stretch =
+      spring.parts === SPRING_PART_DEFAULTS ? lengthOf(spring) - spring.rest_length : resisted(scene, spring);
+    // A hidden stiffness is not a number, and such a spring is shaded by its stretch.
+    const stiffness = Number.isNaN(spring.stiffness) ? 1 : spring.stiffness;
     const force = stiffness * (stretch - clamp(stretch, -NOISE, NOISE));
     forces[index++] = force;
     // The second term keeps the colours pale while everything is close to rest.
     sum += 0.5 * Math.abs(force) + 0.12 * stiffness;
   }
   const usual = sum / springs.size || 1;
-  /** @type {Link[][]} */
+  /** @type {Spring[][]} */
   const shades = Array.from({ length: 2 * STRAIN_STEPS + 1 }, () => []);
   index = 0;
-  for (const link of springs.values()) shades[shadeOf(forces[index++], usual)].push(link);
+  for (const spring of springs.values()) shades[shadeOf(forces[index++], usual)].push(spring);
   return shades;
 }
 
 /**
- * The shade of each mass that has a link, by how far its first link is from rest. A link of no length has no
+ * The shade of each mass that has a spring, by how far its first spring is from rest. A spring of no length has no
  * direction of its own, so there up and right count as stretched.
  * @param {SceneMirror} scene
  */
 export function byDisplacement(scene) {
-  /** @type {Map<Body, Link>} */
+  /** @type {Map<Mass, Spring>} */
   const firsts = new Map();
-  for (const link of scene.springs.values()) {
-    for (const body of [link.from, link.to]) if (link.id < (firsts.get(body)?.id ?? Infinity)) firsts.set(body, link);
+  for (const spring of scene.springs.values()) {
+    for (const mass of [spring.from, spring.to])
+      if (spring.id < (firsts.get(mass)?.id ?? Infinity)) firsts.set(mass, spring);
   }
-  /** @type {Map<Body, number>} */
+  /** @type {Map<Mass, number>} */
   const shades = new Map();
-  for (const [body, link] of firsts) {
-    const other = link.from === body ? link.to : link.from;
-    const [dx, dy] = [body.shownX - other.shownX, body.shownY - other.shownY];
-    const sign = link.rest_length > 0 ? 1 : Math.sign(Math.abs(dx) > Math.abs(dy) ? dx : dy);
-    const displacement = sign * (lengthOf(link) - restLengthOf(scene, link));
-    shades.set(body, shadeOf(displacement, USUAL_DISPLACEMENT * scene.settings.height));
+  for (const [mass, spring] of firsts) {
+    const other = spring.from === mass ? spring.to : spring.from;
+    const [dx, dy] = [mass.shownX - other.shownX, mass.shownY - other.shownY];
+    const sign = spring.rest_length > 0 ? 1 : Math.sign(Math.abs(dx) > Math.abs(dy) ? dx : dy);
+    const displacement = sign * (lengthOf(spring) - restLengthOf(scene, spring));
+    shades.set(mass, shadeOf(displacement, USUAL_DISPLACEMENT * scene.settings.height));
   }
   return shades;
 }

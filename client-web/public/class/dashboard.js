@@ -1,8 +1,8 @@
-// What the dashboard knows of its class. It asks the server again and again for as long as the page is in sight.
+// The dashboard's state. It polls the server for as long as the page is visible.
 
 import { Signal } from "../common/signal.js";
 import { tabStore } from "../common/storage.js";
-import { explain, messageOf } from "../common/words.js";
+import { explain, messageOf } from "../common/text.js";
 import { classRoutes } from "../protocol/classes.js";
 import { hasStatus } from "../protocol/http.js";
 
@@ -11,8 +11,8 @@ import { hasStatus } from "../protocol/http.js";
 /** @import { Notice } from "../ui/notices.js" */
 
 const POLL_MS = 500;
-/** An answer that takes this long is given up for lost. */
-const PATIENCE_MS = 10_000;
+/** A poll is aborted after this long. */
+const TIMEOUT_MS = 10_000;
 
 export class Dashboard {
   /** @type {Map<string, Glance>} By room. */
@@ -25,7 +25,7 @@ export class Dashboard {
   ended = new Signal();
 
   #changed = new Signal();
-  /** Changes on their way, and those ever answered. A poll that overlaps one may bring what was there before it. */
+  /** Counts of pending and answered changes. A poll that overlaps a change may be stale, and is ignored. */
   #changes = { pending: 0, answered: 0 };
   /** The table's version when the scene arrived. */
   #unusedTable;
@@ -101,18 +101,18 @@ export class Dashboard {
 
   /** @param {RulesPatch} patch */
   setRules(patch) {
-    return this.apply(this.routes.setRules(patch)).catch((error) => this.complain(error));
+    return this.apply(this.routes.setRules(patch)).catch((error) => this.reportError(error));
   }
 
   /** @param {unknown} error */
-  complain(error) {
+  reportError(error) {
     this.notices.emit({ text: explain(error), alarm: true });
   }
 
   async #poll() {
     const { answered } = this.#changes;
     // Left open, a few would take all of the browser's connections to the server, and Freeze would wait behind them.
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     try {
       const [details, glances] = await Promise.all([this.routes.details(signal), this.routes.glances(signal)]);
       if (!this.busy && answered === this.#changes.answered) this.details = details;
@@ -125,7 +125,7 @@ export class Dashboard {
       this.trouble = signal.aborted ? "the server is not answering" : messageOf(error);
     }
     this.#changed.emit();
-    // A hidden page gets no animation frames, and so asks nothing.
+    // A hidden page gets no animation frames, so polling pauses there.
     setTimeout(() => requestAnimationFrame(() => this.#poll()), POLL_MS);
   }
 }

@@ -1,13 +1,14 @@
-// What a room's page gains when the room is a class's: the teacher's word, the table, and the way to the dashboard.
+// Extra controls for a room that belongs to a class: the teacher's banners, the class table, and a link to the
+// dashboard.
 
 import { deviceStore } from "../common/storage.js";
 import { classRoutes } from "../protocol/classes.js";
-import { isAfresh } from "../scene/scene.js";
-import { secretsOf, spellSecret } from "../scene/secrets.js";
+import { isSnapshot } from "../scene/scene.js";
+import { formatSecret, secretsOf } from "../scene/secrets.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { banner } from "../ui/notices.js";
-import { buildTableButtons } from "./table-buttons.js";
+import { buildTableButtons } from "./class-table-buttons.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Controls } from "../page/controls.js" */
@@ -15,7 +16,7 @@ import { buildTableButtons } from "./table-buttons.js";
 
 /** @type {Record<string, string>} */
 const RIGHTS = { view: "only watch", play: "drag masses and run the scene", edit: "build" };
-const MOST_ANNOUNCED = 4;
+const MAX_ANNOUNCED = 4;
 
 /** @param {Controls} controls */
 export async function buildClassParts(controls) {
@@ -27,8 +28,8 @@ export async function buildClassParts(controls) {
     announceScene(editor);
   }
   await loadStyle("in-class");
-  if (editor.room.isPupil) tellPupil(controls, news);
-  else equipTeacher(controls, news, routes);
+  if (editor.room.isPupil) buildPupilBanners(controls, news);
+  else buildTeacherBanner(controls, news, routes);
   buildTableButtons(controls, news, routes);
 }
 
@@ -40,11 +41,11 @@ function followTeacher(editor, news) {
   let { rights, frozen } = news().rules;
   const check = () => {
     const { rules } = news();
-    if (rules.rights !== rights) editor.say(`From now on you can ${RIGHTS[rules.rights]}.`);
+    if (rules.rights !== rights) editor.notify(`From now on you can ${RIGHTS[rules.rights]}.`);
     // Freezing is a call for attention, which a dialog would cover.
     if (rules.frozen && !frozen) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     ({ rights, frozen } = rules);
-    // Whatever is on its way to this room gets there first.
+    // Wait for unsaved edits to be answered before leaving this room.
     if (!rules.showing || rules.showing === editor.address.id || editor.unsaved > 0) return;
     stop();
     location.replace(`/r/${rules.showing}#${editor.address.key}`);
@@ -54,7 +55,7 @@ function followTeacher(editor, news) {
 }
 
 /**
- * Values that are revealed may be far down a panel, and a new scene has the old one's place.
+ * Shows a notice when values are revealed or a new scene is handed out, since either is easy to miss.
  * @param {Editor} editor
  */
 function announceScene(editor) {
@@ -62,18 +63,19 @@ function announceScene(editor) {
   let secrets = secretsOf(scene);
   let { title } = scene.settings;
   room.applied.on((event) => {
-    if (event.type !== "changed" && !isAfresh(event)) return;
+    if (event.type !== "changed" && !isSnapshot(event)) return;
     const replaced = event.type !== "changed" || event.changes.some(({ type }) => type === "add");
     const [before, isNew] = [secrets, replaced && title !== scene.settings.title];
     [secrets, title] = [secretsOf(scene), scene.settings.title];
-    if (isNew) return editor.say(title ? `New scene: ${title}` : "This is a new scene.");
+    if (isNew) return editor.notify(title ? `New scene: ${title}` : "This is a new scene.");
     if (secrets.length > 0) return;
-    const values = before.slice(0, MOST_ANNOUNCED).flatMap(({ id, name }) => {
+    const values = before.slice(0, MAX_ANNOUNCED).flatMap(({ id, name }) => {
       const holder = id === undefined ? scene.settings : (scene.masses.get(id) ?? scene.springs.get(id));
-      return holder ? spellSecret(scene.settings, name, holder) : [];
+      return holder ? formatSecret(scene.settings, name, holder) : [];
     });
-    const more = before.length > MOST_ANNOUNCED ? " and more" : "";
-    if (values.length > 0) editor.say(`Revealed: ${values.join(", ")}${more}.`, { action: { label: "OK", run() {} } });
+    const more = before.length > MAX_ANNOUNCED ? " and more" : "";
+    if (values.length > 0)
+      editor.notify(`Revealed: ${values.join(", ")}${more}.`, { action: { label: "OK", run() {} } });
   });
 }
 
@@ -81,7 +83,7 @@ function announceScene(editor) {
  * @param {Controls} controls
  * @param {() => ClassNews} news
  */
-function tellPupil(controls, news) {
+function buildPupilBanners(controls, news) {
   const here = controls.editor.address.id;
   banner(controls, "quiet", () => news().rules.frozen && "Your teacher has paused the class. Your work is safe.");
   banner(controls, "quiet", () => {
@@ -99,17 +101,17 @@ function tellPupil(controls, news) {
  * @param {() => ClassNews} news
  * @param {import("../protocol/classes.js").ClassRoutes} routes
  */
-function equipTeacher(controls, news, routes) {
+function buildTeacherBanner(controls, news, routes) {
   const { editor } = controls;
   const { id } = editor.address;
   /** @param {RulesPatch} patch */
-  const setRules = (patch) => routes.setRules(patch).catch((error) => editor.complain(error));
+  const setRules = (patch) => routes.setRules(patch).catch((error) => editor.reportError(error));
   // Pupils should know whose cursor has come into their room.
-  const introduce = () => deviceStore.get("name", "") || editor.connection.tell({ type: "rename", name: "Teacher" });
+  const introduce = () => deviceStore.get("name", "") || editor.connection.send({ type: "rename", name: "Teacher" });
   editor.room.applied.on(({ type }) => type === "welcome" && introduce());
   introduce();
   const isShown = () => news().rules.showing === id;
-  const back = el("a", { class: "way-back", href: `/c/${news().id}${location.hash}` }, icon("back"), "Dashboard");
+  const back = el("a", { class: "back-link", href: `/c/${news().id}${location.hash}` }, icon("back"), "Dashboard");
   const words = el("span", { class: "wide-only" });
   const show = button({ onclick: () => setRules({ showing: isShown() ? null : id }) }, icon("screen"), words);
   controls.watch(() => {

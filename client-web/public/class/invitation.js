@@ -1,6 +1,6 @@
 // The code and the QR code: small beside the rooms, and as large as the screen for a projector.
 
-import { count } from "../common/words.js";
+import { count } from "../common/text.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";

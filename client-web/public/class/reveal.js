@@ -1,7 +1,7 @@
 // The end of a lesson with hidden values: pupils are told them, and the dashboard shows them large.
 
 import { downloadScene } from "../protocol/http.js";
-import { secretsAmong, spellSecret } from "../scene/secrets.js";
+import { formatSecret, secretsAmong } from "../scene/secrets.js";
 import { ask } from "../ui/ask.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
@@ -21,7 +21,7 @@ async function answersOf({ details: { rooms, hidden }, address: { key } }) {
     const { settings, masses, springs } = JSON.parse(await (await downloadScene({ id, key }, "json")).text());
     const objects = [...masses, ...springs];
     const values = secretsAmong(settings, objects).map(({ id, name }) =>
-      spellSecret(settings, name, objects.find((object) => object.id === id) ?? settings),
+      formatSecret(settings, name, objects.find((object) => object.id === id) ?? settings),
     );
     return { label: differ ? label : "", values };
   });
@@ -34,7 +34,7 @@ async function answersOf({ details: { rooms, hidden }, address: { key } }) {
  */
 export async function reveal(dashboard) {
   const run = async () => {
-    // Afterwards, nothing tells them from the values that were never hidden.
+    // Fetch them first: once revealed, they look like values that were never hidden.
     const answers = await answersOf(dashboard);
     await dashboard.changeHidden({ type: "reveal" });
     return answers;

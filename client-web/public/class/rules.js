@@ -1,11 +1,11 @@
-// What the teacher lays down for the whole class.
+// The dashboard's panel of class rules: pupils' rights, groups, joining, and deletion.
 
-import { taught } from "../common/classes.js";
-import { count } from "../common/words.js";
+import { taught } from "../common/stored-classes.js";
+import { count } from "../common/text.js";
 import { ask } from "../ui/ask.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
-import { segments } from "../ui/segments.js";
+import { segments } from "../ui/segmented-control.js";
 
 /** @import { Role } from "../protocol/types.js" */
 /** @import { Dashboard } from "./dashboard.js" */
@@ -24,7 +24,7 @@ export function buildRules(dashboard) {
   const download = () =>
     routes.work().then(
       (zip) => saveFile(dashboard.details.title || "class", "zip", zip),
-      (error) => dashboard.complain(error),
+      (error) => dashboard.reportError(error),
     );
   const copy = () => {
     const link = `${new URL(dashboard.details.join_url).origin}/c/${dashboard.address.id}#${dashboard.address.key}`;

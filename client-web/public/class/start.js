@@ -3,7 +3,7 @@
 import { tabStore } from "../common/storage.js";
 import { createClass } from "../protocol/classes.js";
 import { downloadScene } from "../protocol/http.js";
-import { withAdminKey } from "../ui/admin.js";
+import { withAdminKey } from "../ui/admin-key.js";
 
 /**
  * @param {import("../protocol/http.js").Source} source
@@ -23,6 +23,6 @@ export async function startFromRoom(editor) {
   try {
     await startClass({ file: await downloadScene(editor.address) });
   } catch (error) {
-    editor.complain(error);
+    editor.reportError(error);
   }
 }

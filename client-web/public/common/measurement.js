@@ -5,7 +5,7 @@ import { Signal } from "./signal.js";
 /** @typedef {{ name: string, unit: string, value: number }} Result In SI units, if the scene has a scale. */
 
 /** The results that take a few swings to measure. */
-export const OF_A_SWING = ["Period", "Frequency", "Amplitude", "Half-life"];
+export const OSCILLATION_RESULTS = ["Period", "Frequency", "Amplitude", "Half-life"];
 
 export const measurement = {
   /** @type {Result[]} Only what is known: there is no period until one has been measured since the last edit. */

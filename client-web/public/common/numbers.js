@@ -28,7 +28,7 @@ export function parseNumber(text) {
  * A measured number, to so many significant digits, with its trailing zeros.
  * @param {number} value
  */
-export function figure(value, digits = 4) {
+export function formatSignificant(value, digits = 4) {
   const size = Math.abs(value);
   if (!Number.isFinite(value)) return "–";
   if (size === 0) return "0";

@@ -1,5 +1,5 @@
 /**
- * Gives a function that has `work` done before the next paint, once, however often it is called.
+ * Returns a function that schedules `work` for the next animation frame, once, however often it is called.
  * @param {(now: number) => void} work
  */
 export function oncePerPaint(work) {

@@ -4,7 +4,7 @@
 const ROLES = ["view", "play", "edit", "host"];
 
 /** @type {Record<Role, string>} What someone in each role is doing. */
-export const DOINGS = { view: "Watching", play: "Playing", edit: "Editing", host: "Host" };
+export const ROLE_ACTIVITIES = { view: "Watching", play: "Playing", edit: "Editing", host: "Host" };
 
 /**
  * @param {Role} role

@@ -1,4 +1,4 @@
-// A browser may forbid storage or run out of it. Nothing kept here is worth failing for, so both are passed over.
+// A browser may forbid storage or run out of it. Nothing stored here is essential, so both errors are ignored.
 
 /** @param {"localStorage" | "sessionStorage"} area */
 function store(area) {

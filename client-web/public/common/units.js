@@ -25,7 +25,7 @@ export function unitOf({ scale }, si) {
  * @param {string} label
  * @param {{ symbol: string }} unit
  */
-export function titled(label, { symbol }) {
+export function labelWithUnit(label, { symbol }) {
   return symbol ? `${label} (${symbol})` : label;
 }
 
@@ -35,7 +35,7 @@ export function titled(label, { symbol }) {
  * @param {Unit} unit
  * @param {(value: number) => string} format
  */
-export function written(value, { symbol, factor }, format) {
+export function formatWithUnit(value, { symbol, factor }, format) {
   return format(value / factor) + (symbol && `\u00a0${symbol}`);
 }
 

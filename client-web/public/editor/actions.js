@@ -3,17 +3,17 @@
 
 import { idsOf } from "../scene/scene.js";
 import { STARTER } from "../scene/xsp.js";
-import { reshape } from "../tools/reshape.js";
-import { TOOLS } from "../tools/table.js";
+import { TOOLS } from "../tools/registry.js";
+import { transformMasses } from "../tools/transform.js";
 import { chooseFile } from "../ui/files.js";
-import { connect, duplicate, retrace, reverse } from "./arrange.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { fileOf } from "./file-name.js";
 import { download, insertFile, openFile } from "./files.js";
+import { connect, duplicate, reverse, undoOrRedo } from "./selection-edits.js";
 
 /** @import { Command, Role } from "../protocol/types.js" */
-/** @import { Reshaping } from "../tools/reshape.js" */
-/** @import { ToolName } from "../tools/table.js" */
+/** @import { MassTransform } from "../tools/transform.js" */
+/** @import { ToolName } from "../tools/registry.js" */
 /** @import { IconName } from "../ui/icons.js" */
 /** @import { Editor } from "./editor.js" */
 
@@ -25,7 +25,8 @@ import { download, insertFile, openFile } from "./files.js";
  * @property {string[]} [keys] As `shortcutOf` spells them, or "Space", which is handled apart. The first is shown.
  * @property {boolean} [native] The browser handles its keys.
  * @property {boolean} [repeats] Holding its key does it again.
- * @property {boolean} [eager] Its key works whatever `when` says, which may lag behind a quick hand.
+ * @property {boolean} [eager] Its key works whatever `when` says, which depends on the server and may lag behind quick
+ *   key presses.
  * @property {Role} [needs] The least role that may do it, where that is not an editor's.
  * @property {(editor: Editor) => unknown} [offered] Whether this room has it at all.
  * @property {(editor: Editor) => unknown} [when] Whether it applies now.
@@ -38,9 +39,9 @@ const sends = (command) => (editor) => editor.run(command);
 const masses = (least) => (editor) => editor.selectedMasses.length >= least;
 /** @param {Editor} editor */
 const anything = (editor) => editor.selection.size > 0;
-/** @type {(label: string, icon: IconName, key: string, reshaping: Reshaping) => Action} */
-const reshapes = (label, icon, key, reshaping) => {
-  return { label, icon, keys: [key], when: masses(2), run: (editor) => reshape(editor, reshaping) };
+/** @type {(label: string, icon: IconName, key: string, transform: MassTransform) => Action} */
+const transformAction = (label, icon, key, transform) => {
+  return { label, icon, keys: [key], when: masses(2), run: (editor) => transformMasses(editor, transform) };
 };
 /** @type {(label: string, icon: IconName, keys: string[], factor: number) => Action} */
 const zooms = (label, icon, keys, factor) => {
@@ -49,7 +50,7 @@ const zooms = (label, icon, keys, factor) => {
 /** @type {(label: string, command: Command, done: string) => Action} */
 const announced = (label, command, done) => ({
   label,
-  run: async (editor) => (await editor.run(command)) && editor.say(done),
+  run: async (editor) => (await editor.run(command)) && editor.notify(done),
 });
 
 /** @satisfies {Record<string, Action>} */
@@ -93,7 +94,7 @@ export const ACTIONS = {
     eager: true,
     repeats: true,
     when: (editor) => editor.room.undoable.undo,
-    run: (editor) => retrace(editor, "undo"),
+    run: (editor) => undoOrRedo(editor, "undo"),
   },
   redo: {
     label: "Redo",
@@ -102,7 +103,7 @@ export const ACTIONS = {
     eager: true,
     repeats: true,
     when: (editor) => editor.room.undoable.redo,
-    run: (editor) => retrace(editor, "redo"),
+    run: (editor) => undoOrRedo(editor, "redo"),
   },
 
   selectAll: {
@@ -131,7 +132,7 @@ export const ACTIONS = {
     keys: ["F"],
     when: masses(1),
     run(editor) {
-      const fixed = editor.selectedMasses.some((body) => !body.fixed);
+      const fixed = editor.selectedMasses.some((mass) => !mass.fixed);
       editor.run({ type: "change_masses", ids: idsOf(editor.selectedMasses), fixed });
     },
   },
@@ -158,12 +159,12 @@ export const ACTIONS = {
     when: (editor) => editor.selectedMasses.length <= 1,
     run: (editor) => editor.run({ type: "change_settings", centre: editor.selectedMasses[0]?.id ?? null }),
   },
-  rotateLeft: reshapes("Rotate left", "rotateLeft", "R", { rotate: 15 }),
-  rotateRight: reshapes("Rotate right", "rotateRight", "Shift+R", { rotate: -15 }),
-  mirrorAcross: reshapes("Mirror left to right", "mirrorAcross", "Shift+H", { mirror: "horizontal" }),
-  mirrorDown: reshapes("Mirror top to bottom", "mirrorDown", "Shift+V", { mirror: "vertical" }),
-  shrink: reshapes("Make smaller", "shrink", "<", { scale: 0.8 }),
-  grow: reshapes("Make larger", "grow", ">", { scale: 1.25 }),
+  rotateLeft: transformAction("Rotate left", "rotateLeft", "R", { rotate: 15 }),
+  rotateRight: transformAction("Rotate right", "rotateRight", "Shift+R", { rotate: -15 }),
+  mirrorAcross: transformAction("Mirror left to right", "mirrorAcross", "Shift+H", { mirror: "horizontal" }),
+  mirrorDown: transformAction("Mirror top to bottom", "mirrorDown", "Shift+V", { mirror: "vertical" }),
+  shrink: transformAction("Make smaller", "shrink", "<", { scale: 0.8 }),
+  grow: transformAction("Make larger", "grow", ">", { scale: 1.25 }),
 
   zoomIn: zooms("Zoom in", "plus", ["+", "="], 1.25),
   zoomOut: zooms("Zoom out", "minus", ["-"], 0.8),
@@ -208,7 +209,7 @@ export const ACTIONS = {
     icon: "history",
     keys: ["Y"],
     needs: "view",
-    run: (editor) => editor.load(import("../history/history.js"), ({ openHistory }) => openHistory(editor)),
+    run: (editor) => editor.load(import("../history/dialog.js"), ({ openHistory }) => openHistory(editor)),
   },
   startClass: {
     label: "Start a class from this scene",
@@ -220,7 +221,7 @@ export const ACTIONS = {
     label: "Keys and deletion…",
     needs: "host",
     offered: ({ room }) => !room.class,
-    run: (editor) => editor.load(import("../page/manage.js"), ({ openManagement }) => openManagement(editor)),
+    run: (editor) => editor.load(import("../page/manage-room.js"), ({ openManagement }) => openManagement(editor)),
   },
 };
 

@@ -3,15 +3,15 @@
 import { radiusOf } from "../scene/geometry.js";
 import { isLocked } from "../scene/locks.js";
 import { massAt } from "../scene/picking.js";
-import { landing } from "../scene/walls.js";
+import { placeInside } from "../scene/walls.js";
 
 /** @import { Command, Id, Point } from "../protocol/types.js" */
-/** @import { Body } from "../scene/scene.js" */
+/** @import { Mass } from "../scene/scene.js" */
 /** @import { Editor } from "./editor.js" */
 
 /**
  * A mass that the room does not have yet.
- * @typedef {object} Sketch
+ * @typedef {object} PendingMass
  * @property {number} shownX
  * @property {number} shownY
  * @property {number} radius
@@ -19,11 +19,11 @@ import { landing } from "../scene/walls.js";
  * @property {Id} [id] Set once the room has it.
  * @property {Promise<unknown>} [answered] Set once it has been asked for.
  */
-/** @typedef {Body | Sketch} End */
-/** @typedef {{ masses: Sketch[], springs: { from: End, to: End, stiffness?: number }[] }} Plan */
+/** @typedef {Mass | PendingMass} SpringEnd */
+/** @typedef {{ masses: PendingMass[], springs: { from: SpringEnd, to: SpringEnd, stiffness?: number }[] }} BuildPlan */
 
 export class Builder {
-  /** @type {Set<Plan>} */
+  /** @type {Set<BuildPlan>} */
   unconfirmed = new Set();
   /** Plans that cannot be sent until an earlier one is answered. */
   waiting = 0;
@@ -34,8 +34,8 @@ export class Builder {
     this.#editor = editor;
   }
 
-  /** The masses that are on their way to the room. */
-  get sketches() {
+  /** The new masses that the server has not confirmed yet. */
+  get pendingMasses() {
     return [...this.unconfirmed].flatMap((plan) => plan.masses);
   }
 
@@ -43,39 +43,42 @@ export class Builder {
    * A new mass exactly at a point.
    * @param {Point} point
    * @param {boolean} [nail] Fixed, whatever the panel says.
-   * @returns {Sketch}
+   * @returns {PendingMass}
    */
-  sketch({ x, y }, nail) {
+  pendingMass({ x, y }, nail) {
     const { new_mass, new_fixed, new_radius } = this.#editor.scene.settings;
     const fixed = nail || new_fixed;
     return { shownX: x, shownY: y, fixed, radius: new_radius ?? radiusOf({ mass: new_mass, fixed }) };
   }
 
   /**
-   * A new mass as a hand puts it down: on the grid and inside the walls.
+   * A new mass near a point: snapped to the grid, and kept inside the walls.
    * @param {Point} point
    * @param {boolean} [nail]
    */
-  sketchNear(point, nail) {
-    return this.sketch(landing(this.#editor.scene.settings, point, this.sketch(point, nail).radius), nail);
+  pendingMassNear(point, nail) {
+    return this.pendingMass(
+      placeInside(this.#editor.scene.settings, point, this.pendingMass(point, nail).radius),
+      nail,
+    );
   }
 
   /**
    * The mass at a point, whether the room has it yet or not.
    * @param {Point & { reach: number }} pointer
-   * @param {End} [except]
-   * @returns {End | undefined}
+   * @param {SpringEnd} [except]
+   * @returns {SpringEnd | undefined}
    */
   endAt(pointer, except) {
     return (
       massAt(this.#editor.scene.masses.values(), pointer, pointer.reach, { except }) ??
-      massAt(this.sketches, pointer, pointer.reach, { except })
+      massAt(this.pendingMasses, pointer, pointer.reach, { except })
     );
   }
 
   /**
    * What an end is now: the real mass once there is one, and nothing if it was deleted or refused.
-   * @param {End} end
+   * @param {SpringEnd} end
    */
   follow(end) {
     if (end.id !== undefined) return this.#editor.scene.masses.get(end.id);
@@ -84,7 +87,7 @@ export class Builder {
 
   /**
    * Asks for all of a plan or none of it, as one edit.
-   * @param {Plan} plan
+   * @param {BuildPlan} plan
    * @returns {Promise<Id[]>} What was made.
    */
   build(plan) {
@@ -99,11 +102,11 @@ export class Builder {
   }
 
   /**
-   * @param {Plan} plan
+   * @param {BuildPlan} plan
    * @returns {Promise<Id[]>}
    */
   async #send({ masses, springs }) {
-    // A spring to a mass that is still on its way has to wait for that mass's id.
+    // A spring to an unconfirmed mass has to wait for that mass's id.
     const ends = springs.flatMap(({ from, to }) => [from, to]);
     const earlier = ends.flatMap((end) => (end.id === undefined && "answered" in end ? [end.answered] : []));
     if (earlier.length > 0) {
@@ -112,7 +115,7 @@ export class Builder {
       this.waiting--;
     }
 
-    /** @type {Map<End, string>} */
+    /** @type {Map<SpringEnd, string>} */
     const refs = new Map(masses.map((mass, index) => [mass, `m${index}`]));
     /** @type {Command[]} */
     const commands = masses.map((mass) => {
@@ -121,7 +124,7 @@ export class Builder {
     const mayStiffen = this.#editor.may("host") || !isLocked(this.#editor.scene.settings, "stiffness", []);
     for (const { from, to, stiffness } of springs) {
       const [a, b] = [from, to].map((end) => end.id ?? refs.get(end));
-      // An end with neither was refused, and its maker has been told why.
+      // An end with no id and no ref is a mass that was refused. That error has been shown already.
       if (a === undefined || b === undefined) return [];
       commands.push({ type: "add_spring", a, b, stiffness: mayStiffen ? stiffness : undefined });
     }
@@ -133,7 +136,7 @@ export class Builder {
 
   /**
    * Builds a plan and selects it, unless something else has been selected in the meantime.
-   * @param {Plan} plan
+   * @param {BuildPlan} plan
    */
   async buildAndSelect(plan) {
     const editor = this.#editor;

@@ -1,14 +1,14 @@
 // Copy, cut and paste, as `.xsp` text. It goes through clipboard events, which need no secure context.
 
 import { deviceStore } from "../common/storage.js";
-import { count } from "../common/words.js";
+import { count } from "../common/text.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
 import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";
-import { leewayOf, limitMove } from "../scene/walls.js";
+import { allowedMoves, limitMove } from "../scene/walls.js";
 import { skimMasses, writeXsp } from "../scene/xsp.js";
 import { copyText, isTyping } from "../ui/dom.js";
-import { reportWarnings } from "../ui/report.js";
+import { reportWarnings } from "../ui/file-report.js";
 import { upload } from "./files.js";
 
 /** @import { Command } from "../protocol/types.js" */
@@ -26,7 +26,7 @@ function selectionAsText(editor) {
     ({ id, a, b }) => selection.has(id) || (selection.has(a) && selection.has(b)),
   );
   const text = writeXsp(
-    inOrder(involvedMasses).map((body) => known(room.stateOf(body))),
+    inOrder(involvedMasses).map((mass) => known(room.stateOf(mass))),
     springs.map(known),
   );
   // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.
@@ -37,7 +37,7 @@ function selectionAsText(editor) {
 /** @param {Editor} editor */
 export function copy(editor) {
   copyText(selectionAsText(editor));
-  editor.say(`Copied ${count(editor.selection.size, "object")}.`);
+  editor.notify(`Copied ${count(editor.selection.size, "object")}.`);
 }
 
 /** @param {Editor} editor */
@@ -50,7 +50,7 @@ export function cut(editor) {
 export function pasteLastCopy(editor) {
   const text = deviceStore.get("clipboard", "");
   if (text) paste(editor, text, editor.camera);
-  else editor.say("Nothing has been copied in Springroom on this device. Ctrl+V pastes from other programs too.");
+  else editor.notify("Nothing has been copied in Springroom on this device. Ctrl+V pastes from other programs too.");
 }
 
 /**
@@ -61,10 +61,10 @@ export function pasteLastCopy(editor) {
 async function paste(editor, xsp, near) {
   const { settings } = editor.scene;
   const discs = skimMasses(xsp).map((mass) => ({ ...mass, radius: mass.radius ?? radiusOf(mass) }));
-  if (discs.length === 0) return editor.say("The clipboard holds no masses to paste.");
+  if (discs.length === 0) return editor.notify("The clipboard holds no masses to paste.");
   const middle = middleOf(boxAround(discs));
   // Snapping the move, not the middle, keeps masses on the grid that were on it.
-  const move = limitMove(leewayOf(settings, discs), snap(settings, { x: near.x - middle.x, y: near.y - middle.y }));
+  const move = limitMove(allowedMoves(settings, discs), snap(settings, { x: near.x - middle.x, y: near.y - middle.y }));
   /** @type {Command} */
   const command = { type: "insert", xsp, at: { x: middle.x + move.x, y: middle.y + move.y } };
   const result = await (editor.connection.fits(command)

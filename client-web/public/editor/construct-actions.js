@@ -1,6 +1,6 @@
 // The Construct tool's keys: build, simulate, and halve or double stiffness and drag.
 
-import { sortInto } from "../common/groups.js";
+import { addToGroup } from "../common/group-by.js";
 import { formatNumber } from "../common/numbers.js";
 
 /** @import { Command, Id } from "../protocol/types.js" */
@@ -8,8 +8,8 @@ import { formatNumber } from "../common/numbers.js";
 /** @import { Editor } from "./editor.js" */
 
 /** The most stiffness that doubling gives where a step is one time unit. A step of `h` bears `1 / h²` times as much. */
-const MOST_STIFFNESS = 0.999;
-const LEAST_KEPT = 0.001;
+const MAX_STIFFNESS = 0.999;
+const MIN_KEPT = 0.001;
 /** The loss that doubling gives a mass with none. */
 const FIRST_LOSS = 0.0125;
 
@@ -22,7 +22,7 @@ const FIRST_LOSS = 0.0125;
 function byValue(objects, valueFor) {
   /** @type {Map<number, Id[]>} */
   const groups = new Map();
-  for (const object of objects) sortInto(groups, valueFor(object), object.id);
+  for (const object of objects) addToGroup(groups, valueFor(object), object.id);
   return [...groups];
 }
 
@@ -36,7 +36,7 @@ function byValue(objects, valueFor) {
 async function send(editor, label, values, commands) {
   if (commands.length === 0 || !(await editor.runAll(commands))) return;
   const ends = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [];
-  if (ends.length > 0) editor.say(`${label} is now ${[...new Set(ends.map(formatNumber))].join(" to ")}.`);
+  if (ends.length > 0) editor.notify(`${label} is now ${[...new Set(ends.map(formatNumber))].join(" to ")}.`);
 }
 
 /**
@@ -46,16 +46,16 @@ async function send(editor, label, values, commands) {
  */
 function scaleStiffness(editor, factor) {
   const { selection, scene } = editor;
-  const most = MOST_STIFFNESS / scene.settings.time_step ** 2;
+  const most = MAX_STIFFNESS / scene.settings.time_step ** 2;
   /** @param {number} stiffness */
   const scaled = (stiffness) => Math.min(stiffness * factor, Math.max(most, stiffness));
   const near = [...scene.springs.values()].filter(
     ({ a, b }) => !selection.size || selection.has(a) || selection.has(b),
   );
-  const links = editor.selectedSprings.length > 0 ? editor.selectedSprings : near;
+  const springs = editor.selectedSprings.length > 0 ? editor.selectedSprings : near;
   const groups = byValue(
-    links.filter(({ stiffness }) => !Number.isNaN(stiffness)),
-    (link) => scaled(link.stiffness),
+    springs.filter(({ stiffness }) => !Number.isNaN(stiffness)),
+    (spring) => scaled(spring.stiffness),
   );
   /** @type {Command[]} */
   const commands = groups.map(([stiffness, ids]) => ({ type: "change_springs", ids, stiffness }));
@@ -78,10 +78,10 @@ function scaleLoss(editor, factor) {
   /** @param {number} kept */
   const scaled = (kept) => {
     const loss = kept === 1 && factor > 1 ? FIRST_LOSS : (1 - kept) * factor;
-    return Math.max(Number((1 - loss).toPrecision(12)), LEAST_KEPT);
+    return Math.max(Number((1 - loss).toPrecision(12)), MIN_KEPT);
   };
-  const bodies = selection.size ? editor.involvedMasses : [...scene.masses.values()];
-  const groups = byValue(bodies, ({ parts }) => scaled(parts.velocity_kept));
+  const masses = selection.size ? editor.involvedMasses : [...scene.masses.values()];
+  const groups = byValue(masses, ({ parts }) => scaled(parts.velocity_kept));
   /** @type {Command[]} */
   const commands = groups.map(([velocity_kept, ids]) => ({ type: "change_masses", ids, velocity_kept }));
   if (!selection.size)

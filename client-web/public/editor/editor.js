@@ -1,15 +1,15 @@
-// One person's work in a room: what they have selected, what is drawn over the scene, and the parts that share those.
+// One member's editing state in a room: the selection, the overlay, the camera, the tools and the pending edits.
 
 import { Camera } from "../canvas/camera.js";
 import { isAtLeast } from "../common/roles.js";
 import { Signal } from "../common/signal.js";
-import { explain } from "../common/words.js";
+import { explain } from "../common/text.js";
 import { PresenceSender } from "../room/presence.js";
-import { isAfresh, lookUp } from "../scene/scene.js";
+import { isSnapshot, lookUp } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
 import { Builder } from "./builder.js";
-import { Edits } from "./edits.js";
-import { Hand } from "./hand.js";
+import { EditTracker } from "./edit-tracker.js";
+import { HeldMasses } from "./held-masses.js";
 import { Viewpoint } from "./viewpoint.js";
 
 /** @import { Palette } from "../canvas/palette.js" */
@@ -19,18 +19,18 @@ import { Viewpoint } from "./viewpoint.js";
 /** @import { Connection } from "../room/connection.js" */
 /** @import { Room } from "../room/room.js" */
 /** @import { Box } from "../scene/geometry.js" */
-/** @import { Body, Link } from "../scene/scene.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Notice } from "../ui/notices.js" */
-/** @import { End, Plan } from "./builder.js" */
+/** @import { SpringEnd, BuildPlan } from "./builder.js" */
 
 /**
  * What the tool in use wants drawn.
  * @typedef {object} Overlay
  * @property {Id} [hover] The object that a press would take.
  * @property {Box} [box] A box selection.
- * @property {Plan} [plan] What letting go would make.
- * @property {End} [draft] The start of a half-made spring.
- * @property {{ from: Body, to: Point }} [tug]
+ * @property {BuildPlan} [plan] What letting go would make.
+ * @property {SpringEnd} [draft] The start of a half-made spring.
+ * @property {{ from: Mass, to: Point }} [tug]
  */
 
 /** @typedef {(pen: Pen, palette: Palette, context: CanvasRenderingContext2D) => void} Painter */
@@ -41,9 +41,9 @@ const SHOWN_SELECTION = 2000;
 export class Editor {
   /** @type {Set<Id>} */
   selection = new Set();
-  /** @type {Body[]} */
+  /** @type {Mass[]} */
   selectedMasses = [];
-  /** @type {Link[]} */
+  /** @type {Spring[]} */
   selectedSprings = [];
   /** @type {Overlay} */
   overlay = {};
@@ -77,14 +77,14 @@ export class Editor {
     this.presence = new PresenceSender(connection);
     room.applied.on((event) => this.#react(event));
     connection.changed.on(() => this.changed.emit());
-    /** @type {Edits} */
-    this.edits = new Edits(this);
+    /** @type {EditTracker} */
+    this.edits = new EditTracker(this);
     connection.frames.on(() => this.redraw.emit());
     this.camera.moved.on(() => this.refresh());
     /** @type {Builder} */
     this.builder = new Builder(this);
-    /** @type {Hand} */
-    this.hand = new Hand(this);
+    /** @type {HeldMasses} */
+    this.held = new HeldMasses(this);
     /** @type {Viewpoint} */
     this.viewpoint = new Viewpoint(this);
     /** @type {Toolbox} */
@@ -105,7 +105,7 @@ export class Editor {
 
   /** Edits that the server has not yet said are stored. */
   get unsaved() {
-    return this.edits.unanswered + this.builder.waiting + (this.hand.releasing ? 1 : 0);
+    return this.edits.unanswered + this.builder.waiting + (this.held.releasing ? 1 : 0);
   }
 
   /** The selected masses, and those at the ends of the selected springs. */
@@ -113,7 +113,7 @@ export class Editor {
     return [...new Set([...this.selectedMasses, ...this.selectedSprings.flatMap(({ from, to }) => [from, to])])];
   }
 
-  /** Has both the canvas and the controls catch up. */
+  /** Schedules a redraw of the canvas and an update of the controls. */
   refresh() {
     this.changed.emit();
     this.redraw.emit();
@@ -148,18 +148,18 @@ export class Editor {
    * @param {string} text
    * @param {Omit<Notice, "text">} [options]
    */
-  say(text, options) {
+  notify(text, options) {
     this.notices.emit({ text, ...options });
   }
 
   /** @param {string} text What was just done. */
-  sayUndoable(text) {
-    this.say(text, { action: { label: "Undo", run: () => this.run({ type: "undo" }) } });
+  notifyUndoable(text) {
+    this.notify(text, { action: { label: "Undo", run: () => this.run({ type: "undo" }) } });
   }
 
   /** @param {unknown} error */
-  complain(error) {
-    this.say(explain(error), { alarm: true });
+  reportError(error) {
+    this.notify(explain(error), { alarm: true });
   }
 
   /** Whether this is a pupil in someone else's room, which the teacher is showing. */
@@ -168,14 +168,14 @@ export class Editor {
   }
 
   /**
-   * Uses a part of the client that is fetched when it is first wanted, or says why it cannot.
+   * Calls `use` with a lazily imported module, or shows an error if the import fails.
    * @template M
    * @param {Promise<M>} module
    * @param {(module: M) => unknown} use
    */
   load(module, use) {
     const text = "That could not be loaded. Once the connection is back, reload the page.";
-    return module.then(use, () => this.say(text, { alarm: true }));
+    return module.then(use, () => this.notify(text, { alarm: true }));
   }
 
   /** A number under which several commands are undone as one. It starts from the time, to differ after a reload. */
@@ -216,11 +216,11 @@ export class Editor {
       if (drawn) this.redraw.emit();
       return;
     }
-    // An edit shows its masses where it put them, and what is in hand must stay in hand.
-    this.hand.show();
-    if (event.type === "overruled") this.say(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
+    // Applying an edit resets where its masses are drawn, so put the held ones back at the pointer.
+    this.held.show();
+    if (event.type === "overruled") this.notify(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
     const removes = event.type === "changed" && event.changes.some((change) => change.type === "remove");
-    if (removes || isAfresh(event)) this.select(this.selection);
+    if (removes || isSnapshot(event)) this.select(this.selection);
     this.refresh();
   }
 }

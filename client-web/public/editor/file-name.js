@@ -9,7 +9,7 @@ import { deviceStore } from "../common/storage.js";
 /** @import { Editor } from "./editor.js" */
 /** @typedef {{ room: string, name: string, title: string, first: number, last: number }} Opened */
 
-const MOST = 200;
+const MAX_ENTRIES = 200;
 
 /** @returns {Opened[]} */
 const stored = () => deviceStore.get("opened", []);
@@ -33,7 +33,7 @@ export function idSpan({ scene }) {
  */
 export function keepFileName(editor, name) {
   const opened = { room: editor.address.id, name, title: editor.scene.settings.title, ...idSpan(editor) };
-  known = [opened, ...stored()].slice(0, MOST);
+  known = [opened, ...stored()].slice(0, MAX_ENTRIES);
   deviceStore.set("opened", known);
   editor.refresh();
 }

@@ -1,16 +1,16 @@
 // Files in and out of a room.
 
-import { pngOf, svgOf } from "../canvas/pictures.js";
-import { messageOf } from "../common/words.js";
+import { pngOf, svgOf } from "../canvas/export-image.js";
+import { messageOf } from "../common/text.js";
 import { downloadScene, uploadScene } from "../protocol/http.js";
+import { reportRefusal, reportWarnings } from "../ui/file-report.js";
 import { saveAs, saveFile } from "../ui/files.js";
-import { reportRefusal, reportWarnings } from "../ui/report.js";
 import { fileOf, idSpan, keepFileName } from "./file-name.js";
 
 /** @import { Editor } from "./editor.js" */
 
 /**
- * Gives null, and says why, if the file is refused.
+ * Returns null, and shows the reason, if the file is refused.
  * @param {Editor} editor
  * @param {"replace" | "insert"} how
  * @param {File} file
@@ -25,12 +25,12 @@ export async function upload(editor, how, file) {
 }
 
 /**
- * An upload's answer comes by HTTP, and may overtake the socket's news of the objects.
+ * Waits for uploaded objects to reach the mirror. The HTTP response may arrive before the socket's event.
  * @param {Editor} editor
  * @param {() => boolean} arrived
  * @param {() => void} then
  */
-function onceHere(editor, arrived, then) {
+function whenArrived(editor, arrived, then) {
   const check = () => {
     if (!arrived()) return;
     stop();
@@ -49,10 +49,10 @@ export async function openFile(editor, file) {
   const result = await upload(editor, "replace", file);
   if (!result) return false;
   const replaced = () => idSpan(editor).first > last;
-  onceHere(editor, replaced, () => keepFileName(editor, file.name));
+  whenArrived(editor, replaced, () => keepFileName(editor, file.name));
   editor.tools.use(editor.tools.starting);
   editor.viewpoint.fit();
-  editor.sayUndoable(`Opened ${file.name}.`);
+  editor.notifyUndoable(`Opened ${file.name}.`);
   reportWarnings(file.name, result.warnings);
   return true;
 }
@@ -71,7 +71,7 @@ export async function insertFile(editor, file) {
     editor.tools.use("select");
     editor.select(ids);
   };
-  onceHere(editor, () => editor.scene.has(ids[0]), select);
+  whenArrived(editor, () => editor.scene.has(ids[0]), select);
 }
 
 /** @param {Blob} contents */
@@ -93,6 +93,6 @@ export async function download(editor, format) {
     if (file?.stem && (!title || title === file.title)) saveAs(`${file.stem}.${extension}`, contents);
     else saveFile(title, extension, contents);
   } catch (error) {
-    editor.complain(error);
+    editor.reportError(error);
   }
 }

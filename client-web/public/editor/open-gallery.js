@@ -1,11 +1,11 @@
 // Open from the gallery, in a room: XSpringies' Load and Insert, for the scenes of the server's folder too.
 
 import { request } from "../protocol/http.js";
-import { searchPlaces } from "../ui/cards.js";
+import { searchElements } from "../ui/cards.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, loadStyle } from "../ui/dom.js";
-import { galleryOf } from "../ui/gallery.js";
-import { segments } from "../ui/segments.js";
+import { buildGallery } from "../ui/gallery.js";
+import { segments } from "../ui/segmented-control.js";
 import { insertFile, openFile } from "./files.js";
 
 /** @param {import("./editor.js").Editor} editor */
@@ -33,16 +33,16 @@ export async function openGallery(editor) {
       const response = await request("GET", `/demos/${encodeURIComponent(name)}/scene.xsp`);
       await chosen(editor, new File([await response.blob()], file ?? title));
     } catch (error) {
-      editor.complain(error);
+      editor.reportError(error);
     }
   }
 
-  const places = searchPlaces("Search the gallery");
-  const bar = el("div", { class: "searching" }, ways.element, places.found, places.search);
-  const dialog = openDialog("Open from the gallery", bar, places.list);
+  const elements = searchElements("Search the gallery");
+  const bar = el("div", { class: "searching" }, ways.element, elements.found, elements.search);
+  const dialog = openDialog("Open from the gallery", bar, elements.list);
   dialog.classList.add("wide", "chooser");
   choose(openFile);
   // On a touch screen the keyboard would cover the pictures.
-  if (!matchMedia("(pointer: coarse)").matches) places.search.focus();
-  galleryOf(places, pick)();
+  if (!matchMedia("(pointer: coarse)").matches) elements.search.focus();
+  buildGallery(elements, pick)();
 }

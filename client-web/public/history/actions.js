@@ -1,45 +1,45 @@
 // What can be done with a moment of the past: restore it, fork it, download it or name it.
 
-import { pngOf, svgOf } from "../canvas/pictures.js";
+import { pngOf, svgOf } from "../canvas/export-image.js";
 import { fetchScene, fork, nameVersion, restore } from "../protocol/history.js";
 import { downloadScene } from "../protocol/http.js";
-import { withAdminKey } from "../ui/admin.js";
+import { withAdminKey } from "../ui/admin-key.js";
 import { ask, textField } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
-import { mirrorOf } from "./past.js";
+import { mirrorOf } from "./player.js";
 
-/** @import { Visit } from "./history.js" */
+/** @import { HistoryContext } from "./dialog.js" */
 
-/** @param {Visit} visit */
-export function actionsOf({ editor, past, close, attempt, showList }) {
+/** @param {HistoryContext} historyContext */
+export function buildMomentActions({ editor, player, close, attempt, showList }) {
   const { address } = editor;
 
   async function bringBack() {
-    await editor.edits.track(restore(address, editor.connection.token, past.when));
+    await editor.edits.track(restore(address, editor.connection.token, player.when));
     close();
-    editor.sayUndoable("Restored for everyone.");
+    editor.notifyUndoable("Restored for everyone.");
   }
 
   async function branch() {
-    const room = await withAdminKey((key) => fork(address, past.when, key));
+    const room = await withAdminKey((key) => fork(address, player.when, key));
     if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
   }
 
   function name() {
-    const { when } = past;
+    const { when } = player;
     const { input, element } = textField("Name");
     const run = async () => {
       await nameVersion(address, when, input.value);
-      attempt(() => past.refresh());
+      attempt(() => player.refresh());
       showList("Versions");
     };
     ask("Name this moment", ["A named version is kept for good.", element], { label: "Save", run });
   }
 
   function download() {
-    const { when, version } = past;
-    const title = [past.scene?.settings.title, version?.name].filter(Boolean).join(" ");
+    const { when, version } = player;
+    const title = [player.scene?.settings.title, version?.name].filter(Boolean).join(" ");
     /** @type {(make: typeof pngOf) => Promise<Blob>} */
     const picture = async (make) => make(mirrorOf(await fetchScene(address, when)));
     const makers = {
@@ -58,7 +58,7 @@ export function actionsOf({ editor, past, close, attempt, showList }) {
   /** @type {(label: string, work: () => unknown, kind?: string) => HTMLElement} */
   const action = (label, work, kind = "text-button") => {
     const onclick = () => {
-      past.pause();
+      player.pause();
       attempt(work);
     };
     return button({ class: kind, onclick }, label);

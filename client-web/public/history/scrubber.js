@@ -1,11 +1,11 @@
 // The timeline: a slider over the room's past with a mark for each edit, and the buttons that play it.
 
-import { dateOf, sentence } from "../common/words.js";
+import { dateOf, sentence } from "../common/text.js";
 import { button, el, setText, svg } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { MemberId, Timeline } from "../protocol/types.js" */
-/** @import { Past } from "./past.js" */
+/** @import { HistoryPlayer } from "./player.js" */
 
 const SECOND = 1e6;
 /** @type {Record<string, number | undefined>} In seconds, or ten times that with Shift. */
@@ -17,7 +17,7 @@ function clock(micros) {
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-/** @param {Past} past */
+/** @param {HistoryPlayer} player */
 function describe({ version, at, timeline, lastEdit }) {
   if (version) return [`“${version.name}”`, `Named on ${dateOf(version.date)}`];
   const place = at === timeline.end ? "The latest" : `${clock(timeline.end - at)} back`;
@@ -25,19 +25,19 @@ function describe({ version, at, timeline, lastEdit }) {
 }
 
 /**
- * @param {Past} past
+ * @param {HistoryPlayer} player
  * @param {(author: MemberId) => string} colourFor
  */
-export function scrubberOf(past, colourFor) {
+export function buildScrubber(player, colourFor) {
   const slider = el("input", { type: "range", step: "any", "aria-label": "Moment", autofocus: true });
   const marks = svg("svg", { class: "marks", "aria-hidden": "true" });
   const [place, context] = [el("strong"), el("span")];
-  const play = button({ class: "primary", onclick: () => (past.playing ? past.pause() : past.play()) });
-  slider.addEventListener("input", () => past.seek(slider.valueAsNumber));
+  const play = button({ class: "primary", onclick: () => (player.playing ? player.pause() : player.play()) });
+  slider.addEventListener("input", () => player.seek(slider.valueAsNumber));
   slider.addEventListener("keydown", (event) => {
     const step = KEY_STEPS[event.key];
-    if (step) past.seek(past.at + step * SECOND * (event.shiftKey ? 10 : 1));
-    else if (event.key === "PageUp" || event.key === "PageDown") past.skip(event.key === "PageUp" ? 1 : -1);
+    if (step) player.seek(player.at + step * SECOND * (event.shiftKey ? 10 : 1));
+    else if (event.key === "PageUp" || event.key === "PageDown") player.skip(event.key === "PageUp" ? 1 : -1);
     else if (event.key === " ") play.click();
     else return;
     event.preventDefault();
@@ -46,39 +46,39 @@ export function scrubberOf(past, colourFor) {
   /** @type {Timeline | undefined} */
   let marked;
   function update() {
-    const { timeline } = past;
+    const { timeline } = player;
     const { start, end } = timeline;
     if (timeline !== marked) {
       marked = timeline;
       Object.assign(slider, { min: start, max: end });
-      const lines = past.edits.map(({ at, author }) => {
+      const lines = player.edits.map(({ at, author }) => {
         const x = `${(100 * (at - start)) / (end - start || 1)}%`;
         return svg("line", { x1: x, x2: x, y2: "100%", stroke: colourFor(author) });
       });
       marks.replaceChildren(...lines);
     }
-    slider.valueAsNumber = past.at;
-    slider.classList.toggle("mixed", past.version !== null);
-    const words = describe(past);
+    slider.valueAsNumber = player.at;
+    slider.classList.toggle("mixed", player.version !== null);
+    const words = describe(player);
     slider.setAttribute("aria-valuetext", words.join(". "));
     setText(place, words[0]);
-    setText(context, past.problem ? sentence(past.problem) : words[1]);
-    const word = past.playing ? "Pause the replay" : "Replay";
+    setText(context, player.problem ? sentence(player.problem) : words[1]);
+    const word = player.playing ? "Pause the replay" : "Replay";
     if (play.title === word) return;
-    Object.assign(play, { title: word, ariaLabel: word }).replaceChildren(icon(past.playing ? "pause" : "play"));
+    Object.assign(play, { title: word, ariaLabel: word }).replaceChildren(icon(player.playing ? "pause" : "play"));
   }
-  past.changed.on(update);
+  player.changed.on(update);
   update();
 
   /** @type {(label: string, direction: 1 | -1) => HTMLElement} */
-  const skipper = (label, direction) =>
+  const skipButton = (label, direction) =>
     button(
-      { "aria-label": label, title: label, onclick: () => past.skip(direction) },
+      { "aria-label": label, title: label, onclick: () => player.skip(direction) },
       icon(direction > 0 ? "next" : "previous"),
     );
   return [
     el("div", { class: "track" }, marks, slider),
-    el("div", { class: "row" }, skipper("Previous edit", -1), play, skipper("Next edit", 1)),
+    el("div", { class: "row" }, skipButton("Previous edit", -1), play, skipButton("Next edit", 1)),
     el("p", { class: "moment" }, place, context),
   ];
 }

@@ -13,8 +13,8 @@ import { icon } from "../ui/icons.js";
 
 const MARGINS = { left: 14, right: 14, top: 14, bottom: 14 };
 
-/** @param {import("./past.js").Past} past */
-export function viewerOf(past) {
+/** @param {import("./player.js").HistoryPlayer} player */
+export function buildViewer(player) {
   const canvas = el("canvas", { role: "img", "aria-label": "The scene at this moment" });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const camera = new Camera();
@@ -22,7 +22,7 @@ export function viewerOf(past) {
   let isFitted = true;
 
   const redraw = oncePerPaint(() => {
-    const { scene } = past;
+    const { scene } = player;
     const { clientWidth: width, clientHeight: height } = canvas;
     // Setting the size clears it too.
     canvas.width = Math.round(width * devicePixelRatio);
@@ -34,7 +34,7 @@ export function viewerOf(past) {
     context.scale(devicePixelRatio, devicePixelRatio);
     drawScene(pen, scene, currentPalette(settings.backdrop));
   });
-  past.changed.on(redraw);
+  player.changed.on(redraw);
   new ResizeObserver(redraw).observe(canvas);
   camera.moved.on((byHand) => {
     if (!byHand) return;
@@ -52,7 +52,7 @@ export function viewerOf(past) {
   const control = (label, name, onclick) => button({ "aria-label": label, title: label, onclick }, icon(name));
   const zoom = el(
     "div",
-    { class: "island" },
+    { class: "floating" },
     control("Zoom out", "minus", () => camera.zoom(0.8)),
     control("Zoom in", "plus", () => camera.zoom(1.25)),
     control("Fit the world", "fit", fit),

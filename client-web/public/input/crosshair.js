@@ -1,8 +1,8 @@
 // The keyboard's pointer. Arrows move it and Enter is its button, so every tool works without a mouse.
 
 import { clamp, formatNumber } from "../common/numbers.js";
-import { METRE, unitOf, written } from "../common/units.js";
-import { nudge } from "../editor/arrange.js";
+import { formatWithUnit, METRE, unitOf } from "../common/units.js";
+import { nudge } from "../editor/selection-edits.js";
 import { discOf, snap } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
 import { inOrder } from "../scene/scene.js";
@@ -10,7 +10,7 @@ import { FINE } from "./pointer.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Pointer } from "../tools/table.js" */
+/** @import { Pointer } from "../tools/registry.js" */
 
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = {
@@ -64,9 +64,9 @@ export function listenToCrosshair(canvas, editor, announce) {
     const pointer = read(event);
     tools.move(pointer);
     editor.redraw.emit();
-    const body = massAt(scene.masses.values(), pointer, pointer.reach);
-    const place = [x, y].map((at) => written(Math.round(at), unitOf(scene.settings, METRE), formatNumber));
-    announce(`${body ? `${body.fixed ? "Nail" : "Mass"} ${body.id}, ` : ""}${place.join(", ")}`);
+    const mass = massAt(scene.masses.values(), pointer, pointer.reach);
+    const place = [x, y].map((at) => formatWithUnit(Math.round(at), unitOf(scene.settings, METRE), formatNumber));
+    announce(`${mass ? `${mass.fixed ? "Nail" : "Mass"} ${mass.id}, ` : ""}${place.join(", ")}`);
   }
 
   /**
@@ -99,9 +99,9 @@ export function listenToCrosshair(canvas, editor, announce) {
     if (direction) {
       arrow(direction, event);
     } else if (jump) {
-      const bodies = inOrder(scene.masses.values());
-      const index = bodies.findIndex((body) => body.id === visited);
-      const next = bodies.at(index < 0 ? Math.min(jump, 0) : (index + jump) % bodies.length);
+      const masses = inOrder(scene.masses.values());
+      const index = masses.findIndex((mass) => mass.id === visited);
+      const next = masses.at(index < 0 ? Math.min(jump, 0) : (index + jump) % masses.length);
       visited = next?.id;
       if (next) moveTo(discOf(next), event);
     } else if (event.key === "Enter") {
@@ -127,7 +127,7 @@ export function listenToCrosshair(canvas, editor, announce) {
     press = null;
   });
 
-  // A mouse that really moves takes over again.
+  // Moving the mouse hides the crosshair.
   canvas.addEventListener("pointermove", (event) => {
     if (!editor.crosshair || press || !(event.movementX || event.movementY)) return;
     editor.crosshair = null;

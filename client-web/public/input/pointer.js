@@ -5,7 +5,7 @@ import { listenToPanAndZoom } from "./pan-zoom.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Pointer } from "../tools/table.js" */
+/** @import { Pointer } from "../tools/registry.js" */
 
 /** In pixels: how far from an object a press still takes it, and how far a click may wobble. */
 export const FINE = { reach: 12, wobble: 4 };

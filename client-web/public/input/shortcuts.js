@@ -9,7 +9,7 @@ import { isTyping } from "../ui/dom.js";
  * @param {KeyboardEvent} event
  */
 function shortcutOf(event) {
-  // On a layout with no Latin letters, the key's place stands for its letter.
+  // On a layout with no Latin letters, use the letter of the key's physical position.
   const key = /^\p{L}$/u.test(event.key) && !/[a-z]/i.test(event.key) ? event.code.replace("Key", "") : event.key;
   const letter = /^[a-z]$/i.test(key);
   const modifiers = [

@@ -1,12 +1,12 @@
 // Arrows for velocity and net force. All of a kind share one scale, which the largest so far in the run sets.
 
-import { clamp, figure } from "../common/numbers.js";
-import { NEWTON, unitOf, written } from "../common/units.js";
+import { clamp, formatSignificant } from "../common/numbers.js";
+import { formatWithUnit, NEWTON, unitOf } from "../common/units.js";
 import { SPEED } from "./quantities.js";
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
 /** @import { Arrow, Id, Readings } from "../protocol/types.js" */
-/** @import { Body } from "../scene/scene.js" */
+/** @import { Mass } from "../scene/scene.js" */
 /** @import { ReadingsSource } from "./readings.js" */
 /** @typedef {"velocity" | "force"} Kind */
 
@@ -18,9 +18,9 @@ const KINDS = /** @type {const} */ ({
 /** In pixels. */
 const LONGEST = 100;
 const HEAD = 9;
-const MOST_LETTERED = 12;
+const MAX_LETTERED = 12;
 /** Half a second of readings. The screen is always less far behind than that. */
-const MOST_KEPT = 16;
+const MAX_KEPT = 16;
 
 export class Arrows {
   #editor;
@@ -38,7 +38,7 @@ export class Arrows {
   constructor(editor, source) {
     this.#editor = editor;
     this.#source = source;
-    source.heard.on((readings) => this.on && this.#hear(readings));
+    source.received.on((readings) => this.on && this.#receive(readings));
   }
 
   get on() {
@@ -57,28 +57,30 @@ export class Arrows {
     this.#grow();
   }
 
-  /** @param {Body[]} bodies */
-  follow(bodies) {
-    this.#source.want(this, { arrows: this.on ? bodies.map(({ id }) => id) : [] });
+  /** @param {Mass[]} masses */
+  follow(masses) {
+    this.#source.want(this, { arrows: this.on ? masses.map(({ id }) => id) : [] });
   }
 
   /** @param {Kind} kind */
   legend(kind) {
     const peak = this.#kinds.has(kind) && this.#peaks[kind];
     const unit = unitOf(this.#editor.scene.settings, KINDS[kind].si);
-    return peak ? `An arrow of full length is ${written(peak, unit, (value) => figure(value, 3))}.` : "";
+    return peak
+      ? `An arrow of full length is ${formatWithUnit(peak, unit, (value) => formatSignificant(value, 3))}.`
+      : "";
   }
 
   /** @param {Readings} readings */
-  #hear({ now: { run, time }, arrows }) {
+  #receive({ now: { run, time }, arrows }) {
     if (this.#recent.at(-1)?.run !== run) this.#peaks = { velocity: 0, force: 0 };
-    const earlier = this.#recent.filter((reading) => reading.run === run && reading.time < time).slice(-MOST_KEPT);
+    const earlier = this.#recent.filter((reading) => reading.run === run && reading.time < time).slice(-MAX_KEPT);
     this.#recent = [...earlier, { run, time, arrows: new Map(arrows.map((arrow) => [arrow.id, arrow])) }];
     this.#grow();
     this.#editor.redraw.emit();
   }
 
-  /** Below a floor, a scene at rest would have its rounding errors drawn at full length. */
+  /** Updates the scale. It has a floor, or a scene at rest would have its rounding errors drawn at full length. */
   #grow() {
     const { masses, settings } = this.#editor.scene;
     const slow = (0.05 * settings.height) / settings.speed;
@@ -103,8 +105,8 @@ export class Arrows {
       const { letter, ink, filled } = KINDS[kind];
       const [shafts, heads, tips] = /** @type {{ x: number, y: number }[][][]} */ ([[], [], []]);
       for (const [id, arrow] of after.arrows) {
-        const [body, to, from] = [scene.masses.get(id), arrow[kind], before.arrows.get(id)?.[kind]];
-        if (!body || !to) continue;
+        const [mass, to, from] = [scene.masses.get(id), arrow[kind], before.arrows.get(id)?.[kind]];
+        if (!mass || !to) continue;
         const [dx, dy] = to.map((end, axis) => end + (1 - share) * ((from?.[axis] ?? end) - end));
         const size = Math.hypot(dx, dy);
         const length = (LONGEST * size) / this.#peaks[kind];
@@ -113,8 +115,8 @@ export class Arrows {
         const aside = this.#kinds.size > 1 ? (filled ? -5 : 5) * (dx + dy < 0 ? -1 : 1) : 0;
         /** @type {(along: number, across?: number) => { x: number, y: number }} */
         const at = (along, across = 0) => ({
-          x: body.shownX + (along * dx - (across + aside) * dy) / size / camera.scale,
-          y: body.shownY + (along * dy + (across + aside) * dx) / size / camera.scale,
+          x: mass.shownX + (along * dx - (across + aside) * dy) / size / camera.scale,
+          y: mass.shownY + (along * dy + (across + aside) * dx) / size / camera.scale,
         });
         const head = Math.min(HEAD, length);
         shafts.push([at(0), at(length)]);
@@ -130,7 +132,7 @@ export class Arrows {
         textAlign: "center",
         textBaseline: "middle",
       });
-      for (const [{ x, y }] of after.arrows.size <= MOST_LETTERED ? tips : [])
+      for (const [{ x, y }] of after.arrows.size <= MAX_LETTERED ? tips : [])
         context.fillText(letter, camera.screenX(x), camera.screenY(y));
     }
   };

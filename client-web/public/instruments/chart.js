@@ -1,14 +1,14 @@
 // A log on a plot: it scrolls with time, can be zoomed and wound back, and shows earlier runs behind the present one.
 
 import { roundStep } from "../common/axis.js";
-import { clamp, figure } from "../common/numbers.js";
+import { clamp, formatSignificant } from "../common/numbers.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
-import { SECOND, titled, unitOf } from "../common/units.js";
+import { labelWithUnit, SECOND, unitOf } from "../common/units.js";
 import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Plot } from "../ui/plot.js";
-import { Cursors } from "./cursors.js";
 import { indexAt } from "./log.js";
+import { Cursors } from "./plot-cursors.js";
 
 /** @import { Controls } from "../page/controls.js" */
 /** @import { Si } from "../protocol/types.js" */
@@ -29,7 +29,7 @@ import { indexAt } from "./log.js";
 const SECONDS = { usual: 5, least: 0.15, most: 200 };
 
 /**
- * The ink of an earlier run. It stays with the run as newer ones come.
+ * The colour of an earlier run. It stays with the run as newer ones come.
  * @param {Run} run
  */
 const colourOf = ({ number }) => 1 + ((number - 1) % 5);
@@ -67,7 +67,7 @@ export function buildChart(controls, log, name, picture) {
     redraw();
   });
   /** @type {(label: string, name: "plus" | "minus", factor: number) => HTMLElement} */
-  const zoomer = (label, name, factor) => {
+  const zoomButton = (label, name, factor) => {
     const onclick = () => {
       zoom = clamp(zoom * factor, SECONDS.least / SECONDS.usual, SECONDS.most / SECONDS.usual);
       redraw();
@@ -80,7 +80,7 @@ export function buildChart(controls, log, name, picture) {
     cursors.show(!cursors.shown);
     draw();
   };
-  const toggler = button({ "aria-label": "Cursors", title: "Cursors", onclick: toggleCursors }, icon("cursors"));
+  const cursorsButton = button({ "aria-label": "Cursors", title: "Cursors", onclick: toggleCursors }, icon("cursors"));
   const legend = el("ul", { class: "runs", "aria-label": "Earlier runs" });
 
   function draw() {
@@ -110,17 +110,17 @@ export function buildChart(controls, log, name, picture) {
         colour,
       },
     ];
-    const time = titled("Time", unitOf(scene.settings, SECOND));
+    const time = labelWithUnit("Time", unitOf(scene.settings, SECOND));
     plot.draw({
-      x: x ? { label: titled(x.label, x) } : { label: time, range: [from, to] },
-      y: { label: titled(y.label, y), zero },
+      x: x ? { label: labelWithUnit(x.label, x) } : { label: time, range: [from, to] },
+      y: { label: labelWithUnit(y.label, y), zero },
       series,
     });
 
     const [min, max] = reach();
     Object.assign(scroller, { min, max, value: to, disabled: min >= max });
-    toggler.setAttribute("aria-pressed", String(cursors.shown));
-    toggler.hidden = x !== undefined;
+    cursorsButton.setAttribute("aria-pressed", String(cursors.shown));
+    cursorsButton.hidden = x !== undefined;
     const notes = others.length ? [] : log.labels;
     if (legend.textContent !== notes.join("")) {
       legend.replaceChildren(
@@ -133,16 +133,16 @@ export function buildChart(controls, log, name, picture) {
   controls.watch(() => {
     const { y, others } = picture();
     const value = y.of(log.now);
-    setText(reading, others || Number.isNaN(value) ? "" : `Now ${figure(value)} ${y.symbol}`.trim());
+    setText(reading, others || Number.isNaN(value) ? "" : `Now ${formatSignificant(value)} ${y.symbol}`.trim());
     redraw();
   });
   log.changed.on(redraw);
   const bar = el(
     "div",
     { class: "chart-bar" },
-    toggler,
-    zoomer("Show more time", "minus", 2),
-    zoomer("Show less time", "plus", 0.5),
+    cursorsButton,
+    zoomButton("Show more time", "minus", 2),
+    zoomButton("Show less time", "plus", 0.5),
   );
   return {
     plot: el("div", {}, el("div", { class: "chart" }, plot.element, reading, scroller), cursors.readout, legend),

@@ -1,15 +1,15 @@
 // The scene's energy accounts, as bars and over time. The room works out each on its own, so what they leave
 // unexplained is the solver's error.
 
-import { figure } from "../common/numbers.js";
+import { formatSignificant } from "../common/numbers.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { unitOf } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
-import { keepLog } from "./keeping.js";
-import { buildKnobs, likelyTarget } from "./knobs.js";
 import { Log } from "./log.js";
+import { persistLog } from "./log-storage.js";
+import { buildParameters, likelyTarget } from "./parameters.js";
 import { JOULE } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 
@@ -55,12 +55,12 @@ const ROUNDING = 1e-12;
 export function energyTab(controls, source) {
   const { editor } = controls;
   const { scene } = editor;
-  // Only where there is one link is it clear which values the experiment is about.
-  const knobs = buildKnobs(controls, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
-  const log = new Log(source, knobs.values);
+  // Only where there is one spring is it clear which values the experiment is about.
+  const parameters = buildParameters(controls, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
+  const log = new Log(source, parameters.values);
   log.follow(PROBES.map((quantity) => ({ quantity })));
-  const kept = keepLog(editor, "energy", log);
-  if (kept) log.resume(kept.excerpt);
+  const stored = persistLog(editor, "energy", log);
+  if (stored) log.resume(stored.excerpt);
 
   /** @type {(label: string, of: Trace["of"]) => Trace} */
   const trace = (label, of) => {
@@ -94,14 +94,17 @@ export function energyTab(controls, source) {
     const before = peak.run === log.run && log.now[0] > 0 ? peak.size : 0;
     peak = { run: log.run, size: Math.max(before, ...values.map((value) => Math.abs(value) || 0)) };
     /** @type {(value: number, digits?: number) => string} */
-    const text = (value, digits) => `${figure(tidy(value) / factor, digits)} ${symbol}`.trim();
+    const text = (value, digits) => `${formatSignificant(tidy(value) / factor, digits)} ${symbol}`.trim();
     for (const [index, { bar, value, row }] of bars.entries()) {
       bar.style.width = `${(100 * Math.abs(values[index])) / peak.size || 0}%`;
       row.classList.toggle("negative", tidy(values[index]) < 0);
       setText(value, text(values[index]));
     }
     const share = (100 * tidy(error(log.now))) / peak.size;
-    setText(unexplained, `Solver error\n${text(error(log.now), 3)}${share ? ` (${figure(share, 3)}%)` : ""}`);
+    setText(
+      unexplained,
+      `Solver error\n${text(error(log.now), 3)}${share ? ` (${formatSignificant(share, 3)}%)` : ""}`,
+    );
   });
   log.changed.on(showBars);
   log.changed.on(() => editor.room.status.running || editor.changed.emit());
@@ -113,7 +116,7 @@ export function energyTab(controls, source) {
     el("dl", { class: "accounts" }, ...bars.map(({ row }) => row)),
     el("div", { class: "pickers" }, unexplained, chart.bar),
     chart.plot,
-    knobs.fields(),
+    parameters.fields(),
     logButtons(scene, log, () => "energy", columns),
   );
   return {

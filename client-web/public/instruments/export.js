@@ -1,6 +1,6 @@
 // The buttons under a chart that save and clear its log.
 
-import { SECOND, titled, unitOf } from "../common/units.js";
+import { labelWithUnit, SECOND, unitOf } from "../common/units.js";
 import { csvExport } from "../ui/csv.js";
 import { button, el } from "../ui/dom.js";
 
@@ -15,12 +15,12 @@ import { button, el } from "../ui/dom.js";
  * @param {() => Trace[]} traces
  */
 export function logButtons(scene, log, subject, traces) {
-  const table = () => {
+  const csvRows = () => {
     const columns = traces();
     const headings = [
       "Run",
-      titled("Time", unitOf(scene.settings, SECOND)),
-      ...columns.map((trace) => titled(trace.label, trace)),
+      labelWithUnit("Time", unitOf(scene.settings, SECOND)),
+      ...columns.map((trace) => labelWithUnit(trace.label, trace)),
     ];
     const samples = log.runs.flatMap(({ number, rows }) =>
       rows.map((row) => [number, row[0], ...columns.map(({ of }) => of(row))]),
@@ -30,7 +30,7 @@ export function logButtons(scene, log, subject, traces) {
   return el(
     "div",
     { class: "commands" },
-    csvExport(() => `${scene.settings.title} ${subject()}`, table),
+    csvExport(() => `${scene.settings.title} ${subject()}`, csvRows),
     button({ class: "text-button", onclick: () => log.clear() }, "Clear"),
   );
 }

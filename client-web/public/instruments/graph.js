@@ -1,4 +1,4 @@
-// The graph of one mass or link, with what it measures.
+// The graph of one mass or spring, with what it measures.
 
 import { measurement } from "../common/measurement.js";
 import { unitOf } from "../common/units.js";
@@ -7,25 +7,25 @@ import { inOrder } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
-import { keepLog } from "./keeping.js";
-import { buildKnobs, likelyTarget } from "./knobs.js";
 import { Log } from "./log.js";
-import { OF_LINK, OF_MASS } from "./quantities.js";
+import { persistLog } from "./log-storage.js";
+import { buildParameters, likelyTarget } from "./parameters.js";
+import { OF_MASS, OF_SPRING } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
 
 /** @import { Painter } from "../editor/editor.js" */
 /** @import { Controls } from "../page/controls.js" */
 /** @import { Id } from "../protocol/types.js" */
-/** @import { Body, Link } from "../scene/scene.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Tab } from "./panel.js" */
 /** @import { ReadingsSource } from "./readings.js" */
 
 /** A larger scene's objects are picked on the canvas, or in the table of objects. */
-const MOST_LISTED = 60;
+const MAX_LISTED = 60;
 
-/** @param {Body | Link} object */
+/** @param {Mass | Spring} object */
 function nameOf(object) {
   const noun = "mass" in object ? (object.fixed ? "nail" : "mass") : kindOf(object);
   return `${noun[0].toUpperCase()}${noun.slice(1)} ${object.id}`;
@@ -63,15 +63,15 @@ export function graphTab(controls, source) {
   let viewIndex = 0;
   /** @param {Id | undefined} id */
   const find = (id = -1) => scene.masses.get(id) ?? scene.springs.get(id);
-  const knobs = buildKnobs(controls, () => find(id));
-  const log = new Log(source, knobs.values);
+  const parameters = buildParameters(controls, () => find(id));
+  const log = new Log(source, parameters.values);
   const view = () => subject.views[viewIndex];
 
-  /** @param {Body | Link | undefined} object */
+  /** @param {Mass | Spring | undefined} object */
   function aim(object) {
     if (!object || object.id === id) return;
-    const [kind, rail] = "mass" in object ? [OF_MASS, object.parts.rail] : [OF_LINK, "none"];
-    // The second view is a mass's height, and a link's force.
+    const [kind, rail] = "mass" in object ? [OF_MASS, object.parts.rail] : [OF_SPRING, "none"];
+    // The second view is a mass's height, and a spring's force.
     const second = "mass" in object ? rail !== "horizontal" : object.parts.breaks_at !== null;
     if (id === undefined || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
     [id, subject] = [object.id, kind];
@@ -79,11 +79,11 @@ export function graphTab(controls, source) {
     editor.refresh();
   }
 
-  const kept = keepLog(editor, "graph", log, () => viewIndex);
-  aim(find(kept?.excerpt.probes[0]?.id));
-  if (kept && id !== undefined) {
-    viewIndex = subject.views[kept.view] ? kept.view : viewIndex;
-    log.resume(kept.excerpt);
+  const stored = persistLog(editor, "graph", log, () => viewIndex);
+  aim(find(stored?.excerpt.probes[0]?.id));
+  if (stored && id !== undefined) {
+    viewIndex = subject.views[stored.view] ? stored.view : viewIndex;
+    log.resume(stored.excerpt);
   }
 
   /** @type {(place: number) => Trace} */
@@ -103,17 +103,18 @@ export function graphTab(controls, source) {
     editor.refresh();
   });
   const selected = () => (editor.selection.size === 1 ? likelyTarget(editor) : undefined);
-  const switcher = button({ class: "text-button switcher", onclick: () => aim(selected()) });
-  /** @type {Body | Link | undefined} */
+  const switchButton = button({ class: "text-button switch-target", onclick: () => aim(selected()) });
+  /** @type {Mass | Spring | undefined} */
   let wasChosen;
   controls.watch(() => {
     if (!find(id)) aim(likelyTarget(editor));
     const chosen = selected();
-    // With no curve to lose there is nothing to ask, so a paused structure's links can be read one after another.
+    // With no samples to lose, follow the selection at once, so that a paused structure's springs can be read one after
+    // another.
     if (chosen && chosen !== wasChosen && log.runs.length === 0 && !("mass" in chosen && chosen.fixed)) aim(chosen);
     wasChosen = chosen;
     const target = find(id);
-    const few = scene.masses.size + scene.springs.size <= MOST_LISTED;
+    const few = scene.masses.size + scene.springs.size <= MAX_LISTED;
     const listed = few
       ? [...scene.masses.values(), ...scene.springs.values()]
       : new Set([target ?? [], chosen ?? []].flat());
@@ -125,8 +126,8 @@ export function graphTab(controls, source) {
       subject.views.map(({ label }, index) => [index, label]),
       viewIndex,
     );
-    switcher.hidden = !chosen || chosen === target;
-    if (chosen) setText(switcher, `Graph ${nameOf(chosen).toLowerCase()} instead`);
+    switchButton.hidden = !chosen || chosen === target;
+    if (chosen) setText(switchButton, `Graph ${nameOf(chosen).toLowerCase()} instead`);
   });
   // Readings after a pause or an edit come later than anything else that would bring the results up to date.
   log.changed.on(() => editor.room.status.running || editor.changed.emit());
@@ -135,7 +136,7 @@ export function graphTab(controls, source) {
   const mark = (pen, { accent }) => {
     const object = find(id);
     if (object && "mass" in object)
-      pen.balls(
+      pen.circles(
         [object],
         { stroke: accent, width: 1.5, dash: [3, 3] },
         { grow: 5, square: object.parts.shape === "box" },
@@ -144,16 +145,16 @@ export function graphTab(controls, source) {
   };
 
   const isWithheld = () => source.withheld && subject.columns[view().y - 1].quantity === "force";
-  const results = buildResults(controls, log, () => trace(view().x ?? view().y), knobs.values);
+  const results = buildResults(controls, log, () => trace(view().x ?? view().y), parameters.values);
   const whole = el(
     "div",
     {},
     el("div", { class: "pickers" }, objects.select, views.select, chart.bar),
-    switcher,
+    switchButton,
     controls.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
     controls.when(() => !isWithheld(), el("div", {}, chart.plot, results)),
     el("div", { class: "slot" }, measurement.slot),
-    knobs.fields(),
+    parameters.fields(),
     logButtons(
       scene,
       log,

@@ -11,8 +11,8 @@ import { Signal } from "../common/signal.js";
 /** @typedef {{ probes: Probe[], runs: Run[], roomRun?: number }} Excerpt The last of the runs is the present one. */
 
 /** Five minutes of play. */
-const MOST_ROWS = 36_000;
-const MOST_EARLIER = 4;
+const MAX_ROWS = 36_000;
+const MAX_EARLIER = 4;
 
 export class Log {
   /** @type {Run} */
@@ -39,7 +39,7 @@ export class Log {
   constructor(source, values) {
     this.#source = source;
     this.#values = values;
-    source.heard.on((readings) => this.#hear(readings));
+    source.received.on((readings) => this.#receive(readings));
     source.interrupted.on(() => {
       this.#gap = true;
     });
@@ -60,9 +60,9 @@ export class Log {
       present.some((now) => now.name === name) &&
       all.some((values) => values.some((other) => other.name === name && other.value !== value));
     /** @param {Result} result */
-    const spell = ({ name, unit, value }) =>
+    const format = ({ name, unit, value }) =>
       unit ? `${formatNumber(value)} ${unit}` : `${name.toLowerCase()} ${formatNumber(value)}`;
-    return this.earlier.map(({ number, values }) => values.filter(differs).map(spell).join(", ") || `Run ${number}`);
+    return this.earlier.map(({ number, values }) => values.filter(differs).map(format).join(", ") || `Run ${number}`);
   }
 
   /** @param {Probe[]} probes */
@@ -116,7 +116,7 @@ export class Log {
   }
 
   /** @param {Readings} readings */
-  #hear({ probes, samples, skipped, now }) {
+  #receive({ probes, samples, skipped, now }) {
     const places = this.#probes.map(({ quantity, id }) =>
       probes.findIndex((probe) => probe.quantity === quantity && probe.id === id),
     );
@@ -133,7 +133,7 @@ export class Log {
     }
     if (samples.length > 0) this.run.values = this.#values();
     // A tenth at a time, since taking from the front moves all the rest.
-    if (this.run.rows.length > 1.1 * MOST_ROWS) this.run.rows.splice(0, this.run.rows.length - MOST_ROWS);
+    if (this.run.rows.length > 1.1 * MAX_ROWS) this.run.rows.splice(0, this.run.rows.length - MAX_ROWS);
     this.#keepUp(now);
     this.now = rowOf(now);
     this.changed.emit();
@@ -143,7 +143,7 @@ export class Log {
   #keepUp({ run, time }) {
     const last = this.run.rows.at(-1);
     if (last && (run !== this.#roomRun || time < last[0])) {
-      this.earlier = [...this.earlier, this.run].slice(-MOST_EARLIER);
+      this.earlier = [...this.earlier, this.run].slice(-MAX_EARLIER);
       this.run = { number: this.run.number + 1, values: [], rows: [] };
     }
     this.#roomRun = run;

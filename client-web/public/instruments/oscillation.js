@@ -4,7 +4,7 @@
 /** @typedef {{ period?: number, amplitude?: number, halfLife?: number, irregular?: boolean }} Oscillation */
 
 /** Crests and troughs: the last ten swings. */
-const MOST_TURNS = 21;
+const MAX_TURNS = 21;
 /**
  * A turn counts once the signal has come back by this share of its range. The first follows a decay a long way down,
  * and the second passes over ripples on a larger swing.
@@ -13,7 +13,7 @@ const HYSTERESES = [1e-4, 0.25];
 /** Swings whose lengths differ from their mean by more than this share have no one period. */
 const REGULAR = 0.02;
 /** A smaller loss of amplitude over all the swings is not worth a half-life. */
-const LEAST_DECAY = 0.005;
+const MIN_DECAY = 0.005;
 
 /**
  * The vertex of the parabola through three points, which finds a turn to far better than one sample.
@@ -45,7 +45,7 @@ function turnsOf(points, hysteresis) {
       [direction, extreme] = [Math.sign(change), index];
     }
   }
-  return turns.slice(-MOST_TURNS);
+  return turns.slice(-MAX_TURNS);
 }
 
 /** @param {number[][]} points */
@@ -65,7 +65,7 @@ function halfLifeOf(turns) {
   const lost = logs[0] - logs[logs.length - 1];
   const usual = lost / (logs.length - 1);
   const steady = logs.slice(1).every((log, index) => Math.abs(logs[index] - log - usual) < 0.1 * usual);
-  return steady && lost > LEAST_DECAY ? (turns[turns.length - 1].time - turns[1].time) / lost : undefined;
+  return steady && lost > MIN_DECAY ? (turns[turns.length - 1].time - turns[1].time) / lost : undefined;
 }
 
 /**

@@ -1,10 +1,10 @@
 // The instruments' panel. Each tab is built when it is first shown, and records from then until the panel is closed.
 
 import { byId, loadStyle } from "../ui/dom.js";
-import { tabbed } from "../ui/segments.js";
-import { aidsTab } from "./aids.js";
+import { tabbed } from "../ui/segmented-control.js";
 import { energyTab } from "./energy.js";
 import { graphTab } from "./graph.js";
+import { overlaysTab } from "./overlays.js";
 import { ReadingsSource } from "./readings.js";
 
 /** @import { Controls } from "../page/controls.js" */
@@ -14,16 +14,16 @@ import { ReadingsSource } from "./readings.js";
 const TABS = [
   { name: "graph", label: "Graph", build: graphTab },
   { name: "energy", label: "Energy", build: energyTab },
-  { name: "aids", label: "Ruler and more", build: aidsTab },
+  { name: "overlays", label: "Ruler and more", build: overlaysTab },
 ];
 
 /** @param {Controls} controls */
 export async function buildInstruments(controls) {
-  await Promise.all(["plot", "instruments", "aids"].map(loadStyle));
+  await Promise.all(["plot", "instruments", "overlays"].map(loadStyle));
   const panel = byId("instruments");
   const source = new ReadingsSource(controls.editor);
-  const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closer: "Close the instruments" };
-  const { tabs: buttons, bodies, show: turnTo } = tabbed(panel, labels, show, close);
+  const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closeButton: "Close the instruments" };
+  const { tabs: buttons, bodies, show: showTab } = tabbed(panel, labels, show, close);
   /** @type {(Tab | undefined)[]} */
   const tabs = [];
   let current = 0;
@@ -32,7 +32,7 @@ export async function buildInstruments(controls) {
   function show(shown) {
     current = shown;
     panel.hidden = false;
-    turnTo(shown);
+    showTab(shown);
     if (!tabs[shown]) {
       tabs[shown] = TABS[shown].build(controls, source);
       bodies[shown].append(...tabs[shown].content);

@@ -38,7 +38,7 @@ export const OF_MASS = subject(
   { label: "Path", x: 1, y: 2 },
 );
 
-export const OF_LINK = subject(
+export const OF_SPRING = subject(
   [
     ["length", "Length", METRE],
     ["force", "Force", NEWTON],

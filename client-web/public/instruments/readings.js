@@ -1,4 +1,4 @@
-// Asks the room for all that the instruments want together, and hands round its readings.
+// Merges the instruments' requests into one `measure` message, and passes the room's readings on to them.
 
 import { Signal } from "../common/signal.js";
 import { secretsOf } from "../scene/secrets.js";
@@ -29,7 +29,7 @@ function withhold(readings) {
 
 export class ReadingsSource {
   /** @type {Signal<Readings>} */
-  heard = new Signal();
+  received = new Signal();
   /** Readings were missed, because the connection was lost. */
   interrupted = new Signal();
   /** Whether forces and energies are kept from this member. */
@@ -37,7 +37,7 @@ export class ReadingsSource {
 
   #editor;
   /** @type {Map<object, Partial<Measure>>} */
-  #wishes = new Map();
+  #requests = new Map();
   #asked = "";
   /** @type {Readings | undefined} */
   #latest;
@@ -52,45 +52,45 @@ export class ReadingsSource {
         this.#ask();
       } else if (event.type === "readings") {
         this.#latest = event;
-        this.#handRound(event);
+        this.#publish(event);
       }
     });
-    editor.connection.declined.on(({ message }) => editor.complain(message));
+    editor.connection.declined.on(({ message }) => editor.reportError(message));
     let { showsHidden } = editor.room;
     editor.changed.on(() => {
       if (showsHidden === editor.room.showsHidden) return;
       showsHidden = editor.room.showsHidden;
-      if (this.#latest) this.#handRound({ ...this.#latest, samples: [], skipped: false });
+      if (this.#latest) this.#publish({ ...this.#latest, samples: [], skipped: false });
     });
   }
 
   /** @param {Readings} readings */
-  #handRound(readings) {
+  #publish(readings) {
     const { room, scene } = this.#editor;
     const covered = !readings.withheld && !room.showsHidden && secretsOf(scene).length > 0;
     this.withheld = readings.withheld || covered;
-    this.heard.emit(covered ? withhold(readings) : readings);
+    this.received.emit(covered ? withhold(readings) : readings);
   }
 
   /**
    * Replaces what one instrument wants.
    * @param {object} instrument
-   * @param {Partial<Measure>} wish
+   * @param {Partial<Measure>} request
    */
-  want(instrument, wish) {
-    this.#wishes.set(instrument, wish);
+  want(instrument, request) {
+    this.#requests.set(instrument, request);
     this.#ask();
   }
 
   #ask() {
-    const wishes = [...this.#wishes.values()];
+    const requests = [...this.#requests.values()];
     const measure = {
-      probes: wishes.flatMap((wish) => wish.probes ?? []),
-      arrows: wishes.flatMap((wish) => wish.arrows ?? []),
-      clock: wishes.some((wish) => wish.clock),
+      probes: requests.flatMap((request) => request.probes ?? []),
+      arrows: requests.flatMap((request) => request.arrows ?? []),
+      clock: requests.some((request) => request.clock),
     };
     if (JSON.stringify(measure) === this.#asked) return;
     this.#asked = JSON.stringify(measure);
-    this.#editor.connection.tell({ type: "measure", ...measure });
+    this.#editor.connection.send({ type: "measure", ...measure });
   }
 }

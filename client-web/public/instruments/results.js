@@ -1,9 +1,9 @@
 // What the graph has measured since the scene was last disturbed.
 
-import { measurement, OF_A_SWING } from "../common/measurement.js";
-import { figure } from "../common/numbers.js";
+import { measurement, OSCILLATION_RESULTS } from "../common/measurement.js";
+import { formatSignificant } from "../common/numbers.js";
 import { METRE, SECOND, unitOf } from "../common/units.js";
-import { isAfresh } from "../scene/scene.js";
+import { isSnapshot } from "../scene/scene.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
 import { oscillationOf } from "./oscillation.js";
@@ -15,11 +15,11 @@ import { oscillationOf } from "./oscillation.js";
 /** @import { Log } from "./log.js" */
 /** @import { Oscillation } from "./oscillation.js" */
 
-/** What running, pausing and dragging set, and what has no bearing on the motion. */
+/** Properties that running, pausing and dragging set, or that do not affect the motion. */
 const PASSING =
   /^(id|v?[xy]|clock|broken|time_step|wave_(phase|backwards|wall)|food_clock|draws|speed|title|colour|locked.*|hide_.*|grid_.*)$/;
 /** The last minute of play is plenty for ten swings. */
-const MOST_ROWS = 7200;
+const MAX_ROWS = 7200;
 const HERTZ = { symbol: "Hz", lengths: 0 };
 
 /**
@@ -37,9 +37,9 @@ function alters(change) {
  * @param {Controls} controls
  * @param {Log} log
  * @param {() => Trace} trace
- * @param {() => Result[]} knobs
+ * @param {() => Result[]} parameters
  */
-export function buildResults(controls, log, trace, knobs) {
+export function buildResults(controls, log, trace, parameters) {
   const { editor } = controls;
   const { room } = editor;
   /** Samples up to `time` in `run` are from before the last disturbance. */
@@ -50,7 +50,7 @@ export function buildResults(controls, log, trace, knobs) {
   let firstRun = 0;
 
   room.applied.on((event) => {
-    if (isAfresh(event)) disturbed = "altered";
+    if (isSnapshot(event)) disturbed = "altered";
     if (event.type === "holding") disturbed ??= "moved";
     if (event.type !== "changed") return;
     if (event.changes.some(alters)) disturbed = "altered";
@@ -84,37 +84,41 @@ export function buildResults(controls, log, trace, knobs) {
     if (!run || run.number < firstRun) return {};
     const first = indexAt(run.rows, since.run === run ? since.time + 1e-9 : -Infinity);
     const { of } = trace();
-    const points = run.rows.slice(Math.max(first, run.rows.length - MOST_ROWS)).map((row) => [row[0], of(row)]);
+    const points = run.rows.slice(Math.max(first, run.rows.length - MAX_ROWS)).map((row) => [row[0], of(row)]);
     const gap = points.findLastIndex(([, value]) => Number.isNaN(value));
     return oscillationOf(points.slice(gap + 1));
   }
 
-  const cells = OF_A_SWING.map(() => el("dd"));
+  const cells = OSCILLATION_RESULTS.map(() => el("dd"));
   const list = el(
     "dl",
     { class: "results" },
-    ...OF_A_SWING.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
+    ...OSCILLATION_RESULTS.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
   );
   controls.watch(() => {
     const { period = Number.NaN, amplitude = Number.NaN, halfLife = Number.NaN, irregular } = oscillation();
     const [seconds, hertz] = [SECOND, HERTZ].map((si) => unitOf(editor.scene.settings, si).symbol);
     const units = [seconds, hertz, trace().symbol, seconds];
     const all = [period, 1 / period, amplitude, halfLife].map((value, index) => ({
-      name: OF_A_SWING[index],
+      name: OSCILLATION_RESULTS[index],
       unit: units[index],
       value,
     }));
     for (const [index, { value, unit }] of all.entries()) {
       setText(
         cells[index],
-        Number.isNaN(value) ? (irregular && index === 0 ? "Uneven" : "–") : `${figure(value)} ${unit}`.trim(),
+        Number.isNaN(value)
+          ? irregular && index === 0
+            ? "Uneven"
+            : "–"
+          : `${formatSignificant(value)} ${unit}`.trim(),
       );
     }
     // Under a heading in metres, a velocity's amplitude would be wrong.
     const isLength = trace().si === METRE;
     const results = [
       ...all.filter(({ name, value }) => !Number.isNaN(value) && (isLength || name !== "Amplitude")),
-      ...knobs(),
+      ...parameters(),
     ];
     if (JSON.stringify(results) === JSON.stringify(measurement.results)) return;
     measurement.results = results;

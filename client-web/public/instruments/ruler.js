@@ -1,15 +1,15 @@
 // A ruler between two handles. The canvas draws it, and the handles are buttons, so that keys move them too.
 
 import { roundStep } from "../common/axis.js";
-import { figure } from "../common/numbers.js";
-import { METRE, unitOf, written } from "../common/units.js";
+import { formatSignificant } from "../common/numbers.js";
+import { formatWithUnit, METRE, unitOf } from "../common/units.js";
 import { discOf, distance } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
 /** @import { Id, Point } from "../protocol/types.js" */
-/** @typedef {Point & { mass?: Id }} End */
+/** @typedef {Point & { mass?: Id }} SpringEnd */
 
 /** In pixels: the ruler's width, the least gap between its marks, and how near an end must come to stay on a mass. */
 const WIDTH = 26;
@@ -24,7 +24,7 @@ const KEYS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], Arro
  */
 export function buildRuler(editor) {
   const { camera, scene } = editor;
-  /** @type {End[]} */
+  /** @type {SpringEnd[]} */
   let ends = [];
 
   /**
@@ -38,9 +38,9 @@ export function buildRuler(editor) {
     const shift = (from, dx, dy, catching) => {
       for (const index of moved) {
         const to = { x: from[index].x + dx / camera.scale, y: from[index].y - dy / camera.scale };
-        const body =
+        const mass =
           catching && moved.length === 1 ? massAt(scene.masses.values(), to, CATCH / camera.scale) : undefined;
-        ends[index] = { ...to, mass: body?.id };
+        ends[index] = { ...to, mass: mass?.id };
       }
       editor.redraw.emit();
     };
@@ -70,8 +70,8 @@ export function buildRuler(editor) {
   /** @type {Painter} */
   function paint(pen, palette, context) {
     for (const end of ends) {
-      const body = scene.masses.get(end.mass ?? -1);
-      if (body) Object.assign(end, discOf(body));
+      const mass = scene.masses.get(end.mass ?? -1);
+      if (mass) Object.assign(end, discOf(mass));
     }
     const [a, b] = ends;
     const [length, unit] = [distance(a, b), unitOf(scene.settings, METRE)];
@@ -116,7 +116,7 @@ export function buildRuler(editor) {
       context.fillText(String(Number((mark * step).toPrecision(12))), x, y);
     }
 
-    const text = written(length, unit, figure);
+    const text = formatWithUnit(length, unit, formatSignificant);
     setText(reading, text);
     reading.setAttribute("aria-label", `Ruler: ${text}`);
     for (const [index, point] of [a, b, at(length / 2, WIDTH + 18 + 22 * Math.abs(sin))].entries()) {

@@ -21,7 +21,7 @@ export function buildStopwatch(controls, source, putAway) {
 
   function update() {
     setText(face, `${elapsed.toFixed(2)} ${unitOf(controls.editor.scene.settings, SECOND).symbol}`.trim());
-    setText(starter, going ? "Stop" : "Start");
+    setText(startButton, going ? "Stop" : "Start");
   }
   const toggle = () => {
     going = !going;
@@ -31,18 +31,18 @@ export function buildStopwatch(controls, source, putAway) {
     elapsed = 0;
     update();
   };
-  const starter = button({ class: "text-button", onclick: toggle });
+  const startButton = button({ class: "text-button", onclick: toggle });
   const panel = el(
     "section",
-    { class: "island panel stopwatch", "aria-label": "Stopwatch", hidden: true },
+    { class: "floating panel stopwatch", "aria-label": "Stopwatch", hidden: true },
     face,
-    starter,
+    startButton,
     button({ class: "text-button", onclick: reset }, "Reset"),
     button({ "aria-label": "Put the stopwatch away", onclick: putAway }, icon("close")),
   );
-  byId("gadgets").prepend(panel);
+  byId("side-panels").prepend(panel);
 
-  source.heard.on(({ now }) => {
+  source.received.on(({ now }) => {
     if (going && last) elapsed += now.run === last.run ? Math.max(now.time - last.time, 0) : 0;
     last = now;
     update();

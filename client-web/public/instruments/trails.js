@@ -2,7 +2,7 @@
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Body } from "../scene/scene.js" */
+/** @import { Mass } from "../scene/scene.js" */
 
 /** Seconds of play that a trail lasts, and the places that it keeps for each. */
 const SECONDS = 4;
@@ -12,7 +12,7 @@ const BANDS = 6;
 
 /** @param {Editor} editor */
 export function buildTrails(editor) {
-  /** @type {Map<Body, Point[]>} */
+  /** @type {Map<Mass, Point[]>} */
   let trails = new Map();
   let time = 0;
 
@@ -51,9 +51,9 @@ export function buildTrails(editor) {
       trails.clear();
       editor.painters[on ? "add" : "delete"](paint);
     },
-    /** @param {Body[]} bodies */
-    follow(bodies) {
-      trails = new Map(bodies.map((body) => [body, trails.get(body) ?? []]));
+    /** @param {Mass[]} masses */
+    follow(masses) {
+      trails = new Map(masses.map((mass) => [mass, trails.get(mass) ?? []]));
     },
   };
 }

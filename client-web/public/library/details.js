@@ -1,12 +1,12 @@
 // One scene of the library: its versions, and what can be done with the one that is chosen.
 
 import { deviceStore } from "../common/storage.js";
-import { count, dateOf, explain } from "../common/words.js";
+import { count, dateOf, explain } from "../common/text.js";
 import { deleteScene, fetchFile, listVersions, pictureUrl } from "../protocol/library.js";
 import { ask } from "../ui/ask.js";
 import { button, copyText, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
-import { keepKey, keyOf } from "./remembered.js";
+import { keepKey, keyOf } from "./device-storage.js";
 
 /** @import { LibraryScene, LibraryVersion } from "../protocol/types.js" */
 
@@ -37,12 +37,12 @@ export function openDetails(scene, onDeleted, ...uses) {
   const chosen = () => Number(versions.value);
   const status = el("p", { class: "note", role: "status" });
   /** @param {unknown} error */
-  const complain = (error) => setText(status, explain(error));
+  const reportError = (error) => setText(status, explain(error));
   versions.addEventListener("change", () => picture.setAttribute("src", pictureUrl(name, chosen())));
-  // One that is newer than the card is left out: whoever saves over it must be told of it first.
+  // Leave out versions newer than the card's, since a later save uses the card's ETag to detect a conflict.
   listVersions(name).then(
     (all) => versions.append(...all.filter(({ version }) => version < scene.version).map(optionOf)),
-    complain,
+    reportError,
   );
 
   const key = keyOf(name) || deviceStore.get("admin", "");
@@ -56,7 +56,7 @@ export function openDetails(scene, onDeleted, ...uses) {
   const confirm = () => ask(`Delete “${name}”?`, [warning], { label: "Delete", danger: true, run: remove });
   const copy = () =>
     setText(status, copyText(key) ? "Copied. With this key, another device can save to the scene." : key);
-  const download = () => fetchFile(name, chosen()).then((file) => saveFile(name, "xsp", file), complain);
+  const download = () => fetchFile(name, chosen()).then((file) => saveFile(name, "xsp", file), reportError);
   const extras = el(
     "div",
     { class: "searching" },

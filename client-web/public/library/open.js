@@ -1,12 +1,12 @@
 // Open from the library, in a room.
 
 import { insertFile, openFile } from "../editor/files.js";
-import { searchPlaces } from "../ui/cards.js";
+import { searchElements } from "../ui/cards.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, loadStyle } from "../ui/dom.js";
 import { openDetails } from "./details.js";
-import { keepBase } from "./remembered.js";
-import { shelfOf } from "./shelf.js";
+import { keepBase } from "./device-storage.js";
+import { buildSceneList } from "./scene-list.js";
 
 /** @import { Use } from "./details.js" */
 
@@ -23,14 +23,14 @@ export async function openLibrary(editor) {
     dialog.close();
     if (await openFile(editor, file)) keepBase({ room: editor.address.id, name, etag });
   };
-  const places = searchPlaces("Search the library");
-  const reload = shelfOf(places, (scene) =>
+  const elements = searchElements("Search the library");
+  const reload = buildSceneList(elements, (scene) =>
     openDetails(scene, reload, { label: "Insert", run: insert }, { label: "Open here", run: open }),
   );
   const dialog = openDialog(
     "Open from the library",
-    el("div", { class: "searching" }, places.found, places.search),
-    places.list,
+    el("div", { class: "searching" }, elements.found, elements.search),
+    elements.list,
   );
   dialog.classList.add("wide", "chooser");
   reload();

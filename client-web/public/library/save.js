@@ -1,15 +1,15 @@
-// Save to the library, from a room. A save never passes over a version that whoever makes it has not been told of.
+// Save to the library, from a room. A save never supersedes a version without first showing it to whoever saves.
 
-import { dateOf } from "../common/words.js";
+import { dateOf } from "../common/text.js";
 import { nameOf } from "../editor/file-name.js";
 import { downloadScene, hasStatus } from "../protocol/http.js";
 import { listVersions, pictureUrl, saveScene } from "../protocol/library.js";
 import { isLocked } from "../scene/locks.js";
 import { secretsOf } from "../scene/secrets.js";
-import { withAdminKey } from "../ui/admin.js";
+import { withAdminKey } from "../ui/admin-key.js";
 import { ask, textField } from "../ui/ask.js";
 import { el, loadStyle } from "../ui/dom.js";
-import { baseOf, keepBase, keepKey, keyOf } from "./remembered.js";
+import { baseOf, keepBase, keepKey, keyOf } from "./device-storage.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
@@ -35,7 +35,7 @@ export async function saveToLibrary(editor) {
     if (!nameOf(editor) && editor.may(isLocked(scene.settings, "title") ? "host" : "edit")) {
       editor.run({ type: "change_settings", title: saved.name });
     }
-    editor.say(`Saved “${saved.name}” to the library, as version ${saved.version}.`);
+    editor.notify(`Saved “${saved.name}” to the library, as version ${saved.version}.`);
   }
   const terms = "Anyone on this server can open it. Only this browser can save new versions of it.";
   const secrets = "This scene has hidden values. In the library anyone can read them, pupils too.";
@@ -75,7 +75,7 @@ async function save(name, file, etag) {
  * @param {Blob} file
  * @param {LibraryVersion} latest
  * @param {string} key Empty if this device has none.
- * @param {boolean} isStale Whether it has been saved since this room was level with it.
+ * @param {boolean} isStale Whether it has a newer version than the one that this room is based on.
  */
 function askToFollow(name, file, { version, date, etag }, key, isStale) {
   const typed = textField("Its key, if you have it", { type: "password", pattern: "\\s*[!-~]+\\s*" });

@@ -3,13 +3,13 @@
 import { fetchFile } from "../protocol/library.js";
 import { STARTER } from "../scene/xsp.js";
 import { attempts } from "../ui/attempt.js";
-import { searchPlaces } from "../ui/cards.js";
+import { searchElements } from "../ui/cards.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el, loadStyle } from "../ui/dom.js";
 import { chooseFile } from "../ui/files.js";
-import { galleryOf } from "../ui/gallery.js";
-import { segments } from "../ui/segments.js";
-import { shelfOf } from "./shelf.js";
+import { buildGallery } from "../ui/gallery.js";
+import { segments } from "../ui/segmented-control.js";
+import { buildSceneList } from "./scene-list.js";
 
 /** @import { Source } from "../protocol/http.js" */
 
@@ -34,7 +34,7 @@ export async function chooseScene(title, explanation, use) {
 
   /** @param {import("../protocol/types.js").LibraryScene} scene */
   const pickSaved = ({ name, version }) => pick(async () => ({ file: await fetchFile(name, version) }));
-  const [gallery, library] = [searchPlaces("Search the gallery"), searchPlaces("Search the library")];
+  const [gallery, library] = [searchElements("Search the gallery"), searchElements("Search the library")];
   const sources = segments(
     [
       [gallery, "Gallery"],
@@ -45,10 +45,10 @@ export async function chooseScene(title, explanation, use) {
   /** @param {typeof gallery} shown */
   function show(shown) {
     sources.show(shown);
-    for (const places of [gallery, library]) {
-      for (const part of Object.values(places)) part.hidden = places !== shown;
+    for (const elements of [gallery, library]) {
+      for (const part of Object.values(elements)) part.hidden = elements !== shown;
     }
-    if (shown === library && !library.list.firstChild) shelfOf(library, pickSaved)();
+    if (shown === library && !library.list.firstChild) buildSceneList(library, pickSaved)();
   }
   const bar = el(
     "div",
@@ -61,5 +61,5 @@ export async function chooseScene(title, explanation, use) {
   const dialog = openDialog(title, el("p", {}, explanation), bar, problem, gallery.list, library.list);
   dialog.classList.add("wide", "chooser");
   show(gallery);
-  galleryOf(gallery, (demo) => pick(() => ({ demo: demo.name })), undefined, true)();
+  buildGallery(gallery, (demo) => pick(() => ({ demo: demo.name })), undefined, true)();
 }

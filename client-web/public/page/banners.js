@@ -1,8 +1,8 @@
-// What stays true for a while and must not be missed: a lost connection, a blow-up, a slow room, following someone.
+// Banners for lasting states: a lost connection, a blow-up, a slow room, following someone.
 
 import { colourOf } from "../canvas/palette.js";
 import { formatNumber } from "../common/numbers.js";
-import { count } from "../common/words.js";
+import { count } from "../common/text.js";
 import { button, byId } from "../ui/dom.js";
 import { banner } from "../ui/notices.js";
 

@@ -14,7 +14,7 @@ const MOTION_MS = 200;
 const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 
 /** @param {string} shortcut */
-export function spell(shortcut) {
+export function formatShortcut(shortcut) {
   return APPLE ? shortcut.replace("Ctrl+", "⌘") : shortcut;
 }
 
@@ -75,7 +75,7 @@ export class Controls {
    */
   button(action, look = "icon") {
     const { editor } = this;
-    const shortcut = action.keys && spell(action.keys[0]);
+    const shortcut = action.keys && formatShortcut(action.keys[0]);
     const element = button(
       {
         class: `${look}-button`,

@@ -48,8 +48,8 @@ function menu(controls, sheets) {
     ),
   );
   const home = el("div", {}, el("a", { class: "menu-button", href: "/" }, "Springroom home"));
-  const opener = button({ "aria-label": "Menu", title: "Menu" }, icon("menu"));
-  const { element, sheet, show } = popover(opener, "menu", home, ...groups);
+  const openButton = button({ "aria-label": "Menu", title: "Menu" }, icon("menu"));
+  const { element, sheet, show } = popover(openButton, "menu", home, ...groups);
   // Closed first, so that a dialog which the item opens hands the focus back to the menu's button.
   sheet.addEventListener("click", () => show(false), { capture: true });
   return element;
@@ -59,10 +59,10 @@ function menu(controls, sheets) {
  * @param {Editor} editor
  * @returns {[import("../ui/icons.js").IconName, string]}
  */
-function describe({ connection, unsaved, edits, hand, room }) {
+function describe({ connection, unsaved, edits, held, room }) {
   if (!connection.online) return ["alert", "Offline"];
   if (room.role === "view") return ["eye", "View only"];
-  if (unsaved > 0 || hand.lifted.size > 0) return ["saving", "Saving…"];
+  if (unsaved > 0 || held.previews.size > 0) return ["saving", "Saving…"];
   return edits.failed ? ["alert", "Not saved"] : ["saved", "Saved"];
 }
 

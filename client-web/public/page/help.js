@@ -4,7 +4,7 @@ import { allows, TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
-import { spell } from "./controls.js";
+import { formatShortcut } from "./controls.js";
 
 /** @import { Action } from "../editor/actions.js" */
 
@@ -46,7 +46,7 @@ const THREE_BUTTONS = [
  */
 function section(title, rows) {
   const items = rows.map(([label, ...keys]) =>
-    el("div", {}, el("dt", {}, label), el("dd", {}, ...keys.map((key) => el("kbd", {}, spell(key))))),
+    el("div", {}, el("dt", {}, label), el("dd", {}, ...keys.map((key) => el("kbd", {}, formatShortcut(key))))),
   );
   return el("section", {}, el("h3", {}, title), el("dl", {}, ...items));
 }

@@ -1,7 +1,7 @@
 // Who is here, what this member is called, and whom they follow.
 
 import { colourOf } from "../canvas/palette.js";
-import { DOINGS } from "../common/roles.js";
+import { ROLE_ACTIVITIES } from "../common/roles.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
 import { button, el } from "../ui/dom.js";
@@ -39,7 +39,7 @@ function row({ viewpoint }, member) {
     },
     followed ? "Following" : "Follow",
   );
-  const name = el("span", { class: "name" }, el("bdi", {}, member.name), el("small", {}, DOINGS[member.role]));
+  const name = el("span", { class: "name" }, el("bdi", {}, member.name), el("small", {}, ROLE_ACTIVITIES[member.role]));
   return el("li", {}, avatar(member), name, follow);
 }
 
@@ -60,7 +60,7 @@ export function membersControl(controls) {
     async write(value) {
       if (!value) return;
       deviceStore.set("name", value);
-      connection.tell({ type: "rename", name: String(value) });
+      connection.send({ type: "rename", name: String(value) });
     },
   });
   const given = el("p");
@@ -70,9 +70,9 @@ export function membersControl(controls) {
     () => room.members.size < 2 && !room.class,
     el("p", { class: "note" }, "Nobody else is here yet. Share the room to build together."),
   );
-  const opener = button({ class: "faces", title: "Who is here" });
+  const openButton = button({ class: "avatars", title: "Who is here" });
   const { element, show } = popover(
-    opener,
+    openButton,
     "members",
     controls.when(() => !room.isPupil, el("label", { class: "stacked" }, "Your name", name)),
     controls.when(() => room.isPupil, given),
@@ -87,16 +87,16 @@ export function membersControl(controls) {
     const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name, role }) => [id, name, role])]);
     if (state === shown) return;
     shown = state;
-    opener.replaceChildren(
+    openButton.replaceChildren(
       ...members.slice(0, FACES).map(avatar),
-      el("span", { class: "total" }, el("span", { class: "unseen" }, "Who is here: "), String(members.length)),
+      el("span", { class: "total" }, el("span", { class: "visually-hidden" }, "Who is here: "), String(members.length)),
     );
     const focused = list.querySelector(":focus")?.getAttribute("data-member");
     list.replaceChildren(...room.others.map((member) => row(editor, member)));
     for (const follow of list.querySelectorAll("button")) if (follow.dataset.member === focused) follow.focus();
   });
 
-  // A name matters only once there is someone to see it.
+  // Ask for a name only once someone else is in the room.
   const askForName = () => {
     if (room.members.size < 2) return;
     stopAsking();
@@ -104,7 +104,7 @@ export function membersControl(controls) {
       show(true);
       name.focus();
     };
-    const ask = () => editor.say(`The others see you as ${myName()}.`, { action: { label: "Set your name", run } });
+    const ask = () => editor.notify(`The others see you as ${myName()}.`, { action: { label: "Set your name", run } });
     if (!deviceStore.get("name", "")) setTimeout(() => room.class || ask(), CLASS_NEWS_MS);
   };
   const stopAsking = room.applied.on(askForName);

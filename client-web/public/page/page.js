@@ -4,14 +4,14 @@ import { ACTIONS, TOOL_ACTIONS } from "../editor/actions.js";
 import { listenToClipboard } from "../editor/clipboard.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { openFile } from "../editor/files.js";
-import { startScreen } from "../editor/screen.js";
+import { startRenderer } from "../editor/renderer.js";
 import { listenToCrosshair } from "../input/crosshair.js";
 import { listenToPointers } from "../input/pointer.js";
 import { listenToShortcuts } from "../input/shortcuts.js";
-import { instrumentsOpener } from "../instruments/opener.js";
+import { instrumentsButton } from "../instruments/open-button.js";
 import { buildDrawer } from "../panels/drawer.js";
-import { buildGadgets } from "../panels/gadgets.js";
 import { buildInspector } from "../panels/inspector.js";
+import { buildSidePanels } from "../panels/scene-panels.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { acceptDrops } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
@@ -19,25 +19,25 @@ import { showNotice } from "../ui/notices.js";
 import { buildBanners } from "./banners.js";
 import { Controls } from "./controls.js";
 import { showCursors } from "./cursors.js";
-import { buildDock } from "./dock.js";
-import { buildGuide } from "./guide.js";
 import { buildHeader } from "./header.js";
-import { keepWorldClear } from "./margins.js";
+import { buildHints } from "./hints.js";
+import { fitWorldBetweenPanels } from "./margins.js";
 import { membersControl } from "./members.js";
-import { buildTransport } from "./transport.js";
+import { buildPlayback } from "./playback.js";
+import { buildToolbar } from "./toolbar.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Editor } from "../editor/editor.js" */
 
-/** What Space would press, except where that has opened a sheet or is in one. */
-const PRESSED = ":is(button, summary, .switch):not([aria-expanded=true]:not(.fold), .popover *, dialog *)";
+/** Controls that Space would activate, except those that have opened a popover or are inside a popover or dialog. */
+const PRESSED = ":is(button, summary, .switch):not([aria-expanded=true]:not(.collapse-toggle), .popover *, dialog *)";
 
 /** @param {Editor} editor */
 export function buildPage(editor) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
   const controls = new Controls(editor);
   const drawer = buildDrawer(controls);
-  const instruments = instrumentsOpener(controls, drawer.close);
+  const instruments = instrumentsButton(controls, drawer.close);
   /** @type {Action} */
   const help = {
     label: "Help and shortcuts",
@@ -50,7 +50,7 @@ export function buildPage(editor) {
 
   editor.notices.on((notice) => showNotice(byId("notices"), notice));
   buildHeader(controls, [instruments.action, ...drawer.actions, help]);
-  buildTransport(controls);
+  buildPlayback(controls);
   const share = button(
     {
       class: "primary",
@@ -60,13 +60,13 @@ export function buildPage(editor) {
     icon("share"),
     el("span", { class: "wide-only" }, "Share"),
   );
-  byId("company").append(membersControl(controls), instruments.opener, drawer.opener, share);
+  byId("room-actions").append(membersControl(controls), instruments.openButton, drawer.openButton, share);
   controls.when(() => !editor.room.class, share);
   buildBanners(controls);
   buildInspector(controls);
-  buildGadgets(controls);
-  buildDock(controls);
-  buildGuide(controls);
+  buildSidePanels(controls);
+  buildToolbar(controls);
+  buildHints(controls);
   showCursors(editor);
   const stopWaiting = editor.room.applied.on(({ type }) => {
     if (type !== "class") return;
@@ -82,13 +82,13 @@ export function buildPage(editor) {
   const refusal = "Opening a file here takes the right to build.";
   acceptDrops(
     () => (editor.canEdit ? "Drop to open it in this room" : refusal),
-    (file) => (editor.canEdit ? openFile(editor, file) : editor.say(refusal)),
+    (file) => (editor.canEdit ? openFile(editor, file) : editor.notify(refusal)),
   );
   keepKeysOnCanvas(canvas);
 
-  keepWorldClear(editor);
+  fitWorldBetweenPanels(editor);
   editor.viewpoint.fit();
-  startScreen(canvas, editor);
+  startRenderer(canvas, editor);
   canvas.focus();
 }
 

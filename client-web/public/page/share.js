@@ -1,11 +1,11 @@
 // The share dialog. The server supplies the links, as only it knows the other keys and its address on the network.
 
-import { explain } from "../common/words.js";
+import { explain } from "../common/text.js";
 import { fetchSharing } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, copyText, el } from "../ui/dom.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
-import { segments } from "../ui/segments.js";
+import { segments } from "../ui/segmented-control.js";
 
 /** @import { ShareLink, Sharing } from "../protocol/types.js" */
 

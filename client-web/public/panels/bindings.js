@@ -6,7 +6,7 @@ import { idsOf } from "../scene/scene.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { MassPatch, Property, SettingsPatch, Si, SpringPatch } from "../protocol/types.js" */
-/** @import { Body, Link } from "../scene/scene.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
 
 /** @typedef {number | boolean | string | null} Value */
 
@@ -47,7 +47,7 @@ function propertyOf(object, name) {
 /**
  * @param {Editor} editor
  * @param {string} name
- * @param {() => (Body | Link)[]} objects
+ * @param {() => (Mass | Spring)[]} objects
  */
 function restrictions({ scene }, name, objects) {
   return {
@@ -59,25 +59,25 @@ function restrictions({ scene }, name, objects) {
 /**
  * @param {Editor} editor
  * @param {keyof MassPatch} name
- * @param {() => Body[]} bodies
+ * @param {() => Mass[]} masses
  * @returns {Binding}
  */
-export function massBinding(editor, name, bodies) {
+export function massBinding(editor, name, masses) {
   const moves = ["x", "y", "vx", "vy"].includes(name);
   return {
     property: MASS_PROPERTIES[name],
-    ...restrictions(editor, name, bodies),
+    ...restrictions(editor, name, masses),
     inForce:
-      name === "radius" ? () => bodies()[0]?.radius : name === "wall_grip" ? () => bodies()[0]?.elasticity : undefined,
-    values: () => bodies().map((body) => propertyOf(moves ? editor.room.stateOf(body) : body, name)),
-    write: (value, gesture) => editor.run({ type: "change_masses", ids: idsOf(bodies()), [name]: value }, gesture),
+      name === "radius" ? () => masses()[0]?.radius : name === "wall_grip" ? () => masses()[0]?.elasticity : undefined,
+    values: () => masses().map((mass) => propertyOf(moves ? editor.room.stateOf(mass) : mass, name)),
+    write: (value, gesture) => editor.run({ type: "change_masses", ids: idsOf(masses()), [name]: value }, gesture),
   };
 }
 
 /**
  * @param {Editor} editor
  * @param {keyof SpringPatch} name
- * @param {() => Link[]} springs
+ * @param {() => Spring[]} springs
  * @returns {Binding}
  */
 export function springBinding(editor, name, springs) {

@@ -1,44 +1,44 @@
 // For a building challenge: how much of the length budget is used, and how great the rising load is.
 
-import { lengthOf } from "../canvas/figures.js";
-import { figure, formatNumber } from "../common/numbers.js";
-import { METRE, NEWTON, unitOf, written } from "../common/units.js";
-import { count } from "../common/words.js";
+import { lengthOf } from "../canvas/outlines.js";
+import { formatNumber, formatSignificant } from "../common/numbers.js";
+import { count } from "../common/text.js";
+import { formatWithUnit, METRE, NEWTON, unitOf } from "../common/units.js";
 import { discOf } from "../scene/geometry.js";
-import { budgetedLinks } from "../scene/locks.js";
-import { idsOf, isAfresh } from "../scene/scene.js";
+import { budgetedSprings } from "../scene/locks.js";
+import { idsOf, isSnapshot } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
 /** @import { Editor, Painter } from "../editor/editor.js" */
 /** @import { Controls } from "../page/controls.js" */
 /** @import { Id, Point } from "../protocol/types.js" */
-/** @import { Link, SceneMirror } from "../scene/scene.js" */
+/** @import { Spring, SceneMirror } from "../scene/scene.js" */
 
-/** A link that starts with this share of its breaking force is pointed out. */
+/** A spring that starts with this share of its breaking force is pointed out. */
 const STRAINED = 0.02;
 
 /** @param {Controls} controls */
 export async function buildChallenge(controls) {
   await loadStyle("challenge");
   const parts = [budgetMeter(controls), strainWarning(controls), loadMeter(controls)];
-  const panel = el("section", { class: "island panel challenge", "aria-label": "Budget and load" }, ...parts);
-  byId("gadgets").prepend(controls.when(() => parts.some((part) => !part.hidden), panel));
+  const panel = el("section", { class: "floating panel challenge", "aria-label": "Budget and load" }, ...parts);
+  byId("side-panels").prepend(controls.when(() => parts.some((part) => !part.hidden), panel));
   controls.editor.painters.add(doublesPainter(controls.editor));
 }
 
 /**
- * Links between the same two joints look like one, and each is paid for.
+ * Springs between the same two joints look like one, and each is paid for.
  * @param {Editor} editor
  * @returns {Painter}
  */
 function doublesPainter({ scene, room, camera }) {
   return (_, { mass, paper }, context) => {
     if (!scene.settings.budget || !room.status.at_start) return;
-    /** @type {Map<string, Link[]>} */
+    /** @type {Map<string, Spring[]>} */
     const bundles = new Map();
-    for (const link of budgetedLinks(scene)) {
-      const joints = `${Math.min(link.a, link.b)} ${Math.max(link.a, link.b)}`;
-      bundles.set(joints, [...(bundles.get(joints) ?? []), link]);
+    for (const spring of budgetedSprings(scene)) {
+      const joints = `${Math.min(spring.a, spring.b)} ${Math.max(spring.a, spring.b)}`;
+      bundles.set(joints, [...(bundles.get(joints) ?? []), spring]);
     }
     context.save();
     Object.assign(context, { font: "600 13px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
@@ -65,13 +65,13 @@ function budgetMeter(controls) {
     const { budget } = scene.settings;
     element.hidden = !budget;
     if (!budget) return;
-    // What the tool in hand is about to make counts already, so that the cost shows before it is paid.
+    // Count the tool's preview too, so that the cost shows before the springs are made.
     const planned = [editor.overlay.plan ?? [], ...editor.builder.unconfirmed].flat().flatMap((plan) => plan.springs);
-    const built = budgetedLinks(scene).reduce((sum, link) => sum + link.rest_length, 0);
-    const used = planned.reduce((sum, link) => sum + lengthOf(link), built);
+    const built = budgetedSprings(scene).reduce((sum, spring) => sum + spring.rest_length, 0);
+    const used = planned.reduce((sum, spring) => sum + lengthOf(spring), built);
     /** @param {number} length */
     const text = (length) =>
-      written(length, unitOf(scene.settings, METRE), (shown) => formatNumber(Number(shown.toPrecision(4))));
+      formatWithUnit(length, unitOf(scene.settings, METRE), (shown) => formatNumber(Number(shown.toPrecision(4))));
     const over = used > budget * (1 + 1e-9);
     setText(words, `Links: ${text(used)} of ${text(budget)}`);
     setText(left, over ? `${text(used - budget)} over` : `${text(Math.max(budget - used, 0))} left`);
@@ -84,15 +84,15 @@ function budgetMeter(controls) {
 }
 
 /**
- * Moving a joint leaves its links their old lengths. Stiff ones would snap in the first step, with no load at all.
+ * Moving a joint leaves its springs their old lengths. Stiff ones would snap in the first step, with no load at all.
  * @param {Controls} controls
  */
 function strainWarning(controls) {
   const { editor } = controls;
   const strained = () =>
-    budgetedLinks(editor.scene).filter((link) => {
-      const force = link.stiffness * Math.abs(lengthOf(link) - link.rest_length);
-      return link.parts.kind === "spring" && force > STRAINED * (link.parts.breaks_at ?? Infinity);
+    budgetedSprings(editor.scene).filter((spring) => {
+      const force = spring.stiffness * Math.abs(lengthOf(spring) - spring.rest_length);
+      return spring.parts.kind === "spring" && force > STRAINED * (spring.parts.breaks_at ?? Infinity);
     });
   const words = el("span");
   const refit = () => editor.run({ type: "set_rest_length", ids: idsOf(strained()) });
@@ -124,29 +124,30 @@ function loadMeter(controls) {
   const sinceTold = timeSinceClocks(editor);
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
   /**
-   * A collapse is over in a moment, so the link that began it stays marked, also back at the start, until the next test.
-   * @type {{ load: number, link: Id, ends: Point[], fair: boolean } | undefined}
+   * A collapse is over in a moment, so the spring that began it stays marked, also back at the start, until the next
+   * test.
+   * @type {{ load: number, spring: Id, ends: Point[], fair: boolean } | undefined}
    */
   let failure;
   let intact = !isBroken(editor.scene);
   editor.room.applied.on((event) => {
     const changes = event.type === "changed" ? event.changes : [];
     const edits = changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []));
-    const link = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
+    const spring = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
     const { running, fair_test } = editor.room.status;
-    if (intact && running && link && loads().length > 0) {
-      failure = { load: load(), link: link.id, ends: [discOf(link.from), discOf(link.to)], fair: fair_test };
+    if (intact && running && spring && loads().length > 0) {
+      failure = { load: load(), spring: spring.id, ends: [discOf(spring.from), discOf(spring.to)], fair: fair_test };
     }
     if (event.type === "presence" || event.type === "readings") return;
     intact = !isBroken(editor.scene);
     const begins = event.type === "status" && running;
-    if (intact && (begins || !editor.scene.has(failure?.link ?? -1))) failure = undefined;
+    if (intact && (begins || !editor.scene.has(failure?.spring ?? -1))) failure = undefined;
   });
   editor.painters.add((pen, { alarm }) => {
     if (!failure) return;
     // Once it is whole again, the mark goes wherever its joints are moved.
-    const link = intact && editor.scene.springs.get(failure.link);
-    pen.paths([link ? [discOf(link.from), discOf(link.to)] : failure.ends], {
+    const spring = intact && editor.scene.springs.get(failure.spring);
+    pen.paths([spring ? [discOf(spring.from), discOf(spring.to)] : failure.ends], {
       stroke: alarm,
       width: 7,
       alpha: 0.45,
@@ -159,7 +160,8 @@ function loadMeter(controls) {
   controls.when(() => failure && !failure.fair, unfair);
   controls.watch(() => {
     /** @param {number} force */
-    const text = (force) => written(force, unitOf(editor.scene.settings, NEWTON), (shown) => figure(shown, 3));
+    const text = (force) =>
+      formatWithUnit(force, unitOf(editor.scene.settings, NEWTON), (shown) => formatSignificant(shown, 3));
     setText(now, `Load: ${text(load())}`);
     setText(broke, failure ? `Broke at ${text(failure.load)}` : "");
   });
@@ -167,7 +169,7 @@ function loadMeter(controls) {
 }
 
 /**
- * Drivers' clocks are told at a pause and with the first break, and in between only frames say how time goes on.
+ * The time since the server last sent the drivers' clocks, which it does at a pause and at the first break.
  * @param {Editor} editor
  */
 function timeSinceClocks({ room, connection }) {
@@ -178,7 +180,7 @@ function timeSinceClocks({ room, connection }) {
     const told = changes.some(
       (change) => change.type === "set_masses" && change.masses.some((edit) => "clock" in edit),
     );
-    if (told || isAfresh(event)) toldAt = undefined;
+    if (told || isSnapshot(event)) toldAt = undefined;
   });
   connection.frames.on(({ time }) => {
     toldAt ??= time;

@@ -2,10 +2,10 @@
 
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { tabbed } from "../ui/segments.js";
-import { objectsPanel } from "./objects.js";
-import { viewPanel } from "./view.js";
-import { worldPanel } from "./world.js";
+import { tabbed } from "../ui/segmented-control.js";
+import { objectsPanel } from "./object-tables.js";
+import { viewPanel } from "./view-settings.js";
+import { worldPanel } from "./world-settings.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Controls } from "../page/controls.js" */
@@ -19,11 +19,11 @@ const TABS = [
 /** @param {Controls} controls */
 export function buildDrawer(controls) {
   const drawer = byId("drawer");
-  const labels = { list: "Panels", tabs: TABS.map(({ name }) => name), closer: "Close the panel" };
-  const { tabs, bodies, show: turnTo } = tabbed(drawer, labels, show, () => show(null));
+  const labels = { list: "Panels", tabs: TABS.map(({ name }) => name), closeButton: "Close the panel" };
+  const { tabs, bodies, show: showTab } = tabbed(drawer, labels, show, () => show(null));
   // With nothing in it that takes the focus, the keyboard could not scroll it.
   for (const body of bodies) body.tabIndex = 0;
-  const opener = button(
+  const openButton = button(
     { title: "World settings (W)", "aria-expanded": "false", onclick: () => show(current === null ? 0 : null) },
     icon("sliders"),
     el("span", { class: "wide-only" }, "World"),
@@ -36,8 +36,8 @@ export function buildDrawer(controls) {
     current = shown;
     drawer.hidden = shown === null;
     drawer.dataset.tab = shown === null ? "" : TABS[shown].name;
-    opener.setAttribute("aria-expanded", String(shown !== null));
-    turnTo(shown);
+    openButton.setAttribute("aria-expanded", String(shown !== null));
+    showTab(shown);
     if (shown !== null && !bodies[shown].firstChild) bodies[shown].append(...TABS[shown].build(controls));
     controls.updateNow();
     (shown === null ? byId("canvas") : tabs[shown]).focus();
@@ -47,5 +47,5 @@ export function buildDrawer(controls) {
   const actions = TABS.map(({ label, key }, index) => {
     return { label, keys: [key], needs: "view", run: () => show(current === index ? null : index) };
   });
-  return { opener, actions, close: () => current !== null && show(null) };
+  return { openButton, actions, close: () => current !== null && show(null) };
 }

@@ -1,12 +1,12 @@
 // A control for any property, chosen by its kind in the protocol's tables.
 
 import { formatNumber, parseNumber } from "../common/numbers.js";
-import { titled } from "../common/units.js";
+import { labelWithUnit } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { Cell } from "./cell.js";
-import { choicePicker, colourPicker, unsetter } from "./pickers.js";
-import { complaint, stepped } from "./ranges.js";
+import { FieldState } from "./field-state.js";
+import { choicePicker, colourPicker, unsetButton } from "./pickers.js";
+import { rangeError, stepped } from "./ranges.js";
 import { slider, stepper } from "./steppers.js";
 
 /** @import { Controls } from "../page/controls.js" */
@@ -22,8 +22,8 @@ const KEY_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
  */
 export function field(controls, binding) {
   const { label, help, kind } = binding.property;
-  const cell = new Cell(controls.editor, binding);
-  const name = caption(controls, binding, cell);
+  const fieldState = new FieldState(controls.editor, binding);
+  const name = caption(controls, binding, fieldState);
   if (kind.type === "flag") {
     const input = checkbox(controls, binding);
     input.classList.add("switch");
@@ -31,15 +31,17 @@ export function field(controls, binding) {
   }
   if (kind.type === "choice" || kind.type === "colour") {
     const picker =
-      kind.type === "choice" ? choicePicker(controls, cell, label, kind.options) : colourPicker(controls, cell, label);
+      kind.type === "choice"
+        ? choicePicker(controls, fieldState, label, kind.options)
+        : colourPicker(controls, fieldState, label);
     return el("div", { class: "field", title: help }, name, picker);
   }
-  const input = textInput(controls, binding, cell);
+  const input = textInput(controls, binding, fieldState);
   if (kind.type !== "number") return el("label", { class: "stacked", title: help }, label, input);
 
   /** @param {HTMLElement} element */
-  const unlessLocked = (element) => controls.when(() => !cell.locked, element);
-  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(controls, cell, sign, label)));
+  const unlessLocked = (element) => controls.when(() => !fieldState.locked, element);
+  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(controls, fieldState, sign, label)));
   return el(
     "div",
     { class: "field", title: help },
@@ -50,8 +52,8 @@ export function field(controls, binding) {
         el(
           "span",
           { class: "row slider" },
-          slider(controls, cell, label),
-          kind.optional && unsetter(controls, cell, label),
+          slider(controls, fieldState, label),
+          kind.optional && unsetButton(controls, fieldState, label),
         ),
       ),
   );
@@ -61,16 +63,16 @@ export function field(controls, binding) {
  * A field's label, with its unit. A padlock says that the lesson, rather than this member's role, keeps it as it is.
  * @param {Controls} controls
  * @param {Binding} binding
- * @param {Cell} cell
+ * @param {FieldState} fieldState
  */
-function caption(controls, { property }, cell) {
+function caption(controls, { property }, fieldState) {
   const words = el("span", {}, property.label);
   const element = el("span", { class: "caption" }, words);
   /** @type {Element | undefined} */
   let padlock;
-  cell.mirror(controls, element, () => {
-    setText(words, titled(property.label, cell.unit));
-    if (cell.locked && controls.editor.canEdit) padlock ??= element.appendChild(icon("lock"));
+  fieldState.mirror(controls, element, () => {
+    setText(words, labelWithUnit(property.label, fieldState.unit));
+    if (fieldState.locked && controls.editor.canEdit) padlock ??= element.appendChild(icon("lock"));
     else padlock = void padlock?.remove();
   });
   return element;
@@ -81,11 +83,11 @@ function caption(controls, { property }, cell) {
  * @param {Binding} binding
  */
 export function checkbox(controls, binding) {
-  const cell = new Cell(controls.editor, binding);
+  const fieldState = new FieldState(controls.editor, binding);
   const input = el("input", { type: "checkbox" });
-  input.addEventListener("change", () => cell.write(input.checked));
-  cell.mirror(controls, input, ({ value, mixed }) =>
-    Object.assign(input, { checked: value && !mixed, indeterminate: mixed, disabled: cell.locked }),
+  input.addEventListener("change", () => fieldState.write(input.checked));
+  fieldState.mirror(controls, input, ({ value, mixed }) =>
+    Object.assign(input, { checked: value && !mixed, indeterminate: mixed, disabled: fieldState.locked }),
   );
   return input;
 }
@@ -95,7 +97,7 @@ export function checkbox(controls, binding) {
  * @param {Controls} controls
  * @param {Binding} binding
  */
-export function textInput(controls, binding, cell = new Cell(controls.editor, binding)) {
+export function textInput(controls, binding, fieldState = new FieldState(controls.editor, binding)) {
   const { editor } = controls;
   const { label, kind } = binding.property;
   const range = kind.type === "number" && kind;
@@ -111,11 +113,11 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
   let typing = false;
   let gesture = 0;
 
-  /** @param {ReturnType<Cell["read"]>} state */
+  /** @param {ReturnType<FieldState["read"]>} state */
   function show({ value, mixed }) {
     const known = mixed ? "" : typeof value === "number" ? formatNumber(value) : String(value ?? "");
-    const text = cell.hidden ? "?" : known;
-    input.readOnly = cell.locked;
+    const text = fieldState.hidden ? "?" : known;
+    input.readOnly = fieldState.locked;
     if (range) input.placeholder = mixed ? "Mixed" : range.optional ? "Unset" : "";
     if (typing || input.value === text) return;
     input.value = text;
@@ -128,9 +130,9 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
     typing = false;
     const text = input.value.trim();
     const value = !range ? text : range.optional && !text ? null : parseNumber(text);
-    const wrong = range && value !== null && complaint(cell.range, Number(value));
-    if (!wrong) cell.write(value);
-    else if (input.value) editor.say(`${label} ${wrong}.`, { alarm: true });
+    const wrong = range && value !== null && rangeError(fieldState.range, Number(value));
+    if (!wrong) fieldState.write(value);
+    else if (input.value) editor.notify(`${label} ${wrong}.`, { alarm: true });
     editor.refresh();
   }
 
@@ -146,18 +148,18 @@ export function textInput(controls, binding, cell = new Cell(controls.editor, bi
       input.select();
     } else if (event.key === "Escape" && typing) {
       typing = false;
-      show(cell.read());
+      show(fieldState.read());
     } else if (event.key === "Escape" && !input.closest(".popover")) {
       document.querySelector("canvas")?.focus();
-    } else if (steps && range && !cell.locked) {
+    } else if (steps && range && !fieldState.locked) {
       accept();
       if (!event.repeat) gesture = editor.newGesture();
-      cell.write(stepped(cell.range, cell.number, event.shiftKey ? 10 * steps : steps), gesture);
+      fieldState.write(stepped(fieldState.range, fieldState.number, event.shiftKey ? 10 * steps : steps), gesture);
     } else {
       return;
     }
     event.preventDefault();
   });
-  cell.mirror(controls, input, show);
+  fieldState.mirror(controls, input, show);
   return input;
 }

@@ -1,14 +1,14 @@
-// The panel for what is in hand: the selection's values, or those that the tool gives to new objects.
+// The inspector panel: the selection's values, or those that the tool gives to new objects.
 
+import { count } from "../common/text.js";
 import { METRE } from "../common/units.js";
-import { count } from "../common/words.js";
 import { ACTIONS, applies } from "../editor/actions.js";
-import { TOOLS } from "../tools/table.js";
+import { TOOLS } from "../tools/registry.js";
 import { byId, el, setText } from "../ui/dom.js";
 import { localNumber, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
-import { foldButton, folded, group, NARROW } from "./folds.js";
-import { linkFields, massFields } from "./parts.js";
+import { massFields, springFields } from "./object-fields.js";
+import { collapseButton, collapsibleSection, group, NARROW } from "./sections.js";
 
 /** @import { Controls } from "../page/controls.js" */
 
@@ -35,14 +35,14 @@ export function buildInspector(controls) {
   });
 
   const startsOpen = !matchMedia(NARROW).matches;
-  const { fold, body } = foldButton(controls, title, () => startsOpen);
+  const { toggleButton, body } = collapseButton(controls, title, () => startsOpen);
   const quick = el("span", { class: "row" }, controls.button(ACTIONS.duplicate), controls.button(ACTIONS.delete));
   body.append(...selectionGroups(controls), ...toolGroups(controls));
   panel.append(
     el(
       "div",
       { class: "heading" },
-      el("h2", {}, fold),
+      el("h2", {}, toggleButton),
       controls.when(() => editor.selection.size, quick),
     ),
     body,
@@ -78,7 +78,7 @@ function selectionGroups(controls) {
     ),
     controls.when(
       () => springs().length,
-      group("Selected springs", ...linkFields(controls, springs), commands("setRestLength", "reverse")),
+      group("Selected springs", ...springFields(controls, springs), commands("setRestLength", "reverse")),
     ),
     controls.when(
       () => editor.canEdit && masses().length > 1,
@@ -110,7 +110,11 @@ function toolGroups(controls) {
         "New masses",
         ...settings("new_mass", "new_elasticity"),
         fixed,
-        folded(controls, "Radius, drag and grip", ...settings("new_radius", "new_velocity_kept", "new_wall_grip")),
+        collapsibleSection(
+          controls,
+          "Radius, drag and grip",
+          ...settings("new_radius", "new_velocity_kept", "new_wall_grip"),
+        ),
       ),
     ),
     controls.when(

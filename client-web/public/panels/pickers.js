@@ -4,7 +4,7 @@ import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Controls } from "../page/controls.js" */
-/** @import { Cell } from "./cell.js" */
+/** @import { FieldState } from "./field-state.js" */
 
 /** @type {Record<string, string | undefined>} The choices whose own word would tell a pupil too little. */
 const WORDS = {
@@ -23,20 +23,20 @@ const UNSET_COLOUR = "#8a91a7";
 
 /**
  * @param {Controls} controls
- * @param {Cell} cell
+ * @param {FieldState} fieldState
  * @param {string} label
  * @param {string[]} options
  */
-export function choicePicker(controls, cell, label, options) {
+export function choicePicker(controls, fieldState, label, options) {
   const select = el(
     "select",
     { "aria-label": label },
     el("option", { value: "", hidden: true }, "Mixed"),
     ...options.map((value) => el("option", { value }, WORDS[value] ?? value[0].toUpperCase() + value.slice(1))),
   );
-  select.addEventListener("change", () => cell.write(select.value));
-  cell.mirror(controls, select, ({ value, mixed }) => {
-    select.disabled = cell.locked;
+  select.addEventListener("change", () => fieldState.write(select.value));
+  fieldState.mirror(controls, select, ({ value, mixed }) => {
+    select.disabled = fieldState.locked;
     const shown = mixed ? "" : String(value ?? "");
     if (select.value !== shown) select.value = shown;
   });
@@ -45,35 +45,35 @@ export function choicePicker(controls, cell, label, options) {
 
 /**
  * @param {Controls} controls
- * @param {Cell} cell
+ * @param {FieldState} fieldState
  * @param {string} label
  */
-export function colourPicker(controls, cell, label) {
+export function colourPicker(controls, fieldState, label) {
   const input = el("input", { type: "color", "aria-label": label });
   const state = el("span", { class: "note" });
-  cell.stream(input, () => input.value.slice(1));
-  cell.mirror(controls, input, ({ value, mixed }) => {
-    if (!cell.streaming) input.value = value && !mixed ? `#${value}` : UNSET_COLOUR;
-    input.disabled = cell.locked;
+  fieldState.stream(input, () => input.value.slice(1));
+  fieldState.mirror(controls, input, ({ value, mixed }) => {
+    if (!fieldState.streaming) input.value = value && !mixed ? `#${value}` : UNSET_COLOUR;
+    input.disabled = fieldState.locked;
     state.textContent = mixed ? "Mixed" : value ? "" : "Auto";
   });
-  return el("span", { class: "row" }, state, unsetter(controls, cell, label), input);
+  return el("span", { class: "row" }, state, unsetButton(controls, fieldState, label), input);
 }
 
 /**
  * A button that takes a value away, there while any object has one.
  * @param {Controls} controls
- * @param {Cell} cell
+ * @param {FieldState} fieldState
  * @param {string} label
  */
-export function unsetter(controls, cell, label) {
+export function unsetButton(controls, fieldState, label) {
   const name = `Unset ${label}`;
   const element = button(
-    { class: "unset", "aria-label": name, title: name, onclick: () => cell.write(null) },
+    { class: "unset", "aria-label": name, title: name, onclick: () => fieldState.write(null) },
     icon("close"),
   );
-  cell.mirror(controls, element, ({ value, mixed }) => {
-    element.disabled = cell.locked || (value === null && !mixed);
+  fieldState.mirror(controls, element, ({ value, mixed }) => {
+    element.disabled = fieldState.locked || (value === null && !mixed);
   });
   return element;
 }

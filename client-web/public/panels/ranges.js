@@ -11,7 +11,7 @@ export const SLIDER_STOPS = 200;
  * @param {Range} range
  * @param {number} value
  */
-export function complaint({ min, max, above, whole }, value) {
+export function rangeError({ min, max, above, whole }, value) {
   if (!Number.isFinite(value)) return "must be a number";
   if (whole && !Number.isInteger(value)) return "must be a whole number";
   if (min !== null && (above ? value <= min : value < min)) return `must be ${above ? "above" : "at least"} ${min}`;
@@ -30,7 +30,7 @@ export function stepped(range, value, steps) {
   const step = Math.min(10 ** Math.floor(Math.log10(span / 50)), 1);
   const next = Number((value + steps * step).toPrecision(12));
   // Where zero is not allowed, halving goes on towards it.
-  if (next <= 0 && !range.whole && complaint(range, 0))
+  if (next <= 0 && !range.whole && rangeError(range, 0))
     return Math.max(Number((value / 2).toPrecision(3)), range.min ?? 0);
   return clamp(next, range.min ?? -Infinity, range.max ?? Infinity);
 }

@@ -5,25 +5,26 @@ import { icon } from "../ui/icons.js";
 import { SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
 
 /** @import { Controls } from "../page/controls.js" */
-/** @import { Cell } from "./cell.js" */
+/** @import { FieldState } from "./field-state.js" */
 
 const HOLD = { firstMs: 400, repeatMs: 70, tensAfter: 20 };
 
 /**
  * Steps by one, or by ten with Shift or the right button. Held, it repeats, and in time goes by tens.
  * @param {Controls} controls
- * @param {Cell} cell
+ * @param {FieldState} fieldState
  * @param {number} sign
  * @param {string} label
  */
-export function stepper({ editor }, cell, sign, label) {
+export function stepper({ editor }, fieldState, sign, label) {
   // The arrow keys in the field do the same, so these are not stops for Tab.
   const element = button(
     { tabindex: -1, "aria-label": `${sign < 0 ? "Decrease" : "Increase"} ${label}` },
     icon(sign < 0 ? "minus" : "plus"),
   );
   /** @type {(steps: number, gesture?: number) => void} */
-  const step = (steps, gesture) => void cell.write(stepped(cell.range, cell.number, sign * steps), gesture);
+  const step = (steps, gesture) =>
+    void fieldState.write(stepped(fieldState.range, fieldState.number, sign * steps), gesture);
   let timer = 0;
   let repeated = false;
 
@@ -53,15 +54,15 @@ export function stepper({ editor }, cell, sign, label) {
 
 /**
  * @param {Controls} controls
- * @param {Cell} cell
+ * @param {FieldState} fieldState
  * @param {string} label
  */
-export function slider(controls, cell, label) {
-  const scale = () => sliderScale(cell.range.usual ?? [0, 1], cell.range.whole);
+export function slider(controls, fieldState, label) {
+  const scale = () => sliderScale(fieldState.range.usual ?? [0, 1], fieldState.range.whole);
   const input = el("input", { type: "range", max: SLIDER_STOPS, tabindex: -1, "aria-label": `${label} slider` });
-  cell.stream(input, () => scale().valueAt(input.valueAsNumber));
-  cell.mirror(controls, input, ({ value, mixed }) => {
-    if (!cell.streaming) input.valueAsNumber = scale().stopOf(cell.number || 0);
+  fieldState.stream(input, () => scale().valueAt(input.valueAsNumber));
+  fieldState.mirror(controls, input, ({ value, mixed }) => {
+    if (!fieldState.streaming) input.valueAsNumber = scale().stopOf(fieldState.number || 0);
     input.classList.toggle("mixed", mixed || value === null);
     input.setAttribute("aria-valuetext", mixed ? "Mixed" : String(value ?? "Unset"));
   });

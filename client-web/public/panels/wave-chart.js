@@ -8,7 +8,7 @@ import { svg } from "../ui/dom.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Controls } from "../page/controls.js" */
-/** @import { Link } from "../scene/scene.js" */
+/** @import { Spring } from "../scene/scene.js" */
 /** @typedef {{ muscle: number, muscle_phase: number }} Place */
 
 /** In the chart's own units, which are about a pixel. */
@@ -16,7 +16,7 @@ const [WIDTH, HEIGHT, PAD] = [236, 76, 12];
 const REACH = 24;
 const WOBBLE = 3;
 const PIECES = 48;
-const MOST_DOTS = 200;
+const MAX_DOTS = 200;
 
 /** @param {Place} place */
 const spotOf = ({ muscle, muscle_phase }) => ({ x: muscle_phase * WIDTH, y: (1 - muscle) * HEIGHT });
@@ -24,11 +24,11 @@ const spotOf = ({ muscle, muscle_phase }) => ({ x: muscle_phase * WIDTH, y: (1 -
 const rounded = (share) => Math.round(clamp(share, 0, 1) * 100) / 100;
 
 /**
- * The selected links, which a drag makes muscles if they are not, and then the other muscles.
+ * The selected springs, which a drag makes muscles if they are not, and then the other muscles.
  * @param {Editor} editor
  */
-function dottedLinks({ selectedSprings, scene }) {
-  return [...new Set([...selectedSprings.slice(0, MOST_DOTS / 2), ...musclesOf(scene)])].slice(0, MOST_DOTS);
+function chartedSprings({ selectedSprings, scene }) {
+  return [...new Set([...selectedSprings.slice(0, MAX_DOTS / 2), ...musclesOf(scene)])].slice(0, MAX_DOTS);
 }
 
 /** @param {Controls} controls */
@@ -49,8 +49,8 @@ export function waveChart(controls) {
     curve,
     dots,
   );
-  /** @type {{ links: Link[], place: Place } | null} Dots that are shown at the pointer, until the room has them there. */
-  let lifted = null;
+  /** @type {{ springs: Spring[], place: Place } | null} Dots that are shown at the pointer, until the room has them there. */
+  let previews = null;
   /** @type {(() => void) | null} */
   let cancel = null;
 
@@ -63,12 +63,12 @@ export function waveChart(controls) {
   }
 
   function drawDots() {
-    const links = chart.closest("[hidden]") ? [] : dottedLinks(editor).reverse();
-    while (dots.children.length > links.length) dots.lastChild?.remove();
-    for (const [index, link] of links.entries()) {
-      const place = lifted?.links.includes(link) ? lifted.place : link.parts;
+    const springs = chart.closest("[hidden]") ? [] : chartedSprings(editor).reverse();
+    while (dots.children.length > springs.length) dots.lastChild?.remove();
+    for (const [index, spring] of springs.entries()) {
+      const place = previews?.springs.includes(spring) ? previews.place : spring.parts;
       const { x, y } = spotOf(place);
-      const look = `${place.muscle > 0 ? "" : "slack "}${editor.selection.has(link.id) ? "selected" : ""}`;
+      const look = `${place.muscle > 0 ? "" : "slack "}${editor.selection.has(spring.id) ? "selected" : ""}`;
       const dot = dots.children[index] ?? dots.appendChild(svg("circle", { r: 6 }));
       for (const [name, value] of Object.entries({ cx: x, cy: y, class: look })) dot.setAttribute(name, String(value));
     }
@@ -83,27 +83,27 @@ export function waveChart(controls) {
   /** @param {PointerEvent} press */
   function take(press) {
     const from = read(press);
-    /** @param {Link} link */
+    /** @param {Spring} spring */
     const gapTo = ({ parts }) => Math.hypot(spotOf(parts).x - from.x, spotOf(parts).y - from.y);
-    const [link] = dottedLinks(editor).sort((a, b) => gapTo(a) - gapTo(b));
-    if (cancel || !link || gapTo(link) > REACH) return;
-    if (!editor.selection.has(link.id)) editor.select([link.id]);
+    const [spring] = chartedSprings(editor).sort((a, b) => gapTo(a) - gapTo(b));
+    if (cancel || !spring || gapTo(spring) > REACH) return;
+    if (!editor.selection.has(spring.id)) editor.select([spring.id]);
     if (!editor.canEdit) return;
     // Selected dots that lie on each other are one dot to the eye, and go together.
     drag(
       press,
-      editor.selectedSprings.filter((other) => gapTo(other) === gapTo(link)),
+      editor.selectedSprings.filter((other) => gapTo(other) === gapTo(spring)),
     );
   }
 
   /**
    * @param {PointerEvent} press
-   * @param {Link[]} links
+   * @param {Spring[]} springs
    */
-  function drag(press, links) {
-    const { muscle, muscle_phase } = links[0].parts;
+  function drag(press, springs) {
+    const { muscle, muscle_phase } = springs[0].parts;
     const [gesture, listening] = [editor.newGesture(), new AbortController()];
-    const held = { links, place: { muscle, muscle_phase } };
+    const held = { springs, place: { muscle, muscle_phase } };
     let sent = held.place;
     let unanswered = 0;
 
@@ -111,11 +111,11 @@ export function waveChart(controls) {
       if (sent === held.place) return settle();
       sent = held.place;
       unanswered++;
-      await editor.run({ type: "change_springs", ids: idsOf(links), ...sent }, gesture);
+      await editor.run({ type: "change_springs", ids: idsOf(springs), ...sent }, gesture);
       if (--unanswered === 0) send();
     }
     function settle() {
-      if (listening.signal.aborted && unanswered === 0 && lifted === held) lifted = null;
+      if (listening.signal.aborted && unanswered === 0 && previews === held) previews = null;
       editor.refresh();
     }
     /** @param {PointerEvent} event */
@@ -123,11 +123,11 @@ export function waveChart(controls) {
       // Selecting opens the inspector, which can move the chart from under the pointer.
       const [now, from] = [read(event), read(press)];
       const [dx, dy] = [now.x - from.x, now.y - from.y];
-      if (event.pointerId !== press.pointerId || (lifted !== held && Math.hypot(dx, dy) < WOBBLE)) return;
+      if (event.pointerId !== press.pointerId || (previews !== held && Math.hypot(dx, dy) < WOBBLE)) return;
       held.place = { muscle: rounded(muscle - dy / HEIGHT), muscle_phase: rounded(muscle_phase + dx / WIDTH) };
-      lifted = held;
+      previews = held;
       drawDots();
-      // One at a time keeps a slow line from falling behind the hand.
+      // Keep one command in flight, so that they do not queue up on a slow network.
       if (unanswered === 0) send();
     }
     function finish() {
@@ -136,7 +136,7 @@ export function waveChart(controls) {
       send();
     }
     cancel = () => {
-      if (lifted === held) held.place = { muscle, muscle_phase };
+      if (previews === held) held.place = { muscle, muscle_phase };
       finish();
     };
 

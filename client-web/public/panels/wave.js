@@ -1,13 +1,13 @@
 // The Wave panel: the chart of muscles, the wave's settings, and the next step towards a walker.
 
-import { helpWalk, makeMuscles, slackLinks, slippingMuscles } from "../editor/walking.js";
+import { helpWalk, makeMuscles, nonMuscles, slippingMuscles } from "../editor/muscles.js";
 import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
 import { button, el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
-import { folded } from "./folds.js";
-import { gadget, isRoomy } from "./gadget.js";
+import { collapsibleSection } from "./sections.js";
+import { hasSpaceForPanel, sidePanel } from "./side-panel.js";
 import { waveChart } from "./wave-chart.js";
 
 const SETTINGS = /** @type {const} */ (["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards"]);
@@ -31,15 +31,15 @@ export function buildWave(controls) {
   const advice = el("p", { class: "note" });
   controls.text(advice, () => adviceFor(scene));
   const settings = SETTINGS.map((name) => field(controls, settingBinding(editor, name)));
-  const heading = gadget(
+  const heading = sidePanel(
     controls,
     "Wave",
     () => hasMuscles() || (mayStrengthen() && editor.selectedSprings.length > 0),
-    () => hasMuscles() && isRoomy(),
-    [waveChart(controls), advice, folded(controls, "Wave settings", ...settings)],
+    () => hasMuscles() && hasSpaceForPanel(),
+    [waveChart(controls), advice, collapsibleSection(controls, "Wave settings", ...settings)],
   );
 
-  const offersMuscle = () => mayStrengthen() && slackLinks(editor).length > 0;
+  const offersMuscle = () => mayStrengthen() && nonMuscles(editor).length > 0;
   const offersHelp = () => !offersMuscle() && mayHelp() && slippingMuscles(scene).length > 1;
   const title = "Gives it grip, drag and damping, and turns it round at the walls";
   heading.append(

@@ -24,7 +24,7 @@ export function classRoutes({ id, key }) {
   const change = (method, path, body, query) =>
     call(method, root + path + queryOf({ ...query, origin: location.origin }), { key, body });
   /** @type {(method: string, path: string, body?: object) => Promise<ClassTable>} */
-  const table = (method, path, body) => call(method, `${root}/table${path}`, { key, body });
+  const tableRequest = (method, path, body) => call(method, `${root}/table${path}`, { key, body });
   return {
     /** @type {(signal?: AbortSignal) => Promise<ClassDetails>} */
     details: (signal) => call("GET", root + queryOf({ origin: location.origin }), { key, signal }),
@@ -39,10 +39,10 @@ export function classRoutes({ id, key }) {
     work: async () => (await request("GET", `${root}/work.zip`, { key })).blob(),
     remove: () => request("DELETE", root, { key }),
 
-    table: () => table("GET", ""),
-    setColumns: (/** @type {string[]} */ columns) => table("PUT", "", { columns }),
-    addRow: (/** @type {(number | null)[]} */ values) => table("POST", "", { values }),
-    removeRow: (/** @type {number} */ row) => table("DELETE", `/${row}`),
+    table: () => tableRequest("GET", ""),
+    setColumns: (/** @type {string[]} */ columns) => tableRequest("PUT", "", { columns }),
+    addRow: (/** @type {(number | null)[]} */ values) => tableRequest("POST", "", { values }),
+    removeRow: (/** @type {number} */ row) => tableRequest("DELETE", `/${row}`),
   };
 }
 

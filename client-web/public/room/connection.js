@@ -1,26 +1,26 @@
-// The protocol, as spoken to one room. It outlasts any one line, as docs/protocol.md says under "Reconnecting".
+// The client's side of the room protocol. It keeps its state across reconnects: see "Reconnecting" in docs/protocol.md.
 
 import { Signal } from "../common/signal.js";
 import { deviceStore, tabStore } from "../common/storage.js";
 import { FrameDecoder } from "../protocol/frames.js";
 import { PROTOCOL } from "../protocol/tables.js";
-import { Dialler } from "./dialler.js";
 import { Outbox } from "./outbox.js";
+import { Reconnector } from "./reconnect.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage, Code, Command, Event } from "../protocol/types.js" */
 /** @import { Answer, Refusal } from "./outbox.js" */
 
-/** @type {Code[]} Errors before a close that trying again would only repeat. */
+/** @type {Code[]} Errors after which reconnecting is pointless, since it would fail in the same way. */
 const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit", "moved"];
-/** Room for what goes around a command in its message. */
+/** Bytes to allow for the message that wraps a command. */
 const ENVELOPE_BYTES = 100;
 
 export class Connection {
   /** @type {"connecting" | "online" | "offline" | "refused"} */
   state = "connecting";
-  /** @type {Refusal | null} The last error with no `seq`, which is the reason if the line closes next. */
+  /** @type {Refusal | null} The last error with no `seq`, which is the reason if the connection closes next. */
   refusal = null;
   token;
   /** Commands that were waiting when the room turned this page away. */
@@ -28,7 +28,7 @@ export class Connection {
   /** How many welcomes there have been. */
   joins = 0;
   /**
-   * On coming back, picks the waiting commands that must not be sent after all.
+   * After a reconnect, picks the queued commands that would overwrite newer edits, so that they are not sent.
    * @type {(welcome: Extract<Event, { type: "welcome" }>, applied: Command[]) => (command: Command) => boolean}
    */
   findStale = () => () => false;
@@ -37,7 +37,7 @@ export class Connection {
   events = new Signal();
   /** @type {Signal<Frame>} */
   frames = new Signal();
-  /** @type {Signal<Refusal>} A `measure` asked for too much. The line stays open. */
+  /** @type {Signal<Refusal>} A `measure` asked for too much. The connection stays open. */
   declined = new Signal();
   /** The state, or the number of unanswered commands. */
   changed = new Signal();
@@ -46,7 +46,7 @@ export class Connection {
   #tokenName;
   #outbox = new Outbox();
   #decoder = new FrameDecoder();
-  #dialler;
+  #reconnector;
   #messageBytes = Number.POSITIVE_INFINITY;
 
   /** @param {Address} address */
@@ -54,16 +54,16 @@ export class Connection {
     this.#address = address;
     this.#tokenName = `token.${address.id}.${address.key}`;
     this.token = tabStore.get(this.#tokenName, "");
-    this.#dialler = new Dialler(address, {
+    this.#reconnector = new Reconnector(address, {
       hello: () => this.#hello(),
       message: (data) => this.#receive(data),
       lost: (closed) => this.#lose(closed ? this.refusal : null),
     });
   }
 
-  /** The kind of line in use, or being tried. */
+  /** The transport in use, or being tried. */
   get kind() {
-    return this.#dialler.kind;
+    return this.#reconnector.kind;
   }
 
   get online() {
@@ -76,7 +76,7 @@ export class Connection {
 
   /** Connects now, unless it is connected, on its way, or refused for good. */
   open() {
-    this.#dialler.open();
+    this.#reconnector.open();
   }
 
   /** @returns {ClientMessage} */
@@ -87,14 +87,14 @@ export class Connection {
   }
 
   /**
-   * Sends a command now or when the line is back. The answer may be a refusal; the promise never rejects.
+   * Sends a command now or after reconnecting. The answer may be a refusal; the promise never rejects.
    * @param {Command} command
    * @param {number} [gesture]
    * @returns {Promise<Answer>}
    */
   async command(command, gesture) {
     if (this.state === "refused" && this.refusal) return this.refusal;
-    // The server would close the line on it, and then again each time that it was resent.
+    // The server would close the connection on it, and then again each time that it was resent.
     if (!this.fits(command)) return { code: "limit", message: "That is too much to change at once. Select less." };
     const answer = this.#outbox.add(command, gesture);
     this.#flush();
@@ -116,15 +116,15 @@ export class Connection {
   }
 
   /**
-   * Sends what is of no use later, or nothing when the line is down.
+   * Sends a message that gets no answer, such as a cursor. While offline it is dropped, not queued.
    * @param {ClientMessage} message
    */
-  tell(message) {
-    if (this.online) this.#dialler.send(message);
+  send(message) {
+    if (this.online) this.#reconnector.send(message);
   }
 
   #flush() {
-    if (this.online) for (const message of this.#outbox.take()) this.#dialler.send(message);
+    if (this.online) for (const message of this.#outbox.take()) this.#reconnector.send(message);
     this.changed.emit();
   }
 
@@ -141,8 +141,8 @@ export class Connection {
     try {
       frame = this.#decoder.read(bytes);
     } catch {
-      // Only a key frame mends the decoder, and joining again brings one.
-      this.#dialler.drop();
+      // Only a key frame resets the decoder, and the server sends one after a reconnect.
+      this.#reconnector.drop();
       return;
     }
     this.frames.emit(frame);
@@ -153,7 +153,7 @@ export class Connection {
     if (event.type === "welcome") {
       this.state = "online";
       this.joins++;
-      this.#dialler.welcomed();
+      this.#reconnector.welcomed();
       this.#messageBytes = event.limits.message_bytes;
       this.#keepToken(event.token);
       this.#outbox.rewind(event.last_seq);
@@ -178,7 +178,7 @@ export class Connection {
 
   /**
    * @param {Refusal | null} reason
-   * @returns {boolean} Whether another line is worth trying.
+   * @returns {boolean} Whether to reconnect.
    */
   #lose(reason) {
     if (reason && FINAL.includes(reason.code)) {

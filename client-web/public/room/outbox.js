@@ -1,11 +1,12 @@
-// Commands that have no answer yet. They outlive a line, which is what makes each apply exactly once.
+// Commands that have no answer yet. They are resent with the same `seq` after a reconnect, so each applies exactly
+// once.
 
 /** @import { ClientMessage, Code, Command, Outcome } from "../protocol/types.js" */
 /** @typedef {{ code: Code, message: string }} Refusal */
 /** @typedef {{ result: Outcome } | Refusal} Answer */
 /** @typedef {{ seq?: number, command: Command, gesture?: number, settle: (answer: Answer) => void }} Entry */
 
-/** The most on their way at once. The room remembers only so many answers, and limits the rate of commands. */
+/** The most commands in flight at once. The room remembers only so many answers, and limits the rate of commands. */
 const WINDOW = 256;
 
 /** @type {Refusal} */
@@ -17,7 +18,7 @@ export const OVERTAKEN = {
 export class Outbox {
   /** @type {Entry[]} */
   #entries = [];
-  /** How many of the entries have gone out on the present line. */
+  /** How many of the entries have been sent on the current connection. */
   #sent = 0;
   #lastSeq = 0;
 
@@ -35,7 +36,7 @@ export class Outbox {
   }
 
   /**
-   * Starts on a new line, where everything unanswered must go out again.
+   * Starts again after a reconnect, when everything unanswered must be resent.
    * @param {number} lastSeq The highest that the room has applied.
    */
   rewind(lastSeq) {

@@ -32,7 +32,7 @@ export class PresenceSender {
     this.#timer ||= setTimeout(() => this.flush(), INTERVAL_MS);
   }
 
-  /** Sends what is waiting now, before something replaces it. */
+  /** Sends the pending changes now, without waiting for the timer. */
   flush() {
     clearTimeout(this.#timer);
     this.#timer = 0;
@@ -40,6 +40,6 @@ export class PresenceSender {
       const json = JSON.stringify(value);
       return this.#sent.get(name) !== json && this.#sent.set(name, json);
     });
-    if (news.length > 0) this.#connection.tell({ type: "presence", ...Object.fromEntries(news) });
+    if (news.length > 0) this.#connection.send({ type: "presence", ...Object.fromEntries(news) });
   }
 }

@@ -1,4 +1,4 @@
-// The mirror of a room: what the server has said, and nothing that it has not.
+// The client's copy of a room's state. Only the server's events change it.
 
 import { Signal } from "../common/signal.js";
 import { Motion } from "../scene/motion.js";
@@ -6,7 +6,7 @@ import { SceneMirror } from "../scene/scene.js";
 import { Wave } from "../scene/wave.js";
 
 /** @import { ClassNews, Event, Id, Limits, Member, MemberId, Presence, Snapshot, Status, Undoable } from "../protocol/types.js" */
-/** @import { Body } from "../scene/scene.js" */
+/** @import { Mass } from "../scene/scene.js" */
 /** @import { Connection } from "./connection.js" */
 /** @typedef {Member & Presence & { holding: Id[], tug: boolean }} PresentMember A member, with what they show and hold. */
 
@@ -55,7 +55,7 @@ export class Room {
     });
     connection.events.on((event) => {
       this.#apply(event);
-      this.wave.hear(event);
+      this.wave.handleEvent(event);
       this.applied.emit(event);
     });
   }
@@ -90,12 +90,12 @@ export class Room {
 
   /**
    * A mass as it is now. The mirror is exact while the room is paused; while it runs, frames are all there is.
-   * @param {Body} body
+   * @param {Mass} object
    */
-  stateOf(body) {
-    const { id, mass, elasticity, fixed, parts } = body;
-    const { vx, vy } = this.status.running ? this.motion.velocityOf(body) : body;
-    return { id, x: body.shownX, y: body.shownY, vx, vy, mass, elasticity, fixed, parts };
+  stateOf(object) {
+    const { id, mass, elasticity, fixed, parts } = object;
+    const { vx, vy } = this.status.running ? this.motion.velocityOf(object) : object;
+    return { id, x: object.shownX, y: object.shownY, vx, vy, mass, elasticity, fixed, parts };
   }
 
   /** @param {Event} event */

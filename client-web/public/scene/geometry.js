@@ -16,7 +16,7 @@ export function radiusOf({ mass, fixed }) {
 
 /**
  * A mass where it is drawn.
- * @param {{ shownX: number, shownY: number, radius: number }} body
+ * @param {{ shownX: number, shownY: number, radius: number }} mass
  * @returns {Disc}
  */
 export function discOf({ shownX, shownY, radius }) {

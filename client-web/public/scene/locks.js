@@ -1,9 +1,9 @@
-// What a lesson keeps from everyone but its host. The server enforces it; this only lets the page say so beforehand.
+// Which properties only a host may change or see. The server enforces this; the client uses it to disable controls.
 
 import { HIDEABLE, HOST_ONLY, LOOKS } from "../protocol/tables.js";
 
-/** @import { Mass, Settings, Spring } from "../protocol/types.js" */
-/** @import { Body, Link, SceneMirror } from "./scene.js" */
+/** @import { Mass as WireMass, Settings, Spring as WireSpring } from "../protocol/types.js" */
+/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
 
 /** @type {Record<string, string | undefined>} The flag that hides each value. */
 export const HIDDEN_BY = Object.fromEntries(HIDEABLE);
@@ -17,7 +17,7 @@ export function lockedProperties({ locked_properties }) {
 
 /**
  * @param {string} name
- * @param {Settings | Body | Link | Mass | Spring} holder
+ * @param {Settings | Mass | Spring | WireMass | WireSpring} holder
  */
 export function isHidden(name, holder) {
   return Reflect.get("parts" in holder ? holder.parts : holder, HIDDEN_BY[name] ?? "") === true;
@@ -27,7 +27,7 @@ export function isHidden(name, holder) {
  * Whether only a host can change a property of these objects, or with none given, of the scene.
  * @param {Settings} settings
  * @param {string} name
- * @param {(Body | Link)[]} [objects]
+ * @param {(Mass | Spring)[]} [objects]
  */
 export function isLocked(settings, name, objects) {
   const named = lockedProperties(settings);
@@ -50,9 +50,9 @@ export function withoutLesson(object) {
 }
 
 /**
- * The links that count against the budget.
+ * The springs that count against the budget.
  * @param {SceneMirror} scene
  */
-export function budgetedLinks(scene) {
-  return [...scene.springs.values()].filter((link) => !link.parts.locked);
+export function budgetedSprings(scene) {
+  return [...scene.springs.values()].filter((spring) => !spring.parts.locked);
 }

@@ -6,16 +6,16 @@ import { RESOLUTION } from "../protocol/frames.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Body, SceneMirror } from "./scene.js" */
+/** @import { Mass, SceneMirror } from "./scene.js" */
 
 const FRAME_MS = 1000 / 30;
-/** Frames further apart than this had a rest between them, over which no movement may be spread. */
+/** Frames further apart than this had a pause between them, so they are not interpolated across the whole gap. */
 const GAP_MS = 150;
 const DELAY_MS = { least: 45, most: 160 };
-/** A frame this late means that the line stalled or the clock jumped. */
+/** A frame this late means that the connection stalled or the clock jumped. */
 const STALL_MS = 300;
-/** A hidden tab draws nothing, and must not hoard frames. */
-const MOST_WAITING = 10;
+/** A hidden tab draws nothing, so its queue of frames needs a bound. */
+const MAX_WAITING = 10;
 const ROUNDING = 0.5 / RESOLUTION;
 
 export class Motion {
@@ -52,31 +52,31 @@ export class Motion {
     if (frame.key || late < 0 || late > STALL_MS) {
       this.#offset = now - frame.clock;
     } else {
-      // Creeping up follows a clock that drifts or a route that got longer.
+      // Raise the offset slowly, to follow clock drift or a slower network route.
       this.#offset += late * 0.01;
       this.#lateness += (late - this.#lateness) * 0.05;
     }
-    while (this.#waiting.length > (frame.key ? 0 : MOST_WAITING)) this.#advance();
+    while (this.#waiting.length > (frame.key ? 0 : MAX_WAITING)) this.#advance();
     if (frame.key) this.#span.start = this.#span.end = Number.NEGATIVE_INFINITY;
   }
 
   /**
    * Shows masses where an edit put them, at once, and keeps older frames from pulling them back.
-   * @param {Body[]} bodies
+   * @param {Mass[]} masses
    */
-  settle(bodies) {
-    for (const body of bodies) this.pin(body, body);
+  settle(masses) {
+    for (const mass of masses) this.pin(mass, mass);
   }
 
   /**
    * Keeps a mass at a place until a frame newer than all those received says otherwise.
-   * @param {Body} body
+   * @param {Mass} mass
    * @param {Point} place
    */
-  pin(body, { x, y }) {
-    body.shownX = body.fromX = body.toX = x;
-    body.shownY = body.fromY = body.toY = y;
-    body.settledAt = this.#received;
+  pin(mass, { x, y }) {
+    mass.shownX = mass.fromX = mass.toX = x;
+    mass.shownY = mass.fromY = mass.toY = y;
+    mass.settledAt = this.#received;
   }
 
   /**
@@ -91,22 +91,22 @@ export class Motion {
     const done = span.end === span.start || this.#playhead >= span.end;
     const left = done ? 0 : Math.min((span.end - this.#playhead) / (span.end - span.start), 1);
     this.shownTime = span.time - span.duration * left;
-    for (const body of this.#scene.masses.values()) {
-      body.shownX = body.toX - (body.toX - body.fromX) * left;
-      body.shownY = body.toY - (body.toY - body.fromY) * left;
+    for (const mass of this.#scene.masses.values()) {
+      mass.shownX = mass.toX - (mass.toX - mass.fromX) * left;
+      mass.shownY = mass.toY - (mass.toY - mass.fromY) * left;
     }
     return !done || this.#waiting.length > 0;
   }
 
   /**
    * The mean velocity over the stretch being played, as frames carry only positions.
-   * @param {Body} body
+   * @param {Mass} mass
    */
-  velocityOf(body) {
+  velocityOf(mass) {
     const { duration, end } = this.#span;
     const resting = performance.now() - this.#offset - end > GAP_MS + DELAY_MS.most;
-    if (body.fixed || resting || duration <= 0) return { vx: 0, vy: 0 };
-    return { vx: (body.toX - body.fromX) / duration, vy: (body.toY - body.fromY) / duration };
+    if (mass.fixed || resting || duration <= 0) return { vx: 0, vy: 0 };
+    return { vx: (mass.toX - mass.fromX) / duration, vy: (mass.toY - mass.fromY) / duration };
   }
 
   #advance() {
@@ -118,15 +118,15 @@ export class Motion {
     span.duration = time - span.time;
     span.time = time;
     for (let i = 0; i < ids.length; i++) {
-      const body = this.#scene.masses.get(ids[i]);
-      if (!body || number <= body.settledAt) continue;
+      const mass = this.#scene.masses.get(ids[i]);
+      if (!mass || number <= mass.settledAt) continue;
       const x = positions[2 * i];
       const y = positions[2 * i + 1];
-      body.fromX = body.toX;
-      body.fromY = body.toY;
+      mass.fromX = mass.toX;
+      mass.fromY = mass.toY;
       // Where a frame only rounds the mirror's value, the mirror's is the better one.
-      body.toX = Math.abs(x - body.x) <= ROUNDING ? body.x : x;
-      body.toY = Math.abs(y - body.y) <= ROUNDING ? body.y : y;
+      mass.toX = Math.abs(x - mass.x) <= ROUNDING ? mass.x : x;
+      mass.toY = Math.abs(y - mass.y) <= ROUNDING ? mass.y : y;
     }
   }
 }

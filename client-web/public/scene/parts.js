@@ -1,8 +1,8 @@
-// The parts of masses and links. Every object without any shares one table of defaults, so a plain scene pays nothing
+// The parts of masses and springs. Every object without any shares one table of defaults, so a plain scene pays nothing
 // for them and `parts === DEFAULTS` tells a plain object.
 
 /** @import { MassPartsPatch, SpringPartsPatch } from "../protocol/types.js" */
-/** @import { Body, Link, SceneMirror } from "./scene.js" */
+/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
 /** @typedef {Required<MassPartsPatch>} MassParts */
 /** @typedef {Required<SpringPartsPatch>} SpringParts */
 
@@ -45,21 +45,21 @@ export function foragersOf(scene) {
  * Whether a pointer does something to the running scene just by moving over it.
  * @param {SceneMirror} scene
  */
-export function feelsPointers(scene) {
+export function reactsToPointers(scene) {
   return [...scene.massesWithParts].some(({ parts }) => parts.driver === "pointer" || parts.hover_kick);
 }
 
 /**
  * Whether a press passes through it while the room runs: it cannot be seen, or it is always under the pointer.
- * @param {Body | Link} object
+ * @param {Mass | Spring} object
  */
-export function isElusive({ parts }) {
+export function isClickThrough({ parts }) {
   return "style" in parts ? parts.style === "hidden" : parts.shape === "hidden" || parts.driver === "pointer";
 }
 
 /**
- * What sort of link it is, in words: "one-way rope", "broken stick", "muscle".
- * @param {Link} link
+ * What sort of spring it is, in words: "one-way rope", "broken stick", "muscle".
+ * @param {Spring} spring
  */
 export function kindOf({ parts: { kind, one_way, muscle, broken } }) {
   const noun = muscle > 0 ? `${kind} muscle`.replace("spring ", "") : kind;

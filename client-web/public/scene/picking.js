@@ -1,10 +1,10 @@
 import { clamp } from "../common/numbers.js";
 import { contains, discOf, distance } from "./geometry.js";
-import { isElusive } from "./parts.js";
+import { isClickThrough } from "./parts.js";
 
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Box } from "./geometry.js" */
-/** @import { Body, Link, SceneMirror } from "./scene.js" */
+/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
 
 /** Favours an object by far less than can be seen, so that it wins only among those that lie on each other. */
 const NUDGE = 1e-6;
@@ -28,22 +28,22 @@ function nearest(objects, reach, gapTo) {
 /**
  * The mass whose rim is nearest to a point, within reach.
  * @template {{ id?: Id, shownX: number, shownY: number, radius: number }} T
- * @param {Iterable<T>} bodies
+ * @param {Iterable<T>} masses
  * @param {Point} point
  * @param {number} reach
  * @param {{ favour?: Set<Id | undefined>, except?: unknown }} [options]
  */
-export function massAt(bodies, { x, y }, reach, { favour, except } = {}) {
-  return nearest(bodies, reach, (body) => {
-    const [dx, dy] = [body.shownX - x, body.shownY - y];
-    const gap = Math.sqrt(dx * dx + dy * dy) - body.radius;
-    if (body === except) return Infinity;
-    return gap <= reach && favour?.has(body.id) ? gap - NUDGE : gap;
+export function massAt(masses, { x, y }, reach, { favour, except } = {}) {
+  return nearest(masses, reach, (mass) => {
+    const [dx, dy] = [mass.shownX - x, mass.shownY - y];
+    const gap = Math.sqrt(dx * dx + dy * dy) - mass.radius;
+    if (mass === except) return Infinity;
+    return gap <= reach && favour?.has(mass.id) ? gap - NUDGE : gap;
   });
 }
 
 /**
- * @param {Link} spring
+ * @param {Spring} spring
  * @param {Point} point
  */
 function gapToSpring({ from, to, parts }, point) {
@@ -63,15 +63,15 @@ function gapToSpring({ from, to, parts }, point) {
  * @param {number} reach
  * @param {Set<Id>} favour A duplicate lies on its original, and a drag should take the one that is selected.
  * @param {boolean} running
- * @returns {Body | Link | undefined}
+ * @returns {Mass | Spring | undefined}
  */
 export function objectAt(scene, point, reach, favour, running) {
-  const bodies = [...scene.masses.values()].filter((body) => !running || !isElusive(body));
-  const mass = massAt(bodies, point, reach, { favour });
+  const masses = [...scene.masses.values()].filter((mass) => !running || !isClickThrough(mass));
+  const mass = massAt(masses, point, reach, { favour });
   if (!scene.settings.show_springs) return mass;
   const spring = nearest(scene.springs.values(), reach * 0.7, (spring) => {
     const gap = gapToSpring(spring, point);
-    if (gap <= reach && running && isElusive(spring)) return Infinity;
+    if (gap <= reach && running && isClickThrough(spring)) return Infinity;
     return gap <= reach && favour.has(spring.id) ? gap - NUDGE : gap;
   });
   if (!mass || !spring) return mass ?? spring;
@@ -88,7 +88,7 @@ export function objectAt(scene, point, reach, favour, running) {
 export function idsWithin(scene, box) {
   /** @type {Set<Id>} */
   const ids = new Set();
-  for (const body of scene.masses.values()) if (contains(box, discOf(body))) ids.add(body.id);
+  for (const mass of scene.masses.values()) if (contains(box, discOf(mass))) ids.add(mass.id);
   for (const { id, a, b } of scene.springs.values()) if (ids.has(a) && ids.has(b)) ids.add(id);
   return ids;
 }

@@ -2,7 +2,7 @@ import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS } from "../protocol/tables.js"
 import { radiusOf } from "./geometry.js";
 import { assign } from "./parts.js";
 
-/** @import { Change, Event, Id, Mass, Scene, Settings, Spring } from "../protocol/types.js" */
+/** @import { Change, Event, Id, Mass as WireMass, Scene, Settings, Spring as WireSpring } from "../protocol/types.js" */
 /** @import { SpringParts, MassParts } from "./parts.js" */
 
 /**
@@ -19,19 +19,19 @@ import { assign } from "./parts.js";
  */
 /**
  * A mass. Its `x` and `y` are as of its last edit or rest, and its `radius` is the one in force, set or not.
- * @typedef {Omit<Mass, keyof MassParts> & Track & { radius: number, parts: MassParts }} Body
+ * @typedef {Omit<WireMass, keyof MassParts> & Track & { radius: number, parts: MassParts }} Mass
  */
-/** @typedef {Omit<Spring, keyof SpringParts> & { from: Body, to: Body, parts: SpringParts }} Link A spring and its ends. */
+/** @typedef {Omit<WireSpring, keyof SpringParts> & { from: Mass, to: Mass, parts: SpringParts }} Spring A spring and its ends. */
 
 /** The masses, springs and settings of a room, kept up by its `changed` events. */
 export class SceneMirror {
-  /** @type {Map<Id, Body>} */
+  /** @type {Map<Id, Mass>} */
   masses = new Map();
-  /** @type {Map<Id, Link>} */
+  /** @type {Map<Id, Spring>} */
   springs = new Map();
-  /** @type {Set<Body>} */
+  /** @type {Set<Mass>} */
   massesWithParts = new Set();
-  /** @type {Set<Link>} */
+  /** @type {Set<Spring>} */
   springsWithParts = new Set();
   /** The wave's phase at the instant that is drawn. */
   shownPhase = 0;
@@ -49,7 +49,7 @@ export class SceneMirror {
 
   /**
    * @param {Scene} scene
-   * @returns {Body[]} Every mass.
+   * @returns {Mass[]} Every mass.
    */
   replace({ settings, masses, springs }) {
     this.settings = settings;
@@ -62,35 +62,35 @@ export class SceneMirror {
 
   /**
    * @param {Change} change
-   * @returns {Body[]} The masses that it put somewhere.
+   * @returns {Mass[]} The masses that it put somewhere.
    */
   apply(change) {
     switch (change.type) {
       case "add": {
-        const bodies = change.masses.map((mass) => this.#addMass(mass));
-        for (const spring of change.springs) this.#addLink(spring);
-        return bodies;
+        const masses = change.masses.map((mass) => this.#addMass(mass));
+        for (const spring of change.springs) this.#addSpring(spring);
+        return masses;
       }
       case "remove":
-        for (const link of lookUp(this.springs, change.springs)) this.springsWithParts.delete(link);
-        for (const body of lookUp(this.masses, change.masses)) this.massesWithParts.delete(body);
+        for (const spring of lookUp(this.springs, change.springs)) this.springsWithParts.delete(spring);
+        for (const mass of lookUp(this.masses, change.masses)) this.massesWithParts.delete(mass);
         for (const id of change.springs) this.springs.delete(id);
         for (const id of change.masses) this.masses.delete(id);
         break;
       case "set_masses":
         return change.masses.flatMap((edit) => {
-          const body = this.masses.get(edit.id);
-          if (!body) return [];
+          const mass = this.masses.get(edit.id);
+          if (!mass) return [];
           // While a room runs, the coordinate that an edit leaves out is where the frames have taken it.
           const moved = "x" in edit || "y" in edit;
-          if (moved) Object.assign(body, { x: body.toX, y: body.toY });
-          this.#setMass(body, edit);
-          return moved ? [body] : [];
+          if (moved) Object.assign(mass, { x: mass.toX, y: mass.toY });
+          this.#setMass(mass, edit);
+          return moved ? [mass] : [];
         });
       case "set_springs":
         for (const edit of change.springs) {
-          const link = this.springs.get(edit.id);
-          if (link) this.#setLink(link, edit);
+          const spring = this.springs.get(edit.id);
+          if (spring) this.#setSpring(spring, edit);
         }
         break;
       case "set_settings":
@@ -100,47 +100,47 @@ export class SceneMirror {
     return [];
   }
 
-  /** @param {Mass} values */
+  /** @param {WireMass} values */
   #addMass(values) {
     // A value that is hidden from this member is absent.
     const { id, x, y, vx, vy, mass = Number.NaN, elasticity, fixed } = values;
     const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
-    const body = Object.assign(
+    const object = Object.assign(
       { id, x, y, vx, vy, mass, elasticity, fixed, radius: 0, parts: MASS_PART_DEFAULTS },
       track,
     );
-    this.masses.set(id, body);
-    this.#setMass(body, values);
-    return body;
+    this.masses.set(id, object);
+    this.#setMass(object, values);
+    return object;
   }
 
-  /** @param {Spring} values */
-  #addLink(values) {
+  /** @param {WireSpring} values */
+  #addSpring(values) {
     const { id, a, b, stiffness = Number.NaN, damping = Number.NaN, rest_length } = values;
     const [from, to] = [this.masses.get(a), this.masses.get(b)];
     if (!from || !to) return;
-    const link = { id, a, b, stiffness, damping, rest_length, from, to, parts: SPRING_PART_DEFAULTS };
-    this.springs.set(id, link);
-    this.#setLink(link, values);
+    const spring = { id, a, b, stiffness, damping, rest_length, from, to, parts: SPRING_PART_DEFAULTS };
+    this.springs.set(id, spring);
+    this.#setSpring(spring, values);
   }
 
   /**
-   * @param {Body} body
-   * @param {Partial<Mass>} values
+   * @param {Mass} mass
+   * @param {Partial<WireMass>} values
    */
-  #setMass(body, values) {
-    assign(body, values, MASS_PART_DEFAULTS);
-    body.radius = body.parts.radius ?? radiusOf(body);
-    this.massesWithParts[body.parts === MASS_PART_DEFAULTS ? "delete" : "add"](body);
+  #setMass(mass, values) {
+    assign(mass, values, MASS_PART_DEFAULTS);
+    mass.radius = mass.parts.radius ?? radiusOf(mass);
+    this.massesWithParts[mass.parts === MASS_PART_DEFAULTS ? "delete" : "add"](mass);
   }
 
   /**
-   * @param {Link} link
-   * @param {Partial<Spring>} values
+   * @param {Spring} spring
+   * @param {Partial<WireSpring>} values
    */
-  #setLink(link, values) {
-    assign(link, values, SPRING_PART_DEFAULTS);
-    this.springsWithParts[link.parts === SPRING_PART_DEFAULTS ? "delete" : "add"](link);
+  #setSpring(spring, values) {
+    assign(spring, values, SPRING_PART_DEFAULTS);
+    this.springsWithParts[spring.parts === SPRING_PART_DEFAULTS ? "delete" : "add"](spring);
   }
 }
 
@@ -179,6 +179,6 @@ export function inOrder(objects) {
  * @param {Event} event
  * @returns {event is Extract<Event, { type: "welcome" | "snapshot" }>}
  */
-export function isAfresh(event) {
+export function isSnapshot(event) {
   return event.type === "welcome" || event.type === "snapshot";
 }

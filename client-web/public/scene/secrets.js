@@ -1,12 +1,12 @@
 // The values that a lesson hides, as a list.
 
 import { formatNumber } from "../common/numbers.js";
-import { unitOfProperty, written } from "../common/units.js";
+import { formatWithUnit, unitOfProperty } from "../common/units.js";
 import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { HIDDEN_BY, isHidden } from "./locks.js";
 
-/** @import { Mass, Property, Settings, Spring } from "../protocol/types.js" */
-/** @import { Body, Link, SceneMirror } from "./scene.js" */
+/** @import { Mass as WireMass, Property, Settings, Spring as WireSpring } from "../protocol/types.js" */
+/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
 /** @typedef {{ id?: number, name: string }} Secret A property of an object or, with no id, of the scene. */
 
 /** @type {Record<string, Property>} */
@@ -14,7 +14,7 @@ const PROPERTIES = { ...SETTINGS_PROPERTIES, ...MASS_PROPERTIES, ...SPRING_PROPE
 
 /**
  * @param {Settings} settings
- * @param {(Body | Link | Mass | Spring)[]} objects
+ * @param {(Mass | Spring | WireMass | WireSpring)[]} objects
  * @returns {Secret[]}
  */
 export function secretsAmong(settings, objects) {
@@ -44,6 +44,6 @@ export function unitOfSecret(settings, name) {
  * @param {string} name
  * @param {object} holder
  */
-export function spellSecret(settings, name, holder) {
-  return `${PROPERTIES[name].label} ${written(Reflect.get(holder, name), unitOfSecret(settings, name), formatNumber)}`;
+export function formatSecret(settings, name, holder) {
+  return `${PROPERTIES[name].label} ${formatWithUnit(Reflect.get(holder, name), unitOfSecret(settings, name), formatNumber)}`;
 }

@@ -1,4 +1,5 @@
-// Walls are one-way: a mass put past one falls away for ever. So whatever a hand places is kept inside those that are on.
+// Walls are one-way: a mass put past one falls away for ever. So whatever a person places is kept inside those that are
+// on.
 
 import { clamp } from "../common/numbers.js";
 import { snap } from "./geometry.js";
@@ -15,22 +16,22 @@ const CLEARANCE = 1 / 16;
  * @param {Disc[]} discs
  * @returns {Box}
  */
-export function leewayOf(settings, discs, clearance = CLEARANCE) {
-  const leeway = { left: -Infinity, right: Infinity, bottom: -Infinity, top: Infinity };
+export function allowedMoves(settings, discs, clearance = CLEARANCE) {
+  const allowed = { left: -Infinity, right: Infinity, bottom: -Infinity, top: Infinity };
   for (const disc of discs) {
     const { x, y } = disc;
     const radius = disc.radius + clearance;
-    if (settings.wall_left) leeway.left = Math.max(leeway.left, radius - x);
-    if (settings.wall_right) leeway.right = Math.min(leeway.right, settings.width - radius - x);
-    if (settings.wall_bottom) leeway.bottom = Math.max(leeway.bottom, radius - y);
-    if (settings.wall_top) leeway.top = Math.min(leeway.top, settings.height - radius - y);
+    if (settings.wall_left) allowed.left = Math.max(allowed.left, radius - x);
+    if (settings.wall_right) allowed.right = Math.min(allowed.right, settings.width - radius - x);
+    if (settings.wall_bottom) allowed.bottom = Math.max(allowed.bottom, radius - y);
+    if (settings.wall_top) allowed.top = Math.min(allowed.top, settings.height - radius - y);
   }
-  return leeway;
+  return allowed;
 }
 
 /**
- * The nearest move that the leeway allows. What is too large for the world overhangs evenly.
- * @param {Box} leeway
+ * The nearest move that is allowed. What is too large for the world overhangs evenly.
+ * @param {Box} allowed
  * @param {Point} move
  */
 export function limitMove({ left, right, bottom, top }, move = { x: 0, y: 0 }) {
@@ -46,19 +47,20 @@ export function limitMove({ left, right, bottom, top }, move = { x: 0, y: 0 }) {
  * @param {Point} point
  */
 export function isInside(settings, { x, y }) {
-  const move = limitMove(leewayOf(settings, [{ x, y, radius: 0 }], 0));
+  const move = limitMove(allowedMoves(settings, [{ x, y, radius: 0 }], 0));
   return move.x === 0 && move.y === 0;
 }
 
 /**
- * The leeway of those discs that are inside. Real scenes have masses far outside, which must not hold the others back.
+ * The allowed moves, counting only the discs that are inside. Real scenes have masses far outside, which must not hold
+ * the others back.
  * @param {Settings} settings
  * @param {Disc[]} discs
  * @param {Disc[]} moved Where each is to be measured from.
  */
-export function leewayOfInside(settings, discs, moved = discs) {
+export function allowedMovesOfInside(settings, discs, moved = discs) {
   const inside = moved.filter((_, index) => isInside(settings, discs[index]));
-  return leewayOf(settings, inside);
+  return allowedMoves(settings, inside);
 }
 
 /**
@@ -67,6 +69,6 @@ export function leewayOfInside(settings, discs, moved = discs) {
  * @param {Point} point
  * @param {number} radius
  */
-export function landing(settings, point, radius) {
-  return limitMove(leewayOf(settings, [{ x: 0, y: 0, radius }], 0), snap(settings, point));
+export function placeInside(settings, point, radius) {
+  return limitMove(allowedMoves(settings, [{ x: 0, y: 0, radius }], 0), snap(settings, point));
 }

@@ -1,9 +1,9 @@
 // The muscles' wave. The server states its phase only at a pause or a turn, so in between it goes by the frames' time.
 
-import { isAfresh } from "./scene.js";
+import { isSnapshot } from "./scene.js";
 
 /** @import { Event } from "../protocol/types.js" */
-/** @import { Link, SceneMirror } from "./scene.js" */
+/** @import { Spring, SceneMirror } from "./scene.js" */
 
 export class Wave {
   #scene;
@@ -24,13 +24,13 @@ export class Wave {
   }
 
   /** @param {Event} event One that the mirror has applied. */
-  hear(event) {
-    const afresh = isAfresh(event);
+  handleEvent(event) {
+    const snapshot = isSnapshot(event);
     const stated =
       event.type === "changed" &&
       event.changes.some((change) => change.type === "set_settings" && "wave_phase" in change.settings);
-    if (afresh) this.#time = Number.NaN;
-    if (afresh || stated) this.#phase = this.#scene.settings.wave_phase;
+    if (snapshot) this.#time = Number.NaN;
+    if (snapshot || stated) this.#phase = this.#scene.settings.wave_phase;
   }
 
   /**
@@ -64,9 +64,9 @@ export function waveAt({ settings, shownPhase }, phase) {
 }
 
 /**
- * The length that a link is after at this instant.
+ * The length that a spring is after at this instant.
  * @param {SceneMirror} scene
- * @param {Link} link
+ * @param {Spring} spring
  */
 export function restLengthOf(scene, { rest_length, parts }) {
   return parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase)) : rest_length;

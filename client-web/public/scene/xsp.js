@@ -3,9 +3,9 @@
 import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from "../protocol/tables.js";
 import { differences } from "./parts.js";
 
-/** @import { Mass } from "../protocol/types.js" */
+/** @import { Mass as WireMass } from "../protocol/types.js" */
 /** @import { MassParts } from "./parts.js" */
-/** @import { Link } from "./scene.js" */
+/** @import { Spring } from "./scene.js" */
 
 /**
  * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, springs are limp, and a
@@ -32,8 +32,8 @@ function partLines(start, parts, defaults) {
 
 /**
  * Writes masses, and springs between them, with no settings.
- * @param {(Mass & { parts: MassParts })[]} masses
- * @param {Link[]} springs
+ * @param {(WireMass & { parts: MassParts })[]} masses
+ * @param {Spring[]} springs
  */
 export function writeXsp(masses, springs) {
   const numbers = new Map(masses.map((mass, index) => [mass.id, index + 1]));

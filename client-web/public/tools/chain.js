@@ -1,10 +1,10 @@
-// Makes masses and the springs between them in one go: a link for each click, or a line of links along a drag.
+// Makes masses and the springs between them in one go: one spring for each click, or a whole chain along a drag.
 
 import { discOf, distance } from "../scene/geometry.js";
 
-/** @import { End, Plan } from "../editor/builder.js" */
+/** @import { SpringEnd, BuildPlan } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./table.js" */
+/** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /** Zoomed far out, one stroke could otherwise ask for more masses than the page can lay. */
 const LONGEST_STROKE = 500;
@@ -15,25 +15,25 @@ const LONGEST_STROKE = 500;
  */
 export function chainTool(editor) {
   const { builder } = editor;
-  /** @type {End | undefined} The mass that the next link starts from. */
+  /** @type {SpringEnd | undefined} The mass that the next spring starts from. */
   let last;
   const draft = () => last && builder.follow(last);
 
   /**
-   * Adds a link to a plan: to the mass under the pointer, or to a new one there.
-   * @param {Plan} plan
-   * @param {End | undefined} from
+   * Adds a spring to a plan: to the mass under the pointer, or to a new one there.
+   * @param {BuildPlan} plan
+   * @param {SpringEnd | undefined} from
    * @param {Pointer} pointer
    */
   function extend(plan, from, pointer) {
-    const sketch = builder.sketchNear(pointer);
+    const pendingMass = builder.pendingMassNear(pointer);
     // The grid or a wall may put the new mass on top of one that is there.
-    const spots = [pointer, { ...discOf(sketch), reach: 0 }];
+    const spots = [pointer, { ...discOf(pendingMass), reach: 0 }];
     const [found] = spots.flatMap(
       (spot) => builder.endAt(spot) ?? plan.masses.find((mass) => distance(discOf(mass), spot) <= spot.reach) ?? [],
     );
-    const to = found ?? sketch;
-    if (!found) plan.masses.push(sketch);
+    const to = found ?? pendingMass;
+    if (!found) plan.masses.push(pendingMass);
     const joined = plan.springs.some((spring) => [spring.from, spring.to].every((end) => end === from || end === to));
     if (from && from !== to && !joined) plan.springs.push({ from, to });
     return to;
@@ -44,7 +44,7 @@ export function chainTool(editor) {
    * @returns {Gesture}
    */
   function drawing(press) {
-    /** @type {Plan} */
+    /** @type {BuildPlan} */
     const plan = { masses: [], springs: [] };
     const from = draft();
     const first = extend(plan, from, press);
@@ -67,7 +67,7 @@ export function chainTool(editor) {
       },
       up(pointer) {
         const far = distance(discOf(tip), pointer) > editor.tools.spacing / 2;
-        if (isFull()) editor.say(`One stroke lays at most ${LONGEST_STROKE} masses.`);
+        if (isFull()) editor.notify(`One stroke lays at most ${LONGEST_STROKE} masses.`);
         else if (pointer.dragged && (far || builder.endAt(pointer))) extend(plan, tip, pointer);
         // A drag is a whole chain, and a second click on the last mass ends one.
         last = pointer.dragged || first === from ? undefined : first;
@@ -87,7 +87,7 @@ export function chainTool(editor) {
     },
 
     hover(pointer) {
-      /** @type {Plan} */
+      /** @type {BuildPlan} */
       const plan = { masses: [], springs: [] };
       editor.showOverlay({ plan, draft: draft(), hover: extend(plan, draft(), pointer).id });
     },

@@ -3,14 +3,14 @@
 
 import { spotAt } from "../canvas/pen.js";
 import { discOf, distance } from "../scene/geometry.js";
-import { isElusive } from "../scene/parts.js";
+import { isClickThrough } from "../scene/parts.js";
 import { massAt, objectAt } from "../scene/picking.js";
-import { carrying } from "./carrying.js";
-import { playing } from "./playing.js";
+import { dragGesture } from "./drag-gesture.js";
+import { livePressGesture } from "./live-press.js";
 
-/** @import { End } from "../editor/builder.js" */
+/** @import { SpringEnd } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./table.js" */
+/** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /** A mass can be picked from this many radii. */
 const PICKING = 1.5;
@@ -21,14 +21,14 @@ const PICKING = 1.5;
  */
 export function constructTool(editor) {
   const { builder, scene, room } = editor;
-  /** @type {End | undefined} */
+  /** @type {SpringEnd | undefined} */
   let start;
   const draft = () => (room.status.running ? undefined : start && builder.follow(start));
 
   /** @param {Pointer} pointer */
   function pick(pointer) {
-    const bodies = [...scene.masses.values()].filter((body) => !room.status.running || !isElusive(body));
-    const end = massAt([...bodies, ...builder.sketches], pointer, Infinity);
+    const masses = [...scene.masses.values()].filter((mass) => !room.status.running || !isClickThrough(mass));
+    const end = massAt([...masses, ...builder.pendingMasses], pointer, Infinity);
     // A fingertip, or a mass that is tiny on the screen, needs more than its radii give.
     const slack = pointer.touch ? pointer.reach : pointer.reach / 3;
     return end && distance(discOf(end), pointer) <= Math.max(PICKING * end.radius, end.radius + slack)
@@ -37,9 +37,9 @@ export function constructTool(editor) {
   }
 
   /** @param {Pointer} pointer */
-  const linkAt = (pointer) => objectAt(scene, pointer, pointer.reach / 3, editor.selection, false);
+  const springAt = (pointer) => objectAt(scene, pointer, pointer.reach / 3, editor.selection, false);
   /** @param {Pointer} pointer */
-  const planAt = (pointer) => ({ masses: [builder.sketchNear(pointer)], springs: [] });
+  const planAt = (pointer) => ({ masses: [builder.pendingMassNear(pointer)], springs: [] });
 
   /** @param {Pointer} pointer */
   function preview(pointer) {
@@ -49,7 +49,7 @@ export function constructTool(editor) {
       const to = target ?? { ...spotAt(pointer), fixed: false };
       return editor.showOverlay({ draft: from, hover: target?.id, plan: { masses: [], springs: [{ from, to }] } });
     }
-    const object = target ?? (room.status.running ? undefined : linkAt(pointer));
+    const object = target ?? (room.status.running ? undefined : springAt(pointer));
     editor.showOverlay(object || room.status.running ? { hover: object?.id } : { plan: planAt(pointer) });
   }
 
@@ -69,14 +69,14 @@ export function constructTool(editor) {
   function building(press) {
     if (draft()) return { move: preview, up: finish };
     const end = pick(press);
-    const link = end ? undefined : linkAt(press);
-    editor.select(link ? [link.id] : []);
-    if (link) return {};
+    const spring = end ? undefined : springAt(press);
+    editor.select(spring ? [spring.id] : []);
+    if (spring) return {};
     if (!end) return { move: preview, up: (pointer) => builder.build(planAt(pointer)) };
     const begin = () => {
       start = end;
     };
-    return "mass" in end ? carrying(editor, press, end, begin) : { up: begin };
+    return "mass" in end ? dragGesture(editor, press, end, begin) : { up: begin };
   }
 
   return {
@@ -95,11 +95,11 @@ export function constructTool(editor) {
       if (!room.status.running) return building(press);
       start = undefined;
       const end = pick(press);
-      const body = end && "mass" in end ? end : undefined;
-      const play = playing(editor, press, body);
+      const mass = end && "mass" in end ? end : undefined;
+      const play = livePressGesture(editor, press, mass);
       if (play) return play;
-      if (!body || !editor.selection.has(body.id)) editor.select([]);
-      return body && carrying(editor, press, body, () => editor.select([body.id]));
+      if (!mass || !editor.selection.has(mass.id)) editor.select([]);
+      return mass && dragGesture(editor, press, mass, () => editor.select([mass.id]));
     },
   };
 }

@@ -2,19 +2,19 @@
 
 import { foragersOf } from "../scene/parts.js";
 import { massAt } from "../scene/picking.js";
-import { landing } from "../scene/walls.js";
-import { carrying } from "./carrying.js";
+import { placeInside } from "../scene/walls.js";
+import { dragGesture } from "./drag-gesture.js";
 
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Tool } from "./table.js" */
+/** @import { Tool } from "./registry.js" */
 
 /**
  * @param {Editor} editor
  * @param {Point} point
  */
 export function leaveFood(editor, point) {
-  const { x, y } = landing(editor.scene.settings, point, editor.builder.sketch(point, true).radius);
+  const { x, y } = placeInside(editor.scene.settings, point, editor.builder.pendingMass(point, true).radius);
   editor.run({ type: "add_mass", x, y, fixed: true, food: true });
 }
 
@@ -37,10 +37,10 @@ export function feedTool(editor) {
       editor.scene.settings.food_mode ? "Tap to leave food." : "Tap to leave food. It is eaten only in food mode.",
 
     down(press) {
-      const body = massAt(editor.scene.masses.values(), press, 0);
-      if (!body) return { up: (pointer) => leaveFood(editor, pointer) };
+      const mass = massAt(editor.scene.masses.values(), press, 0);
+      if (!mass) return { up: (pointer) => leaveFood(editor, pointer) };
       editor.select([]);
-      return carrying(editor, press, body, () => leaveFood(editor, press));
+      return dragGesture(editor, press, mass, () => leaveFood(editor, press));
     },
   };
 }

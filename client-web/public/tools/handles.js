@@ -2,11 +2,11 @@
 
 import { boxAround, discOf, distance, middleOf } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
-import { foresee, reshape } from "./reshape.js";
+import { previewTransform, transformMasses } from "./transform.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Reshaping } from "./reshape.js" */
-/** @import { Gesture, Pointer } from "./table.js" */
+/** @import { MassTransform } from "./transform.js" */
+/** @import { Gesture, Pointer } from "./registry.js" */
 
 const PADDING_PIXELS = 18;
 const STALK_PIXELS = 24;
@@ -19,9 +19,9 @@ const SNAP_DEGREES = 15;
 export function handlesOf(editor) {
   const { tools, room, camera } = editor;
   if (tools.name !== "select" || tools.gesture || room.status.running || !editor.canEdit) return null;
-  const bodies = editor.selectedMasses;
-  if (bodies.length < 2) return null;
-  const { left, right, bottom, top } = boxAround(bodies.map(discOf));
+  const masses = editor.selectedMasses;
+  if (masses.length < 2) return null;
+  const { left, right, bottom, top } = boxAround(masses.map(discOf));
   const padding = PADDING_PIXELS / camera.scale;
   const box = { left: left - padding, right: right + padding, bottom: bottom - padding, top: top + padding };
   const rotate = { x: middleOf(box).x, y: box.top + STALK_PIXELS / camera.scale };
@@ -48,17 +48,17 @@ export function handleAt(editor, pointer) {
  * @param {"rotate" | "scale"} handle
  * @returns {Gesture}
  */
-export function reshaping(editor, press, handle) {
-  const bodies = editor.selectedMasses;
-  const discs = bodies.map(discOf);
+export function transformGesture(editor, press, handle) {
+  const masses = editor.selectedMasses;
+  const discs = masses.map(discOf);
   const middle = middleOf(boxAround(discs));
   /** @param {Pointer} pointer */
   const angleOf = ({ x, y }) => (Math.atan2(y - middle.y, x - middle.x) * 180) / Math.PI;
-  /** @type {import("../editor/hand.js").Places} */
+  /** @type {import("../editor/held-masses.js").Positions} */
   const places = new Map();
-  /** @type {Reshaping | undefined} */
+  /** @type {MassTransform | undefined} */
   let shown;
-  editor.hand.lifted.add(places);
+  editor.held.previews.add(places);
 
   return {
     move(pointer) {
@@ -67,16 +67,16 @@ export function reshaping(editor, press, handle) {
         handle === "rotate"
           ? { rotate: Math.round((angleOf(pointer) - angleOf(press)) / degrees) * degrees }
           : { scale: Math.max(distance(pointer, middle) / distance(press, middle), 0.05) };
-      const foreseen = pointer.dragged && foresee(editor, discs, wanted);
-      if (!foreseen) return;
+      const preview = pointer.dragged && previewTransform(editor, discs, wanted);
+      if (!preview) return;
       shown = wanted;
-      for (const [index, body] of bodies.entries()) places.set(body, foreseen.places[index]);
+      for (const [index, mass] of masses.entries()) places.set(mass, preview.places[index]);
       editor.redraw.emit();
     },
     async up() {
-      if (shown) await reshape(editor, shown, bodies, discs);
-      editor.hand.putDown(places, false);
+      if (shown) await transformMasses(editor, shown, masses, discs);
+      editor.held.endPreview(places, false);
     },
-    cancel: () => editor.hand.putDown(places, false),
+    cancel: () => editor.held.endPreview(places, false),
   };
 }

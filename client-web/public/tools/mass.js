@@ -1,10 +1,10 @@
 // Places a mass or a nail where the pointer is let go.
 
 import { massAt } from "../scene/picking.js";
-import { carrying } from "./carrying.js";
+import { dragGesture } from "./drag-gesture.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Pointer, Tool } from "./table.js" */
+/** @import { Pointer, Tool } from "./registry.js" */
 
 /**
  * @param {Editor} editor
@@ -13,7 +13,7 @@ import { carrying } from "./carrying.js";
  */
 export function massTool(editor, nail) {
   /** @param {Pointer} pointer */
-  const planAt = (pointer) => ({ masses: [editor.builder.sketchNear(pointer, nail)], springs: [] });
+  const planAt = (pointer) => ({ masses: [editor.builder.pendingMassNear(pointer, nail)], springs: [] });
   /** @param {Pointer} pointer */
   const preview = (pointer) => editor.showOverlay({ plan: planAt(pointer) });
   /**
@@ -26,17 +26,17 @@ export function massTool(editor, nail) {
     hint: () => (nail ? "Tap to place a nail, or tap a mass to nail it in place." : "Tap anywhere to place a mass."),
 
     hover(pointer) {
-      const body = pick(pointer);
-      if (body) editor.showOverlay({ hover: body.id });
+      const mass = pick(pointer);
+      if (mass) editor.showOverlay({ hover: mass.id });
       else preview(pointer);
     },
 
     down(press) {
-      const body = pick(press);
-      if (body) {
-        editor.select([body.id]);
-        const toggle = () => editor.run({ type: "change_masses", ids: [body.id], fixed: !body.fixed });
-        return carrying(editor, press, body, nail ? toggle : undefined);
+      const mass = pick(press);
+      if (mass) {
+        editor.select([mass.id]);
+        const toggle = () => editor.run({ type: "change_masses", ids: [mass.id], fixed: !mass.fixed });
+        return dragGesture(editor, press, mass, nail ? toggle : undefined);
       }
       preview(press);
       return { move: preview, up: (pointer) => editor.builder.buildAndSelect(planAt(pointer)) };

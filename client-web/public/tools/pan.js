@@ -1,12 +1,12 @@
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./table.js" */
+/** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
  * @param {Editor} editor
  * @param {Pointer} press
  * @returns {Gesture}
  */
-export function panning({ camera }, press) {
+export function panGesture({ camera }, press) {
   let last = press.pixel;
   return {
     move({ pixel }) {
@@ -21,5 +21,5 @@ export function panning({ camera }, press) {
  * @returns {Tool}
  */
 export function panTool(editor) {
-  return { hint: () => "Drag to move the view. Pinch to zoom.", down: (press) => panning(editor, press) };
+  return { hint: () => "Drag to move the view. Pinch to zoom.", down: (press) => panGesture(editor, press) };
 }

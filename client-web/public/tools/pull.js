@@ -1,28 +1,28 @@
 // Tugs a mass by a temporary spring to the pointer.
 
 import { massAt } from "../scene/picking.js";
-import { panning } from "./pan.js";
+import { panGesture } from "./pan.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Body } from "../scene/scene.js" */
-/** @import { Gesture, Pointer, Tool } from "./table.js" */
+/** @import { Mass } from "../scene/scene.js" */
+/** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
  * @param {Editor} editor
- * @param {Body} body
+ * @param {Mass} mass
  * @param {Pointer} press
  * @returns {Required<Gesture> | undefined}
  */
-export function tugging(editor, body, press) {
+export function tugGesture(editor, mass, press) {
   const { connection } = editor;
-  if (!editor.hand.tryTake(body)) return undefined;
-  let [from, to] = [body, press];
+  if (!editor.held.prepareGrab(mass)) return undefined;
+  let [from, to] = [mass, press];
   function tug() {
     editor.run({ type: "tug", id: from.id, x: to.x, y: to.y });
     editor.showOverlay({ tug: { from, to } });
   }
   tug();
-  // The room lets go when a line breaks.
+  // The room releases the mass when the connection is lost, so tug again after a reconnect.
   const stopListening = editor.room.applied.on(({ type }) => {
     if (type !== "welcome") return;
     const again = editor.scene.masses.get(from.id);
@@ -32,13 +32,13 @@ export function tugging(editor, body, press) {
   });
   function release() {
     stopListening();
-    // The server may have let go already, and that is no news to anyone.
+    // The server may have released it already, so a refusal is ignored.
     connection.command({ type: "release" });
   }
   return {
     move(pointer) {
       to = pointer;
-      connection.tell({ type: "drag", x: to.x, y: to.y });
+      connection.send({ type: "drag", x: to.x, y: to.y });
       editor.showOverlay({ tug: { from, to } });
     },
     up: release,
@@ -53,10 +53,10 @@ export function tugging(editor, body, press) {
  * @param {Pointer} press
  */
 export function pullOrPan(editor, press) {
-  const body = massAt(editor.scene.masses.values(), press, 2 * press.reach);
-  if (!body) return panning(editor, press);
-  if (!body.fixed) return tugging(editor, body, press);
-  editor.say("A nail does not give. Move it with the Select tool.");
+  const mass = massAt(editor.scene.masses.values(), press, 2 * press.reach);
+  if (!mass) return panGesture(editor, press);
+  if (!mass.fixed) return tugGesture(editor, mass, press);
+  editor.notify("A nail does not give. Move it with the Select tool.");
   return undefined;
 }
 

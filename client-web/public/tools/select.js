@@ -1,14 +1,14 @@
-// XSpringies' Edit mode: idle, then boxing, carrying or reshaping.
+// XSpringies' Edit mode: idle, then box-selecting, dragging or transforming.
 
 import { boxAround } from "../scene/geometry.js";
 import { idsWithin, massAt, objectAt } from "../scene/picking.js";
-import { carrying } from "./carrying.js";
-import { handleAt, reshaping } from "./handles.js";
-import { panning } from "./pan.js";
-import { isFed, isSteered, playing } from "./playing.js";
+import { dragGesture } from "./drag-gesture.js";
+import { handleAt, transformGesture } from "./handles.js";
+import { isFed, isSteered, livePressGesture } from "./live-press.js";
+import { panGesture } from "./pan.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./table.js" */
+/** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
  * @param {Editor} editor
@@ -40,24 +40,24 @@ export function selectTool(editor) {
       if (press.button !== "left") {
         if (object && editor.selection.size === 0 && editor.canEdit) editor.select([object.id]);
         // These buttons take the selection from anywhere. With none, they pan as in other editors.
-        const bodies = editor.selectedMasses.length > 0 ? editor.selectedMasses : editor.involvedMasses;
-        const lead = editor.canEdit && massAt(bodies, press, Infinity);
-        return lead ? carrying(editor, press, lead) : panning(editor, press);
+        const masses = editor.selectedMasses.length > 0 ? editor.selectedMasses : editor.involvedMasses;
+        const lead = editor.canEdit && massAt(masses, press, Infinity);
+        return lead ? dragGesture(editor, press, lead) : panGesture(editor, press);
       }
 
       const handle = handleAt(editor, press);
-      if (handle) return reshaping(editor, press, handle);
+      if (handle) return transformGesture(editor, press, handle);
       const adds = press.shift || editor.tools.adding;
-      const play = playing(editor, press, object, () => boxing(editor, press, adds));
+      const play = livePressGesture(editor, press, object, () => boxSelectGesture(editor, press, adds));
       if (play) return play;
-      if (!object) return boxing(editor, press, adds);
-      if (adds) return adding(editor, press, object.id);
+      if (!object) return boxSelectGesture(editor, press, adds);
+      if (adds) return toggleGesture(editor, press, object.id);
 
       const alone = () => editor.select([object.id]);
       if (!editor.selection.has(object.id)) alone();
-      // To move a whole spring is to build.
-      if (!("from" in object ? editor.canEdit : editor.hand.mayMove(object))) return { up: alone };
-      return carrying(editor, press, "from" in object ? object.from : object, alone);
+      // Moving a whole spring needs the edit role.
+      if (!("from" in object ? editor.canEdit : editor.held.mayMove(object))) return { up: alone };
+      return dragGesture(editor, press, "from" in object ? object.from : object, alone);
     },
   };
 }
@@ -68,7 +68,7 @@ export function selectTool(editor) {
  * @param {boolean} adds
  * @returns {Gesture}
  */
-function boxing(editor, press, adds) {
+function boxSelectGesture(editor, press, adds) {
   const before = editor.selection;
   const kept = adds ? before : [];
   editor.select(kept);
@@ -90,6 +90,6 @@ function boxing(editor, press, adds) {
  * @param {number} id
  * @returns {Gesture}
  */
-function adding(editor, press, id) {
-  return { ...boxing(editor, press, true), up: (pointer) => pointer.dragged || editor.toggle(id) };
+function toggleGesture(editor, press, id) {
+  return { ...boxSelectGesture(editor, press, true), up: (pointer) => pointer.dragged || editor.toggle(id) };
 }

@@ -2,15 +2,15 @@
 
 import { discOf, snap, transformed } from "../scene/geometry.js";
 import { SHAPES } from "../scene/shapes.js";
-import { leewayOf, limitMove } from "../scene/walls.js";
+import { allowedMoves, limitMove } from "../scene/walls.js";
 
-/** @import { End, Plan } from "../editor/builder.js" */
+/** @import { SpringEnd, BuildPlan } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
 /** @import { Point } from "../protocol/types.js" */
-/** @import { Pointer, Tool } from "./table.js" */
+/** @import { Pointer, Tool } from "./registry.js" */
 
 /** A drag shorter than this, in world units, makes the shape at its usual size. */
-const LEAST_DRAG = 12;
+const MIN_DRAG = 12;
 
 /**
  * @param {Editor} editor
@@ -44,12 +44,12 @@ export function shapeTool(editor) {
  * @param {Editor} editor
  * @param {Pointer} press
  * @param {Pointer} pointer
- * @returns {Plan}
+ * @returns {BuildPlan}
  */
 function planFor(editor, press, pointer) {
   const { builder, scene, tools } = editor;
   const recipe = SHAPES[tools.shape];
-  const dragged = Math.hypot(pointer.x - press.x, pointer.y - press.y) >= LEAST_DRAG;
+  const dragged = Math.hypot(pointer.x - press.x, pointer.y - press.y) >= MIN_DRAG;
   // A rope that starts or ends on a mass is tied to it.
   const ties = tools.shape === "rope" ? [builder.endAt(press), dragged ? builder.endAt(pointer) : undefined] : [];
   if (ties[0] === ties[1]) ties.length = Math.min(ties.length, 1);
@@ -58,14 +58,16 @@ function planFor(editor, press, pointer) {
   const to = ties[1] ? discOf(ties[1]) : dragged ? snap(scene.settings, pointer) : usual;
 
   const { points, pairs } = recipe.make(from, to, tools.spacing);
-  const sketches = fitInside(editor, points).map((point, index) => builder.sketch(point, points[index].fixed));
-  /** @type {End[]} */
-  const ends = [...sketches];
+  const pendingMasses = fitInside(editor, points).map((point, index) =>
+    builder.pendingMass(point, points[index].fixed),
+  );
+  /** @type {SpringEnd[]} */
+  const ends = [...pendingMasses];
   if (ties[0]) ends[0] = ties[0];
   if (ties[1]) ends[ends.length - 1] = ties[1];
   const stiffness = scene.settings.new_stiffness * recipe.firmness;
   return {
-    masses: sketches.filter((sketch, index) => sketch === ends[index]),
+    masses: pendingMasses.filter((pendingMass, index) => pendingMass === ends[index]),
     springs: pairs.map(([i, j]) => ({ from: ends[i], to: ends[j], stiffness })),
   };
 }
@@ -77,10 +79,12 @@ function planFor(editor, press, pointer) {
  */
 function fitInside({ builder, scene }, points) {
   for (let scale = 1; ; scale *= 0.97) {
-    const discs = points.map((point) => discOf(builder.sketch(transformed(point, points[0], { scale }), point.fixed)));
-    const leeway = leewayOf(scene.settings, discs);
-    if ((leeway.left <= leeway.right && leeway.bottom <= leeway.top) || scale < 1e-6) {
-      const move = limitMove(leeway);
+    const discs = points.map((point) =>
+      discOf(builder.pendingMass(transformed(point, points[0], { scale }), point.fixed)),
+    );
+    const allowed = allowedMoves(scene.settings, discs);
+    if ((allowed.left <= allowed.right && allowed.bottom <= allowed.top) || scale < 1e-6) {
+      const move = limitMove(allowed);
       return discs.map(({ x, y }) => ({ x: x + move.x, y: y + move.y }));
     }
   }

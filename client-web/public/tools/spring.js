@@ -1,11 +1,11 @@
 // XSpringies' Spring mode: idle, dragging from a mass, or waiting after one click for the second.
 
 import { spotAt } from "../canvas/pen.js";
-import { pullOrPan, tugging } from "./pull.js";
+import { pullOrPan, tugGesture } from "./pull.js";
 
-/** @import { End } from "../editor/builder.js" */
+/** @import { SpringEnd } from "../editor/builder.js" */
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, Tool } from "./table.js" */
+/** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
  * @param {Editor} editor
@@ -13,7 +13,7 @@ import { pullOrPan, tugging } from "./pull.js";
  */
 export function springTool(editor) {
   const { builder } = editor;
-  /** @type {End | undefined} */
+  /** @type {SpringEnd | undefined} */
   let start;
   const draft = () => start && builder.follow(start);
 
@@ -26,7 +26,7 @@ export function springTool(editor) {
     editor.showOverlay({ draft: from, hover: target?.id, plan: { masses: [], springs: [{ from, to }] } });
   }
 
-  /** @param {End | undefined} to */
+  /** @param {SpringEnd | undefined} to */
   function finish(to) {
     const from = draft();
     start = undefined;
@@ -35,7 +35,7 @@ export function springTool(editor) {
 
   /**
    * @param {Pointer} press
-   * @param {End} first
+   * @param {SpringEnd} first
    * @returns {Gesture}
    */
   function draggingFrom(press, first) {
@@ -48,7 +48,7 @@ export function springTool(editor) {
       move(pointer) {
         if (pulls && pointer.dragged && editor.room.status.running && "mass" in first) {
           pulls = false;
-          tug = tugging(editor, first, pointer);
+          tug = tugGesture(editor, first, pointer);
         }
         tug?.move(pointer);
         preview(pointer);

@@ -1,12 +1,12 @@
 // Hands each press to the tool in use. A tool is idle until a press, and answers that with a gesture, which ends in
-// exactly one of `up` and `cancel`. Escape, a second finger and a lost pointer all cancel it. So does a lost connection,
-// unless the gesture lasts.
+// exactly one of `up` and `cancel`. Escape, a second finger and a lost pointer all cancel it. So does a lost
+// connection, unless the gesture lasts.
 
-import { panning } from "./pan.js";
-import { TOOLS } from "./table.js";
+import { panGesture } from "./pan.js";
+import { TOOLS } from "./registry.js";
 
 /** @import { Editor } from "../editor/editor.js" */
-/** @import { Gesture, Pointer, ToolName } from "./table.js" */
+/** @import { Gesture, Pointer, ToolName } from "./registry.js" */
 
 export class Toolbox {
   /** @type {ToolName} */
@@ -17,7 +17,7 @@ export class Toolbox {
   spacing = 40;
   /** While Space is down, any press pans. */
   panKey = false;
-  /** Stands for Shift where there is no keyboard. */
+  /** "Select more": acts as Shift on a touch screen. */
   adding = false;
   /** @type {Pointer | null} */
   pointer = null;
@@ -46,7 +46,7 @@ export class Toolbox {
       else if (type === "status" && !this.gesture) this.#refresh();
       if (role !== editor.room.role && !editor.canEdit) this.use("select");
       role = editor.room.role;
-      // Whoever still holds the scene's own tool goes along when the scene names another.
+      // If the scene's starting tool changes while it is still in use, switch to the new one.
       if (starting !== this.starting && this.name === starting && !this.gesture) this.use(this.starting);
       starting = this.starting;
     });
@@ -76,7 +76,7 @@ export class Toolbox {
     if (this.gesture) this.interrupt();
     this.#track(pointer);
     const pans = this.panKey || (pointer.button !== "left" && !this.#tool.allButtons);
-    this.gesture = pans ? panning(this.#editor, pointer) : this.#tool.down(pointer);
+    this.gesture = pans ? panGesture(this.#editor, pointer) : this.#tool.down(pointer);
     this.#editor.refresh();
   }
 
@@ -97,18 +97,18 @@ export class Toolbox {
     this.#editor.refresh();
   }
 
-  /** The pointer has left the canvas, or the finger the glass. */
+  /** The pointer has left the canvas, or the finger has lifted. */
   leave() {
     if (this.gesture) return;
     this.pointer = null;
-    // A tap is over before its place would have been sent.
+    // A tap can end before the presence timer fires, so send its position first.
     this.#editor.presence.flush();
     this.#editor.presence.show({ cursor: null });
     const draft = this.#tool.draft?.();
     this.#editor.showOverlay(draft ? { draft } : {});
   }
 
-  /** Drops whatever is half done. */
+  /** Cancels the gesture and any half-made spring. */
   interrupt() {
     const { gesture } = this;
     this.gesture = undefined;
@@ -135,19 +135,19 @@ export class Toolbox {
     const editor = this.#editor;
     const { draft } = editor.overlay;
     if (!draft) return;
-    // The builder learns a new mass's id only after this event has been handed round.
+    // The builder learns a new mass's id only after every listener has seen this event.
     setTimeout(() => {
       if (editor.overlay.draft !== draft || editor.builder.follow(draft) === draft) return;
       if (!editor.builder.follow(draft)) {
         this.interrupt();
-        editor.say("The mass that your spring started from is gone.");
+        editor.notify("The mass that your spring started from is gone.");
       } else {
         this.#refresh();
       }
     });
   }
 
-  /** Has the tool show afresh what a press would do. */
+  /** Updates the tool's preview. */
   #refresh() {
     if (this.pointer) this.move(this.pointer);
     else this.leave();

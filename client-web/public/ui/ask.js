@@ -74,7 +74,7 @@ export function textField(label, attributes) {
  * @param {string} label
  * @param {boolean} [checked]
  */
-export function tickField(label, checked) {
+export function checkboxField(label, checked) {
   const input = el("input", { type: "checkbox", checked });
-  return { input, element: el("label", { class: "tick" }, input, label) };
+  return { input, element: el("label", { class: "checkbox" }, input, label) };
 }

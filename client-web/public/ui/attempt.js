@@ -1,4 +1,4 @@
-import { explain } from "../common/words.js";
+import { explain } from "../common/text.js";
 import { el, setText } from "./dom.js";
 
 /**

@@ -17,7 +17,7 @@ export function card(picture, title, note, onclick) {
  * The parts that a searchable list of cards needs.
  * @param {string} label
  */
-export function searchPlaces(label) {
+export function searchElements(label) {
   return {
     list: el("div"),
     search: el("input", { type: "search", placeholder: label, "aria-label": label, autocomplete: "off" }),

@@ -91,7 +91,7 @@ export function isTyping(target) {
  */
 export function copyText(text) {
   const focused = document.activeElement;
-  const area = el("textarea", { class: "unseen", readonly: true }, text);
+  const area = el("textarea", { class: "visually-hidden", readonly: true }, text);
   // Everything outside an open dialog is inert, and cannot be selected.
   (document.querySelector("dialog[open]") ?? document.body).append(area);
   area.focus({ preventScroll: true });

@@ -18,18 +18,18 @@ export function chooseFile(use) {
  */
 export function acceptDrops(invitation, use) {
   const words = el("p");
-  const veil = document.body.appendChild(el("div", { class: "drop-veil", hidden: true }, words));
+  const overlay = document.body.appendChild(el("div", { class: "drop-overlay", hidden: true }, words));
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     setText(words, invitation());
-    veil.hidden = false;
+    overlay.hidden = false;
   });
   addEventListener("dragleave", (event) => {
-    if (!event.relatedTarget) veil.hidden = true;
+    if (!event.relatedTarget) overlay.hidden = true;
   });
   addEventListener("drop", (event) => {
-    veil.hidden = true;
+    overlay.hidden = true;
     const dropped = [...(event.dataTransfer?.items ?? [])].flatMap((item) => {
       const entry = item.webkitGetAsEntry();
       return (entry?.isDirectory ? /** @type {FileSystemDirectoryEntry} */ (entry) : item.getAsFile()) ?? [];
@@ -37,7 +37,7 @@ export function acceptDrops(invitation, use) {
     if (dropped.length === 0) return;
     event.preventDefault();
     if (dropped.length === 1 && dropped[0] instanceof File) return use(dropped[0]);
-    import("./file-list.js").then(
+    import("./dropped-files.js").then(
       ({ chooseDropped }) => chooseDropped(dropped, use),
       () => openDialog("That could not be opened", el("p", {}, "Once the connection is back, reload the page.")),
     );

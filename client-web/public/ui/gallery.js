@@ -1,6 +1,6 @@
 // The scenes of the server's folder and then the bundled ones, under their headings and searchable.
 
-import { count, explain } from "../common/words.js";
+import { count, explain } from "../common/text.js";
 import { listDemos, thumbnailUrl } from "../protocol/http.js";
 import { card } from "./cards.js";
 import { button, el, setText } from "./dom.js";
@@ -28,7 +28,7 @@ function plain(text) {
  * @param {boolean} [lessonsFirst]
  * @returns {() => Promise<void>} Shows the scenes that there are now.
  */
-export function galleryOf({ list, search, found }, open, teach, lessonsFirst = false) {
+export function buildGallery({ list, search, found }, open, teach, lessonsFirst = false) {
   /** @type {{ cards: ReturnType<typeof cardOf>[], element: HTMLElement }[]} */
   let groups = [];
   let listed = "";
@@ -51,7 +51,7 @@ export function galleryOf({ list, search, found }, open, teach, lessonsFirst = f
     groups = [...new Set(demos.map((demo) => demo.group))].map((title) => {
       const cards = demos.filter((demo) => demo.group === title).map(cardOf);
       const items = el("ul", { class: "cards" }, ...cards.map(({ element }) => element));
-      return { cards, element: el("section", { class: "shelf" }, el("h3", {}, title), items) };
+      return { cards, element: el("section", { class: "card-group" }, el("h3", {}, title), items) };
     });
     list.replaceChildren(...groups.map((group) => group.element));
     filter();

@@ -2,7 +2,7 @@ import { button, byId, el, setText } from "./dom.js";
 
 /** @typedef {{ text: string, alarm?: boolean, action?: { label: string, run: () => unknown } }} Notice */
 
-const MOST = 3;
+const MAX_ENTRIES = 3;
 const QUIET_MS = 5000;
 const LASTING_MS = 9000;
 
@@ -25,12 +25,12 @@ export function showNotice(list, { text, alarm, action }) {
   for (const earlier of list.querySelectorAll(".notice"))
     if (earlier.textContent === notice.textContent) earlier.remove();
   list.append(notice);
-  if (list.children.length > MOST) list.firstElementChild?.remove();
+  if (list.children.length > MAX_ENTRIES) list.firstElementChild?.remove();
   setTimeout(() => notice.remove(), alarm || action ? LASTING_MS : QUIET_MS);
 }
 
 /**
- * Adds a banner, for what stays true for a while.
+ * Adds a banner, which is shown for as long as `text` returns something.
  * @param {{ watch: (update: () => void) => unknown }} state
  * @param {"alarm" | "quiet" | "advice"} kind
  * @param {() => string | false | null | undefined} text Nothing hides the banner.

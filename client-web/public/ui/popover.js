@@ -2,23 +2,23 @@ import { el, isTyping } from "./dom.js";
 
 /**
  * Ties a sheet to the button that opens it. Escape, or a press or the focus going elsewhere, closes it.
- * @param {HTMLButtonElement} opener
+ * @param {HTMLButtonElement} openButton
  * @param {string} name Its class.
  * @param {import("./dom.js").Child[]} content
  */
-export function popover(opener, name, ...content) {
+export function popover(openButton, name, ...content) {
   const sheet = el("div", { class: `popover ${name}`, hidden: true }, ...content);
-  const element = el("div", { class: "anchor" }, opener, sheet);
+  const element = el("div", { class: "anchor" }, openButton, sheet);
 
   /** @param {boolean} open */
   function show(open) {
-    if (!open && sheet.contains(document.activeElement)) opener.focus();
+    if (!open && sheet.contains(document.activeElement)) openButton.focus();
     sheet.hidden = !open;
-    opener.setAttribute("aria-expanded", String(open));
+    openButton.setAttribute("aria-expanded", String(open));
   }
 
   show(false);
-  opener.addEventListener("click", () => show(sheet.hidden !== false));
+  openButton.addEventListener("click", () => show(sheet.hidden !== false));
   for (const type of ["pointerdown", "focusin"]) {
     document.addEventListener(type, ({ target }) => target instanceof Node && !element.contains(target) && show(false));
   }

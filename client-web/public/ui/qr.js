@@ -1,4 +1,4 @@
-// Ways onto the server for other devices.
+// QR codes of links, and the warning that a link works on this computer only.
 
 import { el, svg } from "./dom.js";
 

@@ -43,7 +43,7 @@ export class Person {
   /** Where each mass is drawn, in the order of ids. */
   shown() {
     return this.read(({ scene }) =>
-      [...scene.masses.values()].sort((a, b) => a.id - b.id).map((body) => [body.shownX, body.shownY]),
+      [...scene.masses.values()].sort((a, b) => a.id - b.id).map((mass) => [mass.shownX, mass.shownY]),
     );
   }
 
@@ -92,8 +92,8 @@ export class Person {
     await this.saved();
   }
 
-  /** Opens one of the inspector's folded groups. */
-  async unfold(title) {
+  /** Opens one of the inspector's collapsed groups. */
+  async expand(title) {
     const summary = this.page.locator("#inspector summary:visible").getByText(title, { exact: true });
     if (!(await summary.evaluate((element) => element.parentElement.open))) await summary.click();
   }

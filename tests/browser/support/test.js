@@ -1,5 +1,5 @@
 import { test as base, expect as baseExpect } from "@playwright/test";
-import { Line } from "./line.js";
+import { Network } from "./network.js";
 import { Person } from "./person.js";
 import { Server } from "./server.js";
 
@@ -25,10 +25,10 @@ export const test = base.extend({
     await server.remove();
   },
 
-  async line({ server }, use) {
-    const line = await new Line().open(server);
-    await use(line);
-    line.close();
+  async network({ server }, use) {
+    const network = await new Network().open(server);
+    await use(network);
+    network.close();
   },
 
   /**

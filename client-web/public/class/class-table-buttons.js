@@ -1,0 +1,73 @@
+// The class table from inside a room: the button that opens it, and the one that adds a measurement in one press.
+
+import { isNamed, measurement, OSCILLATION_RESULTS, resultFor } from "../common/measurement.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, byId, el } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { tableView } from "./class-table.js";
+import { quantityOf } from "./line-fit.js";
+
+/** @import { Controls } from "../page/controls.js" */
+/** @import { ClassRoutes } from "../protocol/classes.js" */
+/** @import { ClassNews } from "../protocol/types.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {() => ClassNews} news
+ * @param {ClassRoutes} routes
+ */
+export async function buildTableButtons(controls, news, routes) {
+  const { editor } = controls;
+  const view = await tableView({ routes, title: () => editor.scene.settings.title, room: news().home });
+  // Thirty closed tables must not all be fetched for each row that is added.
+  const refresh = () => view.element.isConnected && view.refresh(`${news().table_version} ${news().rules.hide_names}`);
+  controls.watch(refresh);
+  async function open() {
+    const dialog = openDialog("Class table", view.element);
+    dialog.classList.add("wide", "class-table-dialog");
+    dialog.addEventListener("close", () => dialog.querySelector("form")?.reset());
+    await refresh();
+    view.prefill();
+    view.showOwnRows();
+  }
+  const openButton = button(
+    { class: "primary", title: "Class table", onclick: open },
+    icon("table"),
+    el("span", { class: "wide-only" }, "Table"),
+  );
+  byId("room-actions").append(openButton);
+
+  async function addResult() {
+    const { columns, rows } = await routes.table();
+    const values = columns.map((heading) => resultFor(heading) ?? null);
+    const awaited = OSCILLATION_RESULTS.find((name) =>
+      columns.some((heading, index) => values[index] === null && isNamed(heading, name)),
+    );
+    if (awaited)
+      return editor.notify(`The graph has no ${awaited.toLowerCase()} yet. Play, and wait until it shows one.`);
+    // With a column that the instruments know nothing of, the pupil fills in the rest.
+    if (values.length === 0 || values.includes(null)) return open();
+    /** @param {(number | null)[]} row */
+    const format = (row) =>
+      columns
+        .map((heading, index) => {
+          const { name, unit } = quantityOf(heading, false);
+          return `${name} ${Number(row[index]?.toPrecision(4))}\u00a0${unit}`.trim();
+        })
+        .join(", ");
+    const isThere = rows.some((row) => row.room === news().home && format(row.values) === format(values));
+    if (!isThere) await routes.addRow(values);
+    const words = `${isThere ? "Already there" : "Added"}: ${format(values)}.`;
+    editor.notify(words, { action: { label: "See the table", run: open } });
+  }
+  let adding = false;
+  const add = async () => {
+    if (adding) return;
+    adding = true;
+    await addResult().catch((error) => editor.reportError(error));
+    adding = false;
+  };
+  const addButton = button({ class: "text-button", onclick: add }, icon("plus"), "Add to class table");
+  // What is measured in someone else's room, while it is on show, is not one's own result.
+  measurement.slot.append(controls.when(() => !editor.isVisiting, addButton));
+}

@@ -1,0 +1,38 @@
+// The buttons in the dashboard's header: freeze, hand out a scene, and the hidden values.
+
+import { count } from "../common/text.js";
+import { chooseScene } from "../library/scene-chooser.js";
+import { button, byId } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { openHidden } from "./hidden-values.js";
+
+/** @import { Dashboard } from "./dashboard.js" */
+
+/** @param {Dashboard} dashboard */
+export function buildCommands(dashboard) {
+  const freeze = button({
+    class: "primary",
+    onclick: () => dashboard.setRules({ frozen: !dashboard.details.rules.frozen }),
+  });
+  dashboard.watch(({ rules: { frozen } }) => {
+    const word = frozen ? "Unfreeze" : "Freeze all";
+    if (freeze.textContent !== word) freeze.replaceChildren(icon(frozen ? "play" : "pause"), word);
+  });
+  const handOut = () =>
+    chooseScene(
+      "Hand out a scene",
+      "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
+      async (source) => {
+        const { title, rooms } = await dashboard.handOut(source);
+        dashboard.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
+        return true;
+      },
+    );
+  const hidden = button({ class: "text-button", onclick: () => openHidden(dashboard) }, icon("eye"), "Hidden values");
+  dashboard.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
+  byId("commands").append(
+    hidden,
+    button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"),
+    freeze,
+  );
+}

@@ -1,0 +1,201 @@
+// What the editor draws under and over the scene: the grid, selections, held masses, and previews of new objects.
+
+import { coil } from "../canvas/outlines.js";
+import { colourOf } from "../canvas/palette.js";
+import { DASH, spotAt } from "../canvas/pen.js";
+import { preferences } from "../common/preferences.js";
+import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
+import { lookUp } from "../scene/scene.js";
+import { handlesOf } from "../tools/handles.js";
+
+/** @import { Palette } from "../canvas/palette.js" */
+/** @import { Pen, Spot } from "../canvas/pen.js" */
+/** @import { Id } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { BuildPlan } from "./builder.js" */
+/** @import { Editor } from "./editor.js" */
+
+const FINEST_GRID_PIXELS = 8;
+/** Pixels that a glow reaches at least. */
+const MIN_GLOW = 3;
+const TUG_COIL_PIXELS = 5;
+const MAX_ARROWS = 200;
+/** Wide lines are slow to paint. A larger selection is only recoloured, and the others' share this many among them. */
+const MAX_GLOWING = 1200;
+
+/**
+ * The grid that masses snap to, and the drawing board that tells building from simulating.
+ * @param {Pen} pen
+ * @param {Editor} editor
+ * @param {Palette} palette
+ */
+export function drawGrid(pen, { scene: { settings }, tools, room }, palette) {
+  const { grid_snap, grid_size, width, height } = settings;
+  const building = tools.name === "construct" && !room.status.running;
+  if (building) pen.box({ left: 0, right: width, bottom: 0, top: height }, { fill: palette.pushing, alpha: 0.1 });
+  if (!(grid_snap || building) || grid_size < 1e-6) return;
+  const step = grid_size * Math.ceil(FINEST_GRID_PIXELS / (grid_size * pen.camera.scale));
+  pen.grid(settings, step, building ? { stroke: palette.pushing, alpha: 0.2 } : { stroke: palette.dots, alpha: 0.55 });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {SceneMirror} scene
+ * @param {Iterable<Id>} ids
+ * @param {string} colour
+ * @param {number} alpha
+ */
+function drawGlow(pen, scene, ids, colour, alpha) {
+  const grow = Math.max(pen.leastRadius, MIN_GLOW);
+  pen.lines(lookUp(scene.springs, ids), { stroke: colour, width: preferences.thickness + grow * 1.2, alpha });
+  pen.circles(lookUp(scene.masses, ids), { fill: colour, alpha }, { grow });
+}
+
+/**
+ * Under the scene: everyone's selection, what the pointer is over, and what a blow-up is blamed on.
+ * @param {Pen} pen
+ * @param {Editor} editor
+ * @param {Palette} palette
+ */
+export function drawHighlights(pen, { room, scene, selection, overlay }, palette) {
+  const selecting = room.others.filter((member) => member.selection?.length);
+  for (const member of selecting) {
+    drawGlow(pen, scene, member.selection?.slice(0, MAX_GLOWING / selecting.length) ?? [], colourOf(member), 0.3);
+  }
+  if (selection.size <= MAX_GLOWING) drawGlow(pen, scene, selection, palette.accent, 0.35);
+  if (overlay.hover !== undefined) drawGlow(pen, scene, [overlay.hover], palette.accent, 0.22);
+  if (room.status.blow_up) drawGlow(pen, scene, [room.status.blow_up.culprit], palette.alarm, 0.8);
+}
+
+/**
+ * Over the scene.
+ * @param {Pen} pen
+ * @param {Editor} editor
+ * @param {Palette} palette
+ */
+export function drawOverlay(pen, editor, palette) {
+  const { scene, overlay, room } = editor;
+  const { accent } = palette;
+  const selected = editor.selectedMasses;
+  if (editor.selection.size > MAX_GLOWING) pen.lines(editor.selectedSprings, { stroke: accent, width: 0.5 });
+  // Filling a mass that has looks would hide the very thing that is being set.
+  pen.circles(
+    selected.filter(({ parts }) => parts === MASS_PART_DEFAULTS),
+    { fill: accent },
+  );
+  for (const square of [false, true]) {
+    const ringed = selected.filter(({ parts }) => parts !== MASS_PART_DEFAULTS && (parts.shape === "box") === square);
+    pen.circles(ringed, { stroke: accent, width: 2 }, { grow: 1.5, square });
+  }
+  if (!room.status.running && selected.length <= MAX_ARROWS) drawVelocities(pen, selected, accent);
+  drawOthers(pen, editor);
+
+  for (const plan of editor.builder.unconfirmed) drawPlan(pen, plan, palette);
+  if (overlay.plan) drawPlan(pen, overlay.plan, palette);
+  if (overlay.tug) drawTug(pen, overlay.tug.from, spotAt(overlay.tug.to), accent);
+  if (overlay.draft) pen.circles([overlay.draft], { stroke: accent, width: 2 }, { grow: 5 });
+  if (overlay.box) {
+    pen.box(overlay.box, { fill: accent, alpha: 0.08 });
+    pen.box(overlay.box, { stroke: accent });
+  }
+
+  const handles = handlesOf(editor);
+  if (handles) {
+    const ink = { fill: palette.paper, stroke: accent, width: 1.5 };
+    const top = spotAt({ x: handles.rotate.x, y: handles.box.top });
+    pen.box(handles.box, { stroke: accent, alpha: 0.7 });
+    pen.lines([{ from: top, to: spotAt(handles.rotate) }], { stroke: accent, alpha: 0.7 });
+    pen.circles([spotAt(handles.rotate)], ink, { grow: 6 - pen.leastRadius });
+    pen.circles([spotAt(handles.scale)], ink, { grow: 5 - pen.leastRadius, square: true });
+  }
+
+  const culprit = room.status.blow_up?.culprit ?? -1;
+  const spring = scene.springs.get(culprit);
+  const marked = spring ? [spring.from, spring.to] : lookUp(scene.masses, [culprit]);
+  pen.circles(marked, { stroke: palette.alarm, width: 2.5 }, { grow: 11 });
+  if (editor.crosshair) drawCrosshair(pen, editor.crosshair, accent);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Editor} editor
+ */
+function drawOthers(pen, { room, scene }) {
+  for (const member of room.others) {
+    const ink = { stroke: colourOf(member), width: 2 };
+    const held = lookUp(scene.masses, member.holding);
+    const draft = lookUp(scene.masses, [member.draft ?? -1]);
+    pen.circles([...held, ...draft], ink, { grow: 4 });
+    if (!member.cursor) continue;
+    const to = spotAt(member.cursor);
+    if (draft[0]) pen.lines([{ from: draft[0], to }], { ...ink, dash: DASH });
+    else if (member.tug && held[0]) drawTug(pen, held[0], to, ink.stroke);
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Spot} from
+ * @param {Spot} to
+ * @param {string} stroke
+ */
+function drawTug(pen, from, to, stroke) {
+  pen.paths([coil({ from, to }, TUG_COIL_PIXELS / pen.camera.scale)], { stroke, width: 2, round: true });
+}
+
+/**
+ * Hollow and dashed, so that nobody takes it for something that the room has.
+ * @param {Pen} pen
+ * @param {BuildPlan} plan
+ * @param {Palette} palette
+ */
+function drawPlan(pen, { masses, springs }, { accent, paper }) {
+  pen.lines(springs, { stroke: accent, width: 1.5, dash: DASH });
+  pen.circles(masses, { fill: paper, stroke: accent, width: 1.5 });
+  const nails = masses.filter((mass) => mass.fixed);
+  pen.circles(nails, { fill: accent }, { grow: -2.5 });
+}
+
+/**
+ * An arrow as long as the mass would travel in a quarter of a time unit, so that a throw shows while paused.
+ * @param {Pen} pen
+ * @param {import("../scene/scene.js").Mass[]} masses
+ * @param {string} stroke
+ */
+function drawVelocities(pen, masses, stroke) {
+  const pixel = 1 / pen.camera.scale;
+  const lines = masses.flatMap((from) => {
+    const length = Math.min(Math.hypot(from.vx, from.vy) / 4, 150 * pixel);
+    if (length < 12 * pixel) return [];
+    const angle = Math.atan2(from.vy, from.vx);
+    const tip = offset(from, angle, length);
+    return [from, offset(tip, angle + 2.6, 7 * pixel), offset(tip, angle - 2.6, 7 * pixel)].map((end) => ({
+      from: end,
+      to: tip,
+    }));
+  });
+  pen.lines(lines, { stroke, width: 1.5 });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {import("../protocol/types.js").Point} point
+ * @param {string} stroke
+ */
+function drawCrosshair(pen, point, stroke) {
+  const middle = spotAt(point);
+  const arms = [0, 1, 2, 3].map((quarter) => {
+    const [from, to] = [7, 18].map((pixels) => offset(middle, (quarter * Math.PI) / 2, pixels / pen.camera.scale));
+    return { from, to };
+  });
+  pen.lines(arms, { stroke, width: 2 });
+}
+
+/**
+ * @param {Spot} spot
+ * @param {number} angle
+ * @param {number} length
+ */
+function offset({ shownX, shownY }, angle, length) {
+  return spotAt({ x: shownX + length * Math.cos(angle), y: shownY + length * Math.sin(angle) });
+}

@@ -1,0 +1,80 @@
+// Masses that this member is dragging, or has moved without the server's confirmation yet. They are drawn at the local
+// position, so that a drag does not wait for the network.
+
+/** @import { Id, Point } from "../protocol/types.js" */
+/** @import { Mass } from "../scene/scene.js" */
+/** @import { Drag } from "../tools/drag.js" */
+/** @import { Editor } from "./editor.js" */
+/** @typedef {Map<Mass, Point>} Positions */
+
+export class HeldMasses {
+  /** @type {Set<Positions>} Masses that are drawn where this member has put them, whatever the frames say. */
+  previews = new Set();
+  /** @type {Drag | null} A drag that has ended, but has not sent its `release` or `throw` yet. */
+  releasing = null;
+  #editor;
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.#editor = editor;
+  }
+
+  show() {
+    for (const places of this.previews) {
+      for (const [mass, { x, y }] of places) {
+        mass.shownX = x;
+        mass.shownY = y;
+      }
+    }
+  }
+
+  /**
+   * Draws these masses from frames again. Frames already received are older than the move, and are skipped, or they
+   * would make them snap back.
+   * @param {Positions} places
+   * @param {boolean} accepted Whether the room has them there.
+   */
+  endPreview(places, accepted) {
+    if (this.previews.delete(places) && accepted) {
+      for (const [mass, place] of places) this.#editor.room.motion.pin(mass, place);
+    }
+    this.#editor.refresh();
+  }
+
+  /** @returns {Map<Id, string>} The masses that others hold, each with its holder's name. */
+  get holders() {
+    return new Map(this.#editor.room.others.flatMap(({ name, holding }) => holding.map((id) => [id, name])));
+  }
+
+  /**
+   * Whether this member's role lets them move a mass. Moving a nail needs the edit role.
+   * @param {Mass} mass
+   */
+  mayMove(mass) {
+    return this.#editor.may(mass.fixed ? "edit" : "play");
+  }
+
+  /**
+   * Why this member cannot take a mass, or nothing if they can.
+   * @param {Mass} mass
+   */
+  grabRefusal(mass, holders = this.holders) {
+    if (mass.parts.locked && !this.#editor.may("host")) return "That is locked.";
+    if (!this.mayMove(mass)) return "You may not move that.";
+    return holders.has(mass.id) ? `${holders.get(mass.id)} is holding that.` : "";
+  }
+
+  /**
+   * Returns whether a mass can be grabbed or tugged now. If it cannot, shows the reason.
+   * @param {Mass} mass
+   */
+  prepareGrab(mass) {
+    const editor = this.#editor;
+    const offline = !editor.connection.online && "Dragging needs the connection, which is on its way back.";
+    const why = this.grabRefusal(mass) || offline;
+    if (why) editor.notify(why);
+    // A pending release must be sent first, or it would end the new grab.
+    else this.releasing?.finish();
+    return !why;
+  }
+}

@@ -1,0 +1,83 @@
+// Muscles, and what a creature that has them needs in order to walk.
+
+import { isLocked } from "../scene/locks.js";
+import { musclesOf } from "../scene/parts.js";
+import { idsOf } from "../scene/scene.js";
+
+/** @import { Command } from "../protocol/types.js" */
+/** @import { Mass, SceneMirror } from "../scene/scene.js" */
+/** @import { Editor } from "./editor.js" */
+
+/** How much of the wave a new muscle follows. */
+const NEW_MUSCLE = 0.5;
+/** A creature whose muscles move as one only bobs on the spot, so new ones take these phases in turn. */
+const PHASES = [0, 0.25, 0.5, 0.75];
+/** Without drag and damping, a creature's own ringing outweighs its gait, and it tumbles to and fro. */
+const KEPT_IN_A_CYCLE = 0.17;
+const DAMPING = { forEachStiffness: 0.1, most: 5 };
+
+/** @param {Editor} editor */
+export function nonMuscles(editor) {
+  return editor.selectedSprings.filter(({ parts }) => parts.muscle === 0);
+}
+
+/**
+ * Makes muscles of the selected springs, from left to right, each later in the wave than the one before.
+ * @param {Editor} editor
+ */
+export function makeMuscles(editor) {
+  const made = musclesOf(editor.scene).length;
+  const springs = nonMuscles(editor).sort((a, b) => a.from.shownX + a.to.shownX - b.from.shownX - b.to.shownX);
+  const keepsPhase = !editor.may("host") && isLocked(editor.scene.settings, "muscle_phase", springs);
+  /** @type {Command[]} */
+  const commands = [];
+  for (const [turn, phase] of PHASES.entries()) {
+    const ids = idsOf(springs.filter((_, index) => (made + index) % PHASES.length === turn));
+    const muscle_phase = keepsPhase ? undefined : phase;
+    if (ids.length > 0) commands.push({ type: "change_springs", ids, muscle: NEW_MUSCLE, muscle_phase });
+  }
+  return editor.runAll(commands);
+}
+
+/**
+ * The muscles that may be meant for walking, on masses that have not been given a grip.
+ * @param {SceneMirror} scene
+ */
+export function slippingMuscles(scene) {
+  if (!scene.settings.gravity || !scene.settings.wall_bottom) return [];
+  /** @param {Mass} mass */
+  const slips = ({ fixed, parts }) => !fixed && parts.wall_grip === null;
+  return musclesOf(scene).filter(({ from, to }) => slips(from) && slips(to));
+}
+
+/**
+ * Gives the creatures that have such muscles grip, drag and damping, and has them turn round at the walls.
+ * @param {Editor} editor
+ */
+export async function helpWalk(editor) {
+  const { springs, settings } = editor.scene;
+  /** @type {Map<Mass, Mass[]>} */
+  const neighbours = new Map([...editor.scene.masses.values()].map((mass) => [mass, []]));
+  for (const { from, to } of springs.values()) {
+    neighbours.get(from)?.push(to);
+    neighbours.get(to)?.push(from);
+  }
+  const masses = new Set(slippingMuscles(editor.scene).map(({ from }) => from));
+  for (const mass of masses) for (const next of neighbours.get(mass) ?? []) if (!next.fixed) masses.add(next);
+
+  const velocity_kept = Number((KEPT_IN_A_CYCLE ** Math.min(Math.abs(settings.wave_speed), 1)).toFixed(2));
+  /** @type {Command[]} */
+  const commands = [
+    { type: "change_masses", ids: idsOf([...masses]), wall_grip: 0, velocity_kept },
+    { type: "change_settings", wave_reverses: true },
+  ];
+  const ownSprings = [...springs.values()].filter(({ from, to }) => masses.has(from) && masses.has(to));
+  const damping = ownSprings.reduce(
+    (most, spring) => Math.min(most, spring.stiffness * DAMPING.forEachStiffness),
+    DAMPING.most,
+  );
+  const ringing = idsOf(ownSprings.filter((spring) => spring.damping < damping));
+  // A step that is set by hand might not be short enough for more damping.
+  if (settings.auto_step && ringing.length > 0) commands.push({ type: "change_springs", ids: ringing, damping });
+  if (await editor.runAll(commands)) editor.notify("Its feet grip, it wobbles less, and it turns round at the walls.");
+}

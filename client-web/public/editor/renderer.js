@@ -1,0 +1,73 @@
+// The canvas on the page. It draws when asked to or while frames are playing, and otherwise costs nothing.
+
+import { drawMarks } from "../canvas/draw-marks.js";
+import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
+import { currentPalette } from "../canvas/palette.js";
+import { canvasSurface, Pen } from "../canvas/pen.js";
+import { oncePerPaint } from "../common/once-per-paint.js";
+import { preferencesChanged } from "../common/preferences.js";
+import { drawGrid, drawHighlights, drawOverlay } from "./draw-overlay.js";
+
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Editor} editor
+ */
+export function startRenderer(canvas, editor) {
+  const { camera, scene } = editor;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  const pen = new Pen(canvasSurface(context), camera);
+  let palette = currentPalette();
+  const redraw = oncePerPaint(draw);
+
+  /** @param {number} now */
+  function draw(now) {
+    if (editor.room.show(now)) redraw();
+    if (palette.backdrop !== scene.settings.backdrop) palette = currentPalette(scene.settings.backdrop);
+    const paused = !editor.room.status.running;
+    editor.held.show();
+    context.setTransform(canvas.width / camera.width, 0, 0, canvas.height / camera.height, 0, 0);
+    context.globalAlpha = 1;
+    context.fillStyle = palette.outside;
+    context.fillRect(0, 0, camera.width, camera.height);
+    pen.leastRadius = sizesFor(scene, camera.scale).radius;
+    drawWorld(pen, scene.settings, palette);
+    drawGrid(pen, editor, palette);
+    drawHighlights(pen, editor, palette);
+    drawObjects(pen, scene, palette, paused);
+    if (paused) drawMarks(pen, scene, palette.accent);
+    for (const paint of editor.painters) paint(pen, palette, context);
+    drawOverlay(pen, editor, palette);
+    editor.drawn.emit();
+  }
+
+  function resize() {
+    const { width, height } = canvas.getBoundingClientRect();
+    if (width === 0 || height === 0) return;
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    Object.assign(camera, { width, height });
+    editor.viewpoint.refresh();
+    // Resizing clears the canvas, and waiting for the next frame would show that as a flash.
+    draw(performance.now());
+  }
+
+  /** Moving the window to another display changes the density and not the size. */
+  function watchDensity() {
+    const onChange = () => {
+      resize();
+      watchDensity();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onChange, { once: true });
+  }
+
+  editor.redraw.on(redraw);
+  preferencesChanged.on(() => {
+    palette = currentPalette();
+    redraw();
+  });
+  new ResizeObserver(resize).observe(canvas);
+  watchDensity();
+  resize();
+}

@@ -1,0 +1,82 @@
+// Edits of the selection as a whole.
+
+import { count } from "../common/text.js";
+import { discOf } from "../scene/geometry.js";
+import { idsOf, inOrder } from "../scene/scene.js";
+import { pairsToConnect } from "../scene/shapes.js";
+import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
+
+/** @import { Command, Point } from "../protocol/types.js" */
+/** @import { Editor } from "./editor.js" */
+
+const MAX_TO_CONNECT = 300;
+
+/**
+ * Moves the selected masses. They move on screen at once, so that a held key stops at the wall however slow the network
+ * is.
+ * @param {Editor} editor
+ * @param {Point} by
+ * @param {number} gesture
+ */
+export async function nudge(editor, by, gesture) {
+  const { held, scene, selectedMasses } = editor;
+  const { x: dx, y: dy } = limitMove(allowedMovesOfInside(scene.settings, selectedMasses.map(discOf)), by);
+  if (!dx && !dy) return;
+  const places = new Map(selectedMasses.map((mass) => [mass, { x: mass.shownX + dx, y: mass.shownY + dy }]));
+  held.previews.add(places);
+  held.show();
+  editor.redraw.emit();
+  await editor.run({ type: "move", ids: idsOf(selectedMasses), dx, dy }, gesture);
+  held.endPreview(places, false);
+}
+
+/**
+ * Turns the selected springs round, so that each one's follower leads.
+ * @param {Editor} editor
+ */
+export async function reverse(editor) {
+  const springs = inOrder(editor.selectedSprings);
+  /** @type {Command[]} */
+  const commands = springs.map(({ a, b, stiffness, damping, rest_length, parts }) => {
+    return { type: "add_spring", a: b, b: a, stiffness, damping, rest_length, ...parts };
+  });
+  const result = await editor.runAll([{ type: "delete", ids: idsOf(springs) }, ...commands]);
+  if (result) editor.select([...editor.selection, ...(result.results ?? []).flatMap(({ id }) => id ?? [])]);
+}
+
+/**
+ * Joins the selected masses with springs, where they have none.
+ * @param {Editor} editor
+ */
+export function connect(editor) {
+  const masses = editor.selectedMasses;
+  if (masses.length > MAX_TO_CONNECT) return editor.notify(`Connect at most ${MAX_TO_CONNECT} masses at a time.`);
+  /** @type {(a: number, b: number) => string} */
+  const nameOf = (a, b) => (a < b ? `${a} ${b}` : `${b} ${a}`);
+  const joined = new Set([...editor.scene.springs.values()].map(({ a, b }) => nameOf(a, b)));
+  const springs = [];
+  for (const [i, j] of pairsToConnect(masses.map(discOf))) {
+    const name = nameOf(masses[i].id, masses[j].id);
+    if (!joined.has(name)) springs.push({ from: masses[i], to: masses[j] });
+    joined.add(name);
+  }
+  if (springs.length === 0) return editor.notify("These masses are connected already.");
+  editor.builder.build({ masses: [], springs }).then((ids) => editor.select([...editor.selection, ...ids]));
+}
+
+/** @param {Editor} editor */
+export async function duplicate(editor) {
+  const result = await editor.run({ type: "duplicate", ids: [...editor.selection] });
+  const copies = count(result?.ids?.length ?? 0, "object");
+  if (result) editor.notify(`Duplicated ${copies} in place. Drag the selection to pull them apart.`);
+}
+
+/**
+ * @param {Editor} editor
+ * @param {"undo" | "redo"} type
+ */
+export async function undoOrRedo(editor, type) {
+  editor.tools.interrupt();
+  const skipped = (await editor.run({ type }))?.skipped;
+  if (skipped) editor.notify(`Left ${count(skipped, "object")} alone, because of someone else's later work.`);
+}

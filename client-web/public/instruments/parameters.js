@@ -1,0 +1,88 @@
+// The parameters that decide how the graphed object moves, such as its mass. They are under its graph, label its runs,
+// and go with its results, so that an experiment needs no other panel.
+
+import { unitOfProperty } from "../common/units.js";
+import { massBinding, springBinding } from "../panels/bindings.js";
+import { field } from "../panels/fields.js";
+import { el } from "../ui/dom.js";
+
+/** @import { Result } from "../common/measurement.js" */
+/** @import { Controls } from "../page/controls.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {() => Mass | Spring | undefined} target
+ */
+export function buildParameters(controls, target) {
+  const { editor } = controls;
+  const { scene } = editor;
+  /** @type {{ masses: Mass[], springs: Spring[], drivers: Mass[] }} */
+  let related = { masses: [], springs: [], drivers: [] };
+  /** @type {Mass | Spring | undefined | null} Null after an edit. */
+  let cachedFor = null;
+  editor.room.applied.on(({ type }) => {
+    if (type === "changed") cachedFor = null;
+  });
+
+  /** A mass with its only spring, or a spring with its only free mass, and whichever end swings on a sine. */
+  function findRelated() {
+    const object = target();
+    if (cachedFor === object) return related;
+    cachedFor = object;
+    const attached = [...scene.springs.values()].filter(
+      (spring) => spring === object || spring.from === object || spring.to === object,
+    );
+    const springs = attached.length === 1 ? attached : [];
+    const ends = springs.flatMap(({ from, to }) => [from, to]);
+    const drivers = ends.filter(({ parts }) => parts.driver === "sine").slice(0, 1);
+    const free = ends.filter((mass) => !mass.fixed && mass.parts.driver !== "sine");
+    related = { masses: object && "mass" in object ? [object] : free.length === 1 ? free : [], springs, drivers };
+    return related;
+  }
+
+  const [masses, springs, drivers] = [
+    () => findRelated().masses,
+    () => findRelated().springs,
+    () => findRelated().drivers,
+  ];
+  const isUpright = () => masses()[0]?.parts.rail !== "horizontal";
+  const parameters = Object.entries({
+    Mass: massBinding(editor, "mass", masses),
+    Stiffness: springBinding(editor, "stiffness", springs),
+    Damping: springBinding(editor, "damping", springs),
+    "Drive frequency": massBinding(editor, "sine_frequency", drivers),
+    "Drive amplitude": massBinding(editor, "sine_x", () => (isUpright() ? [] : drivers())),
+    "Drive height": massBinding(editor, "sine_y", () => (isUpright() ? drivers() : [])),
+  }).map(([label, binding]) => ({ ...binding, property: { ...binding.property, label } }));
+
+  /** @returns {Result[]} Those that this member is shown. */
+  function values() {
+    return parameters.flatMap(({ property, values, hidden }) => {
+      const [[value], { symbol, factor }] = [values(), unitOfProperty(scene.settings, property)];
+      const told = typeof value === "number" && (editor.room.showsHidden || !hidden?.());
+      return told ? [{ name: property.label, unit: symbol, value: value / factor }] : [];
+    });
+  }
+
+  return {
+    values,
+    fields: () =>
+      el(
+        "div",
+        { class: "parameters", role: "group", "aria-label": "The experiment" },
+        ...parameters.map((parameter) => controls.when(() => parameter.values().length, field(controls, parameter))),
+      ),
+  };
+}
+
+/**
+ * The selected object, or else the first mass that can move.
+ * @param {import("../editor/editor.js").Editor} editor
+ * @returns {Mass | Spring | undefined}
+ */
+export function likelyTarget({ selection, selectedMasses, selectedSprings, scene }) {
+  if (selection.size === 1) return selectedMasses[0] ?? selectedSprings[0];
+  for (const mass of scene.masses.values()) if (!mass.fixed) return mass;
+  return undefined;
+}

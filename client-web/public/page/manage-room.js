@@ -1,0 +1,50 @@
+// What only a host can do to the room itself: replace its keys, and delete it.
+
+import { forgetRoom, rememberRoom } from "../common/recent-rooms.js";
+import { tabStore } from "../common/storage.js";
+import { deleteRoom, replaceKeys } from "../protocol/http.js";
+import { ask, checkboxField } from "../ui/ask.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Role } from "../protocol/types.js" */
+
+/** @type {[Role, string][]} */
+const LINKS = [
+  ["edit", "The link that can edit"],
+  ["view", "The link that can watch"],
+  ["host", "The host's link, which is in your address bar"],
+];
+
+/** @param {Editor} editor */
+export function openManagement(editor) {
+  const { address, connection, scene } = editor;
+  const checkboxes = LINKS.map(([role, label]) => ({ role, ...checkboxField(label, role !== "host") }));
+
+  async function replace() {
+    const roles = checkboxes.filter(({ input }) => input.checked).map(({ role }) => role);
+    if (roles.length === 0) throw new Error("Tick at least one link.");
+    const { host } = await replaceKeys(address, roles);
+    if (host === address.key) return editor.notify("The old links no longer work. Share has the new ones.");
+    rememberRoom({ id: address.id, key: host, role: "host", title: scene.settings.title, visited: Date.now() });
+    // The same member comes back under the new key, and so keeps their undo.
+    tabStore.set(`token.${address.id}.${host}`, connection.token);
+    location.replace(`#${host}`);
+  }
+
+  async function remove() {
+    await deleteRoom(address);
+    forgetRoom(address.id);
+    location.replace("/");
+  }
+  const warning = `“${scene.settings.title || "Untitled room"}” will be gone for everyone, with its history and its named versions. This cannot be undone.`;
+  const confirm = () =>
+    void ask("Delete this room?", [warning], { label: "Delete the room", danger: true, run: remove });
+
+  const explanation = "A replaced link stops working at once, and whoever came in by it is put out. Replace:";
+  ask(
+    "Keys and deletion",
+    [explanation, ...checkboxes.map(({ element }) => element)],
+    { label: "Delete the room…", run: confirm },
+    { label: "Replace", run: replace },
+  );
+}

@@ -1,0 +1,142 @@
+// How the inspector lays out the properties of masses and springs: in groups, each shown only where it applies.
+
+import { el } from "../ui/dom.js";
+import { massBinding, springBinding } from "./bindings.js";
+import { field } from "./fields.js";
+import { collapsibleSection } from "./sections.js";
+
+/** @import { Controls } from "../page/controls.js" */
+/** @import { Driver, MassPatch, SpringPatch } from "../protocol/types.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
+/** @import { Binding } from "./bindings.js" */
+
+/**
+ * A property, or a note on why something does nothing. With a test, it shows while any selected object passes.
+ * @template Name, T
+ * @typedef {Name | { name: Name, when: (object: T) => unknown } | { note: string, when: (object: T) => unknown }} Row
+ */
+
+/** @type {(...drivers: Driver[]) => (mass: Mass) => boolean} */
+const driven =
+  (...drivers) =>
+  ({ parts }) =>
+    drivers.includes(parts.driver);
+const isPlaced = driven("pointer", "sine");
+/** @param {Mass} mass */
+const isAnchored = (mass) => mass.fixed || isPlaced(mass);
+
+/** The group that only a host is shown. */
+const LESSON = "Lock and hide";
+
+/** @type {Record<string, Row<keyof MassPatch, Mass>[]>} The group with no title is always open. */
+const MASS_GROUPS = {
+  "": ["mass", "elasticity", "fixed"],
+  "Position and velocity": ["x", "y", "vx", "vy"],
+  Motion: [
+    { note: "Drag does nothing to a nail, or to a mass that its driver places.", when: isAnchored },
+    "velocity_kept",
+    "rail",
+  ],
+  Walls: [
+    { note: "Walls do nothing to a nail, or to a mass that its driver places.", when: isAnchored },
+    "soft_wall",
+    { name: "clings", when: ({ parts }) => parts.soft_wall !== null },
+    {
+      note: "A soft wall has no bounce, so grip and kicks do not apply.",
+      when: ({ parts }) => parts.soft_wall !== null,
+    },
+    { name: "wall_grip", when: ({ parts }) => parts.soft_wall === null },
+    { name: "kick_x", when: ({ parts }) => parts.soft_wall === null },
+    { name: "kick_y", when: ({ parts }) => parts.soft_wall === null },
+  ],
+  Hover: [
+    "hover_kick",
+    {
+      note: "A nail cannot be kicked, nor a mass that its driver places.",
+      when: (mass) => mass.parts.hover_kick && isAnchored(mass),
+    },
+    { name: "hover_vx", when: ({ parts }) => parts.hover_kick },
+    { name: "hover_vy", when: ({ parts }) => parts.hover_kick },
+  ],
+  "Driver and food": [
+    "driver",
+    {
+      note: "This driver does nothing to a nail. Turn Fixed off.",
+      when: (mass) => mass.fixed && driven("wander", "forage", "load")(mass),
+    },
+    { note: "While the room runs, it goes where someone's pointer or finger goes.", when: driven("pointer") },
+    {
+      note: "Its body is the chain of one-way links that starts here. It eats and grows in food mode.",
+      when: driven("forage"),
+    },
+    { name: "sine_x", when: driven("sine") },
+    { name: "sine_y", when: driven("sine") },
+    { name: "sine_frequency", when: driven("sine") },
+    { name: "load_rate", when: driven("load") },
+    { name: "wander_speed", when: driven("wander", "forage") },
+    { name: "patience", when: driven("hop", "forage") },
+    { name: "shortest", when: driven("forage") },
+    { name: "longest", when: driven("forage") },
+    "food",
+  ],
+  "Size and looks": ["radius", "colour", "shape", "outline"],
+  [LESSON]: ["locked", "hide_mass"],
+};
+
+/** @type {Record<string, Row<keyof SpringPatch, Spring>[]>} */
+const SPRING_GROUPS = {
+  "": [
+    "kind",
+    { name: "stiffness", when: ({ parts }) => parts.kind !== "stick" },
+    { name: "damping", when: ({ parts }) => parts.kind !== "stick" && parts.kind !== "seek" },
+    { name: "rigidity", when: ({ parts }) => parts.kind === "stick" },
+    "rest_length",
+    { name: "one_way", when: ({ parts }) => parts.kind !== "seek" },
+    {
+      note: "Seek moves only its follower, with a force of stiffness times rest length.",
+      when: ({ parts }) => parts.kind === "seek",
+    },
+  ],
+  Muscle: ["muscle", { name: "muscle_phase", when: ({ parts }) => parts.muscle > 0 }],
+  Breaking: ["breaks_at", { name: "broken", when: ({ parts }) => parts.breaks_at !== null || parts.broken }],
+  Looks: ["colour", "style"],
+  [LESSON]: ["locked", "hide_stiffness", "hide_damping"],
+};
+
+/**
+ * @template {string} Name
+ * @template T
+ * @param {Controls} controls
+ * @param {Record<string, Row<Name, T>[]>} groups
+ * @param {() => T[]} objects
+ * @param {(name: Name) => Binding} bind
+ */
+function layOut(controls, groups, objects, bind) {
+  /** @type {(row: Row<Name, T>) => HTMLElement} */
+  const build = (row) => {
+    if (typeof row === "string") return field(controls, bind(row));
+    const element = "note" in row ? el("p", { class: "note" }, row.note) : field(controls, bind(row.name));
+    return controls.when(() => objects().some(row.when), element);
+  };
+  return Object.entries(groups).flatMap(([title, rows]) => {
+    if (!title) return rows.map(build);
+    const group = collapsibleSection(controls, title, ...rows.map(build));
+    return [title === LESSON ? controls.when(() => controls.editor.may("host"), group) : group];
+  });
+}
+
+/**
+ * @param {Controls} controls
+ * @param {() => Mass[]} masses
+ */
+export function massFields(controls, masses) {
+  return layOut(controls, MASS_GROUPS, masses, (name) => massBinding(controls.editor, name, masses));
+}
+
+/**
+ * @param {Controls} controls
+ * @param {() => Spring[]} springs
+ */
+export function springFields(controls, springs) {
+  return layOut(controls, SPRING_GROUPS, springs, (name) => springBinding(controls.editor, name, springs));
+}

@@ -1,0 +1,37 @@
+// The small panels that are there while the scene has a use for them. The larger ones are fetched only then.
+
+import { foragersOf, musclesOf } from "../scene/parts.js";
+import { massBinding, settingBinding } from "./bindings.js";
+import { field } from "./fields.js";
+import { hasSpaceForPanel, sidePanel } from "./side-panel.js";
+
+/** @param {import("../page/controls.js").Controls} controls */
+export function buildSidePanels(controls) {
+  const { editor } = controls;
+  const { scene } = editor;
+  /** @type {(wanted: () => unknown, load: () => unknown) => void} */
+  const once = (wanted, load) => {
+    let loaded = false;
+    controls.watch(() => {
+      if (loaded || !editor.connection.online || !wanted()) return;
+      loaded = true;
+      load();
+    });
+  };
+
+  once(
+    () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),
+    () => editor.load(import("./challenge.js"), ({ buildChallenge }) => buildChallenge(controls)),
+  );
+  once(
+    () => editor.selectedSprings.length + musclesOf(scene).length,
+    () => editor.load(import("./wave.js"), ({ buildWave }) => buildWave(controls)),
+  );
+  sidePanel(controls, "Foraging", () => foragersOf(scene).length, hasSpaceForPanel, [
+    field(controls, settingBinding(editor, "food_mode")),
+    field(
+      controls,
+      massBinding(editor, "wander_speed", () => foragersOf(scene)),
+    ),
+  ]);
+}

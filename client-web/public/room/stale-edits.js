@@ -1,0 +1,70 @@
+// Tells which edits, made without a connection, would overwrite what others did in the meantime.
+
+import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS } from "../protocol/tables.js";
+
+/** @import { Command, Scene, Target } from "../protocol/types.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
+
+const MOTION = ["x", "y", "vx", "vy", "wave_phase"];
+const SETTINGS = "settings";
+/** Stands for a property when an object came or went, or a mass gained a spring. */
+const EXISTENCE = "existence";
+
+/** @type {(command: Command) => Command[]} */
+const partsOf = (command) => (command.type === "batch" ? command.commands.flatMap(partsOf) : [command]);
+/** @type {(command: Command) => Target[]} */
+const targetsOf = (command) => ("ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : []);
+
+/**
+ * @param {SceneMirror} seen The scene as this page last saw it.
+ * @param {Scene} now
+ * @param {boolean} moving Whether the room was or is running, so that masses are elsewhere by nobody's doing.
+ * @param {Command[]} own What the room took from this page without its hearing back.
+ * @returns {(command: Command) => boolean}
+ */
+export function staleTest(seen, now, moving, own) {
+  /** @type {Map<Target, Map<string, unknown>>} The properties that differ, with their new values. */
+  const changes = new Map();
+  /** @type {(id: Target, name: string, value?: unknown) => unknown} */
+  const note = (id, name, value) => changes.set(id, (changes.get(id) ?? new Map()).set(name, value));
+  /** @type {(id: Target, before: object, after: object) => void} */
+  const compare = (id, before, after) => {
+    for (const [name, value] of Object.entries(after)) {
+      if (Reflect.get(before, name) !== value && !(moving && MOTION.includes(name))) note(id, name, value);
+    }
+  };
+
+  compare(SETTINGS, seen.settings, now.settings);
+  for (const object of [...now.masses, ...now.springs]) {
+    const isSpring = "a" in object;
+    const known = (isSpring ? seen.springs : seen.masses).get(object.id);
+    const defaults = isSpring ? SPRING_PART_DEFAULTS : MASS_PART_DEFAULTS;
+    if (known) compare(object.id, { ...known, ...known.parts }, { ...defaults, ...object });
+    else for (const id of isSpring ? [object.id, object.a, object.b] : [object.id]) note(id, EXISTENCE);
+  }
+  const isThinned = now.masses.length + now.springs.length < seen.masses.size + seen.springs.size;
+
+  for (const command of own.flatMap(partsOf)) {
+    for (const changed of targetsOf(command).map((id) => changes.get(id))) {
+      for (const [name, value] of Object.entries(command)) if (changed?.get(name) === value) changed?.delete(name);
+    }
+  }
+
+  /** @param {Command} command */
+  function overwrites(command) {
+    const names = targetsOf(command).flatMap((id) => [...(changes.get(id)?.keys() ?? [])]);
+    switch (command.type) {
+      case "replace":
+      case "reset":
+      case "restore_state":
+        return isThinned || [...changes.values()].some((changed) => changed.size > 0);
+      case "delete":
+        return names.some((name) => !MOTION.includes(name));
+      case "set_rest_length":
+        return names.includes("rest_length");
+      default:
+        return names.some((name) => name in command);
+    }
+  }
+  return (command) => partsOf(command).some(overwrites);
+}

@@ -1,0 +1,35 @@
+// The default transport to a room: a WebSocket.
+
+import { socketUrl } from "../protocol/http.js";
+
+/** @import { Address } from "../protocol/http.js" */
+/** @import { ClientMessage } from "../protocol/types.js" */
+/** @import { Transport, TransportListener } from "./reconnect.js" */
+
+/**
+ * @param {Address} address
+ * @param {ClientMessage} hello
+ * @param {TransportListener} listener
+ * @returns {Transport}
+ */
+export function webSocketTransport(address, hello, listener) {
+  /** @type {WebSocket} */
+  let socket;
+  try {
+    socket = new WebSocket(socketUrl(address));
+  } catch {
+    // A managed browser may forbid them outright.
+    const timer = setTimeout(listener.closed);
+    return { send() {}, close: () => clearTimeout(timer) };
+  }
+  /** @type {Transport["send"]} */
+  const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    listener.alive();
+    send(hello);
+  };
+  socket.onmessage = ({ data }) => listener.message(typeof data === "string" ? data : new Uint8Array(data));
+  socket.onclose = listener.closed;
+  return { send, close: () => Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close() };
+}

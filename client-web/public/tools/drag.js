@@ -1,0 +1,231 @@
+// Masses dragged by the pointer, from `grab` to `release` or `throw`. They are drawn at the pointer at once, and the
+// server is sent each move. The room releases them when the connection is lost, so a reconnect grabs them again.
+
+import { OVERTAKEN } from "../room/outbox.js";
+import { discOf, distance, snap } from "../scene/geometry.js";
+import { lockedProperties } from "../scene/locks.js";
+import { idsOf } from "../scene/scene.js";
+import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
+
+/** @import { Editor } from "../editor/editor.js" */
+/** @import { Positions } from "../editor/held-masses.js" */
+/** @import { Command, Point } from "../protocol/types.js" */
+/** @import { Box } from "../scene/geometry.js" */
+/** @import { Mass } from "../scene/scene.js" */
+
+/** By this long after a grab is answered, a frame with the held masses has come, or they were still anyway. */
+const CATCH_UP_MS = 60;
+/** Places no further apart than this differ only by rounding. */
+const SAME_PLACE = 0.1;
+
+export class Drag {
+  #editor;
+  #lead;
+  #start;
+  #pointer;
+  /** @type {Positions} Where each mass was taken. */
+  #origins = new Map();
+  /** @type {Positions} */
+  #places = new Map();
+  /** What to add to the lead mass's place to get the `drag` that puts it there. Null while that is unknown. */
+  #correction = /** @type {Point | null} */ ({ x: 0, y: 0 });
+  /** @type {Point[]} Everywhere that the lead mass has been put. A lost connection leaves it at one of these. */
+  #trail = [];
+  /** @type {Box | null} How far the masses can go from their origins, once that has been worked out. */
+  #allowedMoves = null;
+  /** @type {Point | undefined} What they were let go with. */
+  #velocity;
+  /** @type {Command | null} The `release` or `throw`, once it has been sent. */
+  #ending = null;
+  #stopListening;
+
+  /**
+   * @param {Editor} editor
+   * @param {Mass[]} masses Those of them that cannot be taken are left behind.
+   * @param {Mass} lead The one that snaps to the grid.
+   * @param {Point} from Where the lead mass was when the pointer came down.
+   * @param {Point} pointer Where the pointer came down.
+   */
+  constructor(editor, masses, lead, from, pointer) {
+    this.#editor = editor;
+    this.#lead = lead;
+    this.#start = this.#pointer = pointer;
+    const { holders } = editor.held;
+    for (const mass of [lead, ...masses.filter((mass) => mass !== lead && !editor.held.grabRefusal(mass, holders))]) {
+      this.#origins.set(mass, { x: from.x + (mass.shownX - lead.shownX), y: from.y + (mass.shownY - lead.shownY) });
+    }
+    editor.held.previews.add(this.#places);
+    this.#stopListening = editor.room.applied.on((event) => {
+      // A wall may have moved, or a radius changed.
+      if (event.type === "changed" || event.type === "welcome") this.#allowedMoves = null;
+      if (event.type === "welcome") this.#resume(event);
+    });
+    this.#grab();
+    this.#place(from);
+  }
+
+  async #grab() {
+    const editor = this.#editor;
+    const { joins } = editor.connection;
+    const { x, y } = this.#from;
+    if (editor.room.status.running) this.#correction = null;
+    const result = await editor.run({ type: "grab", ids: idsOf([...this.#origins.keys()]), x, y });
+    if (joins !== editor.connection.joins) return;
+    if (!result) this.#end(false);
+    if (!this.#correction) setTimeout(() => joins === editor.connection.joins && this.#catchUp(), CATCH_UP_MS);
+  }
+
+  /** @param {Point} pointer */
+  moveTo(pointer) {
+    this.#pointer = pointer;
+    const { settings } = this.#editor.scene;
+    const from = this.#from;
+    const wanted = snap(settings, { x: from.x + pointer.x - this.#start.x, y: from.y + pointer.y - this.#start.y });
+    // Moving a mass off its rail moves the rail, which is building and not play.
+    if (this.#editor.room.status.running || lockedProperties(settings).includes("rail")) {
+      if (this.#lead.parts.rail === "horizontal") wanted.y = from.y;
+      if (this.#lead.parts.rail === "vertical") wanted.x = from.x;
+    }
+    this.#allowedMoves ??= allowedMovesOfInside(
+      settings,
+      [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius })),
+    );
+    const move = limitMove(this.#allowedMoves, { x: wanted.x - from.x, y: wanted.y - from.y });
+    this.#place({ x: from.x + move.x, y: from.y + move.y });
+  }
+
+  /** @param {Point} [velocity] Without one, the masses keep the velocity that they had. */
+  letGo(velocity) {
+    const { connection, held } = this.#editor;
+    this.#velocity = velocity;
+    held.releasing = this;
+    // A quick flick waits for the correction, without which it could be let go on the far side of a wall.
+    if (this.#correction || !connection.online) this.finish();
+  }
+
+  /** Tells the room that the masses were let go, if they were and it has not been told. */
+  finish() {
+    const [{ held }, velocity] = [this.#editor, this.#velocity];
+    if (held.releasing !== this) return;
+    held.releasing = null;
+    this.#release(velocity ? { type: "throw", vx: velocity.x, vy: velocity.y } : { type: "release" });
+  }
+
+  /** @param {Command} ending */
+  async #release(ending) {
+    this.#ending = ending;
+    if (!this.#correction) {
+      this.#correction = { x: 0, y: 0 };
+      this.#tellServer();
+    }
+    const answer = await this.#editor.connection.command(ending);
+    if (ending !== this.#ending) return;
+    this.#end("result" in answer);
+    if ("code" in answer && answer.code === "unavailable") this.#editor.notify(answer.message, { alarm: true });
+  }
+
+  /** @param {boolean} accepted Whether the room has the masses where they are shown. */
+  #end(accepted) {
+    this.#stopListening();
+    this.#editor.held.endPreview(this.#places, accepted);
+  }
+
+  /**
+   * Resumes after a reconnect. A drag that was let go in the meantime is finished, unless the mass has moved on.
+   * @param {{ last_seq: number }} welcome
+   */
+  #resume(welcome) {
+    const editor = this.#editor;
+    const { scene, room, held, connection } = editor;
+    const ending = this.#ending;
+    if (ending && !connection.missed(ending, welcome)) return;
+    // An earlier drag of the same mass may just have been taken up again, and this one follows on from it.
+    held.show();
+    const lead = scene.masses.get(this.#lead.id);
+    const place = /** @type {Point} */ (this.#places.get(this.#lead));
+    const taken = held.holders;
+    if (ending && room.status.running) {
+      return this.#giveUp("The connection broke during your drag, which may have ended early.");
+    }
+    if (!lead || taken.has(lead.id) || (ending && this.#trail.every((at) => distance(at, discOf(lead)) > SAME_PLACE))) {
+      return this.#giveUp(OVERTAKEN.message);
+    }
+
+    // The welcome brought new objects for the same masses.
+    const masses = [...this.#origins].flatMap(([{ id }, origin]) => {
+      const mass = scene.masses.get(id);
+      return mass && !taken.has(id) ? [/** @type {const} */ ([mass, origin])] : [];
+    });
+    this.#origins = new Map(masses);
+    this.#places.clear();
+    this.#lead = lead;
+    this.#grab();
+    if (!room.status.running) this.#align(discOf);
+    this.#place(place);
+    held.show();
+    if (ending) this.#release({ ...ending });
+    else if (this.#correction) this.finish();
+  }
+
+  /** @param {string} why */
+  #giveUp(why) {
+    this.#end(false);
+    if (this.#pointer !== this.#start) this.#editor.edits.lose(why);
+  }
+
+  /** Puts the masses back where they were taken. */
+  cancel() {
+    this.#pointer = this.#start;
+    this.#place(this.#from);
+    this.letGo();
+  }
+
+  get #from() {
+    return /** @type {Point} */ (this.#origins.get(this.#lead));
+  }
+
+  /** @param {Point} to Where the lead mass goes. */
+  #place(to) {
+    const from = this.#from;
+    this.#trail.push(to);
+    for (const [mass, { x, y }] of this.#origins)
+      this.#places.set(mass, { x: to.x + (x - from.x), y: to.y + (y - from.y) });
+    this.#tellServer();
+    this.#editor.redraw.emit();
+  }
+
+  #tellServer() {
+    const place = this.#places.get(this.#lead);
+    if (!place || !this.#correction) return;
+    this.#editor.connection.send({ type: "drag", x: place.x + this.#correction.x, y: place.y + this.#correction.y });
+  }
+
+  /**
+   * A running room is ahead of the screen, so it caught the masses further on than where they were seen. They have
+   * been still since, so the newest frame tells where, and from now on each `drag` makes up the difference.
+   */
+  #catchUp() {
+    const frame = this.#editor.room.motion.latest;
+    if (this.#ending) return;
+    const indices = new Map(frame?.ids.map((id, index) => [id, 2 * index]));
+    this.#align((mass) => {
+      const at = indices.get(mass.id);
+      return frame && at !== undefined ? { x: frame.positions[at], y: frame.positions[at + 1] } : discOf(mass);
+    });
+    if (this.#pointer === this.#start) this.#place(this.#from);
+    else this.moveTo(this.#pointer);
+    this.finish();
+  }
+
+  /** @param {(mass: Mass) => Point} caughtAt Where the room had each mass when it was grabbed. */
+  #align(caughtAt) {
+    const [from, lead] = [this.#from, caughtAt(this.#lead)];
+    const correction = { x: from.x - lead.x, y: from.y - lead.y };
+    for (const mass of this.#origins.keys()) {
+      const { x, y } = caughtAt(mass);
+      this.#origins.set(mass, { x: x + correction.x, y: y + correction.y });
+    }
+    this.#correction = correction;
+    this.#allowedMoves = null;
+  }
+}
