@@ -30,3 +30,16 @@ test("only a file that starts a page awaits at its top level", () => {
   expect(awaiting).toContain("room.js");
   expect(awaiting.filter((file) => file.includes(sep))).toEqual([]);
 });
+
+// Every other module asks for the interfaces of editor/interfaces.d.ts that it uses, and tsc holds it to those.
+test("only the modules that assemble the page name Editor or Controls", () => {
+  const naming = files.filter((file) => /\b(Editor|Controls)\b/.test(readFileSync(join(CLIENT, file), "utf8")));
+  expect(naming.map((file) => file.replaceAll(sep, "/")).sort()).toEqual([
+    "editor/actions.js",
+    "editor/editor.js",
+    "page/controls.js",
+    "page/page.js",
+    "panels/scene-panels.js",
+    "room.js",
+  ]);
+});

@@ -7,21 +7,21 @@ import { icon } from "../ui/icons.js";
 import { tableView } from "./class-table.js";
 import { quantityOf } from "./line-fit.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Notifier, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { ClassRoutes } from "../protocol/classes.js" */
 /** @import { ClassNews } from "../protocol/types.js" */
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & Notifier>} ui
  * @param {() => ClassNews} news
  * @param {ClassRoutes} routes
  */
-export async function buildTableButtons(controls, news, routes) {
-  const { editor } = controls;
+export async function buildTableButtons(ui, news, routes) {
+  const { editor } = ui;
   const view = await tableView({ routes, title: () => editor.scene.settings.title, room: news().home });
   // Thirty closed tables must not all be fetched for each row that is added.
   const refresh = () => view.element.isConnected && view.refresh(`${news().table_version} ${news().rules.hide_names}`);
-  controls.watch(refresh);
+  ui.watch(refresh);
   async function open() {
     const dialog = openDialog("Class table", view.element);
     dialog.classList.add("wide", "class-table-dialog");
@@ -69,5 +69,5 @@ export async function buildTableButtons(controls, news, routes) {
   };
   const addButton = button({ class: "text-button", onclick: add }, icon("plus"), "Add to class table");
   // What is measured in someone else's room, while it is on show, is not one's own result.
-  measurement.slot.append(controls.when(() => !editor.isVisiting, addButton));
+  measurement.slot.append(ui.when(() => !editor.isVisiting, addButton));
 }

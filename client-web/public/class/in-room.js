@@ -10,17 +10,16 @@ import { icon } from "../ui/icons.js";
 import { banner } from "../ui/notices.js";
 import { buildTableButtons } from "./class-table-buttons.js";
 
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Network, Notifier, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { ClassNews, RulesPatch } from "../protocol/types.js" */
 
 /** @type {Record<string, string>} */
 const RIGHTS = { view: "only watch", play: "drag masses and run the scene", edit: "build" };
 const MAX_ANNOUNCED = 4;
 
-/** @param {Controls} controls */
-export async function buildClassParts(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & Notifier & Network>} ui */
+export async function buildClassParts(ui) {
+  const { editor } = ui;
   const news = () => /** @type {ClassNews} */ (editor.room.class);
   const routes = classRoutes({ id: news().id, key: editor.address.key });
   if (editor.room.isPupil) {
@@ -28,13 +27,13 @@ export async function buildClassParts(controls) {
     announceScene(editor);
   }
   await loadStyle("in-class");
-  if (editor.room.isPupil) buildPupilBanners(controls, news);
-  else buildTeacherBanner(controls, news, routes);
-  buildTableButtons(controls, news, routes);
+  if (editor.room.isPupil) buildPupilBanners(ui, news);
+  else buildTeacherBanner(ui, news, routes);
+  buildTableButtons(ui, news, routes);
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Notifier & Network} editor
  * @param {() => ClassNews} news
  */
 function followTeacher(editor, news) {
@@ -56,7 +55,7 @@ function followTeacher(editor, news) {
 
 /**
  * Shows a notice when values are revealed or a new scene is handed out, since either is easy to miss.
- * @param {Editor} editor
+ * @param {RoomState & Notifier} editor
  */
 function announceScene(editor) {
   const { scene, room } = editor;
@@ -80,29 +79,29 @@ function announceScene(editor) {
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState>} ui
  * @param {() => ClassNews} news
  */
-function buildPupilBanners(controls, news) {
-  const here = controls.editor.address.id;
-  banner(controls, "quiet", () => news().rules.frozen && "Your teacher has paused the class. Your work is safe.");
-  banner(controls, "quiet", () => {
+function buildPupilBanners(ui, news) {
+  const here = ui.editor.address.id;
+  banner(ui, "quiet", () => news().rules.frozen && "Your teacher has paused the class. Your work is safe.");
+  banner(ui, "quiet", () => {
     const { rules, home, label } = news();
     if (rules.showing !== here) return null;
     return home === here
       ? "The whole class is watching your room."
       : `Your teacher is showing the work of ${label}. You will go back to your own room afterwards.`;
   });
-  controls.watch(() => document.body.classList.toggle("frozen", news().rules.frozen));
+  ui.watch(() => document.body.classList.toggle("frozen", news().rules.frozen));
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & Notifier & Network>} ui
  * @param {() => ClassNews} news
  * @param {import("../protocol/classes.js").ClassRoutes} routes
  */
-function buildTeacherBanner(controls, news, routes) {
-  const { editor } = controls;
+function buildTeacherBanner(ui, news, routes) {
+  const { editor } = ui;
   const { id } = editor.address;
   /** @param {RulesPatch} patch */
   const setRules = (patch) => routes.setRules(patch).catch((error) => editor.reportError(error));
@@ -114,7 +113,7 @@ function buildTeacherBanner(controls, news, routes) {
   const back = el("a", { class: "back-link", href: `/c/${news().id}${location.hash}` }, icon("back"), "Dashboard");
   const words = el("span", { class: "wide-only" });
   const show = button({ onclick: () => setRules({ showing: isShown() ? null : id }) }, icon("screen"), words);
-  controls.watch(() => {
+  ui.watch(() => {
     show.title = isShown() ? "Stop showing" : "Show to everyone";
     show.classList.toggle("showing", isShown());
     setText(words, show.title);
@@ -125,7 +124,7 @@ function buildTeacherBanner(controls, news, routes) {
     icon("play"),
     el("span", { class: "wide-only" }, "Unfreeze"),
   );
-  controls.when(() => news().rules.frozen, thaw);
+  ui.when(() => news().rules.frozen, thaw);
   const uncover = () => {
     editor.room.uncovered = !editor.room.uncovered;
     editor.refresh();
@@ -135,11 +134,11 @@ function buildTeacherBanner(controls, news, routes) {
     icon("eye"),
     el("span", { class: "wide-only" }, "Hidden values"),
   );
-  controls.watch(() => {
+  ui.watch(() => {
     eye.hidden = secretsOf(editor.scene).length === 0;
     eye.setAttribute("aria-pressed", String(editor.room.uncovered));
     eye.classList.toggle("showing", editor.room.uncovered);
   });
-  banner(controls, "quiet", () => news().label, back, show, eye, thaw);
+  banner(ui, "quiet", () => news().label, back, show, eye, thaw);
   byId("banners").lastElementChild?.classList.add("teaching");
 }

@@ -5,6 +5,8 @@ import { createClass } from "../protocol/classes.js";
 import { downloadScene } from "../protocol/http.js";
 import { withAdminKey } from "../ui/admin-key.js";
 
+/** @import { Notifier, RoomState } from "../editor/interfaces.js" */
+
 /**
  * @param {import("../protocol/http.js").Source} source
  * @returns {Promise<boolean>} False if it was called off.
@@ -18,7 +20,7 @@ export async function startClass(source) {
   return true;
 }
 
-/** @param {import("../editor/editor.js").Editor} editor */
+/** @param {RoomState & Notifier} editor */
 export async function startFromRoom(editor) {
   try {
     await startClass({ file: await downloadScene(editor.address) });

@@ -230,20 +230,3 @@ export const TOOL_ACTIONS = /** @type {ToolName[]} */ (Object.keys(TOOLS)).map((
   const { label, icon, key, needs } = TOOLS[name];
   return { name, label, icon, needs, keys: [key], run: (editor) => editor.tools.use(name) };
 });
-
-/**
- * Whether this member's role allows an action at all.
- * @param {Editor} editor
- * @param {Action} action
- */
-export function allows(editor, action) {
-  return editor.may(action.needs ?? "edit") && (!action.offered || Boolean(action.offered(editor)));
-}
-
-/**
- * @param {Editor} editor
- * @param {Action} action
- */
-export function applies(editor, action) {
-  return allows(editor, action) && (!action.when || Boolean(action.when(editor)));
-}

@@ -7,7 +7,7 @@ import { placeInside } from "../scene/walls.js";
 
 /** @import { Command, Id, Point } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Commands, RoomState, Selecting } from "./interfaces.js" */
 
 /**
  * A mass that the room does not have yet.
@@ -29,7 +29,7 @@ export class Builder {
   waiting = 0;
   #editor;
 
-  /** @param {Editor} editor */
+  /** @param {RoomState & Commands & Selecting} editor */
   constructor(editor) {
     this.#editor = editor;
   }

@@ -12,11 +12,11 @@ import { reportWarnings } from "../ui/file-report.js";
 import { upload } from "./files.js";
 
 /** @import { Command } from "../protocol/types.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Commands, Network, Notifier, RoomState, Selecting, ToolContext, ToolState } from "./interfaces.js" */
 
 /**
  * The selection as a file. A spring brings its ends along, and masses bring the springs between them.
- * @param {Editor} editor
+ * @param {RoomState & Selecting} editor
  */
 function selectionAsText(editor) {
   const { scene, room, selection, involvedMasses } = editor;
@@ -34,19 +34,19 @@ function selectionAsText(editor) {
   return text;
 }
 
-/** @param {Editor} editor */
+/** @param {RoomState & Notifier & Selecting} editor */
 export function copy(editor) {
   copyText(selectionAsText(editor));
   editor.notify(`Copied ${count(editor.selection.size, "object")}.`);
 }
 
-/** @param {Editor} editor */
+/** @param {RoomState & Commands & Selecting} editor */
 export function cut(editor) {
   copyText(selectionAsText(editor));
   editor.run({ type: "delete", ids: [...editor.selection] });
 }
 
-/** @param {Editor} editor */
+/** @param {ToolContext} editor */
 export function pasteLastCopy(editor) {
   const text = deviceStore.get("clipboard", "");
   if (text) paste(editor, text, editor.camera);
@@ -54,7 +54,7 @@ export function pasteLastCopy(editor) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Commands & Notifier & Selecting & Network & ToolState} editor
  * @param {string} xsp
  * @param {import("../protocol/types.js").Point} near
  */
@@ -76,7 +76,7 @@ async function paste(editor, xsp, near) {
   reportWarnings("What was pasted", result.warnings);
 }
 
-/** @param {Editor} editor */
+/** @param {ToolContext} editor */
 export function listenToClipboard(editor) {
   /** @param {ClipboardEvent} event */
   const isOurs = (event) => !isTyping(event.target) && !document.querySelector("dialog[open]");

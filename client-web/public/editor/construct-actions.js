@@ -5,7 +5,7 @@ import { formatNumber } from "../common/numbers.js";
 
 /** @import { Command, Id } from "../protocol/types.js" */
 /** @import { Action } from "./actions.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Commands, Notifier, RoomState, Selecting } from "./interfaces.js" */
 
 /** The most stiffness that doubling gives where a step is one time unit. A step of `h` bears `1 / h²` times as much. */
 const MAX_STIFFNESS = 0.999;
@@ -28,7 +28,7 @@ function byValue(objects, valueFor) {
 
 /**
  * Sends the changes as one edit, and says where they led.
- * @param {Editor} editor
+ * @param {Commands & Notifier} editor
  * @param {string} label
  * @param {number[]} values
  * @param {Command[]} commands
@@ -41,7 +41,7 @@ async function send(editor, label, values, commands) {
 
 /**
  * Scales the selected springs, or those of the selected masses, or else all of them and those to come.
- * @param {Editor} editor
+ * @param {RoomState & Commands & Notifier & Selecting} editor
  * @param {number} factor
  */
 function scaleStiffness(editor, factor) {
@@ -70,7 +70,7 @@ function scaleStiffness(editor, factor) {
 
 /**
  * Scales the loss `1 - d` of the selection's masses, or else of all of them and those to come.
- * @param {Editor} editor
+ * @param {RoomState & Commands & Notifier & Selecting} editor
  * @param {number} factor
  */
 function scaleLoss(editor, factor) {

@@ -13,7 +13,7 @@ import { handlesOf } from "../tools/handles.js";
 /** @import { Id } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
 /** @import { BuildPlan } from "./builder.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { RoomState, Selecting, ToolState, Viewport } from "./interfaces.js" */
 
 const FINEST_GRID_PIXELS = 8;
 /** Pixels that a glow reaches at least. */
@@ -26,7 +26,7 @@ const MAX_GLOWING = 1200;
 /**
  * The grid that masses snap to, and the drawing board that tells building from simulating.
  * @param {Pen} pen
- * @param {Editor} editor
+ * @param {RoomState & ToolState} editor
  * @param {Palette} palette
  */
 export function drawGrid(pen, { scene: { settings }, tools, room }, palette) {
@@ -54,7 +54,7 @@ function drawGlow(pen, scene, ids, colour, alpha) {
 /**
  * Under the scene: everyone's selection, what the pointer is over, and what a blow-up is blamed on.
  * @param {Pen} pen
- * @param {Editor} editor
+ * @param {RoomState & Selecting & ToolState} editor
  * @param {Palette} palette
  */
 export function drawHighlights(pen, { room, scene, selection, overlay }, palette) {
@@ -70,7 +70,7 @@ export function drawHighlights(pen, { room, scene, selection, overlay }, palette
 /**
  * Over the scene.
  * @param {Pen} pen
- * @param {Editor} editor
+ * @param {RoomState & Selecting & Viewport & ToolState} editor
  * @param {Palette} palette
  */
 export function drawOverlay(pen, editor, palette) {
@@ -118,7 +118,7 @@ export function drawOverlay(pen, editor, palette) {
 
 /**
  * @param {Pen} pen
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 function drawOthers(pen, { room, scene }) {
   for (const member of room.others) {

@@ -5,7 +5,7 @@ import { OVERTAKEN } from "../room/outbox.js";
 import { staleTest } from "../room/stale-edits.js";
 
 /** @import { Command, Outcome } from "../protocol/types.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Commands, Network, Notifier, RoomState } from "./interfaces.js" */
 
 const FAULTS = ["unavailable", "internal", "replaced", "stale"];
 /** Refusals that are part of working together or of a lesson, and no cause for alarm. */
@@ -20,7 +20,7 @@ export class EditTracker {
   /** @type {Command[]} Edits made offline that would have overwritten newer ones. */
   #heldBack = [];
 
-  /** @param {Editor} editor */
+  /** @param {RoomState & Commands & Notifier & Network} editor */
   constructor(editor) {
     const { connection, room } = editor;
     this.#editor = editor;

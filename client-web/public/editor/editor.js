@@ -12,32 +12,27 @@ import { EditTracker } from "./edit-tracker.js";
 import { HeldMasses } from "./held-masses.js";
 import { Viewpoint } from "./viewpoint.js";
 
-/** @import { Palette } from "../canvas/palette.js" */
-/** @import { Pen } from "../canvas/pen.js" */
 /** @import { Address } from "../protocol/http.js" */
 /** @import { Command, Event, Id, Outcome, Point, Role } from "../protocol/types.js" */
 /** @import { Connection } from "../room/connection.js" */
 /** @import { Room } from "../room/room.js" */
-/** @import { Box } from "../scene/geometry.js" */
 /** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Notice } from "../ui/notices.js" */
-/** @import { SpringEnd, BuildPlan } from "./builder.js" */
-
-/**
- * What the tool in use wants drawn.
- * @typedef {object} Overlay
- * @property {Id} [hover] The object that a press would take.
- * @property {Box} [box] A box selection.
- * @property {BuildPlan} [plan] What letting go would make.
- * @property {SpringEnd} [draft] The start of a half-made spring.
- * @property {{ from: Mass, to: Point }} [tug]
- */
-
-/** @typedef {(pen: Pen, palette: Palette, context: CanvasRenderingContext2D) => void} Painter */
+/** @import { Canvas, Commands, Network, Notifier, Overlay, Painter, RoomState, Selecting, ToolState } from "./interfaces.js" */
 
 /** The server passes on no more of a selection than this. */
 const SHOWN_SELECTION = 2000;
 
+/**
+ * Its members are documented in interfaces.d.ts.
+ * @implements {RoomState}
+ * @implements {Commands}
+ * @implements {Notifier}
+ * @implements {Selecting}
+ * @implements {Canvas}
+ * @implements {Network}
+ * @implements {ToolState}
+ */
 export class Editor {
   /** @type {Set<Id>} */
   selection = new Set();
@@ -47,21 +42,19 @@ export class Editor {
   selectedSprings = [];
   /** @type {Overlay} */
   overlay = {};
-  /** @type {Point | null} The pointer that the keyboard moves. */
+  /** @type {Point | null} */
   crosshair = null;
-  /** @type {Set<Painter>} What instruments draw over the scene. */
+  /** @type {Set<Painter>} */
   painters = new Set();
   camera = new Camera();
 
-  /** Something that the controls show may have changed. */
   changed = new Signal();
-  /** Something that the canvas shows has changed. */
   redraw = new Signal();
-  /** The canvas has been drawn, and whatever moves with it should keep up. */
   drawn = new Signal();
   /** @type {Signal<Notice>} */
   notices = new Signal();
 
+  /** It starts from the time, so that gestures differ after a reload. */
   #lastGesture = Date.now();
 
   /**
@@ -91,10 +84,7 @@ export class Editor {
     this.tools = new Toolbox(this);
   }
 
-  /**
-   * Whether this member has at least a role just now. In a class, the teacher can change that at any time.
-   * @param {Role} least
-   */
+  /** @param {Role} least */
   may(least) {
     return isAtLeast(this.room.role, least);
   }
@@ -103,17 +93,14 @@ export class Editor {
     return this.may("edit");
   }
 
-  /** Edits that the server has not yet said are stored. */
   get unsaved() {
     return this.edits.unanswered + this.builder.waiting + (this.held.releasing ? 1 : 0);
   }
 
-  /** The selected masses, and those at the ends of the selected springs. */
   get involvedMasses() {
     return [...new Set([...this.selectedMasses, ...this.selectedSprings.flatMap(({ from, to }) => [from, to])])];
   }
 
-  /** Schedules a redraw of the canvas and an update of the controls. */
   refresh() {
     this.changed.emit();
     this.redraw.emit();
@@ -152,7 +139,7 @@ export class Editor {
     this.notices.emit({ text, ...options });
   }
 
-  /** @param {string} text What was just done. */
+  /** @param {string} text */
   notifyUndoable(text) {
     this.notify(text, { action: { label: "Undo", run: () => this.run({ type: "undo" }) } });
   }
@@ -162,13 +149,11 @@ export class Editor {
     this.notify(explain(error), { alarm: true });
   }
 
-  /** Whether this is a pupil in someone else's room, which the teacher is showing. */
   get isVisiting() {
     return this.room.isPupil && this.room.class?.home !== this.address.id;
   }
 
   /**
-   * Calls `use` with a lazily imported module, or shows an error if the import fails.
    * @template M
    * @param {Promise<M>} module
    * @param {(module: M) => unknown} use
@@ -178,13 +163,11 @@ export class Editor {
     return module.then(use, () => this.notify(text, { alarm: true }));
   }
 
-  /** A number under which several commands are undone as one. It starts from the time, to differ after a reload. */
   newGesture() {
     return ++this.#lastGesture % 2 ** 31;
   }
 
   /**
-   * Sends a command. If it is refused, says why and gives null.
    * @param {Command} command
    * @param {number} [gesture]
    * @returns {Promise<Outcome | null>}
@@ -194,7 +177,6 @@ export class Editor {
   }
 
   /**
-   * Sends commands as one edit.
    * @param {Command[]} commands
    * @param {number} [gesture]
    */

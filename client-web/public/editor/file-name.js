@@ -6,7 +6,7 @@
 
 import { deviceStore } from "../common/storage.js";
 
-/** @import { Editor } from "./editor.js" */
+/** @import { RoomState } from "./interfaces.js" */
 /** @typedef {{ room: string, name: string, title: string, first: number, last: number }} Opened */
 
 const MAX_ENTRIES = 200;
@@ -18,7 +18,7 @@ let known = stored();
 
 /**
  * The lowest and highest id of a mass, which are both 0 if there is none.
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 export function idSpan({ scene }) {
   let [first, last] = [0, 0];
@@ -28,7 +28,7 @@ export function idSpan({ scene }) {
 
 /**
  * Notes that the scene which the room has now came from this file.
- * @param {Editor} editor
+ * @param {RoomState} editor
  * @param {string} name
  */
 export function keepFileName(editor, name) {
@@ -40,7 +40,7 @@ export function keepFileName(editor, name) {
 
 /**
  * The scene's file: its name without the ending, whether it was gzipped, and the title that it held.
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 export function fileOf({ address, scene }) {
   const files = known.filter(({ room }) => room === address.id);
@@ -56,7 +56,7 @@ export function fileOf({ address, scene }) {
 
 /**
  * What to call the scene, which is nothing if it has neither a title nor a file.
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 export function nameOf(editor) {
   return editor.scene.settings.title || (fileOf(editor)?.stem ?? "");

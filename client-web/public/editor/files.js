@@ -7,11 +7,11 @@ import { reportRefusal, reportWarnings } from "../ui/file-report.js";
 import { saveAs, saveFile } from "../ui/files.js";
 import { fileOf, idSpan, keepFileName } from "./file-name.js";
 
-/** @import { Editor } from "./editor.js" */
+/** @import { Canvas, Network, Notifier, RoomState, Selecting, ToolState } from "./interfaces.js" */
 
 /**
  * Returns null, and shows the reason, if the file is refused.
- * @param {Editor} editor
+ * @param {RoomState & Network} editor
  * @param {"replace" | "insert"} how
  * @param {File} file
  */
@@ -26,7 +26,7 @@ export async function upload(editor, how, file) {
 
 /**
  * Waits for uploaded objects to reach the mirror. The HTTP response may arrive before the socket's event.
- * @param {Editor} editor
+ * @param {RoomState} editor
  * @param {() => boolean} arrived
  * @param {() => void} then
  */
@@ -41,7 +41,7 @@ function whenArrived(editor, arrived, then) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Notifier & Canvas & Network & ToolState} editor
  * @param {File} file
  */
 export async function openFile(editor, file) {
@@ -58,7 +58,7 @@ export async function openFile(editor, file) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Selecting & Network & ToolState} editor
  * @param {File} file
  */
 export async function insertFile(editor, file) {
@@ -79,7 +79,7 @@ const gzip = (contents) => new Response(contents.stream().pipeThrough(new Compre
 
 /**
  * A scene that came from a file goes back under that name until it is given another title, and gzipped if it came so.
- * @param {Editor} editor
+ * @param {RoomState & Notifier} editor
  * @param {"xsp" | "json" | "png" | "svg"} format
  */
 export async function download(editor, format) {

@@ -4,7 +4,7 @@
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Drag } from "../tools/drag.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Network, Notifier, RoomState } from "./interfaces.js" */
 /** @typedef {Map<Mass, Point>} Positions */
 
 export class HeldMasses {
@@ -14,7 +14,7 @@ export class HeldMasses {
   releasing = null;
   #editor;
 
-  /** @param {Editor} editor */
+  /** @param {RoomState & Notifier & Network} editor */
   constructor(editor) {
     this.#editor = editor;
   }

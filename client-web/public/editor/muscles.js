@@ -6,7 +6,7 @@ import { idsOf } from "../scene/scene.js";
 
 /** @import { Command } from "../protocol/types.js" */
 /** @import { Mass, SceneMirror } from "../scene/scene.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Commands, Notifier, RoomState, Selecting } from "./interfaces.js" */
 
 /** How much of the wave a new muscle follows. */
 const NEW_MUSCLE = 0.5;
@@ -16,14 +16,14 @@ const PHASES = [0, 0.25, 0.5, 0.75];
 const KEPT_IN_A_CYCLE = 0.17;
 const DAMPING = { forEachStiffness: 0.1, most: 5 };
 
-/** @param {Editor} editor */
+/** @param {Selecting} editor */
 export function nonMuscles(editor) {
   return editor.selectedSprings.filter(({ parts }) => parts.muscle === 0);
 }
 
 /**
  * Makes muscles of the selected springs, from left to right, each later in the wave than the one before.
- * @param {Editor} editor
+ * @param {RoomState & Commands & Selecting} editor
  */
 export function makeMuscles(editor) {
   const made = musclesOf(editor.scene).length;
@@ -52,7 +52,7 @@ export function slippingMuscles(scene) {
 
 /**
  * Gives the creatures that have such muscles grip, drag and damping, and has them turn round at the walls.
- * @param {Editor} editor
+ * @param {RoomState & Commands & Notifier} editor
  */
 export async function helpWalk(editor) {
   const { springs, settings } = editor.scene;

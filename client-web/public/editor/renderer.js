@@ -8,11 +8,11 @@ import { oncePerPaint } from "../common/once-per-paint.js";
 import { preferencesChanged } from "../common/preferences.js";
 import { drawGrid, drawHighlights, drawOverlay } from "./draw-overlay.js";
 
-/** @import { Editor } from "./editor.js" */
+/** @import { Canvas, RoomState, Selecting, ToolState } from "./interfaces.js" */
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {Editor} editor
+ * @param {RoomState & Selecting & Canvas & ToolState} editor
  */
 export function startRenderer(canvas, editor) {
   const { camera, scene } = editor;

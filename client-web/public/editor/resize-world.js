@@ -4,11 +4,12 @@ import { discOf } from "../scene/geometry.js";
 import { idsOf } from "../scene/scene.js";
 import { allowedMoves, isInside } from "../scene/walls.js";
 
+/** @import { Commands, Notifier, RoomState } from "./interfaces.js" */
 /** @import { Command } from "../protocol/types.js" */
 
 /**
  * A wall that comes in pushes the whole scene before it, and stops when that would no longer fit.
- * @param {import("./editor.js").Editor} editor
+ * @param {RoomState & Commands & Notifier} editor
  * @param {"width" | "height"} side
  * @param {number} wanted
  * @param {number} [gesture]

@@ -7,14 +7,14 @@ import { pairsToConnect } from "../scene/shapes.js";
 import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { Command, Point } from "../protocol/types.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Commands, Notifier, RoomState, Selecting, ToolState, Viewport } from "./interfaces.js" */
 
 const MAX_TO_CONNECT = 300;
 
 /**
  * Moves the selected masses. They move on screen at once, so that a held key stops at the wall however slow the network
  * is.
- * @param {Editor} editor
+ * @param {RoomState & Commands & Selecting & Viewport & ToolState} editor
  * @param {Point} by
  * @param {number} gesture
  */
@@ -32,7 +32,7 @@ export async function nudge(editor, by, gesture) {
 
 /**
  * Turns the selected springs round, so that each one's follower leads.
- * @param {Editor} editor
+ * @param {Commands & Selecting} editor
  */
 export async function reverse(editor) {
   const springs = inOrder(editor.selectedSprings);
@@ -46,7 +46,7 @@ export async function reverse(editor) {
 
 /**
  * Joins the selected masses with springs, where they have none.
- * @param {Editor} editor
+ * @param {RoomState & Notifier & Selecting & ToolState} editor
  */
 export function connect(editor) {
   const masses = editor.selectedMasses;
@@ -64,7 +64,7 @@ export function connect(editor) {
   editor.builder.build({ masses: [], springs }).then((ids) => editor.select([...editor.selection, ...ids]));
 }
 
-/** @param {Editor} editor */
+/** @param {Commands & Notifier & Selecting} editor */
 export async function duplicate(editor) {
   const result = await editor.run({ type: "duplicate", ids: [...editor.selection] });
   const copies = count(result?.ids?.length ?? 0, "object");
@@ -72,7 +72,7 @@ export async function duplicate(editor) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {Commands & Notifier & ToolState} editor
  * @param {"undo" | "redo"} type
  */
 export async function undoOrRedo(editor, type) {

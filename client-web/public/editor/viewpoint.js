@@ -5,7 +5,7 @@ import { boxAround, contains, discOf } from "../scene/geometry.js";
 
 /** @import { MemberId } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Network, RoomState, Selecting, Viewport } from "./interfaces.js" */
 
 /** World units around a selection that is zoomed to. */
 const SURROUNDINGS = 60;
@@ -13,7 +13,7 @@ const SURROUNDINGS = 60;
 export class Viewpoint {
   /** @type {MemberId | null} */
   following = null;
-  /** @type {() => Box} The pixels along each edge that controls cover. */
+  /** @type {() => Box} The pixels along each edge that ui cover. */
   margins = () => ({ left: 0, right: 0, bottom: 0, top: 0 });
 
   #editor;
@@ -21,7 +21,7 @@ export class Viewpoint {
   #fitted = null;
   #worldSize = "";
 
-  /** @param {Editor} editor */
+  /** @param {RoomState & Selecting & Viewport & Network} editor */
   constructor(editor) {
     this.#editor = editor;
     editor.camera.moved.on((byHand) => {

@@ -11,13 +11,13 @@ import { HistoryPlayer } from "./player.js";
 import { buildScrubber } from "./scrubber.js";
 import { buildViewer } from "./viewer.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Network, Notifier, RoomState, ToolState } from "../editor/interfaces.js" */
 /** @import { MemberId, Timeline } from "../protocol/types.js" */
 
 /**
  * What the parts of the history share.
  * @typedef {object} HistoryContext
- * @property {Editor} editor
+ * @property {RoomState & Notifier & Network & ToolState} editor
  * @property {HistoryPlayer} player
  * @property {(author: MemberId) => string} colourFor
  * @property {(work: () => unknown) => void} attempt Does one thing at a time, and shows why it failed.
@@ -25,7 +25,7 @@ import { buildViewer } from "./viewer.js";
  * @property {() => void} close
  */
 
-/** @param {Editor} editor */
+/** @param {RoomState & Notifier & Network & ToolState} editor */
 export async function openHistory(editor) {
   try {
     const [timeline] = await Promise.all([fetchTimeline(editor.address), loadStyle("history")]);
@@ -37,7 +37,7 @@ export async function openHistory(editor) {
 
 /**
  * Those who are here keep their colours, and those who have gone get others.
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 function colouring({ room }) {
   const colours = new Map([...room.members.values()].map(({ id, colour }) => [id, colour]));
@@ -49,7 +49,7 @@ function colouring({ room }) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Notifier & Network & ToolState} editor
  * @param {Timeline} timeline
  */
 function show(editor, timeline) {

@@ -8,7 +8,7 @@ import { massAt } from "../scene/picking.js";
 import { inOrder } from "../scene/scene.js";
 import { FINE } from "./pointer.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Commands, RoomState, Selecting, ToolState, Viewport } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Pointer } from "../tools/registry.js" */
 
@@ -28,7 +28,7 @@ const EDGE = 80;
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {Editor} editor
+ * @param {RoomState & Commands & Selecting & Viewport & ToolState} editor
  * @param {(text: string) => void} announce Tells a screen reader.
  */
 export function listenToCrosshair(canvas, editor, announce) {

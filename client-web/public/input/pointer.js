@@ -3,7 +3,7 @@
 import { distance } from "../scene/geometry.js";
 import { listenToPanAndZoom } from "./pan-zoom.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolState, Viewport } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Pointer } from "../tools/registry.js" */
 
@@ -15,7 +15,7 @@ const BUTTONS = ["left", "middle", "right"];
 
 /**
  * @param {HTMLCanvasElement} canvas It fills the window, so a place in the window is a place on it.
- * @param {Editor} editor
+ * @param {Viewport & ToolState} editor
  */
 export function listenToPointers(canvas, editor) {
   const { camera, tools } = editor;

@@ -1,8 +1,18 @@
-import { ACTIONS, allows, applies } from "../editor/actions.js";
+import { ACTIONS } from "../editor/actions.js";
 import { isTyping } from "../ui/dom.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState, ToolState, Ui } from "../editor/interfaces.js" */
+
+const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+
+/**
+ * A shortcut as this platform writes it.
+ * @param {string} shortcut
+ */
+export function formatShortcut(shortcut) {
+  return APPLE ? shortcut.replace("Ctrl+", "⌘") : shortcut;
+}
 
 /**
  * Spells a key press as the table of actions does: "Ctrl+Shift+Z", "R", "?". Command counts as Ctrl.
@@ -21,10 +31,11 @@ function shortcutOf(event) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {Ui<RoomState & ToolState>} ui
  * @param {Action[]} actions
  */
-export function listenToShortcuts(editor, actions) {
+export function listenToShortcuts(ui, actions) {
+  const { editor } = ui;
   const { tools } = editor;
   /** Space plays or pauses when it comes up, unless it was held to pan. */
   let panned = false;
@@ -42,14 +53,14 @@ export function listenToShortcuts(editor, actions) {
     }
     const shortcut = shortcutOf(event);
     const action = actions.find(({ keys, native }) => !native && keys?.includes(shortcut));
-    if (!action || !allows(editor, action)) return;
+    if (!action || !ui.allows(action)) return;
     event.preventDefault();
-    if ((action.eager || applies(editor, action)) && (!event.repeat || action.repeats)) action.run(editor);
+    if ((action.eager || ui.applies(action)) && (!event.repeat || action.repeats)) ui.perform(action);
   });
 
   /** @param {boolean} tapped */
   function releaseSpace(tapped) {
-    if (tools.panKey && tapped && !panned && applies(editor, ACTIONS.play)) ACTIONS.play.run(editor);
+    if (tools.panKey && tapped && !panned && ui.applies(ACTIONS.play)) ui.perform(ACTIONS.play);
     tools.panKey = false;
     editor.changed.emit();
   }

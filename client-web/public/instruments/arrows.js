@@ -4,7 +4,7 @@ import { clamp, formatSignificant } from "../common/numbers.js";
 import { formatWithUnit, NEWTON, unitOf } from "../common/units.js";
 import { SPEED } from "./quantities.js";
 
-/** @import { Editor, Painter } from "../editor/editor.js" */
+/** @import { Canvas, Painter, RoomState } from "../editor/interfaces.js" */
 /** @import { Arrow, Id, Readings } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { ReadingsSource } from "./readings.js" */
@@ -32,7 +32,7 @@ export class Arrows {
   #peaks = { velocity: 0, force: 0 };
 
   /**
-   * @param {Editor} editor
+   * @param {RoomState & Canvas} editor
    * @param {ReadingsSource} source
    */
   constructor(editor, source) {

@@ -10,7 +10,7 @@ import { Plot } from "../ui/plot.js";
 import { indexAt } from "./log.js";
 import { Cursors } from "./plot-cursors.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Si } from "../protocol/types.js" */
 /** @import { Series } from "../ui/plot.js" */
 /** @import { Log, Row, Run } from "./log.js" */
@@ -35,13 +35,13 @@ const SECONDS = { usual: 5, least: 0.15, most: 200 };
 const colourOf = ({ number }) => 1 + ((number - 1) % 5);
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState>} ui
  * @param {Log} log
  * @param {string} name
  * @param {() => Picture} picture
  */
-export function buildChart(controls, log, name, picture) {
-  const { scene } = controls.editor;
+export function buildChart(ui, log, name, picture) {
+  const { scene } = ui.editor;
   const plot = new Plot(name);
   const redraw = oncePerPaint(draw);
   const cursors = new Cursors(plot, log, () => ({ y: picture().y, time: unitOf(scene.settings, SECOND) }));
@@ -130,7 +130,7 @@ export function buildChart(controls, log, name, picture) {
   }
 
   const reading = el("p", { class: "reading" });
-  controls.watch(() => {
+  ui.watch(() => {
     const { y, others } = picture();
     const value = y.of(log.now);
     setText(reading, others || Number.isNaN(value) ? "" : `Now ${formatSignificant(value)} ${y.symbol}`.trim());

@@ -13,7 +13,7 @@ import { buildParameters, likelyTarget } from "./parameters.js";
 import { JOULE } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { FieldContext, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Quantity } from "../protocol/types.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Row } from "./log.js" */
@@ -48,15 +48,15 @@ const ACCOUNTS = [
 const ROUNDING = 1e-12;
 
 /**
- * @param {Controls} controls
+ * @param {Ui<FieldContext & Selecting>} ui
  * @param {ReadingsSource} source
  * @returns {Tab}
  */
-export function energyTab(controls, source) {
-  const { editor } = controls;
+export function energyTab(ui, source) {
+  const { editor } = ui;
   const { scene } = editor;
   // Only where there is one spring is it clear which values the experiment is about.
-  const parameters = buildParameters(controls, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
+  const parameters = buildParameters(ui, () => (scene.springs.size === 1 ? likelyTarget(editor) : undefined));
   const log = new Log(source, parameters.values);
   log.follow(PROBES.map((quantity) => ({ quantity })));
   const stored = persistLog(editor, "energy", log);
@@ -72,7 +72,7 @@ export function energyTab(controls, source) {
   /** @type {(value: number) => number} */
   const tidy = (value) => (Math.abs(value) < ROUNDING * peak.size ? 0 : value);
 
-  const chart = buildChart(controls, log, "Energy over time", () => {
+  const chart = buildChart(ui, log, "Energy over time", () => {
     const lines = ACCOUNTS.filter(({ of, always }) => of !== total && (always || tidy(of(log.now))));
     const others = lines.map(({ label, colour, of }) => ({ colour, of: trace(label, of).of }));
     return { y: trace("Energy", total), colour: 6, others, zero: true };
@@ -121,8 +121,8 @@ export function energyTab(controls, source) {
   );
   return {
     content: [
-      controls.when(() => !source.withheld, whole),
-      controls.when(() => source.withheld, el("p", { class: "warning" }, WITHHELD)),
+      ui.when(() => !source.withheld, whole),
+      ui.when(() => source.withheld, el("p", { class: "warning" }, WITHHELD)),
     ],
     record: (on) => log.record(on),
   };

@@ -14,8 +14,7 @@ import { OF_MASS, OF_SPRING } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
 
-/** @import { Painter } from "../editor/editor.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { InstrumentContext, Painter, Ui } from "../editor/interfaces.js" */
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Trace } from "./chart.js" */
@@ -50,12 +49,12 @@ function picker(label, pick) {
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<InstrumentContext>} ui
  * @param {ReadingsSource} source
  * @returns {Tab}
  */
-export function graphTab(controls, source) {
-  const { editor } = controls;
+export function graphTab(ui, source) {
+  const { editor } = ui;
   const { scene } = editor;
   /** @type {Id | undefined} */
   let id;
@@ -63,7 +62,7 @@ export function graphTab(controls, source) {
   let viewIndex = 0;
   /** @param {Id | undefined} id */
   const find = (id = -1) => scene.masses.get(id) ?? scene.springs.get(id);
-  const parameters = buildParameters(controls, () => find(id));
+  const parameters = buildParameters(ui, () => find(id));
   const log = new Log(source, parameters.values);
   const view = () => subject.views[viewIndex];
 
@@ -92,7 +91,7 @@ export function graphTab(controls, source) {
     const { symbol, factor } = unitOf(scene.settings, si);
     return { label, si, symbol, of: (row) => row[place] / factor };
   };
-  const chart = buildChart(controls, log, "Graph", () => {
+  const chart = buildChart(ui, log, "Graph", () => {
     const { x, y } = view();
     return { x: x ? trace(x) : undefined, y: trace(y) };
   });
@@ -106,7 +105,7 @@ export function graphTab(controls, source) {
   const switchButton = button({ class: "text-button switch-target", onclick: () => aim(selected()) });
   /** @type {Mass | Spring | undefined} */
   let wasChosen;
-  controls.watch(() => {
+  ui.watch(() => {
     if (!find(id)) aim(likelyTarget(editor));
     const chosen = selected();
     // With no samples to lose, follow the selection at once, so that a paused structure's springs can be read one after
@@ -145,14 +144,14 @@ export function graphTab(controls, source) {
   };
 
   const isWithheld = () => source.withheld && subject.columns[view().y - 1].quantity === "force";
-  const results = buildResults(controls, log, () => trace(view().x ?? view().y), parameters.values);
+  const results = buildResults(ui, log, () => trace(view().x ?? view().y), parameters.values);
   const whole = el(
     "div",
     {},
     el("div", { class: "pickers" }, objects.select, views.select, chart.bar),
     switchButton,
-    controls.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
-    controls.when(() => !isWithheld(), el("div", {}, chart.plot, results)),
+    ui.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
+    ui.when(() => !isWithheld(), el("div", {}, chart.plot, results)),
     el("div", { class: "slot" }, measurement.slot),
     parameters.fields(),
     logButtons(
@@ -164,7 +163,7 @@ export function graphTab(controls, source) {
   );
   const empty = el("p", { class: "note" }, "There is nothing to graph yet. Place a mass, or select a nail or a link.");
   return {
-    content: [controls.when(() => find(id), whole), controls.when(() => !find(id), empty)],
+    content: [ui.when(() => find(id), whole), ui.when(() => !find(id), empty)],
     record(on) {
       log.record(on);
       editor.painters[on ? "add" : "delete"](mark);

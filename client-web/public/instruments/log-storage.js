@@ -3,7 +3,7 @@
 
 import { tabStore } from "../common/storage.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState } from "../editor/interfaces.js" */
 /** @import { Excerpt, Log } from "./log.js" */
 /** @typedef {{ room: string, view: number, excerpt: Excerpt }} StoredLog */
 
@@ -11,7 +11,7 @@ import { tabStore } from "../common/storage.js";
 const MAX_ROWS = 7200;
 
 /**
- * @param {Editor} editor
+ * @param {RoomState} editor
  * @param {string} name
  * @param {Log} log
  * @param {() => number} [view] Which of the instrument's views is shown.

@@ -4,14 +4,14 @@ import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { InstrumentContext, Network, Ui } from "../editor/interfaces.js" */
 
 /**
- * @param {Controls} controls
+ * @param {Ui<InstrumentContext & Network>} ui
  * @param {() => void} closeDrawer The drawer has the same place on the page, and covers them.
  */
-export function instrumentsButton(controls, closeDrawer) {
-  const { editor } = controls;
+export function instrumentsButton(ui, closeDrawer) {
+  const { editor } = ui;
   /** @type {ReturnType<typeof import("./panel.js").buildInstruments> | undefined} */
   let building;
   /** @type {Awaited<typeof building>} */
@@ -19,7 +19,7 @@ export function instrumentsButton(controls, closeDrawer) {
   /** @param {(opened: NonNullable<typeof panel>) => void} use */
   const withPanel = (use) =>
     editor.load(import("./panel.js"), async ({ buildInstruments }) => {
-      building ??= buildInstruments(controls);
+      building ??= buildInstruments(ui);
       panel = await building;
       use(panel);
     });
@@ -37,7 +37,7 @@ export function instrumentsButton(controls, closeDrawer) {
     el("span", {}, "Measure"),
   );
   let starting = "none";
-  controls.watch(() => {
+  ui.watch(() => {
     openButton.setAttribute("aria-expanded", String(inSight()));
     const { instrument } = editor.scene.settings;
     if (instrument === starting) return;

@@ -9,8 +9,7 @@ import { buildRuler } from "./ruler.js";
 import { buildStopwatch } from "./stopwatch.js";
 import { buildTrails } from "./trails.js";
 
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { InstrumentContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Tab } from "./panel.js" */
 /** @import { ReadingsSource } from "./readings.js" */
@@ -20,7 +19,7 @@ const MAX_MARKED = 200;
 
 /**
  * The selected masses that can move or, if there are none, an even spread of all of them.
- * @param {Editor} editor
+ * @param {RoomState & Selecting} editor
  */
 function markedMasses({ selectedMasses, scene }) {
   /** @param {Mass} mass */
@@ -30,12 +29,12 @@ function markedMasses({ selectedMasses, scene }) {
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<InstrumentContext>} ui
  * @param {ReadingsSource} source
  * @returns {Tab}
  */
-export function overlaysTab(controls, source) {
-  const { editor } = controls;
+export function overlaysTab(ui, source) {
+  const { editor } = ui;
   const arrows = new Arrows(editor, source);
   const trails = buildTrails(editor);
   /** @type {Set<string>} */
@@ -43,7 +42,7 @@ export function overlaysTab(controls, source) {
 
   /** @type {(label: string, help: string, turn: (on: boolean) => void) => HTMLElement} */
   const overlaySwitch = (label, help, turn) =>
-    field(controls, {
+    field(ui, {
       property: localFlag(label, help),
       local: true,
       values: () => [active.has(label)],
@@ -54,17 +53,17 @@ export function overlaysTab(controls, source) {
     });
   /** @param {() => string} text */
   const note = (text) => {
-    const element = controls.when(text, el("p", { class: "note" }));
-    controls.text(element, text);
+    const element = ui.when(text, el("p", { class: "note" }));
+    ui.text(element, text);
     return element;
   };
 
-  controls.watch(() => {
+  ui.watch(() => {
     const masses = trails.on || arrows.on ? markedMasses(editor) : [];
     trails.follow(masses);
     arrows.follow(masses);
   });
-  const showStopwatch = buildStopwatch(controls, source, () => {
+  const showStopwatch = buildStopwatch(ui, source, () => {
     active.delete("Stopwatch");
     showStopwatch(false);
     editor.refresh();

@@ -7,21 +7,21 @@ import { graphTab } from "./graph.js";
 import { overlaysTab } from "./overlays.js";
 import { ReadingsSource } from "./readings.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { InstrumentContext, Network, Ui } from "../editor/interfaces.js" */
 /** @typedef {{ content: Node[], record?: (on: boolean) => void }} Tab */
 
-/** @type {{ name: string, label: string, build: (controls: Controls, source: ReadingsSource) => Tab }[]} */
+/** @type {{ name: string, label: string, build: (ui: Ui<InstrumentContext>, source: ReadingsSource) => Tab }[]} */
 const TABS = [
   { name: "graph", label: "Graph", build: graphTab },
   { name: "energy", label: "Energy", build: energyTab },
   { name: "overlays", label: "Ruler and more", build: overlaysTab },
 ];
 
-/** @param {Controls} controls */
-export async function buildInstruments(controls) {
+/** @param {Ui<InstrumentContext & Network>} ui */
+export async function buildInstruments(ui) {
   await Promise.all(["plot", "instruments", "overlays"].map(loadStyle));
   const panel = byId("instruments");
-  const source = new ReadingsSource(controls.editor);
+  const source = new ReadingsSource(ui.editor);
   const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closeButton: "Close the instruments" };
   const { tabs: buttons, bodies, show: showTab } = tabbed(panel, labels, show, close);
   /** @type {(Tab | undefined)[]} */
@@ -34,17 +34,17 @@ export async function buildInstruments(controls) {
     panel.hidden = false;
     showTab(shown);
     if (!tabs[shown]) {
-      tabs[shown] = TABS[shown].build(controls, source);
+      tabs[shown] = TABS[shown].build(ui, source);
       bodies[shown].append(...tabs[shown].content);
     }
     tabs[shown].record?.(true);
-    controls.updateNow();
+    ui.updateNow();
   }
 
   function close() {
     panel.hidden = true;
     for (const tab of tabs) tab?.record?.(false);
-    controls.updateNow();
+    ui.updateNow();
     byId("canvas").focus();
   }
 

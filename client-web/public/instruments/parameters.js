@@ -6,16 +6,16 @@ import { massBinding, springBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
 import { el } from "../ui/dom.js";
 
+/** @import { FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Result } from "../common/measurement.js" */
-/** @import { Controls } from "../page/controls.js" */
 /** @import { Mass, Spring } from "../scene/scene.js" */
 
 /**
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {() => Mass | Spring | undefined} target
  */
-export function buildParameters(controls, target) {
-  const { editor } = controls;
+export function buildParameters(ui, target) {
+  const { editor } = ui;
   const { scene } = editor;
   /** @type {{ masses: Mass[], springs: Spring[], drivers: Mass[] }} */
   let related = { masses: [], springs: [], drivers: [] };
@@ -71,14 +71,14 @@ export function buildParameters(controls, target) {
       el(
         "div",
         { class: "parameters", role: "group", "aria-label": "The experiment" },
-        ...parameters.map((parameter) => controls.when(() => parameter.values().length, field(controls, parameter))),
+        ...parameters.map((parameter) => ui.when(() => parameter.values().length, field(ui, parameter))),
       ),
   };
 }
 
 /**
  * The selected object, or else the first mass that can move.
- * @param {import("../editor/editor.js").Editor} editor
+ * @param {RoomState & Selecting} editor
  * @returns {Mass | Spring | undefined}
  */
 export function likelyTarget({ selection, selectedMasses, selectedSprings, scene }) {

@@ -3,7 +3,7 @@
 import { Signal } from "../common/signal.js";
 import { secretsOf } from "../scene/secrets.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { Measure, Readings, Sample } from "../protocol/types.js" */
 
 export const WITHHELD = "This scene hides a value. Forces and energies would give it away, so they are hidden too.";
@@ -42,7 +42,7 @@ export class ReadingsSource {
   /** @type {Readings | undefined} */
   #latest;
 
-  /** @param {Editor} editor */
+  /** @param {RoomState & Notifier & Network} editor */
   constructor(editor) {
     this.#editor = editor;
     editor.connection.events.on((event) => {

@@ -9,7 +9,7 @@ import { indexAt } from "./log.js";
 import { oscillationOf } from "./oscillation.js";
 
 /** @import { Result } from "../common/measurement.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Change } from "../protocol/types.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Log } from "./log.js" */
@@ -34,13 +34,13 @@ function alters(change) {
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState>} ui
  * @param {Log} log
  * @param {() => Trace} trace
  * @param {() => Result[]} parameters
  */
-export function buildResults(controls, log, trace, parameters) {
-  const { editor } = controls;
+export function buildResults(ui, log, trace, parameters) {
+  const { editor } = ui;
   const { room } = editor;
   /** Samples up to `time` in `run` are from before the last disturbance. */
   let since = { run: log.run, time: -Infinity };
@@ -95,7 +95,7 @@ export function buildResults(controls, log, trace, parameters) {
     { class: "results" },
     ...OSCILLATION_RESULTS.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
   );
-  controls.watch(() => {
+  ui.watch(() => {
     const { period = Number.NaN, amplitude = Number.NaN, halfLife = Number.NaN, irregular } = oscillation();
     const [seconds, hertz] = [SECOND, HERTZ].map((si) => unitOf(editor.scene.settings, si).symbol);
     const units = [seconds, hertz, trace().symbol, seconds];

@@ -7,7 +7,7 @@ import { discOf, distance } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 
-/** @import { Editor, Painter } from "../editor/editor.js" */
+/** @import { Canvas, Painter, RoomState } from "../editor/interfaces.js" */
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @typedef {Point & { mass?: Id }} SpringEnd */
 
@@ -19,7 +19,7 @@ const CATCH = 10;
 const KEYS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Canvas} editor
  * @returns {(on: boolean) => void} Shows or hides it.
  */
 export function buildRuler(editor) {

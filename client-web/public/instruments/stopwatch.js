@@ -4,23 +4,23 @@ import { SECOND, unitOf } from "../common/units.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { ReadingsSource } from "./readings.js" */
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState>} ui
  * @param {ReadingsSource} source
  * @param {() => void} putAway
  * @returns {(on: boolean) => void} Shows or hides it.
  */
-export function buildStopwatch(controls, source, putAway) {
+export function buildStopwatch(ui, source, putAway) {
   const face = el("span", { role: "timer" });
   let [elapsed, going] = [0, false];
   /** @type {{ run: number, time: number } | undefined} The room's clock at the last readings. */
   let last;
 
   function update() {
-    setText(face, `${elapsed.toFixed(2)} ${unitOf(controls.editor.scene.settings, SECOND).symbol}`.trim());
+    setText(face, `${elapsed.toFixed(2)} ${unitOf(ui.editor.scene.settings, SECOND).symbol}`.trim());
     setText(startButton, going ? "Stop" : "Start");
   }
   const toggle = () => {
@@ -47,7 +47,7 @@ export function buildStopwatch(controls, source, putAway) {
     last = now;
     update();
   });
-  controls.watch(update);
+  ui.watch(update);
 
   return (on) => {
     panel.hidden = !on;

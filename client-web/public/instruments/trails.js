@@ -1,6 +1,6 @@
 // Fading lines behind masses, through the places at which they were drawn.
 
-/** @import { Editor, Painter } from "../editor/editor.js" */
+/** @import { Canvas, Painter, RoomState } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 
@@ -10,7 +10,7 @@ const RATE = 60;
 /** The steps in which it fades. */
 const BANDS = 6;
 
-/** @param {Editor} editor */
+/** @param {RoomState & Canvas} editor */
 export function buildTrails(editor) {
   /** @type {Map<Mass, Point[]>} */
   let trails = new Map();

@@ -8,9 +8,10 @@ import { openDetails } from "./details.js";
 import { keepBase } from "./device-storage.js";
 import { buildSceneList } from "./scene-list.js";
 
+/** @import { Canvas, Network, Notifier, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
 /** @import { Use } from "./details.js" */
 
-/** @param {import("../editor/editor.js").Editor} editor */
+/** @param {RoomState & Notifier & Selecting & Canvas & Network & ToolState} editor */
 export async function openLibrary(editor) {
   await loadStyle("cards");
   /** @type {Use["run"]} */

@@ -11,12 +11,12 @@ import { ask, textField } from "../ui/ask.js";
 import { el, loadStyle } from "../ui/dom.js";
 import { baseOf, keepBase, keepKey, keyOf } from "./device-storage.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Commands, Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
 
 const LONGEST_NAME = 80;
 
-/** @param {Editor} editor */
+/** @param {RoomState & Commands & Notifier & Network} editor */
 export async function saveToLibrary(editor) {
   const { address, scene } = editor;
   await loadStyle("cards");

@@ -2,22 +2,18 @@
 // to date; they all run together, at most once a frame.
 
 import { oncePerPaint } from "../common/once-per-paint.js";
-import { allows, applies } from "../editor/actions.js";
+import { formatShortcut } from "../input/shortcuts.js";
 import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Editor } from "../editor/editor.js" */
+/** @import { Ui } from "../editor/interfaces.js" */
 
 /** Numbers that follow motion change no faster than they can be read. */
 const MOTION_MS = 200;
-const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 
-/** @param {string} shortcut */
-export function formatShortcut(shortcut) {
-  return APPLE ? shortcut.replace("Ctrl+", "⌘") : shortcut;
-}
-
+/** @implements {Ui<Editor>} */
 export class Controls {
   /** @type {(() => void)[]} */
   #updates = [];
@@ -36,14 +32,13 @@ export class Controls {
     });
   }
 
-  /** @param {() => void} update Runs now, and whenever anything may have changed. */
+  /** @param {() => void} update */
   watch(update) {
     this.#updates.push(update);
     update();
   }
 
   /**
-   * Shows an element only while it applies.
    * @template {HTMLElement} E
    * @param {() => unknown} condition
    * @param {E} element
@@ -81,7 +76,7 @@ export class Controls {
         class: `${look}-button`,
         title: look === "menu" ? undefined : `${action.label}${shortcut ? ` (${shortcut})` : ""}`,
         "aria-label": look === "icon" && action.label,
-        onclick: () => applies(editor, action) && action.run(editor),
+        onclick: () => this.applies(action) && this.perform(action),
       },
       look === "icon" && action.icon ? icon(action.icon) : action.label,
       look === "menu" && shortcut && el("kbd", { "aria-hidden": "true" }, shortcut),
@@ -89,8 +84,23 @@ export class Controls {
     const { relabel } = action;
     if (relabel && look === "menu") this.text(element.childNodes[0], () => relabel(editor));
     // Not `disabled`, which would take the focus away from someone who has just used it.
-    if (action.when) this.watch(() => element.setAttribute("aria-disabled", String(!applies(editor, action))));
-    return this.when(() => allows(editor, action), element);
+    if (action.when) this.watch(() => element.setAttribute("aria-disabled", String(!this.applies(action))));
+    return this.when(() => this.allows(action), element);
+  }
+
+  /** @param {Action} action */
+  allows({ needs = "edit", offered }) {
+    return this.editor.may(needs) && (!offered || Boolean(offered(this.editor)));
+  }
+
+  /** @param {Action} action */
+  applies(action) {
+    return this.allows(action) && (!action.when || Boolean(action.when(this.editor)));
+  }
+
+  /** @param {Action} action */
+  perform(action) {
+    return action.run(this.editor);
   }
 
   updateNow() {

@@ -6,10 +6,11 @@ import { preferences, preferencesChanged } from "../common/preferences.js";
 import { byId, el, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
+/** @import { Network, RoomState, Viewport } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
 /** @import { PresentMember } from "../room/room.js" */
 
-/** @param {import("../editor/editor.js").Editor} editor */
+/** @param {RoomState & Viewport & Network} editor */
 export function showCursors({ room, camera, connection }) {
   const show = keyedList(byId("cursors"), (/** @type {PresentMember & Point} */ _) => {
     const name = el("bdi");

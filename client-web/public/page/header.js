@@ -1,6 +1,6 @@
 // The top left corner: the menu, the scene's title, and whether everything is saved.
 
-import { ACTIONS, allows } from "../editor/actions.js";
+import { ACTIONS } from "../editor/actions.js";
 import { fileOf } from "../editor/file-name.js";
 import { settingBinding } from "../panels/bindings.js";
 import { textInput } from "../panels/fields.js";
@@ -9,31 +9,30 @@ import { icon } from "../ui/icons.js";
 import { popover } from "../ui/popover.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Controls } from "./controls.js" */
+/** @import { FieldContext, Network, RoomState, ToolState, Ui } from "../editor/interfaces.js" */
 
 /**
- * @param {Controls} controls
+ * @param {Ui<FieldContext & Network & ToolState>} ui
  * @param {Action[]} sheets What opens the panels and the help.
  */
-export function buildHeader(controls, sheets) {
-  const { editor } = controls;
-  const title = textInput(controls, settingBinding(editor, "title"));
+export function buildHeader(ui, sheets) {
+  const { editor } = ui;
+  const title = textInput(ui, settingBinding(editor, "title"));
   title.className = "title";
-  controls.watch(() => {
+  ui.watch(() => {
     const placeholder = fileOf(editor)?.stem || "Untitled room";
     if (title.placeholder !== placeholder) title.placeholder = placeholder;
     const name = `${editor.scene.settings.title || placeholder} · Springroom`;
     if (document.title !== name) document.title = name;
   });
-  byId("header").append(menu(controls, sheets), title, saveState(controls));
+  byId("header").append(menu(ui, sheets), title, saveState(ui));
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui} ui
  * @param {Action[]} sheets
  */
-function menu(controls, sheets) {
+function menu(ui, sheets) {
   /** @type {(keyof typeof ACTIONS)[][]} */
   const names = [
     ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
@@ -42,9 +41,9 @@ function menu(controls, sheets) {
     ["setStart", "saveState", "restoreState", "reset"],
   ];
   const groups = [...names.map((group) => group.map((name) => ACTIONS[name])), sheets].map((actions) =>
-    controls.when(
-      () => actions.some((action) => allows(controls.editor, action)),
-      el("div", {}, ...actions.map((action) => controls.button(action, "menu"))),
+    ui.when(
+      () => actions.some((action) => ui.allows(action)),
+      el("div", {}, ...actions.map((action) => ui.button(action, "menu"))),
     ),
   );
   const home = el("div", {}, el("a", { class: "menu-button", href: "/" }, "Springroom home"));
@@ -56,7 +55,7 @@ function menu(controls, sheets) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Network & ToolState} editor
  * @returns {[import("../ui/icons.js").IconName, string]}
  */
 function describe({ connection, unsaved, edits, held, room }) {
@@ -66,12 +65,12 @@ function describe({ connection, unsaved, edits, held, room }) {
   return edits.failed ? ["alert", "Not saved"] : ["saved", "Saved"];
 }
 
-/** @param {Controls} controls */
-function saveState(controls) {
+/** @param {Ui<RoomState & Network & ToolState>} ui */
+function saveState(ui) {
   const element = el("span", { id: "save-state" });
   const label = el("span", { class: "wide-only" });
-  controls.watch(() => {
-    const [name, text] = describe(controls.editor);
+  ui.watch(() => {
+    const [name, text] = describe(ui.editor);
     if (element.title === text) return;
     Object.assign(element, { className: name, title: text }).replaceChildren(icon(name), label);
     setText(label, text);

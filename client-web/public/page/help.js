@@ -1,12 +1,13 @@
 // The help sheet. Its shortcuts come from the same tables that the keyboard reads.
 
-import { allows, TOOL_ACTIONS } from "../editor/actions.js";
+import { TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
+import { formatShortcut } from "../input/shortcuts.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
-import { formatShortcut } from "./controls.js";
 
 /** @import { Action } from "../editor/actions.js" */
+/** @import { RoomState, Ui } from "../editor/interfaces.js" */
 
 const LOOKING = [
   ["Pan", "Two fingers", "Space+drag"],
@@ -52,13 +53,14 @@ function section(title, rows) {
 }
 
 /**
- * @param {import("../editor/editor.js").Editor} editor
+ * @param {Ui<RoomState>} ui
  * @param {Action[]} commands
  */
-export function openHelp(editor, commands) {
+export function openHelp(ui, commands) {
+  const { editor } = ui;
   /** @param {Action[]} actions */
   const rowsOf = (actions) =>
-    actions.flatMap((action) => (action.keys && allows(editor, action) ? [[action.label, action.keys[0]]] : []));
+    actions.flatMap((action) => (action.keys && ui.allows(action) ? [[action.label, action.keys[0]]] : []));
   const sections = el(
     "div",
     { class: "help" },

@@ -4,20 +4,20 @@ import { ACTIONS } from "../editor/actions.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "./controls.js" */
+/** @import { RoomState, ToolState, Ui } from "../editor/interfaces.js" */
 
-/** @param {Controls} controls */
-export function buildHints(controls) {
-  buildAbout(controls);
-  buildAdvice(controls);
+/** @param {Ui<RoomState & ToolState>} ui */
+export function buildHints(ui) {
+  buildAbout(ui);
+  buildAdvice(ui);
 }
 
 /**
  * The scene's description, shown until it is dismissed.
- * @param {Controls} controls
+ * @param {Ui<RoomState>} ui
  */
-function buildAbout(controls) {
-  const { editor } = controls;
+function buildAbout(ui) {
+  const { editor } = ui;
   const description = () => editor.scene.settings.description;
   let dismissed = "";
   const dismiss = () => {
@@ -25,22 +25,23 @@ function buildAbout(controls) {
     editor.refresh();
   };
   const words = el("p");
-  controls.text(words, description);
-  controls
-    .when(() => description() && description() !== dismissed, byId("about"))
-    .append(words, button({ "aria-label": "Hide the description", onclick: dismiss }, icon("close")));
+  ui.text(words, description);
+  ui.when(() => description() && description() !== dismissed, byId("about")).append(
+    words,
+    button({ "aria-label": "Hide the description", onclick: dismiss }, icon("close")),
+  );
 }
 
-/** @param {Controls} controls */
-function buildAdvice(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & ToolState>} ui */
+function buildAdvice(ui) {
+  const { editor } = ui;
   const { tools, scene, builder } = editor;
   const isEmpty = () => scene.masses.size === 0 && builder.unconfirmed.size === 0;
-  const welcome = controls.when(() => isEmpty() && tools.name === "select", byId("welcome"));
-  const hint = controls.when(() => welcome.hidden, byId("hint"));
-  controls.text(hint, () => tools.hint);
+  const welcome = ui.when(() => isEmpty() && tools.name === "select", byId("welcome"));
+  const hint = ui.when(() => welcome.hidden, byId("hint"));
+  ui.text(hint, () => tools.hint);
   const [title, advice] = [el("h2"), el("p")];
-  controls.watch(() => {
+  ui.watch(() => {
     setText(title, editor.canEdit ? "Build something springy" : "Nothing here yet");
     setText(
       advice,
@@ -56,11 +57,11 @@ function buildAdvice(controls) {
     {},
     start("mass", "Place a mass", () => tools.use("mass")),
     start("wheel", "Start from a shape", () => tools.use("shape")),
-    start("file", "Open an .xsp file", () => ACTIONS.open.run(editor)),
+    start("file", "Open an .xsp file", () => ui.perform(ACTIONS.open)),
   );
   welcome.append(
     title,
     advice,
-    controls.when(() => editor.canEdit, starts),
+    ui.when(() => editor.canEdit, starts),
   );
 }

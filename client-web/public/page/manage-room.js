@@ -5,7 +5,7 @@ import { tabStore } from "../common/storage.js";
 import { deleteRoom, replaceKeys } from "../protocol/http.js";
 import { ask, checkboxField } from "../ui/ask.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { Role } from "../protocol/types.js" */
 
 /** @type {[Role, string][]} */
@@ -15,7 +15,7 @@ const LINKS = [
   ["host", "The host's link, which is in your address bar"],
 ];
 
-/** @param {Editor} editor */
+/** @param {RoomState & Notifier & Network} editor */
 export function openManagement(editor) {
   const { address, connection, scene } = editor;
   const checkboxes = LINKS.map(([role, label]) => ({ role, ...checkboxField(label, role !== "host") }));

@@ -2,7 +2,7 @@
 
 import { byId } from "../ui/dom.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Canvas, ToolState } from "../editor/interfaces.js" */
 
 /** Pixels between the fitted world and whatever is beside it. */
 const GAP = 14;
@@ -12,7 +12,7 @@ const TALL = 54;
 /** The least width that making room for the inspector may leave. */
 const MIN_WORLD = 600;
 
-/** @param {Editor} editor */
+/** @param {Canvas & ToolState} editor */
 export function fitWorldBetweenPanels(editor) {
   editor.viewpoint.margins = margins;
   const panels = new ResizeObserver(() => editor.viewpoint.refresh());

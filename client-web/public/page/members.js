@@ -7,9 +7,8 @@ import { textInput } from "../panels/fields.js";
 import { button, el } from "../ui/dom.js";
 import { popover } from "../ui/popover.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Canvas, FieldContext, Network, Ui } from "../editor/interfaces.js" */
 /** @import { Member } from "../protocol/types.js" */
-/** @import { Controls } from "./controls.js" */
 
 const FACES = 4;
 /** By this long after the welcome, a room has said if it is a class's, where nobody picks their own name. */
@@ -24,7 +23,7 @@ function avatar(member) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {Canvas} editor
  * @param {Member} member
  */
 function row({ viewpoint }, member) {
@@ -43,12 +42,12 @@ function row({ viewpoint }, member) {
   return el("li", {}, avatar(member), name, follow);
 }
 
-/** @param {Controls} controls */
-export function membersControl(controls) {
-  const { editor } = controls;
+/** @param {Ui<FieldContext & Canvas & Network>} ui */
+export function membersControl(ui) {
+  const { editor } = ui;
   const { room, connection } = editor;
   const myName = () => room.nameOf(room.myId);
-  const name = textInput(controls, {
+  const name = textInput(ui, {
     property: {
       name: "name",
       label: "Your name",
@@ -64,9 +63,9 @@ export function membersControl(controls) {
     },
   });
   const given = el("p");
-  controls.text(given, () => `You are here as ${myName()}.`);
+  ui.text(given, () => `You are here as ${myName()}.`);
   const list = el("ul", { "aria-label": "Others here" });
-  const alone = controls.when(
+  const alone = ui.when(
     () => room.members.size < 2 && !room.class,
     el("p", { class: "note" }, "Nobody else is here yet. Share the room to build together."),
   );
@@ -74,14 +73,14 @@ export function membersControl(controls) {
   const { element, show } = popover(
     openButton,
     "members",
-    controls.when(() => !room.isPupil, el("label", { class: "stacked" }, "Your name", name)),
-    controls.when(() => room.isPupil, given),
+    ui.when(() => !room.isPupil, el("label", { class: "stacked" }, "Your name", name)),
+    ui.when(() => room.isPupil, given),
     list,
     alone,
   );
 
   let shown = "";
-  controls.watch(() => {
+  ui.watch(() => {
     // Oneself first, as a narrow screen has room for one face.
     const members = [...room.members.values()].sort((a, b) => Number(b.id === room.myId) - Number(a.id === room.myId));
     const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name, role }) => [id, name, role])]);

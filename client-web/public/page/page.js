@@ -35,22 +35,22 @@ const PRESSED = ":is(button, summary, .switch):not([aria-expanded=true]:not(.col
 /** @param {Editor} editor */
 export function buildPage(editor) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
-  const controls = new Controls(editor);
-  const drawer = buildDrawer(controls);
-  const instruments = instrumentsButton(controls, drawer.close);
+  const ui = new Controls(editor);
+  const drawer = buildDrawer(ui);
+  const instruments = instrumentsButton(ui, drawer.close);
   /** @type {Action} */
   const help = {
     label: "Help and shortcuts",
     keys: ["?"],
     needs: "view",
-    run: () => editor.load(import("./help.js"), ({ openHelp }) => openHelp(editor, commands)),
+    run: () => editor.load(import("./help.js"), ({ openHelp }) => openHelp(ui, commands)),
   };
   /** @type {Action[]} */
   const commands = [...Object.values(ACTIONS), instruments.action, ...drawer.actions, help];
 
   editor.notices.on((notice) => showNotice(byId("notices"), notice));
-  buildHeader(controls, [instruments.action, ...drawer.actions, help]);
-  buildPlayback(controls);
+  buildHeader(ui, [instruments.action, ...drawer.actions, help]);
+  buildPlayback(ui);
   const share = button(
     {
       class: "primary",
@@ -60,24 +60,24 @@ export function buildPage(editor) {
     icon("share"),
     el("span", { class: "wide-only" }, "Share"),
   );
-  byId("room-actions").append(membersControl(controls), instruments.openButton, drawer.openButton, share);
-  controls.when(() => !editor.room.class, share);
-  buildBanners(controls);
-  buildInspector(controls);
-  buildSidePanels(controls);
-  buildToolbar(controls);
-  buildHints(controls);
+  byId("room-actions").append(membersControl(ui), instruments.openButton, drawer.openButton, share);
+  ui.when(() => !editor.room.class, share);
+  buildBanners(ui);
+  buildInspector(ui);
+  buildSidePanels(ui);
+  buildToolbar(ui);
+  buildHints(ui);
   showCursors(editor);
   const stopWaiting = editor.room.applied.on(({ type }) => {
     if (type !== "class") return;
     stopWaiting();
-    editor.load(import("../class/in-room.js"), ({ buildClassParts }) => buildClassParts(controls));
+    editor.load(import("../class/in-room.js"), ({ buildClassParts }) => buildClassParts(ui));
   });
   byId("chrome").hidden = false;
 
   listenToPointers(canvas, editor);
   listenToCrosshair(canvas, editor, (text) => setText(byId("announcer"), text));
-  listenToShortcuts(editor, [...TOOL_ACTIONS, ...Object.values(CONSTRUCT_ACTIONS), ...commands]);
+  listenToShortcuts(ui, [...TOOL_ACTIONS, ...Object.values(CONSTRUCT_ACTIONS), ...commands]);
   listenToClipboard(editor);
   const refusal = "Opening a file here takes the right to build.";
   acceptDrops(

@@ -9,21 +9,21 @@ import { icon } from "../ui/icons.js";
 import { popover } from "../ui/popover.js";
 import { segments } from "../ui/segmented-control.js";
 
-/** @import { Controls } from "./controls.js" */
+/** @import { FieldContext, Ui } from "../editor/interfaces.js" */
 
 /** For a scene with no units, and for one that counts in seconds. */
 const SPEEDS = { "Slow motion": [0.5, 0.25], Normal: [3, 1], Fast: [10, 4] };
 /** A scene that takes one whole time unit as its step counts in frames, and is normal at 60 of them a second. */
 const IN_FRAMES = 20;
 
-/** @param {Controls} controls */
-export function buildPlayback(controls) {
-  const { editor } = controls;
-  const play = button({ class: "play primary", onclick: () => ACTIONS.play.run(editor) });
+/** @param {Ui<FieldContext>} ui */
+export function buildPlayback(ui) {
+  const { editor } = ui;
+  const play = button({ class: "play primary", onclick: () => ui.perform(ACTIONS.play) });
   const watching = el("span", { class: "watching" });
   /** @type {boolean | undefined} */
   let shown;
-  controls.watch(() => {
+  ui.watch(() => {
     const { running } = editor.room.status;
     if (running === shown) return;
     shown = running;
@@ -34,19 +34,19 @@ export function buildPlayback(controls) {
     watching.replaceChildren(icon(running ? "play" : "pause"), running ? "Running" : "Paused");
   });
   byId("playback").append(
-    controls.button(ACTIONS.backToStart),
-    controls.when(() => editor.may("play"), play),
-    controls.when(() => !editor.may("play"), watching),
-    controls.button(ACTIONS.step),
-    controls.when(() => editor.canEdit, speedControl(controls)),
+    ui.button(ACTIONS.backToStart),
+    ui.when(() => editor.may("play"), play),
+    ui.when(() => !editor.may("play"), watching),
+    ui.button(ACTIONS.step),
+    ui.when(() => editor.canEdit, speedControl(ui)),
   );
 }
 
-/** @param {Controls} controls */
-function speedControl(controls) {
-  const { editor } = controls;
+/** @param {Ui<FieldContext>} ui */
+function speedControl(ui) {
+  const { editor } = ui;
   const shown = el("span", { class: "wide-only" });
-  controls.text(shown, () => `Speed ${formatNumber(Number(editor.scene.settings.speed.toPrecision(2)))}`);
+  ui.text(shown, () => `Speed ${formatNumber(Number(editor.scene.settings.speed.toPrecision(2)))}`);
   /** @param {number[]} preset */
   const speedOf = ([usual, real]) =>
     editor.scene.settings.scale ? real : usual * (editor.scene.settings.time_step === 1 ? IN_FRAMES : 1);
@@ -54,8 +54,8 @@ function speedControl(controls) {
     Object.entries(SPEEDS).map(([label, preset]) => [preset, label]),
     (/** @type {number[]} */ preset) => editor.run({ type: "change_settings", speed: speedOf(preset) }),
   );
-  controls.watch(() => presets.show(Object.values(SPEEDS).find((one) => speedOf(one) === editor.scene.settings.speed)));
+  ui.watch(() => presets.show(Object.values(SPEEDS).find((one) => speedOf(one) === editor.scene.settings.speed)));
   const openButton = button({ class: "speed", title: "Speed" }, icon("speed"), shown);
-  const speed = field(controls, settingBinding(editor, "speed"));
+  const speed = field(ui, settingBinding(editor, "speed"));
   return popover(openButton, "speeds", presets.element, speed).element;
 }

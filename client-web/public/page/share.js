@@ -7,6 +7,7 @@ import { button, copyText, el } from "../ui/dom.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
 import { segments } from "../ui/segmented-control.js";
 
+/** @import { RoomState } from "../editor/interfaces.js" */
 /** @import { ShareLink, Sharing } from "../protocol/types.js" */
 
 const KINDS = {
@@ -53,7 +54,7 @@ function sharingView({ reachable, links }) {
   return [...(reachable ? [] : [loopbackWarning("These links work")]), choices.element, chosen];
 }
 
-/** @param {import("../editor/editor.js").Editor} editor */
+/** @param {RoomState} editor */
 export async function openShare({ address, room }) {
   const content = el("div", { class: "share" }, el("p", {}, "Fetching the links…"));
   const hostNote = "The link in your address bar makes its holder a host. Keep that one for yourself.";

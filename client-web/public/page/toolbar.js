@@ -1,105 +1,105 @@
 // The bottom of the page: undo, the tools and their choices, and zoom.
 
-import { ACTIONS, allows, TOOL_ACTIONS } from "../editor/actions.js";
+import { ACTIONS, TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { SHAPES } from "../scene/shapes.js";
 import { TOOLS } from "../tools/registry.js";
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "./controls.js" */
+/** @import { RoomState, Selecting, ToolContext, ToolState, Ui, Viewport } from "../editor/interfaces.js" */
 
-/** @param {Controls} controls */
-export function buildToolbar(controls) {
-  buildUndo(controls);
-  buildTools(controls);
-  buildShapes(controls);
-  buildModes(controls);
-  buildSelectMore(controls);
-  buildZoom(controls);
+/** @param {Ui<ToolContext>} ui */
+export function buildToolbar(ui) {
+  buildUndo(ui);
+  buildTools(ui);
+  buildShapes(ui);
+  buildModes(ui);
+  buildSelectMore(ui);
+  buildZoom(ui);
 }
 
-/** @param {Controls} controls */
-function buildUndo(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState>} ui */
+function buildUndo(ui) {
+  const { editor } = ui;
   for (const name of /** @type {const} */ (["undo", "redo"])) {
-    const element = byId("undo-bar").appendChild(controls.button(ACTIONS[name]));
+    const element = byId("undo-bar").appendChild(ui.button(ACTIONS[name]));
     const { title } = element;
-    controls.watch(() => {
+    ui.watch(() => {
       const edit = editor.room.undoable[name];
       element.title = edit ? title.replace(" ", ` ${edit} `) : title;
     });
   }
   byId("undo-bar")
-    .appendChild(controls.button({ ...ACTIONS.history, label: "History" }))
+    .appendChild(ui.button({ ...ACTIONS.history, label: "History" }))
     .classList.add("optional");
-  controls.when(() => editor.canEdit, byId("undo-bar"));
+  ui.when(() => editor.canEdit, byId("undo-bar"));
 }
 
-/** @param {Controls} controls */
-function buildTools(controls) {
-  const { editor } = controls;
+/** @param {Ui<ToolContext>} ui */
+function buildTools(ui) {
+  const { editor } = ui;
   for (const action of TOOL_ACTIONS) {
-    const element = byId("tools").appendChild(controls.button(action));
+    const element = byId("tools").appendChild(ui.button(action));
     element.append(el("span", {}, action.label));
     element.dataset.tool = action.name;
     const { shown } = TOOLS[action.name];
-    if (shown) controls.when(() => allows(editor, action) && shown(editor), element);
-    controls.pressed(element, () => editor.tools.name === action.name);
+    if (shown) ui.when(() => ui.allows(action) && shown(editor), element);
+    ui.pressed(element, () => editor.tools.name === action.name);
   }
-  controls.watch(() => {
+  ui.watch(() => {
     byId("canvas").dataset.tool = editor.tools.panKey ? "pan" : editor.tools.name;
   });
 }
 
-/** @param {Controls} controls */
-function buildShapes(controls) {
-  const { editor } = controls;
-  const shapes = controls.when(() => editor.tools.name === "shape", byId("shapes"));
+/** @param {Ui<RoomState & ToolState>} ui */
+function buildShapes(ui) {
+  const { editor } = ui;
+  const shapes = ui.when(() => editor.tools.name === "shape", byId("shapes"));
   for (const name of /** @type {(keyof typeof SHAPES)[]} */ (Object.keys(SHAPES))) {
     const choose = () => {
       editor.tools.shape = name;
       editor.refresh();
     };
     const element = shapes.appendChild(button({ onclick: choose }, icon(name), el("span", {}, SHAPES[name].label)));
-    controls.pressed(element, () => editor.tools.shape === name);
+    ui.pressed(element, () => editor.tools.shape === name);
   }
 }
 
-/** @param {Controls} controls */
-function buildModes(controls) {
-  const { editor } = controls;
-  const modes = controls.when(() => editor.tools.name === "construct", byId("modes"));
+/** @param {Ui<RoomState & ToolState>} ui */
+function buildModes(ui) {
+  const { editor } = ui;
+  const modes = ui.when(() => editor.tools.name === "construct", byId("modes"));
   for (const action of [CONSTRUCT_ACTIONS.build, CONSTRUCT_ACTIONS.simulate]) {
-    const element = modes.appendChild(controls.button(action, "text"));
+    const element = modes.appendChild(ui.button(action, "text"));
     const running = action === CONSTRUCT_ACTIONS.simulate;
-    controls.pressed(element, () => editor.room.status.running === running);
+    ui.pressed(element, () => editor.room.status.running === running);
   }
 }
 
-/** @param {Controls} controls */
-function buildSelectMore(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & Selecting & ToolState>} ui */
+function buildSelectMore(ui) {
+  const { editor } = ui;
   const { tools } = editor;
   const toggle = () => {
     tools.adding = !tools.adding;
     editor.refresh();
   };
   const element = button({ onclick: toggle }, icon("plus"), "Select more");
-  controls.watch(() => {
+  ui.watch(() => {
     tools.adding &&= editor.selection.size > 0;
     element.setAttribute("aria-pressed", String(tools.adding));
   });
-  controls.when(() => tools.name === "select" && editor.selection.size > 0, byId("select-more")).append(element);
+  ui.when(() => tools.name === "select" && editor.selection.size > 0, byId("select-more")).append(element);
 }
 
-/** @param {Controls} controls */
-function buildZoom(controls) {
-  const { camera } = controls.editor;
+/** @param {Ui<Viewport>} ui */
+function buildZoom(ui) {
+  const { camera } = ui.editor;
   const level = el("span", { class: "zoom-level" });
-  controls.text(level, () => (camera.scale < 0.01 ? "<1%" : `${Math.round(camera.scale * 100)}%`));
+  ui.text(level, () => (camera.scale < 0.01 ? "<1%" : `${Math.round(camera.scale * 100)}%`));
   byId("zoom").append(
-    el("span", { class: "zoom-steps" }, controls.button(ACTIONS.zoomOut), level, controls.button(ACTIONS.zoomIn)),
-    controls.button(ACTIONS.fit),
+    el("span", { class: "zoom-steps" }, ui.button(ACTIONS.zoomOut), level, ui.button(ACTIONS.zoomIn)),
+    ui.button(ACTIONS.fit),
   );
 }

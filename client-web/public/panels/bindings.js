@@ -4,7 +4,7 @@ import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../prot
 import { HIDDEN_BY, isHidden, isLocked } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Commands, RoomState } from "../editor/interfaces.js" */
 /** @import { MassPatch, Property, SettingsPatch, Si, SpringPatch } from "../protocol/types.js" */
 /** @import { Mass, Spring } from "../scene/scene.js" */
 
@@ -22,7 +22,7 @@ import { idsOf } from "../scene/scene.js";
  */
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Commands} editor
  * @param {keyof SettingsPatch} name
  * @returns {Binding}
  */
@@ -45,7 +45,7 @@ function propertyOf(object, name) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState} editor
  * @param {string} name
  * @param {() => (Mass | Spring)[]} objects
  */
@@ -57,7 +57,7 @@ function restrictions({ scene }, name, objects) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Commands} editor
  * @param {keyof MassPatch} name
  * @param {() => Mass[]} masses
  * @returns {Binding}
@@ -75,7 +75,7 @@ export function massBinding(editor, name, masses) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Commands} editor
  * @param {keyof SpringPatch} name
  * @param {() => Spring[]} springs
  * @returns {Binding}

@@ -9,26 +9,25 @@ import { budgetedSprings } from "../scene/locks.js";
 import { idsOf, isSnapshot } from "../scene/scene.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
-/** @import { Editor, Painter } from "../editor/editor.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Canvas, Commands, Network, Painter, RoomState, ToolState, Ui, Viewport } from "../editor/interfaces.js" */
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Spring, SceneMirror } from "../scene/scene.js" */
 
 /** A spring that starts with this share of its breaking force is pointed out. */
 const STRAINED = 0.02;
 
-/** @param {Controls} controls */
-export async function buildChallenge(controls) {
+/** @param {Ui<RoomState & Commands & Canvas & Network & ToolState>} ui */
+export async function buildChallenge(ui) {
   await loadStyle("challenge");
-  const parts = [budgetMeter(controls), strainWarning(controls), loadMeter(controls)];
+  const parts = [budgetMeter(ui), strainWarning(ui), loadMeter(ui)];
   const panel = el("section", { class: "floating panel challenge", "aria-label": "Budget and load" }, ...parts);
-  byId("side-panels").prepend(controls.when(() => parts.some((part) => !part.hidden), panel));
-  controls.editor.painters.add(doublesPainter(controls.editor));
+  byId("side-panels").prepend(ui.when(() => parts.some((part) => !part.hidden), panel));
+  ui.editor.painters.add(doublesPainter(ui.editor));
 }
 
 /**
  * Springs between the same two joints look like one, and each is paid for.
- * @param {Editor} editor
+ * @param {RoomState & Viewport} editor
  * @returns {Painter}
  */
 function doublesPainter({ scene, room, camera }) {
@@ -54,9 +53,9 @@ function doublesPainter({ scene, room, camera }) {
   };
 }
 
-/** @param {Controls} controls */
-function budgetMeter(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & Canvas & ToolState>} ui */
+function budgetMeter(ui) {
+  const { editor } = ui;
   const { scene } = editor;
   const [words, left] = [el("span"), el("strong")];
   const bar = el("progress", { "aria-label": "Length used" });
@@ -78,17 +77,17 @@ function budgetMeter(controls) {
     element.classList.toggle("over", over);
     bar.value = used / budget;
   };
-  controls.watch(update);
+  ui.watch(update);
   editor.drawn.on(() => editor.overlay.plan && update());
   return element;
 }
 
 /**
  * Moving a joint leaves its springs their old lengths. Stiff ones would snap in the first step, with no load at all.
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands & ToolState>} ui
  */
-function strainWarning(controls) {
-  const { editor } = controls;
+function strainWarning(ui) {
+  const { editor } = ui;
   const strained = () =>
     budgetedSprings(editor.scene).filter((spring) => {
       const force = spring.stiffness * Math.abs(lengthOf(spring) - spring.rest_length);
@@ -102,7 +101,7 @@ function strainWarning(controls) {
     words,
     button({ class: "text-button", onclick: refit }, "Refit"),
   );
-  controls.watch(() => {
+  ui.watch(() => {
     if (editor.tools.gesture) return;
     const number =
       editor.scene.settings.budget && editor.canEdit && editor.room.status.at_start ? strained().length : 0;
@@ -117,9 +116,9 @@ function isBroken({ springsWithParts }) {
   return [...springsWithParts].some(({ parts }) => parts.broken);
 }
 
-/** @param {Controls} controls */
-function loadMeter(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & Canvas & Network>} ui */
+function loadMeter(ui) {
+  const { editor } = ui;
   const loads = () => [...editor.scene.massesWithParts].filter(({ parts }) => parts.driver === "load");
   const sinceTold = timeSinceClocks(editor);
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
@@ -157,20 +156,20 @@ function loadMeter(controls) {
 
   const [now, broke] = [el("span"), el("strong", { role: "status" })];
   const unfair = el("span", { class: "warning" }, "That does not count: it was touched, or began under load.");
-  controls.when(() => failure && !failure.fair, unfair);
-  controls.watch(() => {
+  ui.when(() => failure && !failure.fair, unfair);
+  ui.watch(() => {
     /** @param {number} force */
     const text = (force) =>
       formatWithUnit(force, unitOf(editor.scene.settings, NEWTON), (shown) => formatSignificant(shown, 3));
     setText(now, `Load: ${text(load())}`);
     setText(broke, failure ? `Broke at ${text(failure.load)}` : "");
   });
-  return controls.when(() => loads().length, el("div", {}, now, broke, unfair));
+  return ui.when(() => loads().length, el("div", {}, now, broke, unfair));
 }
 
 /**
  * The time since the server last sent the drivers' clocks, which it does at a pause and at the first break.
- * @param {Editor} editor
+ * @param {RoomState & Network} editor
  */
 function timeSinceClocks({ room, connection }) {
   const latest = () => room.motion.latest?.time;

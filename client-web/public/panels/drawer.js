@@ -8,7 +8,7 @@ import { viewPanel } from "./view-settings.js";
 import { worldPanel } from "./world-settings.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 
 const TABS = [
   { name: "World", label: "World settings", key: "W", build: worldPanel },
@@ -16,8 +16,8 @@ const TABS = [
   { name: "View", label: "View settings", key: "Shift+W", build: viewPanel },
 ];
 
-/** @param {Controls} controls */
-export function buildDrawer(controls) {
+/** @param {Ui<FieldContext & Selecting & ToolState>} ui */
+export function buildDrawer(ui) {
   const drawer = byId("drawer");
   const labels = { list: "Panels", tabs: TABS.map(({ name }) => name), closeButton: "Close the panel" };
   const { tabs, bodies, show: showTab } = tabbed(drawer, labels, show, () => show(null));
@@ -38,8 +38,8 @@ export function buildDrawer(controls) {
     drawer.dataset.tab = shown === null ? "" : TABS[shown].name;
     openButton.setAttribute("aria-expanded", String(shown !== null));
     showTab(shown);
-    if (shown !== null && !bodies[shown].firstChild) bodies[shown].append(...TABS[shown].build(controls));
-    controls.updateNow();
+    if (shown !== null && !bodies[shown].firstChild) bodies[shown].append(...TABS[shown].build(ui));
+    ui.updateNow();
     (shown === null ? byId("canvas") : tabs[shown]).focus();
   }
 

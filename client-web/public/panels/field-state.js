@@ -1,7 +1,6 @@
 import { rangeIn, unitOfProperty } from "../common/units.js";
 
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Commands, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Range } from "../protocol/types.js" */
 /** @import { Binding, Value } from "./bindings.js" */
 
@@ -19,7 +18,7 @@ export class FieldState {
   #gesture;
 
   /**
-   * @param {Editor} editor
+   * @param {RoomState & Commands} editor
    * @param {Binding} binding
    */
   constructor(editor, binding) {
@@ -85,12 +84,12 @@ export class FieldState {
 
   /**
    * Keeps a control showing the value, while it is on screen.
-   * @param {Controls} controls
+   * @param {Ui<RoomState & Commands>} ui
    * @param {HTMLElement} element
    * @param {(state: ReturnType<FieldState["read"]>) => void} show
    */
-  mirror(controls, element, show) {
-    controls.watch(() => {
+  mirror(ui, element, show) {
+    ui.watch(() => {
       if (element.closest("[hidden], details:not([open])")) return;
       element.classList.toggle("pending", this.pending);
       show(this.read());

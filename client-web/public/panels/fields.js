@@ -9,7 +9,7 @@ import { choicePicker, colourPicker, unsetButton } from "./pickers.js";
 import { rangeError, stepped } from "./ranges.js";
 import { slider, stepper } from "./steppers.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Commands, FieldContext, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Binding } from "./bindings.js" */
 
 /** @type {Record<string, number | undefined>} */
@@ -17,31 +17,29 @@ const KEY_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 
 /**
  * A control with its label.
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {Binding} binding
  */
-export function field(controls, binding) {
+export function field(ui, binding) {
   const { label, help, kind } = binding.property;
-  const fieldState = new FieldState(controls.editor, binding);
-  const name = caption(controls, binding, fieldState);
+  const fieldState = new FieldState(ui.editor, binding);
+  const name = caption(ui, binding, fieldState);
   if (kind.type === "flag") {
-    const input = checkbox(controls, binding);
+    const input = checkbox(ui, binding);
     input.classList.add("switch");
     return el("label", { class: "field", title: help }, name, input);
   }
   if (kind.type === "choice" || kind.type === "colour") {
     const picker =
-      kind.type === "choice"
-        ? choicePicker(controls, fieldState, label, kind.options)
-        : colourPicker(controls, fieldState, label);
+      kind.type === "choice" ? choicePicker(ui, fieldState, label, kind.options) : colourPicker(ui, fieldState, label);
     return el("div", { class: "field", title: help }, name, picker);
   }
-  const input = textInput(controls, binding, fieldState);
+  const input = textInput(ui, binding, fieldState);
   if (kind.type !== "number") return el("label", { class: "stacked", title: help }, label, input);
 
   /** @param {HTMLElement} element */
-  const unlessLocked = (element) => controls.when(() => !fieldState.locked, element);
-  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(controls, fieldState, sign, label)));
+  const unlessLocked = (element) => ui.when(() => !fieldState.locked, element);
+  const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(ui, fieldState, sign, label)));
   return el(
     "div",
     { class: "field", title: help },
@@ -52,8 +50,8 @@ export function field(controls, binding) {
         el(
           "span",
           { class: "row slider" },
-          slider(controls, fieldState, label),
-          kind.optional && unsetButton(controls, fieldState, label),
+          slider(ui, fieldState, label),
+          kind.optional && unsetButton(ui, fieldState, label),
         ),
       ),
   );
@@ -61,32 +59,32 @@ export function field(controls, binding) {
 
 /**
  * A field's label, with its unit. A padlock says that the lesson, rather than this member's role, keeps it as it is.
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands>} ui
  * @param {Binding} binding
  * @param {FieldState} fieldState
  */
-function caption(controls, { property }, fieldState) {
+function caption(ui, { property }, fieldState) {
   const words = el("span", {}, property.label);
   const element = el("span", { class: "caption" }, words);
   /** @type {Element | undefined} */
   let padlock;
-  fieldState.mirror(controls, element, () => {
+  fieldState.mirror(ui, element, () => {
     setText(words, labelWithUnit(property.label, fieldState.unit));
-    if (fieldState.locked && controls.editor.canEdit) padlock ??= element.appendChild(icon("lock"));
+    if (fieldState.locked && ui.editor.canEdit) padlock ??= element.appendChild(icon("lock"));
     else padlock = void padlock?.remove();
   });
   return element;
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands>} ui
  * @param {Binding} binding
  */
-export function checkbox(controls, binding) {
-  const fieldState = new FieldState(controls.editor, binding);
+export function checkbox(ui, binding) {
+  const fieldState = new FieldState(ui.editor, binding);
   const input = el("input", { type: "checkbox" });
   input.addEventListener("change", () => fieldState.write(input.checked));
-  fieldState.mirror(controls, input, ({ value, mixed }) =>
+  fieldState.mirror(ui, input, ({ value, mixed }) =>
     Object.assign(input, { checked: value && !mixed, indeterminate: mixed, disabled: fieldState.locked }),
   );
   return input;
@@ -94,11 +92,11 @@ export function checkbox(controls, binding) {
 
 /**
  * For text or a number. Enter or leaving accepts what was typed, and Escape cancels it.
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {Binding} binding
  */
-export function textInput(controls, binding, fieldState = new FieldState(controls.editor, binding)) {
-  const { editor } = controls;
+export function textInput(ui, binding, fieldState = new FieldState(ui.editor, binding)) {
+  const { editor } = ui;
   const { label, kind } = binding.property;
   const range = kind.type === "number" && kind;
   const input = el("input", {
@@ -160,6 +158,6 @@ export function textInput(controls, binding, fieldState = new FieldState(control
     }
     event.preventDefault();
   });
-  fieldState.mirror(controls, input, show);
+  fieldState.mirror(ui, input, show);
   return input;
 }

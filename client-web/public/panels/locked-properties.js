@@ -7,7 +7,7 @@ import { localFlag, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { collapsibleSection } from "./sections.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { FieldContext, Ui } from "../editor/interfaces.js" */
 
 const { mass, fixed, elasticity, velocity_kept, rail, driver } = MASS_PROPERTIES;
 const { kind, stiffness, damping, rest_length, breaks_at, muscle } = SPRING_PROPERTIES;
@@ -29,13 +29,13 @@ const USUAL = [
 
 /**
  * The names of the locked properties, as text and as switches.
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  */
-export function lockedPropertiesField(controls) {
-  const { editor } = controls;
+export function lockedPropertiesField(ui) {
+  const { editor } = ui;
   const names = settingBinding(editor, "locked_properties");
   const switches = USUAL.map(({ name, label }) =>
-    field(controls, {
+    field(ui, {
       property: { ...localFlag(`Lock ${label.toLowerCase()}`, "Only a host can change it."), name },
       locked: names.locked,
       values: () => [lockedProperties(editor.scene.settings).includes(name)],
@@ -45,5 +45,5 @@ export function lockedPropertiesField(controls) {
       },
     }),
   );
-  return el("div", {}, field(controls, names), collapsibleSection(controls, "Pick properties to lock", ...switches));
+  return el("div", {}, field(ui, names), collapsibleSection(ui, "Pick properties to lock", ...switches));
 }

@@ -5,7 +5,7 @@ import { massBinding, springBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { collapsibleSection } from "./sections.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { FieldContext, Ui } from "../editor/interfaces.js" */
 /** @import { Driver, MassPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Binding } from "./bindings.js" */
@@ -106,37 +106,37 @@ const SPRING_GROUPS = {
 /**
  * @template {string} Name
  * @template T
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {Record<string, Row<Name, T>[]>} groups
  * @param {() => T[]} objects
  * @param {(name: Name) => Binding} bind
  */
-function layOut(controls, groups, objects, bind) {
+function layOut(ui, groups, objects, bind) {
   /** @type {(row: Row<Name, T>) => HTMLElement} */
   const build = (row) => {
-    if (typeof row === "string") return field(controls, bind(row));
-    const element = "note" in row ? el("p", { class: "note" }, row.note) : field(controls, bind(row.name));
-    return controls.when(() => objects().some(row.when), element);
+    if (typeof row === "string") return field(ui, bind(row));
+    const element = "note" in row ? el("p", { class: "note" }, row.note) : field(ui, bind(row.name));
+    return ui.when(() => objects().some(row.when), element);
   };
   return Object.entries(groups).flatMap(([title, rows]) => {
     if (!title) return rows.map(build);
-    const group = collapsibleSection(controls, title, ...rows.map(build));
-    return [title === LESSON ? controls.when(() => controls.editor.may("host"), group) : group];
+    const group = collapsibleSection(ui, title, ...rows.map(build));
+    return [title === LESSON ? ui.when(() => ui.editor.may("host"), group) : group];
   });
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {() => Mass[]} masses
  */
-export function massFields(controls, masses) {
-  return layOut(controls, MASS_GROUPS, masses, (name) => massBinding(controls.editor, name, masses));
+export function massFields(ui, masses) {
+  return layOut(ui, MASS_GROUPS, masses, (name) => massBinding(ui.editor, name, masses));
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {() => Spring[]} springs
  */
-export function springFields(controls, springs) {
-  return layOut(controls, SPRING_GROUPS, springs, (name) => springBinding(controls.editor, name, springs));
+export function springFields(ui, springs) {
+  return layOut(ui, SPRING_GROUPS, springs, (name) => springBinding(ui.editor, name, springs));
 }

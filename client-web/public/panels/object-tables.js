@@ -9,7 +9,7 @@ import { massBinding, springBinding } from "./bindings.js";
 import { checkbox, textInput } from "./fields.js";
 import { group } from "./sections.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Binding } from "./bindings.js" */
 
@@ -18,13 +18,13 @@ const PAGE = 8;
 const MASS_COLUMNS = /** @type {const} */ (["x", "y", "vx", "vy", "mass", "elasticity", "fixed"]);
 const SPRING_COLUMNS = /** @type {const} */ (["stiffness", "damping", "rest_length"]);
 
-/** @param {Controls} controls */
-export function objectsPanel(controls) {
-  const { editor } = controls;
+/** @param {Ui<FieldContext & Selecting & ToolState>} ui */
+export function objectsPanel(ui) {
+  const { editor } = ui;
   const { scene, builder } = editor;
 
   const masses = objectTable(
-    controls,
+    ui,
     "Mass",
     scene.masses,
     () => "",
@@ -36,7 +36,7 @@ export function objectsPanel(controls) {
   });
 
   const springs = objectTable(
-    controls,
+    ui,
     "Spring",
     scene.springs,
     (spring) => ` (${spring.a} to ${spring.b})${kindOf(spring) === "spring" ? "" : `, ${kindOf(spring)}`}`,
@@ -52,12 +52,12 @@ export function objectsPanel(controls) {
     group(
       "Masses",
       ...masses,
-      controls.when(() => editor.canEdit, addMass),
+      ui.when(() => editor.canEdit, addMass),
     ),
     group(
       "Springs",
       ...springs,
-      controls.when(() => editor.canEdit, addSpring),
+      ui.when(() => editor.canEdit, addSpring),
     ),
   ];
 }
@@ -65,14 +65,14 @@ export function objectsPanel(controls) {
 /**
  * A page of rows that are built once and pointed at different objects, so a scene of any size costs the same.
  * @template {{ id: Id }} T
- * @param {Controls} controls
+ * @param {Ui<FieldContext & Selecting>} ui
  * @param {string} noun
  * @param {Map<Id, T>} objects
  * @param {(object: T) => string} describe What follows its number.
  * @param {(object: () => T[]) => Binding[]} bindingsFor
  */
-function objectTable(controls, noun, objects, describe, bindingsFor) {
-  const { editor } = controls;
+function objectTable(ui, noun, objects, describe, bindingsFor) {
+  const { editor } = ui;
   const body = el("tbody");
   const position = el("span", { class: "note" });
   /** @type {T[] | undefined} */
@@ -85,7 +85,7 @@ function objectTable(controls, noun, objects, describe, bindingsFor) {
   editor.room.applied.on(({ type }) => {
     if (["changed", "snapshot", "welcome"].includes(type)) sorted = undefined;
   });
-  controls.watch(() => {
+  ui.watch(() => {
     if (body.closest("#drawer[hidden], [role=tabpanel][hidden]")) return;
     sorted ??= inOrder(objects.values());
     // Whatever is selected on the canvas is brought into view.
@@ -106,12 +106,12 @@ function objectTable(controls, noun, objects, describe, bindingsFor) {
   });
   for (let index = 0; index < PAGE; index++) {
     const object = () => shown.slice(index, index + 1);
-    body.append(row(controls, noun, object, describe, bindingsFor(object)));
+    body.append(row(ui, noun, object, describe, bindingsFor(object)));
   }
 
   const headings = bindingsFor(() => []).map(({ property }) => {
     const heading = el("th", { scope: "col" });
-    controls.text(heading, () => labelWithUnit(property.label, unitOfProperty(editor.scene.settings, property)));
+    ui.text(heading, () => labelWithUnit(property.label, unitOfProperty(editor.scene.settings, property)));
     return heading;
   });
   const head = el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Number"), ...headings));
@@ -121,31 +121,29 @@ function objectTable(controls, noun, objects, describe, bindingsFor) {
       page += by;
       editor.refresh();
     };
-    return controls.when(() => objects.size > PAGE, button({ class: "text-button", onclick }, label));
+    return ui.when(() => objects.size > PAGE, button({ class: "text-button", onclick }, label));
   };
   return [
-    controls.when(() => objects.size, el("div", { class: "scroller" }, el("table", {}, head, body))),
+    ui.when(() => objects.size, el("div", { class: "scroller" }, el("table", {}, head, body))),
     el("div", { class: "pager" }, position, turn("Previous", -1), turn("Next", 1)),
   ];
 }
 
 /**
  * @template {{ id: Id }} T
- * @param {Controls} controls
+ * @param {Ui<FieldContext & Selecting>} ui
  * @param {string} noun
  * @param {() => T[]} object None, on the last page's spare rows.
  * @param {(object: T) => string} describe
  * @param {Binding[]} bindings
  */
-function row(controls, noun, object, describe, bindings) {
-  const { editor } = controls;
-  const element = controls.when(() => object().length, el("tr"));
+function row(ui, noun, object, describe, bindings) {
+  const { editor } = ui;
+  const element = ui.when(() => object().length, el("tr"));
   const selected = el("input", { type: "checkbox", onchange: () => editor.toggle(object()[0].id) });
   const name = el("span");
-  const inputs = bindings.map((binding) =>
-    (binding.property.kind.type === "flag" ? checkbox : textInput)(controls, binding),
-  );
-  controls.watch(() => {
+  const inputs = bindings.map((binding) => (binding.property.kind.type === "flag" ? checkbox : textInput)(ui, binding));
+  ui.watch(() => {
     const [shown] = object();
     if (!shown) return;
     selected.checked = editor.selection.has(shown.id);

@@ -1,9 +1,9 @@
-// Controls for the properties that are picked rather than typed: choices and colours.
+// Inputs for the properties that are picked rather than typed: choices and colours.
 
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Commands, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { FieldState } from "./field-state.js" */
 
 /** @type {Record<string, string | undefined>} The choices whose own word would tell a pupil too little. */
@@ -22,12 +22,12 @@ const WORDS = {
 const UNSET_COLOUR = "#8a91a7";
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands>} ui
  * @param {FieldState} fieldState
  * @param {string} label
  * @param {string[]} options
  */
-export function choicePicker(controls, fieldState, label, options) {
+export function choicePicker(ui, fieldState, label, options) {
   const select = el(
     "select",
     { "aria-label": label },
@@ -35,7 +35,7 @@ export function choicePicker(controls, fieldState, label, options) {
     ...options.map((value) => el("option", { value }, WORDS[value] ?? value[0].toUpperCase() + value.slice(1))),
   );
   select.addEventListener("change", () => fieldState.write(select.value));
-  fieldState.mirror(controls, select, ({ value, mixed }) => {
+  fieldState.mirror(ui, select, ({ value, mixed }) => {
     select.disabled = fieldState.locked;
     const shown = mixed ? "" : String(value ?? "");
     if (select.value !== shown) select.value = shown;
@@ -44,35 +44,35 @@ export function choicePicker(controls, fieldState, label, options) {
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands>} ui
  * @param {FieldState} fieldState
  * @param {string} label
  */
-export function colourPicker(controls, fieldState, label) {
+export function colourPicker(ui, fieldState, label) {
   const input = el("input", { type: "color", "aria-label": label });
   const state = el("span", { class: "note" });
   fieldState.stream(input, () => input.value.slice(1));
-  fieldState.mirror(controls, input, ({ value, mixed }) => {
+  fieldState.mirror(ui, input, ({ value, mixed }) => {
     if (!fieldState.streaming) input.value = value && !mixed ? `#${value}` : UNSET_COLOUR;
     input.disabled = fieldState.locked;
     state.textContent = mixed ? "Mixed" : value ? "" : "Auto";
   });
-  return el("span", { class: "row" }, state, unsetButton(controls, fieldState, label), input);
+  return el("span", { class: "row" }, state, unsetButton(ui, fieldState, label), input);
 }
 
 /**
  * A button that takes a value away, there while any object has one.
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands>} ui
  * @param {FieldState} fieldState
  * @param {string} label
  */
-export function unsetButton(controls, fieldState, label) {
+export function unsetButton(ui, fieldState, label) {
   const name = `Unset ${label}`;
   const element = button(
     { class: "unset", "aria-label": name, title: name, onclick: () => fieldState.write(null) },
     icon("close"),
   );
-  fieldState.mirror(controls, element, ({ value, mixed }) => {
+  fieldState.mirror(ui, element, ({ value, mixed }) => {
     element.disabled = fieldState.locked || (value === null && !mixed);
   });
   return element;

@@ -5,14 +5,16 @@ import { massBinding, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { hasSpaceForPanel, sidePanel } from "./side-panel.js";
 
-/** @param {import("../page/controls.js").Controls} controls */
-export function buildSidePanels(controls) {
-  const { editor } = controls;
+/** @import { Controls } from "../page/controls.js" */
+
+/** @param {Controls} ui */
+export function buildSidePanels(ui) {
+  const { editor } = ui;
   const { scene } = editor;
   /** @type {(wanted: () => unknown, load: () => unknown) => void} */
   const once = (wanted, load) => {
     let loaded = false;
-    controls.watch(() => {
+    ui.watch(() => {
       if (loaded || !editor.connection.online || !wanted()) return;
       loaded = true;
       load();
@@ -21,16 +23,16 @@ export function buildSidePanels(controls) {
 
   once(
     () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),
-    () => editor.load(import("./challenge.js"), ({ buildChallenge }) => buildChallenge(controls)),
+    () => editor.load(import("./challenge.js"), ({ buildChallenge }) => buildChallenge(ui)),
   );
   once(
     () => editor.selectedSprings.length + musclesOf(scene).length,
-    () => editor.load(import("./wave.js"), ({ buildWave }) => buildWave(controls)),
+    () => editor.load(import("./wave.js"), ({ buildWave }) => buildWave(ui)),
   );
-  sidePanel(controls, "Foraging", () => foragersOf(scene).length, hasSpaceForPanel, [
-    field(controls, settingBinding(editor, "food_mode")),
+  sidePanel(ui, "Foraging", () => foragersOf(scene).length, hasSpaceForPanel, [
+    field(ui, settingBinding(editor, "food_mode")),
     field(
-      controls,
+      ui,
       massBinding(editor, "wander_speed", () => foragersOf(scene)),
     ),
   ]);

@@ -3,44 +3,42 @@
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { RoomState, Ui } from "../editor/interfaces.js" */
 
 /** Where panels start collapsed, so as not to cover the scene. */
 export const NARROW = "(max-width: 999px)";
 
 /**
  * Fields under a heading that opens them.
- * @param {Controls} controls
+ * @param {Ui} ui
  * @param {string} title
  * @param {import("../ui/dom.js").Child[]} content
  */
-export function collapsibleSection(controls, title, ...content) {
+export function collapsibleSection(ui, title, ...content) {
   // Fields are not kept up to date while they are collapsed.
-  return el("details", { ontoggle: () => controls.updateNow() }, el("summary", {}, title), ...content);
+  return el("details", { ontoggle: () => ui.updateNow() }, el("summary", {}, title), ...content);
 }
 
 /**
  * A panel's body, and the button that collapses it.
- * @param {Controls} controls
+ * @param {Ui<RoomState>} ui
  * @param {import("../ui/dom.js").Child} title
  * @param {() => boolean} usual Whether it is open until the button is pressed.
  */
-export function collapseButton(controls, title, usual) {
+export function collapseButton(ui, title, usual) {
   /** @type {boolean | undefined} */
   let chosen;
   const open = () => chosen ?? usual();
   const toggle = () => {
     chosen = !open();
-    controls.updateNow();
+    ui.updateNow();
   };
   const toggleButton = button({ class: "collapse-toggle", onclick: toggle }, icon("chevron"), title);
-  controls.watch(() => toggleButton.setAttribute("aria-expanded", String(open())));
+  ui.watch(() => toggleButton.setAttribute("aria-expanded", String(open())));
   const body = el("div", { class: "panel-body" });
   // With nothing in it that takes the focus, the keyboard could not scroll it.
-  controls.watch(() =>
-    controls.editor.canEdit ? body.removeAttribute("tabindex") : body.setAttribute("tabindex", "0"),
-  );
-  return { toggleButton, body: controls.when(open, body) };
+  ui.watch(() => (ui.editor.canEdit ? body.removeAttribute("tabindex") : body.setAttribute("tabindex", "0")));
+  return { toggleButton, body: ui.when(open, body) };
 }
 
 /**

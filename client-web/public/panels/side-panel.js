@@ -3,7 +3,7 @@
 import { byId, el } from "../ui/dom.js";
 import { collapseButton, NARROW } from "./sections.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { RoomState, ToolState, Ui } from "../editor/interfaces.js" */
 
 /** A narrow screen that is tall has room above the world. */
 const TALL = "(min-height: 700px)";
@@ -12,22 +12,22 @@ const TALL = "(min-height: 700px)";
 export const hasSpaceForPanel = () => !matchMedia(NARROW).matches || matchMedia(TALL).matches;
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & ToolState>} ui
  * @param {string} title
  * @param {() => unknown} wanted
  * @param {() => boolean} startsOpen Whether it is open until someone collapses or expands it.
  * @param {Element[]} content
  * @returns {HTMLElement} Its heading, which stays in view when it is collapsed.
  */
-export function sidePanel(controls, title, wanted, startsOpen, content) {
+export function sidePanel(ui, title, wanted, startsOpen, content) {
   // As with the inspector, coming up in the middle of a drag it could cover what is being dragged.
   let shown = false;
   const panel = el("section", { class: "floating panel", "aria-label": title });
-  controls.when(() => {
-    if (!controls.editor.tools.gesture) shown = Boolean(wanted());
+  ui.when(() => {
+    if (!ui.editor.tools.gesture) shown = Boolean(wanted());
     return shown;
   }, panel);
-  const { toggleButton, body } = collapseButton(controls, title, startsOpen);
+  const { toggleButton, body } = collapseButton(ui, title, startsOpen);
   const heading = el("div", { class: "heading" }, el("h2", {}, toggleButton));
   body.append(...content);
   panel.append(heading, body);

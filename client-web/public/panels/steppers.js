@@ -4,14 +4,14 @@ import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Commands, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { FieldState } from "./field-state.js" */
 
 const HOLD = { firstMs: 400, repeatMs: 70, tensAfter: 20 };
 
 /**
  * Steps by one, or by ten with Shift or the right button. Held, it repeats, and in time goes by tens.
- * @param {Controls} controls
+ * @param {Ui<Commands>} ui
  * @param {FieldState} fieldState
  * @param {number} sign
  * @param {string} label
@@ -53,15 +53,15 @@ export function stepper({ editor }, fieldState, sign, label) {
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<RoomState & Commands>} ui
  * @param {FieldState} fieldState
  * @param {string} label
  */
-export function slider(controls, fieldState, label) {
+export function slider(ui, fieldState, label) {
   const scale = () => sliderScale(fieldState.range.usual ?? [0, 1], fieldState.range.whole);
   const input = el("input", { type: "range", max: SLIDER_STOPS, tabindex: -1, "aria-label": `${label} slider` });
   fieldState.stream(input, () => scale().valueAt(input.valueAsNumber));
-  fieldState.mirror(controls, input, ({ value, mixed }) => {
+  fieldState.mirror(ui, input, ({ value, mixed }) => {
     if (!fieldState.streaming) input.valueAsNumber = scale().stopOf(fieldState.number || 0);
     input.classList.toggle("mixed", mixed || value === null);
     input.setAttribute("aria-valuetext", mixed ? "Mixed" : String(value ?? "Unset"));

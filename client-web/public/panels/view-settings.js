@@ -9,7 +9,7 @@ import { field } from "./fields.js";
 import { group } from "./sections.js";
 
 /** @import { Preferences } from "../common/preferences.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { FieldContext, Ui } from "../editor/interfaces.js" */
 /** @import { Property } from "../protocol/types.js" */
 
 /** @type {[Preferences["theme"], string][]} */
@@ -24,11 +24,11 @@ const COLOURS = /** @type {const} */ ([
   ["spring", "Spring colour"],
 ]);
 
-/** @param {Controls} controls */
-export function viewPanel(controls) {
+/** @param {Ui<FieldContext>} ui */
+export function viewPanel(ui) {
   /** @type {(name: keyof Preferences, property: Property) => HTMLElement} */
   const preference = (name, property) =>
-    field(controls, {
+    field(ui, {
       property,
       local: true,
       values: () => [preferences[name]],
@@ -55,7 +55,7 @@ export function viewPanel(controls) {
     for (const [index, [name]] of COLOURS.entries()) pickers[index].value = palette[name];
     legend.hidden = !preferences.tension;
     legend.style.borderImageSource = `linear-gradient(to right, ${palette.strains.join()})`;
-    controls.editor.changed.emit();
+    ui.editor.changed.emit();
   }
   preferencesChanged.on(update);
   update();

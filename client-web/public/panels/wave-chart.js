@@ -6,8 +6,7 @@ import { idsOf } from "../scene/scene.js";
 import { waveAt } from "../scene/wave.js";
 import { svg } from "../ui/dom.js";
 
-/** @import { Editor } from "../editor/editor.js" */
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Canvas, Commands, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Spring } from "../scene/scene.js" */
 /** @typedef {{ muscle: number, muscle_phase: number }} Place */
 
@@ -25,15 +24,15 @@ const rounded = (share) => Math.round(clamp(share, 0, 1) * 100) / 100;
 
 /**
  * The selected springs, which a drag makes muscles if they are not, and then the other muscles.
- * @param {Editor} editor
+ * @param {RoomState & Selecting} editor
  */
 function chartedSprings({ selectedSprings, scene }) {
   return [...new Set([...selectedSprings.slice(0, MAX_DOTS / 2), ...musclesOf(scene)])].slice(0, MAX_DOTS);
 }
 
-/** @param {Controls} controls */
-export function waveChart(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & Commands & Selecting & Canvas>} ui */
+export function waveChart(ui) {
+  const { editor } = ui;
   const curve = svg("path", { class: "curve" });
   const dots = svg("g");
   const quarters = [1, 2, 3].map((quarter) => `M${(quarter * WIDTH) / 4} 0V${HEIGHT}`).join("");
@@ -156,7 +155,7 @@ export function waveChart(controls) {
 
   chart.addEventListener("pointerdown", take);
   editor.drawn.on(drawCurve);
-  controls.watch(() => {
+  ui.watch(() => {
     drawCurve();
     drawDots();
   });

@@ -10,6 +10,8 @@ import { collapsibleSection } from "./sections.js";
 import { hasSpaceForPanel, sidePanel } from "./side-panel.js";
 import { waveChart } from "./wave-chart.js";
 
+/** @import { Canvas, FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
+
 const SETTINGS = /** @type {const} */ (["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards"]);
 
 /** @param {import("../scene/scene.js").SceneMirror} scene */
@@ -20,30 +22,30 @@ function adviceFor(scene) {
   return "Drag a dot: up is stronger, right is later.";
 }
 
-/** @param {import("../page/controls.js").Controls} controls */
-export function buildWave(controls) {
-  const { editor } = controls;
+/** @param {Ui<FieldContext & Selecting & Canvas & ToolState>} ui */
+export function buildWave(ui) {
+  const { editor } = ui;
   const { scene } = editor;
   const hasMuscles = () => musclesOf(scene).length > 0;
   const mayStrengthen = () => editor.may(isLocked(scene.settings, "muscle", editor.selectedSprings) ? "host" : "edit");
   const mayHelp = () => editor.may(isLocked(scene.settings, "wave_reverses") ? "host" : "edit");
 
   const advice = el("p", { class: "note" });
-  controls.text(advice, () => adviceFor(scene));
-  const settings = SETTINGS.map((name) => field(controls, settingBinding(editor, name)));
+  ui.text(advice, () => adviceFor(scene));
+  const settings = SETTINGS.map((name) => field(ui, settingBinding(editor, name)));
   const heading = sidePanel(
-    controls,
+    ui,
     "Wave",
     () => hasMuscles() || (mayStrengthen() && editor.selectedSprings.length > 0),
     () => hasMuscles() && hasSpaceForPanel(),
-    [waveChart(controls), advice, collapsibleSection(controls, "Wave settings", ...settings)],
+    [waveChart(ui), advice, collapsibleSection(ui, "Wave settings", ...settings)],
   );
 
   const offersMuscle = () => mayStrengthen() && nonMuscles(editor).length > 0;
   const offersHelp = () => !offersMuscle() && mayHelp() && slippingMuscles(scene).length > 1;
   const title = "Gives it grip, drag and damping, and turns it round at the walls";
   heading.append(
-    controls.when(offersMuscle, button({ class: "text-button", onclick: () => makeMuscles(editor) }, "Make a muscle")),
-    controls.when(offersHelp, button({ class: "text-button", title, onclick: () => helpWalk(editor) }, "Help it walk")),
+    ui.when(offersMuscle, button({ class: "text-button", onclick: () => makeMuscles(editor) }, "Make a muscle")),
+    ui.when(offersHelp, button({ class: "text-button", title, onclick: () => helpWalk(editor) }, "Help it walk")),
   );
 }

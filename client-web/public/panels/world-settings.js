@@ -9,7 +9,7 @@ import { field } from "./fields.js";
 import { lockedPropertiesField } from "./locked-properties.js";
 import { group } from "./sections.js";
 
-/** @import { Controls } from "../page/controls.js" */
+/** @import { Commands, FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */
 
 /** @type {Record<string, (Name | Name[])[]>} A list is a switch, followed by what shows while it is on. */
@@ -41,23 +41,23 @@ const GROUPS = {
   About: ["description", "group", "tool", "instrument"],
 };
 
-/** @type {Partial<Record<Name, (controls: Controls) => HTMLElement>>} */
+/** @type {Partial<Record<Name, (ui: Ui<FieldContext & Selecting>) => HTMLElement>>} */
 const SPECIAL = {
   centre: centreField,
-  width: (controls) => sizeField(controls, "width"),
-  height: (controls) => sizeField(controls, "height"),
+  width: (ui) => sizeField(ui, "width"),
+  height: (ui) => sizeField(ui, "height"),
   locked_properties: lockedPropertiesField,
 };
 
-/** @param {Controls} controls */
-export function worldPanel(controls) {
-  const { editor } = controls;
+/** @param {Ui<FieldContext & Selecting>} ui */
+export function worldPanel(ui) {
+  const { editor } = ui;
   /** @param {Name} name */
-  const setting = (name) => SPECIAL[name]?.(controls) ?? field(controls, settingBinding(editor, name));
+  const setting = (name) => SPECIAL[name]?.(ui) ?? field(ui, settingBinding(editor, name));
   /** @param {Name[]} names */
   const switched = ([flag, ...rest]) => {
     const details = el("div", { class: "indented", role: "group", "aria-label": SETTINGS_PROPERTIES[flag].label });
-    controls.when(() => editor.scene.settings[flag], details).append(...rest.map(setting));
+    ui.when(() => editor.scene.settings[flag], details).append(...rest.map(setting));
     const element = el("div", {}, setting(flag), details);
     if (flag !== "adaptive") return element;
     const isRk4 = () => editor.scene.settings.solver === "rk4";
@@ -69,35 +69,35 @@ export function worldPanel(controls) {
     return el(
       "div",
       {},
-      controls.when(isRk4, element),
-      controls.when(() => !isRk4(), why),
+      ui.when(isRk4, element),
+      ui.when(() => !isRk4(), why),
     );
   };
   return Object.entries(GROUPS).map(([title, entries]) => {
     const fields = group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry))));
-    return title === "Lesson" ? controls.when(() => editor.may("host"), fields) : fields;
+    return title === "Lesson" ? ui.when(() => editor.may("host"), fields) : fields;
   });
 }
 
 /**
- * @param {Controls} controls
+ * @param {Ui<FieldContext>} ui
  * @param {"width" | "height"} side
  */
-function sizeField(controls, side) {
-  const { editor } = controls;
-  return field(controls, {
+function sizeField(ui, side) {
+  const { editor } = ui;
+  return field(ui, {
     ...settingBinding(editor, side),
     write: (value, gesture) => resizeWorld(editor, side, Number(value), gesture),
   });
 }
 
-/** @param {Controls} controls */
-function centreField(controls) {
-  const { editor } = controls;
+/** @param {Ui<RoomState & Commands & Selecting>} ui */
+function centreField(ui) {
+  const { editor } = ui;
   const centre = () => editor.scene.settings.centre;
   const { label, help } = SETTINGS_PROPERTIES.centre;
   const shown = el("span");
-  controls.text(shown, () => `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`);
+  ui.text(shown, () => `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`);
   const clear = button(
     { class: "text-button", onclick: () => editor.run({ type: "change_settings", centre: null }) },
     "Use the middle",
@@ -107,7 +107,7 @@ function centreField(controls) {
     "div",
     { class: "field", title: help },
     shown,
-    controls.when(() => editor.canEdit && oneMass(), controls.button(ACTIONS.setCentre, "text")),
-    controls.when(() => editor.canEdit && !oneMass() && centre() !== null, clear),
+    ui.when(() => editor.canEdit && oneMass(), ui.button(ACTIONS.setCentre, "text")),
+    ui.when(() => editor.canEdit && !oneMass() && centre() !== null, clear),
   );
 }

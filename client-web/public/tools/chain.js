@@ -3,14 +3,14 @@
 import { discOf, distance } from "../scene/geometry.js";
 
 /** @import { SpringEnd, BuildPlan } from "../editor/builder.js" */
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /** Zoomed far out, one stroke could otherwise ask for more masses than the page can lay. */
 const LONGEST_STROKE = 500;
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function chainTool(editor) {

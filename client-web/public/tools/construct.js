@@ -9,14 +9,14 @@ import { dragGesture } from "./drag-gesture.js";
 import { livePressGesture } from "./live-press.js";
 
 /** @import { SpringEnd } from "../editor/builder.js" */
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /** A mass can be picked from this many radii. */
 const PICKING = 1.5;
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function constructTool(editor) {

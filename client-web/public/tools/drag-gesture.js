@@ -3,7 +3,7 @@
 import { discOf } from "../scene/geometry.js";
 import { Drag } from "./drag.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Gesture, Pointer } from "./registry.js" */
 
@@ -14,7 +14,7 @@ const CATCH_MS = 160;
 
 /**
  * The left button throws while the room runs, the right always does, and the middle never.
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {Pointer} press
  * @param {Mass} lead
  * @param {() => void} [onClick] For a left press that dragged nothing.

@@ -7,7 +7,7 @@ import { lockedProperties } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Positions } from "../editor/held-masses.js" */
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
@@ -40,7 +40,7 @@ export class Drag {
   #stopListening;
 
   /**
-   * @param {Editor} editor
+   * @param {ToolContext} editor
    * @param {Mass[]} masses Those of them that cannot be taken are left behind.
    * @param {Mass} lead The one that snaps to the grid.
    * @param {Point} from Where the lead mass was when the pointer came down.

@@ -5,12 +5,12 @@ import { massAt } from "../scene/picking.js";
 import { placeInside } from "../scene/walls.js";
 import { dragGesture } from "./drag-gesture.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Commands, RoomState, ToolContext, ToolState } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Tool } from "./registry.js" */
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Commands & ToolState} editor
  * @param {Point} point
  */
 export function leaveFood(editor, point) {
@@ -20,7 +20,7 @@ export function leaveFood(editor, point) {
 
 /**
  * Whether there is any use for the tool.
- * @param {Editor} editor
+ * @param {RoomState & ToolState} editor
  * @returns {boolean}
  */
 export function hasFeeding({ tools, scene }) {
@@ -28,7 +28,7 @@ export function hasFeeding({ tools, scene }) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function feedTool(editor) {

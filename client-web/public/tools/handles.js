@@ -4,7 +4,7 @@ import { boxAround, discOf, distance, middleOf } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
 import { previewTransform, transformMasses } from "./transform.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState, Selecting, ToolContext, ToolState, Viewport } from "../editor/interfaces.js" */
 /** @import { MassTransform } from "./transform.js" */
 /** @import { Gesture, Pointer } from "./registry.js" */
 
@@ -14,7 +14,7 @@ const SNAP_DEGREES = 15;
 
 /**
  * Null when there are none. A running selection would not keep still under them.
- * @param {Editor} editor
+ * @param {RoomState & Selecting & Viewport & ToolState} editor
  */
 export function handlesOf(editor) {
   const { tools, room, camera } = editor;
@@ -29,7 +29,7 @@ export function handlesOf(editor) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {Pointer} pointer
  */
 export function handleAt(editor, pointer) {
@@ -43,7 +43,7 @@ export function handleAt(editor, pointer) {
 
 /**
  * Shown on this screen alone until it is let go, and then sent as one `transform`.
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {Pointer} press
  * @param {"rotate" | "scale"} handle
  * @returns {Gesture}

@@ -3,12 +3,12 @@
 import { reactsToPointers } from "../scene/parts.js";
 import { leaveFood } from "./feed.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { Commands, RoomState, ToolState } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer } from "./registry.js" */
 
 /**
  * Whether pointers lead or kick masses just now.
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 export function isSteered({ canEdit, room, scene }) {
   return canEdit && room.status.running && reactsToPointers(scene);
@@ -16,14 +16,14 @@ export function isSteered({ canEdit, room, scene }) {
 
 /**
  * Whether a click on nothing leaves food just now.
- * @param {Editor} editor
+ * @param {RoomState} editor
  */
 export function isFed({ canEdit, room, scene }) {
   return canEdit && room.status.running && scene.settings.food_mode;
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Commands & ToolState} editor
  * @param {Pointer} press
  * @param {unknown} object What the press is on.
  * @param {() => Gesture} [onNothing] What the tool does with a press on nothing.

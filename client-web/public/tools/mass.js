@@ -3,11 +3,11 @@
 import { massAt } from "../scene/picking.js";
 import { dragGesture } from "./drag-gesture.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Pointer, Tool } from "./registry.js" */
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {boolean} nail
  * @returns {Tool}
  */

@@ -1,8 +1,8 @@
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext, Viewport } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
- * @param {Editor} editor
+ * @param {Viewport} editor
  * @param {Pointer} press
  * @returns {Gesture}
  */
@@ -17,7 +17,7 @@ export function panGesture({ camera }, press) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function panTool(editor) {

@@ -3,12 +3,12 @@
 import { massAt } from "../scene/picking.js";
 import { panGesture } from "./pan.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {Mass} mass
  * @param {Pointer} press
  * @returns {Required<Gesture> | undefined}
@@ -49,7 +49,7 @@ export function tugGesture(editor, mass, press) {
 
 /**
  * Tugs the mass under a press, or else pans.
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {Pointer} press
  */
 export function pullOrPan(editor, press) {
@@ -61,7 +61,7 @@ export function pullOrPan(editor, press) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function pullTool(editor) {

@@ -10,7 +10,7 @@ import { selectTool } from "./select.js";
 import { shapeTool } from "./shape.js";
 import { springTool } from "./spring.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState, ToolContext, ToolState } from "../editor/interfaces.js" */
 /** @import { Point, Role } from "../protocol/types.js" */
 /** @import { IconName } from "../ui/icons.js" */
 
@@ -52,11 +52,12 @@ import { springTool } from "./spring.js";
  * @property {string} label
  * @property {IconName} icon
  * @property {string} key
- * @property {(editor: Editor) => Tool} make
+ * @property {(editor: ToolContext) => Tool} make
  * @property {Role} [needs] The least role that may use it, where that is not an editor's.
  * @property {("masses" | "springs")[]} [makes] The inspector shows the values for these new objects.
  * @property {boolean} [spaced] The inspector shows the spacing.
- * @property {(editor: Editor) => boolean} [shown] Whether it has a button just now. Its key always works.
+ * @property {(editor: RoomState & ToolState) => boolean} [shown] Whether it has a button just now. Its key always
+ *   works.
  */
 
 /** @satisfies {Record<string, ToolDefinition>} */

@@ -7,11 +7,11 @@ import { handleAt, transformGesture } from "./handles.js";
 import { isFed, isSteered, livePressGesture } from "./live-press.js";
 import { panGesture } from "./pan.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState, Selecting, ToolContext, ToolState } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function selectTool(editor) {
@@ -63,7 +63,7 @@ export function selectTool(editor) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & Selecting & ToolState} editor
  * @param {Pointer} press
  * @param {boolean} adds
  * @returns {Gesture}
@@ -85,7 +85,7 @@ function boxSelectGesture(editor, press, adds) {
 
 /**
  * A click toggles the object, and a drag adds a box, which in a dense scene has nowhere else to start.
- * @param {Editor} editor
+ * @param {RoomState & Selecting & ToolState} editor
  * @param {Pointer} press
  * @param {number} id
  * @returns {Gesture}

@@ -5,7 +5,7 @@ import { SHAPES } from "../scene/shapes.js";
 import { allowedMoves, limitMove } from "../scene/walls.js";
 
 /** @import { SpringEnd, BuildPlan } from "../editor/builder.js" */
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState, ToolContext, ToolState } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Pointer, Tool } from "./registry.js" */
 
@@ -13,7 +13,7 @@ import { allowedMoves, limitMove } from "../scene/walls.js";
 const MIN_DRAG = 12;
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function shapeTool(editor) {
@@ -41,7 +41,7 @@ export function shapeTool(editor) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {RoomState & ToolState} editor
  * @param {Pointer} press
  * @param {Pointer} pointer
  * @returns {BuildPlan}
@@ -74,7 +74,7 @@ function planFor(editor, press, pointer) {
 
 /**
  * Moves a shape in between the walls, and shrinks it first if it is too large for them.
- * @param {Editor} editor
+ * @param {RoomState & ToolState} editor
  * @param {(Point & { fixed?: boolean })[]} points
  */
 function fitInside({ builder, scene }, points) {

@@ -4,11 +4,11 @@ import { spotAt } from "../canvas/pen.js";
 import { pullOrPan, tugGesture } from "./pull.js";
 
 /** @import { SpringEnd } from "../editor/builder.js" */
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer, Tool } from "./registry.js" */
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @returns {Tool}
  */
 export function springTool(editor) {

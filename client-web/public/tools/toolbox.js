@@ -5,7 +5,7 @@
 import { panGesture } from "./pan.js";
 import { TOOLS } from "./registry.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Gesture, Pointer, ToolName } from "./registry.js" */
 
 export class Toolbox {
@@ -27,7 +27,7 @@ export class Toolbox {
   #editor;
   #tool;
 
-  /** @param {Editor} editor */
+  /** @param {ToolContext} editor */
   constructor(editor) {
     this.#editor = editor;
     this.name = this.starting;

@@ -4,14 +4,14 @@ import { boxAround, discOf, middleOf, transformed } from "../scene/geometry.js";
 import { idsOf } from "../scene/scene.js";
 import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 
-/** @import { Editor } from "../editor/editor.js" */
+/** @import { RoomState, ToolContext } from "../editor/interfaces.js" */
 /** @import { Command, Point, Transform } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @typedef {Omit<Transform, "ids">} MassTransform */
 
 /**
  * Where mirroring, scaling and turning would put masses, and the move after it that keeps them inside the walls.
- * @param {Editor} editor
+ * @param {RoomState} editor
  * @param {import("../scene/geometry.js").Disc[]} discs
  * @param {MassTransform} transform
  * @returns {{ places: Point[], move: Point } | null} Null if they would no longer fit.
@@ -27,7 +27,7 @@ export function previewTransform({ scene: { settings } }, discs, transform) {
 }
 
 /**
- * @param {Editor} editor
+ * @param {ToolContext} editor
  * @param {MassTransform} transform
  * @param {Mass[]} masses
  */
