@@ -29,6 +29,8 @@ mod parts;
 mod simulation;
 mod solvers;
 mod stability;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use forces::Tether;

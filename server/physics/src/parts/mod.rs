@@ -32,7 +32,7 @@ use crate::measure::Gauge;
 type Built = Option<Arc<dyn Part>>;
 
 /// In the order in which they act. Rails come last, so that nothing takes a mass off its rail.
-const PARTS: [fn(&Survey) -> Built; 12] = [
+pub const PARTS: [fn(&Survey) -> Built; 12] = [
     drag::build,
     links::build,
     sticks::build,

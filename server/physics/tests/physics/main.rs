@@ -1,4 +1,5 @@
 mod blow_ups;
+mod cases;
 mod classics;
 mod closed_forms;
 mod collisions;
@@ -7,6 +8,7 @@ mod foraging;
 mod large;
 mod measuring;
 mod parts;
+mod pinned;
 
 use springroom_physics::Simulation;
 use springroom_protocol::{Id, Limits, Mass, xsp};
