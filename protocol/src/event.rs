@@ -5,7 +5,8 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{
-    Change, ClassNews, Code, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Readings, Refusal, Scene,
+    Change, ClassNews, Code, Delta, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Readings, Refusal,
+    Scene,
 };
 
 /// A text message from the server.
@@ -30,7 +31,7 @@ pub enum Event {
         code: Code,
         message: String,
     },
-    /// The scene changed. `by` is null for the room's own doing.
+    /// Masses, springs or settings changed. `by` is null for the room's own doing.
     Changed {
         by: Option<MemberId>,
         changes: Vec<Change>,
@@ -62,9 +63,46 @@ pub enum Event {
     /// In a class's room: comes after `welcome`, and again when any of it changes.
     Class(ClassNews),
     Pong,
+    /// As `changed`, for objects of the kinds other than masses and springs. A client that does not know those kinds
+    /// can ignore it, and still has a whole scene of masses and springs.
+    ObjectsChanged {
+        by: Option<MemberId>,
+        changes: Vec<Delta>,
+    },
 }
 
 impl Event {
+    /// The events that tell of `deltas`, in the order in which a mirror must apply them.
+    #[doc(hidden)]
+    pub fn for_deltas(by: Option<&MemberId>, deltas: Vec<Delta>) -> Vec<Self> {
+        let mut events = Vec::new();
+        let push_change = |events: &mut Vec<Self>, change| match events.last_mut() {
+            Some(Self::Changed { changes, .. }) => changes.push(change),
+            _ => events.push(Self::Changed { by: by.cloned(), changes: vec![change] }),
+        };
+        let push_delta = |events: &mut Vec<Self>, delta| match events.last_mut() {
+            Some(Self::ObjectsChanged { changes, .. }) => changes.push(delta),
+            _ => events.push(Self::ObjectsChanged { by: by.cloned(), changes: vec![delta] }),
+        };
+        for delta in deltas {
+            // An object comes after the masses that it refers to, and goes before them.
+            match delta.split() {
+                (Some(change), None) => push_change(&mut events, change),
+                (Some(change @ Change::Remove { .. }), Some(rest)) => {
+                    push_delta(&mut events, rest);
+                    if change.size() > 0 {
+                        push_change(&mut events, change);
+                    }
+                }
+                (change, rest) => {
+                    change.into_iter().filter(|it| it.size() > 0).for_each(|it| push_change(&mut events, it));
+                    rest.into_iter().for_each(|rest| push_delta(&mut events, rest));
+                }
+            }
+        }
+        events
+    }
+
     /// The `error` event that carries `refusal`.
     pub fn error(seq: Option<u64>, refusal: Refusal) -> Self {
         Self::Error { seq, code: refusal.code, message: refusal.message }

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Code, Refusal};
+use crate::{Code, Objects, Refusal, Scene};
 
 /// What a server allows. Each is a setting, and a refusal names the setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Limits {
     /// Masses in a room.
     pub masses: usize,
-    /// Springs in a room.
+    /// Springs, and all other objects that join masses, in a room.
     pub links: usize,
     /// Bytes in a scene, after unzipping, or in the body of any other request.
     pub scene_bytes: usize,
@@ -48,6 +48,12 @@ impl Limits {
             _ => return Ok(()),
         };
         Err(Code::Limit.because(format!("a scene may hold at most {most} {what} ({flag})")))
+    }
+
+    /// Checks that a room may hold `scene` with `added` in it.
+    pub fn check_scene(&self, scene: &Scene, added: &Objects) -> Result<(), Refusal> {
+        let masses = scene.masses().len() + added.masses.len();
+        self.check_size(masses, scene.size() + added.len() - masses)
     }
 
     /// `name` as one trimmed line, without the characters that would reorder the text around it.

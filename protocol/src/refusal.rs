@@ -90,7 +90,7 @@ pub struct Refusal {
 impl From<SceneError> for Refusal {
     fn from(error: SceneError) -> Self {
         let code = match error {
-            SceneError::NoMass(_) | SceneError::NoSpring(_) => Code::NoSuchObject,
+            SceneError::NoMass(_) | SceneError::NoSpring(_) | SceneError::NoObject(..) => Code::NoSuchObject,
             SceneError::Repeated(_) | SceneError::InUse(_) => Code::BadRequest,
             SceneError::BadValue(_) => Code::BadValue,
         };

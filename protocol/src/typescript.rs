@@ -6,8 +6,8 @@ use serde_json::json;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::{
-    ClientMessage, Event, MassPartsPatch, MassPatch, Patch, Property, SettingsPatch, SpringPartsPatch, SpringPatch,
-    groups, http, xsp,
+    ClientMessage, Event, MassPartsPatch, ObjectKind, Patch, Property, SettingsPatch, SpringPartsPatch, groups, http,
+    xsp,
 };
 
 const NOTICE: &str =
@@ -37,8 +37,7 @@ pub fn types() -> String {
     all.visit::<ClientMessage>();
     all.visit::<Event>();
     all.visit::<Property>();
-    all.visit::<MassPatch>();
-    all.visit::<SpringPatch>();
+    ObjectKind::visit_patch_types(&mut all);
     all.visit::<MassPartsPatch>();
     all.visit::<SpringPartsPatch>();
     all.visit::<crate::ClassDetails>();
@@ -81,22 +80,44 @@ pub fn tables() -> String {
         ("LOOKS", json!(groups::LOOKS)),
     ];
     let constants = constants.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
-    let tables = [
-        table::<MassPatch>("MASS_PROPERTIES", "MassPatch"),
-        table::<SpringPatch>("SPRING_PROPERTIES", "SpringPatch"),
-        table::<SettingsPatch>("SETTINGS_PROPERTIES", "SettingsPatch"),
+    let of_kind =
+        |kind: &ObjectKind| table(&table_name(*kind), &format!("{}Patch", kind.type_name()), kind.properties());
+    let mut tables: Vec<_> = ObjectKind::ALL.iter().map(of_kind).collect();
+    tables.extend([
+        table("SETTINGS_PROPERTIES", "SettingsPatch", SettingsPatch::PROPERTIES),
         defaults::<MassPartsPatch>("MASS_PART_DEFAULTS", "MassPartsPatch"),
         defaults::<SpringPartsPatch>("SPRING_PART_DEFAULTS", "SpringPartsPatch"),
-    ];
+        kinds(),
+    ]);
     format!("{NOTICE}\n{constants}\n{}", tables.join("\n"))
 }
 
-fn table<P: Patch>(name: &str, patch: &str) -> String {
-    let row = |property: &Property| format!("  {}: {},\n", property.name, json!(property));
-    let rows: String = P::PROPERTIES.iter().map(row).collect();
+fn table_name(kind: ObjectKind) -> String {
+    format!("{}_PROPERTIES", kind.name().to_uppercase())
+}
+
+fn table(name: &str, patch: &str, properties: &[Property]) -> String {
+    let rows: String =
+        properties.iter().map(|property| format!("  {}: {},\n", property.name, json!(property))).collect();
     format!(
         "/** @type {{Record<keyof import(\"./types.js\").{patch}, import(\"./types.js\").Property>}} */\n\
          export const {name} = {{\n{rows}}};\n"
+    )
+}
+
+/// Each kind's list in JSON, the fields by which it refers to masses, its table, and the defaults of its parts.
+fn kinds() -> String {
+    let row = |kind: &ObjectKind| {
+        let references: Vec<_> = kind.reference_fields().iter().map(|field| field.name).collect();
+        let defaults =
+            if kind.is_in_xspringies() { format!("{}_PART_DEFAULTS", kind.name().to_uppercase()) } else { "{}".into() };
+        let (name, list, references, table) = (kind.name(), json!(kind.list()), json!(references), table_name(*kind));
+        format!("  {name}: {{ list: {list}, references: {references}, properties: {table}, defaults: {defaults} }},\n")
+    };
+    let rows: String = ObjectKind::ALL.iter().map(row).collect();
+    format!(
+        "/** The kinds of object, in the order in which they are added. A reference holds a mass's id, or a list of them. */\n\
+         export const KINDS = /** @type {{const}} */ ({{\n{rows}}});\n"
     )
 }
 

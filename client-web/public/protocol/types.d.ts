@@ -40,7 +40,7 @@ message: string,
 stable_step: number | null, };
 
 /**
- * One edit of a scene.
+ * One edit of a scene's masses, springs or settings, with every value resolved. See [`Delta`] for objects of any kind.
  */
 export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring>, } | { "type": "remove", masses: Array<Id>, springs: Array<Id>, } | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
@@ -141,6 +141,12 @@ export type Columns = { columns: Array<string>, };
 export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch;
 
 /**
+ * One edit of a scene, with every value resolved. The journal and undo hold these. It is the general form of
+ * [`Change`](crate::Change), and has the same JSON where that has any.
+ */
+export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
+
+/**
  * One item in the answer to `GET /demos`.
  */
 export type Demo = { name: string, title: string, description: string,
@@ -161,7 +167,7 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" };
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, };
 
 /**
  * How a client wants to be told of motion.
@@ -232,7 +238,7 @@ ids: Array<Id>,
 tug: boolean, };
 
 /**
- * Names a mass or a spring. The two share one series, and a room never gives an id twice.
+ * Names an object. All kinds share one series, and a room never gives an id twice.
  */
 export type Id = number;
 
@@ -319,7 +325,7 @@ export type Limits = {
  */
 masses: number,
 /**
- * Springs in a room.
+ * Springs, and all other objects that join masses, in a room.
  */
 links: number,
 /**
@@ -485,6 +491,21 @@ export type NewRow = { values: Array<number | null>, };
 export type NewVersion = { name: string, };
 
 /**
+ * The ids of objects of any kinds, in a list for each.
+ */
+export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, };
+
+/**
+ * A kind of object.
+ */
+export type ObjectKind = "mass" | "spring";
+
+/**
+ * Objects of any kinds, in a list for each.
+ */
+export type Objects = { masses: Array<Mass>, springs: Array<Spring>, };
+
+/**
  * What came of a command.
  */
 export type Outcome = {
@@ -606,7 +627,31 @@ name: string,
 /**
  * Its name in the editor.
  */
-label: string, help: string, kind: Kind, };
+label: string, help: string, kind: Kind,
+/**
+ * The name of the flag that hides its value from everyone but hosts, if it can be hidden.
+ */
+hidden_by?: string,
+/**
+ * Only a host can set it.
+ */
+host_only?: boolean,
+/**
+ * A setting that changes nothing in the motion, and so stays free under `lock_settings`.
+ */
+cosmetic?: boolean,
+/**
+ * Running the scene changes it. No lock keeps it from going back, except on a nail.
+ */
+motion?: boolean,
+/**
+ * It follows from where a new object is put, so a lock on it does not hold for new objects.
+ */
+placement?: boolean,
+/**
+ * For a setting: the property of new objects that starts with its value.
+ */
+template_for?: TemplateFor, };
 
 export type PupilDetails = {
 /**
@@ -813,8 +858,8 @@ created: number,
 updated: number, };
 
 /**
- * Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
- * of their ids, which is also their order in files, in frames and in the solver's sums.
+ * Objects and settings. Every value is in range, every reference resolves, and the objects of each kind stand in the
+ * order of their ids, which is also their order in files, in frames and in the solver's sums.
  */
 export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, };
 
@@ -834,7 +879,7 @@ next: string | null, };
 export type Selection = { ids: Array<Target>, };
 
 /**
- * All of a scene that is not a mass or a spring.
+ * All of a scene that is not an object.
  */
 export type Settings = {
 /**
@@ -1104,12 +1149,16 @@ grid_snap: boolean,
 /**
  * The distance between the grid's lines.
  */
-grid_size: number, };
+grid_size: number,
+/**
+ * Opened from the gallery, it starts to run by itself.
+ */
+autoplay: boolean, };
 
 /**
  *New values for some properties of [`Settings`].
  */
-export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, };
+export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, autoplay?: boolean, };
 
 export type Shape = "ball" | "box" | "hidden";
 
@@ -1238,6 +1287,11 @@ measured: boolean, };
  * An id, or the `ref` of an earlier command in the same batch.
  */
 export type Target = number | string;
+
+/**
+ * A property of one kind of object.
+ */
+export type TemplateFor = { kind: ObjectKind, property: string, };
 
 /**
  * A velocity in world units per time unit: the pointer's speed per second, divided by the scene's `speed`.

@@ -1,11 +1,15 @@
-//! Changes: edits with every value resolved. Events, the journal and undo all carry these.
+//! [`Change`]: the form of [`Delta`] that has only masses, springs and settings. Programs match on it exhaustively, so it
+//! can never grow.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Id, Mass, MassPatch, SettingsPatch, Spring, SpringPatch};
+use super::{
+    Delta, Id, Mass, MassEdit, MassPatch, ObjectIds, Objects, Scene, SceneError, SettingsPatch, Spring, SpringEdit,
+    SpringPatch,
+};
 
-/// One edit of a scene.
+/// One edit of a scene's masses, springs or settings, with every value resolved. See [`Delta`] for objects of any kind.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Change {
@@ -29,22 +33,6 @@ pub enum Change {
     },
 }
 
-/// New values for one mass.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct MassEdit {
-    pub id: Id,
-    #[serde(flatten)]
-    pub patch: MassPatch,
-}
-
-/// New values for one spring.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct SpringEdit {
-    pub id: Id,
-    #[serde(flatten)]
-    pub patch: SpringPatch,
-}
-
 impl Change {
     /// How many objects it touches; the settings count as one.
     pub fn size(&self) -> usize {
@@ -54,6 +42,71 @@ impl Change {
             Self::SetMasses { masses } => masses.len(),
             Self::SetSprings { springs } => springs.len(),
             Self::SetSettings { settings } => usize::from(**settings != SettingsPatch::default()),
+        }
+    }
+
+    /// This change as a delta for `scene`. A change cannot name objects of other kinds, so those that refer to a mass
+    /// that it removes go too.
+    pub fn to_delta(&self, scene: &Scene) -> Delta {
+        let mut delta = Delta::from(self.clone());
+        if let Delta::Remove(ids) = &mut delta {
+            let dependents: std::collections::BTreeSet<_> =
+                ids.masses.iter().flat_map(|&mass| scene.dependents(mass)).collect();
+            let others = scene.objects_by_id(dependents).filter(|object| !object.kind().is_in_xspringies());
+            others.for_each(|object| ids.push(object.kind(), object.id()));
+        }
+        delta
+    }
+
+    /// The inverse of a change, from the inverse of [`Self::to_delta`]. It brings back only masses and springs.
+    #[doc(hidden)]
+    pub fn inverse_from(inverse: Delta) -> Self {
+        inverse.split().0.expect("the inverse of a change is about the same kinds")
+    }
+}
+
+impl Scene {
+    /// Applies `change` whole or not at all, and returns the change that undoes it. [`Self::apply_delta`] does the same
+    /// for objects of any kind.
+    pub fn apply(&mut self, change: &Change) -> Result<Change, SceneError> {
+        self.apply_delta(&change.to_delta(self)).map(Change::inverse_from)
+    }
+}
+
+impl Delta {
+    /// Splits it into what a [`Change`] can hold, and what is left for the other kinds.
+    pub fn split(self) -> (Option<Change>, Option<Self>) {
+        use std::mem::take;
+        match self {
+            Self::Add(mut rest) => {
+                let change = Change::Add { masses: take(&mut rest.masses), springs: take(&mut rest.springs) };
+                (Some(change), (!rest.is_empty()).then_some(Self::Add(rest)))
+            }
+            Self::Remove(mut rest) => {
+                let change = Change::Remove { masses: take(&mut rest.masses), springs: take(&mut rest.springs) };
+                (Some(change), (!rest.is_empty()).then_some(Self::Remove(rest)))
+            }
+            Self::SetMasses { masses } => (Some(Change::SetMasses { masses }), None),
+            Self::SetSprings { springs } => (Some(Change::SetSprings { springs }), None),
+            Self::SetSettings { settings } => (Some(Change::SetSettings { settings }), None),
+            #[allow(unreachable_patterns, reason = "it is for the kinds that XSpringies lacks")]
+            other => (None, Some(other)),
+        }
+    }
+}
+
+impl From<Change> for Delta {
+    fn from(change: Change) -> Self {
+        match change {
+            Change::Add { masses, springs } => Self::Add(Objects::new(masses, springs)),
+            Change::Remove { masses, springs } => {
+                let mut ids = ObjectIds::default();
+                (ids.masses, ids.springs) = (masses, springs);
+                Self::Remove(ids)
+            }
+            Change::SetMasses { masses } => Self::SetMasses { masses },
+            Change::SetSprings { springs } => Self::SetSprings { springs },
+            Change::SetSettings { settings } => Self::SetSettings { settings },
         }
     }
 }

@@ -86,20 +86,26 @@ pub const fn join<const N: usize>(tables: &[&[Property]]) -> [Property; N] {
     all
 }
 
-/// Declares an object, its [`Patch`](super::Patch) and their table of properties. Fields in square brackets are part of
-/// the object's identity and cannot be patched. After `with` comes a second table, which goes in the field `parts`.
+/// Declares a struct, its [`Patch`](super::Patch) and their table of properties.
+///
+/// - An object has its `id` and its references to masses in square brackets. They cannot be patched.
+/// - A row is `name: type = default, "Label", kind`, and then any of the flags of [`Property`], such as `host_only`.
+/// - After `with` comes a second table, which goes in the field `parts`.
 macro_rules! properties {
     (
         $(#[$attribute:meta])*
-        $name:ident / $patch:ident [$($identity:ident),*] {
-            $(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $label:literal, $kind:expr;)*
+        $name:ident / $patch:ident $([$id:ident $(, $reference:ident: $ids:ty)*])? {
+            $(
+                #[doc = $help:literal]
+                $field:ident: $type:ty = $default:expr, $label:literal, $kind:expr $(, $flag:ident $(($($argument:expr),*))?)*;
+            )*
         } $(with $parts:ident / $parts_patch:ident)?
     ) => {
         $(#[$attribute])*
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
         #[serde(default)]
         pub struct $name {
-            $(pub $identity: $crate::Id,)*
+            $(pub $id: $crate::Id, $(pub $reference: $ids,)*)?
             $(#[doc = $help] pub $field: $type,)*
             $(#[serde(flatten)] pub parts: $crate::Sparse<$parts>,)?
             /// Makes literals end in `..`, so that properties can be added.
@@ -111,7 +117,7 @@ macro_rules! properties {
         impl Default for $name {
             fn default() -> Self {
                 Self {
-                    $($identity: $crate::Id::default(),)*
+                    $($id: $crate::Id::default(), $($reference: Default::default(),)*)?
                     $($field: $default,)*
                     $(parts: $crate::Sparse::<$parts>::default(),)?
                     __more: (),
@@ -135,14 +141,14 @@ macro_rules! properties {
             use std::sync::LazyLock;
 
             use $crate::scene::declare::{Field, join};
-            use $crate::scene::sparse::Table;
-            use $crate::{Patch, Property, Value};
+            use $crate::scene::sparse::SparseFields;
+            use $crate::{BadValue, Patch, Property, PropertyValues, Value};
 
             #[allow(non_camel_case_types, reason = "each variant is named after its field")]
             enum Index { $($field,)* }
 
             const OWN: &[Property] = &[$(
-                Property { name: stringify!($field), label: $label, help: $help.trim_ascii(), kind: $kind },
+                Property::new(stringify!($field), $label, $help.trim_ascii(), $kind)$(.$flag($($($argument),*)?))*,
             )*];
             const COUNT_OF_ALL: usize = OWN.len() $(+ $parts_patch::PROPERTIES.len())?;
 
@@ -188,7 +194,58 @@ macro_rules! properties {
                 }
             }
 
-            impl Table for $name {
+            impl PropertyValues for $name {
+                fn properties(&self) -> &'static [Property] {
+                    $patch::PROPERTIES
+                }
+
+                fn value(&self, index: usize) -> Option<Value> {
+                    $(if index == Index::$field as usize {
+                        return Some(Field::to_value(&self.$field));
+                    })*
+                    None $(.or($parts::value(&self.parts, index - OWN.len())))?
+                }
+
+                fn set_value(&mut self, index: usize, value: Option<Value>) {
+                    let mut patch = $patch::default();
+                    patch.set(index, value.or_else(|| Self::blank().value(index)));
+                    patch.apply(self);
+                }
+
+                fn sets_parts(&self) -> bool {
+                    false $(|| $crate::Sparse::<$parts>::is_set(&self.parts))?
+                }
+
+                fn check_values(&self) -> Result<(), BadValue> {
+                    $patch::of(self).check()
+                }
+            }
+
+            impl PropertyValues for $patch {
+                fn properties(&self) -> &'static [Property] {
+                    Self::PROPERTIES
+                }
+
+                fn value(&self, index: usize) -> Option<Value> {
+                    self.get(index)
+                }
+
+                fn set_value(&mut self, index: usize, value: Option<Value>) {
+                    self.set(index, value);
+                }
+
+                fn sets_parts(&self) -> bool {
+                    false $(|| $crate::Sparse::<$parts_patch>::is_set(&self.parts))?
+                }
+
+                fn check_values(&self) -> Result<(), BadValue> {
+                    self.check()
+                }
+            }
+
+            $crate::scene::declare::identity! { $name $([$id $(, $reference: $ids)*])? }
+
+            impl SparseFields for $name {
                 type Written = $patch;
 
                 fn blank() -> &'static Self {
@@ -207,7 +264,7 @@ macro_rules! properties {
                 }
             }
 
-            impl Table for $patch {
+            impl SparseFields for $patch {
                 type Written = Self;
 
                 fn blank() -> &'static Self {
@@ -227,3 +284,38 @@ macro_rules! properties {
     };
 }
 pub(super) use properties;
+
+/// Implements [`Identity`](super::Identity), if the struct has an id.
+macro_rules! identity {
+    ($name:ident) => {};
+    ($name:ident [$id:ident $(, $reference:ident: $ids:ty)*]) => {
+        impl $crate::Identity for $name {
+            fn id(&self) -> $crate::Id {
+                self.$id
+            }
+
+            fn set_id(&mut self, id: $crate::Id) {
+                self.$id = id;
+            }
+
+            fn reference_fields(&self) -> &'static [$crate::Reference] {
+                &[$($crate::Reference {
+                    name: stringify!($reference),
+                    is_list: <$ids as $crate::scene::object::MassIds>::IS_LIST,
+                }),*]
+            }
+
+            fn reference(&self, field: usize) -> &[$crate::Id] {
+                let fields: &[&[$crate::Id]] = &[$($crate::scene::object::MassIds::as_slice(&self.$reference)),*];
+                fields[field]
+            }
+
+            fn set_reference(&mut self, field: usize, masses: &[$crate::Id]) {
+                let setters: &[fn(&mut Self, &[$crate::Id])] =
+                    &[$(|object, masses| object.$reference = $crate::scene::object::MassIds::from_slice(masses)),*];
+                setters[field](self, masses);
+            }
+        }
+    };
+}
+pub(super) use identity;

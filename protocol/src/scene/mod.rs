@@ -1,10 +1,15 @@
-//! The scene: masses, springs and settings, and the changes that edit them.
+//! The scene: objects of several kinds, the settings, and the deltas that edit them.
 
 mod change;
 mod colour;
 mod declare;
+mod declare_kinds;
+mod delta;
 #[doc(hidden)]
 pub mod groups;
+mod kinds;
+pub(crate) mod legacy;
+mod object;
 mod objects;
 mod parts;
 mod patch;
@@ -13,23 +18,29 @@ mod schema;
 mod secrets;
 mod sparse;
 mod templates;
+mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
-pub use change::{Change, MassEdit, SpringEdit};
+pub use change::Change;
 pub use colour::Colour;
+pub use kinds::*;
+pub use object::{Geometry, Identity, Reference, SceneObject};
 pub use objects::*;
 pub use parts::*;
 pub use patch::Patch;
-pub use property::{BadValue, Exact, Kind, Property, Range, Si, Value, excerpt};
+pub(crate) use patch::read_values;
+pub use property::{BadValue, Exact, Kind, Property, Range, Si, TemplateFor, Value, excerpt};
 pub use secrets::{Secret, censor};
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 pub use sparse::Sparse;
 use ts_rs::TS;
 use utoipa::ToSchema;
+pub use values::PropertyValues;
 
-/// Names a mass or a spring. The two share one series, and a room never gives an id twice.
+/// Names an object. All kinds share one series, and a room never gives an id twice.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
 pub struct Id(pub u64);
 
@@ -53,55 +64,65 @@ pub enum SceneError {
     InUse(Id),
     #[error(transparent)]
     BadValue(#[from] BadValue),
+    /// For the kinds that have no variant of their own.
+    #[error("there is no {} {}", .0.name(), .1)]
+    NoObject(ObjectKind, Id),
 }
 
-/// Masses, springs and settings. Every value is in range, every reference resolves, and objects stand in the order
-/// of their ids, which is also their order in files, in frames and in the solver's sums.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
-#[serde(try_from = "Unchecked")]
+impl SceneError {
+    /// The error for an id that names no object of `kind`.
+    pub fn missing(kind: ObjectKind, id: Id) -> Self {
+        match kind {
+            ObjectKind::Mass => Self::NoMass(id),
+            _ if kind == ObjectKind::Spring => Self::NoSpring(id),
+            _ => Self::NoObject(kind, id),
+        }
+    }
+}
+
+/// Objects and settings. Every value is in range, every reference resolves, and the objects of each kind stand in the
+/// order of their ids, which is also their order in files, in frames and in the solver's sums.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[serde(try_from = "UncheckedScene")]
+#[ts(as = "UncheckedScene")]
 pub struct Scene {
     settings: Settings,
-    #[serde(serialize_with = "as_list")]
-    #[ts(as = "Vec<Mass>")]
-    #[schema(value_type = Vec<Mass>)]
-    masses: BTreeMap<Id, Mass>,
-    #[serde(serialize_with = "as_list")]
-    #[ts(as = "Vec<Spring>")]
-    #[schema(value_type = Vec<Spring>)]
-    springs: BTreeMap<Id, Spring>,
-    /// A (mass, spring) pair for each end of each spring.
-    #[serde(skip)]
-    ends: BTreeSet<(Id, Id)>,
+    objects: Collections,
+    /// A (mass, object) pair for each mass that each object refers to.
+    references: BTreeSet<(Id, Id)>,
     /// The objects that have parts, so that finding them costs nothing in a scene with none.
-    #[serde(skip)]
     with_parts: BTreeSet<Id>,
 }
 
-fn as_list<T: Serialize, S: Serializer>(objects: &BTreeMap<Id, T>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(objects.values())
+impl Serialize for Scene {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("settings", &self.settings)?;
+        self.objects.serialize_into(&mut map)?;
+        map.end()
+    }
 }
 
-#[derive(Deserialize)]
-struct Unchecked {
-    settings: Settings,
-    masses: Vec<Mass>,
-    springs: Vec<Spring>,
-}
-
-impl TryFrom<Unchecked> for Scene {
+impl TryFrom<UncheckedScene> for Scene {
     type Error = SceneError;
 
-    fn try_from(scene: Unchecked) -> Result<Self, SceneError> {
-        Self::new(scene.settings, scene.masses, scene.springs)
+    fn try_from(scene: UncheckedScene) -> Result<Self, SceneError> {
+        let (settings, objects) = scene.into_parts();
+        Self::with_objects(settings, objects)
     }
 }
 
 impl Scene {
     /// Checks the pieces and puts them together.
     pub fn new(settings: Settings, masses: Vec<Mass>, springs: Vec<Spring>) -> Result<Self, SceneError> {
+        Self::with_objects(settings, Objects::new(masses, springs))
+    }
+
+    /// As [`Self::new`], for objects of any kinds.
+    pub fn with_objects(settings: Settings, objects: Objects) -> Result<Self, SceneError> {
         let mut scene = Self::default();
-        scene.apply(&Change::Add { masses, springs })?;
-        scene.apply(&SettingsPatch::of(&settings).into())?;
+        scene.apply_delta(&Delta::Add(objects))?;
+        scene.apply_delta(&SettingsPatch::of(&settings).into())?;
         Ok(scene)
     }
 
@@ -109,168 +130,170 @@ impl Scene {
         &self.settings
     }
 
-    pub fn masses(&self) -> impl ExactSizeIterator<Item = &Mass> + DoubleEndedIterator + Clone {
-        self.masses.values()
+    /// All objects, kind after kind.
+    pub fn objects(&self) -> impl Iterator<Item = &dyn SceneObject> + Clone {
+        self.objects.iter()
     }
 
-    pub fn springs(&self) -> impl ExactSizeIterator<Item = &Spring> + DoubleEndedIterator + Clone {
-        self.springs.values()
+    pub fn object(&self, id: Id) -> Option<&dyn SceneObject> {
+        self.objects.get(id)
     }
 
-    pub fn mass(&self, id: Id) -> Option<&Mass> {
-        self.masses.get(&id)
+    /// The objects that have these ids. An id that names nothing is passed over.
+    pub fn objects_by_id(&self, ids: impl IntoIterator<Item = Id>) -> impl Iterator<Item = &dyn SceneObject> {
+        ids.into_iter().filter_map(|id| self.object(id))
     }
 
-    pub fn spring(&self, id: Id) -> Option<&Spring> {
-        self.springs.get(&id)
+    /// The objects that refer to `mass`, and so cannot stay without it.
+    pub fn dependents(&self, mass: Id) -> impl Iterator<Item = Id> {
+        self.references.range((mass, Id(0))..=(mass, Id(u64::MAX))).map(|&(_, object)| object)
     }
 
     /// The springs that end on `mass`.
     pub fn springs_on(&self, mass: Id) -> impl Iterator<Item = Id> {
-        self.ends.range((mass, Id(0))..=(mass, Id(u64::MAX))).map(|&(_, spring)| spring)
+        self.dependents(mass).filter(|&id| self.spring(id).is_some())
+    }
+
+    /// The objects that have anything that XSpringies has not, in the order of their ids.
+    pub fn objects_with_parts(&self) -> impl Iterator<Item = &dyn SceneObject> {
+        self.objects_by_id(self.with_parts.iter().copied())
     }
 
     pub fn masses_with_parts(&self) -> impl Iterator<Item = &Mass> + Clone {
-        self.with_parts.iter().filter_map(|id| self.masses.get(id))
+        self.with_parts.iter().filter_map(|&id| self.mass(id))
     }
 
     pub fn springs_with_parts(&self) -> impl Iterator<Item = &Spring> + Clone {
-        self.with_parts.iter().filter_map(|id| self.springs.get(id))
+        self.with_parts.iter().filter_map(|&id| self.spring(id))
     }
 
     pub fn contains(&self, id: Id) -> bool {
-        self.masses.contains_key(&id) || self.springs.contains_key(&id)
+        self.object(id).is_some()
     }
 
-    /// The number of masses and springs together.
+    /// The number of objects of all kinds together.
     pub fn size(&self) -> usize {
-        self.masses.len() + self.springs.len()
+        self.objects.len()
     }
 
     /// The highest id in use, or 0.
     pub fn last_id(&self) -> Id {
-        self.masses.keys().next_back().max(self.springs.keys().next_back()).copied().unwrap_or_default()
+        self.objects.last_id().unwrap_or_default()
+    }
+
+    /// Makes `object` rest as this scene's masses stand. See [`Geometry::relax`].
+    pub fn relax(&self, object: &mut dyn SceneObject) -> Result<(), SceneError> {
+        let masses = object.references().map(|id| self.mass(id).ok_or(SceneError::NoMass(id)));
+        let masses = masses.collect::<Result<Vec<_>, _>>()?;
+        object.relax(&masses);
+        Ok(())
     }
 
     /// Takes over what a solver has worked out: `[x, y, vx, vy]` for each mass in order, and its next time step.
     /// The solver answers for these being finite.
     #[doc(hidden)]
     pub fn set_motion(&mut self, mut motion: impl FnMut(usize, &Mass) -> [f64; 4], time_step: f64) {
-        for (index, mass) in self.masses.values_mut().enumerate() {
+        for (index, mass) in self.objects.masses.values_mut().enumerate() {
             [mass.x, mass.y, mass.vx, mass.vy] = motion(index, mass);
         }
         self.settings.time_step = time_step;
     }
 
-    /// Applies `change` whole or not at all, and returns the change that undoes it.
-    pub fn apply(&mut self, change: &Change) -> Result<Change, SceneError> {
-        self.check(change)?;
-        let inverse = match change {
-            Change::Add { masses, springs } => {
-                self.masses.extend(masses.iter().map(|mass| (mass.id, mass.clone())));
-                self.springs.extend(springs.iter().map(|spring| (spring.id, spring.clone())));
-                self.ends.extend(springs.iter().flat_map(|spring| [(spring.a, spring.id), (spring.b, spring.id)]));
-                Change::Remove {
-                    masses: masses.iter().map(|mass| mass.id).collect(),
-                    springs: springs.iter().map(|spring| spring.id).collect(),
+    /// Applies `delta` whole or not at all, and returns the delta that undoes it.
+    pub fn apply_delta(&mut self, delta: &Delta) -> Result<Delta, SceneError> {
+        self.check(delta)?;
+        Ok(match delta {
+            Delta::Add(objects) => {
+                self.objects.insert(objects);
+                for object in objects.iter() {
+                    self.references.extend(object.references().map(|mass| (mass, object.id())));
+                    self.with_parts.extend(object.has_parts().then(|| object.id()));
                 }
+                Delta::Remove(objects.ids())
             }
-            Change::Remove { masses, springs } => {
-                let springs: Vec<_> = springs.iter().filter_map(|id| self.springs.remove(id)).collect();
-                for spring in &springs {
-                    self.ends.remove(&(spring.a, spring.id));
-                    self.ends.remove(&(spring.b, spring.id));
-                }
-                Change::Add { masses: masses.iter().filter_map(|id| self.masses.remove(id)).collect(), springs }
-            }
-            Change::SetMasses { masses } => masses
-                .iter()
-                .filter_map(|edit| Some((edit.id, edit.patch.apply(self.masses.get_mut(&edit.id)?))))
-                .collect(),
-            Change::SetSprings { springs } => springs
-                .iter()
-                .filter_map(|edit| Some((edit.id, edit.patch.apply(self.springs.get_mut(&edit.id)?))))
-                .collect(),
-            Change::SetSettings { settings } => settings.apply(&mut self.settings).into(),
-        };
-        self.index_parts(change);
-        Ok(inverse)
-    }
-
-    fn index_parts(&mut self, change: &Change) {
-        let touched: Vec<Id> = match change {
-            Change::Add { masses, springs } => {
-                let masses = masses.iter().filter(|mass| mass.parts.is_set()).map(|mass| mass.id);
-                masses.chain(springs.iter().filter(|spring| spring.parts.is_set()).map(|spring| spring.id)).collect()
-            }
-            Change::Remove { masses, springs } => [masses.as_slice(), springs].concat(),
-            Change::SetMasses { masses } => {
-                masses.iter().filter(|edit| edit.patch.parts.is_set()).map(|edit| edit.id).collect()
-            }
-            Change::SetSprings { springs } => {
-                springs.iter().filter(|edit| edit.patch.parts.is_set()).map(|edit| edit.id).collect()
-            }
-            Change::SetSettings { .. } => Vec::new(),
-        };
-        for id in touched {
-            let has_parts =
-                self.mass(id).is_some_and(|m| m.parts.is_set()) || self.spring(id).is_some_and(|s| s.parts.is_set());
-            _ = if has_parts { self.with_parts.insert(id) } else { self.with_parts.remove(&id) };
-        }
-    }
-
-    fn check(&self, change: &Change) -> Result<(), SceneError> {
-        let need_mass = |id| self.mass(id).map(drop).ok_or(SceneError::NoMass(id));
-        let need_spring = |id| self.spring(id).map(drop).ok_or(SceneError::NoSpring(id));
-        match change {
-            Change::Add { masses, springs } => {
-                let ids = masses.iter().map(|mass| mass.id).chain(springs.iter().map(|spring| spring.id));
-                if let Some(id) = distinct(ids)?.into_iter().find(|&id| self.contains(id)) {
-                    return Err(SceneError::Repeated(id));
-                }
-                let new = distinct(masses.iter().map(|mass| mass.id))?;
-                masses.iter().try_for_each(|mass| MassPatch::of(mass).check())?;
-                for spring in springs {
-                    SpringPatch::of(spring).check()?;
-                    [spring.a, spring.b]
-                        .into_iter()
-                        .filter(|end| new.binary_search(end).is_err())
-                        .try_for_each(need_mass)?;
-                }
-            }
-            Change::Remove { masses, springs } => {
-                let going = distinct(springs.iter().copied())?;
-                going.iter().copied().try_for_each(need_spring)?;
-                for id in distinct(masses.iter().copied())? {
-                    need_mass(id)?;
-                    let tied = self.springs_on(id).any(|spring| going.binary_search(&spring).is_err());
-                    if tied || self.settings.centre == Some(id) {
-                        return Err(SceneError::InUse(id));
+            Delta::Remove(ids) => {
+                let removed = self.objects.remove(ids);
+                for object in removed.iter() {
+                    self.with_parts.remove(&object.id());
+                    for mass in object.references() {
+                        self.references.remove(&(mass, object.id()));
                     }
                 }
+                Delta::Add(removed)
             }
-            Change::SetMasses { masses } => {
-                distinct(masses.iter().map(|edit| edit.id))?.into_iter().try_for_each(need_mass)?;
-                masses.iter().try_for_each(|edit| edit.patch.check())?;
+            Delta::SetSettings { settings } => settings.apply(&mut self.settings).into(),
+            _ => {
+                let inverse = self.objects.patch(delta).expect("every other delta patches a kind");
+                for (id, _) in delta.patches().filter(|(_, patch)| patch.sets_parts()) {
+                    if self.object(id).is_some_and(|object| object.has_parts()) {
+                        self.with_parts.insert(id);
+                    } else {
+                        self.with_parts.remove(&id);
+                    }
+                }
+                inverse
             }
-            Change::SetSprings { springs } => {
-                distinct(springs.iter().map(|edit| edit.id))?.into_iter().try_for_each(need_spring)?;
-                springs.iter().try_for_each(|edit| edit.patch.check())?;
-            }
-            Change::SetSettings { settings } => {
+        })
+    }
+
+    fn require(&self, kind: ObjectKind, id: Id) -> Result<(), SceneError> {
+        self.object(id).filter(|object| object.kind() == kind).map(drop).ok_or(SceneError::missing(kind, id))
+    }
+
+    fn check(&self, delta: &Delta) -> Result<(), SceneError> {
+        match delta {
+            Delta::Add(objects) => self.check_addition(objects),
+            Delta::Remove(ids) => self.check_removal(ids),
+            Delta::SetSettings { settings } => {
                 settings.check()?;
-                settings.centre.flatten().map_or(Ok(()), need_mass)?;
+                settings.centre.flatten().map_or(Ok(()), |id| self.require(ObjectKind::Mass, id))
+            }
+            _ => {
+                let kind = delta.patched_kind().expect("every other delta patches a kind");
+                distinct(delta.patches().map(|(id, _)| id))?.into_iter().try_for_each(|id| self.require(kind, id))?;
+                Ok(delta.patches().try_for_each(|(_, patch)| patch.check_values())?)
             }
         }
+    }
+
+    fn check_addition(&self, objects: &Objects) -> Result<(), SceneError> {
+        if let Some(id) = distinct(objects.iter().map(|object| object.id()))?.into_iter().find(|&id| self.contains(id))
+        {
+            return Err(SceneError::Repeated(id));
+        }
+        let new_masses = distinct(objects.masses.iter().map(|mass| mass.id))?;
+        for object in objects.iter() {
+            object.check_values()?;
+            let mut old_masses = object.references().filter(|mass| new_masses.binary_search(mass).is_err());
+            old_masses.try_for_each(|mass| self.require(ObjectKind::Mass, mass))?;
+        }
         Ok(())
+    }
+
+    fn check_removal(&self, ids: &ObjectIds) -> Result<(), SceneError> {
+        for &kind in ObjectKind::ALL.iter().rev() {
+            distinct(ids.of_kind(kind).iter().copied())?.into_iter().try_for_each(|id| self.require(kind, id))?;
+        }
+        let going = distinct(ids.iter())?;
+        let is_in_use = |&&mass: &&Id| {
+            self.settings.centre == Some(mass) || self.dependents(mass).any(|id| going.binary_search(&id).is_err())
+        };
+        ids.masses.iter().filter(is_in_use).min().map_or(Ok(()), |&mass| Err(SceneError::InUse(mass)))
     }
 }
 
 impl Property {
-    /// The property of masses, springs or the settings that has this name.
+    /// The properties of every kind of object, and then those of the settings.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        static ALL: std::sync::LazyLock<Vec<&Property>> = std::sync::LazyLock::new(|| {
+            ObjectKind::ALL.iter().flat_map(|kind| kind.properties()).chain(SettingsPatch::PROPERTIES).collect()
+        });
+        ALL.iter().copied()
+    }
+
+    /// The first of [`Self::all`] that has this name.
     pub fn named(name: &str) -> Option<&'static Self> {
-        let tables = [MassPatch::PROPERTIES, SpringPatch::PROPERTIES, SettingsPatch::PROPERTIES];
-        tables.into_iter().flatten().find(|property| property.name == name)
+        Self::all().find(|property| property.name == name)
     }
 }
 

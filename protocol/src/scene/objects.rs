@@ -1,10 +1,10 @@
 //! The property tables of masses, springs and the scene's settings.
 
-use super::Id;
 use super::declare::properties;
 use super::parts::*;
 use super::property::Kind::{Flag, Number, Text};
 use super::property::{Kind, Range};
+use super::{Geometry, Id, ObjectKind};
 use crate::Point;
 
 const ANY: Range = Range::ANY;
@@ -28,15 +28,15 @@ properties! {
     /// A point mass. The origin is bottom left, and y points up.
     Mass / MassPatch [id] {
         /// Distance from the left wall.
-        x: f64 = 0.0, "X", Number(ANY.si("m", 1));
+        x: f64 = 0.0, "X", Number(ANY.si("m", 1)), motion, placement;
         /// Height above the bottom wall.
-        y: f64 = 0.0, "Y", Number(ANY.si("m", 1));
+        y: f64 = 0.0, "Y", Number(ANY.si("m", 1)), motion, placement;
         /// Velocity to the right.
-        vx: f64 = 0.0, "X velocity", Number(ANY.si("m/s", 1));
+        vx: f64 = 0.0, "X velocity", Number(ANY.si("m/s", 1)), motion;
         /// Velocity upwards.
-        vy: f64 = 0.0, "Y velocity", Number(ANY.si("m/s", 1));
+        vy: f64 = 0.0, "Y velocity", Number(ANY.si("m/s", 1)), motion;
         /// How hard it is for springs to move. It also sets the radius.
-        mass: f64 = 1.0, "Mass", MASS;
+        mass: f64 = 1.0, "Mass", MASS, hidden_by("hide_mass");
         /// The share of its speed that a bounce keeps.
         elasticity: f64 = 1.0, "Elasticity", ELASTICITY;
         /// A fixed mass is a nail: only a hand moves it.
@@ -46,19 +46,19 @@ properties! {
 
 properties! {
     /// A damped spring between masses `a` and `b`.
-    Spring / SpringPatch [id, a, b] {
+    Spring / SpringPatch [id, a: Id, b: Id] {
         /// Force for each unit of stretch.
-        stiffness: f64 = 1.0, "Stiffness", STIFFNESS;
+        stiffness: f64 = 1.0, "Stiffness", STIFFNESS, hidden_by("hide_stiffness");
         /// Force for each unit of the speed at which it stretches.
-        damping: f64 = 1.0, "Damping", DAMPING;
+        damping: f64 = 1.0, "Damping", DAMPING, hidden_by("hide_damping");
         /// The length at which it neither pulls nor pushes.
-        rest_length: f64 = 0.0, "Rest length", Number(NOT_NEGATIVE.usually(0.0, 400.0).si("m", 1));
+        rest_length: f64 = 0.0, "Rest length", Number(NOT_NEGATIVE.usually(0.0, 400.0).si("m", 1)), placement;
     } with SpringParts / SpringPartsPatch
 }
 
 properties! {
-    /// All of a scene that is not a mass or a spring.
-    Settings / SettingsPatch [] {
+    /// All of a scene that is not an object.
+    Settings / SettingsPatch {
         /// The scene's name.
         title: String = String::new(), "Title", Text { longest: 80 };
         /// A line on what to try.
@@ -66,9 +66,9 @@ properties! {
         /// The heading under which the gallery lists it.
         group: String = String::new(), "Group", Text { longest: 40 };
         /// What is drawn behind the scene. A garden's grass and sky are above the top wall.
-        backdrop: Backdrop = Backdrop::None, "Backdrop", Backdrop::KIND;
+        backdrop: Backdrop = Backdrop::None, "Backdrop", Backdrop::KIND, cosmetic;
         /// Colours links by their tension, or masses by how far their first link is stretched.
-        colouring: Colouring = Colouring::Plain, "Colouring", Colouring::KIND;
+        colouring: Colouring = Colouring::Plain, "Colouring", Colouring::KIND, cosmetic;
         /// The tool that the editor starts with.
         tool: Tool = Tool::Usual, "Starting tool", Tool::KIND;
         /// The instrument that is open when someone comes in.
@@ -93,14 +93,14 @@ properties! {
         /// How hard the walls hold on to a mass that touches them.
         stickiness: f64 = 0.0, "Stickiness", Number(NOT_NEGATIVE.usually(0.0, 1000.0).si("N", 1));
         /// How quickly the air slows every mass.
-        viscosity: f64 = 0.0, "Viscosity", Number(NOT_NEGATIVE.usually(0.0, 2.0).si("1/s", 0));
+        viscosity: f64 = 0.0, "Viscosity", Number(NOT_NEGATIVE.usually(0.0, 2.0).si("1/s", 0)), hidden_by("hide_viscosity");
         /// Masses bounce off each other.
         collisions: bool = false, "Collisions", Flag;
 
         /// Accelerates every mass alike.
         gravity: bool = false, "Gravity", Flag;
         /// The acceleration of gravity.
-        gravity_strength: f64 = 10.0, "Strength", Number(ANY.usually(0.0, 50.0).si("m/s²", 1));
+        gravity_strength: f64 = 10.0, "Strength", Number(ANY.usually(0.0, 50.0).si("m/s²", 1)), hidden_by("hide_gravity");
         /// Where gravity points: 0 is down and 90 is to the right.
         gravity_direction: f64 = 0.0, "Direction", Number(ANY.usually(-180.0, 180.0).unit("°"));
 
@@ -132,11 +132,11 @@ properties! {
         /// Turns the wave round when a mass reaches the side wall that was not reached last.
         wave_reverses: bool = false, "Reverse at walls", Flag;
         /// How far through its cycle the wave is. It changes as the scene runs.
-        wave_phase: f64 = 0.0, "Wave phase", Number(SHARE);
+        wave_phase: f64 = 0.0, "Wave phase", Number(SHARE), motion;
         /// The wave runs the other way. It changes as the scene runs.
-        wave_backwards: bool = false, "Backwards", Flag;
+        wave_backwards: bool = false, "Backwards", Flag, motion;
         /// The side wall that was reached last. It changes as the scene runs.
-        wave_wall: Side = Side::None, "Last wall", Side::KIND;
+        wave_wall: Side = Side::None, "Last wall", Side::KIND, motion;
 
         /// Food appears, foragers look for it, and they grow hungry.
         food_mode: bool = false, "Food mode", Flag;
@@ -145,16 +145,16 @@ properties! {
         /// No more appears by itself while so many pieces lie about.
         food_most: f64 = 5.0, "Most food", Number(Range::between(0.0, 1000.0).whole().usually(0.0, 30.0));
         /// The time since food last appeared. It changes as the scene runs.
-        food_clock: f64 = 0.0, "Food clock", Number(NOT_NEGATIVE);
+        food_clock: f64 = 0.0, "Food clock", Number(NOT_NEGATIVE), motion;
         /// All that is random follows from this.
         seed: f64 = 1.0, "Seed", COUNT;
         /// How many random numbers have been drawn. It changes as the scene runs.
-        draws: f64 = 0.0, "Draws", COUNT;
+        draws: f64 = 0.0, "Draws", COUNT, motion;
 
         /// How a step is worked out. Only RK4 can be adaptive.
         solver: Solver = Solver::Rk4, "Solver", Solver::KIND;
         /// Time units that pass in a second of play.
-        speed: f64 = 3.0, "Speed", Number(Range::between(0.001, 1000.0).usually(0.1, 120.0));
+        speed: f64 = 3.0, "Speed", Number(Range::between(0.001, 1000.0).usually(0.1, 120.0)), cosmetic;
         /// The time that one solver step covers.
         time_step: f64 = DEFAULT_TIME_STEP, "Time step",
             Number(Range::between(SHORTEST_TIME_STEP, 1000.0).usually(0.001, 1.0).si("s", 0));
@@ -166,42 +166,55 @@ properties! {
         precision: f64 = 1.0, "Precision", Number(Range::between(1e-12, 1e12).usually(0.001, 10.0));
 
         /// Only a host can change the scene's settings, apart from its speed, its grid and the look of its links.
-        lock_settings: bool = false, "Lock the settings", Flag;
+        lock_settings: bool = false, "Lock the settings", Flag, host_only;
         /// The names of properties that only a host can change, with spaces between them.
-        locked_properties: String = String::new(), "Locked properties", Text { longest: 2000 };
+        locked_properties: String = String::new(), "Locked properties", Text { longest: 2000 }, host_only;
         /// Only a host is told the strength of gravity.
-        hide_gravity: bool = false, "Hide gravity", Flag;
+        hide_gravity: bool = false, "Hide gravity", Flag, host_only;
         /// Only a host is told the viscosity.
-        hide_viscosity: bool = false, "Hide viscosity", Flag;
+        hide_viscosity: bool = false, "Hide viscosity", Flag, host_only;
         /// The most that the rest lengths of the links that are not locked may add up to.
-        budget: Option<f64> = None, "Length budget", Number(NOT_NEGATIVE.usually(100.0, 10_000.0).optional().si("m", 1));
+        budget: Option<f64> = None, "Length budget", Number(NOT_NEGATIVE.usually(100.0, 10_000.0).optional().si("m", 1)), host_only;
         /// The headings of a class's table of results, with semicolons between them.
-        table_columns: String = String::new(), "Table columns", Text { longest: 200 };
+        table_columns: String = String::new(), "Table columns", Text { longest: 200 }, host_only;
 
         /// The mass of a new mass.
-        new_mass: f64 = 1.0, "Mass", MASS;
+        new_mass: f64 = 1.0, "Mass", MASS, template_for(ObjectKind::Mass, "mass");
         /// The elasticity of a new mass.
-        new_elasticity: f64 = 1.0, "Elasticity", ELASTICITY;
+        new_elasticity: f64 = 1.0, "Elasticity", ELASTICITY, template_for(ObjectKind::Mass, "elasticity");
         /// New masses are nails.
-        new_fixed: bool = false, "Fixed", Flag;
+        new_fixed: bool = false, "Fixed", Flag, template_for(ObjectKind::Mass, "fixed");
         /// The radius of a new mass. Unset, it follows from the mass.
-        new_radius: Option<f64> = None, "Radius", RADIUS;
+        new_radius: Option<f64> = None, "Radius", RADIUS, template_for(ObjectKind::Mass, "radius");
         /// The share of its velocity that a new mass keeps in a time unit.
-        new_velocity_kept: f64 = 1.0, "Velocity kept", KEPT;
+        new_velocity_kept: f64 = 1.0, "Velocity kept", KEPT, template_for(ObjectKind::Mass, "velocity_kept");
         /// The wall grip of a new mass.
-        new_wall_grip: Option<f64> = None, "Wall grip", GRIP;
+        new_wall_grip: Option<f64> = None, "Wall grip", GRIP, template_for(ObjectKind::Mass, "wall_grip");
         /// The stiffness of a new spring.
-        new_stiffness: f64 = 1.0, "Stiffness", STIFFNESS;
+        new_stiffness: f64 = 1.0, "Stiffness", STIFFNESS, template_for(ObjectKind::Spring, "stiffness");
         /// The damping of a new spring.
-        new_damping: f64 = 1.0, "Damping", DAMPING;
+        new_damping: f64 = 1.0, "Damping", DAMPING, template_for(ObjectKind::Spring, "damping");
         /// The force at which a new spring snaps.
-        new_breaks_at: Option<f64> = None, "Breaks at", STRENGTH;
+        new_breaks_at: Option<f64> = None, "Breaks at", STRENGTH, template_for(ObjectKind::Spring, "breaks_at");
         /// Springs are drawn.
-        show_springs: bool = true, "Show springs", Flag;
+        show_springs: bool = true, "Show springs", Flag, cosmetic;
         /// Masses placed by hand land on the grid.
-        grid_snap: bool = false, "Grid snap", Flag;
+        grid_snap: bool = false, "Grid snap", Flag, cosmetic;
         /// The distance between the grid's lines.
-        grid_size: f64 = 20.0, "Grid size", Number(NOT_NEGATIVE.usually(5.0, 100.0).si("m", 1));
+        grid_size: f64 = 20.0, "Grid size", Number(NOT_NEGATIVE.usually(5.0, 100.0).si("m", 1)), cosmetic;
+
+        /// Opened from the gallery, it starts to run by itself.
+        autoplay: bool = true, "Starts running", Flag, added_later;
+    }
+}
+
+impl Geometry for Mass {}
+
+impl Geometry for Spring {
+    fn relax(&mut self, masses: &[&Mass]) {
+        if let [a, b] = masses {
+            self.rest_length = libm::hypot(a.x - b.x, a.y - b.y);
+        }
     }
 }
 

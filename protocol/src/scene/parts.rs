@@ -109,7 +109,7 @@ choices! {
 
 properties! {
     /// What a mass can have beyond XSpringies.
-    MassParts / MassPartsPatch [] {
+    MassParts / MassPartsPatch {
         /// Its size for walls, collisions and picking. Unset, it follows from the mass.
         radius: Option<f64> = None, "Radius", RADIUS;
         /// Drag: the share of its velocity that it keeps in a time unit.
@@ -138,7 +138,7 @@ properties! {
         /// What moves it from outside.
         driver: Driver = Driver::None, "Driver", Driver::KIND;
         /// The time for which its driver has run, or since it last ate, starved or hopped. It changes as the scene runs.
-        clock: f64 = 0.0, "Clock", Number(Range::NOT_NEGATIVE);
+        clock: f64 = 0.0, "Clock", Number(Range::NOT_NEGATIVE), motion;
         /// Sine: how far it swings to the right.
         sine_x: f64 = 0.0, "X amplitude", AMPLITUDE;
         /// Sine: how far it swings upwards.
@@ -159,9 +159,9 @@ properties! {
         food: bool = false, "Food", Flag;
 
         /// Only a host can change, drag or delete it.
-        locked: bool = false, "Locked", Flag;
+        locked: bool = false, "Locked", Flag, host_only;
         /// Only a host is told its mass.
-        hide_mass: bool = false, "Hide mass", Flag;
+        hide_mass: bool = false, "Hide mass", Flag, host_only;
 
         /// Unset, it takes the theme's.
         colour: Option<Colour> = None, "Colour", Kind::Colour;
@@ -174,7 +174,7 @@ properties! {
 
 properties! {
     /// What a link can have beyond XSpringies.
-    SpringParts / SpringPartsPatch [] {
+    SpringParts / SpringPartsPatch {
         /// A rope only pulls and a strut only pushes. A stick corrects its length. Seek draws its follower steadily on.
         kind: LinkKind = LinkKind::Spring, "Kind", LinkKind::KIND;
         /// It moves only its follower, the end that it was drawn to.
@@ -188,14 +188,14 @@ properties! {
         /// It snaps above this force.
         breaks_at: Option<f64> = None, "Breaks at", STRENGTH;
         /// It has snapped, and does nothing. Going back to the start mends it.
-        broken: bool = false, "Broken", Flag;
+        broken: bool = false, "Broken", Flag, motion;
 
         /// Only a host can change or delete it.
-        locked: bool = false, "Locked", Flag;
+        locked: bool = false, "Locked", Flag, host_only;
         /// Only a host is told its stiffness.
-        hide_stiffness: bool = false, "Hide stiffness", Flag;
+        hide_stiffness: bool = false, "Hide stiffness", Flag, host_only;
         /// Only a host is told its damping.
-        hide_damping: bool = false, "Hide damping", Flag;
+        hide_damping: bool = false, "Hide damping", Flag, host_only;
 
         /// Unset, it takes the theme's.
         colour: Option<Colour> = None, "Colour", Kind::Colour;

@@ -3,6 +3,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
+use super::PropertyValues;
 use super::property::{BadValue, Property, Value, excerpt};
 
 /// New values for some of an object's properties. A property is addressed by its index in [`Self::PROPERTIES`].
@@ -60,15 +61,26 @@ pub trait Patch: Default + Clone {
     }
 }
 
-/// Reads a patch through its table, so that an error names the property.
-pub(crate) fn read_patch<'de, P: Patch, D: Deserializer<'de>>(deserializer: D) -> Result<P, D::Error> {
-    let mut patch = P::default();
-    for (name, json) in serde_json::Map::deserialize(deserializer)? {
-        let index = P::index_of(&name).ok_or_else(|| {
-            let known: Vec<_> = P::PROPERTIES.iter().map(|property| property.name).collect();
-            D::Error::custom(format!("there is no property `{}`; there are {}", excerpt(&name), known.join(", ")))
+/// Sets `fields` in `target` through its table, so that an error names the property.
+pub(crate) fn read_values(
+    fields: serde_json::Map<String, serde_json::Value>,
+    target: &mut dyn PropertyValues,
+) -> Result<(), String> {
+    for (name, json) in fields {
+        let index = target.position_of(&name).ok_or_else(|| {
+            let known: Vec<_> = target.properties().iter().map(|property| property.name).collect();
+            format!("there is no property `{}`; there are {}", excerpt(&name), known.join(", "))
         })?;
-        patch.set(index, Some(P::PROPERTIES[index].read_json(&json).map_err(D::Error::custom)?));
+        let value = target.properties()[index].read_json(&json).map_err(|bad| bad.to_string())?;
+        target.set_value(index, Some(value));
     }
+    Ok(())
+}
+
+pub(super) fn read_patch<'de, P: PropertyValues + Default, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<P, D::Error> {
+    let mut patch = P::default();
+    read_values(serde_json::Map::deserialize(deserializer)?, &mut patch).map_err(D::Error::custom)?;
     Ok(patch)
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Colour, Id};
+use super::{Colour, Id, ObjectKind};
 
 /// The description of one property.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
@@ -18,6 +18,84 @@ pub struct Property {
     pub label: &'static str,
     pub help: &'static str,
     pub kind: Kind,
+    /// The name of the flag that hides its value from everyone but hosts, if it can be hidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub hidden_by: Option<&'static str>,
+    /// Only a host can set it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub host_only: bool,
+    /// A setting that changes nothing in the motion, and so stays free under `lock_settings`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cosmetic: bool,
+    /// Running the scene changes it. No lock keeps it from going back, except on a nail.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub motion: bool,
+    /// It follows from where a new object is put, so a lock on it does not hold for new objects.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub placement: bool,
+    /// For a setting: the property of new objects that starts with its value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub template_for: Option<TemplateFor>,
+    /// The first version of the socket protocol lacks it, and a client of that version may refuse a patch that sets it.
+    #[serde(skip)]
+    pub added_later: bool,
+}
+
+/// A property of one kind of object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct TemplateFor {
+    pub kind: ObjectKind,
+    pub property: &'static str,
+}
+
+/// A row of a table starts with `new`, and may go on with any of the others. Each sets the field of its name.
+impl Property {
+    pub(super) const fn new(name: &'static str, label: &'static str, help: &'static str, kind: Kind) -> Self {
+        Self {
+            name,
+            label,
+            help,
+            kind,
+            hidden_by: None,
+            host_only: false,
+            cosmetic: false,
+            motion: false,
+            placement: false,
+            template_for: None,
+            added_later: false,
+        }
+    }
+
+    pub(super) const fn hidden_by(self, flag: &'static str) -> Self {
+        Self { hidden_by: Some(flag), ..self }
+    }
+
+    pub(super) const fn host_only(self) -> Self {
+        Self { host_only: true, ..self }
+    }
+
+    pub(super) const fn cosmetic(self) -> Self {
+        Self { cosmetic: true, ..self }
+    }
+
+    pub(super) const fn motion(self) -> Self {
+        Self { motion: true, ..self }
+    }
+
+    pub(super) const fn placement(self) -> Self {
+        Self { placement: true, ..self }
+    }
+
+    pub(super) const fn template_for(self, kind: ObjectKind, property: &'static str) -> Self {
+        Self { template_for: Some(TemplateFor { kind, property }), ..self }
+    }
+
+    pub(super) const fn added_later(self) -> Self {
+        Self { added_later: true, ..self }
+    }
 }
 
 /// The values that a property takes.

@@ -1,10 +1,10 @@
 //! The scene's types in OpenAPI, drawn from the property tables.
 
 use serde_json::{Map, Value, json};
-use utoipa::openapi::{RefOr, Schema};
+use utoipa::openapi::{ArrayBuilder, ObjectBuilder, Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{Kind, Mass, MassPatch, Patch, Property, Settings, SettingsPatch, Spring, SpringPatch};
+use super::{Kind, ObjectKind, Patch, Property, Reference, Scene, Settings, SettingsPatch};
 
 fn property(property: &Property) -> Value {
     let mut schema = match property.kind {
@@ -28,30 +28,62 @@ fn property(property: &Property) -> Value {
     schema
 }
 
-fn object<P: Patch>(identity: &[&str]) -> RefOr<Schema> {
-    let ids = identity.iter().map(|&name| (name.to_owned(), json!({"type": "integer", "minimum": 0})));
-    let properties: Map<_, _> =
-        ids.chain(P::PROPERTIES.iter().map(|one| (one.name.to_owned(), property(one)))).collect();
-    serde_json::from_value(json!({"type": "object", "required": identity, "properties": properties}))
+/// The schema of an object's properties, with these `fields` before them, which are required.
+pub(super) fn object(fields: Vec<(&str, Value)>, table: &[Property]) -> RefOr<Schema> {
+    let required: Vec<_> = fields.iter().map(|&(name, _)| name).collect();
+    let all = fields.into_iter().chain(table.iter().map(|row| (row.name, property(row))));
+    let properties: Map<_, _> = all.map(|(name, schema)| (name.to_owned(), schema)).collect();
+    serde_json::from_value(json!({"type": "object", "required": required, "properties": properties}))
         .expect("the tables make a valid schema")
 }
 
+pub(super) fn of_kind(kind: ObjectKind) -> RefOr<Schema> {
+    let id = || json!({"type": "integer", "minimum": 0});
+    let reference =
+        |field: &Reference| (field.name, if field.is_list { json!({"type": "array", "items": id()}) } else { id() });
+    object([("id", id())].into_iter().chain(kind.reference_fields().iter().map(reference)).collect(), kind.properties())
+}
+
+/// Implements OpenAPI's traits for a kind of object and its patch.
 macro_rules! schemas {
-    ($($type:ty: $patch:ty, $identity:expr;)*) => {$(
-        impl PartialSchema for $type {
-            fn schema() -> RefOr<Schema> {
-                object::<$patch>(&$identity)
+    ($kind:ident, $patch:ident) => {
+        $crate::scene::schema::schemas! { $kind => $crate::scene::schema::of_kind(ObjectKind::$kind) }
+        $crate::scene::schema::schemas! { $patch => $crate::scene::schema::object(Vec::new(), $patch::PROPERTIES) }
+    };
+    ($type:ident => $schema:expr) => {
+        impl utoipa::PartialSchema for $type {
+            fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+                $schema
             }
         }
 
-        impl ToSchema for $type {}
-    )*};
+        impl utoipa::ToSchema for $type {}
+    };
 }
-schemas! {
-    Mass: MassPatch, ["id"];
-    MassPatch: MassPatch, [];
-    Spring: SpringPatch, ["id", "a", "b"];
-    SpringPatch: SpringPatch, [];
-    Settings: SettingsPatch, [];
-    SettingsPatch: SettingsPatch, [];
+pub(super) use schemas;
+
+schemas! { Settings => object(Vec::new(), SettingsPatch::PROPERTIES) }
+schemas! { SettingsPatch => object(Vec::new(), SettingsPatch::PROPERTIES) }
+
+impl PartialSchema for Scene {
+    fn schema() -> RefOr<Schema> {
+        let mut scene = ObjectBuilder::new()
+            .description(Some("The settings, and a list of the objects of each kind in the order of their ids."))
+            .property("settings", Ref::from_schema_name(Settings::name()))
+            .required("settings");
+        for kind in ObjectKind::ALL {
+            scene = scene.property(kind.list(), ArrayBuilder::new().items(Ref::from_schema_name(kind.type_name())));
+            if kind.is_in_xspringies() {
+                scene = scene.required(kind.list());
+            }
+        }
+        scene.into()
+    }
+}
+
+impl ToSchema for Scene {
+    fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
+        schemas.push((Settings::name().into(), Settings::schema()));
+        schemas.extend(ObjectKind::ALL.iter().map(|&kind| (kind.type_name().to_owned(), of_kind(kind))));
+    }
 }

@@ -5,13 +5,12 @@
 
 use serde::Serialize;
 
-use super::groups::HIDEABLE;
-use super::{Change, Id, Mass, MassPatch, Patch, Scene, Settings, SettingsPatch, Spring, SpringPatch, Value};
+use super::{Change, Delta, Id, Mass, Property, PropertyValues, Scene, Settings, Spring, Value};
 
 /// One hidden value.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Secret {
-    /// The mass or the spring, or `None` for a setting.
+    /// The object, or `None` for a setting.
     pub object: Option<Id>,
     pub property: &'static str,
     /// The name of the flag that hides it.
@@ -19,144 +18,125 @@ pub struct Secret {
     pub value: f64,
 }
 
-fn value_of<P: Patch>(patch: &P, name: &str) -> Option<Value> {
-    patch.get(P::index_of(name)?)
-}
-
-fn secrets_of<P: Patch>(object: Option<Id>, target: &P::Target) -> impl Iterator<Item = Secret> + use<P> {
-    let all = P::of(target);
-    HIDEABLE.into_iter().filter_map(move |(property, flag)| match (value_of(&all, property)?, value_of(&all, flag)?) {
-        (Value::Number(value), Value::Flag(true)) => Some(Secret { object, property, flag, value }),
+fn secrets_of(object: Option<Id>, values: &dyn PropertyValues) -> impl Iterator<Item = Secret> {
+    let hidden = values.properties().iter().enumerate().filter(|(_, property)| values.hides(property));
+    hidden.filter_map(move |(index, property)| match values.value(index)? {
+        Value::Number(value) => Some(Secret { object, property: property.name, flag: property.hidden_by?, value }),
         _ => None,
     })
 }
 
 /// Masks what `target` hides, after making it hide the properties in `also`.
-fn masked<P: Patch<Target: Default>>(target: &P::Target, also: &[&str]) -> P::Target {
-    let (all, defaults, mut patch) = (P::of(target), P::of(&P::Target::default()), P::default());
-    for (property, flag) in HIDEABLE {
-        let Some((index, flag)) = P::index_of(property).zip(P::index_of(flag)) else { continue };
-        if also.contains(&property) || all.get(flag) == Some(Value::Flag(true)) {
-            patch.set(index, defaults.get(index));
-            patch.set(flag, Some(Value::Flag(true)));
+fn mask(target: &mut dyn PropertyValues, also: &[&str]) {
+    for (index, property) in target.properties().iter().enumerate() {
+        let Some(flag) = property.hidden_by.and_then(|flag| target.position_of(flag)) else { continue };
+        if also.contains(&property.name) || target.hides(property) {
+            target.set_value(index, None);
+            target.set_value(flag, Some(Value::Flag(true)));
         }
     }
-    let mut target = target.clone();
-    patch.apply(&mut target);
-    target
 }
 
 /// Takes out of `patch` what `target` hides. Nothing is known of a target that has gone, so it hides all that it could.
-fn without_secrets<P: Patch>(patch: &P, target: Option<&P::Target>) -> P {
-    let hidden: Vec<_> = match target {
-        Some(target) => secrets_of::<P>(None, target).map(|secret| secret.property).collect(),
-        None => HIDEABLE.map(|(property, _)| property).into(),
-    };
-    let mut patch = patch.clone();
-    patch.retain(|index, _| !hidden.contains(&P::PROPERTIES[index].name));
-    patch
+fn remove_secrets(patch: &mut dyn PropertyValues, target: Option<&dyn PropertyValues>) {
+    patch.retain_values(&mut |property, _| {
+        property.hidden_by.is_none() || target.is_some_and(|target| !target.hides(property))
+    });
 }
 
-fn sets_a_flag<P: Patch>(patch: &P) -> bool {
-    HIDEABLE.iter().any(|(_, flag)| value_of(patch, flag).is_some())
+fn sets_a_hiding_flag(patch: &dyn PropertyValues) -> bool {
+    patch.properties().iter().filter_map(|property| property.hidden_by).any(|flag| patch.value_of(flag).is_some())
 }
 
 impl Mass {
     pub fn hides_anything(&self) -> bool {
-        self.parts.hide_mass
+        self.hides_any()
     }
 }
 
 impl Spring {
     pub fn hides_anything(&self) -> bool {
-        self.parts.hide_stiffness || self.parts.hide_damping
+        self.hides_any()
     }
 }
 
 impl Settings {
     pub fn hides_anything(&self) -> bool {
-        self.hide_gravity || self.hide_viscosity
+        self.hides_any()
     }
 }
 
 impl Scene {
     /// Whether any value is hidden. Forces and energies would then give it away.
     pub fn hides_anything(&self) -> bool {
-        self.settings().hides_anything()
-            || self.masses_with_parts().any(Mass::hides_anything)
-            || self.springs_with_parts().any(Spring::hides_anything)
+        self.settings().hides_any() || self.objects_with_parts().any(|object| object.hides_any())
     }
 
-    /// The hidden values: those of the masses, of the springs, and of the settings.
+    /// The hidden values: those of the objects, kind after kind, and then those of the settings.
     pub fn secrets(&self) -> Vec<Secret> {
-        let masses = self.masses_with_parts().flat_map(|mass| secrets_of::<MassPatch>(Some(mass.id), mass));
-        let springs = self.springs_with_parts().flat_map(|link| secrets_of::<SpringPatch>(Some(link.id), link));
-        masses.chain(springs).chain(secrets_of::<SettingsPatch>(None, self.settings())).collect()
+        let mut hiding: Vec<_> = self.objects_with_parts().filter(|object| object.hides_any()).collect();
+        hiding.sort_by_key(|object| object.kind());
+        let of_objects = hiding.into_iter().flat_map(|object| secrets_of(Some(object.id()), object));
+        of_objects.chain(secrets_of(None, self.settings())).collect()
     }
 
     /// This scene with its hidden values masked, and with them every value of the properties in `also`.
     pub fn masked(&self, also: &[&str]) -> Self {
         let mut scene = self.clone();
-        scene.settings = masked::<SettingsPatch>(self.settings(), also);
-        for mass in scene.masses.values_mut().filter(|mass| mass.hides_anything() || !also.is_empty()) {
-            *mass = masked::<MassPatch>(mass, also);
-            scene.with_parts.extend(mass.hides_anything().then_some(mass.id));
-        }
-        for spring in scene.springs.values_mut().filter(|spring| spring.hides_anything() || !also.is_empty()) {
-            *spring = masked::<SpringPatch>(spring, also);
-            scene.with_parts.extend(spring.hides_anything().then_some(spring.id));
+        mask(&mut scene.settings, also);
+        for object in scene.objects.iter_mut().filter(|object| object.has_parts() || !also.is_empty()) {
+            mask(object, also);
+            scene.with_parts.extend(object.has_parts().then(|| object.id()));
         }
         scene
     }
 }
 
-impl Change {
-    /// This change without the values that `scene` hides, where `scene` is what it led to. It is `None` if the change
+impl Delta {
+    /// This delta without the values that `scene` hides, where `scene` is what it led to. It is `None` if the delta
     /// may hide or reveal a value, since only a whole scene can then bring a mirror up to date.
     pub fn masked(&self, scene: &Scene) -> Option<Self> {
-        match self {
-            Self::Add { masses, springs } => Some(Self::Add {
-                masses: masses.iter().map(|mass| masked::<MassPatch>(mass, &[])).collect(),
-                springs: springs.iter().map(|spring| masked::<SpringPatch>(spring, &[])).collect(),
+        let mut masked = self.clone();
+        match &mut masked {
+            Self::Add(objects) => objects.iter_mut().for_each(|object| mask(object, &[])),
+            Self::SetSettings { settings } if sets_a_hiding_flag(&**settings) => return None,
+            Self::SetSettings { settings } => remove_secrets(&mut **settings, Some(scene.settings())),
+            _ if self.patches().any(|(_, patch)| sets_a_hiding_flag(patch)) => return None,
+            other => other.retain_patches(|id, patch| {
+                remove_secrets(patch, scene.object(id).map(|object| object as &dyn PropertyValues));
+                true
             }),
-            Self::Remove { .. } => Some(self.clone()),
-            Self::SetMasses { masses } => masses
-                .iter()
-                .map(|edit| {
-                    (!sets_a_flag(&edit.patch)).then(|| (edit.id, without_secrets(&edit.patch, scene.mass(edit.id))))
-                })
-                .collect(),
-            Self::SetSprings { springs } => springs
-                .iter()
-                .map(|edit| {
-                    (!sets_a_flag(&edit.patch)).then(|| (edit.id, without_secrets(&edit.patch, scene.spring(edit.id))))
-                })
-                .collect(),
-            Self::SetSettings { settings } => {
-                (!sets_a_flag(&**settings)).then(|| without_secrets(&**settings, Some(scene.settings())).into())
-            }
         }
+        Some(masked)
+    }
+}
+
+impl Change {
+    /// As [`Delta::masked`].
+    pub fn masked(&self, scene: &Scene) -> Option<Self> {
+        Delta::from(self.clone()).masked(scene)?.split().0
     }
 }
 
 /// `value` as JSON, without the properties that the objects in it hide.
 #[doc(hidden)]
 pub fn censor(value: &impl Serialize) -> serde_json::Value {
-    fn strip(json: &mut serde_json::Value) {
+    fn strip(json: &mut serde_json::Value, hideable: &[(&str, &str)]) {
         match json {
-            serde_json::Value::Array(items) => items.iter_mut().for_each(strip),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| strip(item, hideable)),
             serde_json::Value::Object(fields) => {
-                for (property, flag) in HIDEABLE {
+                for &(property, flag) in hideable {
                     if fields.get(flag).is_some_and(|hidden| *hidden == true) {
                         fields.remove(property);
                     }
                 }
-                fields.values_mut().for_each(strip);
+                fields.values_mut().for_each(|field| strip(field, hideable));
             }
             _ => {}
         }
     }
+    let hideable: Vec<_> = Property::all().filter_map(|property| Some((property.name, property.hidden_by?))).collect();
     let mut json = serde_json::json!(value);
-    strip(&mut json);
+    strip(&mut json, &hideable);
     json
 }

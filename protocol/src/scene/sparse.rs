@@ -10,7 +10,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::Patch;
 
 /// A table of properties, or a patch of one.
-pub trait Table: Clone + Default + PartialEq + 'static {
+pub trait SparseFields: Clone + Default + PartialEq + 'static {
     /// What is written of it: only the values that differ from the defaults.
     type Written: TS + Serialize + for<'de> Deserialize<'de>;
 
@@ -23,7 +23,7 @@ pub trait Table: Clone + Default + PartialEq + 'static {
 #[derive(Clone, Default)]
 pub struct Sparse<T>(Option<Box<T>>);
 
-impl<T: Table> Sparse<T> {
+impl<T: SparseFields> Sparse<T> {
     /// Whether anything differs from the defaults.
     pub fn is_set(&self) -> bool {
         self.0.as_deref().is_some_and(|table| table != T::blank())
@@ -32,7 +32,7 @@ impl<T: Table> Sparse<T> {
     /// As [`Patch::of`].
     pub(super) fn patch_of(target: &Sparse<T::Target>) -> Self
     where
-        T: Patch<Target: Table>,
+        T: Patch<Target: SparseFields>,
     {
         target.is_set().then(|| T::of(target)).into()
     }
@@ -40,7 +40,7 @@ impl<T: Table> Sparse<T> {
     /// As [`Patch::apply`]. A target that is back at its defaults gives its memory up.
     pub(super) fn apply_to(&self, target: &mut Sparse<T::Target>) -> Self
     where
-        T: Patch<Target: Table>,
+        T: Patch<Target: SparseFields>,
     {
         let inverse = self.0.as_ref().map(|patch| patch.apply(target));
         target.0.take_if(|table| **table == *T::Target::blank());
@@ -48,7 +48,7 @@ impl<T: Table> Sparse<T> {
     }
 }
 
-impl<T: Table> Deref for Sparse<T> {
+impl<T: SparseFields> Deref for Sparse<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -56,49 +56,49 @@ impl<T: Table> Deref for Sparse<T> {
     }
 }
 
-impl<T: Table> DerefMut for Sparse<T> {
+impl<T: SparseFields> DerefMut for Sparse<T> {
     fn deref_mut(&mut self) -> &mut T {
         self.0.get_or_insert_default()
     }
 }
 
-impl<T: Table> From<Option<T>> for Sparse<T> {
+impl<T: SparseFields> From<Option<T>> for Sparse<T> {
     fn from(table: Option<T>) -> Self {
         Self(table.filter(|table| table != T::blank()).map(Box::new))
     }
 }
 
-impl<T: Table> From<T> for Sparse<T> {
+impl<T: SparseFields> From<T> for Sparse<T> {
     fn from(table: T) -> Self {
         Some(table).into()
     }
 }
 
-impl<T: Table> PartialEq for Sparse<T> {
+impl<T: SparseFields> PartialEq for Sparse<T> {
     fn eq(&self, other: &Self) -> bool {
         (self.0.is_none() && other.0.is_none()) || **self == **other
     }
 }
 
-impl<T: Table + fmt::Debug> fmt::Debug for Sparse<T> {
+impl<T: SparseFields + fmt::Debug> fmt::Debug for Sparse<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.is_set() { (**self).fmt(f) } else { f.write_str("none") }
     }
 }
 
-impl<T: Table> Serialize for Sparse<T> {
+impl<T: SparseFields> Serialize for Sparse<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.as_deref().map(T::written).serialize(serializer)
     }
 }
 
-impl<'de, T: Table> Deserialize<'de> for Sparse<T> {
+impl<'de, T: SparseFields> Deserialize<'de> for Sparse<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         T::Written::deserialize(deserializer).map(|written| T::from_written(written).into())
     }
 }
 
-impl<T: Table> TS for Sparse<T> {
+impl<T: SparseFields> TS for Sparse<T> {
     type WithoutGenerics = Self;
     type OptionInnerType = Self;
 

@@ -1,62 +1,75 @@
 //! A scene as JSON, which is taken wherever a file is. It keeps its ids, and may leave out whatever has its default.
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Error, File};
 use crate::json::{cause, items};
-use crate::{
-    Change, Id, Limits, Mass, MassPatch, Patch, Scene, SceneError, SettingsPatch, Spring, SpringPatch, excerpt,
-};
+use crate::scene::legacy::implied_autoplay;
+use crate::scene::read_values;
+use crate::{Delta, Id, Limits, ObjectKind, Objects, Patch, Reference, Scene, Settings, SettingsPatch, excerpt};
 
 /// Leaves a room more ids than it can use, below the 2^53 up to which JavaScript can count.
 const HIGHEST_ID: u64 = 1 << 48;
 /// Several times what an object with every property takes.
 const LONGEST_OBJECT: usize = 64 << 10;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Outline<'a> {
-    #[serde(borrow)]
-    settings: Option<&'a RawValue>,
-    masses: Option<&'a RawValue>,
-    springs: Option<&'a RawValue>,
-}
+/// The settings and each kind's list, still as text, by the name of their field.
+struct Outline<'a>(BTreeMap<String, Option<&'a RawValue>>);
 
-/// Some languages write every number with a point.
-#[derive(Deserialize)]
-#[serde(try_from = "Value")]
-struct GivenId(Id);
-
-impl TryFrom<Value> for GivenId {
-    type Error = String;
-
-    fn try_from(json: Value) -> Result<Self, String> {
-        let id = json.as_f64().filter(|id| id.fract() == 0.0 && (1.0..=HIGHEST_ID as f64).contains(id));
-        let unfit =
-            || format!("an id must be a whole number from 1 to {HIGHEST_ID}, not {}", excerpt(&json.to_string()));
-        id.map(|id| Self(Id(id as u64))).ok_or_else(unfit)
+impl<'a> Outline<'a> {
+    fn field(&self, name: &str) -> Option<&'a RawValue> {
+        self.0.get(name).copied().flatten()
     }
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "a mass, as an object")]
-struct GivenMass {
-    id: Option<GivenId>,
-    #[serde(flatten)]
-    values: MassPatch,
+impl<'de> Visitor<'de> for Outline<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a scene")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        let known: Vec<_> = ["settings"].into_iter().chain(ObjectKind::ALL.iter().map(|kind| kind.list())).collect();
+        while let Some(name) = map.next_key::<String>()? {
+            if !known.contains(&name.as_str()) {
+                let (name, known) = (excerpt(&name), known.join("`, `"));
+                return Err(de::Error::custom(format!("unknown field `{name}`, expected one of `{known}`")));
+            }
+            if self.0.contains_key(&name) {
+                return Err(de::Error::custom(format!("duplicate field `{name}`")));
+            }
+            self.0.insert(name, map.next_value()?);
+        }
+        Ok(self)
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "a spring, as an object")]
-struct GivenSpring {
-    id: Option<GivenId>,
-    a: GivenId,
-    b: GivenId,
-    #[serde(flatten)]
-    values: SpringPatch,
+impl<'de> Deserialize<'de> for Outline<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(BTreeMap::new()))
+    }
+}
+
+/// Some languages write every number with a point, so `7.0` is an id too.
+fn read_id(json: &Value) -> Result<Id, String> {
+    let id = json.as_f64().filter(|id| id.fract() == 0.0 && (1.0..=HIGHEST_ID as f64).contains(id));
+    let unfit = || format!("an id must be a whole number from 1 to {HIGHEST_ID}, not {}", excerpt(&json.to_string()));
+    id.map(|id| Id(id as u64)).ok_or_else(unfit)
+}
+
+fn read_reference(field: &Reference, json: Option<Value>) -> Result<Vec<Id>, String> {
+    match json.ok_or_else(|| format!("missing field `{}`", field.name))? {
+        Value::Array(ids) if field.is_list => ids.iter().map(read_id).collect(),
+        _ if field.is_list => Err(format!("{} must be a list of ids", field.name)),
+        id => Ok(vec![read_id(&id)?]),
+    }
 }
 
 /// The text from its first brace, if it starts as a JSON object does.
@@ -97,16 +110,28 @@ impl Reader<'_> {
         items(raw.get().as_bytes(), most).map_err(|error| self.fault(raw, place, cause(&error)))
     }
 
-    /// An object without an id takes the one after the highest so far.
-    fn id(&mut self, given: Option<GivenId>, raw: &RawValue, place: &str) -> Result<Id, Error> {
-        let id = given.map_or(Id(self.last_id + 1), |GivenId(id)| id);
+    /// Adds the object in `json` to `scene`. It is at rest as its masses stand, unless its values say otherwise. One
+    /// without an id takes the one after the highest so far.
+    fn add(&mut self, scene: &mut Scene, kind: ObjectKind, json: Value, line: usize) -> Result<(), String> {
+        let Value::Object(mut fields) = json else {
+            return Err(format!("expected a {}, as an object, not {}", kind.name(), excerpt(&json.to_string())));
+        };
+        let given_id = fields.remove("id").filter(|id| !id.is_null());
+        let id = given_id.map_or(Ok(Id(self.last_id + 1)), |id| read_id(&id))?;
         if id.0 > HIGHEST_ID {
-            return Err(self.fault(raw, place, format!("no id is left after {HIGHEST_ID}; give it a lower one")));
+            return Err(format!("no id is left after {HIGHEST_ID}; give it a lower one"));
         }
-        let line = self.line(raw);
         self.lines.push((id, line));
         self.last_id = self.last_id.max(id.0);
-        Ok(id)
+
+        let mut object = kind.default_object();
+        object.set_id(id);
+        for (index, field) in object.reference_fields().iter().enumerate() {
+            object.set_reference(index, &read_reference(field, fields.remove(field.name))?);
+        }
+        scene.relax(&mut *object).map_err(|error| error.to_string())?;
+        read_values(fields, &mut *object)?;
+        scene.apply_delta(&Delta::Add(Objects::from_iter([&*object]))).map(drop).map_err(|error| error.to_string())
     }
 }
 
@@ -116,39 +141,31 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
         cause: format!("this is not a scene in JSON: {}", cause(&error)),
     })?;
     let mut reader = Reader { text, mark: (0, 1), last_id: 0, lines: Vec::new() };
-    let masses = reader.list(outline.masses, "masses", limits.masses)?;
-    let springs = reader.list(outline.springs, "springs", limits.links)?;
-    limits.check_size(masses.len(), springs.len()).map_err(Error::Limit)?;
+    let (mut lists, mut masses, mut others) = (Vec::new(), 0, 0);
+    for &kind in ObjectKind::ALL {
+        let (count, most) =
+            if kind == ObjectKind::Mass { (&mut masses, limits.masses) } else { (&mut others, limits.links) };
+        let list = reader.list(outline.field(kind.list()), kind.list(), most)?;
+        *count += list.len();
+        lists.push((kind, list));
+    }
+    limits.check_size(masses, others).map_err(Error::Limit)?;
 
     let mut scene = Scene::default();
-    for (index, raw) in masses.into_iter().enumerate() {
-        let place = format!("masses[{index}]");
-        let GivenMass { id, values } = reader.object(raw, &place)?;
-        let mut mass = Mass { id: reader.id(id, raw, &place)?, ..Mass::default() };
-        values.apply(&mut mass);
-        let add = Change::Add { masses: vec![mass], springs: Vec::new() };
-        scene.apply(&add).map_err(|error| reader.fault(raw, &place, error))?;
+    for (kind, list) in lists {
+        for (index, raw) in list.into_iter().enumerate() {
+            let place = format!("{}[{index}]", kind.list());
+            let (json, line) = (reader.object(raw, &place)?, reader.line(raw));
+            reader.add(&mut scene, kind, json, line).map_err(|cause| reader.fault(raw, &place, cause))?;
+        }
     }
-    for (index, raw) in springs.into_iter().enumerate() {
-        let place = format!("springs[{index}]");
-        let GivenSpring { id, a: GivenId(a), b: GivenId(b), values } = reader.object(raw, &place)?;
-        let id = reader.id(id, raw, &place)?;
-        add_spring(&mut scene, Spring { id, a, b, ..Spring::default() }, &values)
-            .map_err(|error| reader.fault(raw, &place, error))?;
-    }
-    if let Some(raw) = outline.settings {
-        let settings = reader.object::<SettingsPatch>(raw, "settings")?.keeping_its_step();
-        scene.apply(&settings.into()).map_err(|error| reader.fault(raw, "settings", error))?;
+    if let Some(raw) = outline.field("settings") {
+        let mut given = reader.object::<SettingsPatch>(raw, "settings")?.keeping_its_step();
+        let mut settings = Settings::default();
+        given.apply(&mut settings);
+        given.autoplay.get_or_insert_with(|| implied_autoplay(&settings));
+        scene.apply_delta(&given.into()).map_err(|error| reader.fault(raw, "settings", error))?;
     }
     reader.lines.sort_unstable();
     Ok(File { scene, warnings: Vec::new(), lines: reader.lines })
-}
-
-/// It rests at its present length unless `values` say otherwise.
-fn add_spring(scene: &mut Scene, mut spring: Spring, values: &SpringPatch) -> Result<(), SceneError> {
-    let end = |id| scene.mass(id).ok_or(SceneError::NoMass(id));
-    let (a, b) = (end(spring.a)?, end(spring.b)?);
-    spring.rest_length = libm::hypot(a.x - b.x, a.y - b.y);
-    values.apply(&mut spring);
-    scene.apply(&Change::Add { masses: Vec::new(), springs: vec![spring] }).map(drop)
 }

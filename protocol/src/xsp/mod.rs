@@ -9,12 +9,13 @@
 //! ```
 
 mod decode;
+mod id_index;
 mod json;
 mod number;
-mod places;
+mod own_objects;
 mod read;
 mod records;
-mod survey;
+mod scan;
 mod values;
 mod words;
 mod write;
@@ -44,8 +45,8 @@ pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
     json::object_in(text).map_or_else(|| read::parse(text, limits), |object| json::parse(object, limits))
 }
 
-/// A file that was read. The masses of an `.xsp` file have the ids 1, 2, 3... in its order, and its springs the ids
-/// after those.
+/// A file that was read. The masses of an `.xsp` file have the ids 1, 2, 3... in its order, and its other objects
+/// the ids after those.
 #[derive(Debug, Clone, PartialEq)]
 pub struct File {
     pub scene: Scene,
@@ -55,7 +56,7 @@ pub struct File {
 }
 
 impl File {
-    /// The line that a mass or a spring came from.
+    /// The line that an object came from.
     pub fn line_of(&self, id: Id) -> Option<usize> {
         self.lines.binary_search_by_key(&id, |&(id, _)| id).ok().map(|index| self.lines[index].1)
     }

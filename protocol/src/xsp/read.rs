@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::id_index::IdIndex;
 use super::number::{Marks, loosely};
-use super::places::Places;
+use super::own_objects::{self, OwnObjects, Unusable};
 use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE};
-use super::survey::survey;
-use super::values::{Given, read_value, twice};
+use super::scan::scan;
+use super::values::{GivenValues, read_value, twice};
 use super::{Error, File, Warning, words};
+use crate::scene::legacy::implied_autoplay;
 use crate::{
-    Id, Kind, Limits, Mass, MassPartsPatch, MassPatch, Patch, Scene, Settings, SettingsPatch, Spring, SpringPartsPatch,
-    SpringPatch, excerpt,
+    Delta, Id, Kind, Limits, Mass, MassPartsPatch, MassPatch, Objects, Patch, Property, Scene, Settings, SettingsPatch,
+    Spring, SpringPartsPatch, SpringPatch, excerpt,
 };
 
 /// After so many warnings the rest are only counted.
@@ -18,18 +20,17 @@ const MOST_WARNINGS: usize = 100;
 
 /// Reads the text of a file.
 pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
-    let survey = survey(text)?;
-    let mut reader = Reader { marks: survey.marks, ..Reader::default() };
+    let scan = scan(text)?;
+    let mut reader = Reader { marks: scan.marks, ..Reader::default() };
     let mut words = Vec::new();
     for (line, text) in words::lines(text) {
         reader.line = line;
         words::split(text, &mut words);
-        let read = if line < survey.header { reader.above_header(&words) } else { reader.record(text, &words) };
+        let read = if line < scan.header { reader.above_header(&words) } else { reader.record(text, &words) };
         read.map_err(|cause| Error::Line { line, cause })?;
-        let (masses, springs) = (reader.masses.len(), reader.springs.len());
-        limits
-            .check_size(masses.max(reader.mass_parts.len()), springs.max(reader.spring_parts.len()))
-            .map_err(Error::Limit)?;
+        let masses = reader.masses.len().max(reader.mass_parts.len());
+        let springs = reader.springs.len().max(reader.spring_parts.len());
+        limits.check_size(masses, springs + reader.own_objects.len()).map_err(Error::Limit)?;
     }
     reader.finish()
 }
@@ -46,20 +47,21 @@ struct LooseSpring {
 struct Reader {
     marks: Marks,
     line: usize,
-    settings: Given<SettingsPatch>,
+    settings: GivenValues,
     /// By the file's ids.
-    mass_parts: HashMap<i64, Given<MassPartsPatch>>,
-    spring_parts: HashMap<i64, Given<SpringPartsPatch>>,
+    mass_parts: HashMap<i64, GivenValues>,
+    spring_parts: HashMap<i64, GivenValues>,
     /// The line of the `cent` record, and the id in it.
     centre: Option<(usize, i64)>,
     masses: Vec<Mass>,
-    /// The line of each mass, and then of each spring.
+    /// The line of each object, in the order of their ids.
     lines: Vec<usize>,
     /// From the file's id to the index in `masses`.
-    mass_indices: Places,
+    mass_indices: IdIndex,
     springs: Vec<LooseSpring>,
     /// The same for `springs`.
-    spring_indices: Places,
+    spring_indices: IdIndex,
+    own_objects: OwnObjects,
     warnings: Vec<Warning>,
     /// The line of the first warning that was left out, and how many were.
     unshown: Option<(usize, usize)>,
@@ -96,14 +98,21 @@ impl Reader {
         } else if is("spng") {
             self.spring(values)
         } else if is(FORMAT_LINE) {
-            // The survey has checked it.
+            // The scan has checked it.
             Ok(())
         } else if is(MASS_LINE) {
-            self.parts(values, |reader| &mut reader.mass_parts)
+            self.parts(values, MassPartsPatch::PROPERTIES, |reader| &mut reader.mass_parts)
         } else if is(SPRING_LINE) {
-            self.parts(values, |reader| &mut reader.spring_parts)
+            self.parts(values, SpringPartsPatch::PROPERTIES, |reader| &mut reader.spring_parts)
         } else if is(SCENE_LINE) {
             self.extra_setting(text)
+        } else if let Some(kind) = own_objects::kind_of(keyword) {
+            for name in self.own_objects.read(kind, values, self.line, self.marks)? {
+                self.warn(self.line, || {
+                    format!("a {} has no property `{}`; it is ignored", kind.name(), excerpt(name))
+                });
+            }
+            Ok(())
         } else if records::is_keyword(keyword) {
             self.settings_record(keyword, values)
         } else {
@@ -216,7 +225,7 @@ impl Reader {
     fn setting(&mut self, index: usize, word: &str) -> Result<(), String> {
         let property = &SettingsPatch::PROPERTIES[index];
         if property.kind != Kind::Mass {
-            return self.settings.take(index, read_value(property, word, self.marks)?, self.line);
+            return self.settings.add(index, property, read_value(property, word, self.marks)?, self.line);
         }
         let id = self.whole(property.name, word)?;
         match self.centre.replace((self.line, id)) {
@@ -225,11 +234,12 @@ impl Reader {
         }
     }
 
-    /// `+mass ID NAME VALUE...`, or the same for a spring, into the table that `of` picks.
-    fn parts<P: Patch>(
+    /// `+mass ID NAME VALUE...`, or the same for a spring, into the map that `of` picks.
+    fn parts(
         &mut self,
         values: &[&str],
-        of: fn(&mut Self) -> &mut HashMap<i64, Given<P>>,
+        table: &'static [Property],
+        of: fn(&mut Self) -> &mut HashMap<i64, GivenValues>,
     ) -> Result<(), String> {
         let (Some(id), (pairs @ [_, ..], [])) = (values.first(), values.get(1..).unwrap_or_default().as_chunks())
         else {
@@ -237,10 +247,10 @@ impl Reader {
         };
         let (id, line) = (self.whole("id", id)?, self.line);
         for [name, word] in pairs {
-            match P::index_of(&name.to_ascii_lowercase()) {
+            match table.iter().position(|property| name.eq_ignore_ascii_case(property.name)) {
                 Some(index) => {
-                    let value = read_value(&P::PROPERTIES[index], word, self.marks)?;
-                    of(self).entry(id).or_default().take(index, value, line)?;
+                    let value = read_value(&table[index], word, self.marks)?;
+                    of(self).entry(id).or_default().add(index, &table[index], value, line)?;
                 }
                 None => self.warn(line, || format!("there is no part `{}`; it is ignored", excerpt(name))),
             }
@@ -249,13 +259,15 @@ impl Reader {
     }
 
     fn mass_id(&self, in_file: i64) -> Option<Id> {
-        self.mass_indices.get(in_file).map(|index| self.masses[index].id)
+        self.mass_indices.get(in_file).map(|index| Id(index as u64 + 1))
     }
 
     fn finish(mut self) -> Result<File, Error> {
         let mut springs = Vec::with_capacity(self.springs.len());
         for LooseSpring { line, id, ends, mut spring } in std::mem::take(&mut self.springs) {
-            self.spring_parts.remove(&id).inspect(|given| _ = given.patch.apply(&mut spring.parts));
+            if let Some(given) = self.spring_parts.remove(&id) {
+                given.apply_to(&mut *spring.parts);
+            }
             match ends.map(|end| self.mass_id(end).ok_or(end)) {
                 [Ok(a), Ok(b)] => {
                     self.lines.push(line);
@@ -272,7 +284,7 @@ impl Reader {
         let mut orphans: Vec<_> = self.spring_parts.iter().map(|(&id, given)| (given.line(), "spring", id)).collect();
         for (id, given) in &self.mass_parts {
             match self.mass_indices.get(*id) {
-                Some(index) => _ = given.patch.apply(&mut self.masses[index].parts),
+                Some(index) => given.apply_to(&mut *self.masses[index].parts),
                 None => orphans.push((given.line(), "mass", *id)),
             }
         }
@@ -281,8 +293,11 @@ impl Reader {
             self.warn(line, || format!("{kind} {id} is not in the file; its parts are ignored"));
         }
 
-        let mut settings = Settings { auto_step: self.settings.patch.time_step.is_none(), ..Settings::default() };
-        self.settings.patch.apply(&mut settings);
+        let mut given = SettingsPatch::default();
+        self.settings.apply_to(&mut given);
+        let mut settings = Settings { auto_step: given.time_step.is_none(), ..Settings::default() };
+        given.apply(&mut settings);
+        settings.autoplay = given.autoplay.unwrap_or_else(|| implied_autoplay(&settings));
         if let Some((line, id)) = self.centre.filter(|&(_, id)| id != -1) {
             settings.centre = self.mass_id(id);
             if settings.centre.is_none() {
@@ -292,10 +307,32 @@ impl Reader {
             }
         }
 
+        let masses = std::mem::take(&mut self.masses);
+        let mut scene = Scene::new(settings, masses, springs).map_err(|error| Error::File(error.to_string()))?;
+        self.add_own_objects(&mut scene)?;
+
         self.warnings.sort_by_key(|warning| warning.line);
         let more = |(line, count)| Warning::new(line, format!("this and other lines have {count} more warnings"));
         self.warnings.extend(self.unshown.map(more));
-        let scene = Scene::new(settings, self.masses, springs).map_err(|error| Error::File(error.to_string()))?;
         Ok(File { scene, warnings: self.warnings, lines: (1..).map(Id).zip(self.lines).collect() })
+    }
+
+    fn add_own_objects(&mut self, scene: &mut Scene) -> Result<(), Error> {
+        for unresolved in std::mem::take(&mut self.own_objects).into_list() {
+            let (line, name) = (unresolved.line, unresolved.kind.name());
+            match unresolved.resolve(scene, |id| self.mass_id(id)) {
+                Ok(mut object) => {
+                    self.lines.push(line);
+                    object.set_id(Id(self.lines.len() as u64));
+                    let added = scene.apply_delta(&Delta::Add(Objects::from_iter([&*object])));
+                    added.map_err(|error| Error::Line { line, cause: error.to_string() })?;
+                }
+                Err(Unusable::NoMass(id)) => {
+                    self.warn(line, || format!("the {name} is on mass {id}, which is not in the file; it is left out"));
+                }
+                Err(Unusable::Malformed(cause)) => return Err(Error::Line { line, cause }),
+            }
+        }
+        Ok(())
     }
 }

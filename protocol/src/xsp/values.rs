@@ -2,7 +2,7 @@
 
 use super::number::Marks;
 use super::records::UNSET;
-use crate::{Kind, Patch, Property, Range, Value};
+use crate::{Kind, Property, PropertyValues, Range, Value};
 
 /// Reads `word` as a value of `property`, and checks its range.
 pub fn read_value(property: &'static Property, word: &str, marks: Marks) -> Result<Value, String> {
@@ -27,27 +27,37 @@ pub fn twice(property: &Property, earlier: usize) -> String {
     format!("{} already has another value on line {earlier}; keep one of the two", property.name)
 }
 
-/// The properties that a file gives for one object.
+/// The values that a file gives for one object, or for the settings.
 #[derive(Default)]
-pub struct Given<P> {
-    pub patch: P,
-    /// Each property's index, and the first line that gave it.
-    lines: Vec<(usize, usize)>,
+pub struct GivenValues(Vec<GivenValue>);
+
+struct GivenValue {
+    /// The property's index in its table.
+    index: usize,
+    value: Value,
+    /// The first line that gave it.
+    line: usize,
 }
 
-impl<P: Patch> Given<P> {
-    pub fn take(&mut self, index: usize, value: Value, line: usize) -> Result<(), String> {
-        match self.lines.iter().find(|&&(given, _)| given == index) {
-            Some(_) if self.patch.get(index).as_ref() == Some(&value) => {}
-            Some(&(_, earlier)) => return Err(twice(&P::PROPERTIES[index], earlier)),
-            None => self.lines.push((index, line)),
+impl GivenValues {
+    /// A property may be given again, but only with the same value.
+    pub fn add(&mut self, index: usize, property: &Property, value: Value, line: usize) -> Result<(), String> {
+        match self.0.iter().find(|given| given.index == index) {
+            Some(earlier) if earlier.value != value => return Err(twice(property, earlier.line)),
+            Some(_) => {}
+            None => self.0.push(GivenValue { index, value, line }),
         }
-        self.patch.set(index, Some(value));
         Ok(())
+    }
+
+    pub fn apply_to(&self, target: &mut dyn PropertyValues) {
+        for given in &self.0 {
+            target.set_value(given.index, Some(given.value.clone()));
+        }
     }
 
     /// The first line that gave anything.
     pub fn line(&self) -> usize {
-        self.lines.first().map_or(0, |&(_, line)| line)
+        self.0.first().map_or(0, |given| given.line)
     }
 }

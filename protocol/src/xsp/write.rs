@@ -3,14 +3,17 @@
 use std::fmt;
 
 use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE, UNSET};
-use super::{FORMAT, HEADER};
+use super::{FORMAT, HEADER, own_objects};
+use crate::scene::legacy::implied_autoplay;
 use crate::{
-    DEFAULT_TIME_STEP, Exact, Id, Kind, MassPartsPatch, Patch, Scene, Settings, SettingsPatch, SpringPartsPatch, Value,
+    DEFAULT_TIME_STEP, Exact, Id, Kind, MassParts, Patch, PropertyValues, Scene, SceneObject, Settings, SettingsPatch,
+    SpringParts, Value,
 };
 
 const PAIRS_ON_A_LINE: usize = 5;
+const IDS_ON_A_LINE: usize = 16;
 
-/// Writes `scene` so that reading it gives the same bits. Masses and springs are each numbered from 1.
+/// Writes `scene` so that reading it gives the same bits. The objects of each kind are numbered from 1.
 pub fn write(scene: &Scene) -> String {
     Writer { scene, mass_ids: scene.masses().map(|mass| mass.id).collect() }.to_string()
 }
@@ -39,24 +42,33 @@ impl Writer<'_> {
         }
     }
 
-    /// The name and value of each property that `patch` sets.
-    fn pairs<P: Patch>(&self, patch: &P) -> Vec<String> {
-        let pair = |(index, value): (usize, Value)| {
-            format!("{} {}", P::PROPERTIES[index].name, self.spell(P::PROPERTIES[index].kind, value))
-        };
-        patch.values().map(pair).collect()
+    /// The name and value of each property in which `values` differ from `defaults`. Those that a reader would work out
+    /// from the places of the masses are always stated.
+    fn pairs(&self, values: &dyn PropertyValues, defaults: &dyn PropertyValues) -> Vec<String> {
+        let stated = values.entries().into_iter();
+        stated
+            .filter(|(index, property, value)| property.placement || defaults.value(*index).as_ref() != Some(value))
+            .map(|(_, property, value)| format!("{} {}", property.name, self.spell(property.kind, value)))
+            .collect()
     }
 
-    /// The lines for the parts of the mass or spring `number`, none of them long.
-    fn parts<P: Patch<Target: Default>>(
-        &self,
-        f: &mut fmt::Formatter,
-        keyword: &str,
-        number: usize,
-        parts: &P::Target,
-    ) -> fmt::Result {
-        let pairs = self.pairs(&P::between(&P::Target::default(), parts));
+    /// The lines that give object `number` these `pairs`, none of them long.
+    fn lines(f: &mut fmt::Formatter, keyword: &str, number: usize, pairs: &[String]) -> fmt::Result {
         pairs.chunks(PAIRS_ON_A_LINE).try_for_each(|pairs| writeln!(f, "{keyword} {number} {}", pairs.join(" ")))
+    }
+
+    /// An object of a kind that XSpringies lacks.
+    fn own_object(&self, f: &mut fmt::Formatter, number: usize, object: &dyn SceneObject) -> fmt::Result {
+        let (keyword, mut pairs) = (own_objects::keyword(object.kind()), Vec::new());
+        for (index, field) in object.reference_fields().iter().enumerate() {
+            for masses in object.reference(index).chunks(IDS_ON_A_LINE) {
+                let numbers: Vec<_> = masses.iter().map(|&mass| self.number_of(mass).to_string()).collect();
+                let pair = format!("{} {}", field.name, numbers.join(" "));
+                if field.is_list { Self::lines(f, &keyword, number, &[pair])? } else { pairs.push(pair) }
+            }
+        }
+        pairs.extend(self.pairs(object, &*object.kind().default_object()));
+        Self::lines(f, &keyword, number, &pairs)
     }
 
     fn settings(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -74,14 +86,14 @@ impl Writer<'_> {
             writeln!(f)?;
         }
 
-        let mut extras = SettingsPatch::between(&Settings { auto_step: !states_step, ..Settings::default() }, settings);
+        let implied = Settings { auto_step: !states_step, autoplay: implied_autoplay(settings), ..Settings::default() };
+        let mut extras = all;
         extras.retain(|index, _| records::is_extra(index));
-        let any_parts =
-            self.scene.masses_with_parts().next().is_some() || self.scene.springs_with_parts().next().is_some();
-        if any_parts || !extras.is_empty() {
+        let extras = self.pairs(&extras, &implied);
+        if self.scene.objects_with_parts().next().is_some() || !extras.is_empty() {
             writeln!(f, "{FORMAT_LINE} {FORMAT}")?;
         }
-        self.pairs(&extras).into_iter().try_for_each(|pair| writeln!(f, "{SCENE_LINE} {pair}"))
+        extras.into_iter().try_for_each(|pair| writeln!(f, "{SCENE_LINE} {pair}"))
     }
 }
 
@@ -94,7 +106,7 @@ impl fmt::Display for Writer<'_> {
             let [x, y, vx, vy, m, e] = [mass.x, mass.y, mass.vx, mass.vy, signed_mass, mass.elasticity].map(Exact);
             writeln!(f, "mass {number} {x} {y} {vx} {vy} {m} {e}")?;
             if mass.parts.is_set() {
-                self.parts::<MassPartsPatch>(f, MASS_LINE, number, &mass.parts)?;
+                Self::lines(f, MASS_LINE, number, &self.pairs(&*mass.parts, &MassParts::default()))?;
             }
         }
         for (number, spring) in (1..).zip(self.scene.springs()) {
@@ -102,8 +114,12 @@ impl fmt::Display for Writer<'_> {
             let [stiffness, damping, rest] = [spring.stiffness, spring.damping, spring.rest_length].map(Exact);
             writeln!(f, "spng {number} {a} {b} {stiffness} {damping} {rest}")?;
             if spring.parts.is_set() {
-                self.parts::<SpringPartsPatch>(f, SPRING_LINE, number, &spring.parts)?;
+                Self::lines(f, SPRING_LINE, number, &self.pairs(&*spring.parts, &SpringParts::default()))?;
             }
+        }
+        for kind in own_objects::kinds() {
+            let objects = self.scene.objects_with_parts().filter(|object| object.kind() == kind);
+            (1..).zip(objects).try_for_each(|(number, object)| self.own_object(f, number, object))?;
         }
         Ok(())
     }

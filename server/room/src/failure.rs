@@ -1,6 +1,6 @@
 //! The load at which a structure fails.
 
-use springroom_protocol::{Change, Driver, Id, Mass, Scene};
+use springroom_protocol::{Delta, Driver, Id, Mass, Scene};
 
 use crate::locks::spent;
 use crate::state::State;
@@ -24,8 +24,8 @@ pub fn is_unloaded(state: &State) -> bool {
 
 impl Failure {
     /// The failure that `change` is, if it is about to happen to `scene` by itself.
-    pub(crate) fn of(scene: &Scene, change: &Change) -> Option<Self> {
-        let Change::SetSprings { springs } = change else { return None };
+    pub(crate) fn of(scene: &Scene, change: &Delta) -> Option<Self> {
+        let Delta::SetSprings { springs } = change else { return None };
         let snaps = springs.iter().any(|edit| edit.patch.parts.broken == Some(true));
         let is_first = snaps && !scene.springs_with_parts().any(|link| link.parts.broken);
         let loaded = scene.masses_with_parts().filter(|mass| is_first && mass.parts.driver == Driver::Load);

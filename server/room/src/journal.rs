@@ -4,6 +4,8 @@ use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
+use springroom_physics::ENGINE_VERSION;
+
 use crate::record::{Entry, Record};
 use crate::state::State;
 use crate::stored::{Commit, Stored};
@@ -59,12 +61,13 @@ impl Journal {
             size: stored.entries.iter().map(|entry| size_of(entry)).sum(),
             last_checkpoint: (Duration::ZERO, stored.checkpoint.steps()),
             last_commit: (Duration::ZERO, step),
+            // This engine's replay of another's steps is stored at once, so that later entries follow from it exactly.
+            wants_checkpoint: stored.entries.iter().any(|entry| entry.engine != ENGINE_VERSION),
             position: stored.end_position(),
             clock: (stored.end(), Duration::ZERO),
             stored,
             writing: None,
             waiting: Waiting::default(),
-            wants_checkpoint: false,
             failing: false,
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Change, Id, Mass, Scene, SettingsPatch, Spring};
+use springroom_protocol::{Delta, Id, Objects, Scene, SettingsPatch};
 
 use crate::state::State;
 
@@ -14,8 +14,8 @@ pub struct Origin {
     /// The masses that came by themselves: food, and new segments.
     pub born: BTreeSet<Id>,
     /// What people had built and was eaten or starved, as it was at the start.
-    pub lost_masses: Vec<Mass>,
-    pub lost_springs: Vec<Spring>,
+    #[serde(flatten, with = "lost_fields")]
+    pub lost: Objects,
     /// Food with a later id than this was put down in play, and is no part of the design.
     last_id: Id,
 }
@@ -23,47 +23,68 @@ pub struct Origin {
 impl Origin {
     pub fn new(scene: &Scene) -> Self {
         let time_step = scene.settings().is_adaptive().then_some(scene.settings().time_step);
-        let (born, lost_masses, lost_springs) = Default::default();
         Self {
             clocks: SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) },
-            born,
-            lost_masses,
-            lost_springs,
+            born: BTreeSet::new(),
+            lost: Objects::default(),
             last_id: scene.last_id(),
         }
     }
 
     /// The ids that it refers to, which may no longer be in the scene.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        let lost = self.lost_masses.iter().map(|mass| mass.id).chain(self.lost_springs.iter().map(|link| link.id));
-        lost.chain(self.born.iter().copied()).chain([self.last_id])
+        self.lost.iter().map(|object| object.id()).chain(self.born.iter().copied()).chain([self.last_id])
     }
 
     /// Takes note of a change that is about to happen by itself.
-    pub fn note(&mut self, change: &Change, state: &State) {
+    pub fn note(&mut self, change: &Delta, state: &State) {
         let scene = state.scene();
         match change {
-            Change::Add { masses, .. } => {
+            Delta::Add(objects) => {
                 self.born.retain(|&id| scene.contains(id));
-                self.born.extend(masses.iter().map(|mass| mass.id));
+                self.born.extend(objects.masses.iter().map(|mass| mass.id));
             }
-            Change::Remove { masses, springs } => {
-                let built =
-                    |mass: &&Mass| !self.born.contains(&mass.id) && (!mass.parts.food || mass.id <= self.last_id);
-                let at_start = |mass: &Mass| {
-                    let mut mass = mass.clone();
+            Delta::Remove(ids) => {
+                let mut lost: Objects = scene.objects_by_id(ids.iter()).collect();
+                lost.masses
+                    .retain(|mass| !self.born.contains(&mass.id) && (!mass.parts.food || mass.id <= self.last_id));
+                for mass in &mut lost.masses {
                     if let Some(&[x, y, vx, vy, _]) = state.start().get(&mass.id) {
                         (mass.x, mass.y, mass.vx, mass.vy) = (x, y, vx, vy);
                     }
-                    mass
-                };
-                let lost: Vec<_> = masses.iter().filter_map(|&id| scene.mass(id)).filter(built).map(at_start).collect();
-                if !lost.is_empty() {
-                    self.lost_masses.extend(lost);
-                    self.lost_springs.extend(springs.iter().filter_map(|&id| scene.spring(id)).cloned());
+                }
+                if !lost.masses.is_empty() {
+                    self.lost.extend(lost.iter());
                 }
             }
             _ => {}
         }
+    }
+}
+
+/// Record format 1 has a field for the lost masses and one for the lost springs. Other kinds go in a third.
+mod lost_fields {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use springroom_protocol::{Mass, Objects, Spring};
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        lost_masses: Vec<Mass>,
+        lost_springs: Vec<Spring>,
+        #[serde(default, skip_serializing_if = "Objects::is_empty")]
+        lost_others: Objects,
+    }
+
+    pub fn serialize<S: Serializer>(lost: &Objects, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut lost_others = lost.clone();
+        let (lost_masses, lost_springs) =
+            (std::mem::take(&mut lost_others.masses), std::mem::take(&mut lost_others.springs));
+        Fields { lost_masses, lost_springs, lost_others }.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Objects, D::Error> {
+        let Fields { lost_masses, lost_springs, lost_others: mut lost } = Fields::deserialize(deserializer)?;
+        (lost.masses, lost.springs) = (lost_masses, lost_springs);
+        Ok(lost)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use springroom_protocol::{Change, Driver, Id, Mass, MassPatch, MemberId, Point, Shape};
+use springroom_protocol::{Delta, Driver, Id, Mass, MassPatch, MemberId, Point, Shape};
 
 use crate::record::Record;
 use crate::state::State;
@@ -56,7 +56,7 @@ impl Pointers {
             ..MassPatch::default()
         };
         let newly = kickers.iter().filter(|mass| hovered.contains(&mass.id) && !state.hovered().contains(&mass.id));
-        let change: Change = moves.chain(newly.map(|mass| (mass.id, kick(mass)))).collect();
+        let change: Delta = moves.chain(newly.map(|mass| (mass.id, kick(mass)))).collect();
         let hover = (hovered != *state.hovered()).then_some(Record::Hover(hovered));
         hover.into_iter().chain((change.size() > 0).then_some(Record::Steer(change))).collect()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::ENGINE_VERSION;
-use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Point, Scene};
+use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene};
 
 use crate::hand::Hand;
 use crate::ledger::Receipt;
@@ -31,7 +31,7 @@ pub enum Run {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Record {
-    Change(Change),
+    Change(Delta),
     /// Where masses were before they ran. `None` says that a mass is at its start.
     Start(Vec<(Id, Option<Motion>)>),
     /// `None` at the start.
@@ -39,7 +39,7 @@ pub enum Record {
     Hand(MemberId, Option<Hand>),
     Drag(MemberId, Point),
     /// What cursors did to masses. Members see it in frames.
-    Steer(Change),
+    Steer(Delta),
     /// The masses that cursors are holding still.
     Hover(BTreeSet<Id>),
     Run(Run),
@@ -57,7 +57,7 @@ impl Record {
             Self::Change(change) | Self::Steer(change) => change.size(),
             Self::Start(masses) => masses.len(),
             Self::Hand(_, Some(hand)) => hand.masses().len(),
-            Self::Origin(Some(origin)) => origin.born.len() + origin.lost_masses.len() + origin.lost_springs.len(),
+            Self::Origin(Some(origin)) => origin.born.len() + origin.lost.len(),
             Self::SavedState(Some(scene)) => scene.size(),
             _ => 0,
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::{ENGINE_VERSION, Machine, Progress, Simulation};
-use springroom_protocol::{BlowUp, Change, Id, Mass, MemberId, Scene, SceneError, SettingsPatch};
+use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError, SettingsPatch};
 
 use crate::hand::Hand;
 use crate::ledger::Ledger;
@@ -33,9 +33,21 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub(crate) fn new(Moment { scene, time, start, origin }: Moment) -> Self {
-        let (at, steps, run, saved_state, hands, hovered, ledger) = Default::default();
         let fresh_id = Id(origin.iter().flat_map(|origin| origin.ids()).fold(scene.last_id(), Id::max).0 + 1);
-        Self { at, scene, steps, time, run, start, origin, saved_state, hands, hovered, fresh_id, ledger }
+        Self {
+            at: 0,
+            scene,
+            steps: 0,
+            time,
+            run: Run::Paused,
+            start,
+            origin,
+            saved_state: None,
+            hands: BTreeMap::new(),
+            hovered: BTreeSet::new(),
+            fresh_id,
+            ledger: Ledger::default(),
+        }
     }
 
     /// Its moment on the timeline.
@@ -76,6 +88,10 @@ pub struct State {
     step_in_doubt: bool,
 }
 
+fn as_change(delta: &Delta) -> springroom_protocol::Change {
+    delta.clone().split().0.expect("there are only masses and springs")
+}
+
 impl State {
     pub fn rebuild<'a>(
         checkpoint: &Checkpoint,
@@ -99,8 +115,10 @@ impl State {
         for (member, hand) in checkpoint.hands {
             state.set_hand(&member, Some(hand));
         }
+        let mut is_exact = true;
         for entry in entries {
-            state.catch_up(entry)?;
+            is_exact &= entry.engine == ENGINE_VERSION;
+            state.catch_up(entry.step, is_exact)?;
             for record in &entry.records {
                 state.apply(record)?;
             }
@@ -108,17 +126,27 @@ impl State {
         Ok(state)
     }
 
-    fn catch_up(&mut self, entry: &Entry) -> Result<(), RebuildError> {
-        let (from, to) = (self.simulation.steps(), entry.step);
+    /// Takes the solver steps up to `to`. The edits that follow from step events are in the journal, so here no step makes
+    /// any. `is_exact` says that this engine took the same steps before, from the same state.
+    fn catch_up(&mut self, to: u64, is_exact: bool) -> Result<(), RebuildError> {
+        let from = self.simulation.steps();
         let count = to.checked_sub(from).ok_or(RebuildError::Backwards { from, to })?;
         if count > 0 {
             self.leave_start();
+            let ran = if is_exact { self.simulation.replay(count).map(drop) } else { self.replay_with_checks(to) };
             // Another engine may blow up where the first did not. Then that motion is lost, but no edit is.
-            let ran =
-                if entry.engine == ENGINE_VERSION { self.simulation.replay(count) } else { self.simulation.run(count) };
             if ran.is_err() {
                 self.simulation.skip_to(to);
             }
+        }
+        Ok(())
+    }
+
+    /// As [`Simulation::replay`], but it watches for a blow-up.
+    fn replay_with_checks(&mut self, to: u64) -> Result<(), BlowUp> {
+        while let left @ 1.. = to - self.simulation.steps() {
+            self.simulation.advance(|progress| progress.steps < left)?;
+            while self.simulation.consequences(Id::default).is_some() {}
         }
         Ok(())
     }
@@ -211,7 +239,7 @@ impl State {
     pub fn apply(&mut self, record: &Record) -> Result<Option<Record>, SceneError> {
         Ok(Some(match record {
             Record::Change(change) => {
-                let inverse = self.simulation.apply(change)?;
+                let inverse = self.simulation.apply(&as_change(change))?.into();
                 self.fresh_id = self.fresh_id.max(Id(self.scene().last_id().0 + 1));
                 self.step_in_doubt = true;
                 Record::Change(inverse)
@@ -232,7 +260,7 @@ impl State {
                 Record::Drag(member.clone(), from)
             }
             Record::Origin(origin) => Record::Origin(replace(&mut self.origin, origin.clone())),
-            Record::Steer(change) => Record::Steer(self.simulation.carry(change)?),
+            Record::Steer(change) => Record::Steer(self.simulation.carry(&as_change(change))?.into()),
             Record::Hover(hovered) => Record::Hover(self.set_hovered(hovered.clone())),
             Record::Run(run) => Record::Run(replace(&mut self.run, run.clone())),
             Record::Time(time) => {
@@ -279,7 +307,7 @@ impl State {
     }
 
     /// The change that an automatic time step needs before the next solver step, if any.
-    pub fn step_correction(&mut self) -> Option<Change> {
+    pub fn step_correction(&mut self) -> Option<Delta> {
         let settings = self.scene().settings();
         let (automatic, present) = (settings.auto_step && !settings.is_adaptive(), settings.time_step);
         let step = (std::mem::take(&mut self.step_in_doubt) && automatic).then(|| self.simulation.accurate_step())?;
@@ -296,8 +324,8 @@ impl State {
     }
 
     /// See [`Simulation::consequences`].
-    pub fn consequences(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Change>> {
-        self.simulation.consequences(new_id)
+    pub fn consequences(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Delta>> {
+        Some(self.simulation.consequences(new_id)?.iter().map(|change| change.to_delta(self.scene())).collect())
     }
 
     /// Notes where the masses that are about to take their first step are.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddMass, AddSpring, Change, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Id, Mass, Outcome, Patch,
+    AddMass, AddSpring, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Delta, Id, Mass, Objects, Outcome, Patch,
     Property, Refusal, SettingsPatch, Spring, Target, excerpt,
 };
 
@@ -21,7 +21,7 @@ impl Transaction<'_> {
         if mass.fixed {
             (mass.vx, mass.vy) = (0.0, 0.0);
         }
-        self.add(vec![mass], Vec::new())?;
+        self.add(Objects::new(vec![mass], Vec::new()))?;
         Ok(Outcome { id: Some(id), ..Outcome::default() })
     }
 
@@ -36,7 +36,7 @@ impl Transaction<'_> {
         let id = self.name(add.reference.as_ref())?;
         let mut spring = Spring { id, a, b, rest_length, ..self.state().scene().settings().new_spring() };
         add.values.apply(&mut spring);
-        self.add(Vec::new(), vec![spring])?;
+        self.add(Objects::new(Vec::new(), vec![spring]))?;
         Ok(Outcome { id: Some(id), ..Outcome::default() })
     }
 
@@ -85,42 +85,48 @@ impl Transaction<'_> {
     }
 
     pub(super) fn duplicate(&mut self, targets: &[Target]) -> Result<Outcome, Refusal> {
-        let (masses, springs) = self.selection(targets)?;
-        let masses = masses.into_iter().map(|id| self.mass(id).cloned()).collect::<Result<_, _>>()?;
-        let springs = springs.into_iter().map(|id| self.spring(id).cloned()).collect::<Result<_, _>>()?;
-        let new_ids = self.add_copies(masses, springs)?;
+        let originals = self.state().scene().objects_by_id(self.selection(targets)?).collect();
+        let new_ids = self.add_copies(originals)?;
         Ok(Outcome { ids: Some(new_ids.into_values().collect()), ..Outcome::default() })
     }
 
-    /// Adds objects under new ids, and returns those by the old ones. An end that is not among `masses` stays as it is.
-    pub(super) fn add_copies(
-        &mut self,
-        mut masses: Vec<Mass>,
-        mut springs: Vec<Spring>,
-    ) -> Result<BTreeMap<Id, Id>, Refusal> {
-        let old_ids = masses.iter().map(|mass| mass.id).chain(springs.iter().map(|spring| spring.id));
-        let new_ids: BTreeMap<_, _> = old_ids.map(|old| (old, self.new_id())).collect();
-        let renew = |id: &mut Id| *id = new_ids.get(id).copied().unwrap_or(*id);
-        masses.iter_mut().for_each(|mass| renew(&mut mass.id));
-        springs.iter_mut().flat_map(|spring| [&mut spring.id, &mut spring.a, &mut spring.b]).for_each(renew);
-        self.add(masses, springs)?;
+    /// Adds objects under new ids, and returns those by the old ones. A reference to a mass that is not among `objects`
+    /// stays as it is.
+    pub(super) fn add_copies(&mut self, mut objects: Objects) -> Result<BTreeMap<Id, Id>, Refusal> {
+        let new_ids: BTreeMap<_, _> = objects.iter().map(|object| (object.id(), self.new_id())).collect();
+        for object in objects.iter_mut() {
+            object.map_ids(|id| new_ids.get(&id).copied().unwrap_or(id));
+        }
+        self.add(objects)?;
         Ok(new_ids)
     }
 
     pub(super) fn delete(&mut self, targets: &[Target]) -> Result<(), Refusal> {
-        let (masses, springs) = self.selection(targets)?;
-        self.remove(&masses, springs)
+        self.remove(self.selection(targets)?)
     }
 
-    /// Removes objects, and all that refers to them.
-    pub fn remove(&mut self, masses: &BTreeSet<Id>, mut springs: BTreeSet<Id>) -> Result<(), Refusal> {
-        self.take_from_hands(masses)?;
+    /// Removes those of `ids` that are in the scene, and all that refers to them.
+    pub fn remove(&mut self, mut ids: BTreeSet<Id>) -> Result<(), Refusal> {
+        let masses: BTreeSet<_> = ids.iter().copied().filter(|&id| self.state().scene().mass(id).is_some()).collect();
+        self.take_from_hands(&masses)?;
         if self.state().scene().settings().centre.is_some_and(|centre| masses.contains(&centre)) {
             self.change(SettingsPatch { centre: Some(None), ..SettingsPatch::default() }.into())?;
         }
         let started = masses.iter().filter(|id| self.state().start().contains_key(id));
         self.edit(Record::Start(started.map(|&id| (id, None)).collect()))?;
-        springs.extend(masses.iter().flat_map(|&id| self.state().scene().springs_on(id)));
-        self.change(Change::Remove { masses: masses.iter().copied().collect(), springs: springs.into_iter().collect() })
+        let scene = self.state().scene();
+        ids.extend(masses.iter().flat_map(|&mass| scene.dependents(mass)));
+        self.change(Delta::Remove(scene.objects_by_id(ids).collect()))
+    }
+
+    /// Adds those of `objects` that are not in the scene and whose masses are, and returns the ids of the others.
+    pub fn add_where_possible(&mut self, objects: &Objects) -> Result<Vec<Id>, Refusal> {
+        let (scene, mut coming) = (self.state().scene(), BTreeSet::new());
+        let (fitting, skipped): (Vec<_>, Vec<_>) = objects.iter().partition(|object| {
+            let has_its_masses = object.references().all(|mass| coming.contains(&mass) || scene.contains(mass));
+            has_its_masses && !scene.contains(object.id()) && coming.insert(object.id())
+        });
+        self.add(fitting.into_iter().collect())?;
+        Ok(skipped.into_iter().map(|object| object.id()).collect())
     }
 }

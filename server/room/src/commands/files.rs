@@ -1,6 +1,6 @@
 //! Whole scenes: opening and inserting.
 
-use springroom_protocol::{Code, Insert, Mass, Outcome, Patch, Refusal, Role, Scene, SettingsPatch, xsp};
+use springroom_protocol::{Code, Insert, Objects, Outcome, Patch, Refusal, Role, Scene, SettingsPatch, xsp};
 
 use super::Transaction;
 use super::arrange::middle;
@@ -10,12 +10,14 @@ use crate::record::{Record, Run, motion_of};
 impl Transaction<'_> {
     pub(super) fn insert(&mut self, insert: &Insert) -> Result<Outcome, Refusal> {
         let xsp::File { scene, warnings, .. } = xsp::parse(&insert.xsp, self.limits())?;
-        let from = middle(scene.masses().map(motion_of));
-        let place = |mass: &Mass| match insert.at {
-            Some(at) => Mass { x: mass.x - from.x + at.x, y: mass.y - from.y + at.y, ..mass.clone() },
-            None => mass.clone(),
-        };
-        let new_ids = self.add_copies(scene.masses().map(place).collect(), scene.springs().cloned().collect())?;
+        let mut objects: Objects = scene.objects().collect();
+        if let Some(at) = insert.at {
+            let from = middle(scene.masses().map(motion_of));
+            for mass in &mut objects.masses {
+                (mass.x, mass.y) = (mass.x - from.x + at.x, mass.y - from.y + at.y);
+            }
+        }
+        let new_ids = self.add_copies(objects)?;
         Ok(Outcome { ids: Some(new_ids.into_values().collect()), warnings: Some(warnings), ..Outcome::default() })
     }
 
@@ -31,12 +33,18 @@ impl Transaction<'_> {
             return Err(Code::Locked.because("parts of this scene are locked, so only a host can replace it"));
         }
         self.unguarded(|this| {
-            let masses = this.state().scene().masses().map(|mass| mass.id).collect();
-            this.remove(&masses, Default::default())?;
+            this.remove(this.state().scene().masses().map(|mass| mass.id).collect())?;
             this.set_start()?;
-            let new_ids = this.add_copies(scene.masses().cloned().collect(), scene.springs().cloned().collect())?;
+            let new_ids = this.add_copies(scene.objects().collect())?;
             let centre = scene.settings().centre.map(|centre| new_ids[&centre]);
-            this.change(SettingsPatch { centre: Some(centre), ..SettingsPatch::of(scene.settings()) }.into())?;
+            // Every setting is set, so that all are the author's work. But one that an early client would refuse is left
+            // out where it stays the same.
+            let mut settings = SettingsPatch { centre: Some(centre), ..SettingsPatch::of(scene.settings()) };
+            let present = SettingsPatch::of(this.state().scene().settings());
+            settings.retain(|index, value| {
+                !SettingsPatch::PROPERTIES[index].added_later || present.get(index).as_ref() != Some(value)
+            });
+            this.change(settings.into())?;
             this.record(Record::Run(Run::Paused))
         })
     }

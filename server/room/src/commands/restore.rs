@@ -1,40 +1,29 @@
 //! Bringing back a scene that the room had before. Its objects keep their ids: they are the same ones.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use springroom_protocol::groups::MOTION;
-use springroom_protocol::{
-    Change, Code, Driver, MassPatch, Outcome, Patch, Refusal, Scene, SettingsPatch, SpringPatch,
-};
+use springroom_protocol::{Code, Delta, Driver, Outcome, Patch, Refusal, Scene, SettingsPatch};
 
 use super::Transaction;
 use crate::record::Record;
 use crate::stored::Moment;
 
-/// The part of the way `from` one object `to` another that is motion, or the part that is not.
-fn difference<P: Patch>(from: &P::Target, to: &P::Target, is_wanted: impl Fn(bool) -> bool) -> Option<P> {
-    let mut patch = P::between(from, to);
-    patch.retain(|index, _| is_wanted(MOTION.contains(&P::PROPERTIES[index].name)));
-    (!patch.is_empty()).then_some(patch)
-}
-
-/// The changes that give the objects in both scenes the motion of `to`, or its other values.
-fn differences(from: &Scene, to: &Scene, motion: bool) -> [Change; 3] {
-    let masses = to.masses().filter_map(|new| {
-        let old = from.mass(new.id).filter(|&old| old != new)?;
-        let is_nail = old.fixed && old.parts.driver == Driver::None;
-        Some((new.id, difference::<MassPatch>(old, new, |moves| motion == (moves && !is_nail))?))
-    });
-    let springs = to.springs().filter_map(|new| {
-        let old = from.spring(new.id).filter(|&old| old != new)?;
-        Some((new.id, difference::<SpringPatch>(old, new, |moves| motion == moves)?))
-    });
-    let mut settings: SettingsPatch =
-        difference(from.settings(), to.settings(), |moves| motion == moves).unwrap_or_default();
+/// The deltas that give the objects in both scenes the motion of `to`, or else its other values. A nail's place is
+/// not motion.
+fn differences(from: &Scene, to: &Scene, motion: bool) -> Vec<Delta> {
+    let mut deltas = from.patches_towards(to);
+    for delta in &mut deltas {
+        delta.retain_patches(|id, patch| {
+            let is_nail = from.mass(id).is_some_and(|mass| mass.fixed && mass.parts.driver == Driver::None);
+            patch.retain_values(&mut |property, _| motion == (property.motion && !is_nail))
+        });
+    }
+    let mut settings = SettingsPatch::between(from.settings(), to.settings());
+    settings.retain(|index, _| motion == SettingsPatch::PROPERTIES[index].motion);
     // A step that the room picks is picked again.
     settings.time_step.take_if(|_| from.settings().auto_step && to.settings().auto_step);
-    [masses.collect(), springs.collect(), settings.into()]
+    deltas.push(settings.into());
+    deltas
 }
 
 impl Transaction<'_> {
@@ -64,15 +53,10 @@ impl Transaction<'_> {
 
     /// Changes only what differs, so that a large room is not sent again and others keep what they can undo.
     fn become_like(&mut self, Moment { scene, time, start, origin }: &Moment) -> Result<(), Refusal> {
+        let present = self.state().scene().objects().map(|object| object.id());
+        self.remove(present.filter(|&id| !scene.contains(id)).collect())?;
         let present = self.state().scene();
-        let masses: BTreeSet<_> = present.masses().map(|mass| mass.id).filter(|&id| !scene.contains(id)).collect();
-        let springs = present.springs().map(|link| link.id).filter(|&id| !scene.contains(id)).collect();
-        self.remove(&masses, springs)?;
-
-        let present = self.state().scene();
-        let masses = scene.masses().filter(|mass| !present.contains(mass.id)).cloned().collect();
-        let springs = scene.springs().filter(|link| !present.contains(link.id)).cloned().collect();
-        self.add(masses, springs)?;
+        self.add(scene.objects().filter(|object| !present.contains(object.id())).collect())?;
 
         let old_start = self.state().start();
         let starts = scene.masses().filter(|mass| start.contains_key(&mass.id) || old_start.contains_key(&mass.id));

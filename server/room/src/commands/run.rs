@@ -1,9 +1,7 @@
 //! Pausing and stepping.
 
-use std::collections::BTreeSet;
-
 use springroom_physics::Progress;
-use springroom_protocol::{BlowUp, Change, Code, Outcome, Refusal};
+use springroom_protocol::{BlowUp, Code, Delta, Outcome, Refusal};
 
 use super::Transaction;
 use super::transaction::next;
@@ -59,15 +57,13 @@ impl Transaction<'_> {
         eventful
     }
 
-    fn happen(&mut self, change: Change) -> Result<(), Refusal> {
+    fn happen(&mut self, change: Delta) -> Result<(), Refusal> {
         self.effects.failures.extend(Failure::of(self.room.state.scene(), &change));
         let mut origin = self.state().origin().cloned();
         origin.iter_mut().for_each(|origin| origin.note(&change, self.state()));
         match change {
-            Change::Add { masses, springs } => self.add(masses, springs),
-            Change::Remove { masses, springs } => {
-                self.remove(&BTreeSet::from_iter(masses), BTreeSet::from_iter(springs))
-            }
+            Delta::Add(objects) => self.add(objects),
+            Delta::Remove(ids) => self.remove(ids.iter().collect()),
             other => self.change(other),
         }?;
         if origin.as_ref() == self.state().origin() {

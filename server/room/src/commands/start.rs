@@ -1,6 +1,6 @@
 //! Going back to the design as it was before it ran.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use springroom_protocol::{Code, Driver, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch};
 
@@ -41,26 +41,16 @@ impl Transaction<'_> {
         self.pause()
     }
 
-    fn return_to(
-        &mut self,
-        Origin { mut clocks, mut born, lost_masses, lost_springs, .. }: Origin,
-    ) -> Result<(), Refusal> {
-        born.retain(|&id| self.state().scene().contains(id));
-        self.remove(&born, BTreeSet::new())?;
+    fn return_to(&mut self, Origin { mut clocks, born, lost, .. }: Origin) -> Result<(), Refusal> {
+        self.remove(born)?;
+        // An undo may have brought some of these back already, and even have had them lost again. The last loss counts.
+        let latest: BTreeMap<_, _> = lost.iter().map(|object| (object.id(), object)).collect();
+        self.add_where_possible(&latest.into_values().collect())?;
 
-        // An undo may have brought some of these back already, and even have had them lost again.
         let scene = self.state().scene();
-        let masses: BTreeMap<_, _> =
-            lost_masses.into_iter().filter(|mass| !scene.contains(mass.id)).map(|mass| (mass.id, mass)).collect();
-        let there = |end| masses.contains_key(&end) || scene.contains(end);
-        let springs =
-            lost_springs.into_iter().filter(|link| !scene.contains(link.id) && there(link.a) && there(link.b));
-        let springs: BTreeMap<_, _> = springs.map(|link| (link.id, link)).collect();
         clocks.time_step.take_if(|_| !scene.settings().is_adaptive());
         let now = SettingsPatch::of(scene.settings());
         clocks.retain(|index, value| now.get(index).as_ref() != Some(value));
-
-        self.add(masses.into_values().collect(), springs.into_values().collect())?;
         self.change(clocks.into())
     }
 

@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Change, Code, Id, Limits, Mass, MemberId, Refusal, Role, SceneError, Spring, Target};
+use springroom_protocol::{
+    Code, Delta, Id, Limits, Mass, MemberId, Objects, Refusal, Role, SceneError, Spring, Target,
+};
 
 use crate::audience::Audience;
 use crate::failure::Failure;
@@ -80,18 +82,17 @@ impl<'a> Transaction<'a> {
         work: impl FnOnce(&mut Self) -> Result<T, Refusal>,
     ) -> Result<(T, Effects), Refusal> {
         let first_id = *room.next_id;
-        let (refs, effects, inverses) = Default::default();
         let mut transaction = Self {
             room,
-            refs,
-            effects,
+            refs: HashMap::new(),
+            effects: Effects::default(),
             undoable: true,
             claiming: true,
             guarded: true,
             spending: Spending::default(),
             size: 0,
             changed: false,
-            inverses,
+            inverses: Vec::new(),
             backup: None,
         };
         let result = work(&mut transaction)
@@ -175,7 +176,7 @@ impl<'a> Transaction<'a> {
             let changes = undoable && inverse != record;
             self.changed |= changes;
             let is_of_objects =
-                matches!(&record, Record::Change(change) if !matches!(change, Change::SetSettings { .. }));
+                matches!(&record, Record::Change(change) if !matches!(change, Delta::SetSettings { .. }));
             self.effects.edited_objects |= changes && is_of_objects && self.room.state.origin().is_some();
             if changes && self.claiming {
                 self.effects.undo.claims.extend(slots(&record));
@@ -197,14 +198,13 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    pub fn change(&mut self, change: Change) -> Result<(), Refusal> {
+    pub fn change(&mut self, change: Delta) -> Result<(), Refusal> {
         self.edit(Record::Change(change))
     }
 
-    pub fn add(&mut self, masses: Vec<Mass>, springs: Vec<Spring>) -> Result<(), Refusal> {
-        let scene = self.state().scene();
-        self.limits().check_size(scene.masses().len() + masses.len(), scene.springs().len() + springs.len())?;
-        self.change(Change::Add { masses, springs })
+    pub fn add(&mut self, objects: Objects) -> Result<(), Refusal> {
+        self.limits().check_scene(self.state().scene(), &objects)?;
+        self.change(Delta::Add(objects))
     }
 
     pub fn new_id(&mut self) -> Id {
@@ -239,12 +239,12 @@ impl<'a> Transaction<'a> {
         targets.iter().map(|target| self.resolve(target)).collect()
     }
 
-    /// Parts `targets` into masses and springs.
-    pub fn selection(&self, targets: &[Target]) -> Result<(BTreeSet<Id>, BTreeSet<Id>), Refusal> {
-        let (scene, ids) = (self.state().scene(), self.resolve_all(targets)?);
-        match ids.iter().find(|&&id| !scene.contains(id)) {
+    /// As [`Self::resolve_all`], and each must be an object in the scene.
+    pub fn selection(&self, targets: &[Target]) -> Result<BTreeSet<Id>, Refusal> {
+        let ids = self.resolve_all(targets)?;
+        match ids.iter().find(|&&id| !self.state().scene().contains(id)) {
             Some(id) => Err(Code::NoSuchObject.because(format!("there is no mass or spring {id}"))),
-            None => Ok(ids.into_iter().partition(|&id| scene.mass(id).is_some())),
+            None => Ok(ids),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Keeps hidden values from everyone but hosts.
 
-use springroom_protocol::{BlowUp, Change, Event, MemberId, Outcome, Role, Status};
+use springroom_protocol::{BlowUp, Delta, Event, MemberId, Outcome, Role, Status};
 
 use super::Room;
 use crate::audience::Feed;
@@ -43,17 +43,22 @@ impl Room {
     }
 
     /// Tells of `changes`, which the scene already has.
-    pub(super) fn tell_changes(&mut self, by: Option<&MemberId>, changes: Vec<Change>) {
-        let changed = |changes| Event::Changed { by: by.cloned(), changes };
+    pub(super) fn tell_changes(&mut self, by: Option<&MemberId>, changes: Vec<Delta>) {
         let was_veiled = std::mem::replace(&mut self.veiled, self.state.scene().hides_anything());
         if !was_veiled && !self.veiled {
-            return self.audience.broadcast(changed(changes));
+            return Event::for_deltas(by, changes).into_iter().for_each(|event| self.audience.broadcast(event));
         }
         let [hosts, others] = [true, false].map(|is_host| self.audience.those(|_, seat| seat.is_told(is_host)));
         match changes.iter().map(|change| change.masked(self.state.scene())).collect() {
-            Some(masked) => self.audience.deliver(others, Lane::Events, Payload::Censored(changed(masked))),
+            Some(masked) => {
+                for event in Event::for_deltas(by, masked) {
+                    self.audience.deliver(others.clone(), Lane::Events, Payload::Censored(event));
+                }
+            }
             None => self.audience.set_feed(&others, Feed::NeedsSnapshot),
         }
-        self.audience.deliver(hosts, Lane::Events, Payload::Event(changed(changes)));
+        for event in Event::for_deltas(by, changes) {
+            self.audience.deliver(hosts.clone(), Lane::Events, Payload::Event(event));
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use springroom_protocol::{Change, Id, MemberId, Patch, Property};
+use springroom_protocol::{Delta, Id, MemberId, Property, PropertyValues};
 
 use crate::record::Record;
 
@@ -48,17 +48,12 @@ pub type Overwritten = (Slot, Option<Arc<Stamp>>);
 
 /// What `record` sets.
 pub fn slots(record: &Record) -> Vec<Slot> {
-    fn of<P: Patch>(id: Id, patch: &P) -> impl Iterator<Item = Slot> {
-        patch.values().map(move |(index, _)| Slot(id, P::PROPERTIES[index].name))
+    fn of(id: Id, patch: &dyn PropertyValues) -> impl Iterator<Item = Slot> {
+        patch.entries().into_iter().map(move |(_, property, _)| Slot(id, property.name))
     }
     match record {
-        Record::Change(Change::SetMasses { masses }) => {
-            masses.iter().flat_map(|edit| of(edit.id, &edit.patch)).collect()
-        }
-        Record::Change(Change::SetSprings { springs }) => {
-            springs.iter().flat_map(|edit| of(edit.id, &edit.patch)).collect()
-        }
-        Record::Change(Change::SetSettings { settings }) => of(SETTINGS, &**settings).collect(),
+        Record::Change(Delta::SetSettings { settings }) => of(SETTINGS, &**settings).collect(),
+        Record::Change(delta) => delta.patches().flat_map(|(id, patch)| of(id, patch)).collect(),
         Record::Start(masses) => masses.iter().map(|&(id, _)| Slot(id, START)).collect(),
         Record::Origin(_) => vec![Slot(SETTINGS, START)],
         _ => Vec::new(),

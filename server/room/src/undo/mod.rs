@@ -11,7 +11,7 @@ use authorship::{Authorship, Overwritten, Stamp};
 pub use authorship::{Slot, slots};
 pub use deed::{Deed, DeedKind};
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Change, Id, MemberId, PastEdit, Property, Refusal, Undoable};
+use springroom_protocol::{Id, MemberId, PastEdit, Property, Refusal, Undoable};
 
 use crate::commands::{Transaction, Undo};
 use crate::record::Record;
@@ -63,7 +63,7 @@ impl Edit {
             return Some(next);
         }
         // A slider sets the same properties again and again, and only their first values matter.
-        let builds = |record: &Record| matches!(record, Record::Change(Change::Add { .. } | Change::Remove { .. }));
+        let builds = |record: &Record| matches!(record, Record::Change(delta) if delta.is_structural());
         let same_slots =
             self.overwritten.iter().map(|(slot, _)| slot).eq(next.overwritten.iter().map(|(slot, _)| slot));
         if !same_slots || next.inverse.iter().any(builds) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Change, Id, Mass, MassEdit, Patch, Refusal, SettingsPatch, Spring, SpringEdit, Value};
+use springroom_protocol::{Delta, Id, ObjectIds, Objects, PropertyValues, Refusal, SettingsPatch, Value};
 
 use super::authorship::{Authorship, SETTINGS, START, Slot, Stamp};
 use crate::commands::{Transaction, as_set};
@@ -18,11 +18,10 @@ pub fn revert(
     let mut revert = Revert { transaction, own, authorship, skipped: BTreeSet::new() };
     for record in records.iter().rev() {
         match record {
-            Record::Change(Change::Add { masses, springs }) => revert.add(masses, springs),
-            Record::Change(Change::Remove { masses, springs }) => revert.remove(masses, springs),
-            Record::Change(Change::SetMasses { masses }) => revert.set_masses(masses),
-            Record::Change(Change::SetSprings { springs }) => revert.set_springs(springs),
-            Record::Change(Change::SetSettings { settings }) => revert.set_settings(settings),
+            Record::Change(Delta::Add(objects)) => revert.add(objects),
+            Record::Change(Delta::Remove(ids)) => revert.remove(ids),
+            Record::Change(Delta::SetSettings { settings }) => revert.set_settings(settings),
+            Record::Change(patches) => revert.set_objects(patches),
             Record::Start(starts) => revert.starts(starts),
             Record::Origin(Some(_)) if !authorship.is_overridden(Slot(SETTINGS, START), own) => {
                 revert.transaction.edit(record.clone())
@@ -40,68 +39,50 @@ struct Revert<'t, 'a> {
     skipped: BTreeSet<Id>,
 }
 
-/// The `objects` that pass `test`. The others are noted in `skipped`.
-fn sift<T>(
-    objects: impl Iterator<Item = (Id, T)>,
-    skipped: &mut BTreeSet<Id>,
-    test: impl Fn(Id, &T) -> bool,
-) -> Vec<T> {
-    let (passed, failed): (Vec<_>, Vec<_>) = objects.partition(|(id, object)| test(*id, object));
-    skipped.extend(failed.into_iter().map(|(id, _)| id));
-    passed.into_iter().map(|(_, object)| object).collect()
-}
-
 impl Revert<'_, '_> {
-    fn add(&mut self, masses: &[Mass], springs: &[Spring]) -> Result<(), Refusal> {
-        let scene = self.transaction.state().scene();
-        let masses =
-            sift(masses.iter().map(|mass| (mass.id, mass.clone())), &mut self.skipped, |id, _| !scene.contains(id));
-        let coming: BTreeSet<_> = masses.iter().map(|mass| mass.id).collect();
-        let there = |end| coming.contains(&end) || scene.contains(end);
-        let fits = |id, spring: &Spring| !scene.contains(id) && there(spring.a) && there(spring.b);
-        let springs = sift(springs.iter().map(|spring| (spring.id, spring.clone())), &mut self.skipped, fits);
-        self.transaction.add(masses, springs)
+    fn add(&mut self, objects: &Objects) -> Result<(), Refusal> {
+        self.skipped.extend(self.transaction.add_where_possible(objects)?);
+        Ok(())
     }
 
-    fn remove(&mut self, masses: &[Id], springs: &[Id]) -> Result<(), Refusal> {
-        self.wait_for_hands(masses.iter().copied())?;
+    /// An object stays if someone else has worked on it, or if something that stays refers to it.
+    fn remove(&mut self, ids: &ObjectIds) -> Result<(), Refusal> {
+        self.wait_for_hands(ids.masses.iter().copied())?;
         let scene = self.transaction.state().scene();
-        let untouched = |id| scene.contains(id) && !self.authorship.is_worked_on(id, self.own);
-        let springs = sift(springs.iter().map(|&id| (id, id)), &mut self.skipped, |id, _| untouched(id));
-        let springs = BTreeSet::from_iter(springs);
-        let unused = |id| {
-            let tied = scene.springs_on(id).any(|spring| !springs.contains(&spring));
-            !tied && scene.settings().centre != Some(id)
+        let untouched: BTreeSet<_> =
+            ids.iter().filter(|&id| scene.contains(id) && !self.authorship.is_worked_on(id, self.own)).collect();
+        let is_unused = |&id: &Id| {
+            scene.settings().centre != Some(id) && scene.dependents(id).all(|dependent| untouched.contains(&dependent))
         };
-        let masses = sift(masses.iter().map(|&id| (id, id)), &mut self.skipped, |id, _| untouched(id) && unused(id));
-        self.transaction.remove(&BTreeSet::from_iter(masses), springs)
+        let going: BTreeSet<_> = untouched.iter().copied().filter(is_unused).collect();
+        self.skipped.extend(ids.iter().filter(|id| !going.contains(id)));
+        self.transaction.remove(going)
     }
 
-    /// The part of `patch` that nobody has overridden and that `fits`, if any.
-    fn remainder<P: Patch>(
-        &mut self,
-        id: Id,
-        patch: &P,
-        fits: impl Fn(&Transaction, &Value) -> bool,
-    ) -> Option<(Id, P)> {
-        let mut patch = patch.clone();
-        patch.retain(|index, value| {
-            let slot = Slot(id, P::PROPERTIES[index].name);
-            let keep = fits(self.transaction, value) && !self.authorship.is_overridden(slot, self.own);
+    /// Leaves in `patch` what nobody has overridden and what still fits the scene. Returns whether that is anything.
+    fn trim(&mut self, id: Id, patch: &mut dyn PropertyValues) -> bool {
+        let scene = self.transaction.state().scene();
+        patch.retain_values(&mut |property, value| {
+            let fits = match *value {
+                Value::Mass(Some(mass)) => scene.contains(mass),
+                _ => id == SETTINGS || scene.contains(id),
+            };
+            let keep = fits && !self.authorship.is_overridden(Slot(id, property.name), self.own);
             if !keep {
                 self.skipped.insert(id);
             }
             keep
-        });
-        (!patch.is_empty()).then_some((id, patch))
+        })
     }
 
-    fn set_masses(&mut self, edits: &[MassEdit]) -> Result<(), Refusal> {
-        self.wait_for_hands(edits.iter().filter(|edit| edit.patch.sets_motion()).map(|edit| edit.id))?;
-        let remainder = |MassEdit { id, patch }: &MassEdit| {
-            self.remainder(*id, patch, |transaction, _| transaction.state().scene().contains(*id))
-        };
-        let edits = edits.iter().filter_map(remainder).collect();
+    fn set_objects(&mut self, patches: &Delta) -> Result<(), Refusal> {
+        if let Delta::SetMasses { masses } = patches {
+            self.wait_for_hands(masses.iter().filter(|edit| edit.patch.sets_motion()).map(|edit| edit.id))?;
+        }
+        let mut patches = patches.clone();
+        patches.retain_patches(|id, patch| self.trim(id, patch));
+        let Delta::SetMasses { masses } = patches else { return self.transaction.change(patches) };
+        let edits = masses.into_iter().map(|edit| (edit.id, edit.patch)).collect();
         // Once someone else has set the start anew, the old values are no part of it.
         let (authorship, own) = (self.authorship, self.own);
         self.transaction.set_masses(edits, |mass, patch, start| {
@@ -123,19 +104,9 @@ impl Revert<'_, '_> {
         held.try_for_each(|id| self.transaction.loose_mass(id).map(drop))
     }
 
-    fn set_springs(&mut self, edits: &[SpringEdit]) -> Result<(), Refusal> {
-        let remainder = |SpringEdit { id, patch }: &SpringEdit| {
-            self.remainder(*id, patch, |transaction, _| transaction.state().scene().contains(*id))
-        };
-        let change = edits.iter().filter_map(remainder).collect();
-        self.transaction.change(change)
-    }
-
     fn set_settings(&mut self, patch: &SettingsPatch) -> Result<(), Refusal> {
-        let fits = |transaction: &Transaction, value: &Value| match *value {
-            Value::Mass(Some(id)) => transaction.state().scene().contains(id),
-            _ => true,
-        };
-        self.remainder(SETTINGS, patch, fits).map_or(Ok(()), |(_, patch)| self.transaction.change(patch.into()))
+        let mut patch = patch.clone();
+        self.trim(SETTINGS, &mut patch);
+        self.transaction.change(patch.into())
     }
 }

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 /// Most files count upwards, and then a huge one needs no table that outgrows the cache.
 #[derive(Default)]
-pub struct Places {
+pub struct IdIndex {
     first: i64,
     /// How many ids counted up from the first.
     counted: usize,
     others: HashMap<i64, usize>,
 }
 
-impl Places {
+impl IdIndex {
     pub fn get(&self, id: i64) -> Option<usize> {
         self.offset(id).filter(|&place| place < self.counted).or_else(|| self.others.get(&id).copied())
     }

@@ -7,13 +7,13 @@ use crate::excerpt;
 
 const DUKE_KEYWORDS: [&str; 6] = ["spring", "muscle", "gravity", "viscosity", "centermass", "fixedmass"];
 
-pub struct Survey {
+pub struct Scan {
     /// The header's line, or 0. What stands above it is a title or a covering note.
     pub header: usize,
     pub marks: Marks,
 }
 
-pub fn survey(text: &str) -> Result<Survey, Error> {
+pub fn scan(text: &str) -> Result<Scan, Error> {
     if words::lines(text).next().is_none() {
         return Err(Error::File("the file is empty".into()));
     }
@@ -57,7 +57,7 @@ pub fn survey(text: &str) -> Result<Survey, Error> {
             "this is not an XSpringies file: it has neither the first line `{HEADER}` nor any of its records, and \
              does not start as a scene in JSON does"
         ))),
-        _ => Ok(Survey { header, marks }),
+        _ => Ok(Scan { header, marks }),
     }
 }
 
