@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::time::Duration;
 
 use sqlx::{Connection, PgConnection};
@@ -61,7 +61,9 @@ impl Postgres {
         let mut command = self.command("postgres");
         // No test cuts the power, so nothing needs to reach the disk.
         command.args(["-h", "", "-p", "5432", "-F", "-c", "shared_buffers=16MB", "-k"]).arg(self.folder.path());
-        let (url, server) = (self.url(), self.server.insert(command.stderr(Stdio::null()).spawn().unwrap()));
+        let log = fs::File::create(self.folder.path().join("log")).unwrap();
+        let url = self.url();
+        let server = self.server.insert(command.stderr(log).spawn().unwrap());
         let mut tries = tokio::time::interval(Duration::from_millis(50));
         while PgConnection::connect(&url).await.is_err() {
             assert!(server.try_wait().unwrap().is_none(), "PostgreSQL did not start");
@@ -75,6 +77,11 @@ impl Postgres {
             signal(&server, "QUIT");
             server.wait().unwrap();
         }
+    }
+
+    /// What it has logged since it last started.
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
     pub async fn connect(&self) -> PgConnection {

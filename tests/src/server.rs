@@ -71,7 +71,7 @@ impl TestServer {
     }
 
     async fn start_in(data: TempDir, config: Config) -> Self {
-        crate::spy();
+        crate::log_capture();
         let store = Arc::new(Store::open(data.path()).await.unwrap());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel());

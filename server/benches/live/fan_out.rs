@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::crowd::{self, Crowd, Spell};
-use crate::peers::{self, BareLoop};
+use crate::baselines::{self, BareLoop};
+use crate::load::{self, LoadGenerator, Measurement};
 use crate::process::Process;
 
 #[derive(Args)]
@@ -16,7 +16,7 @@ pub struct FanOut {
     /// In each room
     #[arg(long, default_value_t = 30)]
     clients: usize,
-    /// The length of a spell. Ten seconds take in one checkpoint of each room
+    /// The length of a measurement. Ten seconds take in one checkpoint of each room
     #[arg(long, default_value_t = 10)]
     seconds: u64,
     /// How often the server and the bare loop take turns
@@ -33,31 +33,33 @@ pub struct FanOut {
 impl FanOut {
     pub async fn report(self) {
         let (scene, length) = (crate::scene_for_rooms(self.scene.as_ref()), Duration::from_secs(self.seconds));
-        let (server, crowd, mut rooms) = (Process::springroom(), Crowd::new(), Vec::new());
+        let (server, generator, mut rooms) = (Process::springroom(), LoadGenerator::new(), Vec::new());
         for _ in 0..self.rooms {
             let room = server.room(&scene).await;
             for _ in 0..self.clients {
-                crowd.listen(crowd::join(&server, &room).await.0);
+                generator.listen(load::join(&server, &room).await.0);
             }
             rooms.push(room);
         }
         let (bare, clients) = (BareLoop::new(self.rooms * self.clients).await, (self.rooms * self.clients) as f64);
-        let show = |name: &str, spell: Spell| {
-            let (rate, bytes) =
-                (spell.frames as f64 / clients / spell.length.as_secs_f64(), spell.bytes / spell.frames);
+        let show = |name: &str, measurement: Measurement| {
+            let (rate, bytes) = (
+                measurement.frames as f64 / clients / measurement.length.as_secs_f64(),
+                measurement.bytes / measurement.frames,
+            );
             println!(
                 "{name:<12}{:6.2} µs a frame, {rate:.1} frames a second, {bytes} bytes each",
-                spell.micros_a_frame()
+                measurement.micros_a_frame()
             );
-            spell
+            measurement
         };
 
-        let (mut ratios, mut last) = (Vec::new(), Spell::default());
+        let (mut ratios, mut last) = (Vec::new(), Measurement::default());
         for _ in 0..self.rounds {
             server.order(&rooms, "play").await;
-            let ours = show("Springroom", crowd.watch(length, || server.time()).await);
+            let ours = show("Springroom", generator.watch(length, || server.time()).await);
             server.order(&rooms, "pause").await;
-            last = show("bare loop", bare.spell((ours.bytes / ours.frames) as usize, length).await);
+            last = show("bare loop", bare.measure((ours.bytes / ours.frames) as usize, length).await);
             ratios.push(ours.micros_a_frame() / last.micros_a_frame());
         }
         ratios.sort_by(f64::total_cmp);
@@ -66,7 +68,7 @@ impl FanOut {
             ratios[ratios.len() / 2]
         );
         if self.colyseus {
-            let theirs = show("Colyseus", peers::colyseus(&scene, self.rooms, self.clients, length).await);
+            let theirs = show("Colyseus", baselines::colyseus(&scene, self.rooms, self.clients, length).await);
             println!("Colyseus takes {:.2} times, with no physics", theirs.micros_a_frame() / last.micros_a_frame());
         }
     }

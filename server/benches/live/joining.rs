@@ -9,7 +9,7 @@ use springroom_protocol::xsp;
 use springroom_tests::answer;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::crowd::{self, Socket};
+use crate::load::{self, Socket};
 use crate::process::Process;
 use crate::scenes;
 
@@ -41,7 +41,7 @@ pub async fn report() {
         let upload = server.http.post(format!("http://{}/api/v1/rooms", server.address)).body(xsp::write(&scene));
         let (making, room) = timed(answer::<NewRoom>(upload)).await;
         let (loading, ()) = timed(server.order(std::slice::from_ref(&room), "step")).await;
-        let (joining, (mut socket, welcome)) = timed(crowd::join(&server, &room)).await;
+        let (joining, (mut socket, welcome)) = timed(load::join(&server, &room)).await;
         while !socket.next().await.unwrap().unwrap().is_binary() {}
         let mut edits = Vec::new();
         for seq in 1..=EDITS {

@@ -1,12 +1,12 @@
 //! Benchmarks of the real server under load on loopback: `cargo bench --bench live -- NAME`. They print figures and
 //! judge nothing. Processor time and memory are read from `/proc`, so they need Linux.
 
+mod baselines;
 mod capacity;
-mod crowd;
 mod fan_out;
 mod frames;
 mod joining;
-mod peers;
+mod load;
 mod process;
 #[allow(dead_code, reason = "only the cloth is used here")]
 #[path = "../../physics/benches/support/scenes.rs"]

@@ -9,12 +9,12 @@ use springroom_protocol::{
 };
 use springroom_room::{Standing, digest};
 
-use super::hidden::Hidden;
-use super::table::Table;
-use crate::{secret, throttle};
+use super::hidden_values::HiddenValues;
+use super::results::Results;
+use crate::security::{rate_limit, secret};
 
 /// How many networks a class remembers having been used from.
-const MOST_SITES: usize = 32;
+const MOST_NETWORKS: usize = 32;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Class {
@@ -29,10 +29,11 @@ pub struct Class {
     last_pupil: u32,
     /// In the order in which they were made. None is ever taken out, so that no work is lost.
     pub rooms: Vec<String>,
-    pub hidden: Hidden,
-    pub table: Table,
+    pub hidden: HiddenValues,
+    pub table: Results,
     /// The digests of the addresses from which the teacher or a pupil has come, oldest first.
-    sites: Vec<String>,
+    #[serde(rename = "sites")]
+    networks: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -54,9 +55,20 @@ fn removed() -> Refusal {
 
 impl Class {
     pub fn new() -> Self {
-        let (version, title, rules, pupils, last_pupil, rooms, hidden, table, sites) = Default::default();
-        let (id, code, key) = (secret::id(), secret::code(), secret::key());
-        Self { id, code, key, version, title, rules, pupils, last_pupil, rooms, hidden, table, sites }
+        Self {
+            id: secret::id(),
+            code: secret::code(),
+            key: secret::key(),
+            version: 0,
+            title: String::new(),
+            rules: Rules::default(),
+            pupils: BTreeMap::new(),
+            last_pupil: 0,
+            rooms: Vec::new(),
+            hidden: HiddenValues::default(),
+            table: Results::default(),
+            networks: Vec::new(),
+        }
     }
 
     pub fn identify(&self, key: &str) -> Result<Person, Refusal> {
@@ -75,7 +87,7 @@ impl Class {
     }
 
     /// What `person` is in one of the class's rooms.
-    pub fn standing(&self, person: Person, room: &str) -> Result<Standing, Refusal> {
+    pub fn membership(&self, person: Person, room: &str) -> Result<Standing, Refusal> {
         let (home, rules) = (self.home(person)?, self.rules.clone());
         let role = match home {
             None => Role::Host,
@@ -126,20 +138,20 @@ impl Class {
         self.pupils.iter().map(details).collect()
     }
 
-    fn site(&self, address: IpAddr) -> String {
-        digest(format!("{} {}", self.key, throttle::site(address)))
+    fn network_digest(&self, address: IpAddr) -> String {
+        digest(format!("{} {}", self.key, rate_limit::network_of(address)))
     }
 
-    pub fn knows(&self, address: IpAddr) -> bool {
-        self.sites.contains(&self.site(address))
+    pub fn is_known_network(&self, address: IpAddr) -> bool {
+        self.networks.contains(&self.network_digest(address))
     }
 
-    pub fn get_to_know(&mut self, address: IpAddr) {
-        if !self.knows(address) {
-            self.sites.push(self.site(address));
+    pub fn remember_network(&mut self, address: IpAddr) {
+        if !self.is_known_network(address) {
+            self.networks.push(self.network_digest(address));
             // The first is the teacher's, and stays.
-            if self.sites.len() > MOST_SITES {
-                self.sites.remove(1);
+            if self.networks.len() > MOST_NETWORKS {
+                self.networks.remove(1);
             }
         }
     }

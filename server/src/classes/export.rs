@@ -2,13 +2,13 @@
 
 use std::io::{Cursor, Write};
 
-use springroom_protocol::{ClassTable, Code, Refusal, TableRow, When, xsp};
+use springroom_protocol::{ClassTable, Code, Refusal, TableRow, xsp};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Class, Classes};
-use crate::off_thread;
-use crate::spreadsheet::{Dialect, as_text};
+use crate::formats::csv::{Dialect, as_text};
+use crate::runtime::off_thread;
 
 /// A zip is made in memory.
 const LARGEST_ZIP: usize = 512 << 20;
@@ -50,14 +50,18 @@ impl Archive {
 impl Classes {
     /// Every room's scene, its named versions in a folder beside it, and the tables. A room that cannot be read gives
     /// a note that says why.
-    pub async fn work(&self, class: &Class) -> Result<Vec<u8>, Refusal> {
+    pub async fn export_zip(&self, class: &Class) -> Result<Vec<u8>, Refusal> {
         let mut archive = Archive(ZipWriter::new(Cursor::default()));
         for (number, room) in (1..).zip(&class.rooms) {
             let stem = format!("{number:02} {}", file_name(&class.label(room))).trim_end().to_owned();
             let versions = self.store.versions(room).await?.into_iter();
             let earlier = versions.map(|it| (format!("{stem}/{} {}", it.number, file_name(&it.name)), Some(it.number)));
             for (name, version) in [(stem.clone(), None)].into_iter().chain(earlier).collect::<Vec<_>>() {
-                archive = match self.rooms.moment(room, When { at: None, version }).await {
+                let moment = match version {
+                    Some(number) => self.rooms.version(room, number).await,
+                    None => async { self.locator.locate(room).await?.present().await }.await,
+                };
+                archive = match moment {
                     Ok(moment) => archive.add(name + ".xsp", move || xsp::write(&moment.scene).into()).await?,
                     Err(refusal) if refusal.code == Code::Unavailable => return Err(refusal),
                     Err(refusal) => archive.add(name + " is missing.txt", move || refusal.message.into()).await?,

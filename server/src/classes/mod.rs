@@ -1,41 +1,52 @@
 //! The register of classes: finding them, changing them one change at a time, and telling those who watch them.
 
+mod all_rooms;
 mod class;
 mod export;
-mod hidden;
-mod table;
-mod teaching;
+mod hidden_values;
+mod results;
+mod scoring;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 pub use class::{Class, Person};
 pub use export::csv;
-use hidden::Hidden;
+use hidden_values::HiddenValues;
 use parking_lot::Mutex;
+pub use scoring::ScoreObserver;
 use springroom_protocol::{Code, Joining, Refusal, Scene};
 use springroom_room::Standing;
 use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
 
+use crate::cluster::RoomLocator;
+use crate::config::Config;
 use crate::rooms::{Rooms, new_room};
+use crate::runtime::off_thread;
+use crate::security::rate_limit::AddressRate;
+use crate::security::secret;
 use crate::store::{Blob, ClassWrite, Store};
-use crate::throttle::AddressRate;
-use crate::{Config, off_thread, secret};
+
+/// How soon a change to a class reaches its pupils on other nodes.
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Classes {
     store: Arc<Store>,
     rooms: Arc<Rooms>,
-    config: Config,
-    in_use: Mutex<HashMap<String, Weak<Watched>>>,
+    locator: Arc<RoomLocator>,
+    config: Arc<Config>,
+    in_use: Mutex<HashMap<String, Weak<CachedClass>>>,
     wrong_codes: AddressRate,
 }
 
 /// A class that someone is using.
-struct Watched {
+struct CachedClass {
     id: String,
     /// Held while it is read from the store or written to it, so that it never goes back.
-    turn: tokio::sync::Mutex<()>,
+    store_lock: tokio::sync::Mutex<()>,
     /// `None` if there is no such class.
     latest: watch::Sender<Option<Arc<Class>>>,
 }
@@ -43,7 +54,7 @@ struct Watched {
 /// Someone who has shown a key of a class.
 pub struct Enrolment {
     pub person: Person,
-    watched: Arc<Watched>,
+    cached: Arc<CachedClass>,
     changes: watch::Receiver<Option<Arc<Class>>>,
 }
 
@@ -51,7 +62,7 @@ fn no_such_class() -> Refusal {
     Code::NotFound.because("there is no such class on this server; it may have been deleted")
 }
 
-impl Watched {
+impl CachedClass {
     fn version(&self) -> Option<i64> {
         self.latest.borrow().as_ref().map(|class| class.version)
     }
@@ -64,11 +75,11 @@ impl Watched {
 impl Enrolment {
     /// The class as it is now.
     pub fn class(&self) -> Result<Arc<Class>, Refusal> {
-        self.watched.class()
+        self.cached.class()
     }
 
-    pub fn standing(&self, room: &str) -> Result<Standing, Refusal> {
-        self.class()?.standing(self.person, room)
+    pub fn membership(&self, room: &str) -> Result<Standing, Refusal> {
+        self.class()?.membership(self.person, room)
     }
 
     pub async fn changed(&mut self) -> Option<()> {
@@ -77,46 +88,49 @@ impl Enrolment {
 }
 
 impl Classes {
-    pub fn new(store: Arc<Store>, rooms: Arc<Rooms>, config: Config) -> Self {
+    pub fn new(store: Arc<Store>, rooms: Arc<Rooms>, locator: Arc<RoomLocator>, config: Arc<Config>) -> Self {
         let wrong_codes = AddressRate::new(config.wrong_codes, "wrong codes", "--max-wrong-codes");
-        Self { store, rooms, config, in_use: Mutex::default(), wrong_codes }
+        Self { store, rooms, locator, config, in_use: Mutex::default(), wrong_codes }
     }
 
-    fn watch(&self, id: &str) -> Arc<Watched> {
+    fn cached(&self, id: &str) -> Arc<CachedClass> {
         let mut in_use = self.in_use.lock();
         in_use.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let watched =
-                Arc::new(Watched { id: id.into(), turn: Default::default(), latest: watch::Sender::new(None) });
-            in_use.retain(|_, watched| watched.strong_count() > 0);
-            in_use.insert(id.into(), Arc::downgrade(&watched));
-            watched
+            let cached = Arc::new(CachedClass {
+                id: id.into(),
+                store_lock: Default::default(),
+                latest: watch::Sender::new(None),
+            });
+            in_use.retain(|_, cached| cached.strong_count() > 0);
+            in_use.insert(id.into(), Arc::downgrade(&cached));
+            cached
         })
     }
 
     /// Catches up with the store. The caller has the class's turn.
-    async fn reload(&self, watched: &Watched) -> Result<Arc<Class>, Refusal> {
-        let class = match self.store.class(&watched.id).await? {
+    async fn reload(&self, cached: &CachedClass) -> Result<Arc<Class>, Refusal> {
+        let class = match self.store.class(&cached.id).await? {
             Some(blob) => Some(off_thread(move || blob.decode()).await?),
             None => None,
         };
-        watched.latest.send_replace(class);
-        watched.class()
+        cached.latest.send_replace(class);
+        cached.class()
     }
 
     /// While the store cannot be read, a class that is in use is found as it last was.
-    async fn find(&self, id: &str) -> Result<Arc<Watched>, Refusal> {
-        let watched = secret::is_id(id).then(|| self.watch(id)).ok_or_else(no_such_class)?;
-        let stored = self.store.class_version(id).await.or_else(|error| watched.version().map(Some).ok_or(error))?;
-        self.keep_up(&watched, stored).await.map(|()| watched)
+    async fn find(&self, id: &str) -> Result<Arc<CachedClass>, Refusal> {
+        let cached = secret::is_id(id).then(|| self.cached(id)).ok_or_else(no_such_class)?;
+        let stored = self.store.class_version(id).await.or_else(|error| cached.version().map(Some).ok_or(error))?;
+        self.refresh(&cached, stored).await.map(|()| cached)
     }
 
     /// Reloads a class if the `stored` version is a later one.
-    async fn keep_up(&self, watched: &Watched, stored: Option<i64>) -> Result<(), Refusal> {
-        let is_behind = || stored.is_none() || watched.version() < stored;
+    async fn refresh(&self, cached: &CachedClass, stored: Option<i64>) -> Result<(), Refusal> {
+        let is_behind = || stored.is_none() || cached.version() < stored;
         if is_behind() {
-            let _turn = watched.turn.lock().await;
+            let _guard = cached.store_lock.lock().await;
             if is_behind() {
-                self.reload(watched).await?;
+                self.reload(cached).await?;
             }
         }
         Ok(())
@@ -124,20 +138,28 @@ impl Classes {
 
     /// Takes in what other nodes have done to the classes that are in use here. It is tried again soon, so a failure
     /// is no news.
-    pub async fn catch_up(&self) -> Option<()> {
+    pub async fn refresh_all(&self) -> Option<()> {
         let in_use: Vec<_> = self.in_use.lock().values().filter_map(Weak::upgrade).collect();
-        let ids: Vec<_> = in_use.iter().map(|watched| watched.id.as_str()).collect();
+        let ids: Vec<_> = in_use.iter().map(|cached| cached.id.as_str()).collect();
         let versions = self.store.leases().filter(|_| !ids.is_empty())?.class_versions(&ids).await.ok()?;
-        for watched in &in_use {
-            _ = self.keep_up(watched, versions.get(&watched.id).copied()).await;
+        for cached in &in_use {
+            _ = self.refresh(cached, versions.get(&cached.id).copied()).await;
         }
         Some(())
     }
 
-    pub async fn enrol(&self, id: &str, key: &str) -> Result<Enrolment, Refusal> {
-        let watched = self.find(id).await?;
-        let changes = watched.latest.subscribe();
-        Ok(Enrolment { person: watched.class()?.identify(key)?, watched, changes })
+    /// Polls for changes that other nodes have made, and never returns.
+    pub async fn keep_refreshing(self: Arc<Self>) {
+        loop {
+            _ = timeout(Duration::from_secs(10), self.refresh_all()).await;
+            sleep(POLL_INTERVAL).await;
+        }
+    }
+
+    pub async fn authenticate(&self, id: &str, key: &str) -> Result<Enrolment, Refusal> {
+        let cached = self.find(id).await?;
+        let changes = cached.latest.subscribe();
+        Ok(Enrolment { person: cached.class()?.identify(key)?, cached, changes })
     }
 
     /// Starts a class from `scene`, for a teacher at `address`.
@@ -145,7 +167,7 @@ impl Classes {
         let scene = Arc::new(scene);
         loop {
             let mut class = Class::new();
-            class.get_to_know(address);
+            class.remember_network(address);
             // It fails only if the code is taken.
             if let Some(class) = self.put(class, 0, Some(scene.clone())).await? {
                 return Ok(class);
@@ -164,14 +186,14 @@ impl Classes {
         let encode = move || {
             if let Some(scene) = &handout {
                 class.title.clone_from(&scene.settings().title);
-                class.hidden = Hidden::of(scene);
-                class.table.turn_to(&scene.settings().table_columns);
+                class.hidden = HiddenValues::of(scene);
+                class.table.select_sheet(&scene.settings().table_columns);
             }
             class.version += 1;
             let room = |id: &String| {
                 let mut scene: Scene = template.as_ref().ok_or_else(no_such_class)?.decode()?;
-                for setting in class.hidden.settings(&scene, None) {
-                    scene.apply(&setting.change())?;
+                for assignment in class.hidden.assignments(&scene, None) {
+                    scene.apply(&assignment.change())?;
                 }
                 Ok(new_room(id.clone(), Some(class.id.clone()), scene.into()))
             };
@@ -188,21 +210,21 @@ impl Classes {
     /// Changes a class, all or nothing. `change` is tried again if another server got in first.
     async fn change<T>(
         &self,
-        watched: &Watched,
+        cached: &CachedClass,
         handout: Option<Arc<Scene>>,
         change: impl Fn(&mut Class) -> Result<T, Refusal>,
     ) -> Result<(Arc<Class>, T), Refusal> {
-        let _turn = watched.turn.lock().await;
-        let mut old = watched.class()?;
+        let _guard = cached.store_lock.lock().await;
+        let mut old = cached.class()?;
         loop {
             let mut class = Class::clone(&old);
             let result = change(&mut class)?;
             match self.put(class, old.rooms.len(), handout.clone()).await?.map(Arc::new) {
                 Some(class) => {
-                    watched.latest.send_replace(Some(class.clone()));
+                    cached.latest.send_replace(Some(class.clone()));
                     return Ok((class, result));
                 }
-                None => old = self.reload(watched).await?,
+                None => old = self.reload(cached).await?,
             }
         }
     }
@@ -212,14 +234,14 @@ impl Classes {
         enrolment: &Enrolment,
         change: impl Fn(&mut Class) -> Result<(), Refusal>,
     ) -> Result<Arc<Class>, Refusal> {
-        Ok(self.change(&enrolment.watched, None, change).await?.0)
+        Ok(self.change(&enrolment.cached, None, change).await?.0)
     }
 
-    pub async fn delete(&self, Enrolment { watched, .. }: &Enrolment) -> Result<(), Refusal> {
-        let _turn = watched.turn.lock().await;
-        self.store.delete_class(&watched.id).await?;
-        let class = watched.latest.send_replace(None);
-        class.iter().flat_map(|class| &class.rooms).for_each(|room| self.rooms.announce(room, None));
+    pub async fn delete(&self, Enrolment { cached, .. }: &Enrolment) -> Result<(), Refusal> {
+        let _guard = cached.store_lock.lock().await;
+        self.store.delete_class(&cached.id).await?;
+        let class = cached.latest.send_replace(None);
+        class.iter().flat_map(|class| &class.rooms).for_each(|room| self.rooms.publish_record(room, None));
         Ok(())
     }
 
@@ -233,23 +255,22 @@ impl Classes {
         address: IpAddr,
     ) -> Result<(Arc<Class>, u32), Refusal> {
         let code: String = code.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase()).collect();
-        let watched = match self.store.class_with_code(&code).await? {
+        let cached = match self.store.class_with_code(&code).await? {
             Some(id) => Some(self.find(&id).await?),
             None => None,
         };
-        if !watched.as_ref().is_some_and(|watched| watched.class().is_ok_and(|class| class.knows(address))) {
+        if !cached.as_ref().is_some_and(|cached| cached.class().is_ok_and(|class| class.is_known_network(address))) {
             self.wrong_codes.check(address)?;
         }
-        let watched =
-            watched.ok_or_else(|| Code::NotFound.because("no class has that code; check it and try again"))?;
-        let class = watched.class()?;
+        let cached = cached.ok_or_else(|| Code::NotFound.because("no class has that code; check it and try again"))?;
+        let class = cached.class()?;
         if let Some(Ok(Person::Pupil(id))) = key.as_ref().map(|key| class.identify(key)) {
             return Ok((class, id));
         }
         let add = |class: &mut Class| {
-            class.get_to_know(address);
+            class.remember_network(address);
             class.add_pupil(name, &self.config.limits, self.config.most_pupils)
         };
-        self.change(&watched, None, add).await
+        self.change(&cached, None, add).await
     }
 }

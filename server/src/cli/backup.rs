@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
+use super::CliResult;
 use super::storage::data_folder;
 use crate::store;
 
@@ -18,7 +18,7 @@ pub struct Backup {
 }
 
 impl Backup {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CliResult {
         let data = data_folder(self.data.as_ref())?;
         tokio::runtime::Runtime::new()?.block_on(store::back_up(&data, &self.folder))?;
         eprintln!("Copied {} to {}.", data.display(), self.folder.display());

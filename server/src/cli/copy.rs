@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::storage::data_folder;
-use super::{Outcome, print};
+use super::{CliResult, print};
 use crate::store::Store;
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Copy {
 }
 
 impl Copy {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CliResult {
         let folder = data_folder(self.data.as_ref())?;
         if !folder.join(Store::FILE).is_file() {
             return Err(format!("{} has no {}; check --data", folder.display(), Store::FILE).into());

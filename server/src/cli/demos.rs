@@ -3,8 +3,8 @@
 use clap::Args;
 use springroom_protocol::excerpt;
 
-use super::{Outcome, print};
-use crate::Gallery;
+use super::{CliResult, print};
+use crate::gallery::Gallery;
 
 #[derive(Args)]
 pub struct Demos {
@@ -13,7 +13,7 @@ pub struct Demos {
 }
 
 impl Demos {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CliResult {
         let Some(name) = self.name else {
             let lines = Gallery::bundled().list().into_iter().map(|demo| format!("{:<20} {}\n", demo.name, demo.title));
             return print(lines.collect::<String>());

@@ -40,7 +40,7 @@ impl Logging {
     }
 
     /// Says something to whoever started the server.
-    pub fn tell(&self, text: &str) {
+    pub fn notify(&self, text: &str) {
         match self.log_format {
             Format::Text => eprintln!("{text}"),
             Format::Json => tracing::info!("{text}"),

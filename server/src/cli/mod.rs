@@ -3,13 +3,13 @@
 mod backup;
 mod copy;
 mod demos;
-mod guards;
 mod limits;
 mod logging;
 mod machine;
 mod progress;
 mod run;
 mod scenes;
+mod security;
 mod serve;
 mod storage;
 
@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::scene_file;
+use crate::formats::scene_file;
 
 /// Build and play with one mass-and-spring system together, live, in a browser.
 #[derive(Parser)]
@@ -48,21 +48,27 @@ enum Action {
 }
 
 /// Each error says in full what went wrong, and is printed as it is.
-type Outcome = Result<(), Box<dyn Error>>;
+type CliResult = Result<(), Box<dyn Error>>;
 
 pub fn main() -> ExitCode {
     if let Some(message) = std::env::args_os().nth(1).and_then(|word| misspelt_command(word.to_str()?)) {
         Cli::command().error(ErrorKind::InvalidSubcommand, message).exit();
     }
     let cli = Cli::parse();
-    let outcome = match cli.action.unwrap_or(Action::Serve(cli.serve.into())) {
+    let result = match cli.action.unwrap_or(Action::Serve(cli.serve.into())) {
         Action::Serve(serve) => serve.execute(),
         Action::Run(run) => run.execute(),
         Action::Backup(backup) => backup.execute(),
         Action::Demos(demos) => demos.execute(),
         Action::Copy(copy) => copy.execute(),
     };
-    outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
 }
 
 /// What to say if `word` is no file, and one slip from a command. clap would take it for a file's name.
@@ -74,7 +80,7 @@ fn misspelt_command(word: &str) -> Option<String> {
 }
 
 /// Writes to standard output. A reader that has had enough, as `head` does, is no error.
-fn print(text: impl AsRef<[u8]>) -> Outcome {
+fn print(text: impl AsRef<[u8]>) -> CliResult {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -14,21 +14,21 @@ const STRIDE: u64 = 100_000;
 pub struct Bar {
     bar: ProgressBar,
     began: Instant,
-    next_look: u64,
+    next_clock_check: u64,
 }
 
 impl Bar {
     pub fn new() -> Self {
         let style =
             ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left").expect("the template is valid");
-        Self { bar: ProgressBar::new(LENGTH).with_style(style), began: Instant::now(), next_look: 0 }
+        Self { bar: ProgressBar::new(LENGTH).with_style(style), began: Instant::now(), next_clock_check: 0 }
     }
 
     /// `share` is how much of the run is done, from 0 to 1.
     pub fn show(&mut self, progress: &Progress, share: f64) {
         let work = progress.work + progress.steps;
-        if work >= self.next_look {
-            self.next_look = work + STRIDE;
+        if work >= self.next_clock_check {
+            self.next_clock_check = work + STRIDE;
             if self.began.elapsed() > DELAY {
                 self.bar.set_position((share * LENGTH as f64) as u64);
             }

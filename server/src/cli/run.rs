@@ -9,10 +9,10 @@ use springroom_protocol::xsp;
 use super::limits::SceneLimits;
 use super::machine::MachineSettings;
 use super::progress::Bar;
-use super::{Outcome, print};
-use crate::sampling::{self, Probes, Sampler, USUAL_INTERVAL};
-use crate::scene_file;
-use crate::spreadsheet::Dialect;
+use super::{CliResult, print};
+use crate::formats::csv::Dialect;
+use crate::formats::scene_file;
+use crate::runs::sampling::{self, DEFAULT_INTERVAL, Probes, Sampler};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("length").required(true)))]
@@ -37,7 +37,7 @@ pub struct Run {
     #[arg(long, value_name = "LIST", requires = "csv")]
     probes: Option<Probes>,
     /// The time between samples; a step is never shortened for one
-    #[arg(long, value_name = "T", requires = "csv", default_value_t = USUAL_INTERVAL, value_parser = interval)]
+    #[arg(long, value_name = "T", requires = "csv", default_value_t = DEFAULT_INTERVAL, value_parser = interval)]
     every: f64,
     /// Which spreadsheets the CSV is for
     #[arg(long, requires = "csv", default_value = "comma")]
@@ -58,7 +58,7 @@ fn interval(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Run {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CliResult {
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
         scene_file::warnings(&self.file, &file).for_each(|warning| eprintln!("{warning}"));
         let (name, steps) = (self.file.display(), self.steps.unwrap_or(u64::MAX));
@@ -70,11 +70,11 @@ impl Run {
         let sampler = self.csv.then(sample).transpose().map_err(|refusal| format!("{name}: {refusal}"))?;
 
         let mut bar = Bar::new();
-        let go_on = move |so_far: &Progress| {
+        let keep_running = move |so_far: &Progress| {
             bar.show(so_far, self.time.map_or(so_far.steps as f64 / steps as f64, |time| so_far.time / time));
             so_far.steps < steps
         };
-        if let Err(blow_up) = simulation.run_while(self.time.unwrap_or(f64::INFINITY), go_on) {
+        if let Err(blow_up) = simulation.run_while(self.time.unwrap_or(f64::INFINITY), keep_running) {
             return Err(format!("{name}: line {}: {blow_up}", file.line_of(blow_up.culprit).unwrap_or(1)).into());
         }
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use springroom_protocol::{Limits, Scene};
 
-use crate::Gallery;
-use crate::scene_file::{self, FileError};
+use crate::formats::scene_file::{self, FileError};
+use crate::gallery::Gallery;
 
 #[derive(Args)]
 pub struct Scenes {
@@ -24,23 +24,23 @@ impl Scenes {
     }
 
     /// The name and the scene of the file to open, if there is one.
-    pub fn file(&self, limits: &Limits, tell: impl Fn(&str)) -> Result<Option<(String, Scene)>, FileError> {
+    pub fn file(&self, limits: &Limits, notify: impl Fn(&str)) -> Result<Option<(String, Scene)>, FileError> {
         let Some(given) = self.file.as_ref().filter(|path| !path.is_dir()) else { return Ok(None) };
         let in_folder = || scene_file::find(&self.folder()?.join(given)).ok();
         let path = scene_file::find(given).or_else(|missing| in_folder().ok_or(missing))?;
         let file = scene_file::read(&path, limits)?;
-        scene_file::warnings(&path, &file).for_each(|warning| tell(&warning));
+        scene_file::warnings(&path, &file).for_each(|warning| notify(&warning));
         Ok(Some((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), file.scene)))
     }
 
-    pub fn gallery(&self, limits: &Limits, tell: impl Fn(&str)) -> Result<Gallery, String> {
+    pub fn gallery(&self, limits: &Limits, notify: impl Fn(&str)) -> Result<Gallery, String> {
         let mut gallery = Gallery::bundled();
         for folder in self.folder().into_iter().chain(self.file.clone().filter(|path| path.is_dir())) {
             let name = folder.display();
             let unreadable =
                 |error| format!("cannot read the folder of scenes {name}: {error}; check --scenes or SPRINGDIR");
             let count = gallery.add_folder(&folder, limits).map_err(unreadable)?;
-            tell(&format!("Scenes from {name} on the home page: {count}. Folders inside it are not read."));
+            notify(&format!("Scenes from {name} on the home page: {count}. Folders inside it are not read."));
         }
         Ok(gallery)
     }

@@ -9,15 +9,16 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use springroom_protocol::Limits;
 use tokio::net::TcpListener;
 
-use super::guards::Guards;
 use super::limits::ServerLimits;
 use super::logging::Logging;
 use super::machine::MachineSettings;
 use super::scenes::Scenes;
+use super::security::SecurityFlags;
 use super::storage::Storage;
-use super::{Outcome, print};
+use super::{CliResult, print};
+use crate::config::{Config, Origin};
+use crate::server::Server;
 use crate::store::Retention;
-use crate::{Config, Origin, Server};
 
 /// A day, which keeps the sums of times far from overflowing.
 const LONGEST_WAIT: u64 = 86_400;
@@ -68,7 +69,7 @@ pub struct Serve {
     #[command(flatten)]
     limits: ServerLimits,
     #[command(flatten)]
-    guards: Guards,
+    security: SecurityFlags,
 }
 
 fn host_and_port(text: &str) -> Result<String, &'static str> {
@@ -90,19 +91,20 @@ fn cannot_listen(address: &str, error: &io::Error) -> String {
 }
 
 impl Serve {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CliResult {
         self.logging.start();
         let runtime = tokio::runtime::Runtime::new()?;
-        let outcome = runtime.block_on(self.serve());
+        let result = runtime.block_on(self.serve());
         // A solver step that is still under way has nothing to save.
         runtime.shutdown_background();
-        outcome
+        result
     }
 
-    async fn serve(self) -> Outcome {
+    async fn serve(self) -> CliResult {
         let config = self.config();
-        let tell = |text: &str| self.logging.tell(text);
-        let (opened, gallery) = (self.scenes.file(&config.limits, tell)?, self.scenes.gallery(&config.limits, tell)?);
+        let notify = |text: &str| self.logging.notify(text);
+        let (opened, gallery) =
+            (self.scenes.file(&config.limits, notify)?, self.scenes.gallery(&config.limits, notify)?);
         let listener = TcpListener::bind(&self.listen).await.map_err(|error| cannot_listen(&self.listen, &error))?;
         let (store, place) = self.storage.open().await?;
         let server = Server::new(listener, Arc::new(store), gallery, config)?;
@@ -119,8 +121,8 @@ impl Serve {
         };
         print(format!("{}\n{room}", server.origin()))?;
         let which = if room.is_empty() { "that" } else { "the second" };
-        tell(&format!("Open {which} address in a browser. Rooms are kept in {place}."));
-        tell(&match server.network_origin() {
+        notify(&format!("Open {which} address in a browser. Rooms are kept in {place}."));
+        notify(&match server.network_origin() {
             Some(origin) => format!("Other devices can use {origin}. Ctrl-C stops the server."),
             None => "To let other devices in, add --listen 0.0.0.0:8080. Ctrl-C stops the server.".into(),
         });
@@ -141,7 +143,7 @@ impl Serve {
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
             machine: Some(self.machine.machine()),
-            ..Config::from(&self.guards)
+            ..Config::from(&self.security)
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use directories::ProjectDirs;
 
-use crate::Origin;
+use crate::config::Origin;
 use crate::store::Store;
 
 #[derive(Args)]

@@ -1,28 +1,29 @@
-//! This server as one of several equal nodes on a database.
+//! This server as one of several equal nodes that share a PostgreSQL database.
 //!
-//! The database says who runs a room ([`Leases`]). A request for someone else's is relayed there ([`route`]).
+//! The database says which node owns a room ([`Leases`]), and [`RoomLocator`] looks that up. A client's request for a
+//! room on another node is relayed there whole (`relay`). A class reaches its rooms on other nodes by `rpc`.
 
-mod calls;
+mod auth;
 mod heartbeat;
-mod link;
-mod proof;
+mod location;
+mod peer;
 mod relay;
+pub mod rpc;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-pub use calls::{Call, Remote};
-pub use heartbeat::{follow_classes, keep_lease};
-use link::{Link, Peer};
+use auth::NodeAuth;
+pub use location::{LocalRoom, Location, RoomLocator};
 use parking_lot::Mutex;
-use proof::Proofs;
-pub use relay::route;
+pub use peer::{AUTH_HEADER, GREETING_PATH};
+use peer::{Peer, PeerConnection};
 use springroom_protocol::{Code, Refusal};
 use tokio::time::{Instant, sleep};
 
-use crate::Origin;
+use crate::config::Origin;
 use crate::store::{Leases, Node, Owner};
 
 /// How soon a room whose owner does not answer is looked up again.
@@ -32,7 +33,7 @@ pub struct Cluster {
     pub leases: Arc<Leases>,
     /// Where the other nodes reach this one.
     url: String,
-    proofs: Proofs,
+    pub auth: NodeAuth,
     /// Whether it is about to stop.
     draining: AtomicBool,
     /// The live nodes that this one has dealt with.
@@ -41,28 +42,28 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn new(leases: Arc<Leases>, url: &Origin) -> Self {
-        let (proofs, (draining, peers)) = (Proofs::new(&leases.secret, &leases.node), Default::default());
-        Self { leases, url: url.to_string(), proofs, draining, peers }
+        let auth = NodeAuth::new(&leases.secret, &leases.node);
+        Self { leases, url: url.to_string(), auth, draining: AtomicBool::new(false), peers: Mutex::default() }
     }
 
     /// A link to the owner of `room`, who has just answered on it, or `None` if the room is this node's to deal with.
     ///
     /// An owner that is dead or stopping is waited out, so that a caller sees a delay and not an error.
-    async fn reach(&self, room: &str) -> Result<Option<Link>, Refusal> {
+    async fn connect_to_owner(&self, room: &str) -> Result<Option<PeerConnection>, Refusal> {
         let deadline = Instant::now() + self.leases.length * 2;
         loop {
-            let trouble = match self.leases.owner(room).await? {
+            let cause = match self.leases.owner(room).await? {
                 Owner::NoSuchRoom => return Ok(None),
                 Owner::Node(node) if node.id == self.leases.node => return Ok(None),
-                Owner::Node(node) => match self.peer(&node).link(&self.proofs, self.leases.length).await {
-                    Ok(link) => return Ok(Some(link)),
+                Owner::Node(node) => match self.peer(&node).connect(&self.auth, self.leases.length).await {
+                    Ok(connection) => return Ok(Some(connection)),
                     Err(error) => format!("{}: {error}", node.url),
                 },
                 Owner::Nobody if self.leases.assign(room).await? => continue,
                 Owner::Nobody => "no node is taking rooms".into(),
             };
             if Instant::now() > deadline {
-                tracing::error!(room, trouble, "cannot reach the room's node; check its --advertise");
+                tracing::error!(room, cause, "cannot reach the room's node; check its --advertise");
                 return Err(Code::Unavailable.because("the server that runs this room cannot be reached; try again"));
             }
             sleep(RETRY).await;

@@ -10,7 +10,7 @@ use springroom_protocol::http::Demo;
 use springroom_protocol::{Limits, Scene};
 
 use super::describe;
-use crate::scene_file;
+use crate::formats::scene_file;
 
 #[derive(Debug)]
 pub struct Folder {

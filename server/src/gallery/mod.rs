@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use springroom_protocol::http::Demo;
 use springroom_protocol::{Code, Limits, Refusal, Scene, excerpt, xsp};
 
-use crate::off_thread;
+use crate::runtime::off_thread;
 
 /// The scenes on the home page. A clone is cheap.
 #[derive(Debug, Clone)]

@@ -1,28 +1,12 @@
-//! The routes.
+//! The HTTP interface: the router, with its middleware, extractors and handlers.
 
-mod access;
-mod body;
-mod classes;
-mod conditions;
-mod demos;
-mod downloads;
-mod gate;
-mod history;
-mod library;
-mod lines;
-mod monitoring;
+mod etag;
+mod extract;
+mod middleware;
 mod openapi;
-mod pages;
 mod problem;
-mod queries;
-mod results;
-mod rooms;
 mod routes;
-mod run;
-mod scenes;
-mod sharing;
-mod sight;
-mod upload;
+mod state;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,24 +19,30 @@ use axum::http::header::{
 use axum::http::{HeaderName, HeaderValue};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
-pub use problem::Problem;
+pub use extract::{BodyReader, ListenAddress};
+use middleware::{host_and_proxy, node_requests, observe, relay, unknown_query};
+use routes::{monitoring, pages};
+pub use state::AppState;
 use tower_http::compression::CompressionLayer;
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
-use crate::app::App;
+use crate::cluster::Cluster;
+use crate::config::Config;
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; \
                       frame-ancestors 'self'; form-action 'self'";
 
-pub fn router(app: Arc<App>) -> Router {
+pub fn router(state: AppState, cluster: Option<Arc<Cluster>>) -> Router {
     let header =
         |name: HeaderName, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    let api = Router::from(routes::api())
-        .route_layer(from_fn(queries::check))
+    let of_a_room = Router::from(routes::of_a_room()).route_layer(from_fn_with_state(state.clone(), relay::dispatch));
+    let api = Router::from(routes::others())
+        .merge(of_a_room)
+        .route_layer(from_fn(unknown_query::check))
         .fallback(problem::no_route)
         .method_not_allowed_fallback(problem::wrong_method)
-        .layer(cors(&app));
+        .layer(cors(&state.config));
     let compressed = Router::new()
         .route("/", get(pages::home))
         .route("/r/{id}", get(pages::room))
@@ -61,31 +51,30 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/assets/{*path}", get(pages::asset))
         .route("/metrics", get(monitoring::metrics))
         .layer(CompressionLayer::new());
-    Router::new()
+    let router = Router::new()
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(monitoring::ready))
         .nest("/api/v1", api)
         .merge(compressed)
         .fallback(problem::no_route)
         .method_not_allowed_fallback(problem::wrong_method)
-        .layer(from_fn_with_state(app.clone(), gate::gate))
-        .layer(from_fn_with_state(app.clone(), monitoring::observe))
+        .layer(from_fn_with_state(state.clone(), host_and_proxy::check))
+        .layer(from_fn_with_state(state.clone(), observe::record))
         .layer(header(CACHE_CONTROL, "no-store"))
         .layer(header(CONTENT_SECURITY_POLICY, POLICY))
         .layer(header(REFERRER_POLICY, "no-referrer"))
         .layer(header(X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        .with_state(app)
+        .with_state(state.clone());
+    let Some(cluster) = cluster else { return router };
+    let node = node_requests::Node { cluster, locator: state.locator, classes: state.classes };
+    Router::new().fallback_service(router).layer(from_fn_with_state(node, node_requests::authenticate))
 }
 
 /// Any site may call the API, since a browser adds no key by itself: a script can do only what its own keys allow.
-fn cors(app: &App) -> CorsLayer {
-    let listed = app.config.allowed_origins.iter().filter_map(|origin| origin.to_string().to_lowercase().parse().ok());
+fn cors(config: &Config) -> CorsLayer {
+    let listed = config.allowed_origins.iter().filter_map(|origin| origin.to_string().to_lowercase().parse().ok());
     CorsLayer::new()
-        .allow_origin(if app.config.allowed_origins.is_empty() {
-            AllowOrigin::any()
-        } else {
-            AllowOrigin::list(listed)
-        })
+        .allow_origin(if config.allowed_origins.is_empty() { AllowOrigin::any() } else { AllowOrigin::list(listed) })
         .allow_methods(AllowMethods::mirror_request())
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([CONTENT_DISPOSITION, ETAG, LOCATION, RETRY_AFTER])

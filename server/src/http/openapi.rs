@@ -62,7 +62,8 @@ pub struct Conditions {
     if_none_match: Option<String>,
 }
 
-pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| complete(json!(super::routes::api().into_openapi())));
+pub static DOCUMENT: LazyLock<Value> =
+    LazyLock::new(|| complete(json!(super::routes::others().merge(super::routes::of_a_room()).into_openapi())));
 
 /// Gives this document.
 #[utoipa::path(get, path = "/openapi.json", responses((status = 200, body = Object)))]

@@ -1,8 +1,8 @@
 //! Refusals as `application/problem+json`, also those of axum's own extractors.
 
 use axum::Json;
+use axum::extract::OriginalUri;
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{FromRequestParts, OriginalUri};
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -41,14 +41,6 @@ macro_rules! bad_requests {
     )*};
 }
 bad_requests!(PathRejection, QueryRejection);
-
-#[derive(FromRequestParts)]
-#[from_request(via(axum::extract::Path), rejection(Problem))]
-pub struct Path<T>(pub T);
-
-#[derive(FromRequestParts)]
-#[from_request(via(axum::extract::Query), rejection(Problem))]
-pub struct Query<T>(pub T);
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {

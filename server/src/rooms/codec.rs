@@ -34,7 +34,7 @@ pub fn encode(Commit { position, entries, deeds, checkpoint }: &Commit) -> Write
     Write {
         position: position.cast_signed(),
         entries: (!entries.is_empty()).then(|| Blob::encode(entries)),
-        deeds: (!deeds.is_empty()).then(|| Blob::encode(deeds)),
+        undo_log: (!deeds.is_empty()).then(|| Blob::encode(deeds)),
         checkpoint: checkpoint.as_ref().map(|it| ((end, Blob::encode(it)), it.at().cast_signed())),
     }
 }
@@ -52,7 +52,7 @@ pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Re
 }
 
 /// A room is worth more than its undo, so deeds that cannot be read are passed over, with all before them.
-pub fn decode_deeds(room: &str, blobs: &[Blob]) -> Vec<Deed> {
+pub fn decode_undo_log(room: &str, blobs: &[Blob]) -> Vec<Deed> {
     let mut deeds = Vec::new();
     for blob in blobs {
         match blob.decode::<Vec<Deed>>() {

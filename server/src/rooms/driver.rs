@@ -13,58 +13,59 @@ use tokio::time::{Instant, interval, sleep};
 
 use super::Rooms;
 use super::codec::{self, LoadError};
-use super::handle::Shared;
-use super::share::{Share, in_spare_time};
-use super::stage::{Letter, Stage};
+use super::cpu_share::{CpuShare, at_low_priority};
+use super::handle::RoomShared;
+use super::loaded_room::LoadedRoom;
+use super::message::RoomMessage;
 use super::ticks::{TICK, Ticks};
-use crate::meters::Tally;
-use crate::off_thread;
+use crate::runtime::metrics::RoomMetrics;
+use crate::runtime::off_thread;
 use crate::store::{StoreError, Written};
 
 /// The most letters in one turn, so that a flood cannot keep a tick waiting.
 const BATCH: usize = 256;
 /// For so long after a letter, a room takes every tick.
-const HEEDFUL: Duration = Duration::from_millis(60);
+const INTERACTIVE_WINDOW: Duration = Duration::from_millis(60);
 
 pub struct Driver {
     rooms: Arc<Rooms>,
     id: String,
-    letters: mpsc::Receiver<Letter>,
+    messages: mpsc::Receiver<RoomMessage>,
     /// The commit in progress, if any.
-    writing: JoinSet<Result<Ended, StoreError>>,
-    shared: Arc<Shared>,
+    writing: JoinSet<Result<CommitResult, StoreError>>,
+    shared: Arc<RoomShared>,
     /// Whether the last commit failed.
     failing: bool,
 }
 
 /// How a commit ended. After a failure, the next to succeed comes with the room's deeds.
-type Ended = (Written, Option<Vec<Deed>>);
+type CommitResult = (Written, Option<Vec<Deed>>);
 
 /// The room cannot go on as it is in memory, and its members have been sent away. What it had stored is whole.
 struct Halted;
 
 impl Driver {
-    pub fn new(rooms: Arc<Rooms>, id: String, letters: mpsc::Receiver<Letter>, shared: Arc<Shared>) -> Self {
-        Self { rooms, id, letters, writing: JoinSet::new(), shared, failing: false }
+    pub fn new(rooms: Arc<Rooms>, id: String, messages: mpsc::Receiver<RoomMessage>, shared: Arc<RoomShared>) -> Self {
+        Self { rooms, id, messages, writing: JoinSet::new(), shared, failing: false }
     }
 
     /// The room stays in the register until its last commit has ended, so that it never has two owners. A letter that
     /// comes in that time has it loaded again.
     pub async fn run(mut self) {
-        while let Some(first) = self.next_letter().await {
+        while let Some(first) = self.next_message().await {
             match self.load().await {
-                Ok(mut stage) => {
-                    stage.open(first);
-                    _ = self.serve(stage).await;
+                Ok(mut room) => {
+                    room.receive(first);
+                    _ = self.serve(room).await;
                     self.writing.join_next().await;
                 }
                 Err(refusal) => {
                     first.refuse(&refusal);
-                    std::iter::from_fn(|| self.letters.try_recv().ok()).for_each(|letter| letter.refuse(&refusal));
+                    std::iter::from_fn(|| self.messages.try_recv().ok()).for_each(|message| message.refuse(&refusal));
                 }
             }
             let epoch = self.shared.epoch.swap(0, Relaxed);
-            if let Some(leases) = self.rooms.store.leases().filter(|_| self.rooms.lifetime.is_stopping()) {
+            if let Some(leases) = self.rooms.store.leases().filter(|_| self.rooms.tasks.is_stopping()) {
                 // At once, so that this room does not wait for the slowest. Failing that, the lease runs out.
                 _ = leases.release(&self.id, epoch).await;
             }
@@ -72,12 +73,12 @@ impl Driver {
     }
 
     /// The next letter that needs the room loaded, or `None` once nobody can send one.
-    async fn next_letter(&mut self) -> Option<Letter> {
-        while !self.rooms.retire(&self.id, &self.letters) {
+    async fn next_message(&mut self) -> Option<RoomMessage> {
+        while !self.rooms.retire(&self.id, &self.messages) {
             tokio::select! {
-                Some(letter) = self.letters.recv() => {
-                    if letter.needs_room() {
-                        return Some(letter);
+                Some(message) = self.messages.recv() => {
+                    if message.needs_room() {
+                        return Some(message);
                     }
                 }
                 // A handle that is dropped makes no sound.
@@ -87,103 +88,109 @@ impl Driver {
         None
     }
 
-    async fn load(&self) -> Result<Box<Stage>, Refusal> {
-        if self.rooms.lifetime.is_stopping() {
+    async fn load(&self) -> Result<Box<LoadedRoom>, Refusal> {
+        if self.rooms.tasks.is_stopping() {
             return Err(stopping());
         }
         let (store, id, limits) = (&self.rooms.store, self.id.clone(), self.rooms.config.limits);
-        self.rooms.announce(&id, Some(self.rooms.find(&id).await?));
+        self.rooms.publish_record(&id, Some(self.rooms.find(&id).await?));
         if let Some(leases) = store.leases() {
             self.shared.epoch.store(leases.claim(&id).await?.ok_or_else(disowned)?, Relaxed);
         }
-        let (rows, deeds) = (store.rows(&id, i64::MAX).await?, store.deeds(&id).await?);
+        let (rows, deeds) = (store.rows(&id, i64::MAX).await?, store.undo_log(&id).await?);
         let rebuild = move || {
             let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
-            Ok(Room::load(stored, codec::decode_deeds(&id, &deeds), limits)?)
+            Ok(Room::load(stored, codec::decode_undo_log(&id, &deeds), limits)?)
         };
         let room = tokio::task::spawn_blocking(rebuild).await.unwrap_or(Err(LoadError::Fault));
         let room = room.map_err(|error| error.refusal(&self.id))?;
         tracing::debug!(room = self.id, "loaded");
-        Ok(Box::new(Stage::new(
+        Ok(Box::new(LoadedRoom::new(
             self.id.clone(),
             room,
-            Share::new(self.rooms.processor.clone()),
-            Tally::new(self.rooms.meters.clone()),
+            CpuShare::new(self.rooms.cpu.clone()),
+            RoomMetrics::new(self.rooms.metrics.clone()),
         )))
     }
 
-    async fn serve(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
+    async fn serve(&mut self, mut room: Box<LoadedRoom>) -> Result<(), Halted> {
         let (mut ticks, linger) = (Ticks::new(), self.rooms.config.unload_after);
         let mut idle_checks = interval(linger.max(TICK * 4) / 4);
-        let ([mut wanted_at, mut heard_at], mut batch) = ([Instant::now(); 2], Vec::new());
+        let mut last_used_at = Instant::now();
+        let mut last_message_at = last_used_at;
+        let mut batch = Vec::new();
         self.failing = false;
-        let mut stop = std::pin::pin!(self.rooms.lifetime.stopping());
+        let mut stop = std::pin::pin!(self.rooms.tasks.stopping());
         loop {
             let (ticking, framed);
-            (stage, Outputs { ticking, framed, .. }) = self.turn(stage).await?;
+            (room, Outputs { ticking, framed, .. }) = self.turn(room).await?;
             // With no pointer to follow, the steps of the tick between two frames may as well be taken with the next.
-            if framed && stage.is_light() && heard_at.elapsed() > HEEDFUL {
+            if framed && room.is_light() && last_message_at.elapsed() > INTERACTIVE_WINDOW {
                 ticks.skip_one();
             }
             loop {
                 tokio::select! {
                     due = ticks.next(), if ticking => {
-                        stage.push(Input::Tick(due.into_std().saturating_duration_since(stage.started)));
+                        room.push(Input::Tick(due.into_std().saturating_duration_since(room.started)));
                     }
-                    _ = self.letters.recv_many(&mut batch, BATCH) => {
+                    _ = self.messages.recv_many(&mut batch, BATCH) => {
                         let epoch = self.shared.epoch.load(Relaxed);
-                        let is_disowned = batch.iter().any(|letter| matches!(letter, Letter::Disown(lost) if *lost == epoch));
-                        let can_wait = ticking && batch.iter().all(Letter::waits_for_a_tick);
-                        batch.drain(..).for_each(|letter| stage.open(letter));
+                        let is_disowned = batch.iter().any(|message| matches!(message, RoomMessage::Disown(lost) if *lost == epoch));
+                        let can_wait = ticking && batch.iter().all(RoomMessage::can_wait_for_tick);
+                        batch.drain(..).for_each(|message| room.receive(message));
                         if is_disowned {
-                            stage.dismiss(&disowned());
+                            room.disconnect_all(&disowned());
                             return Err(Halted);
                         }
-                        [wanted_at, heard_at] = [Instant::now(); 2];
+                        last_message_at = Instant::now();
+                        last_used_at = last_message_at;
                         if can_wait {
                             continue;
                         }
                     }
-                    Some(written) = self.writing.join_next() => self.report(&mut stage, written)?,
+                    Some(written) = self.writing.join_next() => self.report(&mut room, written)?,
                     _ = idle_checks.tick() => {
                         // The register has one sender. While the store fails, the room is worth more in memory.
-                        if self.letters.sender_strong_count() > 1 || self.failing {
-                            wanted_at = Instant::now();
-                        } else if wanted_at.elapsed() >= linger {
-                            return self.close(stage).await;
+                        if self.messages.sender_strong_count() > 1 || self.failing {
+                            last_used_at = Instant::now();
+                        } else if last_used_at.elapsed() >= linger {
+                            return self.close(room).await;
                         }
                         continue;
                     }
-                    () = &mut stop => return self.close(stage).await,
+                    () = &mut stop => return self.close(room).await,
                 }
                 break;
             }
         }
     }
 
-    async fn turn(&mut self, mut stage: Box<Stage>) -> Result<(Box<Stage>, Outputs), Halted> {
-        let (light, heavy) = (stage.is_light(), stage.is_heavy());
+    async fn turn(&mut self, mut room: Box<LoadedRoom>) -> Result<(Box<LoadedRoom>, Outputs), Halted> {
+        let (light, heavy) = (room.is_light(), room.is_heavy());
         let turn = move || {
-            let turned = catch_unwind(AssertUnwindSafe(|| stage.turn()));
-            (stage, turned)
+            let turned = catch_unwind(AssertUnwindSafe(|| room.turn()));
+            (room, turned)
         };
-        let (mut stage, turned) = if light {
+        let (mut room, turned) = if light {
             turn()
         } else if heavy {
-            in_spare_time(turn).await
+            at_low_priority(turn).await
         } else {
             off_thread(turn).await
         };
         let Ok(mut outputs) = turned else {
             tracing::error!(room = self.id, "the room crashed, and will be loaded again");
-            self.rooms.meters.crashes.increment(1);
-            stage.dismiss(&Code::Internal.because("the room met a fault and is starting again from what was stored"));
+            self.rooms.metrics.crashes.increment(1);
+            room.disconnect_all(
+                &Code::Internal.because("the room met a fault and is starting again from what was stored"),
+            );
             return Err(Halted);
         };
-        outputs.commit.take().into_iter().for_each(|commit| self.write(commit));
-        // Only a flood of failures fills the channel, and then a few more are not missed.
-        outputs.failures.drain(..).for_each(|failure| _ = self.rooms.failures.try_send((self.id.clone(), failure)));
-        Ok((stage, outputs))
+        if let Some(commit) = outputs.commit.take() {
+            self.write(commit);
+        }
+        self.rooms.observer.observe(&self.id, &outputs);
+        Ok((room, outputs))
     }
 
     fn write(&mut self, commit: Commit) {
@@ -198,50 +205,53 @@ impl Driver {
             };
             let began = Instant::now();
             let written = rooms.store.commit(&id, epoch, &write, rooms.config.history).await;
-            rooms.meters.commits.record(began.elapsed());
-            let written = written.inspect_err(|_| rooms.meters.commit_failures.increment(1))?;
+            rooms.metrics.commits.record(began.elapsed());
+            if written.is_err() {
+                rooms.metrics.commit_failures.increment(1);
+            }
+            let written = written?;
             if !is_retry {
                 return Ok((written, None));
             }
-            let deeds = rooms.store.deeds(&id).await?;
-            Ok((written, Some(off_thread(move || codec::decode_deeds(&id, &deeds)).await)))
+            let deeds = rooms.store.undo_log(&id).await?;
+            Ok((written, Some(off_thread(move || codec::decode_undo_log(&id, &deeds)).await)))
         });
     }
 
     /// Tells the room how its commit ended. Only the first of a run of failures is logged.
     fn report(
         &mut self,
-        stage: &mut Stage,
-        written: Result<Result<Ended, StoreError>, JoinError>,
+        room: &mut LoadedRoom,
+        written: Result<Result<CommitResult, StoreError>, JoinError>,
     ) -> Result<(), Halted> {
         let written = written.map_err(|panic| panic.to_string()).and_then(|it| it.map_err(|error| error.to_string()));
         match (std::mem::replace(&mut self.failing, written.is_err()), written) {
             (_, Ok((Written::Disowned, _))) => {
-                stage.dismiss(&disowned());
+                room.disconnect_all(&disowned());
                 return Err(Halted);
             }
             (false, Err(error)) => tracing::error!(room = self.id, error, "cannot save; edits are refused for now"),
             (_, Ok((_, Some(deeds)))) => {
                 tracing::info!(room = self.id, "saving again");
-                stage.push(Input::Deeds(deeds));
+                room.push(Input::Deeds(deeds));
             }
             _ => {}
         }
-        stage.push(if self.failing { Input::CommitFailed } else { Input::Committed });
+        room.push(if self.failing { Input::CommitFailed } else { Input::Committed });
         Ok(())
     }
 
     /// Stores what is left, gives the last answers, and sends everyone away.
-    async fn close(&mut self, mut stage: Box<Stage>) -> Result<(), Halted> {
-        stage.push(Input::Close);
-        (stage, _) = self.turn(stage).await?;
+    async fn close(&mut self, mut room: Box<LoadedRoom>) -> Result<(), Halted> {
+        room.push(Input::Close);
+        (room, _) = self.turn(room).await?;
         while let Some(written) = self.writing.join_next().await {
-            self.report(&mut stage, written)?;
-            (stage, _) = self.turn(stage).await?;
+            self.report(&mut room, written)?;
+            (room, _) = self.turn(room).await?;
         }
-        stage.dismiss(&stopping());
+        room.disconnect_all(&stopping());
         // Freeing a large room takes a while.
-        off_thread(move || drop(stage)).await;
+        off_thread(move || drop(room)).await;
         Ok(())
     }
 }

@@ -1,59 +1,57 @@
 //! The server's rooms, and the register of those that are loaded. Its lock is held only to look one up; a running room never takes it.
 
-mod anywhere;
 mod codec;
+mod cpu_share;
 mod driver;
 mod handle;
-mod outboxes;
-mod outgoing;
-mod past;
-mod queue;
-mod share;
-mod stage;
+mod history;
+mod loaded_room;
+mod message;
 mod ticks;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use anywhere::glance;
+use cpu_share::CpuPool;
 use driver::Driver;
-pub use handle::Handle;
-pub use outboxes::Outbox;
-pub use outgoing::Outgoing;
+pub use handle::RoomHandle;
+pub use message::RoomMessage;
 use parking_lot::Mutex;
-pub use queue::Queue;
-use share::Processor;
 use springroom_protocol::http::Keys;
 use springroom_protocol::{Code, Refusal, Role};
-use springroom_room::{Failure, Moment, Stored};
-pub use stage::Letter;
+use springroom_room::{Moment, Outputs, Stored};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::task::TaskTracker;
 
-use crate::cluster::Cluster;
-use crate::lifetime::Lifetime;
-use crate::meters::Meters;
+use crate::config::Config;
+use crate::runtime::metrics::Metrics;
+use crate::runtime::{TaskGroup, off_thread, unix_millis};
+use crate::security::secret;
 use crate::store::{Blob, RoomRecord, Store};
-use crate::{Config, date, off_thread, secret};
 
 /// Letters that may wait for a room. Beyond that, their senders wait.
-const MAILBOX: usize = 1024;
+const CHANNEL_CAPACITY: usize = 1024;
 /// Moments of the past that are rebuilt at once.
 const REPLAYS: usize = 2;
 
+/// How a higher layer learns what happens in rooms, without this one depending on it.
+pub trait RoomObserver: Send + Sync {
+    /// Called on the room's task after each turn, so it must not block. The deliveries, the replies and the commit have
+    /// already been taken out of `outputs`.
+    fn observe(&self, room: &str, outputs: &Outputs);
+}
+
 pub struct Rooms {
     store: Arc<Store>,
-    cluster: Option<Arc<Cluster>>,
-    config: Config,
-    loaded: Mutex<HashMap<String, Handle>>,
-    processor: Arc<Processor>,
+    config: Arc<Config>,
+    loaded: Mutex<HashMap<String, RoomHandle>>,
+    cpu: Arc<CpuPool>,
     replays: Arc<Semaphore>,
-    /// Takes a room's id, and the load at which its structure failed.
-    failures: mpsc::Sender<(String, Failure)>,
-    lifetime: Lifetime,
+    observer: Box<dyn RoomObserver>,
+    tasks: TaskGroup,
     drivers: TaskTracker,
-    meters: Arc<Meters>,
+    metrics: Arc<Metrics>,
 }
 
 pub fn no_such_room() -> Refusal {
@@ -62,21 +60,31 @@ pub fn no_such_room() -> Refusal {
 
 /// A new, paused room, as the store takes it.
 pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecord, Blob) {
-    (RoomRecord { id, keys: secret::keys(), class, created: date() }, Blob::encode(&Stored::new(moment).checkpoint))
+    (
+        RoomRecord { id, keys: secret::keys(), class, created: unix_millis() },
+        Blob::encode(&Stored::new(moment).checkpoint),
+    )
 }
 
 impl Rooms {
     pub fn new(
         store: Arc<Store>,
-        cluster: Option<Arc<Cluster>>,
-        config: Config,
-        failures: mpsc::Sender<(String, Failure)>,
-        lifetime: Lifetime,
-        meters: Arc<Meters>,
+        config: Arc<Config>,
+        observer: impl RoomObserver + 'static,
+        tasks: TaskGroup,
+        metrics: Arc<Metrics>,
     ) -> Arc<Self> {
-        let ((loaded, drivers), replays) = (Default::default(), Arc::new(Semaphore::new(REPLAYS)));
-        let processor = Arc::new(Processor::new(config.machine.clone()));
-        Arc::new(Self { store, cluster, config, loaded, processor, replays, failures, lifetime, drivers, meters })
+        Arc::new(Self {
+            store,
+            loaded: Mutex::default(),
+            cpu: Arc::new(CpuPool::new(config.machine.clone())),
+            config,
+            replays: Arc::new(Semaphore::new(REPLAYS)),
+            observer: Box::new(observer),
+            tasks,
+            drivers: TaskTracker::new(),
+            metrics,
+        })
     }
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
@@ -97,29 +105,29 @@ impl Rooms {
         let new = secret::keys();
         let keys = new.by_role().map(|(role, key)| roles.contains(&role).then_some(key));
         let record = self.store.set_keys(room, keys).await?;
-        self.announce(room, record.clone());
+        self.publish_record(room, record.clone());
         Ok(record.ok_or_else(no_such_room)?.keys)
     }
 
     pub async fn delete(&self, room: &str) -> Result<(), Refusal> {
         self.store.delete_room(room).await?;
-        self.announce(room, None);
+        self.publish_record(room, None);
         Ok(())
     }
 
     /// Tells those in a room what the store now says of it.
-    pub fn announce(&self, room: &str, record: Option<RoomRecord>) {
+    pub fn publish_record(&self, room: &str, record: Option<RoomRecord>) {
         if let Some(handle) = self.loaded.lock().get(room) {
             handle.shared.record.send_replace(record);
         }
     }
 
     /// The way to a room that someone has been admitted to.
-    pub fn handle(self: &Arc<Self>, room: &str) -> Handle {
+    pub fn handle(self: &Arc<Self>, room: &str) -> RoomHandle {
         let mut loaded = self.loaded.lock();
         let start = || {
-            let (letters, receiver) = mpsc::channel(MAILBOX);
-            let handle = Handle::new(letters, self.config.limits.command_rate);
+            let (messages, receiver) = mpsc::channel(CHANNEL_CAPACITY);
+            let handle = RoomHandle::new(messages, self.config.limits.command_rate);
             self.drivers.spawn(Driver::new(self.clone(), room.to_owned(), receiver, handle.shared.clone()).run());
             handle
         };
@@ -128,30 +136,32 @@ impl Rooms {
 
     /// Takes a room out of the register if nobody has a way to it and no letter waits. Handles are made only under the
     /// lock or from other handles, so none can appear meanwhile.
-    fn retire(&self, room: &str, letters: &mpsc::Receiver<Letter>) -> bool {
+    fn retire(&self, room: &str, messages: &mpsc::Receiver<RoomMessage>) -> bool {
         let mut loaded = self.loaded.lock();
-        letters.sender_strong_count() == 1 && letters.is_empty() && loaded.remove(room).is_some()
+        messages.sender_strong_count() == 1 && messages.is_empty() && loaded.remove(room).is_some()
     }
 
     /// Whether a room is loaded here, or about to be.
-    pub fn is_wanted(&self, room: &str) -> bool {
+    pub fn is_registered(&self, room: &str) -> bool {
         self.loaded.lock().contains_key(room)
     }
 
     /// The rooms that this node has claimed and loaded, with their epochs.
     pub fn epochs(&self) -> HashMap<String, i64> {
-        let epoch = |(room, handle): (&String, &Handle)| (room.clone(), handle.shared.epoch.load(Relaxed));
+        let epoch = |(room, handle): (&String, &RoomHandle)| (room.clone(), handle.shared.epoch.load(Relaxed));
         self.loaded.lock().iter().map(epoch).filter(|&(_, epoch)| epoch != 0).collect()
     }
 
     /// Sends a room's members away and drops it, if it is still in `epoch`.
     pub fn disown(&self, room: &str, epoch: i64) {
-        self.loaded.lock().get(room).inspect(|handle| handle.disown(epoch));
+        if let Some(handle) = self.loaded.lock().get(room) {
+            handle.disown(epoch);
+        }
     }
 
     /// How many rooms need more than a light share of the processor.
     pub fn heavy(&self) -> usize {
-        self.processor.heavy_rooms()
+        self.cpu.heavy_rooms()
     }
 
     pub fn loaded_ids(&self) -> Vec<String> {

@@ -11,11 +11,11 @@ use tokio::time::{Instant, Sleep, sleep_until};
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
-static FIRST_BEAT: LazyLock<Instant> = LazyLock::new(Instant::now);
+static FIRST_TICK: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// The last beat that is not later than now.
-fn last_beat() -> Instant {
-    let (first, now) = (*FIRST_BEAT, Instant::now());
+fn last_tick() -> Instant {
+    let (first, now) = (*FIRST_TICK, Instant::now());
     now - Duration::from_nanos(((now - first).as_nanos() % TICK.as_nanos()) as u64)
 }
 
@@ -24,13 +24,13 @@ pub struct Ticks(Pin<Box<Sleep>>);
 impl Ticks {
     /// The first is due at once.
     pub fn new() -> Self {
-        Self(Box::pin(sleep_until(last_beat())))
+        Self(Box::pin(sleep_until(last_tick())))
     }
 
     /// Waits for a tick, and returns when it was due.
     pub async fn next(&mut self) -> Instant {
         self.0.as_mut().await;
-        let due = last_beat().max(self.0.deadline());
+        let due = last_tick().max(self.0.deadline());
         self.0.as_mut().reset(due + TICK);
         due
     }

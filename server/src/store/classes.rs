@@ -3,7 +3,7 @@
 use sqlx::{query, query_as, query_scalar};
 
 use super::{Blob, RoomRecord, Store, StoreError, rooms};
-use crate::date;
+use crate::runtime::unix_millis;
 
 /// A class as it is to be, and what goes with the change.
 pub struct ClassWrite {
@@ -29,7 +29,7 @@ impl Store {
             "UPDATE classes SET version = $3, used_at = $4, format = $5, data = $6
              WHERE id = $1 AND code = $2 AND version = $3 - 1"
         });
-        let put = put.bind(&write.id).bind(&write.code).bind(write.version).bind(date());
+        let put = put.bind(&write.id).bind(&write.code).bind(write.version).bind(unix_millis());
         if put.bind(write.class.format).bind(&write.class.data).execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(false);
         }

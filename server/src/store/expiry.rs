@@ -4,7 +4,7 @@ use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, query};
 
 use super::{Store, StoreError};
-use crate::date;
+use crate::runtime::unix_millis;
 
 #[doc(hidden)]
 impl Store {
@@ -16,7 +16,7 @@ impl Store {
             let places = (2..2 + ids.len()).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ");
             for table in ["classes", "rooms"] {
                 let touch = query(AssertSqlSafe(format!("UPDATE {table} SET used_at = $1 WHERE id IN ({places})")));
-                ids.iter().fold(touch.bind(date()), Query::bind).execute(&mut *transaction).await?;
+                ids.iter().fold(touch.bind(unix_millis()), Query::bind).execute(&mut *transaction).await?;
             }
         }
         // The outer condition is tested again if another server has just used the row.

@@ -6,10 +6,10 @@ use sqlx::{AnyConnection, query, query_as, query_scalar};
 use tokio::time::timeout;
 
 use super::{Blob, Store, StoreError};
-use crate::date;
+use crate::runtime::unix_millis;
 
 /// Of a room's deeds, so many commits' worth are kept, and so many bytes. The newest is kept whatever its size.
-const MOST_DEEDS: (i64, i64) = (10_000, 8 << 20);
+const MOST_UNDO_ROWS: (i64, i64) = (10_000, 8 << 20);
 
 /// How much of a room's past is kept. The last checkpoint always is.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct Write {
     /// How many entries come before it.
     pub position: i64,
     pub entries: Option<Blob>,
-    pub deeds: Option<Blob>,
+    pub undo_log: Option<Blob>,
     /// With its moment. It voids whatever else is stored beyond `position`.
     pub checkpoint: Option<(Row, i64)>,
 }
@@ -71,9 +71,9 @@ impl Store {
     }
 
     /// Oldest first.
-    pub async fn deeds(&self, room: &str) -> Result<Vec<Blob>, StoreError> {
-        let deeds = query_as("SELECT format, data FROM deeds WHERE room = $1 ORDER BY position").bind(room);
-        Ok(deeds.fetch_all(&self.readers).await?.into_iter().map(<(i64, Vec<u8>)>::into).collect())
+    pub async fn undo_log(&self, room: &str) -> Result<Vec<Blob>, StoreError> {
+        let undo_log = query_as("SELECT format, data FROM deeds WHERE room = $1 ORDER BY position").bind(room);
+        Ok(undo_log.fetch_all(&self.readers).await?.into_iter().map(<(i64, Vec<u8>)>::into).collect())
     }
 
     /// The earliest moment that is kept.
@@ -89,7 +89,8 @@ impl Store {
     pub async fn commit(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
         let writing = self.write(room, epoch, write, keep);
         let Some(leases) = &self.leases else { return writing.await };
-        let blobs = write.entries.iter().chain(&write.deeds).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));
+        let blobs =
+            write.entries.iter().chain(&write.undo_log).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));
         // A megabyte a second is far slower than any line to a database.
         let patience = leases.length + Duration::from_micros(blobs.map(|blob| blob.data.len() as u64).sum());
         timeout(patience, writing).await.map_err(|late| sqlx::Error::Io(late.into()))?
@@ -99,15 +100,15 @@ impl Store {
         let mut transaction = self.writers.begin().await?;
         // This also locks the room's row, so that the epoch cannot change before the transaction ends.
         let touch = query("UPDATE rooms SET used_at = $3 WHERE id = $1 AND epoch = $2").bind(room).bind(epoch);
-        if touch.bind(date()).execute(&mut *transaction).await?.rows_affected() == 0 {
+        if touch.bind(unix_millis()).execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(Written::Disowned);
         }
         let mut room = Writer { connection: &mut transaction, room, epoch };
         if write.checkpoint.is_some() {
-            room.void(write.position).await?;
+            room.discard_from(write.position).await?;
         }
         room.append(ADD_ENTRIES, write.position, write.entries.as_ref()).await?;
-        room.append(ADD_DEEDS, write.position, write.deeds.as_ref()).await?;
+        room.append(ADD_UNDO_LOG, write.position, write.undo_log.as_ref()).await?;
         if let Some((checkpoint, at)) = &write.checkpoint {
             room.add_checkpoint(checkpoint, *at).await?;
             room.trim(*at, keep).await?;
@@ -119,7 +120,7 @@ impl Store {
 
 const ADD_ENTRIES: &str = "INSERT INTO journal (room, position, format, data)
                            SELECT id, $3, $4, $5 FROM rooms WHERE id = $1 AND epoch = $2";
-const ADD_DEEDS: &str = "INSERT INTO deeds (room, position, format, data)
+const ADD_UNDO_LOG: &str = "INSERT INTO deeds (room, position, format, data)
                          SELECT id, $3, $4, $5 FROM rooms WHERE id = $1 AND epoch = $2";
 
 struct Writer<'a> {
@@ -134,7 +135,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    async fn void(&mut self, position: i64) -> Result<(), StoreError> {
+    async fn discard_from(&mut self, position: i64) -> Result<(), StoreError> {
         self.delete("DELETE FROM journal WHERE room = $1 AND position >= $2", position).await?;
         self.delete("DELETE FROM deeds WHERE room = $1 AND position >= $2", position).await?;
         self.delete("DELETE FROM checkpoints WHERE room = $1 AND position > $2", position).await
@@ -180,14 +181,19 @@ impl Writer<'_> {
         self.delete("DELETE FROM checkpoints WHERE room = $1 AND position < $2", oldest.unwrap_or(0)).await?;
         self.delete("DELETE FROM journal WHERE room = $1 AND position < $2", oldest.unwrap_or(0)).await?;
 
-        let trim_deeds = query(
+        let trim_undo_log = query(
             "DELETE FROM deeds WHERE room = $1 AND position <= (
                  SELECT max(position) FROM (
                      SELECT position, count(*) OVER newer AS number, sum(length(data)) OVER newer AS bytes
                      FROM deeds WHERE room = $1 WINDOW newer AS (ORDER BY position DESC)) AS sums
                  WHERE number > $2 OR (number > 1 AND bytes > $3))",
         );
-        trim_deeds.bind(self.room).bind(MOST_DEEDS.0).bind(MOST_DEEDS.1).execute(&mut *self.connection).await?;
+        trim_undo_log
+            .bind(self.room)
+            .bind(MOST_UNDO_ROWS.0)
+            .bind(MOST_UNDO_ROWS.1)
+            .execute(&mut *self.connection)
+            .await?;
         Ok(())
     }
 }

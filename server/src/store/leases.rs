@@ -36,14 +36,14 @@ pub enum Owner {
 
 impl Leases {
     /// Ends the lease of whatever was at `url` before, which must be dead, and forgets nodes that are long gone.
-    pub async fn succeed(&self, url: &str) -> Result<(), StoreError> {
+    pub async fn replace_node_at(&self, url: &str) -> Result<(), StoreError> {
         let forget = query("DELETE FROM nodes WHERE (url = $2 AND id <> $1) OR renewed_at < now() - interval '1 day'");
         forget.bind(&self.node).bind(url).execute(&self.renewals).await?;
         Ok(())
     }
 
-    /// Renews this node's lease. With no `burden`, it is given no more rooms.
-    pub async fn renew(&self, url: &str, burden: Option<i64>) -> Result<(), StoreError> {
+    /// Renews this node's lease. With no `load`, it is given no more rooms.
+    pub async fn renew(&self, url: &str, load: Option<i64>) -> Result<(), StoreError> {
         let renew = query(
             "INSERT INTO nodes (id, url, renewed_at, lease, burden) VALUES ($1, $2, now(), $3 * interval '1 ms', $4)
              ON CONFLICT (id) DO UPDATE SET renewed_at = excluded.renewed_at, burden = excluded.burden",
@@ -52,7 +52,7 @@ impl Leases {
             .bind(&self.node)
             .bind(url)
             .bind(self.length.as_millis() as i64)
-            .bind(burden)
+            .bind(load)
             .execute(&self.renewals)
             .await?;
         Ok(())

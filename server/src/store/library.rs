@@ -12,19 +12,19 @@ type Columns = (String, String, String, i64, String, i64, i64, i64, i64, String)
 
 /// A scene at its latest version, with the key that writes it.
 #[derive(Clone)]
-pub struct Shelved {
+pub struct LibraryEntry {
     pub scene: LibraryScene,
     pub key: String,
 }
 
-impl From<Columns> for Shelved {
+impl From<Columns> for LibraryEntry {
     fn from((name, title, description, version, etag, masses, springs, created, updated, key): Columns) -> Self {
         Self { scene: LibraryScene { name, title, description, version, etag, masses, springs, created, updated }, key }
     }
 }
 
 /// What is stored of a scene beside its description.
-pub struct Contents {
+pub struct LibraryContents {
     pub words: String,
     pub thumbnail: String,
     pub scene: Blob,
@@ -32,25 +32,35 @@ pub struct Contents {
 
 #[doc(hidden)]
 impl Store {
-    pub async fn shelved(&self, name: &str) -> Result<Option<Shelved>, StoreError> {
+    pub async fn library_entry(&self, name: &str) -> Result<Option<LibraryEntry>, StoreError> {
         let latest = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name = $1"))).bind(name);
         Ok(latest.fetch_optional(&self.readers).await?.map(Columns::into))
     }
 
     /// The first `count` scenes by name that come after `after`, and whose words hold each of `terms`.
-    pub async fn shelf(&self, terms: &[String], after: &str, count: i64) -> Result<Vec<LibraryScene>, StoreError> {
+    pub async fn search_library(
+        &self,
+        terms: &[String],
+        after: &str,
+        count: i64,
+    ) -> Result<Vec<LibraryScene>, StoreError> {
         let holds: String =
             (3..3 + terms.len()).map(|number| format!(" AND words LIKE ${number} ESCAPE '!'")).collect();
         let page = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name > $1{holds} ORDER BY l.name LIMIT $2")));
         let pattern = |term: &String| format!("%{}%", term.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
         let page = terms.iter().map(pattern).fold(page.bind(after).bind(count), |page, pattern| page.bind(pattern));
-        Ok(page.fetch_all(&self.readers).await?.into_iter().map(|row: Columns| Shelved::from(row).scene).collect())
+        Ok(page.fetch_all(&self.readers).await?.into_iter().map(|row: Columns| LibraryEntry::from(row).scene).collect())
     }
 
     /// Stores a version, and drops all but the latest `kept`. Returns false, and writes nothing, if the scene is no
     /// longer at the version before or a new one's name is taken.
-    pub async fn shelve(&self, next: &Shelved, contents: &Contents, kept: i64) -> Result<bool, StoreError> {
-        let (Shelved { scene, key }, mut transaction) = (next, self.writers.begin().await?);
+    pub async fn put_library_version(
+        &self,
+        next: &LibraryEntry,
+        contents: &LibraryContents,
+        kept: i64,
+    ) -> Result<bool, StoreError> {
+        let (LibraryEntry { scene, key }, mut transaction) = (next, self.writers.begin().await?);
         let put = query(if scene.version == 1 {
             "INSERT INTO library (name, write_key, version, created_at, title, description, words, thumbnail)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING"
@@ -80,7 +90,7 @@ impl Store {
     }
 
     /// Deletes a scene with all its versions. Returns false if it has changed since `latest` was read.
-    pub async fn unshelve(&self, latest: &Shelved) -> Result<bool, StoreError> {
+    pub async fn delete_library_entry(&self, latest: &LibraryEntry) -> Result<bool, StoreError> {
         let delete = query("DELETE FROM library WHERE name = $1 AND write_key = $2 AND version = $3");
         let delete = delete.bind(&latest.scene.name).bind(&latest.key).bind(latest.scene.version);
         Ok(delete.execute(&self.writers).await?.rows_affected() > 0)

@@ -38,7 +38,7 @@ pub use journal::{Row, Rows, Write, Written};
 #[doc(hidden)]
 pub use leases::{Leases, Node, Owner};
 #[doc(hidden)]
-pub use library::{Contents, Shelved};
+pub use library::{LibraryContents, LibraryEntry};
 #[doc(hidden)]
 pub use rooms::RoomRecord;
 use springroom_protocol::{Code, Refusal};

@@ -7,7 +7,7 @@ use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, query, query_scalar};
 
 use super::{Leases, OpenError, Store, migrations};
-use crate::secret;
+use crate::security::secret;
 
 /// For rooms and requests. One more renews the lease, so that it never waits behind them.
 const CONNECTIONS: u32 = 8;

@@ -4,7 +4,7 @@ use springroom_protocol::http::Keys;
 use sqlx::{AnyConnection, query, query_as};
 
 use super::{Blob, Store, StoreError};
-use crate::date;
+use crate::runtime::unix_millis;
 
 /// How long a request to make a room is remembered, in milliseconds.
 const DAY: i64 = 86_400_000;
@@ -71,7 +71,8 @@ impl Store {
         let earlier = query_as(
             "SELECT id, host_key, edit_key, view_key, class, created_at FROM rooms WHERE request = $1 AND created_at > $2",
         );
-        if let Some(earlier) = earlier.bind(request).bind(date() - DAY).fetch_optional(&mut *transaction).await? {
+        if let Some(earlier) = earlier.bind(request).bind(unix_millis() - DAY).fetch_optional(&mut *transaction).await?
+        {
             return Ok(record(earlier));
         }
         insert(&mut transaction, &room, request, checkpoint).await?;

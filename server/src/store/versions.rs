@@ -4,7 +4,7 @@ use springroom_protocol::Version;
 use sqlx::{query, query_as, query_scalar};
 
 use super::{Blob, Store, StoreError};
-use crate::date;
+use crate::runtime::unix_millis;
 
 #[doc(hidden)]
 impl Store {
@@ -14,7 +14,7 @@ impl Store {
         let next =
             query_scalar("UPDATE rooms SET last_version = last_version + 1 WHERE id = $1 RETURNING last_version");
         let Some(number) = next.bind(room).fetch_all(&mut *transaction).await?.pop() else { return Ok(None) };
-        let version = Version { number, name: name.into(), date: date() };
+        let version = Version { number, name: name.into(), date: unix_millis() };
         query("INSERT INTO versions (room, number, name, created_at, format, data) VALUES ($1, $2, $3, $4, $5, $6)")
             .bind(room)
             .bind(number)

@@ -11,7 +11,7 @@ use springroom_protocol::Scene;
 use springroom_protocol::http::RoomDetails;
 use springroom_tests::{Client, PENDULUM, TestRoom, answer};
 
-use crate::desk::{Desk, Serving};
+use crate::workdir::{ServerProcess, WorkDir};
 
 /// Commands that a member sends without waiting for their answers.
 const WINDOW: u64 = 6;
@@ -75,7 +75,7 @@ impl Writer {
     }
 }
 
-async fn write(writers: &mut [Writer; 3], server: &Serving, room: &TestRoom, more: u64, meanwhile: impl Future) {
+async fn write(writers: &mut [Writer; 3], server: &ServerProcess, room: &TestRoom, more: u64, meanwhile: impl Future) {
     let [ada, ben, script] = writers;
     let (first, second) = (server.connect(room).await, server.connect(room).await);
     let last = [&ada, &ben, &script].map(|writer| writer.sent + more);
@@ -90,8 +90,8 @@ async fn write(writers: &mut [Writer; 3], server: &Serving, room: &TestRoom, mor
 #[tokio::test]
 async fn no_acknowledged_edit_is_lost_or_repeated_and_running_rooms_go_on() {
     let kills = std::env::var("KILLS").map_or(5, |count| count.parse().unwrap());
-    let (desk, mut rng) = (Desk::new(), TestRng::from_seed(RngAlgorithm::ChaCha, &[9; 32]));
-    let mut server = Serving::start(desk.command("serve"));
+    let (workdir, mut rng) = (WorkDir::new(), TestRng::from_seed(RngAlgorithm::ChaCha, &[9; 32]));
+    let mut server = ServerProcess::start(workdir.command("serve"));
     let (edited, swinging) = (server.room("").await, server.room(PENDULUM).await);
     let mut writers = [1, 2, 3].map(|row| Writer { row, ..Writer::default() });
     for room in [&edited, &swinging] {
@@ -112,7 +112,7 @@ async fn no_acknowledged_edit_is_lost_or_repeated_and_running_rooms_go_on() {
         tokio::join!(write(&mut writers, &server, &edited, 200, killing), watcher.closed());
 
         drop(server);
-        server = Serving::start(desk.command("serve"));
+        server = ServerProcess::start(workdir.command("serve"));
         let details: RoomDetails = answer(server.to_room(&swinging, "GET", "")).await;
         let lost = (watcher.mirror.decoder.time() - details.time) / second;
         assert!(details.status.running && lost < 5.0, "kill {kill} lost {lost} seconds of motion");

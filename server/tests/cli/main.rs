@@ -1,62 +1,62 @@
 //! The real binary.
 
-mod desk;
 #[cfg(unix)]
 mod kills;
 mod operating;
+mod workdir;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::net::TcpListener;
 
-use desk::{Desk, FALLING, Serving};
 use springroom_protocol::http::Demo;
 use springroom_protocol::{Id, Limits, xsp};
+use workdir::{FALLING, ServerProcess, WorkDir};
 
 #[test]
 fn run_steps_by_count_or_by_time_and_keeps_the_masses_order() {
-    let desk = Desk::new();
+    let workdir = WorkDir::new();
     for (length, height) in [
         ("--steps 0", 500.0),
         ("--steps 80 --threads 2 --instructions plain", 480.0),
         ("--time 2", 480.0),
         ("--time 0.11", 499.9395),
     ] {
-        let ran = desk.run(&format!("run falling.xsp {length}"));
-        let scene = xsp::parse(&ran.out, &Limits::DEFAULT).unwrap().scene;
+        let finished = workdir.run(&format!("run falling.xsp {length}"));
+        let scene = xsp::parse(&finished.out, &Limits::DEFAULT).unwrap().scene;
         let first = scene.mass(Id(1)).unwrap();
         assert!(first.x == 300.0 && (first.y - height).abs() < 1e-9, "{length}: {first:?}");
-        assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+        assert_eq!((finished.status, finished.err.as_str()), (0, ""));
     }
 }
 
 #[test]
 fn run_writes_a_gzipped_file_and_finds_it_by_its_bare_name() {
-    let desk = Desk::new();
-    assert_eq!(desk.run("run falling.xsp --steps 40 -o half.xsp.gz").out, "");
-    assert!(fs::read(desk.0.path().join("half.xsp.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
-    assert_eq!(desk.run("run half --steps 40").out, desk.run("run falling --steps 80").out);
+    let workdir = WorkDir::new();
+    assert_eq!(workdir.run("run falling.xsp --steps 40 -o half.xsp.gz").out, "");
+    assert!(fs::read(workdir.0.path().join("half.xsp.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert_eq!(workdir.run("run half --steps 40").out, workdir.run("run falling --steps 80").out);
 }
 
 #[test]
 fn warnings_go_to_standard_error_with_the_file_and_line() {
-    let desk = Desk::new();
-    desk.write("odd.xsp", &format!("{FALLING}zoom 2\n"));
-    let ran = desk.run("run odd.xsp --steps 1");
-    assert_eq!((ran.status, ran.out), (0, desk.run("run falling.xsp --steps 1").out));
-    assert_eq!(ran.err, "odd.xsp: line 4: `zoom` is not a known record; the line is ignored\n");
+    let workdir = WorkDir::new();
+    workdir.write("odd.xsp", &format!("{FALLING}zoom 2\n"));
+    let finished = workdir.run("run odd.xsp --steps 1");
+    assert_eq!((finished.status, finished.out), (0, workdir.run("run falling.xsp --steps 1").out));
+    assert_eq!(finished.err, "odd.xsp: line 4: `zoom` is not a known record; the line is ignored\n");
 }
 
 #[test]
 fn bad_input_exits_with_1_and_bad_usage_with_2() {
-    let desk = Desk::new();
-    desk.write("broken.xsp", &FALLING.replace("400", "4OO"));
-    desk.write("stiff.xsp", &format!("{FALLING}\nspng 1 9 4 1e6 0 10\n"));
+    let workdir = WorkDir::new();
+    workdir.write("broken.xsp", &FALLING.replace("400", "4OO"));
+    workdir.write("stiff.xsp", &format!("{FALLING}\nspng 1 9 4 1e6 0 10\n"));
     // Permissions would not stop root, but nobody can write to a folder as to a file.
     for folder in ["junk", "shut/springroom.sqlite"] {
-        fs::create_dir_all(desk.0.path().join(folder)).unwrap();
+        fs::create_dir_all(workdir.0.path().join(folder)).unwrap();
     }
-    desk.write("junk/springroom.sqlite", &FALLING.repeat(20));
+    workdir.write("junk/springroom.sqlite", &FALLING.repeat(20));
     let busy = TcpListener::bind("127.0.0.1:0").unwrap();
     for (words, status, message) in [
         ("run broken.xsp --steps 1", 1, "broken.xsp: line 3: y: `4OO` is not a number"),
@@ -89,48 +89,48 @@ fn bad_input_exits_with_1_and_bad_usage_with_2() {
         ("--trusted-proxy nginx", 2, "an address or a network"),
         ("--listen 8080", 2, "HOST:PORT"),
     ] {
-        let ran = desk.run(words);
+        let finished = workdir.run(words);
         assert!(
-            ran.status == status && ran.out.is_empty() && ran.err.contains(message),
+            finished.status == status && finished.out.is_empty() && finished.err.contains(message),
             "{words}: {}: {}",
-            ran.status,
-            ran.err
+            finished.status,
+            finished.err
         );
     }
 }
 
 #[test]
 fn every_listed_demo_prints() {
-    let desk = Desk::new();
-    let list = desk.run("demos").out;
+    let workdir = WorkDir::new();
+    let list = workdir.run("demos").out;
     let printed = list
         .lines()
         .map(|line| line.split(' ').next().unwrap())
-        .map(|name| (name.into(), desk.run(&format!("demos {name}")).out));
+        .map(|name| (name.into(), workdir.run(&format!("demos {name}")).out));
     assert!(printed.collect::<BTreeMap<String, _>>().into_iter().eq(springroom_demos::all()));
 }
 
 #[test]
 fn an_acknowledged_edit_outlives_a_kill() {
-    let desk = Desk::new();
-    let mut server = Serving::start(desk.command("falling.xsp"));
+    let workdir = WorkDir::new();
+    let mut server = ServerProcess::start(workdir.command("falling.xsp"));
     let (id, key) = server.opened_room();
     let edits = r#"[{"type": "add_mass", "x": 7, "y": 80}, {"type": "step", "count": 30}]"#;
     server.request(&format!("POST /api/v1/rooms/{id}/commands"), &key, edits);
     let download = format!("GET /api/v1/rooms/{id}/scene.xsp");
     let before = server.request(&download, &key, "");
     assert!(before.contains("mass 3 7 77.18"), "{before}");
-    assert!(desk.run("--listen 127.0.0.1:0").err.contains("another Springroom is using the data folder"));
+    assert!(workdir.run("--listen 127.0.0.1:0").err.contains("another Springroom is using the data folder"));
 
     drop(server);
-    assert_eq!(Serving::start(desk.command("serve")).request(&download, &key, ""), before);
+    assert_eq!(ServerProcess::start(workdir.command("serve")).request(&download, &key, ""), before);
 }
 
 #[cfg(unix)]
 #[test]
 fn sigterm_stops_it_cleanly_and_no_key_reaches_the_log() {
-    let desk = Desk::new();
-    let mut server = Serving::start(desk.command("serve falling.xsp --log trace"));
+    let workdir = WorkDir::new();
+    let mut server = ServerProcess::start(workdir.command("serve falling.xsp --log trace"));
     let (id, key) = server.opened_room();
     server.request(&format!("POST /api/v1/rooms/{id}/commands"), &key, r#"[{"type": "play"}]"#);
     server.signal("TERM");
@@ -143,11 +143,11 @@ fn sigterm_stops_it_cleanly_and_no_key_reaches_the_log() {
 
 #[test]
 fn springdir_adds_to_the_gallery_and_a_broken_file_there_is_left_out() {
-    let desk = Desk::new();
-    desk.write("broken.xsp", "mass 1");
-    let mut command = desk.command("");
+    let workdir = WorkDir::new();
+    workdir.write("broken.xsp", "mass 1");
+    let mut command = workdir.command("");
     command.env("SPRINGDIR", ".");
-    let demos = Serving::start(command).request("GET /api/v1/demos", "", "");
+    let demos = ServerProcess::start(command).request("GET /api/v1/demos", "", "");
     assert!(
         demos.contains(r#"{"name":"falling","title":"falling""#)
             && demos.contains("jelly")
@@ -157,28 +157,28 @@ fn springdir_adds_to_the_gallery_and_a_broken_file_there_is_left_out() {
 
 #[test]
 fn a_file_is_looked_for_in_springdir_too() {
-    let (desk, folder) = (Desk::new(), Desk::new());
-    fs::remove_file(desk.0.path().join("falling.xsp")).unwrap();
-    let mut command = desk.command("falling");
+    let (workdir, folder) = (WorkDir::new(), WorkDir::new());
+    fs::remove_file(workdir.0.path().join("falling.xsp")).unwrap();
+    let mut command = workdir.command("falling");
     command.env("SPRINGDIR", folder.0.path());
-    let mut server = Serving::start(command);
+    let mut server = ServerProcess::start(command);
     let (id, key) = server.opened_room();
     assert!(server.request(&format!("GET /api/v1/rooms/{id}/scene.xsp"), &key, "").contains("mass 2 100 400"));
 }
 
 #[test]
 fn a_folder_is_listed_first_and_followed_as_it_changes() {
-    let desk = Desk::new();
-    let server = Serving::start(desk.command("."));
+    let workdir = WorkDir::new();
+    let server = ServerProcess::start(workdir.command("."));
     let first = || serde_json::from_str::<Vec<Demo>>(&server.request("GET /api/v1/demos", "", "")).unwrap().remove(0);
     let masses =
         |name| server.request(&format!("GET /api/v1/demos/{name}/scene.xsp"), "", "").matches("\nmass").count();
     assert_eq!((first().name.as_str(), masses("falling")), ("falling", 2));
     assert_eq!(first().file.unwrap(), "falling.xsp");
 
-    desk.write("falling.xsp", "mass 1 1 1 0 0 1 1");
-    desk.run("run falling --steps 0 -o copy.xsp.gz");
+    workdir.write("falling.xsp", "mass 1 1 1 0 0 1 1");
+    workdir.run("run falling --steps 0 -o copy.xsp.gz");
     assert_eq!((masses("falling"), masses("copy"), first().name.as_str()), (1, 1, "copy"));
-    fs::remove_file(desk.0.path().join("copy.xsp.gz")).unwrap();
+    fs::remove_file(workdir.0.path().join("copy.xsp.gz")).unwrap();
     assert_eq!(first().name, "falling");
 }

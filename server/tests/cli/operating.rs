@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use springroom_protocol::{Code, Place, SavedScene, Scene};
 use springroom_tests::{PENDULUM, answer, refusal};
 
-use crate::desk::{Desk, FALLING, Serving};
+use crate::workdir::{FALLING, ServerProcess, WorkDir};
 
 #[tokio::test]
 async fn a_backup_made_under_edits_opens_whole() {
-    let desk = Desk::new();
-    let server = Serving::start(desk.command("serve"));
+    let workdir = WorkDir::new();
+    let server = ServerProcess::start(workdir.command("serve"));
     let room = server.room("").await;
     answer::<Value>(server.ask("PUT", "/scenes/swing").body(PENDULUM)).await;
     let mut ada = server.join(&room).await;
@@ -21,13 +21,13 @@ async fn a_backup_made_under_edits_opens_whole() {
         ada.command(json!({"type": "batch", "commands": [add, add]})).await.unwrap();
     };
     add_a_pair().await;
-    let mut backup = desk.command("backup copies/monday").spawn().unwrap();
+    let mut backup = workdir.command("backup copies/monday").spawn().unwrap();
     while backup.try_wait().unwrap().is_none() {
         add_a_pair().await;
     }
     assert!(backup.wait().unwrap().success());
 
-    let copy = Serving::start(desk.command("serve --data copies/monday"));
+    let copy = ServerProcess::start(workdir.command("serve --data copies/monday"));
     let scene: Scene = answer(copy.to_room(&room, "GET", "/scene.json")).await;
     assert!(
         scene.size() >= 2
@@ -38,15 +38,15 @@ async fn a_backup_made_under_edits_opens_whole() {
     for (words, message) in
         [("backup copies/monday", "exists already"), ("backup x --data none", "no database in none")]
     {
-        let ran = desk.run(words);
-        assert!(ran.status == 1 && ran.err.contains(message), "{}", ran.err);
+        let finished = workdir.run(words);
+        assert!(finished.status == 1 && finished.err.contains(message), "{}", finished.err);
     }
 }
 
 #[tokio::test]
 async fn run_with_csv_writes_the_bytes_that_the_api_gives() {
-    let desk = Desk::new();
-    let server = Serving::start(desk.command("serve"));
+    let workdir = WorkDir::new();
+    let server = ServerProcess::start(workdir.command("serve"));
     for (flags, query) in [
         ("--time 1.01", "time=1.01"),
         (
@@ -55,9 +55,13 @@ async fn run_with_csv_writes_the_bytes_that_the_api_gives() {
         ),
     ] {
         let served = server.ask("POST", &format!("/run?format=csv&{query}")).body(FALLING).send().await.unwrap();
-        let ran = desk.run(&format!("run falling.xsp --csv {flags}"));
-        assert!(ran.out.starts_with("time") && ran.out.lines().count() >= 6 && ran.err.is_empty(), "{}", ran.err);
-        assert_eq!(ran.out, served.text().await.unwrap());
+        let finished = workdir.run(&format!("run falling.xsp --csv {flags}"));
+        assert!(
+            finished.out.starts_with("time") && finished.out.lines().count() >= 6 && finished.err.is_empty(),
+            "{}",
+            finished.err
+        );
+        assert_eq!(finished.out, served.text().await.unwrap());
     }
 }
 
@@ -65,9 +69,9 @@ async fn run_with_csv_writes_the_bytes_that_the_api_gives() {
 #[tokio::test]
 async fn the_log_can_be_json_and_holds_no_key_of_any_kind() {
     const ADMIN_KEY: &str = "the-operators-own-key";
-    let desk = Desk::new();
+    let workdir = WorkDir::new();
     let mut server =
-        Serving::start(desk.command(&format!("serve --log trace --log-format json --admin-key {ADMIN_KEY}")));
+        ServerProcess::start(workdir.command(&format!("serve --log trace --log-format json --admin-key {ADMIN_KEY}")));
     let room = server.room(PENDULUM).await;
     let mut ada = server.join(&room).await;
     ada.command(json!({"type": "add_mass", "x": 1, "y": 2})).await.unwrap();
@@ -88,7 +92,7 @@ async fn the_log_can_be_json_and_holds_no_key_of_any_kind() {
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).expect(line)).collect();
     assert!(lines.iter().any(|line| line["route"] == "/api/v1/rooms/{id}" && line["status"] == 404), "{log}");
     assert!(lines.iter().any(|line| line["room"] == room.id) && keys.iter().all(|key| !log.contains(key)), "{log}");
-    let help = desk.command("--help").env("SPRINGROOM_ADMIN_KEY", ADMIN_KEY).output().unwrap().stdout;
+    let help = workdir.command("--help").env("SPRINGROOM_ADMIN_KEY", ADMIN_KEY).output().unwrap().stdout;
     assert!(String::from_utf8(help).is_ok_and(|help| help.contains("--admin-key") && !help.contains(ADMIN_KEY)));
 }
 
@@ -97,7 +101,7 @@ fn the_manual_has_every_flag() {
     let manual = ["server", "cluster"].map(|page| format!("{}/../docs/{page}.md", env!("CARGO_MANIFEST_DIR")));
     let manual: String = manual.iter().filter_map(|page| std::fs::read_to_string(page).ok()).collect();
     for command in ["serve", "run", "backup"] {
-        let help = Desk::new().run(&format!("{command} --help")).out;
+        let help = WorkDir::new().run(&format!("{command} --help")).out;
         let flags = help.split(|c: char| !c.is_ascii_lowercase() && c != '-').filter(|word| word.starts_with("--"));
         let missing: Vec<_> = flags.filter(|flag| *flag != "--help" && !manual.contains(flag)).collect();
         assert!(help.contains("Usage") && missing.is_empty(), "{missing:?}");
@@ -106,8 +110,8 @@ fn the_manual_has_every_flag() {
 
 #[tokio::test]
 async fn what_is_absurd_is_refused_or_slows_only_its_own_room() {
-    let desk = Desk::new();
-    let server = Serving::start(desk.command("serve --max-scene-bytes 4000000"));
+    let workdir = WorkDir::new();
+    let server = ServerProcess::start(workdir.command("serve --max-scene-bytes 4000000"));
     let mut bystander = server.join(&server.room(PENDULUM).await).await;
     bystander.command(json!({"type": "play"})).await.unwrap();
 

@@ -1,7 +1,7 @@
 //! Several nodes of the real binary on a real PostgreSQL.
 #![cfg(unix)]
 
-mod district;
 mod faults;
-mod together;
+mod harness;
+mod routing;
 mod writers;

@@ -15,7 +15,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::district::{Balancer, request};
+use crate::harness::{Balancer, request};
 
 /// How long a writer waits for an answer before it tries another node.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::json;
 use springroom::Config;
 use springroom_protocol::{Code, Event};
-use springroom_tests::{PENDULUM, TestServer, scene, spy};
+use springroom_tests::{PENDULUM, TestServer, log_capture, scene};
 
 #[tokio::test]
 async fn a_stopping_server_tells_its_members_and_the_room_goes_on_after_it() {
@@ -80,7 +80,7 @@ async fn an_empty_room_is_saved_and_unloaded_and_no_edit_is_lost_in_between() {
     let server = TestServer::with(Config { unload_after: Duration::ZERO, ..Config::default() }).await;
     let room = server.room("").await;
     let mut count = 0;
-    while spy().count(&room.id, "loaded") < 10 {
+    while log_capture().count(&room.id, "loaded") < 10 {
         count += 1;
         let add = json!([{"type": "add_mass", "x": count, "y": 0}]);
         assert_eq!(server.commands(&room, add).await, (200, json!({"results": [{"id": count}]})));
@@ -112,14 +112,14 @@ async fn a_room_that_cannot_be_loaded_is_an_error_and_is_left_alone() {
 #[tokio::test]
 async fn a_panic_in_one_room_restarts_that_room_alone() {
     let server = TestServer::start().await;
-    let (doomed, other) = (server.room(PENDULUM).await, server.room(PENDULUM).await);
-    let (mut ada, mut ben) = (server.join(&doomed, "Ada").await, server.join(&other, "Ben").await);
+    let (panicking, other) = (server.room(PENDULUM).await, server.room(PENDULUM).await);
+    let (mut ada, mut ben) = (server.join(&panicking, "Ada").await, server.join(&other, "Ben").await);
     ada.command(json!({"type": "add_mass", "x": 1, "y": 2})).await.unwrap();
-    spy().doom(&doomed.id);
+    log_capture().inject_panic(&panicking.id);
     ada.send(json!({"type": "reset"})).await;
     assert_eq!(ada.closed().await.unwrap().code, Code::Internal);
 
-    assert_eq!(server.join(&doomed, "Ada").await.mirror.scene.size(), 4);
+    assert_eq!(server.join(&panicking, "Ada").await.mirror.scene.size(), 4);
     ben.command(json!({"type": "play"})).await.unwrap();
-    assert_eq!([&doomed, &other].map(|room| spy().count(&room.id, "loaded")), [2, 1]);
+    assert_eq!([&panicking, &other].map(|room| log_capture().count(&room.id, "loaded")), [2, 1]);
 }

@@ -58,5 +58,5 @@ async fn what_is_old_goes_unless_it_or_its_class_is_in_use() {
         assert!(exists(room).await);
     }
     assert_eq!(server.store.class(&idle_class.id).await.unwrap(), None);
-    assert!(server.store.shelved("kept").await.unwrap().is_some());
+    assert!(server.store.library_entry("kept").await.unwrap().is_some());
 }

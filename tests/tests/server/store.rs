@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use springroom::store::{
-    Blob, ClassWrite, Contents, OpenError, Owner, Retention, RoomRecord, Rows, Shelved, Store, Write, Written,
+    Blob, ClassWrite, LibraryContents, LibraryEntry, OpenError, Owner, Retention, RoomRecord, Rows, Store, Write,
+    Written,
 };
 use springroom_protocol::LibraryScene;
 use springroom_protocol::http::Keys;
@@ -26,7 +27,7 @@ fn room(id: &str) -> RoomRecord {
 /// One entry and its deed at `position`, and then perhaps a checkpoint, a second for each entry along the timeline.
 fn write(position: i64, with_checkpoint: bool) -> Write {
     let checkpoint = with_checkpoint.then(|| ((position + 1, blob(position + 1)), (position + 1) * 1_000_000));
-    Write { position, entries: Some(blob(position)), deeds: Some(blob(position)), checkpoint }
+    Write { position, entries: Some(blob(position)), undo_log: Some(blob(position)), checkpoint }
 }
 
 async fn keeps_rooms(store: &Store) {
@@ -62,7 +63,7 @@ async fn keeps_journals(store: &Store) {
     }
     assert_eq!(store.commit("a", 1, &write(7, true), ALL).await.unwrap(), Written::Disowned, "another epoch");
     assert!(
-        commit(Write { deeds: Some(blob(9)), ..write(6, false) }, ALL).await.is_err(),
+        commit(Write { undo_log: Some(blob(9)), ..write(6, false) }, ALL).await.is_err(),
         "a position is written once"
     );
     for (at, expected) in [(0, rows(0, &[0, 1])), (3_999_999, rows(2, &[2, 3])), (i64::MAX, rows(6, &[6]))] {
@@ -73,7 +74,7 @@ async fn keeps_journals(store: &Store) {
     // The commits at 5 and 6 landed, but were reported as failures.
     commit(Write { position: 5, checkpoint: Some(((5, blob(5)), 5_000_000)), ..Write::default() }, ALL).await.unwrap();
     assert_eq!(store.rows("a", i64::MAX).await.unwrap(), rows(5, &[]));
-    assert_eq!(store.deeds("a").await.unwrap(), (0..5).map(blob).collect::<Vec<_>>());
+    assert_eq!(store.undo_log("a").await.unwrap(), (0..5).map(blob).collect::<Vec<_>>());
 
     commit(write(5, true), Retention { span: Duration::from_secs(3), ..ALL }).await.unwrap();
     assert_eq!((store.earliest("a").await.unwrap(), store.rows("a", 1_999_999).await.unwrap()), (2_000_000, None));
@@ -81,13 +82,13 @@ async fn keeps_journals(store: &Store) {
     assert_eq!(store.rows("a", 6_000_000).await.unwrap(), rows(6, &[6]));
     assert_eq!(store.earliest("a").await.unwrap(), 6_000_000);
     commit(write(7, true), Retention { bytes: 0, span: Duration::ZERO }).await.unwrap();
-    assert_eq!((store.earliest("a").await.unwrap(), store.deeds("a").await.unwrap().len()), (8_000_000, 8));
+    assert_eq!((store.earliest("a").await.unwrap(), store.undo_log("a").await.unwrap().len()), (8_000_000, 8));
 
     let huge = Some(Blob { format: 1, data: vec![0; 9 << 20] });
-    commit(Write { deeds: huge, ..write(8, true) }, ALL).await.unwrap();
-    assert_eq!(store.deeds("a").await.unwrap().len(), 1, "the newest deed stays, however large");
+    commit(Write { undo_log: huge, ..write(8, true) }, ALL).await.unwrap();
+    assert_eq!(store.undo_log("a").await.unwrap().len(), 1, "the newest deed stays, however large");
     commit(write(9, true), ALL).await.unwrap();
-    assert_eq!(store.deeds("a").await.unwrap(), [blob(9)]);
+    assert_eq!(store.undo_log("a").await.unwrap(), [blob(9)]);
 }
 
 async fn keeps_classes(store: &Store) {
@@ -130,7 +131,7 @@ async fn lets_the_old_expire(store: &Store) {
 }
 
 async fn keeps_the_library(store: &Store) {
-    let shelved = |name: &str, version| {
+    let entry = |name: &str, version| {
         let (title, description, etag) = Default::default();
         let scene = LibraryScene {
             name: name.into(),
@@ -143,24 +144,34 @@ async fn keeps_the_library(store: &Store) {
             created: 3,
             updated: 4,
         };
-        Shelved { scene, key: "key".into() }
+        LibraryEntry { scene, key: "key".into() }
     };
-    let shelve = async |name, version, words: &str| {
-        let contents = Contents { words: words.into(), thumbnail: "<svg/>".into(), scene: blob(version) };
-        store.shelve(&shelved(name, version), &contents, 2).await.unwrap()
+    let put_library_version = async |name, version, words: &str| {
+        let contents = LibraryContents { words: words.into(), thumbnail: "<svg/>".into(), scene: blob(version) };
+        store.put_library_version(&entry(name, version), &contents, 2).await.unwrap()
     };
-    assert!(shelve("a-b", 1, "100% wool").await && shelve("aa", 1, "1000 wool").await && !shelve("aa", 1, "").await);
     assert!(
-        shelve("B", 1, "").await && shelve("B", 2, "").await && shelve("B", 3, "").await && !shelve("B", 3, "").await
+        put_library_version("a-b", 1, "100% wool").await
+            && put_library_version("aa", 1, "1000 wool").await
+            && !put_library_version("aa", 1, "").await
+    );
+    assert!(
+        put_library_version("B", 1, "").await
+            && put_library_version("B", 2, "").await
+            && put_library_version("B", 3, "").await
+            && !put_library_version("B", 3, "").await
     );
     let names = async |terms: &[String], after| {
-        store.shelf(terms, after, 2).await.unwrap().into_iter().map(|scene| scene.name).collect::<Vec<_>>()
+        store.search_library(terms, after, 2).await.unwrap().into_iter().map(|scene| scene.name).collect::<Vec<_>>()
     };
     assert_eq!([names(&[], "").await, names(&[], "B").await], [["B", "a-b"], ["a-b", "aa"]]);
     assert_eq!(names(&["wool".into(), "0%".into()], "").await, ["a-b"]);
     assert!(store.library_versions("B").await.unwrap().iter().map(|it| it.version).eq([3, 2]));
     assert_eq!(store.library_scene("B", Some(2)).await.unwrap(), Some((String::new(), blob(2))));
-    assert!(!store.unshelve(&shelved("B", 2)).await.unwrap() && store.unshelve(&shelved("B", 3)).await.unwrap());
+    assert!(
+        !store.delete_library_entry(&entry("B", 2)).await.unwrap()
+            && store.delete_library_entry(&entry("B", 3)).await.unwrap()
+    );
     assert_eq!(store.library_scene("B", None).await.unwrap(), None);
 }
 

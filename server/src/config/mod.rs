@@ -1,0 +1,96 @@
+//! The settings of a running server.
+
+mod origin;
+
+use std::time::Duration;
+
+use ipnet::IpNet;
+pub use origin::{BadOrigin, Origin};
+use springroom_physics::Machine;
+use springroom_protocol::Limits;
+
+use crate::security::secret::AdminKey;
+use crate::store::Retention;
+
+#[derive(Debug, Clone)]
+pub struct Config {
+    pub limits: Limits,
+    /// Where users reach the server, if that is not where it listens.
+    pub public_url: Option<Origin>,
+    /// Where the other nodes of a shared store reach this one, if that is not where it listens.
+    pub advertise: Option<Origin>,
+    /// How long a room stays loaded, and running, after its last member or request.
+    pub unload_after: Duration,
+    /// How often sockets are pinged. A new socket has this long to say `hello`.
+    pub ping_every: Duration,
+    /// How much of each room's past is kept.
+    pub history: Retention,
+    /// Named versions in a room, beyond which only a host can add more.
+    pub most_versions: usize,
+    /// Pupils in a class.
+    pub most_pupils: usize,
+    /// Wrong class codes a minute from one address.
+    pub wrong_codes: u32,
+    /// New rooms and classes a minute from one address.
+    pub new_rooms: u32,
+    /// Versions kept of each scene in the library.
+    pub library_versions: u32,
+    /// Writes and deletes any scene in the library.
+    pub admin_key: Option<AdminKey>,
+    /// Whether new rooms, classes and scenes need the admin key.
+    pub admin_only: bool,
+    /// How long a request's body may stall.
+    pub body_timeout: Duration,
+    /// Bytes that long uploads may take at once.
+    pub upload_memory: usize,
+    /// The most that one room may run on, if that is not the whole machine.
+    pub machine: Option<Machine>,
+    /// The most work in one request to run a scene, and the most values in its answer.
+    pub run_work: u64,
+    pub run_values: usize,
+    /// Further names that a server on loopback answers to.
+    pub allowed_hosts: Vec<String>,
+    /// The web sites whose scripts may read the API's answers. With none listed, any may.
+    pub allowed_origins: Vec<Origin>,
+    /// Whose `X-Forwarded-*` headers are believed.
+    pub trusted_proxies: Vec<IpNet>,
+    /// Rooms and classes that nobody has used for so long are deleted.
+    pub expire_after: Option<Duration>,
+    /// Makes literals end in `..`, so that fields can be added.
+    #[doc(hidden)]
+    pub __more: (),
+}
+
+impl Config {
+    pub const DEFAULT: Self = Self {
+        limits: Limits::DEFAULT,
+        public_url: None,
+        advertise: None,
+        unload_after: Duration::from_secs(30),
+        ping_every: Duration::from_secs(10),
+        history: Retention { span: Duration::from_secs(600), bytes: 256 << 20 },
+        most_versions: 200,
+        most_pupils: 1000,
+        wrong_codes: 300,
+        new_rooms: 2000,
+        library_versions: 100,
+        admin_key: None,
+        admin_only: false,
+        body_timeout: Duration::from_secs(30),
+        upload_memory: 256 << 20,
+        machine: None,
+        run_work: 500_000_000,
+        run_values: 1_000_000,
+        allowed_hosts: Vec::new(),
+        allowed_origins: Vec::new(),
+        trusted_proxies: Vec::new(),
+        expire_after: None,
+        __more: (),
+    };
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

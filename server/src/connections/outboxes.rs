@@ -1,0 +1,79 @@
+//! A room's ends of its clients' queues.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use springroom_protocol::{Event, Refusal};
+use springroom_room::{Backlog, ConnectionId, Delivery, Payload};
+
+use super::{EncodedMessage, SendQueue};
+
+/// Dropping it closes the queue.
+pub struct Outbox(pub Arc<SendQueue>);
+
+impl Drop for Outbox {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+#[derive(Default)]
+pub struct Outboxes {
+    all: BTreeMap<ConnectionId, Outbox>,
+    /// Those that could not send everything at once. Asking each of the others for its backlog would cost a cache miss.
+    behind: BTreeSet<ConnectionId>,
+}
+
+impl Outboxes {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn insert(&mut self, connection: ConnectionId, outbox: Outbox) {
+        self.all.insert(connection, outbox);
+    }
+
+    pub fn remove(&mut self, connection: ConnectionId) {
+        self.all.remove(&connection);
+        self.behind.remove(&connection);
+    }
+
+    pub fn backlog(&self, connection: ConnectionId) -> Backlog {
+        let outbox = self.behind.get(&connection).and_then(|connection| self.all.get(connection));
+        outbox.map(|outbox| outbox.0.status().backlog).unwrap_or_default()
+    }
+
+    /// Sends a turn's messages, with one write for each client.
+    pub fn post(&mut self, deliveries: Vec<Delivery>) {
+        let is_lone = deliveries.len() == 1;
+        let mut pushed = Vec::new();
+        for Delivery { to, lane, payload } in deliveries {
+            let closes = matches!(payload, Payload::Close(_));
+            let message = EncodedMessage::new(lane, payload);
+            for &connection in to.iter() {
+                let Some(Outbox(queue)) = self.all.get(&connection) else { continue };
+                if !queue.offer(&message, is_lone) {
+                    pushed.push(connection);
+                }
+                if closes {
+                    self.remove(connection);
+                }
+            }
+        }
+        pushed.sort_unstable();
+        pushed.dedup();
+        for connection in pushed {
+            let is_behind = self.all.get(&connection).is_some_and(|outbox| !outbox.0.flush());
+            if is_behind {
+                self.behind.insert(connection);
+            } else {
+                self.behind.remove(&connection);
+            }
+        }
+    }
+
+    pub fn disconnect_all(self, why: &Refusal) {
+        let message = EncodedMessage::from(Event::error(None, why.clone()));
+        self.all.into_values().for_each(|outbox| outbox.0.push(&message));
+    }
+}

@@ -1,0 +1,218 @@
+//! The queue from a room to one client.
+//!
+//! A message is framed once for the whole room, and the room's own turn writes it to each socket. Waking a task for
+//! each client would cost more than the write does. That task is woken only for what the socket would not take at once.
+//!
+//! The queue itself has no bound. The room reads the backlog before each turn and stops sending to a client that is
+//! behind, so the queue holds at most the room's threshold and one turn's messages.
+
+use std::collections::VecDeque;
+use std::io::{ErrorKind, IoSlice};
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use parking_lot::Mutex;
+use socket2::SockRef;
+use springroom_room::{Backlog, Lane};
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio::sync::Notify;
+
+use super::EncodedMessage;
+
+/// The most messages in one write.
+const MOST_SLICES: usize = 16;
+/// An event stream is handed on in pieces no longer than this, so that a slow client is seen to make progress.
+const LONGEST_CHUNK: usize = 32 << 10;
+
+/// How a queue is getting on.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct QueueStatus {
+    pub backlog: Backlog,
+    pub bytes_sent: u64,
+    pub answers_sent: usize,
+    /// Whether no more messages are taken.
+    pub closed: bool,
+}
+
+struct Queued {
+    /// What is still to be sent of the message.
+    bytes: Bytes,
+    lane: Lane,
+    is_answer: bool,
+}
+
+#[derive(Default)]
+struct Buffer {
+    messages: VecDeque<Queued>,
+    status: QueueStatus,
+}
+
+impl Buffer {
+    fn add(&mut self, bytes: Bytes, lane: Lane, is_answer: bool) {
+        let backlog = &mut self.status.backlog;
+        backlog.messages += 1;
+        backlog.frames += usize::from(lane == Lane::Frames);
+        backlog.event_bytes += if lane == Lane::Events { bytes.len() } else { 0 };
+        self.messages.push_back(Queued { bytes, lane, is_answer });
+    }
+
+    /// Takes `count` bytes off the front.
+    fn advance(&mut self, mut count: usize) {
+        let QueueStatus { backlog, bytes_sent, answers_sent, .. } = &mut self.status;
+        *bytes_sent += count as u64;
+        while let Some(Queued { bytes, lane, is_answer }) = self.messages.front_mut() {
+            backlog.event_bytes -= if *lane == Lane::Events { count.min(bytes.len()) } else { 0 };
+            if count < bytes.len() {
+                *bytes = bytes.slice(count..);
+                return;
+            }
+            count -= bytes.len();
+            backlog.messages -= 1;
+            backlog.frames -= usize::from(*lane == Lane::Frames);
+            *answers_sent += usize::from(*is_answer);
+            self.messages.pop_front();
+        }
+    }
+
+    fn abandon(&mut self) {
+        self.messages.clear();
+        self.status.backlog = Backlog::default();
+        self.status.closed = true;
+    }
+}
+
+/// What waits to be sent on a WebSocket, or as server-sent events.
+#[derive(Default)]
+pub struct SendQueue {
+    buffer: Mutex<Buffer>,
+    socket: Option<OwnedWriteHalf>,
+    /// Wakes the line's task.
+    status_changed: Notify,
+    /// Wakes an event stream.
+    data_ready: Notify,
+}
+
+impl SendQueue {
+    pub fn for_socket(socket: OwnedWriteHalf) -> Arc<Self> {
+        Arc::new(Self { socket: Some(socket), ..Self::default() })
+    }
+
+    pub fn status(&self) -> QueueStatus {
+        self.buffer.lock().status
+    }
+
+    /// Nothing is sent until [`Self::flush`].
+    pub fn push(&self, message: &EncodedMessage) {
+        self.offer(message, false);
+    }
+
+    /// As [`Self::push`], but a message that is `alone` goes straight to a socket that has nothing waiting. Returns
+    /// whether nothing is left of it to flush.
+    pub fn offer(&self, message: &EncodedMessage, alone: bool) -> bool {
+        let mut buffer = self.buffer.lock();
+        let bytes = match &self.socket {
+            _ if buffer.status.closed => return true,
+            Some(socket) if alone && !message.is_answer && buffer.messages.is_empty() => {
+                // Past tokio, whose record of the socket is another cache miss. A failure comes again at the flush.
+                let sent = SockRef::from(socket.as_ref()).send(&message.bytes).unwrap_or(0);
+                buffer.status.bytes_sent += sent as u64;
+                if sent == message.bytes.len() {
+                    return true;
+                }
+                message.bytes.slice(sent..)
+            }
+            Some(_) => message.bytes.clone(),
+            None => message.as_sse(),
+        };
+        buffer.add(bytes, message.lane, message.is_answer);
+        false
+    }
+
+    pub fn send(&self, message: &EncodedMessage) {
+        self.push(message);
+        self.flush();
+    }
+
+    /// Sends `bytes` as they are, even after [`Self::close`].
+    pub fn send_raw(&self, bytes: Bytes) {
+        self.buffer.lock().add(bytes, Lane::Events, false);
+        self.flush();
+    }
+
+    /// Writes as much as the socket takes without waiting, and returns whether that was all.
+    pub fn flush(&self) -> bool {
+        let mut buffer = self.buffer.lock();
+        let Some(socket) = &self.socket else {
+            if !buffer.messages.is_empty() {
+                self.data_ready.notify_one();
+            }
+            return buffer.messages.is_empty();
+        };
+        let before = buffer.status;
+        while let Some(Queued { bytes: first, .. }) = buffer.messages.front() {
+            let written = if buffer.messages.len() == 1 {
+                socket.try_write(first)
+            } else {
+                let slices: Vec<_> =
+                    buffer.messages.iter().take(MOST_SLICES).map(|Queued { bytes, .. }| IoSlice::new(bytes)).collect();
+                socket.try_write_vectored(&slices)
+            };
+            match written {
+                Ok(count) => buffer.advance(count),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(_) => buffer.abandon(),
+            }
+        }
+        let now = buffer.status;
+        let has_changed = now.backlog.messages > 0 || now.closed || now.answers_sent > before.answers_sent;
+        if has_changed && before.backlog.messages > 0 {
+            self.status_changed.notify_one();
+        }
+        buffer.messages.is_empty()
+    }
+
+    /// Helps the messages along, and returns when [`Self::status`] may have changed in a way that matters.
+    pub async fn drive(&self) {
+        match self.socket.as_ref().filter(|_| self.status().backlog.messages > 0) {
+            Some(socket) => {
+                _ = socket.writable().await;
+                self.flush();
+            }
+            None => self.status_changed.notified().await,
+        }
+    }
+
+    /// The next piece of an event stream, or `None` at its end.
+    pub async fn next_chunk(&self) -> Option<Bytes> {
+        loop {
+            {
+                let mut buffer = self.buffer.lock();
+                match buffer.messages.front().map(|Queued { bytes, .. }| bytes.slice(..bytes.len().min(LONGEST_CHUNK)))
+                {
+                    Some(chunk) => {
+                        buffer.advance(chunk.len());
+                        self.status_changed.notify_one();
+                        return Some(chunk);
+                    }
+                    None if buffer.status.closed => return None,
+                    None => {}
+                }
+            }
+            self.data_ready.notified().await;
+        }
+    }
+
+    /// Takes no more messages. The line ends once those that wait are sent.
+    pub fn close(&self) {
+        self.buffer.lock().status.closed = true;
+        self.flush();
+        self.status_changed.notify_one();
+        self.data_ready.notify_one();
+    }
+
+    /// As [`Self::close`], for a client that is gone.
+    pub fn abandon(&self) {
+        self.buffer.lock().abandon();
+        self.close();
+    }
+}

@@ -1,0 +1,5 @@
+//! Scenes and tables as files: `.xsp` on disk, CSV, SVG and PNG.
+
+pub mod csv;
+pub mod picture;
+pub mod scene_file;

@@ -1,0 +1,153 @@
+//! The scene that a request gives: in its body, as `.xsp` or JSON, or by name in its query.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRef, FromRequest, FromRequestParts, Request};
+use serde::Deserialize;
+use springroom_protocol::{Code, Refusal, Scene, xsp};
+use springroom_room::digest;
+use utoipa::IntoParams;
+
+use super::{Body, BodyReader, Query};
+use crate::gallery::Gallery;
+use crate::http::problem::Problem;
+use crate::library::Library;
+use crate::runtime::upload_memory::Reservation;
+
+#[derive(Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Source {
+    /// A demo to take in place of a body.
+    demo: Option<String>,
+    /// A scene of the library to take in place of a body.
+    scene: Option<String>,
+    /// The version of `scene`, if not its latest.
+    version: Option<i64>,
+}
+
+/// An upload whose body has not been read, for a handler that has checks to make first.
+pub struct DeferredUpload {
+    request: Request,
+    reader: Arc<BodyReader>,
+    gallery: Arc<Gallery>,
+    library: Arc<Library>,
+}
+
+impl<S: Send + Sync> FromRequest<S> for DeferredUpload
+where
+    Arc<BodyReader>: FromRef<S>,
+    Arc<Gallery>: FromRef<S>,
+    Arc<Library>: FromRef<S>,
+{
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        Ok(Self {
+            request,
+            reader: FromRef::from_ref(state),
+            gallery: FromRef::from_ref(state),
+            library: FromRef::from_ref(state),
+        })
+    }
+}
+
+/// What a request sent. Either `named` or `body` is empty.
+struct Received {
+    source: Source,
+    named: Option<Arc<Scene>>,
+    body: Body,
+}
+
+impl DeferredUpload {
+    async fn receive(self) -> Result<Received, Problem> {
+        let (mut parts, body) = self.request.into_parts();
+        let Query(source) = Query::<Source>::from_request_parts(&mut parts, &()).await?;
+        let body = self.reader.read_scene(body).await?;
+        let named = match (&source.demo, &source.scene, source.version, body.bytes.is_empty()) {
+            (None, None, None, _) => None,
+            (Some(demo), None, None, true) => Some(self.gallery.scene(demo).await?),
+            (None, Some(name), version, true) => Some(self.library.open(name, version).await?.1),
+            (_, None, Some(_), _) => return Err(Code::BadRequest.because("?version= needs ?scene=NAME").into()),
+            _ => {
+                let message = "give a scene in the body, ?demo=NAME or ?scene=NAME, not both";
+                return Err(Code::BadRequest.because(message).into());
+            }
+        };
+        if let Some(scene) = &named {
+            self.reader.limits.check_size(scene.masses().len(), scene.springs().len())?;
+        }
+        Ok(Received { source, named, body })
+    }
+
+    pub async fn read(self) -> Result<Upload, Problem> {
+        let reader = self.reader.clone();
+        let limits = reader.limits;
+        let Received { source, named, body } = self.receive().await?;
+        let parse = move |Body { bytes, mut reservation }| {
+            let (scene, warnings) = if bytes.is_empty() {
+                (named.map(Arc::unwrap_or_clone), Vec::new())
+            } else {
+                let text = xsp::decode(&bytes, &limits)?;
+                reservation.cover(text.len())?;
+                let file = xsp::parse(&text, &limits)?;
+                (Some(file.scene), file.warnings)
+            };
+            let digest = digest(format!("{:?}", (source, digest(&bytes))));
+            Ok(Upload { scene, warnings, digest, _reservation: reservation })
+        };
+        Ok(reader.parse(body, parse).await?)
+    }
+
+    async fn read_text(self) -> Result<UploadedText, Problem> {
+        let reader = self.reader.clone();
+        let limits = reader.limits;
+        let Received { named, body, .. } = self.receive().await?;
+        let decode = move |Body { bytes, mut reservation }| {
+            let text = named.map_or_else(|| xsp::decode(&bytes, &limits), |scene| Ok(xsp::write(&scene)))?;
+            reservation.cover(text.len())?;
+            Ok(UploadedText(text, reservation))
+        };
+        Ok(reader.parse(body, decode).await?)
+    }
+}
+
+pub struct Upload {
+    /// `None` if the request gives none.
+    pub scene: Option<Scene>,
+    pub warnings: Vec<xsp::Warning>,
+    /// The same for the same request.
+    pub digest: String,
+    _reservation: Reservation,
+}
+
+impl Upload {
+    /// For a route that has no use for an empty request.
+    pub fn take_scene(&mut self) -> Result<Scene, Refusal> {
+        self.scene.take().ok_or_else(|| Code::BadRequest.because("give a scene in the body, ?demo=NAME or ?scene=NAME"))
+    }
+}
+
+impl<S: Send + Sync> FromRequest<S> for Upload
+where
+    DeferredUpload: FromRequest<S, Rejection = Problem>,
+{
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        DeferredUpload::from_request(request, state).await?.read().await
+    }
+}
+
+/// The scene as text, for a room to parse.
+pub struct UploadedText(pub String, pub Reservation);
+
+impl<S: Send + Sync> FromRequest<S> for UploadedText
+where
+    DeferredUpload: FromRequest<S, Rejection = Problem>,
+{
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        DeferredUpload::from_request(request, state).await?.read_text().await
+    }
+}

@@ -1,0 +1,227 @@
+//! Starting, joining and running a class.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::LOCATION;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::IntoResponse;
+use springroom_protocol::{
+    ClassDetails, Code, Glance, HiddenChange, Joining, NewClass, Place, PupilPatch, Refusal, RulesPatch,
+};
+
+use super::downloads::attachment;
+use super::sharing::qr_rows;
+use crate::classes::{Class, Classes, Person};
+use crate::config::{Config, Origin};
+use crate::http::extract::{
+    CallerOrigin, ClientAddress, Creator, OriginQuery, Path, ShareOrigin, SmallJson, Source, Teacher, Upload, bearer,
+};
+use crate::http::openapi::SceneBody;
+use crate::http::problem::Problem;
+use crate::rooms::Rooms;
+use crate::runtime::TaskGroup;
+
+type Details = Result<Json<ClassDetails>, Problem>;
+
+fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
+    let join_url = origin.join_link(&class.code);
+    Ok(Json(ClassDetails {
+        id: class.id.clone(),
+        code: class.code.clone(),
+        title: class.title.clone(),
+        qr: qr_rows(&join_url),
+        join_url,
+        reachable: !origin.is_local(),
+        rules: class.rules.clone(),
+        pupils: class.pupil_list(),
+        rooms: class.room_list(),
+        hidden: class.hidden.list(),
+        table_version: class.table.version,
+    }))
+}
+
+fn place_of(origin: &Origin, class: &Class, pupil: u32) -> Result<Json<Place>, Problem> {
+    let pupil = class.pupil(pupil)?.clone();
+    let url = origin.room_link(&pupil.room, &pupil.key);
+    Ok(Json(Place { class: class.id.clone(), room: pupil.room, key: pupil.key, name: pupil.name, url }))
+}
+
+/// Starts a class, with the scene to hand out or an empty one.
+#[utoipa::path(post, path = "/classes", params(Source), request_body = SceneBody, security((), ("admin" = [])),
+    responses((status = 201, body = NewClass)))]
+pub async fn create(
+    State(classes): State<Arc<Classes>>,
+    Creator(address): Creator,
+    CallerOrigin(origin): CallerOrigin,
+    upload: Upload,
+) -> Result<impl IntoResponse, Problem> {
+    let Upload { scene, warnings, .. } = upload;
+    let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address).await?;
+    let url = origin.class_link(&id, &key);
+    Ok((StatusCode::CREATED, [(LOCATION, format!("/c/{id}"))], Json(NewClass { id, code, key, url, warnings })))
+}
+
+/// Joins a class by its code.
+#[utoipa::path(post, path = "/classes/join", request_body = Joining, responses((status = 200, body = Place)))]
+pub async fn join(
+    State(classes): State<Arc<Classes>>,
+    ClientAddress(address): ClientAddress,
+    CallerOrigin(origin): CallerOrigin,
+    SmallJson(joining): SmallJson<Joining>,
+) -> Result<Json<Place>, Problem> {
+    let (class, pupil) = classes.join(&joining, address).await?;
+    place_of(&origin, &class, pupil)
+}
+
+/// Says where a pupil belongs. It is asked of a room, since that is all that a pupil's link names.
+#[utoipa::path(get, path = "/rooms/{id}/place", security(("pupil" = [])), responses((status = 200, body = Place)))]
+pub async fn place(
+    State(rooms): State<Arc<Rooms>>,
+    State(classes): State<Arc<Classes>>,
+    Path(room): Path<String>,
+    CallerOrigin(origin): CallerOrigin,
+    headers: HeaderMap,
+) -> Result<Json<Place>, Problem> {
+    let key = bearer(&headers)?;
+    let no_pupil = || Code::BadKey.because("that is not a pupil's key");
+    let enrolment = classes.authenticate(&rooms.find(&room).await?.class.ok_or_else(no_pupil)?, &key).await?;
+    let Person::Pupil(pupil) = enrolment.person else { return Err(no_pupil().into()) };
+    place_of(&origin, &*enrolment.class()?, pupil)
+}
+
+/// Describes a class.
+#[utoipa::path(get, path = "/classes/{id}", params(OriginQuery), security(("teacher" = [])),
+    responses((status = 200, body = ClassDetails)))]
+pub async fn details(
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    ClientAddress(address): ClientAddress,
+    origin: ShareOrigin,
+) -> Details {
+    if !teacher.class()?.is_known_network(address) {
+        let remember = |class: &mut Class| {
+            class.remember_network(address);
+            Ok(())
+        };
+        // The dashboard is worth showing even if this cannot be stored.
+        _ = classes.update(&teacher, remember).await;
+    }
+    details_of(&*teacher.class()?, origin)
+}
+
+/// Changes a class's rules.
+#[utoipa::path(patch, path = "/classes/{id}", params(OriginQuery), request_body = RulesPatch, security(("teacher" = [])),
+    responses((status = 200, body = ClassDetails)))]
+pub async fn set_rules(
+    State(tasks): State<TaskGroup>,
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    origin: ShareOrigin,
+    SmallJson(patch): SmallJson<RulesPatch>,
+) -> Details {
+    let class = tasks.run_to_completion(async move { classes.set_rules(&teacher, &patch).await }).await?;
+    details_of(&class, origin)
+}
+
+/// Deletes a class and its rooms.
+#[utoipa::path(delete, path = "/classes/{id}", security(("teacher" = [])), responses((status = 204)))]
+pub async fn delete(State(classes): State<Arc<Classes>>, Teacher(teacher): Teacher) -> Result<StatusCode, Problem> {
+    classes.delete(&teacher).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Shows each of a class's rooms as it is now.
+#[utoipa::path(get, path = "/classes/{id}/rooms", security(("teacher" = [])),
+    responses((status = 200, body = Vec<Glance>)))]
+pub async fn glances(
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+) -> Result<Json<Vec<Glance>>, Problem> {
+    Ok(Json(classes.glances(&*teacher.class()?).await))
+}
+
+/// Hands a scene out to every room. Each keeps its earlier work as a named version.
+#[utoipa::path(put, path = "/classes/{id}/scene.xsp", params(Source, OriginQuery), request_body = SceneBody,
+    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
+pub async fn hand_out(
+    State(tasks): State<TaskGroup>,
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    origin: ShareOrigin,
+    mut upload: Upload,
+) -> Details {
+    let scene = upload.take_scene()?;
+    let class = tasks.run_to_completion(async move { classes.hand_out(&teacher, scene).await }).await?;
+    details_of(&class, origin)
+}
+
+/// Sets, draws or reveals the hidden values.
+#[utoipa::path(post, path = "/classes/{id}/hidden", params(OriginQuery), request_body = HiddenChange,
+    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
+pub async fn change_hidden(
+    State(tasks): State<TaskGroup>,
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    origin: ShareOrigin,
+    SmallJson(change): SmallJson<HiddenChange>,
+) -> Details {
+    let class = tasks.run_to_completion(async move { classes.change_hidden(&teacher, &change).await }).await?;
+    details_of(&class, origin)
+}
+
+fn no_such_pupil(id: u32) -> Refusal {
+    Code::NotFound.because(format!("this class has no pupil {id}"))
+}
+
+/// Renames a pupil, or moves them to another room.
+#[utoipa::path(patch, path = "/classes/{id}/pupils/{pupil}", params(OriginQuery), request_body = PupilPatch,
+    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
+pub async fn change_pupil(
+    State(config): State<Arc<Config>>,
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    Path((_class, id)): Path<(String, u32)>,
+    origin: ShareOrigin,
+    SmallJson(patch): SmallJson<PupilPatch>,
+) -> Details {
+    let change = |class: &mut Class| {
+        let mut pupil = class.pupils.get(&id).ok_or_else(|| no_such_pupil(id))?.clone();
+        if let Some(name) = &patch.name {
+            pupil.name = class.free_name(name, Some(id), &config.limits)?;
+        }
+        match &patch.room {
+            Some(Some(room)) => pupil.room = class.check_room(room).map(|()| room.clone())?,
+            Some(None) => pupil.room = class.add_room(config.most_pupils)?,
+            None => {}
+        }
+        class.pupils.insert(id, pupil);
+        Ok(())
+    };
+    details_of(&*classes.update(&teacher, change).await?, origin)
+}
+
+/// Removes a pupil. Their room stays.
+#[utoipa::path(delete, path = "/classes/{id}/pupils/{pupil}", params(OriginQuery), security(("teacher" = [])),
+    responses((status = 200, body = ClassDetails)))]
+pub async fn remove_pupil(
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    Path((_class, id)): Path<(String, u32)>,
+    origin: ShareOrigin,
+) -> Details {
+    let remove = |class: &mut Class| class.pupils.remove(&id).map(drop).ok_or_else(|| no_such_pupil(id));
+    details_of(&*classes.update(&teacher, remove).await?, origin)
+}
+
+/// Downloads every room's scene and versions, and the tables.
+#[utoipa::path(get, path = "/classes/{id}/work.zip", security(("teacher" = [])),
+    responses((status = 200, content(("application/zip")))))]
+pub async fn work(
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+) -> Result<impl IntoResponse, Problem> {
+    let class = teacher.class()?;
+    Ok((attachment("application/zip", &format!("class {}", class.code), "zip"), classes.export_zip(&class).await?))
+}

@@ -1,0 +1,89 @@
+//! Opening a live line to a room: a WebSocket, or server-sent events and POSTs.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde_json::value::RawValue;
+use springroom_protocol::json::unreadable;
+use springroom_protocol::{Code, Hello};
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use crate::config::Config;
+use crate::connections::{EventStreams, websocket};
+use crate::http::extract::{BodyReader, Path, bearer};
+use crate::http::problem::Problem;
+use crate::runtime::{TaskGroup, off_thread};
+use crate::sessions::Sessions;
+
+/// One POST may hold so many messages of the greatest length.
+const POST_SIZE: usize = 4;
+
+/// Opens the WebSocket. The key goes in its first message.
+#[utoipa::path(get, path = "/rooms/{id}/ws", responses((status = 101)))]
+pub async fn socket(
+    State(config): State<Arc<Config>>,
+    State(tasks): State<TaskGroup>,
+    State(sessions): State<Arc<Sessions>>,
+    Path(room): Path<String>,
+    mut request: Request,
+) -> Result<Response, Problem> {
+    let not_a_handshake =
+        |error| Code::BadRequest.because(format!("this route takes only a WebSocket handshake: {error}"));
+    let response = create_response_with_body(&request, Body::empty).map_err(not_a_handshake)?;
+    let upgrade = hyper::upgrade::on(&mut request);
+    tasks.spawn(async move {
+        if let Some(mut connection) = websocket::accept(upgrade, config.limits).await {
+            sessions.serve(&mut connection, room).await;
+            websocket::close(connection).await;
+        }
+    });
+    Ok(response)
+}
+
+/// Opens a line of server-sent events, for where WebSockets are blocked. The body is the `hello` message.
+#[utoipa::path(post, path = "/rooms/{id}/events", request_body = Hello,
+    responses((status = 200, content(("text/event-stream")))))]
+pub async fn events(
+    State(tasks): State<TaskGroup>,
+    State(streams): State<EventStreams>,
+    State(sessions): State<Arc<Sessions>>,
+    State(reader): State<Arc<BodyReader>>,
+    Path(room): Path<String>,
+    hello: Body,
+) -> Result<Response, Problem> {
+    let limits = reader.limits;
+    let hello = reader.read(hello, limits.message_bytes, || limits.message_too_long()).await?.bytes;
+    let (mut connection, events) = streams.open(String::from_utf8_lossy(&hello).into_owned());
+    tasks.spawn(async move { sessions.serve(&mut connection, room).await });
+    // The second header tells nginx not to hold events back.
+    let headers = [(CONTENT_TYPE.as_str(), "text/event-stream"), ("x-accel-buffering", "no")];
+    Ok((headers, Body::from_stream(events)).into_response())
+}
+
+/// Sends client messages up a line of server-sent events.
+#[utoipa::path(post, path = "/rooms/{id}/messages", request_body = Vec<Object>, security(("line" = [])),
+    responses((status = 204)))]
+pub async fn messages(
+    State(streams): State<EventStreams>,
+    State(reader): State<Arc<BodyReader>>,
+    request: Request,
+) -> Result<StatusCode, Problem> {
+    let sender = streams.sender(&bearer(request.headers())?)?;
+    let most = reader.limits.message_bytes.saturating_mul(POST_SIZE);
+    let too_long = || {
+        Code::Limit.because(format!("a POST may be at most {most} bytes long ({POST_SIZE} times --max-message-bytes)"))
+    };
+    let body = reader.read(request.into_body(), most, too_long).await?;
+    let split = move || {
+        let messages = serde_json::from_slice::<Vec<&RawValue>>(&body.bytes);
+        messages.map(|messages| messages.into_iter().map(|message| message.get().to_owned()).collect())
+    };
+    let messages =
+        off_thread(split).await.map_err(|error| unreadable("the body must be a JSON array of messages", &error))?;
+    sender.send(messages).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,208 @@
+//! A scene as `.xsp`, JSON, SVG or PNG: a room's, the library's or a demo.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRef, FromRequestParts, State};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderName};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use springroom_protocol::{Code, Refusal, Scene, When, censor, xsp};
+use utoipa::IntoParams;
+
+use crate::access::{Authorizer, SceneView, view_scene, withheld};
+use crate::formats::picture;
+use crate::gallery::Gallery;
+use crate::http::etag;
+use crate::http::extract::{Path, Query, Viewer};
+use crate::http::problem::Problem;
+use crate::library::Library;
+use crate::rooms::Rooms;
+use crate::runtime::workers::{LIGHT_SCENE, WorkerPools};
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Xsp,
+    Json,
+    Svg(Size),
+    Png(Size),
+}
+
+#[derive(Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Size {
+    /// In pixels; 1200 if left out. A picture that would be over 2048 high is made narrower.
+    #[param(minimum = 1, maximum = 2048)]
+    width: Option<u32>,
+}
+
+impl Size {
+    fn width(self) -> Result<u32, Refusal> {
+        let (width, most) = (self.width.unwrap_or(1200), picture::LONGEST_SIDE);
+        let unfit = || Code::BadValue.because(format!("`width` must be from 1 to {most} pixels"));
+        (1..=most).contains(&width).then_some(width).ok_or_else(unfit)
+    }
+}
+
+/// The headers of a file that is named after `title`, in a way that is safe in a header and on any disk.
+pub fn attachment(kind: &str, title: &str, ending: &str) -> [(HeaderName, String); 2] {
+    let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem = if words.is_empty() { "scene".into() } else { words.join("-").to_ascii_lowercase() };
+    [(CONTENT_TYPE, kind.into()), (CONTENT_DISPOSITION, format!("attachment; filename=\"{stem}.{ending}\""))]
+}
+
+/// The scene that a route names.
+pub struct Download {
+    scene: Arc<Scene>,
+    /// Whether values in it are masked.
+    redacted: bool,
+    etag: Option<String>,
+}
+
+impl Download {
+    pub async fn respond(
+        mut self,
+        workers: &WorkerPools,
+        format: Format,
+        headers: &HeaderMap,
+    ) -> Result<Response, Problem> {
+        match self.etag.take() {
+            Some(etag) => etag::tagged(headers, etag, self.write(workers, format)).await,
+            None => self.write(workers, format).await,
+        }
+    }
+
+    async fn write(self, workers: &WorkerPools, format: Format) -> Result<Response, Problem> {
+        let Self { scene, redacted, .. } = self;
+        let heavy = scene.size() > LIGHT_SCENE;
+        let (kind, bytes) = match format {
+            Format::Xsp if redacted => return Err(withheld().into()),
+            Format::Xsp => {
+                let headers = attachment("text/plain; charset=utf-8", &scene.settings().title, "xsp");
+                return Ok((headers, workers.encoding.run_if(heavy, move || xsp::write(&scene)).await?).into_response());
+            }
+            Format::Json => {
+                let write =
+                    move || if redacted { serde_json::to_vec(&censor(&scene)) } else { serde_json::to_vec(&scene) };
+                ("application/json", workers.encoding.run_if(heavy, write).await?.expect("a scene is plain JSON"))
+            }
+            Format::Svg(size) => {
+                let width = size.width()?;
+                ("image/svg+xml", workers.painting.run(move || picture::svg(&scene, width).into()).await?)
+            }
+            Format::Png(size) => {
+                let width = size.width()?;
+                ("image/png", workers.painting.run(move || picture::png(&scene, width)).await?)
+            }
+        };
+        Ok(([(CONTENT_TYPE, kind)], bytes).into_response())
+    }
+}
+
+pub struct OfRoom(Download);
+
+impl<S: Send + Sync> FromRequestParts<S> for OfRoom
+where
+    Arc<Authorizer>: FromRef<S>,
+    Arc<Rooms>: FromRef<S>,
+{
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let viewer = Viewer::from_request_parts(parts, state).await?;
+        let Query(when) = Query::from_request_parts(parts, state).await?;
+        let (scene, redacted) = match view_scene(&Arc::<Rooms>::from_ref(state), &viewer, when).await? {
+            SceneView::Full(moment) => (moment.scene, false),
+            SceneView::Redacted(scene) => (scene, true),
+        };
+        Ok(Self(Download { scene: scene.into(), redacted, etag: None }))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct VersionQuery {
+    /// The latest if left out.
+    version: Option<i64>,
+}
+
+pub struct OfLibrary(pub Download);
+
+impl<S: Send + Sync> FromRequestParts<S> for OfLibrary
+where
+    Arc<Library>: FromRef<S>,
+{
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let Path(name) = Path::<String>::from_request_parts(parts, state).await?;
+        let Query(VersionQuery { version }) = Query::from_request_parts(parts, state).await?;
+        let (etag, scene) = Arc::<Library>::from_ref(state).open(&name, version).await?;
+        Ok(Self(Download { scene, redacted: false, etag: Some(etag) }))
+    }
+}
+
+pub struct OfDemo(Download);
+
+impl<S: Send + Sync> FromRequestParts<S> for OfDemo
+where
+    Arc<Gallery>: FromRef<S>,
+{
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let Path(name) = Path::<String>::from_request_parts(parts, state).await?;
+        Ok(Self(Download { scene: Arc::<Gallery>::from_ref(state).scene(&name).await?, redacted: false, etag: None }))
+    }
+}
+
+/// Declares a module with the four routes of the scenes that `$source` finds.
+macro_rules! downloads {
+    ($module:ident, $source:ident, $folder:literal, [$($query:ident)?], [$($key:literal)?]) => {
+        pub mod $module {
+            use super::*;
+
+            /// Downloads the scene as an `.xsp` file.
+            #[utoipa::path(get, path = concat!($folder, "/scene.xsp"), params($($query)?), $(security(($key = [])),)?
+                responses((status = 200, body = String)))]
+            pub async fn xsp(State(workers): State<Arc<WorkerPools>>, headers: HeaderMap, source: $source) -> Result<Response, Problem> {
+                source.0.respond(&workers, Format::Xsp, &headers).await
+            }
+
+            /// Gives the scene as JSON, with its ids.
+            #[utoipa::path(get, path = concat!($folder, "/scene.json"), params($($query)?), $(security(($key = [])),)?
+                responses((status = 200, body = Scene)))]
+            pub async fn json(State(workers): State<Arc<WorkerPools>>, headers: HeaderMap, source: $source) -> Result<Response, Problem> {
+                source.0.respond(&workers, Format::Json, &headers).await
+            }
+
+            /// Draws the scene as SVG.
+            #[utoipa::path(get, path = concat!($folder, "/scene.svg"), params(Size $(, $query)?), $(security(($key = [])),)?
+                responses((status = 200, content(("image/svg+xml")))))]
+            pub async fn svg(
+                State(workers): State<Arc<WorkerPools>>,
+                headers: HeaderMap,
+                source: $source,
+                Query(size): Query<Size>,
+            ) -> Result<Response, Problem> {
+                source.0.respond(&workers, Format::Svg(size), &headers).await
+            }
+
+            /// Draws the scene as PNG.
+            #[utoipa::path(get, path = concat!($folder, "/scene.png"), params(Size $(, $query)?), $(security(($key = [])),)?
+                responses((status = 200, content(("image/png")))))]
+            pub async fn png(
+                State(workers): State<Arc<WorkerPools>>,
+                headers: HeaderMap,
+                source: $source,
+                Query(size): Query<Size>,
+            ) -> Result<Response, Problem> {
+                source.0.respond(&workers, Format::Png(size), &headers).await
+            }
+        }
+    };
+}
+downloads!(room_scene, OfRoom, "/rooms/{id}", [When], ["view"]);
+downloads!(library_scene, OfLibrary, "/scenes/{name}", [VersionQuery], []);
+downloads!(demo_scene, OfDemo, "/demos/{name}", [], []);

@@ -1,0 +1,92 @@
+//! A room's timeline, and what can be done with a moment on it.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use springroom_protocol::http::NewRoom;
+use springroom_protocol::{Code, NewVersion, Outcome, Role, Timeline, Version, When};
+use springroom_room::Task;
+
+use super::rooms::created;
+use crate::access::view_scene;
+use crate::config::Config;
+use crate::http::extract::{CallerOrigin, Creator, Editor, Host, Path, Query, SmallJson, Viewer};
+use crate::http::openapi::Authorship;
+use crate::http::problem::Problem;
+use crate::rooms::Rooms;
+use crate::store::Store;
+
+/// Gives the span of the past that is kept, the edits and the named versions.
+#[utoipa::path(get, path = "/rooms/{id}/history", security(("view" = [])), responses((status = 200, body = Timeline)))]
+pub async fn timeline(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<Timeline>, Problem> {
+    let mut timeline = rooms.timeline(&viewer.room.id).await?;
+    if let Some(class) = viewer.enrolment.as_ref().map(|enrolment| enrolment.class()).transpose()? {
+        for edit in &mut timeline.edits {
+            edit.name = class.as_shown(&edit.name);
+        }
+    }
+    Ok(Json(timeline))
+}
+
+/// Pauses, and brings a moment back for everyone. It can be undone.
+#[utoipa::path(post, path = "/rooms/{id}/restore", params(When, Authorship), security(("edit" = [])),
+    responses((status = 200, body = Outcome)))]
+pub async fn restore(
+    State(rooms): State<Arc<Rooms>>,
+    editor: Editor,
+    Query(when): Query<When>,
+) -> Result<Json<Outcome>, Problem> {
+    if when == When::default() {
+        return Err(Code::BadRequest.because("say which moment to restore, with ?at= or ?version=").into());
+    }
+    let moment = rooms.moment(&editor.room.id, when).await?;
+    Ok(Json(editor.submit(Task::Restore(Box::new(moment))).await?))
+}
+
+/// Makes a new room from a moment.
+#[utoipa::path(post, path = "/rooms/{id}/fork", params(When), security(("view" = [])),
+    responses((status = 201, body = NewRoom)))]
+pub async fn fork(
+    State(rooms): State<Arc<Rooms>>,
+    viewer: Viewer,
+    _: Creator,
+    Query(when): Query<When>,
+    CallerOrigin(origin): CallerOrigin,
+) -> Result<Response, Problem> {
+    let room = rooms.create(view_scene(&rooms, &viewer, when).await?.full()?, None).await?;
+    Ok(created(&origin, room, Vec::new()))
+}
+
+/// Keeps a moment for good, under a name.
+#[utoipa::path(post, path = "/rooms/{id}/versions", params(When), request_body = NewVersion, security(("edit" = [])),
+    responses((status = 201, body = Version)))]
+pub async fn name_version(
+    State(config): State<Arc<Config>>,
+    State(store): State<Arc<Store>>,
+    State(rooms): State<Arc<Rooms>>,
+    editor: Editor,
+    Query(when): Query<When>,
+    SmallJson(NewVersion { name }): SmallJson<NewVersion>,
+) -> Result<impl IntoResponse, Problem> {
+    let (room, most) = (&editor.room.id, config.most_versions);
+    if editor.role < Role::Host && store.versions(room).await?.len() >= most {
+        let message = format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
+        return Err(Code::Limit.because(message).into());
+    }
+    let moment = rooms.moment(room, when).await?;
+    Ok((StatusCode::CREATED, Json(rooms.name_version(room, &name, moment).await?)))
+}
+
+/// Deletes a named version.
+#[utoipa::path(delete, path = "/rooms/{id}/versions/{number}", security(("host" = [])), responses((status = 204)))]
+pub async fn delete_version(
+    State(rooms): State<Arc<Rooms>>,
+    _: Host,
+    Path((room, number)): Path<(String, i64)>,
+) -> Result<StatusCode, Problem> {
+    rooms.delete_version(&room, number).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

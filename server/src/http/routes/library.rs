@@ -1,0 +1,140 @@
+//! The library's routes. Anyone may read it; a scene is written with its own key, or the admin key.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{OriginalUri, State};
+use axum::http::header::{CONTENT_TYPE, ETAG, IF_NONE_MATCH, LOCATION};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use springroom_protocol::{Code, LibraryVersion, Refusal, SavedScene, SceneList};
+use springroom_room::digest;
+use utoipa::IntoParams;
+
+use super::downloads::{Format, OfLibrary, VersionQuery};
+use crate::access::Authorizer;
+use crate::http::etag;
+use crate::http::extract::{ClientAddress, DeferredUpload, Path, Query, Source, bearer, is_admin};
+use crate::http::openapi::{Conditions, SceneBody};
+use crate::http::problem::Problem;
+use crate::library::{Library, Saved, check_name, lookup_name, no_such_scene};
+use crate::runtime::workers::WorkerPools;
+use crate::security::secret;
+use crate::store::{LibraryEntry, Store};
+
+const LONGEST_PAGE: usize = 200;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Page {
+    /// Words that must each be in the name, title, description or group, in any case.
+    search: Option<String>,
+    /// The `next` of the page before.
+    after: Option<String>,
+    /// The most scenes to list; 50 if left out.
+    #[param(minimum = 1, maximum = 200)]
+    limit: Option<usize>,
+}
+
+/// Lists the library, a page at a time.
+#[utoipa::path(get, path = "/scenes", params(Page), responses((status = 200, body = SceneList)))]
+pub async fn list(State(library): State<Arc<Library>>, Query(page): Query<Page>) -> Result<Json<SceneList>, Problem> {
+    let (search, after, count) =
+        (page.search.unwrap_or_default(), page.after.unwrap_or_default(), page.limit.unwrap_or(50));
+    if !(1..=LONGEST_PAGE).contains(&count) {
+        return Err(Code::BadValue.because(format!("`limit` must be from 1 to {LONGEST_PAGE}")).into());
+    }
+    Ok(Json(library.list(&search, &after, count).await?))
+}
+
+/// Downloads a scene as an `.xsp` file, with its `ETag`.
+#[utoipa::path(get, path = "/scenes/{name}", params(VersionQuery), responses((status = 200, body = String)))]
+pub async fn open(
+    State(workers): State<Arc<WorkerPools>>,
+    headers: HeaderMap,
+    source: OfLibrary,
+) -> Result<Response, Problem> {
+    source.0.respond(&workers, Format::Xsp, &headers).await
+}
+
+/// Lists a scene's versions, newest first.
+#[utoipa::path(get, path = "/scenes/{name}/versions", responses((status = 200, body = Vec<LibraryVersion>)))]
+pub async fn versions(State(store): State<Arc<Store>>, Path(name): Path<String>) -> Result<impl IntoResponse, Problem> {
+    let versions = store.library_versions(lookup_name(&name)?).await?;
+    Ok(Json(Some(versions).filter(|versions| !versions.is_empty()).ok_or_else(|| no_such_scene(&name))?))
+}
+
+/// Gives a small picture of a scene's latest version.
+#[utoipa::path(get, path = "/scenes/{name}/thumbnail.svg", responses((status = 200, content(("image/svg+xml")))))]
+pub async fn thumbnail(
+    State(store): State<Arc<Store>>,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    let picture = store.library_thumbnail(lookup_name(&name)?).await?.ok_or_else(|| no_such_scene(&name))?;
+    let etag = format!("W/\"{}\"", digest(&picture));
+    etag::tagged(&headers, etag, async { Ok(([(CONTENT_TYPE, "image/svg+xml")], picture).into_response()) }).await
+}
+
+/// Whether the caller may write over `latest`, and means to.
+fn check_write(authorizer: &Authorizer, headers: &HeaderMap, latest: Option<&LibraryEntry>) -> Result<(), Refusal> {
+    let Some(LibraryEntry { scene, key }) = latest else { return etag::check(headers, None) };
+    // Whoever asks for a free name has no key, and is best told that it is not free.
+    let wants_it_free = headers.get(IF_NONE_MATCH).is_some_and(|tags| tags == "*");
+    if wants_it_free || is_admin(authorizer, headers) || bearer(headers).is_ok_and(|given| secret::is_same(key, &given))
+    {
+        return etag::check(headers, Some(&scene.etag));
+    }
+    Err(Code::BadKey.because(format!(
+        "the name `{}` is taken; to change or delete that scene, send the key that its first save gave as `Authorization: Bearer KEY`",
+        scene.name
+    )))
+}
+
+/// Saves a scene. The first save of a name needs no key, and gives the one that later writes need.
+#[utoipa::path(put, path = "/scenes/{name}", params(Source, Conditions), request_body = SceneBody,
+    security((), ("scene" = []), ("admin" = [])),
+    responses((status = 201, body = SavedScene), (status = 200, body = SavedScene)))]
+pub async fn save(
+    State(library): State<Arc<Library>>,
+    State(authorizer): State<Arc<Authorizer>>,
+    Path(name): Path<String>,
+    ClientAddress(address): ClientAddress,
+    OriginalUri(uri): OriginalUri,
+    headers: HeaderMap,
+    upload: DeferredUpload,
+) -> Result<Response, Problem> {
+    check_name(&name)?;
+    let latest = library.latest(&name).await?;
+    check_write(&authorizer, &headers, latest.as_ref())?;
+    if latest.is_none() {
+        authorizer.check_creation(address, is_admin(&authorizer, &headers))?;
+    }
+    let mut upload = upload.read().await?;
+    let draft = library.draft(name, upload.take_scene()?).await?;
+    let check = |latest: Option<&LibraryEntry>| check_write(&authorizer, &headers, latest);
+    let Saved { entry: LibraryEntry { scene, key }, is_new } = library.save(&draft, latest, check).await?;
+    let etag = scene.etag.clone();
+    let saved = Json(SavedScene { scene, key: is_new.then_some(key), warnings: upload.warnings });
+    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+    Ok((status, [(ETAG, etag), (LOCATION, uri.path().to_owned())], saved).into_response())
+}
+
+/// Deletes a scene with all its versions, and frees its name.
+#[utoipa::path(delete, path = "/scenes/{name}", params(Conditions), security(("scene" = []), ("admin" = [])),
+    responses((status = 204)))]
+pub async fn delete(
+    State(store): State<Arc<Store>>,
+    State(authorizer): State<Arc<Authorizer>>,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+) -> Result<StatusCode, Problem> {
+    loop {
+        let latest = store.library_entry(lookup_name(&name)?).await?.ok_or_else(|| no_such_scene(&name))?;
+        check_write(&authorizer, &headers, Some(&latest))?;
+        if store.delete_library_entry(&latest).await? {
+            return Ok(StatusCode::NO_CONTENT);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The handlers, and the list of the API's routes. A handler's attribute gives its method and path, to the router and
+//! to OpenAPI alike.
+//!
+//! A response is compressed only if it holds no key, which compression could leak, and has no strong ETag.
+
+mod class_results;
+mod classes;
+mod connections;
+mod demos;
+mod downloads;
+mod history;
+mod library;
+pub mod monitoring;
+pub mod pages;
+mod rooms;
+mod runs;
+mod scene_uploads;
+mod sharing;
+
+use downloads::{demo_scene, library_scene, room_scene};
+use tower_http::compression::CompressionLayer;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{AppState, openapi};
+
+macro_rules! router {
+    ($($module:ident: $($handler:ident),*;)*) => {
+        OpenApiRouter::default()$($(.routes(routes!($module::$handler)))*)*
+    };
+}
+
+/// The routes whose `{id}` is a room. In a cluster they are served by the node that runs that room.
+pub fn of_a_room() -> OpenApiRouter<AppState> {
+    let compressed = router! {
+        history: timeline;
+        room_scene: json, svg;
+        runs: room;
+    };
+    let plain = router! {
+        classes: place;
+        connections: socket, events, messages;
+        history: restore, fork, name_version, delete_version;
+        room_scene: xsp, png;
+        rooms: details, delete, rotate, commands;
+        scene_uploads: replace, replace_json, insert;
+        sharing: share;
+    };
+    plain.merge(compressed.layer(CompressionLayer::new()))
+}
+
+/// The routes that any node serves.
+pub fn others() -> OpenApiRouter<AppState> {
+    let compressed = router! {
+        classes: glances;
+        demo_scene: xsp, json, svg;
+        demos: list, thumbnail;
+        library: list, thumbnail;
+        openapi: document;
+        runs: upload;
+    };
+    let plain = router! {
+        class_results: table, csv, add_row, remove_row, set_columns;
+        classes: create, join, details, set_rules, delete, hand_out, change_hidden, change_pupil, remove_pupil, work;
+        demo_scene: png;
+        library: open, save, delete, versions;
+        library_scene: xsp, json, svg, png;
+        rooms: create;
+    };
+    plain.merge(compressed.layer(CompressionLayer::new()))
+}

@@ -1,0 +1,21 @@
+//! The readiness check and the Prometheus endpoint.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+
+use crate::http::problem::Problem;
+use crate::runtime::metrics::Metrics;
+use crate::store::Store;
+
+/// Whether the store answers.
+pub async fn ready(State(store): State<Arc<Store>>) -> Result<&'static str, Problem> {
+    store.room("").await?;
+    Ok("ok\n")
+}
+
+pub async fn metrics(State(metrics): State<Arc<Metrics>>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], metrics.render())
+}

@@ -1,0 +1,45 @@
+//! The browser client's files.
+
+use axum::http::HeaderMap;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use springroom_protocol::{Code, excerpt};
+use springroom_room::digest;
+
+use crate::http::etag;
+use crate::http::extract::Path;
+use crate::http::problem::Problem;
+
+pub async fn home(headers: HeaderMap) -> Result<Response, Problem> {
+    file("index.html", &headers).await
+}
+
+/// The same page for every room. It finds out the rest over its socket, with the key that only it can see.
+pub async fn room(headers: HeaderMap) -> Result<Response, Problem> {
+    file("room.html", &headers).await
+}
+
+pub async fn class(headers: HeaderMap) -> Result<Response, Problem> {
+    file("class.html", &headers).await
+}
+
+pub async fn join(headers: HeaderMap) -> Result<Response, Problem> {
+    file("join.html", &headers).await
+}
+
+pub async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {
+    file(&path, &headers).await
+}
+
+/// Browsers keep a file but ask about it each time, so that an upgrade never mixes old modules with new.
+async fn file(path: &str, headers: &HeaderMap) -> Result<Response, Problem> {
+    let file = springroom_client_web::get(path)
+        .ok_or_else(|| Code::NotFound.because(format!("there is no file {}", excerpt(path))))?;
+    let kind = if file.media_type.starts_with("text/") {
+        format!("{}; charset=utf-8", file.media_type)
+    } else {
+        file.media_type
+    };
+    let answer = async { Ok(([(CONTENT_TYPE, kind)], file.data).into_response()) };
+    etag::tagged(headers, format!("W/\"{}\"", digest(file.hash)), answer).await
+}

@@ -1,0 +1,129 @@
+//! Making, describing and deleting rooms, and giving them commands.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::LOCATION;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde_json::value::RawValue;
+use springroom_protocol::http::{Keys, NewRoom, Results, RoomDetails, Rotation};
+use springroom_protocol::json::unreadable;
+use springroom_protocol::xsp::Warning;
+use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role, json};
+use springroom_room::{Room, Task, digest};
+
+use crate::config::Origin;
+use crate::http::extract::{
+    Body, BodyReader, CallerOrigin, Creator, Host, Player, SmallJson, Source, Upload, Viewer, header,
+};
+use crate::http::openapi::{Authorship, SceneBody};
+use crate::http::problem::Problem;
+use crate::rooms::Rooms;
+use crate::store::RoomRecord;
+
+/// One command may hold so many values for each mass and link that a room may have.
+const VALUES_AN_OBJECT: usize = 8;
+
+/// Makes a paused room, from a scene or empty.
+#[utoipa::path(post, path = "/rooms", params(Source), request_body = SceneBody, security((), ("admin" = [])),
+    responses((status = 201, body = NewRoom)))]
+pub async fn create(
+    State(rooms): State<Arc<Rooms>>,
+    Creator(address): Creator,
+    CallerOrigin(origin): CallerOrigin,
+    headers: HeaderMap,
+    upload: Upload,
+) -> Result<Response, Problem> {
+    // The answer holds the room's keys, so only the same request from the same address gets it again.
+    let request = header(&headers, "idempotency-key").map(|key| digest(format!("{:?}", (address, key, upload.digest))));
+    let room = rooms.create(upload.scene.unwrap_or_default().into(), request).await?;
+    Ok(created(&origin, room, upload.warnings))
+}
+
+pub fn created(origin: &Origin, RoomRecord { id, keys, .. }: RoomRecord, warnings: Vec<Warning>) -> Response {
+    let url = origin.room_link(&id, &keys.host);
+    (StatusCode::CREATED, [(LOCATION, format!("/api/v1/rooms/{id}"))], Json(NewRoom { id, url, keys, warnings }))
+        .into_response()
+}
+
+/// Describes a room, and who is in it.
+#[utoipa::path(get, path = "/rooms/{id}", security(("view" = [])), responses((status = 200, body = RoomDetails)))]
+pub async fn details(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<RoomDetails>, Problem> {
+    let (RoomRecord { id, keys, class, created }, role) = (viewer.room.clone(), viewer.role);
+    let describe = move |room: &Room| RoomDetails {
+        id,
+        title: room.scene().settings().title.clone(),
+        created,
+        role,
+        keys: (role == Role::Host).then_some(keys),
+        class,
+        masses: room.scene().masses().len(),
+        springs: room.scene().springs().len(),
+        time: room.time(),
+        status: room.status(role),
+        members: room.members(),
+    };
+    Ok(Json(rooms.handle(&viewer.room.id).inspect(describe).await?))
+}
+
+/// Deletes a room, with its past and its versions.
+#[utoipa::path(delete, path = "/rooms/{id}", security(("host" = [])), responses((status = 204)))]
+pub async fn delete(State(rooms): State<Arc<Rooms>>, host: Host) -> Result<StatusCode, Problem> {
+    if host.room.class.is_some() {
+        return Err(Code::Forbidden.because("this room belongs to a class, and is deleted with it").into());
+    }
+    rooms.delete(&host.room.id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Replaces keys, and sends away whoever came in on the old ones.
+#[utoipa::path(post, path = "/rooms/{id}/keys", request_body = Rotation, security(("host" = [])),
+    responses((status = 200, body = Keys)))]
+pub async fn rotate(
+    State(rooms): State<Arc<Rooms>>,
+    host: Host,
+    SmallJson(Rotation { roles }): SmallJson<Rotation>,
+) -> Result<Json<Keys>, Problem> {
+    if roles.is_empty() || roles.contains(&Role::Play) {
+        return Err(Code::BadValue.because("`roles` must list one or more of `host`, `edit` and `view`").into());
+    }
+    Ok(Json(rooms.rotate(&host.room.id, &roles).await?))
+}
+
+/// Applies commands in order, all or none.
+#[utoipa::path(post, path = "/rooms/{id}/commands", params(Authorship), request_body = Vec<Command>,
+    security(("play" = [])), responses((status = 200, body = Results)))]
+pub async fn commands(
+    State(reader): State<Arc<BodyReader>>,
+    player: Player,
+    body: Body,
+) -> Result<Json<Results>, Problem> {
+    let limits = reader.limits;
+    let (commands, _reservation) =
+        reader.parse(body, move |body| Ok((read_commands(&body.bytes, &limits)?, body.reservation))).await?;
+    let outcome = player.submit(Task::Command(Command::Batch(Batch { commands }))).await?;
+    Ok(Json(Results { results: outcome.results.unwrap_or_default() }))
+}
+
+/// Reads each command by itself, so that an error can say which one it is in.
+fn read_commands(body: &[u8], limits: &Limits) -> Result<Vec<Command>, Refusal> {
+    let most = limits.masses.saturating_add(limits.links);
+    let raw =
+        json::items(body, most).map_err(|error| unreadable("the body must be a JSON array of commands", &error))?;
+    if raw.len() > most {
+        return Err(
+            Code::Limit.because(format!("a request may hold at most {most} commands (--max-masses plus --max-links)"))
+        );
+    }
+    let read = |(number, raw): (usize, &RawValue)| {
+        if json::count_values(raw.get().as_bytes()) > most.saturating_mul(VALUES_AN_OBJECT).max(1 << 16) {
+            return Err(Code::Limit.because(format!(
+                "command {number} holds more values than a full room has use for (--max-masses, --max-links)"
+            )));
+        }
+        serde_json::from_str(raw.get()).map_err(|error| unreadable(&format!("command {number}"), &error))
+    };
+    (1..).zip(raw).map(read).collect()
+}

@@ -1,0 +1,124 @@
+//! Running a copy of a scene for a time, and answering with samples.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use springroom_physics::{Progress, Simulation};
+use springroom_protocol::http::Samples;
+use springroom_protocol::{Code, Refusal, Scene, When};
+use utoipa::{IntoParams, ToSchema};
+
+use super::downloads::attachment;
+use crate::access::view_scene;
+use crate::config::Config;
+use crate::formats::csv::Dialect;
+use crate::http::extract::{Query, Source, Upload, Viewer};
+use crate::http::openapi::SceneBody;
+use crate::http::problem::Problem;
+use crate::rooms::Rooms;
+use crate::runs::sampling::{self, DEFAULT_INTERVAL, Probes, Sampler};
+use crate::runtime::workers::WorkerPools;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum OutputFormat {
+    #[default]
+    Json,
+    Csv,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct RunQuery {
+    /// Time units to run for.
+    #[param(minimum = 0)]
+    time: f64,
+    /// The time between samples; 0.1 if left out. A step is never shortened for one.
+    #[param(exclusive_minimum = 0)]
+    every: Option<f64>,
+    /// What to measure, as in `x:2,force:3,kinetic`; the `x` and `y` of each free mass if left out.
+    probes: Option<String>,
+    #[serde(default)]
+    #[param(inline)]
+    format: OutputFormat,
+    #[serde(default)]
+    #[param(inline)]
+    dialect: Dialect,
+}
+
+/// Runs a scene for a time, and gives samples of its motion.
+#[utoipa::path(post, path = "/run", params(RunQuery, Source), request_body = SceneBody,
+    responses((status = 200, content((Samples = "application/json"), (String = "text/csv")))))]
+pub async fn upload(
+    State(config): State<Arc<Config>>,
+    State(workers): State<Arc<WorkerPools>>,
+    Query(query): Query<RunQuery>,
+    mut upload: Upload,
+) -> Result<Response, Problem> {
+    run(&config, &workers, upload.take_scene()?, query).await
+}
+
+/// Runs a copy of a room's scene for a time, and gives samples of its motion. The room does not change.
+#[utoipa::path(post, path = "/rooms/{id}/run", params(RunQuery, When), security(("view" = [])),
+    responses((status = 200, content((Samples = "application/json"), (String = "text/csv")))))]
+pub async fn room(
+    State(config): State<Arc<Config>>,
+    State(workers): State<Arc<WorkerPools>>,
+    State(rooms): State<Arc<Rooms>>,
+    viewer: Viewer,
+    Query(query): Query<RunQuery>,
+    Query(when): Query<When>,
+) -> Result<Response, Problem> {
+    run(&config, &workers, view_scene(&rooms, &viewer, when).await?.full()?.scene, query).await
+}
+
+fn too_much_work(most: u64) -> Refusal {
+    Code::Limit.because(format!(
+        "this run would take more than {most} units of work (--max-run-work); run for less time or with a longer \
+         step, or use `springroom run --csv`"
+    ))
+}
+
+async fn run(config: &Config, workers: &WorkerPools, scene: Scene, query: RunQuery) -> Result<Response, Problem> {
+    let RunQuery { time, every, probes, format, dialect } = query;
+    if !(time >= 0.0 && time.is_finite()) {
+        return Err(Code::BadValue.because("`time` must be a number, 0 or more").into());
+    }
+    let probes = probes.map(|text| text.parse::<Probes>()).transpose()?;
+    let (most_work, most_values, settings) = (config.run_work, config.run_values, scene.settings());
+    let least_a_step = scene.size() as u64 + Progress::WORK_OF_A_STEP;
+    if !settings.is_adaptive() && time / settings.time_step * least_a_step as f64 > most_work as f64 {
+        return Err(too_much_work(most_work).into());
+    }
+    // It is dropped with the request, and so tells the run that the caller has hung up.
+    let waiting = Arc::new(());
+    let caller = Arc::downgrade(&waiting);
+    let work = move || {
+        let mut simulation = Simulation::new(scene);
+        let sampler = Sampler::attach(&mut simulation, probes, every.unwrap_or(DEFAULT_INTERVAL), time, most_values)?;
+        let mut cut_short = false;
+        let keep_running = |so_far: &Progress| {
+            cut_short = so_far.cost() > most_work || caller.strong_count() == 0;
+            !cut_short
+        };
+        simulation.run_while(time, keep_running).map_err(|blow_up| Code::BadValue.because(blow_up.to_string()))?;
+        if cut_short {
+            return Err(too_much_work(most_work));
+        }
+        let samples = sampler.finish(&mut simulation);
+        Ok(match format {
+            OutputFormat::Csv => {
+                (attachment("text/csv; charset=utf-8", "samples", "csv"), sampling::csv(samples, dialect))
+                    .into_response()
+            }
+            OutputFormat::Json => {
+                let json = serde_json::to_vec(&samples).expect("samples are plain JSON");
+                ([(CONTENT_TYPE, "application/json")], json).into_response()
+            }
+        })
+    };
+    Ok(workers.running.run(work).await??)
+}

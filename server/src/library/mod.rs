@@ -1,0 +1,168 @@
+//! The library's rules: names, searching, and what a save stores.
+
+use std::sync::Arc;
+
+use springroom_protocol::{Code, LibraryScene, Refusal, Scene, SceneList, excerpt, one_line};
+use springroom_room::digest;
+
+use crate::formats::picture;
+use crate::runtime::unix_millis;
+use crate::runtime::workers::{LIGHT_SCENE, WorkerPools};
+use crate::security::secret;
+use crate::store::{Blob, LibraryContents, LibraryEntry, Store};
+
+const LONGEST_NAME: usize = 80;
+/// Bytes, gzipped, of a scene that is read without waiting for a turn.
+const LIGHT_BLOB: usize = 64 << 10;
+const MOST_TERMS: usize = 16;
+const LONGEST_SEARCH: usize = 400;
+
+/// Whether a scene may be called `name`. It has to survive being a piece of a URL.
+pub fn check_name(name: &str) -> Result<(), Refusal> {
+    let fits = (1..=LONGEST_NAME).contains(&name.chars().count()) && one_line(name) == name;
+    if fits && !name.contains(['/', '\\']) && name != "." && name != ".." {
+        return Ok(());
+    }
+    Err(Code::BadValue.because(format!(
+        "a scene's name must be one line of 1 to {LONGEST_NAME} characters, with no slash, and spaces only singly \
+         between words"
+    )))
+}
+
+pub fn no_such_scene(name: &str) -> Refusal {
+    Code::NotFound.because(format!("the library has no scene `{}`; GET /api/v1/scenes lists them", excerpt(name)))
+}
+
+/// A name that no scene can have is not looked up, since PostgreSQL refuses some text.
+pub fn lookup_name(name: &str) -> Result<&str, Refusal> {
+    check_name(name).map(|()| name).map_err(|_| no_such_scene(name))
+}
+
+/// `text` with no difference of case left, even that of ß from SS or of σ from ς.
+fn fold_case(text: &str) -> String {
+    one_line(text)
+        .chars()
+        .flat_map(char::to_lowercase)
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+pub struct Library {
+    store: Arc<Store>,
+    workers: Arc<WorkerPools>,
+    /// How many versions of each scene are kept.
+    versions_kept: u32,
+}
+
+impl Library {
+    pub fn new(store: Arc<Store>, workers: Arc<WorkerPools>, versions_kept: u32) -> Self {
+        Self { store, workers, versions_kept }
+    }
+
+    /// A page of the scenes whose name, title, description or group holds each word of `search`.
+    pub async fn list(&self, search: &str, after: &str, count: usize) -> Result<SceneList, Refusal> {
+        let terms: Vec<_> = fold_case(search).split_whitespace().map(String::from).collect();
+        if terms.len() > MOST_TERMS || search.len() > LONGEST_SEARCH {
+            let message = format!("a search may have at most {MOST_TERMS} words and {LONGEST_SEARCH} bytes");
+            return Err(Code::BadValue.because(message));
+        }
+        let mut scenes = self.store.search_library(&terms, &one_line(after), count as i64 + 1).await?;
+        let more = scenes.len() > count;
+        scenes.truncate(count);
+        Ok(SceneList { next: scenes.last().filter(|_| more).map(|last| last.name.clone()), scenes })
+    }
+
+    /// The tag and the scene of one version, or of the latest.
+    pub async fn open(&self, name: &str, version: Option<i64>) -> Result<(String, Arc<Scene>), Refusal> {
+        let store = &self.store;
+        let Some((etag, blob)) = store.library_scene(lookup_name(name)?, version).await? else {
+            return Err(match version.zip(store.library_entry(name).await?) {
+                Some((version, _)) => {
+                    Code::NotFound.because(format!("`{name}` has no version {version}, or no longer"))
+                }
+                None => no_such_scene(name),
+            });
+        };
+        Ok((etag, self.workers.parsing.run_if(blob.data.len() > LIGHT_BLOB, move || blob.decode()).await??))
+    }
+
+    /// Encodes `scene` and draws its thumbnail, off the I/O threads.
+    pub async fn draft(&self, name: String, scene: Scene) -> Result<Draft, Refusal> {
+        self.workers.parsing.run_if(scene.size() > LIGHT_SCENE, move || Draft::new(name, &scene)).await
+    }
+
+    pub async fn latest(&self, name: &str) -> Result<Option<LibraryEntry>, Refusal> {
+        Ok(self.store.library_entry(name).await?)
+    }
+
+    /// Stores `draft` as the version after `latest`, unless the two are the same. If another save comes first, `check`
+    /// decides whether to follow that one instead.
+    pub async fn save(
+        &self,
+        draft: &Draft,
+        mut latest: Option<LibraryEntry>,
+        check: impl Fn(Option<&LibraryEntry>) -> Result<(), Refusal>,
+    ) -> Result<Saved, Refusal> {
+        let name = &draft.first.name;
+        let may_create = latest.is_none();
+        loop {
+            let next = draft.next_version(latest.as_ref());
+            if let Some(same) = latest.take_if(|latest| latest.scene.etag == next.scene.etag) {
+                return Ok(Saved { entry: same, is_new: false });
+            }
+            if self.store.put_library_version(&next, &draft.contents, self.versions_kept.into()).await? {
+                return Ok(Saved { entry: next, is_new: latest.is_none() });
+            }
+            latest = self.latest(name).await?;
+            check(latest.as_ref())?;
+            if latest.is_none() && !may_create {
+                return Err(no_such_scene(name));
+            }
+        }
+    }
+}
+
+pub struct Saved {
+    pub entry: LibraryEntry,
+    /// Whether the name was free.
+    pub is_new: bool,
+}
+
+/// A scene that is ready to be saved.
+pub struct Draft {
+    first: LibraryScene,
+    contents: LibraryContents,
+}
+
+impl Draft {
+    fn new(name: String, scene: &Scene) -> Self {
+        let (settings, blob, now) = (scene.settings(), Blob::encode(scene), unix_millis());
+        let words =
+            fold_case(&[&name, &settings.title, &settings.description, &settings.group].map(String::as_str).join(" "));
+        let first = LibraryScene {
+            name,
+            title: one_line(&settings.title),
+            description: one_line(&settings.description),
+            version: 1,
+            etag: format!("\"{}\"", digest(&blob.data)),
+            masses: scene.masses().len() as i64,
+            springs: scene.springs().len() as i64,
+            created: now,
+            updated: now,
+        };
+        Self { first, contents: LibraryContents { words, thumbnail: picture::thumbnail(scene), scene: blob } }
+    }
+
+    /// It as the version after `latest`, or as the first, with a new key.
+    fn next_version(&self, latest: Option<&LibraryEntry>) -> LibraryEntry {
+        let first = self.first.clone();
+        match latest {
+            None => LibraryEntry { scene: first, key: secret::key() },
+            Some(LibraryEntry { scene, key }) => LibraryEntry {
+                scene: LibraryScene { version: scene.version + 1, created: scene.created, ..first },
+                key: key.clone(),
+            },
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A room's past: its timeline, the moments on it, and those that have been named.
+
+use std::sync::Arc;
+
+use springroom_protocol::{Code, Refusal, Timeline, Version, When, one_line};
+use springroom_room::{Moment, Room};
+
+use super::codec::{self, LoadError};
+use super::{Rooms, no_such_room};
+use crate::runtime::off_thread;
+use crate::store::Blob;
+
+const LONGEST_NAME: usize = 100;
+
+fn no_such_version(number: i64) -> Refusal {
+    Code::NotFound.because(format!("this room has no version {number}"))
+}
+
+impl Rooms {
+    pub async fn timeline(self: &Arc<Self>, room: &str) -> Result<Timeline, Refusal> {
+        let start = self.store.earliest(room).await?.cast_unsigned();
+        let (end, edits) = self.handle(room).inspect(Room::past).await?;
+        Ok(Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? })
+    }
+
+    /// The present, a point on the timeline or a named version, of a room that runs on this node.
+    pub async fn moment(self: &Arc<Self>, room: &str, when: When) -> Result<Moment, Refusal> {
+        match (when.at, when.version) {
+            (None, None) => self.handle(room).inspect(Room::moment).await,
+            (Some(at), None) => self.replay(room, at).await,
+            (None, Some(number)) => self.version(room, number).await,
+            _ => Err(Code::BadRequest.because("give `at` or `version`, not both")),
+        }
+    }
+
+    /// A named version. It comes from the store, so the room may be running on any node.
+    pub async fn version(&self, room: &str, number: i64) -> Result<Moment, Refusal> {
+        let blob = self.store.version(room, number).await?.ok_or_else(|| no_such_version(number))?;
+        Ok(off_thread(move || blob.decode()).await?)
+    }
+
+    /// Rebuilds a moment from the store, away from the room's own task. One room's replays wait for each other, so
+    /// that a room with a costly past takes only one of the places.
+    async fn replay(self: &Arc<Self>, room: &str, at: u64) -> Result<Moment, Refusal> {
+        let handle = self.handle(room);
+        let turn = handle.shared.replay_lock.clone().lock_owned().await;
+        let place = self.replays.clone().acquire_owned().await;
+        let forgotten = || Code::NotFound.because("that moment is no longer kept (--history, --history-bytes)");
+        let rows = self.store.rows(room, at.try_into().unwrap_or(i64::MAX)).await?.ok_or_else(forgotten)?;
+        let moment = off_thread(move || {
+            // The work goes on if the caller hangs up, and so it is the work that holds these.
+            let _held = (handle, turn, place);
+            Ok::<_, LoadError>(codec::decode(&rows)?.moment(at)?)
+        });
+        moment.await.map_err(|error| error.refusal(room))
+    }
+
+    pub async fn name_version(&self, room: &str, name: &str, moment: Moment) -> Result<Version, Refusal> {
+        let name = one_line(name);
+        if !(1..=LONGEST_NAME).contains(&name.chars().count()) {
+            return Err(Code::BadValue.because(format!("a version needs a name of 1 to {LONGEST_NAME} characters")));
+        }
+        let blob = off_thread(move || Blob::encode(&moment)).await;
+        self.store.add_version(room, &name, &blob).await?.ok_or_else(no_such_room)
+    }
+
+    pub async fn delete_version(&self, room: &str, number: i64) -> Result<(), Refusal> {
+        self.store.delete_version(room, number).await?.then_some(()).ok_or_else(|| no_such_version(number))
+    }
+}

@@ -1,0 +1,150 @@
+//! A loaded room with its sockets' queues and waiting requests: all that one turn needs, on whichever thread.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use springroom_protocol::{ClientMessage, Outcome, Refusal};
+use springroom_room::{Backlog, ConnectionId, Input, Outputs, RequestId, Room, Surroundings};
+
+use super::cpu_share::CpuShare;
+use super::message::{Inspector, Reply, RoomMessage};
+use crate::connections::Outboxes;
+use crate::runtime::metrics::RoomMetrics;
+use crate::runtime::unix_millis;
+
+/// A scene with more objects than this takes its turns off the I/O threads, however light they have been.
+const LARGEST_LIGHT_SCENE: usize = 3000;
+/// So does a room with more members than this.
+const LARGEST_LIGHT_AUDIENCE: usize = 100;
+
+pub struct LoadedRoom {
+    id: String,
+    room: Room,
+    /// When the room's clock was zero.
+    pub started: Instant,
+    share: CpuShare,
+    metrics: RoomMetrics,
+    inputs: Vec<Input>,
+    outboxes: Outboxes,
+    replies: HashMap<RequestId, Reply<Outcome>>,
+    inspectors: Vec<Inspector>,
+    requests: u64,
+}
+
+struct TurnContext<'a> {
+    deadline: Instant,
+    outboxes: &'a Outboxes,
+}
+
+impl Surroundings for TurnContext<'_> {
+    fn may_step(&mut self) -> bool {
+        Instant::now() < self.deadline
+    }
+
+    fn date(&self) -> i64 {
+        unix_millis()
+    }
+
+    fn backlog(&self, connection: ConnectionId) -> Backlog {
+        self.outboxes.backlog(connection)
+    }
+}
+
+impl LoadedRoom {
+    pub fn new(id: String, room: Room, share: CpuShare, metrics: RoomMetrics) -> Self {
+        Self {
+            id,
+            room,
+            started: Instant::now(),
+            share,
+            metrics,
+            inputs: Vec::new(),
+            outboxes: Outboxes::default(),
+            replies: HashMap::new(),
+            inspectors: Vec::new(),
+            requests: 0,
+        }
+    }
+
+    pub fn push(&mut self, input: Input) {
+        self.inputs.push(input);
+    }
+
+    pub fn receive(&mut self, message: RoomMessage) {
+        match message {
+            RoomMessage::Join(connection, arrival, outbox) => {
+                self.outboxes.insert(connection, outbox);
+                self.push(Input::Join(connection, arrival));
+            }
+            RoomMessage::Input(input) => self.push(input),
+            RoomMessage::Leave(connection) => {
+                self.outboxes.remove(connection);
+                self.push(Input::Leave(connection));
+            }
+            RoomMessage::Request(request, reply) => {
+                self.requests += 1;
+                self.replies.insert(RequestId(self.requests), reply);
+                self.push(Input::Request(RequestId(self.requests), request));
+            }
+            RoomMessage::Inspect(inspector) => self.inspectors.push(inspector),
+            RoomMessage::Disown(_) => {}
+        }
+    }
+
+    /// Whether the next turn is sure to be brief. Any command could be a long one, and so could a look.
+    pub fn is_light(&self) -> bool {
+        let costly = |input: &Input| {
+            matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }))
+                || matches!(input, Input::CommitFailed | Input::Deeds(_))
+        };
+        let is_small = self.room.scene().size() <= LARGEST_LIGHT_SCENE && self.outboxes.len() <= LARGEST_LIGHT_AUDIENCE;
+        !self.share.is_heavy() && is_small && self.inspectors.is_empty() && !self.inputs.iter().any(costly)
+    }
+
+    pub fn is_heavy(&self) -> bool {
+        self.share.is_heavy()
+    }
+
+    /// Takes a turn and posts what comes of it. Returns the outputs that are left.
+    pub fn turn(&mut self) -> Outputs {
+        tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
+        let began = Instant::now();
+        self.metrics.inputs(&self.inputs);
+        let is_tick = self.inputs.iter().any(|input| matches!(input, Input::Tick(_)));
+        if is_tick {
+            let masses = self.room.scene().masses().len();
+            self.room.set_machine(self.share.machine(began, masses));
+        }
+        let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
+        let mut context = TurnContext { deadline: began + budget, outboxes: &self.outboxes };
+        let mut outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut context);
+
+        // Writing to sockets is left out of the room's share, which is for stepping.
+        let worked = began.elapsed();
+        outputs.deliveries.iter().for_each(|delivery| self.metrics.delivery(delivery));
+        self.outboxes.post(std::mem::take(&mut outputs.deliveries));
+        for (id, result) in outputs.replies.drain(..) {
+            if let Some(reply) = self.replies.remove(&id) {
+                _ = reply.send(result);
+            }
+        }
+        self.inspectors.drain(..).for_each(|inspector| inspector(Ok(&self.room)));
+        self.metrics.members(self.outboxes.len());
+        if is_tick {
+            self.metrics.tick(began.elapsed());
+        }
+        if !outputs.ticking {
+            self.share.release();
+        } else if is_tick {
+            self.share.spend(worked, began.elapsed());
+        }
+        outputs
+    }
+
+    /// Sends every socket away, and refuses every request that still waits.
+    pub fn disconnect_all(&mut self, why: &Refusal) {
+        std::mem::take(&mut self.outboxes).disconnect_all(why);
+        self.replies.drain().for_each(|(_, reply)| _ = reply.send(Err(why.clone())));
+        self.inspectors.drain(..).for_each(|inspector| inspector(Err(why.clone())));
+    }
+}

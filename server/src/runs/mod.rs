@@ -1,0 +1,3 @@
+//! Running a scene outside any room, for `POST /run` and `springroom run`.
+
+pub mod sampling;

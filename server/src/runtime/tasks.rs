@@ -1,0 +1,63 @@
+//! Spawning tasks, and shutting them down in order.
+
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+/// The tasks that a stopping server waits for, and the signal that tells them to end. Clones share both.
+#[derive(Clone, Default)]
+pub struct TaskGroup {
+    stop: CancellationToken,
+    tasks: TaskTracker,
+}
+
+impl TaskGroup {
+    /// Starts a task that the server waits for.
+    pub fn spawn<F: Future<Output: Send> + Send + 'static>(&self, task: F) -> JoinHandle<F::Output> {
+        self.tasks.spawn(task)
+    }
+
+    /// Starts a task that is dropped when the server stops.
+    pub fn spawn_until_stop(&self, task: impl Future<Output: Send> + Send + 'static) {
+        self.spawn(self.stop.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Awaits `work` on a task of its own, so that it is not left half done if the caller is dropped.
+    pub async fn run_to_completion<F: Future<Output: Send> + Send + 'static>(&self, work: F) -> F::Output {
+        join_task(self.spawn(work)).await
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stop.is_cancelled()
+    }
+
+    /// Completes when [`Self::stop`] is called.
+    pub fn stopping(&self) -> impl Future<Output = ()> + use<> {
+        self.stop.clone().cancelled_owned()
+    }
+
+    pub fn stop(&self) {
+        self.stop.cancel();
+    }
+
+    /// Waits for every task.
+    pub async fn wait(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+}
+
+/// Runs `work` on the blocking pool, where it cannot hold up the I/O threads. A panic in it resumes in the caller.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    join_task(tokio::task::spawn_blocking(work)).await
+}
+
+/// Awaits a task's result. A panic in it resumes in the caller.
+pub async fn join_task<T>(task: JoinHandle<T>) -> T {
+    match task.await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(value) => value,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        // The task was cancelled. Only a runtime that is shutting down does that, and it drops the caller next.
+        Err(Err(_)) => std::future::pending().await,
+    }
+}

@@ -1,0 +1,63 @@
+//! Limits on how often something may be done.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZero;
+
+use governor::state::keyed::HashMapStateStore;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::DefaultClock};
+use springroom_protocol::{Code, Refusal};
+
+/// Each time that so many more addresses are on record, those that have been quiet are forgotten.
+const MOST_ADDRESSES: usize = 10_000;
+
+fn at_least_one(count: u32) -> NonZero<u32> {
+    NonZero::new(count).unwrap_or(NonZero::<u32>::MIN)
+}
+
+/// Counts one member's or one key's commands.
+pub struct CommandRate(DefaultDirectRateLimiter, u32);
+
+impl CommandRate {
+    pub fn new(per_second: u32) -> Self {
+        Self(RateLimiter::direct(Quota::per_second(at_least_one(per_second))), per_second)
+    }
+
+    pub fn check(&self) -> Result<(), Refusal> {
+        let too_fast =
+            |_| Code::TooFast.because(format!("at most {} commands a second are taken (--max-command-rate)", self.1));
+        self.0.check().map_err(too_fast)
+    }
+}
+
+/// The address by which a caller is counted. One household or school has a whole IPv6 /64.
+pub fn network_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into(),
+        address => address,
+    }
+}
+
+/// Counts by address what has no key to be counted by.
+pub struct AddressRate {
+    limiter: RateLimiter<IpAddr, HashMapStateStore<IpAddr>, DefaultClock>,
+    refusal_message: String,
+}
+
+impl AddressRate {
+    /// `what` is counted, in the plural, and `flag` sets the limit.
+    pub fn new(per_minute: u32, what: &str, flag: &str) -> Self {
+        Self {
+            limiter: RateLimiter::hashmap(Quota::per_minute(at_least_one(per_minute))),
+            refusal_message: format!(
+                "more than {per_minute} {what} have come from this network in a minute ({flag}); wait a little and try again"
+            ),
+        }
+    }
+
+    pub fn check(&self, address: IpAddr) -> Result<(), Refusal> {
+        if self.limiter.len().is_multiple_of(MOST_ADDRESSES) {
+            self.limiter.retain_recent();
+        }
+        self.limiter.check_key(&network_of(address)).map_err(|_| Code::TooFast.because(&self.refusal_message))
+    }
+}

@@ -1,0 +1,92 @@
+//! Starts and stops the whole server.
+
+mod services;
+mod tcp;
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::Listener;
+use springroom_protocol::{Refusal, Scene};
+use tokio::net::TcpListener;
+
+use crate::cluster::Cluster;
+use crate::config::{Config, Origin};
+use crate::gallery::Gallery;
+use crate::http::{self, AppState};
+use crate::store::Store;
+
+/// How long a stopping server waits for rooms to save and for requests to end.
+const GRACE: Duration = Duration::from_secs(10);
+
+pub struct Server {
+    listener: TcpListener,
+    state: AppState,
+    /// `None` for a server on its own.
+    cluster: Option<Arc<Cluster>>,
+}
+
+impl Server {
+    pub fn new(listener: TcpListener, store: Arc<Store>, gallery: Gallery, config: Config) -> io::Result<Self> {
+        if config.ping_every.is_zero() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "`ping_every` must be above zero"));
+        }
+        let (state, cluster) = services::start(listener.local_addr()?, store, gallery, config);
+        Ok(Self { listener, state, cluster })
+    }
+
+    /// Where a browser on this machine finds the server.
+    pub fn origin(&self) -> Origin {
+        Origin::on_this_machine(self.state.address.0)
+    }
+
+    /// Where other devices find it, if they can.
+    pub fn network_origin(&self) -> Option<Origin> {
+        self.state.config.public_url.clone().or_else(|| Origin::on_the_network(self.state.address.0))
+    }
+
+    /// Makes a room, and returns its host link.
+    pub async fn open(&self, scene: Scene) -> Result<String, Refusal> {
+        self.state.config.limits.check_size(scene.masses().len(), scene.springs().len())?;
+        let room = self.state.rooms.create(scene.into(), None).await?;
+        Ok(self.origin().room_link(&room.id, &room.keys.host))
+    }
+
+    /// Serves until `stop` completes. Then saves every room and tells its members.
+    pub async fn serve(self, stop: impl Future<Output = ()>) {
+        let Self { mut listener, state, cluster } = self;
+        if let Some(cluster) = &cluster {
+            services::join_cluster(cluster.clone(), &state).await;
+        }
+        let router = http::router(state.clone(), cluster.clone());
+        let mut stop = std::pin::pin!(stop);
+        loop {
+            let (stream, peer) = tokio::select! {
+                accepted = Listener::accept(&mut listener) => accepted,
+                () = &mut stop => break,
+            };
+            state.tasks.spawn(tcp::serve(stream, peer, router.clone(), state.tasks.stopping()));
+        }
+        drop(listener);
+        if tokio::time::timeout(GRACE, shut_down(&state, cluster.as_deref())).await.is_err() {
+            tracing::warn!("stopped waiting for rooms and requests; every acknowledged edit is stored");
+        }
+    }
+}
+
+/// The rooms are saved before their leases go, and requests end before the store does.
+async fn shut_down(state: &AppState, cluster: Option<&Cluster>) {
+    if let Some(cluster) = cluster {
+        cluster.drain().await;
+    }
+    state.tasks.stop();
+    state.rooms.closed().await;
+    if let Some(cluster) = cluster
+        && let Err(error) = cluster.leases.resign().await
+    {
+        tracing::warn!(%error, "cannot hand over; the other nodes will wait for the lease to run out");
+    }
+    state.tasks.wait().await;
+    state.store.close().await;
+}

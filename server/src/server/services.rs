@@ -1,0 +1,75 @@
+//! Builds the services, from the lowest layer up, and starts their background tasks.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use crate::access::{Authorizer, Expiry};
+use crate::classes::{Classes, ScoreObserver};
+use crate::cluster::{Cluster, RoomLocator};
+use crate::config::{Config, Origin};
+use crate::connections::EventStreams;
+use crate::gallery::Gallery;
+use crate::http::{AppState, BodyReader, ListenAddress};
+use crate::library::Library;
+use crate::rooms::Rooms;
+use crate::runtime::TaskGroup;
+use crate::runtime::metrics::Metrics;
+use crate::runtime::workers::WorkerPools;
+use crate::sessions::Sessions;
+use crate::store::Store;
+
+/// There is a cluster if the store is a shared one.
+pub fn start(
+    address: SocketAddr,
+    store: Arc<Store>,
+    gallery: Gallery,
+    config: Config,
+) -> (AppState, Option<Arc<Cluster>>) {
+    let config = Arc::new(config);
+    let tasks = TaskGroup::default();
+    let metrics = Arc::<Metrics>::default();
+    let workers = Arc::<WorkerPools>::default();
+    let (score_observer, scores) = ScoreObserver::channel();
+    let rooms = Rooms::new(store.clone(), config.clone(), score_observer, tasks.clone(), metrics.clone());
+    let cluster = store.leases().map(|leases| Arc::new(Cluster::new(leases.clone(), &advertised(&config, address))));
+    let locator = Arc::new(RoomLocator::new(rooms.clone(), cluster.clone()));
+    let classes = Arc::new(Classes::new(store.clone(), rooms.clone(), locator.clone(), config.clone()));
+    let expiry = Arc::new(Expiry::new(config.expire_after));
+    let authorizer = Arc::new(Authorizer::new(config.clone(), rooms.clone(), classes.clone(), expiry.clone()));
+
+    tasks.spawn_until_stop(classes.clone().record_scores(scores));
+    tasks.spawn_until_stop(expiry.keep_sweeping(store.clone(), rooms.clone()));
+    tasks.spawn_until_stop(metrics.clone().run_upkeep());
+
+    let state = AppState {
+        address: ListenAddress(address),
+        gallery: Arc::new(gallery),
+        library: Arc::new(Library::new(store.clone(), workers.clone(), config.library_versions)),
+        event_streams: EventStreams::default(),
+        sessions: Arc::new(Sessions::new(config.clone(), rooms.clone(), authorizer.clone(), tasks.clone())),
+        body_reader: Arc::new(BodyReader::new(&config, workers.clone())),
+        config,
+        tasks,
+        metrics,
+        workers,
+        store,
+        rooms,
+        locator,
+        classes,
+        authorizer,
+    };
+    (state, cluster)
+}
+
+/// Where the other nodes reach this one.
+fn advertised(config: &Config, address: SocketAddr) -> Origin {
+    let known = config.advertise.clone().or_else(|| Origin::on_the_network(address));
+    known.unwrap_or_else(|| Origin::on_this_machine(address))
+}
+
+pub async fn join_cluster(cluster: Arc<Cluster>, AppState { tasks, rooms, classes, .. }: &AppState) {
+    // If this fails, the first lease renewal that succeeds registers the node.
+    _ = cluster.register().await;
+    tasks.spawn_until_stop(cluster.keep_lease(rooms.clone(), tasks.clone()));
+    tasks.spawn_until_stop(classes.clone().keep_refreshing());
+}

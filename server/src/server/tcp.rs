@@ -1,0 +1,47 @@
+//! Serving HTTP on one TCP connection.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::ConnectInfo;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
+
+/// How long a connection may take to send a request's head, or lie idle. It is above the minute for which proxies keep
+/// idle connections.
+const IDLE: Duration = Duration::from_secs(65);
+
+/// Serves one connection. `axum::serve` would hide the socket from a WebSocket's line, and sets no time limit.
+pub async fn serve(stream: TcpStream, peer: SocketAddr, router: Router, stopping: impl Future<Output = ()>) {
+    set_socket_options(&stream);
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: hyper::Request<_>| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        router.call(request)
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(IDLE);
+    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    tokio::select! {
+        // What goes wrong here is the client's doing, and it has been told if it could be.
+        _ = &mut connection => return,
+        () = stopping => connection.as_mut().graceful_shutdown(),
+    }
+    _ = connection.await;
+}
+
+fn set_socket_options(stream: &TcpStream) {
+    // No setting is needed for correctness, and a socket that is already closed refuses them.
+    _ = stream.set_nodelay(true);
+    // Without this the kernel would queue many seconds of frames for a slow client before the room could skip any.
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    {
+        _ = socket2::SockRef::from(stream).set_tcp_notsent_lowat(16 << 10);
+        // This ends a download or a relayed socket whose client has stopped reading.
+        _ = socket2::SockRef::from(stream).set_tcp_user_timeout(Some(IDLE));
+    }
+}

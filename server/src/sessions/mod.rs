@@ -1,0 +1,131 @@
+//! A client's session in a room: the `hello`, the key check, and then forwarding its messages until it ends.
+//!
+//! The room applies the rules. This layer adds rate limits, back-pressure and pings, and ends a session whose key has
+//! stopped being valid.
+
+mod forwarding;
+mod parse;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parse::parse;
+use springroom_protocol::{ClientMessage, Code, Event, Hello, PROTOCOL, Refusal};
+use springroom_room::{Arrival, ConnectionId, Input, Standing};
+use tokio::time::timeout;
+
+use crate::access::Authorizer;
+use crate::classes::Enrolment;
+use crate::config::Config;
+use crate::connections::{CloseReason, Connection, Incoming, Outbox};
+use crate::rooms::{RoomHandle, RoomMessage, Rooms};
+use crate::runtime::TaskGroup;
+use crate::security::secret;
+
+/// With this many messages queued for a client, it is not read from until it has received some.
+const MOST_UNREAD: usize = 4096;
+
+static NEXT_CONNECTION_ID: AtomicU64 = AtomicU64::new(0);
+
+pub struct Sessions {
+    config: Arc<Config>,
+    rooms: Arc<Rooms>,
+    authorizer: Arc<Authorizer>,
+    tasks: TaskGroup,
+}
+
+/// A client that has joined a room.
+struct Session {
+    room: String,
+    handle: RoomHandle,
+    connection: ConnectionId,
+    key: String,
+    /// Set if the key belongs to the room's class rather than to the room.
+    class: Option<ClassMember>,
+}
+
+struct ClassMember {
+    enrolment: Enrolment,
+    /// What the room was last told of this member.
+    membership: Standing,
+}
+
+impl Sessions {
+    pub fn new(config: Arc<Config>, rooms: Arc<Rooms>, authorizer: Arc<Authorizer>, tasks: TaskGroup) -> Self {
+        Self { config, rooms, authorizer, tasks }
+    }
+
+    /// Runs one client's session in `room`. Returns once the connection's queue is closed.
+    pub async fn serve(&self, connection: &mut Connection<impl Incoming>, room: String) {
+        let (reason, session) = match self.join(connection, room).await {
+            Ok(mut session) => {
+                let Err(reason) = session.forward(connection, &self.config).await;
+                (reason, Some(session))
+            }
+            Err(reason) => (reason, None),
+        };
+        if let Some(refusal) = reason {
+            connection.queue.push(&Event::error(None, refusal).into());
+        }
+        connection.queue.close();
+        if let Some(Session { handle, connection, .. }) = session {
+            handle.send(RoomMessage::Leave(connection)).await;
+        }
+    }
+
+    async fn read_hello(&self, connection: &mut Connection<impl Incoming>) -> Result<Hello, CloseReason> {
+        let first_text = async {
+            while connection.queue.status().backlog.messages < MOST_UNREAD {
+                if let Some(text) = connection.incoming.receive().await? {
+                    return Ok(text);
+                }
+            }
+            Err(None)
+        };
+        let no_hello =
+            || Code::BadRequest.because(r#"the first message must be {"type": "hello", "protocol": 1, "key": "..."}"#);
+        let text = tokio::select! {
+            text = timeout(self.config.ping_every, first_text) => text.map_err(|_| no_hello())??,
+            () = self.tasks.stopping() => return Err(None),
+        };
+        let message = parse(text, self.config.limits).await.map_err(|rejected| rejected.refusal)?;
+        let ClientMessage::Hello(hello) = message else { return Err(Some(no_hello())) };
+        if hello.protocol != PROTOCOL {
+            let message = format!("this server speaks protocol {PROTOCOL}, not {}; reload the page", hello.protocol);
+            return Err(Some(Code::BadProtocol.because(message)));
+        }
+        Ok(hello)
+    }
+
+    async fn join(&self, connection: &mut Connection<impl Incoming>, room: String) -> Result<Session, CloseReason> {
+        let Hello { key, name, token, frames, .. } = self.read_hello(connection).await?;
+        let admission = self.authorizer.admit_to_room(&room, &key).await?;
+        let class = match admission.enrolment {
+            Some(enrolment) => Some(ClassMember { membership: enrolment.membership(&room)?, enrolment }),
+            None => None,
+        };
+        let name = class.as_ref().and_then(|member| member.membership.name.clone()).unwrap_or(name);
+        let arrival = Arrival { role: admission.role, name, token: secret::token(token)?, frames };
+        let handle = self.rooms.handle(&room);
+        let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
+        handle.send(RoomMessage::Join(id, arrival, Outbox(connection.queue.clone()))).await;
+        if let Some(member) = &class {
+            handle.send(RoomMessage::Input(Input::Standing(id, member.membership.clone()))).await;
+        }
+        Ok(Session { room, handle, connection: id, key, class })
+    }
+}
+
+impl Session {
+    /// Tells the room if a change to the class has altered this member's role, name or class details.
+    async fn update_membership(&mut self) -> Result<(), Refusal> {
+        let Some(member) = &mut self.class else { return Ok(()) };
+        let membership = member.enrolment.membership(&self.room)?;
+        if membership != member.membership {
+            member.membership = membership.clone();
+            self.handle.send(RoomMessage::Input(Input::Standing(self.connection, membership))).await;
+        }
+        Ok(())
+    }
+}
