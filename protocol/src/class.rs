@@ -47,7 +47,7 @@ pub struct Place {
     pub url: String,
 }
 
-/// What the teacher has laid down.
+/// The rules that the teacher has set.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Rules {
     /// What pupils may do in their room: watch (`view`), drag and run (`play`), or build (`edit`).

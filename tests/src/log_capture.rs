@@ -1,4 +1,4 @@
-//! Listens to what the servers in this process log about rooms, and makes a room panic on demand.
+//! Captures what the servers in this process log about rooms, and can inject a panic into a room's turn.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, Mutex};

@@ -74,7 +74,8 @@ impl TestServer {
         crate::log_capture();
         let store = Arc::new(Store::open(data.path()).await.unwrap());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel());
+        let address = listener.local_addr().unwrap();
+        let (stop, stopped) = oneshot::channel();
         let server = Server::new(listener, store.clone(), Gallery::bundled(), config.clone()).unwrap();
         let serving = tokio::spawn(server.serve(async { _ = stopped.await }));
         let http = reqwest::Client::builder().no_proxy().build().unwrap();

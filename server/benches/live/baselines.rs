@@ -34,19 +34,23 @@ pub struct BareLoop {
 
 impl BareLoop {
     pub async fn new(clients: usize) -> Self {
-        let (listener, generator, mut sockets) =
-            (TcpListener::bind("127.0.0.1:0").unwrap(), LoadGenerator::new(), Vec::new());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let generator = LoadGenerator::new();
+        let mut sockets = Vec::new();
         for _ in 0..clients {
             let stream = tokio::net::TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
             generator.listen(WebSocketStream::from_raw_socket(stream, Role::Client, load::config()).await);
             sockets.push(listener.accept().unwrap().0);
         }
         sockets.iter().for_each(|socket| socket.set_nodelay(true).unwrap());
-        let ((orders, ordered), (name, named)) = (mpsc::channel(), mpsc::channel());
+        let (orders, ordered) = mpsc::channel();
+        let (name, named) = mpsc::channel();
         std::thread::spawn(move || {
             name.send(std::fs::canonicalize("/proc/thread-self/stat").unwrap().display().to_string()).unwrap();
             for (length, duration) in ordered {
-                let (mut frame, began, mut due) = (Vec::new(), Instant::now(), Duration::ZERO);
+                let mut frame = Vec::new();
+                let began = Instant::now();
+                let mut due = Duration::ZERO;
                 Frame::message(vec![0; length], OpCode::Data(Data::Binary), true).format(&mut frame).unwrap();
                 while due < duration {
                     sockets.iter_mut().for_each(|socket| _ = socket.write_all(&frame));
@@ -67,7 +71,8 @@ impl BareLoop {
 /// Colyseus does no physics. It is handed ten seconds of the scene's motion, and plays that back.
 pub async fn colyseus(scene: &Scene, rooms: usize, clients: usize, length: Duration) -> Measurement {
     const JOIN_ROOM: u8 = 10;
-    let (mut simulation, folder) = (Simulation::new(scene.clone()), tempfile::tempdir().unwrap());
+    let mut simulation = Simulation::new(scene.clone());
+    let folder = tempfile::tempdir().unwrap();
     let record = |_| {
         simulation.run_for(scene.settings().speed * FRAME.as_secs_f64()).unwrap();
         simulation
@@ -80,7 +85,8 @@ pub async fn colyseus(scene: &Scene, rooms: usize, clients: usize, length: Durat
         .unwrap();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/bench/colyseus");
     assert!(Command::new("npm").args(["ci", "--silent"]).current_dir(script).status().unwrap().success());
-    let (server, generator) = (Process::start(Command::new("node").arg(script), folder), LoadGenerator::new());
+    let server = Process::start(Command::new("node").arg(script), folder);
+    let generator = LoadGenerator::new();
 
     for _ in 0..rooms {
         let mut route = "create/cloth".to_owned();

@@ -38,7 +38,9 @@ async fn details(server: &Process, room: &NewRoom) -> (Instant, RoomDetails) {
 impl Capacity {
     pub async fn report(self) {
         let scene = crate::scene_for_rooms(self.scene.as_ref());
-        let (server, generator, mut rooms) = (Process::springroom(), LoadGenerator::new(), Vec::new());
+        let server = Process::springroom();
+        let generator = LoadGenerator::new();
+        let mut rooms = Vec::new();
         // Before the clients come, since making it takes this thread a while.
         let huge = springroom_protocol::xsp::write(&scenes::cloth(316));
         for number in 0..self.rooms {
@@ -46,7 +48,8 @@ impl Capacity {
             for _ in 1..self.clients {
                 generator.listen(load::join(&server, &room).await.0);
             }
-            let ((mut editor, hears), generator) = (load::join(&server, &room).await.0.split(), generator.clone());
+            let (mut editor, hears) = load::join(&server, &room).await.0.split();
+            let generator = generator.clone();
             generator.listen(hears);
             tokio::spawn(async move {
                 let mut turns = interval_at(Instant::now() + EDIT_EVERY * number / self.rooms, EDIT_EVERY);
@@ -73,7 +76,9 @@ impl Capacity {
 
     async fn measure(&self, server: &Process, generator: &LoadGenerator, rooms: &[NewRoom], speed: f64) {
         let clocks = async || futures_util::future::join_all(rooms.iter().map(|room| details(server, room))).await;
-        let (before, began, own_time) = (clocks().await, Instant::now(), processor_time("/proc/self/stat"));
+        let before = clocks().await;
+        let began = Instant::now();
+        let own_time = processor_time("/proc/self/stat");
         let measurement = generator.watch(Duration::from_secs(self.seconds), || server.time()).await;
         let own_cores = (processor_time("/proc/self/stat") - own_time).div_duration_f64(began.elapsed());
         let mut delays = std::mem::take(&mut *generator.delays.lock().unwrap());

@@ -32,8 +32,11 @@ pub struct FanOut {
 
 impl FanOut {
     pub async fn report(self) {
-        let (scene, length) = (crate::scene_for_rooms(self.scene.as_ref()), Duration::from_secs(self.seconds));
-        let (server, generator, mut rooms) = (Process::springroom(), LoadGenerator::new(), Vec::new());
+        let scene = crate::scene_for_rooms(self.scene.as_ref());
+        let length = Duration::from_secs(self.seconds);
+        let server = Process::springroom();
+        let generator = LoadGenerator::new();
+        let mut rooms = Vec::new();
         for _ in 0..self.rooms {
             let room = server.room(&scene).await;
             for _ in 0..self.clients {
@@ -41,7 +44,8 @@ impl FanOut {
             }
             rooms.push(room);
         }
-        let (bare, clients) = (BareLoop::new(self.rooms * self.clients).await, (self.rooms * self.clients) as f64);
+        let bare = BareLoop::new(self.rooms * self.clients).await;
+        let clients = (self.rooms * self.clients) as f64;
         let show = |name: &str, measurement: Measurement| {
             let (rate, bytes) = (
                 measurement.frames as f64 / clients / measurement.length.as_secs_f64(),
@@ -54,7 +58,8 @@ impl FanOut {
             measurement
         };
 
-        let (mut ratios, mut last) = (Vec::new(), Measurement::default());
+        let mut ratios = Vec::new();
+        let mut last = Measurement::default();
         for _ in 0..self.rounds {
             server.order(&rooms, "play").await;
             let ours = show("Springroom", generator.watch(length, || server.time()).await);

@@ -13,7 +13,8 @@ fn measure(scene: &Scene) -> [usize; 2] {
     let watcher = table.join("Watcher");
     table.ticks(2);
     table.order(watcher, "play");
-    let (first, mut moves) = (table[watcher].frame_bytes, 0);
+    let first = table[watcher].frame_bytes;
+    let mut moves = 0;
     for _ in 0..SECONDS * 60 {
         let before: Vec<_> = table[watcher].decoder.positions().collect();
         table.ticks(1);

@@ -37,7 +37,8 @@ async fn edit(socket: &mut Socket, seq: u32) -> usize {
 
 pub async fn report() {
     for side in [100, 316] {
-        let (server, scene) = (Process::springroom(), scenes::cloth(side));
+        let server = Process::springroom();
+        let scene = scenes::cloth(side);
         let upload = server.http.post(format!("http://{}/api/v1/rooms", server.address)).body(xsp::write(&scene));
         let (making, room) = timed(answer::<NewRoom>(upload)).await;
         let (loading, ()) = timed(server.order(std::slice::from_ref(&room), "step")).await;
@@ -51,7 +52,8 @@ pub async fn report() {
         let download = server.http.get(server.url("http", &room, "/scene.xsp")).bearer_auth(&room.keys.view);
         let (saving, _) = timed(async { download.send().await.unwrap().bytes().await.unwrap() }).await;
 
-        let (masses, (editing, bytes)) = (scene.masses().len(), edits[edits.len() / 2]);
+        let masses = scene.masses().len();
+        let (editing, bytes) = edits[edits.len() / 2];
         println!(
             "{masses} masses, {:.0} MB at most, a welcome of {:.1} MB:",
             server.peak_memory(),

@@ -104,9 +104,11 @@ impl LoadGenerator {
         tokio::time::sleep(Duration::from_secs(1)).await;
         self.delays.lock().unwrap().clear();
         [&self.frames, &self.bytes].iter().for_each(|count| count.store(0, Relaxed));
-        let (began, before) = (Instant::now(), server_time());
+        let began = Instant::now();
+        let before = server_time();
         tokio::time::sleep(length).await;
-        let (frames, bytes) = (self.frames.load(Relaxed), self.bytes.load(Relaxed));
+        let frames = self.frames.load(Relaxed);
+        let bytes = self.bytes.load(Relaxed);
         Measurement { length: began.elapsed(), frames, bytes, server_time: server_time() - before }
     }
 }

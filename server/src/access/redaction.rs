@@ -1,4 +1,4 @@
-//! How much of a moment a caller may see.
+//! Redacting hidden values from the scenes that HTTP routes return.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::runtime::off_thread;
 
 pub enum SceneView {
     Full(Moment),
-    /// With its hidden values masked. As JSON it must go through `censor`.
+    /// The scene with its hidden values masked. To send it as JSON, pass it through `censor`.
     Redacted(Scene),
 }
 
@@ -21,14 +21,15 @@ pub fn withheld() -> Refusal {
 }
 
 impl SceneView {
-    /// For a use that would give hidden values away.
+    /// The unredacted moment, for uses that would reveal hidden values, such as a fork or a run.
     pub fn full(self) -> Result<Moment, Refusal> {
         let Self::Full(moment) = self else { return Err(withheld()) };
         Ok(moment)
     }
 }
 
-/// A moment may be from before a value was hidden, so there every value of a kind that is hidden now is masked too.
+/// A moment of a room as the caller may see it. The moment may be from before a value was hidden, so in the past every
+/// value of a property that is hidden now is masked too.
 pub async fn view_scene(
     rooms: &Arc<Rooms>,
     Admission { room, role, .. }: &Admission,

@@ -1,4 +1,4 @@
-//! What a teacher does to all of a class's rooms at once, and what those rooms report back.
+//! What a teacher does to all of a class's rooms at once.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::hidden_values::HiddenValues;
 use super::{Class, Classes, Enrolment};
 use crate::runtime::off_thread;
 
-/// Rooms that are dealt with at once.
+/// How many rooms are worked on concurrently.
 const CONCURRENT_ROOMS: usize = 8;
 
 /// The results of `work`, in the order of the rooms. A slow room holds up none of the others.
@@ -25,12 +25,15 @@ async fn each_room<F: Future>(class: &Class, work: impl Fn(String) -> F) -> Vec<
 impl Classes {
     /// Gives a room a command as the teacher's edit.
     async fn send_command(&self, class: &Class, room: &str, command: Command) -> Result<(), Refusal> {
-        let (token, name, task) = (class.key.clone(), "Teacher".into(), Task::Command(command));
+        let token = class.key.clone();
+        let name = "Teacher".into();
+        let task = Task::Command(command);
         let request = Request { role: Role::Host, token, name, idempotency_key: None, task };
         self.locator.locate(room).await?.request(request).await.map(drop)
     }
 
-    /// Does `work` in every room. One that fails holds up no other, and is named in the refusal.
+    /// Does `work` in every room. A failure in one does not stop the others, and the refusal names the first that
+    /// failed.
     async fn in_every_room<F>(&self, class: &Class, work: impl Fn(String) -> F) -> Result<(), Refusal>
     where
         F: Future<Output = Result<(), Refusal>>,
@@ -39,7 +42,9 @@ impl Classes {
         let failed = class.rooms.iter().zip(results).filter_map(|(room, result)| Some((room, result.err()?)));
         let failed: Vec<_> = failed.filter(|(_, refusal)| refusal.code != Code::NotFound).collect();
         let Some((room, Refusal { code, message })) = failed.first() else { return Ok(()) };
-        let (count, total, label) = (failed.len(), class.rooms.len(), class.label(room));
+        let count = failed.len();
+        let total = class.rooms.len();
+        let label = class.label(room);
         Err(code.because(format!("{count} of {total} rooms were left as they were; the first, {label}: {message}")))
     }
 

@@ -1,4 +1,4 @@
-//! A class as it is stored, and who belongs where in it.
+//! A class as it is stored: its rules, pupils and rooms.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -31,7 +31,7 @@ pub struct Class {
     pub rooms: Vec<String>,
     pub hidden: HiddenValues,
     pub table: Results,
-    /// The digests of the addresses from which the teacher or a pupil has come, oldest first.
+    /// Hashes of the networks from which the teacher or a pupil has connected, oldest first.
     #[serde(rename = "sites")]
     networks: Vec<String>,
 }
@@ -86,9 +86,10 @@ impl Class {
         if let Person::Pupil(id) = person { Ok(Some(&self.pupil(id)?.room)) } else { Ok(None) }
     }
 
-    /// What `person` is in one of the class's rooms.
+    /// The role, the name and the class details that `person` has in one of the class's rooms.
     pub fn membership(&self, person: Person, room: &str) -> Result<Standing, Refusal> {
-        let (home, rules) = (self.home(person)?, self.rules.clone());
+        let home = self.home(person)?;
+        let rules = self.rules.clone();
         let role = match home {
             None => Role::Host,
             Some(home) if home == room && !rules.frozen => rules.rights,
@@ -96,7 +97,9 @@ impl Class {
             Some(_) => return Err(Code::Moved.because("your place in the class is in another room")),
         };
         let name = if let Person::Pupil(id) = person { Some(self.shown_name(id, self.pupil(id)?)) } else { None };
-        let (id, label, table_version) = (self.id.clone(), self.label(room), self.table.version);
+        let id = self.id.clone();
+        let label = self.label(room);
+        let table_version = self.table.version;
         Ok(Standing { role, name, news: ClassNews { id, rules, home: home.cloned(), label, table_version } })
     }
 
@@ -176,9 +179,10 @@ impl Class {
         Ok(self.last_pupil)
     }
 
-    /// Rooms outlast their pupils, so there may be more of them.
+    /// Adds a room's id. Rooms are kept when their pupils leave, so the limit is above that on pupils.
     pub fn add_room(&mut self, most_pupils: usize) -> Result<String, Refusal> {
-        let (id, most) = (secret::id(), most_pupils.saturating_mul(2));
+        let id = secret::id();
+        let most = most_pupils.saturating_mul(2);
         if self.rooms.len() >= most {
             return Err(Code::Limit.because(format!("a class may have at most {most} rooms (twice --max-pupils)")));
         }
@@ -191,7 +195,7 @@ impl Class {
         self.rooms.iter().any(|known| known == room).then_some(()).ok_or_else(unknown)
     }
 
-    /// `name` tidied, and with a number if a pupil other than `owner` has it.
+    /// `name`, tidied, with a number added if a pupil other than `owner` already has it.
     pub fn free_name(&self, name: &str, owner: Option<u32>, limits: &Limits) -> Result<String, Refusal> {
         let name = limits.tidy_name(name)?;
         if name.is_empty() {

@@ -22,7 +22,7 @@ pub fn csv(table: &ClassTable, dialect: Dialect) -> Vec<u8> {
     dialect.write("\u{feff}", [headings].into_iter().chain(table.rows.iter().map(cells)))
 }
 
-/// `text` as part of a name that any disk takes, and that leads to no other folder.
+/// `text` as part of a file name that is valid on any file system and cannot escape its folder.
 fn file_name(text: &str) -> String {
     let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.join(" ").chars().take(50).collect::<String>().trim_end().into()

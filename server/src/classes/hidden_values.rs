@@ -1,4 +1,4 @@
-//! What the teacher has made of the hidden values in the scene that was handed out.
+//! The teacher's choices for the hidden values in the scene that was handed out.
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{
@@ -8,7 +8,7 @@ use springroom_protocol::{
 
 use crate::security::secret;
 
-/// A dashboard lists no more. The rest stay as the scene has them, until they are revealed.
+/// The most hidden values that the dashboard lists. Any others keep the scene's values until they are revealed.
 const MOST_LISTED: usize = 50;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ struct HiddenRange {
     range: (f64, f64),
 }
 
-/// To three significant figures, as a value that could be read off a label.
+/// A random value in the range, to three significant figures, like one printed on lab equipment.
 fn draw((min, max): (f64, f64)) -> f64 {
     let exact = min + (max - min) * secret::fraction();
     format!("{exact:.2e}").parse().unwrap_or(exact).clamp(min, max)
@@ -119,7 +119,8 @@ impl HiddenValues {
         Ok(())
     }
 
-    /// What gives `scene` the value with that `index`, or with `None` all of them, and reveals them if it is time.
+    /// The assignments that set the hidden value `index` in `scene`, or all of them for `None`. If the values have been
+    /// revealed, the assignments also unhide them.
     pub fn assignments(&self, scene: &Scene, index: Option<usize>) -> Vec<Assignment> {
         let secrets = scene.secrets();
         let wanted = self.values.iter().enumerate().filter(|&(own, _)| index.is_none_or(|index| index == own));

@@ -1,4 +1,4 @@
-//! The register of classes: finding them, changing them one change at a time, and telling those who watch them.
+//! Classes: loading them, applying changes one at a time, and notifying the sessions that follow them.
 
 mod all_rooms;
 mod class;
@@ -42,16 +42,16 @@ pub struct Classes {
     wrong_codes: AddressRate,
 }
 
-/// A class that someone is using.
+/// The in-memory copy of a class. It lives for as long as a request or a session holds it.
 struct CachedClass {
     id: String,
-    /// Held while it is read from the store or written to it, so that it never goes back.
+    /// Held during each read from the store and write to it, so that `latest` never goes back to an older version.
     store_lock: tokio::sync::Mutex<()>,
     /// `None` if there is no such class.
     latest: watch::Sender<Option<Arc<Class>>>,
 }
 
-/// Someone who has shown a key of a class.
+/// A teacher or pupil whose key has been checked, with a subscription to changes of their class.
 pub struct Enrolment {
     pub person: Person,
     cached: Arc<CachedClass>,
@@ -107,7 +107,7 @@ impl Classes {
         })
     }
 
-    /// Catches up with the store. The caller has the class's turn.
+    /// Reads the class from the store again. The caller must hold its `store_lock`.
     async fn reload(&self, cached: &CachedClass) -> Result<Arc<Class>, Refusal> {
         let class = match self.store.class(&cached.id).await? {
             Some(blob) => Some(off_thread(move || blob.decode()).await?),
@@ -117,7 +117,7 @@ impl Classes {
         cached.class()
     }
 
-    /// While the store cannot be read, a class that is in use is found as it last was.
+    /// Finds a class and brings it up to date. If the store cannot be read, a cached class is returned as it is.
     async fn find(&self, id: &str) -> Result<Arc<CachedClass>, Refusal> {
         let cached = secret::is_id(id).then(|| self.cached(id)).ok_or_else(no_such_class)?;
         let stored = self.store.class_version(id).await.or_else(|error| cached.version().map(Some).ok_or(error))?;
@@ -136,8 +136,7 @@ impl Classes {
         Ok(())
     }
 
-    /// Takes in what other nodes have done to the classes that are in use here. It is tried again soon, so a failure
-    /// is no news.
+    /// Reloads the cached classes that other nodes have changed. Errors are ignored, because it is called again soon.
     pub async fn refresh_all(&self) -> Option<()> {
         let in_use: Vec<_> = self.in_use.lock().values().filter_map(Weak::upgrade).collect();
         let ids: Vec<_> = in_use.iter().map(|cached| cached.id.as_str()).collect();
@@ -175,7 +174,8 @@ impl Classes {
         }
     }
 
-    /// Stores the next version of `class`, with its rooms from `first_new` on, unless another change came first.
+    /// Stores the next version of `class`, and creates its rooms from the index `first_new` on. Returns `None` if
+    /// another change came first.
     async fn put(
         &self,
         mut class: Class,
@@ -198,7 +198,9 @@ impl Classes {
                 Ok(new_room(id.clone(), Some(class.id.clone()), scene.into()))
             };
             let new_rooms = class.rooms[first_new..].iter().map(room).collect::<Result<_, Refusal>>()?;
-            let (id, code, handout) = (class.id.clone(), class.code.clone(), handout.map(|scene| Blob::encode(&scene)));
+            let id = class.id.clone();
+            let code = class.code.clone();
+            let handout = handout.map(|scene| Blob::encode(&scene));
             let write =
                 ClassWrite { id, code, version: class.version, class: Blob::encode(&class), handout, new_rooms };
             Ok::<_, Refusal>((class, write))
@@ -207,7 +209,7 @@ impl Classes {
         Ok(self.store.put_class(&write).await?.then_some(class))
     }
 
-    /// Changes a class, all or nothing. `change` is tried again if another server got in first.
+    /// Changes a class atomically. `change` is called again if another node wrote first.
     async fn change<T>(
         &self,
         cached: &CachedClass,
@@ -241,7 +243,9 @@ impl Classes {
         let _guard = cached.store_lock.lock().await;
         self.store.delete_class(&cached.id).await?;
         let class = cached.latest.send_replace(None);
-        class.iter().flat_map(|class| &class.rooms).for_each(|room| self.rooms.publish_record(room, None));
+        for room in class.iter().flat_map(|class| &class.rooms) {
+            self.rooms.publish_record(room, None);
+        }
         Ok(())
     }
 

@@ -15,7 +15,7 @@ const MOST_ROWS_A_ROOM: usize = 500;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Results {
     pub version: u64,
-    /// Which of the `sheets` is on show.
+    /// The index of the sheet in use.
     current: usize,
     /// One for each set of headings that has been handed out, so that a new lesson does not wipe the last one's.
     sheets: Vec<Sheet>,
@@ -41,7 +41,7 @@ impl Results {
         &mut self.sheets[self.current]
     }
 
-    /// Turns to the sheet with the `headings` of a scene, which have semicolons between them.
+    /// Switches to the sheet with a scene's `headings`, which are separated by semicolons.
     pub fn select_sheet(&mut self, headings: &str) {
         let tidy = |heading| one_line(heading).chars().take(LONGEST_HEADING).collect::<String>();
         let mut columns: Vec<_> =
@@ -70,7 +70,8 @@ impl Results {
 
     pub fn add(&mut self, room: Option<String>, values: Vec<Option<f64>>, measured: bool) -> Result<(), Refusal> {
         let total: usize = self.sheets.iter().map(|sheet| sheet.rows.len()).sum();
-        let (id, Sheet { columns, rows }) = (self.version, self.sheet());
+        let id = self.version;
+        let Sheet { columns, rows } = self.sheet();
         if values.len() != columns.len() || values.iter().all(Option::is_none) {
             let count = columns.len();
             return Err(
@@ -121,12 +122,12 @@ impl Class {
         ClassTable { columns: columns.clone(), rows: rows.iter().map(row).collect(), version: self.table.version }
     }
 
-    /// The table that is on show.
+    /// The table in use.
     pub fn results(&self) -> ClassTable {
         self.sheet_as_table(&self.table.sheets[self.table.current])
     }
 
-    /// Those of earlier scenes too.
+    /// Every table that has rows, including those of earlier scenes.
     pub fn all_results(&self) -> impl Iterator<Item = ClassTable> {
         self.table.sheets.iter().filter(|sheet| !sheet.rows.is_empty()).map(|sheet| self.sheet_as_table(sheet))
     }

@@ -25,9 +25,9 @@ pub struct Logging {
 
 impl Logging {
     pub fn start(&self) {
-        // Only our own lines: at its finer levels the WebSocket library logs messages, and so keys.
+        // Only this crate logs below `error`: at finer levels the WebSocket library logs messages, which hold keys.
         let filter = Targets::new().with_default(tracing::Level::ERROR).with_target("springroom", self.log);
-        // A log on a full disk is no reason to stop, and there is nowhere left to say so.
+        // A failure to write the log, as on a full disk, must not stop the server, and cannot itself be logged.
         let log = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
         let filtered = tracing_subscriber::registry().with(filter);
         match self.log_format {
@@ -39,7 +39,7 @@ impl Logging {
         }
     }
 
-    /// Says something to whoever started the server.
+    /// Prints a message for whoever started the server, in the log's format.
     pub fn notify(&self, text: &str) {
         match self.log_format {
             Format::Text => eprintln!("{text}"),

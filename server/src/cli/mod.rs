@@ -71,7 +71,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// What to say if `word` is no file, and one slip from a command. clap would take it for a file's name.
+/// An error message if `word` is not a file but is one typo away from a command. clap would take it for a file name.
 fn misspelt_command(word: &str) -> Option<String> {
     let cli = Cli::command();
     let meant = cli.get_subcommands().map(|it| it.get_name()).find(|name| strsim::osa_distance(name, word) == 1)?;
@@ -79,7 +79,7 @@ fn misspelt_command(word: &str) -> Option<String> {
     (!is_there).then(|| format!("there is no command or file `{word}`; did you mean `{meant}`?"))
 }
 
-/// Writes to standard output. A reader that has had enough, as `head` does, is no error.
+/// Writes to standard output. A closed pipe, as `head` leaves, is not an error.
 fn print(text: impl AsRef<[u8]>) -> CliResult {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_ref()).and_then(|()| out.flush()) {

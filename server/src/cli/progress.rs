@@ -6,9 +6,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use springroom_physics::Progress;
 
 const LENGTH: u64 = 1000;
-/// A run that is over sooner shows none.
+/// A run shorter than this shows no bar.
 const DELAY: Duration = Duration::from_millis(500);
-/// The work between two looks at the clock.
+/// The units of work between two reads of the clock.
 const STRIDE: u64 = 100_000;
 
 pub struct Bar {

@@ -61,7 +61,8 @@ impl Run {
     pub fn execute(self) -> CliResult {
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
         scene_file::warnings(&self.file, &file).for_each(|warning| eprintln!("{warning}"));
-        let (name, steps) = (self.file.display(), self.steps.unwrap_or(u64::MAX));
+        let name = self.file.display();
+        let steps = self.steps.unwrap_or(u64::MAX);
         // An adaptive step has no set length, so there this is only a guess.
         let duration = self.time.unwrap_or(steps as f64 * file.scene.settings().time_step);
         let mut simulation = Simulation::new(std::mem::take(&mut file.scene));

@@ -1,4 +1,4 @@
-//! The flags that matter on a public server.
+//! The flags that protect a public server.
 
 use std::net::IpAddr;
 use std::time::Duration;

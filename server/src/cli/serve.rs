@@ -103,8 +103,8 @@ impl Serve {
     async fn serve(self) -> CliResult {
         let config = self.config();
         let notify = |text: &str| self.logging.notify(text);
-        let (opened, gallery) =
-            (self.scenes.file(&config.limits, notify)?, self.scenes.gallery(&config.limits, notify)?);
+        let opened = self.scenes.file(&config.limits, notify)?;
+        let gallery = self.scenes.gallery(&config.limits, notify)?;
         let listener = TcpListener::bind(&self.listen).await.map_err(|error| cannot_listen(&self.listen, &error))?;
         let (store, place) = self.storage.open().await?;
         let server = Server::new(listener, Arc::new(store), gallery, config)?;
@@ -151,7 +151,8 @@ impl Serve {
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

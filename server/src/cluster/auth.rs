@@ -1,7 +1,6 @@
-//! How nodes prove themselves to each other, without the database's secret ever crossing the network.
-//!
-//! Before each request the caller greets the other node with a number, signed. The answer signs that number, and sets
-//! a challenge. The request then signs the challenge, which is good once.
+//! Mutual authentication of nodes, by HMAC with a secret from the database that never crosses the network between them.
+//! Before each request the caller sends a greeting, which is a signed nonce. The answer signs that greeting and sets a
+//! challenge. The request then signs the challenge, which is valid once.
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -47,7 +46,8 @@ impl NodeAuth {
     /// `None` unless `greeting` is from a node, and meant for this one.
     pub fn answer(&self, greeting: &str) -> Option<String> {
         self.verify(greeting, &["greeting", &self.node])?;
-        let (challenge, mut open) = (secret::key(), self.challenges.lock());
+        let challenge = secret::key();
+        let mut open = self.challenges.lock();
         open.retain(|_, set_at| set_at.elapsed() < CHALLENGE_LIFETIME);
         open.insert(challenge.clone(), Instant::now());
         Some(self.sign(&challenge, &["answer", greeting]))
@@ -58,12 +58,12 @@ impl NodeAuth {
         self.verify(answer, &["answer", greeting])
     }
 
-    /// Vouches for a request, and for the address of the `client` that it came from.
+    /// Signs a request, and the address of the `client` that it came from.
     pub fn sign_request(&self, challenge: &str, client: SocketAddr, method: &str, path: &str) -> String {
         self.sign(&format!("{challenge} {client}"), &["request", method, path])
     }
 
-    /// The client's address, if `signed` is a node's for this request.
+    /// Returns the client's address if a node signed this request, and uses up the challenge.
     pub fn verify_request(&self, signed: &str, method: &str, path: &str) -> Option<SocketAddr> {
         let (challenge, client) = self.verify(signed, &["request", method, path])?.split_once(' ')?;
         self.challenges.lock().remove(challenge)?;
@@ -77,17 +77,18 @@ mod tests {
 
     #[test]
     fn only_a_node_gets_a_request_through_and_only_once() {
-        let [caller, callee, stranger] =
+        let [caller, callee, outsider] =
             [("s", "a"), ("s", "b"), ("t", "b")].map(|(key, node)| NodeAuth::new(key, node));
-        assert_eq!([callee.answer(&stranger.greeting("b")), callee.answer(&caller.greeting("c"))], [None, None]);
-        let (greeting, client) = (caller.greeting("b"), "10.0.0.1:2".parse().unwrap());
+        assert_eq!([callee.answer(&outsider.greeting("b")), callee.answer(&caller.greeting("c"))], [None, None]);
+        let greeting = caller.greeting("b");
+        let client = "10.0.0.1:2".parse().unwrap();
         let answer = callee.answer(&greeting).unwrap();
         assert_eq!(caller.challenge(&answer, &caller.greeting("b")), None, "an answer to another greeting");
-        assert_eq!(caller.challenge(&stranger.sign("x", &["answer", &greeting]), &greeting), None);
+        assert_eq!(caller.challenge(&outsider.sign("x", &["answer", &greeting]), &greeting), None);
 
         let challenge = caller.challenge(&answer, &greeting).unwrap();
         let signed = caller.sign_request(challenge, client, "GET", "/a");
-        assert_eq!(callee.verify_request(&stranger.sign_request(challenge, client, "GET", "/a"), "GET", "/a"), None);
+        assert_eq!(callee.verify_request(&outsider.sign_request(challenge, client, "GET", "/a"), "GET", "/a"), None);
         assert_eq!(callee.verify_request(&signed.replace("10.0.0.1", "10.0.0.2"), "GET", "/a"), None);
         assert_eq!(callee.verify_request(&signed, "PUT", "/a"), None);
         assert_eq!([(); 2].map(|()| callee.verify_request(&signed, "GET", "/a")), [Some(client), None]);

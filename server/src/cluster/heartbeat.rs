@@ -1,4 +1,5 @@
-//! What a node does all the time: renew its lease, and bring what it believes in line with the database.
+//! A node's heartbeat: it renews its lease, drops the rooms that it has lost, and releases those that it no longer
+//! uses.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,9 +13,9 @@ use crate::rooms::Rooms;
 use crate::runtime::TaskGroup;
 use crate::store::StoreError;
 
-/// So many renewals fit in a lease.
+/// How many times a lease is renewed within its length.
 const RENEWALS: u32 = 8;
-/// A heavy room counts for so many light ones.
+/// The weight of a heavy room in a node's load, where a light room weighs 1.
 const HEAVY: i64 = 50;
 
 impl Cluster {
@@ -37,7 +38,7 @@ impl Cluster {
         }
     }
 
-    /// Makes this node one that rooms are given to.
+    /// Registers this node, so that rooms are assigned to it.
     pub async fn register(&self) -> Result<(), StoreError> {
         self.leases.replace_node_at(&self.url).await?;
         self.leases.renew(&self.url, Some(0)).await?;
@@ -45,14 +46,14 @@ impl Cluster {
         Ok(())
     }
 
-    /// Makes it one that they no longer are.
+    /// Stops new rooms from being assigned to this node.
     pub async fn drain(&self) {
         self.draining.store(true, Relaxed);
         // Without the database there is nobody to hand over to, and no reason to wait.
         _ = timeout(Duration::from_millis(500), self.leases.renew(&self.url, None)).await;
     }
 
-    /// `unused` has the rooms that were held but not loaded at the last beat, with their epochs.
+    /// `unused` has the rooms that were owned but not loaded at the last heartbeat, with their epochs.
     async fn heartbeat(
         &self,
         rooms: &Rooms,
@@ -62,7 +63,7 @@ impl Cluster {
         let load = (!self.draining.load(Relaxed)).then(|| HEAVY * rooms.heavy() as i64);
         self.leases.renew(&self.url, load).await?;
 
-        // In this order, so that a room that is claimed meanwhile is not taken for a lost one.
+        // Read the local epochs first. Otherwise a room claimed between the two reads would look lost.
         let running = rooms.epochs();
         let mut held = self.leases.held().await?;
         for (room, &epoch) in running.iter().filter(|&(room, epoch)| held.get(room) != Some(epoch)) {
@@ -75,7 +76,7 @@ impl Cluster {
         held.retain(|room, _| !rooms.is_registered(room));
         let idle: Vec<_> = held.extract_if(|room, epoch| unused.get(room) == Some(epoch)).collect();
         *unused = held;
-        // Apart from the beat, which must not wait for however many there are.
+        // On a task of its own, so that releasing many rooms cannot delay the next renewal.
         let leases = self.leases.clone();
         tasks.spawn(async move {
             for (room, epoch) in idle {

@@ -26,7 +26,7 @@ use tokio::time::{Instant, sleep};
 use crate::config::Origin;
 use crate::store::{Leases, Node, Owner};
 
-/// How soon a room whose owner does not answer is looked up again.
+/// How long to wait before looking a room up again when its owner does not answer.
 const RETRY: Duration = Duration::from_millis(100);
 
 pub struct Cluster {
@@ -36,7 +36,7 @@ pub struct Cluster {
     pub auth: NodeAuth,
     /// Whether it is about to stop.
     draining: AtomicBool,
-    /// The live nodes that this one has dealt with.
+    /// The live nodes that this one has connected to.
     peers: Mutex<HashMap<String, Arc<Peer>>>,
 }
 
@@ -46,9 +46,9 @@ impl Cluster {
         Self { leases, url: url.to_string(), auth, draining: AtomicBool::new(false), peers: Mutex::default() }
     }
 
-    /// A link to the owner of `room`, who has just answered on it, or `None` if the room is this node's to deal with.
-    ///
-    /// An owner that is dead or stopping is waited out, so that a caller sees a delay and not an error.
+    /// An authenticated connection to the owner of `room`, or `None` if this node owns it or it does not exist. If the
+    /// owner is dead or stopping, this retries until the room is reassigned, so the caller sees a delay and not an
+    /// error.
     async fn connect_to_owner(&self, room: &str) -> Result<Option<PeerConnection>, Refusal> {
         let deadline = Instant::now() + self.leases.length * 2;
         loop {

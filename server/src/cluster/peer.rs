@@ -20,7 +20,7 @@ use super::auth::NodeAuth;
 use crate::store::Node;
 
 pub const GREETING_PATH: &str = "/node/greet";
-/// The header of a greeting, an answer or a voucher.
+/// The header that carries a signed greeting, its answer, or a request's signature.
 pub const AUTH_HEADER: &str = "springroom-node";
 /// Idle connections that are kept to one node.
 const MOST_IDLE: usize = 32;
@@ -30,11 +30,12 @@ type ConnectError = Box<dyn Error + Send + Sync>;
 pub struct Peer {
     node: Node,
     idle: Mutex<Vec<SendRequest<Body>>>,
-    /// Cancelled when its lease has run out. A node that is paused or cut off closes no connection by itself.
+    /// Cancelled when the peer's lease expires, to close connections that a paused or unreachable node would leave
+    /// open.
     pub lease_expired: CancellationToken,
 }
 
-/// A connection on which a node has just proved itself, good for one request.
+/// A connection on which the peer has just authenticated itself. It is good for one request.
 pub struct PeerConnection {
     pub peer: Arc<Peer>,
     sender: SendRequest<Body>,
@@ -50,8 +51,8 @@ impl Peer {
         self.node.url.trim_start_matches("http://")
     }
 
-    /// Greeting first means that a user's key goes to nobody but a node, and that nothing of a request has been sent
-    /// when its node turns out to be dead.
+    /// Takes an idle connection or opens one, and authenticates the peer. Doing that first means that a user's key is
+    /// never sent to anything but a node, and that a dead node is detected before any of the request is sent.
     pub async fn connect(
         self: Arc<Self>,
         auth: &NodeAuth,
@@ -80,7 +81,8 @@ impl Peer {
     async fn dial(&self) -> Result<SendRequest<Body>, ConnectError> {
         let stream = TcpStream::connect(self.authority()).await?;
         stream.set_nodelay(true)?;
-        // What waits here for a slow client is hidden from its room, which would otherwise skip frames.
+        // Keep the buffer small: frames that wait in it for a slow client are invisible to the room, which would
+        // otherwise skip frames.
         socket2::SockRef::from(&stream).set_recv_buffer_size(32 << 10)?;
         let (sender, connection) = handshake(TokioIo::new(stream)).await?;
         tokio::spawn(self.lease_expired.clone().run_until_cancelled_owned(connection.with_upgrades()));

@@ -45,10 +45,12 @@ impl RemoteRoom {
 }
 
 async fn tunnel(near: OnUpgrade, far: OnUpgrade) -> Option<()> {
-    let (mut near, mut far) = (TokioIo::new(near.await.ok()?), TokioIo::new(far.await.ok()?));
-    let ((mut from_near, mut to_near), (mut from_far, mut to_far)) =
-        (tokio::io::split(&mut near), tokio::io::split(&mut far));
-    // A WebSocket has no use for half a connection, and a client that has vanished would never close its half.
+    let mut near = TokioIo::new(near.await.ok()?);
+    let mut far = TokioIo::new(far.await.ok()?);
+    let (mut from_near, mut to_near) = tokio::io::split(&mut near);
+    let (mut from_far, mut to_far) = tokio::io::split(&mut far);
+    // Stop when either direction ends: a WebSocket cannot be half closed, and a client that has vanished never closes
+    // its side.
     let outward = tokio::io::copy(&mut from_far, &mut to_near);
     tokio::select! {
         _ = tokio::io::copy(&mut from_near, &mut to_far) => None,

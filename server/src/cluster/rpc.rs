@@ -1,4 +1,4 @@
-//! What a class asks of one of its rooms, on whichever node that runs.
+//! Remote calls to a room on another node, which classes use to act on all their rooms.
 
 use std::net::{Ipv4Addr, SocketAddr};
 

@@ -35,7 +35,7 @@ pub struct Config {
     pub new_rooms: u32,
     /// Versions kept of each scene in the library.
     pub library_versions: u32,
-    /// Writes and deletes any scene in the library.
+    /// The key that may write and delete any scene in the library.
     pub admin_key: Option<AdminKey>,
     /// Whether new rooms, classes and scenes need the admin key.
     pub admin_only: bool,
@@ -43,7 +43,7 @@ pub struct Config {
     pub body_timeout: Duration,
     /// Bytes that long uploads may take at once.
     pub upload_memory: usize,
-    /// The most that one room may run on, if that is not the whole machine.
+    /// The threads and vector instructions that one room may use. `None` means the whole machine.
     pub machine: Option<Machine>,
     /// The most work in one request to run a scene, and the most values in its answer.
     pub run_work: u64,
@@ -52,9 +52,9 @@ pub struct Config {
     pub allowed_hosts: Vec<String>,
     /// The web sites whose scripts may read the API's answers. With none listed, any may.
     pub allowed_origins: Vec<Origin>,
-    /// Whose `X-Forwarded-*` headers are believed.
+    /// The proxies whose `X-Forwarded-*` headers are trusted.
     pub trusted_proxies: Vec<IpNet>,
-    /// Rooms and classes that nobody has used for so long are deleted.
+    /// Rooms and classes that nobody has used for this long are deleted.
     pub expire_after: Option<Duration>,
     /// Makes literals end in `..`, so that fields can be added.
     #[doc(hidden)]

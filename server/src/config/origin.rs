@@ -61,7 +61,7 @@ impl Origin {
             let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
             let usable = interfaces.filter(|one| one.is_oper_up() && !one.is_loopback() && !one.is_link_local());
             let ips = usable.map(|one| one.ip()).filter(|ip| ip.is_ipv4() || address.is_ipv6());
-            address.set_ip(ips.min_by_key(|&ip| remoteness(ip))?);
+            address.set_ip(ips.min_by_key(|&ip| preference_rank(ip))?);
         }
         Some(Self::on_this_machine(address)).filter(|origin| !origin.local)
     }
@@ -70,7 +70,7 @@ impl Origin {
         &self.host
     }
 
-    /// Whether it means a different machine to everyone who uses it.
+    /// Whether it is a loopback address, which other devices cannot use.
     pub(crate) fn is_local(&self) -> bool {
         self.local
     }
@@ -88,9 +88,9 @@ impl Origin {
     }
 }
 
-/// Ranks a machine's addresses by how likely a classroom's network is to be behind them. Containers' bridges mostly
-/// take 172.16/12.
-fn remoteness(ip: IpAddr) -> u8 {
+/// Ranks this machine's addresses: the lowest is the likeliest to be on the classroom's network. 172.16/12 ranks badly
+/// because container bridges mostly use it.
+fn preference_rank(ip: IpAddr) -> u8 {
     match ip {
         IpAddr::V4(ip) => match ip.octets() {
             [192, 168, ..] => 0,

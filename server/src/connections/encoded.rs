@@ -38,7 +38,8 @@ impl EncodedMessage {
     }
 
     fn framed(opcode: OpCode, payload: &[u8], lane: Lane) -> Self {
-        let (header, length) = (FrameHeader { opcode, ..FrameHeader::default() }, payload.len() as u64);
+        let header = FrameHeader { opcode, ..FrameHeader::default() };
+        let length = payload.len() as u64;
         let mut bytes = Vec::with_capacity(header.len(length) + payload.len());
         header.format(length, &mut bytes).expect("a vector takes any bytes");
         bytes.extend_from_slice(payload);
@@ -52,7 +53,7 @@ impl EncodedMessage {
         }
     }
 
-    /// The same as a server-sent event.
+    /// The same message as a server-sent event, encoded on first use.
     pub(super) fn as_sse(&self) -> Bytes {
         let payload = &self.bytes[self.header..];
         let encode = || match self.opcode {

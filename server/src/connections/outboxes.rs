@@ -1,4 +1,4 @@
-//! A room's ends of its clients' queues.
+//! The send queues of all of one room's clients.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use springroom_room::{Backlog, ConnectionId, Delivery, Payload};
 
 use super::{EncodedMessage, SendQueue};
 
-/// Dropping it closes the queue.
+/// A room's reference to one client's send queue. Dropping it closes the queue.
 pub struct Outbox(pub Arc<SendQueue>);
 
 impl Drop for Outbox {
@@ -20,7 +20,8 @@ impl Drop for Outbox {
 #[derive(Default)]
 pub struct Outboxes {
     all: BTreeMap<ConnectionId, Outbox>,
-    /// Those that could not send everything at once. Asking each of the others for its backlog would cost a cache miss.
+    /// The clients whose last write did not complete. The others have no backlog, and reading each of their queues to
+    /// find that out would cost a cache miss.
     behind: BTreeSet<ConnectionId>,
 }
 

@@ -1,10 +1,11 @@
-//! The queue from a room to one client.
+//! The queue of outgoing messages for one client.
 //!
-//! A message is framed once for the whole room, and the room's own turn writes it to each socket. Waking a task for
-//! each client would cost more than the write does. That task is woken only for what the socket would not take at once.
+//! Each message is encoded once for the whole room, and the room's task writes it straight to every socket, because
+//! waking one task per client would cost more than the write. The client's own task is woken only when the socket's
+//! buffer is full and the rest must be written later.
 //!
-//! The queue itself has no bound. The room reads the backlog before each turn and stops sending to a client that is
-//! behind, so the queue holds at most the room's threshold and one turn's messages.
+//! The queue is unbounded. The room reads the backlog before each turn and stops sending to a client that is behind, so
+//! the queue holds at most the room's threshold plus one turn's messages.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, IoSlice};
@@ -21,10 +22,10 @@ use super::EncodedMessage;
 
 /// The most messages in one write.
 const MOST_SLICES: usize = 16;
-/// An event stream is handed on in pieces no longer than this, so that a slow client is seen to make progress.
+/// The longest chunk of an event stream. Short chunks let the liveness check see a slow client make progress.
 const LONGEST_CHUNK: usize = 32 << 10;
 
-/// How a queue is getting on.
+/// A snapshot of a queue's counters.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct QueueStatus {
     pub backlog: Backlog,
@@ -86,9 +87,9 @@ impl Buffer {
 pub struct SendQueue {
     buffer: Mutex<Buffer>,
     socket: Option<OwnedWriteHalf>,
-    /// Wakes the line's task.
+    /// Wakes the session's task.
     status_changed: Notify,
-    /// Wakes an event stream.
+    /// Wakes the response body of an event stream.
     data_ready: Notify,
 }
 
@@ -101,19 +102,20 @@ impl SendQueue {
         self.buffer.lock().status
     }
 
-    /// Nothing is sent until [`Self::flush`].
+    /// Queues a message. Nothing is sent until [`Self::flush`].
     pub fn push(&self, message: &EncodedMessage) {
         self.offer(message, false);
     }
 
-    /// As [`Self::push`], but a message that is `alone` goes straight to a socket that has nothing waiting. Returns
-    /// whether nothing is left of it to flush.
+    /// As [`Self::push`], but a message that is `alone` in its turn is written at once if nothing is queued. Returns
+    /// true if no flush is needed.
     pub fn offer(&self, message: &EncodedMessage, alone: bool) -> bool {
         let mut buffer = self.buffer.lock();
         let bytes = match &self.socket {
             _ if buffer.status.closed => return true,
             Some(socket) if alone && !message.is_answer && buffer.messages.is_empty() => {
-                // Past tokio, whose record of the socket is another cache miss. A failure comes again at the flush.
+                // Write to the socket directly, since reading tokio's readiness state costs a cache miss. An error is
+                // ignored here because the flush meets it again.
                 let sent = SockRef::from(socket.as_ref()).send(&message.bytes).unwrap_or(0);
                 buffer.status.bytes_sent += sent as u64;
                 if sent == message.bytes.len() {
@@ -171,7 +173,8 @@ impl SendQueue {
         buffer.messages.is_empty()
     }
 
-    /// Helps the messages along, and returns when [`Self::status`] may have changed in a way that matters.
+    /// Writes the backlog when the socket becomes writable. Returns whenever the session should read [`Self::status`]
+    /// again.
     pub async fn drive(&self) {
         match self.socket.as_ref().filter(|_| self.status().backlog.messages > 0) {
             Some(socket) => {
@@ -182,7 +185,7 @@ impl SendQueue {
         }
     }
 
-    /// The next piece of an event stream, or `None` at its end.
+    /// The next chunk of an event stream, or `None` at its end.
     pub async fn next_chunk(&self) -> Option<Bytes> {
         loop {
             {
@@ -202,7 +205,7 @@ impl SendQueue {
         }
     }
 
-    /// Takes no more messages. The line ends once those that wait are sent.
+    /// Stops taking messages. The connection ends once those already queued are sent.
     pub fn close(&self) {
         self.buffer.lock().status.closed = true;
         self.flush();
@@ -210,7 +213,7 @@ impl SendQueue {
         self.data_ready.notify_one();
     }
 
-    /// As [`Self::close`], for a client that is gone.
+    /// As [`Self::close`], but discards the queued messages, for a client that has disconnected.
     pub fn abandon(&self) {
         self.buffer.lock().abandon();
         self.close();

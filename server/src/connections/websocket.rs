@@ -1,7 +1,5 @@
-//! A line over a WebSocket.
-//!
-//! The WebSocket library only reads. What it has to say, pongs and the closing handshake, joins the room's messages in
-//! the line's queue.
+//! A connection over a WebSocket. The WebSocket library does not write to the socket itself: its pongs and closing
+//! handshake go through the send queue, in order with the room's messages.
 
 use std::io;
 use std::pin::Pin;
@@ -34,7 +32,7 @@ pub struct Socket {
     limits: Limits,
 }
 
-/// It takes all that it is given, so the library's frames go in whole.
+/// The library's writer. It accepts every write whole, so that frames are never interleaved.
 struct QueueWriter(Arc<SendQueue>);
 
 impl AsyncWrite for QueueWriter {

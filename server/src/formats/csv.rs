@@ -1,4 +1,4 @@
-//! CSV that spreadsheets open as it is meant.
+//! Writing CSV that spreadsheets read correctly in any locale.
 
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -15,23 +15,26 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// A cell that gives the same bits when it is read.
+    /// Formats a number so that it parses back to the same bits.
     pub fn number(self, value: Option<f64>) -> String {
         let text = value.map_or_else(String::new, |value| format!("{value:?}"));
         if self == Self::Comma { text } else { text.replace('.', ",") }
     }
 
-    /// `start`, and then the rows, which must be equally long.
+    /// Writes the prefix `start` and then the rows, which must all have the same length.
     pub fn write(self, start: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
         let mut builder = csv::WriterBuilder::new();
         builder.delimiter(if self == Self::Comma { b',' } else { b';' }).terminator(csv::Terminator::CRLF);
         let mut writer = builder.from_writer(Vec::from(start));
-        rows.into_iter().for_each(|cells| writer.write_record(cells).expect("the rows are equally long"));
+        for cells in rows {
+            writer.write_record(cells).expect("the rows are equally long");
+        }
         writer.into_inner().expect("a vector takes any bytes")
     }
 }
 
-/// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
+/// Guards against formula injection: a spreadsheet evaluates a cell that starts with one of these characters, unless an
+/// apostrophe comes first.
 pub fn as_text(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
 }

@@ -32,7 +32,7 @@ pub fn read(path: &Path, limits: &Limits) -> Result<xsp::File, FileError> {
     xsp::read(&bytes, limits).map_err(|error| FileError::Refused(path.into(), error))
 }
 
-/// What the reader passed over in the `file` at `path`, a line each.
+/// The reader's warnings about the `file` at `path`, one line each.
 pub fn warnings(path: &Path, file: &xsp::File) -> impl Iterator<Item = String> {
     file.warnings.iter().map(move |warning| format!("{}: {}", path.display(), warning.message))
 }
@@ -62,9 +62,10 @@ pub fn find(path: &Path) -> Result<PathBuf, FileError> {
     Err(if path.is_dir() { FileError::Folder(path.into()) } else { FileError::Missing(path.into(), advice(path)) })
 }
 
-/// What may have been meant by `path`, which names nothing.
+/// Advice for a `path` that does not exist, such as the name of a similar file.
 fn advice(path: &Path) -> String {
-    let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default().to_string_lossy());
+    let folder = path.parent().unwrap_or(path);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let Ok(entries) = fs::read_dir(Path::new(".").join(folder)) else {
         return format!("the folder {} cannot be opened either, so check the path", folder.display());
     };

@@ -27,7 +27,7 @@ struct File {
     scene: Option<Arc<Scene>>,
 }
 
-/// Tells one state of a file from the next. The newest sorts last.
+/// Identifies one version of a file. The newest sorts last.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Stamp {
     modified: Option<SystemTime>,
@@ -50,7 +50,7 @@ impl Folder {
 
     /// Every scene that is in it now. Those that name no group, as XSpringies' do not, go under the folder's name.
     pub fn list(&mut self) -> Vec<Demo> {
-        self.look_again();
+        self.rescan();
         let last_part = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let heading = format!("In the folder {}", last_part(&self.path));
         let describe = |(name, file): (&String, &File)| {
@@ -64,13 +64,13 @@ impl Folder {
     pub fn scene(&mut self, name: &str) -> Option<Arc<Scene>> {
         let is_unchanged = |File { stamp, .. }: &File| Stamp::of(stamp.path.clone()).as_ref() == Some(stamp);
         if !self.files.get(name).is_some_and(is_unchanged) {
-            self.look_again();
+            self.rescan();
         }
         self.files.get(name)?.scene.clone()
     }
 
-    /// If the folder has gone, what was read of it stays.
-    fn look_again(&mut self) {
+    /// Scans the folder again. If it cannot be read, the scenes read earlier are kept.
+    fn rescan(&mut self) {
         if let Err(error) = self.scan() {
             tracing::debug!(%error, "cannot read the folder of scenes");
         }

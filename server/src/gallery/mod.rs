@@ -50,7 +50,8 @@ impl Gallery {
     }
 
     pub(crate) async fn scene(&self, name: &str) -> Result<Arc<Scene>, Refusal> {
-        let (folders, wanted) = (self.folders.clone(), name.to_owned());
+        let folders = self.folders.clone();
+        let wanted = name.to_owned();
         let own = off_thread(move || folders.iter().rev().find_map(|folder| folder.lock().scene(&wanted))).await;
         own.or_else(|| self.bundled.get(name).cloned()).ok_or_else(|| {
             Code::NotFound.because(format!("there is no demo `{}`; GET /api/v1/demos lists them", excerpt(name)))

@@ -5,8 +5,8 @@ use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use springroom_protocol::{Code, Refusal};
 
-/// Whether the header lists `etag` or is `*`, or `None` if there is no such header. A proxy that compresses weakens a
-/// tag and a shell strips its quotes, but it names the same scene all the same.
+/// Whether the header lists `etag` or is `*`; `None` if there is no such header. `W/` and quotes are ignored, because
+/// compressing proxies add the one and shells strip the other.
 fn lists(headers: &HeaderMap, name: HeaderName, etag: Option<&str>) -> Option<bool> {
     let bare = |tag: &str| tag.trim().trim_start_matches("W/").trim_matches('"').to_owned();
     let lines: Vec<_> = headers.get_all(name).iter().map(|line| String::from_utf8_lossy(line.as_bytes())).collect();
@@ -14,7 +14,7 @@ fn lists(headers: &HeaderMap, name: HeaderName, etag: Option<&str>) -> Option<bo
     (!lines.is_empty()).then(|| etag.is_some_and(|etag| listed.any(|one| one.trim() == "*" || bare(one) == bare(etag))))
 }
 
-/// Checks a write against the tag of what is there, if anything is.
+/// Checks a write's preconditions against the current ETag, which is `None` if the scene does not exist.
 pub fn check(headers: &HeaderMap, etag: Option<&str>) -> Result<(), Refusal> {
     let why = match (lists(headers, IF_MATCH, etag), lists(headers, IF_NONE_MATCH, etag)) {
         (Some(false), _) if etag.is_none() => "the library no longer has this scene",
@@ -25,7 +25,7 @@ pub fn check(headers: &HeaderMap, etag: Option<&str>) -> Result<(), Refusal> {
     Err(Code::Outdated.because(why))
 }
 
-/// `answer` with its tag, or 304 if the caller has it already. Browsers keep it, but ask about it each time.
+/// `answer` with its ETag, or 304 if the caller already has it. Browsers may cache it, but must revalidate each time.
 pub async fn tagged<E>(
     headers: &HeaderMap,
     etag: String,

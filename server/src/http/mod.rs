@@ -70,7 +70,8 @@ pub fn router(state: AppState, cluster: Option<Arc<Cluster>>) -> Router {
     Router::new().fallback_service(router).layer(from_fn_with_state(node, node_requests::authenticate))
 }
 
-/// Any site may call the API, since a browser adds no key by itself: a script can do only what its own keys allow.
+/// By default any site may call the API. That is safe because keys are not cookies: a script can do only what its own
+/// keys allow.
 fn cors(config: &Config) -> CorsLayer {
     let listed = config.allowed_origins.iter().filter_map(|origin| origin.to_string().to_lowercase().parse().ok());
     CorsLayer::new()

@@ -23,7 +23,7 @@ const KEYS: [(&str, &str); 9] = [
     ("line", "The secret in the first event of `POST /rooms/{id}/events`."),
 ];
 
-/// Stands for a body that holds a scene.
+/// A placeholder for a body that holds a scene. [`complete_operation`] replaces it with the accepted media types.
 pub struct SceneBody;
 
 impl PartialSchema for SceneBody {
@@ -89,8 +89,12 @@ fn complete(mut document: Value) -> Value {
     let components = &mut document["components"];
     let mut schemas = vec![(Problem::name().into_owned(), Problem::schema())];
     Problem::schemas(&mut schemas);
-    schemas.into_iter().for_each(|(name, schema)| components["schemas"][name] = json!(schema));
-    entries(components).for_each(|(_, kind)| _ = kind.as_object_mut().map(|all| all.remove(&*SceneBody::name())));
+    for (name, schema) in schemas {
+        components["schemas"][name] = json!(schema);
+    }
+    if let Some(schemas) = components["schemas"].as_object_mut() {
+        schemas.remove(&*SceneBody::name());
+    }
     for (name, description) in KEYS {
         components["securitySchemes"][name] = json!({"type": "http", "scheme": "bearer", "description": description});
     }

@@ -12,12 +12,12 @@ use crate::security::secret;
 use crate::store::{Blob, LibraryContents, LibraryEntry, Store};
 
 const LONGEST_NAME: usize = 80;
-/// Bytes, gzipped, of a scene that is read without waiting for a turn.
+/// The most bytes, gzipped, in a scene that is decoded without queueing for a worker.
 const LIGHT_BLOB: usize = 64 << 10;
 const MOST_TERMS: usize = 16;
 const LONGEST_SEARCH: usize = 400;
 
-/// Whether a scene may be called `name`. It has to survive being a piece of a URL.
+/// Checks a scene's name, which must work as one segment of a URL.
 pub fn check_name(name: &str) -> Result<(), Refusal> {
     let fits = (1..=LONGEST_NAME).contains(&name.chars().count()) && one_line(name) == name;
     if fits && !name.contains(['/', '\\']) && name != "." && name != ".." {
@@ -33,12 +33,12 @@ pub fn no_such_scene(name: &str) -> Refusal {
     Code::NotFound.because(format!("the library has no scene `{}`; GET /api/v1/scenes lists them", excerpt(name)))
 }
 
-/// A name that no scene can have is not looked up, since PostgreSQL refuses some text.
+/// Returns `name` if it is worth looking up. An invalid one is simply not found, because PostgreSQL rejects some text.
 pub fn lookup_name(name: &str) -> Result<&str, Refusal> {
     check_name(name).map(|()| name).map_err(|_| no_such_scene(name))
 }
 
-/// `text` with no difference of case left, even that of ß from SS or of σ from ς.
+/// Case-folds `text` for searching. The round trip through upper case also makes ß match SS, and σ match ς.
 fn fold_case(text: &str) -> String {
     one_line(text)
         .chars()
@@ -73,7 +73,7 @@ impl Library {
         Ok(SceneList { next: scenes.last().filter(|_| more).map(|last| last.name.clone()), scenes })
     }
 
-    /// The tag and the scene of one version, or of the latest.
+    /// The ETag and the scene of one version, or of the latest.
     pub async fn open(&self, name: &str, version: Option<i64>) -> Result<(String, Arc<Scene>), Refusal> {
         let store = &self.store;
         let Some((etag, blob)) = store.library_scene(lookup_name(name)?, version).await? else {
@@ -137,7 +137,9 @@ pub struct Draft {
 
 impl Draft {
     fn new(name: String, scene: &Scene) -> Self {
-        let (settings, blob, now) = (scene.settings(), Blob::encode(scene), unix_millis());
+        let settings = scene.settings();
+        let blob = Blob::encode(scene);
+        let now = unix_millis();
         let words =
             fold_case(&[&name, &settings.title, &settings.description, &settings.group].map(String::as_str).join(" "));
         let first = LibraryScene {
@@ -154,7 +156,7 @@ impl Draft {
         Self { first, contents: LibraryContents { words, thumbnail: picture::thumbnail(scene), scene: blob } }
     }
 
-    /// It as the version after `latest`, or as the first, with a new key.
+    /// This draft as the version after `latest`, or as a first version with a new key.
     fn next_version(&self, latest: Option<&LibraryEntry>) -> LibraryEntry {
         let first = self.first.clone();
         match latest {

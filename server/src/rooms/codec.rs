@@ -7,7 +7,7 @@ use springroom_room::{Commit, Deed, Entry, RebuildError, Stored};
 
 use crate::store::{Blob, DecodeError, Rows, Write};
 
-/// Why a room, or a moment of its past, cannot be had.
+/// Why a room, or a moment of its history, cannot be loaded.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
     #[error(transparent)]
@@ -51,7 +51,8 @@ pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Re
     Ok(stored)
 }
 
-/// A room is worth more than its undo, so deeds that cannot be read are passed over, with all before them.
+/// Decodes the undo log. A row that cannot be read is dropped with all the rows before it, because losing undo is
+/// better than not opening the room.
 pub fn decode_undo_log(room: &str, blobs: &[Blob]) -> Vec<Deed> {
     let mut deeds = Vec::new();
     for blob in blobs {

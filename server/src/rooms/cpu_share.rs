@@ -1,8 +1,8 @@
 //! A room's share of the processor.
 //!
-//! A light room takes its ticks on the I/O threads, and is cut off after a millisecond. A room that needs more is
-//! heavy: it runs on a thread of low priority, and the heavy rooms divide most of the machine equally between them. Where
-//! that leaves a large one more than a core, it has more threads.
+//! A light room ticks on the I/O threads, and stops stepping after a millisecond. A room that needs more is heavy: it
+//! ticks on a low-priority thread, and the heavy rooms divide most of the machine equally. A large room whose share is
+//! more than one core gets more threads.
 
 use std::num::NonZero;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,15 +21,15 @@ const HEAVY_PART: f64 = 0.7;
 const LARGEST_SHARE: f64 = 0.85;
 /// The cores that a room must have to spare before a second thread pays.
 const WORTH_THREADS: f64 = 1.1;
-/// A room keeps its number of threads for so long, since starting them takes time.
+/// How long a room keeps its number of threads, since starting threads takes time.
 const THREAD_HOLD: Duration = Duration::from_secs(1);
 
-/// Runs `work` on a thread that gives way to all others, where the system has such a thing.
+/// Runs `work` on a low-priority thread, on systems that have thread priorities.
 pub async fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    // Only its pool of threads is used.
+    // Only this runtime's blocking pool is used.
     static LOW_PRIORITY: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
         let lower_priority = || {
-            // On Linux this is the thread's alone, and the threads that it starts inherit it.
+            // On Linux, niceness is per thread, and the threads that this one starts inherit it.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(10);
         };
@@ -42,7 +42,7 @@ pub async fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send 
     crate::runtime::join_task(LOW_PRIORITY.spawn_blocking(work)).await
 }
 
-/// What all rooms divide.
+/// The processor time that all rooms share.
 #[derive(Debug)]
 pub struct CpuPool {
     cores: f64,
@@ -59,7 +59,7 @@ impl CpuPool {
         Self { cores, machine: machine.unwrap_or_else(Machine::whole), heavy_rooms: 0.into(), light_load: 0.into() }
     }
 
-    /// The cores for each heavy room, if `taken` are not to be had.
+    /// The cores for each heavy room, after subtracting the cores that are `taken`.
     fn cores_each(&self, taken: f64) -> f64 {
         (HEAVY_PART * self.cores - taken) / self.heavy_rooms.load(Relaxed) as f64
     }
@@ -82,7 +82,7 @@ pub struct CpuShare {
     cost: Duration,
     /// Its part of [`CpuPool::light_load`].
     load: u64,
-    /// Its threads are its own, so that no step of another room can hold them up.
+    /// Each room has its own thread pool, so that another room's step cannot block it.
     machine: Machine,
     threads: usize,
     threads_held_until: Instant,
@@ -90,7 +90,8 @@ pub struct CpuShare {
 
 impl CpuShare {
     pub fn new(cpu: Arc<CpuPool>) -> Self {
-        let (machine, now) = (cpu.machine.clone().with_threads(NonZero::<usize>::MIN), Instant::now());
+        let machine = cpu.machine.clone().with_threads(NonZero::<usize>::MIN);
+        let now = Instant::now();
         Self {
             cpu,
             heavy: false,
@@ -105,7 +106,7 @@ impl CpuShare {
         }
     }
 
-    /// What the tick at `now` runs on, in a room of so many `masses`.
+    /// The threads to use for the tick at `now`, in a room with this many `masses`.
     pub fn machine(&mut self, now: Instant, masses: usize) -> &Machine {
         if self.heavy && now >= self.threads_held_until {
             let spare = self.cpu.cores_each(self.cpu.light_load.load(Relaxed) as f64 / TICK.as_nanos() as f64);
@@ -138,12 +139,12 @@ impl CpuShare {
         Duration::from_secs_f64(self.credit.max(0.0))
     }
 
-    /// Takes note of what a tick cost: the room's own work, and the `whole` with the writing to its sockets.
+    /// Records what a tick cost. `cost` is the room's own work, and `whole` includes writing to its sockets.
     pub fn spend(&mut self, cost: Duration, whole: Duration) {
         self.cost = (self.cost * 7 + cost) / 8;
         self.credit -= if self.heavy { cost.as_secs_f64() } else { 0.0 };
         let still_heavy = self.heavy && (self.cost > LIGHT_BUDGET / 2 || self.credit < 0.0);
-        // One long tick may only mean that the thread was kept waiting.
+        // It takes two long ticks in a row to become heavy, since one may only mean that the thread was preempted.
         let overran_before = std::mem::replace(&mut self.overran, cost >= LIGHT_BUDGET);
         self.set_heavy((self.overran && (overran_before || self.heavy)) || still_heavy);
         self.set_load(if self.heavy { 0 } else { (self.load * 7 + whole.min(TICK).as_nanos() as u64) / 8 });

@@ -1,4 +1,4 @@
-//! The task that owns one room: loads it, feeds it letters and ticks, stores its commits, and unloads it.
+//! The task that owns one room: it loads the room, feeds it messages and ticks, stores its commits, and unloads it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -22,9 +22,9 @@ use crate::runtime::metrics::RoomMetrics;
 use crate::runtime::off_thread;
 use crate::store::{StoreError, Written};
 
-/// The most letters in one turn, so that a flood cannot keep a tick waiting.
+/// The most messages in one turn, so that a flood cannot delay a tick.
 const BATCH: usize = 256;
-/// For so long after a letter, a room takes every tick.
+/// For this long after a message, the room skips no ticks.
 const INTERACTIVE_WINDOW: Duration = Duration::from_millis(60);
 
 pub struct Driver {
@@ -38,10 +38,11 @@ pub struct Driver {
     failing: bool,
 }
 
-/// How a commit ended. After a failure, the next to succeed comes with the room's deeds.
+/// The result of a commit. The first success after a failure also carries the stored undo log, which the room must
+/// reload.
 type CommitResult = (Written, Option<Vec<Deed>>);
 
-/// The room cannot go on as it is in memory, and its members have been sent away. What it had stored is whole.
+/// The in-memory room must be discarded, and its members have been disconnected. What is stored is intact.
 struct Halted;
 
 impl Driver {
@@ -49,8 +50,8 @@ impl Driver {
         Self { rooms, id, messages, writing: JoinSet::new(), shared, failing: false }
     }
 
-    /// The room stays in the register until its last commit has ended, so that it never has two owners. A letter that
-    /// comes in that time has it loaded again.
+    /// The room stays in the registry until its last commit has ended, so that it never has two drivers. A message that
+    /// arrives meanwhile makes this driver load it again.
     pub async fn run(mut self) {
         while let Some(first) = self.next_message().await {
             match self.load().await {
@@ -66,13 +67,14 @@ impl Driver {
             }
             let epoch = self.shared.epoch.swap(0, Relaxed);
             if let Some(leases) = self.rooms.store.leases().filter(|_| self.rooms.tasks.is_stopping()) {
-                // At once, so that this room does not wait for the slowest. Failing that, the lease runs out.
+                // Release the room now, so that another node can take it before the slowest room here has closed. If
+                // this fails, the lease expires.
                 _ = leases.release(&self.id, epoch).await;
             }
         }
     }
 
-    /// The next letter that needs the room loaded, or `None` once nobody can send one.
+    /// The next message that needs the room loaded, or `None` once no handle is left to send one.
     async fn next_message(&mut self) -> Option<RoomMessage> {
         while !self.rooms.retire(&self.id, &self.messages) {
             tokio::select! {
@@ -81,7 +83,7 @@ impl Driver {
                         return Some(message);
                     }
                 }
-                // A handle that is dropped makes no sound.
+                // Dropping a handle does not wake this task, so poll.
                 () = sleep(TICK) => {}
             }
         }
@@ -92,12 +94,15 @@ impl Driver {
         if self.rooms.tasks.is_stopping() {
             return Err(stopping());
         }
-        let (store, id, limits) = (&self.rooms.store, self.id.clone(), self.rooms.config.limits);
+        let store = &self.rooms.store;
+        let id = self.id.clone();
+        let limits = self.rooms.config.limits;
         self.rooms.publish_record(&id, Some(self.rooms.find(&id).await?));
         if let Some(leases) = store.leases() {
             self.shared.epoch.store(leases.claim(&id).await?.ok_or_else(disowned)?, Relaxed);
         }
-        let (rows, deeds) = (store.rows(&id, i64::MAX).await?, store.undo_log(&id).await?);
+        let rows = store.rows(&id, i64::MAX).await?;
+        let deeds = store.undo_log(&id).await?;
         let rebuild = move || {
             let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
             Ok(Room::load(stored, codec::decode_undo_log(&id, &deeds), limits)?)
@@ -114,7 +119,8 @@ impl Driver {
     }
 
     async fn serve(&mut self, mut room: Box<LoadedRoom>) -> Result<(), Halted> {
-        let (mut ticks, linger) = (Ticks::new(), self.rooms.config.unload_after);
+        let mut ticks = Ticks::new();
+        let linger = self.rooms.config.unload_after;
         let mut idle_checks = interval(linger.max(TICK * 4) / 4);
         let mut last_used_at = Instant::now();
         let mut last_message_at = last_used_at;
@@ -124,7 +130,7 @@ impl Driver {
         loop {
             let (ticking, framed);
             (room, Outputs { ticking, framed, .. }) = self.turn(room).await?;
-            // With no pointer to follow, the steps of the tick between two frames may as well be taken with the next.
+            // If nobody is dragging, skip the tick between two frames. The next tick takes its steps too.
             if framed && room.is_light() && last_message_at.elapsed() > INTERACTIVE_WINDOW {
                 ticks.skip_one();
             }
@@ -150,7 +156,8 @@ impl Driver {
                     }
                     Some(written) = self.writing.join_next() => self.report(&mut room, written)?,
                     _ = idle_checks.tick() => {
-                        // The register has one sender. While the store fails, the room is worth more in memory.
+                        // The registry holds one sender, so any more mean that the room is in use. While the store is
+                        // failing, keep the room loaded so that it can still be downloaded.
                         if self.messages.sender_strong_count() > 1 || self.failing {
                             last_used_at = Instant::now();
                         } else if last_used_at.elapsed() >= linger {
@@ -166,7 +173,8 @@ impl Driver {
     }
 
     async fn turn(&mut self, mut room: Box<LoadedRoom>) -> Result<(Box<LoadedRoom>, Outputs), Halted> {
-        let (light, heavy) = (room.is_light(), room.is_heavy());
+        let light = room.is_light();
+        let heavy = room.is_heavy();
         let turn = move || {
             let turned = catch_unwind(AssertUnwindSafe(|| room.turn()));
             (room, turned)
@@ -194,10 +202,12 @@ impl Driver {
     }
 
     fn write(&mut self, commit: Commit) {
-        let (rooms, id, epoch) = (self.rooms.clone(), self.id.clone(), self.shared.epoch.load(Relaxed));
+        let rooms = self.rooms.clone();
+        let id = self.id.clone();
+        let epoch = self.shared.epoch.load(Relaxed);
         let is_retry = self.failing;
         self.writing.spawn(async move {
-            // The mark that a running room makes each second is not worth a change of thread.
+            // A running room commits a small progress mark each second, which is too cheap to encode on another thread.
             let write = if commit.is_slight() {
                 codec::encode(&commit)
             } else {
@@ -241,7 +251,7 @@ impl Driver {
         Ok(())
     }
 
-    /// Stores what is left, gives the last answers, and sends everyone away.
+    /// Stores what is left, sends the last replies, and disconnects everyone.
     async fn close(&mut self, mut room: Box<LoadedRoom>) -> Result<(), Halted> {
         room.push(Input::Close);
         (room, _) = self.turn(room).await?;

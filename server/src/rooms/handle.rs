@@ -1,4 +1,4 @@
-//! The way to a loaded room.
+//! The handle through which other tasks reach a room's task.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
@@ -11,7 +11,7 @@ use super::RoomMessage;
 use crate::security::rate_limit::CommandRate;
 use crate::store::RoomRecord;
 
-/// The room stays loaded while anyone has one.
+/// The room stays loaded while any handle to it exists.
 #[derive(Clone)]
 pub struct RoomHandle {
     messages: mpsc::Sender<RoomMessage>,
@@ -19,9 +19,9 @@ pub struct RoomHandle {
 }
 
 pub(super) struct RoomShared {
-    /// For the requests made in each role.
+    /// One rate limit for each role's HTTP requests.
     rates: [CommandRate; 4],
-    /// What the store last said of the room. It changes when keys are replaced, and is `None` for a deleted room.
+    /// The room's stored record. It changes when keys are replaced, and is `None` for a deleted room.
     pub record: watch::Sender<Option<RoomRecord>>,
     pub replay_lock: Arc<Mutex<()>>,
     /// The epoch in which this node has the room loaded, or 0.
@@ -42,17 +42,18 @@ impl RoomHandle {
         }
     }
 
-    /// Changes whenever keys that were good may have stopped being so.
+    /// Signals whenever a key may have stopped being valid.
     pub fn key_changes(&self) -> watch::Receiver<Option<RoomRecord>> {
         self.shared.record.subscribe()
     }
 
-    /// If the room has gone, so has the letter's way back, and that is how its sender finds out.
+    /// If the room's task has ended, the message is dropped. That closes its reply channel or its outbox, which tells
+    /// the sender.
     pub async fn send(&self, message: RoomMessage) {
         _ = self.messages.send(message).await;
     }
 
-    /// If the room has too many letters waiting, it is told at the next beat.
+    /// If the room's channel is full, the next heartbeat tries again.
     pub(super) fn disown(&self, epoch: i64) {
         _ = self.messages.try_send(RoomMessage::Disown(epoch));
     }
@@ -63,7 +64,7 @@ impl RoomHandle {
         self.ask(|reply| RoomMessage::Request(request, reply)).await
     }
 
-    /// Has `inspector` run between two of the room's turns.
+    /// Runs `inspector` on the room between two of its turns.
     pub async fn inspect<T: Send + 'static>(
         &self,
         inspector: impl FnOnce(&Room) -> T + Send + 'static,

@@ -1,4 +1,4 @@
-//! A room's past: its timeline, the moments on it, and those that have been named.
+//! A room's history: its timeline, replays of moments on it, and its named versions.
 
 use std::sync::Arc;
 
@@ -39,17 +39,17 @@ impl Rooms {
         Ok(off_thread(move || blob.decode()).await?)
     }
 
-    /// Rebuilds a moment from the store, away from the room's own task. One room's replays wait for each other, so
-    /// that a room with a costly past takes only one of the places.
+    /// Rebuilds a moment from the store, outside the room's task. One room's replays run one at a time, so that a room
+    /// with a costly history holds only one of the shared permits.
     async fn replay(self: &Arc<Self>, room: &str, at: u64) -> Result<Moment, Refusal> {
         let handle = self.handle(room);
-        let turn = handle.shared.replay_lock.clone().lock_owned().await;
-        let place = self.replays.clone().acquire_owned().await;
+        let room_lock = handle.shared.replay_lock.clone().lock_owned().await;
+        let permit = self.replays.clone().acquire_owned().await;
         let forgotten = || Code::NotFound.because("that moment is no longer kept (--history, --history-bytes)");
         let rows = self.store.rows(room, at.try_into().unwrap_or(i64::MAX)).await?.ok_or_else(forgotten)?;
         let moment = off_thread(move || {
-            // The work goes on if the caller hangs up, and so it is the work that holds these.
-            let _held = (handle, turn, place);
+            // The replay keeps running if the caller disconnects, so it must own the handle and the permits.
+            let _held = (handle, room_lock, permit);
             Ok::<_, LoadError>(codec::decode(&rows)?.moment(at)?)
         });
         moment.await.map_err(|error| error.refusal(room))

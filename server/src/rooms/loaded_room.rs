@@ -1,4 +1,5 @@
-//! A loaded room with its sockets' queues and waiting requests: all that one turn needs, on whichever thread.
+//! A loaded room with its clients' send queues and pending requests: all that a turn needs, so that it can move between
+//! threads as one value.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -91,7 +92,7 @@ impl LoadedRoom {
         }
     }
 
-    /// Whether the next turn is sure to be brief. Any command could be a long one, and so could a look.
+    /// Whether the next turn is sure to be brief. Any command or inspection could take long.
     pub fn is_light(&self) -> bool {
         let costly = |input: &Input| {
             matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }))
@@ -105,7 +106,7 @@ impl LoadedRoom {
         self.share.is_heavy()
     }
 
-    /// Takes a turn and posts what comes of it. Returns the outputs that are left.
+    /// Runs one turn, and sends its messages and replies. Returns the remaining outputs.
     pub fn turn(&mut self) -> Outputs {
         tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
         let began = Instant::now();
@@ -141,10 +142,12 @@ impl LoadedRoom {
         outputs
     }
 
-    /// Sends every socket away, and refuses every request that still waits.
+    /// Disconnects every client, and refuses every pending request.
     pub fn disconnect_all(&mut self, why: &Refusal) {
         std::mem::take(&mut self.outboxes).disconnect_all(why);
-        self.replies.drain().for_each(|(_, reply)| _ = reply.send(Err(why.clone())));
+        for (_, reply) in self.replies.drain() {
+            _ = reply.send(Err(why.clone()));
+        }
         self.inspectors.drain(..).for_each(|inspector| inspector(Err(why.clone())));
     }
 }

@@ -12,17 +12,17 @@ pub type Inspector = Box<dyn FnOnce(Result<&Room, Refusal>) + Send>;
 /// What sockets and requests send to a room.
 pub enum RoomMessage {
     Join(ConnectionId, Arrival, Outbox),
-    /// What goes to the room as it is.
+    /// An input that is passed to the room unchanged.
     Input(Input),
     Leave(ConnectionId),
     Request(Request, Reply<Outcome>),
     Inspect(Inspector),
-    /// The room is no longer this node's, if it is still in this epoch.
+    /// This node has lost the room. It is ignored if the room has since been loaded in another epoch.
     Disown(i64),
 }
 
 impl RoomMessage {
-    /// Whether it is worth loading the room for.
+    /// Whether an unloaded room must be loaded to handle it.
     pub fn needs_room(&self) -> bool {
         matches!(self, Self::Join(..) | Self::Request(..) | Self::Inspect(_))
     }
@@ -32,7 +32,7 @@ impl RoomMessage {
         matches!(self, Self::Input(Input::Message(_, ClientMessage::Drag { .. } | ClientMessage::Presence(_))))
     }
 
-    /// Answers on behalf of a room that is not there.
+    /// Refuses the message, for a room that could not be loaded.
     pub fn refuse(self, why: &Refusal) {
         match self {
             Self::Join(_, _, outbox) => outbox.0.push(&Event::error(None, why.clone()).into()),

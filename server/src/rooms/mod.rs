@@ -1,4 +1,5 @@
-//! The server's rooms, and the register of those that are loaded. Its lock is held only to look one up; a running room never takes it.
+//! The rooms that run on this node: the registry of loaded rooms, and the task that drives each. The registry's lock is
+//! held only for lookups, and never during a room's turn.
 
 mod codec;
 mod cpu_share;
@@ -30,9 +31,9 @@ use crate::runtime::{TaskGroup, off_thread, unix_millis};
 use crate::security::secret;
 use crate::store::{Blob, RoomRecord, Store};
 
-/// Letters that may wait for a room. Beyond that, their senders wait.
+/// How many messages may queue for a room before their senders wait.
 const CHANNEL_CAPACITY: usize = 1024;
-/// Moments of the past that are rebuilt at once.
+/// How many history replays may run at once, over all rooms.
 const REPLAYS: usize = 2;
 
 /// How a higher layer learns what happens in rooms, without this one depending on it.
@@ -100,7 +101,7 @@ impl Rooms {
         found.or_else(|error| known().map(Some).ok_or(error))?.ok_or_else(no_such_room)
     }
 
-    /// Replaces the keys of `roles`. Whoever is in the room on one of the old ones is sent away.
+    /// Replaces the keys of `roles`, and disconnects the members who joined with the old ones.
     pub async fn rotate(&self, room: &str, roles: &[Role]) -> Result<Keys, Refusal> {
         let new = secret::keys();
         let keys = new.by_role().map(|(role, key)| roles.contains(&role).then_some(key));
@@ -115,14 +116,14 @@ impl Rooms {
         Ok(())
     }
 
-    /// Tells those in a room what the store now says of it.
+    /// Tells a room's sessions its new stored record, or `None` if it has been deleted.
     pub fn publish_record(&self, room: &str, record: Option<RoomRecord>) {
         if let Some(handle) = self.loaded.lock().get(room) {
             handle.shared.record.send_replace(record);
         }
     }
 
-    /// The way to a room that someone has been admitted to.
+    /// A handle to a room, whose task is started if need be. The caller must have checked a key.
     pub fn handle(self: &Arc<Self>, room: &str) -> RoomHandle {
         let mut loaded = self.loaded.lock();
         let start = || {
@@ -134,8 +135,8 @@ impl Rooms {
         loaded.entry(room.to_owned()).or_insert_with(start).clone()
     }
 
-    /// Takes a room out of the register if nobody has a way to it and no letter waits. Handles are made only under the
-    /// lock or from other handles, so none can appear meanwhile.
+    /// Removes a room from the registry if it has no other handles and no queued messages. Handles are made only under
+    /// the lock or by cloning, so none can appear meanwhile.
     fn retire(&self, room: &str, messages: &mpsc::Receiver<RoomMessage>) -> bool {
         let mut loaded = self.loaded.lock();
         messages.sender_strong_count() == 1 && messages.is_empty() && loaded.remove(room).is_some()
@@ -152,7 +153,7 @@ impl Rooms {
         self.loaded.lock().iter().map(epoch).filter(|&(_, epoch)| epoch != 0).collect()
     }
 
-    /// Sends a room's members away and drops it, if it is still in `epoch`.
+    /// Disconnects a room's members and unloads it, if it is still in `epoch`.
     pub fn disown(&self, room: &str, epoch: i64) {
         if let Some(handle) = self.loaded.lock().get(room) {
             handle.disown(epoch);

@@ -1,7 +1,7 @@
-//! When rooms tick.
+//! The rooms' tick timer.
 //!
-//! They all keep one 60 Hz beat, so that one waking of the server serves them all and their writes come together, while
-//! the kernel's code for that is in the cache. A tick that is missed is skipped.
+//! All rooms tick in phase at 60 Hz, so that one wake-up serves them all and their socket writes come together, while
+//! the kernel's code for them is in the cache. A missed tick is skipped.
 
 use std::pin::Pin;
 use std::sync::LazyLock;
@@ -13,9 +13,10 @@ pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 static FIRST_TICK: LazyLock<Instant> = LazyLock::new(Instant::now);
 
-/// The last beat that is not later than now.
+/// The time of the latest tick that is not in the future.
 fn last_tick() -> Instant {
-    let (first, now) = (*FIRST_TICK, Instant::now());
+    let first = *FIRST_TICK;
+    let now = Instant::now();
     now - Duration::from_nanos(((now - first).as_nanos() % TICK.as_nanos()) as u64)
 }
 

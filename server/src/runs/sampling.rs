@@ -24,14 +24,16 @@ impl FromStr for Probes {
 }
 
 fn probe(text: &str) -> Result<Probe, Refusal> {
-    let unfit = |why: String| Code::BadRequest.because(format!("the probe `{}`: {why}", excerpt(text)));
+    let invalid = |why: String| Code::BadRequest.because(format!("the probe `{}`: {why}", excerpt(text)));
     let (name, id) = text.split_once(':').map_or((text, None), |(name, id)| (name, Some(id)));
     let quantity =
-        serde_json::from_value(excerpt(name.trim()).to_string().into()).map_err(|error| unfit(error.to_string()))?;
-    let id =
-        id.map(|id| id.trim().parse().map(Id)).transpose().map_err(|_| unfit("an id must follow the colon".into()))?;
+        serde_json::from_value(excerpt(name.trim()).to_string().into()).map_err(|error| invalid(error.to_string()))?;
+    let id = id
+        .map(|id| id.trim().parse().map(Id))
+        .transpose()
+        .map_err(|_| invalid("an id must follow the colon".into()))?;
     let probe = Probe { quantity, id };
-    probe.check().map(|()| probe).map_err(|refusal| unfit(format!("{refusal}; write it as in `x:2` or `kinetic`")))
+    probe.check().map(|()| probe).map_err(|refusal| invalid(format!("{refusal}; write it as in `x:2` or `kinetic`")))
 }
 
 fn heading(probe: &Probe) -> String {
@@ -54,7 +56,8 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    /// Has `simulation` record `probes`, or else where each free mass is. It will run for no more than `duration`.
+    /// Makes `simulation` record `probes`, or by default the position of each free mass. `duration` is the longest that
+    /// it will run, and is used to check the number of values beforehand.
     pub fn attach(
         simulation: &mut Simulation,
         probes: Option<Probes>,

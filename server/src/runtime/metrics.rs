@@ -1,4 +1,5 @@
-//! Prometheus metrics. Each server has a registry of its own, and counts by the room's turn, never by the client.
+//! Prometheus metrics. Each server has its own registry. Counters are updated once in a room's turn rather than once
+//! for each client, which keeps them out of the fan-out loop.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,9 +11,9 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 use springroom_protocol::{ClientMessage, Event};
 use springroom_room::{Delivery, Input, Payload};
 
-/// Seconds.
+/// The histograms' bucket bounds, in seconds.
 const BUCKETS: [f64; 12] = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.0167, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0];
-/// How often timings are folded into their buckets. Until then each takes memory.
+/// How often recorded timings are folded into their buckets. Until then, each one takes memory.
 const UPKEEP: Duration = Duration::from_secs(5);
 
 macro_rules! described {
@@ -77,7 +78,7 @@ impl Metrics {
         self.recorder.handle().render()
     }
 
-    /// Never returns.
+    /// Folds timings into their buckets periodically, and never returns.
     pub async fn run_upkeep(self: Arc<Self>) {
         loop {
             tokio::time::sleep(UPKEEP).await;
@@ -93,7 +94,7 @@ fn resident_memory() -> Option<f64> {
     Some(kibibytes.parse::<f64>().ok()? * 1024.0)
 }
 
-/// One loaded room's part in the metrics, until it is dropped.
+/// Records one loaded room's metrics. Dropping it takes the room and its members off the gauges.
 pub struct RoomMetrics {
     metrics: Arc<Metrics>,
     members: usize,

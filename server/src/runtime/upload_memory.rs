@@ -12,14 +12,14 @@ pub struct UploadMemory {
     free: Arc<AtomicUsize>,
 }
 
-/// One upload's part of that, until it is dropped.
+/// One upload's share of the [`UploadMemory`]. Dropping it gives the bytes back.
 pub struct Reservation {
     memory: UploadMemory,
     taken: usize,
 }
 
 impl UploadMemory {
-    /// So much of an upload is not counted, so that long ones never crowd out short ones.
+    /// The first bytes of each upload are not counted, so that long uploads never block short ones.
     pub const SHORT: usize = 256 << 10;
 
     pub fn new(bytes: usize) -> Self {
@@ -32,7 +32,8 @@ impl UploadMemory {
 }
 
 impl Reservation {
-    /// Makes it cover `bytes`. It never waits, since uploads that each held a part could wait for each other.
+    /// Grows the reservation to `bytes`. It refuses rather than waits, because uploads that each held a part of the
+    /// memory could deadlock.
     pub fn cover(&mut self, bytes: usize) -> Result<(), Refusal> {
         let more = bytes.saturating_sub(UploadMemory::SHORT + self.taken);
         self.memory.free.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(more)).map_err(|_| {

@@ -11,35 +11,35 @@ use super::off_thread;
 /// The most masses and springs in a scene that is encoded without queueing for a worker.
 pub const LIGHT_SCENE: usize = 5000;
 
-/// Does one kind of heavy work on up to half of the cores, so that rooms keep the rest.
+/// Runs one kind of heavy work on at most half of the cores, so that rooms keep the rest.
 pub struct WorkerPool {
-    at_work: Arc<Semaphore>,
-    /// For those at work and those who wait.
-    places: Arc<Semaphore>,
+    workers: Arc<Semaphore>,
+    /// One permit for each job that is running or queued.
+    admitted: Arc<Semaphore>,
     what: &'static str,
 }
 
 impl WorkerPool {
-    /// So many may be `waiting` for each that works. `what` they do is in the plural.
+    /// `waiting` jobs may queue for each worker. `what` names the jobs, in the plural, for the refusal.
     pub fn new(what: &'static str, waiting: usize) -> Self {
         let count = std::thread::available_parallelism().map_or(1, NonZero::get).div_ceil(2);
-        Self { at_work: Semaphore::new(count).into(), places: Semaphore::new(count * (1 + waiting)).into(), what }
+        Self { workers: Semaphore::new(count).into(), admitted: Semaphore::new(count * (1 + waiting)).into(), what }
     }
 
-    /// Runs `work` in its turn, or refuses at once if the queue is full.
+    /// Runs `work` when a worker is free, or refuses at once if the queue is full.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
         let busy = |_| Code::TooFast.because(format!("the server is busy with other {}; try again shortly", self.what));
-        let place = self.places.clone().try_acquire_owned().map_err(busy)?;
-        let turn = self.at_work.clone().acquire_owned().await;
+        let admission = self.admitted.clone().try_acquire_owned().map_err(busy)?;
+        let worker = self.workers.clone().acquire_owned().await;
         Ok(off_thread(move || {
-            // The work goes on if the caller hangs up, and so it is the work that holds these.
-            let _held = (place, turn);
+            // The job keeps running if the caller disconnects, so the job must own the permits.
+            let _permits = (admission, worker);
             work()
         })
         .await)
     }
 
-    /// Work that is not `heavy` waits for nothing.
+    /// As [`Self::run`] if `heavy`. Otherwise it runs on the blocking pool without queueing.
     pub async fn run_if<T: Send + 'static>(
         &self,
         heavy: bool,

@@ -1,4 +1,4 @@
-//! Limits on how often something may be done.
+//! Rate limits.
 
 use std::net::{IpAddr, Ipv6Addr};
 use std::num::NonZero;
@@ -7,7 +7,7 @@ use governor::state::keyed::HashMapStateStore;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::DefaultClock};
 use springroom_protocol::{Code, Refusal};
 
-/// Each time that so many more addresses are on record, those that have been quiet are forgotten.
+/// Whenever the number of tracked addresses reaches a multiple of this, the idle ones are forgotten.
 const MOST_ADDRESSES: usize = 10_000;
 
 fn at_least_one(count: u32) -> NonZero<u32> {
@@ -29,7 +29,8 @@ impl CommandRate {
     }
 }
 
-/// The address by which a caller is counted. One household or school has a whole IPv6 /64.
+/// The network that a caller is counted under: its IPv4 address, or its IPv6 /64, since one household or school has a
+/// whole /64.
 pub fn network_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into(),
@@ -37,14 +38,15 @@ pub fn network_of(address: IpAddr) -> IpAddr {
     }
 }
 
-/// Counts by address what has no key to be counted by.
+/// Limits, by network, requests that carry no key.
 pub struct AddressRate {
     limiter: RateLimiter<IpAddr, HashMapStateStore<IpAddr>, DefaultClock>,
     refusal_message: String,
 }
 
 impl AddressRate {
-    /// `what` is counted, in the plural, and `flag` sets the limit.
+    /// `what` names the things counted, in the plural, and `flag` is the option that sets the limit. Both go in the
+    /// refusal.
     pub fn new(per_minute: u32, what: &str, flag: &str) -> Self {
         Self {
             limiter: RateLimiter::hashmap(Quota::per_minute(at_least_one(per_minute))),

@@ -18,12 +18,12 @@ fn random<const LENGTH: usize>(alphabet: &[u8]) -> String {
     pairs.iter().map(|&pair| char::from(alphabet[usize::from(u16::from_le_bytes(pair)) % alphabet.len()])).collect()
 }
 
-/// Not a secret, only unlikely to come twice: 60 bits.
+/// A random id of 60 bits. It is unique in practice, but not secret.
 pub fn id() -> String {
     random::<ID_LENGTH>(ALPHABET)
 }
 
-/// Whether `text` could have come from [`id`]. Nothing else needs looking up.
+/// Whether `text` has the form of an [`id`]. Anything else need not be looked up.
 pub fn is_id(text: &str) -> bool {
     text.len() == ID_LENGTH && text.bytes().all(|byte| ALPHABET.contains(&byte))
 }
@@ -46,14 +46,14 @@ pub fn keys() -> Keys {
     Keys { host: key(), edit: key(), view: key() }
 }
 
-/// The token that a client sent, unless it is short enough to guess, or else a new one.
+/// The member token that a client sent, or a new one if it sent none. One that is short enough to guess is refused.
 pub fn token(sent: Option<String>) -> Result<String, Refusal> {
     let token = sent.unwrap_or_else(key);
-    let unfit = || Code::BadRequest.because("a token must be 16 to 128 characters long; use the one in `welcome`");
-    (16..=128).contains(&token.len()).then_some(token).ok_or_else(unfit)
+    let invalid = || Code::BadRequest.because("a token must be 16 to 128 characters long; use the one in `welcome`");
+    (16..=128).contains(&token.len()).then_some(token).ok_or_else(invalid)
 }
 
-/// How long this takes says nothing about how near a wrong key is.
+/// Compares keys in constant time.
 pub fn is_same(known: &str, key: &str) -> bool {
     known.as_bytes().ct_eq(key.as_bytes()).into()
 }
@@ -82,7 +82,7 @@ impl std::str::FromStr for AdminKey {
     }
 }
 
-// By hand, so that it cannot reach a log through `{:?}`.
+// Written by hand, so that the key cannot reach a log through `{:?}`.
 impl std::fmt::Debug for AdminKey {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.debug_tuple("AdminKey").finish_non_exhaustive()

@@ -75,7 +75,7 @@ impl Server {
     }
 }
 
-/// The rooms are saved before their leases go, and requests end before the store does.
+/// The order matters: rooms are saved before their leases are released, and requests end before the store closes.
 async fn shut_down(state: &AppState, cluster: Option<&Cluster>) {
     if let Some(cluster) = cluster {
         cluster.drain().await;

@@ -11,11 +11,12 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
 
-/// How long a connection may take to send a request's head, or lie idle. It is above the minute for which proxies keep
-/// idle connections.
+/// How long a connection may take to send a request's head, or stay idle. It is longer than the minute for which
+/// proxies keep idle connections.
 const IDLE: Duration = Duration::from_secs(65);
 
-/// Serves one connection. `axum::serve` would hide the socket from a WebSocket's line, and sets no time limit.
+/// Serves one connection. `axum::serve` is not used because it hides the TCP stream, which a WebSocket's send queue
+/// writes to directly, and sets no timeouts.
 pub async fn serve(stream: TcpStream, peer: SocketAddr, router: Router, stopping: impl Future<Output = ()>) {
     set_socket_options(&stream);
     let router = TowerToHyperService::new(router);
@@ -27,7 +28,7 @@ pub async fn serve(stream: TcpStream, peer: SocketAddr, router: Router, stopping
     builder.timer(TokioTimer::new()).header_read_timeout(IDLE);
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     tokio::select! {
-        // What goes wrong here is the client's doing, and it has been told if it could be.
+        // Errors here are the client's, and hyper has already sent it a response if it could.
         _ = &mut connection => return,
         () = stopping => connection.as_mut().graceful_shutdown(),
     }
@@ -35,7 +36,7 @@ pub async fn serve(stream: TcpStream, peer: SocketAddr, router: Router, stopping
 }
 
 fn set_socket_options(stream: &TcpStream) {
-    // No setting is needed for correctness, and a socket that is already closed refuses them.
+    // Errors are ignored: no option is needed for correctness, and a socket that is already closed rejects them.
     _ = stream.set_nodelay(true);
     // Without this the kernel would queue many seconds of frames for a slow client before the room could skip any.
     #[cfg(any(target_os = "linux", target_os = "android"))]

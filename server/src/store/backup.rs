@@ -23,11 +23,12 @@ pub enum BackupError {
     Database(#[from] sqlx::Error),
 }
 
-/// Makes `to` a data folder with all that the one at `from` held at one moment. It gets its database whole or not at
-/// all.
+/// Writes a consistent snapshot of the data folder `from` to the folder `to`. The database appears there complete or
+/// not at all.
 pub async fn back_up(from: &Path, to: &Path) -> Result<(), BackupError> {
     let unwritable = |error| BackupError::Folder(to.into(), error);
-    let (source, target) = (from.join(Store::FILE), std::path::absolute(to.join(Store::FILE)).map_err(unwritable)?);
+    let source = from.join(Store::FILE);
+    let target = std::path::absolute(to.join(Store::FILE)).map_err(unwritable)?;
     if !source.is_file() {
         return Err(BackupError::NoDatabase(from.into()));
     }
@@ -37,7 +38,7 @@ pub async fn back_up(from: &Path, to: &Path) -> Result<(), BackupError> {
     make_private_folder(to).map_err(unwritable)?;
     let partial = target.with_extension(format!("{}.partial", std::process::id()));
     let copied = async {
-        // It holds every key, and the folder may have been there before.
+        // The copy holds every key, and an existing folder may not be private, so make the file itself private.
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -49,7 +50,10 @@ pub async fn back_up(from: &Path, to: &Path) -> Result<(), BackupError> {
         database.close().await?;
         file.sync_all().and_then(|()| fs::rename(&partial, &target)).map_err(unwritable)
     };
-    copied.await.inspect_err(|_| _ = fs::remove_file(&partial))?;
-    // This makes the new name last, where a folder can be opened.
+    if let Err(error) = copied.await {
+        _ = fs::remove_file(&partial);
+        return Err(error);
+    }
+    // Syncing the folder makes the rename durable, on systems where a folder can be opened.
     File::open(to).map_or(Ok(()), |folder| folder.sync_all()).map_err(unwritable)
 }

@@ -5,7 +5,7 @@ use sqlx::{query, query_as, query_scalar};
 use super::{Blob, RoomRecord, Store, StoreError, rooms};
 use crate::runtime::unix_millis;
 
-/// A class as it is to be, and what goes with the change.
+/// The next version of a class, and what is written in the same transaction.
 pub struct ClassWrite {
     pub id: String,
     pub code: String,
@@ -66,7 +66,7 @@ impl Store {
         Ok(handout.fetch_optional(&self.readers).await?.map(<(i64, Vec<u8>)>::into))
     }
 
-    /// Its rooms go with it.
+    /// Deletes a class and its rooms.
     pub async fn delete_class(&self, id: &str) -> Result<(), StoreError> {
         query("DELETE FROM classes WHERE id = $1").bind(id).execute(&self.writers).await?;
         Ok(())

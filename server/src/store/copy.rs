@@ -1,7 +1,6 @@
 //! Copying an embedded store into a shared one.
 
 use futures_util::TryStreamExt;
-use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Row, query, query_as, query_scalar};
 
 use super::Store;
@@ -18,9 +17,10 @@ pub enum CopyError {
 impl Store {
     /// Adds all that this SQLite store has to the PostgreSQL one, all or nothing. Returns each table's number of rows.
     pub async fn copy_into(&self, target: &Self) -> Result<Vec<(String, u64)>, CopyError> {
-        let (mut from, mut to) = (self.readers.begin().await?, target.writers.begin().await?);
+        let mut from = self.readers.begin().await?;
+        let mut to = target.writers.begin().await?;
         query("SET LOCAL idle_in_transaction_session_timeout = 0").execute(&mut *to).await?;
-        // In the order in which they were made, each comes after those that it refers to.
+        // In creation order, each table comes after those that it refers to.
         let tables = query_scalar(
             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB '*sql*' ORDER BY rowid",
         );
@@ -45,12 +45,14 @@ fn quoted(name: &str) -> String {
 async fn copy_table(table: &str, from: &mut AnyConnection, to: &mut AnyConnection) -> Result<u64, sqlx::Error> {
     let columns: Vec<(String, String)> =
         query_as("SELECT name, type FROM pragma_table_info($1)").bind(table).fetch_all(&mut *from).await?;
-    let (table, names) = (quoted(table), columns.iter().map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", "));
+    let table = quoted(table);
+    let names = columns.iter().map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", ");
     let places: Vec<_> = (1..=columns.len()).map(|number| format!("${number}")).collect();
     let insert = format!("INSERT INTO {table} ({names}) VALUES ({})", places.join(", "));
-    let (mut rows, mut count) = (query(AssertSqlSafe(format!("SELECT {names} FROM {table}"))).fetch(from), 0);
+    let mut rows = query(AssertSqlSafe(format!("SELECT {names} FROM {table}"))).fetch(from);
+    let mut count = 0;
     while let Some(row) = rows.try_next().await? {
-        let (row, mut insert): (AnyRow, _) = (row, query(AssertSqlSafe(insert.as_str())));
+        let mut insert = query(AssertSqlSafe(insert.as_str()));
         for (index, (_, kind)) in columns.iter().enumerate() {
             insert = match kind.as_str() {
                 "INTEGER" => insert.bind(row.try_get::<Option<i64>, _>(index)?),

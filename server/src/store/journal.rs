@@ -1,4 +1,4 @@
-//! A room's checkpoints, journal and deeds: what it is loaded from, and its past.
+//! A room's checkpoints, journal and undo log. The undo log's table is named `deeds`.
 
 use std::time::Duration;
 
@@ -8,8 +8,9 @@ use tokio::time::timeout;
 use super::{Blob, Store, StoreError};
 use crate::runtime::unix_millis;
 
-/// Of a room's deeds, so many commits' worth are kept, and so many bytes. The newest is kept whatever its size.
-const MOST_UNDO_ROWS: (i64, i64) = (10_000, 8 << 20);
+/// The most rows, and the most bytes, that a room's undo log keeps. The newest row is kept whatever its size.
+const MOST_UNDO_ROWS: i64 = 10_000;
+const MOST_UNDO_BYTES: i64 = 8 << 20;
 
 /// How much of a room's past is kept. The last checkpoint always is.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +36,7 @@ pub struct Write {
     pub position: i64,
     pub entries: Option<Blob>,
     pub undo_log: Option<Blob>,
-    /// With its moment. It voids whatever else is stored beyond `position`.
+    /// A checkpoint and its time on the timeline. Writing one discards whatever else is stored beyond `position`.
     pub checkpoint: Option<(Row, i64)>,
 }
 
@@ -84,16 +85,16 @@ impl Store {
 
     /// Stores `write` if the room is still in this `epoch`.
     ///
-    /// A database that has gone silent is given up on. If the write lands all the same, it does so before any later
-    /// one, since it holds the room's row until then.
+    /// On PostgreSQL it times out if the database stops responding. If the write commits all the same, it does so
+    /// before any later one, since it holds the lock on the room's row until then.
     pub async fn commit(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
         let writing = self.write(room, epoch, write, keep);
         let Some(leases) = &self.leases else { return writing.await };
         let blobs =
             write.entries.iter().chain(&write.undo_log).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));
-        // A megabyte a second is far slower than any line to a database.
-        let patience = leases.length + Duration::from_micros(blobs.map(|blob| blob.data.len() as u64).sum());
-        timeout(patience, writing).await.map_err(|late| sqlx::Error::Io(late.into()))?
+        // Allow a second for each megabyte, which is far slower than any network to a database.
+        let time_limit = leases.length + Duration::from_micros(blobs.map(|blob| blob.data.len() as u64).sum());
+        timeout(time_limit, writing).await.map_err(|late| sqlx::Error::Io(late.into()))?
     }
 
     async fn write(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
@@ -162,12 +163,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Drops the past that `keep` does not ask for, `now` being the latest moment.
+    /// Deletes the history that `keep` does not cover. `now` is the latest moment.
     async fn trim(&mut self, now: i64, keep: Retention) -> Result<(), StoreError> {
         let newest_first =
             query_as("SELECT position, at, bytes FROM checkpoints WHERE room = $1 ORDER BY position DESC");
         let checkpoints: Vec<(i64, i64, i64)> = newest_first.bind(self.room).fetch_all(&mut *self.connection).await?;
-        let (mut oldest, mut total) = (None, 0);
+        let mut oldest = None;
+        let mut total = 0;
         for (position, at, bytes) in checkpoints {
             total += bytes.cast_unsigned();
             if oldest.is_some() && total > keep.bytes {
@@ -188,12 +190,7 @@ impl Writer<'_> {
                      FROM deeds WHERE room = $1 WINDOW newer AS (ORDER BY position DESC)) AS sums
                  WHERE number > $2 OR (number > 1 AND bytes > $3))",
         );
-        trim_undo_log
-            .bind(self.room)
-            .bind(MOST_UNDO_ROWS.0)
-            .bind(MOST_UNDO_ROWS.1)
-            .execute(&mut *self.connection)
-            .await?;
+        trim_undo_log.bind(self.room).bind(MOST_UNDO_ROWS).bind(MOST_UNDO_BYTES).execute(&mut *self.connection).await?;
         Ok(())
     }
 }

@@ -10,11 +10,11 @@ use sqlx::{AnyPool, query, query_as, query_scalar};
 
 use super::StoreError;
 
-/// One node's dealings with the leases.
+/// One node's access to the lease tables.
 pub struct Leases {
-    /// It is new at each start.
+    /// This node's id, which is new at each start.
     pub node: String,
-    /// What all the nodes of this database know, and nobody else.
+    /// The secret with which the nodes of this database authenticate each other.
     pub secret: String,
     pub length: Duration,
     pub(super) pool: AnyPool,
@@ -35,14 +35,14 @@ pub enum Owner {
 }
 
 impl Leases {
-    /// Ends the lease of whatever was at `url` before, which must be dead, and forgets nodes that are long gone.
+    /// Ends the lease of any earlier node at `url`, which must be dead, and deletes nodes that are long gone.
     pub async fn replace_node_at(&self, url: &str) -> Result<(), StoreError> {
         let forget = query("DELETE FROM nodes WHERE (url = $2 AND id <> $1) OR renewed_at < now() - interval '1 day'");
         forget.bind(&self.node).bind(url).execute(&self.renewals).await?;
         Ok(())
     }
 
-    /// Renews this node's lease. With no `load`, it is given no more rooms.
+    /// Renews this node's lease, and reports its `load`. With `None`, it is assigned no more rooms.
     pub async fn renew(&self, url: &str, load: Option<i64>) -> Result<(), StoreError> {
         let renew = query(
             "INSERT INTO nodes (id, url, renewed_at, lease, burden) VALUES ($1, $2, now(), $3 * interval '1 ms', $4)
@@ -58,7 +58,7 @@ impl Leases {
         Ok(())
     }
 
-    /// Ends this node's lease, and so lets go of all its rooms.
+    /// Ends this node's lease, and releases all its rooms.
     pub async fn resign(&self) -> Result<(), StoreError> {
         query("DELETE FROM nodes WHERE id = $1").bind(&self.node).execute(&self.renewals).await?;
         query("UPDATE rooms SET owner = NULL WHERE owner = $1").bind(&self.node).execute(&self.renewals).await?;
@@ -106,7 +106,7 @@ impl Leases {
         Ok(claim.bind(room).bind(&self.node).fetch_all(&self.pool).await?.pop())
     }
 
-    /// Lets go of a room, unless it has been claimed again since `epoch`.
+    /// Releases a room, unless it has been claimed again since `epoch`.
     pub async fn release(&self, room: &str, epoch: i64) -> Result<(), StoreError> {
         query("UPDATE rooms SET owner = NULL WHERE id = $1 AND epoch = $2")
             .bind(room)

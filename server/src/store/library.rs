@@ -1,4 +1,4 @@
-//! The scene library. A write names the version that it follows, so of two at once only one happens.
+//! The scene library. A write names the version that it follows, so only one of two concurrent writes succeeds.
 
 use springroom_protocol::{LibraryScene, LibraryVersion};
 use sqlx::{AssertSqlSafe, query, query_as};
@@ -60,7 +60,8 @@ impl Store {
         contents: &LibraryContents,
         kept: i64,
     ) -> Result<bool, StoreError> {
-        let (LibraryEntry { scene, key }, mut transaction) = (next, self.writers.begin().await?);
+        let LibraryEntry { scene, key } = next;
+        let mut transaction = self.writers.begin().await?;
         let put = query(if scene.version == 1 {
             "INSERT INTO library (name, write_key, version, created_at, title, description, words, thumbnail)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING"
@@ -96,7 +97,7 @@ impl Store {
         Ok(delete.execute(&self.writers).await?.rows_affected() > 0)
     }
 
-    /// The tag and the scene of one version, or of the latest.
+    /// The ETag and the scene of one version, or of the latest.
     pub async fn library_scene(&self, name: &str, version: Option<i64>) -> Result<Option<(String, Blob)>, StoreError> {
         let found = query_as(
             "SELECT etag, format, data FROM library_versions WHERE name = $1 AND version BETWEEN $2 AND $3

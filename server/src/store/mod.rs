@@ -1,5 +1,5 @@
-//! Where rooms and classes last. A [`Store`] keeps blobs, and knows nothing of what is in them. Programs open and
-//! close one; its rows are the server's own business.
+//! Persistent storage for rooms, classes and the library. A [`Store`] keeps blobs, and knows nothing of what is in
+//! them. Programs that embed the server only open and close one.
 //!
 //! Each write is atomic, and durable by the time that it returns. The statements are those that SQLite and PostgreSQL
 //! have in common.
@@ -48,7 +48,8 @@ use sqlx::migrate::MigrateError;
 pub struct Store {
     writers: AnyPool,
     readers: AnyPool,
-    /// The data folder's, held for as long as the store is open. Two servers would each believe that they own a room.
+    /// The data folder's lock file, held while the store is open. Two servers on one folder would each believe that
+    /// they own a room.
     lock: Option<File>,
     leases: Option<Arc<Leases>>,
 }
@@ -107,14 +108,16 @@ impl Store {
         self.leases.as_ref()
     }
 
-    /// Waits for writes in progress, and lets go of the database.
+    /// Waits for writes in progress, and closes the database.
     pub async fn close(&self) {
         self.readers.close().await;
         self.writers.close().await;
         if let Some(leases) = &self.leases {
             leases.renewals.close().await;
         }
-        // Failing that, the lock goes when the file is closed.
-        self.lock.iter().for_each(|lock| _ = lock.unlock());
+        // If this fails, the lock is released when the file is closed.
+        if let Some(lock) = &self.lock {
+            _ = lock.unlock();
+        }
     }
 }

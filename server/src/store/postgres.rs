@@ -9,11 +9,11 @@ use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection, query, query_scal
 use super::{Leases, OpenError, Store, migrations};
 use crate::security::secret;
 
-/// For rooms and requests. One more renews the lease, so that it never waits behind them.
+/// Connections for rooms and requests. One more renews the lease, so that a renewal never waits behind them.
 const CONNECTIONS: u32 = 8;
 
-/// A node that is paused in a transaction would keep its locks, and so its rooms, for longer than its lease. And a
-/// commit that is not on disk must not be acknowledged, whatever the database's own setting is.
+/// Settings for each connection. Without the timeout, a node that is paused in a transaction would keep its locks, and
+/// so its rooms, beyond its lease. Commits are made synchronous because an acknowledged edit must be on disk.
 const SESSION: &str = "SELECT set_config('application_name', $1, false),
                               set_config('idle_in_transaction_session_timeout', $2, false),
                               set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
@@ -25,11 +25,11 @@ impl Store {
         let options =
             url.parse().ok().filter(|it: &AnyConnectOptions| it.database_url.scheme().starts_with("postgres"));
         let options = options.ok_or(OpenError::NotPostgres)?.disable_statement_logging();
-        // Without the password, wherever in the URL that is.
+        // The database's name for error messages, without the password.
         let name = format!("{}{}", options.database_url.host_str().unwrap_or_default(), options.database_url.path());
         let failed = |error: sqlx::Error| OpenError::Database(name.clone(), error.into());
 
-        // A pool would try until its time is up, and then say only that.
+        // Connect once without a pool, which would retry and then report only a timeout instead of the cause.
         let mut first = AnyConnection::connect_with(&options).await.map_err(failed)?;
         migrations::postgres().run(&mut first).await.map_err(|error| OpenError::migrating(&name, error))?;
         let found = query("INSERT INTO cluster (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING");

@@ -96,11 +96,11 @@ impl Store {
              view_key = coalesce($4, view_key) WHERE id = $1
              RETURNING id, host_key, edit_key, view_key, class, created_at",
         );
-        // Only when every row has been read has SQLite committed.
+        // Use `fetch_all`, because SQLite commits only once every row has been read.
         Ok(update.bind(id).bind(host).bind(edit).bind(view).fetch_all(&self.writers).await?.pop().map(record))
     }
 
-    /// Its past and its versions go with it.
+    /// Deletes a room with its history and its versions.
     pub async fn delete_room(&self, id: &str) -> Result<(), StoreError> {
         query("DELETE FROM rooms WHERE id = $1").bind(id).execute(&self.writers).await?;
         Ok(())

@@ -29,19 +29,20 @@ impl Store {
         let failed = |error: sqlx::Error| OpenError::Damaged(path.clone(), error.into());
         let options = options(&path).map_err(failed)?;
 
-        // A pool would try until its time is up, and then say only that.
+        // Connect once without a pool, which would retry and then report only a timeout instead of the cause.
         let mut first = options.connect().await.map_err(failed)?;
         sqlx::raw_sql(PRAGMAS).execute(&mut first).await.map_err(failed)?;
         migrations::sqlite().run(&mut first).await.map_err(|error| OpenError::migrating(&name, error))?;
         // SQLite has one writer. Rooms queue for its connection in turn rather than spin on a lock.
-        let (writers, readers) = (pool(&options, 1).await.map_err(failed)?, pool(&options, 4).await.map_err(failed)?);
+        let writers = pool(&options, 1).await.map_err(failed)?;
+        let readers = pool(&options, 4).await.map_err(failed)?;
         first.close().await.map_err(failed)?;
         Ok(Self { writers, readers, lock, leases: None })
     }
 }
 
-/// SQLite would open a database that it cannot write to without a word, and then refuse every edit. That is what a run
-/// as another user leaves behind.
+/// SQLite silently opens an unwritable database as read-only, and every edit then fails. Running once as another user
+/// leaves such files behind.
 fn check_writable(database: &Path) -> io::Result<()> {
     for ending in ["", "-wal", "-shm"] {
         let mut name = database.as_os_str().to_owned();

@@ -77,7 +77,8 @@ impl Writer {
 
 async fn write(writers: &mut [Writer; 3], server: &ServerProcess, room: &TestRoom, more: u64, meanwhile: impl Future) {
     let [ada, ben, script] = writers;
-    let (first, second) = (server.connect(room).await, server.connect(room).await);
+    let first = server.connect(room).await;
+    let second = server.connect(room).await;
     let last = [&ada, &ben, &script].map(|writer| writer.sent + more);
     tokio::join!(
         ada.by_socket(first, &room.keys.edit, last[0]),
@@ -90,9 +91,11 @@ async fn write(writers: &mut [Writer; 3], server: &ServerProcess, room: &TestRoo
 #[tokio::test]
 async fn no_acknowledged_edit_is_lost_or_repeated_and_running_rooms_go_on() {
     let kills = std::env::var("KILLS").map_or(5, |count| count.parse().unwrap());
-    let (workdir, mut rng) = (WorkDir::new(), TestRng::from_seed(RngAlgorithm::ChaCha, &[9; 32]));
+    let workdir = WorkDir::new();
+    let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[9; 32]);
     let mut server = ServerProcess::start(workdir.command("serve"));
-    let (edited, swinging) = (server.room("").await, server.room(PENDULUM).await);
+    let edited = server.room("").await;
+    let swinging = server.room(PENDULUM).await;
     let mut writers = [1, 2, 3].map(|row| Writer { row, ..Writer::default() });
     for room in [&edited, &swinging] {
         answer::<Value>(server.to_room(room, "POST", "/commands").body(r#"[{"type": "play"}]"#)).await;
@@ -103,7 +106,8 @@ async fn no_acknowledged_edit_is_lost_or_repeated_and_running_rooms_go_on() {
         let second = watcher.mirror.scene.settings().speed;
         // Once, it runs for long enough that going back to its last edit would be too far.
         watcher.until(|mirror| mirror.decoder.time() > 6.0 * second || kill > 0).await;
-        let (delay, least) = (Duration::from_micros(u64::from(rng.next_u32()) % 400_000), u64::from(kill == 0));
+        let delay = Duration::from_micros(u64::from(rng.next_u32()) % 400_000);
+        let least = u64::from(kill == 0);
         write(&mut writers, &server, &edited, least, async {}).await;
         let killing = async {
             tokio::time::sleep(delay).await;

@@ -157,7 +157,8 @@ fn springdir_adds_to_the_gallery_and_a_broken_file_there_is_left_out() {
 
 #[test]
 fn a_file_is_looked_for_in_springdir_too() {
-    let (workdir, folder) = (WorkDir::new(), WorkDir::new());
+    let workdir = WorkDir::new();
+    let folder = WorkDir::new();
     fs::remove_file(workdir.0.path().join("falling.xsp")).unwrap();
     let mut command = workdir.command("falling");
     command.env("SPRINGDIR", folder.0.path());

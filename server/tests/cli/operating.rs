@@ -134,8 +134,9 @@ async fn what_is_absurd_is_refused_or_slows_only_its_own_room() {
 
     // Beside the neighbour, one client says nothing, and one floods without ever reading.
     let room = server.room(PENDULUM).await;
-    let (_mute, mut flooder, mut neighbour) =
-        (server.connect(&room).await, server.join(&room).await, server.join(&room).await);
+    let _mute = server.connect(&room).await;
+    let mut flooder = server.join(&room).await;
+    let mut neighbour = server.join(&room).await;
     for seq in 1..=5000 {
         let command =
             json!({"type": "command", "seq": seq, "command": {"type": "move", "ids": [2], "dx": 0.01, "dy": 0}});

@@ -70,7 +70,8 @@ impl ServerProcess {
     }
 
     pub fn request(&self, line: &str, key: &str, body: &str) -> String {
-        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let mut response = String::new();
         write!(
             stream,
             "{line} HTTP/1.0\r\nAuthorization: Bearer {key}\r\nContent-Length: {}\r\n\r\n{body}",

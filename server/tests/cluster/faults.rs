@@ -15,7 +15,8 @@ use crate::writers::Writer;
 
 /// Waits until every writer has had an edit acknowledged that it sent after now.
 async fn all_writers_resume(writers: &[Arc<Writer>], after: &str) {
-    let (began, counts) = (Instant::now(), writers.iter().map(|it| it.acknowledged.load(SeqCst)).collect::<Vec<_>>());
+    let began = Instant::now();
+    let counts = writers.iter().map(|it| it.acknowledged.load(SeqCst)).collect::<Vec<_>>();
     let resumed = || writers.iter().zip(&counts).all(|(writer, count)| writer.acknowledged.load(SeqCst) > count + 1);
     until(after, async || resumed().then_some(())).await;
     println!("all writers went on {:.2?} after {after}", began.elapsed());
@@ -24,7 +25,9 @@ async fn all_writers_resume(writers: &[Arc<Writer>], after: &str) {
 #[tokio::test(flavor = "multi_thread")]
 async fn no_acknowledged_edit_is_lost_or_doubled_and_no_room_has_two_writers() {
     let mut cluster = TestCluster::new(Store::LEASE.as_secs()).await;
-    let (mut rooms, mut writers, mut tasks) = (Vec::new(), Vec::new(), Vec::new());
+    let mut rooms = Vec::new();
+    let mut writers = Vec::new();
+    let mut tasks = Vec::new();
     for _ in 0..3 {
         let room = cluster.room(PENDULUM).await;
         let play = cluster.nodes[0].request(Method::POST, &format!("/rooms/{}/commands", room.id));
@@ -68,7 +71,7 @@ async fn no_acknowledged_edit_is_lost_or_doubled_and_no_room_has_two_writers() {
     let refusals: Vec<_> = writers.iter().map(|writer| writer.refused.load(SeqCst)).collect();
     let told = || writers.iter().zip(&refusals).any(|(writer, &count)| writer.refused.load(SeqCst) > count);
     until("a refusal", async || told().then_some(())).await;
-    // Not even the node that ran the room can tell that it still does, so it vouches for nothing.
+    // Even the node that ran the room cannot confirm that it still owns it, so it must refuse every command.
     for node in &cluster.nodes {
         for commands in [json!([{"type": "reset"}]), json!([])] {
             let edit = node.request(Method::POST, &format!("/rooms/{}/commands", room.id)).bearer_auth(&room.keys.edit);

@@ -89,7 +89,7 @@ pub struct Balancer {
 }
 
 impl Balancer {
-    /// It knows nothing of which nodes are well.
+    /// The next node's address, whether or not that node is up.
     pub fn next(&self) -> String {
         let addresses = self.addresses.lock().unwrap();
         addresses[self.turn.fetch_add(1, Relaxed) % addresses.len()].clone()
@@ -104,7 +104,7 @@ pub struct TestCluster {
 }
 
 impl TestCluster {
-    /// Three nodes, whose leases last so many seconds.
+    /// Three nodes, with leases of `lease` seconds.
     pub async fn new(lease: u64) -> Self {
         let mut cluster = Self {
             nodes: Vec::new(),

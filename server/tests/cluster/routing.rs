@@ -18,7 +18,8 @@ async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
         answer::<Place>(nodes[n % 3].request(Method::POST, "/classes/join").json(&joining)).await
     };
     let places = futures_util::future::join_all((0..9).map(join)).await;
-    let (mut pupils, mut owners) = (Vec::new(), [0; 3]);
+    let mut pupils = Vec::new();
+    let mut owners = [0; 3];
     for place in &places {
         pupils.push(nodes[0].join(&place.room, &place.key).await);
         owners[cluster.owner(&place.room).await.unwrap()] += 1;
@@ -48,11 +49,13 @@ async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
     }
     assert!(as_teacher(1, Method::GET, "/work.zip").send().await.unwrap().status().is_success());
 
-    // The fallback line, with its two halves and the room on three different nodes.
-    let (place, owner) = (&places[0], cluster.owner(&places[0].room).await.unwrap());
+    // The fallback connection, with its event stream, its POSTs and the room on three different nodes.
+    let place = &places[0];
+    let owner = cluster.owner(&places[0].room).await.unwrap();
     let to_room = |n: usize, route| nodes[n % 3].request(Method::POST, &format!("/rooms/{}/{route}", place.room));
     let hello = json!({"type": "hello", "protocol": 1, "key": place.key, "frames": "none"});
-    let (mut events, mut text) = (to_room(owner + 1, "events").json(&hello).send().await.unwrap(), String::new());
+    let mut events = to_room(owner + 1, "events").json(&hello).send().await.unwrap();
+    let mut text = String::new();
     while !text.contains("welcome") {
         text += str::from_utf8(&events.chunk().await.unwrap().unwrap()).unwrap();
     }
@@ -120,8 +123,10 @@ async fn a_request_looks_its_rooms_owner_up_once_and_is_counted_once() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_data_folder_is_copied_whole_and_an_unused_room_is_let_go() {
-    let (postgres, folder) = (Postgres::new().await, tempfile::tempdir().unwrap());
-    let (url, folder) = (postgres.url(), folder.path().to_str().unwrap());
+    let postgres = Postgres::new().await;
+    let folder = tempfile::tempdir().unwrap();
+    let url = postgres.url();
+    let folder = folder.path().to_str().unwrap();
     let mut alone = Node::start(&["--data", folder]);
     let NewRoom { id, keys, .. } = answer(alone.request(Method::POST, "/rooms").body(PENDULUM)).await;
     let to_room =

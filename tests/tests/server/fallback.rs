@@ -1,4 +1,4 @@
-//! A line over server-sent events and POSTs.
+//! The fallback connection: server-sent events and POSTs.
 
 use std::time::Duration;
 

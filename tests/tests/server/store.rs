@@ -24,7 +24,8 @@ fn room(id: &str) -> RoomRecord {
     RoomRecord { id: id.into(), keys, class: None, created: i64::MAX / 2 }
 }
 
-/// One entry and its deed at `position`, and then perhaps a checkpoint, a second for each entry along the timeline.
+/// One journal entry and its undo row at `position`, and optionally a checkpoint. Each entry is a second further along
+/// the timeline.
 fn write(position: i64, with_checkpoint: bool) -> Write {
     let checkpoint = with_checkpoint.then(|| ((position + 1, blob(position + 1)), (position + 1) * 1_000_000));
     Write { position, entries: Some(blob(position)), undo_log: Some(blob(position)), checkpoint }

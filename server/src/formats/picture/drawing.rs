@@ -21,7 +21,7 @@ const WALL: Rgb = 0x6b7390;
 pub type Rgb = u32;
 
 pub struct Style {
-    /// Of more links or more masses than this, an even sample is drawn.
+    /// If a scene has more links or masses than this, an even sample of them is drawn.
     most: usize,
     /// The width of a line and the least radius of a mass, as shares of the world's longer side.
     line: f64,
@@ -95,8 +95,8 @@ impl Pen<'_> {
         self.style.line * self.side
     }
 
-    /// A mass far outside the world must not make a number hundreds of digits long. It is brought nearer along the
-    /// line from the corner, so that its links keep their direction.
+    /// A mass's position in the drawing. One that is far outside the world is pulled in towards the origin, so that its
+    /// coordinates stay short and its links keep their direction.
     fn place(&self, mass: &Mass) -> [f64; 2] {
         let place = [mass.x, self.scene.settings().height - mass.y];
         let excess = (place[0].abs().max(place[1].abs()) / (100.0 * self.side)).max(1.0);
@@ -118,7 +118,9 @@ impl Pen<'_> {
 
     fn walls(&self) -> impl Iterator<Item = Figure> {
         let settings = self.scene.settings();
-        let (right, bottom, stroke) = (settings.width, settings.height, Some(3.0 * self.line()));
+        let right = settings.width;
+        let bottom = settings.height;
+        let stroke = Some(3.0 * self.line());
         let walls = [
             (settings.wall_top, [[0.0, 0.0], [right, 0.0]]),
             (settings.wall_left, [[0.0, 0.0], [0.0, bottom]]),
@@ -130,7 +132,9 @@ impl Pen<'_> {
     }
 
     fn link(&self, link: &Spring) -> Option<Figure> {
-        let (a, b, parts) = (self.scene.mass(link.a)?, self.scene.mass(link.b)?, &link.parts);
+        let a = self.scene.mass(link.a)?;
+        let b = self.scene.mass(link.b)?;
+        let parts = &link.parts;
         let ends = [self.place(a), self.place(b)];
         let (points, width) = match parts.style {
             _ if parts.broken || parts.kind == LinkKind::Seek => return None,
@@ -164,7 +168,7 @@ impl Pen<'_> {
     }
 }
 
-/// A zigzag that strays `swing` to each side, with a straight piece at each end.
+/// A zigzag of amplitude `swing`, with a straight piece at each end.
 fn coil([from, to]: [[f64; 2]; 2], swing: f64) -> Vec<[f64; 2]> {
     let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
     let reach = swing / dx.hypot(dy).max(swing);

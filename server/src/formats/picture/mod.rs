@@ -15,10 +15,11 @@ pub fn thumbnail(scene: &Scene) -> String {
     svg::write(&Drawing::of(scene, &Style::THUMBNAIL), None)
 }
 
-/// It has the scene's title and description, for those who cannot see it.
+/// A full SVG picture, with the scene's title and description for screen readers.
 pub fn svg(scene: &Scene, width: u32) -> String {
     let drawing = Drawing::of(scene, &Style::FULL);
-    let (size, settings) = (drawing.pixels(width), scene.settings());
+    let size = drawing.pixels(width);
+    let settings = scene.settings();
     svg::write(&drawing, Some(svg::Page { size, title: &settings.title, description: &settings.description }))
 }
 

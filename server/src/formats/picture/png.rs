@@ -4,9 +4,9 @@ use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, R
 
 use super::drawing::{Drawing, Figure, Outline};
 
-/// The most pixels to paint, about a second's worth. Of figures that would cover more, an even sample is painted.
+/// The most pixels to paint, about a second's work. If the figures would cover more, an even sample is painted.
 const MOST_PAINT: f64 = 2e8;
-/// What a pixel along a smoothed edge costs, in plain ones.
+/// The cost of an anti-aliased edge pixel, relative to a filled one.
 const EDGE: f64 = 12.0;
 
 pub fn paint(drawing: &Drawing, [width, height]: [u32; 2]) -> Vec<u8> {
@@ -20,12 +20,14 @@ pub fn paint(drawing: &Drawing, [width, height]: [u32; 2]) -> Vec<u8> {
         credit += allowance;
         let Some(path) = path(&figure.outline).filter(|_| cost(figure) <= credit) else { continue };
         credit -= cost(figure);
-        let (mut paint, [_, red, green, blue]) = (Paint::default(), figure.colour.to_be_bytes());
+        let mut paint = Paint::default();
+        let [_, red, green, blue] = figure.colour.to_be_bytes();
         paint.set_color_rgba8(red, green, blue, u8::MAX);
         match figure.stroke {
             None => pixmap.fill_path(&path, &paint, FillRule::Winding, to_pixels, None),
             Some(width) => {
-                let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+                let line_cap = LineCap::Round;
+                let line_join = LineJoin::Round;
                 let stroke = Stroke { width: width as f32, line_cap, line_join, ..Stroke::default() };
                 pixmap.stroke_path(&path, &paint, &stroke, to_pixels, None);
             }
@@ -53,7 +55,8 @@ fn cost(figure: &Figure, scale: f64, side: f64) -> f64 {
 fn path(outline: &Outline) -> Option<Path> {
     match *outline {
         Outline::Path(ref points) => {
-            let (mut path, &[x, y]) = (PathBuilder::new(), points.first()?);
+            let mut path = PathBuilder::new();
+            let &[x, y] = points.first()?;
             path.move_to(x as f32, y as f32);
             points[1..].iter().for_each(|&[x, y]| path.line_to(x as f32, y as f32));
             path.finish()

@@ -6,7 +6,7 @@ use springroom_protocol::one_line;
 
 use super::drawing::{Drawing, Figure, Outline};
 
-/// What a picture that stands by itself has.
+/// The size and text of a standalone picture. A thumbnail has none.
 pub struct Page<'a> {
     pub size: [u32; 2],
     pub title: &'a str,

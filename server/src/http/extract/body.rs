@@ -16,15 +16,15 @@ use crate::http::problem::Problem;
 use crate::runtime::upload_memory::{Reservation, UploadMemory};
 use crate::runtime::workers::WorkerPools;
 
-/// The most bytes in a body that holds a few names and numbers.
+/// The most bytes in a [`SmallJson`] body.
 const LONGEST_SMALL_JSON: usize = 16 << 10;
-/// Bytes a second. A body that comes more slowly uses up its time.
+/// The slowest sustained upload, in bytes a second. A slower one eventually times out.
 const SLOWEST: f64 = 4096.0;
 
 /// As an extractor, a body that may be as long as a scene.
 pub struct Body {
     pub bytes: Vec<u8>,
-    /// To be kept for as long as the bytes are, or what is made of them.
+    /// Keep this for as long as the bytes, or whatever is parsed from them, are in memory.
     pub reservation: Reservation,
 }
 

@@ -115,13 +115,13 @@ pub struct Upload {
     /// `None` if the request gives none.
     pub scene: Option<Scene>,
     pub warnings: Vec<xsp::Warning>,
-    /// The same for the same request.
+    /// A hash of the query and the body, for recognising a repeated request.
     pub digest: String,
     _reservation: Reservation,
 }
 
 impl Upload {
-    /// For a route that has no use for an empty request.
+    /// Takes the scene, for a route that requires one.
     pub fn take_scene(&mut self) -> Result<Scene, Refusal> {
         self.scene.take().ok_or_else(|| Code::BadRequest.because("give a scene in the body, ?demo=NAME or ?scene=NAME"))
     }

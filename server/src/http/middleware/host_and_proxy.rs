@@ -1,4 +1,4 @@
-//! What every request passes first: which name it came by, and whose word is taken for where it came from.
+//! Checks the `Host` header, and works out the client's address from trusted proxies' headers.
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -45,7 +45,8 @@ fn is_among(networks: &[IpNet], address: IpAddr) -> bool {
     networks.iter().any(|network| network.contains(&address.to_canonical()))
 }
 
-/// Each proxy appends whom it heard from. Anything before the last address that is not a proxy's may be made up.
+/// Each proxy appends the address that it heard from, so the client is the last address that is not a trusted proxy's.
+/// Anything before that may be forged.
 fn client(proxies: &[IpNet], peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let lines = headers.get_all(FORWARDED_FOR).iter().map(|line| line.to_str().unwrap_or_default());
     let address = |hop: &str| hop.parse().or_else(|_| hop.parse::<SocketAddr>().map(|with_port| with_port.ip())).ok();
@@ -58,8 +59,8 @@ fn client(proxies: &[IpNet], peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     client
 }
 
-/// A web site can point a name of its own at 127.0.0.1, and so pass for this server's own page. It cannot do that
-/// with `localhost` or with a number.
+/// Guards against DNS rebinding: a web site can point a name of its own at 127.0.0.1, and so share an origin with this
+/// server. It cannot do that with `localhost` or an IP address.
 fn check_host(config: &Config, host: &str) -> Result<(), Refusal> {
     let name =
         host.parse::<Authority>().map(|it| it.host().trim_end_matches('.').to_ascii_lowercase()).unwrap_or_default();

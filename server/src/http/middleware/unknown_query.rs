@@ -1,5 +1,5 @@
-//! Refuses a query that has a parameter which its route does not take. A misspelt one would otherwise be passed over,
-//! and the answer would be to another question.
+//! Refuses query parameters that the route does not take. A misspelt one would otherwise be ignored, and give a wrong
+//! result without warning.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ use crate::http::extract::Query;
 use crate::http::openapi::DOCUMENT;
 use crate::http::problem::Problem;
 
-/// By method and route, as the OpenAPI document has them.
+/// The query parameters of each method and route, from the OpenAPI document.
 static PARAMETERS: LazyLock<HashMap<String, Vec<&str>>> = LazyLock::new(|| {
     let mut all = HashMap::new();
     for (path, operations) in DOCUMENT["paths"].as_object().into_iter().flatten() {
@@ -27,7 +27,7 @@ static PARAMETERS: LazyLock<HashMap<String, Vec<&str>>> = LazyLock::new(|| {
     all
 });
 
-/// Names that start with `_` are free, for getting past caches.
+/// Names that start with `_` are allowed anywhere, for cache busting.
 pub async fn check(
     route: MatchedPath,
     Query(given): Query<Vec<(String, String)>>,
@@ -36,7 +36,7 @@ pub async fn check(
 ) -> Result<Response, Problem> {
     for (name, _) in given.iter().filter(|(name, _)| !name.starts_with('_')) {
         let method = if request.method() == Method::HEAD { &Method::GET } else { request.method() };
-        // With none, the method is wrong, and the router says so.
+        // There is no entry if the method is wrong, and the router then answers 405.
         let known = PARAMETERS.get(&format!("{method} {}", route.as_str()));
         if let Some(known) = known.filter(|known| !known.contains(&name.as_str())) {
             let takes = if known.is_empty() { "none".into() } else { known.join(", ") };

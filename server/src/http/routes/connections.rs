@@ -1,4 +1,4 @@
-//! Opening a live line to a room: a WebSocket, or server-sent events and POSTs.
+//! Opening a live connection to a room: a WebSocket, or server-sent events and POSTs.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::http::problem::Problem;
 use crate::runtime::{TaskGroup, off_thread};
 use crate::sessions::Sessions;
 
-/// One POST may hold so many messages of the greatest length.
+/// The longest POST, as a multiple of the longest message.
 const POST_SIZE: usize = 4;
 
 /// Opens the WebSocket. The key goes in its first message.
@@ -44,7 +44,7 @@ pub async fn socket(
     Ok(response)
 }
 
-/// Opens a line of server-sent events, for where WebSockets are blocked. The body is the `hello` message.
+/// Opens a stream of server-sent events, for where WebSockets are blocked. The body is the `hello` message.
 #[utoipa::path(post, path = "/rooms/{id}/events", request_body = Hello,
     responses((status = 200, content(("text/event-stream")))))]
 pub async fn events(
@@ -64,7 +64,7 @@ pub async fn events(
     Ok((headers, Body::from_stream(events)).into_response())
 }
 
-/// Sends client messages up a line of server-sent events.
+/// Sends client messages on a connection of server-sent events.
 #[utoipa::path(post, path = "/rooms/{id}/messages", request_body = Vec<Object>, security(("line" = [])),
     responses((status = 204)))]
 pub async fn messages(

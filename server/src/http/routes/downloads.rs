@@ -39,13 +39,14 @@ pub struct Size {
 
 impl Size {
     fn width(self) -> Result<u32, Refusal> {
-        let (width, most) = (self.width.unwrap_or(1200), picture::LONGEST_SIDE);
-        let unfit = || Code::BadValue.because(format!("`width` must be from 1 to {most} pixels"));
-        (1..=most).contains(&width).then_some(width).ok_or_else(unfit)
+        let width = self.width.unwrap_or(1200);
+        let most = picture::LONGEST_SIDE;
+        let invalid = || Code::BadValue.because(format!("`width` must be from 1 to {most} pixels"));
+        (1..=most).contains(&width).then_some(width).ok_or_else(invalid)
     }
 }
 
-/// The headers of a file that is named after `title`, in a way that is safe in a header and on any disk.
+/// The headers of a download named after `title`, reduced to characters that are safe in a header and a file name.
 pub fn attachment(kind: &str, title: &str, ending: &str) -> [(HeaderName, String); 2] {
     let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem = if words.is_empty() { "scene".into() } else { words.join("-").to_ascii_lowercase() };

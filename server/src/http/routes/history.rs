@@ -71,7 +71,8 @@ pub async fn name_version(
     Query(when): Query<When>,
     SmallJson(NewVersion { name }): SmallJson<NewVersion>,
 ) -> Result<impl IntoResponse, Problem> {
-    let (room, most) = (&editor.room.id, config.most_versions);
+    let room = &editor.room.id;
+    let most = config.most_versions;
     if editor.role < Role::Host && store.versions(room).await?.len() >= most {
         let message = format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
         return Err(Code::Limit.because(message).into());

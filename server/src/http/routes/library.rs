@@ -40,8 +40,9 @@ pub struct Page {
 /// Lists the library, a page at a time.
 #[utoipa::path(get, path = "/scenes", params(Page), responses((status = 200, body = SceneList)))]
 pub async fn list(State(library): State<Arc<Library>>, Query(page): Query<Page>) -> Result<Json<SceneList>, Problem> {
-    let (search, after, count) =
-        (page.search.unwrap_or_default(), page.after.unwrap_or_default(), page.limit.unwrap_or(50));
+    let search = page.search.unwrap_or_default();
+    let after = page.after.unwrap_or_default();
+    let count = page.limit.unwrap_or(50);
     if !(1..=LONGEST_PAGE).contains(&count) {
         return Err(Code::BadValue.because(format!("`limit` must be from 1 to {LONGEST_PAGE}")).into());
     }
@@ -77,10 +78,10 @@ pub async fn thumbnail(
     etag::tagged(&headers, etag, async { Ok(([(CONTENT_TYPE, "image/svg+xml")], picture).into_response()) }).await
 }
 
-/// Whether the caller may write over `latest`, and means to.
+/// Checks the caller's key and preconditions for writing over `latest`.
 fn check_write(authorizer: &Authorizer, headers: &HeaderMap, latest: Option<&LibraryEntry>) -> Result<(), Refusal> {
     let Some(LibraryEntry { scene, key }) = latest else { return etag::check(headers, None) };
-    // Whoever asks for a free name has no key, and is best told that it is not free.
+    // A caller who asks for a free name has no key, so "the name is taken" helps more than "wrong key".
     let wants_it_free = headers.get(IF_NONE_MATCH).is_some_and(|tags| tags == "*");
     if wants_it_free || is_admin(authorizer, headers) || bearer(headers).is_ok_and(|given| secret::is_same(key, &given))
     {

@@ -14,7 +14,8 @@ pub async fn home(headers: HeaderMap) -> Result<Response, Problem> {
     file("index.html", &headers).await
 }
 
-/// The same page for every room. It finds out the rest over its socket, with the key that only it can see.
+/// The same page for every room. The key is in the URL's fragment, which is not sent, so the page loads the room over
+/// its socket.
 pub async fn room(headers: HeaderMap) -> Result<Response, Problem> {
     file("room.html", &headers).await
 }
@@ -31,7 +32,7 @@ pub async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Result<Respo
     file(&path, &headers).await
 }
 
-/// Browsers keep a file but ask about it each time, so that an upgrade never mixes old modules with new.
+/// Browsers may cache a file but must revalidate it, so that an upgrade never mixes old modules with new.
 async fn file(path: &str, headers: &HeaderMap) -> Result<Response, Problem> {
     let file = springroom_client_web::get(path)
         .ok_or_else(|| Code::NotFound.because(format!("there is no file {}", excerpt(path))))?;

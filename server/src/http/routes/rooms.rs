@@ -51,7 +51,8 @@ pub fn created(origin: &Origin, RoomRecord { id, keys, .. }: RoomRecord, warning
 /// Describes a room, and who is in it.
 #[utoipa::path(get, path = "/rooms/{id}", security(("view" = [])), responses((status = 200, body = RoomDetails)))]
 pub async fn details(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<RoomDetails>, Problem> {
-    let (RoomRecord { id, keys, class, created }, role) = (viewer.room.clone(), viewer.role);
+    let RoomRecord { id, keys, class, created } = viewer.room.clone();
+    let role = viewer.role;
     let describe = move |room: &Room| RoomDetails {
         id,
         title: room.scene().settings().title.clone(),

@@ -88,12 +88,14 @@ async fn run(config: &Config, workers: &WorkerPools, scene: Scene, query: RunQue
         return Err(Code::BadValue.because("`time` must be a number, 0 or more").into());
     }
     let probes = probes.map(|text| text.parse::<Probes>()).transpose()?;
-    let (most_work, most_values, settings) = (config.run_work, config.run_values, scene.settings());
+    let most_work = config.run_work;
+    let most_values = config.run_values;
+    let settings = scene.settings();
     let least_a_step = scene.size() as u64 + Progress::WORK_OF_A_STEP;
     if !settings.is_adaptive() && time / settings.time_step * least_a_step as f64 > most_work as f64 {
         return Err(too_much_work(most_work).into());
     }
-    // It is dropped with the request, and so tells the run that the caller has hung up.
+    // This is dropped with the request, which is how the run learns that the caller has disconnected.
     let waiting = Arc::new(());
     let caller = Arc::downgrade(&waiting);
     let work = move || {
