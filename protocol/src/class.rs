@@ -189,8 +189,68 @@ pub struct ClassNews {
     pub table_version: u64,
 }
 
+/// What a column of a class's table holds, which decides what is filled into it. Values are in SI units if the scene
+/// has a scale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ColumnQuantity {
+    /// The period of the oscillation on the graph.
+    Period,
+    /// One over that period.
+    Frequency,
+    /// The amplitude of that oscillation, when the graph shows a length.
+    Amplitude,
+    /// The time in which that amplitude halves.
+    HalfLife,
+    /// The `mass` of the graphed mass.
+    Mass,
+    /// The `stiffness` of its spring.
+    Stiffness,
+    /// The `damping` of its spring.
+    Damping,
+    /// The `sine_frequency` of the mass that drives it.
+    DriveFrequency,
+    /// The `sine_x` of that driver.
+    DriveAmplitude,
+    /// The `sine_y` of that driver.
+    DriveHeight,
+    /// The load at which a structure failed. The server adds a row for each failure to a table with such a column.
+    FailureLoad,
+    /// The total length of that structure's links that count against the budget.
+    Length,
+}
+
 /// A class's results.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[schema(as = ClassTable)]
+#[non_exhaustive]
+pub struct ResultsTable {
+    /// The headings.
+    pub columns: Vec<String>,
+    /// What each column holds, or null for one that is only typed into.
+    #[serde(default)]
+    pub quantities: Vec<Option<ColumnQuantity>>,
+    pub rows: Vec<TableRow>,
+    pub version: u64,
+}
+
+impl ResultsTable {
+    /// Takes each column's heading and quantity.
+    pub fn new(
+        columns: impl IntoIterator<Item = (String, Option<ColumnQuantity>)>,
+        rows: Vec<TableRow>,
+        version: u64,
+    ) -> Self {
+        let (columns, quantities) = columns.into_iter().unzip();
+        Self { columns, quantities, rows, version }
+    }
+}
+
+/// A [`ResultsTable`] without its quantities. It reads the same JSON.
+// Programs build it with struct literals, so it cannot gain fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[ts(as = "ResultsTable")]
 pub struct ClassTable {
     pub columns: Vec<String>,
     pub rows: Vec<TableRow>,
@@ -218,8 +278,25 @@ pub struct NewRow {
 }
 
 /// The body of `PUT /classes/{id}/table`. Rows keep their values by position.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Columns)]
+#[ts(optional_fields)]
+#[non_exhaustive]
+pub struct ColumnsUpdate {
+    /// The headings.
+    pub columns: Vec<String>,
+    /// What each column holds, or null for one that is only typed into. If it is left out, the quantities are inferred
+    /// from how the headings start in English, as in "Period (s)".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantities: Option<Vec<Option<ColumnQuantity>>>,
+}
+
+/// A [`ColumnsUpdate`] that gives only the headings.
+// Programs build it with struct literals, so it cannot gain fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[ts(as = "ColumnsUpdate")]
 pub struct Columns {
     pub columns: Vec<String>,
 }

@@ -7,7 +7,7 @@ use springroom_protocol::{Batch, Code, Command, Glance, HiddenChange, Refusal, R
 use springroom_room::{Request, Task};
 
 use super::hidden_values::HiddenValues;
-use super::{Class, Classes, Enrolment};
+use super::{Class, Classes, Enrolment, Person};
 use crate::runtime::off_thread;
 
 /// How many rooms are worked on concurrently.
@@ -26,7 +26,7 @@ impl Classes {
     /// Gives a room a command as the teacher's edit.
     async fn send_command(&self, class: &Class, room: &str, command: Command) -> Result<(), Refusal> {
         let token = class.key.clone();
-        let name = "Teacher".into();
+        let name = Person::Teacher.alias();
         let task = Task::Command(command);
         let request = Request { role: Role::Host, token, name, idempotency_key: None, task };
         self.locator.locate(room).await?.request(request).await.map(drop)

@@ -1,11 +1,11 @@
 //! A class as it is stored: its rules, pupils and rooms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{
-    ClassNews, ClassRoom, Code, Limits, PupilDetails, Refusal, Role, Rules, RulesPatch, excerpt,
+    ClassNews, ClassRoom, Code, Limits, PastEdit, PupilDetails, Refusal, Role, Rules, RulesPatch, excerpt,
 };
 use springroom_room::{Standing, digest};
 
@@ -47,6 +47,16 @@ pub struct Pupil {
 pub enum Person {
     Teacher,
     Pupil(u32),
+}
+
+impl Person {
+    /// What this person is called where a name of their own is not shown.
+    pub fn alias(self) -> String {
+        match self {
+            Self::Teacher => "Teacher".into(),
+            Self::Pupil(id) => format!("Pupil {id}"),
+        }
+    }
 }
 
 fn removed() -> Refusal {
@@ -104,17 +114,26 @@ impl Class {
     }
 
     fn shown_name(&self, id: u32, pupil: &Pupil) -> String {
-        if self.rules.hide_names { format!("Pupil {id}") } else { pupil.name.clone() }
+        if self.rules.hide_names { Person::Pupil(id).alias() } else { pupil.name.clone() }
     }
 
-    /// The name under which someone once made an edit, as it may be shown now.
-    pub fn as_shown(&self, name: &str) -> String {
-        let pupil = || self.pupils.iter().find(|(_, pupil)| pupil.name == name);
-        match self.rules.hide_names.then(pupil) {
-            Some(Some((&id, pupil))) => self.shown_name(id, pupil),
-            Some(None) if !name.starts_with("Pupil ") && name != "Teacher" => "Someone".into(),
-            _ => name.into(),
+    /// While names are hidden, replaces the name on each of a room's `edits` with its author's alias.
+    pub fn hide_authors(&self, edits: &mut [PastEdit]) {
+        if !self.rules.hide_names {
+            return;
         }
+        let people = self.people_by_name();
+        for edit in edits {
+            edit.name = people.get(&edit.name).map_or_else(|| "Someone".into(), |person| person.alias());
+        }
+    }
+
+    /// Who goes by each name that the class gives out: the alias of everyone who has ever been in it, and the names of
+    /// its present pupils. An edit records only a name, and a member id that the class does not know.
+    fn people_by_name(&self) -> HashMap<String, Person> {
+        let everyone = (1..=self.last_pupil).map(Person::Pupil).chain([Person::Teacher]);
+        let names = self.pupils.iter().map(|(&id, pupil)| (pupil.name.clone(), Person::Pupil(id)));
+        everyone.map(|person| (person.alias(), person)).chain(names).collect()
     }
 
     fn occupants(&self, room: &str) -> impl Iterator<Item = (u32, &Pupil)> {
@@ -202,7 +221,7 @@ impl Class {
             return Err(Code::BadValue.because("give a name, so that the teacher knows who you are"));
         }
         let others = self.pupils.iter().filter(|&(&id, _)| Some(id) != owner);
-        let taken: std::collections::HashSet<_> = others.map(|(_, pupil)| pupil.name.to_lowercase()).collect();
+        let taken: HashSet<_> = others.map(|(_, pupil)| pupil.name.to_lowercase()).collect();
         let numbered = (2..).map(|number: usize| {
             let ending = format!(" {number}");
             name.chars().take(limits.name_length.saturating_sub(ending.len())).collect::<String>() + &ending

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use springroom_protocol::{ClassTable, Code, Refusal, TableRow, xsp};
+use springroom_protocol::{Code, Refusal, ResultsTable, TableRow, xsp};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -13,7 +13,7 @@ use crate::runtime::off_thread;
 /// A zip is made in memory.
 const LARGEST_ZIP: usize = 512 << 20;
 
-pub fn csv(table: &ClassTable, dialect: Dialect) -> Vec<u8> {
+pub fn csv(table: &ResultsTable, dialect: Dialect) -> Vec<u8> {
     let headings = ["Group".into()].into_iter().chain(table.columns.iter().map(|heading| as_text(heading))).collect();
     let cells = |row: &TableRow| {
         [as_text(&row.group)].into_iter().chain(row.values.iter().map(|&value| dialect.number(value))).collect()

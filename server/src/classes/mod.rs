@@ -2,6 +2,7 @@
 
 mod all_rooms;
 mod class;
+mod columns;
 mod export;
 mod hidden_values;
 mod results;
@@ -13,6 +14,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 pub use class::{Class, Person};
+pub use columns::Columns;
 pub use export::csv;
 use hidden_values::HiddenValues;
 use parking_lot::Mutex;
@@ -187,7 +189,7 @@ impl Classes {
             if let Some(scene) = &handout {
                 class.title.clone_from(&scene.settings().title);
                 class.hidden = HiddenValues::of(scene);
-                class.table.select_sheet(&scene.settings().table_columns);
+                class.table.select_sheet(Columns::of_scene(scene.settings()));
             }
             class.version += 1;
             let room = |id: &String| {

@@ -215,6 +215,62 @@ async fn a_failure_load_goes_in_the_table_and_only_the_teacher_can_take_it_out()
 }
 
 #[tokio::test]
+async fn a_column_is_filled_by_its_quantity_whatever_its_heading() {
+    let server = TestServer::start().await;
+    let loaded = json!([
+        {"type": "change_settings", "gravity": false, "table_columns": "Mass (kg); Notes"},
+        {"type": "change_masses", "ids": [2], "x": 300, "y": 400, "driver": "load"},
+        {"type": "change_springs", "ids": [3], "breaks_at": 30},
+    ]);
+    let class = server.class(&pendulum_with(&server, loaded).await).await;
+    let table: Value = answer(server.to_class(&class, Method::GET, "/table")).await;
+    assert_eq!(table["quantities"], json!(["mass", null]), "inferred from the scene's headings");
+
+    let put = |body| server.to_class(&class, Method::PUT, "/table").json(&body);
+    let table: Value = answer(put(json!({"columns": ["k", "Period (s)"]}))).await;
+    assert_eq!(table["quantities"], json!([null, "period"]), "inferred from the request's headings");
+    assert_eq!(refusal(put(json!({"columns": ["a", "b"], "quantities": ["mass"]}))).await, Code::BadValue);
+    assert_eq!(refusal(put(json!({"columns": ["a"], "quantities": ["luck"]}))).await, Code::BadRequest);
+    let columns = ["Bruchlast", "Failure load", "Länge"];
+    answer::<Value>(put(json!({"columns": columns, "quantities": ["failure_load", null, "length"]}))).await;
+
+    let server = server.restart().await;
+    let place = server.enrol(&class, "Ada").await;
+    let mut ada = server.attend(&place.room, &place.key).await;
+    let before = ada.mirror.class.clone();
+    ada.command(json!({"type": "step", "count": 5000})).await.unwrap();
+    ada.until(|mirror| mirror.class != before).await;
+    let ClassTable { rows, .. } = answer(server.to_class(&class, Method::GET, "/table")).await;
+    assert!((rows[0].values[0].unwrap() - 30.0).abs() < 0.3 && rows[0].values[1..] == [None, Some(100.0)], "{rows:?}");
+}
+
+#[tokio::test]
+async fn hidden_names_stay_out_of_the_history_even_if_they_look_like_an_alias() {
+    let server = TestServer::start().await;
+    let class = server.class("").await;
+    server.set_rules(&class, json!({"group_size": 0})).await;
+    let ada = server.enrol(&class, "Ada").await;
+    let smith = server.enrol(&class, "Pupil Smith").await;
+    let teacher = Place { key: class.key.clone(), ..ada.clone() };
+    let edit =
+        async |place| answer::<Value>(server.as_pupil(place, Method::POST, "/commands").json(&[add_mass()])).await;
+    let names = async || {
+        let history: Value = answer(server.as_pupil(&ada, Method::GET, "/history")).await;
+        history["edits"].as_array().unwrap().iter().map(|edit| edit["name"].clone()).collect::<Value>()
+    };
+    for place in [&ada, &smith, &teacher] {
+        edit(place).await;
+    }
+    assert_eq!(names().await, json!(["Ada", "Pupil Smith", "Teacher"]));
+
+    server.set_rules(&class, json!({"hide_names": true})).await;
+    edit(&smith).await;
+    assert_eq!(names().await, json!(["Pupil 1", "Pupil 2", "Teacher", "Pupil 2"]));
+    answer::<ClassDetails>(server.to_class(&class, Method::DELETE, "/pupils/2")).await;
+    assert_eq!(names().await, json!(["Pupil 1", "Someone", "Teacher", "Pupil 2"]));
+}
+
+#[tokio::test]
 async fn two_pupils_in_one_room_may_pick_the_same_idempotency_key() {
     let server = TestServer::start().await;
     let class = server.class("").await;

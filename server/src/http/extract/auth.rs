@@ -94,7 +94,7 @@ impl<const LEAST: u8> Access<LEAST> {
         let Self { admission: Admission { room, role, enrolment }, local, token, idempotency_key } = self;
         let (role, name) = match enrolment.map(|enrolment| enrolment.membership(&room.id)).transpose()? {
             // The class may have been frozen while the body was on its way.
-            Some(membership) => (membership.role, membership.name.unwrap_or_else(|| "Teacher".into())),
+            Some(membership) => (membership.role, membership.name.unwrap_or_else(|| Person::Teacher.alias())),
             None => (role, format!("Someone with the {} key", if role == Role::Host { "host" } else { "edit" })),
         };
         local.request(Request { role, token, name, idempotency_key, task }).await

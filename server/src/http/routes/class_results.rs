@@ -6,20 +6,20 @@ use axum::Json;
 use axum::extract::State;
 use axum::response::IntoResponse;
 use serde::Deserialize;
-use springroom_protocol::{ClassTable, Code, Columns, NewRow, Refusal};
+use springroom_protocol::{Code, ColumnsUpdate, NewRow, Refusal, ResultsTable};
 use utoipa::IntoParams;
 
 use super::downloads::attachment;
-use crate::classes::{self, Class, Classes, Person};
+use crate::classes::{self, Class, Classes, Columns, Person};
 use crate::formats::csv::Dialect;
 use crate::http::extract::{InClass, Path, Query, SmallJson, Teacher};
 use crate::http::problem::Problem;
 
-type TableResponse = Result<Json<ClassTable>, Problem>;
+type TableResponse = Result<Json<ResultsTable>, Problem>;
 
 /// Gives the class's table of results.
 #[utoipa::path(get, path = "/classes/{id}/table", security(("teacher" = []), ("pupil" = [])),
-    responses((status = 200, body = ClassTable)))]
+    responses((status = 200, body = ResultsTable)))]
 pub async fn table(InClass(enrolment): InClass) -> TableResponse {
     Ok(Json(enrolment.class()?.results()))
 }
@@ -52,7 +52,7 @@ fn writers_room(class: &Class, person: Person) -> Result<Option<String>, Refusal
 
 /// Adds a row.
 #[utoipa::path(post, path = "/classes/{id}/table", request_body = NewRow, security(("teacher" = []), ("pupil" = [])),
-    responses((status = 200, body = ClassTable)))]
+    responses((status = 200, body = ResultsTable)))]
 pub async fn add_row(
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
@@ -64,7 +64,7 @@ pub async fn add_row(
 
 /// Removes a row. Pupils can remove only those of their own room.
 #[utoipa::path(delete, path = "/classes/{id}/table/{row}", security(("teacher" = []), ("pupil" = [])),
-    responses((status = 200, body = ClassTable)))]
+    responses((status = 200, body = ResultsTable)))]
 pub async fn remove_row(
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
@@ -74,13 +74,18 @@ pub async fn remove_row(
     Ok(Json(classes.update(&enrolment, remove).await?.results()))
 }
 
-/// Sets the table's headings.
-#[utoipa::path(put, path = "/classes/{id}/table", request_body = Columns, security(("teacher" = [])),
-    responses((status = 200, body = ClassTable)))]
+/// Sets the table's columns.
+#[utoipa::path(put, path = "/classes/{id}/table", request_body = ColumnsUpdate, security(("teacher" = [])),
+    responses((status = 200, body = ResultsTable)))]
 pub async fn set_columns(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
-    SmallJson(Columns { columns }): SmallJson<Columns>,
+    SmallJson(update): SmallJson<ColumnsUpdate>,
 ) -> TableResponse {
-    Ok(Json(classes.update(&teacher, |class| class.table.set_columns(&columns)).await?.results()))
+    let columns = Columns::of_request(&update)?;
+    let set = |class: &mut Class| {
+        class.table.set_columns(columns.clone());
+        Ok(())
+    };
+    Ok(Json(classes.update(&teacher, set).await?.results()))
 }

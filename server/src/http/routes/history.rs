@@ -24,9 +24,7 @@ use crate::store::Store;
 pub async fn timeline(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<Timeline>, Problem> {
     let mut timeline = rooms.timeline(&viewer.room.id).await?;
     if let Some(class) = viewer.enrolment.as_ref().map(|enrolment| enrolment.class()).transpose()? {
-        for edit in &mut timeline.edits {
-            edit.name = class.as_shown(&edit.name);
-        }
+        class.hide_authors(&mut timeline.edits);
     }
     Ok(Json(timeline))
 }
