@@ -54,15 +54,15 @@ pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Re
 /// Decodes the undo log. A row that cannot be read is dropped with all the rows before it, because losing undo is
 /// better than not opening the room.
 pub fn decode_undo_log(room: &str, blobs: &[Blob]) -> Vec<Deed> {
-    let mut deeds = Vec::new();
+    let mut undo_log = Vec::new();
     for blob in blobs {
         match blob.decode::<Vec<Deed>>() {
-            Ok(more) => deeds.extend(more),
+            Ok(more) => undo_log.extend(more),
             Err(error) => {
                 tracing::warn!(room, %error, "some edits can no longer be undone");
-                deeds.clear();
+                undo_log.clear();
             }
         }
     }
-    deeds
+    undo_log
 }

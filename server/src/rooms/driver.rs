@@ -102,10 +102,10 @@ impl Driver {
             self.shared.epoch.store(leases.claim(&id).await?.ok_or_else(disowned)?, Relaxed);
         }
         let rows = store.rows(&id, i64::MAX).await?;
-        let deeds = store.undo_log(&id).await?;
+        let undo_log = store.undo_log(&id).await?;
         let rebuild = move || {
             let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
-            Ok(Room::load(stored, codec::decode_undo_log(&id, &deeds), limits)?)
+            Ok(Room::load(stored, codec::decode_undo_log(&id, &undo_log), limits)?)
         };
         let room = tokio::task::spawn_blocking(rebuild).await.unwrap_or(Err(LoadError::Fault));
         let room = room.map_err(|error| error.refusal(&self.id))?;
@@ -223,8 +223,8 @@ impl Driver {
             if !is_retry {
                 return Ok((written, None));
             }
-            let deeds = rooms.store.undo_log(&id).await?;
-            Ok((written, Some(off_thread(move || codec::decode_undo_log(&id, &deeds)).await)))
+            let undo_log = rooms.store.undo_log(&id).await?;
+            Ok((written, Some(off_thread(move || codec::decode_undo_log(&id, &undo_log)).await)))
         });
     }
 
@@ -241,9 +241,9 @@ impl Driver {
                 return Err(Halted);
             }
             (false, Err(error)) => tracing::error!(room = self.id, error, "cannot save; edits are refused for now"),
-            (_, Ok((_, Some(deeds)))) => {
+            (_, Ok((_, Some(undo_log)))) => {
                 tracing::info!(room = self.id, "saving again");
-                room.push(Input::Deeds(deeds));
+                room.push(Input::Deeds(undo_log));
             }
             _ => {}
         }

@@ -87,7 +87,7 @@ async fn keeps_journals(store: &Store) {
 
     let huge = Some(Blob { format: 1, data: vec![0; 9 << 20] });
     commit(Write { undo_log: huge, ..write(8, true) }, ALL).await.unwrap();
-    assert_eq!(store.undo_log("a").await.unwrap().len(), 1, "the newest deed stays, however large");
+    assert_eq!(store.undo_log("a").await.unwrap().len(), 1, "the newest undo row stays, however large");
     commit(write(9, true), ALL).await.unwrap();
     assert_eq!(store.undo_log("a").await.unwrap(), [blob(9)]);
 }

@@ -23,7 +23,7 @@ use crate::http::problem::Problem;
 use crate::rooms::Rooms;
 use crate::store::RoomRecord;
 
-/// One command may hold so many values for each mass and link that a room may have.
+/// One command may hold this many values for each mass and link that a room may have.
 const VALUES_AN_OBJECT: usize = 8;
 
 /// Makes a paused room, from a scene or empty.
