@@ -247,7 +247,7 @@ impl ResultsTable {
     }
 }
 
-/// A [`ResultsTable`] without its quantities. It reads the same JSON.
+/// A class's results. In Rust, use [`ResultsTable`] to read the quantities too.
 // Programs build it with struct literals, so it cannot gain fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[ts(as = "ResultsTable")]
@@ -292,7 +292,7 @@ pub struct ColumnsUpdate {
     pub quantities: Option<Vec<Option<ColumnQuantity>>>,
 }
 
-/// A [`ColumnsUpdate`] that gives only the headings.
+/// The body of `PUT /classes/{id}/table`. In Rust, use [`ColumnsUpdate`] to give the quantities too.
 // Programs build it with struct literals, so it cannot gain fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]

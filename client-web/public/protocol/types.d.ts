@@ -101,9 +101,17 @@ export type ClassRoom = { id: string,
 label: string, };
 
 /**
- * A class's results.
+ * A class's results. In Rust, use [`ResultsTable`] to read the quantities too.
  */
-export type ClassTable = { columns: Array<string>, rows: Array<TableRow>, version: number, };
+export type ClassTable = {
+/**
+ * The headings.
+ */
+columns: Array<string>,
+/**
+ * What each column holds, or null for one that is only typed into.
+ */
+quantities: Array<ColumnQuantity | null>, rows: Array<TableRow>, version: number, };
 
 /**
  * A text message from a client.
@@ -131,9 +139,24 @@ export type Colour = string;
 export type Colouring = "plain" | "tension" | "displacement";
 
 /**
- * The body of `PUT /classes/{id}/table`. Rows keep their values by position.
+ * What a column of a class's table holds, which decides what is filled into it. Values are in SI units if the scene
+ * has a scale.
  */
-export type Columns = { columns: Array<string>, };
+export type ColumnQuantity = "period" | "frequency" | "amplitude" | "half_life" | "mass" | "stiffness" | "damping" | "drive_frequency" | "drive_amplitude" | "drive_height" | "failure_load" | "length";
+
+/**
+ * The body of `PUT /classes/{id}/table`. In Rust, use [`ColumnsUpdate`] to give the quantities too.
+ */
+export type Columns = {
+/**
+ * The headings.
+ */
+columns: Array<string>,
+/**
+ * What each column holds, or null for one that is only typed into. If it is left out, the quantities are inferred
+ * from how the headings start in English, as in "Period (s)".
+ */
+quantities?: Array<ColumnQuantity | null>, };
 
 /**
  * A request to change a room. It is applied whole or not at all.
@@ -782,7 +805,7 @@ export type Rotation = {
 roles: Array<Role>, };
 
 /**
- * What the teacher has laid down.
+ * The rules that the teacher has set.
  */
 export type Rules = {
 /**
