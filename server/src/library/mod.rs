@@ -48,6 +48,10 @@ fn fold_case(text: &str) -> String {
         .collect()
 }
 
+fn etag_of(scene: &Blob) -> String {
+    format!("\"{}\"", digest(&scene.data))
+}
+
 pub struct Library {
     store: Arc<Store>,
     workers: Arc<WorkerPools>,
@@ -96,6 +100,21 @@ impl Library {
         Ok(self.store.library_entry(name).await?)
     }
 
+    /// Whether two versions hold the same scene. An ETag hashes the stored JSON, which gains fields with each new
+    /// property, so a version that an earlier release saved must be encoded again to be compared.
+    async fn is_unchanged(&self, stored: &LibraryScene, new: &LibraryScene) -> bool {
+        if stored.etag == new.etag {
+            return true;
+        }
+        if (stored.masses, stored.springs) != (new.masses, new.springs) {
+            return false;
+        }
+        // A version that cannot be read must not stop a new one from being saved.
+        let Ok((_, scene)) = self.open(&stored.name, Some(stored.version)).await else { return false };
+        let encoded = self.workers.parsing.run_if(scene.size() > LIGHT_SCENE, move || etag_of(&Blob::encode(&scene)));
+        encoded.await.is_ok_and(|etag| etag == new.etag)
+    }
+
     /// Stores `draft` as the version after `latest`, unless the two are the same. If another save comes first, `check`
     /// decides whether to follow that one instead.
     pub async fn save(
@@ -108,8 +127,10 @@ impl Library {
         let may_create = latest.is_none();
         loop {
             let next = draft.next_version(latest.as_ref());
-            if let Some(same) = latest.take_if(|latest| latest.scene.etag == next.scene.etag) {
-                return Ok(Saved { entry: same, is_new: false });
+            if let Some(latest) = &latest
+                && self.is_unchanged(&latest.scene, &draft.first).await
+            {
+                return Ok(Saved { entry: latest.clone(), is_new: false });
             }
             if self.store.put_library_version(&next, &draft.contents, self.versions_kept.into()).await? {
                 return Ok(Saved { entry: next, is_new: latest.is_none() });
@@ -147,7 +168,7 @@ impl Draft {
             title: one_line(&settings.title),
             description: one_line(&settings.description),
             version: 1,
-            etag: format!("\"{}\"", digest(&blob.data)),
+            etag: etag_of(&blob),
             masses: scene.masses().len() as i64,
             springs: scene.springs().len() as i64,
             created: now,
