@@ -230,6 +230,7 @@ pub struct ResultsTable {
     pub columns: Vec<String>,
     /// What each column holds, or null for one that is only typed into.
     #[serde(default)]
+    #[ts(as = "Option<Vec<Option<ColumnQuantity>>>", optional)]
     pub quantities: Vec<Option<ColumnQuantity>>,
     pub rows: Vec<TableRow>,
     pub version: u64,

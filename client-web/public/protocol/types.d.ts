@@ -111,7 +111,7 @@ columns: Array<string>,
 /**
  * What each column holds, or null for one that is only typed into.
  */
-quantities: Array<ColumnQuantity | null>, rows: Array<TableRow>, version: number, };
+quantities?: Array<ColumnQuantity | null>, rows: Array<TableRow>, version: number, };
 
 /**
  * A text message from a client.
