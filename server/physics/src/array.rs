@@ -27,14 +27,16 @@ impl Array {
             let mut store = vec![0.0; len.max(self.len + self.len / 8) + 2 * LANES];
             let start = store.as_ptr().align_offset(LANES * size_of::<f64>()).min(LANES);
             store[start..][..self.len].copy_from_slice(&self.store[self.start..][..self.len]);
-            (self.store, self.start) = (store, start);
+            self.store = store;
+            self.start = start;
         }
     }
 
     /// New numbers are zero.
     pub fn resize(&mut self, len: usize) {
         self.reserve(len);
-        let kept = std::mem::replace(&mut self.len, len).min(len);
+        let kept = self.len.min(len);
+        self.len = len;
         self[kept..].fill(0.0);
     }
 

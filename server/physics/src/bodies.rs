@@ -1,13 +1,56 @@
 //! The masses as the solver sees them: one array for each quantity, so that loops over them vectorise.
 
-use springroom_protocol::{Id, Mass};
+use std::ops::Sub;
+
+use springroom_protocol::{Id, Mass, Spring};
 
 use crate::array::Array;
+use crate::vec2::Vec2;
 
 /// An x array and a y array.
 pub type Vectors = [Array; 2];
 
-/// The position and velocity of every mass.
+impl Vec2 {
+    #[inline]
+    pub fn load([x, y]: &Vectors, index: usize) -> Self {
+        Self::new(x[index], y[index])
+    }
+
+    #[inline]
+    pub fn store(self, [x, y]: &mut Vectors, index: usize) {
+        x[index] = self.x;
+        y[index] = self.y;
+    }
+
+    #[inline]
+    pub fn add_to(self, [x, y]: &mut Vectors, index: usize) {
+        x[index] += self.x;
+        y[index] += self.y;
+    }
+}
+
+/// The position and velocity of one mass, or of one relative to another.
+#[derive(Debug, Clone, Copy)]
+pub struct Motion {
+    pub position: Vec2,
+    pub velocity: Vec2,
+}
+
+impl From<[f64; 4]> for Motion {
+    fn from([x, y, vx, vy]: [f64; 4]) -> Self {
+        Self { position: Vec2::new(x, y), velocity: Vec2::new(vx, vy) }
+    }
+}
+
+impl Sub for Motion {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { position: self.position - other.position, velocity: self.velocity - other.velocity }
+    }
+}
+
+/// A point in phase space: the position and velocity of every mass.
 #[derive(Debug, Clone, Default)]
 pub struct Phase {
     pub position: Vectors,
@@ -30,7 +73,22 @@ impl Phase {
         [x, y, vx, vy]
     }
 
-    /// `[x, y, vx, vy]` of one mass.
+    #[inline]
+    pub fn position_of(&self, index: usize) -> Vec2 {
+        Vec2::load(&self.position, index)
+    }
+
+    #[inline]
+    pub fn velocity_of(&self, index: usize) -> Vec2 {
+        Vec2::load(&self.velocity, index)
+    }
+
+    #[inline]
+    pub fn motion_of(&self, index: usize) -> Motion {
+        self.get(index).into()
+    }
+
+    /// `[x, y, vx, vy]` of one mass, as a scene takes them.
     #[inline]
     pub fn get(&self, index: usize) -> [f64; 4] {
         let Self { position: [x, y], velocity: [vx, vy] } = self;
@@ -67,7 +125,8 @@ pub struct Bodies {
     pub inverse_mass: Array,
     pub elasticity: Array,
     pub radius: Array,
-    pub nailed: Vec<bool>,
+    /// Whether it is a nail, or a driver sets its position.
+    pub anchored: Vec<bool>,
     sorted_ids: Vec<Id>,
     /// The index of each of `sorted_ids`.
     order: Vec<u32>,
@@ -108,25 +167,35 @@ impl Bodies {
         self.in_order().filter(|&index| self.is_free(index))
     }
 
+    /// The same, of the masses that are free or held.
+    pub fn unanchored(&self) -> impl Iterator<Item = usize> + Clone {
+        self.in_order().filter(|&index| !self.anchored[index])
+    }
+
+    /// The indices of a link's masses `a` and `b`.
+    pub fn ends_of(&self, spring: &Spring) -> [usize; 2] {
+        [spring.a, spring.b].map(|end| self.index_of(end).expect("a scene's springs end on masses"))
+    }
+
     pub fn index_of(&self, id: Id) -> Option<usize> {
         rank_of(&self.sorted_ids, id).map(|rank| self.index_at(rank))
     }
 
-    /// Puts every mass that has been set in the order.
+    /// Builds the index by id, once every mass has been set.
     pub fn list_all(&mut self) {
         self.order = (0..self.len() as u32).collect();
         self.order.sort_by_key(|&index| self.ids[index as usize]);
         self.sorted_ids = self.in_order().map(|index| self.ids[index]).collect();
     }
 
-    /// Puts the new mass at `index` in the order.
+    /// Adds the new mass at `index` to the index by id.
     pub fn list(&mut self, index: usize) {
         let rank = self.sorted_ids.partition_point(|&id| id < self.ids[index]);
         self.sorted_ids.insert(rank, self.ids[index]);
         self.order.insert(rank, index as u32);
     }
 
-    /// Takes a mass out of the order, and returns the index that it leaves free.
+    /// Takes a mass out of the index by id, and returns the place in the arrays that it leaves free.
     pub fn unlist(&mut self, id: Id) -> Option<usize> {
         let rank = rank_of(&self.sorted_ids, id)?;
         self.sorted_ids.remove(rank);
@@ -135,16 +204,19 @@ impl Bodies {
 
     /// Moves the mass at `from` to the free index `to`.
     pub fn shift(&mut self, from: usize, to: usize) {
-        (self.ids[to], self.nailed[to]) = (self.ids[from], self.nailed[from]);
+        self.ids[to] = self.ids[from];
+        self.anchored[to] = self.anchored[from];
         for array in [&mut self.mass, &mut self.inverse_mass, &mut self.elasticity, &mut self.radius] {
             array[to] = array[from];
         }
-        rank_of(&self.sorted_ids, self.ids[to]).inspect(|&rank| self.order[rank] = to as u32);
+        if let Some(rank) = rank_of(&self.sorted_ids, self.ids[to]) {
+            self.order[rank] = to as u32;
+        }
     }
 
     pub fn resize(&mut self, count: usize) {
         self.ids.resize(count, Id::default());
-        self.nailed.resize(count, false);
+        self.anchored.resize(count, false);
         for array in [&mut self.mass, &mut self.inverse_mass, &mut self.elasticity, &mut self.radius] {
             array.resize(count);
         }
@@ -156,6 +228,6 @@ impl Bodies {
         self.inverse_mass[index] = if mass.is_anchored() || held { 0.0 } else { 1.0 / mass.mass };
         self.elasticity[index] = mass.elasticity;
         self.radius[index] = mass.radius();
-        self.nailed[index] = mass.is_anchored();
+        self.anchored[index] = mass.is_anchored();
     }
 }

@@ -5,24 +5,24 @@ use std::collections::BTreeSet;
 use springroom_protocol::{Change, Id, Mass, Scene, Spring};
 
 use crate::engine::Engine;
-use crate::forces::{Link, Springs};
+use crate::forces::{DenseLink, Springs};
 use crate::layout::Layout;
-use crate::machine::{Crew, Machine};
+use crate::machine::{Executor, Machine};
 
-/// Once one object in so many has come or gone, the scene is laid out afresh.
+/// The scene is laid out afresh once one object in this many has been added or removed.
 const DISORDER: usize = 16;
-/// So it is when more than this many come or go at once, which is then the quicker way.
+/// An edit that adds or removes more objects than this is slower to follow than a new layout is to make.
 const LARGEST_EDIT: usize = 4096;
 
 impl Engine {
     pub fn new(scene: &Scene, held: &BTreeSet<Id>, machine: &Machine) -> Self {
         let (mut engine, Layout { masses, span }) = (Self::default(), Layout::of(scene));
-        engine.forces.crew = Crew { machine: machine.clone(), len: 0, span };
+        engine.executor = Executor { machine: machine.clone(), len: 0, span };
         engine.forces.springs = Springs::new(span);
         engine.resize(masses.len());
         (0..).zip(masses).for_each(|(index, mass)| engine.set_mass(index, mass, held.contains(&mass.id)));
         engine.bodies.list_all();
-        engine.tie(scene.springs());
+        engine.add_links(scene.springs());
         engine
     }
 
@@ -43,16 +43,16 @@ impl Engine {
                     self.set_mass(index, mass, held.contains(&mass.id));
                     self.bodies.list(index);
                 }
-                self.tie(springs.iter());
+                self.add_links(springs.iter());
             }
             (_, Change::Add { masses, springs }) => {
-                self.untie(springs.iter());
+                self.remove_links(springs.iter());
                 self.remove(masses, scene);
             }
             (Change::SetMasses { masses }, _) => masses.iter().for_each(|edit| self.refresh(edit.id, scene, held)),
             (Change::SetSprings { springs }, _) => {
                 let springs = springs.iter().filter_map(|edit| scene.spring(edit.id));
-                springs.for_each(|spring| self.forces.springs.update(Link::new(spring, &self.bodies)));
+                springs.for_each(|spring| self.forces.springs.update(DenseLink::new(spring, &self.bodies)));
             }
             _ => {}
         }
@@ -67,8 +67,8 @@ impl Engine {
     }
 
     fn set_mass(&mut self, index: usize, mass: &Mass, held: bool) {
-        if (self.bodies.mass[index], self.bodies.nailed[index]) != (mass.mass, mass.is_anchored()) {
-            self.forces.springs.reweigh(index);
+        if (self.bodies.mass[index], self.bodies.anchored[index]) != (mass.mass, mass.is_anchored()) {
+            self.forces.springs.mass_changed(index);
         }
         self.bodies.set(index, mass, held);
         let [vx, vy] = if self.bodies.is_free(index) { [mass.vx, mass.vy] } else { [0.0; 2] };
@@ -81,15 +81,15 @@ impl Engine {
         self.state.resize(count);
         self.previous.resize(count);
         self.forces.springs.resize(count);
-        self.forces.crew.len = count;
+        self.executor.len = count;
     }
 
-    fn tie<'a>(&mut self, springs: impl Iterator<Item = &'a Spring>) {
-        self.forces.springs.add(springs.map(|spring| Link::new(spring, &self.bodies)));
+    fn add_links<'a>(&mut self, springs: impl Iterator<Item = &'a Spring>) {
+        self.forces.springs.add(springs.map(|spring| DenseLink::new(spring, &self.bodies)));
     }
 
-    fn untie<'a>(&mut self, springs: impl Iterator<Item = &'a Spring>) {
-        self.forces.springs.remove(springs.map(|spring| Link::new(spring, &self.bodies)));
+    fn remove_links<'a>(&mut self, springs: impl Iterator<Item = &'a Spring>) {
+        self.forces.springs.remove(springs.map(|spring| DenseLink::new(spring, &self.bodies)));
     }
 
     /// Removes masses that have no links left. The last masses in the arrays fill the gaps.
@@ -101,14 +101,14 @@ impl Engine {
         let moving: BTreeSet<_> = moves.iter().flat_map(|&(from, _)| scene.springs_on(self.bodies.ids[from])).collect();
         let springs = moving.iter().filter_map(|&id| scene.spring(id));
 
-        self.untie(springs.clone());
+        self.remove_links(springs.clone());
         for (from, to) in moves {
             self.bodies.shift(from, to);
             self.state.set(to, self.state.get(from));
             self.previous.set(to, self.previous.get(from));
-            self.forces.springs.reweigh(to);
+            self.forces.springs.mass_changed(to);
         }
         self.resize(count);
-        self.tie(springs);
+        self.add_links(springs);
     }
 }

@@ -7,7 +7,7 @@ use crate::bodies::rank_of;
 
 /// The most masses in a span. Longer spans cut fewer springs; shorter ones fit the cache and share out more evenly.
 const LONGEST_SPAN: usize = 4096;
-/// The order of the ids will do if it leaves no more than this share of the springs between two spans.
+/// The order of the ids is kept if no more than this share of the springs then join two different spans.
 const FEW_CUT: f64 = 0.125;
 
 /// The fewest spans that so many masses are cut into.
@@ -55,7 +55,7 @@ fn bisect(masses: &mut [&Mass], span: usize) {
         return masses.sort_unstable_by_key(|mass| mass.id);
     }
     let along = |mass: &Mass, axis: usize| [mass.x, mass.y][axis];
-    // Between the quartiles, so that a stray mass far away has no say.
+    // Between the quartiles, so that a stray mass far away does not decide the axis.
     let [width, height] = [0, 1].map(|axis| {
         let mut sample: Vec<_> = masses.iter().step_by(masses.len() / 256 + 1).map(|mass| along(mass, axis)).collect();
         sample.sort_unstable_by(f64::total_cmp);

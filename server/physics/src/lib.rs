@@ -1,4 +1,5 @@
-//! A 2D mass-and-spring engine that follows XSpringies, with the parts of the classic spring sketches. It does no I/O and reads no clock.
+//! A 2D mass-and-spring engine that follows XSpringies, with the parts of the classic spring sketches. It does no
+//! I/O and reads no clock.
 //!
 //! ```
 //! use springroom_physics::Simulation;
@@ -15,28 +16,45 @@
 //! The same scene and the same edits at the same steps give the same bits on every [`Machine`]: sums have a fixed
 //! order, nothing is fused, and the only functions beyond `sqrt` come from `libm`.
 
+// The modules are in layers, from the bottom up. Each imports only from those listed before it, which
+// `tests/physics/layers.rs` checks. The blank lines keep rustfmt from sorting them.
+
+// Numbers, and the masses in arrays.
 mod array;
-mod blow_up;
-mod bodies;
-mod contacts;
-mod edits;
-mod engine;
-mod forces;
-mod layout;
-mod machine;
-mod measure;
-mod parts;
-mod simulation;
-mod solvers;
-mod stability;
-#[cfg(test)]
-mod tests;
+mod energy;
+mod rates;
+mod vec2;
 mod world;
 
-pub use forces::Tether;
+mod bodies;
+mod layout;
+mod machine;
+
+// The physics.
+mod step;
+
+mod contacts;
+mod forces;
+mod parts;
+mod solvers;
+mod stability;
+
+// A scene's dense form, and what observes it.
+mod engine;
+
+mod blow_up;
+mod edits;
+mod measure;
+mod simulation;
+
+#[cfg(test)]
+mod tests;
+
+pub use energy::Energy;
 pub use machine::{Instructions, Machine, NoSuchInstructions};
-pub use measure::{Energy, Recording};
+pub use measure::Recording;
 pub use simulation::{Progress, Simulation};
+pub use step::Tether;
 
 /// Rises whenever a change to the engine alters the bits of a result. Journals are stamped with it.
 pub const ENGINE_VERSION: u32 = 1;

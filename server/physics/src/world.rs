@@ -2,6 +2,12 @@
 
 use springroom_protocol::Settings;
 
+use crate::vec2::Vec2;
+
+pub fn size(settings: &Settings) -> Vec2 {
+    Vec2::new(settings.width, settings.height)
+}
+
 /// A pair of walls, facing each other across one axis.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct WallPair {

@@ -1,4 +1,5 @@
-//! The baseline: RK4 over springs, gravity and nails as anyone would first write it, with no walls and no watch.
+//! The baseline: RK4 over springs, gravity and nails as anyone would first write it, with no walls and no
+//! blow-up detector.
 
 use springroom_protocol::Scene;
 

@@ -10,11 +10,11 @@ use springroom_protocol::Id;
 
 use super::grid::{Disc, Grid};
 use crate::bodies::{Bodies, Phase, Vectors};
-use crate::machine::Crew;
+use crate::machine::Executor;
 
-/// There is room for so many pairs for each mass. Discs that only touch have three.
+/// Room is reserved for this many pairs for each mass. Discs that only touch have three.
 const PAIRS_EACH: usize = 8;
-/// A thread hands its pairs in so many at a time.
+/// A thread submits its pairs in batches of this many, to take the lock less often.
 const BATCH: usize = 64;
 
 /// The ids of two masses, the lower first, and their indices.
@@ -35,9 +35,9 @@ impl Collisions {
     }
 
     /// Bounces every pair that overlaps and is approaching. Returns the number of pairs that it looked at.
-    pub fn collide(&mut self, crew: &Crew, bodies: &Bodies, state: &mut Phase) -> u64 {
+    pub fn collide(&mut self, executor: &Executor, bodies: &Bodies, state: &mut Phase) -> u64 {
         self.grid.fill(&state.position);
-        if let Some(looked_at) = self.find_all(crew, bodies) {
+        if let Some(looked_at) = self.find_all(executor, bodies) {
             self.bounce_found(bodies, state);
             return looked_at;
         }
@@ -45,7 +45,7 @@ impl Collisions {
         let mut looked_at = 0;
         for index in bodies.in_order() {
             let disc = Disc::of(bodies, &state.position, index);
-            if !disc.is_placed() {
+            if !disc.is_finite() {
                 continue;
             }
             self.pairs.clear();
@@ -58,38 +58,45 @@ impl Collisions {
         looked_at
     }
 
-    /// Finds every pair, unless there is no room for them. It is for the larger of two to find the other, so that one
-    /// giant does not make every mass look far.
-    fn find_all(&mut self, crew: &Crew, bodies: &Bodies) -> Option<u64> {
+    /// Finds every pair, unless there is no room for them. Each disc searches only for smaller ones, so that one very
+    /// large disc does not widen every search.
+    fn find_all(&mut self, executor: &Executor, bodies: &Bodies) -> Option<u64> {
         self.pairs.clear();
-        let (grid, most, pairs) = (&self.grid, PAIRS_EACH * bodies.len(), Mutex::new((&mut self.pairs, true)));
-        let hand_in = |found: &[[u32; 2]]| {
+        let (grid, most) = (&self.grid, PAIRS_EACH * bodies.len());
+        // The pairs so far, and whether all have fitted.
+        let pairs = Mutex::new((&mut self.pairs, true));
+        let submit = |found: &[[u32; 2]]| {
             let (pairs, fit) = &mut *pairs.lock().unwrap_or_else(PoisonError::into_inner);
             *fit &= pairs.len() + found.len() <= most;
             pairs.extend(found.iter().filter(|_| *fit).map(|&found| pair(bodies, found)));
             *fit
         };
         let search = |span: Range<usize>, []: [&mut [f64]; 0]| {
-            let (mut found, mut count, mut fit, mut looked_at) = ([[0; 2]; BATCH], 0, true, 0);
-            for disc in grid.placed().iter().take(span.end).skip(span.start) {
+            let mut found = [[0; 2]; BATCH];
+            let mut count = 0;
+            let mut fit = true;
+            let mut looked_at = 0;
+            for disc in grid.finite_discs().iter().take(span.end).skip(span.start) {
                 let smaller = |other: &Disc| {
                     (other.radius < disc.radius) | ((other.radius == disc.radius) & (other.index < disc.index))
                 };
                 looked_at += grid.around(disc, 2.0 * disc.radius, smaller, |other| {
-                    (found[count], count) = ([disc.index, other.index], count + 1);
+                    found[count] = [disc.index, other.index];
+                    count += 1;
                     if count == BATCH {
-                        (fit, count) = (hand_in(&found), 0);
+                        fit = submit(&found);
+                        count = 0;
                     }
                 });
                 if !fit {
                     break;
                 }
             }
-            hand_in(&found[..count]);
+            submit(&found[..count]);
             looked_at
         };
-        let looked_at = crew.reduce([], search, |a, b| a + b);
-        hand_in(&[]).then_some(looked_at)
+        let looked_at = executor.reduce([], search, |a, b| a + b);
+        submit(&[]).then_some(looked_at)
     }
 
     fn bounce_found(&mut self, bodies: &Bodies, Phase { position: [x, y], velocity }: &mut Phase) {

@@ -12,7 +12,7 @@ pub struct Disc {
 }
 
 impl Disc {
-    /// It meets nothing.
+    /// Padding, which overlaps nothing.
     const NONE: Self = Self { x: f64::NAN, y: f64::NAN, radius: 0.0, index: 0, bucket: 0 };
 
     pub fn of(bodies: &Bodies, [x, y]: &Vectors, index: usize) -> Self {
@@ -21,7 +21,7 @@ impl Disc {
 
     /// Whether its numbers have not overflowed.
     #[inline(always)]
-    pub fn is_placed(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
         self.x.is_finite() & self.y.is_finite()
     }
 
@@ -36,7 +36,7 @@ impl Disc {
     #[inline(always)]
     fn is_near(&self, other: &Self) -> bool {
         let (squared, reach) = self.measure(other);
-        (squared < ROOMY * reach * reach) & (squared > 0.0)
+        (squared < ROUNDING_MARGIN * reach * reach) & (squared > 0.0)
     }
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Disc {
 }
 
 /// Widens a bound by more than rounding can narrow it.
-const ROOMY: f64 = 1.0 + 1e-9;
+const ROUNDING_MARGIN: f64 = 1.0 + 1e-9;
 
 /// The cell at `row` and `column` has the bucket `row · stride + column`, modulo their number. A row's cells are then
 /// side by side, and so are the discs in them, and going through the buckets reads each neighbouring row in order.
@@ -73,7 +73,8 @@ impl Grid {
     pub fn prepare(&mut self, bodies: &Bodies) {
         let size = (2 * bodies.len()).next_power_of_two();
         // Multiples of the golden ratio spread most evenly, however many rows there are.
-        (self.stride, self.mask) = ((size as f64 * 0.618_033_988_749_895) as usize | 1, size - 1);
+        self.stride = (size as f64 * 0.618_033_988_749_895) as usize | 1;
+        self.mask = size - 1;
         self.starts.resize(size + 1, 0);
         self.discs.clear();
         self.discs.extend((0..).zip(bodies.radius.iter()).map(|(index, &radius)| Disc { radius, index, ..Disc::NONE }));
@@ -112,8 +113,9 @@ impl Grid {
         }
         for disc in &mut discs[..x.len()] {
             let bucket =
-                if disc.is_placed() { self.bucket(self.cell(disc.y), self.cell(disc.x)) } else { self.mask + 1 };
-            (disc.bucket, self.starts[bucket]) = (bucket as u32, self.starts[bucket] + 1);
+                if disc.is_finite() { self.bucket(self.cell(disc.y), self.cell(disc.x)) } else { self.mask + 1 };
+            disc.bucket = bucket as u32;
+            self.starts[bucket] += 1;
         }
         let mut count = 0;
         for end in &mut self.starts {
@@ -129,15 +131,15 @@ impl Grid {
     }
 
     /// The discs that have not overflowed.
-    pub fn placed(&self) -> &[Disc] {
+    pub fn finite_discs(&self) -> &[Disc] {
         &self.discs[..self.starts[self.mask + 1] as usize]
     }
 
-    /// Shows `found` each disc that `disc` overlaps and that is `wanted`, some perhaps twice. It may miss those whose centres
-    /// are beyond `reach`. Returns how many were in the cells that it searched.
+    /// Calls `found` for each disc that `disc` overlaps and that is `wanted`, perhaps twice. It may miss those whose
+    /// centres are beyond `reach`. Returns how many discs were in the cells that it searched.
     #[inline(always)]
     pub fn around(&self, disc: &Disc, reach: f64, wanted: impl Fn(&Disc) -> bool, mut found: impl FnMut(&Disc)) -> u64 {
-        let (reach, size) = (ROOMY * reach, self.mask + 1);
+        let (reach, size) = (ROUNDING_MARGIN * reach, self.mask + 1);
         let left = self.cell(disc.x - reach);
         let columns = (self.cell(disc.x + reach) - left + 1).min(size as i64) as usize;
         let mut seen = 0;
@@ -146,13 +148,13 @@ impl Grid {
             // Twice, if the row runs off the end of the buckets.
             loop {
                 let (from, to) = (self.starts[first] as usize, self.starts[end.min(size)] as usize);
-                for lot in self.discs[from..(to + AT_ONCE - 1).max(from + AT_ONCE)].as_chunks::<AT_ONCE>().0 {
+                for batch in self.discs[from..(to + AT_ONCE - 1).max(from + AT_ONCE)].as_chunks::<AT_ONCE>().0 {
                     let mut near = 0_u32;
-                    for (n, other) in lot.iter().enumerate() {
+                    for (n, other) in batch.iter().enumerate() {
                         near |= u32::from(disc.is_near(other) & wanted(other)) << n;
                     }
                     while near != 0 {
-                        let other = &lot[near.trailing_zeros() as usize];
+                        let other = &batch[near.trailing_zeros() as usize];
                         near &= near - 1;
                         if disc.overlaps(other) {
                             found(other);

@@ -1,12 +1,12 @@
-//! What the solver runs on: vector instructions and threads. Neither has any say in the result.
+//! What the solver runs on: vector instructions and threads. Neither changes the result.
 
-mod crew;
+mod executor;
 mod instructions;
 
 use std::num::NonZero;
 use std::sync::{Arc, OnceLock};
 
-pub use crew::Crew;
+pub use executor::Executor;
 pub use instructions::{Instructions, NoSuchInstructions};
 pub(crate) use instructions::{Token, vectorised};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};

@@ -30,7 +30,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Keeps the beat of the `earlier` one.
+    /// Samples stay due at the times that the `earlier` recorder would have taken them.
     pub fn new(recording: Recording, earlier: Option<Self>) -> Self {
         let last = earlier.as_ref().and_then(|earlier| earlier.last);
         let same = earlier.filter(|earlier| earlier.recording.probes == recording.probes);
@@ -43,8 +43,8 @@ impl Recorder {
 
     pub fn is_due(&self, time: f64) -> bool {
         // The clock is a sum of steps, so it can fall a little short of the multiple that it stands for.
-        let beat = |time: f64| (time / self.recording.every + 1e-4).floor();
-        self.last.is_none_or(|last| time > last && (self.recording.every <= 0.0 || beat(time) > beat(last)))
+        let interval = |time: f64| (time / self.recording.every + 1e-4).floor();
+        self.last.is_none_or(|last| time > last && (self.recording.every <= 0.0 || interval(time) > interval(last)))
     }
 
     pub fn push(&mut self, sample: Sample) {

@@ -2,33 +2,46 @@
 
 use springroom_protocol::Rail;
 
-use super::{Built, Part, Stage, Step, Survey, gather};
+use super::part::Part;
 use crate::bodies::{Phase, Vectors};
+use crate::step::{Build, BuildContext, Stage, Step, non_empty};
 
 /// Each mass's index, and the axis on which it cannot move.
 #[derive(Debug)]
-struct Rails(Vec<(usize, usize)>);
+pub struct Rails(Vec<(usize, usize)>);
 
-pub fn build(survey: &Survey) -> Built {
-    let locked = survey.free_masses().filter_map(|(index, mass)| match mass.parts.rail {
-        Rail::Vertical => Some((index, 0)),
-        Rail::Horizontal => Some((index, 1)),
-        _ => None,
-    });
-    gather(locked, Rails)
+impl Build for Rails {
+    fn build(context: &BuildContext) -> Option<Self> {
+        let locked = context.free_masses().filter_map(|(index, mass)| match mass.parts.rail {
+            Rail::Vertical => Some((index, 0)),
+            Rail::Horizontal => Some((index, 1)),
+            _ => None,
+        });
+        non_empty(locked).map(Self)
+    }
+}
+
+impl Rails {
+    fn zero_locked_axes(&self, vectors: &mut Vectors) {
+        for &(index, axis) in &self.0 {
+            vectors[axis][index] = 0.0;
+        }
+    }
 }
 
 impl Part for Rails {
     fn begin(&self, step: &mut Step) {
-        self.0.iter().for_each(|&(index, axis)| step.state.velocity[axis][index] = 0.0);
+        self.zero_locked_axes(&mut step.state.velocity);
     }
 
-    fn accelerate(&self, _: &Stage, out: &mut Vectors) {
-        self.0.iter().for_each(|&(index, axis)| out[axis][index] = 0.0);
+    fn override_accelerations(&self, _: &Stage, out: &mut Vectors) {
+        self.zero_locked_axes(out);
     }
 
     fn finish(&self, before: &Phase, step: &mut Step) {
-        self.0.iter().for_each(|&(index, axis)| step.state.position[axis][index] = before.position[axis][index]);
-        self.begin(step);
+        for &(index, axis) in &self.0 {
+            step.state.position[axis][index] = before.position[axis][index];
+        }
+        self.zero_locked_axes(&mut step.state.velocity);
     }
 }

@@ -1,86 +1,105 @@
-//! Sticks: links that correct their length directly, in the order of their ids.
+//! Sticks: links that correct their length directly, one after another in the order of their ids.
 
-use springroom_protocol::{Id, LinkKind};
+use springroom_protocol::{Id, LinkKind, Spring};
 
-use super::links::flexed;
-use super::wave::Wave;
-use super::{Built, Happening, Part, Stage, Step, Survey, gather};
+use super::part::Part;
+use crate::energy::Flows;
+use crate::forces::{Muscle, SpringLaw, Strain, Wave};
+use crate::step::{Build, BuildContext, Reactions, Stage, Step, StepEvent, non_empty};
+
+/// Whether a link is a stick that has not snapped.
+pub fn is_stick(spring: &Spring) -> bool {
+    spring.parts.kind == LinkKind::Stick && !spring.parts.broken
+}
 
 #[derive(Debug)]
 struct Stick {
     id: Id,
     ends: [usize; 2],
+    /// Whether it moves each end.
+    moves: [bool; 2],
     /// The share of the length's error by which each end moves.
     shares: [f64; 2],
-    rest_length: f64,
-    muscle: [f64; 2],
+    muscle: Muscle,
     breaks_at: Option<f64>,
 }
 
 #[derive(Debug)]
-struct Sticks {
+pub struct Sticks {
     sticks: Vec<Stick>,
     wave: Wave,
     step: f64,
 }
 
-pub fn build(survey: &Survey) -> Built {
-    let springs = survey.scene.springs_with_parts();
-    let sticks = springs.filter(|spring| spring.parts.kind == LinkKind::Stick && !spring.parts.broken).map(|spring| {
-        let (ends, parts) = ([spring.a, spring.b].map(|end| survey.index(end)), &*spring.parts);
-        let moves = [survey.bodies.is_free(ends[0]) && !parts.one_way, survey.bodies.is_free(ends[1])];
-        let share = if moves == [true; 2] { parts.rigidity / 2.0 } else { parts.rigidity };
-        let (shares, muscle) = (moves.map(|moves| if moves { share } else { 0.0 }), [parts.muscle, parts.muscle_phase]);
-        Stick { id: spring.id, ends, shares, rest_length: spring.rest_length, muscle, breaks_at: parts.breaks_at }
-    });
-    gather(sticks, |sticks| Sticks { sticks, wave: Wave::of(survey.scene.settings()), step: survey.step })
+impl Build for Sticks {
+    fn build(context: &BuildContext) -> Option<Self> {
+        let (bodies, wave) = (context.bodies, Wave::of(context.settings()));
+        let stick = |spring: &Spring| {
+            let (ends, parts) = (bodies.ends_of(spring), &*spring.parts);
+            let moves = [bodies.is_free(ends[0]) && !parts.one_way, bodies.is_free(ends[1])];
+            let share = if moves == [true; 2] { parts.rigidity / 2.0 } else { parts.rigidity };
+            let shares = moves.map(|moves| if moves { share } else { 0.0 });
+            Stick { id: spring.id, ends, moves, shares, muscle: Muscle::of(spring, wave), breaks_at: parts.breaks_at }
+        };
+        let sticks = non_empty(context.scene.springs_with_parts().filter(|spring| is_stick(spring)).map(stick))?;
+        Some(Self { sticks, wave, step: context.step })
+    }
 }
 
 impl Part for Sticks {
-    fn relax(&self, step: &mut Step) {
+    fn project(&self, step: &mut Step) {
         for stick in &self.sticks {
-            let [a, b] = stick.ends.map(|end| step.state.get(end));
-            let offset = [b[0] - a[0], b[1] - a[1]];
-            let length = (offset[0] * offset[0] + offset[1] * offset[1]).sqrt();
+            let offset = step.state.position_of(stick.ends[1]) - step.state.position_of(stick.ends[0]);
+            let length = offset.length();
             if length == 0.0 {
                 continue;
             }
-            let error = length - flexed(stick.rest_length, stick.muscle, self.wave, step.memory.wave_phase);
+            let error = length - stick.muscle.rest_length(step.auxiliary.wave_phase);
             let mut force = 0.0_f64;
             for ((end, share), sign) in stick.ends.into_iter().zip(stick.shares).zip([1.0, -1.0]) {
-                for (axis, offset) in offset.into_iter().enumerate() {
-                    // The previous position stays where it is, so the velocity takes the correction too.
-                    let correction = sign * share * error * offset / length;
-                    step.state.position[axis][end] += correction;
-                    step.state.velocity[axis][end] += correction / step.h;
+                // The previous position stays where it is, so the velocity takes the correction too.
+                let correction = offset * (sign * share * error) / length;
+                let velocity_change = correction / step.h;
+                correction.add_to(&mut step.state.position, end);
+                velocity_change.add_to(&mut step.state.velocity, end);
+                if let Some(reactions) = &mut step.reactions {
+                    velocity_change.add_to(&mut reactions.velocity_changes, end);
                 }
                 // The force that would have moved this end as far in one step.
                 force = force.max(step.bodies.mass[end] * share * error.abs() / (step.h * step.h));
             }
-            if let Some(gauge) = &mut step.gauge {
-                let shares = [stick.shares[0], -stick.shares[1]];
-                let velocity = shares.map(|share| offset.map(|offset| share * error * offset / length / step.h));
-                gauge.pulled(stick.id, force.copysign(error), stick.ends, velocity);
+            if let Some(reactions) = &mut step.reactions {
+                reactions.tensions.insert(stick.id, force.copysign(error));
             }
             if stick.breaks_at.is_some_and(|limit| force > limit) {
-                step.happenings.push(Happening::Snapped(stick.id));
+                step.events.push(StepEvent::Snapped(stick.id));
             }
         }
     }
 
+    /// A stick has no damping, so all of its tension counts as elastic.
+    fn power(&self, at: &Stage, reactions: &Reactions) -> Flows {
+        let power = |stick: &Stick| {
+            let geometry = SpringLaw { stiffness: 0.0, damping: 0.0, rest_length: 0.0 }.strain(at.state, stick.ends);
+            let tension = reactions.tension(stick.id);
+            let strain = Strain { tension, elastic_tension: tension, ..geometry };
+            strain.power(stick.moves, stick.muscle.rest_length_rate(self.wave, at))
+        };
+        self.sticks.iter().map(power).sum()
+    }
+
     /// A stick acts as a spring of stiffness `mass · share / h²`, and turns its error into speed as one would.
-    fn energy(&self, at: &Stage) -> f64 {
+    fn releasable_energy(&self, at: &Stage) -> f64 {
         let stored = |stick: &Stick| {
-            let [a, b] = stick.ends.map(|end| at.state.get(end));
-            let error = libm::hypot(b[0] - a[0], b[1] - a[1])
-                - flexed(stick.rest_length, stick.muscle, self.wave, at.memory.wave_phase);
+            let offset = at.state.position_of(stick.ends[1]) - at.state.position_of(stick.ends[0]);
+            let error = libm::hypot(offset.x, offset.y) - stick.muscle.rest_length(at.auxiliary.wave_phase);
             let moved: f64 = stick.ends.iter().zip(stick.shares).map(|(&end, share)| at.bodies.mass[end] * share).sum();
             0.5 * moved * (error / self.step) * (error / self.step)
         };
         self.sticks.iter().map(stored).sum()
     }
 
-    fn feeds(&self) -> bool {
+    fn is_energy_source(&self) -> bool {
         true
     }
 }

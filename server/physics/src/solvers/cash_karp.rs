@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Accepted, System, add_scaled};
 use crate::bodies::Phase;
-use crate::machine::{Crew, vectorised};
+use crate::machine::{Executor, vectorised};
 
 /// A step this short is accepted whatever its error.
 pub const SHORTEST: f64 = 0.0001;
@@ -28,12 +28,12 @@ const FOURTH_ORDER: [f64; 6] = [2825.0 / 27648.0, 0.0, 18575.0 / 48384.0, 13525.
 pub struct CashKarp {
     /// Each stage's rates of change: velocities in `position`, and accelerations in `velocity`.
     rates: [Phase; 6],
-    probe: Phase,
+    trial: Phase,
 }
 
 impl CashKarp {
     pub fn resize(&mut self, count: usize) {
-        self.rates.iter_mut().chain([&mut self.probe]).for_each(|phase| phase.resize(count));
+        self.rates.iter_mut().chain([&mut self.trial]).for_each(|phase| phase.resize(count));
     }
 
     /// Tries `h`, or `at_most` if that is shorter, and then shorter steps until one meets `precision`.
@@ -62,29 +62,30 @@ impl CashKarp {
     /// Writes the fifth-order result to `next`, and returns the largest error estimate of any mass.
     fn attempt(&mut self, now: &Phase, next: &mut Phase, h: f64, system: &mut impl System) -> f64 {
         for (stage, weights) in STAGES.into_iter().enumerate() {
-            let crew = system.crew();
-            crew.each(self.probe.slices_mut(), |span, probe| {
-                combine(crew, span, probe, Some(now), &self.rates, weights, h)
+            let executor = system.executor();
+            executor.each(self.trial.slices_mut(), |span, trial| {
+                combine(executor, span, trial, Some(now), &self.rates, weights, h)
             });
-            system.accelerate(&self.probe, h * weights.iter().sum::<f64>(), &mut self.rates[stage].velocity);
-            std::mem::swap(&mut self.rates[stage].position, &mut self.probe.velocity);
+            system.accelerate(&self.trial, h * weights.iter().sum::<f64>(), &mut self.rates[stage].velocity);
+            std::mem::swap(&mut self.rates[stage].position, &mut self.trial.velocity);
         }
 
         let differences: [f64; 6] = std::array::from_fn(|stage| FIFTH_ORDER[stage] - FOURTH_ORDER[stage]);
-        let ([x, y, vx, vy], [ex, ey, evx, evy], crew) = (next.slices_mut(), self.probe.slices_mut(), system.crew());
+        let ([x, y, vx, vy], [ex, ey, evx, evy], executor) =
+            (next.slices_mut(), self.trial.slices_mut(), system.executor());
         let finish = |span: Range<usize>, [x, y, vx, vy, ex, ey, evx, evy]: [&mut [f64]; 8]| {
-            combine(crew, span.clone(), [x, y, vx, vy], Some(now), &self.rates, &FIFTH_ORDER, h);
-            combine(crew, span, [ex, ey, evx, evy], None, &self.rates, &differences, h);
-            vectorised!(crew.instructions(), _ => largest_error([ex, ey, evx, evy]))
+            combine(executor, span.clone(), [x, y, vx, vy], Some(now), &self.rates, &FIFTH_ORDER, h);
+            combine(executor, span, [ex, ey, evx, evy], None, &self.rates, &differences, h);
+            vectorised!(executor.instructions(), _ => largest_error([ex, ey, evx, evy]))
         };
-        let largest = f64::from_bits(crew.reduce([x, y, vx, vy, ex, ey, evx, evy], finish, u64::max));
+        let largest = f64::from_bits(executor.reduce([x, y, vx, vy, ex, ey, evx, evy], finish, u64::max));
         if largest.is_nan() { f64::INFINITY } else { largest.max(LEAST_ERROR) }
     }
 }
 
 /// `to = from + h Σ weight rate` for the masses in `span`, where `from` is zero if there is none.
 fn combine(
-    crew: &Crew,
+    executor: &Executor,
     span: Range<usize>,
     to: [&mut [f64]; 4],
     from: Option<&Phase>,
@@ -99,7 +100,7 @@ fn combine(
         }
         for (rates, weight) in rates.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
             let rates = &rates.arrays()[n][span.clone()];
-            vectorised!(crew.instructions(), _ => add_scaled(to, None, rates, h * weight));
+            vectorised!(executor.instructions(), _ => add_scaled(to, None, rates, h * weight));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Solvers advance positions and velocities. They know the forces, drag and sticks only as a [`System`].
+//! Solvers advance positions and velocities. They know the forces, drag and constraints only as a [`System`].
 
 mod cash_karp;
 mod rk4;
@@ -9,21 +9,21 @@ use rk4::Rk4;
 use springroom_protocol::{DEFAULT_TIME_STEP, Settings, Solver};
 
 use crate::bodies::{Phase, Vectors};
-use crate::machine::Crew;
+use crate::machine::Executor;
 
 /// What a solver integrates.
 pub trait System {
     /// What runs the loops over the masses.
-    fn crew(&self) -> &Crew;
+    fn executor(&self) -> &Executor;
 
     /// Writes the accelerations in the state `at`, which is `time` into the step.
     fn accelerate(&mut self, at: &Phase, time: f64, out: &mut Vectors);
 
     /// Takes away what drag takes in the time `h`.
-    fn slow(&mut self, velocity: &mut Vectors, h: f64);
+    fn apply_drag(&mut self, velocity: &mut Vectors, h: f64);
 
-    /// Lets the sticks correct `state`.
-    fn relax(&mut self, state: &mut Phase);
+    /// Lets the constraints correct `state`.
+    fn project(&mut self, state: &mut Phase);
 }
 
 /// A step that was taken.
@@ -31,7 +31,7 @@ pub trait System {
 pub struct Accepted {
     pub h: f64,
     pub next_h: f64,
-    /// Whether an error estimate vouches for it.
+    /// Whether its estimated error was within the scene's precision.
     pub precise: bool,
 }
 
@@ -82,17 +82,20 @@ impl Integrator {
         if self.is_adaptive() { self.time_step.clamp(cash_karp::SHORTEST, cash_karp::LONGEST) } else { self.time_step }
     }
 
-    /// Whether a step of `h` surely holds a motion whose fastest rate is `rate`.
-    pub fn holds(&self, h: f64, rate: f64) -> bool {
-        h * rate
-            <= if matches!(self.method, Method::Euler | Method::Verlet) {
-                symplectic::STABILITY_LIMIT
-            } else {
-                rk4::STABILITY_LIMIT
-            }
+    /// The method is stable while the step times the fastest rate in the scene is at most this.
+    pub fn stability_limit(&self) -> f64 {
+        match self.method {
+            Method::Euler | Method::Verlet => symplectic::STABILITY_LIMIT,
+            Method::Rk4 | Method::CashKarp { .. } => rk4::STABILITY_LIMIT,
+        }
     }
 
-    /// Writes the state after one step, of `at_most`, to `next`. It may use up the velocities in `now`.
+    /// Whether a step of `h` is sure to be stable for a motion whose fastest rate is `rate`.
+    pub fn is_stable(&self, h: f64, rate: f64) -> bool {
+        h * rate <= self.stability_limit()
+    }
+
+    /// Writes the state after one step, of `at_most`, to `next`. It may overwrite the velocities in `now`.
     pub fn step(&mut self, now: &mut Phase, next: &mut Phase, at_most: f64, system: &mut impl System) -> Accepted {
         let h = self.time_step.min(at_most);
         let mut accepted = Accepted { h, next_h: self.time_step, precise: false };
@@ -101,15 +104,15 @@ impl Integrator {
             Method::Verlet => symplectic::verlet(now, next, h, &mut self.acceleration, system),
             // Half of the drag before and half after is accurate to the second order, and stable however strong.
             Method::Rk4 => {
-                system.slow(&mut now.velocity, h / 2.0);
+                system.apply_drag(&mut now.velocity, h / 2.0);
                 self.rk4.step(now, next, h, &mut self.acceleration, system);
-                system.slow(&mut next.velocity, h / 2.0);
-                system.relax(next);
+                system.apply_drag(&mut next.velocity, h / 2.0);
+                system.project(next);
             }
             Method::CashKarp { precision } => {
                 accepted = self.cash_karp.step(now, next, self.time_step, at_most, precision, system);
-                system.slow(&mut next.velocity, accepted.h);
-                system.relax(next);
+                system.apply_drag(&mut next.velocity, accepted.h);
+                system.project(next);
             }
         }
         self.time_step = accepted.next_h;

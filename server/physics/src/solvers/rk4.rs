@@ -9,13 +9,13 @@ pub const STABILITY_LIMIT: f64 = 2.6;
 
 #[derive(Debug, Clone, Default)]
 pub struct Rk4 {
-    probe: Phase,
+    trial: Phase,
 }
 
-/// The first stage has no probe or sum to read yet, and the last has no probe to write. In a large scene these loops
-/// wait for memory, so each does only what it must.
+/// The first stage has no trial state or sum to read yet, and the last has no trial state to write. In a large scene
+/// these loops are limited by memory, so each touches only the arrays that it needs.
 #[derive(Clone, Copy, PartialEq)]
-enum Turn {
+enum StageKind {
     First,
     Middle,
     Last,
@@ -23,7 +23,7 @@ enum Turn {
 
 impl Rk4 {
     pub fn resize(&mut self, count: usize) {
-        self.probe.resize(count);
+        self.trial.resize(count);
     }
 
     /// Writes the state a time `h` after `now` to `next`.
@@ -37,30 +37,31 @@ impl Rk4 {
     ) {
         let mut time = 0.0;
         // Each stage's weight in the result, and how far ahead the next stage looks.
-        for (turn, weight, reach) in [
-            (Turn::First, h / 6.0, h / 2.0),
-            (Turn::Middle, h / 3.0, h / 2.0),
-            (Turn::Middle, h / 3.0, h),
-            (Turn::Last, h / 6.0, 0.0),
+        for (kind, weight, reach) in [
+            (StageKind::First, h / 6.0, h / 2.0),
+            (StageKind::Middle, h / 3.0, h / 2.0),
+            (StageKind::Middle, h / 3.0, h),
+            (StageKind::Last, h / 6.0, 0.0),
         ] {
-            let at = if turn == Turn::First { now } else { &self.probe };
-            system.accelerate(at, std::mem::replace(&mut time, reach), acceleration);
-            let ([x, y, vx, vy], [px, py, pvx, pvy]) = (next.slices_mut(), self.probe.slices_mut());
-            let crew = system.crew();
-            crew.each([x, y, vx, vy, px, py, pvx, pvy], |span, [x, y, vx, vy, px, py, pvx, pvy]| {
+            let at = if kind == StageKind::First { now } else { &self.trial };
+            system.accelerate(at, time, acceleration);
+            time = reach;
+            let ([x, y, vx, vy], [px, py, pvx, pvy]) = (next.slices_mut(), self.trial.slices_mut());
+            let executor = system.executor();
+            executor.each([x, y, vx, vy, px, py, pvx, pvy], |span, [x, y, vx, vy, px, py, pvx, pvy]| {
                 for (axis, (x, v, px, pv)) in [(x, vx, px, pvx), (y, vy, py, pvy)].into_iter().enumerate() {
                     let from = [&now.position, &now.velocity, &*acceleration].map(|of| &of[axis][span.clone()]);
-                    vectorised!(crew.instructions(), _ => stage(turn, [weight, reach], from, x, v, px, pv));
+                    vectorised!(executor.instructions(), _ => stage(kind, [weight, reach], from, x, v, px, pv));
                 }
             });
         }
     }
 }
 
-/// One axis of a stage. `x` and `v` are the result so far, and `px` and `pv` the probe.
+/// One axis of a stage. `x` and `v` are the result so far, and `px` and `pv` the trial state.
 #[inline(always)]
 fn stage(
-    turn: Turn,
+    kind: StageKind,
     [weight, reach]: [f64; 2],
     [x0, v0, a]: [&[f64]; 3],
     x: &mut [f64],
@@ -69,18 +70,18 @@ fn stage(
     pv: &mut [f64],
 ) {
     let masses = x.iter_mut().zip(v).zip(px.iter_mut().zip(pv)).zip(x0.iter().zip(v0).zip(a));
-    match turn {
-        Turn::First => {
+    match kind {
+        StageKind::First => {
             for (((x, v), (px, pv)), ((&x0, &v0), &a)) in masses {
                 (*x, *v, *px, *pv) = (x0 + weight * v0, v0 + weight * a, x0 + reach * v0, v0 + reach * a);
             }
         }
-        Turn::Middle => {
+        StageKind::Middle => {
             for (((x, v), (px, pv)), ((&x0, &v0), &a)) in masses {
                 (*x, *v, *px, *pv) = (*x + weight * *pv, *v + weight * a, x0 + reach * *pv, v0 + reach * a);
             }
         }
-        Turn::Last => {
+        StageKind::Last => {
             for (((x, v), (_, pv)), (_, &a)) in masses {
                 (*x, *v) = (*x + weight * *pv, *v + weight * a);
             }

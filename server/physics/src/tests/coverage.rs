@@ -1,23 +1,66 @@
-//! The pinned cases leave nothing out.
+//! The pinned cases leave nothing out: every force, part and kind of event shows in one of them, under every solver.
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Limits, xsp};
+use springroom_protocol::Scene;
 
-use super::cases::{SOLVERS, cases};
+use super::cases::SOLVERS;
+use super::{engine_with, scenes};
 use crate::engine::Engine;
-use crate::machine::Machine;
-use crate::parts::{Memory, PARTS, Survey};
+use crate::forces::FORCES;
+use crate::measure::StepTracker;
+use crate::parts::PARTS;
+use crate::step::StepEvent;
+
+/// Steps until something happens, or for as long as the first part of a pinned run. The engine does not apply events,
+/// so further steps would not be those of the run.
+fn run(mut engine: Engine) -> Engine {
+    for _ in 0..150 {
+        engine.step(f64::INFINITY, None::<&mut StepTracker>);
+        if !engine.events.is_empty() {
+            break;
+        }
+    }
+    engine
+}
+
+/// Where `scene` ends up without the force or part called `omitted`.
+fn outcome(scene: &Scene, omitted: Option<&str>) -> String {
+    let forces = FORCES.iter().filter(|force| Some((force.name)()) != omitted);
+    let parts = PARTS.iter().filter(|part| Some((part.name)()) != omitted);
+    let engine = run(engine_with(scene, &BTreeSet::new(), forces, parts));
+    // Adding zero hides the sign of a zero, which is no effect.
+    let motion = engine.state.arrays().map(|array| array.iter().map(|value| value + 0.0).collect::<Vec<_>>());
+    format!("{motion:?} {:?} {:?}", engine.auxiliary, engine.events)
+}
 
 #[test]
-fn every_part_is_in_a_pinned_case() {
-    let held = BTreeSet::new();
-    for (place, build) in PARTS.iter().enumerate() {
-        let is_used = cases(SOLVERS[0].1).any(|(_, text)| {
-            let scene = &xsp::parse(&text, &Limits::DEFAULT).unwrap().scene;
-            let bodies = &Engine::new(scene, &held, &Machine::default()).bodies;
-            build(&Survey { scene, bodies, held: &held, step: 0.025, memory: &Memory::of(scene) }).is_some()
-        });
-        assert!(is_used, "part {place} is in none of the cases");
+fn every_force_and_part_changes_the_outcome_of_a_case() {
+    let names = FORCES.iter().map(|force| (force.name)()).chain(PARTS.iter().map(|part| (part.name)()));
+    for (solver, lines) in SOLVERS {
+        let scenes = scenes(lines);
+        let outcomes: Vec<_> = scenes.iter().map(|(_, scene)| outcome(scene, None)).collect();
+        for name in names.clone() {
+            let matters = scenes.iter().zip(&outcomes).any(|((_, scene), whole)| outcome(scene, Some(name)) != *whole);
+            assert!(matters, "{name} has no effect under {solver}: add a case to tests/physics/cases.rs");
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_event_happens_in_a_case() {
+    // The match is exhaustive, so that a new kind has to be listed.
+    let kind = |event: StepEvent| match event {
+        StepEvent::Snapped(_) => 0,
+        StepEvent::ReachedWall(_) => 1,
+        StepEvent::Hopped(..) => 2,
+        StepEvent::FoodAppeared(_) => 3,
+        StepEvent::Ate { .. } => 4,
+        StepEvent::Starved { .. } => 5,
+    };
+    for (solver, lines) in SOLVERS {
+        let events = |(_, scene): &(_, Scene)| run(engine_with(scene, &BTreeSet::new(), FORCES, PARTS)).events;
+        let kinds: BTreeSet<_> = scenes(lines).iter().flat_map(events).map(kind).collect();
+        assert_eq!(kinds, (0..=5).collect(), "{solver}");
     }
 }

@@ -1,4 +1,4 @@
-//! Runaway growth is caught early, blamed rightly and undone; wild but honest motion is left alone.
+//! Runaway growth is caught early, traced to its cause and undone; violent but correct motion is left alone.
 
 use springroom_physics::Simulation;
 use springroom_protocol::{BlowUp, Change, Id, Mass, MassPatch, SettingsPatch, SpringPatch};

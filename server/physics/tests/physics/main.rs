@@ -1,3 +1,4 @@
+mod auto_step;
 mod blow_ups;
 mod cases;
 mod classics;
@@ -6,6 +7,7 @@ mod collisions;
 mod determinism;
 mod foraging;
 mod large;
+mod layers;
 mod measuring;
 mod parts;
 mod pinned;

@@ -1,10 +1,11 @@
 //! Holds the results of every case under every solver to `pinned.txt`.
 //!
 //! Each line of that file has a hash of the motion, a hash of the probes' readings, and the mean of each energy
-//! account. The hashes must match to the bit. The energies are sums whose order is free, so they may differ by rounding.
+//! account. The hashes must match to the bit. The energies are sums whose order is free, so they may differ by
+//! rounding.
 //!
-//! With `UPDATE=1` the test adds the lines of new cases. It never rewrites a line: stored rooms replay by these results,
-//! so to change one, raise `ENGINE_VERSION` and delete the line first.
+//! With `UPDATE=1` the test adds the lines of new cases. It never rewrites a line: stored rooms replay by these
+//! results, so to change one, raise `ENGINE_VERSION` and delete the line first.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,5 +1,5 @@
-//! The kernel for regular scenes. In a cloth, a chain or a grid, masses in a row are tied to masses in a row, so eight
-//! springs load their ends and add up their forces as whole vectors.
+//! The kernel for regular scenes. In a cloth, a chain or a grid, masses in a row are joined to masses in a row, so
+//! eight springs load their ends and add up their forces as whole vectors.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -7,8 +7,10 @@ use std::ops::Range;
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use super::law::{Constants, Started, Table};
-use super::{Scratch, Tie};
+use super::constants::ConstantTable;
+use super::dense_link::OrientedSpring;
+use super::law::{Constants, PendingForces};
+use super::scratch::Scratch;
 use crate::array::LANES;
 use crate::bodies::{Bodies, Phase};
 
@@ -17,11 +19,11 @@ const TILE: u32 = 256;
 /// With more lanes than this for each spring, the mesh kernel is faster.
 const MOST_LANES: f64 = 1.7;
 
-/// Lane `n` ties the masses `ends[0] + n` and `ends[1] + n`, unless it is empty. The first is a multiple of eight.
+/// Lane `n` joins the masses `ends[0] + n` and `ends[1] + n`, unless it is empty. The first is a multiple of eight.
 #[derive(Debug, Clone)]
 struct Band {
     ends: [u32; 2],
-    /// Where their sums are. Masses outside the patch fall in a margin on either side.
+    /// Where their sums are. Masses outside the partition fall in a margin on either side.
     sums: [u32; 2],
     constants: Constants,
 }
@@ -29,22 +31,22 @@ struct Band {
 #[derive(Debug, Clone, Default)]
 pub struct Bands {
     bands: Vec<Band>,
-    table: Table,
+    table: ConstantTable,
 }
 
 impl Bands {
-    /// Packs the springs of the masses `own`, unless they are too irregular. The masses that they tie
+    /// Packs the springs of the masses `own`, unless they are too irregular. The masses that they join
     /// must be in the order of their ids: taking the longest offsets first then keeps the order of the sums.
-    pub fn new(ties: &mut [Tie], own: &Range<usize>) -> Option<Self> {
-        let offset = |tie: &Tie| tie.ends[1] - tie.ends[0];
-        ties.sort_by_key(|tie| (tie.ends[0] / TILE, Reverse(offset(tie)), tie.ends[0]));
-        let (mut packed, most) = (Self::default(), (ties.len() as f64 * MOST_LANES) as usize / LANES);
-        let mut ties = ties.iter().peekable();
-        while let Some(&first) = ties.peek() {
+    pub fn new(springs: &mut [OrientedSpring], own: &Range<usize>) -> Option<Self> {
+        let offset = |spring: &OrientedSpring| spring.ends[1] - spring.ends[0];
+        springs.sort_by_key(|spring| (spring.ends[0] / TILE, Reverse(offset(spring)), spring.ends[0]));
+        let (mut packed, most) = (Self::default(), (springs.len() as f64 * MOST_LANES) as usize / LANES);
+        let mut springs = springs.iter().peekable();
+        while let Some(&first) = springs.peek() {
             let low = first.ends[0] - first.ends[0] % LANES as u32;
             let links = std::array::from_fn(|lane| {
                 let low = low + lane as u32;
-                ties.next_if(|tie| tie.ends == [low, low + offset(first)]).map(|tie| tie.link)
+                springs.next_if(|spring| spring.ends == [low, low + offset(first)]).map(|spring| spring.link)
             });
             if packed.bands.len() == most {
                 return None;
@@ -56,7 +58,7 @@ impl Bands {
         Some(packed)
     }
 
-    /// For x and y, the force on each of the patch's `count` masses.
+    /// For x and y, the force on each of the partition's `count` masses.
     #[inline(always)]
     pub fn forces<'a, S: Simd>(
         &self,
@@ -88,7 +90,7 @@ impl Bands {
         [net(low_x, high_x), net(low_y, high_y)]
     }
 
-    /// See [`super::Patch::energy`].
+    /// See `Partition::energy`.
     #[inline(always)]
     pub fn energy<S: Simd>(&self, simd: S, own: Range<usize>, bodies: &Bodies, at: &Phase) -> f64 {
         let (x, y, inverse_mass) = (at.position[0].padded(), at.position[1].padded(), bodies.inverse_mass.padded());
@@ -97,7 +99,7 @@ impl Bands {
         for band in self.bands.iter().filter(|band| own.contains(&(band.ends[0] as usize))) {
             let ends @ [low, high] = [band.ends[0] as usize, band.ends[1] as usize];
             let mobility = load(simd, inverse_mass, low) + load(simd, inverse_mass, high);
-            let springs = Started::new([gap(simd, x, ends), gap(simd, y, ends), zero, zero]);
+            let springs = PendingForces::new([gap(simd, x, ends), gap(simd, y, ends), zero, zero]);
             sums += mobility.simd_gt(zero).select(springs.energy(&self.table.rows, band.constants), zero);
         }
         sums.to_array().iter().sum()
@@ -105,9 +107,9 @@ impl Bands {
 }
 
 #[inline(always)]
-fn start<S: Simd>(simd: S, [x, y, vx, vy]: [&[f64]; 4], band: &Band) -> Started<S> {
+fn start<S: Simd>(simd: S, [x, y, vx, vy]: [&[f64]; 4], band: &Band) -> PendingForces<S> {
     let ends = [band.ends[0] as usize, band.ends[1] as usize];
-    Started::new([gap(simd, x, ends), gap(simd, y, ends), gap(simd, vx, ends), gap(simd, vy, ends)])
+    PendingForces::new([gap(simd, x, ends), gap(simd, y, ends), gap(simd, vx, ends), gap(simd, vy, ends)])
 }
 
 #[inline(always)]

@@ -7,73 +7,68 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, f64x4, f64x8};
 
-use super::law::{Constants, Started, Table};
-use super::{Scratch, Tie};
+use super::constants::ConstantTable;
+use super::dense_link::OrientedSpring;
+use super::law::{Constants, PendingForces};
+use super::scratch::{Node, Scratch};
 use crate::array::LANES;
 use crate::bodies::Phase;
 
-#[derive(Debug, Clone, Copy, Default)]
-#[repr(C, align(64))]
-pub struct Node {
-    motion: [f64; 4],
-    /// The forces of the springs of which it is the low end, and of those of which it is the high end.
-    sums: [[f64; 2]; 2],
-}
-
 /// A node's distance in bytes from the first.
 #[derive(Debug, Clone, Copy)]
-struct Place(u32);
+struct NodeOffset(u32);
 
 #[derive(Debug, Clone)]
 struct Block {
-    ends: [[Place; 2]; LANES],
+    ends: [[NodeOffset; 2]; LANES],
     constants: Constants,
 }
 
-/// The nodes are the patch's own masses, then the halo, and then a spare one for the lanes that have no spring.
+/// The nodes are the partition's own masses, then the halo, and then a spare one for the lanes that have no spring.
 #[derive(Debug, Clone)]
 pub struct Mesh {
     blocks: Vec<Block>,
-    table: Table,
+    table: ConstantTable,
     own: Range<usize>,
-    /// The masses outside the patch that its springs end on.
+    /// The masses outside the partition that its springs end on.
     halo: Vec<u32>,
 }
 
 impl Mesh {
     /// Packs the springs of the masses `own`. `halo` is sorted.
-    pub fn new(ties: &mut [Tie], own: Range<usize>, halo: Vec<u32>) -> Self {
+    pub fn new(springs: &mut [OrientedSpring], own: Range<usize>, halo: Vec<u32>) -> Self {
         let spare = own.len() + halo.len();
         let node = |end: u32| match own.contains(&(end as usize)) {
             true => end as usize - own.start,
             false => own.len() + halo.partition_point(|&other| other < end),
         };
-        let place = |node: usize| {
+        let offset = |node: usize| {
             assert!(node <= spare);
-            Place(u32::try_from(node * size_of::<Node>()).expect("a patch and its halo fit in 4 GiB"))
+            NodeOffset(u32::try_from(node * size_of::<Node>()).expect("a partition and its halo fit in 4 GiB"))
         };
 
         // Springs that add to one sum must keep their order. Spreading them apart lets their additions overlap.
-        ties.sort_by_key(|tie| (tie.ids[0], Reverse(tie.ids[1])));
+        springs.sort_by_key(|spring| (spring.ids[0], Reverse(spring.ids[1])));
         let mut busy_until = vec![[0; 2]; spare];
-        let mut turns = Vec::with_capacity(ties.len());
-        for (index, tie) in ties.iter().enumerate() {
-            let [low, high] = tie.ends.map(node);
-            let turn = index.max(busy_until[low][0]).max(busy_until[high][1]);
-            (busy_until[low][0], busy_until[high][1]) = (turn + LANES, turn + LANES);
-            turns.push((turn, [place(low), place(high)], tie.link));
+        let mut slots = Vec::with_capacity(springs.len());
+        for (index, spring) in springs.iter().enumerate() {
+            let [low, high] = spring.ends.map(node);
+            let slot = index.max(busy_until[low][0]).max(busy_until[high][1]);
+            busy_until[low][0] = slot + LANES;
+            busy_until[high][1] = slot + LANES;
+            slots.push((slot, [offset(low), offset(high)], spring.link));
         }
-        turns.sort_by_key(|&(turn, ..)| turn);
+        slots.sort_by_key(|&(slot, ..)| slot);
 
-        let mut table = Table::default();
-        let block = |springs: &[(usize, [Place; 2], _)]| Block {
-            ends: std::array::from_fn(|lane| springs.get(lane).map_or([place(spare); 2], |spring| spring.1)),
+        let mut table = ConstantTable::default();
+        let block = |springs: &[(usize, [NodeOffset; 2], _)]| Block {
+            ends: std::array::from_fn(|lane| springs.get(lane).map_or([offset(spare); 2], |spring| spring.1)),
             constants: table.add(std::array::from_fn(|lane| Some(springs.get(lane)?.2))),
         };
-        Self { blocks: turns.chunks(LANES).map(block).collect(), table, own, halo }
+        Self { blocks: slots.chunks(LANES).map(block).collect(), table, own, halo }
     }
 
-    /// For x and y, the force on each of the patch's masses.
+    /// For x and y, the force on each of the partition's masses.
     #[inline(always)]
     pub fn forces<'a, S: Simd>(
         &self,
@@ -122,35 +117,35 @@ impl Mesh {
     }
 }
 
-/// As many as the mesh that made it has places for.
+/// As many as the mesh that made it has offsets for.
 struct Nodes<'a>(&'a mut [Node]);
 
 impl Nodes<'_> {
     /// Scaling and checking each index would be a quarter of the kernel's instructions.
     #[inline(always)]
     #[allow(unsafe_code)]
-    fn at(&mut self, place: Place) -> &mut Node {
-        debug_assert!((place.0 as usize) < size_of_val(self.0));
-        // SAFETY: `Mesh::new` makes every place, as a whole number of nodes up to the spare one. `Mesh::load` makes
+    fn at(&mut self, offset: NodeOffset) -> &mut Node {
+        debug_assert!((offset.0 as usize) < size_of_val(self.0));
+        // SAFETY: `Mesh::new` makes every offset, as a whole number of nodes up to the spare one. `Mesh::load` makes
         // every `Nodes`, up to and with the spare one. `Mesh::forces` alone brings the two together, from one mesh.
-        unsafe { &mut *self.0.as_mut_ptr().byte_add(place.0 as usize) }
+        unsafe { &mut *self.0.as_mut_ptr().byte_add(offset.0 as usize) }
     }
 
     #[inline(always)]
-    fn relative<S: Simd>(&mut self, simd: S, [low, high]: [Place; 2]) -> f64x4<S> {
+    fn relative<S: Simd>(&mut self, simd: S, [low, high]: [NodeOffset; 2]) -> f64x4<S> {
         f64x4::load_array_ref(simd, &self.at(low).motion) - f64x4::load_array_ref(simd, &self.at(high).motion)
     }
 
     #[inline(always)]
-    fn four<S: Simd>(&mut self, simd: S, ends: &[[Place; 2]]) -> [f64x4<S>; 4] {
+    fn four<S: Simd>(&mut self, simd: S, ends: &[[NodeOffset; 2]]) -> [f64x4<S>; 4] {
         let (a, b) = (self.relative(simd, ends[0]), self.relative(simd, ends[1]));
         transpose([a, b, self.relative(simd, ends[2]), self.relative(simd, ends[3])])
     }
 
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, block: &Block) -> Started<S> {
+    fn start<S: Simd>(&mut self, simd: S, block: &Block) -> PendingForces<S> {
         let (a, b) = (self.four(simd, &block.ends[..4]), self.four(simd, &block.ends[4..]));
-        Started::new([a[0].combine(b[0]), a[1].combine(b[1]), a[2].combine(b[2]), a[3].combine(b[3])])
+        PendingForces::new([a[0].combine(b[0]), a[1].combine(b[1]), a[2].combine(b[2]), a[3].combine(b[3])])
     }
 
     #[inline(always)]

@@ -1,36 +1,41 @@
-//! Damped springs, kept in patches: one for each span of masses, with every link that ends in it.
+//! Plain springs, worked out by vector kernels, and the stiffness bound of all links.
 //!
-//! A spring between two spans is in both patches, and is worked out twice. In return a patch writes to no masses but
-//! its own, so threads need no locks, and an edit disturbs only the patches that it touches.
+//! The links are kept in partitions: one for each span of masses, with every link that ends in that span. A spring
+//! between two spans is in both partitions, and is worked out twice. In return a partition writes to no masses but its
+//! own, so threads need no locks, and an edit disturbs only the partitions that it touches.
 //!
 //! **The order of the sums** is a matter of ids alone, so that no layout, kernel or history of edits can show in the
 //! bits. A mass adds up the forces towards masses of higher id, highest first. Apart from those it adds up the forces
 //! from masses of lower id, lowest first. Its force is the difference. Springs between the same two masses go by id.
 
 mod bands;
+mod constants;
+mod dense_link;
 mod law;
-mod link;
 mod mesh;
-mod patch;
+mod partition;
 mod scratch;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use law::force;
-pub use link::Link;
-use patch::{Kernel, Patch, Tie};
+pub use dense_link::{DenseLink, is_plain};
+pub use law::{SpringLaw, Strain};
+use partition::{Kernel, Partition};
 use scratch::Scratch;
 
-use super::fields::Uniform;
+use super::force::{Force, Mode};
+use super::uniform::UniformPass;
 use crate::bodies::{Bodies, Phase};
-use crate::machine::{Crew, vectorised};
-use crate::stability::Rates;
+use crate::energy::Flows;
+use crate::machine::{Executor, vectorised};
+use crate::rates::Rates;
+use crate::step::Stage;
 
 #[derive(Debug, Clone, Default)]
 pub struct Springs {
-    patches: Vec<Patch>,
-    /// The masses in each patch but the last.
+    partitions: Vec<Partition>,
+    /// The masses in each partition but the last.
     span: usize,
     count: usize,
     /// For each mass, the number of links that end on it.
@@ -49,22 +54,25 @@ impl Springs {
     }
 
     /// Every link once, in no particular order.
-    pub fn links(&self) -> impl Iterator<Item = &Link> {
-        let patches = self.patches.iter().enumerate();
-        patches
-            .flat_map(move |(index, patch)| patch.links.iter().filter(move |link| link.ends()[0] / self.span == index))
+    pub fn links(&self) -> impl Iterator<Item = &DenseLink> {
+        let partitions = self.partitions.iter().enumerate();
+        partitions.flat_map(move |(index, partition)| {
+            let own = self.own(index);
+            partition.links.iter().filter(move |link| own.contains(&link.ends()[0]))
+        })
     }
 
     pub fn degrees(&self) -> &[u32] {
         &self.degrees
     }
 
-    fn own(&self, patch: usize) -> Range<usize> {
-        patch * self.span..self.degrees.len().min((patch + 1) * self.span)
+    /// The indices of a partition's own masses.
+    fn own(&self, partition: usize) -> Range<usize> {
+        partition * self.span..self.degrees.len().min((partition + 1) * self.span)
     }
 
-    /// The one or two patches that hold `link`.
-    fn homes(&self, link: &Link) -> impl Iterator<Item = usize> + use<> {
+    /// The one or two partitions that hold `link`.
+    fn partitions_of(&self, link: &DenseLink) -> impl Iterator<Item = usize> + use<> {
         let [a, b] = link.ends().map(|end| end / self.span);
         std::iter::once(a).chain((a != b).then_some(b))
     }
@@ -77,81 +85,84 @@ impl Springs {
         let first_changed = masses.min(self.degrees.len()) / self.span;
         self.degrees.resize(masses, 0);
         self.loads.resize(masses, [0.0; 2]);
-        self.patches.resize(masses.div_ceil(self.span), Patch::default());
-        self.patches.iter_mut().skip(first_changed).for_each(|patch| _ = patch.edit());
+        self.partitions.resize(masses.div_ceil(self.span), Partition::default());
+        self.partitions.iter_mut().skip(first_changed).for_each(Partition::invalidate);
     }
 
-    pub fn add(&mut self, links: impl Iterator<Item = Link>) {
+    pub fn add(&mut self, links: impl Iterator<Item = DenseLink>) {
         let mut unsorted = BTreeSet::new();
         for link in links {
             self.count += 1;
             link.ends().into_iter().for_each(|end| self.degrees[end] += 1);
-            for home in self.homes(&link) {
-                let links = self.patches[home].edit();
+            for index in self.partitions_of(&link) {
+                let links = self.partitions[index].edit();
                 if links.last().is_some_and(|last| last.id > link.id) {
-                    unsorted.insert(home);
+                    unsorted.insert(index);
                 }
                 links.push(link);
             }
         }
-        unsorted.into_iter().for_each(|home| self.patches[home].links.sort_by_key(|link| link.id));
+        unsorted.into_iter().for_each(|index| self.partitions[index].links.sort_by_key(|link| link.id));
     }
 
-    pub fn remove(&mut self, links: impl Iterator<Item = Link>) {
+    pub fn remove(&mut self, links: impl Iterator<Item = DenseLink>) {
         let mut going = Vec::new();
         for link in links {
             self.count -= 1;
             link.ends().into_iter().for_each(|end| self.degrees[end] -= 1);
-            going.extend(self.homes(&link).map(|home| (home, link.id)));
+            going.extend(self.partitions_of(&link).map(|index| (index, link.id)));
         }
         going.sort_unstable();
         for going in going.chunk_by(|a, b| a.0 == b.0) {
             let mut ids = going.iter().map(|&(_, id)| id).peekable();
-            self.patches[going[0].0].edit().retain(|link| ids.next_if_eq(&link.id).is_none());
+            self.partitions[going[0].0].edit().retain(|link| ids.next_if_eq(&link.id).is_none());
         }
     }
 
     /// Takes a link's new values. Its ends are as they were.
-    pub fn update(&mut self, link: Link) {
-        for home in self.homes(&link) {
-            let links = self.patches[home].edit();
+    pub fn update(&mut self, link: DenseLink) {
+        for index in self.partitions_of(&link) {
+            let links = self.partitions[index].edit();
             let place = links.partition_point(|other| other.id < link.id);
             links[place] = link;
         }
     }
 
     /// Takes note that the mass at `index` is now heavier, lighter, nailed or freed.
-    pub fn reweigh(&mut self, index: usize) {
-        self.patches[index / self.span].weighed = false;
+    pub fn mass_changed(&mut self, index: usize) {
+        self.partitions[index / self.span].loads_current = false;
     }
 
     /// Brings [`Self::rates`] up to date, and returns the fastest of them, which bound every mode of the scene.
-    pub fn weigh(&mut self, bodies: &Bodies) -> Rates {
-        for index in 0..self.patches.len() {
-            if std::mem::replace(&mut self.patches[index].weighed, true) {
+    pub fn update_rates(&mut self, bodies: &Bodies) -> Rates {
+        for index in 0..self.partitions.len() {
+            if self.partitions[index].loads_current {
                 continue;
             }
-            let (own, links) = (self.own(index), std::mem::take(&mut self.patches[index].links));
+            let (own, links) = (self.own(index), std::mem::take(&mut self.partitions[index].links));
             self.loads[own.clone()].fill([0.0; 2]);
             for (link, end) in links.iter().flat_map(|link| link.ends().map(|end| (link, end))) {
                 if !own.contains(&end) {
-                    self.patches[end / self.span].rates = None;
-                } else if !bodies.nailed[end] {
+                    self.partitions[end / self.span].rates = None;
+                } else if !bodies.anchored[end] {
                     (0..2).for_each(|n| self.loads[end][n] += link.nominal()[n] / bodies.mass[end]);
                 }
             }
-            (self.patches[index].links, self.patches[index].rates) = (links, None);
+            let partition = &mut self.partitions[index];
+            partition.links = links;
+            partition.loads_current = true;
+            partition.rates = None;
         }
-        for patch in self.patches.iter_mut().filter(|patch| patch.rates.is_none()) {
-            let sums = patch.links.iter().map(|link| sum_of_loads(&self.loads, link));
-            patch.rates = Some(Rates::of(sums.fold([0.0; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])])));
+        for partition in self.partitions.iter_mut().filter(|partition| partition.rates.is_none()) {
+            let sums = partition.links.iter().map(|link| sum_of_loads(&self.loads, link));
+            partition.rates = Some(Rates::of(sums.fold([0.0; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])])));
         }
         self.fastest()
     }
 
-    /// What [`Self::weigh`] last returned.
+    /// What [`Self::update_rates`] last returned.
     pub fn fastest(&self) -> Rates {
-        self.patches.iter().filter_map(|patch| patch.rates).fold(Rates::default(), Rates::max)
+        self.partitions.iter().filter_map(|partition| partition.rates).fold(Rates::default(), Rates::max)
     }
 
     /// Bounds on the modes around `link`.
@@ -159,43 +170,65 @@ impl Springs {
     /// With `K` the sum of the stiffnesses at a mass, `ω² ≤ max (Ka/ma + Kb/mb)` over the springs (Gershgorin's
     /// theorem, on the matrix of springs rather than of masses), and likewise for damping. A held mass counts as free,
     /// so that picking one up does not change the step.
-    pub fn rates(&self, link: &Link) -> Rates {
+    pub fn rates(&self, link: &DenseLink) -> Rates {
         Rates::of(sum_of_loads(&self.loads, link))
     }
 
-    /// Works out again what edits have outdated.
+    /// Rebuilds the rates and kernels that edits have invalidated.
     pub fn prepare(&mut self, bodies: &Bodies) {
-        self.weigh(bodies);
-        for index in 0..self.patches.len() {
+        self.update_rates(bodies);
+        for index in 0..self.partitions.len() {
             let own = self.own(index);
-            self.patches[index].pack(own, bodies);
+            self.partitions[index].pack(own, bodies);
         }
     }
 
-    /// Works out the springs' force on the masses of one span, and has `uniform` turn it into their acceleration.
-    pub fn accelerate(&self, crew: &Crew, at: &Phase, span: Range<usize>, uniform: Uniform) {
-        let kernel = self.patches[span.start / self.span].kernel.as_ref().expect("a step follows `prepare`");
+    /// Works out the springs' force on the masses of one span, and has `pass` turn it into their acceleration.
+    pub fn accelerate(&self, executor: &Executor, at: &Phase, span: Range<usize>, pass: UniformPass) {
+        let kernel = self.partitions[span.start / self.span].kernel.as_ref().expect("a step follows `prepare`");
         Scratch::with(|scratch| match kernel {
             Kernel::Bands(bands) => {
-                vectorised!(crew.instructions(), simd => uniform.apply(bands.forces(simd, at, span.len(), scratch)))
+                vectorised!(executor.instructions(), simd => pass.apply(bands.forces(simd, at, span.len(), scratch)))
             }
             Kernel::Mesh(mesh) => {
-                vectorised!(crew.instructions(), simd => uniform.apply(mesh.forces(simd, at, scratch)))
+                vectorised!(executor.instructions(), simd => pass.apply(mesh.forces(simd, at, scratch)))
             }
         });
     }
 
-    /// The energy in the plain springs that have a free end.
-    pub fn energy(&self, crew: &Crew, bodies: &Bodies, at: &Phase) -> f64 {
-        let energy = |span: Range<usize>, []: [&mut [f64]; 0]| {
-            let patch = &self.patches[span.start / self.span];
-            vectorised!(crew.instructions(), simd => patch.energy(simd, span, bodies, at))
-        };
-        crew.reduce([], energy, |a, b| a + b)
+    fn plain(&self) -> impl Iterator<Item = &DenseLink> {
+        self.links().filter(|link| link.plain)
     }
 }
 
-fn sum_of_loads(loads: &[[f64; 2]], link: &Link) -> [f64; 2] {
+impl Force for Springs {
+    fn mode(&self) -> Mode {
+        Mode::Kernel
+    }
+
+    fn elastic_energy(&self, at: &Stage) -> f64 {
+        self.plain().map(|link| link.law.strain(at.state, link.ends()).energy()).sum()
+    }
+
+    fn power(&self, at: &Stage) -> Flows {
+        let power = |link: &DenseLink| {
+            let moves = link.ends().map(|end| at.bodies.is_free(end));
+            link.law.strain(at.state, link.ends()).power(moves, 0.0)
+        };
+        self.plain().map(power).sum()
+    }
+
+    /// The energy in the springs that have a free end. This runs every few steps, so it is vectorised.
+    fn releasable_energy(&self, at: &Stage) -> f64 {
+        let energy = |span: Range<usize>, []: [&mut [f64]; 0]| {
+            let partition = &self.partitions[span.start / self.span];
+            vectorised!(at.executor.instructions(), simd => partition.energy(simd, span, at.bodies, at.state))
+        };
+        at.executor.reduce([], energy, |a, b| a + b)
+    }
+}
+
+fn sum_of_loads(loads: &[[f64; 2]], link: &DenseLink) -> [f64; 2] {
     let [a, b] = link.ends().map(|end| loads[end]);
     [a[0] + b[0], a[1] + b[1]]
 }

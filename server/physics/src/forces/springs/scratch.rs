@@ -1,9 +1,19 @@
-//! The kernels' working memory. Each thread has one, which stays in its cache from patch to patch and room to room.
+//! The kernels' working memory. Each thread has one, and reuses it for every partition and scene, so that it stays in
+//! the cache.
 
 use std::cell::RefCell;
 
-use super::mesh::Node;
 use crate::array::{Array, LANES};
+
+/// One mass in the mesh kernel, on a cache line of its own.
+#[derive(Debug, Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub struct Node {
+    /// `[x, y, vx, vy]`.
+    pub motion: [f64; 4],
+    /// The forces of the springs of which it is the low end, and of those of which it is the high end.
+    pub sums: [[f64; 2]; 2],
+}
 
 #[derive(Debug, Default)]
 pub struct Scratch {

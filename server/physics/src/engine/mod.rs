@@ -1,0 +1,96 @@
+//! The dense form of a scene: its masses in arrays, and the forces and parts that act on them.
+
+mod model;
+mod observer;
+mod stepping;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use model::Model;
+pub use observer::StepObserver;
+use springroom_protocol::{Id, Scene};
+pub use stepping::StepReport;
+
+use crate::bodies::{Bodies, Phase};
+use crate::contacts::collisions::Collisions;
+use crate::contacts::walls::Walls;
+use crate::forces::{self, FORCES, Forces};
+use crate::machine::Executor;
+use crate::parts::{self, PARTS, Part};
+use crate::solvers::Integrator;
+use crate::step::{AuxiliaryState, BuildContext, Stage, StepEvent, Tether};
+
+#[derive(Debug, Clone, Default)]
+pub struct Engine {
+    pub executor: Executor,
+    pub bodies: Bodies,
+    pub forces: Forces,
+    pub parts: Vec<Arc<dyn Part>>,
+    pub state: Phase,
+    /// The state before the last step.
+    pub previous: Phase,
+    pub auxiliary: AuxiliaryState,
+    pub integrator: Integrator,
+    /// What the last step reported.
+    pub events: Vec<StepEvent>,
+    /// How many objects have been added or removed since the masses were laid out.
+    pub disorder: usize,
+    walls: Walls,
+    /// If collisions are on.
+    collisions: Option<Collisions>,
+}
+
+impl Engine {
+    /// Works out all that depends on the settings or on the masses as a whole. Steps after this allocate nothing.
+    pub fn prepare(&mut self, scene: &Scene, held: &BTreeSet<Id>, tethers: &[Tether]) {
+        self.prepare_with(FORCES, PARTS, scene, held, tethers);
+    }
+
+    /// As [`Self::prepare`], with only these forces and parts. Tests use it to take one by itself.
+    pub fn prepare_with<'a>(
+        &mut self,
+        forces: impl IntoIterator<Item = &'a forces::Registration>,
+        parts: impl IntoIterator<Item = &'a parts::Registration>,
+        scene: &Scene,
+        held: &BTreeSet<Id>,
+        tethers: &[Tether],
+    ) {
+        let (settings, bodies) = (scene.settings(), &self.bodies);
+        self.forces.springs.prepare(bodies);
+        self.integrator.prepare(settings, bodies.len(), self.forces.springs.len());
+        self.walls = Walls::new(scene);
+        if settings.collisions {
+            self.collisions.get_or_insert_default().prepare(bodies);
+        } else {
+            self.collisions = None;
+        }
+
+        self.auxiliary = AuxiliaryState::of(scene);
+        let context = BuildContext {
+            scene,
+            bodies,
+            held,
+            tethers,
+            auxiliary: &self.auxiliary,
+            step: self.integrator.full_step(),
+            // The adaptive solver shortens its step until it is stable.
+            stability_limit: if self.integrator.is_adaptive() {
+                f64::INFINITY
+            } else {
+                self.integrator.stability_limit()
+            },
+        };
+        self.forces.build(forces, &context);
+        self.parts = parts.into_iter().filter_map(|part| (part.build)(&context)).collect();
+    }
+
+    pub fn model(&self) -> Model<'_> {
+        Model { bodies: &self.bodies, forces: &self.forces, parts: &self.parts, executor: &self.executor }
+    }
+
+    /// The state between steps.
+    pub fn now(&self) -> Stage<'_> {
+        self.model().stage(&self.state, &self.auxiliary, 0.0)
+    }
+}

@@ -1,0 +1,55 @@
+//! Fields that are the same for every mass. They are applied in the pass that turns the springs' forces into
+//! accelerations, which saves a pass over the arrays.
+
+use crate::vec2::Vec2;
+
+/// The acceleration `constant - decay v`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct UniformField {
+    pub constant: Vec2,
+    pub decay: f64,
+    /// The forcing of `constant` on all the free masses.
+    pub forcing: f64,
+}
+
+impl Default for UniformField {
+    /// No field. It is made of `-0.0`, since adding that leaves every number as it is, even the sign of a zero.
+    fn default() -> Self {
+        Self { constant: Vec2::new(-0.0, -0.0), decay: -0.0, forcing: 0.0 }
+    }
+}
+
+impl UniformField {
+    pub fn add(&mut self, other: Self) {
+        self.constant = self.constant + other.constant;
+        self.decay += other.decay;
+        self.forcing += other.forcing;
+    }
+}
+
+/// The pass over one span of masses. Every slice covers that span.
+pub struct UniformPass<'a> {
+    pub field: UniformField,
+    pub inverse_mass: &'a [f64],
+    pub velocity: [&'a [f64]; 2],
+    pub out: [&'a mut [f64]; 2],
+    /// Whether `out` holds other forces already. If not, it holds nothing of use.
+    pub out_has_forces: bool,
+}
+
+impl UniformPass<'_> {
+    /// Writes the accelerations that the field, the springs' `forces` and any other forces come to.
+    #[inline(always)]
+    pub fn apply(self, forces: [impl Iterator<Item = f64>; 2]) {
+        let UniformField { constant, decay, .. } = self.field;
+        for (axis, (out, forces)) in self.out.into_iter().zip(forces).enumerate() {
+            let constant = constant[axis];
+            let masses = out.iter_mut().zip(forces).zip(self.velocity[axis].iter().zip(self.inverse_mass));
+            for ((out, force), (velocity, &inverse_mass)) in masses {
+                let force = if self.out_has_forces { force + *out } else { force };
+                let acceleration = force * inverse_mass + (constant - decay * velocity);
+                *out = if inverse_mass == 0.0 { 0.0 } else { acceleration };
+            }
+        }
+    }
+}

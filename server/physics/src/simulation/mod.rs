@@ -1,0 +1,163 @@
+//! A scene in motion: the crate's public face.
+
+mod auto_step;
+mod measuring;
+mod progress;
+mod running;
+
+use std::collections::{BTreeSet, VecDeque};
+
+pub use progress::Progress;
+use springroom_protocol::{Change, Id, Scene, SceneError};
+
+use crate::blow_up::BlowUpDetector;
+use crate::engine::Engine;
+use crate::machine::Machine;
+use crate::measure::Meter;
+use crate::step::{StepEvent, Tether};
+
+/// A scene, and the solver's state for it. Between calls, [`Self::scene`] is always up to date.
+#[derive(Debug, Clone)]
+pub struct Simulation {
+    scene: Scene,
+    /// `None` after an edit that is too large to follow in place. It is then built again when it is next needed.
+    engine: Option<Engine>,
+    machine: Machine,
+    /// Whether anything has changed since the last step.
+    edited: bool,
+    /// Whether an edit may have changed which time step is accurate.
+    auto_step_due: bool,
+    /// A count of the edits.
+    revision: u64,
+    meter: Meter,
+    held: BTreeSet<Id>,
+    tethers: Vec<Tether>,
+    detector: BlowUpDetector,
+    /// The last step's events that have not yet been turned into edits.
+    events: VecDeque<StepEvent>,
+    steps: u64,
+    time: f64,
+}
+
+impl Simulation {
+    pub fn new(scene: Scene) -> Self {
+        Self::resume(scene, 0, 0.0)
+    }
+
+    /// Goes on with a scene that has already run for `steps` and `time`.
+    pub fn resume(scene: Scene, steps: u64, time: f64) -> Self {
+        Self {
+            scene,
+            engine: None,
+            machine: Machine::default(),
+            edited: true,
+            auto_step_due: true,
+            revision: 0,
+            meter: Meter::default(),
+            held: BTreeSet::new(),
+            tethers: Vec::new(),
+            detector: BlowUpDetector::default(),
+            events: VecDeque::new(),
+            steps,
+            time,
+        }
+    }
+
+    /// Gives it the instructions and threads to run on. They change its speed, and never a bit of its results.
+    pub fn set_machine(&mut self, machine: &Machine) {
+        self.machine = machine.clone();
+        if let Some(engine) = &mut self.engine {
+            engine.executor.machine = machine.clone();
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The solver steps taken. It never goes back, not even after a blow-up.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Counts the steps up to `step` as taken, without moving anything.
+    #[doc(hidden)]
+    pub fn skip_to(&mut self, step: u64) {
+        self.steps = self.steps.max(step);
+    }
+
+    /// Simulated time.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Sets the clock, and forgets the motion that led here: no blow-up goes back further.
+    pub fn set_time(&mut self, time: f64) {
+        self.time = time;
+        self.detector = BlowUpDetector::default();
+        self.mark_edited();
+        self.meter.restart();
+    }
+
+    /// It rises with every edit, hold and setting of the clock. If neither it nor [`Self::steps`] has changed, no
+    /// measurement has.
+    #[doc(hidden)]
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn mark_edited(&mut self) {
+        self.edited = true;
+        self.revision += 1;
+    }
+
+    /// Edits the scene, whole or not at all, and returns the change that undoes the edit.
+    pub fn apply(&mut self, change: &Change) -> Result<Change, SceneError> {
+        let inverse = self.carry(change)?;
+        self.detector.note_edit(change, self.steps);
+        self.auto_step_due = true;
+        Ok(inverse)
+    }
+
+    /// As [`Self::apply`], for the passing positions of a drag: a blow-up does not keep them as it keeps edits.
+    #[doc(hidden)]
+    pub fn carry(&mut self, change: &Change) -> Result<Change, SceneError> {
+        let inverse = self.scene.apply(change)?;
+        self.mark_edited();
+        if let Some(engine) = &mut self.engine {
+            let followed = engine.follow(change, &inverse, &self.scene, &self.held);
+            if !followed {
+                self.engine = None;
+            }
+        }
+        Ok(inverse)
+    }
+
+    /// Holds a mass still, as if it were a nail, or lets it go on with the velocity that it had.
+    pub fn hold(&mut self, id: Id, held: bool) {
+        let changed = if held { self.held.insert(id) } else { self.held.remove(&id) };
+        if changed {
+            self.mark_edited();
+        }
+        if let Some(engine) = &mut self.engine {
+            engine.refresh(id, &self.scene, &self.held);
+        }
+    }
+
+    /// Replaces the springs that tie masses to pointers.
+    pub fn set_tethers(&mut self, tethers: Vec<Tether>) {
+        if tethers != self.tethers {
+            self.mark_edited();
+        }
+        self.tethers = tethers;
+    }
+
+    /// The ids of the masses, and their positions a `share` of the last step ago: 0 is now, and 1 is before the step.
+    pub fn positions(&mut self, share: f64) -> (&[Id], impl Iterator<Item = [f64; 2]>) {
+        let engine = &*self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine));
+        let (now, before) = (&engine.state.position, &engine.previous.position);
+        let blend =
+            move |index: usize| [0, 1].map(|axis| now[axis][index] + share * (before[axis][index] - now[axis][index]));
+        (engine.bodies.sorted_ids(), engine.bodies.in_order().map(blend))
+    }
+}

@@ -1,0 +1,106 @@
+//! The state beyond positions and velocities: clocks, the wave and the random numbers. All of it is in the scene too,
+//! so that a file holds the whole state.
+
+use springroom_protocol::{Change, Driver, Id, MassPatch, Scene, SettingsPatch};
+
+use crate::vec2::Vec2;
+
+/// The count of draws starts again here, at the top of its property's range.
+const MOST_DRAWS: u64 = 9_000_000_000_000_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct AuxiliaryState {
+    /// For each mass that has a driver.
+    pub clocks: Vec<(Id, f64)>,
+    pub wave_phase: f64,
+    pub food_clock: f64,
+    seed: u64,
+    draws: u64,
+}
+
+impl AuxiliaryState {
+    pub fn of(scene: &Scene) -> Self {
+        let driven = scene.masses_with_parts().filter(|mass| mass.parts.driver != Driver::None);
+        let settings = scene.settings();
+        Self {
+            clocks: driven.map(|mass| (mass.id, mass.parts.clock)).collect(),
+            wave_phase: settings.wave_phase,
+            food_clock: settings.food_clock,
+            seed: settings.seed as u64,
+            draws: settings.draws as u64,
+        }
+    }
+
+    /// Reuses this one's memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.clocks.clone_from(&other.clocks);
+        *self = Self { clocks: std::mem::take(&mut self.clocks), ..*other };
+    }
+
+    /// Takes over the clocks that an edit sets.
+    pub fn note_edit(&mut self, change: &Change) {
+        if let Change::SetSettings { settings } = change {
+            self.wave_phase = settings.wave_phase.unwrap_or(self.wave_phase);
+            self.food_clock = settings.food_clock.unwrap_or(self.food_clock);
+            self.draws = settings.draws.map_or(self.draws, |draws| draws as u64);
+        } else if let Change::SetMasses { masses } = change {
+            for (id, clock) in masses.iter().filter_map(|edit| Some((edit.id, edit.patch.parts.clock?))) {
+                if let Ok(place) = self.clocks.binary_search_by_key(&id, |&(id, _)| id) {
+                    self.clocks[place].1 = clock;
+                }
+            }
+        }
+    }
+
+    /// Puts it back in `scene`, for the masses that are still there.
+    pub fn write_to(&self, scene: &mut Scene) {
+        let present = self.clocks.iter().filter(|&&(id, _)| scene.contains(id));
+        let clocks: Change = present.map(|&(id, clock)| (id, MassPatch::clock(clock))).collect();
+        let settings = SettingsPatch {
+            wave_phase: Some(self.wave_phase),
+            food_clock: Some(self.food_clock),
+            draws: Some(self.draws as f64),
+            ..SettingsPatch::default()
+        };
+        for change in [clocks, settings.into()] {
+            scene.apply(&change).expect("clocks stay in their ranges");
+        }
+    }
+
+    /// Whether `scene` has all of this already.
+    pub fn is_in(&self, scene: &Scene) -> bool {
+        let same = |a: f64, b: f64| a.to_bits() == b.to_bits();
+        let settings = scene.settings();
+        same(self.wave_phase, settings.wave_phase)
+            && same(self.food_clock, settings.food_clock)
+            && self.draws == settings.draws as u64
+            && self.clocks.iter().all(|&(id, clock)| scene.mass(id).is_none_or(|mass| same(clock, mass.parts.clock)))
+    }
+
+    /// The time on the driver's clock at `place` in [`Self::clocks`].
+    pub fn clock(&self, place: usize) -> f64 {
+        self.clocks[place].1
+    }
+
+    pub fn advance_clock(&mut self, place: usize, h: f64) {
+        self.clocks[place].1 += h;
+    }
+
+    pub fn reset_clock(&mut self, place: usize) {
+        self.clocks[place].1 = 0.0;
+    }
+
+    /// The next random number, from -1 up to 1. It is SplitMix64, whose whole state is the seed and a count.
+    pub fn random(&mut self) -> f64 {
+        self.draws = (self.draws + 1) % MOST_DRAWS;
+        let mut bits = self.seed.wrapping_add(self.draws.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((bits ^ (bits >> 31)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0
+    }
+
+    /// A random place in a world of `size`, clear of its walls.
+    pub fn random_place(&mut self, size: Vec2) -> Vec2 {
+        Vec2::from_fn(|axis| size[axis] * (0.5 + 0.42 * self.random()))
+    }
+}

@@ -1,0 +1,75 @@
+//! What a step can do to a scene besides moving it. The solver reports these, and they come back to it as edits, so
+//! that a room can announce and journal them like any other.
+
+use springroom_protocol::{
+    Change, Driver, Id, Mass, MassParts, MassPatch, Scene, SettingsPatch, Side, Spring, SpringParts, SpringPatch,
+};
+
+use crate::vec2::Vec2;
+
+/// The stiffness of the first link that a head grows, when there is none to copy.
+const FIRST_LINK_STIFFNESS: f64 = 0.05;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum StepEvent {
+    Snapped(Id),
+    ReachedWall(Side),
+    Hopped(Id, Vec2),
+    FoodAppeared(Vec2),
+    /// A forager whose body ends in `tail`, which hangs on `link`, ate `food`.
+    Ate {
+        food: Id,
+        tail: Id,
+        link: Option<Id>,
+    },
+    Starved {
+        tail: Id,
+    },
+}
+
+impl StepEvent {
+    /// The edits that follow, in `scene` as it is now. There are none if an earlier event removed its object.
+    pub fn changes(self, scene: &Scene, mut new_id: impl FnMut() -> Id) -> Vec<Change> {
+        let removal = |id| {
+            scene.contains(id).then(|| Change::Remove { masses: vec![id], springs: scene.springs_on(id).collect() })
+        };
+        match self {
+            Self::Snapped(link) => {
+                vec![Change::from_iter(scene.contains(link).then(|| (link, SpringPatch::broken(true))))]
+            }
+            Self::ReachedWall(side) => {
+                let (wave_wall, wave_backwards) = (Some(side), Some(!scene.settings().wave_backwards));
+                vec![SettingsPatch { wave_wall, wave_backwards, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
+            }
+            Self::Hopped(id, to) => {
+                vec![Change::from_iter(scene.contains(id).then(|| (id, MassPatch::position(to.into()))))]
+            }
+            Self::FoodAppeared(Vec2 { x, y }) => {
+                let parts = MassParts { food: true, ..MassParts::default() }.into();
+                let food = Mass { id: new_id(), x, y, fixed: true, parts, ..Mass::default() };
+                vec![Change::Add { masses: vec![food], springs: Vec::new() }]
+            }
+            Self::Ate { food, tail, link } => match (removal(food), scene.mass(tail).filter(|_| tail != food)) {
+                (Some(eaten), Some(tail)) => {
+                    vec![eaten, growth(tail, link.and_then(|id| scene.spring(id)), [new_id(), new_id()])]
+                }
+                _ => Vec::new(),
+            },
+            Self::Starved { tail } => removal(tail).into_iter().collect(),
+        }
+    }
+}
+
+/// A copy of the last segment, behind it, on a copy of its link.
+fn growth(tail: &Mass, link: Option<&Spring>, [mass_id, link_id]: [Id; 2]) -> Change {
+    let parts = MassParts { driver: Driver::None, clock: 0.0, ..(*tail.parts).clone() }.into();
+    let first_link = || Spring {
+        stiffness: FIRST_LINK_STIFFNESS,
+        damping: 0.0,
+        rest_length: tail.radius(),
+        parts: SpringParts { one_way: true, ..SpringParts::default() }.into(),
+        ..Spring::default()
+    };
+    let link = Spring { id: link_id, a: tail.id, b: mass_id, ..link.cloned().unwrap_or_else(first_link) };
+    Change::Add { masses: vec![Mass { id: mass_id, parts, ..tail.clone() }], springs: vec![link] }
+}
