@@ -21,13 +21,13 @@ pub fn get(path: &str) -> Option<File> {
     let file = Files::get(path).filter(|_| !path.ends_with(".d.ts"))?;
     let (media_type, hash) = (file.metadata.mimetype().to_owned(), file.metadata.sha256_hash());
     let code = str::from_utf8(&file.data).ok().filter(|_| path.ends_with(".js") || path.ends_with(".css"));
-    let data = code.map(|code| without_comments(code).into_bytes().into());
+    let data = code.map(|code| minify(code).into_bytes().into());
     Some(File { data: data.unwrap_or(file.data), media_type, hash })
 }
 
-/// Blanks the comments that have their lines to themselves. Browsers need neither them nor the types in
-/// them. Line numbers stay as in the source, and a line with any code on it is left alone.
-fn without_comments(code: &str) -> String {
+/// Drops indentation, and blanks the comments that have their lines to themselves. Line numbers stay as in the source.
+/// It goes by lines and does not parse, so no string or template literal in the client may span lines.
+fn minify(code: &str) -> String {
     let (mut kept, mut rest) = (String::with_capacity(code.len()), code);
     while !rest.is_empty() {
         let line_end = |from: usize| rest[from..].find('\n').map_or(rest.len(), |end| from + end + 1);
@@ -39,6 +39,7 @@ fn without_comments(code: &str) -> String {
             _ => None,
         };
         let (taken, left) = rest.split_at(comment_end.unwrap_or_else(|| line_end(0)));
+        let taken = taken.trim_start_matches(' ');
         kept.extend(taken.chars().filter(|&character| comment_end.is_none() || character == '\n'));
         rest = left;
     }
@@ -48,9 +49,8 @@ fn without_comments(code: &str) -> String {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn only_whole_line_comments_go_and_lines_keep_their_numbers() {
-        let code =
-            "  // why\n/**\n * @param {number} a\n */\nf(\"//\"); // kept\n/** @type {T} */ (x).y();\n/* one */\nlast";
-        assert_eq!(super::without_comments(code), "\n\n\n\nf(\"//\"); // kept\n/** @type {T} */ (x).y();\n\nlast");
+    fn only_indentation_and_whole_line_comments_go_and_lines_keep_their_numbers() {
+        let code = "  // why\n/**\n * @param {number} a\n */\n    f(\"//\"); // kept\n/** @type {T} */ (x).y();\n/* one */\nlast";
+        assert_eq!(super::minify(code), "\n\n\n\nf(\"//\"); // kept\n/** @type {T} */ (x).y();\n\nlast");
     }
 }
