@@ -2,7 +2,6 @@
 
 import { startClass } from "./class/start.js";
 import { applyTheme } from "./common/preferences.js";
-import { forgetRoom, recentRooms } from "./common/recent-rooms.js";
 import { tabStore } from "./common/storage.js";
 import { taught } from "./common/stored-classes.js";
 import { dateOf, messageOf, sentence } from "./common/text.js";
@@ -11,6 +10,7 @@ import { keepBase } from "./library/device-storage.js";
 import { chooseScene } from "./library/scene-chooser.js";
 import { buildSceneList } from "./library/scene-list.js";
 import { createRoom } from "./protocol/http.js";
+import { forgetRoom, recentRooms } from "./room/recent-rooms.js";
 import { STARTER } from "./scene/xsp.js";
 import { withAdminKey } from "./ui/admin-key.js";
 import { openDialog } from "./ui/dialog.js";

@@ -1,7 +1,6 @@
 // The room's page starts here: /r/{id}#KEY.
 
 import { applyTheme } from "./common/preferences.js";
-import { forgetRoom, recentRooms, rememberRoom } from "./common/recent-rooms.js";
 import { tabStore } from "./common/storage.js";
 import { teachersKey } from "./common/stored-classes.js";
 import { Editor } from "./editor/editor.js";
@@ -9,6 +8,7 @@ import { keepFileName, nameOf } from "./editor/file-name.js";
 import { watchEntry } from "./page/entry-screen.js";
 import { buildPage } from "./page/page.js";
 import { Connection } from "./room/connection.js";
+import { forgetRoom, recentRooms, rememberRoom } from "./room/recent-rooms.js";
 import { Room } from "./room/room.js";
 import { reportWarnings } from "./ui/file-report.js";
 
@@ -63,10 +63,9 @@ const linked = new URLSearchParams(location.search).get("file");
 if (linked) history.replaceState(null, "", location.pathname + location.hash);
 if (opened.name || linked) keepFileName(editor, linked || opened.name);
 
-// A gallery scene's line on what to try takes it to be running, unless it says to press Play or is for building on.
+// The home page marks a room that it made from the gallery. Only then does a scene start by itself.
 if (tabStore.get(`invited.${id}`, false)) {
   tabStore.set(`invited.${id}`, null);
-  const { description, group, tool } = editor.scene.settings;
-  const waits = /press play/i.test(description) || group === "Lessons" || tool === "construct";
-  if (!waits && !matchMedia("(prefers-reduced-motion: reduce)").matches) editor.run({ type: "play" });
+  if (editor.scene.settings.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches)
+    editor.run({ type: "play" });
 }

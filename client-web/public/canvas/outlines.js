@@ -1,12 +1,9 @@
 // The outlines that looks are made of, as points in the world.
 
+import { lengthOf } from "../scene/geometry.js";
+
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Segment } from "./pen.js" */
-
-/** @param {Segment} line */
-export function lengthOf({ from, to }) {
-  return Math.sqrt((to.shownX - from.shownX) ** 2 + (to.shownY - from.shownY) ** 2);
-}
 
 /**
  * Finds points by a line's own measure: a share of the way along it, a distance to its left, and one further on.

@@ -1,9 +1,10 @@
 // Colours that tell how a scene is loaded: springs by their force, and masses by their displacement.
 
 import { clamp } from "../common/numbers.js";
-import { SPRING_PART_DEFAULTS } from "../protocol/tables.js";
+import { HIDDEN_STAND_INS } from "../protocol/limits.js";
+import { lengthOf } from "../scene/geometry.js";
+import { tensionOf } from "../scene/tension.js";
 import { restLengthOf } from "../scene/wave.js";
-import { lengthOf } from "./outlines.js";
 import { STRAIN_STEPS } from "./palette.js";
 
 /** @import { Mass, Spring, SceneMirror } from "../scene/scene.js" */
@@ -26,18 +27,18 @@ function shadeOf(value, usual) {
 }
 
 /**
- * As much of a spring's stretch as it resists with a force.
+ * The force that a spring is shaded by, with the share that may be rounding taken off.
  * @param {SceneMirror} scene
  * @param {Spring} spring
+ * @param {number} stiffness
  */
-function resisted(scene, spring) {
-  const { kind, broken } = spring.parts;
-  if (broken || kind === "seek") return 0;
-  return clamp(
-    lengthOf(spring) - restLengthOf(scene, spring),
-    kind === "rope" ? 0 : -Infinity,
-    kind === "strut" ? 0 : Infinity,
-  );
+function shadedForce(scene, spring, stiffness) {
+  const { parts } = spring;
+  // A seeking spring always pulls the same, so it shows no load. A stick's force is unknown, so its stretch is shown.
+  if (parts.kind === "seek") return 0;
+  const law = parts.kind === "stick" ? { kind: /** @type {const} */ ("spring"), broken: parts.broken } : parts;
+  const force = tensionOf(law, stiffness, lengthOf(spring), restLengthOf(scene, spring));
+  return force - clamp(force, -stiffness * NOISE, stiffness * NOISE);
 }
 
 /**
@@ -51,11 +52,9 @@ export function byStrain(scene) {
   let index = 0;
   let sum = 0;
   for (const spring of springs.values()) {
-    const stretch =
-      spring.parts === SPRING_PART_DEFAULTS ? lengthOf(spring) - spring.rest_length : resisted(scene, spring);
     // A hidden stiffness is not a number, and such a spring is shaded by its stretch.
-    const stiffness = Number.isNaN(spring.stiffness) ? 1 : spring.stiffness;
-    const force = stiffness * (stretch - clamp(stretch, -NOISE, NOISE));
+    const stiffness = Number.isNaN(spring.stiffness) ? HIDDEN_STAND_INS.spring.stiffness : spring.stiffness;
+    const force = shadedForce(scene, spring, stiffness);
     forces[index++] = force;
     // The second term keeps the colours pale while everything is close to rest.
     sum += 0.5 * Math.abs(force) + 0.12 * stiffness;

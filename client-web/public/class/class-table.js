@@ -188,17 +188,14 @@ export async function tableView({ routes, title, room }) {
   }
   scatter.element.hidden = true;
   // Where the two do not fit side by side, the plot would be out of sight below the rows.
-  const halves = segments(
-    ["Rows", "Plot"].map((half) => [half, half]),
-    showTab,
-  );
+  const halves = segments(Object.entries({ rows: "Rows", plot: "Plot" }), showTab);
   const element = el("div", { class: "class-table" }, halves.element, list, scatter.element);
   /** @param {string} half */
   function showTab(half) {
     element.dataset.half = half;
     halves.show(half);
   }
-  showTab("Rows");
+  showTab("rows");
   const showOwnRows = () => [...body.querySelectorAll(".own")].at(-1)?.scrollIntoView({ block: "nearest" });
   return { element, refresh, prefill, showOwnRows };
 }

@@ -3,8 +3,8 @@
 
 import { deviceStore } from "../common/storage.js";
 import { classRoutes } from "../protocol/classes.js";
-import { isSnapshot } from "../scene/scene.js";
-import { formatSecret, secretsOf } from "../scene/secrets.js";
+import { isEdit, isSnapshot } from "../scene/scene.js";
+import { formatSecrets, secretsOf } from "../scene/secrets.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { banner } from "../ui/notices.js";
@@ -62,16 +62,13 @@ function announceScene(editor) {
   let secrets = secretsOf(scene);
   let { title } = scene.settings;
   room.applied.on((event) => {
-    if (event.type !== "changed" && !isSnapshot(event)) return;
-    const replaced = event.type !== "changed" || event.changes.some(({ type }) => type === "add");
+    if (!isEdit(event) && !isSnapshot(event)) return;
+    const replaced = !isEdit(event) || event.changes.some(({ type }) => type === "add");
     const [before, isNew] = [secrets, replaced && title !== scene.settings.title];
     [secrets, title] = [secretsOf(scene), scene.settings.title];
     if (isNew) return editor.notify(title ? `New scene: ${title}` : "This is a new scene.");
     if (secrets.length > 0) return;
-    const values = before.slice(0, MAX_ANNOUNCED).flatMap(({ id, name }) => {
-      const holder = id === undefined ? scene.settings : (scene.masses.get(id) ?? scene.springs.get(id));
-      return holder ? formatSecret(scene.settings, name, holder) : [];
-    });
+    const values = formatSecrets(scene, before.slice(0, MAX_ANNOUNCED));
     const more = before.length > MAX_ANNOUNCED ? " and more" : "";
     if (values.length > 0)
       editor.notify(`Revealed: ${values.join(", ")}${more}.`, { action: { label: "OK", run() {} } });

@@ -1,12 +1,12 @@
 // The end of a lesson with hidden values: pupils are told them, and the dashboard shows them large.
 
 import { downloadScene } from "../protocol/http.js";
-import { formatSecret, secretsAmong } from "../scene/secrets.js";
+import { SceneMirror } from "../scene/scene.js";
+import { formatSecrets, secretsOf } from "../scene/secrets.js";
 import { ask } from "../ui/ask.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 
-/** @import { Scene } from "../protocol/types.js" */
 /** @import { Dashboard } from "./dashboard.js" */
 
 /**
@@ -17,13 +17,8 @@ import { el } from "../ui/dom.js";
 async function answersOf({ details: { rooms, hidden }, address: { key } }) {
   const differ = hidden.some(({ value }) => value === null);
   const answers = (differ ? rooms : rooms.slice(0, 1)).map(async ({ id, label }) => {
-    /** @type {Scene} */
-    const { settings, masses, springs } = JSON.parse(await (await downloadScene({ id, key }, "json")).text());
-    const objects = [...masses, ...springs];
-    const values = secretsAmong(settings, objects).map(({ id, name }) =>
-      formatSecret(settings, name, objects.find((object) => object.id === id) ?? settings),
-    );
-    return { label: differ ? label : "", values };
+    const scene = SceneMirror.of(JSON.parse(await (await downloadScene({ id, key }, "json")).text()));
+    return { label: differ ? label : "", values: formatSecrets(scene, secretsOf(scene)) };
   });
   return (await Promise.all(answers)).filter(({ values }) => values.length > 0);
 }

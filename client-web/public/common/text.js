@@ -6,6 +6,11 @@ export function sentence(message) {
   return message.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()).replace(/[^.!?…]$/, "$&.");
 }
 
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /**
  * A day and a time, with the year unless it is this one.
  * @param {number} date Milliseconds since 1970.

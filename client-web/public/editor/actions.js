@@ -112,7 +112,7 @@ export const ACTIONS = {
     needs: "view",
     run(editor) {
       editor.tools.use("select");
-      editor.select([...editor.scene.masses.keys(), ...editor.scene.springs.keys()]);
+      editor.select(idsOf(editor.scene.all()));
     },
   },
   copy: { label: "Copy", keys: ["Ctrl+C"], native: true, needs: "view", when: anything, run: copy },

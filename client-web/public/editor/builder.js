@@ -1,5 +1,6 @@
 // Makes masses and springs. They show at once as outlines, and can be built on before the server has answered.
 
+import { SPRING_PROPERTIES } from "../protocol/tables.js";
 import { radiusOf } from "../scene/geometry.js";
 import { isLocked } from "../scene/locks.js";
 import { massAt } from "../scene/picking.js";
@@ -121,7 +122,8 @@ export class Builder {
     const commands = masses.map((mass) => {
       return { type: "add_mass", ref: refs.get(mass), x: mass.shownX, y: mass.shownY, fixed: mass.fixed };
     });
-    const mayStiffen = this.#editor.may("host") || !isLocked(this.#editor.scene.settings, "stiffness", []);
+    const mayStiffen =
+      this.#editor.may("host") || !isLocked(this.#editor.scene.settings, SPRING_PROPERTIES.stiffness, []);
     for (const { from, to, stiffness } of springs) {
       const [a, b] = [from, to].map((end) => end.id ?? refs.get(end));
       // An end with no id and no ref is a mass that was refused. That error has been shown already.

@@ -3,6 +3,7 @@
 import { deviceStore } from "../common/storage.js";
 import { count } from "../common/text.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
+import { isSpannedBy } from "../scene/kinds.js";
 import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";
 import { allowedMoves, limitMove } from "../scene/walls.js";
@@ -15,20 +16,19 @@ import { upload } from "./files.js";
 /** @import { Commands, Network, Notifier, RoomState, Selecting, ToolContext, ToolState } from "./interfaces.js" */
 
 /**
- * The selection as a file. A spring brings its ends along, and masses bring the springs between them.
+ * The selection as a file. An object brings the masses that it refers to, and selected masses bring the objects that
+ * refer only to them.
  * @param {RoomState & Selecting} editor
  */
 function selectionAsText(editor) {
   const { scene, room, selection, involvedMasses } = editor;
   /** @type {typeof withoutLesson} */
   const known = (object) => (editor.may("host") ? object : withoutLesson(object));
-  const springs = inOrder(scene.springs.values()).filter(
-    ({ id, a, b }) => selection.has(id) || (selection.has(a) && selection.has(b)),
-  );
-  const text = writeXsp(
-    inOrder(involvedMasses).map((mass) => known(room.stateOf(mass))),
-    springs.map(known),
-  );
+  const masses = inOrder(involvedMasses).map((mass) => known(room.stateOf(mass)));
+  const others = scene
+    .all()
+    .filter((object) => object.objectKind !== "mass" && (selection.has(object.id) || isSpannedBy(object, selection)));
+  const text = writeXsp(masses, inOrder(others).map(known));
   // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.
   deviceStore.set("clipboard", text);
   return text;

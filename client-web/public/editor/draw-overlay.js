@@ -19,7 +19,7 @@ const FINEST_GRID_PIXELS = 8;
 /** Pixels that a glow reaches at least. */
 const MIN_GLOW = 3;
 const TUG_COIL_PIXELS = 5;
-const MAX_ARROWS = 200;
+const MAX_VELOCITY_ARROWS = 200;
 /** Wide lines are slow to paint. A larger selection is only recoloured, and the others' share this many among them. */
 const MAX_GLOWING = 1200;
 
@@ -87,7 +87,7 @@ export function drawOverlay(pen, editor, palette) {
     const ringed = selected.filter(({ parts }) => parts !== MASS_PART_DEFAULTS && (parts.shape === "box") === square);
     pen.circles(ringed, { stroke: accent, width: 2 }, { grow: 1.5, square });
   }
-  if (!room.status.running && selected.length <= MAX_ARROWS) drawVelocities(pen, selected, accent);
+  if (!room.status.running && selected.length <= MAX_VELOCITY_ARROWS) drawVelocities(pen, selected, accent);
   drawOthers(pen, editor);
 
   for (const plan of editor.builder.unconfirmed) drawPlan(pen, plan, palette);

@@ -1,11 +1,13 @@
 // One member's editing state in a room: the selection, the overlay, the camera, the tools and the pending edits.
 
 import { Camera } from "../canvas/camera.js";
-import { isAtLeast } from "../common/roles.js";
 import { Signal } from "../common/signal.js";
 import { explain } from "../common/text.js";
+import { MAX_SHOWN_SELECTION } from "../protocol/limits.js";
 import { PresenceSender } from "../room/presence.js";
-import { isSnapshot, lookUp } from "../scene/scene.js";
+import { isAtLeast } from "../room/roles.js";
+import { perKind } from "../scene/kinds.js";
+import { isEdit, isSnapshot, lookUp } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
 import { Builder } from "./builder.js";
 import { EditTracker } from "./edit-tracker.js";
@@ -13,15 +15,12 @@ import { HeldMasses } from "./held-masses.js";
 import { Viewpoint } from "./viewpoint.js";
 
 /** @import { Address } from "../protocol/http.js" */
-/** @import { Command, Event, Id, Outcome, Point, Role } from "../protocol/types.js" */
+/** @import { Command, Event, Id, ObjectKind, Outcome, Point, Role } from "../protocol/types.js" */
 /** @import { Connection } from "../room/connection.js" */
 /** @import { Room } from "../room/room.js" */
-/** @import { Mass, Spring } from "../scene/scene.js" */
+/** @import { SceneObject } from "../scene/scene.js" */
 /** @import { Notice } from "../ui/notices.js" */
 /** @import { Canvas, Commands, Network, Notifier, Overlay, Painter, RoomState, Selecting, ToolState } from "./interfaces.js" */
-
-/** The server passes on no more of a selection than this. */
-const SHOWN_SELECTION = 2000;
 
 /**
  * Its members are documented in interfaces.d.ts.
@@ -36,10 +35,7 @@ const SHOWN_SELECTION = 2000;
 export class Editor {
   /** @type {Set<Id>} */
   selection = new Set();
-  /** @type {Mass[]} */
-  selectedMasses = [];
-  /** @type {Spring[]} */
-  selectedSprings = [];
+  selected = /** @type {Selecting["selected"]} */ (perKind(() => []));
   /** @type {Overlay} */
   overlay = {};
   /** @type {Point | null} */
@@ -97,8 +93,17 @@ export class Editor {
     return this.edits.unanswered + this.builder.waiting + (this.held.releasing ? 1 : 0);
   }
 
+  get selectedMasses() {
+    return this.selected.mass;
+  }
+
+  get selectedSprings() {
+    return this.selected.spring;
+  }
+
   get involvedMasses() {
-    return [...new Set([...this.selectedMasses, ...this.selectedSprings.flatMap(({ from, to }) => [from, to])])];
+    const objects = Object.values(this.selected).flat();
+    return [...new Set(objects.flatMap((object) => this.scene.massesOf(object)))];
   }
 
   refresh() {
@@ -109,9 +114,10 @@ export class Editor {
   /** @param {Iterable<Id>} ids */
   select(ids) {
     this.selection = new Set([...ids].filter((id) => this.scene.has(id)));
-    this.selectedMasses = lookUp(this.scene.masses, this.selection);
-    this.selectedSprings = lookUp(this.scene.springs, this.selection);
-    this.presence.show({ selection: [...this.selection].slice(0, SHOWN_SELECTION) });
+    /** @type {(kind: ObjectKind) => Map<Id, SceneObject>} */
+    const objectsOf = (kind) => this.scene.objects[kind];
+    this.selected = /** @type {Selecting["selected"]} */ (perKind((kind) => lookUp(objectsOf(kind), this.selection)));
+    this.presence.show({ selection: [...this.selection].slice(0, MAX_SHOWN_SELECTION) });
     this.refresh();
   }
 
@@ -201,7 +207,7 @@ export class Editor {
     // Applying an edit resets where its masses are drawn, so put the held ones back at the pointer.
     this.held.show();
     if (event.type === "overruled") this.notify(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
-    const removes = event.type === "changed" && event.changes.some((change) => change.type === "remove");
+    const removes = isEdit(event) && event.changes.some((change) => change.type === "remove");
     if (removes || isSnapshot(event)) this.select(this.selection);
     this.refresh();
   }

@@ -1,6 +1,8 @@
 // Masses that this member is dragging, or has moved without the server's confirmation yet. They are drawn at the local
 // position, so that a drag does not wait for the network.
 
+import { isGrabLocked } from "../scene/locks.js";
+
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Drag } from "../tools/drag.js" */
@@ -59,7 +61,7 @@ export class HeldMasses {
    * @param {Mass} mass
    */
   grabRefusal(mass, holders = this.holders) {
-    if (mass.parts.locked && !this.#editor.may("host")) return "That is locked.";
+    if (isGrabLocked(this.#editor.scene.settings, mass) && !this.#editor.may("host")) return "That is locked.";
     if (!this.mayMove(mass)) return "You may not move that.";
     return holders.has(mass.id) ? `${holders.get(mass.id)} is holding that.` : "";
   }

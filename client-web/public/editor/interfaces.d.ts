@@ -7,12 +7,12 @@ import type { Palette } from "../canvas/palette.js";
 import type { Pen } from "../canvas/pen.js";
 import type { Signal } from "../common/signal.js";
 import type { Address } from "../protocol/http.js";
-import type { Command, Id, Outcome, Point, Role } from "../protocol/types.js";
+import type { Command, Id, ObjectKind, Outcome, Point, Role } from "../protocol/types.js";
 import type { Connection } from "../room/connection.js";
 import type { PresenceSender } from "../room/presence.js";
 import type { Room } from "../room/room.js";
 import type { Box } from "../scene/geometry.js";
-import type { Mass, SceneMirror, Spring } from "../scene/scene.js";
+import type { Mass, ObjectOf, SceneMirror, Spring } from "../scene/scene.js";
 import type { Toolbox } from "../tools/toolbox.js";
 import type { Notice } from "../ui/notices.js";
 import type { Action } from "./actions.js";
@@ -60,6 +60,7 @@ export interface Notifier {
 /** Reads and changes what this member has selected. */
 export interface Selecting {
   readonly selection: Set<Id>;
+  readonly selected: { [K in ObjectKind]: ObjectOf<K>[] };
   readonly selectedMasses: Mass[];
   readonly selectedSprings: Spring[];
   /** The selected masses, and those that the other selected objects refer to. */

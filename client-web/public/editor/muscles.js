@@ -1,5 +1,6 @@
 // Muscles, and what a creature that has them needs in order to walk.
 
+import { SPRING_PROPERTIES } from "../protocol/tables.js";
 import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
 import { idsOf } from "../scene/scene.js";
@@ -28,7 +29,7 @@ export function nonMuscles(editor) {
 export function makeMuscles(editor) {
   const made = musclesOf(editor.scene).length;
   const springs = nonMuscles(editor).sort((a, b) => a.from.shownX + a.to.shownX - b.from.shownX - b.to.shownX);
-  const keepsPhase = !editor.may("host") && isLocked(editor.scene.settings, "muscle_phase", springs);
+  const keepsPhase = !editor.may("host") && isLocked(editor.scene.settings, SPRING_PROPERTIES.muscle_phase, springs);
   /** @type {Command[]} */
   const commands = [];
   for (const [turn, phase] of PHASES.entries()) {

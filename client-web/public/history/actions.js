@@ -3,11 +3,11 @@
 import { pngOf, svgOf } from "../canvas/export-image.js";
 import { fetchScene, fork, nameVersion, restore } from "../protocol/history.js";
 import { downloadScene } from "../protocol/http.js";
+import { SceneMirror } from "../scene/scene.js";
 import { withAdminKey } from "../ui/admin-key.js";
 import { ask, textField } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
-import { mirrorOf } from "./player.js";
 
 /** @import { HistoryContext } from "./dialog.js" */
 
@@ -32,7 +32,7 @@ export function buildMomentActions({ editor, player, close, attempt, showList })
     const run = async () => {
       await nameVersion(address, when, input.value);
       attempt(() => player.refresh());
-      showList("Versions");
+      showList("versions");
     };
     ask("Name this moment", ["A named version is kept for good.", element], { label: "Save", run });
   }
@@ -41,7 +41,7 @@ export function buildMomentActions({ editor, player, close, attempt, showList })
     const { when, version } = player;
     const title = [player.scene?.settings.title, version?.name].filter(Boolean).join(" ");
     /** @type {(make: typeof pngOf) => Promise<Blob>} */
-    const picture = async (make) => make(mirrorOf(await fetchScene(address, when)));
+    const picture = async (make) => make(SceneMirror.of(await fetchScene(address, when)));
     const makers = {
       png: () => picture(pngOf),
       svg: () => picture(svgOf),

@@ -1,6 +1,6 @@
 // The lists beside the timeline: the edits, the named versions, and who made the edits.
 
-import { count, dateOf } from "../common/text.js";
+import { capitalised, count, dateOf } from "../common/text.js";
 import { deleteVersion } from "../protocol/history.js";
 import { ask } from "../ui/ask.js";
 import { button, el } from "../ui/dom.js";
@@ -33,7 +33,7 @@ function dot({ colourFor }, author) {
 /** @type {(historyContext: HistoryContext, edit: PastEdit, latest: () => PastEdit | undefined) => Item} */
 function editItem(historyContext, edit, latest) {
   const time = new Date(edit.date).toLocaleTimeString();
-  const label = edit.label[0].toUpperCase() + edit.label.slice(1);
+  const label = capitalised(edit.label);
   const onclick = () => historyContext.player.seek(edit.at);
   const choice = button({ onclick }, dot(historyContext, edit.author), caption(label, `${edit.name} · ${time}`));
   return { element: el("li", {}, choice), choice, isCurrent: () => latest() === edit };
@@ -77,9 +77,10 @@ function authorItem(historyContext, edits) {
 export function buildLists(historyContext) {
   const { player } = historyContext;
   let latest = player.lastEdit;
-  /** @type {Record<string, { none: string, items: (timeline: Timeline) => Item[] }>} */
+  /** @type {Record<string, { label: string, none: string, items: (timeline: Timeline) => Item[] }>} */
   const lists = {
-    Edits: {
+    edits: {
+      label: "Edits",
       none: "No edits in the stretch that is kept.",
       items: () =>
         player.edits
@@ -87,11 +88,13 @@ export function buildLists(historyContext) {
           .reverse()
           .map((edit) => editItem(historyContext, edit, () => latest)),
     },
-    Versions: {
+    versions: {
+      label: "Versions",
       none: "No moment has a name yet. One that has is kept for good.",
       items: ({ versions }) => versions.map((version) => versionItem(historyContext, version)).reverse(),
     },
-    People: {
+    people: {
+      label: "People",
       none: "Nobody has edited this room yet.",
       items: ({ edits }) =>
         [...new Set(edits.map(({ author }) => author))].map((id) =>
@@ -103,7 +106,7 @@ export function buildLists(historyContext) {
     },
   };
   const tabs = segments(
-    Object.keys(lists).map((name) => [name, name]),
+    Object.entries(lists).map(([name, { label }]) => [name, label]),
     show,
   );
   const body = el("div", { class: "entries", tabindex: 0, role: "group", "aria-label": "List" });
@@ -129,6 +132,6 @@ export function buildLists(historyContext) {
     }
   }
   player.changed.on(() => (player.timeline === shown.timeline ? mark() : show(shown.name)));
-  show("Edits");
+  show("edits");
   return { element: el("div", { class: "lists" }, tabs.element, body), show };
 }

@@ -7,18 +7,10 @@ import { fetchScene, fetchTimeline } from "../protocol/history.js";
 import { SceneMirror } from "../scene/scene.js";
 
 /** @import { Address } from "../protocol/http.js" */
-/** @import { Scene, Timeline, Version, When } from "../protocol/types.js" */
+/** @import { Timeline, Version, When } from "../protocol/types.js" */
 
 /** The server replays the motion for each moment, so playing asks for no more of them than the eye needs. */
 const PLAY_MS = 50;
-
-/** @param {Scene} scene */
-export function mirrorOf(scene) {
-  const mirror = new SceneMirror(scene.settings);
-  mirror.replace(scene);
-  mirror.shownPhase = scene.settings.wave_phase;
-  return mirror;
-}
 
 export class HistoryPlayer {
   /** @type {Version | null} Shown in place of the moment `at`. */
@@ -127,7 +119,7 @@ export class HistoryPlayer {
     while (this.loading) {
       const { when } = this;
       try {
-        this.scene = mirrorOf(await fetchScene(this.#address, when));
+        this.scene = SceneMirror.of(await fetchScene(this.#address, when));
         this.problem = "";
       } catch (error) {
         // Clear the scene, or an earlier moment would be shown as if it were this one.

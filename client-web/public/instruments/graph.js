@@ -1,8 +1,9 @@
 // The graph of one mass or spring, with what it measures.
 
 import { measurement } from "../common/measurement.js";
+import { capitalised } from "../common/text.js";
 import { unitOf } from "../common/units.js";
-import { kindOf } from "../scene/parts.js";
+import { describeSpring } from "../scene/parts.js";
 import { inOrder } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
@@ -26,8 +27,8 @@ const MAX_LISTED = 60;
 
 /** @param {Mass | Spring} object */
 function nameOf(object) {
-  const noun = "mass" in object ? (object.fixed ? "nail" : "mass") : kindOf(object);
-  return `${noun[0].toUpperCase()}${noun.slice(1)} ${object.id}`;
+  const noun = object.objectKind === "mass" ? (object.fixed ? "nail" : "mass") : describeSpring(object);
+  return `${capitalised(noun)} ${object.id}`;
 }
 
 /**
@@ -69,9 +70,9 @@ export function graphTab(ui, source) {
   /** @param {Mass | Spring | undefined} object */
   function aim(object) {
     if (!object || object.id === id) return;
-    const [kind, rail] = "mass" in object ? [OF_MASS, object.parts.rail] : [OF_SPRING, "none"];
+    const [kind, rail] = object.objectKind === "mass" ? [OF_MASS, object.parts.rail] : [OF_SPRING, "none"];
     // The second view is a mass's height, and a spring's force.
-    const second = "mass" in object ? rail !== "horizontal" : object.parts.breaks_at !== null;
+    const second = object.objectKind === "mass" ? rail !== "horizontal" : object.parts.breaks_at !== null;
     if (id === undefined || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
     [id, subject] = [object.id, kind];
     log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
@@ -110,7 +111,8 @@ export function graphTab(ui, source) {
     const chosen = selected();
     // With no samples to lose, follow the selection at once, so that a paused structure's springs can be read one after
     // another.
-    if (chosen && chosen !== wasChosen && log.runs.length === 0 && !("mass" in chosen && chosen.fixed)) aim(chosen);
+    if (chosen && chosen !== wasChosen && log.runs.length === 0 && !(chosen.objectKind === "mass" && chosen.fixed))
+      aim(chosen);
     wasChosen = chosen;
     const target = find(id);
     const few = scene.masses.size + scene.springs.size <= MAX_LISTED;
@@ -134,7 +136,7 @@ export function graphTab(ui, source) {
   /** @type {Painter} Shows which object it is. */
   const mark = (pen, { accent }) => {
     const object = find(id);
-    if (object && "mass" in object)
+    if (object?.objectKind === "mass")
       pen.circles(
         [object],
         { stroke: accent, width: 1.5, dash: [3, 3] },

@@ -2,6 +2,7 @@
 
 import { localFlag } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
+import { MAX_ARROWS } from "../protocol/limits.js";
 import { el } from "../ui/dom.js";
 import { Arrows } from "./arrows.js";
 import { WITHHELD } from "./readings.js";
@@ -14,9 +15,6 @@ import { buildTrails } from "./trails.js";
 /** @import { Tab } from "./panel.js" */
 /** @import { ReadingsSource } from "./readings.js" */
 
-/** As many as the room gives arrows for. */
-const MAX_MARKED = 200;
-
 /**
  * The selected masses that can move or, if there are none, an even spread of all of them.
  * @param {RoomState & Selecting} editor
@@ -25,7 +23,7 @@ function markedMasses({ selectedMasses, scene }) {
   /** @param {Mass} mass */
   const moves = (mass) => !mass.fixed || mass.parts.driver === "sine";
   const masses = (selectedMasses.some(moves) ? selectedMasses : [...scene.masses.values()]).filter(moves);
-  return masses.filter((_, index) => index % Math.ceil(masses.length / MAX_MARKED) === 0);
+  return masses.filter((_, index) => index % Math.ceil(masses.length / MAX_ARROWS) === 0);
 }
 
 /**
@@ -40,14 +38,14 @@ export function overlaysTab(ui, source) {
   /** @type {Set<string>} */
   const active = new Set();
 
-  /** @type {(label: string, help: string, turn: (on: boolean) => void) => HTMLElement} */
-  const overlaySwitch = (label, help, turn) =>
+  /** @type {(id: string, label: string, help: string, turn: (on: boolean) => void) => HTMLElement} */
+  const overlaySwitch = (id, label, help, turn) =>
     field(ui, {
       property: localFlag(label, help),
       local: true,
-      values: () => [active.has(label)],
+      values: () => [active.has(id)],
       async write(on) {
-        active[on ? "add" : "delete"](label);
+        active[on ? "add" : "delete"](id);
         turn(Boolean(on));
       },
     });
@@ -64,24 +62,26 @@ export function overlaysTab(ui, source) {
     arrows.follow(masses);
   });
   const showStopwatch = buildStopwatch(ui, source, () => {
-    active.delete("Stopwatch");
+    active.delete("stopwatch");
     showStopwatch(false);
     editor.refresh();
   });
   const content = [
-    overlaySwitch("Ruler", "Measures a distance.", buildRuler(editor)),
+    overlaySwitch("ruler", "Ruler", "Measures a distance.", buildRuler(editor)),
     note(() =>
-      active.has("Ruler")
+      active.has("ruler")
         ? "Drag its ends, or move them with the arrow keys. An end dropped on a mass stays on it."
         : "",
     ),
-    overlaySwitch("Stopwatch", "Counts simulated time, so it is right at any speed.", showStopwatch),
-    overlaySwitch("Trails", "Shows where masses have just been.", trails.turn),
-    overlaySwitch("Velocity arrows", "Shows how fast masses move, and which way.", (on) => arrows.turn("velocity", on)),
+    overlaySwitch("stopwatch", "Stopwatch", "Counts simulated time, so it is right at any speed.", showStopwatch),
+    overlaySwitch("trails", "Trails", "Shows where masses have just been.", trails.turn),
+    overlaySwitch("velocity", "Velocity arrows", "Shows how fast masses move, and which way.", (on) =>
+      arrows.turn("velocity", on),
+    ),
     note(() => arrows.legend("velocity")),
-    overlaySwitch("Force arrows", "Shows the net force on masses.", (on) => arrows.turn("force", on)),
-    note(() => (active.has("Force arrows") && source.withheld ? WITHHELD : arrows.legend("force"))),
-    note(() => `Trails and arrows are on the selected masses, or else on up to ${MAX_MARKED} of them all.`),
+    overlaySwitch("force", "Force arrows", "Shows the net force on masses.", (on) => arrows.turn("force", on)),
+    note(() => (active.has("force") && source.withheld ? WITHHELD : arrows.legend("force"))),
+    note(() => `Trails and arrows are on the selected masses, or else on up to ${MAX_ARROWS} of them all.`),
   ];
   return { content: [el("div", { class: "overlays" }, ...content)] };
 }

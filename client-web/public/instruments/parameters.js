@@ -2,7 +2,7 @@
 // and go with its results, so that an experiment needs no other panel.
 
 import { unitOfProperty } from "../common/units.js";
-import { massBinding, springBinding } from "../panels/bindings.js";
+import { objectBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
 import { el } from "../ui/dom.js";
 
@@ -37,7 +37,7 @@ export function buildParameters(ui, target) {
     const ends = springs.flatMap(({ from, to }) => [from, to]);
     const drivers = ends.filter(({ parts }) => parts.driver === "sine").slice(0, 1);
     const free = ends.filter((mass) => !mass.fixed && mass.parts.driver !== "sine");
-    related = { masses: object && "mass" in object ? [object] : free.length === 1 ? free : [], springs, drivers };
+    related = { masses: object?.objectKind === "mass" ? [object] : free.length === 1 ? free : [], springs, drivers };
     return related;
   }
 
@@ -48,12 +48,12 @@ export function buildParameters(ui, target) {
   ];
   const isUpright = () => masses()[0]?.parts.rail !== "horizontal";
   const parameters = Object.entries({
-    Mass: massBinding(editor, "mass", masses),
-    Stiffness: springBinding(editor, "stiffness", springs),
-    Damping: springBinding(editor, "damping", springs),
-    "Drive frequency": massBinding(editor, "sine_frequency", drivers),
-    "Drive amplitude": massBinding(editor, "sine_x", () => (isUpright() ? [] : drivers())),
-    "Drive height": massBinding(editor, "sine_y", () => (isUpright() ? drivers() : [])),
+    Mass: objectBinding(editor, "mass", "mass", masses),
+    Stiffness: objectBinding(editor, "spring", "stiffness", springs),
+    Damping: objectBinding(editor, "spring", "damping", springs),
+    "Drive frequency": objectBinding(editor, "mass", "sine_frequency", drivers),
+    "Drive amplitude": objectBinding(editor, "mass", "sine_x", () => (isUpright() ? [] : drivers())),
+    "Drive height": objectBinding(editor, "mass", "sine_y", () => (isUpright() ? drivers() : [])),
   }).map(([label, binding]) => ({ ...binding, property: { ...binding.property, label } }));
 
   /** @returns {Result[]} Those that this member is shown. */

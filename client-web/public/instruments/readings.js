@@ -1,15 +1,13 @@
 // Merges the instruments' requests into one `measure` message, and passes the room's readings on to them.
 
 import { Signal } from "../common/signal.js";
+import { WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { secretsOf } from "../scene/secrets.js";
 
 /** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { Measure, Readings, Sample } from "../protocol/types.js" */
 
 export const WITHHELD = "This scene hides a value. Forces and energies would give it away, so they are hidden too.";
-
-/** What the server reads out in a scene that hides a value. */
-const HARMLESS = /^([va]?[xy]|length)$/;
 
 /**
  * A teacher's readings as their pupils get them.
@@ -21,7 +19,7 @@ function withhold(readings) {
   /** @param {Sample} sample */
   const cover = (sample) => ({
     ...sample,
-    values: sample.values.map((value, index) => (HARMLESS.test(probes[index].quantity) ? value : null)),
+    values: sample.values.map((value, index) => (WITHHELD_QUANTITIES.includes(probes[index].quantity) ? null : value)),
   });
   const forceless = arrows.map((arrow) => ({ ...arrow, force: null }));
   return { ...readings, samples: samples.map(cover), now: cover(now), arrows: forceless, withheld: true };

@@ -3,34 +3,39 @@
 import { measurement, OSCILLATION_RESULTS } from "../common/measurement.js";
 import { formatSignificant } from "../common/numbers.js";
 import { METRE, SECOND, unitOf } from "../common/units.js";
-import { isSnapshot } from "../scene/scene.js";
+import { editsIn, propertiesOf } from "../scene/kinds.js";
+import { isEdit, isSnapshot } from "../scene/scene.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
 import { oscillationOf } from "./oscillation.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { RoomState, Ui } from "../editor/interfaces.js" */
-/** @import { Change } from "../protocol/types.js" */
+/** @import { Delta } from "../protocol/types.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Log } from "./log.js" */
 /** @import { Oscillation } from "./oscillation.js" */
 
-/** Properties that running, pausing and dragging set, or that do not affect the motion. */
-const PASSING =
-  /^(id|v?[xy]|clock|broken|time_step|wave_(phase|backwards|wall)|food_clock|draws|speed|title|colour|locked.*|hide_.*|grid_.*)$/;
+/** Besides the flagged properties, these leave the motion as it was. The room sets `time_step` by itself. */
+const HARMLESS = ["id", "time_step", "title", "colour"];
 /** The last minute of play is plenty for ten swings. */
 const MAX_ROWS = 7200;
 const HERTZ = { symbol: "Hz", lengths: 0 };
 
 /**
  * Whether the same start would now lead to another motion.
- * @param {Change} change
+ * @param {Delta} change
  */
 function alters(change) {
   if (change.type === "add" || change.type === "remove") return true;
-  const patches =
-    change.type === "set_masses" ? change.masses : change.type === "set_springs" ? change.springs : [change.settings];
-  return patches.some((patch) => Object.keys(patch).some((name) => !PASSING.test(name)));
+  const { kind, edits = [] } = editsIn(change) ?? {};
+  const properties = propertiesOf(kind);
+  /** @param {string} name */
+  const matters = (name) => {
+    const { motion, cosmetic, host_only } = properties[name] ?? {};
+    return !(motion || cosmetic || host_only || HARMLESS.includes(name));
+  };
+  return (change.type === "set_settings" ? [change.settings] : edits).some((patch) => Object.keys(patch).some(matters));
 }
 
 /**
@@ -52,7 +57,7 @@ export function buildResults(ui, log, trace, parameters) {
   room.applied.on((event) => {
     if (isSnapshot(event)) disturbed = "altered";
     if (event.type === "holding") disturbed ??= "moved";
-    if (event.type !== "changed") return;
+    if (!isEdit(event)) return;
     if (event.changes.some(alters)) disturbed = "altered";
     else if (event.by && event.changes.some(({ type }) => type === "set_masses")) disturbed ??= "moved";
   });

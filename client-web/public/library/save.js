@@ -4,6 +4,8 @@ import { dateOf } from "../common/text.js";
 import { nameOf } from "../editor/file-name.js";
 import { downloadScene, hasStatus } from "../protocol/http.js";
 import { listVersions, pictureUrl, saveScene } from "../protocol/library.js";
+import { MAX_SCENE_NAME_LENGTH } from "../protocol/limits.js";
+import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { isLocked } from "../scene/locks.js";
 import { secretsOf } from "../scene/secrets.js";
 import { withAdminKey } from "../ui/admin-key.js";
@@ -14,15 +16,13 @@ import { baseOf, keepBase, keepKey, keyOf } from "./device-storage.js";
 /** @import { Commands, Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
 
-const LONGEST_NAME = 80;
-
 /** @param {RoomState & Commands & Notifier & Network} editor */
 export async function saveToLibrary(editor) {
   const { address, scene } = editor;
   await loadStyle("cards");
   const base = baseOf(address.id);
-  const value = base?.name ?? nameOf(editor).replace(/[/\\]/g, "-").slice(0, LONGEST_NAME);
-  const { input, element } = textField("Name", { value, maxlength: LONGEST_NAME, pattern: ".*[^\\s.].*" });
+  const value = base?.name ?? nameOf(editor).replace(/[/\\]/g, "-").slice(0, MAX_SCENE_NAME_LENGTH);
+  const { input, element } = textField("Name", { value, maxlength: MAX_SCENE_NAME_LENGTH, pattern: ".*[^\\s.].*" });
 
   async function run() {
     if (editor.unsaved > 0) throw new Error("Some of your edits have not reached the room yet. Try again in a moment.");
@@ -32,7 +32,7 @@ export async function saveToLibrary(editor) {
     if (saved.key) keepKey(saved.name, saved.key);
     keepBase({ room: address.id, name: saved.name, etag: saved.etag });
     // An untitled room takes the name, so that it can be told from the others on the home page.
-    if (!nameOf(editor) && editor.may(isLocked(scene.settings, "title") ? "host" : "edit")) {
+    if (!nameOf(editor) && editor.may(isLocked(scene.settings, SETTINGS_PROPERTIES.title) ? "host" : "edit")) {
       editor.run({ type: "change_settings", title: saved.name });
     }
     editor.notify(`Saved “${saved.name}” to the library, as version ${saved.version}.`);

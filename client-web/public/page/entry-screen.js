@@ -1,9 +1,9 @@
 // The screen shown while joining a room, or after being refused. It also redirects a pupil who was moved.
 
-import { forgetRoom, recentRooms } from "../common/recent-rooms.js";
 import { attended } from "../common/stored-classes.js";
 import { count, sentence } from "../common/text.js";
 import { fetchPlace, hasStatus } from "../protocol/http.js";
+import { forgetRoom, recentRooms } from "../room/recent-rooms.js";
 import { byId, setText } from "../ui/dom.js";
 
 /** @import { Address } from "../protocol/http.js" */

@@ -1,8 +1,8 @@
 // What only a host can do to the room itself: replace its keys, and delete it.
 
-import { forgetRoom, rememberRoom } from "../common/recent-rooms.js";
 import { tabStore } from "../common/storage.js";
 import { deleteRoom, replaceKeys } from "../protocol/http.js";
+import { forgetRoom, rememberRoom } from "../room/recent-rooms.js";
 import { ask, checkboxField } from "../ui/ask.js";
 
 /** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */

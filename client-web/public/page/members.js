@@ -1,9 +1,9 @@
 // Who is here, what this member is called, and whom they follow.
 
 import { colourOf } from "../canvas/palette.js";
-import { ROLE_ACTIVITIES } from "../common/roles.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
+import { ROLE_ACTIVITIES } from "../room/roles.js";
 import { button, el } from "../ui/dom.js";
 import { popover } from "../ui/popover.js";
 

@@ -2,6 +2,7 @@
 
 import { ACTIONS, TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
+import { formatShortcut } from "../input/shortcuts.js";
 import { SHAPES } from "../scene/shapes.js";
 import { TOOLS } from "../tools/registry.js";
 import { button, byId, el } from "../ui/dom.js";
@@ -24,10 +25,10 @@ function buildUndo(ui) {
   const { editor } = ui;
   for (const name of /** @type {const} */ (["undo", "redo"])) {
     const element = byId("undo-bar").appendChild(ui.button(ACTIONS[name]));
-    const { title } = element;
+    const { label, keys } = ACTIONS[name];
     ui.watch(() => {
       const edit = editor.room.undoable[name];
-      element.title = edit ? title.replace(" ", ` ${edit} `) : title;
+      element.title = `${edit ? `${label} ${edit}` : label} (${formatShortcut(keys[0])})`;
     });
   }
   byId("undo-bar")

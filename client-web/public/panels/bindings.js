@@ -1,14 +1,19 @@
 // Ties a field to the values that it shows and the command that changes them.
 
-import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
-import { HIDDEN_BY, isHidden, isLocked } from "../scene/locks.js";
+import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
+import { propertiesOf, readProperty } from "../scene/kinds.js";
+import { isHidden, isLocked } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 
 /** @import { Commands, RoomState } from "../editor/interfaces.js" */
-/** @import { MassPatch, Property, SettingsPatch, Si, SpringPatch } from "../protocol/types.js" */
-/** @import { Mass, Spring } from "../scene/scene.js" */
+/** @import { ObjectKind, Property, SettingsPatch, Si } from "../protocol/types.js" */
+/** @import { Value } from "../scene/kinds.js" */
+/** @import { ObjectOf, SceneObject } from "../scene/scene.js" */
 
-/** @typedef {number | boolean | string | null} Value */
+/**
+ * @template {ObjectKind} K
+ * @typedef {keyof (typeof KINDS)[K]["properties"] & string} PropertyName
+ */
 
 /**
  * @typedef {object} Binding
@@ -27,65 +32,43 @@ import { idsOf } from "../scene/scene.js";
  * @returns {Binding}
  */
 export function settingBinding(editor, name) {
+  const property = SETTINGS_PROPERTIES[name];
   return {
-    property: SETTINGS_PROPERTIES[name],
+    property,
     values: () => [editor.scene.settings[name]],
-    locked: () => isLocked(editor.scene.settings, name),
-    hidden: () => isHidden(name, editor.scene.settings),
+    locked: () => isLocked(editor.scene.settings, property),
+    hidden: () => isHidden(property, editor.scene.settings),
     write: (value, gesture) => editor.run({ type: "change_settings", [name]: value }, gesture),
   };
 }
 
-/**
- * @param {{ parts: Record<string, Value> }} object
- * @param {string} name Of one of its own properties, or of a part.
- */
-function propertyOf(object, name) {
-  return /** @type {Record<string, Value>} */ (name in object.parts ? object.parts : object)[name];
-}
+/** @type {Record<string, string | undefined>} The field of a mass that is in force while one of its parts is unset. */
+const IN_FORCE = { radius: "radius", wall_grip: "elasticity" };
 
 /**
- * @param {RoomState} editor
- * @param {string} name
- * @param {() => (Mass | Spring)[]} objects
- */
-function restrictions({ scene }, name, objects) {
-  return {
-    locked: () => isLocked(scene.settings, name, objects()),
-    hidden: () => name in HIDDEN_BY && objects().some((object) => isHidden(name, object)),
-  };
-}
-
-/**
+ * One property of some objects of one kind.
+ * @template {ObjectKind} K
  * @param {RoomState & Commands} editor
- * @param {keyof MassPatch} name
- * @param {() => Mass[]} masses
+ * @param {K} kind
+ * @param {PropertyName<K>} name
+ * @param {() => ObjectOf<K>[]} objects
  * @returns {Binding}
  */
-export function massBinding(editor, name, masses) {
-  const moves = ["x", "y", "vx", "vy"].includes(name);
+export function objectBinding(editor, kind, name, objects) {
+  const property = propertiesOf(kind)[name];
+  const fallback = kind === "mass" && IN_FORCE[name];
+  /** @type {`change_${(typeof KINDS)[ObjectKind]["list"]}`} */
+  const type = `change_${KINDS[kind].list}`;
+  /** @param {SceneObject} object */
+  const current = (object) => (property.motion && object.objectKind === "mass" ? editor.room.stateOf(object) : object);
+  const inForce = () => (fallback && objects()[0] ? Number(Reflect.get(objects()[0], fallback)) : undefined);
   return {
-    property: MASS_PROPERTIES[name],
-    ...restrictions(editor, name, masses),
-    inForce:
-      name === "radius" ? () => masses()[0]?.radius : name === "wall_grip" ? () => masses()[0]?.elasticity : undefined,
-    values: () => masses().map((mass) => propertyOf(moves ? editor.room.stateOf(mass) : mass, name)),
-    write: (value, gesture) => editor.run({ type: "change_masses", ids: idsOf(masses()), [name]: value }, gesture),
-  };
-}
-
-/**
- * @param {RoomState & Commands} editor
- * @param {keyof SpringPatch} name
- * @param {() => Spring[]} springs
- * @returns {Binding}
- */
-export function springBinding(editor, name, springs) {
-  return {
-    property: SPRING_PROPERTIES[name],
-    ...restrictions(editor, name, springs),
-    values: () => springs().map((spring) => propertyOf(spring, name)),
-    write: (value, gesture) => editor.run({ type: "change_springs", ids: idsOf(springs()), [name]: value }, gesture),
+    property,
+    locked: () => isLocked(editor.scene.settings, property, objects()),
+    hidden: () => property.hidden_by !== undefined && objects().some((object) => isHidden(property, object)),
+    inForce,
+    values: () => objects().map((object) => readProperty(current(object), name)),
+    write: (value, gesture) => editor.run({ type, ids: idsOf(objects()), [name]: value }, gesture),
   };
 }
 

@@ -1,12 +1,12 @@
 // For a building challenge: how much of the length budget is used, and how great the rising load is.
 
-import { lengthOf } from "../canvas/outlines.js";
 import { formatNumber, formatSignificant } from "../common/numbers.js";
 import { count } from "../common/text.js";
 import { formatWithUnit, METRE, NEWTON, unitOf } from "../common/units.js";
-import { discOf } from "../scene/geometry.js";
-import { budgetedSprings } from "../scene/locks.js";
+import { discOf, lengthOf } from "../scene/geometry.js";
+import { budgetedSprings, budgetUsed, isOverBudget } from "../scene/locks.js";
 import { idsOf, isSnapshot } from "../scene/scene.js";
+import { tensionOf } from "../scene/tension.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
 
 /** @import { Canvas, Commands, Network, Painter, RoomState, ToolState, Ui, Viewport } from "../editor/interfaces.js" */
@@ -66,12 +66,11 @@ function budgetMeter(ui) {
     if (!budget) return;
     // Count the tool's preview too, so that the cost shows before the springs are made.
     const planned = [editor.overlay.plan ?? [], ...editor.builder.unconfirmed].flat().flatMap((plan) => plan.springs);
-    const built = budgetedSprings(scene).reduce((sum, spring) => sum + spring.rest_length, 0);
-    const used = planned.reduce((sum, spring) => sum + lengthOf(spring), built);
+    const used = planned.reduce((sum, spring) => sum + lengthOf(spring), budgetUsed(scene));
     /** @param {number} length */
     const text = (length) =>
       formatWithUnit(length, unitOf(scene.settings, METRE), (shown) => formatNumber(Number(shown.toPrecision(4))));
-    const over = used > budget * (1 + 1e-9);
+    const over = isOverBudget(used, budget);
     setText(words, `Links: ${text(used)} of ${text(budget)}`);
     setText(left, over ? `${text(used - budget)} over` : `${text(Math.max(budget - used, 0))} left`);
     element.classList.toggle("over", over);
@@ -90,7 +89,7 @@ function strainWarning(ui) {
   const { editor } = ui;
   const strained = () =>
     budgetedSprings(editor.scene).filter((spring) => {
-      const force = spring.stiffness * Math.abs(lengthOf(spring) - spring.rest_length);
+      const force = Math.abs(tensionOf(spring.parts, spring.stiffness, lengthOf(spring), spring.rest_length));
       return spring.parts.kind === "spring" && force > STRAINED * (spring.parts.breaks_at ?? Infinity);
     });
   const words = el("span");

@@ -11,9 +11,9 @@ import { worldPanel } from "./world-settings.js";
 /** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 
 const TABS = [
-  { name: "World", label: "World settings", key: "W", build: worldPanel },
-  { name: "Objects", label: "Table of objects", key: "T", build: objectsPanel },
-  { name: "View", label: "View settings", key: "Shift+W", build: viewPanel },
+  { id: "world", name: "World", label: "World settings", key: "W", build: worldPanel },
+  { id: "objects", name: "Objects", label: "Table of objects", key: "T", build: objectsPanel },
+  { id: "view", name: "View", label: "View settings", key: "Shift+W", build: viewPanel },
 ];
 
 /** @param {Ui<FieldContext & Selecting & ToolState>} ui */
@@ -35,7 +35,7 @@ export function buildDrawer(ui) {
   function show(shown) {
     current = shown;
     drawer.hidden = shown === null;
-    drawer.dataset.tab = shown === null ? "" : TABS[shown].name;
+    drawer.dataset.tab = shown === null ? "" : TABS[shown].id;
     openButton.setAttribute("aria-expanded", String(shown !== null));
     showTab(shown);
     if (shown !== null && !bodies[shown].firstChild) bodies[shown].append(...TABS[shown].build(ui));

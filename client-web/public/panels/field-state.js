@@ -2,7 +2,8 @@ import { rangeIn, unitOfProperty } from "../common/units.js";
 
 /** @import { Commands, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Range } from "../protocol/types.js" */
-/** @import { Binding, Value } from "./bindings.js" */
+/** @import { Value } from "../scene/kinds.js" */
+/** @import { Binding } from "./bindings.js" */
 
 /**
  * What a control shows, and how it changes it. Until the room has answered, the value asked for is shown and marked

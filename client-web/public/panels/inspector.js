@@ -3,14 +3,20 @@
 import { count } from "../common/text.js";
 import { METRE } from "../common/units.js";
 import { ACTIONS } from "../editor/actions.js";
+import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
+import { KIND_NAMES } from "../scene/kinds.js";
 import { TOOLS } from "../tools/registry.js";
 import { byId, el, setText } from "../ui/dom.js";
 import { localNumber, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
-import { massFields, springFields } from "./object-fields.js";
+import { objectFields } from "./object-fields.js";
 import { collapseButton, collapsibleSection, group, NARROW } from "./sections.js";
 
 /** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
+/** @import { ObjectKind, SettingsPatch } from "../protocol/types.js" */
+
+/** @type {{ [K in ObjectKind]?: (keyof typeof ACTIONS)[] }} The buttons under each kind's fields. */
+const KIND_ACTIONS = { mass: ["connect", "stop", "setCentre"], spring: ["setRestLength", "reverse"] };
 
 /** @param {Ui<FieldContext & Selecting & ToolState>} ui */
 export function buildInspector(ui) {
@@ -26,8 +32,7 @@ export function buildInspector(ui) {
 
   const title = el("span");
   ui.watch(() => {
-    const { selectedMasses: masses, selectedSprings: springs } = editor;
-    const parts = [masses.length && count(masses.length, "mass"), springs.length && count(springs.length, "spring")];
+    const parts = KIND_NAMES.map((kind) => editor.selected[kind].length && count(editor.selected[kind].length, kind));
     setText(
       title,
       parts.filter(Boolean).join(", ") || (making() ? `${TOOLS[tools.name].label} tool` : "Nothing selected"),
@@ -52,9 +57,8 @@ export function buildInspector(ui) {
 /** @param {Ui<FieldContext & Selecting>} ui */
 function selectionGroups(ui) {
   const { editor } = ui;
-  const [masses, springs] = [() => editor.selectedMasses, () => editor.selectedSprings];
   /** @param {(keyof typeof ACTIONS)[]} names */
-  const commands = (...names) =>
+  const commands = (names = []) =>
     el(
       "div",
       { class: "commands" },
@@ -70,16 +74,13 @@ function selectionGroups(ui) {
   ]);
 
   return [
+    ...KIND_NAMES.map((kind) => {
+      const fields = objectFields(ui, kind, () => editor.selected[kind]);
+      const element = group(`Selected ${KINDS[kind].list}`, ...fields, commands(KIND_ACTIONS[kind]));
+      return ui.when(() => editor.selected[kind].length, element);
+    }),
     ui.when(
-      () => masses().length,
-      group("Selected masses", ...massFields(ui, masses), commands("connect", "stop", "setCentre")),
-    ),
-    ui.when(
-      () => springs().length,
-      group("Selected springs", ...springFields(ui, springs), commands("setRestLength", "reverse")),
-    ),
-    ui.when(
-      () => editor.canEdit && masses().length > 1,
+      () => editor.canEdit && editor.selectedMasses.length > 1,
       group("Arrange", el("div", { class: "row spread" }, ...arranging.map((name) => ui.button(ACTIONS[name])))),
     ),
   ];
@@ -89,7 +90,7 @@ function selectionGroups(ui) {
 function toolGroups(ui) {
   const { editor } = ui;
   const { tools } = editor;
-  /** @param {Parameters<typeof settingBinding>[1][]} names */
+  /** @param {(keyof SettingsPatch)[]} names */
   const settings = (...names) => names.map((name) => field(ui, settingBinding(editor, name)));
   const spacing = field(ui, {
     property: localNumber("Spacing", "How far apart the masses are laid.", [15, 100], METRE),
@@ -100,24 +101,21 @@ function toolGroups(ui) {
     },
   });
   const fixed = ui.when(() => tools.name !== "nail", settings("new_fixed")[0]);
+  const rare = collapsibleSection(
+    ui,
+    "Radius, drag and grip",
+    ...settings("new_radius", "new_velocity_kept", "new_wall_grip"),
+  );
+  const names = /** @type {(keyof SettingsPatch)[]} */ (Object.keys(SETTINGS_PROPERTIES));
+  /** @param {ObjectKind} kind */
+  const templateFields = (kind) =>
+    kind === "mass"
+      ? [...settings("new_mass", "new_elasticity"), fixed, rare]
+      : settings(...names.filter((name) => SETTINGS_PROPERTIES[name].template_for?.kind === kind));
   return [
     ui.when(() => TOOLS[tools.name].spaced, group("Layout", spacing)),
-    ui.when(
-      () => TOOLS[tools.name].makes?.includes("masses"),
-      group(
-        "New masses",
-        ...settings("new_mass", "new_elasticity"),
-        fixed,
-        collapsibleSection(
-          ui,
-          "Radius, drag and grip",
-          ...settings("new_radius", "new_velocity_kept", "new_wall_grip"),
-        ),
-      ),
-    ),
-    ui.when(
-      () => TOOLS[tools.name].makes?.includes("springs"),
-      group("New springs", ...settings("new_stiffness", "new_damping", "new_breaks_at")),
+    ...KIND_NAMES.map((kind) =>
+      ui.when(() => TOOLS[tools.name].makes?.includes(kind), group(`New ${KINDS[kind].list}`, ...templateFields(kind))),
     ),
   ];
 }

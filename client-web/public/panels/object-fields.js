@@ -1,14 +1,15 @@
-// How the inspector lays out the properties of masses and springs: in groups, each shown only where it applies.
+// How the inspector lays out the properties of each kind of object: in groups, each shown only where it applies.
 
+import { propertiesOf } from "../scene/kinds.js";
 import { el } from "../ui/dom.js";
-import { massBinding, springBinding } from "./bindings.js";
+import { objectBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { collapsibleSection } from "./sections.js";
 
 /** @import { FieldContext, Ui } from "../editor/interfaces.js" */
-/** @import { Driver, MassPatch, SpringPatch } from "../protocol/types.js" */
-/** @import { Mass, Spring } from "../scene/scene.js" */
-/** @import { Binding } from "./bindings.js" */
+/** @import { Driver, MassPatch, ObjectKind, SpringPatch } from "../protocol/types.js" */
+/** @import { Mass, ObjectOf, Spring } from "../scene/scene.js" */
+/** @import { PropertyName } from "./bindings.js" */
 
 /**
  * A property, or a note on why something does nothing. With a test, it shows while any selected object passes.
@@ -104,39 +105,48 @@ const SPRING_GROUPS = {
 };
 
 /**
- * @template {string} Name
- * @template T
- * @param {Ui<FieldContext>} ui
- * @param {Record<string, Row<Name, T>[]>} groups
- * @param {() => T[]} objects
- * @param {(name: Name) => Binding} bind
+ * @template {ObjectKind} K
+ * @typedef {Record<string, Row<PropertyName<K>, ObjectOf<K>>[]>} Layout
  */
-function layOut(ui, groups, objects, bind) {
-  /** @type {(row: Row<Name, T>) => HTMLElement} */
+
+/** @type {{ [K in ObjectKind]?: Layout<K> }} */
+const LAYOUTS = { mass: MASS_GROUPS, spring: SPRING_GROUPS };
+
+/**
+ * A kind with no layout of its own shows all of its properties, in the order of its table.
+ * @template {ObjectKind} K
+ * @param {K} kind
+ * @returns {Layout<K>}
+ */
+function defaultLayout(kind) {
+  const [names, properties] = [/** @type {PropertyName<K>[]} */ (Object.keys(propertiesOf(kind))), propertiesOf(kind)];
+  return {
+    "": names.filter((name) => !properties[name].host_only),
+    [LESSON]: names.filter((name) => properties[name].host_only),
+  };
+}
+
+/**
+ * The fields for some objects of one kind.
+ * @template {ObjectKind} K
+ * @param {Ui<FieldContext>} ui
+ * @param {K} kind
+ * @param {() => ObjectOf<K>[]} objects
+ */
+export function objectFields(ui, kind, objects) {
+  /** @param {PropertyName<K>} name */
+  const fieldFor = (name) => field(ui, objectBinding(ui.editor, kind, name, objects));
+  /** @type {(row: Layout<K>[string][number]) => HTMLElement} */
   const build = (row) => {
-    if (typeof row === "string") return field(ui, bind(row));
-    const element = "note" in row ? el("p", { class: "note" }, row.note) : field(ui, bind(row.name));
+    if (typeof row === "string") return fieldFor(row);
+    const element = "note" in row ? el("p", { class: "note" }, row.note) : fieldFor(row.name);
     return ui.when(() => objects().some(row.when), element);
   };
-  return Object.entries(groups).flatMap(([title, rows]) => {
+  /** @type {Layout<K>} */
+  const layout = LAYOUTS[kind] ?? defaultLayout(kind);
+  return Object.entries(layout).flatMap(([title, rows]) => {
     if (!title) return rows.map(build);
     const group = collapsibleSection(ui, title, ...rows.map(build));
     return [title === LESSON ? ui.when(() => ui.editor.may("host"), group) : group];
   });
-}
-
-/**
- * @param {Ui<FieldContext>} ui
- * @param {() => Mass[]} masses
- */
-export function massFields(ui, masses) {
-  return layOut(ui, MASS_GROUPS, masses, (name) => massBinding(ui.editor, name, masses));
-}
-
-/**
- * @param {Ui<FieldContext>} ui
- * @param {() => Spring[]} springs
- */
-export function springFields(ui, springs) {
-  return layOut(ui, SPRING_GROUPS, springs, (name) => springBinding(ui.editor, name, springs));
 }

@@ -1,89 +1,98 @@
 // The scene as tables: all that the canvas shows and does, for a keyboard or a screen reader.
 
 import { clamp, parseNumber } from "../common/numbers.js";
+import { capitalised } from "../common/text.js";
 import { labelWithUnit, METRE, unitOf, unitOfProperty } from "../common/units.js";
-import { kindOf } from "../scene/parts.js";
-import { inOrder } from "../scene/scene.js";
+import { KINDS } from "../protocol/tables.js";
+import { KIND_NAMES, referencesOf } from "../scene/kinds.js";
+import { describeSpring } from "../scene/parts.js";
+import { inOrder, isEdit, isSnapshot } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
-import { massBinding, springBinding } from "./bindings.js";
+import { objectBinding } from "./bindings.js";
 import { checkbox, textInput } from "./fields.js";
 import { group } from "./sections.js";
 
 /** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
-/** @import { Id } from "../protocol/types.js" */
-/** @import { Binding } from "./bindings.js" */
+/** @import { Id, ObjectKind } from "../protocol/types.js" */
+/** @import { ObjectOf, SceneObject } from "../scene/scene.js" */
+/** @import { Binding, PropertyName } from "./bindings.js" */
 
 const PAGE = 8;
-/** Parts would make the tables too wide to read, and the inspector has them for whichever rows are ticked. */
-const MASS_COLUMNS = /** @type {const} */ (["x", "y", "vx", "vy", "mass", "elasticity", "fixed"]);
-const SPRING_COLUMNS = /** @type {const} */ (["stiffness", "damping", "rest_length"]);
+/**
+ * More would make the tables too wide to read, and the inspector has every property of whichever rows are ticked.
+ * @type {{ [K in ObjectKind]?: PropertyName<K>[] }}
+ */
+const COLUMNS = {
+  mass: ["x", "y", "vx", "vy", "mass", "elasticity", "fixed"],
+  spring: ["stiffness", "damping", "rest_length"],
+};
+
+/**
+ * What follows an object's number in its row.
+ * @param {SceneObject} object
+ */
+function describe(object) {
+  const masses = referencesOf(object.objectKind, object);
+  const ends = masses.length > 0 ? ` (${masses.join(" to ")})` : "";
+  if (object.objectKind !== "spring") return ends;
+  const { kind, one_way, muscle, broken } = object.parts;
+  return kind !== "spring" || one_way || muscle > 0 || broken ? `${ends}, ${describeSpring(object)}` : ends;
+}
 
 /** @param {Ui<FieldContext & Selecting & ToolState>} ui */
 export function objectsPanel(ui) {
   const { editor } = ui;
   const { scene, builder } = editor;
 
-  const masses = objectTable(
-    ui,
-    "Mass",
-    scene.masses,
-    () => "",
-    (object) => MASS_COLUMNS.map((name) => massBinding(editor, name, object)),
-  );
   const addMass = form("Add mass", ["X", "Y"], (x, y) => {
     const { factor } = unitOf(scene.settings, METRE);
     builder.buildAndSelect({ masses: [builder.pendingMassNear({ x: x * factor, y: y * factor })], springs: [] });
   });
 
-  const springs = objectTable(
-    ui,
-    "Spring",
-    scene.springs,
-    (spring) => ` (${spring.a} to ${spring.b})${kindOf(spring) === "spring" ? "" : `, ${kindOf(spring)}`}`,
-    (object) => SPRING_COLUMNS.map((name) => springBinding(editor, name, object)),
-  );
   const addSpring = form("Add spring", ["From mass", "To mass"], (a, b) => {
     const [from, to] = [scene.masses.get(a), scene.masses.get(b)];
     if (from && to) builder.buildAndSelect({ masses: [], springs: [{ from, to }] });
     else editor.notify(`There is no mass ${from ? b : a}.`, { alarm: true });
   });
 
-  return [
-    group(
-      "Masses",
-      ...masses,
-      ui.when(() => editor.canEdit, addMass),
-    ),
-    group(
-      "Springs",
-      ...springs,
-      ui.when(() => editor.canEdit, addSpring),
-    ),
-  ];
+  /** @type {{ [K in ObjectKind]?: HTMLElement }} */
+  const forms = { mass: addMass, spring: addSpring };
+  return KIND_NAMES.map((kind) => {
+    const add = forms[kind];
+    const element = group(
+      capitalised(KINDS[kind].list),
+      ...objectTable(ui, kind),
+      add && ui.when(() => editor.canEdit, add),
+    );
+    return ui.when(() => add || scene.objects[kind].size, element);
+  });
 }
 
 /**
  * A page of rows that are built once and pointed at different objects, so a scene of any size costs the same.
- * @template {{ id: Id }} T
+ * @template {ObjectKind} K
  * @param {Ui<FieldContext & Selecting>} ui
- * @param {string} noun
- * @param {Map<Id, T>} objects
- * @param {(object: T) => string} describe What follows its number.
- * @param {(object: () => T[]) => Binding[]} bindingsFor
+ * @param {K} kind
  */
-function objectTable(ui, noun, objects, describe, bindingsFor) {
+function objectTable(ui, kind) {
   const { editor } = ui;
+  /** @type {Map<Id, ObjectOf<K>>} */
+  const objects = editor.scene.objects[kind];
+  /** @type {PropertyName<K>[]} */
+  const columns = COLUMNS[kind] ?? [];
+  /** @param {() => ObjectOf<K>[]} object */
+  const bindingsFor = (object) => columns.map((name) => objectBinding(editor, kind, name, object));
   const body = el("tbody");
   const position = el("span", { class: "note" });
-  /** @type {T[] | undefined} */
+  /** @type {ObjectOf<K>[] | undefined} */
   let sorted;
-  /** @type {T[]} */
+  /** @type {ObjectOf<K>[]} */
   let shown = [];
   let page = 0;
   /** @type {unknown} */
   let seen;
-  editor.room.applied.on(({ type }) => {
-    if (["changed", "snapshot", "welcome"].includes(type)) sorted = undefined;
+  editor.room.applied.on((event) => {
+    if (isEdit(event) || isSnapshot(event)) sorted = undefined;
   });
   ui.watch(() => {
     if (body.closest("#drawer[hidden], [role=tabpanel][hidden]")) return;
@@ -106,7 +115,7 @@ function objectTable(ui, noun, objects, describe, bindingsFor) {
   });
   for (let index = 0; index < PAGE; index++) {
     const object = () => shown.slice(index, index + 1);
-    body.append(row(ui, noun, object, describe, bindingsFor(object)));
+    body.append(row(ui, object, bindingsFor(object)));
   }
 
   const headings = bindingsFor(() => []).map(({ property }) => {
@@ -130,14 +139,11 @@ function objectTable(ui, noun, objects, describe, bindingsFor) {
 }
 
 /**
- * @template {{ id: Id }} T
  * @param {Ui<FieldContext & Selecting>} ui
- * @param {string} noun
- * @param {() => T[]} object None, on the last page's spare rows.
- * @param {(object: T) => string} describe
+ * @param {() => SceneObject[]} object None, on the last page's spare rows.
  * @param {Binding[]} bindings
  */
-function row(ui, noun, object, describe, bindings) {
+function row(ui, object, bindings) {
   const { editor } = ui;
   const element = ui.when(() => object().length, el("tr"));
   const selected = el("input", { type: "checkbox", onchange: () => editor.toggle(object()[0].id) });
@@ -149,9 +155,9 @@ function row(ui, noun, object, describe, bindings) {
     selected.checked = editor.selection.has(shown.id);
     if (name.textContent === shown.id + describe(shown)) return;
     name.textContent = shown.id + describe(shown);
-    selected.setAttribute("aria-label", `Select ${noun.toLowerCase()} ${name.textContent}`);
+    selected.setAttribute("aria-label", `Select ${shown.objectKind} ${name.textContent}`);
     for (const [index, input] of inputs.entries()) {
-      input.setAttribute("aria-label", `${bindings[index].property.label} of ${noun.toLowerCase()} ${shown.id}`);
+      input.setAttribute("aria-label", `${bindings[index].property.label} of ${shown.objectKind} ${shown.id}`);
     }
   });
   element.append(

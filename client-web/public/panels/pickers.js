@@ -1,5 +1,6 @@
 // Inputs for the properties that are picked rather than typed: choices and colours.
 
+import { capitalised } from "../common/text.js";
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
@@ -32,7 +33,7 @@ export function choicePicker(ui, fieldState, label, options) {
     "select",
     { "aria-label": label },
     el("option", { value: "", hidden: true }, "Mixed"),
-    ...options.map((value) => el("option", { value }, WORDS[value] ?? value[0].toUpperCase() + value.slice(1))),
+    ...options.map((value) => el("option", { value }, WORDS[value] ?? capitalised(value))),
   );
   select.addEventListener("change", () => fieldState.write(select.value));
   fieldState.mirror(ui, select, ({ value, mixed }) => {

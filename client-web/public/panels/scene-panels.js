@@ -1,7 +1,7 @@
 // The small panels that are there while the scene has a use for them. The larger ones are fetched only then.
 
 import { foragersOf, musclesOf } from "../scene/parts.js";
-import { massBinding, settingBinding } from "./bindings.js";
+import { objectBinding, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { hasSpaceForPanel, sidePanel } from "./side-panel.js";
 
@@ -33,7 +33,7 @@ export function buildSidePanels(ui) {
     field(ui, settingBinding(editor, "food_mode")),
     field(
       ui,
-      massBinding(editor, "wander_speed", () => foragersOf(scene)),
+      objectBinding(editor, "mass", "wander_speed", () => foragersOf(scene)),
     ),
   ]);
 }

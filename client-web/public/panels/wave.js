@@ -1,6 +1,7 @@
 // The Wave panel: the chart of muscles, the wave's settings, and the next step towards a walker.
 
 import { helpWalk, makeMuscles, nonMuscles, slippingMuscles } from "../editor/muscles.js";
+import { SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
 import { button, el } from "../ui/dom.js";
@@ -27,8 +28,9 @@ export function buildWave(ui) {
   const { editor } = ui;
   const { scene } = editor;
   const hasMuscles = () => musclesOf(scene).length > 0;
-  const mayStrengthen = () => editor.may(isLocked(scene.settings, "muscle", editor.selectedSprings) ? "host" : "edit");
-  const mayHelp = () => editor.may(isLocked(scene.settings, "wave_reverses") ? "host" : "edit");
+  const mayStrengthen = () =>
+    editor.may(isLocked(scene.settings, SPRING_PROPERTIES.muscle, editor.selectedSprings) ? "host" : "edit");
+  const mayHelp = () => editor.may(isLocked(scene.settings, SETTINGS_PROPERTIES.wave_reverses) ? "host" : "edit");
 
   const advice = el("p", { class: "note" });
   ui.text(advice, () => adviceFor(scene));

@@ -12,6 +12,9 @@ import { group } from "./sections.js";
 /** @import { Commands, FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */
 
+/** The group that only a host is shown. */
+const LESSON = "Lesson";
+
 /** @type {Record<string, (Name | Name[])[]>} A list is a switch, followed by what shows while it is on. */
 const GROUPS = {
   Forces: [
@@ -37,8 +40,8 @@ const GROUPS = {
   Muscles: ["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards", "wave_phase"],
   "Food and chance": [["food_mode", "food_every", "food_most"], "seed"],
   Looks: ["backdrop", "colouring"],
-  Lesson: ["lock_settings", "locked_properties", "hide_gravity", "hide_viscosity", "budget", "table_columns"],
-  About: ["description", "group", "tool", "instrument"],
+  [LESSON]: ["lock_settings", "locked_properties", "hide_gravity", "hide_viscosity", "budget", "table_columns"],
+  About: ["description", "group", "tool", "instrument", "autoplay"],
 };
 
 /** @type {Partial<Record<Name, (ui: Ui<FieldContext & Selecting>) => HTMLElement>>} */
@@ -75,7 +78,7 @@ export function worldPanel(ui) {
   };
   return Object.entries(GROUPS).map(([title, entries]) => {
     const fields = group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry))));
-    return title === "Lesson" ? ui.when(() => editor.may("host"), fields) : fields;
+    return title === LESSON ? ui.when(() => editor.may("host"), fields) : fields;
   });
 }
 

@@ -93,9 +93,9 @@ export class Room {
    * @param {Mass} object
    */
   stateOf(object) {
-    const { id, mass, elasticity, fixed, parts } = object;
+    const { objectKind, id, mass, elasticity, fixed, parts } = object;
     const { vx, vy } = this.status.running ? this.motion.velocityOf(object) : object;
-    return { id, x: object.shownX, y: object.shownY, vx, vy, mass, elasticity, fixed, parts };
+    return { objectKind, id, x: object.shownX, y: object.shownY, vx, vy, mass, elasticity, fixed, parts };
   }
 
   /** @param {Event} event */
@@ -112,6 +112,7 @@ export class Room {
         this.#replace(event);
         break;
       case "changed":
+      case "objects_changed":
         for (const change of event.changes) this.motion.settle(this.scene.apply(change));
         break;
       case "status":

@@ -1,13 +1,17 @@
 // Tells which edits, made without a connection, would overwrite what others did in the meantime.
 
-import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS } from "../protocol/tables.js";
+import { KINDS } from "../protocol/tables.js";
+import { KIND_NAMES, listIn, propertiesOf, referencesOf } from "../scene/kinds.js";
 
 /** @import { Command, Scene, Target } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
 
-const MOTION = ["x", "y", "vx", "vy", "wave_phase"];
+/** The names of the properties that running changes. */
+const MOTION = [undefined, ...KIND_NAMES].flatMap((kind) =>
+  Object.values(propertiesOf(kind)).flatMap(({ name, motion }) => (motion ? name : [])),
+);
 const SETTINGS = "settings";
-/** Stands for a property when an object came or went, or a mass gained a spring. */
+/** Stands for a property when an object came or went, or a new object refers to a mass. */
 const EXISTENCE = "existence";
 
 /** @type {(command: Command) => Command[]} */
@@ -35,14 +39,16 @@ export function staleTest(seen, now, moving, own) {
   };
 
   compare(SETTINGS, seen.settings, now.settings);
-  for (const object of [...now.masses, ...now.springs]) {
-    const isSpring = "a" in object;
-    const known = (isSpring ? seen.springs : seen.masses).get(object.id);
-    const defaults = isSpring ? SPRING_PART_DEFAULTS : MASS_PART_DEFAULTS;
-    if (known) compare(object.id, { ...known, ...known.parts }, { ...defaults, ...object });
-    else for (const id of isSpring ? [object.id, object.a, object.b] : [object.id]) note(id, EXISTENCE);
+  let count = 0;
+  for (const kind of KIND_NAMES) {
+    for (const object of listIn(now, kind)) {
+      count++;
+      const known = seen.get(object.id);
+      if (known) compare(object.id, { ...known, ...known.parts }, { ...KINDS[kind].defaults, ...object });
+      else for (const id of [object.id, ...referencesOf(kind, object)]) note(id, EXISTENCE);
+    }
   }
-  const isThinned = now.masses.length + now.springs.length < seen.masses.size + seen.springs.size;
+  const isThinned = count < seen.all().length;
 
   for (const command of own.flatMap(partsOf)) {
     for (const changed of targetsOf(command).map((id) => changes.get(id))) {

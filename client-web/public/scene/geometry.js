@@ -1,4 +1,5 @@
 import { clamp } from "../common/numbers.js";
+import { HIDDEN_STAND_INS } from "../protocol/limits.js";
 import { NAIL_RADIUS } from "../protocol/tables.js";
 
 /** @import { Point, Settings } from "../protocol/types.js" */
@@ -7,11 +8,11 @@ import { NAIL_RADIUS } from "../protocol/tables.js";
 
 /**
  * The radius of a mass that has none set, as `Mass::radius` in the protocol crate. One whose mass is hidden is drawn
- * as a mass of 1.
+ * with the stand-in for it.
  * @param {{ mass: number, fixed: boolean }} mass
  */
 export function radiusOf({ mass, fixed }) {
-  return fixed ? NAIL_RADIUS : clamp(Math.floor(2 * Math.log(4 * (mass || 1) + 1)), 1, 64);
+  return fixed ? NAIL_RADIUS : clamp(Math.floor(2 * Math.log(4 * (mass || HIDDEN_STAND_INS.mass.mass) + 1)), 1, 64);
 }
 
 /**
@@ -29,6 +30,14 @@ export function discOf({ shownX, shownY, radius }) {
  */
 export function distance(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/**
+ * The length of a spring as it is drawn.
+ * @param {Record<"from" | "to", { shownX: number, shownY: number }>} spring
+ */
+export function lengthOf({ from, to }) {
+  return Math.sqrt((to.shownX - from.shownX) ** 2 + (to.shownY - from.shownY) ** 2);
 }
 
 /**

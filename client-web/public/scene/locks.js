@@ -1,14 +1,10 @@
 // Which properties only a host may change or see. The server enforces this; the client uses it to disable controls.
 
-import { HIDEABLE, HOST_ONLY, LOOKS } from "../protocol/tables.js";
+import { HIDDEN_STAND_INS } from "../protocol/limits.js";
+import { propertiesOf, readProperty } from "./kinds.js";
 
-/** @import { Mass as WireMass, Settings, Spring as WireSpring } from "../protocol/types.js" */
-/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
-
-/** @type {Record<string, string | undefined>} The flag that hides each value. */
-export const HIDDEN_BY = Object.fromEntries(HIDEABLE);
-/** The flags and limits that make a lesson. */
-const OF_A_LESSON = [...HOST_ONLY, ...Object.values(HIDDEN_BY)];
+/** @import { ObjectKind, Property, Settings } from "../protocol/types.js" */
+/** @import { Mass, SceneMirror, SceneObject } from "./scene.js" */
 
 /** @param {Settings} settings */
 export function lockedProperties({ locked_properties }) {
@@ -16,37 +12,50 @@ export function lockedProperties({ locked_properties }) {
 }
 
 /**
- * @param {string} name
- * @param {Settings | Mass | Spring | WireMass | WireSpring} holder
+ * @param {Property} property
+ * @param {Settings | { parts: object }} holder
  */
-export function isHidden(name, holder) {
-  return Reflect.get("parts" in holder ? holder.parts : holder, HIDDEN_BY[name] ?? "") === true;
+export function isHidden({ hidden_by }, holder) {
+  return hidden_by !== undefined && readProperty(holder, hidden_by) === true;
 }
 
 /**
  * Whether only a host can change a property of these objects, or with none given, of the scene.
  * @param {Settings} settings
- * @param {string} name
- * @param {(Mass | Spring)[]} [objects]
+ * @param {Property} property
+ * @param {SceneObject[]} [objects]
  */
-export function isLocked(settings, name, objects) {
-  const named = lockedProperties(settings);
-  if (OF_A_LESSON.includes(name) || named.includes(name) || named.includes(name.replace(/^new_/, ""))) return true;
-  if (objects) return objects.some((object) => object.parts.locked || isHidden(name, object));
-  return isHidden(name, settings) || (settings.lock_settings && !LOOKS.includes(name) && !name.startsWith("new_"));
+export function isLocked(settings, property, objects) {
+  const { name, host_only, cosmetic, template_for } = property;
+  if (host_only || lockedProperties(settings).some((it) => it === name || it === template_for?.property)) return true;
+  if (objects) return objects.some((object) => readProperty(object, "locked") || isHidden(property, object));
+  return isHidden(property, settings) || (settings.lock_settings && !cosmetic && !template_for);
 }
 
 /**
- * A copy of an object with none of the lesson's flags, and 1 for each value that is hidden.
- * @template {{ parts: object }} T
+ * Whether only a host can grab a mass. Dragging a nail is an edit, so a lock on positions holds for nails.
+ * @param {Settings} settings
+ * @param {Mass} mass
+ */
+export function isGrabLocked(settings, { fixed, parts }) {
+  return parts.locked || (fixed && lockedProperties(settings).some((name) => name === "x" || name === "y"));
+}
+
+/**
+ * A copy of an object with none of the lesson's flags, and a stand-in for each value that is hidden.
+ * @template {{ objectKind: ObjectKind, parts: object }} T
  * @param {T} object
  * @returns {T}
  */
 export function withoutLesson(object) {
-  const flags = Object.keys(object.parts).filter((name) => OF_A_LESSON.includes(name));
-  const hidden = Object.keys(HIDDEN_BY).filter((name) => Reflect.get(object.parts, HIDDEN_BY[name] ?? ""));
-  const parts = { ...object.parts, ...Object.fromEntries(flags.map((name) => [name, false])) };
-  return { ...object, ...Object.fromEntries(hidden.map((name) => [name, 1])), parts };
+  const copy = { ...object, parts: { ...object.parts } };
+  for (const property of Object.values(propertiesOf(object.objectKind))) {
+    const { name, host_only } = property;
+    const holder = name in copy.parts ? copy.parts : copy;
+    if (host_only) Reflect.set(holder, name, false);
+    if (isHidden(property, object)) Reflect.set(holder, name, Reflect.get(HIDDEN_STAND_INS[object.objectKind], name));
+  }
+  return copy;
 }
 
 /**
@@ -55,4 +64,18 @@ export function withoutLesson(object) {
  */
 export function budgetedSprings(scene) {
   return [...scene.springs.values()].filter((spring) => !spring.parts.locked);
+}
+
+/** @param {SceneMirror} scene */
+export function budgetUsed(scene) {
+  return budgetedSprings(scene).reduce((sum, spring) => sum + spring.rest_length, 0);
+}
+
+/**
+ * Allows for rounding in the sum.
+ * @param {number} used
+ * @param {number} budget
+ */
+export function isOverBudget(used, budget) {
+  return used > budget * (1 + 1e-9);
 }

@@ -1,10 +1,11 @@
 import { clamp } from "../common/numbers.js";
 import { contains, discOf, distance } from "./geometry.js";
+import { isSpannedBy } from "./kinds.js";
 import { isClickThrough } from "./parts.js";
 
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Box } from "./geometry.js" */
-/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
+/** @import { Spring, SceneMirror, SceneObject } from "./scene.js" */
 
 /** Favours an object by far less than can be seen, so that it wins only among those that lie on each other. */
 const NUDGE = 1e-6;
@@ -63,7 +64,7 @@ function gapToSpring({ from, to, parts }, point) {
  * @param {number} reach
  * @param {Set<Id>} favour A duplicate lies on its original, and a drag should take the one that is selected.
  * @param {boolean} running
- * @returns {Mass | Spring | undefined}
+ * @returns {SceneObject | undefined}
  */
 export function objectAt(scene, point, reach, favour, running) {
   const masses = [...scene.masses.values()].filter((mass) => !running || !isClickThrough(mass));
@@ -81,7 +82,7 @@ export function objectAt(scene, point, reach, favour, running) {
 }
 
 /**
- * The masses in a box, and the springs with both ends in it.
+ * The masses in a box, and the other objects whose masses are all in it.
  * @param {SceneMirror} scene
  * @param {Box} box
  */
@@ -89,6 +90,6 @@ export function idsWithin(scene, box) {
   /** @type {Set<Id>} */
   const ids = new Set();
   for (const mass of scene.masses.values()) if (contains(box, discOf(mass))) ids.add(mass.id);
-  for (const { id, a, b } of scene.springs.values()) if (ids.has(a) && ids.has(b)) ids.add(id);
+  for (const object of scene.all()) if (isSpannedBy(object, ids)) ids.add(object.id);
   return ids;
 }

@@ -1,8 +1,9 @@
-import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS } from "../protocol/tables.js";
+import { KINDS } from "../protocol/tables.js";
 import { radiusOf } from "./geometry.js";
+import { editsIn, KIND_NAMES, listIn, perKind, propertiesOf, referencesOf } from "./kinds.js";
 import { assign } from "./parts.js";
 
-/** @import { Change, Event, Id, Mass as WireMass, Scene, Settings, Spring as WireSpring } from "../protocol/types.js" */
+/** @import { Delta, Event, Id, Mass as WireMass, ObjectKind, Objects, Scene, Settings, Spring as WireSpring } from "../protocol/types.js" */
 /** @import { SpringParts, MassParts } from "./parts.js" */
 
 /**
@@ -19,20 +20,38 @@ import { assign } from "./parts.js";
  */
 /**
  * A mass. Its `x` and `y` are as of its last edit or rest, and its `radius` is the one in force, set or not.
- * @typedef {Omit<WireMass, keyof MassParts> & Track & { radius: number, parts: MassParts }} Mass
+ * @typedef {Omit<WireMass, keyof MassParts> & Track & { objectKind: "mass", radius: number, parts: MassParts }} Mass
  */
-/** @typedef {Omit<WireSpring, keyof SpringParts> & { from: Mass, to: Mass, parts: SpringParts }} Spring A spring and its ends. */
+/**
+ * A spring, with the masses at its ends.
+ * @typedef {Omit<WireSpring, keyof SpringParts> & { objectKind: "spring", from: Mass, to: Mass, parts: SpringParts }}
+ *   Spring
+ */
 
-/** The masses, springs and settings of a room, kept up by its `changed` events. */
+/**
+ * An object of any other kind is as the server sent it.
+ * @template {ObjectKind} K
+ * @typedef {K extends "mass" ? Mass : K extends "spring" ? Spring : WireObject<K> & { objectKind: K, parts: {} }}
+ *   ObjectOf
+ */
+/**
+ * @template {ObjectKind} K
+ * @typedef {NonNullable<Objects[(typeof KINDS)[K]["list"]]>[number]} WireObject
+ */
+/** @typedef {ObjectOf<ObjectKind>} SceneObject */
+
+/** A kind that XSpringies lacks has all its properties on the object itself. */
+const NO_PARTS = Object.freeze({});
+
+/** The objects and settings of a room, kept up to date by its events. */
 export class SceneMirror {
-  /** @type {Map<Id, Mass>} */
-  masses = new Map();
-  /** @type {Map<Id, Spring>} */
-  springs = new Map();
-  /** @type {Set<Mass>} */
-  massesWithParts = new Set();
-  /** @type {Set<Spring>} */
-  springsWithParts = new Set();
+  objects = /** @type {{ [K in ObjectKind]: Map<Id, ObjectOf<K>> }} */ (perKind(() => new Map()));
+  /** The objects that have anything which XSpringies lacks. In a large scene these are usually few. */
+  withParts = /** @type {{ [K in ObjectKind]: Set<ObjectOf<K>> }} */ (perKind(() => new Set()));
+  masses = this.objects.mass;
+  springs = this.objects.spring;
+  massesWithParts = this.withParts.mass;
+  springsWithParts = this.withParts.spring;
   /** The wave's phase at the instant that is drawn. */
   shownPhase = 0;
   settings;
@@ -42,105 +61,162 @@ export class SceneMirror {
     this.settings = settings;
   }
 
+  /** @param {Scene} scene */
+  static of(scene) {
+    const mirror = new SceneMirror(scene.settings);
+    mirror.replace(scene);
+    mirror.shownPhase = scene.settings.wave_phase;
+    return mirror;
+  }
+
+  /**
+   * @param {Id} id
+   * @returns {SceneObject | undefined}
+   */
+  get(id) {
+    for (const kind of KIND_NAMES) {
+      const object = this.objects[kind].get(id);
+      if (object) return object;
+    }
+    return undefined;
+  }
+
   /** @param {Id} id */
   has(id) {
-    return this.masses.has(id) || this.springs.has(id);
+    return this.get(id) !== undefined;
+  }
+
+  /** @returns {SceneObject[]} Every object, kind after kind. */
+  all() {
+    return KIND_NAMES.flatMap((kind) => [...this.objects[kind].values()]);
+  }
+
+  /**
+   * The masses that an object refers to. For a mass, that is the mass itself.
+   * @param {SceneObject} object
+   */
+  massesOf(object) {
+    return object.objectKind === "mass" ? [object] : lookUp(this.masses, referencesOf(object.objectKind, object));
   }
 
   /**
    * @param {Scene} scene
    * @returns {Mass[]} Every mass.
    */
-  replace({ settings, masses, springs }) {
+  replace({ settings, ...lists }) {
     this.settings = settings;
-    this.masses.clear();
-    this.springs.clear();
-    this.massesWithParts.clear();
-    this.springsWithParts.clear();
-    return this.apply({ type: "add", masses, springs });
+    for (const kind of KIND_NAMES) {
+      this.objects[kind].clear();
+      this.withParts[kind].clear();
+    }
+    return this.apply({ ...lists, type: "add" });
   }
 
   /**
-   * @param {Change} change
+   * @param {Delta} change
    * @returns {Mass[]} The masses that it put somewhere.
    */
   apply(change) {
     switch (change.type) {
-      case "add": {
-        const masses = change.masses.map((mass) => this.#addMass(mass));
-        for (const spring of change.springs) this.#addSpring(spring);
-        return masses;
-      }
+      case "add":
+        for (const kind of KIND_NAMES) for (const values of listIn(change, kind)) this.#add(kind, values);
+        return lookUp(this.masses, idsOf(listIn(change, "mass")));
       case "remove":
-        for (const spring of lookUp(this.springs, change.springs)) this.springsWithParts.delete(spring);
-        for (const mass of lookUp(this.masses, change.masses)) this.massesWithParts.delete(mass);
-        for (const id of change.springs) this.springs.delete(id);
-        for (const id of change.masses) this.masses.delete(id);
-        break;
-      case "set_masses":
-        return change.masses.flatMap((edit) => {
-          const mass = this.masses.get(edit.id);
-          if (!mass) return [];
-          // While a room runs, the coordinate that an edit leaves out is where the frames have taken it.
-          const moved = "x" in edit || "y" in edit;
-          if (moved) Object.assign(mass, { x: mass.toX, y: mass.toY });
-          this.#setMass(mass, edit);
-          return moved ? [mass] : [];
-        });
-      case "set_springs":
-        for (const edit of change.springs) {
-          const spring = this.springs.get(edit.id);
-          if (spring) this.#setSpring(spring, edit);
-        }
-        break;
+        for (const kind of KIND_NAMES) for (const id of listIn(change, kind)) this.#remove(id);
+        return [];
       case "set_settings":
         Object.assign(this.settings, change.settings);
-        break;
+        return [];
+      default:
+        return editsIn(change)?.edits.flatMap((edit) => this.#edit(edit)) ?? [];
     }
-    return [];
-  }
-
-  /** @param {WireMass} values */
-  #addMass(values) {
-    // A value that is hidden from this member is absent.
-    const { id, x, y, vx, vy, mass = Number.NaN, elasticity, fixed } = values;
-    const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
-    const object = Object.assign(
-      { id, x, y, vx, vy, mass, elasticity, fixed, radius: 0, parts: MASS_PART_DEFAULTS },
-      track,
-    );
-    this.masses.set(id, object);
-    this.#setMass(object, values);
-    return object;
-  }
-
-  /** @param {WireSpring} values */
-  #addSpring(values) {
-    const { id, a, b, stiffness = Number.NaN, damping = Number.NaN, rest_length } = values;
-    const [from, to] = [this.masses.get(a), this.masses.get(b)];
-    if (!from || !to) return;
-    const spring = { id, a, b, stiffness, damping, rest_length, from, to, parts: SPRING_PART_DEFAULTS };
-    this.springs.set(id, spring);
-    this.#setSpring(spring, values);
   }
 
   /**
-   * @param {Mass} mass
-   * @param {Partial<WireMass>} values
+   * @param {ObjectKind} kind
+   * @param {WireObject<ObjectKind>} values
    */
-  #setMass(mass, values) {
-    assign(mass, values, MASS_PART_DEFAULTS);
-    mass.radius = mass.parts.radius ?? radiusOf(mass);
-    this.massesWithParts[mass.parts === MASS_PART_DEFAULTS ? "delete" : "add"](mass);
+  #add(kind, values) {
+    const object = this.#create(kind, values);
+    if (!object) return;
+    /** @type {Map<Id, SceneObject>} */ (this.objects[kind]).set(object.id, object);
+    this.#set(object, values);
   }
 
   /**
-   * @param {Spring} spring
-   * @param {Partial<WireSpring>} values
+   * A value that is hidden from this member is absent from the message, and NaN in the mirror.
+   * @param {ObjectKind} kind
+   * @param {WireObject<ObjectKind>} values
+   * @returns {SceneObject | undefined}
    */
-  #setSpring(spring, values) {
-    assign(spring, values, SPRING_PART_DEFAULTS);
-    this.springsWithParts[spring.parts === SPRING_PART_DEFAULTS ? "delete" : "add"](spring);
+  #create(kind, values) {
+    // Masses and springs are read for every frame. Literals give them all one layout, which keeps that fast.
+    if (kind === "mass") {
+      const { id, x, y, vx, vy, mass = Number.NaN, elasticity, fixed } = /** @type {WireMass} */ (values);
+      const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
+      const parts = KINDS.mass.defaults;
+      return Object.assign({ objectKind: kind, id, x, y, vx, vy, mass, elasticity, fixed, radius: 0, parts }, track);
+    }
+    if (kind === "spring") {
+      const {
+        id,
+        a,
+        b,
+        stiffness = Number.NaN,
+        damping = Number.NaN,
+        rest_length,
+      } = /** @type {WireSpring} */ (values);
+      const [from, to, parts] = [this.masses.get(a), this.masses.get(b), KINDS.spring.defaults];
+      return from && to && { objectKind: kind, id, a, b, stiffness, damping, rest_length, from, to, parts };
+    }
+    const object = { objectKind: kind, id: values.id, parts: NO_PARTS };
+    for (const { name, hidden_by } of Object.values(propertiesOf(kind))) {
+      if (hidden_by) Reflect.set(object, name, Number.NaN);
+    }
+    return /** @type {SceneObject} */ (/** @type {unknown} */ (object));
+  }
+
+  /** @param {Id} id */
+  #remove(id) {
+    const object = this.get(id);
+    if (!object) return;
+    this.objects[object.objectKind].delete(id);
+    this.#withPartsLike(object).delete(object);
+  }
+
+  /**
+   * @param {{ id: Id }} edit
+   * @returns {Mass[]} The object, if it is a mass that was moved.
+   */
+  #edit(edit) {
+    const object = this.get(edit.id);
+    if (!object) return [];
+    const moved = object.objectKind === "mass" && ("x" in edit || "y" in edit);
+    // While a room runs, the coordinate that an edit leaves out is where the frames have taken it.
+    if (moved) Object.assign(object, { x: object.toX, y: object.toY });
+    this.#set(object, edit);
+    return moved ? [object] : [];
+  }
+
+  /**
+   * @param {SceneObject} object
+   * @param {Record<string, unknown>} values
+   */
+  #set(object, values) {
+    /** @type {Record<string, unknown>} */
+    const defaults = KINDS[object.objectKind].defaults;
+    assign(object, values, defaults);
+    if (object.objectKind === "mass") object.radius = object.parts.radius ?? radiusOf(object);
+    // Only a mass or a spring can be plain: `NO_PARTS` is no kind's defaults.
+    this.#withPartsLike(object)[object.parts === defaults ? "delete" : "add"](object);
+  }
+
+  /**
+   * @param {SceneObject} object
+   * @returns {Set<SceneObject>}
+   */
+  #withPartsLike(object) {
+    return this.withParts[object.objectKind];
   }
 }
 
@@ -181,4 +257,14 @@ export function inOrder(objects) {
  */
 export function isSnapshot(event) {
   return event.type === "welcome" || event.type === "snapshot";
+}
+
+/**
+ * Whether an event edits the scene. Edits of masses, springs and settings come as `changed`, and those of other kinds
+ * as `objects_changed`.
+ * @param {Event} event
+ * @returns {event is Extract<Event, { type: "changed" | "objects_changed" }>}
+ */
+export function isEdit(event) {
+  return event.type === "changed" || event.type === "objects_changed";
 }

@@ -2,48 +2,52 @@
 
 import { formatNumber } from "../common/numbers.js";
 import { formatWithUnit, unitOfProperty } from "../common/units.js";
-import { MASS_PROPERTIES, SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
-import { HIDDEN_BY, isHidden } from "./locks.js";
+import { KIND_NAMES, propertiesOf, readProperty } from "./kinds.js";
+import { isHidden } from "./locks.js";
 
-/** @import { Mass as WireMass, Property, Settings, Spring as WireSpring } from "../protocol/types.js" */
-/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
-/** @typedef {{ id?: number, name: string }} Secret A property of an object or, with no id, of the scene. */
+/** @import { Id, ObjectKind, Property, Settings } from "../protocol/types.js" */
+/** @import { SceneMirror } from "./scene.js" */
 
-/** @type {Record<string, Property>} */
-const PROPERTIES = { ...SETTINGS_PROPERTIES, ...MASS_PROPERTIES, ...SPRING_PROPERTIES };
+/** @typedef {{ id?: Id, property: Property }} Secret A property of an object or, with no id, of the scene. */
+
+/** @param {ObjectKind} [kind] */
+const hideable = (kind) => Object.values(propertiesOf(kind)).filter(({ hidden_by }) => hidden_by);
 
 /**
- * @param {Settings} settings
- * @param {(Mass | Spring | WireMass | WireSpring)[]} objects
+ * @param {SceneMirror} scene
  * @returns {Secret[]}
  */
-export function secretsAmong(settings, objects) {
-  return [settings, ...objects].flatMap((holder) =>
-    Object.keys(HIDDEN_BY)
-      .filter((name) => isHidden(name, holder))
-      .map((name) => ({ id: "id" in holder ? holder.id : undefined, name })),
-  );
-}
-
-/** @param {SceneMirror} scene */
-export function secretsOf({ settings, massesWithParts, springsWithParts }) {
-  return secretsAmong(settings, [...massesWithParts, ...springsWithParts]);
+export function secretsOf({ settings, withParts }) {
+  const ofSettings = hideable().flatMap((property) => (isHidden(property, settings) ? { property } : []));
+  const ofObjects = KIND_NAMES.flatMap((kind) => {
+    const properties = hideable(kind);
+    return [...withParts[kind]].flatMap((object) =>
+      properties.filter((property) => isHidden(property, object)).map((property) => ({ id: object.id, property })),
+    );
+  });
+  return [...ofSettings, ...ofObjects];
 }
 
 /**
+ * The unit of a hidden value that a class lists by its property's name.
  * @param {Pick<Settings, "scale">} settings
  * @param {string} name
  */
 export function unitOfSecret(settings, name) {
-  return unitOfProperty(settings, PROPERTIES[name]);
+  const property = [undefined, ...KIND_NAMES].flatMap(hideable).find((property) => property.name === name);
+  return unitOfProperty(settings, /** @type {Property} */ (property));
 }
 
 /**
- * As in "Stiffness 20 N/m".
- * @param {Settings} settings
- * @param {string} name
- * @param {object} holder
+ * Each secret's present value, as in "Stiffness 20 N/m". Those whose objects are gone are left out.
+ * @param {SceneMirror} scene
+ * @param {Secret[]} secrets
  */
-export function formatSecret(settings, name, holder) {
-  return `${PROPERTIES[name].label} ${formatWithUnit(Reflect.get(holder, name), unitOfSecret(settings, name), formatNumber)}`;
+export function formatSecrets(scene, secrets) {
+  return secrets.flatMap(({ id, property }) => {
+    const holder = id === undefined ? scene.settings : scene.get(id);
+    if (!holder) return [];
+    const value = Number(readProperty(holder, property.name));
+    return `${property.label} ${formatWithUnit(value, unitOfProperty(scene.settings, property), formatNumber)}`;
+  });
 }

@@ -1,11 +1,11 @@
 // The little of `.xsp` that the clipboard and a new room need. Reading a file properly is the server's job.
 
-import { MASS_PART_DEFAULTS, SPRING_PART_DEFAULTS, XSP_FORMAT, XSP_HEADER } from "../protocol/tables.js";
+import { KINDS, XSP_FORMAT, XSP_HEADER } from "../protocol/tables.js";
+import { KIND_NAMES, propertiesOf, readProperty } from "./kinds.js";
 import { differences } from "./parts.js";
 
-/** @import { Mass as WireMass } from "../protocol/types.js" */
-/** @import { MassParts } from "./parts.js" */
-/** @import { Spring } from "./scene.js" */
+/** @import { Id, Property, Mass as WireMass } from "../protocol/types.js" */
+/** @import { Mass, SceneObject } from "./scene.js" */
 
 /**
  * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, springs are limp, and a
@@ -13,41 +13,89 @@ import { differences } from "./parts.js";
  */
 export const STARTER = `${XSP_HEADER}\nfrce 0 1 10 0\nkspr 50\nelas 0.6\n+format ${XSP_FORMAT}\n+scene wave_speed 0.2\n`;
 
-/** As the server writes them, so that no line is long. */
+/** These keep lines short, since the reader limits the words on a line. */
 const PAIRS_ON_A_LINE = 5;
+const IDS_ON_A_LINE = 16;
 
 /**
  * @param {string} start The keyword, and the object's number.
- * @param {Record<string, unknown>} parts
- * @param {Record<string, unknown>} defaults
+ * @param {string[]} words
+ * @param {number} perLine
  */
-function partLines(start, parts, defaults) {
-  const pairs = differences(parts, defaults).map(
-    ([name, value]) => `${name} ${typeof value === "boolean" ? Number(value) : value}`,
-  );
+function wrap(start, words, perLine) {
   const lines = [];
-  while (pairs.length > 0) lines.push([start, ...pairs.splice(0, PAIRS_ON_A_LINE)].join(" "));
+  for (let at = 0; at < words.length; at += perLine) lines.push([start, ...words.slice(at, at + perLine)].join(" "));
   return lines;
 }
 
 /**
- * Writes masses, and springs between them, with no settings.
- * @param {(WireMass & { parts: MassParts })[]} masses
- * @param {Spring[]} springs
+ * @param {Property} property
+ * @param {unknown} value
  */
-export function writeXsp(masses, springs) {
+function pairOf({ name, kind }, value) {
+  if (kind.type === "text") return `${name} ${JSON.stringify(value).replaceAll("\u2028", "\\u2028")}`;
+  return `${name} ${typeof value === "boolean" ? Number(value) : value}`;
+}
+
+/**
+ * The lines for the parts of a mass or a spring.
+ * @param {string} start
+ * @param {Pick<SceneObject, "objectKind" | "parts">} object
+ */
+function partLines(start, { objectKind, parts }) {
+  const properties = propertiesOf(objectKind);
+  const pairs = differences(parts, KINDS[objectKind].defaults).map(([name, value]) => pairOf(properties[name], value));
+  return wrap(start, pairs, PAIRS_ON_A_LINE);
+}
+
+/**
+ * The lines for an object of a kind that XSpringies lacks, as in `+hinge 1 a 4 pivot 5 b 6 stiffness 20`. A list of
+ * masses has lines of its own.
+ * @param {SceneObject} object
+ * @param {number} number
+ * @param {(mass: Id) => string} numberOf
+ */
+function ownLines(object, number, numberOf) {
+  const start = `+${object.objectKind} ${number}`;
+  const [lines, pairs] = /** @type {string[][]} */ ([[], []]);
+  for (const name of KINDS[object.objectKind].references) {
+    const masses = /** @type {Id | Id[]} */ (Reflect.get(object, name));
+    if (Array.isArray(masses)) lines.push(...wrap(`${start} ${name}`, masses.map(numberOf), IDS_ON_A_LINE));
+    else pairs.push(`${name} ${numberOf(masses)}`);
+  }
+  for (const property of Object.values(propertiesOf(object.objectKind))) {
+    const value = readProperty(object, property.name) ?? null;
+    if (value !== null) pairs.push(pairOf(property, value));
+  }
+  return [...lines, ...wrap(start, pairs, PAIRS_ON_A_LINE)];
+}
+
+/**
+ * Writes masses and the objects that refer to them, with no settings. Each kind is numbered from 1.
+ * @param {(WireMass & Pick<Mass, "objectKind" | "parts">)[]} masses
+ * @param {SceneObject[]} others
+ */
+export function writeXsp(masses, others) {
   const numbers = new Map(masses.map((mass, index) => [mass.id, index + 1]));
+  /** @param {Id} mass */
+  const numberOf = (mass) => String(numbers.get(mass));
+  /** @type {(object: (typeof masses)[number], index: number) => string[]} */
+  const massLines = (object, index) => {
+    const { x, y, vx, vy, mass, elasticity, fixed } = object;
+    const fields = [x, y, vx, vy, fixed ? -mass : mass, elasticity];
+    return [`mass ${index + 1} ${fields.join(" ")}`, ...partLines(`+mass ${index + 1}`, object)];
+  };
+  /** @type {(object: SceneObject, index: number) => string[]} */
+  const otherLines = (object, index) => {
+    if (object.objectKind !== "spring") return ownLines(object, index + 1, numberOf);
+    const fields = [numberOf(object.a), numberOf(object.b), object.stiffness, object.damping, object.rest_length];
+    return [`spng ${index + 1} ${fields.join(" ")}`, ...partLines(`+spng ${index + 1}`, object)];
+  };
   const lines = [
-    ...masses.flatMap(({ x, y, vx, vy, mass, elasticity, fixed, parts }, index) => [
-      ["mass", index + 1, x, y, vx, vy, fixed ? -mass : mass, elasticity].join(" "),
-      ...partLines(`+mass ${index + 1}`, parts, MASS_PART_DEFAULTS),
-    ]),
-    ...springs.flatMap(({ a, b, stiffness, damping, rest_length, parts }, index) => [
-      ["spng", index + 1, numbers.get(a), numbers.get(b), stiffness, damping, rest_length].join(" "),
-      ...partLines(`+spng ${index + 1}`, parts, SPRING_PART_DEFAULTS),
-    ]),
+    ...masses.flatMap(massLines),
+    ...KIND_NAMES.flatMap((kind) => others.filter(({ objectKind }) => objectKind === kind).flatMap(otherLines)),
   ];
-  const format = lines.length > masses.length + springs.length ? [`+format ${XSP_FORMAT}`] : [];
+  const format = lines.some((line) => line.startsWith("+")) ? [`+format ${XSP_FORMAT}`] : [];
   return `${[XSP_HEADER, ...format, ...lines].join("\n")}\n`;
 }
 

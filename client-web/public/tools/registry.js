@@ -11,7 +11,7 @@ import { shapeTool } from "./shape.js";
 import { springTool } from "./spring.js";
 
 /** @import { RoomState, ToolContext, ToolState } from "../editor/interfaces.js" */
-/** @import { Point, Role } from "../protocol/types.js" */
+/** @import { ObjectKind, Point, Role } from "../protocol/types.js" */
 /** @import { IconName } from "../ui/icons.js" */
 
 /**
@@ -54,7 +54,7 @@ import { springTool } from "./spring.js";
  * @property {string} key
  * @property {(editor: ToolContext) => Tool} make
  * @property {Role} [needs] The least role that may use it, where that is not an editor's.
- * @property {("masses" | "springs")[]} [makes] The inspector shows the values for these new objects.
+ * @property {ObjectKind[]} [makes] The inspector shows the values for these new objects.
  * @property {boolean} [spaced] The inspector shows the spacing.
  * @property {(editor: RoomState & ToolState) => boolean} [shown] Whether it has a button just now. Its key always
  *   works.
@@ -63,11 +63,11 @@ import { springTool } from "./spring.js";
 /** @satisfies {Record<string, ToolDefinition>} */
 const ROWS = {
   select: { label: "Select", icon: "pointer", key: "V", make: selectTool, needs: "view" },
-  mass: { label: "Mass", icon: "mass", key: "M", make: (editor) => massTool(editor, false), makes: ["masses"] },
-  nail: { label: "Nail", icon: "nail", key: "N", make: (editor) => massTool(editor, true), makes: ["masses"] },
-  spring: { label: "Spring", icon: "spring", key: "L", make: springTool, makes: ["springs"] },
-  chain: { label: "Chain", icon: "chain", key: "C", make: chainTool, makes: ["masses", "springs"], spaced: true },
-  shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool, makes: ["masses", "springs"], spaced: true },
+  mass: { label: "Mass", icon: "mass", key: "M", make: (editor) => massTool(editor, false), makes: ["mass"] },
+  nail: { label: "Nail", icon: "nail", key: "N", make: (editor) => massTool(editor, true), makes: ["mass"] },
+  spring: { label: "Spring", icon: "spring", key: "L", make: springTool, makes: ["spring"] },
+  chain: { label: "Chain", icon: "chain", key: "C", make: chainTool, makes: ["mass", "spring"], spaced: true },
+  shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool, makes: ["mass", "spring"], spaced: true },
   pull: { label: "Pull", icon: "pull", key: "P", make: pullTool, needs: "play" },
   pan: { label: "Pan", icon: "hand", key: "H", make: panTool, needs: "view" },
   construct: {
@@ -75,7 +75,7 @@ const ROWS = {
     icon: "construct",
     key: "Shift+B",
     make: constructTool,
-    makes: ["masses", "springs"],
+    makes: ["mass", "spring"],
   },
   feed: { label: "Feed", icon: "food", key: "Shift+F", make: feedTool, shown: hasFeeding },
 };

@@ -55,9 +55,9 @@ export function selectTool(editor) {
 
       const alone = () => editor.select([object.id]);
       if (!editor.selection.has(object.id)) alone();
-      // Moving a whole spring needs the edit role.
-      if (!("from" in object ? editor.canEdit : editor.held.mayMove(object))) return { up: alone };
-      return dragGesture(editor, press, "from" in object ? object.from : object, alone);
+      // Moving anything but a mass needs the edit role.
+      if (!(object.objectKind === "mass" ? editor.held.mayMove(object) : editor.canEdit)) return { up: alone };
+      return dragGesture(editor, press, editor.scene.massesOf(object)[0], alone);
     },
   };
 }

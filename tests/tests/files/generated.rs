@@ -1,4 +1,8 @@
-//! The client's copy of the protocol, and the manual's list of properties, are generated from the Rust types, and must not drift from them.
+//! The client's copy of the protocol and its limits, the test vectors that it shares with the server, and the manual's
+//! list of properties are generated from the Rust code, and must not drift from it.
+
+mod limits;
+mod vectors;
 
 use std::fs;
 use std::path::Path;
@@ -24,6 +28,16 @@ fn generated_types_match_the_protocol() {
 #[test]
 fn generated_tables_match_the_protocol() {
     holds("../client-web/public/protocol/tables.js", &typescript::tables());
+}
+
+#[tokio::test]
+async fn generated_limits_match_the_server() {
+    holds("../client-web/public/protocol/limits.js", &limits::module().await);
+}
+
+#[tokio::test]
+async fn generated_vectors_match_the_server() {
+    holds("vectors/shared-rules.json", &vectors::file().await);
 }
 
 fn section<P: Patch>(heading: &str, defaults: &P) -> String {

@@ -1,7 +1,6 @@
-/** @import { Role } from "../protocol/types.js" */
+import { ROLES } from "../protocol/limits.js";
 
-/** @type {Role[]} From the least to the most. Each may do all that the one before it may. */
-const ROLES = ["view", "play", "edit", "host"];
+/** @import { Role } from "../protocol/types.js" */
 
 /** @type {Record<Role, string>} What someone in each role is doing. */
 export const ROLE_ACTIVITIES = { view: "Watching", play: "Playing", edit: "Editing", host: "Host" };

@@ -1,7 +1,7 @@
 // The rooms visited on this device. There are no accounts, so this list is how people find a room whose link they lost.
 
+import { storedList } from "../common/storage.js";
 import { isAtLeast } from "./roles.js";
-import { storedList } from "./storage.js";
 
 /** @import { Role } from "../protocol/types.js" */
 /** @typedef {{ id: string, key: string, role: Role, title: string, visited: number }} Visit */

@@ -1,0 +1,19 @@
+// Generated from the server. To renew: UPDATE=1 cargo test -p springroom-tests generated
+
+/** The most ids of a selection that other members are shown. */
+export const MAX_SHOWN_SELECTION = 2000;
+
+/** The most masses that one member can have arrows measured for. */
+export const MAX_ARROWS = 200;
+
+/** For a scene in the library. */
+export const MAX_SCENE_NAME_LENGTH = 80;
+
+/** From the least to the most. Each may do all that the one before it may. */
+export const ROLES = ["view","play","edit","host"];
+
+/** Only a host can measure these in a scene that hides a value. */
+export const WITHHELD_QUANTITIES = ["fx","fy","force","kinetic","elastic","potential","dissipated","hands","drivers","initial"];
+
+/** What takes the place of a hidden value, by kind and property. */
+export const HIDDEN_STAND_INS = {"mass":{"mass":1.0},"spring":{"damping":1.0,"stiffness":1.0}};
