@@ -78,6 +78,8 @@ test("every setting in the protocol's table has a control that changes it", asyn
   for (const { name, label, help, kind } of properties) {
     const control = ada.page.getByTitle(help, { exact: true }).locator("input:visible, select:visible").first();
     if (kind.type === "flag") {
+      // The last edit may have changed this one too, and controls are updated a frame after the mirror.
+      await ada.painted();
       // Each ends up on, to show the fields that come with it.
       for (const on of (await control.isChecked()) ? [false, true] : [true]) {
         await control.click();

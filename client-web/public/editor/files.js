@@ -1,6 +1,5 @@
 // Files in and out of a room.
 
-import { pngOf, svgOf } from "../canvas/export-image.js";
 import { messageOf } from "../common/text.js";
 import { downloadScene, uploadScene } from "../protocol/http.js";
 import { reportRefusal, reportWarnings } from "../ui/file-report.js";
@@ -81,18 +80,28 @@ const gzip = (contents) => new Response(contents.stream().pipeThrough(new Compre
  * A scene that came from a file goes back under that name until it is given another title, and gzipped if it came so.
  * @param {RoomState & Notifier} editor
  * @param {"xsp" | "json" | "png" | "svg"} format
+ * @param {Promise<Blob>} making
  */
-export async function download(editor, format) {
-  const { address, scene } = editor;
-  const isPicture = format === "png" || format === "svg";
+async function save(editor, format, making) {
   try {
-    const { title } = scene.settings;
+    const { title } = editor.scene.settings;
     const file = fileOf(editor);
-    const plain = await (isPicture ? { png: pngOf, svg: svgOf }[format](scene) : downloadScene(address, format));
+    const plain = await making;
     const [extension, contents] = format === "xsp" && file?.gzipped ? ["xsp.gz", await gzip(plain)] : [format, plain];
     if (file?.stem && (!title || title === file.title)) saveAs(`${file.stem}.${extension}`, contents);
     else saveFile(title, extension, contents);
   } catch (error) {
     editor.reportError(error);
   }
+}
+
+/**
+ * @param {RoomState & Notifier} editor
+ * @param {"xsp" | "json" | "png" | "svg"} format
+ */
+export function download(editor, format) {
+  if (format === "xsp" || format === "json") return save(editor, format, downloadScene(editor.address, format));
+  return editor.load(import("../canvas/export-image.js"), ({ pngOf, svgOf }) =>
+    save(editor, format, (format === "png" ? pngOf : svgOf)(editor.scene)),
+  );
 }
