@@ -9,14 +9,17 @@ use crate::world;
 
 /// Adds `field(index)` to the acceleration of each free mass, and returns the field's forcing.
 pub fn add_field(at: &Stage, [x, y]: &mut Vectors, field: impl Fn(usize) -> Vec2 + Sync) -> f64 {
-    let bodies = at.bodies;
     let add_to_span = |span: Range<usize>, [x, y]: [&mut [f64]; 2]| {
         let mut squares = 0.0;
-        for ((index, x), y) in span.zip(x).zip(y).filter(|&((index, _), _)| bodies.is_free(index)) {
+        let masses = at.bodies.mass[span.clone()].iter().zip(&at.bodies.inverse_mass[span.clone()]);
+        for (((index, x), y), (mass, &inverse_mass)) in span.zip(x).zip(y).zip(masses) {
+            if inverse_mass == 0.0 {
+                continue;
+            }
             let acceleration = field(index);
             *x += acceleration.x;
             *y += acceleration.y;
-            squares += bodies.mass[index] * acceleration.length_squared();
+            squares += mass * acceleration.length_squared();
         }
         squares
     };
