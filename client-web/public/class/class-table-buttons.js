@@ -1,6 +1,6 @@
 // The class table from inside a room: the button that opens it, and the one that adds a measurement in one press.
 
-import { isNamed, measurement, OSCILLATION_RESULTS, resultFor } from "../common/measurement.js";
+import { measuredRow, measurement, OSCILLATION_RESULTS } from "../common/measurement.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -38,11 +38,11 @@ export async function buildTableButtons(ui, news, routes) {
   byId("room-actions").append(openButton);
 
   async function addResult() {
-    const { columns, rows } = await routes.table();
-    const values = columns.map((heading) => resultFor(heading) ?? null);
-    const awaited = OSCILLATION_RESULTS.find((name) =>
-      columns.some((heading, index) => values[index] === null && isNamed(heading, name)),
-    );
+    const table = await routes.table();
+    const { columns, quantities = [], rows } = table;
+    const values = measuredRow(table);
+    const missing = quantities.filter((_, index) => values[index] === null);
+    const awaited = OSCILLATION_RESULTS.find(({ quantity }) => missing.includes(quantity))?.name;
     if (awaited)
       return editor.notify(`The graph has no ${awaited.toLowerCase()} yet. Play, and wait until it shows one.`);
     // With a column that the instruments know nothing of, the pupil fills in the rest.

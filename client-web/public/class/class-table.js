@@ -1,6 +1,6 @@
 // The class table, as the dashboard and the rooms both show it: the rows, a form to add one, and the plot.
 
-import { resultFor } from "../common/measurement.js";
+import { measuredRow } from "../common/measurement.js";
 import { formatNumber, parseNumber } from "../common/numbers.js";
 import { explain } from "../common/text.js";
 import { hasStatus } from "../protocol/http.js";
@@ -159,7 +159,7 @@ export async function tableView({ routes, title, room }) {
   function prefill() {
     /** @type {(value: number | null | undefined) => string} */
     const text = (value) => (typeof value === "number" ? formatNumber(value) : "");
-    const texts = table.columns.map((heading) => text(resultFor(heading)));
+    const texts = measuredRow(table).map(text);
     const isThere = table.rows.some((row) => row.room === room && String(row.values.map(text)) === String(texts));
     if (isThere || inputs().some(({ value }) => value)) return;
     for (const [index, input] of inputs().entries()) input.value = texts[index];

@@ -2,10 +2,20 @@
 
 import { Signal } from "./signal.js";
 
-/** @typedef {{ name: string, unit: string, value: number }} Result In SI units, if the scene has a scale. */
+/** @import { ClassTable, ColumnQuantity } from "../protocol/types.js" */
+
+/**
+ * In SI units, if the scene has a scale.
+ * @typedef {{ quantity: ColumnQuantity, name: string, unit: string, value: number }} Result
+ */
 
 /** The results that take a few swings to measure. */
-export const OSCILLATION_RESULTS = ["Period", "Frequency", "Amplitude", "Half-life"];
+export const OSCILLATION_RESULTS = /** @type {const} */ ([
+  { quantity: "period", name: "Period" },
+  { quantity: "frequency", name: "Frequency" },
+  { quantity: "amplitude", name: "Amplitude" },
+  { quantity: "half_life", name: "Half-life" },
+]);
 
 export const measurement = {
   /** @type {Result[]} Only what is known: there is no period until one has been measured since the last edit. */
@@ -16,15 +26,11 @@ export const measurement = {
 };
 
 /**
- * Whether a column's heading starts with a result's name, as "Period (s)" does.
- * @param {string} heading
- * @param {string} name
+ * The value for each column of a class's table, or null where the instruments have none.
+ * @param {ClassTable} table
  */
-export function isNamed(heading, name) {
-  return `${heading.replace(/[([/].*/, "").trim()} `.toLowerCase().startsWith(`${name.toLowerCase()} `);
-}
-
-/** @param {string} heading Of a column. */
-export function resultFor(heading) {
-  return measurement.results.find(({ name }) => isNamed(heading, name))?.value;
+export function measuredRow({ columns, quantities = [] }) {
+  return columns.map(
+    (_, index) => measurement.results.find(({ quantity }) => quantity === quantities[index])?.value ?? null,
+  );
 }

@@ -8,6 +8,8 @@ import { el } from "../ui/dom.js";
 
 /** @import { FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Result } from "../common/measurement.js" */
+/** @import { Binding } from "../panels/bindings.js" */
+/** @import { ColumnQuantity } from "../protocol/types.js" */
 /** @import { Mass, Spring } from "../scene/scene.js" */
 
 /**
@@ -47,21 +49,31 @@ export function buildParameters(ui, target) {
     () => findRelated().drivers,
   ];
   const isUpright = () => masses()[0]?.parts.rail !== "horizontal";
-  const parameters = Object.entries({
-    Mass: objectBinding(editor, "mass", "mass", masses),
-    Stiffness: objectBinding(editor, "spring", "stiffness", springs),
-    Damping: objectBinding(editor, "spring", "damping", springs),
-    "Drive frequency": objectBinding(editor, "mass", "sine_frequency", drivers),
-    "Drive amplitude": objectBinding(editor, "mass", "sine_x", () => (isUpright() ? [] : drivers())),
-    "Drive height": objectBinding(editor, "mass", "sine_y", () => (isUpright() ? drivers() : [])),
-  }).map(([label, binding]) => ({ ...binding, property: { ...binding.property, label } }));
+  /** @type {[ColumnQuantity, string, Binding][]} */
+  const rows = [
+    ["mass", "Mass", objectBinding(editor, "mass", "mass", masses)],
+    ["stiffness", "Stiffness", objectBinding(editor, "spring", "stiffness", springs)],
+    ["damping", "Damping", objectBinding(editor, "spring", "damping", springs)],
+    ["drive_frequency", "Drive frequency", objectBinding(editor, "mass", "sine_frequency", drivers)],
+    [
+      "drive_amplitude",
+      "Drive amplitude",
+      objectBinding(editor, "mass", "sine_x", () => (isUpright() ? [] : drivers())),
+    ],
+    ["drive_height", "Drive height", objectBinding(editor, "mass", "sine_y", () => (isUpright() ? drivers() : []))],
+  ];
+  const parameters = rows.map(([quantity, label, binding]) => ({
+    ...binding,
+    quantity,
+    property: { ...binding.property, label },
+  }));
 
   /** @returns {Result[]} Those that this member is shown. */
   function values() {
-    return parameters.flatMap(({ property, values, hidden }) => {
+    return parameters.flatMap(({ quantity, property, values, hidden }) => {
       const [[value], { symbol, factor }] = [values(), unitOfProperty(scene.settings, property)];
       const told = typeof value === "number" && (editor.room.showsHidden || !hidden?.());
-      return told ? [{ name: property.label, unit: symbol, value: value / factor }] : [];
+      return told ? [{ quantity, name: property.label, unit: symbol, value: value / factor }] : [];
     });
   }
 

@@ -98,14 +98,14 @@ export function buildResults(ui, log, trace, parameters) {
   const list = el(
     "dl",
     { class: "results" },
-    ...OSCILLATION_RESULTS.map((name, index) => el("div", {}, el("dt", {}, name), cells[index])),
+    ...OSCILLATION_RESULTS.map(({ name }, index) => el("div", {}, el("dt", {}, name), cells[index])),
   );
   ui.watch(() => {
     const { period = Number.NaN, amplitude = Number.NaN, halfLife = Number.NaN, irregular } = oscillation();
     const [seconds, hertz] = [SECOND, HERTZ].map((si) => unitOf(editor.scene.settings, si).symbol);
     const units = [seconds, hertz, trace().symbol, seconds];
     const all = [period, 1 / period, amplitude, halfLife].map((value, index) => ({
-      name: OSCILLATION_RESULTS[index],
+      ...OSCILLATION_RESULTS[index],
       unit: units[index],
       value,
     }));
@@ -122,7 +122,7 @@ export function buildResults(ui, log, trace, parameters) {
     // Under a heading in metres, a velocity's amplitude would be wrong.
     const isLength = trace().si === METRE;
     const results = [
-      ...all.filter(({ name, value }) => !Number.isNaN(value) && (isLength || name !== "Amplitude")),
+      ...all.filter(({ quantity, value }) => !Number.isNaN(value) && (isLength || quantity !== "amplitude")),
       ...parameters(),
     ];
     if (JSON.stringify(results) === JSON.stringify(measurement.results)) return;
