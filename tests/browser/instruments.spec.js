@@ -127,6 +127,9 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
   // Paused, the graph goes from link to link, and reads each one's force.
   await room.run({ type: "step", count: 4000 });
   await ada.press("Measure");
+  // The panel is fetched first, and the world moves aside when it opens. It starts on the selected nail's height.
+  await expect(panelOf(ada).locator(".reading")).toHaveText("Now 1.000 m");
+  await ada.painted();
   await ada.click([400, 300]);
   await expect(panelOf(ada).locator(".reading")).toHaveText(/^Now −3[89]\.\d\d N$/);
   await ada.click([325, 200]);
