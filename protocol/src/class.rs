@@ -221,6 +221,13 @@ pub enum ColumnQuantity {
     Length,
 }
 
+impl ColumnQuantity {
+    /// The quantity that has this name in JSON. Spaces around the name do not count.
+    pub fn named(name: &str) -> Option<Self> {
+        serde_json::from_value(name.trim().into()).ok()
+    }
+}
+
 /// A class's results.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[schema(as = ClassTable)]

@@ -63,8 +63,8 @@ pub enum Event {
     /// In a class's room: comes after `welcome`, and again when any of it changes.
     Class(ClassNews),
     Pong,
-    /// As `changed`, for objects of the kinds other than masses and springs. A client that does not know those kinds
-    /// can ignore it, and still has a whole scene of masses and springs.
+    /// As `changed`, for other kinds of object than masses and springs, and for the settings that came after the first
+    /// release. A client that does not know those can ignore it, and still has a whole scene of masses and springs.
     ObjectsChanged {
         by: Option<MemberId>,
         changes: Vec<Delta>,
@@ -86,7 +86,7 @@ impl Event {
         };
         for delta in deltas {
             // An object comes after the masses that it refers to, and goes before them.
-            match delta.split() {
+            match delta.split_for_clients() {
                 (Some(change), None) => push_change(&mut events, change),
                 (Some(change @ Change::Remove { .. }), Some(rest)) => {
                     push_delta(&mut events, rest);

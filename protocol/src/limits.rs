@@ -50,8 +50,13 @@ impl Limits {
         Err(Code::Limit.because(format!("a scene may hold at most {most} {what} ({flag})")))
     }
 
+    /// Checks that a room may hold `scene`.
+    pub fn check_scene(&self, scene: &Scene) -> Result<(), Refusal> {
+        self.check_addition(scene, &Objects::default())
+    }
+
     /// Checks that a room may hold `scene` with `added` in it.
-    pub fn check_scene(&self, scene: &Scene, added: &Objects) -> Result<(), Refusal> {
+    pub fn check_addition(&self, scene: &Scene, added: &Objects) -> Result<(), Refusal> {
         let masses = scene.masses().len() + added.masses.len();
         self.check_size(masses, scene.size() + added.len() - masses)
     }

@@ -92,7 +92,7 @@ impl From<SceneError> for Refusal {
         let code = match error {
             SceneError::NoMass(_) | SceneError::NoSpring(_) | SceneError::NoObject(..) => Code::NoSuchObject,
             SceneError::Repeated(_) | SceneError::InUse(_) => Code::BadRequest,
-            SceneError::BadValue(_) => Code::BadValue,
+            SceneError::BadValue(_) | SceneError::Invalid(_) => Code::BadValue,
         };
         code.because(error.to_string())
     }

@@ -6,8 +6,7 @@ use serde_json::json;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::{
-    ClientMessage, Event, MassPartsPatch, ObjectKind, Patch, Property, SettingsPatch, SpringPartsPatch, groups, http,
-    xsp,
+    ClientMessage, Event, MassPartsPatch, ObjectKind, Patch, Property, SettingsPatch, SpringPartsPatch, http, xsp,
 };
 
 const NOTICE: &str =
@@ -75,9 +74,6 @@ pub fn tables() -> String {
         ("NAIL_RADIUS", json!(crate::NAIL_RADIUS)),
         ("XSP_HEADER", json!(xsp::HEADER)),
         ("XSP_FORMAT", json!(xsp::FORMAT)),
-        ("HIDEABLE", json!(groups::HIDEABLE)),
-        ("HOST_ONLY", json!(groups::HOST_ONLY)),
-        ("LOOKS", json!(groups::LOOKS)),
     ];
     let constants = constants.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
     let of_kind =

@@ -1,23 +1,19 @@
-//! What the tests stand on: a room on a virtual clock, a real server on loopback, and clients that mirror either.
+//! What the tests of the whole server use: a real server on loopback, clients of it, databases and sample files.
 
 mod classroom;
 mod client;
-pub mod fuzz;
+mod fuzz;
 mod log_capture;
-mod mirror;
 #[cfg(unix)]
 mod postgres;
 mod samples;
-mod scenes;
 mod server;
-mod table;
 
 pub use client::Client;
+pub use fuzz::fuzz_reader;
 pub use log_capture::log_capture;
-pub use mirror::Mirror;
 #[cfg(unix)]
 pub use postgres::{Postgres, signal};
 pub use samples::{refused_samples, samples};
-pub use scenes::{PENDULUM, scene};
 pub use server::{TestRoom, TestServer, answer, refusal};
-pub use table::{Guest, Table};
+pub use springroom_room_testing::{Harness, Mirror, PENDULUM, fuzz_commands, scene};

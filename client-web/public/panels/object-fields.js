@@ -113,16 +113,24 @@ const SPRING_GROUPS = {
 const LAYOUTS = { mass: MASS_GROUPS, spring: SPRING_GROUPS };
 
 /**
- * A kind with no layout of its own shows all of its properties, in the order of its table.
+ * A kind's layout, with every property that it does not place in the open group. So a new row in a property table gets
+ * a field at once. Those that only running changes get none.
  * @template {ObjectKind} K
  * @param {K} kind
  * @returns {Layout<K>}
  */
-function defaultLayout(kind) {
-  const [names, properties] = [/** @type {PropertyName<K>[]} */ (Object.keys(propertiesOf(kind))), propertiesOf(kind)];
+function layoutOf(kind) {
+  /** @type {Layout<K>} */
+  const { "": open = [], [LESSON]: forHosts = [], ...groups } = LAYOUTS[kind] ?? {};
+  const rows = [open, forHosts, ...Object.values(groups)].flat();
+  const placed = new Set(rows.map((row) => (typeof row === "object" && "name" in row ? row.name : row)));
+  const properties = propertiesOf(kind);
+  const names = /** @type {PropertyName<K>[]} */ (Object.keys(properties));
+  const others = names.filter((name) => !placed.has(name) && !properties[name].motion);
   return {
-    "": names.filter((name) => !properties[name].host_only),
-    [LESSON]: names.filter((name) => properties[name].host_only),
+    "": [...open, ...others.filter((name) => !properties[name].host_only)],
+    ...groups,
+    [LESSON]: [...forHosts, ...others.filter((name) => properties[name].host_only)],
   };
 }
 
@@ -142,9 +150,7 @@ export function objectFields(ui, kind, objects) {
     const element = "note" in row ? el("p", { class: "note" }, row.note) : fieldFor(row.name);
     return ui.when(() => objects().some(row.when), element);
   };
-  /** @type {Layout<K>} */
-  const layout = LAYOUTS[kind] ?? defaultLayout(kind);
-  return Object.entries(layout).flatMap(([title, rows]) => {
+  return Object.entries(layoutOf(kind)).flatMap(([title, rows]) => {
     if (!title) return rows.map(build);
     const group = collapsibleSection(ui, title, ...rows.map(build));
     return [title === LESSON ? ui.when(() => ui.editor.may("host"), group) : group];

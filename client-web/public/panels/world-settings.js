@@ -40,7 +40,15 @@ const GROUPS = {
   Muscles: ["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards", "wave_phase"],
   "Food and chance": [["food_mode", "food_every", "food_most"], "seed"],
   Looks: ["backdrop", "colouring"],
-  [LESSON]: ["lock_settings", "locked_properties", "hide_gravity", "hide_viscosity", "budget", "table_columns"],
+  [LESSON]: [
+    "lock_settings",
+    "locked_properties",
+    "hide_gravity",
+    "hide_viscosity",
+    "budget",
+    "table_columns",
+    "table_quantities",
+  ],
   About: ["description", "group", "tool", "instrument", "autoplay"],
 };
 

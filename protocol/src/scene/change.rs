@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Delta, Id, Mass, MassEdit, MassPatch, ObjectIds, Objects, Scene, SceneError, SettingsPatch, Spring, SpringEdit,
-    SpringPatch,
+    Delta, Id, Mass, MassEdit, MassPatch, ObjectIds, Objects, PropertyValues, Scene, SceneError, SettingsPatch, Spring,
+    SpringEdit, SpringPatch,
 };
 
 /// One edit of a scene's masses, springs or settings, with every value resolved. See [`Delta`] for objects of any kind.
@@ -74,6 +74,15 @@ impl Scene {
 }
 
 impl Delta {
+    /// As [`Self::split`], and the settings that the first release lacks are left too: its patches refuse them.
+    pub(crate) fn split_for_clients(self) -> (Option<Change>, Option<Self>) {
+        let Self::SetSettings { settings: mut first } = self else { return self.split() };
+        let mut later = SettingsPatch::clone(&first);
+        first.retain_values(&mut |property, _| !property.added_later);
+        let has_later = later.retain_values(&mut |property, _| property.added_later);
+        (Some(Change::SetSettings { settings: first }), has_later.then(|| later.into()))
+    }
+
     /// Splits it into what a [`Change`] can hold, and what is left for the other kinds.
     pub fn split(self) -> (Option<Change>, Option<Self>) {
         use std::mem::take;

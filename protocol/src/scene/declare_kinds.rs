@@ -15,13 +15,7 @@ macro_rules! object_kinds {
     )*) => {
         use std::collections::BTreeMap;
 
-        use serde::ser::SerializeMap;
-        use serde::{Deserialize, Serialize};
-        use ts_rs::TS;
-
         use $crate::scene::legacy::StoredSettings;
-        use $crate::scene::object::{Identity, SceneObject};
-        use $crate::{Id, Patch, PropertyValues, Scene};
 
         /// A kind of object.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]

@@ -6,7 +6,7 @@
 //!
 //! Objects refer only to masses, so masses come first. Kinds are added in this order, and removed in the reverse.
 
-use super::objects::*;
+use super::*;
 
 super::declare_kinds::object_kinds! {
     // (object, patch, edit of one object, variant of `Delta`, singular, plural)

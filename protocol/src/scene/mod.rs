@@ -5,8 +5,6 @@ mod colour;
 mod declare;
 mod declare_kinds;
 mod delta;
-#[doc(hidden)]
-pub mod groups;
 mod kinds;
 pub(crate) mod legacy;
 mod object;
@@ -67,6 +65,9 @@ pub enum SceneError {
     /// For the kinds that have no variant of their own.
     #[error("there is no {} {}", .0.name(), .1)]
     NoObject(ObjectKind, Id),
+    /// Each value is in its range, but something else is wrong with it.
+    #[error("{0}")]
+    Invalid(String),
 }
 
 impl SceneError {
@@ -92,6 +93,8 @@ pub struct Scene {
     references: BTreeSet<(Id, Id)>,
     /// The objects that have parts, so that finding them costs nothing in a scene with none.
     with_parts: BTreeSet<Id>,
+    /// Those of them that hide a value. A room asks at every edit whether there are any.
+    hiding: BTreeSet<Id>,
 }
 
 impl Serialize for Scene {
@@ -207,14 +210,18 @@ impl Scene {
                 self.objects.insert(objects);
                 for object in objects.iter() {
                     self.references.extend(object.references().map(|mass| (mass, object.id())));
-                    self.with_parts.extend(object.has_parts().then(|| object.id()));
+                    if object.has_parts() {
+                        self.reindex(object.id());
+                    }
                 }
                 Delta::Remove(objects.ids())
             }
             Delta::Remove(ids) => {
                 let removed = self.objects.remove(ids);
                 for object in removed.iter() {
-                    self.with_parts.remove(&object.id());
+                    if object.has_parts() {
+                        self.reindex(object.id());
+                    }
                     for mass in object.references() {
                         self.references.remove(&(mass, object.id()));
                     }
@@ -225,15 +232,24 @@ impl Scene {
             _ => {
                 let inverse = self.objects.patch(delta).expect("every other delta patches a kind");
                 for (id, _) in delta.patches().filter(|(_, patch)| patch.sets_parts()) {
-                    if self.object(id).is_some_and(|object| object.has_parts()) {
-                        self.with_parts.insert(id);
-                    } else {
-                        self.with_parts.remove(&id);
-                    }
+                    self.reindex(id);
                 }
                 inverse
             }
         })
+    }
+
+    /// Brings `with_parts` and `hiding` up to date for an object that has come, gone or changed.
+    fn reindex(&mut self, id: Id) {
+        let with_parts = self.objects.get(id).filter(|object| object.has_parts());
+        let hides = with_parts.is_some_and(|object| object.hides_any());
+        for (index, is_member) in [(&mut self.with_parts, with_parts.is_some()), (&mut self.hiding, hides)] {
+            if is_member {
+                index.insert(id);
+            } else {
+                index.remove(&id);
+            }
+        }
     }
 
     fn require(&self, kind: ObjectKind, id: Id) -> Result<(), SceneError> {
@@ -246,6 +262,7 @@ impl Scene {
             Delta::Remove(ids) => self.check_removal(ids),
             Delta::SetSettings { settings } => {
                 settings.check()?;
+                settings.table_quantities.as_deref().map_or(Ok(()), check_quantities)?;
                 settings.centre.flatten().map_or(Ok(()), |id| self.require(ObjectKind::Mass, id))
             }
             _ => {
@@ -294,6 +311,16 @@ impl Property {
     /// The first of [`Self::all`] that has this name.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::all().find(|property| property.name == name)
+    }
+}
+
+fn check_quantities(names: &str) -> Result<(), SceneError> {
+    match names.split(';').map(str::trim).find(|name| !name.is_empty() && crate::ColumnQuantity::named(name).is_none())
+    {
+        Some(name) => {
+            Err(SceneError::Invalid(format!("table_quantities names `{}`, which no column can hold", excerpt(name))))
+        }
+        None => Ok(()),
     }
 }
 

@@ -158,7 +158,7 @@ properties! {
         /// The time that one solver step covers.
         time_step: f64 = DEFAULT_TIME_STEP, "Time step",
             Number(Range::between(SHORTEST_TIME_STEP, 1000.0).usually(0.001, 1.0).si("s", 0));
-        /// The room keeps the time step short enough for the scene's stiffness and damping.
+        /// The simulation keeps the time step short enough for the scene's stiffness and damping.
         auto_step: bool = true, "Automatic step", Flag;
         /// The solver sizes each step by its estimated error.
         adaptive: bool = false, "Adaptive step", Flag;
@@ -205,6 +205,8 @@ properties! {
 
         /// Opened from the gallery, it starts to run by itself.
         autoplay: bool = true, "Starts running", Flag, added_later;
+        /// What each of `table_columns` holds, as in `mass;period`. Left empty, that is inferred from English headings.
+        table_quantities: String = String::new(), "Column quantities", Text { longest: 200 }, host_only, added_later;
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Property {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub template_for: Option<TemplateFor>,
-    /// The first version of the socket protocol lacks it, and a client of that version may refuse a patch that sets it.
+    /// A setting that the first release lacks. Its clients may refuse a patch with it, so `changed` events leave it out.
     #[serde(skip)]
     pub added_later: bool,
 }

@@ -18,9 +18,11 @@ pub struct Secret {
     pub value: f64,
 }
 
+/// In the order of the flags that hide them. A class's routes address a hidden value by its place in this order.
 fn secrets_of(object: Option<Id>, values: &dyn PropertyValues) -> impl Iterator<Item = Secret> {
-    let hidden = values.properties().iter().enumerate().filter(|(_, property)| values.hides(property));
-    hidden.filter_map(move |(index, property)| match values.value(index)? {
+    let mut hidden: Vec<_> = values.properties().iter().filter(|property| values.hides(property)).collect();
+    hidden.sort_by_key(|property| values.position_of(property.hidden_by?));
+    hidden.into_iter().filter_map(move |property| match values.value_of(property.name)? {
         Value::Number(value) => Some(Secret { object, property: property.name, flag: property.hidden_by?, value }),
         _ => None,
     })
@@ -69,12 +71,12 @@ impl Settings {
 impl Scene {
     /// Whether any value is hidden. Forces and energies would then give it away.
     pub fn hides_anything(&self) -> bool {
-        self.settings().hides_any() || self.objects_with_parts().any(|object| object.hides_any())
+        self.settings().hides_any() || !self.hiding.is_empty()
     }
 
     /// The hidden values: those of the objects, kind after kind, and then those of the settings.
     pub fn secrets(&self) -> Vec<Secret> {
-        let mut hiding: Vec<_> = self.objects_with_parts().filter(|object| object.hides_any()).collect();
+        let mut hiding: Vec<_> = self.objects_by_id(self.hiding.iter().copied()).collect();
         hiding.sort_by_key(|object| object.kind());
         let of_objects = hiding.into_iter().flat_map(|object| secrets_of(Some(object.id()), object));
         of_objects.chain(secrets_of(None, self.settings())).collect()
@@ -84,9 +86,12 @@ impl Scene {
     pub fn masked(&self, also: &[&str]) -> Self {
         let mut scene = self.clone();
         mask(&mut scene.settings, also);
-        for object in scene.objects.iter_mut().filter(|object| object.has_parts() || !also.is_empty()) {
+        for object in scene.objects.iter_mut().filter(|object| self.hiding.contains(&object.id()) || !also.is_empty()) {
             mask(object, also);
-            scene.with_parts.extend(object.has_parts().then(|| object.id()));
+            if object.hides_any() {
+                scene.with_parts.insert(object.id());
+                scene.hiding.insert(object.id());
+            }
         }
         scene
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
+use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::{Error, File};
 use crate::json::{cause, items};
@@ -57,6 +57,29 @@ impl<'de> Deserialize<'de> for Outline<'de> {
     }
 }
 
+/// Reads one object's fields. Its id and its references may each be given only once.
+struct FieldsOf(ObjectKind);
+
+impl<'de> Visitor<'de> for FieldsOf {
+    type Value = Map<String, Value>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "a {}, as an object", self.0.name())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut fields = Map::new();
+        while let Some((name, value)) = map.next_entry::<String, Value>()? {
+            let is_identity = || name == "id" || self.0.reference_fields().iter().any(|field| field.name == name);
+            if fields.contains_key(&name) && is_identity() {
+                return Err(de::Error::custom(format!("duplicate field `{name}`")));
+            }
+            fields.insert(name, value);
+        }
+        Ok(fields)
+    }
+}
+
 /// Some languages write every number with a point, so `7.0` is an id too.
 fn read_id(json: &Value) -> Result<Id, String> {
     let id = json.as_f64().filter(|id| id.fract() == 0.0 && (1.0..=HIGHEST_ID as f64).contains(id));
@@ -98,11 +121,16 @@ impl Reader<'_> {
         Error::Line { line: self.line(raw), cause: format!("{place}: {what}") }
     }
 
-    fn object<T: DeserializeOwned>(&mut self, raw: &RawValue, place: &str) -> Result<T, Error> {
+    fn object<T>(
+        &mut self,
+        raw: &RawValue,
+        place: &str,
+        read: impl FnOnce(&RawValue) -> serde_json::Result<T>,
+    ) -> Result<T, Error> {
         if raw.get().len() > LONGEST_OBJECT {
             return Err(self.fault(raw, place, format!("it is over {LONGEST_OBJECT} bytes long")));
         }
-        serde_json::from_str(raw.get()).map_err(|error| self.fault(raw, place, cause(&error)))
+        read(raw).map_err(|error| self.fault(raw, place, cause(&error)))
     }
 
     fn list<'a>(&mut self, raw: Option<&'a RawValue>, place: &str, most: usize) -> Result<Vec<&'a RawValue>, Error> {
@@ -110,12 +138,15 @@ impl Reader<'_> {
         items(raw.get().as_bytes(), most).map_err(|error| self.fault(raw, place, cause(&error)))
     }
 
-    /// Adds the object in `json` to `scene`. It is at rest as its masses stand, unless its values say otherwise. One
+    /// Adds an object to `scene`. It is at rest as its masses stand, unless its values say otherwise. One
     /// without an id takes the one after the highest so far.
-    fn add(&mut self, scene: &mut Scene, kind: ObjectKind, json: Value, line: usize) -> Result<(), String> {
-        let Value::Object(mut fields) = json else {
-            return Err(format!("expected a {}, as an object, not {}", kind.name(), excerpt(&json.to_string())));
-        };
+    fn add(
+        &mut self,
+        scene: &mut Scene,
+        kind: ObjectKind,
+        mut fields: Map<String, Value>,
+        line: usize,
+    ) -> Result<(), String> {
         let given_id = fields.remove("id").filter(|id| !id.is_null());
         let id = given_id.map_or(Ok(Id(self.last_id + 1)), |id| read_id(&id))?;
         if id.0 > HIGHEST_ID {
@@ -155,12 +186,13 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
     for (kind, list) in lists {
         for (index, raw) in list.into_iter().enumerate() {
             let place = format!("{}[{index}]", kind.list());
-            let (json, line) = (reader.object(raw, &place)?, reader.line(raw));
-            reader.add(&mut scene, kind, json, line).map_err(|cause| reader.fault(raw, &place, cause))?;
+            let fields = reader.object(raw, &place, |raw| raw.deserialize_map(FieldsOf(kind)))?;
+            let line = reader.line(raw);
+            reader.add(&mut scene, kind, fields, line).map_err(|cause| reader.fault(raw, &place, cause))?;
         }
     }
     if let Some(raw) = outline.field("settings") {
-        let mut given = reader.object::<SettingsPatch>(raw, "settings")?.keeping_its_step();
+        let mut given = reader.object(raw, "settings", |raw| SettingsPatch::deserialize(raw))?.keeping_its_step();
         let mut settings = Settings::default();
         given.apply(&mut settings);
         given.autoplay.get_or_insert_with(|| implied_autoplay(&settings));

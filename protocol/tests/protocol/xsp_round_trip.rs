@@ -124,3 +124,26 @@ fn masses_are_renumbered_and_a_plain_scene_gets_no_extra_line() {
     );
     assert!(!xsp::write(&Scene::default()).contains('+'));
 }
+
+#[test]
+fn a_scene_that_does_not_state_autoplay_keeps_the_behaviour_that_its_words_gave_it() {
+    let read = |text: &str| xsp::parse(text, &Limits::DEFAULT).unwrap().scene;
+    for (line, plays) in [
+        (r#"+scene description "Drag it.""#, true),
+        (r#"+scene description "PRESS Play, and watch.""#, false),
+        (r#"+scene group "Lessons""#, false),
+        ("+scene tool construct", false),
+    ] {
+        let scene = read(&format!("{}\n{line}", xsp::HEADER));
+        assert_eq!(scene.settings().autoplay, plays, "{line}");
+        assert!(!xsp::write(&scene).contains("autoplay"), "{line}");
+
+        let mut json = serde_json::json!(scene);
+        json["settings"].as_object_mut().unwrap().remove("autoplay").unwrap();
+        assert_eq!(read(&json.to_string()), scene, "{line}, as a file in JSON");
+        assert_eq!(serde_json::from_value::<Scene>(json).unwrap(), scene, "{line}, as it is stored");
+
+        let stated = read(&format!("{}\n{line}\n+scene autoplay {}", xsp::HEADER, u8::from(!plays)));
+        assert_eq!((stated.settings().autoplay, read(&xsp::write(&stated))), (!plays, stated), "{line}");
+    }
+}

@@ -3,24 +3,24 @@
 use std::path::PathBuf;
 
 use springroom_protocol::{Scene, xsp};
-use springroom_tests::Table;
+use springroom_tests::Harness;
 
 const SECONDS: usize = 20;
 
 /// The bytes in all frames but the key frame, and how many times a mass was in another place than in the frame before.
 fn measure(scene: &Scene) -> [usize; 2] {
-    let mut table = Table::new(&xsp::write(scene));
-    let watcher = table.join("Watcher");
-    table.ticks(2);
-    table.order(watcher, "play");
-    let first = table[watcher].frame_bytes;
+    let mut harness = Harness::new(&xsp::write(scene));
+    let watcher = harness.join("Watcher");
+    harness.ticks(2);
+    harness.simple_command(watcher, "play");
+    let first = harness[watcher].frame_bytes;
     let mut moves = 0;
     for _ in 0..SECONDS * 60 {
-        let before: Vec<_> = table[watcher].decoder.positions().collect();
-        table.ticks(1);
-        moves += table[watcher].decoder.positions().zip(before).filter(|(now, before)| now != before).count();
+        let before: Vec<_> = harness[watcher].decoder.positions().collect();
+        harness.ticks(1);
+        moves += harness[watcher].decoder.positions().zip(before).filter(|(now, before)| now != before).count();
     }
-    [table[watcher].frame_bytes - first, moves]
+    [harness[watcher].frame_bytes - first, moves]
 }
 
 fn show(name: &str, scenes: impl Iterator<Item = Scene>) {

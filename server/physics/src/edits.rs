@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Change, Id, Mass, Scene, Spring};
+use springroom_protocol::{Delta, Id, Mass, Objects, Scene, Spring};
 
 use crate::engine::Engine;
 use crate::forces::{DenseLink, Springs};
@@ -26,17 +26,17 @@ impl Engine {
         engine
     }
 
-    /// Follows `change`, which has led to `scene` and which `inverse` undoes. Returns false, and is then of no more
+    /// Follows `delta`, which has led to `scene` and which `inverse` undoes. Returns false, and is then of no more
     /// use, if it had better be built again.
-    pub fn follow(&mut self, change: &Change, inverse: &Change, scene: &Scene, held: &BTreeSet<Id>) -> bool {
-        if matches!(change, Change::Add { .. } | Change::Remove { .. }) {
-            self.disorder += change.size();
-            if self.disorder * DISORDER > scene.size() || change.size() > LARGEST_EDIT {
+    pub fn follow(&mut self, delta: &Delta, inverse: &Delta, scene: &Scene, held: &BTreeSet<Id>) -> bool {
+        if delta.is_structural() {
+            self.disorder += delta.size();
+            if self.disorder * DISORDER > scene.size() || delta.size() > LARGEST_EDIT {
                 return false;
             }
         }
-        match (change, inverse) {
-            (Change::Add { masses, springs }, _) => {
+        match (delta, inverse) {
+            (Delta::Add(Objects { masses, springs, .. }), _) => {
                 let first = self.bodies.len();
                 self.resize(first + masses.len());
                 for (index, mass) in (first..).zip(masses) {
@@ -45,12 +45,12 @@ impl Engine {
                 }
                 self.add_links(springs.iter());
             }
-            (_, Change::Add { masses, springs }) => {
+            (_, Delta::Add(Objects { masses, springs, .. })) => {
                 self.remove_links(springs.iter());
                 self.remove(masses, scene);
             }
-            (Change::SetMasses { masses }, _) => masses.iter().for_each(|edit| self.refresh(edit.id, scene, held)),
-            (Change::SetSprings { springs }, _) => {
+            (Delta::SetMasses { masses }, _) => masses.iter().for_each(|edit| self.refresh(edit.id, scene, held)),
+            (Delta::SetSprings { springs }, _) => {
                 let springs = springs.iter().filter_map(|edit| scene.spring(edit.id));
                 springs.for_each(|spring| self.forces.springs.update(DenseLink::new(spring, &self.bodies)));
             }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use springroom_protocol::frame::Encoder;
 use springroom_protocol::{Event, FrameFormat, JsonFrame, MassMotion};
 
-use crate::audience::{Audience, Feed};
-use crate::io::{Lane, Payload, Surroundings};
+use crate::connections::{Connections, SyncState};
+use crate::io::{Environment, Lane, Payload};
 use crate::pace::Pace;
 use crate::state::State;
 
@@ -25,7 +25,7 @@ pub struct Frames {
 
 impl Frames {
     /// Notes that masses may have moved, come or gone.
-    pub fn disturb(&mut self) {
+    pub fn mark_stale(&mut self) {
         self.current = false;
     }
 
@@ -33,8 +33,8 @@ impl Frames {
         self.current
     }
 
-    /// Whether the tick at `now` had a frame's turn.
-    pub fn had_turn(&self, now: Duration) -> bool {
+    /// Whether a frame was due in the tick at `now`.
+    pub fn was_due(&self, now: Duration) -> bool {
         self.last_at == Some(now)
     }
 
@@ -44,18 +44,19 @@ impl Frames {
         now: Duration,
         state: &mut State,
         pace: &Pace,
-        audience: &mut Audience,
-        around: &impl Surroundings,
+        connections: &mut Connections,
+        environment: &impl Environment,
     ) {
         if self.last_at.is_some_and(|last| now < last + LEAST_GAP) {
             return;
         }
         self.last_at = Some(now);
-        let rejoining = audience.those(|id, seat| seat.feed == Feed::NeedsKeyFrame && around.backlog(id).frames == 0);
+        let rejoining = connections
+            .matching(|id, client| client.sync == SyncState::NeedsKeyFrame && environment.backlog(id).frames == 0);
         let disturbed = !std::mem::replace(&mut self.current, true) || !rejoining.is_empty();
         let takers = |format| {
-            let live = audience.those(|_, seat| seat.frames == format && seat.feed == Feed::Live);
-            (live, audience.those(|id, seat| seat.frames == format && rejoining.binary_search(&id).is_ok()))
+            let live = connections.matching(|_, client| client.frames == format && client.sync == SyncState::Live);
+            (live, connections.matching(|id, client| client.frames == format && rejoining.binary_search(&id).is_ok()))
         };
         let ((binary, new_binary), (json, new_json)) = (takers(FrameFormat::Binary), takers(FrameFormat::Json));
 
@@ -63,10 +64,10 @@ impl Frames {
             let time = state.simulation().time() - pace.time_ahead();
             let (ids, positions) = state.positions(pace.lead());
             if let Some(frame) = self.encoder.frame(now.as_millis() as u64, time, ids, positions) {
-                audience.deliver(binary, Lane::Frames, Payload::Frame(frame));
+                connections.deliver(binary, Lane::Frames, Payload::Frame(frame));
             }
             if !new_binary.is_empty() {
-                audience.deliver(new_binary, Lane::Frames, Payload::Frame(self.encoder.key_frame()));
+                connections.deliver(new_binary, Lane::Frames, Payload::Frame(self.encoder.key_frame()));
             }
         }
         if disturbed && json.len() + new_json.len() > 0 {
@@ -74,16 +75,20 @@ impl Frames {
             let frame = JsonFrame { time: state.simulation().time(), masses: masses.collect() };
             let to = if frame.masses == self.last_json { new_json } else { [json, new_json].concat().into() };
             self.last_json.clone_from(&frame.masses);
-            audience.deliver(to, Lane::Frames, Payload::Event(Event::Frame(frame)));
+            connections.deliver(to, Lane::Frames, Payload::Event(Event::Frame(frame)));
         }
 
-        if let Some(news) = audience.take_news() {
-            audience.deliver(audience.those(|_, seat| seat.feed == Feed::Live), Lane::Frames, Payload::Event(news));
+        if let Some(news) = connections.take_presence_changes() {
+            connections.deliver(
+                connections.matching(|_, client| client.sync == SyncState::Live),
+                Lane::Frames,
+                Payload::Event(news),
+            );
         }
         if !rejoining.is_empty() {
-            audience.set_feed(&rejoining, Feed::Live);
-            if let Some(presence) = audience.whole_presence() {
-                audience.deliver(rejoining, Lane::Frames, Payload::Event(presence));
+            connections.set_sync(&rejoining, SyncState::Live);
+            if let Some(presence) = connections.whole_presence() {
+                connections.deliver(rejoining, Lane::Frames, Payload::Event(presence));
             }
         }
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use springroom_physics::{Recording, Simulation};
 use springroom_protocol::{Arrow, Code, Event, Id, Measure, Probe, Quantity, Readings, Refusal, Sample};
 
-use crate::audience::{Audience, Feed};
-use crate::io::{ConnectionId, Lane, Payload, Surroundings};
+use crate::connections::{Connections, SyncState};
+use crate::io::{ConnectionId, Environment, Lane, Payload};
 use crate::state::State;
 
 const MOST_PROBES: usize = 16;
@@ -25,8 +25,8 @@ const LEAST_GAP: Duration = Duration::from_millis(25);
 const MOST_BACKLOG: usize = 2;
 
 #[derive(Debug, Default)]
-struct Watcher {
-    wish: Measure,
+struct Subscription {
+    wanted: Measure,
     waiting: VecDeque<Sample>,
     skipped: bool,
     /// Whether they have been told how things stand.
@@ -35,7 +35,7 @@ struct Watcher {
 
 #[derive(Debug, Default)]
 pub struct Instruments {
-    watchers: BTreeMap<ConnectionId, Watcher>,
+    subscriptions: BTreeMap<ConnectionId, Subscription>,
     /// The simulation's steps and revision at the last look.
     seen: (u64, u64),
     last_at: Option<Duration>,
@@ -43,13 +43,14 @@ pub struct Instruments {
 
 impl Instruments {
     /// Replaces what `connection` wants measured. If that is refused, what they asked for before goes on.
-    pub fn measure(&mut self, connection: ConnectionId, wish: Measure, state: &mut State) -> Result<(), Refusal> {
-        wish.probes.iter().try_for_each(Probe::check)?;
-        let others = self.watchers.iter().filter(|&(&other, _)| other != connection);
-        let in_all: BTreeSet<_> = others.flat_map(|(_, watcher)| &watcher.wish.probes).chain(&wish.probes).collect();
+    pub fn measure(&mut self, connection: ConnectionId, wanted: Measure, state: &mut State) -> Result<(), Refusal> {
+        wanted.probes.iter().try_for_each(Probe::check)?;
+        let others = self.subscriptions.iter().filter(|&(&other, _)| other != connection);
+        let in_all: BTreeSet<_> =
+            others.flat_map(|(_, subscription)| &subscription.wanted.probes).chain(&wanted.probes).collect();
         for (count, most, what) in [
-            (wish.probes.len(), MOST_PROBES, "probes for one member"),
-            (wish.arrows.len(), MOST_ARROWS, "masses with arrows for one member"),
+            (wanted.probes.len(), MOST_PROBES, "probes for one member"),
+            (wanted.arrows.len(), MOST_ARROWS, "masses with arrows for one member"),
             (in_all.len(), MOST_PROBES_IN_ALL, "different probes in one room"),
         ] {
             if count > most {
@@ -58,9 +59,10 @@ impl Instruments {
         }
 
         self.collect(state.instrumented());
-        let same = self.watchers.remove(&connection).filter(|watcher| watcher.wish.probes == wish.probes);
-        if wish != Measure::default() {
-            self.watchers.insert(connection, Watcher { wish, current: false, ..same.unwrap_or_default() });
+        let same =
+            self.subscriptions.remove(&connection).filter(|subscription| subscription.wanted.probes == wanted.probes);
+        if wanted != Measure::default() {
+            self.subscriptions.insert(connection, Subscription { wanted, current: false, ..same.unwrap_or_default() });
         }
         self.set_up(state.instrumented());
         Ok(())
@@ -71,28 +73,30 @@ impl Instruments {
         &mut self,
         tick: Option<Duration>,
         state: &mut State,
-        audience: &mut Audience,
-        around: &impl Surroundings,
+        connections: &mut Connections,
+        environment: &impl Environment,
     ) {
         let simulation = state.instrumented();
-        self.watchers.retain(|&connection, _| audience.seat(connection).is_some());
+        self.subscriptions.retain(|&connection, _| connections.get(connection).is_some());
         self.collect(simulation);
         self.set_up(simulation);
         if self.is_due() && tick.is_some_and(|now| self.last_at.is_none_or(|last| now >= last + LEAST_GAP)) {
             self.last_at = tick;
-            self.send(simulation, audience, around);
+            self.send(simulation, connections, environment);
         }
     }
 
     /// Whether something waits for a tick to be sent.
     pub fn is_due(&self) -> bool {
-        self.watchers.values().any(|watcher| !watcher.current)
+        self.subscriptions.values().any(|subscription| !subscription.current)
     }
 
     /// Has the simulation record what is wanted, in order. It may be a new one, after a failed commit.
     fn set_up(&self, simulation: &mut Simulation) {
-        let wanted = (!self.watchers.is_empty()).then(|| Recording {
-            probes: sorted(self.watchers.values().flat_map(|watcher| watcher.wish.probes.iter().copied())),
+        let wanted = (!self.subscriptions.is_empty()).then(|| Recording {
+            probes: sorted(
+                self.subscriptions.values().flat_map(|subscription| subscription.wanted.probes.iter().copied()),
+            ),
             every: simulation.scene().settings().speed / RATE,
             most: MOST_WAITING + 1,
         });
@@ -106,56 +110,58 @@ impl Instruments {
         let (samples, now) = (simulation.take_samples(), (simulation.steps(), simulation.revision()));
         let changed = std::mem::replace(&mut self.seen, now) != now;
         let recorded = simulation.recording().map_or(&[][..], |recording| &recording.probes);
-        for watcher in self.watchers.values_mut() {
-            let wanted = samples.iter().filter(|_| !watcher.wish.probes.is_empty());
-            watcher.waiting.extend(wanted.map(|sample| share(sample, recorded, &watcher.wish.probes)));
-            let excess = watcher.waiting.len().saturating_sub(MOST_WAITING);
-            watcher.waiting.drain(..excess);
-            watcher.skipped |= excess > 0;
-            watcher.current &= !changed;
+        for subscription in self.subscriptions.values_mut() {
+            let wanted = samples.iter().filter(|_| !subscription.wanted.probes.is_empty());
+            subscription.waiting.extend(wanted.map(|sample| share(sample, recorded, &subscription.wanted.probes)));
+            let excess = subscription.waiting.len().saturating_sub(MOST_WAITING);
+            subscription.waiting.drain(..excess);
+            subscription.skipped |= excess > 0;
+            subscription.current &= !changed;
         }
     }
 
-    fn send(&mut self, simulation: &mut Simulation, audience: &mut Audience, around: &impl Surroundings) {
-        let ready = audience.those(|connection, seat| {
-            self.watchers.get(&connection).is_some_and(|watcher| !watcher.current)
-                && seat.feed != Feed::NeedsSnapshot
-                && around.backlog(connection).frames <= MOST_BACKLOG
+    fn send(&mut self, simulation: &mut Simulation, connections: &mut Connections, environment: &impl Environment) {
+        let ready = connections.matching(|connection, client| {
+            self.subscriptions.get(&connection).is_some_and(|subscription| !subscription.current)
+                && client.sync != SyncState::NeedsSnapshot
+                && environment.backlog(connection).frames <= MOST_BACKLOG
         });
         if ready.is_empty() {
             return;
         }
-        let wishes = || ready.iter().map(|connection| &self.watchers[connection].wish);
+        let requests = || ready.iter().map(|connection| &self.subscriptions[connection].wanted);
         let for_arrows =
-            sorted(wishes().flat_map(|wish| wish.arrows.iter().copied())).into_iter().flat_map(arrow_probes);
-        let probes = sorted(wishes().flat_map(|wish| wish.probes.iter().copied()).chain(for_arrows));
+            sorted(requests().flat_map(|wanted| wanted.arrows.iter().copied())).into_iter().flat_map(arrow_probes);
+        let probes = sorted(requests().flat_map(|wanted| wanted.probes.iter().copied()).chain(for_arrows));
         let (now, hiding) = (simulation.read(&probes), simulation.scene().hides_anything());
 
         // A class that watches one spring is sent one message, encoded once.
         let mut messages: BTreeMap<_, Vec<ConnectionId>> = BTreeMap::new();
         for &connection in ready.iter() {
-            let Watcher { wish, waiting, skipped, .. } = &self.watchers[&connection];
-            let withheld = hiding && audience.seat(connection).is_none_or(|seat| !seat.member.role.sees_hidden());
-            messages.entry((wish, waiting.len(), *skipped, withheld)).or_default().push(connection);
+            let Subscription { wanted, waiting, skipped, .. } = &self.subscriptions[&connection];
+            let withheld = hiding && connections.get(connection).is_none_or(|client| !client.member.role.sees_hidden());
+            messages.entry((wanted, waiting.len(), *skipped, withheld)).or_default().push(connection);
         }
         for ((.., withheld), to) in messages {
-            let readings = self.watchers[&to[0]].readings(&now, &probes, withheld);
-            audience.deliver(to.into(), Lane::Frames, Payload::Event(Event::Readings(readings)));
+            let readings = self.subscriptions[&to[0]].readings(&now, &probes, withheld);
+            connections.deliver(to.into(), Lane::Frames, Payload::Event(Event::Readings(readings)));
         }
-        for (_, watcher) in self.watchers.iter_mut().filter(|(connection, _)| ready.binary_search(connection).is_ok()) {
-            (watcher.current, watcher.skipped) = (true, false);
-            watcher.waiting.clear();
+        for (_, subscription) in
+            self.subscriptions.iter_mut().filter(|(connection, _)| ready.binary_search(connection).is_ok())
+        {
+            (subscription.current, subscription.skipped) = (true, false);
+            subscription.waiting.clear();
         }
     }
 }
 
-impl Watcher {
+impl Subscription {
     /// `now` has the values of `probes`. What is withheld is left out here, as it goes, and so also from samples that
     /// were taken before the hiding began.
     fn readings(&self, now: &Sample, probes: &[Probe], withheld: bool) -> Readings {
         let censored = |mut sample: Sample| {
             let telling =
-                sample.values.iter_mut().zip(&self.wish.probes).filter(|(_, probe)| probe.quantity.is_telling());
+                sample.values.iter_mut().zip(&self.wanted.probes).filter(|(_, probe)| probe.quantity.is_telling());
             telling.for_each(|(value, _)| *value = value.filter(|_| !withheld));
             sample
         };
@@ -165,11 +171,11 @@ impl Watcher {
             Some(Arrow { id, velocity: [values[0]?, values[1]?], force })
         };
         Readings {
-            probes: self.wish.probes.clone(),
+            probes: self.wanted.probes.clone(),
             samples: self.waiting.iter().cloned().map(censored).collect(),
             skipped: self.skipped,
-            now: censored(share(now, probes, &self.wish.probes)),
-            arrows: self.wish.arrows.iter().filter_map(arrow).collect(),
+            now: censored(share(now, probes, &self.wanted.probes)),
+            arrows: self.wanted.arrows.iter().filter_map(arrow).collect(),
             withheld,
         }
     }

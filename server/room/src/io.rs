@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{ClassNews, ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
 
-use crate::{Commit, Deed, Failure, Moment};
+use crate::{Commit, Moment, UndoEntry};
 
 /// Names a socket. The driver picks it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,16 +17,16 @@ pub struct ConnectionId(pub u64);
 pub struct RequestId(pub u64);
 
 pub enum Input {
-    Join(ConnectionId, Arrival),
+    Join(ConnectionId, JoinRequest),
     Message(ConnectionId, ClientMessage),
     /// What a member's class now says of them.
-    Standing(ConnectionId, Standing),
+    Membership(ConnectionId, Membership),
     Leave(ConnectionId),
     Request(RequestId, Request),
     /// A tick of the 60 Hz loop, with the time at which it was due.
     Tick(Duration),
-    /// All the deeds in the store. A failed commit makes the room forget them, so they come before the next good one.
-    Deeds(Vec<Deed>),
+    /// All the undo entries in the store. A failed commit makes the room forget them, so they come before the next good one.
+    UndoEntries(Vec<UndoEntry>),
     /// The last [`Outputs::commit`] is stored.
     Committed,
     /// The last [`Outputs::commit`] could not be stored.
@@ -36,7 +36,7 @@ pub enum Input {
 }
 
 /// Someone whose key the driver has checked.
-pub struct Arrival {
+pub struct JoinRequest {
     pub role: Role,
     pub name: String,
     /// The member's lasting secret: the one that they sent, or a new one.
@@ -44,9 +44,18 @@ pub struct Arrival {
     pub frames: FrameFormat,
 }
 
-/// A member's standing in a class.
+/// Who someone is in their class. It is stored with their edits, whatever they are called at the time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Person {
+    Teacher,
+    Pupil(u32),
+}
+
+/// The role and name that a class gives one of its members.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Standing {
+pub struct Membership {
+    pub person: Person,
     pub role: Role,
     /// A pupil's, which they cannot change.
     pub name: Option<String>,
@@ -61,20 +70,23 @@ pub struct Request {
     pub token: String,
     /// What to call them, unless they are in the room.
     pub name: String,
+    #[serde(default)]
+    pub person: Option<Person>,
     pub idempotency_key: Option<String>,
-    pub task: Task,
+    #[serde(rename = "task")]
+    pub operation: Operation,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Task {
+pub enum Operation {
     Command(Command),
     /// Pauses, and brings back a moment of this room's past.
     Restore(Box<Moment>),
 }
 
 /// What a room may ask of its driver during a turn.
-pub trait Surroundings {
+pub trait Environment {
     /// Whether the room's share of the processor allows another solver step.
     fn may_step(&mut self) -> bool;
 
@@ -131,9 +143,8 @@ pub struct Outputs {
     pub replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
     /// To be stored, all or nothing. No other comes until this one is reported on.
     pub commit: Option<Commit>,
-    pub failures: Vec<Failure>,
     /// Whether the room needs [`Input::Tick`].
     pub ticking: bool,
-    /// Whether this was a tick with a frame's turn, so that the next has none.
+    /// Whether a frame was due in this tick. Frames go out on every second tick, so none is due in the next.
     pub framed: bool,
 }

@@ -8,15 +8,15 @@ use springroom_physics::ENGINE_VERSION;
 
 use crate::record::{Entry, Record};
 use crate::state::State;
-use crate::stored::{Commit, Stored};
-use crate::undo::Deed;
+use crate::stored::{Commit, StoredRoom};
+use crate::undo::UndoEntry;
 
-/// Motion and drags, which nobody waits for, are stored this often.
-const UNHURRIED: Duration = Duration::from_secs(1);
+/// Motion and drags are stored this often, since no client waits for their commit.
+const COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 /// The store is tried again this long after it failed.
 const RETRY: Duration = Duration::from_secs(1);
-/// The timeline gives no more than this to a spell in which nothing happens. A running room has none so long.
-const LONGEST_LULL: Duration = Duration::from_millis(1500);
+/// The timeline shortens an idle period to this. A running room stores entries more often, and so loses no time.
+const LONGEST_IDLE: Duration = Duration::from_millis(1500);
 /// Writing a checkpoint costs about as much as 60 steps, so this many between two keeps them cheap, and loading quick.
 const STEPS_PER_CHECKPOINT: u64 = 1200;
 /// A scene with a tiny time step gets through those steps in no time.
@@ -27,7 +27,7 @@ const SLACK: usize = 5000;
 const MOST_WAITING: usize = 1_000_000;
 
 pub struct Journal {
-    stored: Stored,
+    stored: StoredRoom,
     /// The commit that the store is busy with.
     writing: Option<Commit>,
     waiting: Waiting,
@@ -47,7 +47,7 @@ pub struct Journal {
 #[derive(Default)]
 struct Waiting {
     entries: Vec<Arc<Entry>>,
-    deeds: Vec<Deed>,
+    undo_entries: Vec<UndoEntry>,
     size: usize,
 }
 
@@ -56,7 +56,7 @@ fn size_of(entry: &Entry) -> usize {
 }
 
 impl Journal {
-    pub fn new(stored: Stored, step: u64) -> Self {
+    pub fn new(stored: StoredRoom, step: u64) -> Self {
         Self {
             size: stored.entries.iter().map(|entry| size_of(entry)).sum(),
             last_checkpoint: (Duration::ZERO, stored.checkpoint.steps()),
@@ -82,7 +82,7 @@ impl Journal {
         self.clock.0
     }
 
-    pub fn stored(&self) -> &Stored {
+    pub fn stored(&self) -> &StoredRoom {
         &self.stored
     }
 
@@ -91,7 +91,7 @@ impl Journal {
         self.failing
     }
 
-    pub fn is_swamped(&self) -> bool {
+    pub fn is_overloaded(&self) -> bool {
         self.waiting.size > MOST_WAITING
     }
 
@@ -104,8 +104,8 @@ impl Journal {
     pub fn append(&mut self, mut entry: Entry, state: &State, now: Duration) {
         // Loading and unloading must not push a room's real past off the timeline.
         let unseen = matches!(entry.records[..], [Record::FreshId(_)]) && !state.is_running();
-        let lull = if unseen { Duration::ZERO } else { now.saturating_sub(self.clock.1).min(LONGEST_LULL) };
-        entry.at = self.clock.0 + (lull.as_micros() as u64).max(1);
+        let idle = if unseen { Duration::ZERO } else { now.saturating_sub(self.clock.1).min(LONGEST_IDLE) };
+        entry.at = self.clock.0 + (idle.as_micros() as u64).max(1);
         self.clock = (entry.at, now);
         self.position += 1;
         self.size += size_of(&entry);
@@ -114,9 +114,9 @@ impl Journal {
         self.wants_checkpoint |= self.size > state.scene().size() + SLACK;
     }
 
-    /// Queues `deed` to be stored with the next entries.
-    pub fn add_deed(&mut self, deed: Deed) {
-        self.waiting.deeds.push(deed);
+    /// Queues `undo_entry` to be stored with the next entries.
+    pub fn add_undo_entry(&mut self, undo_entry: UndoEntry) {
+        self.waiting.undo_entries.push(undo_entry);
     }
 
     /// Makes the next commit end in a checkpoint.
@@ -134,7 +134,7 @@ impl Journal {
         let pause = match (self.failing, urgent) {
             (true, _) => RETRY,
             (_, true) => Duration::ZERO,
-            _ => UNHURRIED,
+            _ => COMMIT_INTERVAL,
         };
         if self.writing.is_some() || self.is_drained(state) || now < self.last_commit.0 + pause {
             return None;
@@ -152,11 +152,11 @@ impl Journal {
             (self.size, self.last_checkpoint) = (0, (now, step));
             Arc::new(state.checkpoint(self.moment()))
         });
-        let Waiting { entries, deeds, .. } = take(&mut self.waiting);
-        let commit = Commit { position: self.stored.end_position(), entries, deeds: Vec::new(), checkpoint };
+        let Waiting { entries, undo_entries, .. } = take(&mut self.waiting);
+        let commit = Commit { position: self.stored.end_position(), entries, undo_entries: Vec::new(), checkpoint };
         self.last_commit = (now, step);
         self.writing = Some(commit.clone());
-        Some(Commit { deeds, ..commit })
+        Some(Commit { undo_entries, ..commit })
     }
 
     fn forget_unstored(&mut self) {

@@ -5,30 +5,32 @@
 //!
 //! This crate is a piece of the `springroom` server, and has no stable interface of its own.
 
-mod audience;
+mod baseline;
 mod commands;
-mod failure;
+mod connections;
+mod cursors;
 mod frames;
 mod hand;
 mod instruments;
 mod io;
 mod journal;
-mod ledger;
+mod load_test;
 mod locks;
-mod origin;
+mod observer;
 mod pace;
-mod pointers;
+mod receipts;
 mod record;
 mod room;
 mod state;
 mod stored;
 mod undo;
 
-pub use failure::Failure;
 pub use io::*;
-pub use ledger::digest;
+pub use load_test::{LoadTest, LoadTestResult};
+pub use observer::{Observer, Summary};
+pub use receipts::digest;
 pub use record::Entry;
 pub use room::Room;
 pub use state::{Checkpoint, RebuildError};
-pub use stored::{Commit, Moment, Stored};
-pub use undo::Deed;
+pub use stored::{Commit, Moment, StoredRoom};
+pub use undo::UndoEntry;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use springroom_physics::ENGINE_VERSION;
 use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene};
 
+use crate::baseline::Baseline;
 use crate::hand::Hand;
-use crate::ledger::Receipt;
-use crate::origin::Origin;
+use crate::receipts::Receipt;
 
 /// `[x, y, vx, vy]`, and the driver's clock.
 pub type Motion = [f64; 5];
@@ -35,7 +35,8 @@ pub enum Record {
     /// Where masses were before they ran. `None` says that a mass is at its start.
     Start(Vec<(Id, Option<Motion>)>),
     /// `None` at the start.
-    Origin(Option<Box<Origin>>),
+    #[serde(rename = "origin")]
+    Baseline(Option<Box<Baseline>>),
     Hand(MemberId, Option<Hand>),
     Drag(MemberId, Point),
     /// What cursors did to masses. Members see it in frames.
@@ -57,7 +58,7 @@ impl Record {
             Self::Change(change) | Self::Steer(change) => change.size(),
             Self::Start(masses) => masses.len(),
             Self::Hand(_, Some(hand)) => hand.masses().len(),
-            Self::Origin(Some(origin)) => origin.born.len() + origin.lost.len(),
+            Self::Baseline(Some(baseline)) => baseline.born.len() + baseline.lost.len(),
             Self::SavedState(Some(scene)) => scene.size(),
             _ => 0,
         }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::{ENGINE_VERSION, Machine, Progress, Simulation};
-use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError, SettingsPatch};
+use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError};
 
+use crate::baseline::Baseline;
 use crate::hand::Hand;
-use crate::ledger::Ledger;
-use crate::origin::Origin;
+use crate::receipts::Receipts;
 use crate::record::{Entry, Motion, Record, Run, motion_of};
 use crate::stored::Moment;
 
@@ -23,17 +23,19 @@ pub struct Checkpoint {
     time: f64,
     run: Run,
     start: BTreeMap<Id, Motion>,
-    origin: Option<Box<Origin>>,
+    #[serde(rename = "origin")]
+    baseline: Option<Box<Baseline>>,
     saved_state: Option<Arc<Scene>>,
     hands: BTreeMap<MemberId, Hand>,
     hovered: BTreeSet<Id>,
     fresh_id: Id,
-    ledger: Ledger,
+    #[serde(rename = "ledger")]
+    receipts: Receipts,
 }
 
 impl Checkpoint {
-    pub(crate) fn new(Moment { scene, time, start, origin }: Moment) -> Self {
-        let fresh_id = Id(origin.iter().flat_map(|origin| origin.ids()).fold(scene.last_id(), Id::max).0 + 1);
+    pub(crate) fn new(Moment { scene, time, start, baseline }: Moment) -> Self {
+        let fresh_id = Id(baseline.iter().flat_map(|baseline| baseline.ids()).fold(scene.last_id(), Id::max).0 + 1);
         Self {
             at: 0,
             scene,
@@ -41,12 +43,12 @@ impl Checkpoint {
             time,
             run: Run::Paused,
             start,
-            origin,
+            baseline,
             saved_state: None,
             hands: BTreeMap::new(),
             hovered: BTreeSet::new(),
             fresh_id,
-            ledger: Ledger::default(),
+            receipts: Receipts::default(),
         }
     }
 
@@ -76,20 +78,14 @@ pub struct State {
     run: Run,
     /// Where each mass was before it ran. One that is not listed is at its start.
     start: BTreeMap<Id, Motion>,
-    origin: Option<Box<Origin>>,
+    baseline: Option<Box<Baseline>>,
     saved_state: Option<Arc<Scene>>,
     hands: BTreeMap<MemberId, Hand>,
     hovered: BTreeSet<Id>,
     /// `hands`, by mass.
     holders: BTreeMap<Id, MemberId>,
     fresh_id: Id,
-    ledger: Ledger,
-    /// Whether an edit may have changed which time step is accurate.
-    step_in_doubt: bool,
-}
-
-fn as_change(delta: &Delta) -> springroom_protocol::Change {
-    delta.clone().split().0.expect("there are only masses and springs")
+    receipts: Receipts,
 }
 
 impl State {
@@ -102,14 +98,13 @@ impl State {
             simulation: Simulation::resume(checkpoint.scene, checkpoint.steps, checkpoint.time),
             run: checkpoint.run,
             start: checkpoint.start,
-            origin: checkpoint.origin,
+            baseline: checkpoint.baseline,
             saved_state: checkpoint.saved_state,
             hands: BTreeMap::new(),
             hovered: BTreeSet::new(),
             holders: BTreeMap::new(),
             fresh_id: checkpoint.fresh_id,
-            ledger: checkpoint.ledger,
-            step_in_doubt: true,
+            receipts: checkpoint.receipts,
         };
         state.set_hovered(checkpoint.hovered);
         for (member, hand) in checkpoint.hands {
@@ -146,14 +141,14 @@ impl State {
     fn replay_with_checks(&mut self, to: u64) -> Result<(), BlowUp> {
         while let left @ 1.. = to - self.simulation.steps() {
             self.simulation.advance(|progress| progress.steps < left)?;
-            while self.simulation.consequences(Id::default).is_some() {}
+            while self.simulation.event_deltas(Id::default).is_some() {}
         }
         Ok(())
     }
 
     pub fn moment(&self) -> Moment {
         let (scene, time) = (self.scene().clone(), self.simulation.time());
-        Moment { scene, time, start: self.start.clone(), origin: self.origin.clone() }
+        Moment { scene, time, start: self.start.clone(), baseline: self.baseline.clone() }
     }
 
     pub fn checkpoint(&self, at: u64) -> Checkpoint {
@@ -164,12 +159,12 @@ impl State {
             time: self.simulation.time(),
             run: self.run.clone(),
             start: self.start.clone(),
-            origin: self.origin.clone(),
+            baseline: self.baseline.clone(),
             hovered: self.hovered.clone(),
             saved_state: self.saved_state.clone(),
             hands: self.hands.clone(),
             fresh_id: self.fresh_id,
-            ledger: self.ledger.clone(),
+            receipts: self.receipts.clone(),
         }
     }
 
@@ -215,8 +210,8 @@ impl State {
         &self.hands
     }
 
-    pub fn origin(&self) -> Option<&Origin> {
-        self.origin.as_deref()
+    pub fn baseline(&self) -> Option<&Baseline> {
+        self.baseline.as_deref()
     }
 
     pub fn hovered(&self) -> &BTreeSet<Id> {
@@ -231,17 +226,16 @@ impl State {
         self.fresh_id
     }
 
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
+    pub fn receipts(&self) -> &Receipts {
+        &self.receipts
     }
 
     /// Applies `record` whole or not at all, and returns the record that undoes it, if it can be undone.
     pub fn apply(&mut self, record: &Record) -> Result<Option<Record>, SceneError> {
         Ok(Some(match record {
             Record::Change(change) => {
-                let inverse = self.simulation.apply(&as_change(change))?.into();
+                let inverse = self.simulation.apply_delta(change)?;
                 self.fresh_id = self.fresh_id.max(Id(self.scene().last_id().0 + 1));
-                self.step_in_doubt = true;
                 Record::Change(inverse)
             }
             Record::Start(masses) => {
@@ -254,13 +248,13 @@ impl State {
             Record::Hand(member, hand) => Record::Hand(member.clone(), self.set_hand(member, hand.clone())),
             Record::Drag(member, to) => {
                 let Some(hand) = self.hands.get_mut(member) else { return Ok(None) };
-                self.simulation.carry(&hand.carried(*to).collect())?;
+                self.simulation.apply_transient(&hand.carried(*to).collect())?;
                 let from = replace(&mut hand.to, *to);
                 self.tie_tethers();
                 Record::Drag(member.clone(), from)
             }
-            Record::Origin(origin) => Record::Origin(replace(&mut self.origin, origin.clone())),
-            Record::Steer(change) => Record::Steer(self.simulation.carry(&as_change(change))?.into()),
+            Record::Baseline(baseline) => Record::Baseline(replace(&mut self.baseline, baseline.clone())),
+            Record::Steer(change) => Record::Steer(self.simulation.apply_transient(change)?),
             Record::Hover(hovered) => Record::Hover(self.set_hovered(hovered.clone())),
             Record::Run(run) => Record::Run(replace(&mut self.run, run.clone())),
             Record::Time(time) => {
@@ -271,7 +265,7 @@ impl State {
             Record::SavedState(scene) => Record::SavedState(replace(&mut self.saved_state, scene.clone())),
             Record::FreshId(id) => Record::FreshId(replace(&mut self.fresh_id, *id)),
             Record::Receipt(receipt) => {
-                self.ledger.add(receipt.clone());
+                self.receipts.add(receipt.clone());
                 return Ok(None);
             }
         }))
@@ -306,12 +300,9 @@ impl State {
         self.simulation.set_tethers(self.hands.values().filter_map(Hand::tether).collect());
     }
 
-    /// The change that an automatic time step needs before the next solver step, if any.
-    pub fn step_correction(&mut self) -> Option<Delta> {
-        let settings = self.scene().settings();
-        let (automatic, present) = (settings.auto_step && !settings.is_adaptive(), settings.time_step);
-        let step = (std::mem::take(&mut self.step_in_doubt) && automatic).then(|| self.simulation.accurate_step())?;
-        (step != present).then(|| SettingsPatch { time_step: Some(step), ..SettingsPatch::default() }.into())
+    /// See [`Simulation::auto_step_change`].
+    pub fn auto_step_change(&mut self) -> Option<Delta> {
+        self.simulation.auto_step_change()
     }
 
     /// See [`Simulation::advance`]. A blow-up moves the masses in a way that no record holds: checkpoint after it.
@@ -323,21 +314,21 @@ impl State {
         self.simulation.advance(|progress| progress.steps == 0 || go_on(progress))
     }
 
-    /// See [`Simulation::consequences`].
-    pub fn consequences(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Delta>> {
-        Some(self.simulation.consequences(new_id)?.iter().map(|change| change.to_delta(self.scene())).collect())
+    /// See [`Simulation::event_deltas`].
+    pub fn event_deltas(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Delta>> {
+        self.simulation.event_deltas(new_id)
     }
 
     /// Notes where the masses that are about to take their first step are.
     fn leave_start(&mut self) {
         let scene = self.simulation.scene();
-        self.origin.get_or_insert_with(|| Origin::new(scene).into());
+        self.baseline.get_or_insert_with(|| Baseline::new(scene).into());
         if self.start.len() < scene.masses().len() {
             // A mass that is being dragged started from where it was picked up.
             for (id, at) in self.hands.values().flat_map(Hand::pick_ups) {
-                scene.mass(*id).inspect(|mass| {
-                    _ = self.start.entry(*id).or_insert(motion_of(&Mass { x: at.x, y: at.y, ..(*mass).clone() }))
-                });
+                if let Some(mass) = scene.mass(*id) {
+                    self.start.entry(*id).or_insert(motion_of(&Mass { x: at.x, y: at.y, ..mass.clone() }));
+                }
             }
             scene.masses().for_each(|mass| _ = self.start.entry(mass.id).or_insert_with(|| motion_of(mass)));
         }

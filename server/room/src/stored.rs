@@ -6,14 +6,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{Id, Scene};
 
-use crate::origin::Origin;
+use crate::baseline::Baseline;
 use crate::record::{Entry, Motion, Record};
 use crate::state::{Checkpoint, RebuildError, State};
-use crate::undo::Deed;
+use crate::undo::UndoEntry;
 
 /// A checkpoint, and the journal from there on.
 #[derive(Debug, Clone)]
-pub struct Stored {
+pub struct StoredRoom {
     /// How many entries the room had had at the checkpoint.
     pub position: u64,
     pub checkpoint: Arc<Checkpoint>,
@@ -27,16 +27,16 @@ pub struct Commit {
     pub position: u64,
     pub entries: Vec<Arc<Entry>>,
     /// What the entries mean for undo.
-    pub deeds: Vec<Deed>,
+    pub undo_entries: Vec<UndoEntry>,
     /// The room after the entries.
     pub checkpoint: Option<Arc<Checkpoint>>,
 }
 
 impl Commit {
     /// Whether it is so small that encoding it takes no time to speak of.
-    pub fn is_slight(&self) -> bool {
+    pub fn is_small(&self) -> bool {
         let objects = self.entries.iter().flat_map(|entry| &entry.records).map(Record::size).sum::<usize>();
-        self.checkpoint.is_none() && self.deeds.is_empty() && objects < 20
+        self.checkpoint.is_none() && self.undo_entries.is_empty() && objects < 20
     }
 }
 
@@ -47,7 +47,8 @@ pub struct Moment {
     /// Simulated time since the start.
     pub time: f64,
     pub(crate) start: BTreeMap<Id, Motion>,
-    pub(crate) origin: Option<Box<Origin>>,
+    #[serde(rename = "origin")]
+    pub(crate) baseline: Option<Box<Baseline>>,
 }
 
 impl From<Scene> for Moment {
@@ -57,7 +58,7 @@ impl From<Scene> for Moment {
     }
 }
 
-impl Stored {
+impl StoredRoom {
     /// A new, paused room.
     pub fn new(moment: Moment) -> Self {
         Self { position: 0, checkpoint: Arc::new(Checkpoint::new(moment)), entries: Vec::new() }

@@ -1,8 +1,8 @@
 //! Redacting hidden values from the scenes that HTTP routes return.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use springroom_protocol::groups::HIDEABLE;
 use springroom_protocol::{Code, Refusal, Scene, When};
 use springroom_room::{Moment, Room};
 
@@ -40,9 +40,8 @@ pub async fn view_scene(
         return Ok(SceneView::Full(moment));
     }
     let hidden_kinds = |room: &Room| {
-        let secrets = room.scene().secrets();
-        let kinds = HIDEABLE.into_iter().map(|(property, _)| property);
-        kinds.filter(|&kind| secrets.iter().any(|secret| secret.property == kind)).collect()
+        let properties: BTreeSet<_> = room.scene().secrets().iter().map(|secret| secret.property).collect();
+        properties.into_iter().collect()
     };
     let hidden_now: Vec<_> =
         if when == When::default() { Vec::new() } else { rooms.handle(&room.id).inspect(hidden_kinds).await? };

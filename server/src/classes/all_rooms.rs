@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use futures_util::{FutureExt, StreamExt, stream};
 use springroom_protocol::{Batch, Code, Command, Glance, HiddenChange, Refusal, Replace, Role, RulesPatch, Scene, xsp};
-use springroom_room::{Request, Task};
+use springroom_room::{Operation, Request};
 
 use super::hidden_values::HiddenValues;
-use super::{Class, Classes, Enrolment, Person};
+use super::{Class, Classes, Enrolment, Person, alias};
 use crate::runtime::off_thread;
 
 /// How many rooms are worked on concurrently.
@@ -26,9 +26,10 @@ impl Classes {
     /// Gives a room a command as the teacher's edit.
     async fn send_command(&self, class: &Class, room: &str, command: Command) -> Result<(), Refusal> {
         let token = class.key.clone();
-        let name = Person::Teacher.alias();
-        let task = Task::Command(command);
-        let request = Request { role: Role::Host, token, name, idempotency_key: None, task };
+        let name = alias(Person::Teacher);
+        let operation = Operation::Command(command);
+        let request =
+            Request { role: Role::Host, token, name, person: Some(Person::Teacher), idempotency_key: None, operation };
         self.locator.locate(room).await?.request(request).await.map(drop)
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use springroom_protocol::{
     ClassNews, ClassRoom, Code, Limits, PastEdit, PupilDetails, Refusal, Role, Rules, RulesPatch, excerpt,
 };
-use springroom_room::{Standing, digest};
+use springroom_room::{Membership, Person, digest};
 
 use super::hidden_values::HiddenValues;
 use super::results::Results;
@@ -43,19 +43,11 @@ pub struct Pupil {
     pub room: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Person {
-    Teacher,
-    Pupil(u32),
-}
-
-impl Person {
-    /// What this person is called where a name of their own is not shown.
-    pub fn alias(self) -> String {
-        match self {
-            Self::Teacher => "Teacher".into(),
-            Self::Pupil(id) => format!("Pupil {id}"),
-        }
+/// What someone is called where a name of their own is not shown.
+pub fn alias(person: Person) -> String {
+    match person {
+        Person::Teacher => "Teacher".into(),
+        Person::Pupil(id) => format!("Pupil {id}"),
     }
 }
 
@@ -97,7 +89,7 @@ impl Class {
     }
 
     /// The role, the name and the class details that `person` has in one of the class's rooms.
-    pub fn membership(&self, person: Person, room: &str) -> Result<Standing, Refusal> {
+    pub fn membership(&self, person: Person, room: &str) -> Result<Membership, Refusal> {
         let home = self.home(person)?;
         let rules = self.rules.clone();
         let role = match home {
@@ -110,30 +102,30 @@ impl Class {
         let id = self.id.clone();
         let label = self.label(room);
         let table_version = self.table.version;
-        Ok(Standing { role, name, news: ClassNews { id, rules, home: home.cloned(), label, table_version } })
+        Ok(Membership { person, role, name, news: ClassNews { id, rules, home: home.cloned(), label, table_version } })
     }
 
     fn shown_name(&self, id: u32, pupil: &Pupil) -> String {
-        if self.rules.hide_names { Person::Pupil(id).alias() } else { pupil.name.clone() }
+        if self.rules.hide_names { alias(Person::Pupil(id)) } else { pupil.name.clone() }
     }
 
     /// While names are hidden, replaces the name on each of a room's `edits` with its author's alias.
-    pub fn hide_authors(&self, edits: &mut [PastEdit]) {
+    pub fn hide_authors(&self, edits: &mut [PastEdit], authors: &[Option<Person>]) {
         if !self.rules.hide_names {
             return;
         }
-        let people = self.people_by_name();
-        for edit in edits {
-            edit.name = people.get(&edit.name).map_or_else(|| "Someone".into(), |person| person.alias());
+        let by_name = self.people_by_name();
+        for (edit, author) in edits.iter_mut().zip(authors) {
+            edit.name = author.or_else(|| by_name.get(&edit.name).copied()).map_or_else(|| "Someone".into(), alias);
         }
     }
 
     /// Who goes by each name that the class gives out: the alias of everyone who has ever been in it, and the names of
-    /// its present pupils. An edit records only a name, and a member id that the class does not know.
+    /// its present pupils. Edits that the first release stored have only a name to go by.
     fn people_by_name(&self) -> HashMap<String, Person> {
         let everyone = (1..=self.last_pupil).map(Person::Pupil).chain([Person::Teacher]);
         let names = self.pupils.iter().map(|(&id, pupil)| (pupil.name.clone(), Person::Pupil(id)));
-        everyone.map(|person| (person.alias(), person)).chain(names).collect()
+        everyone.map(|person| (alias(person), person)).chain(names).collect()
     }
 
     fn occupants(&self, room: &str) -> impl Iterator<Item = (u32, &Pupil)> {

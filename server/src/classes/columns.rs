@@ -28,9 +28,12 @@ impl Columns {
     /// The columns that a scene asks for, cut down to the limits, or `None` if it asks for none.
     pub fn of_scene(settings: &Settings) -> Option<Self> {
         let tidy = |heading| one_line(heading).chars().take(LONGEST_HEADING).collect::<String>();
-        let headings = settings.table_columns.split(';').map(tidy).filter(|heading| !heading.is_empty());
-        let headings: Vec<_> = headings.take(MOST_COLUMNS).collect();
-        (!headings.is_empty()).then(|| Self::new(headings, None))
+        let quantities = settings.table_quantities.split(';').map(ColumnQuantity::named).chain(std::iter::repeat(None));
+        let columns = settings.table_columns.split(';').map(tidy).zip(quantities);
+        let (headings, quantities): (Vec<_>, Vec<_>) =
+            columns.filter(|(heading, _)| !heading.is_empty()).take(MOST_COLUMNS).unzip();
+        let is_typed = !settings.table_quantities.trim().is_empty();
+        (!headings.is_empty()).then(|| Self::new(headings, is_typed.then_some(quantities)))
     }
 
     pub fn of_request(ColumnsUpdate { columns, quantities, .. }: &ColumnsUpdate) -> Result<Self, Refusal> {
@@ -130,6 +133,17 @@ mod tests {
         ] {
             assert_eq!(quantity_from_legacy_heading(heading), quantity, "{heading}");
         }
+    }
+
+    #[test]
+    fn a_scene_that_states_its_quantities_may_have_any_headings() {
+        let quantities = |columns: &str, quantities: &str| {
+            let settings =
+                Settings { table_columns: columns.into(), table_quantities: quantities.into(), ..Settings::default() };
+            Columns::of_scene(&settings).unwrap().0.iter().map(|column| column.quantity).collect::<Vec<_>>()
+        };
+        assert_eq!(quantities("Masa;Mass;Periodo;Period", "mass; ; period"), [Some(Mass), None, Some(Period), None]);
+        assert_eq!(quantities("Masa;Mass", ""), [None, Some(Mass)]);
     }
 
     #[test]

@@ -13,14 +13,15 @@ use std::net::IpAddr;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-pub use class::{Class, Person};
+pub use class::{Class, alias};
 pub use columns::Columns;
 pub use export::csv;
 use hidden_values::HiddenValues;
 use parking_lot::Mutex;
-pub use scoring::ScoreObserver;
+pub use scoring::observe_load_tests;
 use springroom_protocol::{Code, Joining, Refusal, Scene};
-use springroom_room::Standing;
+use springroom_room::Membership;
+pub use springroom_room::Person;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -80,7 +81,7 @@ impl Enrolment {
         self.cached.class()
     }
 
-    pub fn membership(&self, room: &str) -> Result<Standing, Refusal> {
+    pub fn membership(&self, room: &str) -> Result<Membership, Refusal> {
         self.class()?.membership(self.person, room)
     }
 

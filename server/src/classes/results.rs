@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{Code, ColumnQuantity, Refusal, ResultsTable, TableRow};
+use springroom_room::LoadTestResult;
 
 use super::columns::{Column, Columns};
-use super::scoring::Score;
-use super::{Class, Person};
+use super::{Class, Person, alias};
 
 const MOST_ROWS: usize = 5000;
 /// So that one group cannot fill the table.
@@ -79,10 +79,10 @@ impl Results {
     }
 
     /// The row that records `score`, if the table has a column for the failure load.
-    pub fn row_for(&self, score: &Score) -> Option<Vec<Option<f64>>> {
+    pub fn row_for(&self, score: LoadTestResult) -> Option<Vec<Option<f64>>> {
         let Columns(columns) = &self.sheets[self.current].columns;
         let value = |column: &Column| match column.quantity? {
-            ColumnQuantity::FailureLoad => Some(score.failure_load),
+            ColumnQuantity::FailureLoad => Some(score.load),
             ColumnQuantity::Length => Some(score.length),
             _ => None,
         };
@@ -107,7 +107,7 @@ impl Class {
     fn sheet_as_table(&self, Sheet { columns, rows }: &Sheet) -> ResultsTable {
         let mut labels = std::collections::HashMap::new();
         let row = |Row { id, room, values, measured }: &Row| {
-            let label = || room.as_ref().map_or_else(|| Person::Teacher.alias(), |room| self.label(room));
+            let label = || room.as_ref().map_or_else(|| alias(Person::Teacher), |room| self.label(room));
             let group = labels.entry(room.clone()).or_insert_with(label).clone();
             let values = (0..columns.0.len()).map(|index| values.get(index).copied().flatten()).collect();
             TableRow { id: *id, room: room.clone(), group, values, measured: *measured }

@@ -3,39 +3,29 @@
 use std::sync::Arc;
 
 use springroom_protocol::Refusal;
-use springroom_room::Outputs;
+use springroom_room::{LoadTest, LoadTestResult};
 use tokio::sync::mpsc;
 
 use super::Classes;
-use crate::rooms::RoomObserver;
+use crate::rooms::MakeObservers;
 
 /// Scores that may wait to be stored. Only a flood fills the channel, and further ones are then dropped.
 const CHANNEL_CAPACITY: usize = 1024;
 
-/// The result of loading a structure until it failed.
+/// A load test's result, and the room that it is from.
 pub struct Score {
-    pub room: String,
-    pub failure_load: f64,
-    /// The total length of the links that count against the budget.
-    pub length: f64,
+    room: String,
+    result: LoadTestResult,
 }
 
-/// Picks scores out of the rooms' outputs, and queues them for [`Classes::record_scores`].
-pub struct ScoreObserver(mpsc::Sender<Score>);
-
-impl ScoreObserver {
-    pub fn channel() -> (Self, mpsc::Receiver<Score>) {
-        let (sender, receiver) = mpsc::channel(CHANNEL_CAPACITY);
-        (Self(sender), receiver)
-    }
-}
-
-impl RoomObserver for ScoreObserver {
-    fn observe(&self, room: &str, outputs: &Outputs) {
-        for failure in &outputs.failures {
-            _ = self.0.try_send(Score { room: room.into(), failure_load: failure.load, length: failure.length });
-        }
-    }
+/// Gives every room a [`LoadTest`], whose results queue up for [`Classes::record_scores`].
+pub fn observe_load_tests() -> (MakeObservers, mpsc::Receiver<Score>) {
+    let (sender, scores) = mpsc::channel(CHANNEL_CAPACITY);
+    let make: MakeObservers = Box::new(move |room| {
+        let (sender, room) = (sender.clone(), room.to_owned());
+        vec![Box::new(LoadTest::new(move |result| _ = sender.try_send(Score { room: room.clone(), result })))]
+    });
+    (make, scores)
 }
 
 impl Classes {
@@ -51,7 +41,7 @@ impl Classes {
     async fn record_score(&self, score: &Score) -> Result<(), Refusal> {
         let Some(class) = self.rooms.find(&score.room).await?.class else { return Ok(()) };
         let cached = self.find(&class).await?;
-        let Some(values) = cached.class()?.table.row_for(score) else { return Ok(()) };
+        let Some(values) = cached.class()?.table.row_for(score.result) else { return Ok(()) };
         self.change(&cached, None, |class| class.table.add(Some(score.room.clone()), values.clone(), true)).await?;
         Ok(())
     }

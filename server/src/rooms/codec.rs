@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use springroom_protocol::{Code, Refusal};
-use springroom_room::{Commit, Deed, Entry, RebuildError, Stored};
+use springroom_room::{Commit, Entry, RebuildError, StoredRoom, UndoEntry};
 
 use crate::store::{Blob, DecodeError, Rows, Write};
 
@@ -29,19 +29,19 @@ impl LoadError {
     }
 }
 
-pub fn encode(Commit { position, entries, deeds, checkpoint }: &Commit) -> Write {
+pub fn encode(Commit { position, entries, undo_entries, checkpoint }: &Commit) -> Write {
     let end = (position + entries.len() as u64).cast_signed();
     Write {
         position: position.cast_signed(),
         entries: (!entries.is_empty()).then(|| Blob::encode(entries)),
-        undo_log: (!deeds.is_empty()).then(|| Blob::encode(deeds)),
+        undo_log: (!undo_entries.is_empty()).then(|| Blob::encode(undo_entries)),
         checkpoint: checkpoint.as_ref().map(|it| ((end, Blob::encode(it)), it.at().cast_signed())),
     }
 }
 
-pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Result<Stored, LoadError> {
+pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Result<StoredRoom, LoadError> {
     let mut stored =
-        Stored { position: position.cast_unsigned(), checkpoint: checkpoint.decode()?, entries: Vec::new() };
+        StoredRoom { position: position.cast_unsigned(), checkpoint: checkpoint.decode()?, entries: Vec::new() };
     for (position, entries) in journal {
         if position.cast_unsigned() != stored.end_position() {
             return Err(LoadError::Gap(stored.end_position()));
@@ -53,10 +53,10 @@ pub fn decode(Rows { checkpoint: (position, checkpoint), journal }: &Rows) -> Re
 
 /// Decodes the undo log. A row that cannot be read is dropped with all the rows before it, because losing undo is
 /// better than not opening the room.
-pub fn decode_undo_log(room: &str, blobs: &[Blob]) -> Vec<Deed> {
+pub fn decode_undo_log(room: &str, blobs: &[Blob]) -> Vec<UndoEntry> {
     let mut undo_log = Vec::new();
     for blob in blobs {
-        match blob.decode::<Vec<Deed>>() {
+        match blob.decode::<Vec<UndoEntry>>() {
             Ok(more) => undo_log.extend(more),
             Err(error) => {
                 tracing::warn!(room, %error, "some edits can no longer be undone");

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use springroom_protocol::{Code, Refusal};
-use springroom_room::{Commit, Deed, Input, Outputs, Room};
+use springroom_room::{Commit, Input, Outputs, Room, UndoEntry};
 use tokio::sync::mpsc;
 use tokio::task::{JoinError, JoinSet};
 use tokio::time::{Instant, interval, sleep};
@@ -40,7 +40,7 @@ pub struct Driver {
 
 /// The result of a commit. The first success after a failure also carries the stored undo log, which the room must
 /// reload.
-type CommitResult = (Written, Option<Vec<Deed>>);
+type CommitResult = (Written, Option<Vec<UndoEntry>>);
 
 /// The in-memory room must be discarded, and its members have been disconnected. What is stored is intact.
 struct Halted;
@@ -103,9 +103,10 @@ impl Driver {
         }
         let rows = store.rows(&id, i64::MAX).await?;
         let undo_log = store.undo_log(&id).await?;
+        let observers = (self.rooms.make_observers)(&id);
         let rebuild = move || {
             let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
-            Ok(Room::load(stored, codec::decode_undo_log(&id, &undo_log), limits)?)
+            Ok(Room::load(stored, codec::decode_undo_log(&id, &undo_log), limits, observers)?)
         };
         let room = tokio::task::spawn_blocking(rebuild).await.unwrap_or(Err(LoadError::Fault));
         let room = room.map_err(|error| error.refusal(&self.id))?;
@@ -197,7 +198,6 @@ impl Driver {
         if let Some(commit) = outputs.commit.take() {
             self.write(commit);
         }
-        self.rooms.observer.observe(&self.id, &outputs);
         Ok((room, outputs))
     }
 
@@ -208,7 +208,7 @@ impl Driver {
         let is_retry = self.failing;
         self.writing.spawn(async move {
             // A running room commits a small progress mark each second, which is too cheap to encode on another thread.
-            let write = if commit.is_slight() {
+            let write = if commit.is_small() {
                 codec::encode(&commit)
             } else {
                 off_thread(move || codec::encode(&commit)).await
@@ -243,7 +243,7 @@ impl Driver {
             (false, Err(error)) => tracing::error!(room = self.id, error, "cannot save; edits are refused for now"),
             (_, Ok((_, Some(undo_log)))) => {
                 tracing::info!(room = self.id, "saving again");
-                room.push(Input::Deeds(undo_log));
+                room.push(Input::UndoEntries(undo_log));
             }
             _ => {}
         }

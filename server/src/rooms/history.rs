@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use springroom_protocol::{Code, Refusal, Timeline, Version, When, one_line};
-use springroom_room::{Moment, Room};
+use springroom_room::{Moment, Person, Room};
 
 use super::codec::{self, LoadError};
 use super::{Rooms, no_such_room};
@@ -17,10 +17,11 @@ fn no_such_version(number: i64) -> Refusal {
 }
 
 impl Rooms {
-    pub async fn timeline(self: &Arc<Self>, room: &str) -> Result<Timeline, Refusal> {
+    /// The timeline, and for each of its edits who made it, if they are in a class.
+    pub async fn timeline(self: &Arc<Self>, room: &str) -> Result<(Timeline, Vec<Option<Person>>), Refusal> {
         let start = self.store.earliest(room).await?.cast_unsigned();
-        let (end, edits) = self.handle(room).inspect(Room::past).await?;
-        Ok(Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? })
+        let ((end, edits), authors) = self.handle(room).inspect(|room| (room.past(), room.past_authors())).await?;
+        Ok((Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? }, authors))
     }
 
     /// The present, a point on the timeline or a named version, of a room that runs on this node.

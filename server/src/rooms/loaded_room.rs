@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use springroom_protocol::{ClientMessage, Outcome, Refusal};
-use springroom_room::{Backlog, ConnectionId, Input, Outputs, RequestId, Room, Surroundings};
+use springroom_room::{Backlog, ConnectionId, Environment, Input, Outputs, RequestId, Room};
 
 use super::cpu_share::CpuShare;
 use super::message::{Inspector, Reply, RoomMessage};
@@ -37,7 +37,7 @@ struct TurnContext<'a> {
     outboxes: &'a Outboxes,
 }
 
-impl Surroundings for TurnContext<'_> {
+impl Environment for TurnContext<'_> {
     fn may_step(&mut self) -> bool {
         Instant::now() < self.deadline
     }
@@ -73,9 +73,9 @@ impl LoadedRoom {
 
     pub fn receive(&mut self, message: RoomMessage) {
         match message {
-            RoomMessage::Join(connection, arrival, outbox) => {
+            RoomMessage::Join(connection, join, outbox) => {
                 self.outboxes.insert(connection, outbox);
-                self.push(Input::Join(connection, arrival));
+                self.push(Input::Join(connection, join));
             }
             RoomMessage::Input(input) => self.push(input),
             RoomMessage::Leave(connection) => {
@@ -96,7 +96,7 @@ impl LoadedRoom {
     pub fn is_light(&self) -> bool {
         let costly = |input: &Input| {
             matches!(input, Input::Request(..) | Input::Message(_, ClientMessage::Command { .. }))
-                || matches!(input, Input::CommitFailed | Input::Deeds(_))
+                || matches!(input, Input::CommitFailed | Input::UndoEntries(_))
         };
         let is_small = self.room.scene().size() <= LARGEST_LIGHT_SCENE && self.outboxes.len() <= LARGEST_LIGHT_AUDIENCE;
         !self.share.is_heavy() && is_small && self.inspectors.is_empty() && !self.inputs.iter().any(costly)

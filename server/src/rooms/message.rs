@@ -1,7 +1,7 @@
 //! The messages that a room's task receives.
 
 use springroom_protocol::{ClientMessage, Event, Outcome, Refusal};
-use springroom_room::{Arrival, ConnectionId, Input, Request, Room};
+use springroom_room::{ConnectionId, Input, JoinRequest, Request, Room};
 use tokio::sync::oneshot;
 
 use crate::connections::Outbox;
@@ -11,7 +11,7 @@ pub type Inspector = Box<dyn FnOnce(Result<&Room, Refusal>) + Send>;
 
 /// What sockets and requests send to a room.
 pub enum RoomMessage {
-    Join(ConnectionId, Arrival, Outbox),
+    Join(ConnectionId, JoinRequest, Outbox),
     /// An input that is passed to the room unchanged.
     Input(Input),
     Leave(ConnectionId),

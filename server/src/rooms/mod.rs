@@ -21,7 +21,7 @@ pub use message::RoomMessage;
 use parking_lot::Mutex;
 use springroom_protocol::http::Keys;
 use springroom_protocol::{Code, Refusal, Role};
-use springroom_room::{Moment, Outputs, Stored};
+use springroom_room::{Moment, Observer, StoredRoom};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::task::TaskTracker;
 
@@ -36,12 +36,9 @@ const CHANNEL_CAPACITY: usize = 1024;
 /// How many history replays may run at once, over all rooms.
 const REPLAYS: usize = 2;
 
-/// How a higher layer learns what happens in rooms, without this one depending on it.
-pub trait RoomObserver: Send + Sync {
-    /// Called on the room's task after each turn, so it must not block. The deliveries, the replies and the commit have
-    /// already been taken out of `outputs`.
-    fn observe(&self, room: &str, outputs: &Outputs);
-}
+/// Makes the observers of the room with this id, each time that it is loaded. Through them a higher layer learns what
+/// happens in rooms, without this one depending on it.
+pub type MakeObservers = Box<dyn Fn(&str) -> Vec<Box<dyn Observer>> + Send + Sync>;
 
 pub struct Rooms {
     store: Arc<Store>,
@@ -49,7 +46,7 @@ pub struct Rooms {
     loaded: Mutex<HashMap<String, RoomHandle>>,
     cpu: Arc<CpuPool>,
     replays: Arc<Semaphore>,
-    observer: Box<dyn RoomObserver>,
+    make_observers: MakeObservers,
     tasks: TaskGroup,
     drivers: TaskTracker,
     metrics: Arc<Metrics>,
@@ -63,7 +60,7 @@ pub fn no_such_room() -> Refusal {
 pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecord, Blob) {
     (
         RoomRecord { id, keys: secret::keys(), class, created: unix_millis() },
-        Blob::encode(&Stored::new(moment).checkpoint),
+        Blob::encode(&StoredRoom::new(moment).checkpoint),
     )
 }
 
@@ -71,7 +68,7 @@ impl Rooms {
     pub fn new(
         store: Arc<Store>,
         config: Arc<Config>,
-        observer: impl RoomObserver + 'static,
+        make_observers: MakeObservers,
         tasks: TaskGroup,
         metrics: Arc<Metrics>,
     ) -> Arc<Self> {
@@ -81,7 +78,7 @@ impl Rooms {
             cpu: Arc::new(CpuPool::new(config.machine.clone())),
             config,
             replays: Arc::new(Semaphore::new(REPLAYS)),
-            observer: Box::new(observer),
+            make_observers,
             tasks,
             drivers: TaskTracker::new(),
             metrics,

@@ -48,7 +48,7 @@ impl Server {
 
     /// Makes a room, and returns its host link.
     pub async fn open(&self, scene: Scene) -> Result<String, Refusal> {
-        self.state.config.limits.check_size(scene.masses().len(), scene.springs().len())?;
+        self.state.config.limits.check_scene(&scene)?;
         let room = self.state.rooms.create(scene.into(), None).await?;
         Ok(self.origin().room_link(&room.id, &room.keys.host))
     }

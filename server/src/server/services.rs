@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use crate::access::{Authorizer, Expiry};
-use crate::classes::{Classes, ScoreObserver};
+use crate::classes::{Classes, observe_load_tests};
 use crate::cluster::{Cluster, RoomLocator};
 use crate::config::{Config, Origin};
 use crate::connections::EventStreams;
@@ -29,8 +29,8 @@ pub fn start(
     let tasks = TaskGroup::default();
     let metrics = Arc::<Metrics>::default();
     let workers = Arc::<WorkerPools>::default();
-    let (score_observer, scores) = ScoreObserver::channel();
-    let rooms = Rooms::new(store.clone(), config.clone(), score_observer, tasks.clone(), metrics.clone());
+    let (make_observers, scores) = observe_load_tests();
+    let rooms = Rooms::new(store.clone(), config.clone(), make_observers, tasks.clone(), metrics.clone());
     let cluster = store.leases().map(|leases| Arc::new(Cluster::new(leases.clone(), &advertised(&config, address))));
     let locator = Arc::new(RoomLocator::new(rooms.clone(), cluster.clone()));
     let classes = Arc::new(Classes::new(store.clone(), rooms.clone(), locator.clone(), config.clone()));

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parse::parse;
 use springroom_protocol::{ClientMessage, Code, Event, Hello, PROTOCOL, Refusal};
-use springroom_room::{Arrival, ConnectionId, Input, Standing};
+use springroom_room::{ConnectionId, Input, JoinRequest, Membership};
 use tokio::time::timeout;
 
 use crate::access::Authorizer;
@@ -48,7 +48,7 @@ struct Session {
 struct ClassMember {
     enrolment: Enrolment,
     /// What the room was last told of this member.
-    membership: Standing,
+    membership: Membership,
 }
 
 impl Sessions {
@@ -106,12 +106,12 @@ impl Sessions {
             None => None,
         };
         let name = class.as_ref().and_then(|member| member.membership.name.clone()).unwrap_or(name);
-        let arrival = Arrival { role: admission.role, name, token: secret::token(token)?, frames };
+        let join = JoinRequest { role: admission.role, name, token: secret::token(token)?, frames };
         let handle = self.rooms.handle(&room);
         let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
-        handle.send(RoomMessage::Join(id, arrival, Outbox(connection.queue.clone()))).await;
+        handle.send(RoomMessage::Join(id, join, Outbox(connection.queue.clone()))).await;
         if let Some(member) = &class {
-            handle.send(RoomMessage::Input(Input::Standing(id, member.membership.clone()))).await;
+            handle.send(RoomMessage::Input(Input::Membership(id, member.membership.clone()))).await;
         }
         Ok(Session { room, handle, connection: id, key, class })
     }
@@ -124,7 +124,7 @@ impl Session {
         let membership = member.enrolment.membership(&self.room)?;
         if membership != member.membership {
             member.membership = membership.clone();
-            self.handle.send(RoomMessage::Input(Input::Standing(self.connection, membership))).await;
+            self.handle.send(RoomMessage::Input(Input::Membership(self.connection, membership))).await;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::{Blob, Store, StoreError};
 const LATEST: &str = "SELECT l.name, title, description, l.version, etag, masses, springs, l.created_at, v.created_at,
                       write_key FROM library l JOIN library_versions v ON v.name = l.name AND v.version = l.version";
 
-type Columns = (String, String, String, i64, String, i64, i64, i64, i64, String);
+type LibraryRow = (String, String, String, i64, String, i64, i64, i64, i64, String);
 
 /// A scene at its latest version, with the key that writes it.
 #[derive(Clone)]
@@ -17,8 +17,8 @@ pub struct LibraryEntry {
     pub key: String,
 }
 
-impl From<Columns> for LibraryEntry {
-    fn from((name, title, description, version, etag, masses, springs, created, updated, key): Columns) -> Self {
+impl From<LibraryRow> for LibraryEntry {
+    fn from((name, title, description, version, etag, masses, springs, created, updated, key): LibraryRow) -> Self {
         Self { scene: LibraryScene { name, title, description, version, etag, masses, springs, created, updated }, key }
     }
 }
@@ -34,7 +34,7 @@ pub struct LibraryContents {
 impl Store {
     pub async fn library_entry(&self, name: &str) -> Result<Option<LibraryEntry>, StoreError> {
         let latest = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name = $1"))).bind(name);
-        Ok(latest.fetch_optional(&self.readers).await?.map(Columns::into))
+        Ok(latest.fetch_optional(&self.readers).await?.map(LibraryRow::into))
     }
 
     /// The first `count` scenes by name that come after `after`, and whose words hold each of `terms`.
@@ -49,7 +49,12 @@ impl Store {
         let page = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name > $1{holds} ORDER BY l.name LIMIT $2")));
         let pattern = |term: &String| format!("%{}%", term.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
         let page = terms.iter().map(pattern).fold(page.bind(after).bind(count), |page, pattern| page.bind(pattern));
-        Ok(page.fetch_all(&self.readers).await?.into_iter().map(|row: Columns| LibraryEntry::from(row).scene).collect())
+        Ok(page
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(|row: LibraryRow| LibraryEntry::from(row).scene)
+            .collect())
     }
 
     /// Stores a version, and drops all but the latest `kept`. Returns false, and writes nothing, if the scene is no

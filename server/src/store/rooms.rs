@@ -19,9 +19,9 @@ pub struct RoomRecord {
     pub created: i64,
 }
 
-type Columns = (String, String, String, String, Option<String>, i64);
+type RoomRow = (String, String, String, String, Option<String>, i64);
 
-fn record((id, host, edit, view, class, created): Columns) -> RoomRecord {
+fn record((id, host, edit, view, class, created): RoomRow) -> RoomRecord {
     RoomRecord { id, keys: Keys { host, edit, view }, class, created }
 }
 

@@ -1,14 +1,7 @@
-//! The parts of the tests' library that the targets need, without the server.
+//! What the targets run, without the server.
 
-#[path = "../../src/fuzz/mod.rs"]
-pub mod fuzz;
-#[path = "../../src/mirror.rs"]
-mod mirror;
-#[path = "../../src/scenes.rs"]
-mod scenes;
-#[path = "../../src/table.rs"]
-mod table;
+#[path = "../../src/fuzz.rs"]
+mod reader;
 
-pub use mirror::Mirror;
-pub use scenes::{PENDULUM, scene};
-pub use table::{Guest, Table};
+pub use reader::fuzz_reader;
+pub use springroom_room_testing::fuzz_commands;

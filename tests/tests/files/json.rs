@@ -34,6 +34,7 @@ fn a_fault_is_named_with_its_line() {
         ("\"x\": 360", "\"id\": 7", Code::BadFile, "line 5: masses[1]: id 7 is used twice"),
         ("\"id\": 7", "\"id\": 18446744073709551615", Code::BadFile, "line 4: masses[0]: an id must be a whole number"),
         ("\"id\": 7", "\"id\": 0", Code::BadFile, "line 4: masses[0]: an id must be a whole number"),
+        ("\"b\": 8", "\"b\": 8, \"b\": 7", Code::BadFile, "line 7: springs[0]: duplicate field `b`"),
         ("\"b\": 8", "\"b\": 3", Code::BadFile, "line 7: springs[0]: there is no mass 3"),
         ("\"gravity\": true", "\"centre\": 1", Code::BadFile, "line 2: settings: there is no mass 1"),
         ("\"springs\"", "\"links\"", Code::BadFile, "line 7: this is not a scene in JSON: unknown field `links`"),

@@ -5,7 +5,7 @@
 //! steps add up, and by edits, which are measured. A scene whose norm is far above that bound has blown up. How far
 //! away or how fast its masses are plays no part.
 
-use springroom_protocol::{BlowUp, Change, Scene, Settings};
+use springroom_protocol::{BlowUp, Delta, Scene, Settings};
 
 use super::diagnosis;
 use super::snapshots::Snapshots;
@@ -53,8 +53,8 @@ pub struct BlowUpDetector {
 
 impl BlowUpDetector {
     /// Takes note of an edit, so that going back keeps it.
-    pub fn note_edit(&mut self, change: &Change, step: u64) {
-        self.snapshots.note_edit(change, step);
+    pub fn note_edit(&mut self, delta: &Delta, step: u64) {
+        self.snapshots.note_edit(delta, step);
     }
 
     /// Called before the first step after any edit: raises the bounds by the energy that the edits brought.

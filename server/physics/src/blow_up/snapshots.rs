@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use springroom_protocol::{Change, Driver, Id, Mass, MassPatch, Scene, SpringPatch};
+use springroom_protocol::{Delta, Driver, Id, Mass, MassPatch, ObjectIds, Objects, Scene, SpringPatch};
 
 use super::{CHECK_EVERY, diagnosis};
 use crate::bodies::Phase;
@@ -75,36 +75,40 @@ impl Snapshots {
         }
     }
 
-    pub fn note_edit(&mut self, change: &Change, step: u64) {
+    pub fn note_edit(&mut self, delta: &Delta, step: u64) {
         if self.is_empty() {
             return;
         }
-        self.slots.iter_mut().for_each(|snapshot| snapshot.auxiliary.note_edit(change));
+        self.slots.iter_mut().for_each(|snapshot| snapshot.auxiliary.note_edit(delta));
         let mut place = |id, patch: &MassPatch| {
             let fields = self.placed.entry(id).or_default().iter_mut();
             for (field, value) in fields.zip([patch.x, patch.y, patch.vx, patch.vy]) {
                 *field = value.map(|value| (step, value)).or(*field);
             }
         };
-        match change {
-            Change::Add { masses, .. } => masses.iter().for_each(|mass| place(mass.id, &MassPatch::motion_of(mass))),
-            Change::SetMasses { masses } => {
+        match delta {
+            Delta::Add(Objects { masses, .. }) => {
+                masses.iter().for_each(|mass| place(mass.id, &MassPatch::motion_of(mass)))
+            }
+            Delta::SetMasses { masses } => {
                 masses.iter().filter(|edit| edit.patch.sets_motion()).for_each(|edit| place(edit.id, &edit.patch));
             }
-            Change::Remove { masses, .. } => {
+            Delta::Remove(ObjectIds { masses, .. }) => {
                 for id in masses {
                     self.placed.remove(id);
                 }
             }
-            Change::SetSprings { springs } => {
+            Delta::SetSprings { springs } => {
                 let snapping = springs.iter().filter(|edit| edit.patch.parts.broken == Some(true));
                 self.snapped.extend(snapping.map(|edit| (edit.id, step)));
             }
-            Change::SetSettings { settings } => {
+            Delta::SetSettings { settings } => {
                 self.slots
                     .iter_mut()
                     .for_each(|snapshot| snapshot.time_step = settings.time_step.unwrap_or(snapshot.time_step));
             }
+            // Objects of other kinds have no motion of their own.
+            _ => {}
         }
     }
 
@@ -143,7 +147,7 @@ impl Snapshots {
         let breakable = |id| scene.spring(id).is_some_and(|link| link.parts.breaks_at.is_some());
         let since = self.snapped.iter().filter(|&(&id, &step)| Some(step) > snapshot.step && breakable(id));
         let mending = since.map(|(&id, _)| (id, SpringPatch::broken(false))).collect();
-        scene.apply(&mending).expect("those links are in the scene");
+        scene.apply_delta(&mending).expect("those links are in the scene");
         snapshot.time
     }
 }

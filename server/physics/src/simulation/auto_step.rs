@@ -1,6 +1,6 @@
 //! The automatic time step.
 
-use springroom_protocol::{Change, DEFAULT_TIME_STEP, SettingsPatch};
+use springroom_protocol::{DEFAULT_TIME_STEP, Delta, SettingsPatch};
 
 use super::Simulation;
 use crate::engine::Engine;
@@ -15,10 +15,10 @@ impl Simulation {
     }
 
     /// The edit that sets the time step to [`Self::accurate_step`], if the scene has `auto_step` on, is not adaptive,
-    /// and has another step. Running never changes the step by itself: ask before running, and [apply](Self::apply)
+    /// and has another step. Running never changes the step by itself: ask before running, and [apply](Self::apply_delta)
     /// the edit. It is left to the caller so that a journal can hold it like any other.
     ///
-    /// The step is worked out at the first call, and at the first after each [`Self::apply`]. Other calls return `None`
+    /// The step is worked out at the first call, and at the first after each [`Self::apply_delta`]. Other calls return `None`
     /// and cost nothing.
     ///
     /// ```
@@ -28,12 +28,12 @@ impl Simulation {
     /// let stiff = "mass 1 100 100 0 0 -1 1\nmass 2 200 100 0 0 1 1\nspng 1 1 2 10000 0 90";
     /// let mut simulation = Simulation::new(xsp::parse(stiff, &Limits::DEFAULT)?.scene);
     /// if let Some(change) = simulation.auto_step_change() {
-    ///     simulation.apply(&change)?;
+    ///     simulation.apply_delta(&change)?;
     /// }
     /// assert_eq!(simulation.scene().settings().time_step, 0.025 / 8.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn auto_step_change(&mut self) -> Option<Change> {
+    pub fn auto_step_change(&mut self) -> Option<Delta> {
         let is_due = std::mem::take(&mut self.auto_step_due);
         let settings = self.scene.settings();
         if !is_due || !settings.auto_step || settings.is_adaptive() {

@@ -8,7 +8,7 @@ mod running;
 use std::collections::{BTreeSet, VecDeque};
 
 pub use progress::Progress;
-use springroom_protocol::{Change, Id, Scene, SceneError};
+use springroom_protocol::{Change, Delta, Id, Scene, SceneError};
 
 use crate::blow_up::BlowUpDetector;
 use crate::engine::Engine;
@@ -113,19 +113,24 @@ impl Simulation {
 
     /// Edits the scene, whole or not at all, and returns the change that undoes the edit.
     pub fn apply(&mut self, change: &Change) -> Result<Change, SceneError> {
-        let inverse = self.carry(change)?;
-        self.detector.note_edit(change, self.steps);
+        self.apply_delta(&change.to_delta(&self.scene)).map(Change::inverse_from)
+    }
+
+    /// As [`Self::apply`], for objects of any kind.
+    pub fn apply_delta(&mut self, delta: &Delta) -> Result<Delta, SceneError> {
+        let inverse = self.apply_transient(delta)?;
+        self.detector.note_edit(delta, self.steps);
         self.auto_step_due = true;
         Ok(inverse)
     }
 
-    /// As [`Self::apply`], for the passing positions of a drag: a blow-up does not keep them as it keeps edits.
+    /// As [`Self::apply_delta`], for the passing positions of a drag: a blow-up does not keep them as it keeps edits.
     #[doc(hidden)]
-    pub fn carry(&mut self, change: &Change) -> Result<Change, SceneError> {
-        let inverse = self.scene.apply(change)?;
+    pub fn apply_transient(&mut self, delta: &Delta) -> Result<Delta, SceneError> {
+        let inverse = self.scene.apply_delta(delta)?;
         self.mark_edited();
         if let Some(engine) = &mut self.engine {
-            let followed = engine.follow(change, &inverse, &self.scene, &self.held);
+            let followed = engine.follow(delta, &inverse, &self.scene, &self.held);
             if !followed {
                 self.engine = None;
             }

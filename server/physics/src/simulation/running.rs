@@ -1,6 +1,6 @@
 //! Taking steps, and dealing with what they report.
 
-use springroom_protocol::{BlowUp, Change, Id, Mass};
+use springroom_protocol::{BlowUp, Change, Delta, Id, Mass};
 
 use super::{Progress, Simulation};
 use crate::blow_up::CHECK_EVERY;
@@ -60,6 +60,11 @@ impl Simulation {
     /// The edits that follow from the next thing that happened in the last step, such as a link snapping or a worm
     /// growing. Apply them before asking again. New objects take their ids from `new_id`.
     pub fn consequences(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Change>> {
+        Some(self.event_deltas(new_id)?.into_iter().filter_map(|delta| delta.split().0).collect())
+    }
+
+    /// As [`Self::consequences`], for objects of any kind.
+    pub fn event_deltas(&mut self, new_id: impl FnMut() -> Id) -> Option<Vec<Delta>> {
         Some(self.events.pop_front()?.changes(&self.scene, new_id))
     }
 
@@ -162,8 +167,8 @@ impl Simulation {
     fn apply_events(&mut self) {
         while !self.events.is_empty() {
             let mut ids = (self.scene.last_id().0 + 1..).map(Id);
-            for change in self.consequences(|| ids.next().unwrap_or_default()).unwrap_or_default() {
-                self.apply(&change).expect("consequences are made to fit the scene");
+            for delta in self.event_deltas(|| ids.next().unwrap_or_default()).unwrap_or_default() {
+                self.apply_delta(&delta).expect("consequences are made to fit the scene");
             }
         }
     }

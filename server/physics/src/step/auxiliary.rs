@@ -1,7 +1,7 @@
 //! The state beyond positions and velocities: clocks, the wave and the random numbers. All of it is in the scene too,
 //! so that a file holds the whole state.
 
-use springroom_protocol::{Change, Driver, Id, MassPatch, Scene, SettingsPatch};
+use springroom_protocol::{Delta, Driver, Id, MassPatch, Scene, SettingsPatch};
 
 use crate::vec2::Vec2;
 
@@ -38,12 +38,12 @@ impl AuxiliaryState {
     }
 
     /// Takes over the clocks that an edit sets.
-    pub fn note_edit(&mut self, change: &Change) {
-        if let Change::SetSettings { settings } = change {
+    pub fn note_edit(&mut self, delta: &Delta) {
+        if let Delta::SetSettings { settings } = delta {
             self.wave_phase = settings.wave_phase.unwrap_or(self.wave_phase);
             self.food_clock = settings.food_clock.unwrap_or(self.food_clock);
             self.draws = settings.draws.map_or(self.draws, |draws| draws as u64);
-        } else if let Change::SetMasses { masses } = change {
+        } else if let Delta::SetMasses { masses } = delta {
             for (id, clock) in masses.iter().filter_map(|edit| Some((edit.id, edit.patch.parts.clock?))) {
                 if let Ok(place) = self.clocks.binary_search_by_key(&id, |&(id, _)| id) {
                     self.clocks[place].1 = clock;
@@ -55,7 +55,7 @@ impl AuxiliaryState {
     /// Puts it back in `scene`, for the masses that are still there.
     pub fn write_to(&self, scene: &mut Scene) {
         let present = self.clocks.iter().filter(|&&(id, _)| scene.contains(id));
-        let clocks: Change = present.map(|&(id, clock)| (id, MassPatch::clock(clock))).collect();
+        let clocks: Delta = present.map(|&(id, clock)| (id, MassPatch::clock(clock))).collect();
         let settings = SettingsPatch {
             wave_phase: Some(self.wave_phase),
             food_clock: Some(self.food_clock),
@@ -63,7 +63,7 @@ impl AuxiliaryState {
             ..SettingsPatch::default()
         };
         for change in [clocks, settings.into()] {
-            scene.apply(&change).expect("clocks stay in their ranges");
+            scene.apply_delta(&change).expect("clocks stay in their ranges");
         }
     }
 

@@ -2,7 +2,8 @@
 //! that a room can announce and journal them like any other.
 
 use springroom_protocol::{
-    Change, Driver, Id, Mass, MassParts, MassPatch, Scene, SettingsPatch, Side, Spring, SpringParts, SpringPatch,
+    Delta, Driver, Id, Mass, MassParts, MassPatch, Objects, Scene, SettingsPatch, Side, Spring, SpringParts,
+    SpringPatch,
 };
 
 use crate::vec2::Vec2;
@@ -29,25 +30,25 @@ pub enum StepEvent {
 
 impl StepEvent {
     /// The edits that follow, in `scene` as it is now. There are none if an earlier event removed its object.
-    pub fn changes(self, scene: &Scene, mut new_id: impl FnMut() -> Id) -> Vec<Change> {
+    pub fn changes(self, scene: &Scene, mut new_id: impl FnMut() -> Id) -> Vec<Delta> {
         let removal = |id| {
-            scene.contains(id).then(|| Change::Remove { masses: vec![id], springs: scene.springs_on(id).collect() })
+            scene.contains(id).then(|| Delta::Remove(scene.objects_by_id(scene.dependents(id).chain([id])).collect()))
         };
         match self {
             Self::Snapped(link) => {
-                vec![Change::from_iter(scene.contains(link).then(|| (link, SpringPatch::broken(true))))]
+                vec![Delta::from_iter(scene.contains(link).then(|| (link, SpringPatch::broken(true))))]
             }
             Self::ReachedWall(side) => {
                 let (wave_wall, wave_backwards) = (Some(side), Some(!scene.settings().wave_backwards));
                 vec![SettingsPatch { wave_wall, wave_backwards, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
             }
             Self::Hopped(id, to) => {
-                vec![Change::from_iter(scene.contains(id).then(|| (id, MassPatch::position(to.into()))))]
+                vec![Delta::from_iter(scene.contains(id).then(|| (id, MassPatch::position(to.into()))))]
             }
             Self::FoodAppeared(Vec2 { x, y }) => {
                 let parts = MassParts { food: true, ..MassParts::default() }.into();
                 let food = Mass { id: new_id(), x, y, fixed: true, parts, ..Mass::default() };
-                vec![Change::Add { masses: vec![food], springs: Vec::new() }]
+                vec![Delta::Add(Objects::new(vec![food], Vec::new()))]
             }
             Self::Ate { food, tail, link } => match (removal(food), scene.mass(tail).filter(|_| tail != food)) {
                 (Some(eaten), Some(tail)) => {
@@ -61,7 +62,7 @@ impl StepEvent {
 }
 
 /// A copy of the last segment, behind it, on a copy of its link.
-fn growth(tail: &Mass, link: Option<&Spring>, [mass_id, link_id]: [Id; 2]) -> Change {
+fn growth(tail: &Mass, link: Option<&Spring>, [mass_id, link_id]: [Id; 2]) -> Delta {
     let parts = MassParts { driver: Driver::None, clock: 0.0, ..(*tail.parts).clone() }.into();
     let first_link = || Spring {
         stiffness: FIRST_LINK_STIFFNESS,
@@ -71,5 +72,5 @@ fn growth(tail: &Mass, link: Option<&Spring>, [mass_id, link_id]: [Id; 2]) -> Ch
         ..Spring::default()
     };
     let link = Spring { id: link_id, a: tail.id, b: mass_id, ..link.cloned().unwrap_or_else(first_link) };
-    Change::Add { masses: vec![Mass { id: mass_id, parts, ..tail.clone() }], springs: vec![link] }
+    Delta::Add(Objects::new(vec![Mass { id: mass_id, parts, ..tail.clone() }], vec![link]))
 }

@@ -11,7 +11,7 @@ const STIFF: &str = "mass 1 100 100 0 0 -1 1\nmass 2 200 100 0 0 1 1\nspng 1 1 2
 /// Applies the change that is due, and returns the step that it set.
 fn correct(simulation: &mut Simulation) -> Option<f64> {
     let change = simulation.auto_step_change()?;
-    simulation.apply(&change).unwrap();
+    simulation.apply_delta(&change).unwrap();
     Some(simulation.scene().settings().time_step)
 }
 

@@ -28,13 +28,13 @@ fn rest_length(length: f64) -> SpringPatch {
 }
 
 impl Transaction<'_> {
-    fn loose_masses(&self, targets: &[Target]) -> Result<Vec<&Mass>, Refusal> {
-        self.resolve_all(targets)?.into_iter().map(|id| self.loose_mass(id)).collect()
+    fn unheld_masses(&self, targets: &[Target]) -> Result<Vec<&Mass>, Refusal> {
+        self.resolve_all(targets)?.into_iter().map(|id| self.unheld_mass(id)).collect()
     }
 
     pub(super) fn shift(&mut self, by: &Move) -> Result<(), Refusal> {
         let moved = |mass: &Mass| MassPatch::position(Point { x: mass.x + by.dx, y: mass.y + by.dy });
-        let edits = self.loose_masses(&by.ids)?.into_iter().map(|mass| (mass.id, moved(mass))).collect();
+        let edits = self.unheld_masses(&by.ids)?.into_iter().map(|mass| (mass.id, moved(mass))).collect();
         let is_design = self.is_design();
         self.set_masses(edits, |mass, patch, start| as_shifted(mass, patch, start).filter(|_| is_design(mass)))
     }
@@ -58,7 +58,7 @@ impl Transaction<'_> {
         };
 
         // The masses turn about their middle, and their start about its own.
-        let masses = self.loose_masses(&transform.ids)?;
+        let masses = self.unheld_masses(&transform.ids)?;
         let start_of = |mass: &&Mass| self.state().start().get(&mass.id).copied().unwrap_or_else(|| motion_of(mass));
         let (about, start_middle) =
             (middle(masses.iter().map(|mass| motion_of(mass))), middle(masses.iter().map(start_of)));

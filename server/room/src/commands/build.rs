@@ -54,7 +54,7 @@ impl Transaction<'_> {
     pub(super) fn change_masses(&mut self, change: &ChangeMasses) -> Result<(), Refusal> {
         let ids = self.resolve_all(&change.ids)?;
         if change.values.sets_motion() {
-            ids.iter().try_for_each(|&id| self.loose_mass(id).map(drop))?;
+            ids.iter().try_for_each(|&id| self.unheld_mass(id).map(drop))?;
         }
         if change.values.parts.locked == Some(true) {
             self.take_from_hands(&ids.iter().copied().collect())?;
@@ -81,7 +81,10 @@ impl Transaction<'_> {
             (true, false) => Some(now.time_step.min(DEFAULT_TIME_STEP)),
             _ => None,
         });
-        self.change(SettingsPatch { time_step, ..settings.clone().keeping_its_step() }.into())
+        // The quantities of the old headings say nothing of new ones.
+        let is_stale = then.table_columns != now.table_columns && !now.table_quantities.is_empty();
+        let table_quantities = settings.table_quantities.clone().or(is_stale.then(String::new));
+        self.change(SettingsPatch { time_step, table_quantities, ..settings.clone().keeping_its_step() }.into())
     }
 
     pub(super) fn duplicate(&mut self, targets: &[Target]) -> Result<Outcome, Refusal> {

@@ -37,14 +37,7 @@ impl Transaction<'_> {
             this.set_start()?;
             let new_ids = this.add_copies(scene.objects().collect())?;
             let centre = scene.settings().centre.map(|centre| new_ids[&centre]);
-            // Every setting is set, so that all are the author's work. But one that an early client would refuse is left
-            // out where it stays the same.
-            let mut settings = SettingsPatch { centre: Some(centre), ..SettingsPatch::of(scene.settings()) };
-            let present = SettingsPatch::of(this.state().scene().settings());
-            settings.retain(|index, value| {
-                !SettingsPatch::PROPERTIES[index].added_later || present.get(index).as_ref() != Some(value)
-            });
-            this.change(settings.into())?;
+            this.change(SettingsPatch { centre: Some(centre), ..SettingsPatch::of(scene.settings()) }.into())?;
             this.record(Record::Run(Run::Paused))
         })
     }

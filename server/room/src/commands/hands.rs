@@ -12,7 +12,7 @@ use crate::record::Record;
 
 impl<'a> Transaction<'a> {
     fn connected_author(&self) -> Option<&'a MemberId> {
-        self.room.author.filter(|member| self.room.audience.connection_of(member).is_some())
+        self.room.author.filter(|member| self.room.connections.connection_of(member).is_some())
     }
 
     /// The author, with their hand emptied. They must have a socket, so that they let go when it closes.
@@ -25,14 +25,14 @@ impl<'a> Transaction<'a> {
     }
 
     /// A mass that the author may take hold of.
-    fn within_reach(&self, id: Id) -> Result<&Mass, Refusal> {
-        let mass = self.loose_mass(id)?;
+    fn grabbable_mass(&self, id: Id) -> Result<&Mass, Refusal> {
+        let mass = self.unheld_mass(id)?;
         locks::check_grab(self.state().scene(), mass, self.room.role).map(|()| mass)
     }
 
     pub(super) fn grab(&mut self, grab: &Grab) -> Result<(), Refusal> {
         let member = self.free_hand()?;
-        let place = |id| self.within_reach(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
+        let place = |id| self.grabbable_mass(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
         let grip = Grip::Carry(self.resolve_all(&grab.ids)?.into_iter().map(place).collect::<Result<_, _>>()?);
         let at = Point { x: grab.x, y: grab.y };
         self.record(Record::Hand(member, Hand { from: at, to: at, grip }.keeping(|_| true)))
@@ -40,7 +40,7 @@ impl<'a> Transaction<'a> {
 
     pub(super) fn tug(&mut self, tug: &Tug) -> Result<(), Refusal> {
         let member = self.free_hand()?;
-        let (mass, settings) = (self.within_reach(self.resolve(&tug.id)?)?, self.state().scene().settings());
+        let (mass, settings) = (self.grabbable_mass(self.resolve(&tug.id)?)?, self.state().scene().settings());
         // As a new spring would pull, but never so hard that the time step cannot follow.
         let rate = 0.5 / settings.time_step;
         let grip = Grip::Tug {
@@ -91,10 +91,10 @@ impl<'a> Transaction<'a> {
         let returns: Vec<_> =
             self.state().hands().iter().map(|(member, hand)| Record::Drag(member.clone(), hand.from)).collect();
         returns.into_iter().try_for_each(|record| self.record(record))?;
-        self.let_everyone_go()
+        self.release_all()
     }
 
-    pub fn let_everyone_go(&mut self) -> Result<(), Refusal> {
+    pub fn release_all(&mut self) -> Result<(), Refusal> {
         let members: Vec<_> = self.state().hands().keys().cloned().collect();
         members.iter().try_for_each(|member| self.let_go(member, None))
     }

@@ -71,33 +71,3 @@ impl Transaction<'_> {
 fn is_batch(command: &Command) -> bool {
     matches!(command, Command::Batch(_))
 }
-
-/// What `command` is called in "Undo ...".
-pub fn label(command: &Command) -> &'static str {
-    match command {
-        Command::AddMass(_) => "add mass",
-        Command::AddSpring(_) => "add spring",
-        Command::ChangeMasses(_) => "change masses",
-        Command::ChangeSprings(_) => "change springs",
-        Command::ChangeSettings(_) => "change settings",
-        Command::Move(_) | Command::Grab(_) | Command::Tug(_) | Command::Release => "move",
-        Command::Throw(_) => "throw",
-        Command::Transform(_) => "transform",
-        Command::SetRestLength(_) => "set rest length",
-        Command::Duplicate(_) => "duplicate",
-        Command::Delete(_) => "delete",
-        Command::Insert(_) => "insert",
-        Command::Replace(_) => "open file",
-        Command::Reset => "reset",
-        Command::RestoreState => "restore state",
-        Command::BackToStart => "back to start",
-        Command::SetStart => "set start",
-        Command::Revert(_) => "revert",
-        Command::Batch(batch) => match batch.commands.as_slice() {
-            [only] => label(only),
-            all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => "build",
-            _ => "edit",
-        },
-        _ => "edit",
-    }
-}

@@ -45,14 +45,14 @@ impl Transaction<'_> {
     fn bring_back(&mut self, moment: &Moment) -> Result<(), Refusal> {
         self.cancel_drags()?;
         if self.is_bound_by_locks() {
-            self.become_like(moment)
+            self.match_moment(moment)
         } else {
-            self.unguarded(|this| this.become_like(moment))
+            self.unguarded(|this| this.match_moment(moment))
         }
     }
 
     /// Changes only what differs, so that a large room is not sent again and others keep what they can undo.
-    fn become_like(&mut self, Moment { scene, time, start, origin }: &Moment) -> Result<(), Refusal> {
+    fn match_moment(&mut self, Moment { scene, time, start, baseline }: &Moment) -> Result<(), Refusal> {
         let present = self.state().scene().objects().map(|object| object.id());
         self.remove(present.filter(|&id| !scene.contains(id)).collect())?;
         let present = self.state().scene();
@@ -64,7 +64,7 @@ impl Transaction<'_> {
         let [design, motion] = [false, true].map(|motion| differences(self.state().scene(), scene, motion));
         design.into_iter().try_for_each(|change| self.change(change))?;
         self.unguarded(|this| motion.into_iter().try_for_each(|change| this.change(change)))?;
-        self.edit(Record::Origin(origin.clone()))?;
+        self.edit(Record::Baseline(baseline.clone()))?;
         self.record(Record::Time(*time))
     }
 }

@@ -5,14 +5,13 @@ use springroom_protocol::{BlowUp, Code, Delta, Outcome, Refusal};
 
 use super::Transaction;
 use super::transaction::next;
-use crate::failure::Failure;
 use crate::record::{Record, Run};
 
 /// The solver work that the `step`s in one turn may do between them: about two seconds' worth. The room waits
 /// meanwhile.
 const MOST_WORK: u64 = 400_000_000;
 /// What an edit that comes of a step costs, in the same unit. It is set high, since each is also held in memory until the answer.
-const WORK_OF_A_HAPPENING: u64 = 20_000;
+const WORK_OF_A_STEP_EVENT: u64 = 20_000;
 
 impl Transaction<'_> {
     /// Leaves a blow-up on show.
@@ -22,7 +21,7 @@ impl Transaction<'_> {
 
     /// Brings an automatic time step up to date. It is the room's doing, so nobody undoes it.
     fn correct_step(&mut self) -> Result<(), Refusal> {
-        self.room.state.step_correction().map_or(Ok(()), |change| self.record(Record::Change(change)))
+        self.room.state.auto_step_change().map_or(Ok(()), |change| self.record(Record::Change(change)))
     }
 
     /// Takes solver steps while `go_on` says so, and applies what happens in them. After a blow-up the room is paused.
@@ -38,38 +37,40 @@ impl Transaction<'_> {
                     return Ok((done, Some(blow_up)));
                 }
             }
-            if !self.see_to_happenings() {
+            if !self.apply_step_events() {
                 return Ok((done, None));
             }
-            done.work += WORK_OF_A_HAPPENING + 4 * self.state().scene().size() as u64;
+            done.work += WORK_OF_A_STEP_EVENT + 4 * self.state().scene().size() as u64;
         }
     }
 
-    /// Returns whether anything had happened. None of it is anyone's to undo.
-    fn see_to_happenings(&mut self) -> bool {
+    /// Applies the edits that the last step's events lead to, and returns whether it had any. Nobody can undo them.
+    fn apply_step_events(&mut self) -> bool {
         let (undoable, mut eventful) = (std::mem::replace(&mut self.undoable, false), false);
-        while let Some(changes) = self.room.state.consequences(|| next(self.room.next_id)) {
+        while let Some(changes) = self.room.state.event_deltas(|| next(self.room.next_id)) {
             eventful = true;
             // Only a room that is full refuses any, and then the food does not appear or the worm does not grow.
-            _ = changes.into_iter().try_for_each(|change| self.happen(change));
+            _ = changes.into_iter().try_for_each(|change| self.apply_step_edit(change));
         }
         self.undoable = undoable;
         eventful
     }
 
-    fn happen(&mut self, change: Delta) -> Result<(), Refusal> {
-        self.effects.failures.extend(Failure::of(self.room.state.scene(), &change));
-        let mut origin = self.state().origin().cloned();
-        origin.iter_mut().for_each(|origin| origin.note(&change, self.state()));
+    fn apply_step_edit(&mut self, change: Delta) -> Result<(), Refusal> {
+        for observer in self.room.observers.iter_mut() {
+            observer.step_event(self.room.state.scene(), &change);
+        }
+        let mut baseline = self.state().baseline().cloned();
+        baseline.iter_mut().for_each(|baseline| baseline.note(&change, self.state()));
         match change {
             Delta::Add(objects) => self.add(objects),
             Delta::Remove(ids) => self.remove(ids.iter().collect()),
             other => self.change(other),
         }?;
-        if origin.as_ref() == self.state().origin() {
+        if baseline.as_ref() == self.state().baseline() {
             Ok(())
         } else {
-            self.record(Record::Origin(origin.map(Box::new)))
+            self.record(Record::Baseline(baseline.map(Box::new)))
         }
     }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use springroom_protocol::{Code, Driver, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch};
 
 use super::{Transaction, as_set};
+use crate::baseline::Baseline;
 use crate::locks;
-use crate::origin::Origin;
 use crate::record::{Motion, Record, motion_of};
 
 impl Transaction<'_> {
@@ -23,8 +23,8 @@ impl Transaction<'_> {
 
     fn rewind(&mut self) -> Result<(), Refusal> {
         self.cancel_drags()?;
-        if let Some(origin) = self.state().origin().cloned() {
-            self.return_to(origin)?;
+        if let Some(baseline) = self.state().baseline().cloned() {
+            self.return_to(baseline)?;
         }
         let (state, scene) = (self.state(), self.state().scene());
         let rewind = |(&id, &[x, y, vx, vy, clock]): (&Id, &Motion)| {
@@ -41,7 +41,7 @@ impl Transaction<'_> {
         self.pause()
     }
 
-    fn return_to(&mut self, Origin { mut clocks, born, lost, .. }: Origin) -> Result<(), Refusal> {
+    fn return_to(&mut self, Baseline { mut clocks, born, lost, .. }: Baseline) -> Result<(), Refusal> {
         self.remove(born)?;
         // An undo may have brought some of these back already, and even have had them lost again. The last loss counts.
         let latest: BTreeMap<_, _> = lost.iter().map(|object| (object.id(), object)).collect();
@@ -68,7 +68,7 @@ impl Transaction<'_> {
 
     pub(super) fn set_start(&mut self) -> Result<(), Refusal> {
         self.edit(Record::Start(self.state().start().keys().map(|&id| (id, None)).collect()))?;
-        self.edit(Record::Origin(None))?;
+        self.edit(Record::Baseline(None))?;
         self.record(Record::Time(0.0))
     }
 }

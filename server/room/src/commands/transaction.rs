@@ -7,19 +7,20 @@ use springroom_protocol::{
     Code, Delta, Id, Limits, Mass, MemberId, Objects, Refusal, Role, SceneError, Spring, Target,
 };
 
-use crate::audience::Audience;
-use crate::failure::Failure;
+use crate::connections::Connections;
 use crate::locks::{self, Spending};
+use crate::observer::Observer;
 use crate::record::{Entry, Record};
 use crate::state::State;
-use crate::undo::{Slot, slots};
+use crate::undo::{PropertyKey, keys_set_by};
 
 /// What a transaction needs of the room.
 pub struct Context<'a> {
     pub state: &'a mut State,
     pub next_id: &'a mut Id,
     pub limits: &'a Limits,
-    pub audience: &'a Audience,
+    pub connections: &'a Connections,
+    pub observers: &'a mut [Box<dyn Observer>],
     pub author: Option<&'a MemberId>,
     /// The author's. The room's own edits are a host's.
     pub role: Role,
@@ -38,7 +39,7 @@ pub struct Undo {
     /// What reverts it, last first.
     pub inverse: Vec<Record>,
     /// What it makes its author's work, which nobody else's undo may then change.
-    pub claims: Vec<Slot>,
+    pub claims: Vec<PropertyKey>,
 }
 
 /// What a transaction did.
@@ -49,8 +50,7 @@ pub struct Effects {
     pub undo: Undo,
     /// Whether a blow-up took the motion back, which only a checkpoint can store.
     pub rewound: bool,
-    pub failures: Vec<Failure>,
-    /// Whether the author changed a mass or a spring after the scene had left its start.
+    /// Whether the author changed an object after the scene had left its start.
     pub edited_objects: bool,
 }
 
@@ -60,7 +60,8 @@ pub struct Transaction<'a> {
     pub(super) effects: Effects,
     /// Whether edits are the author's, rather than the room's own.
     pub(super) undoable: bool,
-    /// Whether edits are work, rather than play.
+    /// Whether edits make the properties that they set the author's, which keeps others' undo from changing them.
+    /// Moving a mass in a running scene does not.
     claiming: bool,
     /// Whether edits must respect locks and the budget.
     guarded: bool,
@@ -82,6 +83,7 @@ impl<'a> Transaction<'a> {
         work: impl FnOnce(&mut Self) -> Result<T, Refusal>,
     ) -> Result<(T, Effects), Refusal> {
         let first_id = *room.next_id;
+        room.observers.iter_mut().for_each(|observer| observer.begin());
         let mut transaction = Self {
             room,
             refs: HashMap::new(),
@@ -121,7 +123,7 @@ impl<'a> Transaction<'a> {
         self.room.limits
     }
 
-    /// Runs `edits`, which count as play unless `is_work`.
+    /// Runs `edits`, which claim the properties that they set only if `is_work`.
     pub fn claiming_if<T>(&mut self, is_work: bool, edits: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.claiming;
         self.claiming &= is_work;
@@ -177,9 +179,9 @@ impl<'a> Transaction<'a> {
             self.changed |= changes;
             let is_of_objects =
                 matches!(&record, Record::Change(change) if !matches!(change, Delta::SetSettings { .. }));
-            self.effects.edited_objects |= changes && is_of_objects && self.room.state.origin().is_some();
+            self.effects.edited_objects |= changes && is_of_objects && self.room.state.baseline().is_some();
             if changes && self.claiming {
-                self.effects.undo.claims.extend(slots(&record));
+                self.effects.undo.claims.extend(keys_set_by(&record));
             }
             // A start that stays as it is must be noted all the same: undoing the edit would otherwise move it.
             if changes || (undoable && matches!(record, Record::Start(_))) {
@@ -203,7 +205,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn add(&mut self, objects: Objects) -> Result<(), Refusal> {
-        self.limits().check_scene(self.state().scene(), &objects)?;
+        self.limits().check_addition(self.state().scene(), &objects)?;
         self.change(Delta::Add(objects))
     }
 
@@ -220,9 +222,9 @@ impl<'a> Transaction<'a> {
     }
 
     /// A mass that nobody is holding.
-    pub fn loose_mass(&self, id: Id) -> Result<&Mass, Refusal> {
+    pub fn unheld_mass(&self, id: Id) -> Result<&Mass, Refusal> {
         let Some(holder) = self.state().holder(id) else { return self.mass(id) };
-        let name = self.room.audience.member(holder).map_or("someone", |member| &member.name);
+        let name = self.room.connections.member(holder).map_or("someone", |member| &member.name);
         Err(Code::Held.because(format!("{name} is holding mass {id}")))
     }
 

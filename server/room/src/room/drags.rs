@@ -1,11 +1,11 @@
 //! Where dragging pointers are. Only the latest place of each counts, and a tick applies it.
 
-use springroom_protocol::{Command, MemberId, Point};
+use springroom_protocol::{MemberId, Point};
 
 use super::Room;
-use super::orders::Author;
-use crate::commands;
+use super::dispatch::Author;
 use crate::record::Record;
+use crate::undo::Action;
 
 impl Room {
     pub(super) fn apply_drags(&mut self) {
@@ -17,7 +17,7 @@ impl Room {
     /// A drag that would carry a mass beyond the finite numbers is passed over.
     fn drag(&mut self, member: MemberId, to: Point) {
         if self.state.hands().get(&member).is_some_and(|hand| hand.to != to) {
-            self.note(Record::Drag(member, to));
+            self.record_internal(Record::Drag(member, to));
         }
     }
 
@@ -28,8 +28,8 @@ impl Room {
     }
 
     /// Lets go for a member who is leaving. It is still their edit, to undo when they come back.
-    pub(super) fn drop_everything(&mut self, member: &Author) {
+    pub(super) fn release_for(&mut self, member: &Author) {
         self.finish_drag(&member.id);
-        _ = self.edit(member, commands::label(&Command::Release), None, |this| this.let_go(&member.id, None));
+        _ = self.edit(member, Action::Move, None, |this| this.let_go(&member.id, None));
     }
 }

@@ -1,34 +1,34 @@
 //! One turn of a room: take the inputs, run the tick, and hand back what to send and store.
 
+mod dispatch;
 mod drags;
 mod members;
-mod orders;
+mod redact;
 mod transactions;
-mod undoing;
-mod veil;
+mod undo;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use orders::{Answer, Caller};
+use dispatch::{PendingReply, ReplyTo};
 use springroom_physics::Machine;
 use springroom_protocol::{
     Change, Code, Event, Id, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, Role, Scene,
     SettingsPatch, SpringPatch, Status,
 };
 
-use crate::audience::Audience;
-use crate::failure::{Failure, is_unloaded};
+use crate::connections::Connections;
+use crate::cursors::Cursors;
 use crate::frames::Frames;
 use crate::instruments::Instruments;
-use crate::io::{Input, Outputs, RequestId, Surroundings};
+use crate::io::{Environment, Input, Outputs, Person, RequestId};
 use crate::journal::Journal;
+use crate::observer::Observer;
 use crate::pace::Pace;
-use crate::pointers::Pointers;
 use crate::record::{Record, Run};
 use crate::state::{RebuildError, State};
-use crate::stored::{Moment, Stored};
-use crate::undo::{Deed, History};
+use crate::stored::{Moment, StoredRoom};
+use crate::undo::{History, UndoEntry};
 
 /// Members see a new id a moment before it is stored. So that a crash in that moment cannot lead to its being given
 /// again, the journal sets this many ids aside in advance, and a room that closes in good order returns the rest.
@@ -39,23 +39,21 @@ pub struct Room {
     limits: Limits,
     state: State,
     journal: Journal,
-    audience: Audience,
+    connections: Connections,
     history: History,
     pace: Pace,
     frames: Frames,
-    pointers: Pointers,
+    cursors: Cursors,
     instruments: Instruments,
     next_id: Id,
     /// The latest position of each dragging pointer, until the next tick.
     drags: BTreeMap<MemberId, Point>,
     /// Answers that wait for the store, in order.
-    answers: VecDeque<Answer>,
+    answers: VecDeque<PendingReply>,
     replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
-    failures: Vec<Failure>,
-    /// Whether nobody is known to have touched the scene since its start.
-    is_fair_test: bool,
+    observers: Vec<Box<dyn Observer>>,
     /// Whether the scene hides any value.
-    veiled: bool,
+    redacted: bool,
     /// Whether anyone may need to be told what they can undo.
     undoable_changed: bool,
     /// The status that the members were last told.
@@ -71,27 +69,31 @@ pub struct Room {
 }
 
 impl Room {
-    /// Rebuilds a room from its checkpoint and journal, and its undo from `deeds`. Its clock starts at zero.
-    pub fn load(stored: Stored, deeds: Vec<Deed>, limits: Limits) -> Result<Self, RebuildError> {
+    /// Rebuilds a room from its checkpoint and journal, and its undo from `undo_entries`. Its clock starts at zero.
+    pub fn load(
+        stored: StoredRoom,
+        undo_entries: Vec<UndoEntry>,
+        limits: Limits,
+        observers: Vec<Box<dyn Observer>>,
+    ) -> Result<Self, RebuildError> {
         let state = stored.rebuild()?;
         let step = state.simulation().steps();
         let mut room = Self {
             limits,
             next_id: state.fresh_id(),
-            is_fair_test: is_unloaded(&state),
-            veiled: state.scene().hides_anything(),
+            redacted: state.scene().hides_anything(),
             state,
             journal: Journal::new(stored, step),
-            audience: Audience::default(),
-            history: History::of(deeds),
+            connections: Connections::default(),
+            history: History::of(undo_entries),
             pace: Pace::default(),
             frames: Frames::default(),
-            pointers: Pointers::default(),
+            cursors: Cursors::default(),
             instruments: Instruments::default(),
             drags: BTreeMap::new(),
             answers: VecDeque::new(),
             replies: Vec::new(),
-            failures: Vec::new(),
+            observers,
             undoable_changed: false,
             status: Status::default(),
             exact_at: Some(step),
@@ -100,7 +102,7 @@ impl Room {
             step_work: 0,
             closed: false,
         };
-        room.keep_house(|transaction| transaction.let_everyone_go());
+        room.run_internal(|transaction| transaction.release_all());
         room.status = room.present_status();
         Ok(room)
     }
@@ -124,18 +126,24 @@ impl Room {
     }
 
     pub fn members(&self) -> Vec<Member> {
-        self.audience.seats().map(|seat| seat.member.clone()).collect()
+        self.connections.all().map(|client| client.member.clone()).collect()
     }
 
     /// The status, as someone with `role` may know it.
     pub fn status(&self, role: Role) -> Status {
-        if self.is_veiled_from(role) { veil::veil_status(&self.status) } else { self.status.clone() }
+        if self.is_redacted_for(role) { redact::redact_status(&self.status) } else { self.status.clone() }
     }
 
     /// The latest moment that is stored, and the latest edits up to there.
     pub fn past(&self) -> (u64, Vec<PastEdit>) {
         let end = self.journal.stored().end();
-        (end, self.history.edits().filter(|edit| edit.at <= end).cloned().collect())
+        (end, self.history.edits().map(|(edit, _)| edit).filter(|edit| edit.at <= end).cloned().collect())
+    }
+
+    /// For each edit in [`Self::past`], who made it, if they are in a class.
+    pub fn past_authors(&self) -> Vec<Option<Person>> {
+        let end = self.journal.stored().end();
+        self.history.edits().filter(|(edit, _)| edit.at <= end).map(|&(_, person)| person).collect()
     }
 
     /// Takes `inputs` in order at the time `now`, and returns all that follows from them.
@@ -143,52 +151,56 @@ impl Room {
         &mut self,
         now: Duration,
         inputs: impl IntoIterator<Item = Input>,
-        around: &mut impl Surroundings,
+        environment: &mut impl Environment,
     ) -> Outputs {
-        (self.now, self.date, self.step_work) = (now, around.date(), 0);
+        self.now = now;
+        self.date = environment.date();
+        self.step_work = 0;
         let reserving = self.reserve_ids();
-        self.audience.note_backlogs(around);
+        self.connections.note_backlogs(environment);
         let mut tick = None;
         for input in inputs {
             match input {
-                Input::Join(connection, arrival) => self.join(connection, arrival),
+                Input::Join(connection, request) => self.join(connection, request),
                 Input::Message(connection, message) => self.message(connection, message),
-                Input::Standing(connection, standing) => self.set_standing(connection, standing),
+                Input::Membership(connection, membership) => self.set_membership(connection, membership),
                 Input::Leave(connection) => self.leave(connection),
                 Input::Request(id, request) => self.request(id, request),
                 Input::Tick(due) => tick = Some(due),
-                Input::Deeds(deeds) => (self.history, self.undoable_changed) = (History::of(deeds), true),
+                Input::UndoEntries(undo_entries) => {
+                    self.history = History::of(undo_entries);
+                    self.undoable_changed = true;
+                }
                 Input::Committed => self.journal.committed(),
-                Input::CommitFailed => self.fall_back(),
+                Input::CommitFailed => self.roll_back(),
                 Input::Close => self.close(),
             }
         }
         if let Some(due) = tick {
-            self.run(due, around);
+            self.run(due, environment);
         }
         self.publish();
         if let Some(due) = tick {
-            self.resynchronise(around);
-            self.frames.tick(due, &mut self.state, &self.pace, &mut self.audience, around);
+            self.resynchronise(environment);
+            self.frames.tick(due, &mut self.state, &self.pace, &mut self.connections, environment);
         }
-        self.instruments.turn(tick, &mut self.state, &mut self.audience, around);
+        self.instruments.turn(tick, &mut self.state, &mut self.connections, environment);
         if std::mem::take(&mut self.undoable_changed) {
-            self.audience.tell_undoable(|member| self.history.undoable(member));
+            self.connections.tell_undoable(|member| self.history.undoable(member));
         }
         self.release_answers();
 
         let urgent = reserving || self.closed || !self.answers.is_empty();
         let commit = self.journal.next_commit(&self.state, now, urgent);
         let busy = self.state.is_running() || !self.drags.is_empty() || !self.journal.is_drained(&self.state);
-        let unsent = !self.frames.is_current() || self.audience.needs_frame() || self.instruments.is_due();
+        let unsent = !self.frames.is_current() || self.connections.needs_frame() || self.instruments.is_due();
         let ticking = !self.closed && (busy || unsent);
         Outputs {
-            deliveries: self.audience.take_deliveries(),
+            deliveries: self.connections.take_deliveries(),
             replies: std::mem::take(&mut self.replies),
             commit,
-            failures: std::mem::take(&mut self.failures),
             ticking,
-            framed: tick.is_some_and(|due| self.frames.had_turn(due)),
+            framed: tick.is_some_and(|due| self.frames.was_due(due)),
         }
     }
 
@@ -196,26 +208,28 @@ impl Room {
     fn reserve_ids(&mut self) -> bool {
         let short = !self.closed && self.state.fresh_id().0 < self.next_id.0 + RESERVED_IDS / 2;
         if short {
-            self.note(Record::FreshId(Id(self.next_id.0 + RESERVED_IDS)));
+            self.record_internal(Record::FreshId(Id(self.next_id.0 + RESERVED_IDS)));
         }
         short
     }
 
     /// One tick: the drags, and then as many solver steps as are due and allowed.
-    fn run(&mut self, due: Duration, around: &mut impl Surroundings) {
+    fn run(&mut self, due: Duration, environment: &mut impl Environment) {
         self.apply_drags();
         if !self.state.is_running() || self.closed {
             return;
         }
-        for record in self.pointers.tick(self.audience.cursors(), &self.state, due) {
+        for record in self.cursors.tick(self.connections.cursors(), &self.state, due) {
             self.exact_at = None;
-            self.note(record);
+            self.record_internal(record);
         }
         let owed = self.pace.due(due, self.state.scene().settings());
-        let ran =
-            self.keep_house(|transaction| transaction.advance(|progress| progress.time < owed && around.may_step()));
-        ran.inspect(|(progress, _)| self.pace.ran(progress));
-        self.frames.disturb();
+        let ran = self
+            .run_internal(|transaction| transaction.advance(|progress| progress.time < owed && environment.may_step()));
+        if let Some((progress, _)) = ran {
+            self.pace.ran(&progress);
+        }
+        self.frames.mark_stale();
     }
 
     /// Tells the members what has changed in the way that the room runs.
@@ -224,10 +238,10 @@ impl Room {
             self.pace = Pace::default();
             let step = self.state.simulation().steps();
             if !self.state.hovered().is_empty() {
-                self.note(Record::Hover(BTreeSet::new()));
+                self.record_internal(Record::Hover(BTreeSet::new()));
             }
             if self.exact_at.replace(step) != Some(step) {
-                self.audience.broadcast(Event::Changed { by: None, changes: self.exact_motion() });
+                self.connections.broadcast(Event::Changed { by: None, changes: self.exact_motion() });
             }
         }
         let status = self.present_status();
@@ -249,49 +263,54 @@ impl Room {
 
     fn present_status(&self) -> Status {
         let blow_up = if let Run::BlownUp(blow_up) = self.state.run() { Some(blow_up) } else { None };
-        Status {
+        let mut status = Status {
             running: self.state.is_running(),
             pace: self.pace.share(),
             at_start: self.state.start().is_empty(),
-            fair_test: self.is_fair_test,
             has_saved_state: self.state.saved_state().is_some(),
             blow_up: blow_up.filter(|blow_up| self.scene().contains(blow_up.culprit)).cloned(),
-        }
+            ..Status::default()
+        };
+        self.observers.iter().for_each(|observer| observer.amend_status(&mut status));
+        status
     }
 
     fn release_answers(&mut self) {
         let stored = self.journal.stored().end_position();
-        while let Some(Answer { to, result, .. }) = self.answers.pop_front_if(|answer| answer.position <= stored) {
+        while let Some(PendingReply { to, result, .. }) = self.answers.pop_front_if(|answer| answer.position <= stored)
+        {
             match (to, result) {
-                (Caller::Request(id), result) => self.replies.push((id, result)),
-                (Caller::Socket(connection, seq), Ok(result)) => {
-                    self.audience.send(connection, Event::Ack { seq, result })
+                (ReplyTo::Request(id), result) => self.replies.push((id, result)),
+                (ReplyTo::Socket(connection, seq), Ok(result)) => {
+                    self.connections.send(connection, Event::Ack { seq, result })
                 }
-                (Caller::Socket(connection, seq), Err(refusal)) => {
-                    self.audience.send(connection, Event::error(Some(seq), refusal))
+                (ReplyTo::Socket(connection, seq), Err(refusal)) => {
+                    self.connections.send(connection, Event::error(Some(seq), refusal))
                 }
             }
         }
     }
 
     /// After a failed commit: returns to what is stored, and refuses every edit that is not.
-    fn fall_back(&mut self) {
+    fn roll_back(&mut self) {
         let Some(state) = self.journal.failed(self.now) else { return };
         let stored = self.journal.stored().end_position();
         for answer in self.answers.iter_mut().filter(|answer| answer.position > stored) {
             (answer.position, answer.result) = (stored, Err(taken_back()));
         }
         self.exact_at = Some(state.simulation().steps());
-        (self.state, self.history, self.pace) = (state, History::default(), Pace::default());
-        self.veiled = self.scene().hides_anything();
+        self.state = state;
+        self.history = History::default();
+        self.pace = Pace::default();
+        self.redacted = self.scene().hides_anything();
         self.drags.clear();
-        self.lose_everyone();
-        self.keep_house(|transaction| transaction.let_everyone_go());
+        self.require_snapshots();
+        self.run_internal(|transaction| transaction.release_all());
     }
 
     fn close(&mut self) {
-        self.keep_house(|transaction| transaction.let_everyone_go());
-        self.note(Record::FreshId(self.next_id));
+        self.run_internal(|transaction| transaction.release_all());
+        self.record_internal(Record::FreshId(self.next_id));
         self.journal.want_checkpoint_if_moved(&self.state);
         self.closed = true;
     }

@@ -2,26 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Event, MassPatch, MemberId, PastEdit, Refusal, Role};
+use springroom_protocol::{Event, MemberId, Refusal, Role};
 
 use super::Room;
-use super::orders::Author;
+use super::dispatch::Author;
 use crate::commands::{Context, Effects, Transaction};
-use crate::failure::is_unloaded;
+use crate::observer::Summary;
 use crate::record::Record;
-use crate::undo::{Deed, DeedKind, History};
+use crate::undo::{Action, EditInfo, History, UndoEntry, UndoEntryKind};
 
 impl Room {
     pub(super) fn context<'a>(&'a mut self, author: Option<&'a Author>) -> (Context<'a>, &'a History) {
-        let Self { state, next_id, limits, audience, history, step_work, .. } = self;
+        let Self { state, next_id, limits, connections, history, observers, step_work, .. } = self;
         let (author, role) = (author.map(|author| &author.id), author.map_or(Role::Host, |author| author.role));
-        (Context { state, next_id, limits, audience, author, role, step_work }, history)
+        (Context { state, next_id, limits, connections, observers, author, role, step_work }, history)
     }
 
     pub(super) fn edit<T>(
         &mut self,
         author: &Author,
-        label: &str,
+        action: Action,
         gesture: Option<u64>,
         work: impl FnOnce(&mut Transaction) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
@@ -29,27 +29,35 @@ impl Room {
         if effects.undo.inverse.is_empty() {
             self.announce(Some(&author.id), effects);
         } else {
-            self.conclude(author, label, DeedKind::Edit { gesture }, effects);
+            self.finish_edit(author, action, UndoEntryKind::Edit { gesture }, effects);
         }
         Ok(result)
     }
 
     /// Announces and journals a finished transaction, and makes it undoable.
-    pub(super) fn conclude(&mut self, author: &Author, label: &str, kind: DeedKind, mut effects: Effects) {
-        let (undo, entries, earlier) =
-            (std::mem::take(&mut effects.undo), effects.entries.len(), self.journal.moment());
+    pub(super) fn finish_edit(&mut self, author: &Author, action: Action, kind: UndoEntryKind, mut effects: Effects) {
+        let undo = std::mem::take(&mut effects.undo);
+        let (entries, earlier) = (effects.entries.len(), self.journal.moment());
         self.announce(Some(&author.id), effects);
         // A transaction's entries are a microsecond apart.
         let at = self.journal.moment();
         let (before, date) = (earlier.max(at.saturating_sub(entries as u64)), self.date);
-        let edit =
-            PastEdit { before, at, date, author: author.id.clone(), name: author.name.clone(), label: label.into() };
-        let deed = Deed { edit, kind, undo };
-        self.journal.add_deed(deed.clone());
+        let edit = EditInfo {
+            before,
+            at,
+            date,
+            author: author.id.clone(),
+            name: author.name.clone(),
+            person: author.person,
+            action,
+        };
+        let undo_entry = UndoEntry { edit, kind, undo };
+        self.journal.add_undo_entry(undo_entry.clone());
         self.undoable_changed = true;
-        for (loser, label) in self.history.enact(deed) {
-            if let Some(connection) = self.audience.connection_of(&loser) {
-                self.audience.notify(connection, Event::Overruled { by: Some(author.id.clone()), label: label.into() });
+        for (loser, label) in self.history.record(undo_entry) {
+            if let Some(connection) = self.connections.connection_of(&loser) {
+                self.connections
+                    .notify(connection, Event::Overruled { by: Some(author.id.clone()), label: label.into() });
             }
         }
     }
@@ -63,39 +71,36 @@ impl Room {
                 _ => {}
             }
         }
-        // In a running room, the exact load goes with the snap.
-        for failure in effects.failures.iter().filter(|_| author.is_none()) {
-            let clocks = failure.clocks.iter().filter(|&&(id, _)| self.scene().contains(id));
-            changes.push(clocks.map(|&(id, clock)| (id, MassPatch::clock(clock))).collect());
-        }
-        // A structure that was held or mended on the way has not carried the load by itself.
-        let meddles = !self.state.hands().is_empty() || effects.edited_objects;
-        let is_at_start = self.state.start().is_empty();
-        self.is_fair_test = if is_at_start { is_unloaded(&self.state) } else { self.is_fair_test && !meddles };
+        let summary = Summary {
+            scene: self.state.scene(),
+            is_by_member: author.is_some(),
+            is_at_start: self.state.start().is_empty(),
+            is_interfered_with: effects.edited_objects || !self.state.hands().is_empty(),
+        };
+        changes.extend(self.observers.iter_mut().flat_map(|observer| observer.commit(&summary)));
         if !changes.is_empty() {
             self.tell_changes(author, changes);
         }
         for member in hands {
-            self.audience.broadcast(Event::Holding(self.holding(member)));
+            self.connections.broadcast(Event::Holding(self.holding(member)));
         }
         if effects.rewound {
             self.journal.want_checkpoint();
         }
-        self.failures.extend(effects.failures.into_iter().filter(|_| self.is_fair_test));
         for entry in effects.entries {
             self.journal.append(entry, &self.state, self.now);
-            self.frames.disturb();
+            self.frames.mark_stale();
         }
     }
 
-    /// Runs a transaction of the room's own, which nobody can undo. One that fails leaves things as they were.
-    pub(super) fn keep_house<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T, Refusal>) -> Option<T> {
+    /// Runs a transaction that has no author, and that nobody can undo. One that fails leaves things as they were.
+    pub(super) fn run_internal<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T, Refusal>) -> Option<T> {
         let (result, effects) = Transaction::run(self.context(None).0, work).ok()?;
         self.announce(None, effects);
         Some(result)
     }
 
-    pub(super) fn note(&mut self, record: Record) {
-        self.keep_house(|transaction| transaction.record(record));
+    pub(super) fn record_internal(&mut self, record: Record) {
+        self.run_internal(|transaction| transaction.record(record));
     }
 }

@@ -14,12 +14,12 @@ pub const SETTINGS: Id = Id(0);
 
 /// An object, and the name of one of its properties.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Slot(pub Id, pub &'static str);
+pub struct PropertyKey(pub Id, pub &'static str);
 
 /// In place of a name: where the object starts from. It sorts before every name.
 pub const START: &str = "";
 
-impl<'de> Deserialize<'de> for Slot {
+impl<'de> Deserialize<'de> for PropertyKey {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (id, name) = <(Id, String)>::deserialize(deserializer)?;
         Ok(Self(id, Property::named(&name).map_or(START, |property| property.name)))
@@ -43,55 +43,55 @@ impl Stamp {
     }
 }
 
-/// A slot, and the stamp that it had before an edit.
-pub type Overwritten = (Slot, Option<Arc<Stamp>>);
+/// A key, and the stamp that it had before an edit.
+pub type Overwritten = (PropertyKey, Option<Arc<Stamp>>);
 
 /// What `record` sets.
-pub fn slots(record: &Record) -> Vec<Slot> {
-    fn of(id: Id, patch: &dyn PropertyValues) -> impl Iterator<Item = Slot> {
-        patch.entries().into_iter().map(move |(_, property, _)| Slot(id, property.name))
+pub fn keys_set_by(record: &Record) -> Vec<PropertyKey> {
+    fn of(id: Id, patch: &dyn PropertyValues) -> impl Iterator<Item = PropertyKey> {
+        patch.entries().into_iter().map(move |(_, property, _)| PropertyKey(id, property.name))
     }
     match record {
         Record::Change(Delta::SetSettings { settings }) => of(SETTINGS, &**settings).collect(),
         Record::Change(delta) => delta.patches().flat_map(|(id, patch)| of(id, patch)).collect(),
-        Record::Start(masses) => masses.iter().map(|&(id, _)| Slot(id, START)).collect(),
-        Record::Origin(_) => vec![Slot(SETTINGS, START)],
+        Record::Start(masses) => masses.iter().map(|&(id, _)| PropertyKey(id, START)).collect(),
+        Record::Baseline(_) => vec![PropertyKey(SETTINGS, START)],
         _ => Vec::new(),
     }
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Authorship(BTreeMap<Slot, Arc<Stamp>>);
+pub struct Authorship(BTreeMap<PropertyKey, Arc<Stamp>>);
 
 impl Authorship {
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// Gives `slot` a stamp or none, and returns the one that it had.
-    pub fn set(&mut self, slot: Slot, stamp: Option<Arc<Stamp>>) -> Option<Arc<Stamp>> {
+    /// Gives `key` a stamp or none, and returns the one that it had.
+    pub fn set(&mut self, key: PropertyKey, stamp: Option<Arc<Stamp>>) -> Option<Arc<Stamp>> {
         match stamp {
-            Some(stamp) => self.0.insert(slot, stamp),
-            None => self.0.remove(&slot),
+            Some(stamp) => self.0.insert(key, stamp),
+            None => self.0.remove(&key),
         }
     }
 
-    /// Whether someone else has set `slot` since the edit `own`.
-    pub fn is_overridden(&self, slot: Slot, own: &Stamp) -> bool {
-        self.0.get(&slot).is_some_and(|stamp| stamp.overrides(own))
+    /// Whether someone else has set `key` since the edit `own`.
+    pub fn is_overridden(&self, key: PropertyKey, own: &Stamp) -> bool {
+        self.0.get(&key).is_some_and(|stamp| stamp.overrides(own))
     }
 
     /// Whether someone else has set any property of `object` since the edit `own`.
     pub fn is_worked_on(&self, object: Id, own: &Stamp) -> bool {
-        let properties = self.0.range((Excluded(Slot(object, START)), Unbounded));
-        properties.take_while(|(slot, _)| slot.0 == object).any(|(_, stamp)| stamp.overrides(own))
+        let properties = self.0.range((Excluded(PropertyKey(object, START)), Unbounded));
+        properties.take_while(|(key, _)| key.0 == object).any(|(_, stamp)| stamp.overrides(own))
     }
 
     /// Forgets the edit `own`, wherever nobody else has come after it.
     pub fn withdraw(&mut self, overwritten: &[Overwritten], own: &Stamp) {
-        for (slot, stamp) in overwritten.iter().rev() {
-            if !self.is_overridden(*slot, own) {
-                self.set(*slot, stamp.clone());
+        for (key, stamp) in overwritten.iter().rev() {
+            if !self.is_overridden(*key, own) {
+                self.set(*key, stamp.clone());
             }
         }
     }

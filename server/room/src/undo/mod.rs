@@ -1,19 +1,22 @@
 //! Undo and redo for each member, and the list of who did what.
 
+mod action;
 mod authorship;
-mod deed;
+mod entry;
 mod revert;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+pub use action::Action;
 use authorship::{Authorship, Overwritten, Stamp};
-pub use authorship::{Slot, slots};
-pub use deed::{Deed, DeedKind};
+pub use authorship::{PropertyKey, keys_set_by};
+pub use entry::{EditInfo, UndoEntry, UndoEntryKind};
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{Id, MemberId, PastEdit, Property, Refusal, Undoable};
 
 use crate::commands::{Transaction, Undo};
+use crate::io::Person;
 use crate::record::Record;
 
 /// Objects in all members' edits together. Beyond it, the oldest edit in the room is forgotten.
@@ -23,7 +26,7 @@ const OVERHEAD: usize = 100;
 /// Edits that the timeline lists.
 const MOST_LISTED: usize = 2000;
 /// Someone whose value is replaced within so many milliseconds was still working on it, and is told.
-const CROSSING: i64 = 3000;
+const RECENT_MILLISECONDS: i64 = 3000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +44,7 @@ impl Direction {
 /// An edit, as what reverts it.
 #[derive(Debug)]
 struct Edit {
-    label: String,
+    action: Action,
     gesture: Option<u64>,
     stamp: Arc<Stamp>,
     /// Applied last first.
@@ -64,9 +67,8 @@ impl Edit {
         }
         // A slider sets the same properties again and again, and only their first values matter.
         let builds = |record: &Record| matches!(record, Record::Change(delta) if delta.is_structural());
-        let same_slots =
-            self.overwritten.iter().map(|(slot, _)| slot).eq(next.overwritten.iter().map(|(slot, _)| slot));
-        if !same_slots || next.inverse.iter().any(builds) {
+        let same_keys = self.overwritten.iter().map(|(key, _)| key).eq(next.overwritten.iter().map(|(key, _)| key));
+        if !same_keys || next.inverse.iter().any(builds) {
             self.inverse.extend(next.inverse);
             self.overwritten.extend(next.overwritten);
         }
@@ -79,21 +81,21 @@ pub struct History {
     /// For each member, the edits to undo and those to redo, oldest first.
     stacks: BTreeMap<MemberId, [VecDeque<Edit>; 2]>,
     authorship: Authorship,
-    listed: VecDeque<PastEdit>,
+    listed: VecDeque<(PastEdit, Option<Person>)>,
     serial: u64,
     /// At least the size of all edits. It is counted afresh when it passes the limit.
     size: usize,
 }
 
 impl History {
-    pub fn of(deeds: Vec<Deed>) -> Self {
+    pub fn of(undo_entries: Vec<UndoEntry>) -> Self {
         let mut history = Self::default();
-        deeds.into_iter().for_each(|deed| drop(history.enact(deed)));
+        undo_entries.into_iter().for_each(|undo_entry| drop(history.record(undo_entry)));
         history
     }
 
-    /// The latest edits, oldest first.
-    pub fn edits(&self) -> impl Iterator<Item = &PastEdit> {
+    /// The latest edits, oldest first, each with who made it if they are in a class.
+    pub fn edits(&self) -> impl Iterator<Item = &(PastEdit, Option<Person>)> {
         self.listed.iter()
     }
 
@@ -101,13 +103,14 @@ impl History {
         self.stacks.get(member).into_iter().flat_map(move |stacks| &stacks[direction as usize])
     }
 
-    /// The label of what `member` would undo or redo next.
-    pub fn next(&self, member: &MemberId, direction: Direction) -> Option<String> {
-        self.stack(member, direction).next_back().map(|edit| edit.label.clone())
+    /// What `member` would undo or redo next.
+    pub fn next(&self, member: &MemberId, direction: Direction) -> Option<Action> {
+        self.stack(member, direction).next_back().map(|edit| edit.action)
     }
 
     pub fn undoable(&self, member: &MemberId) -> Undoable {
-        Undoable { undo: self.next(member, Direction::Undo), redo: self.next(member, Direction::Redo) }
+        let label = |direction| self.next(member, direction).map(|action| action.label().to_owned());
+        Undoable { undo: label(Direction::Undo), redo: label(Direction::Redo) }
     }
 
     /// Undoes or redoes `member`'s last edit, and returns the objects that it had to leave alone.
@@ -135,38 +138,42 @@ impl History {
         Ok(skipped)
     }
 
-    /// Takes note of `deed`. Returns the members whose fresh values it replaced, each with a property's label.
-    pub fn enact(&mut self, Deed { edit: mut listing, kind, undo }: Deed) -> BTreeMap<MemberId, &'static str> {
-        let (author, mut overruled) = (listing.author.clone(), BTreeMap::new());
-        if let DeedKind::Revert(member) = &kind {
+    /// Takes note of `undo_entry`. Returns the members whose fresh values it replaced, each with a property's label.
+    pub fn record(&mut self, UndoEntry { edit: info, kind, undo }: UndoEntry) -> BTreeMap<MemberId, &'static str> {
+        let (author, mut overruled) = (info.author.clone(), BTreeMap::new());
+        if let UndoEntryKind::Revert(member) = &kind {
             let [edits, _] = self.stacks.remove(member).unwrap_or_default();
             edits.iter().rev().for_each(|edit| self.authorship.withdraw(&edit.overwritten, &edit.stamp));
         }
-        let mut edit = self.stamp(&listing, undo);
+        let mut edit = self.stamp(&info, undo);
+        let person = info.person;
+        let mut listing = PastEdit::from(info);
         self.size += edit.size();
         let [undos, redos] = self.stacks.entry(author.clone()).or_default();
         match kind {
-            DeedKind::Pass(direction) => {
+            UndoEntryKind::Pass(direction) => {
                 [undos, redos][direction as usize].pop_back();
                 return overruled;
             }
-            DeedKind::Step(direction) => {
+            UndoEntryKind::Step(direction) => {
                 let (from, to) = if direction == Direction::Undo { (undos, redos) } else { (redos, undos) };
                 if let Some(undone) = from.pop_back().filter(|_| direction == Direction::Undo) {
-                    let reverted: BTreeSet<_> = edit.overwritten.iter().map(|&(slot, _)| slot).collect();
-                    let returned = undone.overwritten.into_iter().rev().filter(|(slot, _)| reverted.contains(slot));
-                    returned.for_each(|(slot, stamp)| _ = self.authorship.set(slot, stamp));
+                    let reverted: BTreeSet<_> = edit.overwritten.iter().map(|&(key, _)| key).collect();
+                    let returned = undone.overwritten.into_iter().rev().filter(|(key, _)| reverted.contains(key));
+                    returned.for_each(|(key, stamp)| _ = self.authorship.set(key, stamp));
                 }
                 to.push_back(edit);
                 listing.label = format!("{} {}", direction.verb(), listing.label);
             }
-            DeedKind::Revert(_) => {
+            UndoEntryKind::Revert(_) => {
                 redos.clear();
                 undos.push_back(edit);
             }
-            DeedKind::Edit { gesture } => {
-                for (Slot(_, name), stamp) in &edit.overwritten {
-                    let fresh = stamp.as_ref().filter(|old| old.author != author && listing.date < old.date + CROSSING);
+            UndoEntryKind::Edit { gesture } => {
+                for (PropertyKey(_, name), stamp) in &edit.overwritten {
+                    let fresh = stamp
+                        .as_ref()
+                        .filter(|old| old.author != author && listing.date < old.date + RECENT_MILLISECONDS);
                     if let Some((stamp, property)) = fresh.and_then(|stamp| Some((stamp, Property::named(name)?))) {
                         overruled.entry(stamp.author.clone()).or_insert(property.label);
                     }
@@ -176,24 +183,26 @@ impl History {
                 match if let Some(last) = undos.back_mut() { last.absorb(edit) } else { Some(edit) } {
                     Some(edit) => undos.push_back(edit),
                     None => {
-                        let earlier = self.listed.iter().rposition(|earlier| earlier.author == author);
-                        earlier.and_then(|index| self.listed.remove(index)).inspect(|it| listing.before = it.before);
+                        let earlier = self.listed.iter().rposition(|(earlier, _)| earlier.author == author);
+                        if let Some((earlier, _)) = earlier.and_then(|index| self.listed.remove(index)) {
+                            listing.before = earlier.before;
+                        }
                     }
                 }
             }
         }
-        self.listed.push_back(listing);
+        self.listed.push_back((listing, person));
         self.listed.drain(..self.listed.len().saturating_sub(MOST_LISTED));
         self.trim();
         overruled
     }
 
-    fn stamp(&mut self, PastEdit { author, label, date, .. }: &PastEdit, Undo { inverse, claims }: Undo) -> Edit {
+    fn stamp(&mut self, EditInfo { author, action, date, .. }: &EditInfo, Undo { inverse, claims }: Undo) -> Edit {
         self.serial += 1;
         let stamp = Arc::new(Stamp { author: author.clone(), serial: self.serial, date: *date });
-        let restamp = |slot| (slot, self.authorship.set(slot, Some(stamp.clone())));
+        let restamp = |key| (key, self.authorship.set(key, Some(stamp.clone())));
         let overwritten = claims.into_iter().map(restamp).collect();
-        Edit { label: label.clone(), gesture: None, overwritten, stamp, inverse }
+        Edit { action: *action, gesture: None, overwritten, stamp, inverse }
     }
 
     /// Keeps the memory bounded, but spares the newest edit however large it is.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use springroom_protocol::{Delta, Id, ObjectIds, Objects, PropertyValues, Refusal, SettingsPatch, Value};
 
-use super::authorship::{Authorship, SETTINGS, START, Slot, Stamp};
+use super::authorship::{Authorship, PropertyKey, SETTINGS, START, Stamp};
 use crate::commands::{Transaction, as_set};
 use crate::record::{Motion, Record};
 
@@ -23,7 +23,7 @@ pub fn revert(
             Record::Change(Delta::SetSettings { settings }) => revert.set_settings(settings),
             Record::Change(patches) => revert.set_objects(patches),
             Record::Start(starts) => revert.starts(starts),
-            Record::Origin(Some(_)) if !authorship.is_overridden(Slot(SETTINGS, START), own) => {
+            Record::Baseline(Some(_)) if !authorship.is_overridden(PropertyKey(SETTINGS, START), own) => {
                 revert.transaction.edit(record.clone())
             }
             _ => Ok(()),
@@ -67,7 +67,7 @@ impl Revert<'_, '_> {
                 Value::Mass(Some(mass)) => scene.contains(mass),
                 _ => id == SETTINGS || scene.contains(id),
             };
-            let keep = fits && !self.authorship.is_overridden(Slot(id, property.name), self.own);
+            let keep = fits && !self.authorship.is_overridden(PropertyKey(id, property.name), self.own);
             if !keep {
                 self.skipped.insert(id);
             }
@@ -86,14 +86,18 @@ impl Revert<'_, '_> {
         // Once someone else has set the start anew, the old values are no part of it.
         let (authorship, own) = (self.authorship, self.own);
         self.transaction.set_masses(edits, |mass, patch, start| {
-            if authorship.is_overridden(Slot(mass.id, START), own) { Some(start) } else { as_set(mass, patch, start) }
+            if authorship.is_overridden(PropertyKey(mass.id, START), own) {
+                Some(start)
+            } else {
+                as_set(mass, patch, start)
+            }
         })
     }
 
     fn starts(&mut self, starts: &[(Id, Option<Motion>)]) -> Result<(), Refusal> {
         let scene = self.transaction.state().scene();
         let untouched =
-            |id| !["x", "y", START].iter().any(|name| self.authorship.is_overridden(Slot(id, name), self.own));
+            |id| !["x", "y", START].iter().any(|name| self.authorship.is_overridden(PropertyKey(id, name), self.own));
         let starts = starts.iter().filter(|&&(id, start)| start.is_some() && scene.mass(id).is_some() && untouched(id));
         self.transaction.edit(Record::Start(starts.copied().collect()))
     }
@@ -101,7 +105,7 @@ impl Revert<'_, '_> {
     /// A hand on a mass will soon be gone, so it refuses the undo for now rather than cut it short for good.
     fn wait_for_hands(&self, masses: impl Iterator<Item = Id>) -> Result<(), Refusal> {
         let mut held = masses.filter(|&id| self.transaction.state().holder(id).is_some());
-        held.try_for_each(|id| self.transaction.loose_mass(id).map(drop))
+        held.try_for_each(|id| self.transaction.unheld_mass(id).map(drop))
     }
 
     fn set_settings(&mut self, patch: &SettingsPatch) -> Result<(), Refusal> {

@@ -9,11 +9,11 @@ use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use springroom_protocol::{Code, Outcome, Refusal, Role};
-use springroom_room::{Request, Task};
+use springroom_room::{Operation, Request};
 
 use super::{ClientAddress, header, path_id};
 use crate::access::{Admission, Authorizer};
-use crate::classes::{Enrolment, Person};
+use crate::classes::{Enrolment, Person, alias};
 use crate::cluster::LocalRoom;
 use crate::http::problem::Problem;
 
@@ -89,15 +89,16 @@ impl<const LEAST: u8> Deref for Access<LEAST> {
 }
 
 impl<const LEAST: u8> Access<LEAST> {
-    /// Has the room carry out `task`, and waits until that is stored.
-    pub async fn submit(self, task: Task) -> Result<Outcome, Refusal> {
+    /// Has the room carry out `operation`, and waits until that is stored.
+    pub async fn submit(self, operation: Operation) -> Result<Outcome, Refusal> {
         let Self { admission: Admission { room, role, enrolment }, local, token, idempotency_key } = self;
+        let person = enrolment.as_ref().map(|enrolment| enrolment.person);
         let (role, name) = match enrolment.map(|enrolment| enrolment.membership(&room.id)).transpose()? {
             // The class may have been frozen while the body was on its way.
-            Some(membership) => (membership.role, membership.name.unwrap_or_else(|| Person::Teacher.alias())),
+            Some(membership) => (membership.role, membership.name.unwrap_or_else(|| alias(Person::Teacher))),
             None => (role, format!("Someone with the {} key", if role == Role::Host { "host" } else { "edit" })),
         };
-        local.request(Request { role, token, name, idempotency_key, task }).await
+        local.request(Request { role, token, name, person, idempotency_key, operation }).await
     }
 }
 

@@ -74,7 +74,7 @@ impl DeferredUpload {
             }
         };
         if let Some(scene) = &named {
-            self.reader.limits.check_size(scene.masses().len(), scene.springs().len())?;
+            self.reader.limits.check_scene(scene)?;
         }
         Ok(Received { source, named, body })
     }

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use springroom_protocol::http::NewRoom;
 use springroom_protocol::{Code, NewVersion, Outcome, Role, Timeline, Version, When};
-use springroom_room::Task;
+use springroom_room::Operation;
 
 use super::rooms::created;
 use crate::access::view_scene;
@@ -22,9 +22,9 @@ use crate::store::Store;
 /// Gives the span of the past that is kept, the edits and the named versions.
 #[utoipa::path(get, path = "/rooms/{id}/history", security(("view" = [])), responses((status = 200, body = Timeline)))]
 pub async fn timeline(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<Timeline>, Problem> {
-    let mut timeline = rooms.timeline(&viewer.room.id).await?;
+    let (mut timeline, authors) = rooms.timeline(&viewer.room.id).await?;
     if let Some(class) = viewer.enrolment.as_ref().map(|enrolment| enrolment.class()).transpose()? {
-        class.hide_authors(&mut timeline.edits);
+        class.hide_authors(&mut timeline.edits, &authors);
     }
     Ok(Json(timeline))
 }
@@ -41,7 +41,7 @@ pub async fn restore(
         return Err(Code::BadRequest.because("say which moment to restore, with ?at= or ?version=").into());
     }
     let moment = rooms.moment(&editor.room.id, when).await?;
-    Ok(Json(editor.submit(Task::Restore(Box::new(moment))).await?))
+    Ok(Json(editor.submit(Operation::Restore(Box::new(moment))).await?))
 }
 
 /// Makes a new room from a moment.

@@ -12,7 +12,7 @@ use springroom_protocol::http::{Keys, NewRoom, Results, RoomDetails, Rotation};
 use springroom_protocol::json::unreadable;
 use springroom_protocol::xsp::Warning;
 use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role, json};
-use springroom_room::{Room, Task, digest};
+use springroom_room::{Operation, Room, digest};
 
 use crate::config::Origin;
 use crate::http::extract::{
@@ -104,7 +104,7 @@ pub async fn commands(
     let limits = reader.limits;
     let (commands, _reservation) =
         reader.parse(body, move |body| Ok((read_commands(&body.bytes, &limits)?, body.reservation))).await?;
-    let outcome = player.submit(Task::Command(Command::Batch(Batch { commands }))).await?;
+    let outcome = player.submit(Operation::Command(Command::Batch(Batch { commands }))).await?;
     Ok(Json(Results { results: outcome.results.unwrap_or_default() }))
 }
 

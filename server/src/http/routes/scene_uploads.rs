@@ -2,7 +2,7 @@
 
 use axum::Json;
 use springroom_protocol::{Command, Insert, Outcome, Replace};
-use springroom_room::Task;
+use springroom_room::Operation;
 
 use crate::http::extract::{Editor, Source, UploadedText};
 use crate::http::openapi::{Authorship, SceneBody};
@@ -13,7 +13,7 @@ use crate::http::problem::Problem;
     security(("edit" = [])), responses((status = 200, body = Outcome)))]
 pub async fn replace(editor: Editor, text: UploadedText) -> Result<Json<Outcome>, Problem> {
     let UploadedText(xsp, _reservation) = text;
-    Ok(Json(editor.submit(Task::Command(Command::Replace(Replace { xsp }))).await?))
+    Ok(Json(editor.submit(Operation::Command(Command::Replace(Replace { xsp }))).await?))
 }
 
 /// Adds a scene's masses and springs to the room.
@@ -21,7 +21,7 @@ pub async fn replace(editor: Editor, text: UploadedText) -> Result<Json<Outcome>
     security(("edit" = [])), responses((status = 200, body = Outcome)))]
 pub async fn insert(editor: Editor, text: UploadedText) -> Result<Json<Outcome>, Problem> {
     let UploadedText(xsp, _reservation) = text;
-    Ok(Json(editor.submit(Task::Command(Command::Insert(Insert { xsp, at: None }))).await?))
+    Ok(Json(editor.submit(Operation::Command(Command::Insert(Insert { xsp, at: None }))).await?))
 }
 
 /// The same as replacing `scene.xsp`, so that JSON can go back to where it came from.

@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    springroom_fuzz::fuzz::commands(bytes);
+    springroom_fuzz::fuzz_commands(bytes);
 });

@@ -1,0 +1,91 @@
+//! The scene before it ran, apart from its masses' motion: its clocks, and which objects step events have added and
+//! removed since. `back_to_start` returns to it.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use springroom_protocol::{Delta, Id, Objects, Scene, SettingsPatch};
+
+use crate::state::State;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// The scene's own clocks before it ran, and its time step if that is adaptive.
+    pub clocks: SettingsPatch,
+    /// The masses that came by themselves: food, and new segments.
+    pub born: BTreeSet<Id>,
+    /// What people had built and was eaten or starved, as it was at the start.
+    #[serde(flatten, with = "lost_fields")]
+    pub lost: Objects,
+    /// Food with a later id than this was put down in play, and is no part of the design.
+    last_id: Id,
+}
+
+impl Baseline {
+    pub fn new(scene: &Scene) -> Self {
+        let time_step = scene.settings().is_adaptive().then_some(scene.settings().time_step);
+        Self {
+            clocks: SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) },
+            born: BTreeSet::new(),
+            lost: Objects::default(),
+            last_id: scene.last_id(),
+        }
+    }
+
+    /// The ids that it refers to, which may no longer be in the scene.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.lost.iter().map(|object| object.id()).chain(self.born.iter().copied()).chain([self.last_id])
+    }
+
+    /// Takes note of a change that is about to happen by itself.
+    pub fn note(&mut self, change: &Delta, state: &State) {
+        let scene = state.scene();
+        match change {
+            Delta::Add(objects) => {
+                self.born.retain(|&id| scene.contains(id));
+                self.born.extend(objects.masses.iter().map(|mass| mass.id));
+            }
+            Delta::Remove(ids) => {
+                let mut lost: Objects = scene.objects_by_id(ids.iter()).collect();
+                lost.masses
+                    .retain(|mass| !self.born.contains(&mass.id) && (!mass.parts.food || mass.id <= self.last_id));
+                for mass in &mut lost.masses {
+                    if let Some(&[x, y, vx, vy, _]) = state.start().get(&mass.id) {
+                        (mass.x, mass.y, mass.vx, mass.vy) = (x, y, vx, vy);
+                    }
+                }
+                if !lost.masses.is_empty() {
+                    self.lost.extend(lost.iter());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Record format 1 has a field for the lost masses and one for the lost springs. Other kinds go in a third.
+mod lost_fields {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use springroom_protocol::{Mass, Objects, Spring};
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        lost_masses: Vec<Mass>,
+        lost_springs: Vec<Spring>,
+        #[serde(default, skip_serializing_if = "Objects::is_empty")]
+        lost_others: Objects,
+    }
+
+    pub fn serialize<S: Serializer>(lost: &Objects, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut lost_others = lost.clone();
+        let (lost_masses, lost_springs) =
+            (std::mem::take(&mut lost_others.masses), std::mem::take(&mut lost_others.springs));
+        Fields { lost_masses, lost_springs, lost_others }.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Objects, D::Error> {
+        let Fields { lost_masses, lost_springs, lost_others: mut lost } = Fields::deserialize(deserializer)?;
+        (lost.masses, lost.springs) = (lost_masses, lost_springs);
+        Ok(lost)
+    }
+}

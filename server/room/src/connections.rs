@@ -1,0 +1,247 @@
+//! Who is connected, how far behind each is, and so who gets which message.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use springroom_protocol::{
+    Code, Event, FrameFormat, Limits, Member, MemberId, MemberPresence, Point, Presence, Refusal, Role, Undoable,
+};
+
+use crate::io::{ConnectionId, Delivery, Environment, JoinRequest, Lane, Payload, Person};
+use crate::receipts::digest;
+
+/// A client with more messages than this waiting in the frames' lane skips frames.
+const MOST_FRAMES: usize = 6;
+/// A client with more bytes of events than this waiting gets a snapshot in place of further ones.
+const MOST_EVENT_BYTES: usize = 4 << 20;
+
+/// The member whose secret `token` is.
+pub fn member_id(token: &str) -> MemberId {
+    MemberId(digest(token))
+}
+
+/// What a member is being sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SyncState {
+    Live,
+    /// Gets events, but no frames or presence until it has had a key frame.
+    NeedsKeyFrame,
+    /// Gets only answers until it has had a snapshot.
+    NeedsSnapshot,
+}
+
+/// One member's connection.
+#[derive(Debug)]
+pub struct Client {
+    pub member: Member,
+    /// Who they are, if the room is a class's.
+    pub person: Option<Person>,
+    pub frames: FrameFormat,
+    pub sync: SyncState,
+    /// Whether their class sets their name, so that they cannot change it.
+    has_fixed_name: bool,
+    /// What they were last told that they can undo.
+    undoable: Option<Undoable>,
+    presence: Presence,
+    /// The part of `presence` that the others have not been told.
+    unsent_presence: Presence,
+}
+
+impl Client {
+    /// Whether they get the events for hosts, or those for the others.
+    pub fn gets_events(&self, as_host: bool) -> bool {
+        self.sync != SyncState::NeedsSnapshot && (self.member.role == Role::Host) == as_host
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Connections {
+    all: BTreeMap<ConnectionId, Client>,
+    deliveries: Vec<Delivery>,
+}
+
+impl Connections {
+    pub fn get(&self, connection: ConnectionId) -> Option<&Client> {
+        self.all.get(&connection)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Client> {
+        self.all.values()
+    }
+
+    pub fn member(&self, id: &MemberId) -> Option<&Member> {
+        self.all().map(|client| &client.member).find(|member| member.id == *id)
+    }
+
+    pub fn connection_of(&self, member: &MemberId) -> Option<ConnectionId> {
+        self.all.iter().find(|(_, client)| client.member.id == *member).map(|(&connection, _)| connection)
+    }
+
+    /// The connections that pass `test`.
+    pub fn matching(&self, test: impl Fn(ConnectionId, &Client) -> bool) -> Arc<[ConnectionId]> {
+        self.all
+            .iter()
+            .filter(|&(&connection, client)| test(connection, client))
+            .map(|(&connection, _)| connection)
+            .collect()
+    }
+
+    /// Adds a member and tells the others. The welcome is the caller's to send.
+    pub fn join(
+        &mut self,
+        connection: ConnectionId,
+        request: &JoinRequest,
+        limits: &Limits,
+    ) -> Result<Member, Refusal> {
+        if self.all.len() >= limits.members {
+            return Err(
+                Code::Limit.because(format!("the room is full, with {} members (--max-members)", limits.members))
+            );
+        }
+        let taken: BTreeSet<_> = self.all().map(|client| client.member.colour).collect();
+        let colour = (0..).find(|colour| !taken.contains(colour)).unwrap_or_default();
+        let name = tidy_name(&request.name, colour, limits)?;
+        let member = Member { id: member_id(&request.token), name, role: request.role, colour };
+        self.broadcast(Event::Member { member: member.clone() });
+        let client = Client {
+            member: member.clone(),
+            person: None,
+            frames: request.frames,
+            sync: SyncState::NeedsKeyFrame,
+            has_fixed_name: false,
+            undoable: None,
+            presence: Presence::default(),
+            unsent_presence: Presence::default(),
+        };
+        self.all.insert(connection, client);
+        Ok(member)
+    }
+
+    pub fn leave(&mut self, connection: ConnectionId) {
+        if let Some(client) = self.all.remove(&connection) {
+            self.broadcast(Event::Left { member: client.member.id });
+        }
+    }
+
+    pub fn rename(&mut self, connection: ConnectionId, name: &str, limits: &Limits) -> Result<(), Refusal> {
+        if let Some(Client { member, has_fixed_name, .. }) = self.all.get_mut(&connection) {
+            if *has_fixed_name {
+                return Err(Code::Forbidden.because("in a class, only the teacher can change your name"));
+            }
+            member.name = tidy_name(name, member.colour, limits)?;
+            let member = member.clone();
+            self.broadcast(Event::Member { member });
+        }
+        Ok(())
+    }
+
+    /// Gives a member the role and the name that their class says.
+    pub fn set_membership(&mut self, connection: ConnectionId, person: Person, role: Role, name: Option<String>) {
+        let Some(client) = self.all.get_mut(&connection) else { return };
+        client.person = Some(person);
+        client.has_fixed_name = name.is_some();
+        let member = Member { role, name: name.unwrap_or_else(|| client.member.name.clone()), ..client.member.clone() };
+        if std::mem::replace(&mut client.member, member.clone()) != member {
+            self.broadcast(Event::Member { member });
+        }
+    }
+
+    pub fn show(&mut self, connection: ConnectionId, presence: &Presence) {
+        if let Some(client) = self.all.get_mut(&connection) {
+            client.presence.update(presence);
+            client.unsent_presence.update(presence);
+        }
+    }
+
+    /// The presence that has changed since this was last called.
+    pub fn take_presence_changes(&mut self) -> Option<Event> {
+        presence_event(
+            self.all.values_mut().map(|client| (&client.member.id, std::mem::take(&mut client.unsent_presence))),
+        )
+    }
+
+    /// The cursors of those who may play.
+    pub fn cursors(&self) -> impl Iterator<Item = (&MemberId, Point)> {
+        let players = self.all().filter(|client| client.member.role >= Role::Play);
+        players.filter_map(|client| Some((&client.member.id, client.presence.cursor??)))
+    }
+
+    pub fn whole_presence(&self) -> Option<Event> {
+        presence_event(self.all().map(|client| (&client.member.id, client.presence.clone())))
+    }
+
+    /// Whether anyone needs the next frame, even if nothing has moved.
+    pub fn needs_frame(&self) -> bool {
+        self.all().any(|client| client.sync != SyncState::Live || client.unsent_presence != Presence::default())
+    }
+
+    /// Stops sending to those who are not keeping up.
+    pub fn note_backlogs(&mut self, environment: &impl Environment) {
+        for (&connection, client) in &mut self.all {
+            let backlog = environment.backlog(connection);
+            if backlog.event_bytes > MOST_EVENT_BYTES {
+                client.sync = SyncState::NeedsSnapshot;
+            } else if backlog.frames > MOST_FRAMES && client.sync == SyncState::Live {
+                client.sync = SyncState::NeedsKeyFrame;
+            }
+        }
+    }
+
+    pub fn set_sync(&mut self, connections: &[ConnectionId], sync: SyncState) {
+        for connection in connections {
+            self.all.entry(*connection).and_modify(|client| client.sync = sync);
+        }
+    }
+
+    /// Tells each member what they can undo, if that has changed.
+    pub fn tell_undoable(&mut self, undoable: impl Fn(&MemberId) -> Undoable) {
+        for (&connection, client) in self.all.iter_mut().filter(|(_, client)| client.sync != SyncState::NeedsSnapshot) {
+            let now = undoable(&client.member.id);
+            if client.undoable.replace(now.clone()).as_ref() != Some(&now) {
+                let payload = Payload::Event(Event::Undoable(now));
+                self.deliveries.push(Delivery { to: [connection].into(), lane: Lane::Events, payload });
+            }
+        }
+    }
+
+    pub fn deliver(&mut self, to: Arc<[ConnectionId]>, lane: Lane, payload: Payload) {
+        if !to.is_empty() {
+            self.deliveries.push(Delivery { to, lane, payload });
+        }
+    }
+
+    /// Sends `event` to everyone but those who will get a snapshot instead.
+    pub fn broadcast(&mut self, event: Event) {
+        self.deliver(
+            self.matching(|_, client| client.sync != SyncState::NeedsSnapshot),
+            Lane::Events,
+            Payload::Event(event),
+        );
+    }
+
+    /// Sends `event` to one connection, unless it is too far behind to care.
+    pub fn notify(&mut self, connection: ConnectionId, event: Event) {
+        if self.get(connection).is_some_and(|client| client.sync != SyncState::NeedsSnapshot) {
+            self.send(connection, event);
+        }
+    }
+
+    /// Sends `event` to one connection, however far behind it is.
+    pub fn send(&mut self, connection: ConnectionId, event: Event) {
+        self.deliver([connection].into(), Lane::Events, Payload::Event(event));
+    }
+
+    pub fn take_deliveries(&mut self) -> Vec<Delivery> {
+        std::mem::take(&mut self.deliveries)
+    }
+}
+
+fn presence_event<'a>(members: impl Iterator<Item = (&'a MemberId, Presence)>) -> Option<Event> {
+    let shown = members.filter(|(_, presence)| *presence != Presence::default());
+    let members: Vec<_> = shown.map(|(member, presence)| MemberPresence { member: member.clone(), presence }).collect();
+    (!members.is_empty()).then_some(Event::Presence { members })
+}
+
+fn tidy_name(name: &str, colour: usize, limits: &Limits) -> Result<String, Refusal> {
+    limits.tidy_name(name).map(|name| if name.is_empty() { format!("Guest {}", colour + 1) } else { name })
+}

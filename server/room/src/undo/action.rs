@@ -1,0 +1,122 @@
+//! What kind of edit an undo entry is about.
+
+use serde::{Deserialize, Serialize};
+use springroom_protocol::Command;
+
+/// The store holds these by name. The aliases are the English labels that the first release stored instead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[serde(alias = "add mass")]
+    AddMass,
+    #[serde(alias = "add spring")]
+    AddSpring,
+    #[serde(alias = "change masses")]
+    ChangeMasses,
+    #[serde(alias = "change springs")]
+    ChangeSprings,
+    #[serde(alias = "change settings")]
+    ChangeSettings,
+    Move,
+    Throw,
+    Transform,
+    #[serde(alias = "set rest length")]
+    SetRestLength,
+    Duplicate,
+    Delete,
+    Insert,
+    #[serde(alias = "open file")]
+    OpenFile,
+    Reset,
+    #[serde(alias = "restore state")]
+    RestoreState,
+    #[serde(alias = "back to start")]
+    BackToStart,
+    #[serde(alias = "set start")]
+    SetStart,
+    /// Bringing back a moment of the room's history.
+    Restore,
+    Revert,
+    /// A batch that adds objects.
+    Build,
+    /// Anything else, including an action that a later version stored.
+    #[serde(other)]
+    Edit,
+}
+
+impl Action {
+    pub fn of(command: &Command) -> Self {
+        match command {
+            Command::AddMass(_) => Self::AddMass,
+            Command::AddSpring(_) => Self::AddSpring,
+            Command::ChangeMasses(_) => Self::ChangeMasses,
+            Command::ChangeSprings(_) => Self::ChangeSprings,
+            Command::ChangeSettings(_) => Self::ChangeSettings,
+            Command::Move(_) | Command::Grab(_) | Command::Tug(_) | Command::Release => Self::Move,
+            Command::Throw(_) => Self::Throw,
+            Command::Transform(_) => Self::Transform,
+            Command::SetRestLength(_) => Self::SetRestLength,
+            Command::Duplicate(_) => Self::Duplicate,
+            Command::Delete(_) => Self::Delete,
+            Command::Insert(_) => Self::Insert,
+            Command::Replace(_) => Self::OpenFile,
+            Command::Reset => Self::Reset,
+            Command::RestoreState => Self::RestoreState,
+            Command::BackToStart => Self::BackToStart,
+            Command::SetStart => Self::SetStart,
+            Command::Revert(_) => Self::Revert,
+            Command::Batch(batch) => match batch.commands.as_slice() {
+                [only] => Self::of(only),
+                all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => {
+                    Self::Build
+                }
+                _ => Self::Edit,
+            },
+            _ => Self::Edit,
+        }
+    }
+
+    /// What the API calls it, as in "Undo add mass".
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::AddMass => "add mass",
+            Self::AddSpring => "add spring",
+            Self::ChangeMasses => "change masses",
+            Self::ChangeSprings => "change springs",
+            Self::ChangeSettings => "change settings",
+            Self::Move => "move",
+            Self::Throw => "throw",
+            Self::Transform => "transform",
+            Self::SetRestLength => "set rest length",
+            Self::Duplicate => "duplicate",
+            Self::Delete => "delete",
+            Self::Insert => "insert",
+            Self::OpenFile => "open file",
+            Self::Reset => "reset",
+            Self::RestoreState => "restore state",
+            Self::BackToStart => "back to start",
+            Self::SetStart => "set start",
+            Self::Restore => "restore",
+            Self::Revert => "revert",
+            Self::Build => "build",
+            Self::Edit => "edit",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_label_that_the_first_release_stored_is_read_and_shown_as_it_was() {
+        let labels = "add mass,add spring,change masses,change springs,change settings,move,throw,transform,\
+                      set rest length,duplicate,delete,insert,open file,reset,restore state,back to start,set start,\
+                      restore,revert,build,edit";
+        for label in labels.split(',') {
+            let action: Action = serde_json::from_value(label.into()).unwrap();
+            assert_eq!(action.label(), label);
+            assert_eq!(serde_json::json!(action), label.replace(' ', "_"));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Members in every role give a real room any commands. Afterwards the store, replayed, must give the same bits, the
+//! mirrors must agree, and the viewer must have changed nothing.
+
+use serde_json::json;
+use springroom_protocol::{Limits, Role, xsp};
+use springroom_room::Input;
+
+use crate::{Generator, Harness, Numbers, PENDULUM};
+
+const LIMITS: Limits = Limits { masses: 24, links: 48, ..Limits::DEFAULT };
+const MEMBERS: [(Role, &str); 5] =
+    [(Role::Host, "Hal"), (Role::Edit, "Ada"), (Role::Edit, "Ben"), (Role::Play, "Pia"), (Role::View, "Vic")];
+
+/// Returns how many commands were applied.
+pub fn fuzz_commands(bytes: &[u8]) -> usize {
+    let (mut random, mut harness, mut moments) =
+        (Generator::new(bytes, Numbers::Extreme), Harness::with_limits(PENDULUM, LIMITS), Vec::new());
+    let mut connections = MEMBERS.map(|(role, name)| harness.join_in(role, name));
+    harness.steps_per_tick = 4;
+    while !random.is_exhausted() {
+        let who = [0, 0, 1, 1, 2, 2, 3, 4][random.roll(8)];
+        let (connection, (role, name)) = (connections[who], MEMBERS[who]);
+        match random.roll(32) {
+            0..18 => {
+                let (command, gesture) = (random.command(harness.scene()), [None, None, Some(1)][random.roll(3)]);
+                harness.send(connection, command, gesture);
+            }
+            18..23 => harness.ticks(1 + random.roll(12)),
+            23 | 24 => harness.say(connection, json!({"type": "drag", "x": random.number(), "y": random.number()})),
+            25 => harness
+                .say(connection, json!({"type": "presence", "cursor": {"x": random.number(), "y": random.number()}})),
+            26 => {
+                let member = harness[connections[random.roll(connections.len())]].me().id.clone();
+                harness.send(connection, json!({"type": "revert", "member": member}), None);
+            }
+            27 => moments.push(harness.room.moment()),
+            28 if !moments.is_empty() => harness.ask_to_restore(name, role, &moments[random.roll(moments.len())]),
+            29 => {
+                harness.turn([Input::Leave(connection)]);
+                connections[who] = harness.join_in(role, name);
+            }
+            30 => harness.slow_store = !harness.slow_store,
+            _ => harness.finish_commit(random.roll(4) > 0),
+        }
+    }
+
+    harness.slow_store = false;
+    harness.finish_commit(true);
+    // A room whose store has failed tries again after a second.
+    harness.steps_per_tick = 0;
+    harness.ticks(70);
+    harness.simple_command(connections[0], "pause");
+    connections[..4].iter().for_each(|&connection| _ = harness.simple_command(connection, "release"));
+    harness.ticks(70);
+
+    let scene = harness.scene();
+    assert_eq!(format!("{:?}", harness.after_crash().scene()), format!("{scene:?}"), "the store");
+    assert_eq!(&harness.moment(harness.room.past().0).scene, scene, "the end of the timeline");
+    assert_eq!(&harness[connections[0]].scene, scene, "the host's mirror");
+    let masked = scene.masked(&[]);
+    connections[1..].iter().for_each(|&connection| assert_eq!(harness[connection].scene, masked, "a mirror"));
+    xsp::parse(&xsp::write(scene), &Limits::DEFAULT).expect("a download opens");
+    assert!(harness[connections[4]].answers.values().all(Result::is_err), "a viewer's command was taken");
+    assert!(harness.room.past().1.iter().all(|edit| edit.name != "Vic"), "a viewer made an edit");
+    harness.clients.values().flat_map(|client| client.mirror.answers.values()).filter(|answer| answer.is_ok()).count()
+}

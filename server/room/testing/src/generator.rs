@@ -1,0 +1,184 @@
+//! Turns bytes, from a fuzzer or a seeded generator, into commands that are well formed.
+
+use serde_json::{Value, json};
+use springroom_protocol::{Command, Kind, MassPatch, Patch, Scene, SettingsPatch, SpringPatch};
+
+use crate::PENDULUM;
+
+const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-9, 1e-3, 1e6, 1e15, 1e154, f64::MAX, f64::MIN, -1e9];
+const TEXTS: [&str; 6] = ["", "Ada", "mass stiffness", "a;b", "\"\\ # \u{2028}é", "x y viscosity time_step"];
+const PLAIN: [&str; 14] = [
+    "play",
+    "play",
+    "play",
+    "pause",
+    "undo",
+    "undo",
+    "undo",
+    "redo",
+    "release",
+    "back_to_start",
+    "set_start",
+    "save_state",
+    "restore_state",
+    "reset",
+];
+
+/// Which numbers go into commands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Numbers {
+    /// Of the size that people type.
+    Ordinary,
+    /// Now and then also the largest and smallest that there are.
+    Extreme,
+}
+
+pub struct Generator<'a> {
+    bytes: &'a [u8],
+    numbers: Numbers,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(bytes: &'a [u8], numbers: Numbers) -> Self {
+        Self { bytes, numbers }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// A number below `bound`. Once the bytes run out it is 0.
+    pub fn roll(&mut self, bound: usize) -> usize {
+        self.bytes.split_off_first().map_or(0, |&byte| usize::from(byte) % bound)
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.roll(choices.len())]
+    }
+
+    pub fn number(&mut self) -> f64 {
+        match self.roll(16) {
+            0..7 => self.roll(256) as f64 * 2.3,
+            7..12 => self.roll(256) as f64 / 255.0,
+            12 | 13 => -(self.roll(256) as f64),
+            _ if self.numbers == Numbers::Extreme => self.pick(&EXTREMES),
+            _ => self.roll(256) as f64,
+        }
+    }
+
+    /// Mostly one of `ids`.
+    fn among(&mut self, mut ids: impl ExactSizeIterator<Item = u64>) -> Value {
+        match self.roll(32) {
+            31 => json!(self.pick(&[0, -1, i64::MAX, 1, 2, 3])),
+            30 => json!("new"),
+            _ => json!(ids.nth(self.roll(ids.len().max(1))).unwrap_or(1)),
+        }
+    }
+
+    fn mass(&mut self, scene: &Scene) -> Value {
+        self.among(scene.masses().map(|mass| mass.id.0))
+    }
+
+    fn masses(&mut self, scene: &Scene) -> Vec<Value> {
+        (0..=self.roll(3)).map(|_| self.mass(scene)).collect()
+    }
+
+    fn springs(&mut self, scene: &Scene) -> Vec<Value> {
+        (0..=self.roll(2)).map(|_| self.among(scene.springs().map(|spring| spring.id.0))).collect()
+    }
+
+    fn objects(&mut self, scene: &Scene) -> Vec<Value> {
+        [self.masses(scene), if self.roll(2) == 1 { self.springs(scene) } else { Vec::new() }].concat()
+    }
+
+    /// `command` with a few of the properties of `P`.
+    fn with<P: Patch>(&mut self, scene: &Scene, mut command: Value) -> Value {
+        for _ in 0..self.roll(4) {
+            let property = self.pick(P::PROPERTIES);
+            command[property.name] = match property.kind {
+                Kind::Number(range) if range.optional && self.roll(4) == 0 => Value::Null,
+                Kind::Number(_) => json!(self.number()),
+                Kind::Flag => json!(self.roll(3) > 0),
+                Kind::Mass => self.mass(scene),
+                Kind::Text { .. } => json!(self.pick(&TEXTS)),
+                Kind::Choice { options } => json!(self.pick(options)),
+                Kind::Colour => json!(self.pick(&[None, Some("ff8800")])),
+                other => panic!("no values are made for {other:?}"),
+            };
+        }
+        command
+    }
+
+    /// Turns on a part, with values at which it acts within a few steps. Random values seldom do that.
+    fn lively_part(&mut self, scene: &Scene) -> Value {
+        match self.roll(6) {
+            0 | 1 => {
+                let driver = self.pick(&["none", "pointer", "sine", "load", "wander", "forage", "hop"]);
+                json!({"type": "change_masses", "ids": [self.mass(scene)], "driver": driver, "patience": 2, "wander_speed": 50, "shortest": 1})
+            }
+            2 => {
+                json!({"type": "change_masses", "ids": self.masses(scene), "hover_kick": true, "radius": self.roll(100), "velocity_kept": 0.9})
+            }
+            3 => {
+                let (kind, one_way) = (self.pick(&["spring", "rope", "strut", "stick", "seek"]), self.roll(2) == 1);
+                json!({"type": "change_springs", "ids": self.springs(scene), "kind": kind, "one_way": one_way, "muscle": 0.5, "breaks_at": self.roll(256) * 18})
+            }
+            4 => json!({"type": "change_settings", "food_mode": true, "food_every": 1, "wave_reverses": true}),
+            _ => json!({
+                "type": "change_settings", "solver": self.pick(&["rk4", "euler", "verlet"]), "solid_walls": self.roll(2) == 1,
+                "collisions": self.roll(2) == 1, "adaptive": self.roll(5) == 0, "auto_step": self.roll(2) == 1,
+                "attraction": true, "centre": self.mass(scene),
+            }),
+        }
+    }
+
+    /// A command about `scene`. It may well be refused, but it can be read: one that cannot never reaches a room.
+    pub fn command(&mut self, scene: &Scene) -> Value {
+        let command = self.any_command(scene);
+        if serde_json::from_value::<Command>(command.clone()).is_ok() { command } else { json!({"type": "release"}) }
+    }
+
+    fn any_command(&mut self, scene: &Scene) -> Value {
+        let kind = self.roll(38);
+        if kind >= 32 {
+            return self.lively_part(scene);
+        }
+        if kind >= 22 {
+            return json!({"type": self.pick(&PLAIN)});
+        }
+        let [x, y] = [self.number(), self.number()];
+        match kind {
+            0 | 1 => self.with::<MassPatch>(scene, json!({"type": "add_mass", "ref": "new", "x": x, "y": y})),
+            2 | 3 => {
+                let add = json!({"type": "add_spring", "a": self.mass(scene), "b": self.mass(scene)});
+                self.with::<SpringPatch>(scene, add)
+            }
+            4 | 5 => {
+                let ids = self.masses(scene);
+                self.with::<MassPatch>(scene, json!({"type": "change_masses", "ids": ids}))
+            }
+            6 => {
+                let ids = self.springs(scene);
+                self.with::<SpringPatch>(scene, json!({"type": "change_springs", "ids": ids}))
+            }
+            7 | 8 => self.with::<SettingsPatch>(scene, json!({"type": "change_settings"})),
+            9 => json!({"type": "move", "ids": self.masses(scene), "dx": x, "dy": y}),
+            10 => {
+                let mirror = self.pick(&[None, Some("horizontal"), Some("vertical")]);
+                json!({"type": "transform", "ids": self.masses(scene), "scale": x, "rotate": y, "mirror": mirror})
+            }
+            11 => json!({"type": "set_rest_length", "ids": self.springs(scene)}),
+            12 => json!({"type": "duplicate", "ids": self.objects(scene)}),
+            13 => json!({"type": "delete", "ids": self.objects(scene)}),
+            14 => json!({"type": "insert", "xsp": PENDULUM, "at": {"x": x, "y": y}}),
+            15 => json!({"type": "replace", "xsp": json!(scene).to_string()}),
+            16 => json!({"type": "grab", "ids": self.masses(scene), "x": x, "y": y}),
+            17 => json!({"type": "tug", "id": self.mass(scene), "x": x, "y": y}),
+            18 => json!({"type": "throw", "vx": x, "vy": y}),
+            19 | 20 => json!({"type": "step", "count": self.roll(80)}),
+            _ => {
+                json!({"type": "batch", "commands": (0..self.roll(4)).map(|_| self.command(scene)).collect::<Vec<_>>()})
+            }
+        }
+    }
+}

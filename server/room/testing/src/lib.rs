@@ -1,0 +1,13 @@
+//! A real room on a virtual clock, clients that mirror it, and random commands. None of it needs the server.
+
+mod fuzz;
+mod generator;
+mod harness;
+mod mirror;
+mod scenes;
+
+pub use fuzz::fuzz_commands;
+pub use generator::{Generator, Numbers};
+pub use harness::{Harness, TestClient};
+pub use mirror::Mirror;
+pub use scenes::{PENDULUM, scene};

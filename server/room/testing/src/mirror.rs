@@ -1,0 +1,101 @@
+//! A room as one client knows it, from events and frames alone.
+
+use std::collections::BTreeMap;
+
+use springroom_protocol::frame::Decoder;
+use springroom_protocol::{
+    ClassNews, Event, Id, Mass, Member, MemberId, Outcome, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
+};
+
+#[derive(Debug, Default)]
+pub struct Mirror {
+    pub welcome: Option<Welcome>,
+    pub scene: Scene,
+    pub status: Status,
+    pub members: BTreeMap<MemberId, Member>,
+    pub holdings: BTreeMap<MemberId, Vec<Id>>,
+    pub undoable: Undoable,
+    pub class: Option<ClassNews>,
+    pub answers: BTreeMap<u64, Result<Outcome, Refusal>>,
+    /// Errors that answer no command.
+    pub complaints: Vec<Refusal>,
+    /// Every event so far.
+    pub events: Vec<Event>,
+    pub decoder: Decoder,
+    pub frames: usize,
+    pub frame_bytes: usize,
+}
+
+impl Mirror {
+    /// Panics at an event that does not fit those before it.
+    pub fn event(&mut self, event: Event) {
+        self.events.push(event.clone());
+        match event {
+            Event::Welcome(welcome) => {
+                self.replace(welcome.room.clone());
+                self.welcome = Some(*welcome);
+            }
+            Event::Snapshot(snapshot) => self.replace(*snapshot),
+            Event::Changed { changes, .. } => changes.iter().for_each(|change| drop(self.scene.apply(change).unwrap())),
+            Event::ObjectsChanged { changes, .. } => {
+                changes.iter().for_each(|delta| drop(self.scene.apply_delta(delta).unwrap()))
+            }
+            Event::Status(status) => self.status = status,
+            Event::Member { member } => drop(self.members.insert(member.id.clone(), member)),
+            Event::Left { member } => {
+                self.members.remove(&member).expect("only a member can leave");
+                self.holdings.remove(&member);
+            }
+            Event::Holding(holding) if holding.ids.is_empty() => drop(self.holdings.remove(&holding.member)),
+            Event::Holding(holding) => drop(self.holdings.insert(holding.member, holding.ids)),
+            Event::Undoable(undoable) => self.undoable = undoable,
+            Event::Class(news) => self.class = Some(news),
+            Event::Ack { seq, result } => drop(self.answers.insert(seq, Ok(result))),
+            Event::Error { seq: Some(seq), code, message } => {
+                drop(self.answers.insert(seq, Err(code.because(message))))
+            }
+            Event::Error { seq: None, code, message } => self.complaints.push(code.because(message)),
+            _ => {}
+        }
+    }
+
+    fn replace(&mut self, Snapshot { scene, status, members, holdings }: Snapshot) {
+        (self.scene, self.status) = (scene, status);
+        self.members = members.into_iter().map(|member| (member.id.clone(), member)).collect();
+        self.holdings = holdings.into_iter().map(|holding| (holding.member, holding.ids)).collect();
+    }
+
+    /// Panics at a frame that does not follow the structure that it describes.
+    pub fn frame(&mut self, frame: &[u8]) {
+        self.decoder.read(frame).unwrap();
+        assert!(self.decoder.positions().map(|(id, _)| id).eq(self.scene.masses().map(|mass| mass.id)));
+        self.frames += 1;
+        self.frame_bytes += frame.len();
+    }
+
+    pub fn me(&self) -> &Member {
+        &self.welcome.as_ref().expect("no welcome yet").you
+    }
+
+    /// As they are now, which may not be as they were welcomed.
+    pub fn me_now(&self) -> &Member {
+        &self.members[&self.me().id]
+    }
+
+    pub fn token(&self) -> &str {
+        &self.welcome.as_ref().expect("no welcome yet").token
+    }
+
+    pub fn mass(&self, id: u64) -> &Mass {
+        self.scene.mass(Id(id)).expect("no such mass")
+    }
+
+    /// Where the last frame had a mass.
+    pub fn shown(&self, id: u64) -> Option<[f64; 2]> {
+        self.decoder.positions().find(|&(shown, _)| shown == Id(id)).map(|(_, position)| position)
+    }
+
+    pub fn count(&self, test: impl Fn(&Event) -> bool) -> usize {
+        self.events.iter().filter(|event| test(event)).count()
+    }
+}

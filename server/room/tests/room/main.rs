@@ -1,0 +1,14 @@
+//! A room's rules, on a virtual clock.
+
+mod commands;
+mod hands;
+mod history;
+mod instruments;
+mod locks;
+mod network;
+mod older_engine;
+mod parts;
+mod running;
+mod slow_clients;
+mod storage;
+mod undo;

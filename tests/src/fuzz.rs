@@ -1,0 +1,29 @@
+//! Any bytes are either refused, or give a scene that comes back the same from `.xsp` and from JSON.
+
+use springroom_protocol::{Limits, xsp};
+
+const LIMITS: Limits = Limits { masses: 200, links: 400, scene_bytes: 1 << 18, ..Limits::DEFAULT };
+
+/// Returns whether the bytes were a scene.
+pub fn fuzz_reader(bytes: &[u8]) -> bool {
+    let file = match xsp::read(bytes, &LIMITS) {
+        Ok(file) => file,
+        Err(error) => {
+            assert!((1..2000).contains(&error.to_string().chars().count()), "an error is short: {error}");
+            return false;
+        }
+    };
+    assert!(file.scene.masses().all(|mass| file.line_of(mass.id).is_some()));
+    let written = xsp::write(&file.scene);
+    let again = xsp::parse(&written, &LIMITS).unwrap_or_else(|error| panic!("{error}\n{written}"));
+    assert_eq!(again.warnings, [], "{written}");
+    assert_eq!(xsp::write(&again.scene), written);
+    // Only `.xsp` renumbers.
+    let ids = file.scene.masses().map(|mass| mass.id.0).chain(file.scene.springs().map(|spring| spring.id.0));
+    if ids.eq(1..=file.scene.size() as u64) {
+        assert_eq!(again.scene, file.scene);
+    }
+    let json = serde_json::to_string(&file.scene).unwrap();
+    assert_eq!(xsp::parse(&json, &LIMITS).unwrap_or_else(|error| panic!("{error}\n{json}")).scene, file.scene);
+    true
+}
