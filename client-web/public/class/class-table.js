@@ -149,9 +149,14 @@ export async function tableView({ routes, title, room }) {
     const advice =
       "Put semicolons between them, and units in brackets: Mass (kg); Period (s). Rows keep their values by position.";
     const columns = () => input.value.split(";").flatMap((heading) => heading.trim() || []);
+    /** @param {string[]} headings Reordered columns keep their quantities. With a new heading, the server infers them. */
+    const knownQuantities = (headings) =>
+      headings.every((heading) => table.columns.includes(heading))
+        ? headings.map((heading) => table.quantities?.[table.columns.indexOf(heading)] ?? null)
+        : undefined;
     ask("The table's columns", [element, advice], {
       label: "Save",
-      run: () => routes.setColumns(columns()).then(show),
+      run: () => routes.setColumns({ columns: columns(), quantities: knownQuantities(columns()) }).then(show),
     });
   }
 

@@ -40,7 +40,7 @@ export function classRoutes({ id, key }) {
     remove: () => request("DELETE", root, { key }),
 
     table: () => tableRequest("GET", ""),
-    setColumns: (/** @type {string[]} */ columns) => tableRequest("PUT", "", { columns }),
+    setColumns: (/** @type {import("./types.js").Columns} */ update) => tableRequest("PUT", "", update),
     addRow: (/** @type {(number | null)[]} */ values) => tableRequest("POST", "", { values }),
     removeRow: (/** @type {number} */ row) => tableRequest("DELETE", `/${row}`),
   };

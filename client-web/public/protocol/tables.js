@@ -4,9 +4,6 @@ export const PROTOCOL = 1;
 export const NAIL_RADIUS = 4.0;
 export const XSP_HEADER = "#1.0 *** XSpringies data file";
 export const XSP_FORMAT = 1;
-export const HIDEABLE = [["mass","hide_mass"],["stiffness","hide_stiffness"],["damping","hide_damping"],["gravity_strength","hide_gravity"],["viscosity","hide_viscosity"]];
-export const HOST_ONLY = ["locked","lock_settings","locked_properties","budget","table_columns"];
-export const LOOKS = ["speed","grid_snap","grid_size","show_springs","colouring","backdrop"];
 
 /** @type {Record<keyof import("./types.js").MassPatch, import("./types.js").Property>} */
 export const MASS_PROPERTIES = {
@@ -113,7 +110,7 @@ export const SETTINGS_PROPERTIES = {
   solver: {"help":"How a step is worked out. Only RK4 can be adaptive.","kind":{"options":["rk4","euler","verlet"],"type":"choice"},"label":"Solver","name":"solver"},
   speed: {"cosmetic":true,"help":"Time units that pass in a second of play.","kind":{"above":false,"max":1000.0,"min":0.001,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.1,120.0],"whole":false},"label":"Speed","name":"speed"},
   time_step: {"help":"The time that one solver step covers.","kind":{"above":false,"max":1000.0,"min":1e-9,"optional":false,"si":{"lengths":0,"symbol":"s"},"type":"number","unit":null,"usual":[0.001,1.0],"whole":false},"label":"Time step","name":"time_step"},
-  auto_step: {"help":"The room keeps the time step short enough for the scene's stiffness and damping.","kind":{"type":"flag"},"label":"Automatic step","name":"auto_step"},
+  auto_step: {"help":"The simulation keeps the time step short enough for the scene's stiffness and damping.","kind":{"type":"flag"},"label":"Automatic step","name":"auto_step"},
   adaptive: {"help":"The solver sizes each step by its estimated error.","kind":{"type":"flag"},"label":"Adaptive step","name":"adaptive"},
   precision: {"help":"The error that one adaptive step may make.","kind":{"above":false,"max":1000000000000.0,"min":1e-12,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.001,10.0],"whole":false},"label":"Precision","name":"precision"},
   lock_settings: {"help":"Only a host can change the scene's settings, apart from its speed, its grid and the look of its links.","host_only":true,"kind":{"type":"flag"},"label":"Lock the settings","name":"lock_settings"},
@@ -135,6 +132,7 @@ export const SETTINGS_PROPERTIES = {
   grid_snap: {"cosmetic":true,"help":"Masses placed by hand land on the grid.","kind":{"type":"flag"},"label":"Grid snap","name":"grid_snap"},
   grid_size: {"cosmetic":true,"help":"The distance between the grid's lines.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[5.0,100.0],"whole":false},"label":"Grid size","name":"grid_size"},
   autoplay: {"help":"Opened from the gallery, it starts to run by itself.","kind":{"type":"flag"},"label":"Starts running","name":"autoplay"},
+  table_quantities: {"help":"What each of `table_columns` holds, as in `mass;period`. Left empty, that is inferred from English headings.","host_only":true,"kind":{"longest":200,"type":"text"},"label":"Column quantities","name":"table_quantities"},
 };
 
 /** @type {Required<import("./types.js").MassPartsPatch>} */

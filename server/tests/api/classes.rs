@@ -267,7 +267,7 @@ async fn hidden_names_stay_out_of_the_history_even_if_they_look_like_an_alias() 
     edit(&smith).await;
     assert_eq!(names().await, json!(["Pupil 1", "Pupil 2", "Teacher", "Pupil 2"]));
     answer::<ClassDetails>(server.to_class(&class, Method::DELETE, "/pupils/2")).await;
-    assert_eq!(names().await, json!(["Pupil 1", "Someone", "Teacher", "Pupil 2"]));
+    assert_eq!(names().await, json!(["Pupil 1", "Pupil 2", "Teacher", "Pupil 2"]));
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use springroom_protocol::{Id, Mass, Outcome, Refusal, Role};
+use springroom_protocol::{Outcome, Refusal, Role};
 use springroom_room::{ConnectionId, Input};
 use springroom_room_testing::{Generator, Harness, Numbers, PENDULUM};
 
@@ -129,7 +129,11 @@ proptest! {
             prop_assert!(mirror.holdings.is_empty() && mirror.decoder.positions().eq(harness[judge].decoder.positions()));
             prop_assert!((1..=member.sent.len() as u64).all(|seq| member.answer(&harness, seq).is_some()), "every command is answered");
         }
-        let near = |(mass, (_, [x, y])): (&Mass, (Id, [f64; 2]))| (mass.x - x).abs().max((mass.y - y).abs()) <= 1.0 / 32.0;
-        prop_assert!(harness.scene().masses().zip(harness[judge].decoder.positions()).all(near));
+        // A frame's coordinates are 32-bit counts of sixteenths, so it shows a mass that is further out at its edge.
+        let in_frame = |value: f64| value.clamp(f64::from(i32::MIN) / 16.0, f64::from(i32::MAX) / 16.0);
+        for (mass, (_, [x, y])) in harness.scene().masses().zip(harness[judge].decoder.positions()) {
+            let error = (in_frame(mass.x) - x).abs().max((in_frame(mass.y) - y).abs());
+            prop_assert!(error <= 1.0 / 32.0, "{mass:?} is shown at {x}, {y}");
+        }
     }
 }
