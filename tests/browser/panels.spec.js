@@ -72,6 +72,7 @@ test("every setting in the protocol's table has a control that changes it", asyn
   const runningState = ["wave_wall", "food_clock", "draws"];
   // The first changes the units of the rest, and the second opens another panel.
   const last = ["scale", "instrument"];
+  const namesOnly = { locked_properties: "mass", table_quantities: "mass;period" };
   const properties = Object.values(SETTINGS_PROPERTIES)
     .filter(({ name }) => ![...elsewhere, ...runningState].includes(name))
     .sort((a, b) => last.indexOf(a.name) - last.indexOf(b.name));
@@ -92,8 +93,7 @@ test("every setting in the protocol's table has a control that changes it", asyn
         await eventually(settings).toMatchObject({ [name]: option });
       }
     } else {
-      const value =
-        kind.type === "text" ? (name === "locked_properties" ? "mass" : label) : kind.whole ? 7 : kind.usual[1] * 0.75;
+      const value = kind.type === "text" ? (namesOnly[name] ?? label) : kind.whole ? 7 : kind.usual[1] * 0.75;
       await control.fill(String(value));
       await ada.keyboard.press("Enter");
       await eventually(settings).toMatchObject({ [name]: value });
