@@ -4,6 +4,7 @@
 
 pub mod plain;
 pub mod scenes;
+pub mod solid;
 pub mod timing;
 
 use springroom_physics::{Machine, Simulation};
