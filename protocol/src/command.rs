@@ -8,7 +8,10 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::xsp::Warning;
-use crate::{BlowUp, Id, MassPatch, Measure, MemberId, Point, Presence, Role, SettingsPatch, SpringPatch, excerpt};
+use crate::{
+    BlowUp, HingePatch, Id, MassPatch, Measure, MemberId, Point, Presence, Role, SettingsPatch, SkinPatch, SpringPatch,
+    excerpt,
+};
 
 /// A text message from a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -139,11 +142,11 @@ pub enum Command {
     /// Moves masses by an offset.
     Move(Move),
     Transform(Transform),
-    /// Makes springs rest at their present lengths.
+    /// Makes springs, hinges and skins rest as they now are.
     SetRestLength(Selection),
-    /// Copies masses and springs in place. A copied spring whose end was not copied stays tied to the original.
+    /// Copies objects in place. A copied spring whose end was not copied stays tied to the original.
     Duplicate(Selection),
-    /// Deletes masses and springs. A mass takes its springs with it.
+    /// Deletes objects. A mass takes all that refers to it with it.
     Delete(Selection),
     /// Adds the masses and springs of a file, and ignores its settings.
     Insert(Insert),
@@ -188,6 +191,12 @@ pub enum Command {
     Revert(Revert),
     /// Applies commands in order, all or none, as one edit.
     Batch(Batch),
+    /// Rests at its present angle unless `rest_angle` is given.
+    AddHinge(AddHinge),
+    /// Rests at its present area unless `rest_area` is given.
+    AddSkin(AddSkin),
+    ChangeHinges(ChangeHinges),
+    ChangeSkins(ChangeSkins),
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.
@@ -232,6 +241,45 @@ pub struct ChangeSprings {
     pub ids: Vec<Target>,
     #[serde(flatten)]
     pub values: SpringPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct AddHinge {
+    /// What later commands in the batch call the new hinge.
+    #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reference: Option<Target>,
+    pub a: Target,
+    pub pivot: Target,
+    pub b: Target,
+    #[serde(flatten)]
+    pub values: HingePatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ChangeHinges {
+    pub ids: Vec<Target>,
+    #[serde(flatten)]
+    pub values: HingePatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct AddSkin {
+    /// What later commands in the batch call the new skin.
+    #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reference: Option<Target>,
+    /// The ring, in order. It closes by itself.
+    pub masses: Vec<Target>,
+    #[serde(flatten)]
+    pub values: SkinPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ChangeSkins {
+    pub ids: Vec<Target>,
+    #[serde(flatten)]
+    pub values: SkinPatch,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]

@@ -5,8 +5,8 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{
-    Change, ClassNews, Code, Delta, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome, Readings, Refusal,
-    Scene,
+    Change, ClassNews, Code, ContactForce, Delta, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome,
+    Readings, Refusal, Scene,
 };
 
 /// A text message from the server.
@@ -68,6 +68,10 @@ pub enum Event {
     ObjectsChanged {
         by: Option<MemberId>,
         changes: Vec<Delta>,
+    },
+    /// To a member who asked for arrows in a scene with solid contacts, before each `readings`.
+    ContactForces {
+        forces: Vec<ContactForce>,
     },
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Code, Id, Refusal};
+use crate::{Code, Id, ObjectKind, Refusal};
 
 /// Something that can be measured: of a mass, of a link, or of the whole scene.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -37,6 +37,22 @@ pub enum Quantity {
     Drivers,
     /// The kinetic, elastic and potential energy when the accounts were opened.
     Initial,
+    /// A hinge's angle, in degrees.
+    Angle,
+    /// The torque of a hinge's spring, damper and motor, which turns `b` anticlockwise.
+    Torque,
+    /// The area inside a skin.
+    Area,
+    /// The push of a skin's gas on each unit of its outline. Below zero it pulls.
+    Pressure,
+    /// The normal force of all that a mass touches under solid contacts, to the right.
+    NormalX,
+    /// The same, upwards.
+    NormalY,
+    /// The friction of all that it touches, to the right.
+    FrictionX,
+    /// The same, upwards.
+    FrictionY,
 }
 
 impl Quantity {
@@ -48,7 +64,19 @@ impl Quantity {
 
     /// Whether it would hand over a hidden value. Forces and energies do; what a camera could see does not.
     pub fn is_telling(self) -> bool {
-        self.is_energy() || matches!(self, Self::Fx | Self::Fy | Self::Force)
+        use Quantity::*;
+        self.is_energy()
+            || matches!(self, Fx | Fy | Force | Torque | Pressure | NormalX | NormalY | FrictionX | FrictionY)
+    }
+
+    /// The kind of object that has it. An energy has none.
+    pub fn object_kind(self) -> Option<ObjectKind> {
+        match self {
+            Self::Length | Self::Force => Some(ObjectKind::Spring),
+            Self::Angle | Self::Torque => Some(ObjectKind::Hinge),
+            Self::Area | Self::Pressure => Some(ObjectKind::Skin),
+            _ => (!self.is_energy()).then_some(ObjectKind::Mass),
+        }
     }
 }
 
@@ -114,6 +142,14 @@ pub struct Arrow {
     pub velocity: [f64; 2],
     /// The net force. Null if it is withheld.
     pub force: Option<[f64; 2]>,
+}
+
+/// The forces on one mass from all that it touches.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct ContactForce {
+    pub id: Id,
+    pub normal: [f64; 2],
+    pub friction: [f64; 2],
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

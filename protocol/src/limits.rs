@@ -58,7 +58,10 @@ impl Limits {
     /// Checks that a room may hold `scene` with `added` in it.
     pub fn check_addition(&self, scene: &Scene, added: &Objects) -> Result<(), Refusal> {
         let masses = scene.masses().len() + added.masses.len();
-        self.check_size(masses, scene.size() + added.len() - masses)
+        // An object counts as one link for every two masses that it refers to, so a long ring counts for many.
+        let references =
+            scene.reference_count() + added.iter().map(|object| object.references().count()).sum::<usize>();
+        self.check_size(masses, (scene.size() + added.len() - masses).max(references / 2))
     }
 
     /// `name` as one trimmed line, without the characters that would reorder the text around it.

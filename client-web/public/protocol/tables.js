@@ -3,7 +3,7 @@
 export const PROTOCOL = 1;
 export const NAIL_RADIUS = 4.0;
 export const XSP_HEADER = "#1.0 *** XSpringies data file";
-export const XSP_FORMAT = 1;
+export const XSP_FORMAT = 2;
 
 /** @type {Record<keyof import("./types.js").MassPatch, import("./types.js").Property>} */
 export const MASS_PROPERTIES = {
@@ -41,6 +41,7 @@ export const MASS_PROPERTIES = {
   colour: {"help":"Unset, it takes the theme's.","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   outline: {"help":"It is drawn as an outline, not filled.","kind":{"type":"flag"},"label":"Outline","name":"outline"},
   shape: {"help":"How it is drawn. It always collides as a ball.","kind":{"options":["ball","box","hidden"],"type":"choice"},"label":"Shape","name":"shape"},
+  friction: {"help":"Solid contacts: its coefficient of friction. Two things that touch have the smaller of theirs.","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Friction","name":"friction"},
 };
 
 /** @type {Record<keyof import("./types.js").SpringPatch, import("./types.js").Property>} */
@@ -48,7 +49,7 @@ export const SPRING_PROPERTIES = {
   stiffness: {"help":"Force for each unit of stretch.","hidden_by":"hide_stiffness","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":0,"symbol":"N/m"},"type":"number","unit":null,"usual":[0.01,1000.0],"whole":false},"label":"Stiffness","name":"stiffness"},
   damping: {"help":"Force for each unit of the speed at which it stretches.","hidden_by":"hide_damping","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":0,"symbol":"N·s/m"},"type":"number","unit":null,"usual":[0.0,20.0],"whole":false},"label":"Damping","name":"damping"},
   rest_length: {"help":"The length at which it neither pulls nor pushes.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[0.0,400.0],"whole":false},"label":"Rest length","name":"rest_length","placement":true},
-  kind: {"help":"A rope only pulls and a strut only pushes. A stick corrects its length. Seek draws its follower steadily on.","kind":{"options":["spring","rope","strut","stick","seek"],"type":"choice"},"label":"Kind","name":"kind"},
+  kind: {"help":"A rope only pulls and a strut only pushes. A rod keeps its length, and a stick corrects it. Seek draws its follower steadily on.","kind":{"options":["spring","rope","strut","stick","seek","rod"],"type":"choice"},"label":"Kind","name":"kind"},
   one_way: {"help":"It moves only its follower, the end that it was drawn to.","kind":{"type":"flag"},"label":"One-way","name":"one_way"},
   rigidity: {"help":"Stick: the share of its length's error that each step takes away.","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Rigidity","name":"rigidity"},
   muscle: {"help":"Above 0 it is a muscle: how much of the wave it follows.","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Muscle","name":"muscle"},
@@ -59,7 +60,30 @@ export const SPRING_PROPERTIES = {
   hide_stiffness: {"help":"Only a host is told its stiffness.","host_only":true,"kind":{"type":"flag"},"label":"Hide stiffness","name":"hide_stiffness"},
   hide_damping: {"help":"Only a host is told its damping.","host_only":true,"kind":{"type":"flag"},"label":"Hide damping","name":"hide_damping"},
   colour: {"help":"Unset, it takes the theme's.","kind":{"type":"colour"},"label":"Colour","name":"colour"},
-  style: {"help":"How it is drawn.","kind":{"options":["line","coil","body","hidden"],"type":"choice"},"label":"Style","name":"style"},
+  style: {"help":"How it is drawn.","kind":{"options":["line","coil","body","hidden","ground"],"type":"choice"},"label":"Style","name":"style"},
+  solid: {"help":"Solid contacts: masses collide with it, from either side.","kind":{"type":"flag"},"label":"Solid","name":"solid"},
+  thickness: {"help":"Its full width, if it is solid.","kind":{"above":false,"max":10000.0,"min":0.0,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[1.0,40.0],"whole":false},"label":"Thickness","name":"thickness"},
+  friction: {"help":"Its coefficient of friction, if it is solid. Two things that touch have the smaller of theirs.","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Friction","name":"friction"},
+};
+
+/** @type {Record<keyof import("./types.js").HingePatch, import("./types.js").Property>} */
+export const HINGE_PROPERTIES = {
+  stiffness: {"help":"Torque for each radian away from the rest angle.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":2,"symbol":"N·m/rad"},"type":"number","unit":null,"usual":[100.0,1000000.0],"whole":false},"label":"Stiffness","name":"stiffness"},
+  damping: {"help":"Torque for each radian that the angle turns in a time unit.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":2,"symbol":"N·m·s/rad"},"type":"number","unit":null,"usual":[0.0,10000.0],"whole":false},"label":"Damping","name":"damping"},
+  rest_angle: {"help":"The angle at which it has no torque.","kind":{"above":false,"max":1000000.0,"min":-1000000.0,"optional":false,"si":null,"type":"number","unit":"°","usual":[0.0,360.0],"whole":false},"label":"Rest angle","name":"rest_angle","placement":true},
+  motor_speed: {"help":"With it, a motor turns the angle by so many degrees in a time unit. It needs solid contacts.","kind":{"above":false,"max":1000000.0,"min":-1000000.0,"optional":true,"si":{"lengths":0,"symbol":"°/s"},"type":"number","unit":null,"usual":[-360.0,360.0],"whole":false},"label":"Motor speed","name":"motor_speed"},
+  max_torque: {"help":"The most torque that the motor has. Unset, it has no limit.","kind":{"above":false,"max":null,"min":0.0,"optional":true,"si":{"lengths":2,"symbol":"N·m"},"type":"number","unit":null,"usual":[100.0,1000000.0],"whole":false},"label":"Most torque","name":"max_torque"},
+  winding: {"help":"About how many half turns it is wound from its rest angle. It changes as the scene runs.","kind":{"above":false,"max":1000000000000000.0,"min":-1000000000000000.0,"optional":false,"si":null,"type":"number","unit":null,"usual":null,"whole":true},"label":"Winding","motion":true,"name":"winding"},
+  colour: {"help":"Unset, it takes the theme's.","kind":{"type":"colour"},"label":"Colour","name":"colour"},
+  locked: {"help":"Only a host can change or delete it.","host_only":true,"kind":{"type":"flag"},"label":"Locked","name":"locked"},
+};
+
+/** @type {Record<keyof import("./types.js").SkinPatch, import("./types.js").Property>} */
+export const SKIN_PROPERTIES = {
+  pressure: {"help":"The force on each unit of its outline when it is squeezed to half its rest area. With 0 it is only a fill.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":0,"symbol":"N/m"},"type":"number","unit":null,"usual":[0.0,200.0],"whole":false},"label":"Pressure","name":"pressure"},
+  rest_area: {"help":"The area at which its gas neither pushes nor pulls.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":2,"symbol":"m²"},"type":"number","unit":null,"usual":[100.0,100000.0],"whole":false},"label":"Rest area","name":"rest_area","placement":true},
+  colour: {"help":"Unset, it takes the theme's.","kind":{"type":"colour"},"label":"Colour","name":"colour"},
+  locked: {"help":"Only a host can change or delete it.","host_only":true,"kind":{"type":"flag"},"label":"Locked","name":"locked"},
 };
 
 /** @type {Record<keyof import("./types.js").SettingsPatch, import("./types.js").Property>} */
@@ -133,16 +157,21 @@ export const SETTINGS_PROPERTIES = {
   grid_size: {"cosmetic":true,"help":"The distance between the grid's lines.","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[5.0,100.0],"whole":false},"label":"Grid size","name":"grid_size"},
   autoplay: {"help":"Opened from the gallery, it starts to run by itself.","kind":{"type":"flag"},"label":"Starts running","name":"autoplay"},
   table_quantities: {"help":"What each of `table_columns` holds, as in `mass;period`. Left empty, that is inferred from English headings.","host_only":true,"kind":{"longest":200,"type":"text"},"label":"Column quantities","name":"table_quantities"},
+  contacts: {"help":"Classic contacts are XSpringies'. Solid ones have rigid rods, solid links, friction and true bounces.","kind":{"options":["classic","solid"],"type":"choice"},"label":"Contacts","name":"contacts"},
+  wall_friction: {"help":"Solid contacts: the walls' coefficient of friction.","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Wall friction","name":"wall_friction"},
+  self_collisions: {"help":"Solid contacts: the pieces of one structure hit each other.","kind":{"type":"flag"},"label":"Self-collisions","name":"self_collisions"},
 };
 
 /** @type {Required<import("./types.js").MassPartsPatch>} */
-export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
+export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"friction":0.5,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
 
 /** @type {Required<import("./types.js").SpringPartsPatch>} */
-export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"one_way":false,"rigidity":1.0,"style":"line"};
+export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"one_way":false,"rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
 
 /** The kinds of object, in the order in which they are added. A reference holds a mass's id, or a list of them. */
 export const KINDS = /** @type {const} */ ({
   mass: { list: "masses", references: [], properties: MASS_PROPERTIES, defaults: MASS_PART_DEFAULTS },
   spring: { list: "springs", references: ["a","b"], properties: SPRING_PROPERTIES, defaults: SPRING_PART_DEFAULTS },
+  hinge: { list: "hinges", references: ["a","pivot","b"], properties: HINGE_PROPERTIES, defaults: {} },
+  skin: { list: "skins", references: ["masses"], properties: SKIN_PROPERTIES, defaults: {} },
 });

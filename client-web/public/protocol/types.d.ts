@@ -1,16 +1,32 @@
 // Generated from the protocol crate. To renew: UPDATE=1 cargo test -p springroom-tests generated
 
+export type AddHinge = {
+/**
+ * What later commands in the batch call the new hinge.
+ */
+ref?: Target, a: Target, pivot: Target, b: Target, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
+
 export type AddMass = {
 /**
  * What later commands in the batch call the new mass.
  */
-ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+
+export type AddSkin = {
+/**
+ * What later commands in the batch call the new skin.
+ */
+ref?: Target,
+/**
+ * The ring, in order. It closes by itself.
+ */
+masses: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
 
 export type AddSpring = {
 /**
  * What later commands in the batch call the new spring.
  */
-ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
+ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 export type Arrow = { id: Id, velocity: [number, number],
 /**
@@ -44,9 +60,13 @@ stable_step: number | null, };
  */
 export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring>, } | { "type": "remove", masses: Array<Id>, springs: Array<Id>, } | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
-export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+export type ChangeHinges = { ids: Array<Target>, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
 
-export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
+export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+
+export type ChangeSkins = { ids: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+
+export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 /**
  * A class as its teacher sees it.
@@ -161,13 +181,23 @@ quantities?: Array<ColumnQuantity | null>, };
 /**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins;
+
+/**
+ * The forces on one mass from all that it touches.
+ */
+export type ContactForce = { id: Id, normal: [number, number], friction: [number, number], };
+
+/**
+ * The rules for things that touch.
+ */
+export type Contacts = "classic" | "solid";
 
 /**
  * One edit of a scene, with every value resolved. The journal and undo hold these. It is the general form of
  * [`Change`](crate::Change), and has the same JSON where that has any.
  */
-export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
+export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_hinges", hinges: Array<HingeEdit>, } | { "type": "set_skins", skins: Array<SkinEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
 /**
  * One item in the answer to `GET /demos`.
@@ -190,7 +220,7 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, };
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, };
 
 /**
  * How a client wants to be told of motion.
@@ -246,6 +276,53 @@ value: number | null,
  * The `scale` of the scene that was handed out, for showing the value in SI units.
  */
 scale: number | null, };
+
+/**
+ * The angle at `pivot`, anticlockwise from mass `a` to mass `b`. Its torque acts on all three masses.
+ */
+export type Hinge = { id: Id, a: Id, pivot: Id, b: Id,
+/**
+ * Torque for each radian away from the rest angle.
+ */
+stiffness: number,
+/**
+ * Torque for each radian that the angle turns in a time unit.
+ */
+damping: number,
+/**
+ * The angle at which it has no torque.
+ */
+rest_angle: number,
+/**
+ * With it, a motor turns the angle by so many degrees in a time unit. It needs solid contacts.
+ */
+motor_speed: number | null,
+/**
+ * The most torque that the motor has. Unset, it has no limit.
+ */
+max_torque: number | null,
+/**
+ * About how many half turns it is wound from its rest angle. It changes as the scene runs.
+ */
+winding: number,
+/**
+ * Unset, it takes the theme's.
+ */
+colour: Colour | null,
+/**
+ * Only a host can change or delete it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one hinge.
+ */
+export type HingeEdit = { id: Id, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Hinge`].
+ */
+export type HingePatch = { stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
 
 /**
  * What a member has in hand.
@@ -375,9 +452,9 @@ name_length: number, };
 /**
  * How a link pulls and pushes.
  */
-export type LinkKind = "spring" | "rope" | "strut" | "stick" | "seek";
+export type LinkKind = "spring" | "rope" | "strut" | "stick" | "seek" | "rod";
 
-export type LinkStyle = "line" | "coil" | "body" | "hidden";
+export type LinkStyle = "line" | "coil" | "body" | "hidden" | "ground";
 
 /**
  * A point mass. The origin is bottom left, and y points up.
@@ -410,24 +487,24 @@ elasticity: number,
 /**
  * A fixed mass is a nail: only a hand moves it.
  */
-fixed: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+fixed: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
 
 /**
  * New values for one mass.
  */
-export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
 
 export type MassMotion = { id: Id, x: number, y: number, vx: number, vy: number, };
 
 /**
  *New values for some properties of [`MassParts`].
  */
-export type MassPartsPatch = { radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+export type MassPartsPatch = { radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
 
 /**
  *New values for some properties of [`Mass`].
  */
-export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, };
+export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
 
 /**
  * All that a connection wants measured. With nothing in it, readings stop.
@@ -516,17 +593,17 @@ export type NewVersion = { name: string, };
 /**
  * The ids of objects of any kinds, in a list for each.
  */
-export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, };
+export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, hinges?: Array<Id>, skins?: Array<Id>, };
 
 /**
  * A kind of object.
  */
-export type ObjectKind = "mass" | "spring";
+export type ObjectKind = "mass" | "spring" | "hinge" | "skin";
 
 /**
  * Objects of any kinds, in a list for each.
  */
-export type Objects = { masses: Array<Mass>, springs: Array<Spring>, };
+export type Objects = { masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, };
 
 /**
  * What came of a command.
@@ -698,7 +775,7 @@ room?: string | null, };
 /**
  * Something that can be measured: of a mass, of a link, or of the whole scene.
  */
-export type Quantity = "x" | "y" | "vx" | "vy" | "ax" | "ay" | "fx" | "fy" | "length" | "force" | "kinetic" | "elastic" | "potential" | "dissipated" | "hands" | "drivers" | "initial";
+export type Quantity = "x" | "y" | "vx" | "vy" | "ax" | "ay" | "fx" | "fy" | "length" | "force" | "kinetic" | "elastic" | "potential" | "dissipated" | "hands" | "drivers" | "initial" | "angle" | "torque" | "area" | "pressure" | "normal_x" | "normal_y" | "friction_x" | "friction_y";
 
 /**
  * The only direction in which a mass can move.
@@ -884,7 +961,7 @@ updated: number, };
  * Objects and settings. Every value is in range, every reference resolves, and the objects of each kind stand in the
  * order of their ids, which is also their order in files, in frames and in the solver's sums.
  */
-export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, };
+export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, };
 
 /**
  * The answer to `GET /scenes`.
@@ -1180,12 +1257,24 @@ autoplay: boolean,
 /**
  * What each of `table_columns` holds, as in `mass;period`. Left empty, that is inferred from English headings.
  */
-table_quantities: string, };
+table_quantities: string,
+/**
+ * Classic contacts are XSpringies'. Solid ones have rigid rods, solid links, friction and true bounces.
+ */
+contacts: Contacts,
+/**
+ * Solid contacts: the walls' coefficient of friction.
+ */
+wall_friction: number,
+/**
+ * Solid contacts: the pieces of one structure hit each other.
+ */
+self_collisions: boolean, };
 
 /**
  *New values for some properties of [`Settings`].
  */
-export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, autoplay?: boolean, table_quantities?: string, };
+export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, autoplay?: boolean, table_quantities?: string, contacts?: Contacts, wall_friction?: number, self_collisions?: boolean, };
 
 export type Shape = "ball" | "box" | "hidden";
 
@@ -1220,6 +1309,37 @@ lengths: number, };
 export type Side = "none" | "left" | "right";
 
 /**
+ * A closed ring of masses, in either direction. Its gas pushes on each side with `pressure (rest_area / area - 1)`.
+ */
+export type Skin = { id: Id, masses: Array<Id>,
+/**
+ * The force on each unit of its outline when it is squeezed to half its rest area. With 0 it is only a fill.
+ */
+pressure: number,
+/**
+ * The area at which its gas neither pushes nor pulls.
+ */
+rest_area: number,
+/**
+ * Unset, it takes the theme's.
+ */
+colour: Colour | null,
+/**
+ * Only a host can change or delete it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one skin.
+ */
+export type SkinEdit = { id: Id, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Skin`].
+ */
+export type SkinPatch = { pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+
+/**
  * All that a client needs to mirror a room.
  */
 export type Snapshot = { scene: Scene, status: Status, members: Array<Member>, holdings: Array<Holding>, };
@@ -1244,22 +1364,22 @@ damping: number,
 /**
  * The length at which it neither pulls nor pushes.
  */
-rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
+rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 /**
  * New values for one spring.
  */
-export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
+export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 /**
  *New values for some properties of [`SpringParts`].
  */
-export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
+export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 /**
  *New values for some properties of [`Spring`].
  */
-export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, };
+export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 /**
  * How the room is running.

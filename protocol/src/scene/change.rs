@@ -98,7 +98,6 @@ impl Delta {
             Self::SetMasses { masses } => (Some(Change::SetMasses { masses }), None),
             Self::SetSprings { springs } => (Some(Change::SetSprings { springs }), None),
             Self::SetSettings { settings } => (Some(Change::SetSettings { settings }), None),
-            #[allow(unreachable_patterns, reason = "it is for the kinds that XSpringies lacks")]
             other => (None, Some(other)),
         }
     }
@@ -108,11 +107,7 @@ impl From<Change> for Delta {
     fn from(change: Change) -> Self {
         match change {
             Change::Add { masses, springs } => Self::Add(Objects::new(masses, springs)),
-            Change::Remove { masses, springs } => {
-                let mut ids = ObjectIds::default();
-                (ids.masses, ids.springs) = (masses, springs);
-                Self::Remove(ids)
-            }
+            Change::Remove { masses, springs } => Self::Remove(ObjectIds { masses, springs, ..ObjectIds::default() }),
             Change::SetMasses { masses } => Self::SetMasses { masses },
             Change::SetSprings { springs } => Self::SetSprings { springs },
             Change::SetSettings { settings } => Self::SetSettings { settings },

@@ -245,11 +245,14 @@ macro_rules! object_kinds {
             #[ts(as = "Settings")]
             settings: StoredSettings,
             $($(#[$omit])? $list: Vec<$kind>,)*
+            #[serde(default)]
+            #[ts(skip)]
+            warm_starts: Vec<WarmStart>,
         }
 
         impl UncheckedScene {
-            pub fn into_parts(self) -> (Settings, Objects) {
-                (self.settings.into(), Objects { $($list: self.$list,)* })
+            pub fn into_parts(self) -> (Settings, Objects, Vec<WarmStart>) {
+                (self.settings.into(), Objects { $($list: self.$list,)* }, self.warm_starts)
             }
         }
     };

@@ -27,8 +27,6 @@ impl From<SettingsPatch> for Delta {
 
 impl Objects {
     pub fn new(masses: Vec<Mass>, springs: Vec<Spring>) -> Self {
-        let mut objects = Self::default();
-        (objects.masses, objects.springs) = (masses, springs);
-        objects
+        Self { masses, springs, ..Self::default() }
     }
 }

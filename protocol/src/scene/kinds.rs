@@ -14,5 +14,8 @@ super::declare_kinds::object_kinds! {
         (Mass, MassPatch, MassEdit, SetMasses, mass, masses)
         (Spring, SpringPatch, SpringEdit, SetSprings, spring, springs)
     }
-    in_springroom_only {}
+    in_springroom_only {
+        (Hinge, HingePatch, HingeEdit, SetHinges, hinge, hinges)
+        (Skin, SkinPatch, SkinEdit, SetSkins, skin, skins)
+    }
 }

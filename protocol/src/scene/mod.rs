@@ -5,6 +5,7 @@ mod colour;
 mod declare;
 mod declare_kinds;
 mod delta;
+mod hinge;
 mod kinds;
 pub(crate) mod legacy;
 mod object;
@@ -14,15 +15,18 @@ mod patch;
 mod property;
 mod schema;
 mod secrets;
+mod skin;
 mod sparse;
 mod templates;
 mod values;
+mod warm_start;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 pub use change::Change;
 pub use colour::Colour;
+pub use hinge::*;
 pub use kinds::*;
 pub use object::{Geometry, Identity, Reference, SceneObject};
 pub use objects::*;
@@ -33,10 +37,12 @@ pub use property::{BadValue, Exact, Kind, Property, Range, Si, TemplateFor, Valu
 pub use secrets::{Secret, censor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
+pub use skin::*;
 pub use sparse::Sparse;
 use ts_rs::TS;
 use utoipa::ToSchema;
 pub use values::PropertyValues;
+pub use warm_start::WarmStart;
 
 /// Names an object. All kinds share one series, and a room never gives an id twice.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
@@ -58,7 +64,7 @@ pub enum SceneError {
     NoSpring(Id),
     #[error("id {0} is used twice")]
     Repeated(Id),
-    #[error("mass {0} cannot go while a spring or the centre refers to it")]
+    #[error("mass {0} cannot go while another object or the centre refers to it")]
     InUse(Id),
     #[error(transparent)]
     BadValue(#[from] BadValue),
@@ -95,6 +101,7 @@ pub struct Scene {
     with_parts: BTreeSet<Id>,
     /// Those of them that hide a value. A room asks at every edit whether there are any.
     hiding: BTreeSet<Id>,
+    warm_starts: warm_start::WarmStarts,
 }
 
 impl Serialize for Scene {
@@ -102,6 +109,9 @@ impl Serialize for Scene {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("settings", &self.settings)?;
         self.objects.serialize_into(&mut map)?;
+        if !self.warm_starts().is_empty() {
+            map.serialize_entry("warm_starts", self.warm_starts())?;
+        }
         map.end()
     }
 }
@@ -110,8 +120,10 @@ impl TryFrom<UncheckedScene> for Scene {
     type Error = SceneError;
 
     fn try_from(scene: UncheckedScene) -> Result<Self, SceneError> {
-        let (settings, objects) = scene.into_parts();
-        Self::with_objects(settings, objects)
+        let (settings, objects, warm_starts) = scene.into_parts();
+        let mut scene = Self::with_objects(settings, objects)?;
+        scene.set_warm_starts(warm_starts);
+        Ok(scene)
     }
 }
 
@@ -177,6 +189,11 @@ impl Scene {
     /// The number of objects of all kinds together.
     pub fn size(&self) -> usize {
         self.objects.len()
+    }
+
+    /// How many references to masses its objects have in all.
+    pub(crate) fn reference_count(&self) -> usize {
+        self.references.len()
     }
 
     /// The highest id in use, or 0.
@@ -280,6 +297,7 @@ impl Scene {
         }
         let new_masses = distinct(objects.masses.iter().map(|mass| mass.id))?;
         for object in objects.iter() {
+            object.check_references().map_err(SceneError::Invalid)?;
             object.check_values()?;
             let mut old_masses = object.references().filter(|mass| new_masses.binary_search(mass).is_err());
             old_masses.try_for_each(|mass| self.require(ObjectKind::Mass, mass))?;

@@ -60,6 +60,11 @@ pub trait Identity {
 pub trait Geometry {
     /// Sets the values that a file may leave out so that it is at rest. `masses` are those that it refers to, in order.
     fn relax(&mut self, _masses: &[&Mass]) {}
+
+    /// Says what is wrong with its references, apart from masses that are missing.
+    fn check_references(&self) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// A mass, a spring, or an object of any other kind.

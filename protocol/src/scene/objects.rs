@@ -207,6 +207,13 @@ properties! {
         autoplay: bool = true, "Starts running", Flag, added_later;
         /// What each of `table_columns` holds, as in `mass;period`. Left empty, that is inferred from English headings.
         table_quantities: String = String::new(), "Column quantities", Text { longest: 200 }, host_only, added_later;
+
+        /// Classic contacts are XSpringies'. Solid ones have rigid rods, solid links, friction and true bounces.
+        contacts: Contacts = Contacts::Classic, "Contacts", Contacts::KIND, added_later;
+        /// Solid contacts: the walls' coefficient of friction.
+        wall_friction: f64 = 0.5, "Wall friction", FRICTION, added_later;
+        /// Solid contacts: the pieces of one structure hit each other.
+        self_collisions: bool = false, "Self-collisions", Flag, added_later;
     }
 }
 
@@ -221,9 +228,13 @@ impl Geometry for Spring {
 }
 
 impl Settings {
-    /// Whether the solver sizes its own steps. Under any but RK4, `adaptive` means nothing.
+    /// Whether the solver sizes its own steps. Under any but RK4, or with solid contacts, `adaptive` means nothing.
     pub fn is_adaptive(&self) -> bool {
-        self.adaptive && self.solver == Solver::Rk4
+        self.adaptive && self.solver == Solver::Rk4 && !self.is_solid()
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.contacts == Contacts::Solid
     }
 
     /// A length or a force in metres or newtons. In a scene with no `scale` it stays as it is.

@@ -10,6 +10,7 @@ pub(super) const RADIUS: Kind = Number(Range::between(0.0, 10_000.0).usually(1.0
 pub(super) const KEPT: Kind = Number(Range::between(0.0, 1.0).usually(0.5, 1.0));
 pub(super) const GRIP: Kind = Number(SHARE.optional());
 pub(super) const STRENGTH: Kind = Number(Range::NOT_NEGATIVE.usually(1.0, 10_000.0).optional().si("N", 1));
+pub(super) const FRICTION: Kind = Number(Range::between(0.0, 100.0).usually(0.0, 1.5));
 const KICK: Kind = Number(Range::NOT_NEGATIVE.usually(0.0, 20.0).optional().si("m/s", 1));
 const VELOCITY: Kind = Number(Range::ANY.usually(-20.0, 20.0).si("m/s", 1));
 const AMPLITUDE: Kind = Number(Range::ANY.usually(-100.0, 100.0).si("m", 1));
@@ -22,6 +23,14 @@ choices! {
         /// Semi-implicit Euler.
         Euler = "euler",
         Verlet = "verlet",
+    }
+
+    /// The rules for things that touch.
+    Contacts {
+        /// XSpringies' own.
+        Classic = "classic",
+        /// Rigid rods, solid links, friction and true bounces.
+        Solid = "solid",
     }
 
     /// The only direction in which a mass can move.
@@ -63,6 +72,8 @@ choices! {
         Stick = "stick",
         /// Draws `b` towards `a` with the force `stiffness` times `rest_length`, however far away `a` is.
         Seek = "seek",
+        /// Keeps its rest length exactly. Under classic contacts it acts as a stick.
+        Rod = "rod",
     }
 
     LinkStyle {
@@ -71,6 +82,8 @@ choices! {
         /// As thick as its masses.
         Body = "body",
         Hidden = "hidden",
+        /// Filled from the link down to the bottom of the world.
+        Ground = "ground",
     }
 
     Backdrop {
@@ -169,13 +182,16 @@ properties! {
         outline: bool = false, "Outline", Flag;
         /// How it is drawn. It always collides as a ball.
         shape: Shape = Shape::Ball, "Shape", Shape::KIND;
+
+        /// Solid contacts: its coefficient of friction. Two things that touch have the smaller of theirs.
+        friction: f64 = 0.5, "Friction", FRICTION;
     }
 }
 
 properties! {
     /// What a link can have beyond XSpringies.
     SpringParts / SpringPartsPatch {
-        /// A rope only pulls and a strut only pushes. A stick corrects its length. Seek draws its follower steadily on.
+        /// A rope only pulls and a strut only pushes. A rod keeps its length, and a stick corrects it. Seek draws its follower steadily on.
         kind: LinkKind = LinkKind::Spring, "Kind", LinkKind::KIND;
         /// It moves only its follower, the end that it was drawn to.
         one_way: bool = false, "One-way", Flag;
@@ -201,5 +217,12 @@ properties! {
         colour: Option<Colour> = None, "Colour", Kind::Colour;
         /// How it is drawn.
         style: LinkStyle = LinkStyle::Line, "Style", LinkStyle::KIND;
+
+        /// Solid contacts: masses collide with it, from either side.
+        solid: bool = false, "Solid", Flag;
+        /// Its full width, if it is solid.
+        thickness: f64 = 4.0, "Thickness", Number(Range::between(0.0, 10_000.0).usually(1.0, 40.0).si("m", 1));
+        /// Its coefficient of friction, if it is solid. Two things that touch have the smaller of theirs.
+        friction: f64 = 0.5, "Friction", FRICTION;
     }
 }

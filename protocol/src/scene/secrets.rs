@@ -85,6 +85,8 @@ impl Scene {
     /// This scene with its hidden values masked, and with them every value of the properties in `also`.
     pub fn masked(&self, also: &[&str]) -> Self {
         let mut scene = self.clone();
+        // A contact's force would give a hidden weight away.
+        scene.set_warm_starts(Vec::new());
         mask(&mut scene.settings, also);
         for object in scene.objects.iter_mut().filter(|object| self.hiding.contains(&object.id()) || !also.is_empty()) {
             mask(object, also);

@@ -36,7 +36,11 @@ impl<'de> Visitor<'de> for Outline<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let known: Vec<_> = ["settings"].into_iter().chain(ObjectKind::ALL.iter().map(|kind| kind.list())).collect();
+        let known: Vec<_> = ["settings"]
+            .into_iter()
+            .chain(ObjectKind::ALL.iter().map(|kind| kind.list()))
+            .chain(["warm_starts"])
+            .collect();
         while let Some(name) = map.next_key::<String>()? {
             if !known.contains(&name.as_str()) {
                 let (name, known) = (excerpt(&name), known.join("`, `"));
@@ -197,6 +201,10 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
         given.apply(&mut settings);
         given.autoplay.get_or_insert_with(|| implied_autoplay(&settings));
         scene.apply_delta(&given.into()).map_err(|error| reader.fault(raw, "settings", error))?;
+    }
+    if let Some(raw) = outline.field("warm_starts") {
+        let warm_starts = Vec::deserialize(raw).map_err(|error| reader.fault(raw, "warm_starts", cause(&error)))?;
+        scene.set_warm_starts(warm_starts);
     }
     reader.lines.sort_unstable();
     Ok(File { scene, warnings: Vec::new(), lines: reader.lines })

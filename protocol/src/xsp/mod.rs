@@ -32,8 +32,8 @@ use crate::{Code, Id, Limits, Refusal, Scene};
 
 /// The first line of a file.
 pub const HEADER: &str = "#1.0 *** XSpringies data file";
-/// The version of Springroom's own lines.
-pub const FORMAT: u32 = 1;
+/// The newest version of Springroom's own lines. Version 2 has solid contacts, hinges and skins.
+pub const FORMAT: u32 = 2;
 
 /// Reads a file as it is on disk: gzipped or not, in any usual encoding.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<File, Error> {
@@ -42,7 +42,9 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<File, Error> {
 
 /// Reads the text of an `.xsp` file, or of a scene in JSON.
 pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
-    json::object_in(text).map_or_else(|| read::parse(text, limits), |object| json::parse(object, limits))
+    let file = json::object_in(text).map_or_else(|| read::parse(text, limits), |object| json::parse(object, limits))?;
+    limits.check_scene(&file.scene).map_err(Error::Limit)?;
+    Ok(file)
 }
 
 /// A file that was read. The masses of an `.xsp` file have the ids 1, 2, 3... in its order, and its other objects

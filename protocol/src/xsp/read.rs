@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use super::id_index::IdIndex;
 use super::number::{Marks, loosely};
 use super::own_objects::{self, OwnObjects, Unusable};
-use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE};
+use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE, WARM_LINE};
 use super::scan::scan;
 use super::values::{GivenValues, read_value, twice};
 use super::{Error, File, Warning, words};
 use crate::scene::legacy::implied_autoplay;
 use crate::{
     Delta, Id, Kind, Limits, Mass, MassPartsPatch, MassPatch, Objects, Patch, Property, Scene, Settings, SettingsPatch,
-    Spring, SpringPartsPatch, SpringPatch, excerpt,
+    Spring, SpringPartsPatch, SpringPatch, WarmStart, excerpt,
 };
 
 /// After so many warnings the rest are only counted.
@@ -62,6 +62,7 @@ struct Reader {
     /// The same for `springs`.
     spring_indices: IdIndex,
     own_objects: OwnObjects,
+    warm_starts: Vec<WarmStart>,
     warnings: Vec<Warning>,
     /// The line of the first warning that was left out, and how many were.
     unshown: Option<(usize, usize)>,
@@ -106,6 +107,8 @@ impl Reader {
             self.parts(values, SpringPartsPatch::PROPERTIES, |reader| &mut reader.spring_parts)
         } else if is(SCENE_LINE) {
             self.extra_setting(text)
+        } else if is(WARM_LINE) {
+            self.warm_start(values)
         } else if let Some(kind) = own_objects::kind_of(keyword) {
             for name in self.own_objects.read(kind, values, self.line, self.marks)? {
                 self.warn(self.line, || {
@@ -177,6 +180,16 @@ impl Reader {
             return Err(format!("spring {id} is already on line {earlier}; give one of them another id"));
         }
         self.springs.push(LooseSpring { line: self.line, id, ends, spring });
+        Ok(())
+    }
+
+    fn warm_start(&mut self, values: &[&str]) -> Result<(), String> {
+        self.count(WARM_LINE, &records::WARM, values)?;
+        let [object, other, feature] = [0, 1, 2].map(|n| self.whole(records::WARM[n], values[n]));
+        let [normal, friction] = [3, 4].map(|n| self.number(records::WARM[n], values[n]));
+        let [object, other] = [object?, other?].map(|number| Id(number.unsigned_abs()));
+        let feature = feature?.try_into().map_err(|_| "feature: it must be from 0 to 255")?;
+        self.warm_starts.push(WarmStart { object, other, feature, normal: normal?, friction: friction? });
         Ok(())
     }
 
@@ -310,6 +323,7 @@ impl Reader {
         let masses = std::mem::take(&mut self.masses);
         let mut scene = Scene::new(settings, masses, springs).map_err(|error| Error::File(error.to_string()))?;
         self.add_own_objects(&mut scene)?;
+        scene.set_warm_starts(std::mem::take(&mut self.warm_starts));
 
         self.warnings.sort_by_key(|warning| warning.line);
         let more = |(line, count)| Warning::new(line, format!("this and other lines have {count} more warnings"));

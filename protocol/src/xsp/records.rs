@@ -55,6 +55,9 @@ pub const SCENE_LINE: &str = "+scene";
 pub const MASS_LINE: &str = "+mass";
 /// The same for a spring.
 pub const SPRING_LINE: &str = "+spng";
+/// Starts a line with one of the solver's warm starts. Its objects are numbered in one series, kind after kind.
+pub const WARM_LINE: &str = "+warm";
+pub const WARM: [&str; 5] = ["object", "other", "feature", "normal", "friction"];
 /// Stands for an optional value that is not set.
 pub const UNSET: &str = "unset";
 

@@ -1,13 +1,14 @@
 //! From a scene to a file that XSpringies opens too.
 
+use std::collections::HashMap;
 use std::fmt;
 
-use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE, UNSET};
+use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE, UNSET, WARM_LINE};
 use super::{FORMAT, HEADER, own_objects};
 use crate::scene::legacy::implied_autoplay;
 use crate::{
-    DEFAULT_TIME_STEP, Exact, Id, Kind, MassParts, Patch, PropertyValues, Scene, SceneObject, Settings, SettingsPatch,
-    SpringParts, Value,
+    DEFAULT_TIME_STEP, Exact, Id, Kind, LinkKind, LinkStyle, MassParts, Patch, PropertyValues, Scene, SceneObject,
+    Settings, SettingsPatch, SpringParts, Value, WarmStart,
 };
 
 const PAIRS_ON_A_LINE: usize = 5;
@@ -16,6 +17,20 @@ const IDS_ON_A_LINE: usize = 16;
 /// Writes `scene` so that reading it gives the same bits. The objects of each kind are numbered from 1.
 pub fn write(scene: &Scene) -> String {
     Writer { scene, mass_ids: scene.masses().map(|mass| mass.id).collect() }.to_string()
+}
+
+/// Whether a reader of format 1 would get the scene wrong.
+fn needs_format_2(scene: &Scene) -> bool {
+    let (mass, link, settings) = (MassParts::default(), SpringParts::default(), Settings::default());
+    let is_new = |parts: &SpringParts| {
+        (parts.kind == LinkKind::Rod || parts.style == LinkStyle::Ground)
+            || (parts.solid, parts.thickness, parts.friction) != (link.solid, link.thickness, link.friction)
+    };
+    let contacts = |settings: &Settings| (settings.contacts, settings.wall_friction, settings.self_collisions);
+    contacts(scene.settings()) != contacts(&settings)
+        || scene.objects_with_parts().any(|object| !object.kind().is_in_xspringies())
+        || scene.masses_with_parts().any(|it| it.parts.friction != mass.friction)
+        || scene.springs_with_parts().any(|it| is_new(&it.parts))
 }
 
 struct Writer<'a> {
@@ -90,8 +105,10 @@ impl Writer<'_> {
         let mut extras = all;
         extras.retain(|index, _| records::is_extra(index));
         let extras = self.pairs(&extras, &implied);
-        if self.scene.objects_with_parts().next().is_some() || !extras.is_empty() {
+        if needs_format_2(self.scene) {
             writeln!(f, "{FORMAT_LINE} {FORMAT}")?;
+        } else if self.scene.objects_with_parts().next().is_some() || !extras.is_empty() {
+            writeln!(f, "{FORMAT_LINE} 1")?;
         }
         extras.into_iter().try_for_each(|pair| writeln!(f, "{SCENE_LINE} {pair}"))
     }
@@ -120,6 +137,13 @@ impl fmt::Display for Writer<'_> {
         for kind in own_objects::kinds() {
             let objects = self.scene.objects_with_parts().filter(|object| object.kind() == kind);
             (1..).zip(objects).try_for_each(|(number, object)| self.own_object(f, number, object))?;
+        }
+        if self.scene.settings().is_solid() && !self.scene.warm_starts().is_empty() {
+            let numbers: HashMap<_, _> = self.scene.objects().map(|object| object.id()).zip((1..).map(Id)).collect();
+            for start in self.scene.renumbered_warm_starts(|id| numbers.get(&id).copied()) {
+                let WarmStart { object, other, feature, normal, friction } = start;
+                writeln!(f, "{WARM_LINE} {object} {other} {feature} {} {}", Exact(normal), Exact(friction))?;
+            }
         }
         Ok(())
     }
