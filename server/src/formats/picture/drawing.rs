@@ -1,6 +1,8 @@
 //! What a picture of a scene holds: plain figures, in the scene's units with y downwards.
 
-use springroom_protocol::{Backdrop, Colour, LinkKind, LinkStyle, Mass, Scene, Shape, Spring};
+use std::f64::consts::TAU;
+
+use springroom_protocol::{Backdrop, Colour, Hinge, LinkKind, LinkStyle, Mass, Scene, Shape, Skin, Spring};
 
 use super::LONGEST_SIDE;
 
@@ -8,6 +10,10 @@ use super::LONGEST_SIDE;
 const SKY: f64 = 0.2;
 /// The bends in a coil.
 const BENDS: u32 = 14;
+/// The straight pieces in a hinge's arc.
+const ARC_PIECES: u32 = 12;
+/// However many skins there are, each may keep so many corners.
+const FEWEST_CORNERS: usize = 16;
 
 /// The default colours show on light and on dark.
 const LINK: Rgb = 0x8791a3;
@@ -16,12 +22,14 @@ const MASS: Rgb = 0x4f7df0;
 const NAIL: Rgb = 0xe07b39;
 const FOOD: Rgb = 0x3fb950;
 const WALL: Rgb = 0x6b7390;
+const GROUND: Rgb = 0x5aa646;
+const HINGE: Rgb = 0x8e62d9;
 
 /// As in `0xff8800`.
 pub type Rgb = u32;
 
 pub struct Style {
-    /// If a scene has more links or masses than this, an even sample of them is drawn.
+    /// If a scene has more objects of one kind than this, an even sample of them is drawn.
     most: usize,
     /// The width of a line and the least radius of a mass, as shares of the world's longer side.
     line: f64,
@@ -37,8 +45,16 @@ impl Style {
 
 pub enum Outline {
     Path(Vec<[f64; 2]>),
-    Circle { centre: [f64; 2], radius: f64 },
-    Square { corner: [f64; 2], side: f64 },
+    /// A path that returns to its start.
+    Polygon(Vec<[f64; 2]>),
+    Circle {
+        centre: [f64; 2],
+        radius: f64,
+    },
+    Square {
+        corner: [f64; 2],
+        side: f64,
+    },
 }
 
 pub struct Figure {
@@ -63,11 +79,19 @@ impl Drawing {
         let pen = Pen { scene, style, side: settings.width.max(settings.height) };
         let sky = if settings.backdrop == Backdrop::Garden { SKY * settings.height } else { 0.0 };
         let stride = |count: usize| count.div_ceil(style.most).max(1);
-        let links = scene.springs().step_by(stride(scene.springs().len())).filter(|_| settings.show_springs);
+        let links = || scene.springs().step_by(stride(scene.springs().len()));
+        let hinges = scene.hinges().step_by(stride(scene.hinges().count()));
+        let skin_count = scene.skins().count();
+        let skins = scene.skins().step_by(stride(skin_count)).filter(|skin| !scene.has_burst(skin));
+        let corners = (style.most / skin_count.max(1)).max(FEWEST_CORNERS);
         let masses = scene.masses().step_by(stride(scene.masses().len()));
         let mut figures = pen.backdrop(sky);
+        figures.extend(links().filter_map(|link| pen.ground(link)));
+        figures.extend(skins.map(|skin| pen.skin(skin, corners)));
         figures.extend(pen.walls().filter(|_| style.detailed));
-        figures.extend(links.filter_map(|link| pen.link(link)));
+        figures
+            .extend(links().filter(|link| settings.show_springs || link.parts.solid).filter_map(|link| pen.link(link)));
+        figures.extend(hinges.filter(|_| settings.show_springs).filter_map(|hinge| pen.hinge(hinge)));
         figures.extend(masses.filter_map(|mass| pen.mass(mass)));
         Self { top: 0.0 - sky, width: settings.width, height: settings.height + sky, figures }
     }
@@ -88,6 +112,12 @@ struct Pen<'a> {
 
 fn paint(own: Option<Colour>, usual: Rgb) -> Rgb {
     own.map_or(usual, Colour::rgb)
+}
+
+/// A quarter of the way to white, so that an outline in `colour` shows against it.
+fn tint(colour: Rgb) -> Rgb {
+    let [_, red, green, blue] = colour.to_be_bytes().map(|channel| channel + (u8::MAX - channel) / 4);
+    Rgb::from_be_bytes([0, red, green, blue])
 }
 
 impl Pen<'_> {
@@ -131,6 +161,48 @@ impl Pen<'_> {
         standing.map(move |(_, ends)| Figure { outline: Outline::Path(ends.into()), colour: WALL, stroke })
     }
 
+    /// The earth under a link that is drawn as ground.
+    fn ground(&self, link: &Spring) -> Option<Figure> {
+        if link.parts.style != LinkStyle::Ground || link.parts.broken {
+            return None;
+        }
+        let a = self.place(self.scene.mass(link.a)?);
+        let b = self.place(self.scene.mass(link.b)?);
+        let [left, right] = if a[0] <= b[0] { [a, b] } else { [b, a] };
+        // Neighbours overlap a little, or smoothing would leave a seam between them.
+        let [from, to] = [left[0] - self.line() / 2.0, right[0] + self.line() / 2.0];
+        let bottom = self.scene.settings().height.max(left[1]).max(right[1]);
+        let outline = Outline::Polygon(vec![[from, left[1]], [to, right[1]], [to, bottom], [from, bottom]]);
+        Some(Figure { outline, colour: tint(paint(link.parts.colour, GROUND)), stroke: None })
+    }
+
+    /// The inside of a skin, through at most `corners` of its masses.
+    fn skin(&self, skin: &Skin, corners: usize) -> Figure {
+        let ring = skin.masses.iter().step_by(skin.masses.len().div_ceil(corners).max(1));
+        let points = ring.filter_map(|&id| self.scene.mass(id)).map(|mass| self.place(mass)).collect();
+        Figure { outline: Outline::Polygon(points), colour: tint(paint(skin.colour, MASS)), stroke: None }
+    }
+
+    /// An arc across a hinge's angle, or a whole ring for a motor.
+    fn hinge(&self, hinge: &Hinge) -> Option<Figure> {
+        let pivot = self.scene.mass(hinge.pivot)?;
+        let centre = self.place(pivot);
+        let ends = [self.place(self.scene.mass(hinge.a)?), self.place(self.scene.mass(hinge.b)?)];
+        let radius = pivot.radius() + self.side / 200.0;
+        let outline = if hinge.motor_speed.is_some() {
+            Outline::Circle { centre, radius }
+        } else {
+            // These angles run anticlockwise, as the scene's do, though y runs downwards.
+            let [from, to] = ends.map(|[x, y]| (centre[1] - y).atan2(x - centre[0]));
+            let piece = (to - from).rem_euclid(TAU) / f64::from(ARC_PIECES);
+            let angles = (0..=ARC_PIECES).map(|n| from + piece * f64::from(n));
+            Outline::Path(
+                angles.map(|angle| [centre[0] + radius * angle.cos(), centre[1] - radius * angle.sin()]).collect(),
+            )
+        };
+        Some(Figure { outline, colour: paint(hinge.colour, HINGE), stroke: Some(self.line()) })
+    }
+
     fn link(&self, link: &Spring) -> Option<Figure> {
         let a = self.scene.mass(link.a)?;
         let b = self.scene.mass(link.b)?;
@@ -141,13 +213,29 @@ impl Pen<'_> {
             LinkStyle::Hidden => return None,
             LinkStyle::Body => (ends.into(), a.radius() + b.radius()),
             LinkStyle::Coil if self.style.detailed => (coil(ends, 5.0 * self.line()), self.line()),
+            _ if parts.solid => (ends.into(), parts.thickness.max(self.line())),
+            _ if parts.kind == LinkKind::Rod => (ends.into(), 1.5 * self.line()),
             _ => (ends.into(), self.line()),
         };
-        let colour = paint(parts.colour, if parts.muscle > 0.0 { MUSCLE } else { LINK });
+        let usual = match parts.style {
+            LinkStyle::Ground => GROUND,
+            _ if parts.muscle > 0.0 => MUSCLE,
+            _ => LINK,
+        };
+        let colour = paint(parts.colour, usual);
         Some(Figure { outline: Outline::Path(points), colour, stroke: Some(width) })
     }
 
+    /// A nail with no radius of its own that ends a solid link is only that link's round end.
+    fn is_round_end(&self, mass: &Mass) -> bool {
+        let links = || self.scene.springs_on(mass.id).filter_map(|id| self.scene.spring(id));
+        mass.fixed && mass.parts.radius.is_none() && links().any(|link| link.parts.solid && !link.parts.broken)
+    }
+
     fn mass(&self, mass: &Mass) -> Option<Figure> {
+        if self.is_round_end(mass) {
+            return None;
+        }
         let [x, y] = self.place(mass);
         let radius = mass.parts.radius.unwrap_or_else(|| mass.radius().max(self.style.dot * self.side));
         let outline = match mass.parts.shape {

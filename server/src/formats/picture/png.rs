@@ -45,6 +45,15 @@ fn cost(figure: &Figure, scale: f64, side: f64) -> f64 {
             let breadth = pixels(figure.stroke.unwrap_or_default());
             (pieces.map(pixels).sum::<f64>() + breadth, breadth)
         }
+        Outline::Polygon(points) => {
+            let span = |axis: usize| {
+                let values = || points.iter().map(|point| point[axis]);
+                pixels((values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)).max(0.0))
+            };
+            let sides = points.iter().zip(points.iter().cycle().skip(1));
+            let edge: f64 = sides.map(|(from, to)| pixels((to[0] - from[0]).hypot(to[1] - from[1]))).sum();
+            return span(0) * span(1) + EDGE * edge;
+        }
         Outline::Circle { radius, .. } => (pixels(2.0 * radius), pixels(2.0 * radius)),
         Outline::Square { side, .. } => (pixels(*side), pixels(*side)),
     };
@@ -54,11 +63,14 @@ fn cost(figure: &Figure, scale: f64, side: f64) -> f64 {
 /// `None` for an outline with no extent.
 fn path(outline: &Outline) -> Option<Path> {
     match *outline {
-        Outline::Path(ref points) => {
+        Outline::Path(ref points) | Outline::Polygon(ref points) => {
             let mut path = PathBuilder::new();
             let &[x, y] = points.first()?;
             path.move_to(x as f32, y as f32);
             points[1..].iter().for_each(|&[x, y]| path.line_to(x as f32, y as f32));
+            if matches!(outline, Outline::Polygon(_)) {
+                path.close();
+            }
             path.finish()
         }
         Outline::Circle { centre: [x, y], radius } => PathBuilder::from_circle(x as f32, y as f32, radius as f32),

@@ -41,10 +41,13 @@ fn document(out: &mut String, drawing: &Drawing, page: Option<Page>) -> fmt::Res
 
 fn figure(out: &mut String, Figure { outline, colour, stroke }: &Figure, digits: usize) -> fmt::Result {
     match outline {
-        Outline::Path(points) => {
+        Outline::Path(points) | Outline::Polygon(points) => {
             out.push_str("<path d=\"");
             for (index, [x, y]) in points.iter().enumerate() {
                 write!(out, "{}{x:.digits$} {y:.digits$}", if index == 0 { 'M' } else { 'L' })?;
+            }
+            if matches!(outline, Outline::Polygon(_)) {
+                out.push('Z');
             }
             out.push('"');
         }
