@@ -184,3 +184,12 @@ fn a_mass_on_a_rail_takes_only_the_push_along_it() {
     assert_near(run.mass(ball).vx, 100.0 - 0.8 * impulse, 0.5);
     assert_eq!(run.mass(slider).x, 1050.0);
 }
+
+/// The springs pull hard on each corner as it bounces, so the bounce must allow for more than gravity.
+#[test]
+fn an_undamped_jelly_bounces_without_heating_up() {
+    let mut scene = Builder::on_earth();
+    let corners = scene.polygon([1000.0, 200.0], 70.0, 4, 0.4, json!({"elasticity": 1}));
+    scene.link_all(&corners, json!({"stiffness": 500}));
+    assert_close(scene.after(30.0).accounts().stored(), 4.0 * 200.0 * G);
+}

@@ -95,3 +95,11 @@ fn a_spring_that_touches_nothing_is_as_accurate_as_in_a_classic_scene() {
     });
     assert!(errors[1] <= 1.01 * errors[0], "{errors:?}");
 }
+
+#[test]
+fn a_pendulum_that_is_all_but_upright_is_not_at_rest() {
+    let mut scene = Builder::on_earth();
+    let (nail, bob) = (scene.nail(1000.0, 1000.0), scene.mass(1000.0001, 1100.0, json!({})));
+    scene.rod(nail, bob);
+    assert_close(scene.after(3.0).mass(bob).x - 1000.0, 0.0001 * (3.0 * (G / 100.0).sqrt()).cosh());
+}

@@ -192,3 +192,28 @@ fn a_rod_muscle_follows_the_wave_and_its_work_is_booked() {
     assert_close(run.accounts().drivers, 4.0 * G * 25.0);
     run.assert_balanced(4.0 * G * 25.0);
 }
+
+#[test]
+fn a_chain_over_a_smooth_pulley_is_an_atwood_machine() {
+    let mut scene = Builder::on_earth();
+    scene.mass(1000.0, 1500.0, json!({"fixed": true, "radius": 95}));
+    let left = (1..=20).rev().map(|n| [900.0, 1500.0 - 15.0 * f64::from(n)]);
+    let over =
+        (0..=20).map(|n| TAU * f64::from(n) / 40.0).map(|at| [1000.0 - 100.0 * at.cos(), 1500.0 + 100.0 * at.sin()]);
+    let right = (1..=20).map(|n| [1100.0, 1500.0 - 15.0 * f64::from(n)]);
+    let mut chain = Vec::new();
+    for (n, [x, y]) in left.chain(over).chain(right).enumerate() {
+        let mass = match n {
+            0 => 3.0,
+            60 => 2.0,
+            _ => 0.001,
+        };
+        chain.push(scene.mass(x, y, json!({"mass": mass})));
+    }
+    for ends in chain.windows(2) {
+        scene.rod(ends[0], ends[1]);
+    }
+    // A chain of straight rods runs a little unevenly round a circle.
+    let speed = 0.8 * G / 5.059;
+    assert_near(scene.after(0.8).mass(chain[0]).vy, -speed, 0.02 * speed);
+}
