@@ -10,6 +10,7 @@ struct Files;
 pub const GROUPS: &[&str] = &[
     "Start here",
     "Lessons",
+    "Machines and toys",
     "Structures",
     "Soft bodies",
     "Pendulums and waves",

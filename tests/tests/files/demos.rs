@@ -1,7 +1,7 @@
 //! The gallery.
 
 use springroom_physics::Simulation;
-use springroom_protocol::{Limits, Scene, Side, xsp};
+use springroom_protocol::{Limits, Mass, Scene, Side, xsp};
 use springroom_tests::scene;
 
 const CLASSICS: [&str; 12] = [
@@ -107,4 +107,82 @@ fn the_verlet_chain_never_settles() {
     let mut chain = demo("verlet-chain");
     chain.run(36_000).unwrap();
     assert!(chain.scene().masses().map(|mass| mass.vx.hypot(mass.vy)).sum::<f64>() > 6.0);
+}
+
+/// The demo as it opens, and after `time`.
+fn before_and_after(name: &str, time: f64) -> (Scene, Scene) {
+    let mut simulation = demo(name);
+    let before = simulation.scene().clone();
+    simulation.run_for(time).unwrap();
+    (before, simulation.scene().clone())
+}
+
+fn free(scene: &Scene) -> impl Iterator<Item = &Mass> {
+    scene.masses().filter(|mass| !mass.fixed)
+}
+
+/// The height of the highest mass that is free to move.
+fn top(scene: &Scene) -> f64 {
+    free(scene).map(|mass| mass.y).fold(0.0, f64::max)
+}
+
+/// The ball that a scene is about is the first mass in its file.
+fn ball(scene: &Scene) -> &Mass {
+    scene.masses().next().unwrap()
+}
+
+#[test]
+fn the_cart_crosses_the_bridge_and_reaches_the_far_side() {
+    let (before, after) = before_and_after("hill-cart", 70.0);
+    assert_eq!(before.hinges().count(), 2);
+    for motor in before.hinges() {
+        let [from, to] = [&before, &after].map(|scene| scene.mass(motor.pivot).unwrap());
+        assert!(from.x < 200.0 && to.x > 1000.0, "a wheel went from {} to {}", from.x, to.x);
+        assert!((150.0..180.0).contains(&to.y), "a wheel is not on the ground, but at {}", to.y);
+    }
+}
+
+#[test]
+fn the_catapult_fells_a_tower_that_stands_until_it_is_hit() {
+    let (before, waiting) = before_and_after("catapult", 5.0);
+    let highest = free(&before).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    assert!(highest.y > 300.0 && highest.distance(waiting.mass(highest.id).unwrap()) < 1.0);
+    let (_, after) = before_and_after("catapult", 50.0);
+    assert!(after.mass(highest.id).unwrap().y < 200.0);
+}
+
+#[test]
+fn the_last_domino_falls() {
+    let (before, after) = before_and_after("dominoes", 70.0);
+    assert!(top(&before) > 260.0 && top(&after) < 150.0, "from {} to {}", top(&before), top(&after));
+}
+
+#[test]
+fn every_marble_gets_to_the_bottom() {
+    let (before, after) = before_and_after("marble-run", 150.0);
+    let marbles: Vec<_> = free(&before).filter(|mass| mass.y > 450.0).collect();
+    assert_eq!(marbles.len(), 10);
+    for marble in marbles {
+        assert!(after.mass(marble.id).unwrap().y < 100.0, "marble {}", marble.id);
+    }
+}
+
+#[test]
+fn the_seesaw_throws_the_ball_into_the_basket() {
+    let (_, after) = before_and_after("seesaw", 50.0);
+    let &Mass { x, y, .. } = ball(&after);
+    assert!((630.0..750.0).contains(&x) && (180.0..220.0).contains(&y), "it lies at {x}, {y}");
+}
+
+#[test]
+fn only_one_water_balloon_bursts() {
+    let (_, after) = before_and_after("water-balloons", 60.0);
+    assert_eq!(after.skins().filter(|skin| after.has_burst(skin)).count(), 1);
+}
+
+#[test]
+fn the_curved_slide_is_the_fastest_and_the_straight_one_the_slowest() {
+    let (_, after) = before_and_after("fastest-slide", 15.0);
+    let reached: Vec<_> = free(&after).map(|mass| mass.x).collect();
+    assert!(matches!(reached[..], [straight, steep, cycloid] if straight < steep && steep < cycloid), "{reached:?}");
 }
