@@ -230,7 +230,8 @@ test("Back to start keeps edits; Step, Save state, Restore state and Reset", asy
   for (let round = 0; round < 2; round++) {
     await ada.menu("Reset to an empty room");
     expect(await ada.shown()).toEqual([]);
-    expect(await room.text()).toContain("kspr 50\n");
+    expect(await room.text()).toContain("kspr 600\n");
+    expect(await room.settings()).toMatchObject({ contacts: "solid", collisions: true });
     await ada.menu("Restore state");
     expect(await room.text()).toBe(design);
   }

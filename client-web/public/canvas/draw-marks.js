@@ -1,5 +1,7 @@
 // Small marks for the parts that a paused scene would not show: rails, drivers and locks.
 
+import { boxAround, discOf, middleOf } from "../scene/geometry.js";
+import { arcOf } from "../scene/solids.js";
 import { curve } from "./outlines.js";
 
 /** @import { Driver, Point } from "../protocol/types.js" */
@@ -59,6 +61,12 @@ export function drawMarks(pen, scene, stroke) {
     const aside = 0.75 * rim + (BADGE + 3) * pixel;
     if (parts.driver !== "none") badges.push(badge(BADGES[parts.driver], shownX + aside, shownY + aside));
     if (parts.locked) badges.push(badge(PADLOCK, shownX - aside, shownY + aside));
+  }
+  for (const object of [...scene.objects.hinge.values(), ...scene.objects.skin.values()]) {
+    if (!object.locked) continue;
+    const { x, y } =
+      "pivot" in object ? arcOf(scene, object)[10] : middleOf(boxAround(scene.massesOf(object).map(discOf)));
+    badges.push(badge(PADLOCK, x, y + 2 * BADGE * pixel));
   }
   pen.paths(rails, { stroke, width: 1.5, alpha: 0.7, dash: [3, 2] });
   pen.paths(badges, { stroke, width: 1.5, round: true });

@@ -24,27 +24,37 @@ const FLATTEST = 0.25;
  * @param {SceneMirror} scene
  * @param {Palette} palette
  * @param {boolean} revealing Whether hidden masses show faintly.
+ * @param {Map<Mass, string>} rims The colours that masses take from their skins.
  */
-export function drawMasses(pen, scene, palette, revealing) {
+export function drawMasses(pen, scene, palette, revealing, rims) {
   const { masses, settings } = scene;
   const shades = settings.colouring === "displacement" ? byDisplacement(scene) : undefined;
   const inThickBody = massesInThickBodies(scene);
+  const groundNails = nailsInGround(scene);
+  if (revealing)
+    pen.circles(
+      [...groundNails].map((nail) => spotAt(discOf(nail))),
+      { fill: palette.mass, alpha: 0.5 },
+      { exact: true, grow: PIN },
+    );
   /** @type {Mass[][]} */
   const [free, nails] = [[], []];
   /** @type {Map<string, Mass[]>} By look and colour. */
   const batches = new Map();
   for (const mass of masses.values()) {
+    if (groundNails.has(mass)) continue;
     const { parts } = mass;
+    const rim = mass.fixed ? undefined : rims.get(mass);
     const shade = mass.fixed ? undefined : shades?.get(mass);
     // A thick body has drawn it already, unless it has something of its own to show.
     if (inThickBody.has(mass) && !mass.fixed && !parts.colour && !parts.outline && shade === undefined) continue;
-    if (parts === MASS_PART_DEFAULTS && shade === undefined) {
+    if (parts === MASS_PART_DEFAULTS && shade === undefined && !rim) {
       (mass.fixed ? nails : free).push(mass);
       continue;
     }
     const unseen = parts.shape === "hidden" || (parts.radius === 0 && !parts.food);
     const look = unseen ? "hidden" : parts.food ? "food" : parts.outline ? "outline" : "solid";
-    const own = parts.colour ? `#${parts.colour}` : parts.food ? palette.food : palette.mass;
+    const own = parts.colour ? `#${parts.colour}` : parts.food ? palette.food : (rim ?? palette.mass);
     if (look === "solid" && mass.fixed && parts.radius === null && !parts.colour && parts.shape === "ball")
       nails.push(mass);
     else addToGroup(batches, `${look} ${shade === undefined ? own : palette.shift(own, shade)}`, mass);
@@ -76,6 +86,15 @@ export function drawMasses(pen, scene, palette, revealing) {
   const middle =
     settings.centring || settings.attraction ? [spotAt({ x: settings.width / 2, y: settings.height / 2 })] : [];
   pen.circles(centre ? [centre] : middle, { stroke: palette.wall, width: 1.5 }, { grow: 6, square: true });
+}
+
+/**
+ * The nails that are only corners of the ground. They make no bump, so they show only for editing.
+ * @param {SceneMirror} scene
+ */
+function nailsInGround({ springsWithParts }) {
+  const ends = [...springsWithParts].flatMap(({ from, to, parts }) => (parts.style === "ground" ? [from, to] : []));
+  return new Set(ends.filter(({ fixed, parts }) => fixed && parts.radius === null));
 }
 
 /**

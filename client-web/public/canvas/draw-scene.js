@@ -2,8 +2,10 @@
 
 import { clamp } from "../common/numbers.js";
 import { preferences } from "../common/preferences.js";
+import { isSolid } from "../scene/solids.js";
 import { BACKDROPS, headroomOf } from "./backdrops.js";
 import { drawMasses } from "./draw-masses.js";
+import { drawGround, drawHinges, drawSkins } from "./draw-solids.js";
 import { drawSprings } from "./draw-springs.js";
 
 /** @import { Settings } from "../protocol/types.js" */
@@ -49,19 +51,26 @@ export function drawWorld(pen, settings, palette) {
  */
 export function sizesFor({ masses, settings }, scale) {
   const spacing = Math.sqrt((settings.width * settings.height) / (masses.size + 1)) * scale;
-  return { radius: clamp(spacing / 12, 1, 5), thickness: preferences.thickness * clamp(spacing / 45, 0.25, 1) };
+  // A solid mass that is drawn much larger than it is would seem to sink into what it rests on.
+  return {
+    radius: clamp(spacing / 12, 1, isSolid(settings) ? 3 : 5),
+    thickness: preferences.thickness * clamp(spacing / 45, 0.25, 1),
+  };
 }
 
 /**
- * The springs and the masses.
+ * Every object, from the back to the front.
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
  * @param {boolean} [revealing] Whether what is hidden shows faintly, so that it can be edited.
  */
 export function drawObjects(pen, scene, palette, revealing = false) {
-  drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing);
-  drawMasses(pen, scene, palette, revealing);
+  drawGround(pen, scene, palette);
+  const rims = drawSkins(pen, scene, palette);
+  drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing, rims);
+  drawHinges(pen, scene, palette);
+  drawMasses(pen, scene, palette, revealing, rims);
 }
 
 /**

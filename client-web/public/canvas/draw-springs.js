@@ -11,7 +11,7 @@ import { blend } from "./palette.js";
 import { DASH } from "./pen.js";
 import { byStrain } from "./tints.js";
 
-/** @import { Spring, SceneMirror } from "../scene/scene.js" */
+/** @import { Mass, Spring, SceneMirror } from "../scene/scene.js" */
 /** @import { Palette } from "./palette.js" */
 /** @import { Pen } from "./pen.js" */
 /** @typedef {{ pen: Pen, scene: SceneMirror, palette: Palette, width: number, pixel: number }} DrawContext */
@@ -23,6 +23,10 @@ const CROWD = 1500;
 const LOOKS = {
   spring: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width }),
   stick: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width: 2.2 * width, round: true }),
+  /** A rod, ground or a solid spring. It is given its true width. */
+  rod: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width, round: true }),
+  /** The true width of a solid link whose own look is thinner. */
+  sheath: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width, round: true, alpha: 0.3 }),
   seek: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width, dash: [0.1, 3 * width], round: true }),
 
   /** A hollow tube. */
@@ -72,32 +76,44 @@ const LOOKS = {
  * @param {Palette} palette
  * @param {number} width Of a plain spring, in pixels.
  * @param {boolean} revealing Whether hidden springs show faintly.
+ * @param {Map<Mass, string>} rims The colours that masses take from their skins.
  */
-export function drawSprings(pen, scene, palette, width, revealing) {
+export function drawSprings(pen, scene, palette, width, revealing, rims) {
   const { show_springs, colouring } = scene.settings;
   if (!show_springs) return;
   const tinted = colouring === "tension" || preferences.tension;
   const shades = tinted ? byStrain(scene) : [[...scene.springs.values()]];
-  /** @type {Map<string, Spring[]>} By look and colour. */
+  /** @type {Map<string, Spring[]>} By look, colour and, for some looks, thickness. */
   const batches = new Map();
   for (const [index, springs] of shades.entries()) {
     const stroke = tinted ? palette.strains[index] : palette.spring;
     const plain =
       scene.springsWithParts.size > 0 ? springs.filter(({ parts }) => parts === SPRING_PART_DEFAULTS) : springs;
-    pen.lines(plain, { stroke, width });
+    // The bracing of a filled shape is faint, so that the shape shows as one body.
+    /** @param {Spring} spring */
+    const isBracing = ({ from, to }) => colouring !== "tension" && rims.has(from) && rims.has(to);
+    pen.lines(rims.size > 0 ? plain.filter((spring) => !isBracing(spring)) : plain, { stroke, width });
+    if (rims.size > 0) pen.lines(plain.filter(isBracing), { stroke: palette.paper, width: 0.75 * width, alpha: 0.5 });
     if (plain.length === springs.length) continue;
     for (const spring of springs) {
-      const { style, broken, kind, colour } = spring.parts;
+      const { style, broken, kind, colour, solid, thickness } = spring.parts;
       if (spring.parts === SPRING_PART_DEFAULTS || style === "hidden" || (style === "body" && !broken)) continue;
       const look = broken ? "broken" : style === "coil" ? style : kind;
-      addToGroup(batches, `${look} ${colour && colouring !== "tension" ? `#${colour}` : stroke}`, spring);
+      const rim =
+        (solid || kind === "rod") && colouring !== "tension" && rims.has(spring.to) ? rims.get(spring.from) : undefined;
+      const usual = style === "ground" ? palette.grass : (rim ?? (kind === "rod" ? palette.wall : stroke));
+      const ink = colour && (colouring !== "tension" || kind === "rod") ? `#${colour}` : usual;
+      const isBar = look === "rod" || (solid && (look === "spring" || look === "stick"));
+      if (isBar || (solid && !broken)) addToGroup(batches, `${isBar ? "rod" : "sheath"} ${ink} ${thickness}`, spring);
+      if (!isBar) addToGroup(batches, `${look} ${ink}`, spring);
     }
   }
 
   const drawing = { pen, scene, palette, width, pixel: 1 / pen.camera.scale };
   for (const [name, springs] of batches) {
-    const [look, colour] = name.split(" ");
-    LOOKS[/** @type {keyof typeof LOOKS} */ (look)](drawing, springs, colour);
+    const [look, colour, thickness] = name.split(" ");
+    const sized = thickness ? { ...drawing, width: Math.max(Number(thickness) * pen.camera.scale, 1) } : drawing;
+    LOOKS[/** @type {keyof typeof LOOKS} */ (look)](sized, springs, colour);
     if (look !== "broken") drawArrows(drawing, springs, colour);
   }
   const special = [...scene.springsWithParts];

@@ -19,6 +19,10 @@ const LIGHT = {
   alarm: "#d1242f",
   muscle: "#d6336c",
   food: "#2b8a3e",
+  grass: "#4caf50",
+  earth: "#e3c9a0",
+  skin: "#74c0fc",
+  hinge: "#0c8599",
 };
 
 /** @type {typeof LIGHT} */
@@ -35,6 +39,10 @@ const DARK = {
   alarm: "#ff6b72",
   muscle: "#ff7aa8",
   food: "#b6f36b",
+  grass: "#5cbf60",
+  earth: "#54422f",
+  skin: "#3f8fd6",
+  hinge: "#3bc9db",
 };
 
 /** @type {Record<Backdrop, typeof LIGHT | null>} A backdrop is the same in both themes, and has its own colours that show on it. */
@@ -42,7 +50,15 @@ const ON_BACKDROP = {
   none: null,
   night: { ...DARK, paper: "#0c1230", dots: "#2a3463", spring: "#7f89b3" },
   paper: { ...LIGHT, paper: "#fbf6e9", dots: "#cfc3a3", spring: "#8d8877", wall: "#6b6350" },
-  garden: { ...DARK, paper: "#483225", dots: "#7a624f", spring: "#c9b6a3", wall: "#2f6b2c", accent: "#cfc8ff" },
+  garden: {
+    ...DARK,
+    paper: "#483225",
+    dots: "#7a624f",
+    spring: "#c9b6a3",
+    wall: "#2f6b2c",
+    earth: "#2e1f16",
+    accent: "#cfc8ff",
+  },
 };
 
 /** Each carries white text, and shows on both papers. */

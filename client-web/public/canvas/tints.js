@@ -34,8 +34,9 @@ function shadeOf(value, usual) {
  */
 function shadedForce(scene, spring, stiffness) {
   const { parts } = spring;
-  // A seeking spring always pulls the same, so it shows no load. A stick's force is unknown, so its stretch is shown.
-  if (parts.kind === "seek") return 0;
+  // A seeking spring always pulls the same, and a rod never stretches, so they show no load. A stick's force is
+  // unknown, so its stretch is shown.
+  if (parts.kind === "seek" || parts.kind === "rod") return 0;
   const law = parts.kind === "stick" ? { kind: /** @type {const} */ ("spring"), broken: parts.broken } : parts;
   const force = tensionOf(law, stiffness, lengthOf(spring), restLengthOf(scene, spring));
   return force - clamp(force, -stiffness * NOISE, stiffness * NOISE);

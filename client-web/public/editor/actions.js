@@ -9,7 +9,8 @@ import { chooseFile } from "../ui/files.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { fileOf } from "./file-name.js";
 import { download, insertFile, openFile } from "./files.js";
-import { connect, duplicate, reverse, undoOrRedo } from "./selection-edits.js";
+import { duplicate, reverse, undoOrRedo } from "./selection-edits.js";
+import { attachedTo, jointsOf, loopOf } from "./solid-targets.js";
 
 /** @import { Command, Role } from "../protocol/types.js" */
 /** @import { MassTransform } from "../tools/transform.js" */
@@ -51,6 +52,18 @@ const zooms = (label, icon, keys, factor) => {
 const announced = (label, command, done) => ({
   label,
   run: async (editor) => (await editor.run(command)) && editor.notify(done),
+});
+
+/** @type {(use: (module: typeof import("./solid-edits.js"), editor: Editor) => unknown) => Action["run"]} */
+const solidEdit = (use) => (editor) =>
+  editor.edits.track(editor.load(import("./solid-edits.js"), (module) => use(module, editor)));
+
+/** @type {(kind: "hinge" | "skin") => Action} */
+const selectsAttached = (kind) => ({
+  label: `Select its ${kind}`,
+  needs: "view",
+  when: (editor) => editor.scene.objects[kind].size > 0 && attachedTo(editor, kind).length > 0,
+  run: (editor) => editor.select(idsOf(attachedTo(editor, kind))),
 });
 
 /** @satisfies {Record<string, Action>} */
@@ -126,7 +139,48 @@ export const ACTIONS = {
     when: anything,
     run: (editor) => editor.run({ type: "delete", ids: [...editor.selection] }),
   },
-  connect: { label: "Connect", keys: ["J"], when: masses(2), run: connect },
+  connect: {
+    label: "Connect",
+    keys: ["J"],
+    when: masses(2),
+    run: (editor) => editor.edits.track(editor.load(import("./connect.js"), ({ connect }) => connect(editor))),
+  },
+  fill: {
+    label: "Fill",
+    keys: ["U"],
+    when: (editor) => [loopOf(editor)].some((loop) => loop && !loop.skin),
+    run: solidEdit(({ fill }, editor) => fill(editor, false)),
+  },
+  inflate: {
+    label: "Blow up",
+    keys: ["Shift+U"],
+    when: (editor) => [loopOf(editor)].some((loop) => loop && !loop.skin?.pressure),
+    run: solidEdit(({ fill }, editor) => fill(editor, true)),
+  },
+  addHinge: {
+    label: "Add hinge",
+    keys: ["Shift+J"],
+    when: (editor) => jointsOf(editor).length > 0,
+    run: solidEdit(({ addHinges }, editor) => addHinges(editor)),
+  },
+  selectHinge: selectsAttached("hinge"),
+  selectSkin: selectsAttached("skin"),
+  reverseMotor: {
+    label: "Reverse motor",
+    when: ({ selected }) => selected.hinge.some(({ motor_speed }) => motor_speed),
+    run: (editor) =>
+      editor.runAll(
+        editor.selected.hinge.flatMap(({ id, motor_speed }) =>
+          motor_speed ? { type: "change_hinges", ids: [id], motor_speed: -motor_speed } : [],
+        ),
+      ),
+  },
+  relax: {
+    label: "Rest as it is",
+    when: ({ selected }) => selected.hinge.length + selected.skin.length > 0,
+    run: (editor) =>
+      editor.run({ type: "set_rest_length", ids: idsOf([...editor.selected.hinge, ...editor.selected.skin]) }),
+  },
   fix: {
     label: "Fix or free",
     keys: ["F"],

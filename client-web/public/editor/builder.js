@@ -1,12 +1,13 @@
-// Makes masses and springs. They show at once as outlines, and can be built on before the server has answered.
+// Makes objects. They show at once as outlines, and can be built on before the server has answered.
 
-import { SPRING_PROPERTIES } from "../protocol/tables.js";
 import { radiusOf } from "../scene/geometry.js";
+import { propertiesOf } from "../scene/kinds.js";
 import { isLocked } from "../scene/locks.js";
 import { massAt } from "../scene/picking.js";
+import { isSolid } from "../scene/solids.js";
 import { placeInside } from "../scene/walls.js";
 
-/** @import { Command, Id, Point } from "../protocol/types.js" */
+/** @import { Command, HingePatch, Id, MassPatch, Move, ObjectKind, Point, SkinPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Commands, RoomState, Selecting } from "./interfaces.js" */
 
@@ -17,17 +18,30 @@ import { placeInside } from "../scene/walls.js";
  * @property {number} shownY
  * @property {number} radius
  * @property {boolean} fixed
+ * @property {MassPatch} [values] Where it differs from the scene's values for a new mass.
  * @property {Id} [id] Set once the room has it.
  * @property {Promise<unknown>} [answered] Set once it has been asked for.
  */
 /** @typedef {Mass | PendingMass} SpringEnd */
-/** @typedef {{ masses: PendingMass[], springs: { from: SpringEnd, to: SpringEnd, stiffness?: number }[] }} BuildPlan */
+
+/**
+ * @typedef {object} BuildPlan
+ * @property {PendingMass[]} masses
+ * @property {{ from: SpringEnd, to: SpringEnd, values?: SpringPatch }[]} springs With no `values`, a link is drawn by
+ *   hand, and is solid if the scene's contacts are.
+ * @property {{ a: SpringEnd, pivot: SpringEnd, b: SpringEnd, values: HingePatch }[]} [hinges]
+ * @property {{ masses: SpringEnd[], values: SkinPatch }[]} [skins]
+ * @property {Move} [lift] Moves what is there already, to make room.
+ * @property {boolean} [rods] Its hand-drawn links are rods.
+ */
 
 export class Builder {
   /** @type {Set<BuildPlan>} */
   unconfirmed = new Set();
   /** Plans that cannot be sent until an earlier one is answered. */
   waiting = 0;
+  /** @type {Id | undefined} The last link of the latest plan, if that was drawn by hand. It may have closed a loop. */
+  lastLink;
   #editor;
 
   /** @param {RoomState & Commands & Selecting} editor */
@@ -106,7 +120,7 @@ export class Builder {
    * @param {BuildPlan} plan
    * @returns {Promise<Id[]>}
    */
-  async #send({ masses, springs }) {
+  async #send({ masses, springs, hinges = [], skins = [], lift, rods }) {
     // A spring to an unconfirmed mass has to wait for that mass's id.
     const ends = springs.flatMap(({ from, to }) => [from, to]);
     const earlier = ends.flatMap((end) => (end.id === undefined && "answered" in end ? [end.answered] : []));
@@ -118,22 +132,50 @@ export class Builder {
 
     /** @type {Map<SpringEnd, string>} */
     const refs = new Map(masses.map((mass, index) => [mass, `m${index}`]));
+    // An end with no id and no ref is a mass that was refused. That error has been shown already.
+    if (ends.some((end) => end.id === undefined && !refs.has(end))) return [];
+    /** @param {SpringEnd} end */
+    const target = (end) => end.id ?? String(refs.get(end));
+    /** @type {SpringPatch} */
+    const byHand = rods ? { kind: "rod", solid: true } : isSolid(this.#editor.scene.settings) ? { solid: true } : {};
     /** @type {Command[]} */
-    const commands = masses.map((mass) => {
-      return { type: "add_mass", ref: refs.get(mass), x: mass.shownX, y: mass.shownY, fixed: mass.fixed };
-    });
-    const mayStiffen =
-      this.#editor.may("host") || !isLocked(this.#editor.scene.settings, SPRING_PROPERTIES.stiffness, []);
-    for (const { from, to, stiffness } of springs) {
-      const [a, b] = [from, to].map((end) => end.id ?? refs.get(end));
-      // An end with no id and no ref is a mass that was refused. That error has been shown already.
-      if (a === undefined || b === undefined) return [];
-      commands.push({ type: "add_spring", a, b, stiffness: mayStiffen ? stiffness : undefined });
+    const commands = [];
+    for (const mass of masses) {
+      const { shownX: x, shownY: y, fixed, values = {} } = mass;
+      commands.push({ type: "add_mass", ...this.#unlocked("mass", values), ref: refs.get(mass), x, y, fixed });
     }
+    if (lift) commands.push({ type: "move", ...lift });
+    for (const { from, to, values = byHand } of springs)
+      commands.push({ type: "add_spring", a: target(from), b: target(to), ...this.#unlocked("spring", values) });
+    for (const { a, pivot, b, values } of hinges)
+      commands.push({
+        type: "add_hinge",
+        a: target(a),
+        pivot: target(pivot),
+        b: target(b),
+        ...this.#unlocked("hinge", values),
+      });
+    for (const { masses, values } of skins)
+      commands.push({ type: "add_skin", masses: masses.map(target), ...this.#unlocked("skin", values) });
+
     const result = await this.#editor.runAll(commands);
     const ids = (result ? (result.results ?? [result]) : []).flatMap(({ id }) => id ?? []);
     for (const [index, mass] of masses.entries()) mass.id = ids[index];
+    this.lastLink = springs.some(({ values }) => !values) ? ids.at(-1) : undefined;
     return ids;
+  }
+
+  /**
+   * The values that this member may set. A lesson's locks leave the others as the scene has them for new objects.
+   * @template {object} T
+   * @param {ObjectKind} kind
+   * @param {T} values
+   */
+  #unlocked(kind, values) {
+    const editor = this.#editor;
+    /** @param {[string, unknown]} entry */
+    const isFree = ([name]) => editor.may("host") || !isLocked(editor.scene.settings, propertiesOf(kind)[name], []);
+    return /** @type {T} */ (Object.fromEntries(Object.entries(values).filter(isFree)));
   }
 
   /**

@@ -3,9 +3,12 @@
 import { coil } from "../canvas/outlines.js";
 import { colourOf } from "../canvas/palette.js";
 import { DASH, spotAt } from "../canvas/pen.js";
+import { addToGroup } from "../common/group-by.js";
 import { preferences } from "../common/preferences.js";
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
+import { discOf } from "../scene/geometry.js";
 import { lookUp } from "../scene/scene.js";
+import { arcOf } from "../scene/solids.js";
 import { handlesOf } from "../tools/handles.js";
 
 /** @import { Palette } from "../canvas/palette.js" */
@@ -47,7 +50,20 @@ export function drawGrid(pen, { scene: { settings }, tools, room }, palette) {
  */
 function drawGlow(pen, scene, ids, colour, alpha) {
   const grow = Math.max(pen.leastRadius, MIN_GLOW);
-  pen.lines(lookUp(scene.springs, ids), { stroke: colour, width: preferences.thickness + grow * 1.2, alpha });
+  /** @type {Map<number, import("../scene/scene.js").Spring[]>} */
+  const byWidth = new Map();
+  for (const link of lookUp(scene.springs, ids)) {
+    const { solid, kind, thickness } = link.parts;
+    addToGroup(byWidth, solid || kind === "rod" ? thickness * pen.camera.scale + 2 : preferences.thickness, link);
+  }
+  for (const [width, links] of byWidth) pen.lines(links, { stroke: colour, width: width + grow * 1.2, alpha });
+  const arcs = lookUp(scene.objects.hinge, ids).map((hinge) => arcOf(scene, hinge));
+  const rings = lookUp(scene.objects.skin, ids).map((skin) => scene.massesOf(skin).map(discOf));
+  pen.paths(arcs, { stroke: colour, width: 4 * grow, alpha, round: true });
+  pen.paths(
+    rings.map((ring) => [...ring, ring[0]]),
+    { stroke: colour, width: 7 * grow, alpha, round: true },
+  );
   pen.circles(lookUp(scene.masses, ids), { fill: colour, alpha }, { grow });
 }
 
@@ -88,6 +104,11 @@ export function drawOverlay(pen, editor, palette) {
     pen.circles(ringed, { stroke: accent, width: 2 }, { grow: 1.5, square });
   }
   if (!room.status.running && selected.length <= MAX_VELOCITY_ARROWS) drawVelocities(pen, selected, accent);
+  // A fill hides the glow that is under it.
+  pen.paths(
+    editor.selected.hinge.map((hinge) => arcOf(scene, hinge)),
+    { stroke: accent, width: 4, round: true },
+  );
   drawOthers(pen, editor);
 
   for (const plan of editor.builder.unconfirmed) drawPlan(pen, plan, palette);

@@ -192,7 +192,7 @@ export class Editor {
 
   /** @param {Event} event */
   #react(event) {
-    if (event.type === "pong" || event.type === "readings") return;
+    if (event.type === "pong" || event.type === "readings" || event.type === "contact_forces") return;
     if (event.type === "presence") {
       // Cursors are not on the canvas, so a class that only moves its pointers costs no drawing.
       const drawn = event.members.some((news) => {

@@ -4,6 +4,8 @@ import { SPRING_PROPERTIES } from "../protocol/tables.js";
 import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
 import { idsOf } from "../scene/scene.js";
+import { isSolid } from "../scene/solids.js";
+import { structureOf } from "../scene/structure.js";
 
 /** @import { Command } from "../protocol/types.js" */
 /** @import { Mass, SceneMirror } from "../scene/scene.js" */
@@ -15,6 +17,8 @@ const NEW_MUSCLE = 0.5;
 const PHASES = [0, 0.25, 0.5, 0.75];
 /** Without drag and damping, a creature's own ringing outweighs its gait, and it tumbles to and fro. */
 const KEPT_IN_A_CYCLE = 0.17;
+/** The friction of feet, under solid contacts. */
+const GRIPPING = 1;
 const DAMPING = { forEachStiffness: 0.1, most: 5 };
 
 /** @param {Selecting} editor */
@@ -47,7 +51,8 @@ export function makeMuscles(editor) {
 export function slippingMuscles(scene) {
   if (!scene.settings.gravity || !scene.settings.wall_bottom) return [];
   /** @param {Mass} mass */
-  const slips = ({ fixed, parts }) => !fixed && parts.wall_grip === null;
+  const slips = ({ fixed, parts }) =>
+    !fixed && (isSolid(scene.settings) ? parts.friction < GRIPPING : parts.wall_grip === null);
   return musclesOf(scene).filter(({ from, to }) => slips(from) && slips(to));
 }
 
@@ -57,19 +62,16 @@ export function slippingMuscles(scene) {
  */
 export async function helpWalk(editor) {
   const { springs, settings } = editor.scene;
-  /** @type {Map<Mass, Mass[]>} */
-  const neighbours = new Map([...editor.scene.masses.values()].map((mass) => [mass, []]));
-  for (const { from, to } of springs.values()) {
-    neighbours.get(from)?.push(to);
-    neighbours.get(to)?.push(from);
-  }
-  const masses = new Set(slippingMuscles(editor.scene).map(({ from }) => from));
-  for (const mass of masses) for (const next of neighbours.get(mass) ?? []) if (!next.fixed) masses.add(next);
-
+  const creatures = structureOf(
+    editor.scene,
+    slippingMuscles(editor.scene).map(({ from }) => from),
+  );
+  const masses = new Set(creatures.filter(({ fixed }) => !fixed));
+  const grip = isSolid(settings) ? { friction: GRIPPING } : { wall_grip: 0 };
   const velocity_kept = Number((KEPT_IN_A_CYCLE ** Math.min(Math.abs(settings.wave_speed), 1)).toFixed(2));
   /** @type {Command[]} */
   const commands = [
-    { type: "change_masses", ids: idsOf([...masses]), wall_grip: 0, velocity_kept },
+    { type: "change_masses", ids: idsOf([...masses]), ...grip, velocity_kept },
     { type: "change_settings", wave_reverses: true },
   ];
   const ownSprings = [...springs.values()].filter(({ from, to }) => masses.has(from) && masses.has(to));

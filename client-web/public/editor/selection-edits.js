@@ -3,13 +3,10 @@
 import { count } from "../common/text.js";
 import { discOf } from "../scene/geometry.js";
 import { idsOf, inOrder } from "../scene/scene.js";
-import { pairsToConnect } from "../scene/shapes.js";
 import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Commands, Notifier, RoomState, Selecting, ToolState, Viewport } from "./interfaces.js" */
-
-const MAX_TO_CONNECT = 300;
 
 /**
  * Moves the selected masses. They move on screen at once, so that a held key stops at the wall however slow the network
@@ -42,26 +39,6 @@ export async function reverse(editor) {
   });
   const result = await editor.runAll([{ type: "delete", ids: idsOf(springs) }, ...commands]);
   if (result) editor.select([...editor.selection, ...(result.results ?? []).flatMap(({ id }) => id ?? [])]);
-}
-
-/**
- * Joins the selected masses with springs, where they have none.
- * @param {RoomState & Notifier & Selecting & ToolState} editor
- */
-export function connect(editor) {
-  const masses = editor.selectedMasses;
-  if (masses.length > MAX_TO_CONNECT) return editor.notify(`Connect at most ${MAX_TO_CONNECT} masses at a time.`);
-  /** @type {(a: number, b: number) => string} */
-  const nameOf = (a, b) => (a < b ? `${a} ${b}` : `${b} ${a}`);
-  const joined = new Set([...editor.scene.springs.values()].map(({ a, b }) => nameOf(a, b)));
-  const springs = [];
-  for (const [i, j] of pairsToConnect(masses.map(discOf))) {
-    const name = nameOf(masses[i].id, masses[j].id);
-    if (!joined.has(name)) springs.push({ from: masses[i], to: masses[j] });
-    joined.add(name);
-  }
-  if (springs.length === 0) return editor.notify("These masses are connected already.");
-  editor.builder.build({ masses: [], springs }).then((ids) => editor.select([...editor.selection, ...ids]));
 }
 
 /** @param {Commands & Notifier & Selecting} editor */

@@ -1,4 +1,5 @@
-// Arrows for velocity and net force. All of a kind share one scale, which the largest so far in the run sets.
+// Arrows for velocity, net force, the normal force and friction. Velocities share one scale and forces another, which
+// the largest so far in the run sets.
 
 import { clamp, formatSignificant } from "../common/numbers.js";
 import { formatWithUnit, NEWTON, unitOf } from "../common/units.js";
@@ -9,12 +10,17 @@ import { SPEED } from "./quantities.js";
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { ReadingsSource } from "./readings.js" */
 /** @typedef {"velocity" | "force"} Kind */
+/** @typedef {Arrow & { normal?: number[], friction?: number[] }} Vectors */
 
 /** They differ in their heads and letters as well as in colour. */
 const KINDS = /** @type {const} */ ({
   velocity: { letter: "v", ink: "food", filled: false, si: SPEED },
   force: { letter: "F", ink: "muscle", filled: true, si: NEWTON },
+  normal: { letter: "N", ink: "pushing", filled: true, si: NEWTON },
+  friction: { letter: "f", ink: "pulling", filled: false, si: NEWTON },
 });
+/** What each switch shows. */
+const SHOWN = /** @type {const} */ ({ velocity: ["velocity"], force: ["normal", "friction", "force"] });
 /** In pixels. */
 const LONGEST = 100;
 const HEAD = 9;
@@ -27,7 +33,7 @@ export class Arrows {
   #source;
   /** @type {Set<Kind>} */
   #kinds = new Set();
-  /** @type {{ run: number, time: number, arrows: Map<Id, Arrow> }[]} */
+  /** @type {{ run: number, time: number, arrows: Map<Id, Vectors> }[]} */
   #recent = [];
   #peaks = { velocity: 0, force: 0 };
 
@@ -75,7 +81,11 @@ export class Arrows {
   #receive({ now: { run, time }, arrows }) {
     if (this.#recent.at(-1)?.run !== run) this.#peaks = { velocity: 0, force: 0 };
     const earlier = this.#recent.filter((reading) => reading.run === run && reading.time < time).slice(-MAX_KEPT);
-    this.#recent = [...earlier, { run, time, arrows: new Map(arrows.map((arrow) => [arrow.id, arrow])) }];
+    const contacts = new Map(
+      (this.#source.withheld ? [] : this.#source.contactForces).map((forces) => [forces.id, forces]),
+    );
+    const vectors = new Map(arrows.map((arrow) => [arrow.id, { ...arrow, ...contacts.get(arrow.id) }]));
+    this.#recent = [...earlier, { run, time, arrows: vectors }];
     this.#grow();
     this.#editor.redraw.emit();
   }
@@ -84,10 +94,15 @@ export class Arrows {
   #grow() {
     const { masses, settings } = this.#editor.scene;
     const slow = (0.05 * settings.height) / settings.speed;
-    for (const { id, velocity, force } of this.#recent.at(-1)?.arrows.values() ?? []) {
+    for (const { id, velocity, force, normal = [], friction = [] } of this.#recent.at(-1)?.arrows.values() ?? []) {
       const weak = ((masses.get(id)?.mass || 0) * slow) / settings.speed;
       this.#peaks.velocity = Math.max(this.#peaks.velocity, slow, Math.hypot(...velocity));
-      if (force) this.#peaks.force = Math.max(this.#peaks.force, weak, Math.hypot(...force));
+      if (force)
+        this.#peaks.force = Math.max(
+          this.#peaks.force,
+          weak,
+          ...[force, normal, friction].map((vector) => Math.hypot(...vector)),
+        );
     }
   }
 
@@ -101,7 +116,7 @@ export class Arrows {
     const before = next > 0 ? this.#recent[next - 1] : after;
     const share = before === after ? 1 : clamp((time - before.time) / (after.time - before.time), 0, 1);
 
-    for (const kind of this.#kinds) {
+    for (const kind of [...this.#kinds].flatMap((shown) => SHOWN[shown])) {
       const { letter, ink, filled } = KINDS[kind];
       const [shafts, heads, tips] = /** @type {{ x: number, y: number }[][][]} */ ([[], [], []]);
       for (const [id, arrow] of after.arrows) {
@@ -109,10 +124,10 @@ export class Arrows {
         if (!mass || !to) continue;
         const [dx, dy] = to.map((end, axis) => end + (1 - share) * ((from?.[axis] ?? end) - end));
         const size = Math.hypot(dx, dy);
-        const length = (LONGEST * size) / this.#peaks[kind];
+        const length = (LONGEST * size) / this.#peaks[kind === "velocity" ? kind : "force"];
         if (!(length >= 2)) continue;
         // Side by side, so that the two show when they point the same way.
-        const aside = this.#kinds.size > 1 ? (filled ? -5 : 5) * (dx + dy < 0 ? -1 : 1) : 0;
+        const aside = this.#kinds.size > 1 ? (kind === "velocity" ? 5 : -5) * (dx + dy < 0 ? -1 : 1) : 0;
         /** @type {(along: number, across?: number) => { x: number, y: number }} */
         const at = (along, across = 0) => ({
           x: mass.shownX + (along * dx - (across + aside) * dy) / size / camera.scale,

@@ -1,23 +1,26 @@
-// The graph of one mass or spring, with what it measures.
+// The graph of one object, with what it measures.
 
 import { measurement } from "../common/measurement.js";
 import { capitalised } from "../common/text.js";
 import { unitOf } from "../common/units.js";
+import { WITHHELD_QUANTITIES } from "../protocol/limits.js";
+import { discOf } from "../scene/geometry.js";
 import { describeSpring } from "../scene/parts.js";
 import { inOrder } from "../scene/scene.js";
+import { arcOf } from "../scene/solids.js";
 import { button, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
 import { Log } from "./log.js";
 import { persistLog } from "./log-storage.js";
 import { buildParameters, likelyTarget } from "./parameters.js";
-import { OF_MASS, OF_SPRING } from "./quantities.js";
+import { subjectFor } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
 
 /** @import { InstrumentContext, Painter, Ui } from "../editor/interfaces.js" */
 /** @import { Id } from "../protocol/types.js" */
-/** @import { Mass, Spring } from "../scene/scene.js" */
+/** @import { SceneObject } from "../scene/scene.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Tab } from "./panel.js" */
 /** @import { ReadingsSource } from "./readings.js" */
@@ -25,9 +28,14 @@ import { buildResults } from "./results.js";
 /** A larger scene's objects are picked on the canvas, or in the table of objects. */
 const MAX_LISTED = 60;
 
-/** @param {Mass | Spring} object */
+/** @param {SceneObject} object */
 function nameOf(object) {
-  const noun = object.objectKind === "mass" ? (object.fixed ? "nail" : "mass") : describeSpring(object);
+  const noun =
+    object.objectKind === "spring"
+      ? describeSpring(object)
+      : "fixed" in object && object.fixed
+        ? "nail"
+        : object.objectKind;
   return `${capitalised(noun)} ${object.id}`;
 }
 
@@ -59,20 +67,24 @@ export function graphTab(ui, source) {
   const { scene } = editor;
   /** @type {Id | undefined} */
   let id;
-  let subject = OF_MASS;
+  let subject = subjectFor(scene.settings, "mass");
   let viewIndex = 0;
   /** @param {Id | undefined} id */
-  const find = (id = -1) => scene.masses.get(id) ?? scene.springs.get(id);
+  const find = (id = -1) => scene.get(id);
   const parameters = buildParameters(ui, () => find(id));
   const log = new Log(source, parameters.values);
   const view = () => subject.views[viewIndex];
 
-  /** @param {Mass | Spring | undefined} object */
+  /** @param {SceneObject | undefined} object */
   function aim(object) {
-    if (!object || object.id === id) return;
-    const [kind, rail] = object.objectKind === "mass" ? [OF_MASS, object.parts.rail] : [OF_SPRING, "none"];
+    const kind = object && subjectFor(scene.settings, object.objectKind);
+    if (!kind || (object.id === id && kind === subject)) return;
+    const rail = object.objectKind === "mass" ? object.parts.rail : "none";
     // The second view is a mass's height, and a spring's force.
-    const second = object.objectKind === "mass" ? rail !== "horizontal" : object.parts.breaks_at !== null;
+    const second =
+      object.objectKind === "mass"
+        ? rail !== "horizontal"
+        : object.objectKind === "spring" && object.parts.breaks_at !== null;
     if (id === undefined || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
     [id, subject] = [object.id, kind];
     log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
@@ -104,10 +116,10 @@ export function graphTab(ui, source) {
   });
   const selected = () => (editor.selection.size === 1 ? likelyTarget(editor) : undefined);
   const switchButton = button({ class: "text-button switch-target", onclick: () => aim(selected()) });
-  /** @type {Mass | Spring | undefined} */
+  /** @type {SceneObject | undefined} */
   let wasChosen;
   ui.watch(() => {
-    if (!find(id)) aim(likelyTarget(editor));
+    aim(find(id) ?? likelyTarget(editor));
     const chosen = selected();
     // With no samples to lose, follow the selection at once, so that a paused structure's springs can be read one after
     // another.
@@ -116,9 +128,7 @@ export function graphTab(ui, source) {
     wasChosen = chosen;
     const target = find(id);
     const few = scene.masses.size + scene.springs.size <= MAX_LISTED;
-    const listed = few
-      ? [...scene.masses.values(), ...scene.springs.values()]
-      : new Set([target ?? [], chosen ?? []].flat());
+    const listed = few ? scene.all() : new Set([target ?? [], chosen ?? []].flat());
     objects.offer(
       inOrder(listed).map((object) => [object.id, nameOf(object)]),
       id,
@@ -142,10 +152,18 @@ export function graphTab(ui, source) {
         { stroke: accent, width: 1.5, dash: [3, 3] },
         { grow: 5, square: object.parts.shape === "box" },
       );
-    else if (object) pen.lines([object], { stroke: accent, width: 9, alpha: 0.2, round: true });
+    else if (object) {
+      const points = object.objectKind === "hinge" ? arcOf(scene, object) : scene.massesOf(object).map(discOf);
+      pen.paths([object.objectKind === "skin" ? [...points, points[0]] : points], {
+        stroke: accent,
+        width: 9,
+        alpha: 0.2,
+        round: true,
+      });
+    }
   };
 
-  const isWithheld = () => source.withheld && subject.columns[view().y - 1].quantity === "force";
+  const isWithheld = () => source.withheld && WITHHELD_QUANTITIES.includes(subject.columns[view().y - 1].quantity);
   const results = buildResults(ui, log, () => trace(view().x ?? view().y), parameters.values);
   const whole = el(
     "div",
@@ -159,7 +177,7 @@ export function graphTab(ui, source) {
     logButtons(
       scene,
       log,
-      () => `${subject === OF_MASS ? "mass" : "link"} ${id}`,
+      () => `${find(id)?.objectKind.replace("spring", "link")} ${id}`,
       () => subject.columns.map((_, index) => trace(index + 1)),
     ),
   );

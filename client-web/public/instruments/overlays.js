@@ -3,6 +3,7 @@
 import { localFlag } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
 import { MAX_ARROWS } from "../protocol/limits.js";
+import { isSolid } from "../scene/solids.js";
 import { el } from "../ui/dom.js";
 import { Arrows } from "./arrows.js";
 import { WITHHELD } from "./readings.js";
@@ -79,8 +80,18 @@ export function overlaysTab(ui, source) {
       arrows.turn("velocity", on),
     ),
     note(() => arrows.legend("velocity")),
-    overlaySwitch("force", "Force arrows", "Shows the net force on masses.", (on) => arrows.turn("force", on)),
+    overlaySwitch(
+      "force",
+      "Force arrows",
+      "Shows the net force on masses and, under solid contacts, the normal force and friction.",
+      (on) => arrows.turn("force", on),
+    ),
     note(() => (active.has("force") && source.withheld ? WITHHELD : arrows.legend("force"))),
+    note(() =>
+      active.has("force") && isSolid(editor.scene.settings) && !source.withheld
+        ? "F is the net force, N the normal force, and f friction."
+        : "",
+    ),
     note(() => `Trails and arrows are on the selected masses, or else on up to ${MAX_ARROWS} of them all.`),
   ];
   return { content: [el("div", { class: "overlays" }, ...content)] };

@@ -10,18 +10,18 @@ import { el } from "../ui/dom.js";
 /** @import { Result } from "../common/measurement.js" */
 /** @import { Binding } from "../panels/bindings.js" */
 /** @import { ColumnQuantity } from "../protocol/types.js" */
-/** @import { Mass, Spring } from "../scene/scene.js" */
+/** @import { Mass, SceneObject, Spring } from "../scene/scene.js" */
 
 /**
  * @param {Ui<FieldContext>} ui
- * @param {() => Mass | Spring | undefined} target
+ * @param {() => SceneObject | undefined} target
  */
 export function buildParameters(ui, target) {
   const { editor } = ui;
   const { scene } = editor;
   /** @type {{ masses: Mass[], springs: Spring[], drivers: Mass[] }} */
   let related = { masses: [], springs: [], drivers: [] };
-  /** @type {Mass | Spring | undefined | null} Null after an edit. */
+  /** @type {SceneObject | undefined | null} Null after an edit. */
   let cachedFor = null;
   editor.room.applied.on(({ type }) => {
     if (type === "changed") cachedFor = null;
@@ -91,10 +91,10 @@ export function buildParameters(ui, target) {
 /**
  * The selected object, or else the first mass that can move.
  * @param {RoomState & Selecting} editor
- * @returns {Mass | Spring | undefined}
+ * @returns {SceneObject | undefined}
  */
-export function likelyTarget({ selection, selectedMasses, selectedSprings, scene }) {
-  if (selection.size === 1) return selectedMasses[0] ?? selectedSprings[0];
+export function likelyTarget({ selection, scene }) {
+  if (selection.size === 1) return scene.get([...selection][0]);
   for (const mass of scene.masses.values()) if (!mass.fixed) return mass;
   return undefined;
 }

@@ -1,8 +1,9 @@
 // What can be graphed.
 
 import { METRE, NEWTON } from "../common/units.js";
+import { isSolid } from "../scene/solids.js";
 
-/** @import { Quantity, Si } from "../protocol/types.js" */
+/** @import { ObjectKind, Quantity, Settings, Si } from "../protocol/types.js" */
 /** @typedef {{ quantity: Quantity, label: string, si: Si }} Column */
 /** @typedef {{ label: string, y: number, x?: number }} View Places in a row of the log. With no `x`, it is against time. */
 /** @typedef {{ columns: Column[], views: View[] }} Subject */
@@ -24,24 +25,62 @@ function subject(columns, ...more) {
   };
 }
 
-export const OF_MASS = subject(
-  [
-    ["x", "X position", METRE],
-    ["y", "Y position", METRE],
-    ["vx", "X velocity", SPEED],
-    ["vy", "Y velocity", SPEED],
-    ["ax", "X acceleration", ACCELERATION],
-    ["ay", "Y acceleration", ACCELERATION],
-  ],
+/** @type {[Quantity, string, Si][]} */
+const MOTION = [
+  ["x", "X position", METRE],
+  ["y", "Y position", METRE],
+  ["vx", "X velocity", SPEED],
+  ["vy", "Y velocity", SPEED],
+  ["ax", "X acceleration", ACCELERATION],
+  ["ay", "Y acceleration", ACCELERATION],
+];
+const ORBITS = [
   { label: "X phase space", x: 1, y: 3 },
   { label: "Y phase space", x: 2, y: 4 },
   { label: "Path", x: 1, y: 2 },
+];
+
+const OF_MASS = subject(MOTION, ...ORBITS);
+
+const OF_SOLID_MASS = subject(
+  [
+    ...MOTION,
+    ["normal_x", "X normal force", NEWTON],
+    ["normal_y", "Y normal force", NEWTON],
+    ["friction_x", "X friction", NEWTON],
+    ["friction_y", "Y friction", NEWTON],
+  ],
+  ...ORBITS,
 );
 
-export const OF_SPRING = subject(
+const OF_SPRING = subject(
   [
     ["length", "Length", METRE],
     ["force", "Force", NEWTON],
   ],
   { label: "Force against length", x: 1, y: 2 },
 );
+
+const OF_HINGE = subject(
+  [
+    ["angle", "Angle", { symbol: "°", lengths: 0 }],
+    ["torque", "Torque", { symbol: "N·m", lengths: 2 }],
+  ],
+  { label: "Torque against angle", x: 1, y: 2 },
+);
+
+const OF_SKIN = subject(
+  [
+    ["area", "Area", { symbol: "m²", lengths: 2 }],
+    ["pressure", "Pressure", { symbol: "N/m", lengths: 0 }],
+  ],
+  { label: "Pressure against area", x: 1, y: 2 },
+);
+
+/**
+ * @param {Settings} settings
+ * @param {ObjectKind} kind
+ */
+export function subjectFor(settings, kind) {
+  return { mass: isSolid(settings) ? OF_SOLID_MASS : OF_MASS, spring: OF_SPRING, hinge: OF_HINGE, skin: OF_SKIN }[kind];
+}

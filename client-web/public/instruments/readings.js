@@ -5,7 +5,7 @@ import { WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { secretsOf } from "../scene/secrets.js";
 
 /** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
-/** @import { Measure, Readings, Sample } from "../protocol/types.js" */
+/** @import { Event, Measure, Readings, Sample } from "../protocol/types.js" */
 
 export const WITHHELD = "This scene hides a value. Forces and energies would give it away, so they are hidden too.";
 
@@ -32,6 +32,10 @@ export class ReadingsSource {
   interrupted = new Signal();
   /** Whether forces and energies are kept from this member. */
   withheld = false;
+  /** @type {Extract<Event, { type: "contact_forces" }>["forces"]} Those that go with the latest readings. */
+  contactForces = [];
+  /** @type {ReadingsSource["contactForces"]} They come just before their readings. */
+  #coming = [];
 
   #editor;
   /** @type {Map<object, Partial<Measure>>} */
@@ -48,7 +52,10 @@ export class ReadingsSource {
         this.#asked = "";
         this.interrupted.emit();
         this.#ask();
+      } else if (event.type === "contact_forces") {
+        this.#coming = event.forces;
       } else if (event.type === "readings") {
+        [this.contactForces, this.#coming] = [this.#coming, []];
         this.#latest = event;
         this.#publish(event);
       }

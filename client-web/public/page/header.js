@@ -1,6 +1,6 @@
 // The top left corner: the menu, the scene's title, and whether everything is saved.
 
-import { ACTIONS } from "../editor/actions.js";
+import { ACTIONS, TOOL_ACTIONS } from "../editor/actions.js";
 import { fileOf } from "../editor/file-name.js";
 import { settingBinding } from "../panels/bindings.js";
 import { textInput } from "../panels/fields.js";
@@ -45,6 +45,11 @@ function menu(ui, sheets) {
       () => actions.some((action) => ui.allows(action)),
       el("div", {}, ...actions.map((action) => ui.button(action, "menu"))),
     ),
+  );
+  const sharing = TOOL_ACTIONS.filter(({ name }) => name === "ground" || name === "construct");
+  const tools = sharing.map((action) => ui.button({ ...action, label: `${action.label} tool` }, "menu"));
+  groups.unshift(
+    ui.when(() => sharing.some((action) => ui.allows(action)), el("div", { class: "spare-tools" }, ...tools)),
   );
   const home = el("div", {}, el("a", { class: "menu-button", href: "/" }, "Springroom home"));
   const openButton = button({ "aria-label": "Menu", title: "Menu" }, icon("menu"));

@@ -12,6 +12,8 @@ import { instrumentsButton } from "../instruments/open-button.js";
 import { buildDrawer } from "../panels/drawer.js";
 import { buildInspector } from "../panels/inspector.js";
 import { buildSidePanels } from "../panels/scene-panels.js";
+import { isEdit } from "../scene/scene.js";
+import { isSolid, needsSolid } from "../scene/solids.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { acceptDrops } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
@@ -72,6 +74,12 @@ export function buildPage(editor) {
     if (type !== "class") return;
     stopWaiting();
     editor.load(import("../class/in-room.js"), ({ buildClassParts }) => buildClassParts(ui));
+  });
+  const stopOffering = editor.room.applied.on((event) => {
+    if (isSolid(editor.scene.settings) || !isEdit(event) || event.by !== editor.room.myId) return;
+    if (!event.changes.some(needsSolid)) return;
+    stopOffering();
+    editor.load(import("./solid-offer.js"), ({ offerSolid }) => offerSolid(ui));
   });
   byId("chrome").hidden = false;
 

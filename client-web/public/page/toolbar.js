@@ -1,20 +1,25 @@
 // The bottom of the page: undo, the tools and their choices, and zoom.
 
+import { capitalised } from "../common/text.js";
 import { ACTIONS, TOOL_ACTIONS } from "../editor/actions.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { formatShortcut } from "../input/shortcuts.js";
-import { SHAPES } from "../scene/shapes.js";
+import { isSolid } from "../scene/solids.js";
 import { TOOLS } from "../tools/registry.js";
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { RoomState, Selecting, ToolContext, ToolState, Ui, Viewport } from "../editor/interfaces.js" */
 
+/** @type {import("../scene/shapes.js").ShapeName[]} */
+const SHAPES = ["rope", "cloth", "truss", "jelly", "balloon", "box", "wheel", "motor"];
+
 /** @param {Ui<ToolContext>} ui */
 export function buildToolbar(ui) {
   buildUndo(ui);
   buildTools(ui);
   buildShapes(ui);
+  buildLinks(ui);
   buildModes(ui);
   buildSelectMore(ui);
   buildZoom(ui);
@@ -50,6 +55,10 @@ function buildTools(ui) {
   }
   ui.watch(() => {
     byId("canvas").dataset.tool = editor.tools.panKey ? "pan" : editor.tools.name;
+    // A phone has one place for Ground and Construct. It goes to the one in use, or else to the one that suits the scene.
+    const { name, starting } = editor.tools;
+    const usual = isSolid(editor.scene.settings) && starting !== "construct" ? "ground" : "construct";
+    byId("tools").dataset.prefers = name === "ground" || name === "construct" ? name : usual;
   });
 }
 
@@ -57,13 +66,36 @@ function buildTools(ui) {
 function buildShapes(ui) {
   const { editor } = ui;
   const shapes = ui.when(() => editor.tools.name === "shape", byId("shapes"));
-  for (const name of /** @type {(keyof typeof SHAPES)[]} */ (Object.keys(SHAPES))) {
+  for (const name of SHAPES) {
     const choose = () => {
       editor.tools.shape = name;
       editor.refresh();
     };
-    const element = shapes.appendChild(button({ onclick: choose }, icon(name), el("span", {}, SHAPES[name].label)));
+    const element = shapes.appendChild(button({ onclick: choose }, icon(name), el("span", {}, capitalised(name))));
     ui.pressed(element, () => editor.tools.shape === name);
+  }
+}
+
+/**
+ * The choice between springs and rods, and what can be done with a loop that has just been closed.
+ * @param {Ui<RoomState & ToolState>} ui
+ */
+function buildLinks(ui) {
+  const { editor } = ui;
+  const { tools } = editor;
+  const bar = ui.when(() => tools.isLinking, byId("links"));
+  for (const name of /** @type {const} */ (["spring", "rod"])) {
+    const choose = () => {
+      tools.rods = name === "rod";
+      if (tools.name === "chain") editor.refresh();
+      else tools.use(name);
+    };
+    const element = bar.appendChild(button({ onclick: choose }, icon(name), `${capitalised(name)}s`));
+    ui.pressed(element, () => (tools.name === "chain" ? tools.rods === (name === "rod") : tools.name === name));
+  }
+  for (const action of [ACTIONS.fill, ACTIONS.inflate]) {
+    const element = button({ class: "primary", onclick: () => ui.perform(action) }, action.label);
+    bar.append(ui.when(() => tools.isLinking && ui.applies(action), element));
   }
 }
 

@@ -1,19 +1,37 @@
-// The panel that is opened on purpose. Each tab is built the first time that it is shown.
+// The panel that is opened on purpose. Each tab is fetched and built the first time that it is shown.
 
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { tabbed } from "../ui/segmented-control.js";
-import { objectsPanel } from "./object-tables.js";
-import { viewPanel } from "./view-settings.js";
-import { worldPanel } from "./world-settings.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 
+/** @typedef {(ui: Ui<FieldContext & Selecting & ToolState>) => HTMLElement[]} Build */
+
+/** @type {{ id: string, name: string, label: string, key: string, load: () => Promise<Build> }[]} */
 const TABS = [
-  { id: "world", name: "World", label: "World settings", key: "W", build: worldPanel },
-  { id: "objects", name: "Objects", label: "Table of objects", key: "T", build: objectsPanel },
-  { id: "view", name: "View", label: "View settings", key: "Shift+W", build: viewPanel },
+  {
+    id: "world",
+    name: "World",
+    label: "World settings",
+    key: "W",
+    load: async () => (await import("./world-settings.js")).worldPanel,
+  },
+  {
+    id: "objects",
+    name: "Objects",
+    label: "Table of objects",
+    key: "T",
+    load: async () => (await import("./object-tables.js")).objectsPanel,
+  },
+  {
+    id: "view",
+    name: "View",
+    label: "View settings",
+    key: "Shift+W",
+    load: async () => (await import("./view-settings.js")).viewPanel,
+  },
 ];
 
 /** @param {Ui<FieldContext & Selecting & ToolState>} ui */
@@ -38,7 +56,12 @@ export function buildDrawer(ui) {
     drawer.dataset.tab = shown === null ? "" : TABS[shown].id;
     openButton.setAttribute("aria-expanded", String(shown !== null));
     showTab(shown);
-    if (shown !== null && !bodies[shown].firstChild) bodies[shown].append(...TABS[shown].build(ui));
+    if (shown !== null) {
+      ui.editor.load(TABS[shown].load(), (build) => {
+        if (!bodies[shown].firstChild) bodies[shown].append(...build(ui));
+        ui.updateNow();
+      });
+    }
     ui.updateNow();
     (shown === null ? byId("canvas") : tabs[shown]).focus();
   }

@@ -5,6 +5,7 @@ import { METRE } from "../common/units.js";
 import { ACTIONS } from "../editor/actions.js";
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { KIND_NAMES } from "../scene/kinds.js";
+import { isSolid } from "../scene/solids.js";
 import { TOOLS } from "../tools/registry.js";
 import { byId, el, setText } from "../ui/dom.js";
 import { localNumber, settingBinding } from "./bindings.js";
@@ -16,7 +17,11 @@ import { collapseButton, collapsibleSection, group, NARROW } from "./sections.js
 /** @import { ObjectKind, SettingsPatch } from "../protocol/types.js" */
 
 /** @type {{ [K in ObjectKind]?: (keyof typeof ACTIONS)[] }} The buttons under each kind's fields. */
-const KIND_ACTIONS = { mass: ["connect", "stop", "setCentre"], spring: ["setRestLength", "reverse"] };
+const KIND_ACTIONS = {
+  mass: ["connect", "stop", "setCentre"],
+  spring: ["setRestLength", "reverse"],
+  hinge: ["reverseMotor"],
+};
 
 /** @param {Ui<FieldContext & Selecting & ToolState>} ui */
 export function buildInspector(ui) {
@@ -54,7 +59,7 @@ export function buildInspector(ui) {
   );
 }
 
-/** @param {Ui<FieldContext & Selecting>} ui */
+/** @param {Ui<FieldContext & Selecting & ToolState>} ui */
 function selectionGroups(ui) {
   const { editor } = ui;
   /** @param {(keyof typeof ACTIONS)[]} names */
@@ -74,11 +79,17 @@ function selectionGroups(ui) {
   ]);
 
   return [
+    // While links are being drawn, the bar over the tools has these.
+    ui.when(
+      () => editor.selection.size > 0 && !editor.tools.isLinking,
+      commands(["fill", "inflate", "addHinge", "selectHinge", "selectSkin"]),
+    ),
     ...KIND_NAMES.map((kind) => {
       const fields = objectFields(ui, kind, () => editor.selected[kind]);
       const element = group(`Selected ${KINDS[kind].list}`, ...fields, commands(KIND_ACTIONS[kind]));
       return ui.when(() => editor.selected[kind].length, element);
     }),
+    commands(["relax"]),
     ui.when(
       () => editor.canEdit && editor.selectedMasses.length > 1,
       group("Arrange", el("div", { class: "row spread" }, ...arranging.map((name) => ui.button(ACTIONS[name])))),
@@ -104,7 +115,8 @@ function toolGroups(ui) {
   const rare = collapsibleSection(
     ui,
     "Radius, drag and grip",
-    ...settings("new_radius", "new_velocity_kept", "new_wall_grip"),
+    ...settings("new_radius", "new_velocity_kept"),
+    ui.when(() => !isSolid(editor.scene.settings), settings("new_wall_grip")[0]),
   );
   const names = /** @type {(keyof SettingsPatch)[]} */ (Object.keys(SETTINGS_PROPERTIES));
   /** @param {ObjectKind} kind */

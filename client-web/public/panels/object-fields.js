@@ -1,20 +1,22 @@
 // How the inspector lays out the properties of each kind of object: in groups, each shown only where it applies.
 
+import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { propertiesOf } from "../scene/kinds.js";
+import { isSolid } from "../scene/solids.js";
 import { el } from "../ui/dom.js";
 import { objectBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { collapsibleSection } from "./sections.js";
 
 /** @import { FieldContext, Ui } from "../editor/interfaces.js" */
-/** @import { Driver, MassPatch, ObjectKind, SpringPatch } from "../protocol/types.js" */
+/** @import { Driver, MassPatch, ObjectKind, Settings, SpringPatch } from "../protocol/types.js" */
 /** @import { Mass, ObjectOf, Spring } from "../scene/scene.js" */
 /** @import { PropertyName } from "./bindings.js" */
 
 /**
  * A property, or a note on why something does nothing. With a test, it shows while any selected object passes.
  * @template Name, T
- * @typedef {Name | { name: Name, when: (object: T) => unknown } | { note: string, when: (object: T) => unknown }} Row
+ * @typedef {Name | (({ name: Name } | { note: string }) & { when: (object: T, settings: Settings) => unknown })} Row
  */
 
 /** @type {(...drivers: Driver[]) => (mass: Mass) => boolean} */
@@ -26,12 +28,21 @@ const isPlaced = driven("pointer", "sine");
 /** @param {Mass} mass */
 const isAnchored = (mass) => mass.fixed || isPlaced(mass);
 
+/** @type {(object: unknown, settings: Settings) => boolean} */
+const inSolid = (_, settings) => isSolid(settings);
+/** @param {Spring} spring */
+const isRod = ({ parts }) => parts.kind === "rod";
+/** @param {Spring} spring */
+const isElastic = ({ parts }) => parts.kind !== "stick" && parts.kind !== "rod";
+/** @type {(spring: Spring, settings: Settings) => boolean} */
+const actsAsStick = (spring, settings) => !isElastic(spring) && (!isSolid(settings) || spring.parts.one_way);
+
 /** The group that only a host is shown. */
 const LESSON = "Lock and hide";
 
 /** @type {Record<string, Row<keyof MassPatch, Mass>[]>} The group with no title is always open. */
 const MASS_GROUPS = {
-  "": ["mass", "elasticity", "fixed"],
+  "": ["mass", "elasticity", { name: "friction", when: inSolid }, "fixed"],
   "Position and velocity": ["x", "y", "vx", "vy"],
   Motion: [
     { note: "Drag does nothing to a nail, or to a mass that its driver places.", when: isAnchored },
@@ -45,6 +56,11 @@ const MASS_GROUPS = {
     {
       note: "A soft wall has no bounce, so grip and kicks do not apply.",
       when: ({ parts }) => parts.soft_wall !== null,
+    },
+    { note: "Under solid contacts, friction takes the place of wall grip.", when: inSolid },
+    {
+      note: "Friction needs solid contacts.",
+      when: ({ parts }, settings) => parts.friction !== MASS_PART_DEFAULTS.friction && !isSolid(settings),
     },
     { name: "wall_grip", when: ({ parts }) => parts.soft_wall === null },
     { name: "kick_x", when: ({ parts }) => parts.soft_wall === null },
@@ -88,15 +104,32 @@ const MASS_GROUPS = {
 const SPRING_GROUPS = {
   "": [
     "kind",
-    { name: "stiffness", when: ({ parts }) => parts.kind !== "stick" },
-    { name: "damping", when: ({ parts }) => parts.kind !== "stick" && parts.kind !== "seek" },
-    { name: "rigidity", when: ({ parts }) => parts.kind === "stick" },
+    {
+      note: "Under classic contacts, a rod acts as a stick.",
+      when: (spring, settings) => isRod(spring) && !isSolid(settings),
+    },
+    {
+      note: "Under solid contacts, a two-way stick acts as a rod.",
+      when: ({ parts }, settings) => parts.kind === "stick" && !parts.one_way && isSolid(settings),
+    },
+    { name: "stiffness", when: isElastic },
+    { name: "damping", when: (spring) => isElastic(spring) && spring.parts.kind !== "seek" },
+    { name: "rigidity", when: actsAsStick },
     "rest_length",
     { name: "one_way", when: ({ parts }) => parts.kind !== "seek" },
     {
       note: "Seek moves only its follower, with a force of stiffness times rest length.",
       when: ({ parts }) => parts.kind === "seek",
     },
+  ],
+  Contact: [
+    "solid",
+    {
+      note: "Under classic contacts, things pass through it all the same.",
+      when: ({ parts }, settings) => parts.solid && !isSolid(settings),
+    },
+    { name: "thickness", when: (spring) => spring.parts.solid || isRod(spring) },
+    { name: "friction", when: ({ parts }) => parts.solid },
   ],
   Muscle: ["muscle", { name: "muscle_phase", when: ({ parts }) => parts.muscle > 0 }],
   Breaking: ["breaks_at", { name: "broken", when: ({ parts }) => parts.breaks_at !== null || parts.broken }],
@@ -110,7 +143,21 @@ const SPRING_GROUPS = {
  */
 
 /** @type {{ [K in ObjectKind]?: Layout<K> }} */
-const LAYOUTS = { mass: MASS_GROUPS, spring: SPRING_GROUPS };
+const LAYOUTS = {
+  mass: MASS_GROUPS,
+  spring: SPRING_GROUPS,
+  hinge: {
+    "": [
+      "motor_speed",
+      { name: "max_torque", when: ({ motor_speed }) => motor_speed !== null },
+      {
+        note: "A motor needs solid contacts.",
+        when: ({ motor_speed }, settings) => motor_speed !== null && !isSolid(settings),
+      },
+    ],
+  },
+  skin: { "": ["pressure", { note: "With no pressure, it is only a fill.", when: ({ pressure }) => pressure === 0 }] },
+};
 
 /**
  * A kind's layout, with every property that it does not place in the open group. So a new row in a property table gets
@@ -148,7 +195,7 @@ export function objectFields(ui, kind, objects) {
   const build = (row) => {
     if (typeof row === "string") return fieldFor(row);
     const element = "note" in row ? el("p", { class: "note" }, row.note) : fieldFor(row.name);
-    return ui.when(() => objects().some(row.when), element);
+    return ui.when(() => objects().some((object) => row.when(object, ui.editor.scene.settings)), element);
   };
   return Object.entries(layoutOf(kind)).flatMap(([title, rows]) => {
     if (!title) return rows.map(build);

@@ -25,6 +25,8 @@ const PAGE = 8;
 const COLUMNS = {
   mass: ["x", "y", "vx", "vy", "mass", "elasticity", "fixed"],
   spring: ["stiffness", "damping", "rest_length"],
+  hinge: ["stiffness", "damping", "rest_angle", "motor_speed"],
+  skin: ["pressure", "rest_area"],
 };
 
 /**
@@ -33,6 +35,7 @@ const COLUMNS = {
  */
 function describe(object) {
   const masses = referencesOf(object.objectKind, object);
+  if (masses.length > 4) return ` (${masses.length} masses, from ${masses[0]})`;
   const ends = masses.length > 0 ? ` (${masses.join(" to ")})` : "";
   if (object.objectKind !== "spring") return ends;
   const { kind, one_way, muscle, broken } = object.parts;

@@ -20,11 +20,11 @@ const GROUPS = {
   Forces: [
     ["gravity", "gravity_strength", "gravity_direction"],
     "viscosity",
-    "collisions",
     ["centring", "centring_strength", "centring_damping"],
     ["attraction", "attraction_strength", "attraction_exponent"],
     "centre",
   ],
+  Contacts: ["contacts", "collisions", "self_collisions", "wall_friction"],
   Walls: [
     "wall_top",
     "wall_left",
@@ -60,11 +60,24 @@ const SPECIAL = {
   locked_properties: lockedPropertiesField,
 };
 
+/** @type {Partial<Record<Name, "classic" | "solid">>} The settings that do nothing under the other kind of contacts. */
+const NEEDS = { self_collisions: "solid", wall_friction: "solid", stickiness: "classic", adaptive: "classic" };
+
 /** @param {Ui<FieldContext & Selecting>} ui */
 export function worldPanel(ui) {
   const { editor } = ui;
   /** @param {Name} name */
-  const setting = (name) => SPECIAL[name]?.(ui) ?? field(ui, settingBinding(editor, name));
+  function setting(name) {
+    const element = SPECIAL[name]?.(ui) ?? field(ui, settingBinding(editor, name));
+    if (!NEEDS[name]) return element;
+    const note = el("p", { class: "note" }, `This needs ${NEEDS[name]} contacts.`);
+    return el(
+      "div",
+      {},
+      element,
+      ui.when(() => editor.scene.settings.contacts !== NEEDS[name], note),
+    );
+  }
   /** @param {Name[]} names */
   const switched = ([flag, ...rest]) => {
     const details = el("div", { class: "indented", role: "group", "aria-label": SETTINGS_PROPERTIES[flag].label });

@@ -61,7 +61,8 @@ export function isClickThrough({ parts }) {
  * What sort of spring it is, in words: "one-way rope", "broken stick", "muscle".
  * @param {Spring} spring
  */
-export function describeSpring({ parts: { kind, one_way, muscle, broken } }) {
+export function describeSpring({ parts: { kind, one_way, muscle, broken, style } }) {
+  if (style === "ground" && !broken) return "ground";
   const noun = muscle > 0 ? (kind === "spring" ? "muscle" : `${kind} muscle`) : kind;
   return [broken && "broken", one_way && "one-way", noun].filter(Boolean).join(" ");
 }

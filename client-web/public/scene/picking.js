@@ -2,6 +2,7 @@ import { clamp } from "../common/numbers.js";
 import { contains, discOf, distance } from "./geometry.js";
 import { isSpannedBy } from "./kinds.js";
 import { isClickThrough } from "./parts.js";
+import { arcOf, encloses } from "./solids.js";
 
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Box } from "./geometry.js" */
@@ -47,18 +48,29 @@ export function massAt(masses, { x, y }, reach, { favour, except } = {}) {
  * @param {Spring} spring
  * @param {Point} point
  */
-function gapToSpring({ from, to, parts }, point) {
+export function gapToSpring({ from, to, parts }, point) {
   const dx = to.shownX - from.shownX;
   const dy = to.shownY - from.shownY;
   const x = point.x - from.shownX;
   const y = point.y - from.shownY;
   const along = clamp((x * dx + y * dy) / (dx * dx + dy * dy || 1), 0, 1);
   const gap = Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2);
+  if (parts.solid) return Math.max(gap - parts.thickness / 2, 0);
   return parts.style === "body" ? Math.max(gap - from.radius - along * (to.radius - from.radius), 0) : gap;
 }
 
 /**
- * The nearest object. Springs crowd around masses, so a mass within reach wins unless a spring's middle is nearer.
+ * The topmost skin that a point is inside.
+ * @param {SceneMirror} scene
+ * @param {Point} point
+ */
+export function skinAt(scene, point) {
+  return [...scene.objects.skin.values()].reverse().find((skin) => encloses(scene.massesOf(skin).map(discOf), point));
+}
+
+/**
+ * The nearest object, or else the skin that the point is inside. A hinge's arc is close to its pivot and crosses links,
+ * so it wins only where it is nearer than the rim of any mass, and the point is all but on it.
  * @param {SceneMirror} scene
  * @param {Point} point
  * @param {number} reach
@@ -67,6 +79,23 @@ function gapToSpring({ from, to, parts }, point) {
  * @returns {SceneObject | undefined}
  */
 export function objectAt(scene, point, reach, favour, running) {
+  /** @param {import("./scene.js").Hinge} hinge */
+  const gapTo = (hinge) => Math.min(...arcOf(scene, hinge).map((on) => distance(on, point)));
+  const other = massOrSpringAt(scene, point, reach, favour, running);
+  const hinge = running ? undefined : nearest(scene.objects.hinge.values(), other ? reach / 2 : reach, gapTo);
+  if (hinge && !massAt(scene.masses.values(), point, gapTo(hinge))) return hinge;
+  return other ?? skinAt(scene, point);
+}
+
+/**
+ * Springs crowd around masses, so a mass within reach wins unless a spring's middle is nearer.
+ * @param {SceneMirror} scene
+ * @param {Point} point
+ * @param {number} reach
+ * @param {Set<Id>} favour
+ * @param {boolean} running
+ */
+function massOrSpringAt(scene, point, reach, favour, running) {
   const masses = [...scene.masses.values()].filter((mass) => !running || !isClickThrough(mass));
   const mass = massAt(masses, point, reach, { favour });
   if (!scene.settings.show_springs) return mass;

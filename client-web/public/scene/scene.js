@@ -39,6 +39,8 @@ import { assign } from "./parts.js";
  * @typedef {NonNullable<Objects[(typeof KINDS)[K]["list"]]>[number]} WireObject
  */
 /** @typedef {ObjectOf<ObjectKind>} SceneObject */
+/** @typedef {ObjectOf<"hinge">} Hinge */
+/** @typedef {ObjectOf<"skin">} Skin */
 
 /** A kind that XSpringies lacks has all its properties on the object itself. */
 const NO_PARTS = Object.freeze({});

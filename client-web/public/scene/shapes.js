@@ -4,14 +4,26 @@ import { clamp } from "../common/numbers.js";
 import { boxAround, distance, transformed } from "./geometry.js";
 
 /** @import { Point } from "../protocol/types.js" */
-/** @typedef {{ points: (Point & { fixed?: boolean })[], pairs: [number, number][] }} Shape */
+/** @typedef {"rope" | "cloth" | "truss" | "jelly" | "balloon" | "box" | "wheel" | "motor"} ShapeName */
+
+/**
+ * @typedef {object} Shape
+ * @property {(Point & { fixed?: boolean })[]} points
+ * @property {[number, number][]} pairs
+ * @property {number[]} [outline] The ring of points whose links are solid. Without one, all its links are.
+ */
 
 /**
  * @typedef {object} Recipe
- * @property {string} label
  * @property {string} hint
  * @property {Point} size The drag that a plain click stands for.
- * @property {number} firmness Multiplies the stiffness of new springs, where the shape would not stand otherwise.
+ * @property {{ classic?: number, solid: number }} firmness Multiplies the stiffness of new springs, under each kind of
+ *   contacts. A shape with no `classic` is made solid in any scene.
+ * @property {number} [fineness] Divides the spacing where the shape is solid. A finer rim rolls more smoothly.
+ * @property {number} [velocityKept] The drag of its masses where it is solid. Damping in the links hardly touches
+ *   the slow swaying of a long span.
+ * @property {boolean} [rods] Its links are rods.
+ * @property {"colour" | "gas"} [filling] What the skin on its outline holds.
  * @property {(from: Point, to: Point, spacing: number) => Shape} make
  */
 
@@ -65,7 +77,9 @@ function grid(braced) {
         if (braced && row > 0 && column > 0) shape.pairs.push([above - 1, here], [above, here - 1]);
       }
     }
-    return shape;
+    const [across, last] = [columns + 1, shape.points.length - 1];
+    const half = [...series(columns, (i) => i), ...series(rows, (i) => columns + i * across)];
+    return { ...shape, outline: [...half, ...half.map((i) => last - i)] };
   };
 }
 
@@ -78,6 +92,7 @@ function wheel(hub, rim, spacing) {
     pairs: series(spokes, (i) => i).flatMap((i) =>
       [spokes, (i + 1) % spokes, (i + 2) % spokes].map((other) => /** @type {[number, number]} */ ([i, other])),
     ),
+    outline: series(spokes, (i) => i),
   };
 }
 
@@ -97,45 +112,94 @@ function truss(from, to, spacing) {
   );
   /** @type {(step: number) => [number, number][]} */
   const every = (step) => series(points.length - step, (i) => [i, i + step]);
-  return { points, pairs: [...every(1), ...every(2)] };
+  const outline = [...series(bays + 1, (i) => 2 * i), ...series(bays, (i) => 2 * (bays - i) - 1)];
+  return { points, pairs: [...every(1), ...every(2)], outline };
 }
 
-/** @satisfies {Record<string, Recipe>} */
+/** @type {Recipe["make"]} */
+function balloon(middle, edge, spacing) {
+  const sides = Math.max(10, piecesIn(2 * Math.PI * distance(middle, edge), spacing / 2, 60));
+  return {
+    points: series(sides, (i) => transformed(edge, middle, { rotate: (360 * i) / sides })),
+    pairs: series(sides, (i) => [i, (i + 1) % sides]),
+    outline: series(sides, (i) => i),
+  };
+}
+
+/** @type {Recipe["make"]} */
+function box(from, to, spacing) {
+  const { left, right, bottom, top } = boxAround([from, to]);
+  const [x, y] = [Math.max(right, left + spacing / 2), Math.min(bottom, top - spacing / 2)];
+  return {
+    points: [
+      { x: left, y: top },
+      { x, y: top },
+      { x, y },
+      { x: left, y },
+    ],
+    // One diagonal makes it rigid.
+    pairs: series(5, (i) => (i < 4 ? [i, (i + 1) % 4] : [0, 2])),
+    outline: [0, 1, 2, 3],
+  };
+}
+
+/** @type {Record<ShapeName, Recipe>} */
 export const SHAPES = {
-  rope: { label: "Rope", hint: "from its nail to its end", size: { x: 190, y: 0 }, firmness: 1, make: rope },
-  cloth: { label: "Cloth", hint: "from corner to corner", size: { x: 192, y: -144 }, firmness: 1, make: grid(false) },
-  wheel: { label: "Wheel", hint: "from its hub to its rim", size: { x: 70, y: 0 }, firmness: 2, make: wheel },
-  jelly: { label: "Jelly", hint: "from corner to corner", size: { x: 120, y: -120 }, firmness: 1, make: grid(true) },
-  truss: { label: "Truss", hint: "from end to end", size: { x: 300, y: 0 }, firmness: 5, make: truss },
+  rope: {
+    hint: "Drag out a rope, from its nail to its end.",
+    size: { x: 190, y: 0 },
+    firmness: { classic: 1, solid: 1 },
+    make: rope,
+  },
+  cloth: {
+    hint: "Drag out a cloth, from corner to corner.",
+    size: { x: 192, y: -144 },
+    firmness: { classic: 1, solid: 0.5 },
+    make: grid(false),
+  },
+  truss: {
+    hint: "Drag out a truss, from end to end.",
+    size: { x: 300, y: 0 },
+    firmness: { classic: 5, solid: 3 },
+    velocityKept: 0.6,
+    make: truss,
+  },
+  jelly: {
+    hint: "Drag out a jelly, from corner to corner.",
+    size: { x: 120, y: -120 },
+    firmness: { classic: 1, solid: 0.2 },
+    filling: "colour",
+    make: grid(true),
+  },
+  balloon: {
+    hint: "Drag out a balloon, from its middle to its edge.",
+    size: { x: 50, y: 0 },
+    firmness: { solid: 0.5 },
+    filling: "gas",
+    make: balloon,
+  },
+  box: {
+    hint: "Drag out a box, from corner to corner.",
+    size: { x: 120, y: -40 },
+    firmness: { solid: 1 },
+    rods: true,
+    filling: "colour",
+    make: box,
+  },
+  wheel: {
+    hint: "Drag out a wheel, from its hub to its rim.",
+    size: { x: 70, y: 0 },
+    firmness: { classic: 2, solid: 1 },
+    fineness: 1.6,
+    filling: "colour",
+    make: wheel,
+  },
+  motor: {
+    hint: "Tap a mass, a link or a box to give it a wheel.",
+    size: { x: 36, y: 0 },
+    firmness: { solid: 1 },
+    filling: "colour",
+    fineness: 2.2,
+    make: wheel,
+  },
 };
-
-/** With no more masses than this, every pair is joined. */
-const FEW = 8;
-const NEIGHBOURS = 5;
-
-/**
- * The pairs that tie points into one firm body: all of them among a few, and otherwise near neighbours.
- * @param {Point[]} points
- * @returns {[number, number][]} A pair may come twice.
- */
-export function pairsToConnect(points) {
-  const all = series(points.length, (i) => i);
-  /** @type {(i: number, j: number) => number} */
-  const gap = (i, j) => distance(points[i], points[j]);
-  /** @type {[number, number][]} */
-  const pairs = [];
-  for (const i of all) {
-    const others = all.filter((j) => j !== i).map((j) => [gap(i, j), j]);
-    others.sort(([a], [b]) => a - b);
-    for (const [, j] of others.slice(0, points.length <= FEW ? FEW : NEIGHBOURS)) pairs.push([i, j]);
-  }
-  // Prim's spanning tree, since neighbours alone would leave distant clusters apart.
-  const nearestInTree = new Map(all.slice(1).map((i) => [i, 0]));
-  while (nearestInTree.size > 0) {
-    const pair = [...nearestInTree].reduce((a, b) => (gap(b[0], b[1]) < gap(a[0], a[1]) ? b : a));
-    pairs.push(pair);
-    nearestInTree.delete(pair[0]);
-    for (const [i, j] of nearestInTree) if (gap(i, pair[0]) < gap(i, j)) nearestInTree.set(i, pair[0]);
-  }
-  return pairs;
-}

@@ -2,7 +2,7 @@
 
 /**
  * The pull of a spring whose ends are at rest, `k (l - L)`. Below zero it pushes. Frames carry no velocities, so
- * damping is left out. A stick has no force law: only the solver knows what it carries, and this gives 0.
+ * damping is left out. A stick or a rod has no force law: only the solver knows what it carries, and this gives 0.
  * @param {Pick<import("./parts.js").SpringParts, "kind" | "broken">} parts
  * @param {number} stiffness
  * @param {number} length
@@ -21,6 +21,7 @@ export function tensionOf({ kind, broken }, stiffness, length, restLength) {
     case "seek":
       return stiffness * restLength;
     case "stick":
+    case "rod":
       return 0;
   }
 }

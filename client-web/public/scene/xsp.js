@@ -8,10 +8,18 @@ import { differences } from "./parts.js";
 /** @import { Mass, SceneObject } from "./scene.js" */
 
 /**
- * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, springs are limp, and a
- * muscle takes half a minute over one beat.
+ * An empty room. With the defaults a first try would seem to do nothing: there is no gravity, nothing collides, springs
+ * are limp, and a muscle takes half a minute over one beat. A mass of 3 has a radius of 5. These springs carry a
+ * hand-drawn truss, bend visibly under a jelly, and stop ringing within seconds.
  */
-export const STARTER = `${XSP_HEADER}\nfrce 0 1 10 0\nkspr 50\nelas 0.6\n+format ${XSP_FORMAT}\n+scene wave_speed 0.2\n`;
+export const STARTER = [
+  XSP_HEADER,
+  ...["frce 0 1 10 0", "frce 4 1 0 0", "cmas 3", "elas 0.4", "kspr 600", "kdmp 20"],
+  ...[`+format ${XSP_FORMAT}`, "+scene contacts solid", "+scene wall_friction 1", "+scene wave_speed 0.2", ""],
+].join("\n");
+
+/** A line that the first format lacks. Text without one can be pasted into a room of the first release too. */
+const SECOND_FORMAT = /^\+(hinge|skin) | (kind rod|style ground|solid|thickness|friction)\b/;
 
 /** These keep lines short, since the reader limits the words on a line. */
 const PAIRS_ON_A_LINE = 5;
@@ -95,7 +103,8 @@ export function writeXsp(masses, others) {
     ...masses.flatMap(massLines),
     ...KIND_NAMES.flatMap((kind) => others.filter(({ objectKind }) => objectKind === kind).flatMap(otherLines)),
   ];
-  const format = lines.some((line) => line.startsWith("+")) ? [`+format ${XSP_FORMAT}`] : [];
+  const version = lines.some((line) => SECOND_FORMAT.test(line)) ? 2 : 1;
+  const format = lines.some((line) => line.startsWith("+")) ? [`+format ${version}`] : [];
   return `${[XSP_HEADER, ...format, ...lines].join("\n")}\n`;
 }
 

@@ -45,7 +45,7 @@ export function chainTool(editor) {
    */
   function drawing(press) {
     /** @type {BuildPlan} */
-    const plan = { masses: [], springs: [] };
+    const plan = { masses: [], springs: [], rods: editor.tools.rods };
     const from = draft();
     const first = extend(plan, from, press);
     let tip = first;
@@ -67,7 +67,11 @@ export function chainTool(editor) {
       },
       up(pointer) {
         const far = distance(discOf(tip), pointer) > editor.tools.spacing / 2;
+        const closes =
+          plan.masses.length > 2 &&
+          distance(discOf(first), pointer) <= Math.max(pointer.reach, editor.tools.spacing / 2);
         if (isFull()) editor.notify(`One stroke lays at most ${LONGEST_STROKE} masses.`);
+        else if (closes) extend(plan, tip, { ...pointer, ...discOf(first), reach: 0 });
         else if (pointer.dragged && (far || builder.endAt(pointer))) extend(plan, tip, pointer);
         // A drag is a whole chain, and a second click on the last mass ends one.
         last = pointer.dragged || first === from ? undefined : first;
@@ -80,7 +84,7 @@ export function chainTool(editor) {
     hint: () =>
       draft()
         ? "Tap to add a link. Tap the last mass again to finish."
-        : "Draw a line of masses and springs, or tap link by link.",
+        : `Draw a line of masses and ${editor.tools.rods ? "rods" : "springs"}, or tap link by link.`,
     draft,
     reset() {
       last = undefined;

@@ -37,7 +37,10 @@ export function constructTool(editor) {
   }
 
   /** @param {Pointer} pointer */
-  const springAt = (pointer) => objectAt(scene, pointer, pointer.reach / 3, editor.selection, false);
+  const springAt = (pointer) =>
+    [objectAt(scene, pointer, pointer.reach / 3, editor.selection, false)].find(
+      (object) => object?.objectKind !== "skin",
+    );
   /** @param {Pointer} pointer */
   const planAt = (pointer) => ({ masses: [builder.pendingMassNear(pointer)], springs: [] });
 

@@ -3,11 +3,11 @@
 import { chainTool } from "./chain.js";
 import { constructTool } from "./construct.js";
 import { feedTool, hasFeeding } from "./feed.js";
+import { lazyTool } from "./lazy.js";
 import { massTool } from "./mass.js";
 import { panTool } from "./pan.js";
 import { pullTool } from "./pull.js";
 import { selectTool } from "./select.js";
-import { shapeTool } from "./shape.js";
 import { springTool } from "./spring.js";
 
 /** @import { RoomState, ToolContext, ToolState } from "../editor/interfaces.js" */
@@ -65,9 +65,31 @@ const ROWS = {
   select: { label: "Select", icon: "pointer", key: "V", make: selectTool, needs: "view" },
   mass: { label: "Mass", icon: "mass", key: "M", make: (editor) => massTool(editor, false), makes: ["mass"] },
   nail: { label: "Nail", icon: "nail", key: "N", make: (editor) => massTool(editor, true), makes: ["mass"] },
-  spring: { label: "Spring", icon: "spring", key: "L", make: springTool, makes: ["spring"] },
+  spring: { label: "Spring", icon: "spring", key: "L", make: (editor) => springTool(editor, false), makes: ["spring"] },
+  rod: { label: "Rod", icon: "rod", key: "Shift+L", make: (editor) => springTool(editor, true) },
   chain: { label: "Chain", icon: "chain", key: "C", make: chainTool, makes: ["mass", "spring"], spaced: true },
-  shape: { label: "Shapes", icon: "jelly", key: "G", make: shapeTool, makes: ["mass", "spring"], spaced: true },
+  shape: {
+    label: "Shapes",
+    icon: "jelly",
+    key: "G",
+    make: (editor) =>
+      lazyTool(
+        editor,
+        import("./shape.js").then(({ shapeTool }) => shapeTool),
+      ),
+    makes: ["mass", "spring"],
+    spaced: true,
+  },
+  ground: {
+    label: "Ground",
+    icon: "ground",
+    key: "Shift+G",
+    make: (editor) =>
+      lazyTool(
+        editor,
+        import("./ground.js").then(({ groundTool }) => groundTool),
+      ),
+  },
   pull: { label: "Pull", icon: "pull", key: "P", make: pullTool, needs: "play" },
   pan: { label: "Pan", icon: "hand", key: "H", make: panTool, needs: "view" },
   construct: {

@@ -2,6 +2,8 @@
 
 import { boxAround } from "../scene/geometry.js";
 import { idsWithin, massAt, objectAt } from "../scene/picking.js";
+import { idsOf } from "../scene/scene.js";
+import { structureOf } from "../scene/structure.js";
 import { dragGesture } from "./drag-gesture.js";
 import { handleAt, transformGesture } from "./handles.js";
 import { isFed, isSteered, livePressGesture } from "./live-press.js";
@@ -57,7 +59,14 @@ export function selectTool(editor) {
       if (!editor.selection.has(object.id)) alone();
       // Moving anything but a mass needs the edit role.
       if (!(object.objectKind === "mass" ? editor.held.mayMove(object) : editor.canEdit)) return { up: alone };
-      return dragGesture(editor, press, editor.scene.massesOf(object)[0], alone);
+      const masses = editor.scene.massesOf(object);
+      // Dragging a ring alone would tear it from its bracing, so a drag inside a skin takes the whole structure.
+      if (object.objectKind === "skin" && !editor.selection.has(masses[0].id))
+        editor.select([
+          object.id,
+          ...idsOf(structureOf(editor.scene, masses).filter((mass) => !mass.fixed || masses.includes(mass))),
+        ]);
+      return dragGesture(editor, press, masses[0], alone);
     },
   };
 }

@@ -9,9 +9,10 @@ import { pullOrPan, tugGesture } from "./pull.js";
 
 /**
  * @param {ToolContext} editor
+ * @param {boolean} rods Whether it makes rods rather than springs.
  * @returns {Tool}
  */
-export function springTool(editor) {
+export function springTool(editor, rods) {
   const { builder } = editor;
   /** @type {SpringEnd | undefined} */
   let start;
@@ -30,7 +31,7 @@ export function springTool(editor) {
   function finish(to) {
     const from = draft();
     start = undefined;
-    if (from && to && from !== to) builder.buildAndSelect({ masses: [], springs: [{ from, to }] });
+    if (from && to && from !== to) builder.buildAndSelect({ masses: [], springs: [{ from, to }], rods });
   }
 
   /**
@@ -68,7 +69,7 @@ export function springTool(editor) {
     hint() {
       if (draft()) return "Now pick the mass at the other end.";
       return editor.scene.masses.size < 2
-        ? "A spring joins two masses. Place some first, or use the Chain tool."
+        ? `A ${rods ? "rod" : "spring"} joins two masses. Place some first, or use the Chain tool.`
         : "Drag from one mass to another, or tap one and then the other.";
     },
     hover: preview,

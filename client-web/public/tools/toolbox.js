@@ -11,8 +11,10 @@ import { TOOLS } from "./registry.js";
 export class Toolbox {
   /** @type {ToolName} */
   name;
-  /** @type {keyof typeof import("../scene/shapes.js").SHAPES} */
+  /** @type {import("../scene/shapes.js").ShapeName} */
   shape = "rope";
+  /** Whether the Chain tool lays rods rather than springs. */
+  rods = false;
   /** The distance between the masses that the Shapes and Chain tools lay. */
   spacing = 40;
   /** While Space is down, any press pans. */
@@ -56,6 +58,11 @@ export class Toolbox {
   get starting() {
     const { tool } = this.#editor.scene.settings;
     return tool === "usual" || !this.#editor.canEdit ? "select" : tool;
+  }
+
+  /** Whether the tool in use draws links by hand. */
+  get isLinking() {
+    return ["spring", "rod", "chain"].includes(this.name);
   }
 
   get hint() {

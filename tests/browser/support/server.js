@@ -99,6 +99,11 @@ class Room {
     return (await (await this.#request("scene.json")).json()).settings;
   }
 
+  /** `list` is "hinges" or "skins". */
+  async objects(list) {
+    return (await (await this.#request("scene.json")).json())[list] ?? [];
+  }
+
   async masses() {
     return readScene(await this.text()).masses;
   }

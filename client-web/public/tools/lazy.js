@@ -1,0 +1,41 @@
+// A tool whose code is fetched when it is first chosen, to keep the page's first load small.
+
+/** @import { ToolContext } from "../editor/interfaces.js" */
+/** @import { Pointer, Tool } from "./registry.js" */
+
+/**
+ * A gesture that begins before the code has come is recorded, and played to the tool afterwards.
+ * @param {ToolContext} editor
+ * @param {Promise<(editor: ToolContext) => Tool>} loading
+ * @returns {Tool}
+ */
+export function lazyTool(editor, loading) {
+  /** @type {Tool | undefined} */
+  let tool;
+  // So that the inspector shows what the tool will make.
+  editor.select([]);
+  const loaded = editor.load(loading, (make) => {
+    tool = make(editor);
+    editor.refresh();
+  });
+  return {
+    hint: () => tool?.hint() ?? "Loading…",
+    hover: (pointer) => tool?.hover?.(pointer),
+    down(press) {
+      if (tool) return tool.down(press);
+      /** @type {Pointer[]} */
+      const moves = [];
+      /** @param {Pointer} end */
+      const replay = (end) => {
+        const gesture = tool?.down(press);
+        for (const pointer of moves) gesture?.move?.(pointer);
+        gesture?.up?.(end);
+        editor.showOverlay({});
+      };
+      return {
+        move: (pointer) => moves.push(pointer),
+        up: (end) => editor.edits.track(loaded.then(() => replay(end))),
+      };
+    },
+  };
+}
