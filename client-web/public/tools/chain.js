@@ -84,7 +84,7 @@ export function chainTool(editor) {
     hint: () =>
       draft()
         ? "Tap to add a link. Tap the last mass again to finish."
-        : `Draw a line of masses and ${editor.tools.rods ? "rods" : "springs"}, or tap link by link.`,
+        : `Draw a line of ${editor.tools.rods ? "rods" : "springs"}, or tap link by link.`,
     draft,
     reset() {
       last = undefined;
