@@ -54,6 +54,16 @@ fn a_hand_pushes_one_block_along_with_another() {
 }
 
 #[test]
+fn a_quick_hand_does_not_jump_over_a_block() {
+    let mut scene = Builder::on_earth();
+    let [held, block] = [500.0, 540.0].map(|x| scene.mass(x, 10.0, json!({"radius": 10, "friction": 0.5})));
+    let mut run = scene.start();
+    drag(&mut run, held, 30.0, 4);
+    run.go(1.0);
+    assert!(run.mass(block).x > 639.9, "{:?}", run.mass(block));
+}
+
+#[test]
 fn a_hand_cannot_squeeze_a_ball_through_the_ground() {
     let mut scene = Builder::weightless();
     scene.ground(&[[600.0, 300.0], [600.0, 700.0]], 0.5);
