@@ -46,7 +46,7 @@ function buildAdvice(ui) {
     setText(
       advice,
       editor.canEdit
-        ? "Join a few masses with springs, and press Play. Or draw some ground, and give a box two motors."
+        ? "Place a few masses, join them, and press Play. Or draw some ground, and give a box two motors."
         : "What the others build will appear as they make it.",
     );
   });
