@@ -39,6 +39,8 @@ mod parts;
 mod solvers;
 mod stability;
 
+mod solid;
+
 // A scene's dense form, and what observes it.
 mod engine;
 
@@ -57,4 +59,4 @@ pub use simulation::{Progress, Simulation};
 pub use step::Tether;
 
 /// Rises whenever a change to the engine alters the bits of a result. Journals are stamped with it.
-pub const ENGINE_VERSION: u32 = 1;
+pub const ENGINE_VERSION: u32 = 2;

@@ -29,6 +29,22 @@ impl Vec2 {
         self.x * other.x + self.y * other.y
     }
 
+    /// Above zero if `other` points to the left of this.
+    pub fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// This, turned a quarter turn anticlockwise.
+    pub fn perpendicular(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// A vector of no length is taken to point up.
+    pub fn length_and_direction(self) -> (f64, Self) {
+        let length = self.length();
+        (length, if length > 0.0 { self / length } else { Self::new(0.0, 1.0) })
+    }
+
     pub fn length_squared(self) -> f64 {
         self.dot(self)
     }

@@ -60,7 +60,8 @@ impl BlowUpDetector {
     /// Called before the first step after any edit: raises the bounds by the energy that the edits brought.
     pub fn resume(&mut self, engine: &Engine, settings: &Settings, step: u64, time: f64) {
         let bodies = &engine.bodies;
-        self.collisions = settings.collisions;
+        // Rods, hinges, gas and solid links pass energy between masses that no spring joins.
+        self.collisions = settings.collisions || settings.is_solid() || engine.forces.couples_loose_masses();
         let floors =
             self.norms_of(engine, 0.0, |index| if bodies.is_free(index) { 0.5 * bodies.mass[index] } else { 0.0 });
         let norms = self.norms(engine);

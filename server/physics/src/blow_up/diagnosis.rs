@@ -12,7 +12,7 @@ use crate::stability::accurate_step;
 
 /// What in the scene adds energy by design, and what to do about it.
 pub fn energy_source(engine: &Engine, settings: &Settings) -> Option<&'static str> {
-    if engine.bodies.elasticity.iter().any(|&elasticity| elasticity > 1.0) {
+    if !settings.is_solid() && engine.bodies.elasticity.iter().any(|&elasticity| elasticity > 1.0) {
         Some("an elasticity above 1 adds energy at every bounce. Lower it to 1 or less")
     } else if Centring::is_negative(settings) {
         Some("a centre-of-mass force below zero adds energy for ever. Make its strength and damping 0 or more")

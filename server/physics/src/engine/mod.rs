@@ -2,6 +2,7 @@
 
 mod model;
 mod observer;
+mod solid_stepping;
 mod stepping;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 pub use model::Model;
 pub use observer::StepObserver;
+use solid_stepping::SolidStepper;
 use springroom_protocol::{Id, Scene};
 pub use stepping::StepReport;
 
@@ -18,6 +20,7 @@ use crate::contacts::walls::Walls;
 use crate::forces::{self, FORCES, Forces};
 use crate::machine::Executor;
 use crate::parts::{self, PARTS, Part};
+use crate::solid::Solid;
 use crate::solvers::Integrator;
 use crate::step::{AuxiliaryState, BuildContext, Stage, StepEvent, Tether};
 
@@ -39,10 +42,12 @@ pub struct Engine {
     walls: Walls,
     /// If collisions are on.
     collisions: Option<Collisions>,
+    /// Under solid contacts it takes the place of those two.
+    solid: Option<Box<SolidStepper>>,
 }
 
 impl Engine {
-    /// Works out all that depends on the settings or on the masses as a whole. Steps after this allocate nothing.
+    /// Works out all that depends on the settings or on the masses as a whole. Classic steps after this allocate nothing.
     pub fn prepare(&mut self, scene: &Scene, held: &BTreeSet<Id>, tethers: &[Tether]) {
         self.prepare_with(FORCES, PARTS, scene, held, tethers);
     }
@@ -60,7 +65,7 @@ impl Engine {
         self.forces.springs.prepare(bodies);
         self.integrator.prepare(settings, bodies.len(), self.forces.springs.len());
         self.walls = Walls::new(scene);
-        if settings.collisions {
+        if settings.collisions && !settings.is_solid() {
             self.collisions.get_or_insert_default().prepare(bodies);
         } else {
             self.collisions = None;
@@ -83,6 +88,11 @@ impl Engine {
         };
         self.forces.build(forces, &context);
         self.parts = parts.into_iter().filter_map(|part| (part.build)(&context)).collect();
+        self.solid = settings.is_solid().then(|| SolidStepper::new(Solid::new(&context), &self.state).into());
+    }
+
+    pub fn solid(&self) -> Option<&Solid> {
+        self.solid.as_ref().map(|stepper| &stepper.solid)
     }
 
     pub fn model(&self) -> Model<'_> {

@@ -1,4 +1,4 @@
-//! One step by XSpringies' rules: integrate the forces, and then correct for walls and collisions.
+//! One step. By XSpringies' rules it integrates the forces, and then corrects for walls and collisions.
 
 use super::Engine;
 use super::model::Model;
@@ -16,25 +16,25 @@ pub struct StepReport {
     pub growth: f64,
     /// Whether its estimated error was within the scene's precision.
     pub precise: bool,
-    /// Masses and springs, once for each evaluation of the forces, and pairs tried for a collision.
+    /// Masses and springs, once for each evaluation of the forces, and the work on contacts.
     pub work: u64,
 }
 
 /// The model as the solver sees it during one step, and the totals for the step's report.
-struct Stepping<'a, O> {
-    model: Model<'a>,
-    auxiliary: &'a mut AuxiliaryState,
-    events: &'a mut Vec<StepEvent>,
+pub(super) struct Stepping<'a, O> {
+    pub model: Model<'a>,
+    pub auxiliary: &'a mut AuxiliaryState,
+    pub events: &'a mut Vec<StepEvent>,
     observer: Option<&'a mut O>,
     full_step: f64,
     /// The largest at any stage.
     forcing: f64,
-    growth: f64,
+    pub growth: f64,
     evaluations: u64,
 }
 
 impl<O: StepObserver> Stepping<'_, O> {
-    fn notify(&mut self, moment: impl FnOnce(&mut O, &Model)) {
+    pub fn notify(&mut self, moment: impl FnOnce(&mut O, &Model)) {
         if let Some(observer) = &mut self.observer {
             moment(observer, &self.model);
         }
@@ -83,9 +83,11 @@ impl<O: StepObserver> System for Stepping<'_, O> {
 impl Engine {
     /// Takes one step, shortened to `at_most` if need be.
     pub fn step(&mut self, at_most: f64, observer: Option<&mut impl StepObserver>) -> StepReport {
-        let Self { executor, bodies, forces, parts, state, previous, integrator, .. } = self;
+        let Self { executor, bodies, forces, parts, state, previous, integrator, solid, .. } = self;
         self.events.clear();
         let full_step = integrator.full_step();
+        let at_most =
+            solid.as_ref().map_or(at_most, |stepper| stepper.solid.accurate_step(state, full_step).min(at_most));
         let mut stepping = Stepping {
             model: Model { bodies, forces, parts, executor },
             auxiliary: &mut self.auxiliary,
@@ -102,7 +104,13 @@ impl Engine {
         }
         stepping.notify(|observer, model| observer.after_begin(model, state));
 
-        let Accepted { h, next_h, precise } = integrator.step(state, previous, at_most, &mut stepping);
+        let Accepted { h, next_h, precise } = match solid {
+            Some(stepper) => {
+                stepper.step(state, previous, at_most, integrator, &mut stepping);
+                Accepted { h: at_most, next_h: full_step, precise: false }
+            }
+            None => integrator.step(state, previous, at_most, &mut stepping),
+        };
         std::mem::swap(state, previous);
         stepping.notify(|observer, model| observer.after_solve(model, state, h));
 
@@ -113,8 +121,13 @@ impl Engine {
 
         // Stickiness goes by the scene's time step, which the adaptive solver has by now replaced with the next.
         let sticking_step = if integrator.is_adaptive() { next_h } else { h };
-        let kicks = self.walls.apply(executor, bodies, previous, state, sticking_step);
-        let pairs = self.collisions.as_mut().map_or(0, |collisions| collisions.collide(executor, bodies, state));
+        let (kicks, contact_work) = match solid {
+            Some(stepper) => (0.0, stepper.solid.take_work()),
+            None => (
+                self.walls.apply(executor, bodies, previous, state, sticking_step),
+                self.collisions.as_mut().map_or(0, |collisions| collisions.collide(executor, bodies, state)),
+            ),
+        };
 
         // Forces finish first: links test for breaks against the wave's phase before a part advances it.
         forces.finish(&mut stepping.step(state, h));
@@ -122,7 +135,7 @@ impl Engine {
             part.finish(previous, &mut stepping.step(state, h));
         }
 
-        let work = stepping.evaluations * (1 + bodies.len() + forces.springs.len()) as u64 + pairs;
+        let work = stepping.evaluations * (1 + bodies.len() + forces.springs.len()) as u64 + contact_work;
         StepReport { h, growth: h * stepping.forcing + stepping.growth + kicks, precise, work }
     }
 }

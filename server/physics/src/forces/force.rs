@@ -80,6 +80,11 @@ pub trait Force: Debug + Send + Sync {
         false
     }
 
+    /// Whether it passes energy between masses that no link need join.
+    fn couples_masses(&self) -> bool {
+        false
+    }
+
     /// After the contacts: advances its clocks, and reports events such as a break.
     fn finish(&self, _step: &mut Step) {}
 }

@@ -1,5 +1,5 @@
 //! The link law: what ropes, struts, muscles, one-way and seeking links make of the [`SpringLaw`], and when a link
-//! breaks. Sticks are constraints and exert no force here.
+//! breaks. Sticks and rods are constraints and exert no force here.
 //!
 //! The stiffness bound of these links is in [`Springs`](super::Springs), since it depends on all the links that meet at
 //! a mass, plain or not.
@@ -32,7 +32,7 @@ pub struct Link {
 }
 
 fn exerts_force(spring: &Spring) -> bool {
-    spring.parts.kind != LinkKind::Stick && !spring.parts.broken
+    !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod) && !spring.parts.broken
 }
 
 impl Link {

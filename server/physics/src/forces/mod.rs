@@ -8,7 +8,9 @@ mod centring;
 mod drag;
 mod field;
 mod force;
+mod gas;
 mod gravity;
+mod hinges;
 mod links;
 mod load;
 mod muscle;
@@ -23,6 +25,8 @@ use std::sync::Arc;
 
 pub use centring::Centring;
 pub use force::{Force, Mode};
+pub use gas::Balloon;
+pub use hinges::{HingeAngle, TorsionSpring};
 pub use links::Link;
 pub use muscle::{Muscle, Wave};
 use springroom_protocol::Scene;
@@ -45,6 +49,8 @@ pub const FORCES: &[Registration] = &[
     register::<repulsion::Repulsion>(),
     register::<soft_walls::SoftWalls>(),
     register::<drag::Drag>(),
+    register::<hinges::Hinges>(),
+    register::<gas::Gas>(),
 ];
 
 /// The functions of a force that take no `self`.
@@ -125,6 +131,14 @@ impl Forces {
             forcing += force.apply(at, out);
         }
         forcing
+    }
+
+    pub fn couples_loose_masses(&self) -> bool {
+        self.iter().any(Force::couples_masses)
+    }
+
+    pub fn has_drag(&self) -> bool {
+        !self.by_mode.drags.is_empty()
     }
 
     /// Takes away the velocity that drag takes in the time `h`.

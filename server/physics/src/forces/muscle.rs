@@ -52,9 +52,14 @@ impl Muscle {
 
     /// How fast the rest length grows.
     pub fn rest_length_rate(self, wave: Wave, at: &Stage) -> f64 {
+        self.rate_at(wave, wave.phase(at))
+    }
+
+    /// The same, at a phase of the wave.
+    pub fn rate_at(self, wave: Wave, wave_phase: f64) -> f64 {
         if self.amplitude == 0.0 {
             return 0.0;
         }
-        -self.mean_length * self.amplitude * libm::cos(TAU * (self.phase - wave.phase(at))) * TAU * wave.speed
+        -self.mean_length * self.amplitude * libm::cos(TAU * (self.phase - wave_phase)) * TAU * wave.speed
     }
 }

@@ -1,13 +1,17 @@
 //! Reads probes at one moment.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use springroom_protocol::{Id, Probe, Quantity, Scene};
 
 use super::tracker::StepTracker;
 use crate::bodies::{Phase, Vectors};
 use crate::energy::Energy;
 use crate::engine::Engine;
-use crate::forces::{Link, Strain, Wave};
-use crate::parts::is_stick;
+use crate::forces::{Balloon, Link, Strain, TorsionSpring, Wave};
+use crate::parts::{is_rod, is_stick};
+use crate::solid::{Reaction, Solid};
 use crate::step::Stage;
 
 /// Works out the accelerations and the energy only if a probe wants them, and then once.
@@ -19,6 +23,7 @@ pub struct Reader<'a> {
     state: Phase,
     accelerations: Option<Vectors>,
     energy: Option<Energy>,
+    solid: OnceCell<Option<Cow<'a, Solid>>>,
 }
 
 impl<'a> Reader<'a> {
@@ -27,7 +32,7 @@ impl<'a> Reader<'a> {
         for part in &engine.parts {
             part.prescribe_velocities(&engine.now(), &mut state.velocity);
         }
-        Self { tracker, engine, scene, state, accelerations: None, energy: None }
+        Self { tracker, engine, scene, state, accelerations: None, energy: None, solid: OnceCell::new() }
     }
 
     /// `None` if the probe's object is not in the scene, or the value has overflowed.
@@ -53,6 +58,14 @@ impl<'a> Reader<'a> {
             Quantity::Hands => self.energy().hands,
             Quantity::Drivers => self.energy().drivers,
             Quantity::Initial => self.energy().initial,
+            Quantity::Angle => self.hinge(probe.id?)?[0],
+            Quantity::Torque => self.hinge(probe.id?)?[1],
+            Quantity::Area => self.skin(probe.id?)?[0],
+            Quantity::Pressure => self.skin(probe.id?)?[1],
+            Quantity::NormalX => self.reaction(mass()?).normal.x,
+            Quantity::NormalY => self.reaction(mass()?).normal.y,
+            Quantity::FrictionX => self.reaction(mass()?).friction.x,
+            Quantity::FrictionY => self.reaction(mass()?).friction.y,
             _ => return None,
         };
         value.is_finite().then_some(value)
@@ -62,7 +75,45 @@ impl<'a> Reader<'a> {
         let spring = self.scene.spring(link)?;
         let link = Link::new(spring, &self.engine.bodies, Wave::of(self.scene.settings()));
         let strain = link.strain(&Stage { state: &self.state, ..self.engine.now() });
-        Some(if is_stick(spring) { Strain { tension: self.tracker.tension(spring.id), ..strain } } else { strain })
+        let tension = match self.scene.settings() {
+            settings if is_stick(spring, settings) => self.tracker.tension(spring.id),
+            settings if is_rod(spring, settings) => self.solid()?.tension(spring.id),
+            _ => strain.tension,
+        };
+        Some(Strain { tension, ..strain })
+    }
+
+    /// The forces of rods and contacts are known only from a step. Straight after an edit, a copy takes one.
+    fn solid(&self) -> Option<&Solid> {
+        let find = || match self.engine.solid()? {
+            solid if solid.has_stepped() => Some(Cow::Borrowed(solid)),
+            _ => {
+                let mut copy = self.engine.clone();
+                copy.step(f64::INFINITY, None::<&mut StepTracker>);
+                copy.solid().cloned().map(Cow::Owned)
+            }
+        };
+        self.solid.get_or_init(find).as_deref()
+    }
+
+    fn reaction(&self, index: usize) -> Reaction {
+        self.solid().map(|solid| solid.reaction(self.engine.bodies.ids[index])).unwrap_or_default()
+    }
+
+    /// Its angle in degrees, and its torque.
+    fn hinge(&self, id: Id) -> Option<[f64; 2]> {
+        let hinge = self.scene.hinge(id)?;
+        let twist =
+            TorsionSpring::new(hinge, &self.engine.bodies).twist(&Stage { state: &self.state, ..self.engine.now() });
+        let motor = hinge.motor_speed.and_then(|_| self.solid()).map_or(0.0, |solid| solid.torque(id));
+        Some([hinge.rest_angle + twist.angle.to_degrees(), twist.torque + motor])
+    }
+
+    /// Its area and its pressure.
+    fn skin(&self, id: Id) -> Option<[f64; 2]> {
+        let balloon = Balloon::new(self.scene.skin(id)?, self.scene, &self.engine.bodies);
+        let area = balloon.area(&self.state);
+        Some([area, balloon.pressure_at(area)])
     }
 
     fn energy(&mut self) -> Energy {
@@ -75,6 +126,12 @@ impl<'a> Reader<'a> {
             self.engine.model().accelerate(&Stage { state: &self.state, ..self.engine.now() }, &mut out);
             out
         });
-        by_forces[axis][index] + self.tracker.reaction_acceleration(&self.engine.bodies, index)[axis]
+        let bodies = &self.engine.bodies;
+        let acceleration = by_forces[axis][index] + self.tracker.reaction_acceleration(bodies, index)[axis];
+        if self.engine.solid().is_none() {
+            return acceleration;
+        }
+        let Reaction { normal, friction, of_joints } = self.reaction(index);
+        acceleration + (normal + friction + of_joints)[axis] * bodies.inverse_mass[index]
     }
 }

@@ -1,13 +1,13 @@
 //! Observes each step, and books every change of energy to its cause.
 
-use springroom_protocol::{Id, Mass, Scene};
+use springroom_protocol::{Id, Mass, Scene, Spring};
 
 use super::totals;
 use crate::array::Array;
 use crate::bodies::{Bodies, Phase, Vectors};
 use crate::energy::{Energy, Flows};
 use crate::engine::{Engine, Model, StepObserver};
-use crate::forces::{Link, Wave};
+use crate::forces::{Balloon, Link, Wave};
 use crate::step::{AuxiliaryState, Reactions, StepEvent};
 use crate::vec2::Vec2;
 
@@ -21,19 +21,35 @@ struct Accounts {
     flows: Flows,
     /// What was stored after the last step or edit.
     stored: f64,
-    /// The part of `stored` that is in links which snapped in the last step. The next edit marks them broken.
+    /// The part of `stored` that is in links which snapped in the last step, and in the skins that they burst. The next edit marks them broken.
     in_snapped_links: f64,
     /// Whether the next edit follows from a driver's event, such as a hop, and not from a hand.
     next_edit_is_driven: bool,
+    /// Whether the last step only wound hinges on, which is an edit that changes no energy.
+    next_edit_is_neutral: bool,
+    /// Whether the last edit was of that kind, and so cannot have put anything out of place.
+    last_edit_was_neutral: bool,
 }
 
 impl Accounts {
     fn open(stored: f64) -> Self {
-        Self { initial: stored, flows: Flows::default(), stored, in_snapped_links: 0.0, next_edit_is_driven: false }
+        Self {
+            initial: stored,
+            flows: Flows::default(),
+            stored,
+            in_snapped_links: 0.0,
+            next_edit_is_driven: false,
+            next_edit_is_neutral: false,
+            last_edit_was_neutral: false,
+        }
     }
 
     /// Books an edit that has left `stored` in the scene.
     fn book_edit(&mut self, stored: f64) {
+        self.last_edit_was_neutral = self.next_edit_is_neutral && (stored - self.stored).abs() <= 1e-9 * stored.abs();
+        if self.last_edit_was_neutral {
+            return self.settle(stored);
+        }
         let account = if self.next_edit_is_driven { &mut self.flows.drivers } else { &mut self.flows.hands };
         *account += stored - self.stored + self.in_snapped_links;
         self.flows.dissipated += self.in_snapped_links;
@@ -44,6 +60,7 @@ impl Accounts {
         self.stored = stored;
         self.in_snapped_links = 0.0;
         self.next_edit_is_driven = false;
+        self.next_edit_is_neutral = false;
     }
 }
 
@@ -62,6 +79,8 @@ pub struct StepTracker {
     /// Scratch for the state halfway through the step.
     middle: Phase,
     before_drag: Vectors,
+    /// See [`StepObserver::after_estimate`].
+    estimate: Option<Vectors>,
     /// The length of the last step.
     h: f64,
 }
@@ -128,11 +147,35 @@ impl StepTracker {
             if let StepEvent::Snapped(id) = *event {
                 let link = scene.spring(id).map(|spring| Link::new(spring, &engine.bodies, Wave::of(scene.settings())));
                 accounts.in_snapped_links += link.map_or(0.0, |link| link.strain(&engine.now()).energy());
+            } else if matches!(event, StepEvent::Wound(..)) {
+                accounts.next_edit_is_neutral = true;
             } else {
                 accounts.next_edit_is_driven = true;
             }
         }
+        let has_snapped = |link: &Spring| engine.events.contains(&StepEvent::Snapped(link.id));
+        for skin in scene.skins().filter(|skin| !engine.events.is_empty() && scene.ring_links(skin).any(has_snapped)) {
+            accounts.in_snapped_links += Balloon::new(skin, scene, &engine.bodies).energy(&engine.state);
+        }
         ACCOUNTING_COST * size
+    }
+
+    /// No smooth curve goes through an impact. The step applied each force at the mean `w` of the velocities at its two
+    /// ends, along a chord of velocity `u`. For a power `P` that is quadratic in the velocity, as damping's is, that
+    /// comes to `(P(u) + P(w) - P(u - w) + P(0)) / 2`.
+    fn book_across_impact(&mut self, model: &Model, end: &Phase, estimate: &Vectors) {
+        let Self { accounts: Some(accounts), last, middle, h, .. } = self else { return };
+        middle.copy_from(end);
+        for (of_chord, of_mean, sign) in [(1.0, 0.0, 1.0), (0.0, 1.0, 1.0), (1.0, -1.0, -1.0), (0.0, 0.0, 1.0)] {
+            for index in 0..end.position[0].len() {
+                let (from, to) = (last.position_of(index), end.position_of(index));
+                let mean = (last.velocity_of(index) + Vec2::load(estimate, index)) / 2.0;
+                ((from + to) / 2.0).store(&mut middle.position, index);
+                ((to - from) * (of_chord / *h) + mean * of_mean).store(&mut middle.velocity, index);
+            }
+            let power = totals::power(model, &model.stage(middle, &self.auxiliary, *h / 2.0), &self.reactions);
+            accounts.flows.add(power, sign * *h / 2.0);
+        }
     }
 
     /// Moves on to `state`, which no force brought about, `time` into the step. Returns the energy that this added.
@@ -146,18 +189,30 @@ impl StepTracker {
         self.last.copy_from(state);
         gain
     }
-
-    fn book(&mut self, flows: Flows) {
-        if let Some(accounts) = &mut self.accounts {
-            accounts.flows.add(flows, 1.0);
-        }
-    }
 }
 
 impl StepObserver for StepTracker {
     fn after_begin(&mut self, model: &Model, state: &Phase) {
         let drivers = self.jump_to(model, state, 0.0);
         self.book(Flows { drivers, ..Flows::default() });
+    }
+
+    fn after_correction(&mut self, model: &Model, state: &Phase, follows_edit: bool) {
+        let gain = self.jump_to(model, state, 0.0);
+        self.book(Flows {
+            hands: if follows_edit && self.accounts.is_some_and(|it| !it.last_edit_was_neutral) { gain } else { 0.0 },
+            ..Flows::default()
+        });
+    }
+
+    fn after_estimate(&mut self, velocity: Option<&Vectors>) {
+        self.estimate = velocity.filter(|_| self.accounts.is_some()).cloned();
+    }
+
+    fn book(&mut self, flows: Flows) {
+        if let Some(accounts) = &mut self.accounts {
+            accounts.flows.add(flows, 1.0);
+        }
     }
 
     fn before_drag(&mut self, velocity: &Vectors) {
@@ -175,7 +230,9 @@ impl StepObserver for StepTracker {
     /// Power is integrated by Simpson's rule, which is of the same order as RK4.
     fn after_solve(&mut self, model: &Model, state: &Phase, h: f64) {
         self.h = h;
-        if let Some(accounts) = &mut self.accounts {
+        if let Some(estimate) = self.estimate.take() {
+            self.book_across_impact(model, state, &estimate);
+        } else if let Some(accounts) = &mut self.accounts {
             interpolate_middle(&mut self.middle, &self.last, state, h);
             for (state, time, weight) in [(&self.last, 0.0, 1.0), (&self.middle, h / 2.0, 4.0), (state, h, 1.0)] {
                 let power = totals::power(model, &model.stage(state, &self.auxiliary, time), &self.reactions);

@@ -15,7 +15,7 @@ mod wave_clock;
 use std::sync::Arc;
 
 pub use part::Part;
-pub use sticks::is_stick;
+pub use sticks::{is_rod, is_stick};
 
 use crate::step::{Build, BuildContext};
 

@@ -1,15 +1,24 @@
 //! Sticks: links that correct their length directly, one after another in the order of their ids.
 
-use springroom_protocol::{Id, LinkKind, Spring};
+use springroom_protocol::{Id, LinkKind, Settings, Spring};
 
 use super::part::Part;
 use crate::energy::Flows;
 use crate::forces::{Muscle, SpringLaw, Strain, Wave};
 use crate::step::{Build, BuildContext, Reactions, Stage, Step, StepEvent, non_empty};
 
-/// Whether a link is a stick that has not snapped.
-pub fn is_stick(spring: &Spring) -> bool {
-    spring.parts.kind == LinkKind::Stick && !spring.parts.broken
+fn is_constraint(spring: &Spring) -> bool {
+    matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod) && !spring.parts.broken
+}
+
+/// Whether a link acts as a rod. Under solid contacts every rod and stick does, unless it is one-way.
+pub fn is_rod(spring: &Spring, settings: &Settings) -> bool {
+    is_constraint(spring) && settings.is_solid() && !spring.parts.one_way
+}
+
+/// Whether a link acts as a stick. Under classic contacts a rod does.
+pub fn is_stick(spring: &Spring, settings: &Settings) -> bool {
+    is_constraint(spring) && !is_rod(spring, settings)
 }
 
 #[derive(Debug)]
@@ -37,11 +46,16 @@ impl Build for Sticks {
         let stick = |spring: &Spring| {
             let (ends, parts) = (bodies.ends_of(spring), &*spring.parts);
             let moves = [bodies.is_free(ends[0]) && !parts.one_way, bodies.is_free(ends[1])];
-            let share = if moves == [true; 2] { parts.rigidity / 2.0 } else { parts.rigidity };
-            let shares = moves.map(|moves| if moves { share } else { 0.0 });
+            // The ends move by their inverse masses, which leaves their momentum as it is.
+            let mobility = [0, 1].map(|end| if moves[end] { bodies.inverse_mass[ends[end]] } else { 0.0 });
+            let rigidity = if parts.kind == LinkKind::Rod { 1.0 } else { parts.rigidity };
+            let shares =
+                mobility.map(|own| if own > 0.0 { rigidity * (own / (mobility[0] + mobility[1])) } else { 0.0 });
             Stick { id: spring.id, ends, moves, shares, muscle: Muscle::of(spring, wave), breaks_at: parts.breaks_at }
         };
-        let sticks = non_empty(context.scene.springs_with_parts().filter(|spring| is_stick(spring)).map(stick))?;
+        let sticks = non_empty(
+            context.scene.springs_with_parts().filter(|spring| is_stick(spring, context.settings())).map(stick),
+        )?;
         Some(Self { sticks, wave, step: context.step })
     }
 }

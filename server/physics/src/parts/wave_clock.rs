@@ -15,6 +15,7 @@ pub struct WaveClock {
     side_walls: WallPair,
     /// The wall that was reached last.
     last_wall: Side,
+    is_solid: bool,
 }
 
 impl Build for WaveClock {
@@ -26,7 +27,19 @@ impl Build for WaveClock {
             reverses: settings.wave_reverses,
             side_walls: WallPair::of(settings)[0],
             last_wall: settings.wave_wall,
+            is_solid: settings.is_solid(),
         })
+    }
+}
+
+impl WaveClock {
+    /// How far from a wall a mass may be that has touched it in this step. A classic bounce ends the step on the wall.
+    fn reach(&self, step: &Step, index: usize) -> f64 {
+        if self.is_solid {
+            step.state.velocity[0][index].abs() * step.h + 1e-3 * step.bodies.radius[index]
+        } else {
+            0.0
+        }
     }
 }
 
@@ -38,8 +51,9 @@ impl Part for WaveClock {
             return;
         }
         let (walls, x, radius) = (self.side_walls, &step.state.position[0], &step.bodies.radius);
-        let left = walls.low && step.bodies.free().any(|index| x[index] <= radius[index]);
-        let right = walls.high && step.bodies.free().any(|index| x[index] >= walls.size - radius[index]);
+        let left = walls.low && step.bodies.free().any(|index| x[index] <= radius[index] + self.reach(step, index));
+        let right = walls.high
+            && step.bodies.free().any(|index| x[index] >= walls.size - radius[index] - self.reach(step, index));
         let side = if left { Side::Left } else { Side::Right };
         // Touching both walls at once gives no direction, so it reverses nothing.
         if left != right && side != self.last_wall {

@@ -1,6 +1,6 @@
 //! The automatic time step.
 
-use springroom_protocol::{DEFAULT_TIME_STEP, Delta, SettingsPatch};
+use springroom_protocol::{Delta, SettingsPatch};
 
 use super::Simulation;
 use crate::engine::Engine;
@@ -8,14 +8,28 @@ use crate::stability;
 
 impl Simulation {
     /// The longest of 0.025 and its halves that is stable and accurate for the scene's stiffness and damping.
+    /// With solid contacts it also suits gravity, and starts from 1/240 if the scene is in SI units.
     pub fn accurate_step(&mut self) -> f64 {
         let engine = self.engine.get_or_insert_with(|| Engine::new(&self.scene, &self.held, &self.machine));
         let links = engine.forces.springs.update_rates(&engine.bodies);
-        stability::accurate_step(&self.scene, &engine.bodies, links, DEFAULT_TIME_STEP)
+        stability::accurate_step(&self.scene, &engine.bodies, links, stability::longest_step(&self.scene))
+    }
+
+    /// Makes [`Self::run`], [`Self::run_for`] and [`Self::run_while`] apply [`Self::auto_step_change`] themselves, as a
+    /// room does: now, and after each edit.
+    pub fn set_auto_stepping(&mut self, is_on: bool) {
+        self.auto_stepping = is_on;
+        self.follow_auto_step();
+    }
+
+    pub(super) fn follow_auto_step(&mut self) {
+        if let Some(delta) = self.auto_stepping.then(|| self.auto_step_change()).flatten() {
+            self.apply_delta(&delta).expect("an automatic step is in range");
+        }
     }
 
     /// The edit that sets the time step to [`Self::accurate_step`], if the scene has `auto_step` on, is not adaptive,
-    /// and has another step. Running never changes the step by itself: ask before running, and [apply](Self::apply_delta)
+    /// and has another step. Unless [told to](Self::set_auto_stepping), running never changes the step: ask before running, and [apply](Self::apply_delta)
     /// the edit. It is left to the caller so that a journal can hold it like any other.
     ///
     /// The step is worked out at the first call, and at the first after each [`Self::apply_delta`]. Other calls return `None`

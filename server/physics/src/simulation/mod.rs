@@ -8,7 +8,7 @@ mod running;
 use std::collections::{BTreeSet, VecDeque};
 
 pub use progress::Progress;
-use springroom_protocol::{Change, Delta, Id, Scene, SceneError};
+use springroom_protocol::{Change, Delta, Id, Scene, SceneError, WarmStart};
 
 use crate::blow_up::BlowUpDetector;
 use crate::engine::Engine;
@@ -27,6 +27,8 @@ pub struct Simulation {
     edited: bool,
     /// Whether an edit may have changed which time step is accurate.
     auto_step_due: bool,
+    /// See [`Self::set_auto_stepping`].
+    auto_stepping: bool,
     /// A count of the edits.
     revision: u64,
     meter: Meter,
@@ -52,6 +54,7 @@ impl Simulation {
             machine: Machine::default(),
             edited: true,
             auto_step_due: true,
+            auto_stepping: false,
             revision: 0,
             meter: Meter::default(),
             held: BTreeSet::new(),
@@ -136,6 +139,13 @@ impl Simulation {
             }
         }
         Ok(inverse)
+    }
+
+    /// Replaces the forces from which solid contacts start their next step, and returns the old ones.
+    #[doc(hidden)]
+    pub fn set_warm_starts(&mut self, warm_starts: Vec<WarmStart>) -> Vec<WarmStart> {
+        self.mark_edited();
+        self.scene.set_warm_starts(warm_starts)
     }
 
     /// Holds a mass still, as if it were a nail, or lets it go on with the velocity that it had.

@@ -7,6 +7,7 @@ use crate::blow_up::CHECK_EVERY;
 use crate::engine::{Engine, StepReport};
 use crate::machine::Executor;
 use crate::measure::Subject;
+use crate::solid::Solid;
 
 /// What becomes of a step's events, such as a link that snaps.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,6 +82,9 @@ impl Simulation {
         if next(&Progress::default()).is_none() {
             return Ok(Progress::default());
         }
+        if policy == EventPolicy::Apply {
+            self.follow_auto_step();
+        }
         self.executor().enter(|| self.take_steps(policy, next))
     }
 
@@ -107,8 +111,9 @@ impl Simulation {
             } else if progress.steps % CHECK_EVERY == 0 {
                 self.check()?;
             }
-            if policy == EventPolicy::Apply {
+            if eventful && policy == EventPolicy::Apply {
                 self.apply_events();
+                self.follow_auto_step();
             }
         }
         Ok(progress)
@@ -159,6 +164,7 @@ impl Simulation {
             if held { [mass.x, mass.y, mass.vx, mass.vy] } else { engine.state.get(index) }
         };
         self.scene.set_motion(motion, engine.integrator.time_step);
+        self.scene.set_warm_starts(engine.solid().map(Solid::warm_starts).unwrap_or_default());
         if !engine.auxiliary.is_in(&self.scene) {
             engine.auxiliary.write_to(&mut self.scene);
         }

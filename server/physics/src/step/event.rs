@@ -2,8 +2,8 @@
 //! that a room can announce and journal them like any other.
 
 use springroom_protocol::{
-    Delta, Driver, Id, Mass, MassParts, MassPatch, Objects, Scene, SettingsPatch, Side, Spring, SpringParts,
-    SpringPatch,
+    Delta, Driver, HingePatch, Id, Mass, MassParts, MassPatch, Objects, Scene, SettingsPatch, Side, Spring,
+    SpringParts, SpringPatch,
 };
 
 use crate::vec2::Vec2;
@@ -14,6 +14,8 @@ const FIRST_LINK_STIFFNESS: f64 = 0.05;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum StepEvent {
     Snapped(Id),
+    /// A hinge has turned on, and has this `winding`.
+    Wound(Id, f64),
     ReachedWall(Side),
     Hopped(Id, Vec2),
     FoodAppeared(Vec2),
@@ -37,6 +39,9 @@ impl StepEvent {
         match self {
             Self::Snapped(link) => {
                 vec![Delta::from_iter(scene.contains(link).then(|| (link, SpringPatch::broken(true))))]
+            }
+            Self::Wound(hinge, winding) => {
+                vec![Delta::from_iter(scene.contains(hinge).then(|| (hinge, HingePatch::winding(winding))))]
             }
             Self::ReachedWall(side) => {
                 let (wave_wall, wave_backwards) = (Some(side), Some(!scene.settings().wave_backwards));

@@ -101,7 +101,7 @@ fn dragging_does_not_excuse_growth() {
     let mut simulation = simulate(&bob(13_000.0, 0.0));
     let caught = (0..1000).position(|tick| {
         let nudge = MassPatch { y: Some(f64::from(tick % 2) * 0.01), ..MassPatch::default() };
-        simulation.carry(&[(Id(1), nudge)].into_iter().collect()).unwrap();
+        simulation.apply_transient(&[(Id(1), nudge)].into_iter().collect()).unwrap();
         simulation.run(2).is_err()
     });
     assert!(caught.is_some_and(|tick| tick < 100), "{caught:?}");

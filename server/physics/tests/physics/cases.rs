@@ -20,6 +20,14 @@ mass 5 30 25 -20 -30 1.2 0.6\nspng 1 1 2 8 0.3 55\nspng 2 2 3 6 0.2 80\nspng 3 3
 const CASES: &[(&str, &str)] = &[
     ("springs", ""),
     ("gravity", "frce 0 1 10 25"),
+    ("hinge", "+hinge 1 a 2 pivot 3 b 4 stiffness 3000 damping 200 rest_angle 150"),
+    ("hinge_winding_on", "+hinge 1 a 1 pivot 2 b 3 stiffness 5 rest_angle 10"),
+    (
+        "solid_contacts",
+        "+scene contacts solid\nfrce 0 1 10 0\nfrce 4 1 0 0\n+spng 1 kind rod\n+spng 3 kind rod solid 1\n\
+         +hinge 1 a 2 pivot 3 b 4 motor_speed 5 max_torque 9000\nmass 6 420 285 -9 0 2 0.5\nmass 7 12 3 0 0 1 0",
+    ),
+    ("gas", "+skin 1 masses 1 2 3 4 pressure 2 rest_area 9000"),
     ("viscosity", "visc 0.4"),
     ("centring", "frce 1 1 5 2"),
     ("centring_on_a_mass", "frce 1 1 5 2\ncent 4"),

@@ -57,7 +57,7 @@ fn link_i_of_a_snake_repeats_the_in_order_sketch_i_steps_later() {
         sketched.push(links.clone());
 
         let [x, y] = pointer(step);
-        simulation.carry(&[(Id(1), MassPatch::position(Point { x, y }))].into_iter().collect()).unwrap();
+        simulation.apply_transient(&[(Id(1), MassPatch::position(Point { x, y }))].into_iter().collect()).unwrap();
         simulation.run(1).unwrap();
         for i in 0..=step.min(29) {
             let (ours, ([x, y], _)) = (mass(&simulation, i as u64 + 2), sketched[step - i][i]);

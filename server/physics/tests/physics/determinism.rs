@@ -38,7 +38,7 @@ fn results_are_pinned_to_the_bit_on_every_machine() {
     for machine in single.chain(threaded) {
         let hashes: Vec<_> = runs.iter().map(|(scene, steps)| hash(scene, &machine, *steps)).collect();
         let by_solver: Vec<_> = hashes.chunks(4).map(|hashes| hashes.iter().fold(0, |all, hash| all ^ hash)).collect();
-        assert_eq!((ENGINE_VERSION, &by_solver[..]), (1, &PINNED[..]), "{machine:?}");
+        assert_eq!((ENGINE_VERSION, &by_solver[..]), (2, &PINNED[..]), "{machine:?}");
     }
 }
 

@@ -117,7 +117,9 @@ fn hands_do_work_by_carrying_and_by_tugging() {
     let mut simulation = accounting(&format!("{GRAVITY}mass 1 100 300 0 0 2 1"));
     simulation.hold(Id(1), true);
     simulation.run(1).unwrap();
-    simulation.carry(&[(Id(1), MassPatch::position(Point { x: 150.0, y: 330.0 }))].into_iter().collect()).unwrap();
+    simulation
+        .apply_transient(&[(Id(1), MassPatch::position(Point { x: 150.0, y: 330.0 }))].into_iter().collect())
+        .unwrap();
     assert_near(simulation.energy().hands, 2.0 * 10.0 * 30.0, 1e-9);
 
     simulation.hold(Id(1), false);

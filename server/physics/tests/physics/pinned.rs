@@ -72,7 +72,9 @@ fn play(simulation: &mut Simulation) -> u64 {
     run(simulation, 150);
 
     simulation.hold(Id(3), true);
-    simulation.carry(&[(Id(3), MassPatch::position(Point { x: 400.0, y: 310.0 }))].into_iter().collect()).unwrap();
+    simulation
+        .apply_transient(&[(Id(3), MassPatch::position(Point { x: 400.0, y: 310.0 }))].into_iter().collect())
+        .unwrap();
     let anchor = Point { x: 330.0, y: 420.0 };
     simulation.set_tethers(vec![Tether { mass: Id(2), anchor, stiffness: 3.0, damping: 0.5 }]);
     run(simulation, 50);

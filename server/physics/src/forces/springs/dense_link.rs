@@ -31,7 +31,8 @@ impl DenseLink {
             ends: bodies.ends_of(spring).map(|end| end as u32),
             law: SpringLaw { stiffness, damping, rest_length },
             plain: is_plain(spring),
-            elastic: !spring.parts.broken && !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Seek),
+            elastic: !spring.parts.broken
+                && !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod | LinkKind::Seek),
         }
     }
 

@@ -1,0 +1,408 @@
+//! Solid contacts: rigid rods, motors, solid links, Coulomb friction and bounces at their time of impact.
+//!
+//! A step goes in four calls, between which the engine evaluates the other forces:
+//!
+//! 1. [`Solid::begin`] finds the pairs that may touch, and joins masses into clusters by rods, motors and resting contacts.
+//! 2. [`Solid::correct`] takes away overlaps and errors of length. If it moves anything, the step begins again.
+//! 3. [`Solid::move_positions`] moves everything to the end of the step, through the impacts on the way.
+//! 4. [`Solid::finish`] gives the velocities at the end.
+//!
+//! All that is carried from step to step is each constraint's last force, which a scene stores as its warm starts.
+
+mod box_tree;
+mod broad_phase;
+mod cholesky;
+mod clusters;
+mod constraint;
+mod contact;
+mod correction;
+mod events;
+mod hands;
+mod impact;
+mod impulses;
+mod layout;
+mod rattle;
+mod readings;
+mod union_find;
+
+use broad_phase::BroadPhase;
+use clusters::Clusters;
+use constraint::{Constraint, Key};
+use contact::{Path, SLOP};
+use events::Queue;
+use hands::Hands;
+use layout::Layout;
+use rattle::Mover;
+use springroom_protocol::{Id, WarmStart};
+
+use crate::bodies::{Phase, Vectors};
+use crate::energy::Flows;
+use crate::step::{BuildContext, StepEvent};
+use crate::vec2::Vec2;
+
+/// The most that a rod may turn in one step, in radians. A step in which one would turn further is shortened.
+const MOST_TURN: f64 = 0.15;
+/// But to no less than this share of its length, so that one wild rod cannot stop the scene.
+const SHORTEST_SHARE: f64 = 1.0 / 8.0;
+
+#[derive(Debug, Clone)]
+pub struct Solid {
+    layout: Layout,
+    mover: Mover,
+    broad_phase: BroadPhase,
+    clusters: Clusters,
+    queue: Queue,
+    hands: Hands,
+    /// Each constraint's force in the last step, in the order of the keys.
+    forces: Vec<(Key, [f64; 2])>,
+    /// For the first mass of each component: whether any of its masses has a constraint, or may touch something.
+    is_constrained: Vec<bool>,
+    /// Whether this step needs a correction of positions.
+    is_out_of_place: bool,
+    /// Whether every step since the last edit has needed one.
+    is_displaced_by_edit: bool,
+    /// Whether the last step left everything as it found it, and whether this one is the same again.
+    was_at_rest: bool,
+    is_repeat: bool,
+    /// Whether the readings are of a step since the last edit.
+    has_stepped: bool,
+}
+
+/// The forces of the constraints on one mass, as means over the last step.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reaction {
+    pub normal: Vec2,
+    pub friction: Vec2,
+    pub of_joints: Vec2,
+}
+
+impl Solid {
+    pub fn new(context: &BuildContext) -> Self {
+        let layout = Layout::new(context);
+        let known = |start: &WarmStart| Some((Key::of_warm_start(start, &layout)?, [start.normal, start.friction]));
+        let mut forces: Vec<_> =
+            context.scene.warm_starts().iter().filter(|start| start.object != start.other).filter_map(known).collect();
+        forces.sort_by_key(|&(key, _)| key);
+        Self {
+            hands: Hands::new(&layout, context.scene.warm_starts()),
+            layout,
+            mover: Mover::default(),
+            broad_phase: BroadPhase::default(),
+            clusters: Clusters::default(),
+            queue: Queue::default(),
+            forces,
+            is_constrained: Vec::new(),
+            is_out_of_place: false,
+            is_displaced_by_edit: true,
+            was_at_rest: false,
+            is_repeat: false,
+            has_stepped: false,
+        }
+    }
+
+    pub fn warm_starts(&self) -> Vec<WarmStart> {
+        self.forces
+            .iter()
+            .map(|&(key, force)| key.warm_start(&self.layout, force))
+            .chain(self.hands.warm_starts(&self.layout))
+            .collect()
+    }
+
+    /// Takes the held masses from where they were in the last step to where they are, and pushes aside what is in their
+    /// way. Returns whether that may have moved anything.
+    pub fn sweep_hands(&mut self, state: &mut Phase, accelerations: &Vectors, wave_phase: f64, h: f64) -> bool {
+        let mut has_pushed = false;
+        for positions in self.hands.sweep(&self.layout, state) {
+            positions.into_iter().for_each(|(index, at)| at.store(&mut state.position, index));
+            self.begin(state, accelerations, wave_phase, h);
+            has_pushed |= self.is_out_of_place && self.correct(state);
+        }
+        self.is_displaced_by_edit |= has_pushed;
+        has_pushed
+    }
+
+    /// The step to take from `state`: `h`, or a half, a quarter or an eighth of it while a rod is spinning fast.
+    pub fn accurate_step(&self, state: &Phase, h: f64) -> f64 {
+        let spin = |rod: &layout::Rod| {
+            let [a, b] = rod.ends.map(|end| state.motion_of(self.layout.disc(end).index));
+            let relative = b - a;
+            relative.position.cross(relative.velocity).abs() / relative.position.length_squared()
+        };
+        let fastest = self.layout.rods.iter().map(spin).fold(0.0, f64::max);
+        let mut step = h;
+        while step * fastest > MOST_TURN && step > h * SHORTEST_SHARE {
+            step /= 2.0;
+        }
+        step
+    }
+
+    fn constraint(&self, key: Key, pair: Option<u32>) -> Constraint {
+        let known = self.forces.binary_search_by_key(&key, |&(key, _)| key);
+        Constraint::new(key, pair, known.map_or([0.0; 2], |index| self.forces[index].1))
+    }
+
+    /// Starts a step of `h` from `state`, in which the other forces give these `accelerations`.
+    pub fn begin(&mut self, state: &Phase, accelerations: &Vectors, wave_phase: f64, h: f64) {
+        let Self { layout, mover, .. } = self;
+        let path = |disc: &layout::Disc| Path {
+            time: 0.0,
+            position: state.position_of(disc.index),
+            velocity: state.velocity_of(disc.index),
+            acceleration: Vec2::load(accelerations, disc.index),
+        };
+        // The same step from the same state would come to the same rest, so it need not be worked out.
+        let is_same = |(disc, (last, &acceleration)): (_, (&Path, &Vec2))| {
+            let now = path(disc);
+            now.position == last.position && now.velocity == Vec2::ZERO && now.acceleration == acceleration
+        };
+        self.is_repeat = self.was_at_rest
+            && mover.end == h
+            && layout.discs.iter().zip(mover.paths.iter().zip(&mover.accelerations)).all(is_same);
+        if self.is_repeat {
+            return;
+        }
+        mover.end = h;
+        mover.wave_phase = wave_phase;
+        mover.paths.clear();
+        mover.paths.extend(layout.discs.iter().map(path));
+        mover.accelerations.clear();
+        mover.accelerations.extend(mover.paths.iter().map(|path| path.acceleration));
+        mover.readings.reset(layout);
+        mover.rebounds.clear();
+        self.broad_phase.begin(layout, &mover.paths, h, |_| 0.0);
+
+        let mut constraints = self.joints();
+        self.is_out_of_place = self.largest_rod_error() > 0.0;
+        for (index, &pair) in (0..).zip(&self.broad_phase.pairs) {
+            let position = |disc: u32| self.mover.paths[disc as usize].position;
+            let (feature, contact) = pair.nearest_contact(&self.layout, position);
+            let key = Key::Contact(pair, feature);
+            let (is_lasting, overlaps) =
+                (self.is_lasting(pair, &contact, 0.0), correction::goal(&self.layout, key, &contact).is_some());
+            if (is_lasting || overlaps) && !pair.is_covered(&contact, &self.layout, position) {
+                self.is_out_of_place |= overlaps;
+                constraints.extend(is_lasting.then(|| self.constraint(key, Some(index))));
+            }
+        }
+        self.form_clusters(&constraints);
+    }
+
+    fn joints(&self) -> Vec<Constraint> {
+        let rods = (0..self.layout.rods.len() as u32).map(Key::Rod);
+        rods.chain((0..self.layout.motors.len() as u32).map(Key::Motor)).map(|key| self.constraint(key, None)).collect()
+    }
+
+    /// Among the rods that need correcting.
+    fn largest_rod_error(&self) -> f64 {
+        let error = |key: Key| {
+            let frame = key.frame(&self.layout, self.mover.wave_phase, |disc| self.mover.paths[disc as usize].position);
+            correction::goal(&self.layout, key, &frame.contact).map(|_| frame.contact.gap.abs())
+        };
+        (0..self.layout.rods.len() as u32).filter_map(|rod| error(Key::Rod(rod))).fold(0.0, f64::max)
+    }
+
+    fn form_clusters(&mut self, constraints: &[Constraint]) {
+        let discs: Vec<_> = (0..self.layout.discs.len() as u32).collect();
+        self.clusters.reset(discs.len());
+        self.clusters.group(&self.layout, &discs, constraints, 0.0);
+    }
+
+    /// Corrects the positions in `state` if they need it. Returns whether the step must then [begin](Self::begin) again.
+    pub fn correct(&mut self, state: &mut Phase) -> bool {
+        if self.is_repeat || !self.is_out_of_place {
+            self.is_displaced_by_edit = false;
+            return false;
+        }
+        // Whatever a mass could be pushed into on the way must hold it back.
+        let margin = 2.0 * self.largest_rod_error();
+        let mut constraints = self.joints();
+        constraints.retain(|constraint| matches!(constraint.key, Key::Rod(_)));
+        let Self { layout, mover, clusters, broad_phase, .. } = self;
+        if margin > 0.0 {
+            broad_phase.begin(
+                layout,
+                &mover.paths,
+                mover.end,
+                |disc| if clusters.of(disc).is_some() { margin } else { 0.0 },
+            );
+        }
+        for (index, &pair) in (0..).zip(&broad_phase.pairs) {
+            let position = |disc: u32| mover.paths[disc as usize].position;
+            let (feature, contact) = pair.nearest_contact(layout, position);
+            if contact.gap <= margin + 10.0 * SLOP * contact.reach && !pair.is_covered(&contact, layout, position) {
+                constraints.push(Constraint::new(Key::Contact(pair, feature), Some(index), [0.0; 2]));
+            }
+        }
+        self.form_clusters(&constraints);
+        for cluster in self.clusters.list.iter_mut().filter(|cluster| !cluster.discs.is_empty()) {
+            if self.mover.correct(&self.layout, cluster) {
+                for &disc in &cluster.discs {
+                    self.mover.paths[disc as usize].position.store(&mut state.position, self.layout.disc(disc).index);
+                }
+            }
+        }
+        self.was_at_rest = false;
+        true
+    }
+
+    /// Whether what [`Self::correct`] mends comes from an edit or a drag, rather than from the solver's own error.
+    pub fn is_displaced_by_edit(&self) -> bool {
+        self.is_displaced_by_edit
+    }
+
+    /// Moves the masses to the end of the step. Returns whether some free masses have no constraint and can touch
+    /// nothing. Those are left to the scene's own solver, which is more accurate.
+    pub fn move_positions(&mut self) -> bool {
+        if self.is_repeat {
+            return false;
+        }
+        self.find_constrained();
+        // Springs that have come to rest on something are never quite in balance, by rounding.
+        let still = self.still_speed();
+        for ((index, disc), path) in (0..).zip(&self.layout.discs).zip(&mut self.mover.paths) {
+            let is_balanced = path.velocity == Vec2::ZERO && path.acceleration.length() * self.mover.end <= still;
+            if is_balanced && self.is_constrained[disc.component as usize] && self.clusters.of(index).is_none() {
+                path.acceleration = Vec2::ZERO;
+            }
+        }
+        self.run_to_end();
+        self.find_constrained();
+        self.layout.discs.iter().any(|disc| disc.is_free && !self.is_constrained[disc.component as usize])
+    }
+
+    fn find_constrained(&mut self) {
+        self.is_constrained.clear();
+        self.is_constrained.resize(self.layout.discs.len(), false);
+        for (index, disc) in (0..).zip(&self.layout.discs) {
+            self.is_constrained[disc.component as usize] |=
+                self.clusters.of(index).is_some() || !self.broad_phase.pairs_of(index).is_empty();
+        }
+    }
+
+    /// The speed below which a mass with no constraint of its own is taken to be at rest.
+    fn still_speed(&self) -> f64 {
+        1e-5 * self.layout.gravity * self.mover.end
+    }
+
+    fn moved(&self) -> impl Iterator<Item = (usize, &Path)> {
+        let discs = self.layout.discs.iter().zip(&self.mover.paths);
+        discs
+            .filter(|(disc, _)| !disc.is_free || self.is_constrained[disc.component as usize])
+            .map(|(disc, path)| (disc.index, path))
+    }
+
+    /// Writes the positions at the end of the step, and an estimate of the velocities there for the forces to go by.
+    pub fn write_estimate(&self, next: &mut Phase) {
+        for (index, path) in self.moved() {
+            path.position_at(self.mover.end).store(&mut next.position, index);
+            path.velocity_at(self.mover.end).store(&mut next.velocity, index);
+        }
+    }
+
+    /// Whether an impact has changed some velocity by far more than the forces could in the step.
+    pub fn has_jumped(&self, now: &Phase) -> bool {
+        let (mover, h) = (&self.mover, self.mover.end);
+        self.layout.discs.iter().zip(mover.paths.iter().zip(&mover.accelerations)).any(
+            |(disc, (path, acceleration))| {
+                (path.velocity_at(h) - now.velocity_of(disc.index)).length() > 4.0 * h * acceleration.length()
+            },
+        )
+    }
+
+    /// Whether the step needs the accelerations at its end.
+    pub fn is_moving(&self) -> bool {
+        !self.is_repeat
+    }
+
+    /// Writes the velocities at the end of the step, where the other forces give these `accelerations`.
+    pub fn finish(&mut self, accelerations: &Vectors, next: &mut Phase) {
+        let (h, still, layout) = (self.mover.end, self.still_speed(), &self.layout);
+        let is_idle = |(index, disc): (u32, &layout::Disc)| match self.clusters.of(index) {
+            Some(cluster) => cluster.is_resting,
+            None => {
+                let path = &self.mover.paths[index as usize];
+                let is_ours = !disc.is_free || self.is_constrained[disc.component as usize];
+                is_ours && path.time == 0.0 && path.velocity == Vec2::ZERO && path.acceleration == Vec2::ZERO
+            }
+        };
+        // A muscle that stands still for an instant is not at rest.
+        let is_at_rest = (0..).zip(&layout.discs).all(is_idle) && !layout.rods.iter().any(|rod| rod.is_muscle);
+        // At rest this step must not depend on the forces at its end, since a repeat of it does not look at them.
+        let change = |(disc, &start): (&layout::Disc, &Vec2)| match is_at_rest {
+            true => Vec2::ZERO,
+            false => (Vec2::load(accelerations, disc.index) - start) * (h / 2.0),
+        };
+        let mut late_kicks: Vec<_> = layout.discs.iter().zip(&self.mover.accelerations).map(change).collect();
+        self.mover.reflect_late_kicks(layout, &mut late_kicks);
+        let late_kick = |disc: u32| late_kicks[disc as usize];
+        let mut forces = Vec::with_capacity(self.forces.len());
+        for cluster in self.clusters.list.iter_mut().filter(|cluster| !cluster.discs.is_empty()) {
+            self.mover.move_velocities(layout, cluster, h, late_kick);
+            forces.extend(cluster.constraints.iter().filter(|it| it.force != [0.0; 2]).map(|it| (it.key, it.force)));
+        }
+        for (disc, path) in (0..).zip(&mut self.mover.paths).filter(|&(disc, _)| self.clusters.of(disc).is_none()) {
+            let was_still = path.velocity.length_squared() <= still * still;
+            path.advance_to(h);
+            path.velocity = path.velocity + late_kick(disc);
+            if was_still && path.velocity.length_squared() <= still * still && layout.disc(disc).is_free {
+                path.velocity = Vec2::ZERO;
+            }
+        }
+        self.write_estimate(next);
+
+        forces.retain(|(_, force)| force.iter().all(|part| part.is_finite()));
+        forces.sort_by_key(|&(key, _)| key);
+        self.was_at_rest = is_at_rest && !self.is_out_of_place && forces == self.forces;
+        self.forces = forces;
+        self.mover.readings.average_over(h);
+        self.has_stepped = true;
+    }
+
+    /// Reports the rods that the step has broken.
+    pub fn report_breaks(&self, events: &mut Vec<StepEvent>) {
+        let rods = self.layout.rods.iter().zip(&self.mover.readings.tensions);
+        let broken = rods.filter(|(rod, tension)| rod.breaks_at.is_some_and(|limit| tension.abs() > limit));
+        events.extend(broken.map(|(rod, _)| StepEvent::Snapped(rod.id)));
+    }
+
+    /// The energy that the constraints dissipated and supplied in the step.
+    pub fn flows(&self) -> Flows {
+        self.mover.readings.flows
+    }
+
+    /// The work done since this was last called.
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.mover.solver.work)
+            + std::mem::take(&mut self.broad_phase.work)
+            + self.layout.discs.len() as u64
+    }
+
+    /// Whether there has been a step since the last edit. The readings below need one.
+    pub fn has_stepped(&self) -> bool {
+        self.has_stepped
+    }
+
+    pub fn tension(&self, rod: Id) -> f64 {
+        self.layout
+            .rods
+            .binary_search_by_key(&rod, |rod| rod.id)
+            .map_or(0.0, |index| self.mover.readings.tensions[index])
+    }
+
+    pub fn torque(&self, hinge: Id) -> f64 {
+        self.layout
+            .motors
+            .binary_search_by_key(&hinge, |it| it.id)
+            .map_or(0.0, |index| self.mover.readings.torques[index])
+    }
+
+    pub fn reaction(&self, mass: Id) -> Reaction {
+        let Ok(index) = self.layout.discs.binary_search_by_key(&mass, |disc| disc.id) else {
+            return Reaction::default();
+        };
+        let [normal, friction, of_joints] = self.mover.readings.forces[index];
+        let (axes, net) = (self.layout.discs[index].axes, normal + friction + of_joints);
+        // A rail takes up whatever acts across it.
+        Reaction { normal, friction, of_joints: of_joints - Vec2::new(net.x * (1.0 - axes.x), net.y * (1.0 - axes.y)) }
+    }
+}
