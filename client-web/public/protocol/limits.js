@@ -13,7 +13,7 @@ export const MAX_SCENE_NAME_LENGTH = 80;
 export const ROLES = ["view","play","edit","host"];
 
 /** Only a host can measure these in a scene that hides a value. */
-export const WITHHELD_QUANTITIES = ["fx","fy","force","kinetic","elastic","potential","dissipated","hands","drivers","initial"];
+export const WITHHELD_QUANTITIES = ["fx","fy","force","kinetic","elastic","potential","dissipated","hands","drivers","initial","torque","pressure","normal_x","normal_y","friction_x","friction_y"];
 
 /** What takes the place of a hidden value, by kind and property. */
-export const HIDDEN_STAND_INS = {"mass":{"mass":1.0},"spring":{"damping":1.0,"stiffness":1.0}};
+export const HIDDEN_STAND_INS = {"hinge":{},"mass":{"mass":1.0},"skin":{},"spring":{"damping":1.0,"stiffness":1.0}};

@@ -64,7 +64,7 @@ fn a_slip_in_a_command_is_named() {
         (r#"{"type": "add_spring", "a": 1.5, "b": 2}"#, "expected an id or a ref"),
         (r#"{"type": "delete", "id": 1}"#, "unknown field `id`, expected `ids`"),
         (
-            r#"{"type": "change_springs", "ids": [1], "kind": "rod"}"#,
+            r#"{"type": "change_springs", "ids": [1], "kind": "beam"}"#,
             "kind must be one of spring, rope, strut, stick, seek",
         ),
         (r#"{"type": "explode"}"#, "unknown variant `explode`"),

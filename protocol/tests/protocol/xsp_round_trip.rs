@@ -24,6 +24,9 @@ where
         Kind::Colour => prop_oneof![Just(Value::Unset), "[0-9a-f]{6}".prop_map(Value::Text)].boxed(),
         Kind::Flag => any::<bool>().prop_map(Value::Flag).boxed(),
         Kind::Mass => Just(Value::Mass(None)).boxed(),
+        Kind::Text { .. } if property.name == "table_quantities" => {
+            "(mass|period|;| ){0,1}(;period){0,2}".prop_map(Value::Text).boxed()
+        }
         Kind::Text { .. } => {
             prop_oneof!["\\PC{0,20}", "[ #\"\\\\/;,\u{a0}\u{2028}\u{feff}a]{0,8}"].prop_map(Value::Text).boxed()
         }

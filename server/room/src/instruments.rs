@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use springroom_physics::{Recording, Simulation};
-use springroom_protocol::{Arrow, Code, Event, Id, Measure, Probe, Quantity, Readings, Refusal, Sample};
+use springroom_protocol::{Arrow, Code, ContactForce, Event, Id, Measure, Probe, Quantity, Readings, Refusal, Sample};
 
 use crate::connections::{Connections, SyncState};
 use crate::io::{ConnectionId, Environment, Lane, Payload};
@@ -130,8 +130,10 @@ impl Instruments {
             return;
         }
         let requests = || ready.iter().map(|connection| &self.subscriptions[connection].wanted);
+        let is_solid = simulation.scene().settings().is_solid();
+        let of_arrow = |id| arrow_probes(id).into_iter().chain(contact_probes(id).into_iter().filter(|_| is_solid));
         let for_arrows =
-            sorted(requests().flat_map(|wanted| wanted.arrows.iter().copied())).into_iter().flat_map(arrow_probes);
+            sorted(requests().flat_map(|wanted| wanted.arrows.iter().copied())).into_iter().flat_map(of_arrow);
         let probes = sorted(requests().flat_map(|wanted| wanted.probes.iter().copied()).chain(for_arrows));
         let (now, hiding) = (simulation.read(&probes), simulation.scene().hides_anything());
 
@@ -143,7 +145,13 @@ impl Instruments {
             messages.entry((wanted, waiting.len(), *skipped, withheld)).or_default().push(connection);
         }
         for ((.., withheld), to) in messages {
-            let readings = self.subscriptions[&to[0]].readings(&now, &probes, withheld);
+            let subscription = &self.subscriptions[&to[0]];
+            if is_solid && !withheld && !subscription.wanted.arrows.is_empty() {
+                let forces =
+                    subscription.wanted.arrows.iter().filter_map(|&id| contact_force(&now, &probes, id)).collect();
+                connections.deliver(to.clone().into(), Lane::Frames, Payload::Event(Event::ContactForces { forces }));
+            }
+            let readings = subscription.readings(&now, &probes, withheld);
             connections.deliver(to.into(), Lane::Frames, Payload::Event(Event::Readings(readings)));
         }
         for (_, subscription) in
@@ -183,6 +191,16 @@ impl Subscription {
 
 fn arrow_probes(id: Id) -> [Probe; 4] {
     [Quantity::Vx, Quantity::Vy, Quantity::Fx, Quantity::Fy].map(|quantity| Probe::of(id, quantity))
+}
+
+fn contact_probes(id: Id) -> [Probe; 4] {
+    [Quantity::NormalX, Quantity::NormalY, Quantity::FrictionX, Quantity::FrictionY]
+        .map(|quantity| Probe::of(id, quantity))
+}
+
+fn contact_force(now: &Sample, probes: &[Probe], id: Id) -> Option<ContactForce> {
+    let values = share(now, probes, &contact_probes(id)).values;
+    Some(ContactForce { id, normal: [values[0]?, values[1]?], friction: [values[2]?, values[3]?] })
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::ENGINE_VERSION;
-use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene};
+use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene, WarmStart};
 
 use crate::baseline::Baseline;
 use crate::hand::Hand;
@@ -49,6 +49,8 @@ pub enum Record {
     /// The first id that the room may give after it is next loaded.
     FreshId(Id),
     Receipt(Receipt),
+    /// Replaces the solver's warm starts, when the scene jumps to another moment.
+    WarmStarts(Vec<WarmStart>),
 }
 
 impl Record {
@@ -60,6 +62,7 @@ impl Record {
             Self::Hand(_, Some(hand)) => hand.masses().len(),
             Self::Baseline(Some(baseline)) => baseline.born.len() + baseline.lost.len(),
             Self::SavedState(Some(scene)) => scene.size(),
+            Self::WarmStarts(warm_starts) => warm_starts.len(),
             _ => 0,
         }
     }

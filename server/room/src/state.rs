@@ -264,6 +264,7 @@ impl State {
             }
             Record::SavedState(scene) => Record::SavedState(replace(&mut self.saved_state, scene.clone())),
             Record::FreshId(id) => Record::FreshId(replace(&mut self.fresh_id, *id)),
+            Record::WarmStarts(new) => Record::WarmStarts(self.simulation.set_warm_starts(new.clone())),
             Record::Receipt(receipt) => {
                 self.receipts.add(receipt.clone());
                 return Ok(None);

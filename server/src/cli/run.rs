@@ -22,7 +22,7 @@ pub struct Run {
     /// Solver steps to take; accepted ones, when adaptive
     #[arg(long, value_name = "N", group = "length")]
     steps: Option<u64>,
-    /// Time units to run for; the last step is shortened to end there
+    /// Time units to run for, at the automatic step if the scene has that on; the last step is shortened to end there
     #[arg(long, value_name = "T", group = "length", value_parser = duration)]
     time: Option<f64>,
     #[command(flatten)]
@@ -66,6 +66,7 @@ impl Run {
         // An adaptive step has no set length, so there this is only a guess.
         let duration = self.time.unwrap_or(steps as f64 * file.scene.settings().time_step);
         let mut simulation = Simulation::new(std::mem::take(&mut file.scene));
+        simulation.set_auto_stepping(self.time.is_some());
         simulation.set_machine(&self.machine.machine());
         let sample = || Sampler::attach(&mut simulation, self.probes, self.every, duration, self.max_run_values);
         let sampler = self.csv.then(sample).transpose().map_err(|refusal| format!("{name}: {refusal}"))?;

@@ -43,10 +43,10 @@ fn heading(probe: &Probe) -> String {
 
 fn check(scene: &Scene, probe: &Probe) -> Result<(), Refusal> {
     let Some(id) = probe.id else { return Ok(()) };
-    let of_link = matches!(probe.quantity, Quantity::Length | Quantity::Force);
-    let (found, kind) =
-        if of_link { (scene.spring(id).is_some(), "spring") } else { (scene.mass(id).is_some(), "mass") };
-    let hint = "in an .xsp file, masses are numbered from 1 in their order, and springs go on from there";
+    let Some(kind) = probe.quantity.object_kind() else { return Ok(()) };
+    let (found, kind) = (scene.object(id).is_some_and(|object| object.kind() == kind), kind.name());
+    let hint =
+        "in an .xsp file, masses are numbered from 1 in their order, and springs, hinges and skins go on from there";
     let missing = || format!("the probe `{}`: the scene has no {kind} {id}; {hint}", heading(probe));
     found.then_some(()).ok_or_else(|| Code::NoSuchObject.because(missing()))
 }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Code, Mass, MassPatch, Mirror, Move, Point, Refusal, SpringPatch, Target, Transform};
+use springroom_protocol::{
+    Code, Hinge, HingePatch, Id, Mass, MassPatch, Mirror, Move, Point, Refusal, SkinPatch, SpringPatch, Target,
+    Transform,
+};
 
 use super::Transaction;
 use super::masses::as_shifted;
@@ -25,6 +28,10 @@ fn sin_cos(degrees: f64) -> (f64, f64) {
 
 fn rest_length(length: f64) -> SpringPatch {
     SpringPatch { rest_length: Some(length), ..SpringPatch::default() }
+}
+
+fn rest_area(area: f64) -> SkinPatch {
+    SkinPatch { rest_area: Some(area), ..SkinPatch::default() }
 }
 
 impl Transaction<'_> {
@@ -68,20 +75,50 @@ impl Transaction<'_> {
         };
         let edits = masses.iter().map(edit).collect();
 
-        let (scene, ids) = (self.state().scene(), masses.iter().map(|mass| mass.id).collect::<BTreeSet<_>>());
-        let touching: BTreeSet<_> = ids.iter().filter(|_| scale != 1.0).flat_map(|&id| scene.springs_on(id)).collect();
-        let within =
-            touching.into_iter().filter_map(|id| scene.spring(id)).filter(|s| ids.contains(&s.a) && ids.contains(&s.b));
-        self.change(within.map(|spring| (spring.id, rest_length(spring.rest_length * scale))).collect())?;
+        let ids = masses.iter().map(|mass| mass.id).collect();
+        self.transform_within(&ids, scale, transform.mirror.is_some())?;
         let is_design = self.is_design();
         self.set_masses(edits, |mass, _, start| is_design(mass).then(|| apply(start_middle, start)))
     }
 
+    /// Scales and mirrors the rest shape of the objects that refer only to `masses`.
+    fn transform_within(&mut self, masses: &BTreeSet<Id>, scale: f64, is_mirrored: bool) -> Result<(), Refusal> {
+        if scale == 1.0 && !is_mirrored {
+            return Ok(());
+        }
+        let scene = self.state().scene();
+        let touching: BTreeSet<_> = masses.iter().flat_map(|&id| scene.dependents(id)).collect();
+        let within = scene.objects_by_id(touching).filter(|object| object.references().all(|id| masses.contains(&id)));
+        let within: Vec<_> = within.map(|object| object.id()).collect();
+
+        let scaled = within.iter().copied().filter(|_| scale != 1.0);
+        let springs = scaled.clone().filter_map(|id| Some((id, rest_length(scene.spring(id)?.rest_length * scale))));
+        let skins = scaled.filter_map(|id| Some((id, rest_area(scene.skin(id)?.rest_area * scale * scale))));
+        let mirrored = |hinge: &Hinge| HingePatch {
+            rest_angle: Some(360.0 - hinge.rest_angle),
+            motor_speed: Some(hinge.motor_speed.map(|speed| 0.0 - speed)),
+            ..HingePatch::winding(0.0 - hinge.winding)
+        };
+        let hinges = within.iter().filter(|_| is_mirrored).filter_map(|&id| Some((id, mirrored(scene.hinge(id)?))));
+        [springs.collect(), skins.collect(), hinges.collect()].into_iter().try_for_each(|delta| self.change(delta))
+    }
+
     pub(super) fn set_rest_length(&mut self, targets: &[Target]) -> Result<(), Refusal> {
-        let relaxed = self.resolve_all(targets)?.into_iter().map(|id| {
-            let spring = self.spring(id)?;
-            Ok((id, rest_length(self.mass(spring.a)?.distance(self.mass(spring.b)?))))
-        });
-        self.change(relaxed.collect::<Result<_, Refusal>>()?)
+        let scene = self.state().scene();
+        let (mut springs, mut hinges, mut skins) = (Vec::new(), Vec::new(), Vec::new());
+        for id in self.resolve_all(targets)? {
+            if let Some(mut hinge) = scene.hinge(id).cloned() {
+                scene.relax(&mut hinge)?;
+                hinges.push((id, HingePatch { rest_angle: Some(hinge.rest_angle), ..HingePatch::winding(0.0) }));
+            } else if let Some(mut skin) = scene.skin(id).cloned() {
+                scene.relax(&mut skin)?;
+                skins.push((id, rest_area(skin.rest_area)));
+            } else {
+                let spring = self.spring(id)?;
+                springs.push((id, rest_length(self.mass(spring.a)?.distance(self.mass(spring.b)?))));
+            }
+        }
+        let deltas = [springs.into_iter().collect(), hinges.into_iter().collect(), skins.into_iter().collect()];
+        deltas.into_iter().try_for_each(|delta| self.change(delta))
     }
 }

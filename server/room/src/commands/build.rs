@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddMass, AddSpring, ChangeMasses, ChangeSprings, Code, DEFAULT_TIME_STEP, Delta, Id, Mass, Objects, Outcome, Patch,
-    Property, Refusal, SettingsPatch, Spring, Target, excerpt,
+    AddHinge, AddMass, AddSkin, AddSpring, ChangeMasses, Code, DEFAULT_TIME_STEP, Delta, Hinge, Id, Mass, Objects,
+    Outcome, Patch, Property, Refusal, SceneObject, SettingsPatch, Skin, Spring, Target, excerpt,
 };
 
 use super::{Transaction, as_set};
@@ -40,6 +40,32 @@ impl Transaction<'_> {
         Ok(Outcome { id: Some(id), ..Outcome::default() })
     }
 
+    pub(super) fn add_hinge(&mut self, add: &AddHinge) -> Result<Outcome, Refusal> {
+        let (a, pivot, b) = (self.resolve(&add.a)?, self.resolve(&add.pivot)?, self.resolve(&add.b)?);
+        self.add_at_rest(Hinge { a, pivot, b, ..Hinge::default() }, add.reference.as_ref(), &add.values)
+    }
+
+    pub(super) fn add_skin(&mut self, add: &AddSkin) -> Result<Outcome, Refusal> {
+        let masses = add.masses.iter().map(|mass| self.resolve(mass)).collect::<Result<_, _>>()?;
+        self.add_at_rest(Skin { masses, ..Skin::default() }, add.reference.as_ref(), &add.values)
+    }
+
+    /// Adds `object` under a new id. It rests as its masses stand, unless `values` say otherwise.
+    fn add_at_rest<P: Patch<Target: SceneObject>>(
+        &mut self,
+        mut object: P::Target,
+        reference: Option<&Target>,
+        values: &P,
+    ) -> Result<Outcome, Refusal> {
+        let id = self.name(reference)?;
+        self.state().scene().relax(&mut object)?;
+        values.apply(&mut object);
+        let object: &mut dyn SceneObject = &mut object;
+        object.set_id(id);
+        self.add(Objects::from_iter([&*object]))?;
+        Ok(Outcome { id: Some(id), ..Outcome::default() })
+    }
+
     /// Gives a new id, which later commands know as `reference`.
     fn name(&mut self, reference: Option<&Target>) -> Result<Id, Refusal> {
         let id = self.new_id();
@@ -62,8 +88,12 @@ impl Transaction<'_> {
         self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), as_set)
     }
 
-    pub(super) fn change_springs(&mut self, change: &ChangeSprings) -> Result<(), Refusal> {
-        self.change(self.resolve_all(&change.ids)?.into_iter().map(|id| (id, change.values.clone())).collect())
+    /// Gives each of `targets` the same `values`.
+    pub(super) fn change_each<P: Clone>(&mut self, targets: &[Target], values: &P) -> Result<(), Refusal>
+    where
+        Delta: FromIterator<(Id, P)>,
+    {
+        self.change(self.resolve_all(targets)?.into_iter().map(|id| (id, values.clone())).collect())
     }
 
     pub(super) fn change_settings(&mut self, settings: &SettingsPatch) -> Result<(), Refusal> {

@@ -38,6 +38,7 @@ impl Transaction<'_> {
             let new_ids = this.add_copies(scene.objects().collect())?;
             let centre = scene.settings().centre.map(|centre| new_ids[&centre]);
             this.change(SettingsPatch { centre: Some(centre), ..SettingsPatch::of(scene.settings()) }.into())?;
+            this.set_warm_starts(scene.renumbered_warm_starts(|id| new_ids.get(&id).copied()))?;
             this.record(Record::Run(Run::Paused))
         })
     }

@@ -65,6 +65,7 @@ impl Transaction<'_> {
         design.into_iter().try_for_each(|change| self.change(change))?;
         self.unguarded(|this| motion.into_iter().try_for_each(|change| this.change(change)))?;
         self.edit(Record::Baseline(baseline.clone()))?;
+        self.set_warm_starts(scene.warm_starts().to_vec())?;
         self.record(Record::Time(*time))
     }
 }

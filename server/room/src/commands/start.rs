@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use springroom_protocol::{Code, Driver, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch};
+use springroom_protocol::{
+    Code, Driver, HingePatch, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch, WarmStart,
+};
 
 use super::{Transaction, as_set};
 use crate::baseline::Baseline;
@@ -35,6 +37,11 @@ impl Transaction<'_> {
         let broken = scene.springs_with_parts().filter(|link| link.parts.broken);
         let mending = broken.map(|link| (link.id, SpringPatch::broken(false))).collect();
 
+        let wound = scene.hinges().filter(|hinge| hinge.winding != 0.0);
+        let unwinding = wound.map(|hinge| (hinge.id, HingePatch::winding(0.0))).collect();
+
+        self.change(unwinding)?;
+        self.set_warm_starts(Vec::new())?;
         self.set_start()?;
         self.set_masses(masses, as_set)?;
         self.change(mending)?;
@@ -64,6 +71,14 @@ impl Transaction<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// They are only the solver's first guess, so undo leaves them alone.
+    pub(super) fn set_warm_starts(&mut self, warm_starts: Vec<WarmStart>) -> Result<(), Refusal> {
+        if self.state().scene().warm_starts() == warm_starts {
+            return Ok(());
+        }
+        self.record(Record::WarmStarts(warm_starts))
     }
 
     pub(super) fn set_start(&mut self) -> Result<(), Refusal> {

@@ -105,8 +105,10 @@ impl Room {
     }
 
     fn snapshot(&self, redacted: bool) -> Snapshot {
+        let mut scene = if redacted { self.scene().masked(&[]) } else { self.scene().clone() };
+        scene.set_warm_starts(Vec::new());
         Snapshot {
-            scene: if redacted { self.scene().masked(&[]) } else { self.scene().clone() },
+            scene,
             status: if redacted { redact_status(&self.status) } else { self.status.clone() },
             members: self.members(),
             holdings: self.state.hands().keys().map(|member| self.holding(member)).collect(),

@@ -1,7 +1,7 @@
 //! Turns bytes, from a fuzzer or a seeded generator, into commands that are well formed.
 
 use serde_json::{Value, json};
-use springroom_protocol::{Command, Kind, MassPatch, Patch, Scene, SettingsPatch, SpringPatch};
+use springroom_protocol::{Command, HingePatch, Kind, MassPatch, Patch, Scene, SettingsPatch, SkinPatch, SpringPatch};
 
 use crate::PENDULUM;
 
@@ -132,6 +132,34 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Solid contacts, and what goes with them.
+    fn solid_part(&mut self, scene: &Scene) -> Value {
+        match self.roll(8) {
+            0 | 1 => {
+                json!({"type": "change_settings", "contacts": "solid", "collisions": true, "self_collisions": self.roll(2) == 1})
+            }
+            2 | 3 => {
+                json!({"type": "change_springs", "ids": self.springs(scene), "kind": self.pick(&["rod", "spring"]), "solid": true})
+            }
+            4 => {
+                let add = json!({"type": "add_hinge", "a": self.mass(scene), "pivot": self.mass(scene), "b": self.mass(scene)});
+                self.with::<HingePatch>(scene, add)
+            }
+            5 => {
+                let add = json!({"type": "add_skin", "masses": [self.mass(scene), self.mass(scene), self.mass(scene)]});
+                self.with::<SkinPatch>(scene, add)
+            }
+            6 => {
+                let hinge = self.among(scene.hinges().map(|hinge| hinge.id.0));
+                self.with::<HingePatch>(scene, json!({"type": "change_hinges", "ids": [hinge]}))
+            }
+            _ => {
+                let skin = self.among(scene.skins().map(|skin| skin.id.0));
+                self.with::<SkinPatch>(scene, json!({"type": "change_skins", "ids": [skin]}))
+            }
+        }
+    }
+
     /// A command about `scene`. It may well be refused, but it can be read: one that cannot never reaches a room.
     pub fn command(&mut self, scene: &Scene) -> Value {
         let command = self.any_command(scene);
@@ -139,7 +167,10 @@ impl<'a> Generator<'a> {
     }
 
     fn any_command(&mut self, scene: &Scene) -> Value {
-        let kind = self.roll(38);
+        let kind = self.roll(44);
+        if kind >= 38 {
+            return self.solid_part(scene);
+        }
         if kind >= 32 {
             return self.lively_part(scene);
         }

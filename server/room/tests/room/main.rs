@@ -10,5 +10,6 @@ mod older_engine;
 mod parts;
 mod running;
 mod slow_clients;
+mod solid;
 mod storage;
 mod undo;

@@ -100,6 +100,7 @@ async fn run(config: &Config, workers: &WorkerPools, scene: Scene, query: RunQue
     let caller = Arc::downgrade(&waiting);
     let work = move || {
         let mut simulation = Simulation::new(scene);
+        simulation.set_auto_stepping(true);
         let sampler = Sampler::attach(&mut simulation, probes, every.unwrap_or(DEFAULT_INTERVAL), time, most_values)?;
         let mut cut_short = false;
         let keep_running = |so_far: &Progress| {
