@@ -96,7 +96,7 @@ async fn a_run_samples_the_motion_from_its_start_to_its_end() {
 #[tokio::test]
 async fn a_run_that_is_too_much_or_makes_no_sense_is_refused() {
     let server = TestServer::with(Config { run_work: 1_000_000, run_values: 1000, ..Config::default() }).await;
-    let stiff = format!("{FALLING}spng 1 1 2 1e6 0 10\n");
+    let stiff = format!("{FALLING}step 0.025\nspng 1 1 2 1e6 0 10\n");
     for (query, body, status, holds) in [
         ("time=1e300", FALLING, 413, "--max-run-work"),
         ("time=1", &format!("{FALLING}step 1e-9\n"), 413, "--max-run-work"),
