@@ -53,8 +53,7 @@ export function withoutLesson(object) {
     const { name, host_only } = property;
     const holder = name in copy.parts ? copy.parts : copy;
     if (host_only) Reflect.set(holder, name, false);
-    // Only a kind that can hide a value has stand-ins.
-    if (isHidden(property, object)) Reflect.set(holder, name, Reflect.get(HIDDEN_STAND_INS, object.objectKind)[name]);
+    if (isHidden(property, object)) Reflect.set(holder, name, Reflect.get(HIDDEN_STAND_INS[object.objectKind], name));
   }
   return copy;
 }
