@@ -267,7 +267,12 @@ impl Solid {
         }
         self.run_to_end();
         self.find_constrained();
-        self.layout.discs.iter().any(|disc| disc.is_free && !self.is_constrained[disc.component as usize])
+        !self.layout.discs.iter().all(|disc| self.moves(disc))
+    }
+
+    /// Whether this solver moves the mass in this step, rather than the scene's own.
+    fn moves(&self, disc: &layout::Disc) -> bool {
+        !disc.is_free || self.is_constrained[disc.component as usize]
     }
 
     fn find_constrained(&mut self) {
@@ -286,9 +291,7 @@ impl Solid {
 
     fn moved(&self) -> impl Iterator<Item = (usize, &Path)> {
         let discs = self.layout.discs.iter().zip(&self.mover.paths);
-        discs
-            .filter(|(disc, _)| !disc.is_free || self.is_constrained[disc.component as usize])
-            .map(|(disc, path)| (disc.index, path))
+        discs.filter(|(disc, _)| self.moves(disc)).map(|(disc, path)| (disc.index, path))
     }
 
     /// Writes the positions at the end of the step, and an estimate of the velocities there for the forces to go by.
@@ -321,8 +324,7 @@ impl Solid {
             Some(cluster) => cluster.is_resting,
             None => {
                 let path = &self.mover.paths[index as usize];
-                let is_ours = !disc.is_free || self.is_constrained[disc.component as usize];
-                is_ours && path.time == 0.0 && path.velocity == Vec2::ZERO && path.acceleration == Vec2::ZERO
+                self.moves(disc) && path.time == 0.0 && path.velocity == Vec2::ZERO && path.acceleration == Vec2::ZERO
             }
         };
         // A muscle that stands still for an instant is not at rest.
