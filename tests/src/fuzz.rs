@@ -13,17 +13,20 @@ pub fn fuzz_reader(bytes: &[u8]) -> bool {
             return false;
         }
     };
-    assert!(file.scene.masses().all(|mass| file.line_of(mass.id).is_some()));
+    assert!(file.scene.objects().all(|object| file.line_of(object.id()).is_some()));
     let written = xsp::write(&file.scene);
     let again = xsp::parse(&written, &LIMITS).unwrap_or_else(|error| panic!("{error}\n{written}"));
     assert_eq!(again.warnings, [], "{written}");
     assert_eq!(xsp::write(&again.scene), written);
     // Only `.xsp` renumbers.
-    let ids = file.scene.masses().map(|mass| mass.id.0).chain(file.scene.springs().map(|spring| spring.id.0));
+    let ids = file.scene.objects().map(|object| object.id().0);
     if ids.eq(1..=file.scene.size() as u64) {
         assert_eq!(again.scene, file.scene);
     }
     let json = serde_json::to_string(&file.scene).unwrap();
-    assert_eq!(xsp::parse(&json, &LIMITS).unwrap_or_else(|error| panic!("{error}\n{json}")).scene, file.scene);
+    let from_json = xsp::parse(&json, &LIMITS).unwrap_or_else(|error| panic!("{error}\n{json}")).scene;
+    assert_eq!(from_json, file.scene);
+    // Comparing scenes leaves these out.
+    assert_eq!(from_json.warm_starts(), file.scene.warm_starts());
     true
 }

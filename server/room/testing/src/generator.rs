@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use springroom_protocol::{Command, HingePatch, Kind, MassPatch, Patch, Scene, SettingsPatch, SkinPatch, SpringPatch};
 
-use crate::PENDULUM;
+use crate::scenes::{BALLOON, PENDULUM};
 
 const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-9, 1e-3, 1e6, 1e15, 1e154, f64::MAX, f64::MIN, -1e9];
 const TEXTS: [&str; 6] = ["", "Ada", "mass stiffness", "a;b", "\"\\ # \u{2028}é", "x y viscosity time_step"];
@@ -134,7 +134,7 @@ impl<'a> Generator<'a> {
 
     /// Solid contacts, and what goes with them.
     fn solid_part(&mut self, scene: &Scene) -> Value {
-        match self.roll(8) {
+        match self.roll(12) {
             0 | 1 => {
                 json!({"type": "change_settings", "contacts": "solid", "collisions": true, "self_collisions": self.roll(2) == 1})
             }
@@ -153,9 +153,16 @@ impl<'a> Generator<'a> {
                 let hinge = self.among(scene.hinges().map(|hinge| hinge.id.0));
                 self.with::<HingePatch>(scene, json!({"type": "change_hinges", "ids": [hinge]}))
             }
-            _ => {
+            7 => {
                 let skin = self.among(scene.skins().map(|skin| skin.id.0));
                 self.with::<SkinPatch>(scene, json!({"type": "change_skins", "ids": [skin]}))
+            }
+            8 => json!({"type": "insert", "xsp": BALLOON, "at": {"x": self.number(), "y": self.number()}}),
+            9 => json!({"type": "replace", "xsp": BALLOON}),
+            _ => {
+                let ids = scene.hinges().map(|hinge| hinge.id.0).chain(scene.skins().map(|skin| skin.id.0));
+                let ids = [self.among(ids.collect::<Vec<_>>().into_iter())];
+                json!({"type": self.pick(&["delete", "duplicate"]), "ids": ids})
             }
         }
     }
