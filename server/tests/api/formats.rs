@@ -60,6 +60,39 @@ async fn both_pictures_show_the_scene_and_its_title_stays_text() {
 }
 
 #[tokio::test]
+async fn pictures_show_ground_skins_and_hinges_in_the_browsers_colours() {
+    let server = TestServer::start().await;
+    let nail = |x, y| json!({"x": x, "y": y, "fixed": true});
+    let scene = json!({
+        "settings": {"width": 400, "height": 400, "contacts": "solid"},
+        "masses": [nail(0, 100), nail(400, 100), {"x": 100, "y": 200}, {"x": 300, "y": 200}, {"x": 200, "y": 350}],
+        "springs": [
+            {"a": 1, "b": 2, "kind": "rod", "solid": true, "style": "ground", "thickness": 6},
+            {"a": 3, "b": 4}, {"a": 4, "b": 5}, {"a": 5, "b": 3},
+        ],
+        "hinges": [{"a": 3, "pivot": 5, "b": 4}],
+        "skins": [{"masses": [3, 4, 5], "colour": "ff0000"}],
+    });
+    let room = server.room(&scene.to_string()).await;
+    let get = |route| server.to_room(&room, Method::GET, route);
+    let colours = async |places: &[[u32; 2]]| {
+        let png = Pixmap::decode_png(&bytes(get("scene.png?width=400")).await).unwrap();
+        let pixels = places.iter().map(|&[x, y]| png.pixel(x, 400 - y).unwrap());
+        pixels.map(|it| u32::from_be_bytes([0, it.red(), it.green(), it.blue()])).collect::<Vec<_>>()
+    };
+    let [earth, grass, sky, inside] = [[200, 50], [200, 100], [200, 150], [200, 250]];
+    assert_eq!(colours(&[earth, grass, sky, inside]).await, [0xe3c9a0, 0x4caf50, 0xffffff, 0xff3333]);
+    assert!(text(get("scene.svg")).await.contains(r##"stroke="#0c8599""##), "the hinge has an arc");
+
+    let side = server.download(&room).await.springs().last().unwrap().id;
+    server.commands(&room, json!([{"type": "change_springs", "ids": [side], "broken": true}])).await;
+    assert_eq!(colours(&[inside]).await, [0xffffff], "a skin that has burst is not filled");
+
+    let thumbnail = text(server.request(Method::GET, "/api/v1/demos/hill-cart/thumbnail.svg")).await;
+    assert!(thumbnail.contains(r##"fill="#e3c9a0""##) && thumbnail.contains(r##"stroke="#4caf50""##));
+}
+
+#[tokio::test]
 async fn neither_a_picture_nor_a_run_gives_a_hidden_value_away() {
     let server = TestServer::start().await;
     let mut seen = Vec::new();

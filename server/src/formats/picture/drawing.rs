@@ -22,8 +22,18 @@ const MASS: Rgb = 0x4f7df0;
 const NAIL: Rgb = 0xe07b39;
 const FOOD: Rgb = 0x3fb950;
 const WALL: Rgb = 0x6b7390;
-const GROUND: Rgb = 0x5aa646;
-const HINGE: Rgb = 0x8e62d9;
+const WHITE: Rgb = 0xffffff;
+const NIGHT: Rgb = 0x10141f;
+const PAPER: Rgb = 0xf6f0e1;
+const SOIL: Rgb = 0x5b4030;
+
+/// These are the browser's, from `canvas/palette.js`.
+const GRASS: Rgb = 0x4caf50;
+const EARTH: Rgb = 0xe3c9a0;
+const EARTH_AT_NIGHT: Rgb = 0x54422f;
+const EARTH_IN_GARDEN: Rgb = 0x2e1f16;
+const SKIN: Rgb = 0x74c0fc;
+const HINGE: Rgb = 0x0c8599;
 
 /// As in `0xff8800`.
 pub type Rgb = u32;
@@ -114,10 +124,10 @@ fn paint(own: Option<Colour>, usual: Rgb) -> Rgb {
     own.map_or(usual, Colour::rgb)
 }
 
-/// A quarter of the way to white, so that an outline in `colour` shows against it.
-fn tint(colour: Rgb) -> Rgb {
-    let [_, red, green, blue] = colour.to_be_bytes().map(|channel| channel + (u8::MAX - channel) / 4);
-    Rgb::from_be_bytes([0, red, green, blue])
+/// The colour that is `share` of the way from `from` to `to`.
+fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
+    let [from, to] = [from, to].map(|colour| colour.to_be_bytes().map(f64::from));
+    Rgb::from_be_bytes(std::array::from_fn(|at| (from[at] + share * (to[at] - from[at])).round() as u8))
 }
 
 impl Pen<'_> {
@@ -136,10 +146,10 @@ impl Pen<'_> {
     /// Each band runs down from its top, and far past the world, to fill a frame of any shape.
     fn backdrop(&self, sky: f64) -> Vec<Figure> {
         let bands: &[(f64, Rgb)] = match self.scene.settings().backdrop {
-            Backdrop::Night => &[(-self.side, 0x10141f)],
-            Backdrop::Paper => &[(-self.side, 0xf6f0e1)],
-            Backdrop::Garden => &[(-self.side, 0xa9d8f5), (-sky / 4.0, 0x5aa646), (0.0, 0x5b4030)],
-            _ if self.style.detailed => &[(-self.side, 0xffffff)],
+            Backdrop::Night => &[(-self.side, NIGHT)],
+            Backdrop::Paper => &[(-self.side, PAPER)],
+            Backdrop::Garden => &[(-self.side, 0xa9d8f5), (-sky / 4.0, 0x5aa646), (0.0, SOIL)],
+            _ if self.style.detailed => &[(-self.side, WHITE)],
             _ => &[],
         };
         let band = |top| Outline::Square { corner: [-self.side, top], side: 3.0 * self.side };
@@ -161,6 +171,16 @@ impl Pen<'_> {
         standing.map(move |(_, ends)| Figure { outline: Outline::Path(ends.into()), colour: WALL, stroke })
     }
 
+    /// What fills fade into, so that an outline shows against them, and the usual colour of earth there.
+    fn background_and_earth(&self) -> (Rgb, Rgb) {
+        match self.scene.settings().backdrop {
+            Backdrop::Night => (NIGHT, EARTH_AT_NIGHT),
+            Backdrop::Paper => (PAPER, EARTH),
+            Backdrop::Garden => (SOIL, EARTH_IN_GARDEN),
+            _ => (WHITE, EARTH),
+        }
+    }
+
     /// The earth under a link that is drawn as ground.
     fn ground(&self, link: &Spring) -> Option<Figure> {
         if link.parts.style != LinkStyle::Ground || link.parts.broken {
@@ -173,14 +193,18 @@ impl Pen<'_> {
         let [from, to] = [left[0] - self.line() / 2.0, right[0] + self.line() / 2.0];
         let bottom = self.scene.settings().height.max(left[1]).max(right[1]);
         let outline = Outline::Polygon(vec![[from, left[1]], [to, right[1]], [to, bottom], [from, bottom]]);
-        Some(Figure { outline, colour: tint(paint(link.parts.colour, GROUND)), stroke: None })
+        let (background, earth) = self.background_and_earth();
+        let colour = link.parts.colour.map_or(earth, |own| blend(own.rgb(), background, 0.55));
+        Some(Figure { outline, colour, stroke: None })
     }
 
     /// The inside of a skin, through at most `corners` of its masses.
     fn skin(&self, skin: &Skin, corners: usize) -> Figure {
         let ring = skin.masses.iter().step_by(skin.masses.len().div_ceil(corners).max(1));
         let points = ring.filter_map(|&id| self.scene.mass(id)).map(|mass| self.place(mass)).collect();
-        Figure { outline: Outline::Polygon(points), colour: tint(paint(skin.colour, MASS)), stroke: None }
+        let (background, _) = self.background_and_earth();
+        let colour = blend(paint(skin.colour, SKIN), background, 0.2);
+        Figure { outline: Outline::Polygon(points), colour, stroke: None }
     }
 
     /// An arc across a hinge's angle, or a whole ring for a motor.
@@ -218,7 +242,7 @@ impl Pen<'_> {
             _ => (ends.into(), self.line()),
         };
         let usual = match parts.style {
-            LinkStyle::Ground => GROUND,
+            LinkStyle::Ground => GRASS,
             _ if parts.muscle > 0.0 => MUSCLE,
             _ => LINK,
         };
