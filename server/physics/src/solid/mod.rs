@@ -11,7 +11,6 @@
 
 mod box_tree;
 mod broad_phase;
-mod cholesky;
 mod clusters;
 mod constraint;
 mod contact;

@@ -84,7 +84,8 @@ pub struct Matrix {
     below: Vec<Block>,
     /// In the order of elimination.
     masses: Vec<f64>,
-    scratch: Vec<Vec2>,
+    /// What is kept between the two halves of a solve.
+    halfway: Vec<Vec2>,
 }
 
 fn add_outer(block: &mut Block, left: Vec2, right: Vec2) {
@@ -164,18 +165,30 @@ impl Matrix {
 
     /// Replaces `values`, one for each mass, with the solution `x` of `L Lᵀ x = values`.
     pub fn solve(&mut self, pattern: &Pattern, values: &mut [Vec2]) {
-        let x = &mut self.scratch;
-        x.resize(values.len(), Vec2::ZERO);
-        for (&place, &value) in pattern.place.iter().zip(values.iter()) {
-            x[place as usize] = value;
+        self.solve_lower(pattern, values);
+        self.solve_upper(pattern, values);
+    }
+
+    /// The first half of a solve. It keeps `y = L⁻¹ values`, and returns it, in the order of elimination.
+    pub fn solve_lower(&mut self, pattern: &Pattern, values: &[Vec2]) -> &mut [Vec2] {
+        let y = &mut self.halfway;
+        y.resize(values.len(), Vec2::ZERO);
+        for (&place, &value) in pattern.place.iter().zip(values) {
+            y[place as usize] = value;
         }
-        for index in 0..x.len() {
-            let (span, solved) = (pattern.column(index), forward(self.diagonal[index], x[index]));
-            x[index] = solved;
+        for index in 0..y.len() {
+            let (span, solved) = (pattern.column(index), forward(self.diagonal[index], y[index]));
+            y[index] = solved;
             for (&row, block) in pattern.rows[span.clone()].iter().zip(&self.below[span]) {
-                x[row as usize] = x[row as usize] - Vec2::new(block[0].dot(solved), block[1].dot(solved));
+                y[row as usize] = y[row as usize] - Vec2::new(block[0].dot(solved), block[1].dot(solved));
             }
         }
+        y
+    }
+
+    /// The second half. It writes `L⁻ᵀ y` to `values`.
+    pub fn solve_upper(&mut self, pattern: &Pattern, values: &mut [Vec2]) {
+        let x = &mut self.halfway;
         for index in (0..x.len()).rev() {
             let (span, diagonal, mut rest) = (pattern.column(index), self.diagonal[index], x[index]);
             for (&row, block) in pattern.rows[span.clone()].iter().zip(&self.below[span]) {
@@ -187,5 +200,67 @@ impl Matrix {
         for (&place, value) in pattern.place.iter().zip(values) {
             *value = x[place as usize];
         }
+    }
+
+    /// Works out `L⁻¹ j` for each of `vectors`, which are given by their few terms.
+    pub fn solve_lower_sparse<'a>(
+        &self,
+        pattern: &Pattern,
+        vectors: impl ExactSizeIterator<Item = &'a [(u32, Vec2)]> + Clone,
+        result: &mut SparseColumns,
+    ) {
+        const UNREACHED: u32 = u32::MAX;
+        let (count, SparseColumns { places, values, slots }) = (vectors.len(), result);
+        // A term reaches only the ancestors of its mass in the elimination tree.
+        slots.clear();
+        slots.resize(self.diagonal.len(), UNREACHED);
+        vectors.clone().flatten().for_each(|&(mass, _)| slots[pattern.place[mass as usize] as usize] = 0);
+        places.clear();
+        for index in 0..slots.len() {
+            if slots[index] != UNREACHED {
+                slots[index] = places.len() as u32;
+                places.push(index as u32);
+                if let Some(&parent) = pattern.rows[pattern.column(index)].first() {
+                    slots[parent as usize] = 0;
+                }
+            }
+        }
+        values.clear();
+        values.resize(places.len() * count, Vec2::ZERO);
+        for (column, terms) in vectors.enumerate() {
+            for &(mass, j) in terms {
+                values[slots[pattern.place[mass as usize] as usize] as usize * count + column] = j;
+            }
+        }
+        for (slot, &place) in places.iter().enumerate() {
+            let (done, later) = values.split_at_mut((slot + 1) * count);
+            let (solved, span) = (&mut done[slot * count..], pattern.column(place as usize));
+            let diagonal = self.diagonal[place as usize];
+            solved.iter_mut().for_each(|value| *value = forward(diagonal, *value));
+            for (&row, block) in pattern.rows[span.clone()].iter().zip(&self.below[span]) {
+                let start = (slots[row as usize] as usize - slot - 1) * count;
+                for (value, &solved) in later[start..start + count].iter_mut().zip(solved.iter()) {
+                    *value = *value - Vec2::new(block[0].dot(solved), block[1].dot(solved));
+                }
+            }
+        }
+    }
+}
+
+/// A few vectors in the order of elimination, of which only the places where any is not zero are kept.
+#[derive(Debug, Clone, Default)]
+pub struct SparseColumns {
+    places: Vec<u32>,
+    /// Place by place.
+    values: Vec<Vec2>,
+    /// Each place's index in `places`.
+    slots: Vec<u32>,
+}
+
+impl SparseColumns {
+    /// Each place that is kept, with every vector's entry there.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &[Vec2])> {
+        let count = self.values.len().checked_div(self.places.len()).unwrap_or(1);
+        self.places.iter().map(|&place| place as usize).zip(self.values.chunks_exact(count))
     }
 }
