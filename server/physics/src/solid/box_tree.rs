@@ -92,15 +92,14 @@ impl BoxTree {
         self.nodes[index].after = self.nodes.len() as u32;
     }
 
-    /// Makes an item's box take in `bounds`, and returns that box.
-    pub fn enlarge(&mut self, item: u32, bounds: Bounds) -> Bounds {
-        let leaf = self.leaves[item as usize] as usize;
-        let mut index = leaf;
+    /// Makes an item's box take in `bounds`.
+    pub fn enlarge(&mut self, item: u32, bounds: Bounds) {
+        let mut index = self.leaves[item as usize] as usize;
         loop {
             let node = &mut self.nodes[index];
             node.bounds = node.bounds.union(bounds);
             if index == 0 {
-                return self.nodes[leaf].bounds;
+                return;
             }
             index = node.parent as usize;
         }

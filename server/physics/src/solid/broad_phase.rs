@@ -1,4 +1,7 @@
 //! Finds the pairs that may touch in a step, from a box around each mass's path.
+//!
+//! The search is made with larger boxes, and what it finds serves until something leaves its own: a Verlet list. Each step
+//! picks from it the pairs whose true boxes overlap, so the result does not depend on when the list was made.
 
 use super::box_tree::{Bounds, BoxTree};
 use super::contact::{Obstacle, Pair, Path, SLOP};
@@ -9,6 +12,11 @@ const PAIRS_EACH: usize = 24;
 const SPARE_PAIRS: usize = 4096;
 /// The overlapping boxes that one search looks at.
 const MOST_VISITS: usize = 1024;
+/// A larger box takes in so many steps at its mass's present velocity, and so much of its radius all round.
+const STEPS_AHEAD: f64 = 12.0;
+const SKIN: f64 = 0.5;
+/// After a list that served only one step, so many steps search with the true boxes, which is quicker.
+const STEPS_WITHOUT_LIST: u32 = 16;
 
 #[derive(Debug, Clone, Default)]
 pub struct BroadPhase {
@@ -17,9 +25,17 @@ pub struct BroadPhase {
     pairs_of: Vec<Vec<u32>>,
     /// Around each mass's centre.
     boxes: Vec<Bounds>,
-    /// Of the masses and then the capsules. It is not built if only walls can be hit.
+    /// The true boxes of the masses and then the capsules. There are none if only walls can be hit.
+    items: Vec<Bounds>,
+    /// Of boxes that take in those.
     tree: BoxTree,
-    has_tree: bool,
+    /// Whether it has been built afresh in this step for a search that was cut short.
+    is_tree_fresh: bool,
+    /// The Verlet list, in order, and the larger boxes around the masses' centres. There are none if it is not valid.
+    candidates: Vec<Pair>,
+    reaches: Vec<Bounds>,
+    steps_served: u32,
+    steps_without_list: u32,
     spare_pairs: usize,
     found: Vec<Pair>,
     pub work: u64,
@@ -34,20 +50,76 @@ impl BroadPhase {
         self.pairs_of.iter_mut().for_each(Vec::clear);
         self.boxes.clear();
         self.boxes.extend((0..count).map(|disc| padded(layout, disc, &paths[disc as usize], end).grown(margin(disc))));
-        self.spare_pairs = SPARE_PAIRS;
-        self.has_tree = layout.collisions || !layout.capsules.is_empty();
-        if self.has_tree {
+        self.items.clear();
+        if layout.collisions || !layout.capsules.is_empty() {
             let items = count + layout.capsules.len() as u32;
-            self.tree.build((0..items).map(|item| item_bounds(layout, &self.boxes, item)));
-            self.work += 30 * u64::from(items);
-            // A pair of two moving items is found by the first of them.
-            for item in (0..items).filter(|&item| moves(layout, item)) {
-                self.search(layout, item, |other| other > item || !moves(layout, other));
+            self.items.extend((0..items).map(|item| item_bounds(layout, &self.boxes, item)));
+            self.work += 2 * u64::from(items);
+            if self.renew_candidates(layout, paths, end) {
+                let overlaps = |pair: &&Pair| {
+                    let other = match pair.obstacle {
+                        Obstacle::Disc(other) => other,
+                        Obstacle::Capsule(capsule) => count + capsule,
+                        Obstacle::Wall(_) => return false,
+                    };
+                    self.items[pair.disc as usize].overlaps(&self.items[other as usize])
+                };
+                self.found.extend(self.candidates.iter().filter(overlaps));
+                self.work += self.candidates.len() as u64;
+            } else {
+                self.tree.build(self.items.iter().copied());
+                self.search_all(layout);
             }
         }
         (0..count).for_each(|disc| self.search_walls(layout, disc, &paths[disc as usize]));
-        self.found.sort_unstable();
+        // The library's stable sort merges runs that are in order already.
+        self.found.sort();
         self.list_found(layout, false);
+        self.spare_pairs = SPARE_PAIRS;
+        self.is_tree_fresh = false;
+    }
+
+    /// Makes the Verlet list anew if a mass has left its reach. Returns whether there is one.
+    fn renew_candidates(&mut self, layout: &Layout, paths: &[Path], end: f64) -> bool {
+        if !self.reaches.is_empty() {
+            if self.reaches.iter().zip(&self.boxes).all(|(reach, bounds)| reach.contains(bounds)) {
+                self.steps_served += 1;
+                return true;
+            }
+            self.reaches.clear();
+            self.steps_without_list = if self.steps_served <= 1 { STEPS_WITHOUT_LIST } else { 0 };
+        }
+        if self.steps_without_list > 0 {
+            self.steps_without_list -= 1;
+            return false;
+        }
+        self.reaches.extend(self.boxes.iter().zip(paths).zip(&layout.discs).map(|((bounds, path), disc)| {
+            let ahead = path.velocity * (STEPS_AHEAD * end);
+            let moved = Bounds { low: bounds.low + ahead, high: bounds.high + ahead };
+            bounds.union(moved).grown(SKIN * disc.radius + ahead.length() / 4.0)
+        }));
+        self.tree.build((0..self.items.len() as u32).map(|item| item_bounds(layout, &self.reaches, item)));
+        let is_whole = self.search_all(layout);
+        self.candidates.clear();
+        self.candidates.append(&mut self.found);
+        self.candidates.sort_unstable();
+        self.steps_served = 1;
+        if !is_whole {
+            self.reaches.clear();
+            self.steps_without_list = STEPS_WITHOUT_LIST;
+        }
+        is_whole
+    }
+
+    /// Finds the pairs whose boxes in the tree overlap. Returns whether those are all.
+    fn search_all(&mut self, layout: &Layout) -> bool {
+        self.spare_pairs = SPARE_PAIRS;
+        self.work += 30 * self.items.len() as u64;
+        // A pair of two moving items is found by the first of them.
+        (0..self.items.len() as u32).filter(|&item| moves(layout, item)).fold(true, |is_whole, item| {
+            let is_wanted = |other| other > item || !moves(layout, other);
+            self.search(layout, item, self.tree.bounds_of(item), |_| true, is_wanted) && is_whole
+        })
     }
 
     pub fn pairs_of(&self, disc: u32) -> &[u32] {
@@ -60,20 +132,48 @@ impl BroadPhase {
             return;
         }
         self.boxes[disc as usize] = self.boxes[disc as usize].union(padded(layout, disc, path, end));
-        let capsules = layout.disc(disc).capsules.iter().map(|capsule| self.boxes.len() as u32 + capsule);
-        let items: Vec<_> = [disc].into_iter().chain(capsules).filter(|_| self.has_tree).collect();
-        for item in items {
-            self.tree.enlarge(item, item_bounds(layout, &self.boxes, item));
-            self.search(layout, item, |other| other != item);
+        let count = self.boxes.len() as u32;
+        let capsules = layout.disc(disc).capsules.iter().map(|capsule| count + capsule);
+        if !self.items.is_empty() {
+            [disc].into_iter().chain(capsules).for_each(|item| self.follow_item(layout, item));
         }
         self.search_walls(layout, disc, path);
+        self.found.sort_unstable();
         self.list_found(layout, true);
     }
 
-    fn search(&mut self, layout: &Layout, item: u32, is_wanted: impl Fn(u32) -> bool) {
+    fn follow_item(&mut self, layout: &Layout, item: u32) {
+        let bounds = item_bounds(layout, &self.boxes, item);
+        self.items[item as usize] = bounds;
+        self.tree.enlarge(item, bounds);
+        let (first, spare_pairs) = (self.found.len(), self.spare_pairs);
+        let search = |it: &mut Self| it.search(layout, item, bounds, |it| it.overlaps(&bounds), |other| other != item);
+        // What a search finds before it is cut short goes by the tree's order, which must not depend on earlier steps.
+        if !search(self) && !std::mem::replace(&mut self.is_tree_fresh, true) {
+            self.found.truncate(first);
+            self.spare_pairs = spare_pairs;
+            self.reaches.clear();
+            self.tree.build(self.items.iter().copied());
+            search(self);
+        }
+    }
+
+    /// Finds the pairs of `item` with those in the tree that overlap `bounds`. It looks only at those whose true box
+    /// `is_near`. Returns whether it got to the end.
+    fn search(
+        &mut self,
+        layout: &Layout,
+        item: u32,
+        bounds: Bounds,
+        is_near: impl Fn(&Bounds) -> bool,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> bool {
         let (count, first) = (self.boxes.len() as u32, self.found.len());
         let (most, mut visits) = (first + PAIRS_EACH + self.spare_pairs.min(MOST_VISITS), 0);
-        self.tree.search(&self.tree.bounds_of(item), |other| {
+        self.tree.search(&bounds, |other| {
+            if !is_near(&self.items[other as usize]) {
+                return true;
+            }
             let (disc, second) = (item.min(other), item.max(other));
             if disc < count && is_wanted(other) {
                 let obstacle = match second.checked_sub(count) {
@@ -87,6 +187,7 @@ impl BroadPhase {
         });
         self.spare_pairs -= (self.found.len() - first).saturating_sub(PAIRS_EACH);
         self.work += 20 + visits as u64;
+        visits < MOST_VISITS && self.found.len() < most
     }
 
     fn search_walls(&mut self, layout: &Layout, disc: u32, path: &Path) {

@@ -9,7 +9,7 @@ use super::rattle::{Cluster, Mover};
 use crate::vec2::Vec2;
 
 /// A rod whose length is out by no more than this share is left alone.
-const ROD_SLOP: f64 = 1e-6;
+const ROD_SLOP: f64 = 2e-5;
 /// The share of an overlap that one step takes away. A hand pushes things the whole way, or it would pass through them.
 const PARTING_RATE: f64 = 0.2;
 const MOST_ITERATIONS: usize = 6;
