@@ -54,6 +54,7 @@ impl Constraint {
     /// Adds its rows, for a step of `span` in which a motor may use its torque.
     ///
     /// `place` gives a free mass's index in the solver, and `driven` the velocity of any other mass.
+    #[inline]
     pub fn add_rows(
         &mut self,
         solver: &mut ImpulseSolver,
@@ -113,10 +114,12 @@ impl Constraint {
 /// The masses that a row involves, each with the row's rate for a unit of its velocity along each axis.
 pub type Jacobian = [(u32, Vec2); 3];
 
+#[inline]
 fn driven_rate(layout: &Layout, jacobian: Jacobian, velocity: impl Fn(u32) -> Vec2) -> f64 {
     jacobian.iter().filter(|&&(disc, _)| !layout.disc(disc).is_free).map(|&(disc, j)| j.dot(velocity(disc))).sum()
 }
 
+#[inline]
 fn add_row<'a>(
     solver: &'a mut ImpulseSolver,
     layout: &Layout,
@@ -146,12 +149,14 @@ pub struct Frame {
 }
 
 impl Frame {
+    #[inline]
     pub fn across(&self) -> Jacobian {
         self.along.map(|(disc, j)| (disc, j.perpendicular()))
     }
 }
 
 impl Key {
+    #[inline]
     pub fn discs(self, layout: &Layout) -> [u32; 3] {
         match self {
             Self::Rod(rod) => [0, 1, 1].map(|end| layout.rods[rod as usize].ends[end]),
@@ -160,6 +165,7 @@ impl Key {
         }
     }
 
+    #[inline]
     pub fn frame(self, layout: &Layout, wave_phase: f64, at: impl Fn(u32) -> Vec2) -> Frame {
         let [a, b, c] = self.discs(layout);
         let between = |reach: f64| {

@@ -188,7 +188,15 @@ impl Solid {
 
     fn joints(&self) -> Vec<Constraint> {
         let rods = (0..self.layout.rods.len() as u32).map(Key::Rod);
-        rods.chain((0..self.layout.motors.len() as u32).map(Key::Motor)).map(|key| self.constraint(key, None)).collect()
+        let mut known = self.forces.iter().peekable();
+        let joint = |key: Key| {
+            // Both lists are in the order of the keys.
+            while known.next_if(|known| known.0 < key).is_some() {}
+            Constraint::new(key, None, known.next_if(|known| known.0 == key).map_or([0.0; 2], |known| known.1))
+        };
+        let mut joints = Vec::with_capacity(self.forces.len() + self.broad_phase.pairs.len());
+        joints.extend(rods.chain((0..self.layout.motors.len() as u32).map(Key::Motor)).map(joint));
+        joints
     }
 
     /// Among the rods that need correcting.

@@ -11,7 +11,7 @@ use super::constraint::{Constraint, Frame, Key};
 use super::contact::{Contact, Path};
 use super::impact::Rebound;
 use super::impulses::{Bound, ImpulseSolver};
-use super::layout::Layout;
+use super::layout::{Layout, Rod};
 use super::readings::Readings;
 use crate::vec2::Vec2;
 
@@ -61,6 +61,7 @@ pub struct Mover {
 
 /// The rate along its normal at which a round contact, or a rod, goes from `distance` to `distance + change` in `span`,
 /// while its ends move `across` it at this speed. It is written so that nothing cancels.
+#[inline]
 fn rate_on_arc(distance: f64, change: f64, across: f64, span: f64) -> f64 {
     let goal = distance + change;
     let sideways = (across * span).abs().min(0.7 * goal);
@@ -147,7 +148,7 @@ impl Mover {
         }
 
         let (tolerance, rest_speed) = self.tolerances(&cluster.discs, &cluster.constraints);
-        self.solver.velocity.clone_from(&self.before);
+        self.solver.start();
         self.aim(layout, cluster, span);
         let mut last_change = f64::INFINITY;
         for _ in 0..MOST_REFINEMENTS {
@@ -184,6 +185,9 @@ impl Mover {
     /// stiff for the step, as in a light chain under a great load, just enough inertia is added to keep it stable.
     fn steadying(&self, layout: &Layout, constraint: &Constraint, time: f64, span: f64) -> Option<[f64; 2]> {
         let Key::Rod(rod) = constraint.key else { return None };
+        if constraint.force[0] >= 0.0 {
+            return None;
+        }
         let ends = layout.rods[rod as usize].ends;
         let [a, b] = ends.map(|end| &self.paths[end as usize]);
         let (length, direction) = (b.position_at(time) - a.position_at(time)).length_and_direction();
@@ -203,18 +207,18 @@ impl Mover {
                 false => self.paths[disc as usize].velocity_at(from + span / 2.0),
             };
             let Contact { gap, normal, reach, is_round, .. } = frame.contact;
-            let on_arc =
-                |change| rate_on_arc(gap + reach, change, normal.cross(frame.contact.relative(velocity)), span);
             let target = match constraint.key {
                 // A rod keeps the length that it has. An error is mended apart from the motion, where it adds no speed.
                 Key::Rod(_) if reach == 0.0 => 0.0,
                 Key::Rod(rod) => {
-                    let growth =
-                        layout.rods[rod as usize].muscle.rest_length(self.phase_at(layout, from + span)) - reach;
-                    on_arc(growth.max(-gap - reach))
+                    let Rod { ends: [a, b], muscle, .. } = layout.rods[rod as usize];
+                    let growth = muscle.rest_length(self.phase_at(layout, from + span)) - reach;
+                    rate_on_arc(gap + reach, growth.max(-gap - reach), normal.cross(velocity(b) - velocity(a)), span)
                 }
                 Key::Motor(motor) => layout.motors[motor as usize].speed,
-                Key::Contact(..) if is_round => on_arc(-gap.max(0.0)),
+                Key::Contact(..) if is_round => {
+                    rate_on_arc(gap + reach, -gap.max(0.0), normal.cross(frame.contact.relative(velocity)), span)
+                }
                 Key::Contact(pair, feature) => {
                     // A link that turns sweeps its face along. A wall, and a link that stands still, do not.
                     let turns = frame.contact.shares[1..]

@@ -53,6 +53,7 @@ impl Pattern {
         Some(pattern)
     }
 
+    #[inline]
     fn column(&self, index: usize) -> std::ops::Range<usize> {
         self.starts[index]..self.starts[index + 1]
     }
@@ -88,6 +89,7 @@ pub struct Matrix {
     halfway: Vec<Vec2>,
 }
 
+#[inline]
 fn add_outer(block: &mut Block, left: Vec2, right: Vec2) {
     *block = [block[0] + right * left.x, block[1] + right * left.y];
 }
@@ -119,6 +121,7 @@ impl Matrix {
     }
 
     /// Adds `weight j jᵀ`, where `terms` are the masses that `j` has entries for, each once.
+    #[inline]
     pub fn add(&mut self, pattern: &Pattern, terms: &[(u32, Vec2)], weight: f64) {
         for (count, &(mass, j)) in terms.iter().enumerate() {
             let place = pattern.place[mass as usize];

@@ -51,6 +51,7 @@ pub struct Row {
 }
 
 impl Row {
+    #[inline]
     pub(super) fn new(terms: &[(u32, Vec2)], bound: Bound, stiffness: Stiffness, inverse_masses: &[f64]) -> Self {
         let mobility = terms.iter().map(|&(mass, j)| j.length_squared() * inverse_masses[mass as usize]).sum::<f64>();
         let mut row = Self {
@@ -72,6 +73,7 @@ impl Row {
         row
     }
 
+    #[inline]
     pub(super) fn terms(&self) -> &[(u32, Vec2)] {
         &self.terms[..self.count]
     }
