@@ -51,7 +51,7 @@ impl Sub for Motion {
 }
 
 /// A point in phase space: the position and velocity of every mass.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Phase {
     pub position: Vectors,
     pub velocity: Vectors,

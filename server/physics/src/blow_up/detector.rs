@@ -48,6 +48,8 @@ pub struct BlowUpDetector {
     all_precise: bool,
     /// The last step at which the ratio was at most [`CALM`].
     calm_at: u64,
+    /// The step of the last full check, if every step since has been skipped.
+    at_rest_since: Option<u64>,
     snapshots: Snapshots,
 }
 
@@ -82,7 +84,7 @@ impl BlowUpDetector {
         self.snapshots.reserve(engine);
         if self.snapshots.is_empty() {
             self.calm_at = step;
-            self.snapshots.record(engine, step, time);
+            self.snapshots.record(engine, step, time, None);
         }
     }
 
@@ -112,10 +114,16 @@ impl BlowUpDetector {
             group.bound += if checked { report.growth } else { f64::INFINITY };
         }
         self.all_precise &= report.precise;
+        self.at_rest_since = self.at_rest_since.filter(|_| report.is_skipped);
     }
 
     /// Compares the energy with its bound, and returns whether all is well.
     pub fn check(&mut self, engine: &Engine, step: u64, time: f64) -> bool {
+        if self.at_rest_since.is_some() {
+            self.calm_at = step;
+            self.snapshots.record(engine, step, time, self.at_rest_since);
+            return true;
+        }
         let is_trusted = self.all_precise && self.runaway == RUNAWAY;
         self.all_precise = true;
         let norms = self.norms(engine);
@@ -136,7 +144,8 @@ impl BlowUpDetector {
         if ratio <= CALM {
             self.calm_at = step;
         }
-        self.snapshots.record(engine, step, time);
+        self.snapshots.record(engine, step, time, None);
+        self.at_rest_since = Some(step);
         true
     }
 

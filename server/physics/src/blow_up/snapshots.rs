@@ -58,18 +58,21 @@ impl Snapshots {
         }
     }
 
-    /// Takes a snapshot, unless the last one is only a few steps old.
-    pub fn record(&mut self, engine: &Engine, step: u64, time: f64) {
+    /// Takes a snapshot, unless the last one is only a few steps old. One from since the scene came to rest needs only
+    /// its time renewed.
+    pub fn record(&mut self, engine: &Engine, step: u64, time: f64, at_rest_since: Option<u64>) {
         if self.is_empty() || step >= self.last_step + CHECK_EVERY {
             let snapshot = &mut self.slots[(self.recorded.trailing_zeros() as usize).min(SLOTS - 1)];
+            if at_rest_since.is_none() || snapshot.step < at_rest_since {
+                snapshot.time_step = engine.integrator.time_step;
+                engine.bodies.sorted_ids().clone_into(&mut snapshot.ids);
+                snapshot.order.clear();
+                snapshot.order.extend(engine.bodies.in_order().map(|index| index as u32));
+                snapshot.state.copy_from(&engine.state);
+                snapshot.auxiliary.copy_from(&engine.auxiliary);
+            }
             snapshot.step = Some(step);
             snapshot.time = time;
-            snapshot.time_step = engine.integrator.time_step;
-            engine.bodies.sorted_ids().clone_into(&mut snapshot.ids);
-            snapshot.order.clear();
-            snapshot.order.extend(engine.bodies.in_order().map(|index| index as u32));
-            snapshot.state.copy_from(&engine.state);
-            snapshot.auxiliary.copy_from(&engine.auxiliary);
             self.recorded += 1;
             self.last_step = step;
         }

@@ -44,6 +44,8 @@ pub struct Engine {
     collisions: Option<Collisions>,
     /// Under solid contacts it takes the place of those two.
     solid: Option<Box<SolidStepper>>,
+    /// Whether a whole step is known to change nothing.
+    is_at_rest: bool,
 }
 
 impl Engine {
@@ -88,6 +90,7 @@ impl Engine {
         };
         self.forces.build(forces, &context);
         self.parts = parts.into_iter().filter_map(|part| (part.build)(&context)).collect();
+        self.is_at_rest = false;
         self.solid = settings.is_solid().then(|| SolidStepper::new(Solid::new(&context), &self.state).into());
     }
 

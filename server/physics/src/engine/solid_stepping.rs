@@ -69,7 +69,7 @@ impl SolidStepper {
             integrator.step(now, next, h, &mut ForcesOnly(stepping));
         }
         solid.write_estimate(next);
-        if solid.is_moving() {
+        if !solid.is_repeat() {
             stepping.notify(|observer, _| observer.after_estimate(solid.has_jumped(now).then_some(&next.velocity)));
             stepping.accelerate(next, h, accelerations);
             solid.finish(accelerations, next);

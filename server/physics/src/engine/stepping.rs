@@ -5,6 +5,7 @@ use super::model::Model;
 use super::observer::StepObserver;
 use crate::bodies::{Phase, Vectors};
 use crate::machine::Executor;
+use crate::solid::Solid;
 use crate::solvers::{Accepted, System};
 use crate::step::{AuxiliaryState, Step, StepEvent};
 
@@ -18,6 +19,8 @@ pub struct StepReport {
     pub precise: bool,
     /// Masses and springs, once for each evaluation of the forces, and the work on contacts.
     pub work: u64,
+    /// Whether it was skipped, because it would have changed nothing.
+    pub is_skipped: bool,
 }
 
 /// The model as the solver sees it during one step, and the totals for the step's report.
@@ -83,6 +86,22 @@ impl<O: StepObserver> System for Stepping<'_, O> {
 impl Engine {
     /// Takes one step, shortened to `at_most` if need be.
     pub fn step(&mut self, at_most: f64, observer: Option<&mut impl StepObserver>) -> StepReport {
+        let full_step = self.integrator.full_step();
+        let is_plain = at_most >= full_step && observer.is_none();
+        if self.is_at_rest && is_plain {
+            return StepReport { h: full_step, growth: 0.0, precise: false, work: 1, is_skipped: true };
+        }
+        // A step depends on nothing but these. So if it leaves them as they were, every later one will too.
+        let before = (is_plain && self.solid().is_some_and(Solid::is_repeat))
+            .then(|| (self.state.clone(), self.auxiliary.clone()));
+        let report = self.take_step(at_most, observer);
+        self.is_at_rest = self.events.is_empty()
+            && self.solid().is_some_and(Solid::is_repeat)
+            && before.is_some_and(|(state, auxiliary)| state == self.state && auxiliary == self.auxiliary);
+        report
+    }
+
+    fn take_step(&mut self, at_most: f64, observer: Option<&mut impl StepObserver>) -> StepReport {
         let Self { executor, bodies, forces, parts, state, previous, integrator, solid, .. } = self;
         self.events.clear();
         let full_step = integrator.full_step();
@@ -136,6 +155,6 @@ impl Engine {
         }
 
         let work = stepping.evaluations * (1 + bodies.len() + forces.springs.len()) as u64 + contact_work;
-        StepReport { h, growth: h * stepping.forcing + stepping.growth + kicks, precise, work }
+        StepReport { h, growth: h * stepping.forcing + stepping.growth + kicks, precise, work, is_skipped: false }
     }
 }

@@ -25,6 +25,8 @@ pub struct Simulation {
     machine: Machine,
     /// Whether anything has changed since the last step.
     edited: bool,
+    /// Whether the engine has motion that the scene lacks.
+    has_moved: bool,
     /// Whether an edit may have changed which time step is accurate.
     auto_step_due: bool,
     /// See [`Self::set_auto_stepping`].
@@ -53,6 +55,7 @@ impl Simulation {
             engine: None,
             machine: Machine::default(),
             edited: true,
+            has_moved: false,
             auto_step_due: true,
             auto_stepping: false,
             revision: 0,

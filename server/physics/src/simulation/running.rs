@@ -129,6 +129,7 @@ impl Simulation {
         let (scene, revision) = (&self.scene, self.revision);
         let observer = self.meter.before_step(&Subject { engine, scene, revision, time: self.time });
         let mut report = engine.step(at_most, observer);
+        self.has_moved |= !report.is_skipped;
         self.steps += 1;
         self.time += report.h;
         report.work += self.meter.after_step(&Subject { engine, scene, revision, time: self.time });
@@ -157,7 +158,7 @@ impl Simulation {
 
     /// Brings the scene up to date with the arrays. A held mass keeps the velocity that it will go on with.
     fn write_back(&mut self) {
-        let Some(engine) = &self.engine else { return };
+        let Some(engine) = self.engine.as_ref().filter(|_| std::mem::take(&mut self.has_moved)) else { return };
         let motion = |rank, mass: &Mass| {
             let index = engine.bodies.index_at(rank);
             let held = !engine.bodies.is_free(index) && self.held.contains(&mass.id);

@@ -319,9 +319,9 @@ impl Solid {
         )
     }
 
-    /// Whether the step needs the accelerations at its end.
-    pub fn is_moving(&self) -> bool {
-        !self.is_repeat
+    /// Whether the step is the same as the last, in which all was at rest. It then needs no accelerations at its end.
+    pub fn is_repeat(&self) -> bool {
+        self.is_repeat
     }
 
     /// Writes the velocities at the end of the step, where the other forces give these `accelerations`.

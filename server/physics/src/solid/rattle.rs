@@ -148,7 +148,7 @@ impl Mover {
         }
 
         let (tolerance, rest_speed) = self.tolerances(&cluster.discs, &cluster.constraints);
-        self.solver.start();
+        self.solver.velocity.clone_from(&self.before);
         self.aim(layout, cluster, span);
         let mut last_change = f64::INFINITY;
         for _ in 0..MOST_REFINEMENTS {

@@ -8,7 +8,7 @@ use crate::vec2::Vec2;
 /// The count of draws starts again here, at the top of its property's range.
 const MOST_DRAWS: u64 = 9_000_000_000_000_000;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct AuxiliaryState {
     /// For each mass that has a driver.
     pub clocks: Vec<(Id, f64)>,
