@@ -7,12 +7,15 @@ mod support;
 use springroom_physics::Simulation;
 use springroom_protocol::Scene;
 use support::solid::{
-    GRAVITY, cart_on_chain, cart_on_truss, centres, elastic_balls, pile, processor_time, started, worst_overlap,
+    GRAVITY, cart_on_chain, cart_on_truss, centres, elastic_balls, pile, pile_and_pendulum, processor_time, started,
+    worst_overlap,
 };
 use support::timing::wanted;
 
 /// How long each scene runs, in seconds.
 const DURATION: f64 = 5.0;
+/// A scene at rest must run for longer, to cost what the clock can tell.
+const AT_REST: f64 = 20_000.0;
 /// A room takes its steps so many times a second.
 const TICKS: f64 = 30.0;
 
@@ -29,7 +32,7 @@ fn cost(simulations: &mut [Simulation], duration: f64) -> f64 {
 }
 
 fn row(name: &str, cost: f64, check: &str) {
-    println!("{name:<42}{cost:>10.4}   {check}");
+    println!("{name:<42}{cost:>10.6}   {check}");
 }
 
 fn piles(count: usize) -> Vec<f64> {
@@ -43,7 +46,7 @@ fn piles(count: usize) -> Vec<f64> {
         row(&format!("pile of {count}, {name}"), cost, &check);
         cost
     };
-    [("falling", DURATION), ("settled", 4.0 * DURATION)].map(phase).to_vec()
+    [("falling", DURATION), ("settled", AT_REST)].map(phase).to_vec()
 }
 
 fn gases(count: usize) -> Vec<f64> {
@@ -80,6 +83,14 @@ fn main() {
                 large.iter().zip(small).map(|(large, small)| format!("{:.1}", large / small)).collect();
             println!("    ten times the discs cost {} times as much", ratios.join(" and "));
         }
+    }
+    let name = "settled pile of 1000, and a pendulum";
+    if wanted(name) {
+        let mut simulations = [started(pile_and_pendulum(1000))];
+        cost(&mut simulations, DURATION);
+        let cost = cost(&mut simulations, 4.0 * DURATION);
+        let moving = simulations[0].scene().masses().filter(|mass| [mass.vx, mass.vy] != [0.0; 2]).count();
+        row(name, cost, &format!("masses that move: {moving}"));
     }
     for (name, scene, rooms) in [
         ("bridge: a truss of 499 rods", cart_on_truss(125), 1),

@@ -75,7 +75,19 @@ fn scatter(n: usize, stride: f64) -> f64 {
 
 /// Discs about to fall into a pile. The box is 400 wide for each thousand, so that every pile is as deep.
 pub fn pile(count: usize) -> Scene {
-    let (mut scene, width) = (Builder::default(), 0.4 * count as f64);
+    pile_with(Builder::default(), count)
+}
+
+/// The same, below a pendulum that never stops.
+pub fn pile_and_pendulum(count: usize) -> Scene {
+    let mut scene = Builder::default();
+    let (nail, bob) = (scene.joint(200.0, 590.0, true), scene.joint(280.0, 560.0, false));
+    scene.rod(nail, bob, false);
+    pile_with(scene, count)
+}
+
+fn pile_with(mut scene: Builder, count: usize) -> Scene {
+    let width = 0.4 * count as f64;
     let columns = (width / 12.0) as usize;
     for n in 0..count {
         let x = 8.0 + 12.0 * (n % columns) as f64 + 0.9 * scatter(n, 2.0_f64.sqrt());

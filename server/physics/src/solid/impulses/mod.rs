@@ -92,8 +92,10 @@ impl ImpulseSolver {
         self.masses.iter().zip(velocity).map(|(mass, velocity)| 0.5 * mass * velocity.length_squared()).sum()
     }
 
-    /// Sets the velocities to those that the rows' impulses give, unless it has already.
-    pub fn start(&mut self) {
+    /// Solves, starting from the rows' impulses, until no rate is further than `tolerance` from where it should be or
+    /// the work allowed is done. It can be called again after the targets have changed.
+    pub fn solve(&mut self, tolerance: f64) {
+        self.work += 4 * self.rows.len() as u64;
         if !std::mem::replace(&mut self.is_started, true) {
             self.velocity.clone_from(&self.unconstrained);
             for index in 0..self.rows.len() {
@@ -103,13 +105,6 @@ impl ImpulseSolver {
                 row.push(row.impulse, &self.inverse_masses, &mut self.velocity);
             }
         }
-    }
-
-    /// Solves, starting from the rows' impulses, until no rate is further than `tolerance` from where it should be or
-    /// the work allowed is done. It can be called again after the targets have changed.
-    pub fn solve(&mut self, tolerance: f64) {
-        self.work += 4 * self.rows.len() as u64;
-        self.start();
         if !self.has_compliant_rows && (self.is_solved(tolerance) || self.sweep(SWEEPS, tolerance)) {
             return;
         }
