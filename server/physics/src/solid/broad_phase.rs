@@ -6,6 +6,7 @@
 use super::box_tree::{Bounds, BoxTree};
 use super::contact::{Obstacle, Pair, Path, SLOP};
 use super::layout::Layout;
+use super::sleep::Sleepers;
 
 /// The pairs that each search may find. With the spare ones, this bounds a step when very many masses are in one place.
 const PAIRS_EACH: usize = 24;
@@ -38,14 +39,24 @@ pub struct BroadPhase {
     steps_without_list: u32,
     spare_pairs: usize,
     found: Vec<Pair>,
+    /// Whether something awake may touch a sleeper. Sleepers' pairs are not listed.
+    pub is_near_sleeper: bool,
     pub work: u64,
 }
 
 impl BroadPhase {
     /// Starts a step. `margin` gives how much further than its path a mass may go.
-    pub fn begin(&mut self, layout: &Layout, paths: &[Path], end: f64, margin: impl Fn(u32) -> f64) {
+    pub fn begin(
+        &mut self,
+        layout: &Layout,
+        sleepers: &Sleepers,
+        paths: &[Path],
+        end: f64,
+        margin: impl Fn(u32) -> f64,
+    ) {
         let count = paths.len() as u32;
         self.pairs.clear();
+        self.is_near_sleeper = false;
         self.pairs_of.resize_with(paths.len(), Vec::new);
         self.pairs_of.iter_mut().for_each(Vec::clear);
         self.boxes.clear();
@@ -71,7 +82,9 @@ impl BroadPhase {
                 self.search_all(layout);
             }
         }
-        (0..count).for_each(|disc| self.search_walls(layout, disc, &paths[disc as usize]));
+        self.drop_sleepers(layout, sleepers);
+        let awake = (0..count).filter(|&disc| !sleepers.has(disc));
+        awake.for_each(|disc| self.search_walls(layout, disc, &paths[disc as usize]));
         // The library's stable sort merges runs that are in order already.
         self.found.sort();
         self.list_found(layout, false);
@@ -127,7 +140,7 @@ impl BroadPhase {
     }
 
     /// Adds the pairs that a mass may meet on a new path, if that leaves its box.
-    pub fn follow(&mut self, layout: &Layout, disc: u32, path: &Path, end: f64) {
+    pub fn follow(&mut self, layout: &Layout, sleepers: &Sleepers, disc: u32, path: &Path, end: f64) {
         if self.boxes[disc as usize].contains(&path.bounds_until(end)) {
             return;
         }
@@ -137,6 +150,7 @@ impl BroadPhase {
         if !self.items.is_empty() {
             [disc].into_iter().chain(capsules).for_each(|item| self.follow_item(layout, item));
         }
+        self.drop_sleepers(layout, sleepers);
         self.search_walls(layout, disc, path);
         self.found.sort_unstable();
         self.list_found(layout, true);
@@ -204,6 +218,16 @@ impl BroadPhase {
                 walls.high && bounds.high[axis] >= walls.size && (layout.solid_walls || at < walls.size + radius);
             let near = (2 * axis as u8..).zip([low, high]).filter(|&(_, is_near)| is_near);
             self.found.extend(near.map(|(wall, _)| Pair { disc, obstacle: Obstacle::Wall(wall) }));
+        }
+    }
+
+    fn drop_sleepers(&mut self, layout: &Layout, sleepers: &Sleepers) {
+        if !sleepers.is_empty() {
+            self.found.retain(|pair| {
+                let discs = pair.discs(layout);
+                self.is_near_sleeper |= sleepers.has_any(discs) && !sleepers.accounts_for(discs);
+                !sleepers.has_any(discs)
+            });
         }
     }
 

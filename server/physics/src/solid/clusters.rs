@@ -51,6 +51,7 @@ impl Clusters {
         cluster.time = time;
         cluster.is_stale = true;
         cluster.is_resting = false;
+        cluster.is_undisturbed = false;
         self.index_of[disc as usize] = Some(index as u32);
         index
     }

@@ -84,9 +84,11 @@ impl Solid {
         }
         for cluster in self.clusters.list.iter_mut().filter(|cluster| !cluster.discs.is_empty()) {
             self.mover.move_positions(&self.layout, cluster, self.mover.end);
+            cluster.is_undisturbed = cluster.is_resting;
         }
-        let free: Vec<_> = (0..count as u32).filter(|&disc| self.layout.disc(disc).is_free).collect();
-        self.schedule(&free);
+        let is_awake = |&disc: &u32| self.layout.disc(disc).is_free && !self.sleepers.has(disc);
+        self.schedule(&(0..count as u32).filter(is_awake).collect::<Vec<_>>());
+        self.mover.work_before_impacts = self.mover.solver.work;
 
         for _ in 0..MOST_PASSES {
             while let Some(Reverse(meeting)) = self.queue.meetings.pop() {
@@ -119,8 +121,10 @@ impl Solid {
 
     /// Finds the next meeting of each pair of these masses, whose paths are new.
     fn schedule(&mut self, discs: &[u32]) {
-        let Self { layout, mover, broad_phase, queue, .. } = self;
-        discs.iter().for_each(|&disc| broad_phase.follow(layout, disc, &mover.paths[disc as usize], mover.end));
+        let Self { layout, mover, broad_phase, queue, sleepers, .. } = self;
+        discs
+            .iter()
+            .for_each(|&disc| broad_phase.follow(layout, sleepers, disc, &mover.paths[disc as usize], mover.end));
         queue.pairs.resize(broad_phase.pairs.len(), PairState::default());
         queue.visit += 1;
         for &pair in discs.iter().flat_map(|&disc| broad_phase.pairs_of(disc)) {

@@ -22,6 +22,7 @@ mod impulses;
 mod layout;
 mod rattle;
 mod readings;
+mod sleep;
 mod union_find;
 
 use broad_phase::BroadPhase;
@@ -32,6 +33,7 @@ use events::Queue;
 use hands::Hands;
 use layout::Layout;
 use rattle::Mover;
+use sleep::Sleepers;
 use springroom_protocol::{Id, WarmStart};
 
 use crate::bodies::{Phase, Vectors};
@@ -52,7 +54,10 @@ pub struct Solid {
     clusters: Clusters,
     queue: Queue,
     hands: Hands,
-    /// Each constraint's force in the last step, in the order of the keys.
+    sleepers: Sleepers,
+    /// The paths as the step began.
+    first_paths: Vec<Path>,
+    /// Each waking constraint's force in the last step, in the order of the keys.
     forces: Vec<(Key, [f64; 2])>,
     /// For the first mass of each component: whether any of its masses has a constraint, or may touch something.
     is_constrained: Vec<bool>,
@@ -89,6 +94,8 @@ impl Solid {
             broad_phase: BroadPhase::default(),
             clusters: Clusters::default(),
             queue: Queue::default(),
+            sleepers: Sleepers::default(),
+            first_paths: Vec::new(),
             forces,
             is_constrained: Vec::new(),
             is_out_of_place: false,
@@ -100,7 +107,9 @@ impl Solid {
     }
 
     pub fn warm_starts(&self) -> Vec<WarmStart> {
-        self.forces
+        let mut forces = [&self.sleepers.forces[..], &self.forces].concat();
+        forces.sort_by_key(|&(key, _)| key);
+        forces
             .iter()
             .map(|&(key, force)| key.warm_start(&self.layout, force))
             .chain(self.hands.warm_starts(&self.layout))
@@ -162,13 +171,29 @@ impl Solid {
         }
         mover.end = h;
         mover.wave_phase = wave_phase;
-        mover.paths.clear();
-        mover.paths.extend(layout.discs.iter().map(path));
+        self.first_paths.clear();
+        self.first_paths.extend(layout.discs.iter().map(path));
         mover.accelerations.clear();
-        mover.accelerations.extend(mover.paths.iter().map(|path| path.acceleration));
-        mover.readings.reset(layout);
+        mover.accelerations.extend(self.first_paths.iter().map(|path| path.acceleration));
+        if !self.sleepers.is_empty() && !self.sleepers.are_unchanged(&self.first_paths, h) {
+            self.wake_all();
+        }
+        self.find_constraints();
+        if !self.sleepers.is_empty() && (self.is_out_of_place || self.broad_phase.is_near_sleeper) {
+            self.wake_all();
+            self.find_constraints();
+        }
+    }
+
+    fn find_constraints(&mut self) {
+        let Self { layout, mover, .. } = self;
+        mover.paths.clone_from(&self.first_paths);
+        match self.sleepers.is_empty() {
+            true => mover.readings.reset(layout),
+            false => mover.readings.copy_from(&self.sleepers.readings),
+        }
         mover.rebounds.clear();
-        self.broad_phase.begin(layout, &mover.paths, h, |_| 0.0);
+        self.broad_phase.begin(layout, &self.sleepers, &mover.paths, mover.end, |_| 0.0);
 
         let mut constraints = self.joints();
         self.is_out_of_place = self.largest_rod_error() > 0.0;
@@ -187,7 +212,6 @@ impl Solid {
     }
 
     fn joints(&self) -> Vec<Constraint> {
-        let rods = (0..self.layout.rods.len() as u32).map(Key::Rod);
         let mut known = self.forces.iter().peekable();
         let joint = |key: Key| {
             // Both lists are in the order of the keys.
@@ -195,8 +219,14 @@ impl Solid {
             Constraint::new(key, None, known.next_if(|known| known.0 == key).map_or([0.0; 2], |known| known.1))
         };
         let mut joints = Vec::with_capacity(self.forces.len() + self.broad_phase.pairs.len());
-        joints.extend(rods.chain((0..self.layout.motors.len() as u32).map(Key::Motor)).map(joint));
+        joints.extend(self.waking_joints().map(joint));
         joints
+    }
+
+    fn waking_joints(&self) -> impl Iterator<Item = Key> {
+        let (rods, motors) = (0..self.layout.rods.len() as u32, 0..self.layout.motors.len() as u32);
+        let joints = rods.map(Key::Rod).chain(motors.map(Key::Motor));
+        joints.filter(|key| self.sleepers.is_empty() || !self.sleepers.has_any(key.discs(&self.layout)))
     }
 
     /// Among the rods that need correcting.
@@ -205,12 +235,12 @@ impl Solid {
             let frame = key.frame(&self.layout, self.mover.wave_phase, |disc| self.mover.paths[disc as usize].position);
             correction::goal(&self.layout, key, &frame.contact).map(|_| frame.contact.gap.abs())
         };
-        (0..self.layout.rods.len() as u32).filter_map(|rod| error(Key::Rod(rod))).fold(0.0, f64::max)
+        self.waking_joints().filter_map(error).fold(0.0, f64::max)
     }
 
     fn form_clusters(&mut self, constraints: &[Constraint]) {
-        let discs: Vec<_> = (0..self.layout.discs.len() as u32).collect();
-        self.clusters.reset(discs.len());
+        let discs: Vec<_> = (0..self.layout.discs.len() as u32).filter(|&disc| !self.sleepers.has(disc)).collect();
+        self.clusters.reset(self.layout.discs.len());
         self.clusters.group(&self.layout, &discs, constraints, 0.0);
     }
 
@@ -226,12 +256,9 @@ impl Solid {
         constraints.retain(|constraint| matches!(constraint.key, Key::Rod(_)));
         let Self { layout, mover, clusters, broad_phase, .. } = self;
         if margin > 0.0 {
-            broad_phase.begin(
-                layout,
-                &mover.paths,
-                mover.end,
-                |disc| if clusters.of(disc).is_some() { margin } else { 0.0 },
-            );
+            broad_phase.begin(layout, &self.sleepers, &mover.paths, mover.end, |disc| {
+                if clusters.of(disc).is_some() { margin } else { 0.0 }
+            });
         }
         for (index, &pair) in (0..).zip(&broad_phase.pairs) {
             let position = |disc: u32| mover.paths[disc as usize].position;
@@ -263,18 +290,28 @@ impl Solid {
         if self.is_repeat {
             return false;
         }
+        self.predict_paths();
+        if self.broad_phase.is_near_sleeper {
+            self.wake_all();
+            self.find_constraints();
+            self.predict_paths();
+        }
+        self.find_constrained();
+        !self.layout.discs.iter().all(|disc| self.moves(disc))
+    }
+
+    fn predict_paths(&mut self) {
         self.find_constrained();
         // Springs that have come to rest on something are never quite in balance, by rounding.
         let still = self.still_speed();
         for ((index, disc), path) in (0..).zip(&self.layout.discs).zip(&mut self.mover.paths) {
-            let is_balanced = path.velocity == Vec2::ZERO && path.acceleration.length() * self.mover.end <= still;
-            if is_balanced && self.is_constrained[disc.component as usize] && self.clusters.of(index).is_none() {
+            let is_balanced = || path.velocity == Vec2::ZERO && path.acceleration.length() * self.mover.end <= still;
+            let is_loose = || self.is_constrained[disc.component as usize] && self.clusters.of(index).is_none();
+            if self.sleepers.has(index) || (is_balanced() && is_loose()) {
                 path.acceleration = Vec2::ZERO;
             }
         }
         self.run_to_end();
-        self.find_constrained();
-        !self.layout.discs.iter().all(|disc| self.moves(disc))
     }
 
     /// Whether this solver moves the mass in this step, rather than the scene's own.
@@ -286,8 +323,9 @@ impl Solid {
         self.is_constrained.clear();
         self.is_constrained.resize(self.layout.discs.len(), false);
         for (index, disc) in (0..).zip(&self.layout.discs) {
-            self.is_constrained[disc.component as usize] |=
-                self.clusters.of(index).is_some() || !self.broad_phase.pairs_of(index).is_empty();
+            self.is_constrained[disc.component as usize] |= self.sleepers.has(index)
+                || self.clusters.of(index).is_some()
+                || !self.broad_phase.pairs_of(index).is_empty();
         }
     }
 
@@ -349,7 +387,8 @@ impl Solid {
             self.mover.move_velocities(layout, cluster, h, late_kick);
             forces.extend(cluster.constraints.iter().filter(|it| it.force != [0.0; 2]).map(|it| (it.key, it.force)));
         }
-        for (disc, path) in (0..).zip(&mut self.mover.paths).filter(|&(disc, _)| self.clusters.of(disc).is_none()) {
+        let flies = |disc: u32| !self.sleepers.has(disc) && self.clusters.of(disc).is_none();
+        for (disc, path) in (0..).zip(&mut self.mover.paths).filter(|&(disc, _)| flies(disc)) {
             let was_still = path.velocity.length_squared() <= still * still;
             path.advance_to(h);
             path.velocity = path.velocity + late_kick(disc);
@@ -363,14 +402,14 @@ impl Solid {
         forces.sort_by_key(|&(key, _)| key);
         self.was_at_rest = is_at_rest && !self.is_out_of_place && forces == self.forces;
         self.forces = forces;
-        self.mover.readings.average_over(h);
+        self.put_islands_to_sleep(accelerations);
         self.has_stepped = true;
     }
 
     /// Reports the rods that the step has broken.
     pub fn report_breaks(&self, events: &mut Vec<StepEvent>) {
         let rods = self.layout.rods.iter().zip(&self.mover.readings.tensions);
-        let broken = rods.filter(|(rod, tension)| rod.breaks_at.is_some_and(|limit| tension.abs() > limit));
+        let broken = rods.filter(|(rod, pull)| rod.breaks_at.is_some_and(|limit| pull.abs() / self.mover.end > limit));
         events.extend(broken.map(|(rod, _)| StepEvent::Snapped(rod.id)));
     }
 
@@ -395,21 +434,21 @@ impl Solid {
         self.layout
             .rods
             .binary_search_by_key(&rod, |rod| rod.id)
-            .map_or(0.0, |index| self.mover.readings.tensions[index])
+            .map_or(0.0, |index| self.mover.readings.tensions[index] / self.mover.end)
     }
 
     pub fn torque(&self, hinge: Id) -> f64 {
         self.layout
             .motors
             .binary_search_by_key(&hinge, |it| it.id)
-            .map_or(0.0, |index| self.mover.readings.torques[index])
+            .map_or(0.0, |index| self.mover.readings.torques[index] / self.mover.end)
     }
 
     pub fn reaction(&self, mass: Id) -> Reaction {
         let Ok(index) = self.layout.discs.binary_search_by_key(&mass, |disc| disc.id) else {
             return Reaction::default();
         };
-        let [normal, friction, of_joints] = self.mover.readings.forces[index];
+        let [normal, friction, of_joints] = self.mover.readings.forces[index].map(|impulse| impulse / self.mover.end);
         let (axes, net) = (self.layout.discs[index].axes, normal + friction + of_joints);
         // A rail takes up whatever acts across it.
         Reaction { normal, friction, of_joints: of_joints - Vec2::new(net.x * (1.0 - axes.x), net.y * (1.0 - axes.y)) }

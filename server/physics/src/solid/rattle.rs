@@ -36,6 +36,15 @@ pub struct Cluster {
     pub is_stale: bool,
     /// Whether it stays exactly as it is for this step.
     pub is_resting: bool,
+    /// Whether it has rested since the step began, with the same constraints and the same forces in them.
+    pub is_undisturbed: bool,
+}
+
+impl Cluster {
+    /// Whether the step that has just ended would leave it the same again.
+    pub fn is_steady(&self) -> bool {
+        self.is_undisturbed && !self.is_stale && !self.discs.is_empty()
+    }
 }
 
 /// The masses' motion during one step, and the scratch space for moving clusters.
@@ -51,6 +60,8 @@ pub struct Mover {
     pub readings: Readings,
     pub rebounds: Vec<Rebound>,
     pub solver: ImpulseSolver,
+    /// The solver's work up to there depends on what sleeps, and so must not count towards the budget.
+    pub work_before_impacts: u64,
     /// Each mass's index in the solver.
     pub place: Vec<u32>,
     pub frames: Vec<Frame>,
@@ -112,7 +123,7 @@ impl Mover {
 
     /// Whether this step has done so much work that it must do without further bounces.
     pub fn is_over_budget(&self) -> bool {
-        self.solver.work > SPARE_WORK + WORK_EACH * self.paths.len() as u64
+        self.solver.work - self.work_before_impacts > SPARE_WORK + WORK_EACH * self.paths.len() as u64
     }
 
     pub fn is_driver(layout: &Layout, key: Key) -> bool {
@@ -128,6 +139,7 @@ impl Mover {
         let (from, span) = (cluster.time, to - cluster.time);
         cluster.is_stale = false;
         cluster.is_resting = false;
+        cluster.is_undisturbed = false;
         if span < SHORTEST_SPAN * self.end {
             cluster
                 .discs
@@ -370,13 +382,11 @@ impl Mover {
                 change = change.max((new - old).abs());
             }
         }
-        for constraint in &mut cluster.constraints {
-            if change > 1e-5 * largest {
-                constraint.force = found(constraint);
-            }
-            let frame = constraint.key.frame(layout, self.wave_phase, |disc| self.paths[disc as usize].position);
-            self.readings.add(constraint.key, &frame, constraint.first_impulse.map(|impulse| 2.0 * impulse));
+        if change > 1e-5 * largest {
+            cluster.constraints.iter_mut().for_each(|constraint| constraint.force = found(constraint));
+            cluster.is_undisturbed = false;
         }
+        self.readings.add_resting(layout, &cluster.constraints, &self.paths, self.wave_phase);
         cluster.discs.iter().for_each(|&disc| self.paths[disc as usize].time = self.end);
         cluster.time = self.end;
     }

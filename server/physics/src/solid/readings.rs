@@ -1,12 +1,13 @@
 //! What the constraints did in a step, for probes and the energy accounts. None of it bears on the motion, apart from
 //! the tensions at which rods break.
 
-use super::constraint::{Frame, Key};
+use super::constraint::{Constraint, Frame, Key};
+use super::contact::Path;
 use super::layout::Layout;
 use crate::energy::Flows;
 use crate::vec2::Vec2;
 
-/// Impulses while a step is under way, and their means over the step after it.
+/// The impulses of one step.
 #[derive(Debug, Clone, Default)]
 pub struct Readings {
     pub tensions: Vec<f64>,
@@ -32,6 +33,15 @@ impl Readings {
         self.flows = Flows::default();
     }
 
+    /// Reuses this one's memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.tensions.clone_from(&other.tensions);
+        self.torques.clone_from(&other.torques);
+        self.forces.clone_from(&other.forces);
+        self.moments.clone_from(&other.moments);
+        self.flows = other.flows;
+    }
+
     pub fn add(&mut self, key: Key, frame: &Frame, [along, across]: [f64; 2]) {
         let accounts = match key {
             Key::Rod(rod) => {
@@ -51,6 +61,14 @@ impl Readings {
         }
     }
 
+    /// Adds the impulses of constraints at rest, which are the same in both halves of the step.
+    pub fn add_resting(&mut self, layout: &Layout, constraints: &[Constraint], paths: &[Path], wave_phase: f64) {
+        for constraint in constraints {
+            let frame = constraint.key.frame(layout, wave_phase, |disc| paths[disc as usize].position);
+            self.add(constraint.key, &frame, constraint.first_impulse.map(|impulse| 2.0 * impulse));
+        }
+    }
+
     /// Notes impulses that came after this `share` of the step.
     pub fn add_moment(&mut self, frame: &Frame, [along, across]: [f64; 2], share: f64) {
         for (disc, j) in frame.along.into_iter().filter(|_| share > 0.0) {
@@ -63,10 +81,5 @@ impl Readings {
     pub fn book(&mut self, is_driver: bool, [work, driven]: [f64; 2]) {
         self.flows.drivers += if is_driver { work } else { driven };
         self.flows.dissipated += if is_driver { 0.0 } else { driven - work };
-    }
-
-    pub fn average_over(&mut self, h: f64) {
-        self.tensions.iter_mut().chain(&mut self.torques).for_each(|impulse| *impulse /= h);
-        self.forces.iter_mut().flatten().for_each(|impulse| *impulse = *impulse / h);
     }
 }
