@@ -22,6 +22,10 @@ const MOST_REFINEMENTS: usize = 8;
 /// The share of the speed across a rod that its steadying inertia keeps. Losing a little calms a chain that zigzags.
 const STEADYING_KEPT: f64 = 0.9;
 
+/// At rest, forces that change by less than this share in a step are kept. A stress that friction has locked into a rod
+/// ebbs by half as much, and would keep it awake for thousands of steps.
+const UNCHANGED_FORCE: f64 = 2e-3;
+
 /// The work after which a step takes no more impacts: so much for each mass, and some to spare.
 const WORK_EACH: u64 = 4000;
 const SPARE_WORK: u64 = 200_000;
@@ -382,7 +386,7 @@ impl Mover {
                 change = change.max((new - old).abs());
             }
         }
-        if change > 1e-5 * largest {
+        if change > UNCHANGED_FORCE * largest {
             cluster.constraints.iter_mut().for_each(|constraint| constraint.force = found(constraint));
             cluster.is_undisturbed = false;
         }

@@ -11,4 +11,5 @@ mod reports;
 mod resting;
 mod rods;
 mod skins;
+mod sleep;
 mod support;
