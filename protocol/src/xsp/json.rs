@@ -12,7 +12,9 @@ use super::{Error, File};
 use crate::json::{cause, items};
 use crate::scene::legacy::implied_autoplay;
 use crate::scene::read_values;
-use crate::{Delta, Id, Limits, ObjectKind, Objects, Patch, Reference, Scene, Settings, SettingsPatch, excerpt};
+use crate::{
+    Delta, Id, Limits, ObjectKind, Objects, Patch, Reference, Scene, Settings, SettingsPatch, WarmStart, excerpt,
+};
 
 /// Leaves a room more ids than it can use, below the 2^53 up to which JavaScript can count.
 const HIGHEST_ID: u64 = 1 << 48;
@@ -89,6 +91,20 @@ fn read_id(json: &Value) -> Result<Id, String> {
     let id = json.as_f64().filter(|id| id.fract() == 0.0 && (1.0..=HIGHEST_ID as f64).contains(id));
     let unfit = || format!("an id must be a whole number from 1 to {HIGHEST_ID}, not {}", excerpt(&json.to_string()));
     id.map(|id| Id(id as u64)).ok_or_else(unfit)
+}
+
+/// Here too, `7.0` is as good as `7`.
+fn read_warm_starts(raw: &RawValue) -> serde_json::Result<Vec<WarmStart>> {
+    let whole = |value: &Value| value.as_f64().filter(|it| it.fract() == 0.0 && *it >= 0.0).map(|it| it as u64);
+    let read = |entry: &RawValue| {
+        let mut fields = Map::deserialize(entry)?;
+        for (_, value) in fields.iter_mut().filter(|(name, _)| ["object", "other", "feature"].contains(&name.as_str()))
+        {
+            *value = whole(value).map_or(value.take(), Value::from);
+        }
+        serde_json::from_value(fields.into())
+    };
+    Vec::<&RawValue>::deserialize(raw)?.into_iter().map(read).collect()
 }
 
 fn read_reference(field: &Reference, json: Option<Value>) -> Result<Vec<Id>, String> {
@@ -203,7 +219,7 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
         scene.apply_delta(&given.into()).map_err(|error| reader.fault(raw, "settings", error))?;
     }
     if let Some(raw) = outline.field("warm_starts") {
-        let warm_starts = Vec::deserialize(raw).map_err(|error| reader.fault(raw, "warm_starts", cause(&error)))?;
+        let warm_starts = read_warm_starts(raw).map_err(|error| reader.fault(raw, "warm_starts", cause(&error)))?;
         scene.set_warm_starts(warm_starts);
     }
     reader.lines.sort_unstable();

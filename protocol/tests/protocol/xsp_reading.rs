@@ -232,3 +232,14 @@ fn lines_that_were_joined_are_refused_rather_than_read_as_a_comment() {
     assert_eq!(scene(HEADER), Scene::default());
     assert_eq!(scene("mass 1 5 5 0 0 1 1 # mass 1").size(), 1);
 }
+
+#[test]
+fn json_with_a_point_in_every_number_gives_the_same_warm_starts() {
+    let with = |point: &str| {
+        let start =
+            format!(r#""object": 1{point}, "other": 0{point}, "feature": 2{point}, "normal": 9, "friction": 0"#);
+        scene(&format!(r#"{{"masses": [{{"id": 1{point}, "x": 5, "y": 5}}], "warm_starts": [{{{start}}}]}}"#))
+    };
+    assert_eq!(with("").warm_starts().len(), 1);
+    assert_eq!(with(".0").warm_starts(), with("").warm_starts());
+}

@@ -49,6 +49,7 @@ fn sleeping_and_waking_change_no_bit() {
             fresh.run(1).unwrap();
             kept.run(1).unwrap();
             anew = fresh.scene().clone();
+            assert_eq!(kept.scene().warm_starts(), anew.warm_starts(), "step {step}");
             assert!(*kept.scene() == anew, "step {step}:\n{}\n{}", xsp::write(kept.scene()), xsp::write(&anew));
         }
     }
