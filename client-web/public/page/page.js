@@ -10,6 +10,7 @@ import { listenToPointers } from "../input/pointer.js";
 import { listenToShortcuts } from "../input/shortcuts.js";
 import { instrumentsButton } from "../instruments/open-button.js";
 import { buildDrawer } from "../panels/drawer.js";
+import { buildInspector } from "../panels/inspector.js";
 import { buildSidePanels } from "../panels/scene-panels.js";
 import { isEdit } from "../scene/scene.js";
 import { isSolid, needsSolid } from "../scene/solids.js";
@@ -64,6 +65,7 @@ export function buildPage(editor) {
   byId("room-actions").append(membersControl(ui), instruments.openButton, drawer.openButton, share);
   ui.when(() => !editor.room.class, share);
   buildBanners(ui);
+  buildInspector(ui);
   buildSidePanels(ui);
   buildToolbar(ui);
   buildHints(ui);

@@ -1,5 +1,4 @@
-// The panels that are there while the scene, the selection or the tool has a use for them. The larger ones are fetched
-// only then.
+// The small panels that are there while the scene has a use for them. The larger ones are fetched only then.
 
 import { foragersOf, musclesOf } from "../scene/parts.js";
 import { objectBinding, settingBinding } from "./bindings.js";
@@ -22,10 +21,6 @@ export function buildSidePanels(ui) {
     });
   };
 
-  once(
-    () => editor.selection.size > 0 || editor.tools.name !== "select",
-    () => editor.load(import("./inspector.js"), ({ buildInspector }) => buildInspector(ui)),
-  );
   once(
     () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),
     () => editor.load(import("./challenge.js"), ({ buildChallenge }) => buildChallenge(ui)),
