@@ -89,12 +89,22 @@ export function drawMasses(pen, scene, palette, revealing, rims) {
 }
 
 /**
- * The nails that are only corners of the ground. They make no bump, so they show only for editing.
+ * The nails that are only corners of the ground, or of a track of solid links between nails. They make no bump, so they
+ * show only for editing.
  * @param {SceneMirror} scene
  */
 function nailsInGround({ springsWithParts }) {
-  const ends = [...springsWithParts].flatMap(({ from, to, parts }) => (parts.style === "ground" ? [from, to] : []));
-  return new Set(ends.filter(({ fixed, parts }) => fixed && parts.radius === null));
+  /** @type {Set<Mass>[]} */
+  const [corners, onTrack] = [new Set(), new Set()];
+  for (const { from, to, parts } of springsWithParts) {
+    const isTrack = parts.solid && from.fixed && to.fixed;
+    if (!isTrack && parts.style !== "ground") continue;
+    for (const end of [from, to]) {
+      if (end.fixed && end.parts.radius === null && (parts.style === "ground" || onTrack.has(end))) corners.add(end);
+      onTrack.add(end);
+    }
+  }
+  return corners;
 }
 
 /**

@@ -63,13 +63,15 @@ export function sizesFor({ masses, settings }, scale) {
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
- * @param {boolean} [revealing] Whether what is hidden shows faintly, so that it can be edited.
+ * @param {"paused" | "running" | "picture"} view While paused, what is hidden shows faintly, so that it can be edited.
+ *   While running, the arcs of hinge springs cannot be picked and would only hide the motion, so they are left out.
  */
-export function drawObjects(pen, scene, palette, revealing = false) {
+export function drawObjects(pen, scene, palette, view) {
+  const revealing = view === "paused";
   drawGround(pen, scene, palette);
   const rims = drawSkins(pen, scene, palette);
   drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing, rims);
-  drawHinges(pen, scene, palette);
+  drawHinges(pen, scene, palette, view === "running");
   drawMasses(pen, scene, palette, revealing, rims);
 }
 
@@ -82,7 +84,7 @@ export function drawObjects(pen, scene, palette, revealing = false) {
 export function drawScene(pen, scene, palette) {
   pen.leastRadius = sizesFor(scene, pen.camera.scale).radius;
   drawWorld(pen, scene.settings, palette);
-  drawObjects(pen, scene, palette);
+  drawObjects(pen, scene, palette, "picture");
 }
 
 /**

@@ -78,9 +78,11 @@ function drawGleam(pen, ring) {
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
+ * @param {boolean} motorsOnly
  */
-export function drawHinges(pen, scene, palette) {
+export function drawHinges(pen, scene, palette, motorsOnly) {
   for (const hinge of scene.objects.hinge.values()) {
+    if (motorsOnly && hinge.motor_speed === null) continue;
     const colour = hinge.colour ? `#${hinge.colour}` : hinge.motor_speed === null ? palette.hinge : palette.mass;
     const arc = arcOf(scene, hinge);
     pen.paths([arc], { stroke: colour, width: Math.min(2.5 * pen.camera.scale, 4), round: true });

@@ -35,7 +35,7 @@ export function startRenderer(canvas, editor) {
     drawWorld(pen, scene.settings, palette);
     drawGrid(pen, editor, palette);
     drawHighlights(pen, editor, palette);
-    drawObjects(pen, scene, palette, paused);
+    drawObjects(pen, scene, palette, paused ? "paused" : "running");
     if (paused) drawMarks(pen, scene, palette.accent);
     for (const paint of editor.painters) paint(pen, palette, context);
     drawOverlay(pen, editor, palette);
