@@ -102,6 +102,52 @@ test("a motor joins a link, lifts its chassis off the floor, and is one edit", a
   await expect(ada.notices).toContainText("nailed in place");
 });
 
+test("a motor on a chassis that has run offers a new start, which keeps it whole", async ({ server, person }) => {
+  const ada = await person();
+  const room = await ada.newRoom(server);
+  const box = await make(ada, room, "Box", [200, 200], [320, 150]);
+  await playUntil(ada, room, 8);
+  const [, , , corner] = await box();
+  await make(ada, room, "Motor", [corner.x, corner.y]);
+  const places = async () => (await room.masses()).map(({ x, y }) => [x, y]);
+  const built = await places();
+  await ada.notices.getByRole("button", { name: "Make this the start" }).click();
+  await ada.press("Single step", "Back to start");
+  expect(await places()).toEqual(built);
+});
+
+test("a shape placed in the earth comes out whole, and ground is offered no muscle", async ({ server, person }) => {
+  const ada = await person();
+  const room = await ada.newRoom(server);
+  await ada.press("Ground");
+  await ada.drag([
+    [0, 200],
+    [640, 200],
+  ]);
+  for (const y of [190, 130, 90]) {
+    const balloon = await make(ada, room, "Balloon", [300, y], [345, y]);
+    expect(lowest(await balloon())).toBeGreaterThan(200);
+    await ada.press("Undo");
+  }
+  await ada.drag([[100, 200]]);
+  expect(await ada.selection()).toHaveLength(1);
+  await expect(ada.button("Make a muscle")).toBeHidden();
+});
+
+test("a hinge spring's arc and a track's corners show only while paused", async ({ server, person }) => {
+  const nails = [100, 200, 300].map((x, i) => `mass ${i + 4} ${x} 80 0 0 -1 1`);
+  const track = ["spng 4 4 5 1 0 100", "spng 5 5 6 1 0 100", "+spng 4 solid 1", "+spng 5 solid 1"];
+  const room = await server.room(triangle(...nails, ...track));
+  const ada = await person(room.url());
+  await room.run({ type: "change_hinges", ids: [(await room.objects("hinges"))[0].id], stiffness: 0 });
+  expect(await ada.colourAt(ARC)).toBe("#0c8599");
+  const corner = await ada.colourAt([200, 80]);
+  await ada.press("Play");
+  await eventually(() => ada.colourAt(ARC)).toBe("#ff3333");
+  expect(await ada.colourAt([200, 80])).not.toBe(corner);
+  for (const y of [83, 84, 85, 86]) expect(await ada.colourAt([200, y])).toBe(await ada.colourAt([150, y]));
+});
+
 test("a loop that is closed is filled, or blown up, by one press", async ({ server, person }) => {
   const ada = await person();
   const room = await ada.newRoom(server);
@@ -110,6 +156,7 @@ test("a loop that is closed is filled, or blown up, by one press", async ({ serv
   await expect(ada.button("Fill")).toBeHidden();
   await ada.drag([A]);
   await ada.press("Fill");
+  await expect(ada.button("Select"), "the chain is finished").toHaveAttribute("aria-pressed", "true");
   expect(await room.springs()).toMatchObject(Array(3).fill({ kind: "rod", solid: 1 }));
   expect(await room.objects("skins")).toMatchObject([{ pressure: 0, rest_area: expect.closeTo(20_000, -2) }]);
 

@@ -21,9 +21,12 @@ const KEPT_IN_A_CYCLE = 0.17;
 const GRIPPING = 1;
 const DAMPING = { forEachStiffness: 0.1, most: 5 };
 
-/** @param {Selecting} editor */
+/**
+ * The selected links that could become muscles. One between two nails, such as ground, could move nothing.
+ * @param {Selecting} editor
+ */
 export function nonMuscles(editor) {
-  return editor.selectedSprings.filter(({ parts }) => parts.muscle === 0);
+  return editor.selectedSprings.filter(({ from, to, parts }) => parts.muscle === 0 && !(from.fixed && to.fixed));
 }
 
 /**

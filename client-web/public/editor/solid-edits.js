@@ -19,6 +19,8 @@ export function fill(editor, inflate) {
   const { scene } = editor;
   const loop = loopOf(editor);
   if (!loop) return;
+  // The loop is finished, and a chain that went on from it would take the next tap for another link.
+  if (editor.tools.name === "chain") editor.tools.use("select");
   const { masses, skin } = loop;
   const total = masses.reduce((sum, { mass }) => sum + (mass || HIDDEN_STAND_INS.mass.mass), 0);
   const gas = inflate ? gasFor(scene.settings, masses.map(discOf), total) : {};

@@ -38,7 +38,7 @@ export function buildWave(ui) {
   const heading = sidePanel(
     ui,
     "Wave",
-    () => hasMuscles() || (mayStrengthen() && editor.selectedSprings.length > 0),
+    () => hasMuscles() || (mayStrengthen() && nonMuscles(editor).length > 0),
     () => hasMuscles() && hasSpaceForPanel(),
     [waveChart(ui), advice, collapsibleSection(ui, "Wave settings", ...settings)],
   );

@@ -52,6 +52,11 @@ export function shapeTool(editor) {
           editor.builder.build(plan);
           if (plan.hinges?.every(({ pivot }) => pivot.id === undefined && pivot.fixed))
             editor.notify("This wheel is nailed in place. For a cart, drop it on a box or a rod.");
+          // The chassis starts from where it was before it ran, and the rim from where it is now.
+          else if (!editor.room.status.at_start)
+            editor.notify("Back to start would pull this wheel away from what it is on.", {
+              action: { label: "Make this the start", run: () => editor.run({ type: "set_start" }) },
+            });
         },
       };
     },
@@ -181,8 +186,8 @@ function joined(scene, recipe, { pairs, outline }, ends) {
 }
 
 /**
- * The least move that puts discs inside the walls, and on top of the ground if it cuts through them. What is wholly
- * under the ground is left there, since it may be meant for a lower level.
+ * The least move that puts discs inside the walls, and on top of the ground if it cuts through them or is just above
+ * them. What is deep under the ground is left there, since it may be meant for a lower level.
  * @param {SceneMirror} scene
  * @param {Disc[]} discs
  */
@@ -199,7 +204,10 @@ function clearance(scene, discs) {
     }),
   );
   const height = Math.max(...discs.map(({ y }) => y)) - Math.min(...discs.map(({ y }) => y));
-  return limitMove(allowed, { x: 0, y: Math.max(0, ...depths.filter((depth) => depth <= height)) });
+  // Lifting the top of a shape out brings the rest of it within reach of the surface, so all of it comes out.
+  let lift = 0;
+  for (const depth of depths.sort((a, b) => a - b)) if (depth <= lift + height) lift = Math.max(lift, depth);
+  return limitMove(allowed, { x: 0, y: lift });
 }
 
 /**
