@@ -10,7 +10,6 @@ import { buildPage } from "./page/page.js";
 import { Connection } from "./room/connection.js";
 import { forgetRoom, recentRooms, rememberRoom } from "./room/recent-rooms.js";
 import { Room } from "./room/room.js";
-import { reportWarnings } from "./ui/file-report.js";
 
 /** @import { Event, Warning } from "./protocol/types.js" */
 
@@ -56,7 +55,8 @@ remember();
 // The home page leaves these behind when it makes a room from a file.
 const opened = tabStore.get(`opened.${id}`, { name: "", warnings: /** @type {Warning[]} */ ([]) });
 tabStore.set(`opened.${id}`, null);
-reportWarnings(opened.name, opened.warnings);
+if (opened.warnings.length > 0)
+  editor.load(import("./ui/file-report.js"), ({ reportWarnings }) => reportWarnings(opened.name, opened.warnings));
 
 // `springroom FILE` names the file in the link. A reload must not give that name to whatever has been opened since.
 const linked = new URLSearchParams(location.search).get("file");

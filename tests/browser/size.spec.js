@@ -26,3 +26,32 @@ for (const [name, prepare] of Object.entries(PAGES)) {
     expect(bytes).toBeLessThanOrEqual(120_000);
   });
 }
+
+test("a part that fails to load comes when it is next wanted, and the inspector needs no loading", async ({
+  server,
+  person,
+}) => {
+  const room = await server.room(trio());
+  const ada = await person(room.url());
+  await ada.page.route("**/assets/**", (route) => route.abort());
+  const refused = ada.page.waitForEvent("requestfailed", (request) => request.url().endsWith("company.js"));
+  await person(room.url(), { name: "Ben" });
+  await refused;
+  await ada.keyboard.press("Control+a");
+  await ada.type("Mass", "7", "Selected masses");
+  expect((await room.masses()).map(({ mass }) => mass)).toEqual([7, 7, 7]);
+  await ada.press("World");
+  await expect(ada.notices).toContainText("Try again");
+  await ada.press("Ground");
+
+  await ada.page.unrouteAll();
+  await expect(ada.page.locator(".members li")).toContainText("Ben");
+  await ada.drag([
+    [350, 60],
+    [450, 60],
+  ]);
+  expect((await room.masses()).length).toBeGreaterThan(3);
+  await ada.press("World");
+  await ada.field("Description").hover();
+  await expect(ada.page.locator("label", { has: ada.field("Description") })).toHaveAttribute("title", /\w/);
+});

@@ -8,7 +8,6 @@ import { transformMasses } from "../tools/transform.js";
 import { chooseFile } from "../ui/files.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { fileOf } from "./file-name.js";
-import { download, insertFile, openFile } from "./files.js";
 import { duplicate, reverse, undoOrRedo } from "./selection-edits.js";
 import { attachedTo, jointsOf, loopOf } from "./solid-targets.js";
 
@@ -57,6 +56,13 @@ const announced = (label, command, done) => ({
 /** @type {(use: (module: typeof import("./solid-edits.js"), editor: Editor) => unknown) => Action["run"]} */
 const solidEdit = (use) => (editor) =>
   editor.edits.track(editor.load(import("./solid-edits.js"), (module) => use(module, editor)));
+
+/** @type {(editor: Editor, use: (module: typeof import("./files.js")) => unknown) => Promise<unknown>} */
+export const withFiles = (editor, use) => editor.load(import("./files.js"), use);
+/** @type {(use: "openFile" | "insertFile") => Action["run"]} */
+const takesFile = (use) => (editor) => chooseFile((file) => withFiles(editor, (files) => files[use](editor, file)));
+/** @type {(format: "xsp" | "json" | "png" | "svg") => Action["run"]} */
+const downloads = (format) => (editor) => withFiles(editor, ({ download }) => download(editor, format));
 
 /** @type {(kind: "hinge" | "skin") => Action} */
 const selectsAttached = (kind) => ({
@@ -231,18 +237,18 @@ export const ACTIONS = {
     run: (editor) => editor.viewpoint.fitSelection(),
   },
 
-  open: { label: "Open a file…", keys: ["Ctrl+O"], run: (editor) => chooseFile((file) => openFile(editor, file)) },
-  insert: { label: "Insert a file…", run: (editor) => chooseFile((file) => insertFile(editor, file)) },
+  open: { label: "Open a file…", keys: ["Ctrl+O"], run: takesFile("openFile") },
+  insert: { label: "Insert a file…", run: takesFile("insertFile") },
   download: {
     label: "Download as .xsp",
     relabel: (editor) => `Download as .xsp${fileOf(editor)?.gzipped ? ".gz" : ""}`,
     keys: ["Ctrl+S"],
     needs: "view",
-    run: (editor) => download(editor, "xsp"),
+    run: downloads("xsp"),
   },
-  exportJson: { label: "Download as JSON", needs: "view", run: (editor) => download(editor, "json") },
-  exportPng: { label: "Export as PNG", needs: "view", run: (editor) => download(editor, "png") },
-  exportSvg: { label: "Export as SVG", needs: "view", run: (editor) => download(editor, "svg") },
+  exportJson: { label: "Download as JSON", needs: "view", run: downloads("json") },
+  exportPng: { label: "Export as PNG", needs: "view", run: downloads("png") },
+  exportSvg: { label: "Export as SVG", needs: "view", run: downloads("svg") },
 
   openGallery: {
     label: "Open from the gallery…",

@@ -9,8 +9,6 @@ import { inOrder } from "../scene/scene.js";
 import { allowedMoves, limitMove } from "../scene/walls.js";
 import { skimMasses, writeXsp } from "../scene/xsp.js";
 import { copyText, isTyping } from "../ui/dom.js";
-import { reportWarnings } from "../ui/file-report.js";
-import { upload } from "./files.js";
 
 /** @import { Command } from "../protocol/types.js" */
 /** @import { Commands, Network, Notifier, RoomState, Selecting, ToolContext, ToolState } from "./interfaces.js" */
@@ -67,13 +65,15 @@ async function paste(editor, xsp, near) {
   const move = limitMove(allowedMoves(settings, discs), snap(settings, { x: near.x - middle.x, y: near.y - middle.y }));
   /** @type {Command} */
   const command = { type: "insert", xsp, at: { x: middle.x + move.x, y: middle.y + move.y } };
+  const name = "What was pasted";
   const result = await (editor.connection.fits(command)
     ? editor.run(command)
-    : upload(editor, "insert", new File([xsp], "What was pasted")));
+    : editor.load(import("./files.js"), ({ upload }) => upload(editor, "insert", new File([xsp], name))));
   if (!result) return;
   editor.tools.use("select");
   editor.select(result.ids ?? []);
-  reportWarnings("What was pasted", result.warnings);
+  if (result.warnings?.length)
+    editor.load(import("../ui/file-report.js"), ({ reportWarnings }) => reportWarnings(name, result.warnings));
 }
 
 /** @param {ToolContext} editor */

@@ -160,13 +160,13 @@ export class Editor {
   }
 
   /**
-   * @template M
+   * @template M, R
    * @param {Promise<M>} module
-   * @param {(module: M) => unknown} use
+   * @param {(module: M) => R | Promise<R>} use
    */
   load(module, use) {
-    const text = "That could not be loaded. Once the connection is back, reload the page.";
-    return module.then(use, () => this.notify(text, { alarm: true }));
+    const text = "That could not be loaded. Try again once the connection is back, or reload the page.";
+    return module.then(use, () => void this.notify(text, { alarm: true }));
   }
 
   newGesture() {

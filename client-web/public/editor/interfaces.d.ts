@@ -54,7 +54,7 @@ export interface Notifier {
   notifyUndoable(text: string): void;
   reportError(error: unknown): void;
   /** Calls `use` with a lazily imported module, or shows an error if the import fails. */
-  load<M>(module: Promise<M>, use: (module: M) => unknown): Promise<unknown>;
+  load<M, R>(module: Promise<M>, use: (module: M) => R | Promise<R>): Promise<R | undefined>;
 }
 
 /** Reads and changes what this member has selected. */
@@ -143,6 +143,8 @@ export interface Ui<E = unknown> extends ActionRunner {
   readonly editor: E;
   /** Runs `update` now, and whenever anything may have changed. */
   watch(update: () => void): void;
+  /** Fetches and builds a part of the page once it is first wanted. If the fetch fails, it tries again by itself. */
+  late<M>(wanted: () => unknown, load: () => Promise<M>, build: (module: M) => unknown): void;
   /** Shows an element only while a condition holds. */
   when<T extends HTMLElement>(condition: () => unknown, element: T): T;
   text(element: Node, read: () => string): void;

@@ -1,7 +1,7 @@
 // The instruments' panel. Each tab is built when it is first shown, and records from then until the panel is closed.
 
 import { byId, loadStyle } from "../ui/dom.js";
-import { tabbed } from "../ui/segmented-control.js";
+import { tabbed } from "../ui/tabs.js";
 import { energyTab } from "./energy.js";
 import { graphTab } from "./graph.js";
 import { overlaysTab } from "./overlays.js";

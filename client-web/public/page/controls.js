@@ -12,6 +12,7 @@ import { icon } from "../ui/icons.js";
 
 /** Numbers that follow motion change no faster than they can be read. */
 const MOTION_MS = 200;
+const RETRY_MS = { first: 500, longest: 10_000 };
 
 /** @implements {Ui<Editor>} */
 export class Controls {
@@ -46,6 +47,33 @@ export class Controls {
   when(condition, element) {
     this.watch(() => element.toggleAttribute("hidden", !condition()));
     return element;
+  }
+
+  /**
+   * @template M
+   * @param {() => unknown} wanted
+   * @param {() => Promise<M>} load
+   * @param {(module: M) => unknown} build
+   */
+  late(wanted, load, build) {
+    let asked = false;
+    let failures = 0;
+    /** @param {unknown} error */
+    const retry = (error) => {
+      const again = () => {
+        asked = false;
+        this.editor.refresh();
+      };
+      setTimeout(again, Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.longest));
+      // One failure is a hiccup. Older browsers never try a module twice, and there only a reload helps.
+      if (failures === 3) throw error;
+    };
+    this.watch(() => {
+      if (asked || !this.editor.connection.online || !wanted()) return;
+      asked = true;
+      const loading = load().catch(retry);
+      this.editor.load(loading, (module) => module && build(module));
+    });
   }
 
   /**

@@ -38,4 +38,5 @@ export function showCursors({ room, camera, connection }) {
 
   const schedule = oncePerPaint(update);
   for (const signal of [room.applied, camera.moved, connection.changed, preferencesChanged]) signal.on(schedule);
+  schedule();
 }

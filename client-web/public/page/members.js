@@ -3,7 +3,6 @@
 import { colourOf } from "../canvas/palette.js";
 import { deviceStore } from "../common/storage.js";
 import { textInput } from "../panels/fields.js";
-import { ROLE_ACTIVITIES } from "../room/roles.js";
 import { button, el } from "../ui/dom.js";
 import { popover } from "../ui/popover.js";
 
@@ -11,35 +10,13 @@ import { popover } from "../ui/popover.js";
 /** @import { Member } from "../protocol/types.js" */
 
 const FACES = 4;
-/** By this long after the welcome, a room has said if it is a class's, where nobody picks their own name. */
-const CLASS_NEWS_MS = 500;
 
 /** @param {Member} member */
-function avatar(member) {
+export function avatar(member) {
   const initials = member.name.split(/\s+/, 2).map(([first = ""]) => first.toUpperCase());
   const element = el("span", { class: "avatar", "aria-hidden": "true" }, initials.join(""));
   element.style.background = colourOf(member);
   return element;
-}
-
-/**
- * @param {Canvas} editor
- * @param {Member} member
- */
-function row({ viewpoint }, member) {
-  const followed = viewpoint.following === member.id;
-  const follow = button(
-    {
-      class: "text-button",
-      "data-member": member.id,
-      "aria-label": `Follow ${member.name}`,
-      "aria-pressed": String(followed),
-      onclick: () => viewpoint.follow(followed ? null : member.id),
-    },
-    followed ? "Following" : "Follow",
-  );
-  const name = el("span", { class: "name" }, el("bdi", {}, member.name), el("small", {}, ROLE_ACTIVITIES[member.role]));
-  return el("li", {}, avatar(member), name, follow);
 }
 
 /** @param {Ui<FieldContext & Canvas & Network>} ui */
@@ -83,29 +60,23 @@ export function membersControl(ui) {
   ui.watch(() => {
     // Oneself first, as a narrow screen has room for one face.
     const members = [...room.members.values()].sort((a, b) => Number(b.id === room.myId) - Number(a.id === room.myId));
-    const state = JSON.stringify([editor.viewpoint.following, members.map(({ id, name, role }) => [id, name, role])]);
+    const state = JSON.stringify(members.map(({ id, name }) => [id, name]));
     if (state === shown) return;
     shown = state;
     openButton.replaceChildren(
       ...members.slice(0, FACES).map(avatar),
       el("span", { class: "total" }, el("span", { class: "visually-hidden" }, "Who is here: "), String(members.length)),
     );
-    const focused = list.querySelector(":focus")?.getAttribute("data-member");
-    list.replaceChildren(...room.others.map((member) => row(editor, member)));
-    for (const follow of list.querySelectorAll("button")) if (follow.dataset.member === focused) follow.focus();
   });
 
-  // Ask for a name only once someone else is in the room.
-  const askForName = () => {
-    if (room.members.size < 2) return;
-    stopAsking();
-    const run = () => {
-      show(true);
-      name.focus();
-    };
-    const ask = () => editor.notify(`The others see you as ${myName()}.`, { action: { label: "Set your name", run } });
-    if (!deviceStore.get("name", "")) setTimeout(() => room.class || ask(), CLASS_NEWS_MS);
+  const rename = () => {
+    show(true);
+    name.focus();
   };
-  const stopAsking = room.applied.on(askForName);
+  ui.late(
+    () => room.members.size > 1,
+    () => import("./company.js"),
+    ({ showCompany }) => showCompany(ui, list, rename),
+  );
   return element;
 }

@@ -1,9 +1,8 @@
 // Puts the room's page together around an editor.
 
-import { ACTIONS, TOOL_ACTIONS } from "../editor/actions.js";
+import { ACTIONS, TOOL_ACTIONS, withFiles } from "../editor/actions.js";
 import { listenToClipboard } from "../editor/clipboard.js";
 import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
-import { openFile } from "../editor/files.js";
 import { startRenderer } from "../editor/renderer.js";
 import { listenToCrosshair } from "../input/crosshair.js";
 import { listenToPointers } from "../input/pointer.js";
@@ -20,7 +19,6 @@ import { icon } from "../ui/icons.js";
 import { showNotice } from "../ui/notices.js";
 import { buildBanners } from "./banners.js";
 import { Controls } from "./controls.js";
-import { showCursors } from "./cursors.js";
 import { buildHeader } from "./header.js";
 import { buildHints } from "./hints.js";
 import { fitWorldBetweenPanels } from "./margins.js";
@@ -69,18 +67,21 @@ export function buildPage(editor) {
   buildSidePanels(ui);
   buildToolbar(ui);
   buildHints(ui);
-  showCursors(editor);
-  const stopWaiting = editor.room.applied.on(({ type }) => {
-    if (type !== "class") return;
-    stopWaiting();
-    editor.load(import("../class/in-room.js"), ({ buildClassParts }) => buildClassParts(ui));
-  });
-  const stopOffering = editor.room.applied.on((event) => {
+  ui.late(
+    () => editor.room.class,
+    () => import("../class/in-room.js"),
+    ({ buildClassParts }) => buildClassParts(ui),
+  );
+  let builtForSolid = false;
+  editor.room.applied.on((event) => {
     if (isSolid(editor.scene.settings) || !isEdit(event) || event.by !== editor.room.myId) return;
-    if (!event.changes.some(needsSolid)) return;
-    stopOffering();
-    editor.load(import("./solid-offer.js"), ({ offerSolid }) => offerSolid(ui));
+    builtForSolid ||= event.changes.some(needsSolid);
   });
+  ui.late(
+    () => builtForSolid,
+    () => import("./solid-offer.js"),
+    ({ offerSolid }) => offerSolid(ui),
+  );
   byId("chrome").hidden = false;
 
   listenToPointers(canvas, editor);
@@ -90,7 +91,7 @@ export function buildPage(editor) {
   const refusal = "Opening a file here takes the right to build.";
   acceptDrops(
     () => (editor.canEdit ? "Drop to open it in this room" : refusal),
-    (file) => (editor.canEdit ? openFile(editor, file) : editor.notify(refusal)),
+    (file) => (editor.canEdit ? withFiles(editor, ({ openFile }) => openFile(editor, file)) : editor.notify(refusal)),
   );
   keepKeysOnCanvas(canvas);
 

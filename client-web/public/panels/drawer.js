@@ -2,7 +2,6 @@
 
 import { button, byId, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { tabbed } from "../ui/segmented-control.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
@@ -38,32 +37,43 @@ const TABS = [
 export function buildDrawer(ui) {
   const drawer = byId("drawer");
   const labels = { list: "Panels", tabs: TABS.map(({ name }) => name), closeButton: "Close the panel" };
-  const { tabs, bodies, show: showTab } = tabbed(drawer, labels, show, () => show(null));
-  // With nothing in it that takes the focus, the keyboard could not scroll it.
-  for (const body of bodies) body.tabIndex = 0;
+  /** @type {ReturnType<typeof import("../ui/tabs.js").tabbed> | undefined} */
+  let built;
   const openButton = button(
     { title: "World settings (W)", "aria-expanded": "false", onclick: () => show(current === null ? 0 : null) },
     icon("sliders"),
     el("span", { class: "wide-only" }, "World"),
   );
-  /** @type {number | null} */
+  /** @type {number | null} The tab that was last asked for. */
   let current = null;
+  /** @type {number | null} */
+  let visible = null;
 
   /** @param {number | null} shown */
-  function show(shown) {
+  async function show(shown) {
     current = shown;
+    if (shown !== null && !built?.bodies[shown].firstChild && !(await fill(shown))) current = visible;
+    if (current !== shown) return;
+    visible = shown;
     drawer.hidden = shown === null;
     drawer.dataset.tab = shown === null ? "" : TABS[shown].id;
     openButton.setAttribute("aria-expanded", String(shown !== null));
-    showTab(shown);
-    if (shown !== null) {
-      ui.editor.load(TABS[shown].load(), (build) => {
-        if (!bodies[shown].firstChild) bodies[shown].append(...build(ui));
-        ui.updateNow();
-      });
-    }
+    built?.show(shown);
     ui.updateNow();
-    (shown === null ? byId("canvas") : tabs[shown]).focus();
+    (shown === null ? byId("canvas") : built?.tabs[shown])?.focus();
+  }
+
+  /** @param {number} index */
+  function fill(index) {
+    const loading = Promise.all([import("../ui/tabs.js"), TABS[index].load()]);
+    return ui.editor.load(loading, ([{ tabbed }, build]) => {
+      built ??= tabbed(drawer, labels, show, () => show(null));
+      const body = built.bodies[index];
+      // With nothing in it that takes the focus, the keyboard could not scroll it.
+      body.tabIndex = 0;
+      if (!body.firstChild) body.append(...build(ui));
+      return true;
+    });
   }
 
   /** @type {Action[]} */

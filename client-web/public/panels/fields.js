@@ -21,28 +21,52 @@ const KEY_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
  * @param {Binding} binding
  */
 export function field(ui, binding) {
-  const { label, help, kind } = binding.property;
+  return withTooltip(binding.property, labelledControl(ui, binding));
+}
+
+/**
+ * Has an element say what a property means. The words are fetched when a pointer or the focus first comes to one.
+ * @param {import("../protocol/types.js").Property} property
+ * @param {HTMLElement} element
+ */
+export function withTooltip(property, element) {
+  element.title = property.help;
+  const explain = async () => {
+    if (element.title || !navigator.onLine) return;
+    const module = await import("../protocol/help.js").catch(() => null);
+    element.title = module?.HELP.get(property) ?? "";
+  };
+  for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, explain);
+  return element;
+}
+
+/**
+ * @param {Ui<FieldContext>} ui
+ * @param {Binding} binding
+ */
+function labelledControl(ui, binding) {
+  const { label, kind } = binding.property;
   const fieldState = new FieldState(ui.editor, binding);
   const name = caption(ui, binding, fieldState);
   if (kind.type === "flag") {
     const input = checkbox(ui, binding);
     input.classList.add("switch");
-    return el("label", { class: "field", title: help }, name, input);
+    return el("label", { class: "field" }, name, input);
   }
   if (kind.type === "choice" || kind.type === "colour") {
     const picker =
       kind.type === "choice" ? choicePicker(ui, fieldState, label, kind.options) : colourPicker(ui, fieldState, label);
-    return el("div", { class: "field", title: help }, name, picker);
+    return el("div", { class: "field" }, name, picker);
   }
   const input = textInput(ui, binding, fieldState);
-  if (kind.type !== "number") return el("label", { class: "stacked", title: help }, label, input);
+  if (kind.type !== "number") return el("label", { class: "stacked" }, label, input);
 
   /** @param {HTMLElement} element */
   const unlessLocked = (element) => ui.when(() => !fieldState.locked, element);
   const [less, more] = [-1, 1].map((sign) => unlessLocked(stepper(ui, fieldState, sign, label)));
   return el(
     "div",
-    { class: "field", title: help },
+    { class: "field" },
     name,
     el("span", { class: "number" }, less, input, more),
     kind.usual &&

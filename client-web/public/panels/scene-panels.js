@@ -1,39 +1,30 @@
-// The small panels that are there while the scene has a use for them. The larger ones are fetched only then.
+// The small panels that are there while the scene has a use for them. They are fetched only then.
 
 import { foragersOf, musclesOf } from "../scene/parts.js";
-import { objectBinding, settingBinding } from "./bindings.js";
-import { field } from "./fields.js";
-import { hasSpaceForPanel, sidePanel } from "./side-panel.js";
+import { loadStyle } from "../ui/dom.js";
 
 /** @import { Controls } from "../page/controls.js" */
+
+/** @type {<M>(module: Promise<M>) => Promise<M>} */
+const styled = async (module) => (await Promise.all([module, loadStyle("side-panels")]))[0];
 
 /** @param {Controls} ui */
 export function buildSidePanels(ui) {
   const { editor } = ui;
   const { scene } = editor;
-  /** @type {(wanted: () => unknown, load: () => unknown) => void} */
-  const once = (wanted, load) => {
-    let loaded = false;
-    ui.watch(() => {
-      if (loaded || !editor.connection.online || !wanted()) return;
-      loaded = true;
-      load();
-    });
-  };
-
-  once(
+  ui.late(
     () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),
-    () => editor.load(import("./challenge.js"), ({ buildChallenge }) => buildChallenge(ui)),
+    () => styled(import("./challenge.js")),
+    ({ buildChallenge }) => buildChallenge(ui),
   );
-  once(
+  ui.late(
     () => editor.selectedSprings.length + musclesOf(scene).length,
-    () => editor.load(import("./wave.js"), ({ buildWave }) => buildWave(ui)),
+    () => styled(import("./wave.js")),
+    ({ buildWave }) => buildWave(ui),
   );
-  sidePanel(ui, "Foraging", () => foragersOf(scene).length, hasSpaceForPanel, [
-    field(ui, settingBinding(editor, "food_mode")),
-    field(
-      ui,
-      objectBinding(editor, "mass", "wander_speed", () => foragersOf(scene)),
-    ),
-  ]);
+  ui.late(
+    () => foragersOf(scene).length,
+    () => styled(import("./foraging.js")),
+    ({ buildForaging }) => buildForaging(ui),
+  );
 }

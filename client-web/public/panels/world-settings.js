@@ -5,7 +5,7 @@ import { resizeWorld } from "../editor/resize-world.js";
 import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { button, el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
-import { field } from "./fields.js";
+import { field, withTooltip } from "./fields.js";
 import { lockedPropertiesField } from "./locked-properties.js";
 import { group } from "./sections.js";
 
@@ -119,7 +119,7 @@ function sizeField(ui, side) {
 function centreField(ui) {
   const { editor } = ui;
   const centre = () => editor.scene.settings.centre;
-  const { label, help } = SETTINGS_PROPERTIES.centre;
+  const { label } = SETTINGS_PROPERTIES.centre;
   const shown = el("span");
   ui.text(shown, () => `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`);
   const clear = button(
@@ -127,11 +127,12 @@ function centreField(ui) {
     "Use the middle",
   );
   const oneMass = () => editor.selectedMasses.length === 1 && editor.selectedMasses[0].id !== centre();
-  return el(
+  const element = el(
     "div",
-    { class: "field", title: help },
+    { class: "field" },
     shown,
     ui.when(() => editor.canEdit && oneMass(), ui.button(ACTIONS.setCentre, "text")),
     ui.when(() => editor.canEdit && !oneMass() && centre() !== null, clear),
   );
+  return withTooltip(SETTINGS_PROPERTIES.centre, element);
 }

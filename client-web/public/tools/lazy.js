@@ -6,23 +6,26 @@
 /**
  * A gesture that begins before the code has come is recorded, and played to the tool afterwards.
  * @param {ToolContext} editor
- * @param {Promise<(editor: ToolContext) => Tool>} loading
+ * @param {() => Promise<(editor: ToolContext) => Tool>} load If it fails, the next press tries again.
  * @returns {Tool}
  */
-export function lazyTool(editor, loading) {
+export function lazyTool(editor, load) {
   /** @type {Tool | undefined} */
   let tool;
   // So that the inspector shows what the tool will make.
   editor.select([]);
-  const loaded = editor.load(loading, (make) => {
-    tool = make(editor);
-    editor.refresh();
-  });
+  const fetchTool = () =>
+    editor.load(load(), (make) => {
+      tool ??= make(editor);
+      editor.refresh();
+    });
+  fetchTool();
   return {
     hint: () => tool?.hint() ?? "Loading…",
     hover: (pointer) => tool?.hover?.(pointer),
     down(press) {
       if (tool) return tool.down(press);
+      const loaded = fetchTool();
       /** @type {Pointer[]} */
       const moves = [];
       /** @param {Pointer} end */

@@ -72,11 +72,7 @@ const ROWS = {
     label: "Shapes",
     icon: "jelly",
     key: "G",
-    make: (editor) =>
-      lazyTool(
-        editor,
-        import("./shape.js").then(({ shapeTool }) => shapeTool),
-      ),
+    make: (editor) => lazyTool(editor, () => import("./shape.js").then(({ shapeTool }) => shapeTool)),
     makes: ["mass", "spring"],
     spaced: true,
   },
@@ -84,11 +80,7 @@ const ROWS = {
     label: "Ground",
     icon: "ground",
     key: "Shift+G",
-    make: (editor) =>
-      lazyTool(
-        editor,
-        import("./ground.js").then(({ groundTool }) => groundTool),
-      ),
+    make: (editor) => lazyTool(editor, () => import("./ground.js").then(({ groundTool }) => groundTool)),
   },
   pull: { label: "Pull", icon: "pull", key: "P", make: pullTool, needs: "play" },
   pan: { label: "Pan", icon: "hand", key: "H", make: panTool, needs: "view" },

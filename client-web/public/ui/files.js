@@ -1,4 +1,3 @@
-import { openDialog } from "./dialog.js";
 import { el, setText } from "./dom.js";
 
 /**
@@ -39,7 +38,7 @@ export function acceptDrops(invitation, use) {
     if (dropped.length === 1 && dropped[0] instanceof File) return use(dropped[0]);
     import("./dropped-files.js").then(
       ({ chooseDropped }) => chooseDropped(dropped, use),
-      () => openDialog("That could not be opened", el("p", {}, "Once the connection is back, reload the page.")),
+      () => alert("That could not be opened. Try again once the connection is back."),
     );
   });
 }

@@ -1,6 +1,7 @@
 //! The client's copy of the protocol and its limits, the test vectors that it shares with the server, and the manual's
 //! list of properties are generated from the Rust code, and must not drift from it.
 
+mod help;
 mod limits;
 mod vectors;
 
@@ -27,7 +28,8 @@ fn generated_types_match_the_protocol() {
 
 #[test]
 fn generated_tables_match_the_protocol() {
-    holds("../client-web/public/protocol/tables.js", &typescript::tables());
+    holds("../client-web/public/protocol/tables.js", &help::left_out_of(typescript::tables()));
+    holds("../client-web/public/protocol/help.js", &help::module());
 }
 
 #[tokio::test]
