@@ -1,3 +1,4 @@
+import { HELP } from "../../client-web/public/protocol/help.js";
 import { SETTINGS_PROPERTIES } from "../../client-web/public/protocol/tables.js";
 import { A, B, C, trio, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
@@ -76,8 +77,13 @@ test("every setting in the protocol's table has a control that changes it", asyn
   const properties = Object.values(SETTINGS_PROPERTIES)
     .filter(({ name }) => ![...elsewhere, ...runningState].includes(name))
     .sort((a, b) => last.indexOf(a.name) - last.indexOf(b.name));
-  for (const { name, label, help, kind } of properties) {
-    const control = ada.page.getByTitle(help, { exact: true }).locator("input:visible, select:visible").first();
+  await ada.field("Description").hover();
+  for (const property of properties) {
+    const { name, label, kind } = property;
+    const control = ada.page
+      .getByTitle(HELP.get(property), { exact: true })
+      .locator("input:visible, select:visible")
+      .first();
     if (kind.type === "flag") {
       // The last edit may have changed this one too, and controls are updated a frame after the mirror.
       await ada.painted();

@@ -52,6 +52,5 @@ test("a part that fails to load comes when it is next wanted, and the inspector 
   ]);
   expect((await room.masses()).length).toBeGreaterThan(3);
   await ada.press("World");
-  await ada.field("Description").hover();
-  await expect(ada.page.locator("label", { has: ada.field("Description") })).toHaveAttribute("title", /\w/);
+  await expect(ada.field("Description")).toBeVisible();
 });

@@ -9,6 +9,7 @@ import { isAtLeast } from "../room/roles.js";
 import { perKind } from "../scene/kinds.js";
 import { isEdit, isSnapshot, lookUp } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
+import { loadStyle } from "../ui/dom.js";
 import { Builder } from "./builder.js";
 import { EditTracker } from "./edit-tracker.js";
 import { HeldMasses } from "./held-masses.js";
@@ -166,7 +167,11 @@ export class Editor {
    */
   load(module, use) {
     const text = "That could not be loaded. Try again once the connection is back, or reload the page.";
-    return module.then(use, () => void this.notify(text, { alarm: true }));
+    // Most late parts open a dialog, which should not be seen without its style.
+    return Promise.all([module, loadStyle("dialogs")]).then(
+      ([loaded]) => use(loaded),
+      () => void this.notify(text, { alarm: true }),
+    );
   }
 
   newGesture() {

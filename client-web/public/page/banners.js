@@ -1,7 +1,6 @@
 // Banners for lasting states: a lost connection, a blow-up, a slow room, following someone.
 
 import { colourOf } from "../canvas/palette.js";
-import { formatNumber } from "../common/numbers.js";
 import { count } from "../common/text.js";
 import { button, byId } from "../ui/dom.js";
 import { banner } from "../ui/notices.js";
@@ -22,20 +21,11 @@ export function buildBanners(ui) {
   };
   banner(ui, "alarm", offline, button({ onclick: () => connection.open() }, "Try now"));
 
-  const stableStep = () => room.status.blow_up?.stable_step ?? undefined;
-  const steady = async () => {
-    if (await editor.run({ type: "change_settings", time_step: stableStep(), adaptive: false }))
-      editor.run({ type: "play" });
-  };
-  const showCulprit = () => {
-    editor.tools.use("select");
-    editor.select([room.status.blow_up?.culprit ?? -1]);
-    if (editor.selection.size > 0) viewpoint.fitSelection();
-  };
-  const mend = ui.when(() => editor.canEdit && stableStep(), button({ onclick: steady }));
-  ui.text(mend, () => `Play with step ${formatNumber(stableStep() ?? 0)}`);
-  const show = button({ onclick: showCulprit }, "Show me");
-  banner(ui, "alarm", () => room.status.blow_up?.message, show, mend).id = "blow-up";
+  ui.late(
+    () => room.status.blow_up,
+    () => import("./blow-up.js"),
+    ({ showBlowUp }) => showBlowUp(ui),
+  );
 
   const slow = () => {
     const { running, pace } = room.status;

@@ -16,8 +16,7 @@ const MIN_WORLD = 600;
 export function fitWorldBetweenPanels(editor) {
   editor.viewpoint.margins = margins;
   const panels = new ResizeObserver(() => editor.viewpoint.refresh());
-  for (const id of ["drawer", "instruments", "inspector", "side-panels", "about", "modes", "blow-up"])
-    panels.observe(byId(id));
+  for (const id of ["drawer", "instruments", "inspector", "side-panels", "about", "modes"]) panels.observe(byId(id));
   for (const id of ["banners", "side-panels"]) {
     new ResizeObserver(([{ contentRect }]) => {
       byId("chrome").style.setProperty(`--${id}-height`, `${contentRect.height && contentRect.height + GAP / 2}px`);
@@ -44,7 +43,7 @@ function margins() {
   // With the instruments open on a phone, the description is at the top too.
   const above = [sidePanels, strips[0]].filter(({ width, top }) => width > 0.8 * stage.width && top < banners + HINT);
   // The other banners come and go in mid-drag, but this one must not cover the culprit that it names.
-  const top = Math.max(stage.top, byId("blow-up").getBoundingClientRect().bottom);
+  const top = Math.max(stage.top, document.getElementById("blow-up")?.getBoundingClientRect().bottom ?? 0);
   const ceiling = Math.max(top, ...above.filter(({ height }) => height > TALL).map(({ bottom }) => bottom));
   const floor = Math.min(stage.bottom - guidance, ...sheets.map((sheet) => sheet.top));
   const right = beside ? innerWidth - drawer.left : 0;

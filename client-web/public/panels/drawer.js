@@ -1,6 +1,6 @@
 // The panel that is opened on purpose. Each tab is fetched and built the first time that it is shown.
 
-import { button, byId, el } from "../ui/dom.js";
+import { button, byId, el, isTyping } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
@@ -52,6 +52,7 @@ export function buildDrawer(ui) {
   /** @param {number | null} shown */
   async function show(shown) {
     current = shown;
+    const focused = document.activeElement;
     if (shown !== null && !built?.bodies[shown].firstChild && !(await fill(shown))) current = visible;
     if (current !== shown) return;
     visible = shown;
@@ -60,6 +61,8 @@ export function buildDrawer(ui) {
     openButton.setAttribute("aria-expanded", String(shown !== null));
     built?.show(shown);
     ui.updateNow();
+    // Someone may have gone on to type elsewhere while the tab was being fetched.
+    if (document.activeElement !== focused && isTyping(document.activeElement)) return;
     (shown === null ? byId("canvas") : built?.tabs[shown])?.focus();
   }
 

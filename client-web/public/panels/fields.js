@@ -8,6 +8,7 @@ import { FieldState } from "./field-state.js";
 import { choicePicker, colourPicker, unsetButton } from "./pickers.js";
 import { rangeError, stepped } from "./ranges.js";
 import { slider, stepper } from "./steppers.js";
+import { withTooltip } from "./tooltips.js";
 
 /** @import { Commands, FieldContext, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Binding } from "./bindings.js" */
@@ -22,22 +23,6 @@ const KEY_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
  */
 export function field(ui, binding) {
   return withTooltip(binding.property, labelledControl(ui, binding));
-}
-
-/**
- * Has an element say what a property means. The words are fetched when a pointer or the focus first comes to one.
- * @param {import("../protocol/types.js").Property} property
- * @param {HTMLElement} element
- */
-export function withTooltip(property, element) {
-  element.title = property.help;
-  const explain = async () => {
-    if (element.title || !navigator.onLine) return;
-    const module = await import("../protocol/help.js").catch(() => null);
-    element.title = module?.HELP.get(property) ?? "";
-  };
-  for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, explain);
-  return element;
 }
 
 /**

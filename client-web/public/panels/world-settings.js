@@ -5,9 +5,10 @@ import { resizeWorld } from "../editor/resize-world.js";
 import { SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { button, el } from "../ui/dom.js";
 import { settingBinding } from "./bindings.js";
-import { field, withTooltip } from "./fields.js";
+import { field } from "./fields.js";
 import { lockedPropertiesField } from "./locked-properties.js";
 import { group } from "./sections.js";
+import { withTooltip } from "./tooltips.js";
 
 /** @import { Commands, FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */

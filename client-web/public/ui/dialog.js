@@ -1,4 +1,4 @@
-import { button, el } from "./dom.js";
+import { button, el, loadStyle } from "./dom.js";
 import { icon } from "./icons.js";
 
 /**
@@ -7,6 +7,7 @@ import { icon } from "./icons.js";
  * @param {import("./dom.js").Child[]} content
  */
 export function openDialog(title, ...content) {
+  loadStyle("dialogs");
   const close = button({ "aria-label": "Close", onclick: () => dialog.close() }, icon("close"));
   const dialog = el(
     "dialog",
