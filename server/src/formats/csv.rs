@@ -33,8 +33,38 @@ impl Dialect {
     }
 }
 
-/// Guards against formula injection: a spreadsheet evaluates a cell that starts with one of these characters, unless an
-/// apostrophe comes first.
+/// Guards against formula injection, as the client's `ui/csv.js` does. An apostrophe goes wherever a spreadsheet would
+/// start a formula: at the start of the cell, and after anything that one which expects another dialect would take for
+/// the end of a cell.
 pub fn as_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.into() }
+    // From the end, so that a long run of spaces is passed only once.
+    let (mut reversed, mut formula_follows) = (Vec::new(), false);
+    for character in text.chars().rev() {
+        if formula_follows && ",;\t\r\n".contains(character) {
+            reversed.push('\'');
+        }
+        let is_skipped = character.is_whitespace() || matches!(character, '"' | '\u{feff}');
+        formula_follows = "=+-@＝＋－＠".contains(character) || (formula_follows && is_skipped);
+        reversed.push(character);
+    }
+    reversed.extend(formula_follows.then_some('\''));
+    reversed.into_iter().rev().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_cell_starts_a_formula_in_either_dialect() {
+        for (text, guarded) in [
+            ("=1+1", "'=1+1"),
+            ("x;=1+1;", "x;'=1+1;"),
+            ("x, \"@a", "x,' \"@a"),
+            (" ＋1", "' ＋1"),
+            ("\t-1", "'\t'-1"),
+            ("a\n=b", "a\n'=b"),
+            ("Anne-Marie, Zoë; x = 1", "Anne-Marie, Zoë; x = 1"),
+        ] {
+            assert_eq!(super::as_text(text), guarded);
+        }
+    }
 }

@@ -165,8 +165,19 @@ async fn an_upload_in_a_members_name_is_theirs_to_undo() {
 async fn a_title_stays_text_in_the_downloads_name() {
     let server = TestServer::start().await;
     let room = server.room("visc 0\n+scene title \"../My \\\"Bridge\\\"; x=é\"").await;
-    let response = server.to_room(&room, Method::GET, "scene.xsp").send().await.unwrap();
-    assert_eq!(response.headers()["content-disposition"], "attachment; filename=\"my-bridge-x.xsp\"");
+    for (ending, how) in [("xsp", "attachment"), ("json", "inline"), ("svg", "inline"), ("png", "inline")] {
+        let response = server.to_room(&room, Method::GET, &format!("scene.{ending}")).send().await.unwrap();
+        let names = format!("filename=\"my-bridge-x.{ending}\"; filename*=UTF-8''my-bridge-x-%C3%A9.{ending}");
+        assert_eq!(response.headers()["content-disposition"], format!("{how}; {names}"));
+    }
+    for (title, stem) in
+        [("स्प्रिंग Ü", "स्प्रिंग-ü".into()), ("a\u{202e}b — c", "a-b-c".into()), (&"桥".repeat(80), "桥".repeat(66))]
+    {
+        let room = server.room(&json!({"settings": {"title": title}}).to_string()).await;
+        let response = server.to_room(&room, Method::GET, "scene.xsp").send().await.unwrap();
+        let name = response.headers()["content-disposition"].to_str().unwrap().split_once("UTF-8''").unwrap().1;
+        assert_eq!(percent_encoding::percent_decode_str(name).decode_utf8().unwrap(), stem + ".xsp");
+    }
 }
 
 #[tokio::test]

@@ -12,7 +12,7 @@ use springroom_protocol::{Code, Refusal, Scene, When, censor, xsp};
 use utoipa::IntoParams;
 
 use crate::access::{Authorizer, SceneView, view_scene, withheld};
-use crate::formats::picture;
+use crate::formats::{file_name, picture};
 use crate::gallery::Gallery;
 use crate::http::etag;
 use crate::http::extract::{Path, Query, Viewer};
@@ -46,11 +46,17 @@ impl Size {
     }
 }
 
-/// The headers of a download named after `title`, reduced to characters that are safe in a header and a file name.
+/// The headers of a download named after `title`.
 pub fn attachment(kind: &str, title: &str, ending: &str) -> [(HeaderName, String); 2] {
-    let words: Vec<_> = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem = if words.is_empty() { "scene".into() } else { words.join("-").to_ascii_lowercase() };
-    [(CONTENT_TYPE, kind.into()), (CONTENT_DISPOSITION, format!("attachment; filename=\"{stem}.{ending}\""))]
+    [
+        (CONTENT_TYPE, kind.into()),
+        (CONTENT_DISPOSITION, format!("attachment; {}", file_name::parameters(title, ending))),
+    ]
+}
+
+/// The same for what a browser shows. The name is used if someone saves it.
+fn inline(kind: &str, title: &str, ending: &str) -> [(HeaderName, String); 2] {
+    [(CONTENT_TYPE, kind.into()), (CONTENT_DISPOSITION, format!("inline; {}", file_name::parameters(title, ending)))]
 }
 
 /// The scene that a route names.
@@ -77,27 +83,32 @@ impl Download {
     async fn write(self, workers: &WorkerPools, format: Format) -> Result<Response, Problem> {
         let Self { scene, redacted, .. } = self;
         let heavy = scene.size() > LIGHT_SCENE;
-        let (kind, bytes) = match format {
+        let title = scene.settings().title.clone();
+        let (kind, ending, bytes) = match format {
             Format::Xsp if redacted => return Err(withheld().into()),
             Format::Xsp => {
-                let headers = attachment("text/plain; charset=utf-8", &scene.settings().title, "xsp");
+                let headers = attachment("text/plain; charset=utf-8", &title, "xsp");
                 return Ok((headers, workers.encoding.run_if(heavy, move || xsp::write(&scene)).await?).into_response());
             }
             Format::Json => {
                 let write =
                     move || if redacted { serde_json::to_vec(&censor(&scene)) } else { serde_json::to_vec(&scene) };
-                ("application/json", workers.encoding.run_if(heavy, write).await?.expect("a scene is plain JSON"))
+                (
+                    "application/json",
+                    "json",
+                    workers.encoding.run_if(heavy, write).await?.expect("a scene is plain JSON"),
+                )
             }
             Format::Svg(size) => {
                 let width = size.width()?;
-                ("image/svg+xml", workers.painting.run(move || picture::svg(&scene, width).into()).await?)
+                ("image/svg+xml", "svg", workers.painting.run(move || picture::svg(&scene, width).into()).await?)
             }
             Format::Png(size) => {
                 let width = size.width()?;
-                ("image/png", workers.painting.run(move || picture::png(&scene, width)).await?)
+                ("image/png", "png", workers.painting.run(move || picture::png(&scene, width)).await?)
             }
         };
-        Ok(([(CONTENT_TYPE, kind)], bytes).into_response())
+        Ok((inline(kind, &title, ending), bytes).into_response())
     }
 }
 
