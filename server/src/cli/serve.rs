@@ -12,6 +12,7 @@ use tokio::net::TcpListener;
 use super::limits::ServerLimits;
 use super::logging::Logging;
 use super::machine::MachineSettings;
+use super::process::{raise_open_file_limit, stop_signal};
 use super::scenes::Scenes;
 use super::security::SecurityFlags;
 use super::storage::Storage;
@@ -93,6 +94,7 @@ fn cannot_listen(address: &str, error: &io::Error) -> String {
 impl Serve {
     pub fn execute(self) -> CliResult {
         self.logging.start();
+        raise_open_file_limit();
         let runtime = tokio::runtime::Runtime::new()?;
         let result = runtime.block_on(self.serve());
         // A solver step that is still under way has nothing to save.
@@ -146,23 +148,4 @@ impl Serve {
             ..Config::from(&self.security)
         }
     }
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
 }

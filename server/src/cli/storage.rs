@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use directories::ProjectDirs;
 
 use crate::config::Origin;
-use crate::store::Store;
+use crate::store::{Store, is_unfinished_backup};
 
 #[derive(Args)]
 pub struct Storage {
@@ -45,6 +45,10 @@ impl Storage {
             return Ok((Store::connect(url, Duration::from_secs(self.lease)).await?, "PostgreSQL".into()));
         }
         let folder = data_folder(self.data.as_ref())?;
+        if is_unfinished_backup(&folder) {
+            let advice = "make the backup again, or choose another folder with --data DIR";
+            return Err(format!("{} holds a backup that was never finished; {advice}", folder.display()).into());
+        }
         Ok((Store::open(&folder).await?, folder.display().to_string()))
     }
 }

@@ -24,12 +24,9 @@ impl Cluster {
         let mut unused = HashMap::new();
         let mut was_renewed = true;
         loop {
-            let error = match timeout(self.leases.length, self.heartbeat(&rooms, &tasks, &mut unused)).await {
-                Ok(result) => result.err().map(|error| error.to_string()),
-                Err(elapsed) => Some(elapsed.to_string()),
-            };
+            let error = self.heartbeat(&rooms, &tasks, &mut unused).await.err();
             match &error {
-                Some(error) if was_renewed => tracing::error!(error, "cannot renew this node's lease"),
+                Some(error) if was_renewed => tracing::error!(%error, "cannot renew this node's lease"),
                 None if !was_renewed => tracing::info!("the lease is renewed again"),
                 _ => {}
             }

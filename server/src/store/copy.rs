@@ -1,9 +1,10 @@
 //! Copying an embedded store into a shared one.
 
 use futures_util::TryStreamExt;
-use sqlx::{AnyConnection, AssertSqlSafe, Row, query, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, Row, query, query_as, query_scalar};
 
 use super::Store;
+use super::pool::Connection;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CopyError {
@@ -42,7 +43,7 @@ fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-async fn copy_table(table: &str, from: &mut AnyConnection, to: &mut AnyConnection) -> Result<u64, sqlx::Error> {
+async fn copy_table(table: &str, from: &mut Connection, to: &mut Connection) -> Result<u64, sqlx::Error> {
     let columns: Vec<(String, String)> =
         query_as("SELECT name, type FROM pragma_table_info($1)").bind(table).fetch_all(&mut *from).await?;
     let table = quoted(table);

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use sqlx::{AnyConnection, query, query_as, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 use tokio::time::timeout;
 
+use super::pool::Connection;
 use super::{Blob, Store, StoreError};
 use crate::runtime::unix_millis;
 
@@ -125,7 +126,7 @@ const ADD_UNDO_LOG: &str = "INSERT INTO deeds (room, position, format, data)
                          SELECT id, $3, $4, $5 FROM rooms WHERE id = $1 AND epoch = $2";
 
 struct Writer<'a> {
-    connection: &'a mut AnyConnection,
+    connection: &'a mut Connection,
     room: &'a str,
     epoch: i64,
 }

@@ -4,11 +4,13 @@
 //! raises the room's epoch, which every write to its journal checks.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use sqlx::{AnyPool, query, query_as, query_scalar};
+use parking_lot::Mutex;
+use sqlx::{query, query_as, query_scalar};
 
 use super::StoreError;
+use super::pool::Pool;
 
 /// One node's access to the lease tables.
 pub struct Leases {
@@ -17,8 +19,10 @@ pub struct Leases {
     /// The secret with which the nodes of this database authenticate each other.
     pub secret: String,
     pub length: Duration,
-    pub(super) pool: AnyPool,
-    pub(super) renewals: AnyPool,
+    pub(super) pool: Pool,
+    pub(super) renewals: Pool,
+    /// When the last renewal that succeeded was sent.
+    pub(super) renewed: Mutex<Option<Instant>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,6 +48,7 @@ impl Leases {
 
     /// Renews this node's lease, and reports its `load`. With `None`, it is assigned no more rooms.
     pub async fn renew(&self, url: &str, load: Option<i64>) -> Result<(), StoreError> {
+        let sent = Instant::now();
         let renew = query(
             "INSERT INTO nodes (id, url, renewed_at, lease, burden) VALUES ($1, $2, now(), $3 * interval '1 ms', $4)
              ON CONFLICT (id) DO UPDATE SET renewed_at = excluded.renewed_at, burden = excluded.burden",
@@ -55,7 +60,13 @@ impl Leases {
             .bind(load)
             .execute(&self.renewals)
             .await?;
+        *self.renewed.lock() = Some(sent);
         Ok(())
+    }
+
+    /// Whether this node's lease has yet to run out, by its own clock.
+    pub fn is_current(&self) -> bool {
+        self.renewed.lock().is_some_and(|sent| sent.elapsed() < self.length)
     }
 
     /// Ends this node's lease, and releases all its rooms.

@@ -1,7 +1,7 @@
 //! The store's versions. A released one is never edited: a database remembers the checksum of each that it has had.
 
-use sqlx::SqlStr;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::migrate::{Migrate, MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AssertSqlSafe, SqlSafeStr};
 
 /// `sqlx::migrate!` does the same, but has every installation compile both drivers a second time, for the macro.
 macro_rules! migrator {
@@ -22,14 +22,37 @@ pub fn postgres() -> Migrator {
 }
 
 fn migrator(steps: &[(&'static str, &'static str)]) -> Migrator {
-    let migration = |(version, &(name, sql)): (i64, &(&'static str, &'static str))| {
-        Migration::new(version, name.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
-    };
-    Migrator::with_migrations((1..).zip(steps).map(migration).collect())
+    let migrations = (1..).zip(steps).map(|(version, &(name, sql))| migration(version, name, sql, "\n"));
+    Migrator::with_migrations(migrations.collect())
+}
+
+/// Its checksum does not depend on the line ends that `sql` was checked out with.
+fn migration(version: i64, name: &str, sql: &str, line_end: &str) -> Migration {
+    let sql = AssertSqlSafe(sql.replace("\r\n", "\n").replace('\n', line_end)).into_sql_str();
+    Migration::new(version, name.to_owned().into(), MigrationType::Simple, sql, false)
+}
+
+/// Brings a database up to date. If the first release was built from a checkout with CRLF line ends, it recorded the
+/// checksums of those files, which count as well.
+pub async fn run(mut migrator: Migrator, connection: &mut impl Migrate) -> Result<(), MigrateError> {
+    loop {
+        let result = migrator.run_direct(None, connection, false).await;
+        let Err(MigrateError::VersionMismatch(version)) = result else { return result };
+        let untried = |it: &&mut Migration| it.version == version && !it.sql.as_str().contains('\r');
+        let Some(ours) = migrator.migrations.to_mut().iter_mut().find(untried) else { return result };
+        *ours = migration(version, &ours.description, ours.sql.as_str(), "\r\n");
+        connection.unlock().await?;
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn line_ends_do_not_change_a_checksum() {
+        let checksum = |sql| super::migrator(&[("test", sql)]).migrations[0].checksum.clone();
+        assert_eq!(checksum("SELECT 1;\r\nSELECT 2;\r\n"), checksum("SELECT 1;\nSELECT 2;\n"));
+    }
+
     #[test]
     fn every_file_is_listed() {
         for (dialect, migrator) in [("sqlite", super::sqlite()), ("postgres", super::postgres())] {

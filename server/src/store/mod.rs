@@ -13,9 +13,11 @@ mod journal;
 mod leases;
 mod library;
 mod migrations;
+mod pool;
 mod postgres;
 mod rooms;
 mod sqlite;
+mod timed;
 mod versions;
 
 use std::fs::File;
@@ -25,7 +27,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[doc(hidden)]
-pub use backup::{BackupError, back_up};
+pub use backup::{BackupError, back_up, is_unfinished_backup};
 #[doc(hidden)]
 pub use blob::{Blob, DecodeError};
 #[doc(hidden)]
@@ -39,15 +41,15 @@ pub use journal::{Row, Rows, Write, Written};
 pub use leases::{Leases, Node, Owner};
 #[doc(hidden)]
 pub use library::{LibraryContents, LibraryEntry};
+use pool::Pool;
 #[doc(hidden)]
 pub use rooms::RoomRecord;
 use springroom_protocol::{Code, Refusal};
-use sqlx::AnyPool;
 use sqlx::migrate::MigrateError;
 
 pub struct Store {
-    writers: AnyPool,
-    readers: AnyPool,
+    writers: Pool,
+    readers: Pool,
     /// The data folder's lock file, held while the store is open. Two servers on one folder would each believe that
     /// they own a room.
     lock: Option<File>,

@@ -1,8 +1,9 @@
 //! Which rooms there are, and their keys.
 
 use springroom_protocol::http::Keys;
-use sqlx::{AnyConnection, query, query_as};
+use sqlx::{query, query_as};
 
+use super::pool::Connection;
 use super::{Blob, Store, StoreError};
 use crate::runtime::unix_millis;
 
@@ -26,7 +27,7 @@ fn record((id, host, edit, view, class, created): RoomRow) -> RoomRecord {
 }
 
 pub(super) async fn insert(
-    connection: &mut AnyConnection,
+    connection: &mut Connection,
     room: &RoomRecord,
     request: Option<&str>,
     checkpoint: &Blob,

@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{AnyPool, ConnectOptions, Connection};
+use sqlx::{ConnectOptions, Connection};
 
+use super::pool::Pool;
 use super::{OpenError, Store, migrations};
 
-/// Under WAL, only `FULL` makes a commit survive a power cut.
-const PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                       PRAGMA journal_size_limit = 16777216";
+/// Under WAL, only `FULL` makes a commit survive a power cut. On macOS it also takes `fullfsync`, as a plain `fsync`
+/// there leaves the data in the drive's cache.
+const PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL;
+                       PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216";
 
 impl Store {
     /// The name of the database in a data folder.
@@ -32,7 +34,7 @@ impl Store {
         // Connect once without a pool, which would retry and then report only a timeout instead of the cause.
         let mut first = options.connect().await.map_err(failed)?;
         sqlx::raw_sql(PRAGMAS).execute(&mut first).await.map_err(failed)?;
-        migrations::sqlite().run(&mut first).await.map_err(|error| OpenError::migrating(&name, error))?;
+        migrations::run(migrations::sqlite(), &mut first).await.map_err(|error| OpenError::migrating(&name, error))?;
         // SQLite has one writer. Rooms queue for its connection in turn rather than spin on a lock.
         let writers = pool(&options, 1).await.map_err(failed)?;
         let readers = pool(&options, 4).await.map_err(failed)?;
@@ -63,7 +65,7 @@ fn options(path: &Path) -> Result<AnyConnectOptions, sqlx::Error> {
     format!("sqlite:{name}?mode=rwc").parse().map(AnyConnectOptions::disable_statement_logging)
 }
 
-async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<AnyPool, sqlx::Error> {
+async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<Pool, sqlx::Error> {
     AnyPoolOptions::new()
         .max_connections(connections)
         .test_before_acquire(false)
@@ -73,6 +75,7 @@ async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<AnyPool, 
         .after_connect(|connection, _| Box::pin(async { sqlx::raw_sql(PRAGMAS).execute(connection).await.map(drop) }))
         .connect_with(options.clone())
         .await
+        .map(Pool::Sqlite)
 }
 
 pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {
@@ -91,5 +94,20 @@ fn lock(folder: &Path) -> Result<File, OpenError> {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.into())),
         Err(TryLockError::Error(error)) => Err(unusable(error)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_commit_is_flushed_through_the_drives_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path()).await.unwrap();
+        for (pragma, expected) in [("PRAGMA synchronous", 2), ("PRAGMA fullfsync", 1)] {
+            let value: i64 = sqlx::query_scalar(pragma).fetch_one(&store.writers).await.unwrap();
+            assert_eq!(value, expected, "{pragma}");
+        }
     }
 }

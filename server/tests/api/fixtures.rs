@@ -119,7 +119,7 @@ async fn write_fixtures() {
         }
 
         let copy = tempfile::tempdir().unwrap();
-        back_up(server.data(), copy.path()).await.unwrap();
+        back_up(server.data(), copy.path(), Default::default()).await.unwrap();
         let path = copy.path().join(Store::FILE);
         let mut database = sqlx::SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
         sqlx::raw_sql(back).execute(&mut database).await.unwrap();

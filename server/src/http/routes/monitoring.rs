@@ -5,13 +5,17 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
+use springroom_protocol::Code;
 
 use crate::http::problem::Problem;
 use crate::runtime::metrics::Metrics;
 use crate::store::Store;
 
-/// Whether the store answers.
+/// Whether the store answers, and a node has its lease.
 pub async fn ready(State(store): State<Arc<Store>>) -> Result<&'static str, Problem> {
+    if store.leases().is_some_and(|leases| !leases.is_current()) {
+        return Err(Code::Unavailable.because("this node cannot renew its lease").into());
+    }
     store.room("").await?;
     Ok("ok\n")
 }
