@@ -25,7 +25,7 @@ import { icon } from "./ui/icons.js";
 
 const ROLES = { host: "Host", edit: "Can edit", play: "Can play", view: "Can watch" };
 /** So many of the library's scenes come before the gallery. */
-const LIBRARY_ROW = 4;
+const LIBRARY_CARDS = 12;
 
 /**
  * Does one thing at a time that leads off this page.
@@ -107,7 +107,7 @@ function showRemembered() {
 }
 
 const librarySearch = /** @type {HTMLInputElement} */ (byId("library-search"));
-const loadLibrary = buildSceneList(
+const showLibrary = buildSceneList(
   { list: byId("library"), search: librarySearch, found: byId("library-found") },
   (scene) =>
     openDetails(
@@ -116,12 +116,9 @@ const loadLibrary = buildSceneList(
       { label: "Start a class", run: (file) => teach({ file }) },
       { label: "Open in a new room", run: (file) => enter({ file }, scene) },
     ),
-  LIBRARY_ROW,
+  LIBRARY_CARDS,
+  (isEmpty) => byId("library-section").toggleAttribute("hidden", isEmpty),
 );
-
-async function showLibrary() {
-  byId("library-section").hidden = (await loadLibrary()) === 0 && !librarySearch.value;
-}
 
 const showGallery = buildGallery(
   { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
@@ -150,5 +147,3 @@ addEventListener("pageshow", () => {
   showLibrary();
   showGallery();
 });
-// Whoever comes back to this window may have saved a file to the server's folder meanwhile.
-addEventListener("focus", showGallery);

@@ -65,13 +65,17 @@ test("the table of objects builds, edits and selects in place of the canvas", as
     { x: 50, y: 60 },
     { x: 639, y: 60 },
   ]);
-  await tabTo(ada, ada.field("From mass"));
-  await keys(ada, "1 Tab 7 Enter");
-  await expect(ada.notices).toContainText("There is no mass 7");
-  await keys(ada, "Backspace 2 Enter");
+  await tabTo(ada, ada.button("Add spring"));
+  await keys(ada, "Enter");
+  await expect(ada.notices).toContainText("Tick two masses");
+  await tabTo(ada, ada.page.getByRole("checkbox", { name: "Select mass 1" }));
+  await keys(ada, "Space");
+  await expect(ada.page.getByText("From mass 2 to mass 1")).toBeVisible();
+  await tabTo(ada, ada.button("Add spring"));
+  await keys(ada, "Enter");
   await tabTo(ada, ada.field("Rest length of spring 3"));
   await keys(ada, "2 5 Enter");
-  expect(await room.springs()).toMatchObject([{ a: 1, b: 2, rest_length: 25 }]);
+  expect(await room.springs()).toMatchObject([{ a: 2, b: 1, rest_length: 25 }]);
 
   await tabTo(ada, ada.page.getByRole("checkbox", { name: "Select mass 1" }));
   await keys(ada, "Space Delete");

@@ -11,7 +11,8 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   test.slow();
   const server = await ownServer.start();
   const scenes = `${server.origin}/api/v1/scenes`;
-  for (const name of "ABCDE") await fetch(`${scenes}/${name}`, { method: "PUT", body: trio() });
+  const older = ["A", "apple", ...Array.from({ length: 10 }, (_, index) => `Bridge ${index + 1}`), "Éclair"];
+  for (const name of older) await fetch(`${scenes}/${name}`, { method: "PUT", body: trio() });
   const name = "Wobbly <one> #1?";
   const versions = async () =>
     (await (await fetch(`${scenes}/${encodeURIComponent(name)}/versions`)).json()).map(({ masses }) => masses);
@@ -24,9 +25,21 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   const other = await person(null, { beside: ada });
   await other.page.goto(server.origin);
   const cards = other.page.locator("#library li");
-  await expect(cards).toHaveCount(4);
+  await expect(cards).toHaveCount(12);
+  await expect(cards.first()).toContainText(name);
   await other.button("Show more").click();
-  await expect(cards).toHaveCount(6);
+  await expect(cards).toHaveCount(14);
+  await other.button("A to Z").click();
+  await expect(cards.locator("strong")).toHaveText([...older, name]);
+  for (const [label, found] of [
+    ["Search the library", cards.getByText("Bridge 7")],
+    ["Search the scenes", other.page.locator("#demos").getByText("Suspension bridge", { exact: true })],
+  ]) {
+    await other.page.getByRole("searchbox", { name: label }).fill("nowhere");
+    await expect(found).toBeHidden();
+    await other.page.getByRole("searchbox", { name: label }).fill("Bridges");
+    await expect(found).toBeVisible();
+  }
   await other.page.getByRole("searchbox", { name: "Search the library" }).fill("wobbly");
   await expect(cards).toHaveCount(1);
   await cards.getByRole("button").click();
@@ -34,8 +47,23 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   await other.entered();
   await other.click(C);
   await other.press("Delete");
+  await ada.menu("Open from the library…");
+  const card = ada.page.getByRole("button", { name: /^Wobbly/ });
+  const picture = await card.locator("img").getAttribute("src");
   await save(other);
   await expect(other.notices).toContainText("as version 2");
+
+  await test.step("a card that was listed before the save leads to the new version, and catches up", async () => {
+    await card.click();
+    await expect(ada.page.getByRole("combobox", { name: "Version" })).toHaveValue("2");
+    await ada.press("Cancel");
+    await expect(card).toContainText(/2.masses/);
+    await expect(card.locator("img")).not.toHaveAttribute("src", picture);
+    await fetch(`${scenes}/Late`, { method: "PUT", body: trio() });
+    await ada.page.evaluate(() => dispatchEvent(new Event("focus")));
+    await expect(ada.dialog.getByText("Late", { exact: true })).toBeVisible();
+    await ada.press("Close");
+  });
 
   await room.run({ type: "add_mass", x: 50, y: 50 });
   await save(ada);

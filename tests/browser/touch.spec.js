@@ -101,3 +101,20 @@ test("the canvas has a pixel for each of the screen's", async ({ server, person 
   expect(await ada.page.locator("canvas").evaluate(({ width, height }) => [width, height])).toEqual([780, 1688]);
   expect(await ada.colourAt(C)).toBe("#232842");
 });
+
+test("a finger's cursor stays for a moment after it lifts, though the room no longer has it", async ({
+  server,
+  person,
+}) => {
+  const room = await server.room(trio());
+  const [ada, ben] = [await person(room.url(), { device: PHONE }), await person(room.url(), { name: "Ben" })];
+  await expect(ben.page.locator(".members li")).toHaveCount(1);
+  await ada.touch("touchStart", await ada.pixel([500, 450]));
+  const cursor = ben.page.locator(".cursor");
+  await expect(cursor).toHaveText("Ada");
+  const element = await cursor.elementHandle();
+  await ada.touch("touchEnd");
+  await expect(cursor).toHaveCount(0);
+  // It was marked, and so was still there, when the room had let it go.
+  expect(await element.getAttribute("class")).toContain("gone");
+});

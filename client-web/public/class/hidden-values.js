@@ -1,8 +1,8 @@
 // The values that pupils are to find. They stay covered until asked for, as the dashboard may be on the projector.
 
 import { formatNumber, parseNumber } from "../common/numbers.js";
-import { formatWithUnit, labelWithUnit } from "../common/units.js";
-import { unitOfSecret } from "../scene/secrets.js";
+import { formatWithUnit, keypadFor, labelWithUnit } from "../common/units.js";
+import { secretProperty, unitOfSecret } from "../scene/secrets.js";
 import { ask, checkboxField, textField } from "../ui/ask.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el } from "../ui/dom.js";
@@ -18,7 +18,9 @@ import { reveal } from "./reveal.js";
  */
 function valueField(label, hidden) {
   const unit = unitOfSecret(hidden, hidden.property);
-  const { input, element } = textField(labelWithUnit(label, unit), { inputmode: "decimal" });
+  const { input, element } = textField(labelWithUnit(label, unit), {
+    inputmode: keypadFor(secretProperty(hidden.property).kind),
+  });
   const read = () => {
     const number = parseNumber(input.value);
     if (!Number.isFinite(number)) throw new Error(`“${input.value}” is not a number.`);

@@ -1,9 +1,31 @@
+/** A flag, a route, a header or a command. */
+const FOR_PROGRAMS =
+  /(^|[ (])--[a-z]|\/api\/|\bcurl\b|Idempotency-Key|If-(None-)?Match|`springroom |`Authorization:| \?\w+=/;
+
+/**
+ * The server's messages are for scripts and terminals too. This drops the asides and the advice that only those have a
+ * use for. The first clause, which says what is wrong, always stays, and so does whatever it quotes.
+ * @param {string} message
+ */
+export function forPeople(message) {
+  const bare = message.replace(/(`[^`]*`|“[^”]*”)| \([^()]*--[a-z][^()]*\)/g, "$1");
+  const [cause = "", ...advice] = bare.match(/(`[^`]*`|“[^”]*”|(?!; ).)+|; /gs)?.filter((it) => it !== "; ") ?? [];
+  const kept = advice.map((clause) => {
+    const phrases = clause.split(", ");
+    const first = phrases.findIndex((phrase) => FOR_PROGRAMS.test(phrase));
+    return first < 0 ? clause : phrases.slice(0, first).join(", ");
+  });
+  return [cause, ...kept.filter(Boolean)].join("; ");
+}
+
 /**
  * The server's messages are clauses, which suit a terminal. A page shows them as sentences.
  * @param {string} message
  */
 export function sentence(message) {
-  return message.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()).replace(/[^.!?…]$/, "$&.");
+  return forPeople(message)
+    .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase())
+    .replace(/[^.!?…]$/, "$&.");
 }
 
 /** @param {string} text */

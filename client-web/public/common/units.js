@@ -68,3 +68,11 @@ export function rangeIn(range, { symbol, factor }) {
   const usually = symbol === "kg" ? KILOGRAMS : symbol === "m/s²" ? usual : usual && [shown(usual[0]), shown(usual[1])];
   return { ...range, min: min && shown(min), max: max && shown(max), usual: /** @type {Range["usual"]} */ (usually) };
 }
+
+/**
+ * The `inputmode` for a property. A phone's decimal keypad has no minus sign, so it suits only what is never negative.
+ * @param {import("../protocol/types.js").Property["kind"]} kind
+ */
+export function keypadFor(kind) {
+  return kind.type === "number" && kind.min !== null && kind.min >= 0 ? "decimal" : "text";
+}

@@ -10,6 +10,8 @@ import { listenToPanAndZoom } from "./pan-zoom.js";
 /** In pixels: how far from an object a press still takes it, and how far a click may wobble. */
 export const FINE = { reach: 12, wobble: 4 };
 const COARSE = { reach: 22, wobble: 9 };
+/** The room passes on only the latest cursor of each frame, so a tap's must last for a few. */
+const TAP_MS = 100;
 /** @type {Pointer["button"][]} */
 const BUTTONS = ["left", "middle", "right"];
 
@@ -79,7 +81,12 @@ export function listenToPointers(canvas, editor) {
     });
   }
   addEventListener("blur", abandon);
-  canvas.addEventListener("pointerleave", () => editor.crosshair || tools.leave());
+  canvas.addEventListener("pointerleave", ({ pointerType }) => {
+    const { pointer } = tools;
+    const leave = () => editor.crosshair || tools.pointer !== pointer || tools.leave();
+    if (pointerType === "touch") setTimeout(leave, TAP_MS);
+    else leave();
+  });
 
   // Every button is a tool's. The middle one would otherwise scroll, or on Linux paste.
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());

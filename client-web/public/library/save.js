@@ -96,7 +96,7 @@ function askToFollow(name, file, { version, date, etag }, key, isStale) {
     title,
     [
       `This is “${name}” as it is now: version ${version}, of ${dateOf(date)}.`,
-      el("img", { class: "preview", alt: "", src: pictureUrl(name, version) }),
+      el("img", { class: "preview", alt: "", src: pictureUrl(name, { version, etag }) }),
       "Saving yours after it keeps that one as an earlier version.",
       !key && typed.element,
     ],

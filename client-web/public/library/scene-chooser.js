@@ -33,7 +33,7 @@ export async function chooseScene(title, explanation, use) {
   }
 
   /** @param {import("../protocol/types.js").LibraryScene} scene */
-  const pickSaved = ({ name, version }) => pick(async () => ({ file: await fetchFile(name, version) }));
+  const pickSaved = ({ name }) => pick(async () => ({ file: await fetchFile(name) }));
   const [gallery, library] = [searchElements("Search the gallery"), searchElements("Search the library")];
   const sources = segments(
     [

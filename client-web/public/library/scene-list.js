@@ -1,63 +1,108 @@
 // The library's scenes as cards, a page at a time, and searchable.
 
+import { termsOf } from "../common/search.js";
+import { deviceStore } from "../common/storage.js";
 import { count, dateOf, explain } from "../common/text.js";
 import { listScenes, thumbnailUrl } from "../protocol/library.js";
-import { card } from "../ui/cards.js";
+import { card, onReturn } from "../ui/cards.js";
 import { button, el, setText } from "../ui/dom.js";
+import { segments } from "../ui/segmented-control.js";
 import { keyOf } from "./device-storage.js";
 
 /** @import { LibraryScene } from "../protocol/types.js" */
 
 const PAGE = 24;
 const TYPING_MS = 150;
+/** @type {[string, string][]} */
+const ORDERS = [
+  ["newest", "Newest first"],
+  ["alphabetical", "A to Z"],
+];
 
 /**
  * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} elements Its parts of the page.
  * @param {(scene: LibraryScene) => void} open
  * @param {number} [firstPage] How many scenes to show before any more are asked for.
- * @returns {() => Promise<number>} Shows the first page afresh, and gives the number of scenes on it.
+ * @param {(isEmpty: boolean) => void} [loaded] Is told, each time, whether the library has nothing to show.
+ * @returns {() => Promise<void>} Brings the cards up to date.
  */
-export function buildSceneList({ list, search, found }, open, firstPage = PAGE) {
+export function buildSceneList({ list, search, found }, open, firstPage = PAGE, loaded = undefined) {
   const cards = el("ul", { class: "cards" });
+  /** @type {LibraryScene[]} */
+  let shown = [];
+  /** @type {Map<string, HTMLElement>} Each card, by all that it says. */
+  let built = new Map();
   /** @type {string | undefined} */
   let next;
   let latest = 0;
-  const more = button({ class: "text-button", hidden: true, onclick: () => load(next) }, "Show more");
-  list.replaceChildren(cards, el("div", { class: "paging" }, more));
+  let order = deviceStore.get("library-order", ORDERS[0][0]);
+  const orders = segments(ORDERS, (chosen) => {
+    order = chosen;
+    deviceStore.set("library-order", order);
+    load(Math.max(shown.length, firstPage));
+  });
+  const sorting = el("div", { class: "searching sorting", hidden: true }, orders.element);
+  const more = button({ class: "text-button", hidden: true, onclick: () => load(PAGE, next) }, "Show more");
+  list.replaceChildren(sorting, cards, el("div", { class: "paging" }, more));
 
-  /** @param {LibraryScene} scene */
-  function cardOf(scene) {
-    const { name, masses, updated } = scene;
-    const note = [keyOf(name) && "Yours", count(masses, "mass"), dateOf(updated)].filter(Boolean).join(" · ");
-    return card(thumbnailUrl(name), name, note, () => open(scene));
+  /**
+   * Cards that are up to date stay, and so do the focus and a press that has begun on one.
+   * @param {LibraryScene[]} scenes
+   */
+  function show(scenes) {
+    const before = built;
+    built = new Map();
+    for (const scene of scenes) {
+      const { name, masses, updated } = scene;
+      const note = [keyOf(name) && "Yours", count(masses, "mass"), dateOf(updated)].filter(Boolean).join(" · ");
+      const state = JSON.stringify([scene, note]);
+      built.set(state, before.get(state) ?? card(thumbnailUrl(scene), name, note, () => open(scene)));
+    }
+    for (const [state, element] of before) if (!built.has(state)) element.remove();
+    for (const [index, element] of [...built.values()].entries()) {
+      if (cards.children[index] !== element) cards.insertBefore(element, cards.children[index] ?? null);
+    }
+    shown = scenes;
   }
 
-  /** @param {string} [after] */
-  async function load(after) {
+  /**
+   * @param {number} wanted How many scenes to fetch.
+   * @param {string} [from] Where to go on from. Without it, they take the place of those that are shown.
+   */
+  async function load(wanted, from) {
     const turn = ++latest;
-    const words = search.value.trim();
+    const words = termsOf(search.value).join(" ");
+    const kept = from ? shown : [];
+    /** @type {LibraryScene[]} */
+    const added = [];
+    let after = from;
     try {
-      const page = await listScenes({ search: words, after, limit: after || words ? PAGE : firstPage });
-      if (turn !== latest) return cards.children.length;
-      const added = page.scenes.map(cardOf);
-      if (!after) cards.replaceChildren();
-      cards.append(...added);
-      if (after) added[0]?.querySelector("button")?.focus();
-      next = page.next ?? undefined;
+      do {
+        const page = await listScenes({ search: words, order, after, limit: Math.min(wanted - added.length, PAGE) });
+        if (turn !== latest) return;
+        added.push(...page.scenes);
+        after = page.next ?? undefined;
+      } while (after && added.length < wanted);
+      next = after;
+      show([...kept, ...added]);
+      if (from) cards.children[kept.length]?.querySelector("button")?.focus();
       more.hidden = !next;
-      const total = cards.children.length;
+      sorting.hidden = shown.length < 2;
+      orders.show(order);
       const none = words ? "No scene has all those words. Try fewer." : "Nothing has been saved to the library yet.";
-      setText(found, total === 0 ? none : `${next ? "The first " : ""}${count(total, "scene")}`);
+      setText(found, shown.length === 0 ? none : `${next ? "The first " : ""}${count(shown.length, "scene")}`);
+      loaded?.(shown.length === 0 && !search.value);
     } catch (error) {
       if (turn === latest) setText(found, explain(error));
     }
-    return cards.children.length;
   }
 
   let timer = 0;
   search.addEventListener("input", () => {
     clearTimeout(timer);
-    timer = setTimeout(() => load(), TYPING_MS);
+    timer = setTimeout(() => load(search.value.trim() ? PAGE : firstPage), TYPING_MS);
   });
-  return () => load();
+  const refresh = () => load(Math.max(shown.length, search.value.trim() ? PAGE : firstPage));
+  onReturn(list, refresh);
+  return refresh;
 }

@@ -1,7 +1,7 @@
 // A control for any property, chosen by its kind in the protocol's tables.
 
 import { formatNumber, parseNumber } from "../common/numbers.js";
-import { labelWithUnit } from "../common/units.js";
+import { keypadFor, labelWithUnit } from "../common/units.js";
 import { el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { FieldState } from "./field-state.js";
@@ -114,8 +114,7 @@ export function textInput(ui, binding, fieldState = new FieldState(ui.editor, bi
     autocomplete: "off",
     enterkeyhint: "done",
     maxlength: kind.type === "text" && kind.longest,
-    // A phone's decimal keypad has no minus sign.
-    inputmode: range && range.min !== null && "decimal",
+    inputmode: keypadFor(kind),
   });
   let typing = false;
   let gesture = 0;

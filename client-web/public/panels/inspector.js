@@ -4,7 +4,8 @@ import { count } from "../common/text.js";
 import { METRE } from "../common/units.js";
 import { ACTIONS } from "../editor/actions.js";
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
-import { KIND_NAMES } from "../scene/kinds.js";
+import { KIND_NAMES, propertiesOf } from "../scene/kinds.js";
+import { isLocked } from "../scene/locks.js";
 import { isSolid } from "../scene/solids.js";
 import { TOOLS } from "../tools/registry.js";
 import { byId, el, setText } from "../ui/dom.js";
@@ -23,6 +24,42 @@ const KIND_ACTIONS = {
   hinge: ["reverseMotor"],
 };
 
+/** @type {{ [A in keyof typeof ACTIONS]?: { [K in ObjectKind | "scene"]?: string[] } }} What each button changes. */
+const CHANGES = {
+  stop: { mass: ["vx", "vy"] },
+  setCentre: { scene: ["centre"] },
+  setRestLength: { spring: ["rest_length"] },
+  reverse: { spring: ["one_way"] },
+  reverseMotor: { hinge: ["motor_speed"] },
+  relax: { hinge: ["rest_angle"], skin: ["rest_area"] },
+};
+
+/**
+ * Whether a lock keeps this member from changing any of these properties of the selection.
+ * @param {FieldContext & Selecting} editor
+ * @param {(typeof CHANGES)["stop"]} changes
+ */
+function isBarred(editor, changes = {}) {
+  const { settings } = editor.scene;
+  const ofObjects = (/** @type {ObjectKind} */ kind) =>
+    editor.selected[kind].length > 0 &&
+    changes[kind]?.some((name) => isLocked(settings, propertiesOf(kind)[name], editor.selected[kind]));
+  const ofScene = changes.scene?.some((name) => isLocked(settings, propertiesOf()[name]));
+  return !editor.may("host") && (ofScene || KIND_NAMES.some(ofObjects));
+}
+
+/**
+ * What the selected objects of a kind are called. Links go by what they are, if they are all the same.
+ * @param {Selecting} editor
+ * @param {ObjectKind} kind
+ */
+function nounFor({ selectedSprings }, kind) {
+  if (kind !== "spring") return kind;
+  const nouns = new Set(selectedSprings.map(({ parts }) => (parts.style === "ground" ? "ground link" : parts.kind)));
+  const [noun] = nouns;
+  return nouns.size === 1 && noun !== "seek" ? noun : "link";
+}
+
 /** @param {Ui<FieldContext & Selecting & ToolState>} ui */
 export function buildInspector(ui) {
   const { editor } = ui;
@@ -37,7 +74,9 @@ export function buildInspector(ui) {
 
   const title = el("span");
   ui.watch(() => {
-    const parts = KIND_NAMES.map((kind) => editor.selected[kind].length && count(editor.selected[kind].length, kind));
+    const parts = KIND_NAMES.map(
+      (kind) => editor.selected[kind].length && count(editor.selected[kind].length, nounFor(editor, kind)),
+    );
     setText(
       title,
       parts.filter(Boolean).join(", ") || (making() ? `${TOOLS[tools.name].label} tool` : "Nothing selected"),
@@ -67,7 +106,9 @@ function selectionGroups(ui) {
     el(
       "div",
       { class: "commands" },
-      ...names.map((name) => ui.when(() => ui.applies(ACTIONS[name]), ui.button(ACTIONS[name], "text"))),
+      ...names.map((name) =>
+        ui.when(() => ui.applies(ACTIONS[name]) && !isBarred(editor, CHANGES[name]), ui.button(ACTIONS[name], "text")),
+      ),
     );
   const arranging = /** @type {const} */ ([
     "rotateLeft",
@@ -87,11 +128,12 @@ function selectionGroups(ui) {
     ...KIND_NAMES.map((kind) => {
       const fields = objectFields(ui, kind, () => editor.selected[kind]);
       const element = group(`Selected ${KINDS[kind].list}`, ...fields, commands(KIND_ACTIONS[kind]));
+      if (kind === "spring") ui.text(element.children[0], () => `Selected ${nounFor(editor, kind)}s`);
       return ui.when(() => editor.selected[kind].length, element);
     }),
     commands(["relax"]),
     ui.when(
-      () => editor.canEdit && editor.selectedMasses.length > 1,
+      () => editor.canEdit && editor.selectedMasses.length > 1 && !isBarred(editor, { mass: ["x", "y"] }),
       group("Arrange", el("div", { class: "row spread" }, ...arranging.map((name) => ui.button(ACTIONS[name])))),
     ),
   ];

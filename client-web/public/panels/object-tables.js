@@ -52,11 +52,17 @@ export function objectsPanel(ui) {
     builder.buildAndSelect({ masses: [builder.pendingMassNear({ x: x * factor, y: y * factor })], springs: [] });
   });
 
-  const addSpring = form("Add spring", ["From mass", "To mass"], (a, b) => {
-    const [from, to] = [scene.masses.get(a), scene.masses.get(b)];
-    if (from && to) builder.buildAndSelect({ masses: [], springs: [{ from, to }] });
-    else editor.notify(`There is no mass ${from ? b : a}.`, { alarm: true });
+  const join = () => {
+    const [from, to] = editor.selectedMasses;
+    if (editor.selectedMasses.length === 2) builder.buildAndSelect({ masses: [], springs: [{ from, to }] });
+    else editor.notify("Tick two masses first, in the table or on the canvas.");
+  };
+  const ends = el("span", { class: "note" });
+  ui.text(ends, () => {
+    const masses = editor.selectedMasses;
+    return masses.length === 2 ? `From mass ${masses[0].id} to mass ${masses[1].id}` : "Tick two masses to join them.";
   });
+  const addSpring = el("div", { class: "pager" }, ends, button({ class: "text-button", onclick: join }, "Add spring"));
 
   /** @type {{ [K in ObjectKind]?: HTMLElement }} */
   const forms = { mass: addMass, spring: addSpring };

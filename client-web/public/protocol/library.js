@@ -2,24 +2,28 @@
 
 import { API, adminHeader, call, queryOf, request } from "./http.js";
 
-/** @import { LibraryVersion, SavedScene, SceneList } from "./types.js" */
+/** @import { LibraryScene, LibraryVersion, SavedScene, SceneList } from "./types.js" */
 
 /** @param {string} name */
 const pathOf = (name) => `/scenes/${encodeURIComponent(name)}`;
 
-/** @type {(query: { search: string, after?: string, limit: number }) => Promise<SceneList>} */
+/** @type {(query: { search: string, order: string, after?: string, limit: number }) => Promise<SceneList>} */
 export const listScenes = (query) => call("GET", `/scenes${queryOf(query)}`);
 
 /** @type {(name: string) => Promise<LibraryVersion[]>} The newest first. */
 export const listVersions = (name) => call("GET", `${pathOf(name)}/versions`);
 
-/** @type {(name: string, version: number) => string} */
-export const pictureUrl = (name, version) => `${API}${pathOf(name)}/scene.svg${queryOf({ version })}`;
+/**
+ * A page never fetches one address twice, and a name that was deleted starts again at version 1. So the ETag is in it.
+ * @type {(name: string, shown: { version: number, etag: string }) => string}
+ */
+export const pictureUrl = (name, { version, etag }) =>
+  `${API}${pathOf(name)}/scene.svg${queryOf({ version, _: etag })}`;
 
-/** @type {(name: string) => string} Of the latest version. */
-export const thumbnailUrl = (name) => `${API}${pathOf(name)}/thumbnail.svg`;
+/** @type {(scene: LibraryScene) => string} Of the latest version. */
+export const thumbnailUrl = ({ name, etag }) => `${API}${pathOf(name)}/thumbnail.svg${queryOf({ _: etag })}`;
 
-/** @type {(name: string, version: number) => Promise<File>} */
+/** @type {(name: string, version?: number) => Promise<File>} The latest, unless a version is given. */
 export const fetchFile = async (name, version) =>
   new File([await (await request("GET", pathOf(name) + queryOf({ version }))).blob()], name);
 

@@ -34,8 +34,14 @@ export function secretsOf({ settings, withParts }) {
  * @param {string} name
  */
 export function unitOfSecret(settings, name) {
-  const property = [undefined, ...KIND_NAMES].flatMap(hideable).find((property) => property.name === name);
-  return unitOfProperty(settings, /** @type {Property} */ (property));
+  return unitOfProperty(settings, secretProperty(name));
+}
+
+/** @param {string} name Of a property that can be hidden. */
+export function secretProperty(name) {
+  return /** @type {Property} */ (
+    [undefined, ...KIND_NAMES].flatMap(hideable).find((property) => property.name === name)
+  );
 }
 
 /**

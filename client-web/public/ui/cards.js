@@ -24,3 +24,15 @@ export function searchElements(label) {
     found: el("span", { class: "note", role: "status" }),
   };
 }
+
+/**
+ * Whoever comes back to this window or tab may have saved a scene meanwhile.
+ * @param {HTMLElement} list Once it has left the page, nothing more is done.
+ * @param {() => unknown} refresh
+ */
+export function onReturn(list, refresh) {
+  const gone = new AbortController();
+  const check = () => (list.isConnected ? document.hidden || refresh() : gone.abort());
+  addEventListener("focus", check, { signal: gone.signal });
+  document.addEventListener("visibilitychange", check, { signal: gone.signal });
+}

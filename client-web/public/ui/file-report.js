@@ -1,6 +1,6 @@
 // What the server had to say about a file. It stays until it is closed, as people need the line numbers.
 
-import { count } from "../common/text.js";
+import { count, forPeople } from "../common/text.js";
 import { openDialog } from "./dialog.js";
 import { el } from "./dom.js";
 
@@ -29,6 +29,6 @@ export function reportRefusal(name, reason) {
   openDialog(
     "That could not be opened",
     el("p", {}, `${name} was not opened.`),
-    el("ul", { class: "report" }, el("li", {}, reason)),
+    el("ul", { class: "report" }, el("li", {}, forPeople(reason))),
   );
 }

@@ -1,8 +1,9 @@
 // The scenes of the server's folder and then the bundled ones, under their headings and searchable.
 
+import { plain, termsOf } from "../common/search.js";
 import { count, explain } from "../common/text.js";
 import { listDemos, thumbnailUrl } from "../protocol/http.js";
-import { card } from "./cards.js";
+import { card, onReturn } from "./cards.js";
 import { button, el, setText } from "./dom.js";
 
 /** @import { Demo } from "../protocol/types.js" */
@@ -11,15 +12,10 @@ import { button, el, setText } from "./dom.js";
 const isLesson = ({ name }) => name.startsWith("lesson-");
 
 /**
- * Text as it is searched: without capitals, accents or apostrophes.
- * @param {string} text
+ * A file of the server's folder may change under the same name, and a page never fetches one address twice.
+ * @param {Demo} demo
  */
-function plain(text) {
-  return text
-    .normalize("NFD")
-    .replace(/[\p{M}'’]/gu, "")
-    .toLowerCase();
-}
+const pictureOf = (demo) => thumbnailUrl(demo) + (demo.file ? `?_=${Date.now()}` : "");
 
 /**
  * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} places Its parts of the page.
@@ -38,7 +34,7 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
     const { name, title, description, group, file } = demo;
     // Two files may hold one title, so a file's name is shown unless the title says as much.
     const note = [title !== name && file, description].filter(Boolean).join(" · ");
-    const element = card(thumbnailUrl(demo), title, note, () => open(demo));
+    const element = card(pictureOf(demo), title, note, () => open(demo));
     if (teach && isLesson(demo)) {
       element.append(button({ class: "text-button", title, onclick: () => teach(demo) }, "Start a class with it"));
     }
@@ -59,7 +55,7 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
 
   function filter() {
     if (!listed) return;
-    const words = plain(search.value).split(/\s+/).filter(Boolean);
+    const words = termsOf(search.value);
     let total = 0;
     for (const { cards, element } of groups) {
       for (const card of cards) card.element.hidden = !words.every((word) => card.text.includes(word));
@@ -83,9 +79,12 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
     open(named ?? left[0]);
   });
 
-  return async () => {
+  async function refresh() {
     try {
       const demos = await listDemos();
+      for (const { demo, element } of groups.flatMap(({ cards }) => cards)) {
+        if (demo.file) element.querySelector("img")?.setAttribute("src", pictureOf(demo));
+      }
       // Cards that are up to date stay, and so does the focus on one of them.
       if (listed === JSON.stringify(demos)) return;
       listed = JSON.stringify(demos);
@@ -93,5 +92,7 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
     } catch (error) {
       if (!listed) list.replaceChildren(el("p", { class: "warning" }, explain(error)));
     }
-  };
+  }
+  onReturn(list, refresh);
+  return refresh;
 }

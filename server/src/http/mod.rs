@@ -20,7 +20,7 @@ use axum::http::{HeaderName, HeaderValue};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
 pub use extract::{BodyReader, ListenAddress};
-use middleware::{host_and_proxy, node_requests, observe, relay, unknown_query};
+use middleware::{host_and_proxy, node_requests, observe, refusal_pages, relay, unknown_query};
 use routes::{monitoring, pages};
 pub use state::AppState;
 use tower_http::compression::CompressionLayer;
@@ -59,6 +59,7 @@ pub fn router(state: AppState, cluster: Option<Arc<Cluster>>) -> Router {
         .fallback(problem::no_route)
         .method_not_allowed_fallback(problem::wrong_method)
         .layer(from_fn_with_state(state.clone(), host_and_proxy::check))
+        .layer(from_fn(refusal_pages::replace))
         .layer(from_fn_with_state(state.clone(), observe::record))
         .layer(header(CACHE_CONTROL, "no-store"))
         .layer(header(CONTENT_SECURITY_POLICY, POLICY))

@@ -1,10 +1,13 @@
 //! The library's rules: names, searching, and what a save stores.
 
+mod browse;
+
 use std::sync::Arc;
 
 use springroom_protocol::{Code, LibraryScene, Refusal, Scene, SceneList, excerpt, one_line};
 use springroom_room::digest;
 
+pub use self::browse::Order;
 use crate::formats::picture;
 use crate::runtime::unix_millis;
 use crate::runtime::workers::{LIGHT_SCENE, WorkerPools};
@@ -48,6 +51,15 @@ fn fold_case(text: &str) -> String {
         .collect()
 }
 
+fn terms_of(search: &str) -> Result<Vec<String>, Refusal> {
+    let terms: Vec<_> = fold_case(search).split_whitespace().map(String::from).collect();
+    if terms.len() > MOST_TERMS || search.len() > LONGEST_SEARCH {
+        let message = format!("a search may have at most {MOST_TERMS} words and {LONGEST_SEARCH} bytes");
+        return Err(Code::BadValue.because(message));
+    }
+    Ok(terms)
+}
+
 fn etag_of(scene: &Blob) -> String {
     format!("\"{}\"", digest(&scene.data))
 }
@@ -66,11 +78,7 @@ impl Library {
 
     /// A page of the scenes whose name, title, description or group holds each word of `search`.
     pub async fn list(&self, search: &str, after: &str, count: usize) -> Result<SceneList, Refusal> {
-        let terms: Vec<_> = fold_case(search).split_whitespace().map(String::from).collect();
-        if terms.len() > MOST_TERMS || search.len() > LONGEST_SEARCH {
-            let message = format!("a search may have at most {MOST_TERMS} words and {LONGEST_SEARCH} bytes");
-            return Err(Code::BadValue.because(message));
-        }
+        let terms = terms_of(search)?;
         let mut scenes = self.store.search_library(&terms, &one_line(after), count as i64 + 1).await?;
         let more = scenes.len() > count;
         scenes.truncate(count);

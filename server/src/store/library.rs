@@ -1,5 +1,6 @@
 //! The scene library. A write names the version that it follows, so only one of two concurrent writes succeeds.
 
+use futures_util::TryStreamExt;
 use springroom_protocol::{LibraryScene, LibraryVersion};
 use sqlx::{AssertSqlSafe, query, query_as};
 
@@ -55,6 +56,21 @@ impl Store {
             .into_iter()
             .map(|row: LibraryRow| LibraryEntry::from(row).scene)
             .collect())
+    }
+
+    /// Shows `visit` each scene and its words, one at a time and in no order.
+    pub async fn scan_library(&self, mut visit: impl FnMut(LibraryScene, String)) -> Result<(), StoreError> {
+        let mut rows = query_as(
+            "SELECT l.name, title, description, l.version, etag, masses, springs, l.created_at, v.created_at, words
+             FROM library l JOIN library_versions v ON v.name = l.name AND v.version = l.version",
+        )
+        .fetch(&self.readers);
+        while let Some((name, title, description, version, etag, masses, springs, created, updated, words)) =
+            rows.try_next().await?
+        {
+            visit(LibraryScene { name, title, description, version, etag, masses, springs, created, updated }, words);
+        }
+        Ok(())
     }
 
     /// Stores a version, and drops all but the latest `kept`. Returns false, and writes nothing, if the scene is no

@@ -122,3 +122,33 @@ async fn pages_cover_the_library_once_and_a_search_is_plain_text() {
     }
     assert_eq!(refusal(at(&server, Method::GET, "?limit=0")).await, Code::BadValue);
 }
+
+#[tokio::test]
+async fn an_order_lists_scenes_as_people_would_and_its_search_ignores_accents() {
+    let server = TestServer::start().await;
+    let sorted = ["9 lives", "apple", "Bridge 2", "bridge 02b", "Bridge 10", "Éclair", "egg", "Zoë's", "zoo"];
+    for name in sorted.iter().rev() {
+        answer::<SavedScene>(at(&server, Method::PUT, &format!("/{name}")).body(PENDULUM)).await;
+    }
+    let list = async |query: &str| {
+        let (mut all, mut after) = (Vec::new(), Some(String::new()));
+        while let Some(cursor) = after {
+            let page: SceneList = answer(at(&server, Method::GET, &format!("?limit=2&after={cursor}&{query}"))).await;
+            assert!(page.next.is_none() || page.scenes.len() == 2);
+            all.extend(page.scenes);
+            after = page.next;
+        }
+        all
+    };
+    let names = async |query: &str| list(query).await.into_iter().map(|scene| scene.name).collect::<Vec<_>>();
+    assert_eq!(names("order=alphabetical").await, sorted);
+    let newest = list("order=newest").await;
+    assert_eq!(newest.len(), sorted.len());
+    assert!(newest.is_sorted_by(|a, b| a.updated >= b.updated));
+    assert_eq!(names("order=newest&search=ECLAIR").await, ["Éclair"]);
+    assert_eq!(names("order=alphabetical&search=zoes").await, ["Zoë's"]);
+    assert_eq!(names("order=alphabetical&search=2+brídge").await, ["Bridge 2", "bridge 02b"]);
+    assert_eq!(names("search=eclair").await, [""; 0]);
+    assert_eq!(refusal(at(&server, Method::GET, "?order=newest&after=egg")).await, Code::BadValue);
+    assert_eq!(refusal(at(&server, Method::GET, "?order=best")).await, Code::BadRequest);
+}

@@ -163,6 +163,11 @@ async fn keeps_the_library(store: &Store) {
             && !put_library_version("B", 3, "").await
     );
     let names = async |terms: &[String], after| {
+        let mut scanned = Vec::new();
+        store.scan_library(|scene, _| scanned.push(scene.name)).await.unwrap();
+        let listed = store.search_library(&[], "", 100).await.unwrap();
+        scanned.sort();
+        assert!(listed.iter().map(|scene| &scene.name).eq(&scanned));
         store.search_library(terms, after, 2).await.unwrap().into_iter().map(|scene| scene.name).collect::<Vec<_>>()
     };
     assert_eq!([names(&[], "").await, names(&[], "B").await], [["B", "a-b"], ["a-b", "aa"]]);

@@ -18,7 +18,7 @@ use crate::http::etag;
 use crate::http::extract::{ClientAddress, DeferredUpload, Path, Query, Source, bearer, is_admin};
 use crate::http::openapi::{Conditions, SceneBody};
 use crate::http::problem::Problem;
-use crate::library::{Library, Saved, check_name, lookup_name, no_such_scene};
+use crate::library::{Library, Order, Saved, check_name, lookup_name, no_such_scene};
 use crate::runtime::workers::WorkerPools;
 use crate::security::secret;
 use crate::store::{LibraryEntry, Store};
@@ -30,6 +30,9 @@ const LONGEST_PAGE: usize = 200;
 pub struct Page {
     /// Words that must each be in the name, title, description or group, in any case.
     search: Option<String>,
+    /// With an order, the search also ignores accents and apostrophes. With none, names are compared byte by byte.
+    #[param(inline)]
+    order: Option<Order>,
     /// The `next` of the page before.
     after: Option<String>,
     /// The most scenes to list; 50 if left out.
@@ -46,7 +49,10 @@ pub async fn list(State(library): State<Arc<Library>>, Query(page): Query<Page>)
     if !(1..=LONGEST_PAGE).contains(&count) {
         return Err(Code::BadValue.because(format!("`limit` must be from 1 to {LONGEST_PAGE}")).into());
     }
-    Ok(Json(library.list(&search, &after, count).await?))
+    Ok(Json(match page.order {
+        Some(order) => library.browse(&search, order, &after, count).await?,
+        None => library.list(&search, &after, count).await?,
+    }))
 }
 
 /// Downloads a scene as an `.xsp` file, with its `ETag`.
