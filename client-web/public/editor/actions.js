@@ -112,7 +112,7 @@ export const ACTIONS = {
     keys: ["Ctrl+Z"],
     eager: true,
     repeats: true,
-    when: (editor) => editor.room.undoable.undo,
+    when: (editor) => editor.room.undoable.undo || editor.connection.mayStep("undo"),
     run: (editor) => undoOrRedo(editor, "undo"),
   },
   redo: {
@@ -121,7 +121,7 @@ export const ACTIONS = {
     keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
     eager: true,
     repeats: true,
-    when: (editor) => editor.room.undoable.redo,
+    when: (editor) => editor.room.undoable.redo || editor.connection.mayStep("redo"),
     run: (editor) => undoOrRedo(editor, "redo"),
   },
 

@@ -9,7 +9,7 @@ import { placeInside } from "../scene/walls.js";
 
 /** @import { Command, HingePatch, Id, MassPatch, Move, ObjectKind, Point, SkinPatch, SpringPatch } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
-/** @import { Commands, RoomState, Selecting } from "./interfaces.js" */
+/** @import { Commands, Network, Notifier, RoomState, Selecting } from "./interfaces.js" */
 
 /**
  * A mass that the room does not have yet.
@@ -20,7 +20,7 @@ import { placeInside } from "../scene/walls.js";
  * @property {boolean} fixed
  * @property {MassPatch} [values] Where it differs from the scene's values for a new mass.
  * @property {Id} [id] Set once the room has it.
- * @property {Promise<unknown>} [answered] Set once it has been asked for.
+ * @property {string} [ref] What commands call it until then. Set once it has been asked for.
  */
 /** @typedef {Mass | PendingMass} SpringEnd */
 
@@ -36,17 +36,22 @@ import { placeInside } from "../scene/walls.js";
  */
 
 export class Builder {
-  /** @type {Set<BuildPlan>} */
-  unconfirmed = new Set();
-  /** Plans that cannot be sent until an earlier one is answered. */
-  waiting = 0;
   /** @type {Id | undefined} The last link of the latest plan, if that was drawn by hand. It may have closed a loop. */
   lastLink;
   #editor;
+  /** @type {Map<BuildPlan, Command>} */
+  #unanswered = new Map();
+  #refs = 0;
 
-  /** @param {RoomState & Commands & Selecting} editor */
+  /** @param {RoomState & Commands & Notifier & Selecting & Network} editor */
   constructor(editor) {
     this.#editor = editor;
+  }
+
+  /** The plans that the server has not confirmed yet, and that have not been undone. */
+  get unconfirmed() {
+    const { undone } = this.#editor.connection;
+    return new Set([...this.#unanswered].flatMap(([plan, command]) => (undone.has(command) ? [] : [plan])));
   }
 
   /** The new masses that the server has not confirmed yet. */
@@ -101,49 +106,39 @@ export class Builder {
   }
 
   /**
-   * Asks for all of a plan or none of it, as one edit.
+   * Asks for a plan, as one edit. A link to a mass that turns out to be gone is left out.
    * @param {BuildPlan} plan
    * @returns {Promise<Id[]>} What was made.
    */
-  build(plan) {
-    this.unconfirmed.add(plan);
-    this.#editor.refresh();
-    const answered = this.#send(plan).finally(() => {
-      this.unconfirmed.delete(plan);
-      this.#editor.refresh();
-    });
-    for (const mass of plan.masses) mass.answered = answered;
-    return answered;
+  async build(plan) {
+    const editor = this.#editor;
+    const { masses, springs } = plan;
+    for (const mass of masses) mass.ref = `m${this.#refs++}`;
+    const command = this.#commandFor(plan);
+    this.#unanswered.set(plan, command);
+    editor.refresh();
+    const result = await editor.run(command);
+    const ids = (result ? (result.results ?? [result]) : []).flatMap(({ id }) => id ?? []);
+    for (const [index, mass] of masses.entries()) mass.id = ids[index];
+    this.lastLink = springs.some(({ values }) => !values) ? ids.at(-1) : undefined;
+    this.#unanswered.delete(plan);
+    editor.refresh();
+    return ids;
   }
 
   /**
    * @param {BuildPlan} plan
-   * @returns {Promise<Id[]>}
+   * @returns {Command}
    */
-  async #send({ masses, springs, hinges = [], skins = [], lift, rods }) {
-    // A spring to an unconfirmed mass has to wait for that mass's id.
-    const ends = springs.flatMap(({ from, to }) => [from, to]);
-    const earlier = ends.flatMap((end) => (end.id === undefined && "answered" in end ? [end.answered] : []));
-    if (earlier.length > 0) {
-      this.waiting++;
-      await Promise.all(earlier);
-      this.waiting--;
-    }
-
-    /** @type {Map<SpringEnd, string>} */
-    const refs = new Map(masses.map((mass, index) => [mass, `m${index}`]));
-    // An end with no id and no ref is a mass that was refused. That error has been shown already.
-    if (ends.some((end) => end.id === undefined && !refs.has(end))) return [];
+  #commandFor({ masses, springs, hinges = [], skins = [], lift, rods }) {
     /** @param {SpringEnd} end */
-    const target = (end) => end.id ?? String(refs.get(end));
+    const target = (end) => end.id ?? String(/** @type {PendingMass} */ (end).ref);
     /** @type {SpringPatch} */
     const byHand = rods ? { kind: "rod", solid: true } : isSolid(this.#editor.scene.settings) ? { solid: true } : {};
     /** @type {Command[]} */
     const commands = [];
-    for (const mass of masses) {
-      const { shownX: x, shownY: y, fixed, values = {} } = mass;
-      commands.push({ type: "add_mass", ...this.#unlocked("mass", values), ref: refs.get(mass), x, y, fixed });
-    }
+    for (const { shownX: x, shownY: y, fixed, ref, values = {} } of masses)
+      commands.push({ type: "add_mass", ...this.#unlocked("mass", values), ref, x, y, fixed });
     if (lift) commands.push({ type: "move", ...lift });
     for (const { from, to, values = byHand } of springs)
       commands.push({ type: "add_spring", a: target(from), b: target(to), ...this.#unlocked("spring", values) });
@@ -157,12 +152,7 @@ export class Builder {
       });
     for (const { masses, values } of skins)
       commands.push({ type: "add_skin", masses: masses.map(target), ...this.#unlocked("skin", values) });
-
-    const result = await this.#editor.runAll(commands);
-    const ids = (result ? (result.results ?? [result]) : []).flatMap(({ id }) => id ?? []);
-    for (const [index, mass] of masses.entries()) mass.id = ids[index];
-    this.lastLink = springs.some(({ values }) => !values) ? ids.at(-1) : undefined;
-    return ids;
+    return commands.length === 1 ? commands[0] : { type: "batch", commands };
   }
 
   /**

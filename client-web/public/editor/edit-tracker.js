@@ -1,33 +1,34 @@
 // Sends this member's edits and tracks them: which are unanswered, why one was refused, and whether the last was lost.
 
 import { sentence } from "../common/text.js";
-import { OVERTAKEN } from "../room/outbox.js";
+import { MOOT, OVERTAKEN } from "../room/outbox.js";
+import { isStep, isUndoable } from "../room/pending-undo.js";
 import { staleTest } from "../room/stale-edits.js";
 
 /** @import { Command, Outcome } from "../protocol/types.js" */
+/** @import { Answer } from "../room/outbox.js" */
 /** @import { Commands, Network, Notifier, RoomState } from "./interfaces.js" */
 
-const FAULTS = ["unavailable", "internal", "replaced", "stale"];
+const FAULTS = ["unavailable", "internal", "replaced", "no_such_object", "stale"];
 /** Refusals that are part of working together or of a lesson, and no cause for alarm. */
 const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget"];
 
 export class EditTracker {
-  /** Whether the last edit was lost to a fault, rather than stored or refused by the rules. */
+  /** Whether the last edit was lost, rather than stored, or refused by the rules there and then. */
   failed = false;
+  /** @type {Command[]} Edits made offline that would have overwritten newer ones. */
+  heldBack = [];
 
   #editor;
   #requests = 0;
-  /** @type {Command[]} Edits made offline that would have overwritten newer ones. */
-  #heldBack = [];
 
   /** @param {RoomState & Commands & Notifier & Network} editor */
   constructor(editor) {
     const { connection, room } = editor;
     this.#editor = editor;
-    connection.findStale = ({ scene, status }, applied) => {
-      this.#heldBack = [];
-      return staleTest(room.scene, scene, room.status.running || status.running, applied);
-    };
+    connection.findStale = ({ scene, status }, applied) =>
+      staleTest(room.scene, scene, room.status.running || status.running, applied);
+    connection.exists = (target) => room.scene.has(Number(target));
   }
 
   get unanswered() {
@@ -39,25 +40,40 @@ export class EditTracker {
    * @param {number} [gesture]
    * @returns {Promise<Outcome | null>}
    */
-  async run(command, gesture) {
+  run(command, gesture) {
+    return this.#follow(command, this.#editor.connection.command(command, gesture));
+  }
+
+  /**
+   * @param {Command} command
+   * @param {Promise<Answer>} answering
+   */
+  async #follow(command, answering) {
     const editor = this.#editor;
     const { failed } = this;
-    const answer = await editor.connection.command(command, gesture);
-    // Of edits that waited together, one that is stored must not hide one that was lost.
-    if ("code" in answer && FAULTS.includes(answer.code)) this.failed = true;
-    else if ("result" in answer && failed) this.failed = false;
-    editor.changed.emit();
-    if ("result" in answer) return answer.result;
-    if (answer === OVERTAKEN) {
-      this.#heldBack.push(command);
-      const run = () => this.#heldBack.length > 0 && editor.runAll(this.#heldBack.splice(0));
-      editor.notify(answer.message, { alarm: true, action: { label: "Apply it anyway", run } });
-    } else if (answer.code === "no_such_object") {
-      editor.notify("Someone has just deleted part of what you were working on.");
-    } else {
-      editor.notify(sentence(answer.message), { alarm: !ORDINARY.includes(answer.code) });
+    const { joins } = editor.connection;
+    const answer = await answering;
+    if ("result" in answer) {
+      // Of edits that waited together, one that is stored must not hide one that was lost.
+      if (failed) this.failed = false;
+      if (answer.partial) editor.notify("Someone has deleted part of what you were working on. The rest is saved.");
+    } else if (answer === OVERTAKEN) {
+      this.heldBack.push(command);
+    } else if (answer !== MOOT) {
+      const isLateEdit = joins !== editor.connection.joins && isUndoable(command) && !isStep(command);
+      if (isLateEdit || FAULTS.includes(answer.code)) this.failed = true;
+      if (answer.code === "no_such_object") editor.notify("Someone has just deleted part of what you were working on.");
+      else editor.notify(sentence(answer.message), { alarm: !ORDINARY.includes(answer.code) });
     }
-    return null;
+    editor.changed.emit();
+    return "result" in answer ? answer.result : null;
+  }
+
+  /** @param {boolean} apply Whether to send the edits that were held back, or to drop them. */
+  decide(apply) {
+    const [commands, gesture] = [this.heldBack.splice(0), this.#editor.newGesture()];
+    if (apply) for (const command of commands) this.run(command, gesture);
+    this.#editor.refresh();
   }
 
   /**

@@ -91,7 +91,7 @@ export class Editor {
   }
 
   get unsaved() {
-    return this.edits.unanswered + this.builder.waiting + (this.held.releasing ? 1 : 0);
+    return this.edits.unanswered + (this.held.releasing ? 1 : 0);
   }
 
   get selectedMasses() {

@@ -2,6 +2,7 @@
 
 import { colourOf } from "../canvas/palette.js";
 import { count } from "../common/text.js";
+import { OVERTAKEN } from "../room/outbox.js";
 import { button, byId } from "../ui/dom.js";
 import { banner } from "../ui/notices.js";
 
@@ -20,6 +21,10 @@ export function buildBanners(ui) {
     return !connection.online && `Connection lost. Reconnecting…${waiting}`;
   };
   banner(ui, "alarm", offline, button({ onclick: () => connection.open() }, "Try now"));
+  const { edits } = editor;
+  const apply = button({ onclick: () => edits.decide(true) }, "Apply it anyway");
+  const discard = button({ onclick: () => edits.decide(false) }, "Discard it");
+  banner(ui, "alarm", () => edits.heldBack.length > 0 && OVERTAKEN.message, apply, discard);
 
   ui.late(
     () => room.status.blow_up,

@@ -67,7 +67,7 @@ function describe({ connection, unsaved, edits, held, room }) {
   if (!connection.online) return ["alert", "Offline"];
   if (room.role === "view") return ["eye", "View only"];
   if (unsaved > 0 || held.previews.size > 0) return ["saving", "Saving…"];
-  return edits.failed ? ["alert", "Not saved"] : ["saved", "Saved"];
+  return edits.failed || edits.heldBack.length > 0 ? ["alert", "Not saved"] : ["saved", "Saved"];
 }
 
 /** @param {Ui<RoomState & Network & ToolState>} ui */

@@ -9,7 +9,7 @@ import { Reconnector } from "./reconnect.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Address } from "../protocol/http.js" */
-/** @import { ClientMessage, Code, Command, Event } from "../protocol/types.js" */
+/** @import { ClientMessage, Code, Command, Event, Target } from "../protocol/types.js" */
 /** @import { Answer, Refusal } from "./outbox.js" */
 
 /** @type {Code[]} Errors after which reconnecting is pointless, since it would fail in the same way. */
@@ -32,6 +32,8 @@ export class Connection {
    * @type {(welcome: Extract<Event, { type: "welcome" }>, applied: Command[]) => (command: Command) => boolean}
    */
   findStale = () => () => false;
+  /** @type {(target: Target) => boolean} Whether the room still has an object. */
+  exists = () => true;
 
   /** @type {Signal<Event>} */
   events = new Signal();
@@ -72,6 +74,19 @@ export class Connection {
 
   get unanswered() {
     return this.#outbox.size;
+  }
+
+  /** The unanswered commands that have been undone since. */
+  get undone() {
+    return this.#outbox.undone;
+  }
+
+  /**
+   * Whether an unanswered command has left something to undo, or to redo.
+   * @param {"undo" | "redo"} type
+   */
+  mayStep(type) {
+    return this.#outbox.pendingUndo[type].some((edit) => edit > 0 || type === "redo");
   }
 
   /** Connects now, unless it is connected, on its way, or refused for good. */
@@ -120,7 +135,7 @@ export class Connection {
    * @param {ClientMessage} message
    */
   send(message) {
-    if (this.online) this.#reconnector.send(message);
+    if (this.online && !(message.type === "drag" && this.#outbox.holdBack(message))) this.#reconnector.send(message);
   }
 
   #flush() {
@@ -156,12 +171,11 @@ export class Connection {
       this.#reconnector.welcomed();
       this.#messageBytes = event.limits.message_bytes;
       this.#keepToken(event.token);
-      this.#outbox.rewind(event.last_seq);
-      this.#outbox.withdraw(event.last_seq, (applied) => this.findStale(event, applied));
+      this.#outbox.rewind(event.last_seq, (applied) => this.findStale(event, applied));
     } else if (event.type === "ack") {
-      this.#outbox.answer(event.seq, { result: event.result });
+      this.#outbox.answer(event.seq, { result: event.result }, this.exists);
     } else if (event.type === "error") {
-      if (event.seq !== undefined) this.#outbox.answer(event.seq, event);
+      if (event.seq !== undefined) this.#outbox.answer(event.seq, event, this.exists);
       // Before the welcome, `limit` is a full room. After it, the room has only turned a `measure` down.
       else if (event.code === "limit" && this.online) this.declined.emit(event);
       else this.refusal = event;

@@ -2,6 +2,7 @@
 
 import { KINDS } from "../protocol/tables.js";
 import { KIND_NAMES, listIn, propertiesOf, referencesOf } from "../scene/kinds.js";
+import { partsOf } from "./targets.js";
 
 /** @import { Command, Scene, Target } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
@@ -14,8 +15,6 @@ const SETTINGS = "settings";
 /** Stands for a property when an object came or went, or a new object refers to a mass. */
 const EXISTENCE = "existence";
 
-/** @type {(command: Command) => Command[]} */
-const partsOf = (command) => (command.type === "batch" ? command.commands.flatMap(partsOf) : [command]);
 /** @type {(command: Command) => Target[]} */
 const targetsOf = (command) => ("ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : []);
 
