@@ -17,6 +17,17 @@ function store(area) {
       }
     },
 
+    /** @param {string} prefix */
+    names(prefix) {
+      try {
+        return Object.keys(window[area]).flatMap((key) =>
+          key.startsWith(`springroom.${prefix}`) ? key.slice("springroom.".length) : [],
+        );
+      } catch {
+        return [];
+      }
+    },
+
     /**
      * @param {string} name
      * @param {unknown} value Null forgets it.

@@ -7,7 +7,7 @@ import { massAt } from "../scene/picking.js";
 import { isSolid } from "../scene/solids.js";
 import { placeInside } from "../scene/walls.js";
 
-/** @import { Command, HingePatch, Id, MassPatch, Move, ObjectKind, Point, SkinPatch, SpringPatch } from "../protocol/types.js" */
+/** @import { Command, HingePatch, Id, MassPatch, Move, ObjectKind, Point, SkinPatch, SpringPatch, Target } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Commands, Network, Notifier, RoomState, Selecting } from "./interfaces.js" */
 
@@ -32,8 +32,12 @@ import { placeInside } from "../scene/walls.js";
  * @property {{ a: SpringEnd, pivot: SpringEnd, b: SpringEnd, values: HingePatch }[]} [hinges]
  * @property {{ masses: SpringEnd[], values: SkinPatch }[]} [skins]
  * @property {Move} [lift] Moves what is there already, to make room.
+ * @property {boolean} [stacks] It may join masses that are joined already.
  * @property {boolean} [rods] Its hand-drawn links are rods.
  */
+
+/** @param {SpringEnd} end */
+const target = (end) => end.id ?? String(/** @type {PendingMass} */ (end).ref);
 
 export class Builder {
   /** @type {Id | undefined} The last link of the latest plan, if that was drawn by hand. It may have closed a loop. */
@@ -112,7 +116,10 @@ export class Builder {
    */
   async build(plan) {
     const editor = this.#editor;
-    const { masses, springs } = plan;
+    const { masses, hinges, skins } = plan;
+    if (!plan.stacks) plan.springs = this.#withoutStacked(plan);
+    const { springs } = plan;
+    if (masses.length + springs.length === 0 && !hinges && !skins) return [];
     for (const mass of masses) mass.ref = `m${this.#refs++}`;
     const command = this.#commandFor(plan);
     this.#unanswered.set(plan, command);
@@ -127,12 +134,32 @@ export class Builder {
   }
 
   /**
+   * A plan's links, except those between masses that are joined already. A second link would be hidden by the first, so
+   * it is only offered.
+   * @param {BuildPlan} plan
+   */
+  #withoutStacked({ masses, springs, rods }) {
+    /** @type {(a: Target, b: Target) => string} */
+    const pair = (a, b) => String([a, b].sort());
+    /** @param {BuildPlan["springs"][number]} spring */
+    const pairOf = ({ from, to }) => pair(target(from), target(to));
+    const fresh = new Set(masses);
+    const between = springs.filter(({ from, to }) => !fresh.has(from) && !fresh.has(to));
+    if (between.length === 0) return springs;
+    const joined = new Set([...this.unconfirmed].flatMap((plan) => plan.springs.map(pairOf)));
+    for (const { a, b, parts } of this.#editor.scene.springs.values()) if (!parts.broken) joined.add(pair(a, b));
+    const stacked = between.filter((spring) => joined.has(pairOf(spring)));
+    if (stacked.length === 0) return springs;
+    const run = () => this.buildAndSelect({ masses: [], springs: stacked, rods, stacks: true });
+    this.#editor.notify("Those masses are joined already.", { action: { label: "Add another link", run } });
+    return springs.filter((spring) => !stacked.includes(spring));
+  }
+
+  /**
    * @param {BuildPlan} plan
    * @returns {Command}
    */
   #commandFor({ masses, springs, hinges = [], skins = [], lift, rods }) {
-    /** @param {SpringEnd} end */
-    const target = (end) => end.id ?? String(/** @type {PendingMass} */ (end).ref);
     /** @type {SpringPatch} */
     const byHand = rods ? { kind: "rod", solid: true } : isSolid(this.#editor.scene.settings) ? { solid: true } : {};
     /** @type {Command[]} */

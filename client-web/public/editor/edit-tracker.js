@@ -3,13 +3,12 @@
 import { sentence } from "../common/text.js";
 import { MOOT, OVERTAKEN } from "../room/outbox.js";
 import { isStep, isUndoable } from "../room/pending-undo.js";
-import { staleTest } from "../room/stale-edits.js";
 
 /** @import { Command, Outcome } from "../protocol/types.js" */
 /** @import { Answer } from "../room/outbox.js" */
 /** @import { Commands, Network, Notifier, RoomState } from "./interfaces.js" */
 
-const FAULTS = ["unavailable", "internal", "replaced", "no_such_object", "stale"];
+const FAULTS = ["unavailable", "internal", "no_such_object", "stale"];
 /** Refusals that are part of working together or of a lesson, and no cause for alarm. */
 const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget"];
 
@@ -24,11 +23,8 @@ export class EditTracker {
 
   /** @param {RoomState & Commands & Notifier & Network} editor */
   constructor(editor) {
-    const { connection, room } = editor;
     this.#editor = editor;
-    connection.findStale = ({ scene, status }, applied) =>
-      staleTest(room.scene, scene, room.status.running || status.running, applied);
-    connection.exists = (target) => room.scene.has(Number(target));
+    for (const [command, answering] of editor.connection.inherited) this.#follow(command, answering, 0);
   }
 
   get unanswered() {
@@ -47,15 +43,16 @@ export class EditTracker {
   /**
    * @param {Command} command
    * @param {Promise<Answer>} answering
+   * @param {number} joins How many welcomes there had been when it was made.
    */
-  async #follow(command, answering) {
+  async #follow(command, answering, joins = this.#editor.connection.joins) {
     const editor = this.#editor;
     const { failed } = this;
-    const { joins } = editor.connection;
     const answer = await answering;
     if ("result" in answer) {
       // Of edits that waited together, one that is stored must not hide one that was lost.
       if (failed) this.failed = false;
+      if (joins === 0) editor.notify("Saved what you had left unsaved in this room.");
       if (answer.partial) editor.notify("Someone has deleted part of what you were working on. The rest is saved.");
     } else if (answer === OVERTAKEN) {
       this.heldBack.push(command);

@@ -13,6 +13,7 @@ import { loadStyle } from "../ui/dom.js";
 import { Builder } from "./builder.js";
 import { EditTracker } from "./edit-tracker.js";
 import { HeldMasses } from "./held-masses.js";
+import { keepInside } from "./keep-inside.js";
 import { Viewpoint } from "./viewpoint.js";
 
 /** @import { Address } from "../protocol/http.js" */
@@ -184,7 +185,7 @@ export class Editor {
    * @returns {Promise<Outcome | null>}
    */
   run(command, gesture) {
-    return this.edits.run(command, gesture);
+    return this.edits.run(keepInside(this, command), gesture);
   }
 
   /**

@@ -1,16 +1,20 @@
 // The client's side of the room protocol. It keeps its state across reconnects: see "Reconnecting" in docs/protocol.md.
 
 import { Signal } from "../common/signal.js";
-import { deviceStore, tabStore } from "../common/storage.js";
+import { deviceStore } from "../common/storage.js";
 import { FrameDecoder } from "../protocol/frames.js";
 import { PROTOCOL } from "../protocol/tables.js";
+import { randomText, tokenFor } from "./identity.js";
 import { Outbox } from "./outbox.js";
 import { Reconnector } from "./reconnect.js";
+import { staleTest } from "./stale-edits.js";
+import { UnsentEdits } from "./unsent-edits.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage, Code, Command, Event, Target } from "../protocol/types.js" */
 /** @import { Answer, Refusal } from "./outbox.js" */
+/** @import { Seen } from "./stale-edits.js" */
 
 /** @type {Code[]} Errors after which reconnecting is pointless, since it would fail in the same way. */
 const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit", "moved"];
@@ -27,13 +31,10 @@ export class Connection {
   abandoned = 0;
   /** How many welcomes there have been. */
   joins = 0;
-  /**
-   * After a reconnect, picks the queued commands that would overwrite newer edits, so that they are not sent.
-   * @type {(welcome: Extract<Event, { type: "welcome" }>, applied: Command[]) => (command: Command) => boolean}
-   */
-  findStale = () => () => false;
-  /** @type {(target: Target) => boolean} Whether the room still has an object. */
-  exists = () => true;
+  /** @type {Seen | undefined} The room as this page last saw it. */
+  seen;
+  /** @type {[Command, Promise<Answer>][]} The edits that a closed page left unanswered, which this one sends. */
+  inherited = [];
 
   /** @type {Signal<Event>} */
   events = new Signal();
@@ -45,7 +46,7 @@ export class Connection {
   changed = new Signal();
 
   #address;
-  #tokenName;
+  #unsent;
   #outbox = new Outbox();
   #decoder = new FrameDecoder();
   #reconnector;
@@ -53,14 +54,20 @@ export class Connection {
 
   /** @param {Address} address */
   constructor(address) {
-    this.#address = address;
-    this.#tokenName = `token.${address.id}.${address.key}`;
-    this.token = tabStore.get(this.#tokenName, "");
-    this.#reconnector = new Reconnector(address, {
+    this.token = tokenFor(address);
+    this.#unsent = new UnsentEdits(address);
+    const left = this.#unsent.take();
+    this.#address = { ...address, tab: left?.tab ?? randomText() };
+    this.seen = left?.seen;
+    if (left) this.inherited = this.#outbox.restore(left.outbox);
+    this.#reconnector = new Reconnector(this.#address, {
       hello: () => this.#hello(),
       message: (data) => this.#receive(data),
       lost: (closed) => this.#lose(closed ? this.refusal : null),
     });
+    document.addEventListener("visibilitychange", () => this.#keepUnsent());
+    addEventListener("pagehide", () => this.#keepUnsent(true));
+    this.#keepUnsent();
   }
 
   /** The transport in use, or being tried. */
@@ -96,9 +103,10 @@ export class Connection {
 
   /** @returns {ClientMessage} */
   #hello() {
+    this.#yieldIfTaken();
     this.refusal = null;
     const name = deviceStore.get("name", "") || undefined;
-    return { type: "hello", protocol: PROTOCOL, key: this.#address.key, name, token: this.token || undefined };
+    return { type: "hello", protocol: PROTOCOL, key: this.#address.key, name, token: this.token };
   }
 
   /**
@@ -111,6 +119,7 @@ export class Connection {
     if (this.state === "refused" && this.refusal) return this.refusal;
     // The server would close the connection on it, and then again each time that it was resent.
     if (!this.fits(command)) return { code: "limit", message: "That is too much to change at once. Select less." };
+    this.#yieldIfTaken();
     const answer = this.#outbox.add(command, gesture);
     this.#flush();
     return answer;
@@ -139,7 +148,9 @@ export class Connection {
   }
 
   #flush() {
+    this.#yieldIfTaken();
     if (this.online) for (const message of this.#outbox.take()) this.#reconnector.send(message);
+    this.#keepUnsent();
     this.changed.emit();
   }
 
@@ -165,17 +176,19 @@ export class Connection {
 
   /** @param {Event} event */
   #receiveEvent(event) {
+    /** @param {Target} target */
+    const exists = (target) => Boolean(this.seen?.scene.get(Number(target)));
     if (event.type === "welcome") {
       this.state = "online";
       this.joins++;
       this.#reconnector.welcomed();
       this.#messageBytes = event.limits.message_bytes;
-      this.#keepToken(event.token);
-      this.#outbox.rewind(event.last_seq, (applied) => this.findStale(event, applied));
+      const seen = this.seen;
+      if (seen) this.#outbox.rewind(event.last_seq, (applied) => staleTest(seen, event, applied));
     } else if (event.type === "ack") {
-      this.#outbox.answer(event.seq, { result: event.result }, this.exists);
+      this.#outbox.answer(event.seq, { result: event.result }, exists);
     } else if (event.type === "error") {
-      if (event.seq !== undefined) this.#outbox.answer(event.seq, event, this.exists);
+      if (event.seq !== undefined) this.#outbox.answer(event.seq, event, exists);
       // Before the welcome, `limit` is a full room. After it, the room has only turned a `measure` down.
       else if (event.code === "limit" && this.online) this.declined.emit(event);
       else this.refusal = event;
@@ -184,10 +197,19 @@ export class Connection {
     if (["welcome", "ack", "error"].includes(event.type)) this.#flush();
   }
 
-  /** @param {string} token */
-  #keepToken(token) {
-    this.token = token;
-    tabStore.set(this.#tokenName, token);
+  /** Stores the unanswered edits if they are at risk, unless another page has taken them over. */
+  #keepUnsent(atRisk = !this.online || document.hidden) {
+    this.#yieldIfTaken();
+    if (atRisk && this.seen) this.#unsent.keep(this.#address.tab, this.#outbox.save(), this.seen);
+    else this.#unsent.forget();
+  }
+
+  #yieldIfTaken() {
+    if (!this.#unsent.wasTaken) return;
+    this.#unsent.forget();
+    this.#outbox.abandon({ code: "nothing_to_do", message: "Another tab is saving the edits that were waiting here." });
+    this.#address.tab = randomText();
+    if (this.online) this.#reconnector.drop();
   }
 
   /**
@@ -200,13 +222,11 @@ export class Connection {
       this.abandoned = this.#outbox.size;
       this.#outbox.abandon(reason);
     } else {
-      if (reason?.code === "replaced") {
-        // A new member's commands are new to the room, so resending these might apply them twice.
-        this.#keepToken("");
-        this.#outbox.abandon({ code: "replaced", message: "Another tab took over, so your last edit may be missing." });
-      }
+      // The page that took over has this one's `tab` now.
+      if (reason?.code === "replaced" && this.#outbox.size === 0) this.#address.tab = randomText();
       this.state = "offline";
     }
+    this.#keepUnsent();
     this.changed.emit();
     return this.state === "offline";
   }

@@ -1,7 +1,7 @@
 // Commands that have no answer yet. They go out in the order in which they were made, and are resent with the same
 // `seq` after a reconnect, so each applies exactly once.
 
-import { isOfDrag, isStep, PendingUndo } from "./pending-undo.js";
+import { isOfDrag, isStep, isUndoable, PendingUndo } from "./pending-undo.js";
 import { partsOf, refOf, retarget } from "./targets.js";
 
 /** @import { ClientMessage, Code, Command, Id, Outcome, Target } from "../protocol/types.js" */
@@ -22,6 +22,7 @@ import { partsOf, refOf, retarget } from "./targets.js";
  * @property {ClientMessage} [drag] Goes out right after it.
  * @property {(answer: Answer) => void} settle
  */
+/** @typedef {{ entries: Entry[], pendingUndo: PendingUndo, ids: Record<Target, Id | undefined> }} SavedOutbox */
 
 /** The most commands in flight at once. The room remembers only so many answers, and limits the rate of commands. */
 const WINDOW = 256;
@@ -67,6 +68,22 @@ export class Outbox {
       return target;
     });
     return new Promise((settle) => this.#entries.push({ command, gesture, edit, waits, settle }));
+  }
+
+  /** @returns {SavedOutbox} The edits that another page could send. A drag cannot outlive its page. */
+  save() {
+    const entries = this.#entries.filter(({ command }) => isUndoable(command) && !isOfDrag(command));
+    return { entries, pendingUndo: this.pendingUndo, ids: this.#ids };
+  }
+
+  /**
+   * @param {SavedOutbox} saved As it was read back from JSON.
+   * @returns {[Command, Promise<Answer>][]}
+   */
+  restore({ entries, pendingUndo, ids }) {
+    Object.assign(this.pendingUndo, pendingUndo);
+    this.#ids = ids;
+    return entries.map((entry) => [entry.command, new Promise((settle) => this.#entries.push({ ...entry, settle }))]);
   }
 
   /**

@@ -7,6 +7,7 @@ import { webSocketTransport } from "./websocket-transport.js";
 
 /** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage } from "../protocol/types.js" */
+/** @typedef {Address & { tab: string }} TabAddress `tab` tells this page from the same member's others. */
 /** @typedef {"socket" | "stream"} Kind */
 
 /**
@@ -61,7 +62,7 @@ export class Reconnector {
   #retry = 0;
 
   /**
-   * @param {Address} address
+   * @param {TabAddress} address
    * @param {ReconnectorHooks} hooks
    */
   constructor(address, hooks) {

@@ -49,6 +49,7 @@ export class Room {
     this.limits = welcome.limits;
     this.role = welcome.you.role;
     this.#replace(welcome);
+    connection.seen = this;
     connection.frames.on((frame) => {
       this.motion.receive(frame, performance.now());
       this.wave.advance(frame.time, this.status.running);

@@ -1,22 +1,22 @@
 // The transport for networks that block WebSockets: server-sent events down, and POST up. Nothing here waits on a
-// timer, so it answers the server's pings from a background tab too.
+// timer, so it answers the server's pings from a background tab too. A tab that may not have a stream polls instead.
 
 import { API } from "../protocol/http.js";
+import { takeSlot } from "./stream-slots.js";
 
-/** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage } from "../protocol/types.js" */
-/** @import { Transport, TransportListener } from "./reconnect.js" */
+/** @import { TabAddress, Transport, TransportListener } from "./reconnect.js" */
 
 /** Messages share a request until it has this many characters. */
 const BATCH = 64_000;
 
 /**
- * @param {Address} address
+ * @param {TabAddress} address
  * @param {ClientMessage} hello
  * @param {TransportListener} listener
  * @returns {Transport}
  */
-export function sseTransport({ id }, hello, listener) {
+export function sseTransport({ id, tab }, hello, listener) {
   const closing = new AbortController();
   const { signal } = closing;
   /** @type {string[]} */
@@ -57,14 +57,24 @@ export function sseTransport({ id }, hello, listener) {
   }
 
   async function listen() {
-    const { ok, body } = await post("events", JSON.stringify(hello), { Accept: "text/event-stream" });
-    if (!ok || !body) return;
-    for await (const { name, data } of eventsOf(body, listener.alive)) {
-      if (signal.aborted) return;
-      if (name === "line") secret = data;
-      if (name === "ping") flush();
-      else if (name === "frame") listener.message(Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)));
-      else if (name === "message") listener.message(data);
+    const renewSlot = takeSlot(signal, end);
+    const path = `events?tab=${tab}&poll=${!renewSlot}`;
+    let response = await post(path, JSON.stringify(hello), { Accept: "text/event-stream" });
+    while (response.ok && response.body) {
+      for await (const { name, data } of eventsOf(response.body, listener.alive)) {
+        if (signal.aborted) return;
+        if (name === "line") secret = data;
+        else if (name === "frame") listener.message(Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)));
+        else if (name === "message") listener.message(data);
+        else if (name === "ping") {
+          renewSlot?.();
+          flush();
+        }
+      }
+      if (renewSlot) return;
+      // Without `no-store`, a browser's cache would make the tabs' polls wait for each other.
+      const headers = { Authorization: `Bearer ${secret}` };
+      response = await fetch(`${API}/rooms/${id}/events`, { headers, signal, cache: "no-store", priority: "low" });
     }
   }
 

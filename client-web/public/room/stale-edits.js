@@ -4,8 +4,9 @@ import { KINDS } from "../protocol/tables.js";
 import { KIND_NAMES, listIn, propertiesOf, referencesOf } from "../scene/kinds.js";
 import { partsOf } from "./targets.js";
 
-/** @import { Command, Scene, Target } from "../protocol/types.js" */
+/** @import { Command, Snapshot, Target } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
+/** @typedef {{ scene: Pick<SceneMirror, "settings" | "get" | "all">, status: { running: boolean } }} Seen */
 
 /** The names of the properties that running changes. */
 const MOTION = [undefined, ...KIND_NAMES].flatMap((kind) =>
@@ -16,16 +17,18 @@ const SETTINGS = "settings";
 const EXISTENCE = "existence";
 
 /** @type {(command: Command) => Target[]} */
-const targetsOf = (command) => ("ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : []);
+export const targetsOf = (command) => ("ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : []);
 
 /**
- * @param {SceneMirror} seen The scene as this page last saw it.
- * @param {Scene} now
- * @param {boolean} moving Whether the room was or is running, so that masses are elsewhere by nobody's doing.
+ * @param {Seen} earlier The room as this page last saw it.
+ * @param {Snapshot} snapshot The room as it is now.
  * @param {Command[]} own What the room took from this page without its hearing back.
  * @returns {(command: Command) => boolean}
  */
-export function staleTest(seen, now, moving, own) {
+export function staleTest(earlier, { scene: now, status }, own) {
+  const seen = earlier.scene;
+  /** Whether masses may be elsewhere by nobody's doing. */
+  const moving = earlier.status.running || status.running;
   /** @type {Map<Target, Map<string, unknown>>} The properties that differ, with their new values. */
   const changes = new Map();
   /** @type {(id: Target, name: string, value?: unknown) => unknown} */

@@ -2,12 +2,11 @@
 
 import { socketUrl } from "../protocol/http.js";
 
-/** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage } from "../protocol/types.js" */
-/** @import { Transport, TransportListener } from "./reconnect.js" */
+/** @import { TabAddress, Transport, TransportListener } from "./reconnect.js" */
 
 /**
- * @param {Address} address
+ * @param {TabAddress} address
  * @param {ClientMessage} hello
  * @param {TransportListener} listener
  * @returns {Transport}
@@ -16,7 +15,7 @@ export function webSocketTransport(address, hello, listener) {
   /** @type {WebSocket} */
   let socket;
   try {
-    socket = new WebSocket(socketUrl(address));
+    socket = new WebSocket(`${socketUrl(address)}?tab=${address.tab}`);
   } catch {
     // A managed browser may forbid them outright.
     const timer = setTimeout(listener.closed);

@@ -20,6 +20,11 @@ pub fn member_id(token: &str) -> MemberId {
     MemberId(digest(token))
 }
 
+/// Whose `seq` numbers a connection goes on with. Each of a member's tabs counts by itself.
+pub fn sender_id(JoinRequest { token, tab, .. }: &JoinRequest) -> MemberId {
+    tab.as_ref().map_or_else(|| member_id(token), |tab| member_id(&format!("{token} {tab}")))
+}
+
 /// What a member is being sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SyncState {
@@ -30,10 +35,14 @@ pub enum SyncState {
     NeedsSnapshot,
 }
 
-/// One member's connection.
+/// One connection. A member has one for each tab.
 #[derive(Debug)]
 pub struct Client {
     pub member: Member,
+    /// See [`sender_id`].
+    pub sender: MemberId,
+    /// Whether the member's latest drag began here.
+    began_drag: bool,
     /// Who they are, if the room is a class's.
     pub person: Option<Person>,
     pub frames: FrameFormat,
@@ -73,6 +82,20 @@ impl Connections {
         self.all().map(|client| &client.member).find(|member| member.id == *id)
     }
 
+    /// Each member once, however many connections they have.
+    pub fn members(&self) -> Vec<Member> {
+        let mut seen = BTreeSet::new();
+        self.all().filter(|client| seen.insert(&client.member.id)).map(|client| client.member.clone()).collect()
+    }
+
+    fn tabs_of<'a>(&'a mut self, member: &'a MemberId) -> impl Iterator<Item = (&'a ConnectionId, &'a mut Client)> {
+        self.all.iter_mut().filter(|(_, client)| client.member.id == *member)
+    }
+
+    pub fn note_drag(&mut self, member: &MemberId, began_on: ConnectionId) {
+        self.tabs_of(member).for_each(|(&connection, client)| client.began_drag = connection == began_on);
+    }
+
     pub fn connection_of(&self, member: &MemberId) -> Option<ConnectionId> {
         self.all.iter().find(|(_, client)| client.member.id == *member).map(|(&connection, _)| connection)
     }
@@ -99,12 +122,17 @@ impl Connections {
             );
         }
         let taken: BTreeSet<_> = self.all().map(|client| client.member.colour).collect();
-        let colour = (0..).find(|colour| !taken.contains(colour)).unwrap_or_default();
+        let id = member_id(&request.token);
+        let free = || (0..).find(|colour| !taken.contains(colour)).unwrap_or_default();
+        let colour = self.member(&id).map_or_else(free, |member| member.colour);
         let name = tidy_name(&request.name, colour, limits)?;
-        let member = Member { id: member_id(&request.token), name, role: request.role, colour };
+        let member = Member { id, name, role: request.role, colour };
+        self.tabs_of(&member.id).for_each(|(_, client)| client.member.name.clone_from(&member.name));
         self.broadcast(Event::Member { member: member.clone() });
         let client = Client {
             member: member.clone(),
+            sender: sender_id(request),
+            began_drag: false,
             person: None,
             frames: request.frames,
             sync: SyncState::NeedsKeyFrame,
@@ -117,10 +145,18 @@ impl Connections {
         Ok(member)
     }
 
-    pub fn leave(&mut self, connection: ConnectionId) {
-        if let Some(client) = self.all.remove(&connection) {
-            self.broadcast(Event::Left { member: client.member.id });
+    /// Returns whether to let go of what the member holds: not if they are dragging in another tab.
+    pub fn leave(&mut self, connection: ConnectionId) -> bool {
+        let Some(Client { member, began_drag, .. }) = self.all.remove(&connection) else { return false };
+        if let Some((_, other)) = self.tabs_of(&member.id).next() {
+            // The others must not be left with the cursor and the selection of the tab that has gone.
+            other.unsent_presence =
+                Presence { cursor: Some(None), draft: Some(None), selection: Some(Vec::new()), view: None };
+            other.unsent_presence.update(&other.presence);
+            return began_drag;
         }
+        self.broadcast(Event::Left { member: member.id });
+        true
     }
 
     pub fn rename(&mut self, connection: ConnectionId, name: &str, limits: &Limits) -> Result<(), Refusal> {
@@ -130,6 +166,7 @@ impl Connections {
             }
             member.name = tidy_name(name, member.colour, limits)?;
             let member = member.clone();
+            self.tabs_of(&member.id).for_each(|(_, client)| client.member.name.clone_from(&member.name));
             self.broadcast(Event::Member { member });
         }
         Ok(())
@@ -160,10 +197,12 @@ impl Connections {
         )
     }
 
-    /// The cursors of those who may play.
+    /// The cursors of those who may play, one for each member.
     pub fn cursors(&self) -> impl Iterator<Item = (&MemberId, Point)> {
         let players = self.all().filter(|client| client.member.role >= Role::Play);
-        players.filter_map(|client| Some((&client.member.id, client.presence.cursor??)))
+        let cursors = players.filter_map(|client| Some((&client.member.id, client.presence.cursor??)));
+        let mut seen = BTreeSet::new();
+        cursors.filter(move |&(member, _)| seen.insert(member))
     }
 
     pub fn whole_presence(&self) -> Option<Event> {
@@ -219,11 +258,10 @@ impl Connections {
         );
     }
 
-    /// Sends `event` to one connection, unless it is too far behind to care.
-    pub fn notify(&mut self, connection: ConnectionId, event: Event) {
-        if self.get(connection).is_some_and(|client| client.sync != SyncState::NeedsSnapshot) {
-            self.send(connection, event);
-        }
+    /// Sends `event` to each of a member's connections, unless it is too far behind to care.
+    pub fn notify(&mut self, member: &MemberId, event: Event) {
+        let tabs = self.matching(|_, client| client.member.id == *member && client.sync != SyncState::NeedsSnapshot);
+        self.deliver(tabs, Lane::Events, Payload::Event(event));
     }
 
     /// Sends `event` to one connection, however far behind it is.

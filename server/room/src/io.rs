@@ -41,6 +41,8 @@ pub struct JoinRequest {
     pub name: String,
     /// The member's lasting secret: the one that they sent, or a new one.
     pub token: String,
+    /// Tells this connection from the member's others. It replaces only one that has the same.
+    pub tab: Option<String>,
     pub frames: FrameFormat,
 }
 

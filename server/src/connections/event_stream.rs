@@ -3,45 +3,64 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::body::Bytes;
-use futures_util::{Stream, stream};
+use axum::body::{Body, Bytes};
+use futures_util::stream;
 use parking_lot::Mutex;
 use springroom_protocol::{Code, Refusal};
 use tokio::sync::mpsc;
+use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::{CloseReason, Connection, Incoming, SendQueue};
 use crate::security::secret;
 
+/// How long a poll waits for an event. It is short, because a browser's other tabs may be waiting for the connection.
+const LONGEST_POLL: Duration = Duration::from_millis(250);
+
 /// A client's message, or `None` for a keep-alive.
 type Post = Option<Utf8Bytes>;
 
+#[derive(Clone)]
+struct Line {
+    sender: PostSender,
+    /// Set if the client polls for its events.
+    polled: Option<Arc<SendQueue>>,
+}
+
 /// The open event streams, by the secret that their POSTs carry. Clones share them.
 #[derive(Clone, Default)]
-pub struct EventStreams(Arc<Mutex<HashMap<String, PostSender>>>);
+pub struct EventStreams(Arc<Mutex<HashMap<String, Line>>>);
 
 impl EventStreams {
     /// Opens a connection whose first incoming message is `hello`. Also returns the body of the HTTP response.
-    pub fn open(
-        &self,
-        hello: String,
-    ) -> (Connection<PostReceiver>, impl Stream<Item = Result<Bytes, Infallible>> + use<>) {
+    pub fn open(&self, hello: String, polls: bool) -> (Connection<PostReceiver>, Body) {
         let (sender, posts) = mpsc::channel(16);
         sender.try_send(Some(hello.into())).expect("a new channel has room");
         let secret = secret::key();
-        self.0.lock().insert(secret.clone(), PostSender(sender));
-
         let queue = Arc::<SendQueue>::default();
+        self.0.lock().insert(secret.clone(), Line { sender: PostSender(sender), polled: polls.then(|| queue.clone()) });
+
         queue.send_raw(format!("event: line\ndata: {secret}\n\n").into());
-        let body =
-            stream::unfold(BodyGuard(queue.clone()), async |guard| Some((Ok(guard.0.next_chunk().await?), guard)));
+        // The answer to `hello` may be a refusal, after which there is no line to poll.
+        let body = EventBody::of(queue.clone(), if polls { 2 } else { usize::MAX }, None);
         (Connection { incoming: PostReceiver { posts, streams: self.clone(), secret }, queue }, body)
+    }
+
+    fn line(&self, secret: &str) -> Result<Line, Refusal> {
+        self.0.lock().get(secret).cloned().ok_or_else(closed)
     }
 
     /// Finds the connection that has this `secret`.
     pub fn sender(&self, secret: &str) -> Result<PostSender, Refusal> {
-        self.0.lock().get(secret).cloned().ok_or_else(closed)
+        Ok(self.line(secret)?.sender)
+    }
+
+    /// The body of the response to a poll.
+    pub fn poll(&self, secret: &str) -> Result<Body, Refusal> {
+        let streams = || Code::BadRequest.because("that line has a stream of its own; open one with `?poll=true`");
+        Ok(EventBody::of(self.line(secret)?.polled.ok_or_else(streams)?, 1, Some(LONGEST_POLL)))
     }
 }
 
@@ -49,12 +68,42 @@ fn closed() -> Refusal {
     Code::NotFound.because("that line has closed; open another")
 }
 
-/// Owned by the response body, which hyper drops when the client disconnects.
-struct BodyGuard(Arc<SendQueue>);
+/// A response that carries events. If hyper drops it before its end, the client has disconnected.
+struct EventBody {
+    queue: Arc<SendQueue>,
+    /// How many more chunks to wait for. After those, it ends as soon as the queue is empty.
+    awaited: usize,
+    longest_wait: Option<Duration>,
+    has_ended: bool,
+}
 
-impl Drop for BodyGuard {
+impl EventBody {
+    fn of(queue: Arc<SendQueue>, awaited: usize, longest_wait: Option<Duration>) -> Body {
+        let events = Self { queue, awaited, longest_wait, has_ended: false };
+        Body::from_stream(stream::unfold(events, async |mut events| {
+            let chunk = events.next_chunk().await;
+            events.has_ended = chunk.is_none();
+            Some((Ok::<_, Infallible>(chunk?), events))
+        }))
+    }
+
+    async fn next_chunk(&mut self) -> Option<Bytes> {
+        if self.awaited == 0 && self.queue.status().backlog.messages == 0 {
+            return None;
+        }
+        self.awaited = self.awaited.saturating_sub(1);
+        match self.longest_wait {
+            Some(wait) => timeout(wait, self.queue.next_chunk()).await.ok()?,
+            None => self.queue.next_chunk().await,
+        }
+    }
+}
+
+impl Drop for EventBody {
     fn drop(&mut self) {
-        self.0.abandon();
+        if !self.has_ended {
+            self.queue.abandon();
+        }
     }
 }
 

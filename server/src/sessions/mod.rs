@@ -57,8 +57,8 @@ impl Sessions {
     }
 
     /// Runs one client's session in `room`. Returns once the connection's queue is closed.
-    pub async fn serve(&self, connection: &mut Connection<impl Incoming>, room: String) {
-        let (reason, session) = match self.join(connection, room).await {
+    pub async fn serve(&self, connection: &mut Connection<impl Incoming>, room: String, tab: Option<String>) {
+        let (reason, session) = match self.join(connection, room, tab).await {
             Ok(mut session) => {
                 let Err(reason) = session.forward(connection, &self.config).await;
                 (reason, Some(session))
@@ -98,7 +98,12 @@ impl Sessions {
         Ok(hello)
     }
 
-    async fn join(&self, connection: &mut Connection<impl Incoming>, room: String) -> Result<Session, CloseReason> {
+    async fn join(
+        &self,
+        connection: &mut Connection<impl Incoming>,
+        room: String,
+        tab: Option<String>,
+    ) -> Result<Session, CloseReason> {
         let Hello { key, name, token, frames, .. } = self.read_hello(connection).await?;
         let admission = self.authorizer.admit_to_room(&room, &key).await?;
         let class = match admission.enrolment {
@@ -106,7 +111,7 @@ impl Sessions {
             None => None,
         };
         let name = class.as_ref().and_then(|member| member.membership.name.clone()).unwrap_or(name);
-        let join = JoinRequest { role: admission.role, name, token: secret::token(token)?, frames };
+        let join = JoinRequest { role: admission.role, name, token: secret::token(token)?, tab, frames };
         let handle = self.rooms.handle(&room);
         let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
         handle.send(RoomMessage::Join(id, join, Outbox(connection.queue.clone()))).await;

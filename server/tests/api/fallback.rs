@@ -21,9 +21,13 @@ struct Listener(Response, String, Heard);
 
 impl Listener {
     async fn open(server: &TestServer, room: &TestRoom, key: &str) -> Self {
+        Self::open_with(server, room, key, "").await
+    }
+
+    async fn open_with(server: &TestServer, room: &TestRoom, key: &str, query: &str) -> Self {
         let hello = json!({"type": "hello", "protocol": 1, "key": key, "name": "Ada"});
         let response = server
-            .request(Method::POST, &format!("/api/v1/rooms/{}/events", room.id))
+            .request(Method::POST, &format!("/api/v1/rooms/{}/events{query}", room.id))
             .json(&hello)
             .send()
             .await
@@ -49,6 +53,20 @@ impl Listener {
                 (_, json) => heard.mirror.event(serde_json::from_str(json).unwrap()),
             }
             *text = rest.into();
+        }
+    }
+
+    fn poll(&self, server: &TestServer, room: &TestRoom) -> RequestBuilder {
+        server.request(Method::GET, &format!("/api/v1/rooms/{}/events", room.id)).bearer_auth(&self.2.secret)
+    }
+
+    /// Reads each response to its end, and asks for another.
+    async fn poll_until(&mut self, server: &TestServer, room: &TestRoom, condition: impl Fn(&Heard) -> bool) {
+        self.until(|heard| heard.ended).await;
+        while !condition(&self.2) {
+            self.0 = self.poll(server, room).send().await.unwrap().error_for_status().unwrap();
+            self.2.ended = false;
+            self.until(|heard| heard.ended).await;
         }
     }
 
@@ -79,6 +97,29 @@ async fn it_carries_all_that_a_socket_does() {
     ben.until(|mirror| mirror.scene.size() == 4).await;
     drop(ada);
     ben.until(|mirror| mirror.members.len() == 1).await;
+}
+
+#[tokio::test]
+async fn a_client_that_polls_holds_no_response_open_and_misses_nothing() {
+    let server = TestServer::start().await;
+    let room = server.room(PENDULUM).await;
+    let mut ada = Listener::open_with(&server, &room, &room.keys.edit, "?poll=true&tab=one").await;
+    ada.until(|heard| heard.ended).await;
+    assert!(ada.2.mirror.welcome.is_some());
+    let commands = json!([
+        {"type": "command", "seq": 1, "command": {"type": "add_mass", "x": 1, "y": 2}},
+        {"type": "command", "seq": 2, "command": {"type": "play"}},
+    ]);
+    assert_eq!(ada.post(&server, &room, commands).send().await.unwrap().status(), 204);
+    ada.poll_until(&server, &room, |heard| heard.mirror.answers.len() == 2 && heard.mirror.frames > 3).await;
+    assert_eq!(ada.2.mirror.scene.size(), 4);
+
+    let mut stranger = Listener::open_with(&server, &room, "wrong", "?poll=true").await;
+    stranger.until(|heard| heard.ended).await;
+    assert_eq!(stranger.2.mirror.complaints[0].code, Code::BadKey);
+    let mut streaming = Listener::open(&server, &room, &room.keys.view).await;
+    streaming.until(|heard| heard.mirror.welcome.is_some()).await;
+    assert_eq!(refusal(streaming.poll(&server, &room)).await, Code::BadRequest);
 }
 
 #[tokio::test]

@@ -16,7 +16,7 @@ export class Network {
       if (this.#broken) return page.destroy();
       const pair = { page, upstream: connect(server.port, "127.0.0.1") };
       this.#pairs.add(pair);
-      page.on("data", (bytes) => /^POST \S+\/events /.test(bytes) && this.#streams.add(pair.upstream));
+      page.on("data", (bytes) => /^POST \S+\/events\b/.test(bytes) && this.#streams.add(pair.upstream));
       for (const [from, to] of [
         [page, pair.upstream],
         [pair.upstream, page],

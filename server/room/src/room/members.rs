@@ -5,19 +5,20 @@ use springroom_protocol::{ClientMessage, Code, Event, Holding, MemberId, PROTOCO
 use super::Room;
 use super::dispatch::{Author, ReplyTo, Submission};
 use super::redact::{payload, redact_status};
-use crate::connections::{SyncState, member_id};
+use crate::connections::{SyncState, sender_id};
 use crate::io::{ConnectionId, Environment, JoinRequest, Lane, Membership, Operation, Payload};
 use crate::receipts::CommandKey;
 
 impl Room {
     pub(super) fn join(&mut self, connection: ConnectionId, request: JoinRequest) {
-        if let Some(old) = self.connections.connection_of(&member_id(&request.token)) {
+        let sender = sender_id(&request);
+        if let Some(&old) = self.connections.matching(|_, client| client.sender == sender).first() {
             self.leave(old);
             self.disconnect(old, Code::Replaced.because("you have joined this room again from somewhere else"));
         }
         match self.connections.join(connection, &request, &self.limits) {
             Ok(you) => {
-                let last_seq = self.state.receipts().last_seq(&you.id).unwrap_or(0);
+                let last_seq = self.state.receipts().last_seq(&sender).unwrap_or(0);
                 let (token, limits, redacted) = (request.token, self.limits, self.is_redacted_for(you.role));
                 let room = self.snapshot(redacted);
                 let welcome = Box::new(Welcome { protocol: PROTOCOL, you, token, last_seq, limits, room });
@@ -38,8 +39,9 @@ impl Room {
 
     pub(super) fn leave(&mut self, connection: ConnectionId) {
         let Some(member) = self.connections.get(connection).map(Author::from) else { return };
-        self.connections.leave(connection);
-        self.release_for(&member);
+        if self.connections.leave(connection) {
+            self.release_for(&member);
+        }
     }
 
     pub(super) fn set_membership(
@@ -62,11 +64,15 @@ impl Room {
         let mut result = Ok(());
         match message {
             ClientMessage::Command { seq, command, gesture } => {
-                let (author, command_key) = (Author::from(client), Some(CommandKey::Seq(member, seq)));
+                let (author, command_key) = (Author::from(client), Some(CommandKey::Seq(client.sender.clone(), seq)));
+                let was_holding = self.state.hands().contains_key(&member);
                 self.submit(
                     ReplyTo::Socket(connection, seq),
                     Submission { author, command_key, gesture, operation: Operation::Command(command) },
                 );
+                if !was_holding && self.state.hands().contains_key(&member) {
+                    self.connections.note_drag(&member, connection);
+                }
             }
             // A drag with nothing in hand is no fault: what it held may just have been deleted.
             ClientMessage::Drag { x, y } => _ = self.drags.insert(member, Point { x, y }),

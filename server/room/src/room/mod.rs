@@ -126,7 +126,7 @@ impl Room {
     }
 
     pub fn members(&self) -> Vec<Member> {
-        self.connections.all().map(|client| client.member.clone()).collect()
+        self.connections.members()
     }
 
     /// The status, as someone with `role` may know it.

@@ -55,10 +55,7 @@ impl Room {
         self.journal.add_undo_entry(undo_entry.clone());
         self.undoable_changed = true;
         for (loser, label) in self.history.record(undo_entry) {
-            if let Some(connection) = self.connections.connection_of(&loser) {
-                self.connections
-                    .notify(connection, Event::Overruled { by: Some(author.id.clone()), label: label.into() });
-            }
+            self.connections.notify(&loser, Event::Overruled { by: Some(author.id.clone()), label: label.into() });
         }
     }
 

@@ -236,7 +236,13 @@ impl Harness {
     }
 
     pub fn join_in(&mut self, role: Role, name: &str) -> ConnectionId {
-        self.join_as(JoinRequest { role, name: name.into(), token: name.into(), frames: FrameFormat::Binary })
+        self.join_as(JoinRequest {
+            role,
+            name: name.into(),
+            token: name.into(),
+            tab: None,
+            frames: FrameFormat::Binary,
+        })
     }
 
     pub fn join_as(&mut self, request: JoinRequest) -> ConnectionId {

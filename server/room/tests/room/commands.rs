@@ -165,6 +165,7 @@ fn a_viewer_can_be_seen_but_can_change_nothing() {
         role: Role::View,
         name: " \n".into(),
         token: "v".into(),
+        tab: None,
         frames: FrameFormat::None,
     });
     for command in

@@ -12,4 +12,5 @@ mod running;
 mod slow_clients;
 mod solid;
 mod storage;
+mod tabs;
 mod undo;

@@ -21,6 +21,7 @@ fn each_editor_leads_the_nearest_free_mass_and_a_viewer_none() {
         role: Role::View,
         name: "V".into(),
         token: "V".into(),
+        tab: None,
         frames: FrameFormat::None,
     });
     let places = |harness: &Harness| [1, 2].map(|id| harness[ada].shown(id).unwrap());

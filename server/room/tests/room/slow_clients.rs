@@ -56,7 +56,13 @@ fn a_client_that_would_miss_events_gets_a_snapshot_and_all_its_answers() {
 fn each_client_gets_the_frames_that_it_asked_for() {
     let mut harness = Harness::new(PENDULUM);
     let [binary, script, deaf] = [FrameFormat::Binary, FrameFormat::Json, FrameFormat::None].map(|frames| {
-        harness.join_as(JoinRequest { role: Role::Edit, name: String::new(), token: format!("{frames:?}"), frames })
+        harness.join_as(JoinRequest {
+            role: Role::Edit,
+            name: String::new(),
+            token: format!("{frames:?}"),
+            tab: None,
+            frames,
+        })
     });
     harness.simple_command(deaf, "play");
     harness.ticks(21);

@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use springroom_protocol::json::unreadable;
 use springroom_protocol::{Code, Hello};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use utoipa::IntoParams;
 
 use crate::config::Config;
 use crate::connections::{EventStreams, websocket};
-use crate::http::extract::{BodyReader, Path, bearer};
+use crate::http::extract::{BodyReader, Path, Query, bearer};
 use crate::http::problem::Problem;
 use crate::runtime::{TaskGroup, off_thread};
 use crate::sessions::Sessions;
@@ -22,13 +24,40 @@ use crate::sessions::Sessions;
 /// The longest POST, as a multiple of the longest message.
 const POST_SIZE: usize = 4;
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct TabQuery {
+    /// Any text that tells this connection from the same member's others, so that it does not replace them.
+    tab: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct EventsQuery {
+    /// As for the WebSocket.
+    tab: Option<String>,
+    /// Ends the response after the answer to `hello`. Later events come from `GET /rooms/{id}/events`.
+    poll: Option<bool>,
+}
+
+fn event_stream(events: Body) -> Response {
+    // The last header tells nginx not to hold events back.
+    let headers = [
+        (CONTENT_TYPE.as_str(), "text/event-stream"),
+        (CACHE_CONTROL.as_str(), "no-store"),
+        ("x-accel-buffering", "no"),
+    ];
+    (headers, events).into_response()
+}
+
 /// Opens the WebSocket. The key goes in its first message.
-#[utoipa::path(get, path = "/rooms/{id}/ws", responses((status = 101)))]
+#[utoipa::path(get, path = "/rooms/{id}/ws", params(TabQuery), responses((status = 101)))]
 pub async fn socket(
     State(config): State<Arc<Config>>,
     State(tasks): State<TaskGroup>,
     State(sessions): State<Arc<Sessions>>,
     Path(room): Path<String>,
+    Query(TabQuery { tab }): Query<TabQuery>,
     mut request: Request,
 ) -> Result<Response, Problem> {
     let not_a_handshake =
@@ -37,7 +66,7 @@ pub async fn socket(
     let upgrade = hyper::upgrade::on(&mut request);
     tasks.spawn(async move {
         if let Some(mut connection) = websocket::accept(upgrade, config.limits).await {
-            sessions.serve(&mut connection, room).await;
+            sessions.serve(&mut connection, room, tab).await;
             websocket::close(connection).await;
         }
     });
@@ -45,7 +74,7 @@ pub async fn socket(
 }
 
 /// Opens a stream of server-sent events, for where WebSockets are blocked. The body is the `hello` message.
-#[utoipa::path(post, path = "/rooms/{id}/events", request_body = Hello,
+#[utoipa::path(post, path = "/rooms/{id}/events", params(EventsQuery), request_body = Hello,
     responses((status = 200, content(("text/event-stream")))))]
 pub async fn events(
     State(tasks): State<TaskGroup>,
@@ -53,15 +82,21 @@ pub async fn events(
     State(sessions): State<Arc<Sessions>>,
     State(reader): State<Arc<BodyReader>>,
     Path(room): Path<String>,
+    Query(EventsQuery { tab, poll }): Query<EventsQuery>,
     hello: Body,
 ) -> Result<Response, Problem> {
     let limits = reader.limits;
     let hello = reader.read(hello, limits.message_bytes, || limits.message_too_long()).await?.bytes;
-    let (mut connection, events) = streams.open(String::from_utf8_lossy(&hello).into_owned());
-    tasks.spawn(async move { sessions.serve(&mut connection, room).await });
-    // The second header tells nginx not to hold events back.
-    let headers = [(CONTENT_TYPE.as_str(), "text/event-stream"), ("x-accel-buffering", "no")];
-    Ok((headers, Body::from_stream(events)).into_response())
+    let (mut connection, events) = streams.open(String::from_utf8_lossy(&hello).into_owned(), poll.unwrap_or(false));
+    tasks.spawn(async move { sessions.serve(&mut connection, room, tab).await });
+    Ok(event_stream(events))
+}
+
+/// Gives the events that wait on a connection that was opened with `poll`. If there are none, it waits a moment.
+#[utoipa::path(get, path = "/rooms/{id}/events", security(("line" = [])),
+    responses((status = 200, content(("text/event-stream")))))]
+pub async fn poll(State(streams): State<EventStreams>, headers: HeaderMap) -> Result<Response, Problem> {
+    Ok(event_stream(streams.poll(&bearer(&headers)?)?))
 }
 
 /// Sends client messages on a connection of server-sent events.

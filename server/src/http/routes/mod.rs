@@ -39,7 +39,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
     };
     let plain = router! {
         classes: place;
-        connections: socket, events, messages;
+        connections: socket, events, poll, messages;
         history: restore, fork, name_version, delete_version;
         room_scene: xsp, png;
         rooms: details, delete, rotate, commands;

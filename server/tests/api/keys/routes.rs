@@ -28,6 +28,7 @@ const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /rooms/{id}/place", "pupil", ""),
     ("GET /rooms/{id}/ws", "hello", ""),
     ("POST /rooms/{id}/events", "hello", ""),
+    ("GET /rooms/{id}/events", "line", ""),
     ("POST /rooms/{id}/messages", "line", "[]"),
     ("POST /rooms/{id}/run?time=1", "view", ""),
     ("POST /rooms/{id}/fork", "view", ""),
