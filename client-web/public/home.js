@@ -6,7 +6,6 @@ import { tabStore } from "./common/storage.js";
 import { taught } from "./common/stored-classes.js";
 import { dateOf, messageOf, sentence } from "./common/text.js";
 import { openDetails } from "./library/details.js";
-import { keepBase } from "./library/device-storage.js";
 import { chooseScene } from "./library/scene-chooser.js";
 import { buildSceneList } from "./library/scene-list.js";
 import { createRoom } from "./protocol/http.js";
@@ -58,9 +57,8 @@ function enter({ demo, file }, origin) {
     const room = await withAdminKey((key) =>
       createRoom(demo ? { demo: demo.name } : { file: file ?? new Blob([STARTER]) }, key),
     );
-    if (room && name) tabStore.set(`opened.${room.id}`, { name, warnings: room.warnings });
+    if (room && name) tabStore.set(`opened.${room.id}`, { name, origin, warnings: room.warnings });
     if (room && demo && !demo.file) tabStore.set(`invited.${room.id}`, true);
-    if (room && origin) keepBase({ room: room.id, name: origin.name, etag: origin.etag });
     if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
     return room;
   };

@@ -11,7 +11,7 @@ import { Connection } from "./room/connection.js";
 import { forgetRoom, recentRooms, rememberRoom } from "./room/recent-rooms.js";
 import { Room } from "./room/room.js";
 
-/** @import { Event, Warning } from "./protocol/types.js" */
+/** @import { Event, LibraryScene, Warning } from "./protocol/types.js" */
 
 applyTheme();
 const id = location.pathname.split("/")[2];
@@ -53,10 +53,16 @@ const stopRemembering = editor.changed.on(remember);
 remember();
 
 // The home page leaves these behind when it makes a room from a file.
-const opened = tabStore.get(`opened.${id}`, { name: "", warnings: /** @type {Warning[]} */ ([]) });
+const opened = tabStore.get(`opened.${id}`, {
+  name: "",
+  origin: /** @type {LibraryScene | null} */ (null),
+  warnings: /** @type {Warning[]} */ ([]),
+});
 tabStore.set(`opened.${id}`, null);
 if (opened.warnings.length > 0)
   editor.load(import("./ui/file-report.js"), ({ reportWarnings }) => reportWarnings(opened.name, opened.warnings));
+const { origin } = opened;
+if (origin) editor.load(import("./library/bases.js"), ({ keepBase }) => keepBase(editor, origin));
 
 // `springroom FILE` names the file in the link. A reload must not give that name to whatever has been opened since.
 const linked = new URLSearchParams(location.search).get("file");

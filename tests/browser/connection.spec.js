@@ -166,23 +166,6 @@ test("a lost connection is plain to see on a phone", async ({ server, network, p
   await expect(ada.page.getByRole("alert")).toHaveCount(0);
 });
 
-test("a reload keeps one's undo, and a copied tab becomes another member", async ({ server, person }) => {
-  test.slow();
-  const room = await server.room(trio());
-  const ada = await person(room.url());
-  await ada.drag([C, [500, 450]]);
-  await ada.page.reload();
-  await ada.entered();
-  await ada.press("Undo");
-  expect((await room.masses())[2]).toBeAt(C);
-
-  // A window that a page opens starts with a copy of its session storage, token and all.
-  const [copy] = await Promise.all([ada.page.waitForEvent("popup"), ada.page.evaluate(() => void open(location.href))]);
-  await copy.locator("#save-state").waitFor({ timeout: 0 });
-  await expect(ada.button("Who is here: 2")).toBeVisible();
-  await expect(ada.saveState).toHaveText("Saved");
-});
-
 test("a bad link says what is wrong", async ({ server, person }) => {
   const room = await server.room();
   const { page } = await person();

@@ -1,4 +1,4 @@
-import { C, trio } from "./support/scenes.js";
+import { C, demoPath, trio } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
 async function save(person, name) {
@@ -83,6 +83,20 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   await ada.page.getByRole("combobox", { name: "Version" }).selectOption("2");
   await ada.button("Open here").click();
   await eventually(() => room.masses()).toHaveLength(2);
+
+  // Another scene in the same room is no version of this one, until Undo brings this one back.
+  await ada.drop(demoPath("jelly"));
+  await expect(ada.field("Title")).toHaveValue("Jelly");
+  await ada.menu("Save to the library…");
+  await expect(ada.field("Name")).toHaveValue("Jelly");
+  await ada.field("Name").fill(name);
+  await ada.keyboard.press("Enter");
+  await expect(ada.page.getByRole("dialog", { name: "You have a scene of that name" })).toBeVisible();
+  await ada.press("Use another name", "Cancel");
+  await ada.keyboard.press("Control+z");
+  await eventually(() => ada.shown()).toHaveLength(2);
+  await save(ada);
+  await eventually(versions).toEqual([2, 4, 2, 3]);
 });
 
 test("a server that keeps new rooms to its admin asks for the key once", async ({ ownServer, person }) => {

@@ -1,7 +1,7 @@
 // The class table, as the dashboard and the rooms both show it: the rows, a form to add one, and the plot.
 
 import { measuredRow } from "../common/measurement.js";
-import { formatNumber, parseNumber } from "../common/numbers.js";
+import { formatNumber, parseNumber, whyNoNumber } from "../common/numbers.js";
 import { explain } from "../common/text.js";
 import { hasStatus } from "../protocol/http.js";
 import { ask, textField } from "../ui/ask.js";
@@ -132,7 +132,8 @@ export async function tableView({ routes, title, room }) {
     event.preventDefault();
     const values = inputs().map(({ value }) => (value.trim() ? parseNumber(value) : null));
     const wrong = values.findIndex((value) => value !== null && !Number.isFinite(value));
-    if (wrong >= 0) return reportError(`${table.columns[wrong]} must be a number, with no unit after it`);
+    const why = wrong >= 0 && whyNoNumber(inputs()[wrong].value, "must be a number, with no unit after it");
+    if (why) return reportError(`${table.columns[wrong]} ${why}`);
     if (values.every((value) => value === null)) return reportError("type a number first");
     if (form.classList.contains("busy")) return;
     form.classList.add("busy");

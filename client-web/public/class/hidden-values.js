@@ -1,6 +1,6 @@
 // The values that pupils are to find. They stay covered until asked for, as the dashboard may be on the projector.
 
-import { formatNumber, parseNumber } from "../common/numbers.js";
+import { formatNumber, parseNumber, whyNoNumber } from "../common/numbers.js";
 import { formatWithUnit, keypadFor, labelWithUnit } from "../common/units.js";
 import { secretProperty, unitOfSecret } from "../scene/secrets.js";
 import { ask, checkboxField, textField } from "../ui/ask.js";
@@ -23,7 +23,7 @@ function valueField(label, hidden) {
   });
   const read = () => {
     const number = parseNumber(input.value);
-    if (!Number.isFinite(number)) throw new Error(`“${input.value}” is not a number.`);
+    if (!Number.isFinite(number)) throw new Error(`“${input.value}” ${whyNoNumber(input.value, "is not a number")}.`);
     return number * unit.factor;
   };
   return { element, read };

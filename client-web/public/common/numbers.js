@@ -45,7 +45,12 @@ export function hasDecimalComma(locale) {
  * @param {string} text
  */
 export function parseNumber(text, locale = navigator.language) {
-  let plain = text.normalize("NFKC").trim().replaceAll("−", "-").replace("٫", ".").replace(/[’٬]/g, "'");
+  let plain = text
+    .replace(/[\s\uff00-\uffef]/g, (wide) => wide.normalize("NFKC"))
+    .trim()
+    .replaceAll("−", "-")
+    .replace("٫", ".")
+    .replace(/[’٬]/g, "'");
   plain = plain.replace(/\p{Nd}/gu, latinDigit);
   const [, whole, mark, decimals = ""] = GROUPED.exec(plain) ?? [];
   // As in 1,250 and 1.250, where the only mark may be a decimal one.

@@ -36,7 +36,12 @@ export class EditTracker {
    * @param {number} [gesture]
    * @returns {Promise<Outcome | null>}
    */
-  run(command, gesture) {
+  async run(command, gesture) {
+    // It would overtake the upload that it is meant for, and take back the edit before.
+    if (isStep(command) && this.#requests > 0) {
+      this.#editor.notify("Your last edit is still on its way. Try again once it is saved.");
+      return null;
+    }
     return this.#follow(command, this.#editor.connection.command(command, gesture));
   }
 

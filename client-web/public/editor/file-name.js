@@ -39,8 +39,8 @@ export function keepFileName(editor, name) {
 }
 
 /**
- * The scene's file: its name without the ending, whether it was gzipped, and the title that it held.
- * @param {RoomState} editor
+ * The scene's file: its name, that without the ending, whether it was gzipped, and the title that it held.
+ * @param {Pick<RoomState, "address" | "scene">} editor
  */
 export function fileOf({ address, scene }) {
   const files = known.filter(({ room }) => room === address.id);
@@ -49,14 +49,14 @@ export function fileOf({ address, scene }) {
     const file = files.find(({ first, last }) => first <= id && id <= last);
     if (!file) continue;
     const { name, title } = file;
-    return { stem: name.replace(/(\.xsp|\.json)?(\.gz)?$/i, ""), gzipped: /\.gz$/i.test(name), title };
+    return { name, stem: name.replace(/(\.xsp|\.json)?(\.gz)?$/i, ""), gzipped: /\.gz$/i.test(name), title };
   }
   return null;
 }
 
 /**
  * What to call the scene, which is nothing if it has neither a title nor a file.
- * @param {RoomState} editor
+ * @param {Pick<RoomState, "address" | "scene">} editor
  */
 export function nameOf(editor) {
   return editor.scene.settings.title || (fileOf(editor)?.stem ?? "");

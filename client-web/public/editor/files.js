@@ -42,18 +42,21 @@ function whenArrived(editor, arrived, then) {
 /**
  * @param {RoomState & Notifier & Canvas & Network & ToolState} editor
  * @param {File} file
+ * @param {() => void} [opened] Called once this page has the file's scene.
  */
-export async function openFile(editor, file) {
+export async function openFile(editor, file, opened) {
   const { last } = idSpan(editor);
   const result = await upload(editor, "replace", file);
-  if (!result) return false;
+  if (!result) return;
   const replaced = () => idSpan(editor).first > last;
-  whenArrived(editor, replaced, () => keepFileName(editor, file.name));
+  whenArrived(editor, replaced, () => {
+    keepFileName(editor, file.name);
+    opened?.();
+  });
   editor.tools.use(editor.tools.starting);
   editor.viewpoint.fit();
   editor.notifyUndoable(`Opened ${file.name}.`);
   reportWarnings(file.name, result.warnings);
-  return true;
 }
 
 /**

@@ -1,7 +1,7 @@
 // A typed value must not put a mass's rim past a wall, which would let it fall out of the world.
 
-import { propertiesOf } from "../scene/kinds.js";
 import { radiusOf } from "../scene/geometry.js";
+import { propertiesOf } from "../scene/kinds.js";
 import { isLocked } from "../scene/locks.js";
 import { lookUp } from "../scene/scene.js";
 import { allowedMoves, isInside, limitMove } from "../scene/walls.js";

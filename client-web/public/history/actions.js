@@ -1,6 +1,8 @@
 // What can be done with a moment of the past: restore it, fork it, download it or name it.
 
 import { pngOf, svgOf } from "../canvas/export-image.js";
+import { tabStore } from "../common/storage.js";
+import { fileOf, nameOf } from "../editor/file-name.js";
 import { fetchScene, fork, nameVersion, restore } from "../protocol/history.js";
 import { downloadScene } from "../protocol/http.js";
 import { SceneMirror } from "../scene/scene.js";
@@ -15,6 +17,8 @@ import { saveFile } from "../ui/files.js";
 export function buildMomentActions({ editor, player, close, attempt, showList }) {
   const { address } = editor;
 
+  const shown = () => ({ address, scene: player.scene ?? editor.scene });
+
   async function bringBack() {
     await editor.edits.track(restore(address, editor.connection.token, player.when));
     close();
@@ -23,7 +27,10 @@ export function buildMomentActions({ editor, player, close, attempt, showList })
 
   async function branch() {
     const room = await withAdminKey((key) => fork(address, player.when, key));
-    if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
+    if (!room) return;
+    const [file, { title }] = [fileOf(shown()), shown().scene.settings];
+    if (file && (!title || title === file.title)) tabStore.set(`opened.${room.id}`, { name: file.name, warnings: [] });
+    location.assign(`/r/${room.id}#${room.keys.host}`);
   }
 
   function name() {
@@ -39,7 +46,7 @@ export function buildMomentActions({ editor, player, close, attempt, showList })
 
   function download() {
     const { when, version } = player;
-    const title = [player.scene?.settings.title, version?.name].filter(Boolean).join(" ");
+    const title = [nameOf(shown()), version?.name].filter(Boolean).join(" ");
     /** @type {(make: typeof pngOf) => Promise<Blob>} */
     const picture = async (make) => make(SceneMirror.of(await fetchScene(address, when)));
     const makers = {

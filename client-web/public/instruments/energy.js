@@ -117,7 +117,7 @@ export function energyTab(ui, source) {
     el("div", { class: "pickers" }, unexplained, chart.bar),
     chart.plot,
     parameters.fields(),
-    logButtons(scene, log, () => "energy", columns),
+    logButtons(editor, log, () => "energy", columns),
   );
   return {
     content: [

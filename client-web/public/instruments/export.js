@@ -1,20 +1,22 @@
 // The buttons under a chart that save and clear its log.
 
 import { labelWithUnit, SECOND, unitOf } from "../common/units.js";
+import { nameOf } from "../editor/file-name.js";
 import { csvExport } from "../ui/csv.js";
 import { button, el } from "../ui/dom.js";
 
-/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { RoomState } from "../editor/interfaces.js" */
 /** @import { Trace } from "./chart.js" */
 /** @import { Log } from "./log.js" */
 
 /**
- * @param {SceneMirror} scene
+ * @param {RoomState} editor
  * @param {Log} log
  * @param {() => string} subject
  * @param {() => Trace[]} traces
  */
-export function logButtons(scene, log, subject, traces) {
+export function logButtons(editor, log, subject, traces) {
+  const { scene } = editor;
   const csvRows = () => {
     const columns = traces();
     const headings = [
@@ -30,7 +32,7 @@ export function logButtons(scene, log, subject, traces) {
   return el(
     "div",
     { class: "commands" },
-    csvExport(() => `${scene.settings.title} ${subject()}`, csvRows),
+    csvExport(() => `${nameOf(editor)} ${subject()}`, csvRows),
     button({ class: "text-button", onclick: () => log.clear() }, "Clear"),
   );
 }

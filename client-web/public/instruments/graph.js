@@ -175,7 +175,7 @@ export function graphTab(ui, source) {
     el("div", { class: "slot" }, measurement.slot),
     parameters.fields(),
     logButtons(
-      scene,
+      editor,
       log,
       () => `${find(id)?.objectKind.replace("spring", "link")} ${id}`,
       () => subject.columns.map((_, index) => trace(index + 1)),

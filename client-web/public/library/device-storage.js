@@ -1,10 +1,6 @@
-// What this device stores about the library: its own scenes' keys, and the version that each room is based on.
+// What this device stores about the library: its own scenes' keys.
 
-import { deviceStore, storedList } from "../common/storage.js";
-
-/** @typedef {{ room: string, name: string, etag: string }} Base */
-
-const MAX_BASES = 100;
+import { deviceStore } from "../common/storage.js";
 
 /** @param {string} name */
 export function keyOf(name) {
@@ -18,9 +14,3 @@ export function keyOf(name) {
 export function keepKey(name, key) {
   deviceStore.set(`scene-key.${name}`, key);
 }
-
-const bases = storedList("scene-bases", MAX_BASES, (/** @type {Base} */ { room }) => room);
-
-export const baseOf = bases.find;
-/** Keeps the newest version that was known when the room was opened from the scene, or saved as it. */
-export const keepBase = bases.remember;

@@ -4,8 +4,8 @@ import { insertFile, openFile } from "../editor/files.js";
 import { searchElements } from "../ui/cards.js";
 import { openDialog } from "../ui/dialog.js";
 import { el, loadStyle } from "../ui/dom.js";
+import { keepBase } from "./bases.js";
 import { openDetails } from "./details.js";
-import { keepBase } from "./device-storage.js";
 import { buildSceneList } from "./scene-list.js";
 
 /** @import { Canvas, Network, Notifier, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
@@ -20,9 +20,9 @@ export async function openLibrary(editor) {
     return insertFile(editor, file);
   };
   /** @type {Use["run"]} */
-  const open = async (file, { name, etag }) => {
+  const open = (file, scene) => {
     dialog.close();
-    if (await openFile(editor, file)) keepBase({ room: editor.address.id, name, etag });
+    return openFile(editor, file, () => keepBase(editor, scene));
   };
   const elements = searchElements("Search the library");
   const reload = buildSceneList(elements, (scene) =>

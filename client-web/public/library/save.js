@@ -11,7 +11,8 @@ import { secretsOf } from "../scene/secrets.js";
 import { withAdminKey } from "../ui/admin-key.js";
 import { ask, textField } from "../ui/ask.js";
 import { el, loadStyle } from "../ui/dom.js";
-import { baseOf, keepBase, keepKey, keyOf } from "./device-storage.js";
+import { baseOf, keepBase, sampleIds } from "./bases.js";
+import { keepKey, keyOf } from "./device-storage.js";
 
 /** @import { Commands, Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
@@ -20,17 +21,19 @@ import { baseOf, keepBase, keepKey, keyOf } from "./device-storage.js";
 export async function saveToLibrary(editor) {
   const { address, scene } = editor;
   await loadStyle("cards");
-  const base = baseOf(address.id);
-  const value = base?.name ?? nameOf(editor).replace(/[/\\]/g, "-").slice(0, MAX_SCENE_NAME_LENGTH);
+  const value = baseOf(editor)?.name ?? nameOf(editor).replace(/[/\\]/g, "-").slice(0, MAX_SCENE_NAME_LENGTH);
   const { input, element } = textField("Name", { value, maxlength: MAX_SCENE_NAME_LENGTH, pattern: ".*[^\\s.].*" });
 
   async function run() {
     if (editor.unsaved > 0) throw new Error("Some of your edits have not reached the room yet. Try again in a moment.");
     const name = input.value.trim().replace(/\s+/g, " ");
-    const saved = await save(name, await downloadScene(address), name === base?.name ? base.etag : undefined);
+    const file = await downloadScene(address);
+    // Someone may have opened another scene in the room since this dialog was.
+    const [base, ids] = [baseOf(editor), sampleIds(editor)];
+    const saved = await save(name, file, name === base?.name ? base.etag : undefined);
     if (!saved) throw new Error("Nothing was saved. Under another name, both scenes are kept.");
     if (saved.key) keepKey(saved.name, saved.key);
-    keepBase({ room: address.id, name: saved.name, etag: saved.etag });
+    keepBase(editor, saved, ids);
     // An untitled room takes the name, so that it can be told from the others on the home page.
     if (!nameOf(editor) && editor.may(isLocked(scene.settings, SETTINGS_PROPERTIES.title) ? "host" : "edit")) {
       editor.run({ type: "change_settings", title: saved.name });

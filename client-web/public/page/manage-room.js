@@ -1,6 +1,7 @@
 // What only a host can do to the room itself: replace its keys, and delete it.
 
 import { tabStore } from "../common/storage.js";
+import { nameOf } from "../editor/file-name.js";
 import { deleteRoom, replaceKeys } from "../protocol/http.js";
 import { forgetRoom, rememberRoom } from "../room/recent-rooms.js";
 import { ask, checkboxField } from "../ui/ask.js";
@@ -17,7 +18,7 @@ const LINKS = [
 
 /** @param {RoomState & Notifier & Network} editor */
 export function openManagement(editor) {
-  const { address, connection, scene } = editor;
+  const { address, connection } = editor;
   const checkboxes = LINKS.map(([role, label]) => ({ role, ...checkboxField(label, role !== "host") }));
 
   async function replace() {
@@ -25,7 +26,7 @@ export function openManagement(editor) {
     if (roles.length === 0) throw new Error("Tick at least one link.");
     const { host } = await replaceKeys(address, roles);
     if (host === address.key) return editor.notify("The old links no longer work. Share has the new ones.");
-    rememberRoom({ id: address.id, key: host, role: "host", title: scene.settings.title, visited: Date.now() });
+    rememberRoom({ id: address.id, key: host, role: "host", title: nameOf(editor), visited: Date.now() });
     // The same member comes back under the new key, and so keeps their undo.
     tabStore.set(`token.${address.id}.${host}`, connection.token);
     location.replace(`#${host}`);
@@ -36,7 +37,7 @@ export function openManagement(editor) {
     forgetRoom(address.id);
     location.replace("/");
   }
-  const warning = `“${scene.settings.title || "Untitled room"}” will be gone for everyone, with its history and its named versions. This cannot be undone.`;
+  const warning = `“${nameOf(editor) || "Untitled room"}” will be gone for everyone, with its history and its named versions. This cannot be undone.`;
   const confirm = () =>
     void ask("Delete this room?", [warning], { label: "Delete the room", danger: true, run: remove });
 

@@ -1,7 +1,8 @@
 // A control for any property, chosen by its kind in the protocol's tables.
 
-import { formatNumber, parseNumber } from "../common/numbers.js";
+import { formatNumber, parseNumber, whyNoNumber } from "../common/numbers.js";
 import { keypadFor, labelWithUnit } from "../common/units.js";
+import { ACTIONS } from "../editor/actions.js";
 import { el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { FieldState } from "./field-state.js";
@@ -138,7 +139,8 @@ export function textInput(ui, binding, fieldState = new FieldState(ui.editor, bi
     const value = !range ? text : range.optional && !text ? null : parseNumber(text);
     const wrong = range && value !== null && rangeError(fieldState.range, Number(value));
     if (!wrong) fieldState.write(value);
-    else if (input.value) editor.notify(`${label} ${wrong}.`, { alarm: true });
+    else if (input.value)
+      editor.notify(`${label} ${Number.isNaN(value) ? whyNoNumber(text) : wrong}.`, { alarm: true });
     editor.refresh();
   }
 
@@ -151,7 +153,12 @@ export function textInput(ui, binding, fieldState = new FieldState(ui.editor, bi
     const steps = KEY_STEPS[event.key];
     if (event.key === "Enter") {
       accept();
-      input.select();
+      // Text that stayed selected would be replaced by the Space that was meant to play.
+      if (range) input.select();
+      else if (input.closest("#header")) document.querySelector("canvas")?.focus();
+      else input.setSelectionRange(input.value.length, input.value.length);
+    } else if (event.key === " " && range && !typing) {
+      if (!event.repeat && ui.applies(ACTIONS.play)) ui.perform(ACTIONS.play);
     } else if (event.key === "Escape" && typing) {
       typing = false;
       show(fieldState.read());

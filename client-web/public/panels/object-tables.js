@@ -1,6 +1,6 @@
 // The scene as tables: all that the canvas shows and does, for a keyboard or a screen reader.
 
-import { clamp, parseNumber } from "../common/numbers.js";
+import { clamp, parseNumber, whyNoNumber } from "../common/numbers.js";
 import { capitalised } from "../common/text.js";
 import { labelWithUnit, METRE, unitOf, unitOfProperty } from "../common/units.js";
 import { KINDS } from "../protocol/tables.js";
@@ -189,7 +189,7 @@ function form(title, labels, submit) {
     event.preventDefault();
     const values = inputs.map((input) => parseNumber(input.value));
     const wrong = inputs.find((_, index) => !Number.isFinite(values[index]));
-    wrong?.setCustomValidity("Type a number.");
+    wrong?.setCustomValidity(`This ${whyNoNumber(wrong.value)}.`);
     if (element.reportValidity()) submit(values[0], values[1]);
   });
   element.addEventListener("input", () => {

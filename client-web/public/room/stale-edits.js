@@ -17,7 +17,8 @@ const SETTINGS = "settings";
 const EXISTENCE = "existence";
 
 /** @type {(command: Command) => Target[]} */
-export const targetsOf = (command) => ("ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : []);
+export const targetsOf = (command) =>
+  "ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : [];
 
 /**
  * @param {Seen} earlier The room as this page last saw it.

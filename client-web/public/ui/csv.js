@@ -1,6 +1,7 @@
 // Tables for spreadsheets. No one file opens rightly everywhere: where 1.5 is written 1,5, a spreadsheet also expects
 // semicolons between cells. So the file follows the browser's language, and a choice beside the button overrides that.
 
+import { hasDecimalComma } from "../common/numbers.js";
 import { deviceStore } from "../common/storage.js";
 import { button, el } from "./dom.js";
 import { saveFile } from "./files.js";
@@ -13,19 +14,6 @@ import { saveFile } from "./files.js";
  * other dialect would take for the end of a cell.
  */
 const FORMULA = /(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
-
-/**
- * @param {string} locale
- * @returns {Dialect}
- */
-function dialectOf(locale) {
-  try {
-    return (1.5).toLocaleString(locale).includes(",") ? "semicolon" : "comma";
-  } catch {
-    // Some browsers give the system's locale as it is, and "C" is no language.
-    return "comma";
-  }
-}
 
 /**
  * Numbers keep every digit. The byte-order mark has Excel read the text as UTF-8.
@@ -54,7 +42,7 @@ export function csvExport(name, rows) {
     el("option", { value: "comma" }, "as 1.5"),
     el("option", { value: "semicolon" }, "as 1,5"),
   );
-  choice.value = deviceStore.get("csv", dialectOf(navigator.language));
+  choice.value = deviceStore.get("csv", hasDecimalComma(navigator.language) ? "semicolon" : "comma");
   choice.addEventListener("change", () => deviceStore.set("csv", choice.value));
   const save = () => {
     const text = toCsv(rows(), choice.value === "semicolon" ? "semicolon" : "comma");

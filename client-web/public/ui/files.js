@@ -12,16 +12,21 @@ export function chooseFile(use) {
 
 /**
  * Takes a file dropped anywhere on the page, and says so while one is held over it. Of several, it asks which.
+ * While a dialog is open it takes none, since what that did would be out of sight.
  * @param {() => string} invitation
  * @param {(file: File) => void} use
  */
 export function acceptDrops(invitation, use) {
   const words = el("p");
   const overlay = document.body.appendChild(el("div", { class: "drop-overlay", hidden: true }, words));
+  const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1);
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    setText(words, invitation());
+    const dialog = topDialog();
+    setText(words, dialog ? "To open a file, close this first" : invitation());
+    // Nothing outside a modal dialog can be drawn over it.
+    if (overlay.parentNode !== (dialog ?? document.body)) (dialog ?? document.body).append(overlay);
     overlay.hidden = false;
   });
   addEventListener("dragleave", (event) => {
@@ -35,6 +40,7 @@ export function acceptDrops(invitation, use) {
     });
     if (dropped.length === 0) return;
     event.preventDefault();
+    if (topDialog()) return;
     if (dropped.length === 1 && dropped[0] instanceof File) return use(dropped[0]);
     import("./dropped-files.js").then(
       ({ chooseDropped }) => chooseDropped(dropped, use),
