@@ -78,7 +78,7 @@ export class Camera {
    */
   fit(box, { left, right, bottom, top } = { left: 0, right: 0, bottom: 0, top: 0 }) {
     const across = Math.max(this.width - left - right, this.width / 4) / (box.right - box.left);
-    const upwards = Math.max(this.height - top - bottom, this.height / 4) / (box.top - box.bottom);
+    const upwards = Math.max(this.height - top - bottom, this.height / 8) / (box.top - box.bottom);
     const largest = Math.min(across, upwards);
     const centred = Math.min((this.width - 2 * Math.max(left, right)) / (box.right - box.left), largest);
     this.scale = clamp(centred > FOR_SYMMETRY * largest ? centred : largest, SCALE.least, SCALE.most);

@@ -80,7 +80,9 @@ export class Viewpoint {
     const view = this.#leader?.view;
     if (view) {
       const [x, y] = [view.width / 2, view.height / 2];
-      camera.fit({ left: view.x - x, right: view.x + x, bottom: view.y - y, top: view.y + y });
+      // A phone's bars and panels take up half of its height.
+      const margins = camera.width < 600 ? this.margins() : undefined;
+      camera.fit({ left: view.x - x, right: view.x + x, bottom: view.y - y, top: view.y + y }, margins);
     } else if (this.#fitted) {
       camera.fit(this.#fitted, this.margins());
     } else {

@@ -1,54 +1,100 @@
-// Keeps the fitted world clear of the bars and panels that lie over the canvas.
+// Keeps the fitted world clear of the bars and panels that lie over the canvas. What comes and goes with a selection has
+// its space kept for it, or the world would jump at every click.
 
+import { TOOLS } from "../tools/registry.js";
 import { byId } from "../ui/dom.js";
 
-/** @import { Canvas, ToolState } from "../editor/interfaces.js" */
+/** @import { Canvas, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
 
 /** Pixels between the fitted world and whatever is beside it. */
 const GAP = 14;
+/** One line of the hint. */
 const HINT = 21;
-/** A collapsed panel is no taller than this, and the world does not make way for it. */
-const TALL = 54;
-/** The least width that making room for the inspector may leave. */
-const MIN_WORLD = 600;
+/** A bar or a collapsed panel on a phone, with its gap. */
+const ROW = 58;
+/** The least that space kept for a hidden panel may leave. */
+const MIN_WORLD = { width: 600, height: 260 };
 
-/** @param {Canvas & ToolState} editor */
+/** @param {string} id Of an element that may not be there yet. */
+const boxOf = (id) => document.getElementById(id)?.getBoundingClientRect() ?? new DOMRect();
+/** @param {string[]} ids */
+const heightOf = (...ids) => ids.reduce((sum, id) => sum + (boxOf(id).height && boxOf(id).height + GAP / 2), 0);
+
+/** @param {Canvas & RoomState & Selecting & ToolState} editor */
 export function fitWorldBetweenPanels(editor) {
-  editor.viewpoint.margins = margins;
-  const panels = new ResizeObserver(() => editor.viewpoint.refresh());
-  for (const id of ["drawer", "instruments", "inspector", "side-panels", "about", "modes"]) panels.observe(byId(id));
-  for (const id of ["banners", "side-panels"]) {
-    new ResizeObserver(([{ contentRect }]) => {
-      byId("chrome").style.setProperty(`--${id}-height`, `${contentRect.height && contentRect.height + GAP / 2}px`);
-      if (!editor.tools.gesture) editor.viewpoint.refresh();
-    }).observe(byId(id));
-  }
-}
-
-/** The edges of the window that controls cover. */
-function margins() {
-  const [stage, drawer, inspector, sidePanels, ...strips] = [
-    "stage",
-    byId("drawer").hidden ? "instruments" : "drawer",
+  const { viewpoint, tools } = editor;
+  viewpoint.margins = () => (innerWidth < 600 ? phoneMargins(editor) : wideMargins());
+  // The world must not move under a drag.
+  let owed = false;
+  const refit = () => {
+    owed = Boolean(tools.gesture);
+    if (!owed) viewpoint.refresh();
+  };
+  editor.changed.on(() => owed && refit());
+  const panels = new ResizeObserver(refit);
+  for (const id of [
+    "drawer",
+    "instruments",
     "inspector",
     "side-panels",
     "about",
     "modes",
-  ].map((id) => byId(id).getBoundingClientRect());
-  const beside = drawer.width > 0 && drawer.left > innerWidth / 4;
-  // On a phone an open panel is a sheet across the bottom.
-  const sheets = [drawer, inspector].filter(({ width, height }) => width === stage.width && height > stage.height / 4);
-  const guidance = strips.reduce((sum, { height }) => sum + (height && height + GAP / 2), HINT);
-  const banners = Math.max(stage.top, byId("banners").getBoundingClientRect().bottom);
-  // With the instruments open on a phone, the description is at the top too.
-  const above = [sidePanels, strips[0]].filter(({ width, top }) => width > 0.8 * stage.width && top < banners + HINT);
-  // The other banners come and go in mid-drag, but this one must not cover the culprit that it names.
-  const top = Math.max(stage.top, document.getElementById("blow-up")?.getBoundingClientRect().bottom ?? 0);
-  const ceiling = Math.max(top, ...above.filter(({ height }) => height > TALL).map(({ bottom }) => bottom));
-  const floor = Math.min(stage.bottom - guidance, ...sheets.map((sheet) => sheet.top));
-  const right = beside ? innerWidth - drawer.left : 0;
-  // Reserve the inspector's space even while it is hidden, or the world would jump at every selection.
+    "links",
+    "shapes",
+    "banners",
+  ])
+    panels.observe(byId(id));
+  for (const id of ["banners", "side-panels"]) {
+    new ResizeObserver(([{ contentRect }]) => {
+      // Not in this frame, as it may resize the panels that are observed too.
+      requestAnimationFrame(() => {
+        byId("chrome").style.setProperty(`--${id}-height`, `${contentRect.height && contentRect.height + GAP / 2}px`);
+        refit();
+      });
+    }).observe(byId(id));
+  }
+}
+
+/**
+ * On a phone everything is stacked above the world or below it.
+ * @param {Selecting & ToolState} editor
+ */
+function phoneMargins({ tools, selection }) {
+  const stage = boxOf("stage");
+  const above = [...document.querySelectorAll("#banners, #side-panels > :not(.passing)")];
+  // With the instruments open, the description is at the top too.
+  if (boxOf("instruments").height > 0) above.push(byId("about"));
+  const covered = Math.max(stage.top, ...above.map((part) => part.getBoundingClientRect().bottom));
+
+  const bar = heightOf("modes", "links", "shapes");
+  const words = 2 * HINT + heightOf("about");
+  const forTool = words + bar + (bar || TOOLS[tools.name].makes ? ROW : 0);
+  // On a short screen, Select more takes the place of the words.
+  const forSelection = 2 * ROW + (innerHeight < 800 ? 0 : words);
+  const isKept = selection.size > 0 || stage.bottom - forSelection - covered > MIN_WORLD.height / 2;
+  const sheets = ["drawer", "instruments", "inspector"].map(boxOf).filter(({ height }) => height > ROW);
+  const floor = sheets[0]?.top ?? stage.bottom - Math.max(forTool, isKept ? forSelection : 0);
+
+  const ceiling = Math.max(covered, Math.min(stage.top + ROW, floor - MIN_WORLD.height));
+  return { left: GAP, right: GAP, top: ceiling + GAP / 2, bottom: innerHeight - floor + GAP / 2 };
+}
+
+function wideMargins() {
+  const [stage, drawer] = ["stage", byId("drawer").hidden ? "instruments" : "drawer"].map(boxOf);
+  const isPhone = innerHeight < 500 && innerWidth < 1000;
+  // Other banners come and go, and cover little of a tall window. This one must not cover the culprit that it names.
+  const top = Math.max(stage.top, boxOf(isPhone ? "banners" : "blow-up").bottom);
+  const floor = stage.bottom - HINT - heightOf("about", "modes");
   const side = stage.left + Number.parseFloat(getComputedStyle(byId("side")).getPropertyValue("--side"));
-  const left = innerWidth - right - side > MIN_WORLD ? side : 0;
-  return { left: left + GAP, right: right + GAP, top: ceiling + GAP / 2, bottom: innerHeight - floor + GAP };
+  let right = drawer.width > 0 && drawer.left > innerWidth / 4 ? innerWidth - drawer.left : 0;
+  let left = innerWidth - right - side > MIN_WORLD.width ? side : 0;
+  // A phone on its side has no space to keep, so the world makes way for whatever is open.
+  if (isPhone) {
+    const open = ["inspector", "side-panels"].map(boxOf).filter(({ height }) => height > ROW);
+    for (const box of [...open, ...["links", "shapes"].map(boxOf)]) {
+      if (box.left < innerWidth / 4) left = Math.max(left, box.right);
+      else right = Math.max(right, innerWidth - box.left);
+    }
+  }
+  return { left: left + GAP, right: right + GAP, top: top + GAP / 2, bottom: innerHeight - floor + GAP };
 }

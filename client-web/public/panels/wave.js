@@ -43,6 +43,11 @@ export function buildWave(ui) {
     [waveChart(ui), advice, collapsibleSection(ui, "Wave settings", ...settings)],
   );
 
+  // With no muscles it comes and goes with the selection, and the world does not make way for it.
+  ui.watch(() =>
+    heading.parentElement?.classList.toggle("passing", !hasMuscles() && !heading.querySelector("[aria-expanded=true]")),
+  );
+
   const offersMuscle = () => mayStrengthen() && nonMuscles(editor).length > 0;
   const offersHelp = () => !offersMuscle() && mayHelp() && slippingMuscles(scene).length > 1;
   const title = "Gives it grip, drag and damping, and turns it round at the walls";
