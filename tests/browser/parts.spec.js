@@ -1,3 +1,4 @@
+import { HELP } from "../../client-web/public/protocol/help.js";
 import { MASS_PROPERTIES, SPRING_PROPERTIES } from "../../client-web/public/protocol/tables.js";
 import { A, B, C, trio, trioWith } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
@@ -7,11 +8,16 @@ test("the inspector sets parts on many objects, and shows only what applies", as
   const ada = await person(room.url());
   const inspector = ada.page.locator("#inspector");
   await ada.menu("Select all");
+  const mass = ada.field("Mass", "Selected masses");
+  await mass.hover();
+  await expect(ada.page.getByTitle(HELP.get(MASS_PROPERTIES.mass), { exact: true }).first()).toBeVisible();
   const titles = await inspector
     .locator("input, select")
     .evaluateAll((all) => all.map((one) => one.closest(".field").title));
   const properties = [...Object.values(MASS_PROPERTIES), ...Object.values(SPRING_PROPERTIES)];
-  expect(properties.filter(({ help }) => !titles.includes(help)).map(({ name }) => name)).toEqual(["clock"]);
+  expect(properties.filter((property) => !titles.includes(HELP.get(property))).map(({ name }) => name)).toEqual([
+    "clock",
+  ]);
 
   await ada.expand("Size and looks");
   await ada.type("Radius", "30");
