@@ -31,7 +31,7 @@ use crate::rooms::{Rooms, new_room};
 use crate::runtime::off_thread;
 use crate::security::rate_limit::AddressRate;
 use crate::security::secret;
-use crate::store::{Blob, ClassWrite, Store};
+use crate::store::{Blob, ClassWrite, Store, receipts};
 
 /// How soon a change to a class reaches its pupils on other nodes.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -158,6 +158,11 @@ impl Classes {
         }
     }
 
+    /// A class as it is now. The caller must have checked a key.
+    pub async fn latest(&self, id: &str) -> Result<Arc<Class>, Refusal> {
+        self.find(id).await?.class()
+    }
+
     pub async fn authenticate(&self, id: &str, key: &str) -> Result<Enrolment, Refusal> {
         let cached = self.find(id).await?;
         let changes = cached.latest.subscribe();
@@ -170,6 +175,7 @@ impl Classes {
         loop {
             let mut class = Class::new();
             class.remember_network(address);
+            receipts::note_outcome(&(&class.id, &class.code, &class.key));
             // It fails only if the code is taken.
             if let Some(class) = self.put(class, 0, Some(scene.clone())).await? {
                 return Ok(class);
@@ -276,7 +282,9 @@ impl Classes {
         }
         let add = |class: &mut Class| {
             class.remember_network(address);
-            class.add_pupil(name, &self.config.limits, self.config.most_pupils)
+            let pupil = class.add_pupil(name, &self.config.limits, self.config.most_pupils)?;
+            receipts::note_outcome(&(&class.id, pupil));
+            Ok(pupil)
         };
         self.change(&cached, None, add).await
     }

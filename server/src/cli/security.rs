@@ -50,6 +50,9 @@ pub struct SecurityFlags {
     #[arg(long, env = "SPRINGROOM_LIBRARY_VERSIONS", value_name = "N", default_value_t = DEFAULT.library_versions,
           value_parser = value_parser!(u32).range(1..))]
     library_versions: u32,
+    /// Writes that are remembered by their Idempotency-Key
+    #[arg(long, env = "SPRINGROOM_MAX_RECEIPTS", value_name = "N", default_value_t = DEFAULT.most_receipts)]
+    max_receipts: u32,
 }
 
 fn host_name(text: &str) -> Result<String, &'static str> {
@@ -77,6 +80,7 @@ impl From<&SecurityFlags> for Config {
             run_work: flags.max_run_work,
             run_values: flags.max_run_values,
             library_versions: flags.library_versions,
+            most_receipts: flags.max_receipts,
             ..Self::DEFAULT
         }
     }

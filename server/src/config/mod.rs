@@ -27,6 +27,8 @@ pub struct Config {
     pub history: Retention,
     /// Named versions in a room, beyond which only a host can add more.
     pub most_versions: usize,
+    /// Writes that are remembered by their `Idempotency-Key`, apart from rooms' edits.
+    pub most_receipts: u32,
     /// Pupils in a class.
     pub most_pupils: usize,
     /// Wrong class codes a minute from one address.
@@ -70,6 +72,7 @@ impl Config {
         ping_every: Duration::from_secs(10),
         history: Retention { span: Duration::from_secs(600), bytes: 256 << 20 },
         most_versions: 200,
+        most_receipts: 200_000,
         most_pupils: 1000,
         wrong_codes: 300,
         new_rooms: 2000,

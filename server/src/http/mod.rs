@@ -20,7 +20,7 @@ use axum::http::{HeaderName, HeaderValue};
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
 pub use extract::{BodyReader, ListenAddress};
-use middleware::{host_and_proxy, node_requests, observe, refusal_pages, relay, unknown_query};
+use middleware::{host_and_proxy, idempotency, node_requests, observe, refusal_pages, relay, unknown_query};
 use routes::{monitoring, pages};
 pub use state::AppState;
 use tower_http::compression::CompressionLayer;
@@ -36,8 +36,9 @@ const POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; object-src
 pub fn router(state: AppState, cluster: Option<Arc<Cluster>>) -> Router {
     let header =
         |name: HeaderName, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    let of_a_room = Router::from(routes::of_a_room()).route_layer(from_fn_with_state(state.clone(), relay::dispatch));
-    let api = Router::from(routes::others())
+    let idempotent = |routes| Router::from(routes).route_layer(from_fn_with_state(state.clone(), idempotency::prepare));
+    let of_a_room = idempotent(routes::of_a_room()).route_layer(from_fn_with_state(state.clone(), relay::dispatch));
+    let api = idempotent(routes::others())
         .merge(of_a_room)
         .route_layer(from_fn(unknown_query::check))
         .fallback(problem::no_route)

@@ -42,9 +42,6 @@ impl ToSchema for SceneBody {
 #[into_params(parameter_in = Header)]
 #[expect(dead_code, reason = "it only describes headers")]
 pub struct Authorship {
-    /// A request that repeats one changes nothing, and gets the first answer.
-    #[param(rename = "Idempotency-Key", nullable = false)]
-    idempotency_key: Option<String>,
     /// The token of the member whose edit this is.
     #[param(rename = "Springroom-Member", nullable = false)]
     member: Option<String>,
@@ -70,6 +67,12 @@ pub static DOCUMENT: LazyLock<Value> =
 pub async fn document() -> impl IntoResponse {
     static TEXT: LazyLock<String> = LazyLock::new(|| DOCUMENT.to_string());
     ([(CONTENT_TYPE, "application/json")], TEXT.as_str())
+}
+
+/// Whether a route stores anything. The other POSTs are runs and the fallback connection.
+pub fn is_write(method: &str, path: &str) -> bool {
+    ["POST", "PUT", "PATCH", "DELETE"].iter().any(|writing| writing.eq_ignore_ascii_case(method))
+        && !["/run", "/events", "/messages"].iter().any(|ending| path.ends_with(ending))
 }
 
 fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
@@ -115,7 +118,12 @@ fn complete_operation(method: &str, path: &str, operation: &mut Value) {
         json!({"name": name, "in": "path", "required": true, "schema": {"type": kind}})
     });
     let others = operation["parameters"].as_array().into_iter().flatten().filter(|one| one["in"] != "path").cloned();
-    operation["parameters"] = in_path.chain(others).collect();
+    let idempotency = is_write(method, path).then(|| {
+        let description = "A request that repeats one changes nothing, and gets the first answer.";
+        json!({"name": "Idempotency-Key", "in": "header", "description": description, "required": false,
+            "schema": {"type": "string"}})
+    });
+    operation["parameters"] = in_path.chain(others).chain(idempotency).collect();
 
     let body = operation.pointer("/requestBody/content/application~1json/schema/$ref");
     if body.is_some_and(|name| name == "#/components/schemas/SceneBody") {

@@ -4,6 +4,7 @@ mod browse;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use springroom_protocol::{Code, LibraryScene, Refusal, Scene, SceneList, excerpt, one_line};
 use springroom_room::digest;
 
@@ -12,7 +13,7 @@ use crate::formats::picture;
 use crate::runtime::unix_millis;
 use crate::runtime::workers::{LIGHT_SCENE, WorkerPools};
 use crate::security::secret;
-use crate::store::{Blob, LibraryContents, LibraryEntry, Store};
+use crate::store::{Blob, LibraryContents, LibraryEntry, Store, receipts};
 
 const LONGEST_NAME: usize = 80;
 /// The most bytes, gzipped, in a scene that is decoded without queueing for a worker.
@@ -138,10 +139,12 @@ impl Library {
             if let Some(latest) = &latest
                 && self.is_unchanged(&latest.scene, &draft.first).await
             {
-                return Ok(Saved { entry: latest.clone(), is_new: false });
+                return Ok(Saved { scene: latest.scene.clone(), key: None });
             }
+            let saved = Saved { scene: next.scene.clone(), key: latest.is_none().then(|| next.key.clone()) };
+            receipts::note_outcome(&saved);
             if self.store.put_library_version(&next, &draft.contents, self.versions_kept.into()).await? {
-                return Ok(Saved { entry: next, is_new: latest.is_none() });
+                return Ok(saved);
             }
             latest = self.latest(name).await?;
             check(latest.as_ref())?;
@@ -152,10 +155,11 @@ impl Library {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Saved {
-    pub entry: LibraryEntry,
-    /// Whether the name was free.
-    pub is_new: bool,
+    pub scene: LibraryScene,
+    /// Given only if the name was free.
+    pub key: Option<String>,
 }
 
 /// A scene that is ready to be saved.

@@ -86,9 +86,9 @@ impl Rooms {
     }
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
-    pub async fn create(&self, moment: Moment, request: Option<String>) -> Result<RoomRecord, Refusal> {
+    pub async fn create(&self, moment: Moment) -> Result<RoomRecord, Refusal> {
         let (room, checkpoint) = off_thread(move || new_room(secret::id(), None, moment)).await;
-        Ok(self.store.create_room(room, request.as_deref(), &checkpoint).await?)
+        Ok(self.store.create_room(room, &checkpoint).await?)
     }
 
     /// While the store cannot be read, a loaded room is still found, so that it can be watched and downloaded.

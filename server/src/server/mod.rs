@@ -49,7 +49,7 @@ impl Server {
     /// Makes a room, and returns its host link.
     pub async fn open(&self, scene: Scene) -> Result<String, Refusal> {
         self.state.config.limits.check_scene(&scene)?;
-        let room = self.state.rooms.create(scene.into(), None).await?;
+        let room = self.state.rooms.create(scene.into()).await?;
         Ok(self.origin().room_link(&room.id, &room.keys.host))
     }
 

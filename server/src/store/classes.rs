@@ -2,7 +2,7 @@
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Blob, RoomRecord, Store, StoreError, rooms};
+use super::{Blob, RoomRecord, Store, StoreError, receipts, rooms};
 use crate::runtime::unix_millis;
 
 /// The next version of a class, and what is written in the same transaction.
@@ -41,9 +41,9 @@ impl Store {
             put.bind(&write.id).bind(format).bind(data).execute(&mut *transaction).await?;
         }
         for (room, checkpoint) in &write.new_rooms {
-            rooms::insert(&mut transaction, room, None, checkpoint).await?;
+            rooms::insert(&mut transaction, room, checkpoint).await?;
         }
-        transaction.commit().await?;
+        receipts::commit(transaction, None).await?;
         Ok(true)
     }
 
@@ -68,7 +68,8 @@ impl Store {
 
     /// Deletes a class and its rooms.
     pub async fn delete_class(&self, id: &str) -> Result<(), StoreError> {
-        query("DELETE FROM classes WHERE id = $1").bind(id).execute(&self.writers).await?;
-        Ok(())
+        let mut transaction = self.writers.begin().await?;
+        query("DELETE FROM classes WHERE id = $1").bind(id).execute(&mut *transaction).await?;
+        receipts::commit(transaction, None).await
     }
 }

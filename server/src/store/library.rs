@@ -4,7 +4,7 @@ use futures_util::TryStreamExt;
 use springroom_protocol::{LibraryScene, LibraryVersion};
 use sqlx::{AssertSqlSafe, query, query_as};
 
-use super::{Blob, Store, StoreError};
+use super::{Blob, Store, StoreError, receipts};
 
 const LATEST: &str = "SELECT l.name, title, description, l.version, etag, masses, springs, l.created_at, v.created_at,
                       write_key FROM library l JOIN library_versions v ON v.name = l.name AND v.version = l.version";
@@ -107,7 +107,7 @@ impl Store {
             .await?;
         let trim = query("DELETE FROM library_versions WHERE name = $1 AND version <= $2");
         trim.bind(&scene.name).bind(scene.version - kept).execute(&mut *transaction).await?;
-        transaction.commit().await?;
+        receipts::commit(transaction, None).await?;
         Ok(true)
     }
 
@@ -115,7 +115,11 @@ impl Store {
     pub async fn delete_library_entry(&self, latest: &LibraryEntry) -> Result<bool, StoreError> {
         let delete = query("DELETE FROM library WHERE name = $1 AND write_key = $2 AND version = $3");
         let delete = delete.bind(&latest.scene.name).bind(&latest.key).bind(latest.scene.version);
-        Ok(delete.execute(&self.writers).await?.rows_affected() > 0)
+        let mut transaction = self.writers.begin().await?;
+        if delete.execute(&mut *transaction).await?.rows_affected() == 0 {
+            return Ok(false);
+        }
+        receipts::commit(transaction, None).await.map(|()| true)
     }
 
     /// The ETag and the scene of one version, or of the latest.

@@ -15,6 +15,8 @@ mod library;
 mod migrations;
 mod pool;
 mod postgres;
+#[doc(hidden)]
+pub mod receipts;
 mod rooms;
 mod sqlite;
 mod timed;

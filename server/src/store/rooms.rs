@@ -4,11 +4,7 @@ use springroom_protocol::http::Keys;
 use sqlx::{query, query_as};
 
 use super::pool::Connection;
-use super::{Blob, Store, StoreError};
-use crate::runtime::unix_millis;
-
-/// How long a request to make a room is remembered, in milliseconds.
-const DAY: i64 = 86_400_000;
+use super::{Blob, Store, StoreError, receipts};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RoomRecord {
@@ -29,12 +25,11 @@ fn record((id, host, edit, view, class, created): RoomRow) -> RoomRecord {
 pub(super) async fn insert(
     connection: &mut Connection,
     room: &RoomRecord,
-    request: Option<&str>,
     checkpoint: &Blob,
 ) -> Result<(), StoreError> {
     query(
-        "INSERT INTO rooms (id, host_key, edit_key, view_key, class, created_at, used_at, request)
-         VALUES ($1, $2, $3, $4, $5, $6, $6, $7)",
+        "INSERT INTO rooms (id, host_key, edit_key, view_key, class, created_at, used_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $6)",
     )
     .bind(&room.id)
     .bind(&room.keys.host)
@@ -42,7 +37,6 @@ pub(super) async fn insert(
     .bind(&room.keys.view)
     .bind(room.class.as_deref())
     .bind(room.created)
-    .bind(request)
     .execute(&mut *connection)
     .await?;
     query("INSERT INTO checkpoints (room, position, at, bytes, format, data) VALUES ($1, 0, 0, length($3), $2, $3)")
@@ -56,28 +50,11 @@ pub(super) async fn insert(
 
 #[doc(hidden)]
 impl Store {
-    /// Stores a new room, and returns it. If a room was made with the same `request` in the last day, returns that one
-    /// instead.
-    pub async fn create_room(
-        &self,
-        room: RoomRecord,
-        request: Option<&str>,
-        checkpoint: &Blob,
-    ) -> Result<RoomRecord, StoreError> {
+    pub async fn create_room(&self, room: RoomRecord, checkpoint: &Blob) -> Result<RoomRecord, StoreError> {
         let mut transaction = self.writers.begin().await?;
-        if self.leases.is_some() && request.is_some() {
-            // SQLite has one writer, so there the same request cannot be under way twice.
-            query("SELECT pg_advisory_xact_lock(hashtext($1))").bind(request).execute(&mut *transaction).await?;
-        }
-        let earlier = query_as(
-            "SELECT id, host_key, edit_key, view_key, class, created_at FROM rooms WHERE request = $1 AND created_at > $2",
-        );
-        if let Some(earlier) = earlier.bind(request).bind(unix_millis() - DAY).fetch_optional(&mut *transaction).await?
-        {
-            return Ok(record(earlier));
-        }
-        insert(&mut transaction, &room, request, checkpoint).await?;
-        transaction.commit().await?;
+        insert(&mut transaction, &room, checkpoint).await?;
+        receipts::note_outcome(&(&room.id, &room.keys));
+        receipts::commit(transaction, Some(&room.id)).await?;
         Ok(room)
     }
 
@@ -97,13 +74,18 @@ impl Store {
              view_key = coalesce($4, view_key) WHERE id = $1
              RETURNING id, host_key, edit_key, view_key, class, created_at",
         );
-        // Use `fetch_all`, because SQLite commits only once every row has been read.
-        Ok(update.bind(id).bind(host).bind(edit).bind(view).fetch_all(&self.writers).await?.pop().map(record))
+        let mut transaction = self.writers.begin().await?;
+        let updated = update.bind(id).bind(host).bind(edit).bind(view).fetch_all(&mut *transaction).await?;
+        let Some(room) = updated.into_iter().next().map(record) else { return Ok(None) };
+        receipts::note_outcome(&room.keys);
+        receipts::commit(transaction, Some(id)).await?;
+        Ok(Some(room))
     }
 
     /// Deletes a room with its history and its versions.
     pub async fn delete_room(&self, id: &str) -> Result<(), StoreError> {
-        query("DELETE FROM rooms WHERE id = $1").bind(id).execute(&self.writers).await?;
-        Ok(())
+        let mut transaction = self.writers.begin().await?;
+        query("DELETE FROM rooms WHERE id = $1").bind(id).execute(&mut *transaction).await?;
+        receipts::commit(transaction, None).await
     }
 }

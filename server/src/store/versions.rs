@@ -3,7 +3,7 @@
 use springroom_protocol::Version;
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Blob, Store, StoreError};
+use super::{Blob, Store, StoreError, receipts};
 use crate::runtime::unix_millis;
 
 #[doc(hidden)]
@@ -24,7 +24,8 @@ impl Store {
             .bind(&moment.data)
             .execute(&mut *transaction)
             .await?;
-        transaction.commit().await?;
+        receipts::note_outcome(&version);
+        receipts::commit(transaction, Some(room)).await?;
         Ok(Some(version))
     }
 
@@ -43,6 +44,10 @@ impl Store {
     /// Returns whether there was such a version.
     pub async fn delete_version(&self, room: &str, number: i64) -> Result<bool, StoreError> {
         let delete = query("DELETE FROM versions WHERE room = $1 AND number = $2").bind(room).bind(number);
-        Ok(delete.execute(&self.writers).await?.rows_affected() > 0)
+        let mut transaction = self.writers.begin().await?;
+        if delete.execute(&mut *transaction).await?.rows_affected() == 0 {
+            return Ok(false);
+        }
+        receipts::commit(transaction, Some(room)).await.map(|()| true)
     }
 }

@@ -1,6 +1,6 @@
-//! A stored database of each version of the store must open whole. Beside each is what the server said of it then.
+//! A stored database of each released version of the store must open whole. Beside each is what the server said of it then.
 //!
-//! After adding a migration, `cargo test --test api write_fixtures -- --ignored` writes those
+//! At a release that has new migrations, add to `BACK_TO`. Then `cargo test --test api write_fixtures -- --ignored` writes those
 //! that are missing.
 
 use std::fs;
@@ -17,10 +17,10 @@ use springroom_protocol::SavedScene;
 use springroom_tests::{PENDULUM, TestRoom, TestServer, answer};
 use sqlx::Connection;
 
-/// What takes a database of today's version back to each version, from 1.
+/// What takes a database of today's version back to each released version, from 1.
 const BACK_TO: [&str; 2] = [
-    "DROP TABLE library_versions; DROP TABLE library; DELETE FROM _sqlx_migrations WHERE version > 1; VACUUM",
-    "VACUUM",
+    "DROP TABLE receipts; DROP TABLE library_versions; DROP TABLE library; DELETE FROM _sqlx_migrations WHERE version > 1; VACUUM",
+    "DROP TABLE receipts; DELETE FROM _sqlx_migrations WHERE version > 2; VACUUM",
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -54,8 +54,7 @@ fn holds(now: &Value, then: &Value) -> bool {
 
 #[tokio::test]
 async fn a_store_of_each_version_opens_whole() {
-    let migrations = Path::new(env!("CARGO_MANIFEST_DIR")).join("migrations/sqlite");
-    for version in 1..=fs::read_dir(migrations).unwrap().count() {
+    for version in 1..=BACK_TO.len() {
         let (mut database, zipped) = (Vec::new(), fs::read(file(version, "sqlite.gz")).expect("a fixture is missing"));
         GzDecoder::new(&zipped[..]).read_to_end(&mut database).unwrap();
         let Notes { answers, room, keys, undone } =

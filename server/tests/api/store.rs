@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use springroom::store::receipts::{Attempted, Receipt, attempt};
 use springroom::store::{
     Blob, ClassWrite, LibraryContents, LibraryEntry, OpenError, Owner, Retention, RoomRecord, Rows, Store, Write,
     Written,
@@ -33,10 +34,10 @@ fn write(position: i64, with_checkpoint: bool) -> Write {
 
 async fn keeps_rooms(store: &Store) {
     assert_eq!((store.room("a").await.unwrap(), store.rows("a", 0).await.unwrap()), (None, None));
-    for (id, request, expected) in [("a", None, "a"), ("b", None, "b"), ("c", Some("r"), "c"), ("d", Some("r"), "c")] {
-        assert_eq!(store.create_room(room(id), request, &blob(0)).await.unwrap(), room(expected));
+    for id in ["a", "b", "c"] {
+        assert_eq!(store.create_room(room(id), &blob(0)).await.unwrap(), room(id));
     }
-    assert!(store.create_room(room("a"), None, &blob(9)).await.is_err(), "a room is never made over another");
+    assert!(store.create_room(room("a"), &blob(9)).await.is_err(), "a room is never made over another");
     assert_eq!((store.room("a").await.unwrap(), store.room("d").await.unwrap()), (Some(room("a")), None));
     let changed = store.set_keys("c", [None, Some("new"), None]).await.unwrap();
     assert_eq!(changed, store.room("c").await.unwrap());
@@ -113,7 +114,7 @@ async fn keeps_classes(store: &Store) {
 async fn lets_the_old_expire(store: &Store) {
     let old = |id, class: Option<&str>| RoomRecord { created: 5, class: class.map(Into::into), ..room(id) };
     for id in ["old", "old, in use"] {
-        store.create_room(old(id, None), None, &blob(0)).await.unwrap();
+        store.create_room(old(id, None), &blob(0)).await.unwrap();
     }
     let young = RoomRecord { class: Some("busy".into()), ..room("young") };
     for (id, rooms) in [("idle", vec![old("idle's", Some("idle"))]), ("busy", vec![old("busy's", Some("busy")), young])]
@@ -181,12 +182,45 @@ async fn keeps_the_library(store: &Store) {
     assert_eq!(store.library_scene("B", None).await.unwrap(), None);
 }
 
+async fn keeps_receipts(store: &Store) {
+    let late = i64::MAX / 2;
+    let receipt = |id: &str, expires| Receipt { id: id.into(), request: String::new(), expires, outcome: blob(0) };
+    let kept = async |id| store.receipt(id).await.unwrap().is_some();
+    let create = async |receipt, id| attempt(receipt, store.create_room(room(id), &blob(0))).await;
+
+    assert!(matches!(create(receipt("failed", late), "a").await, Attempted::Unrecorded(Err(_))));
+    assert!(!kept("failed").await, "a write that fails has no receipt");
+    let raced = tokio::join!(create(receipt("race", late), "p"), create(receipt("race", late), "q"));
+    let (winner, loser) = match raced {
+        (Attempted::Recorded(Ok(_)), Attempted::Overtaken) => ("p", "q"),
+        (Attempted::Overtaken, Attempted::Recorded(Ok(_))) => ("q", "p"),
+        _ => panic!("one of two attempts takes effect"),
+    };
+    assert_eq!(store.room(loser).await.unwrap(), None);
+    let outcome = store.receipt("race").await.unwrap().unwrap().outcome;
+    assert_eq!(outcome.decode::<(String, Keys)>().unwrap(), (winner.into(), room(winner).keys));
+    store.delete_room(winner).await.unwrap();
+    assert!(!kept("race").await, "it goes with its room");
+
+    store.add_receipt(&receipt("expired", 5)).await.unwrap();
+    assert!(!kept("expired").await);
+    assert!(matches!(create(receipt("expired", late), "r").await, Attempted::Recorded(Ok(_))));
+    for (id, expires) in [("last", late + 2), ("second", late + 1)] {
+        store.add_receipt(&receipt(id, expires)).await.unwrap();
+    }
+    store.trim_receipts(3).await.unwrap();
+    assert!(kept("expired").await);
+    store.trim_receipts(2).await.unwrap();
+    assert_eq!([kept("last").await, kept("second").await, kept("expired").await], [true, true, false]);
+}
+
 async fn behaves(store: &Store) {
     lets_the_old_expire(store).await;
     keeps_rooms(store).await;
     keeps_journals(store).await;
     keeps_classes(store).await;
     keeps_the_library(store).await;
+    keeps_receipts(store).await;
 }
 
 #[tokio::test]

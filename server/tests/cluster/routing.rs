@@ -8,6 +8,33 @@ use springroom_tests::{PENDULUM, Postgres, answer, refusal};
 
 use crate::harness::{BINARY, Node, TestCluster, until};
 
+async fn a_write_sent_to_every_node_at_once_happens_once(nodes: &[Node]) {
+    let everywhere = async |method: Method, route: &str, key: &str, body: Value| {
+        let send = async |node: &Node| {
+            let request = node.request(method.clone(), route).bearer_auth(key).header("idempotency-key", "thrice");
+            let response = request.json(&body).send().await.unwrap();
+            assert!(response.status().is_success(), "{route}: {}", response.text().await.unwrap());
+            response.json::<Value>().await.unwrap_or_default()
+        };
+        let mut answers = futures_util::future::join_all(nodes.iter().map(send)).await;
+        // A link names the node that gave it.
+        answers.iter_mut().filter_map(Value::as_object_mut).for_each(|answer| _ = answer.remove("url"));
+        assert!(answers.iter().all(|answer| *answer == answers[0]), "{route}: {answers:?}");
+        answers.remove(0)
+    };
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let empty = json!({"masses": []});
+    let class = everywhere(Method::POST, "/classes", "", empty.clone()).await;
+    everywhere(Method::POST, "/classes/join", "", json!({"code": class["code"], "name": "Ada"})).await;
+    let scene = everywhere(Method::PUT, "/scenes/thrice", "", empty.clone()).await;
+    everywhere(Method::DELETE, "/scenes/thrice", &text(&scene["key"]), Value::Null).await;
+    let room = everywhere(Method::POST, "/rooms", "", empty).await;
+    let route = format!("/rooms/{}", text(&room["id"]));
+    let host = text(&room["keys"]["host"]);
+    let keys = everywhere(Method::POST, &format!("{route}/keys"), &host, json!({"roles": ["host"]})).await;
+    everywhere(Method::DELETE, &route, &text(&keys["host"]), Value::Null).await;
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
     let mut cluster = TestCluster::new(600).await;
@@ -48,6 +75,8 @@ async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
         pupil.until(|it| it.class.as_ref().is_some_and(|class| class.table_version == version)).await;
     }
     assert!(as_teacher(1, Method::GET, "/work.zip").send().await.unwrap().status().is_success());
+
+    a_write_sent_to_every_node_at_once_happens_once(nodes).await;
 
     // The fallback connection, with its event stream, its POSTs and the room on three different nodes.
     let place = &places[0];

@@ -74,7 +74,7 @@ impl Room {
         // A pupil whose class froze while they were disconnected is still told that their last edit was made.
         let recalled = command_key
             .as_ref()
-            .filter(|(command_key, _)| author.role >= Role::Edit || matches!(command_key, CommandKey::Seq(..)));
+            .filter(|(command_key, _)| author.role >= Role::Play || matches!(command_key, CommandKey::Seq(..)));
         if let Some(answer) =
             recalled.and_then(|(command_key, digest)| self.state.receipts().earlier_answer(command_key, digest))
         {

@@ -4,6 +4,7 @@ mod address;
 mod auth;
 mod body;
 mod location;
+mod once;
 mod upload;
 
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ use axum::http::HeaderMap;
 use axum::http::request::Parts;
 pub use body::{Body, BodyReader, SmallJson};
 pub use location::{FromNode, RoomLocation};
+pub use once::{KeyedRequest, Once, OrRepeat};
 pub use upload::{DeferredUpload, Source, Upload, UploadedText};
 
 use super::problem::Problem;

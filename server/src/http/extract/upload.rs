@@ -5,7 +5,6 @@ use std::sync::Arc;
 use axum::extract::{FromRef, FromRequest, FromRequestParts, Request};
 use serde::Deserialize;
 use springroom_protocol::{Code, Refusal, Scene, xsp};
-use springroom_room::digest;
 use utoipa::IntoParams;
 
 use super::{Body, BodyReader, Query};
@@ -53,7 +52,6 @@ where
 
 /// What a request sent. Either `named` or `body` is empty.
 struct Received {
-    source: Source,
     named: Option<Arc<Scene>>,
     body: Body,
 }
@@ -76,13 +74,13 @@ impl DeferredUpload {
         if let Some(scene) = &named {
             self.reader.limits.check_scene(scene)?;
         }
-        Ok(Received { source, named, body })
+        Ok(Received { named, body })
     }
 
     pub async fn read(self) -> Result<Upload, Problem> {
         let reader = self.reader.clone();
         let limits = reader.limits;
-        let Received { source, named, body } = self.receive().await?;
+        let Received { named, body } = self.receive().await?;
         let parse = move |Body { bytes, mut reservation }| {
             let (scene, warnings) = if bytes.is_empty() {
                 (named.map(Arc::unwrap_or_clone), Vec::new())
@@ -92,8 +90,7 @@ impl DeferredUpload {
                 let file = xsp::parse(&text, &limits)?;
                 (Some(file.scene), file.warnings)
             };
-            let digest = digest(format!("{:?}", (source, digest(&bytes))));
-            Ok(Upload { scene, warnings, digest, _reservation: reservation })
+            Ok(Upload { scene, warnings, _reservation: reservation })
         };
         Ok(reader.parse(body, parse).await?)
     }
@@ -101,7 +98,7 @@ impl DeferredUpload {
     async fn read_text(self) -> Result<UploadedText, Problem> {
         let reader = self.reader.clone();
         let limits = reader.limits;
-        let Received { named, body, .. } = self.receive().await?;
+        let Received { named, body } = self.receive().await?;
         let decode = move |Body { bytes, mut reservation }| {
             let text = named.map_or_else(|| xsp::decode(&bytes, &limits), |scene| Ok(xsp::write(&scene)))?;
             reservation.cover(text.len())?;
@@ -115,8 +112,6 @@ pub struct Upload {
     /// `None` if the request gives none.
     pub scene: Option<Scene>,
     pub warnings: Vec<xsp::Warning>,
-    /// A hash of the query and the body, for recognising a repeated request.
-    pub digest: String,
     _reservation: Reservation,
 }
 

@@ -6,8 +6,10 @@
 //! 4. `host_and_proxy` checks the host name and works out the client's address.
 //! 5. `unknown_query`, on API routes, refuses misspelt query parameters.
 //! 6. `relay`, on a room's routes, sends the request to the node that runs the room.
+//! 7. `idempotency`, on writes, notes what a request with an `Idempotency-Key` is known by.
 
 pub mod host_and_proxy;
+pub mod idempotency;
 pub mod node_requests;
 pub mod observe;
 pub mod refusal_pages;

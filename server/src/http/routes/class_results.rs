@@ -12,7 +12,7 @@ use utoipa::IntoParams;
 use super::downloads::attachment;
 use crate::classes::{self, Class, Classes, Columns, Person};
 use crate::formats::csv::Dialect;
-use crate::http::extract::{InClass, Path, Query, SmallJson, Teacher};
+use crate::http::extract::{InClass, Once, Path, Query, SmallJson, Teacher};
 use crate::http::problem::Problem;
 
 type TableResponse = Result<Json<ResultsTable>, Problem>;
@@ -56,10 +56,12 @@ fn writers_room(class: &Class, person: Person) -> Result<Option<String>, Refusal
 pub async fn add_row(
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
+    once: Once,
     SmallJson(NewRow { values }): SmallJson<NewRow>,
 ) -> TableResponse {
     let add = |class: &mut Class| class.table.add(writers_room(class, enrolment.person)?, values.clone(), false);
-    Ok(Json(classes.update(&enrolment, add).await?.results()))
+    once.run(async { Ok(classes.update(&enrolment, add).await.map(drop)?) }).await?;
+    Ok(Json(enrolment.class()?.results()))
 }
 
 /// Removes a row. Pupils can remove only those of their own room.
@@ -69,9 +71,11 @@ pub async fn remove_row(
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
     Path((_class, row)): Path<(String, u64)>,
+    once: Once,
 ) -> TableResponse {
     let remove = |class: &mut Class| class.table.remove(row, writers_room(class, enrolment.person)?.as_ref());
-    Ok(Json(classes.update(&enrolment, remove).await?.results()))
+    once.run(async { Ok(classes.update(&enrolment, remove).await.map(drop)?) }).await?;
+    Ok(Json(enrolment.class()?.results()))
 }
 
 /// Sets the table's columns.
@@ -80,6 +84,7 @@ pub async fn remove_row(
 pub async fn set_columns(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
+    once: Once,
     SmallJson(update): SmallJson<ColumnsUpdate>,
 ) -> TableResponse {
     let columns = Columns::of_request(&update)?;
@@ -87,5 +92,6 @@ pub async fn set_columns(
         class.table.set_columns(columns.clone());
         Ok(())
     };
-    Ok(Json(classes.update(&teacher, set).await?.results()))
+    once.run(async { Ok(classes.update(&teacher, set).await.map(drop)?) }).await?;
+    Ok(Json(teacher.class()?.results()))
 }

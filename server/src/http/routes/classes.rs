@@ -13,10 +13,11 @@ use springroom_protocol::{
 
 use super::downloads::attachment;
 use super::sharing::qr_rows;
-use crate::classes::{Class, Classes, Person};
+use crate::classes::{Class, Classes, Enrolment, Person};
 use crate::config::{Config, Origin};
 use crate::http::extract::{
-    CallerOrigin, ClientAddress, Creator, OriginQuery, Path, ShareOrigin, SmallJson, Source, Teacher, Upload, bearer,
+    CallerOrigin, ClientAddress, Creator, Once, OrRepeat, OriginQuery, Path, ShareOrigin, SmallJson, Source, Teacher,
+    Upload, bearer,
 };
 use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
@@ -42,6 +43,17 @@ fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
     }))
 }
 
+/// Makes a teacher's change once, and describes the class as it then is.
+async fn change_once<T>(
+    once: Once,
+    teacher: &Enrolment,
+    origin: ShareOrigin,
+    change: impl Future<Output = Result<T, Refusal>>,
+) -> Details {
+    once.run(async { Ok(change.await.map(drop)?) }).await?;
+    details_of(&*teacher.class()?, origin)
+}
+
 fn place_of(origin: &Origin, class: &Class, pupil: u32) -> Result<Json<Place>, Problem> {
     let pupil = class.pupil(pupil)?.clone();
     let url = origin.room_link(&pupil.room, &pupil.key);
@@ -55,10 +67,15 @@ pub async fn create(
     State(classes): State<Arc<Classes>>,
     Creator(address): Creator,
     CallerOrigin(origin): CallerOrigin,
+    once: Once,
     upload: Upload,
 ) -> Result<impl IntoResponse, Problem> {
     let Upload { scene, warnings, .. } = upload;
-    let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address).await?;
+    let create = async {
+        let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address).await?;
+        Ok((id, code, key))
+    };
+    let (id, code, key) = once.run(create).await?;
     let url = origin.class_link(&id, &key);
     Ok((StatusCode::CREATED, [(LOCATION, format!("/c/{id}"))], Json(NewClass { id, code, key, url, warnings })))
 }
@@ -69,10 +86,15 @@ pub async fn join(
     State(classes): State<Arc<Classes>>,
     ClientAddress(address): ClientAddress,
     CallerOrigin(origin): CallerOrigin,
+    once: Once,
     SmallJson(joining): SmallJson<Joining>,
 ) -> Result<Json<Place>, Problem> {
-    let (class, pupil) = classes.join(&joining, address).await?;
-    place_of(&origin, &class, pupil)
+    let join = async {
+        let (class, pupil) = classes.join(&joining, address).await?;
+        Ok((class.id.clone(), pupil))
+    };
+    let (class, pupil) = once.run(join).await?;
+    place_of(&origin, &*classes.latest(&class).await?, pupil)
 }
 
 /// Says where a pupil belongs. It is asked of a room, since that is all that a pupil's link names.
@@ -119,16 +141,24 @@ pub async fn set_rules(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
     origin: ShareOrigin,
+    once: Once,
     SmallJson(patch): SmallJson<RulesPatch>,
 ) -> Details {
-    let class = tasks.run_to_completion(async move { classes.set_rules(&teacher, &patch).await }).await?;
-    details_of(&class, origin)
+    tasks
+        .run_to_completion(
+            async move { change_once(once, &teacher, origin, classes.set_rules(&teacher, &patch)).await },
+        )
+        .await
 }
 
 /// Deletes a class and its rooms.
 #[utoipa::path(delete, path = "/classes/{id}", security(("teacher" = [])), responses((status = 204)))]
-pub async fn delete(State(classes): State<Arc<Classes>>, Teacher(teacher): Teacher) -> Result<StatusCode, Problem> {
-    classes.delete(&teacher).await?;
+pub async fn delete(
+    State(classes): State<Arc<Classes>>,
+    once: Once,
+    OrRepeat(teacher): OrRepeat<Teacher>,
+) -> Result<StatusCode, Problem> {
+    once.run(async { Ok(classes.delete(&teacher?.0).await?) }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -150,11 +180,13 @@ pub async fn hand_out(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
     origin: ShareOrigin,
+    once: Once,
     mut upload: Upload,
 ) -> Details {
     let scene = upload.take_scene()?;
-    let class = tasks.run_to_completion(async move { classes.hand_out(&teacher, scene).await }).await?;
-    details_of(&class, origin)
+    tasks
+        .run_to_completion(async move { change_once(once, &teacher, origin, classes.hand_out(&teacher, scene)).await })
+        .await
 }
 
 /// Sets, draws or reveals the hidden values.
@@ -165,10 +197,14 @@ pub async fn change_hidden(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
     origin: ShareOrigin,
+    once: Once,
     SmallJson(change): SmallJson<HiddenChange>,
 ) -> Details {
-    let class = tasks.run_to_completion(async move { classes.change_hidden(&teacher, &change).await }).await?;
-    details_of(&class, origin)
+    tasks
+        .run_to_completion(async move {
+            change_once(once, &teacher, origin, classes.change_hidden(&teacher, &change)).await
+        })
+        .await
 }
 
 fn no_such_pupil(id: u32) -> Refusal {
@@ -184,6 +220,7 @@ pub async fn change_pupil(
     Teacher(teacher): Teacher,
     Path((_class, id)): Path<(String, u32)>,
     origin: ShareOrigin,
+    once: Once,
     SmallJson(patch): SmallJson<PupilPatch>,
 ) -> Details {
     let change = |class: &mut Class| {
@@ -199,7 +236,7 @@ pub async fn change_pupil(
         class.pupils.insert(id, pupil);
         Ok(())
     };
-    details_of(&*classes.update(&teacher, change).await?, origin)
+    change_once(once, &teacher, origin, classes.update(&teacher, change)).await
 }
 
 /// Removes a pupil. Their room stays.
@@ -210,9 +247,10 @@ pub async fn remove_pupil(
     Teacher(teacher): Teacher,
     Path((_class, id)): Path<(String, u32)>,
     origin: ShareOrigin,
+    once: Once,
 ) -> Details {
     let remove = |class: &mut Class| class.pupils.remove(&id).map(drop).ok_or_else(|| no_such_pupil(id));
-    details_of(&*classes.update(&teacher, remove).await?, origin)
+    change_once(once, &teacher, origin, classes.update(&teacher, remove)).await
 }
 
 /// Downloads every room's scene and versions, and the tables.

@@ -13,7 +13,7 @@ use springroom_room::Operation;
 use super::rooms::created;
 use crate::access::view_scene;
 use crate::config::Config;
-use crate::http::extract::{CallerOrigin, Creator, Editor, Host, Path, Query, SmallJson, Viewer};
+use crate::http::extract::{CallerOrigin, Creator, Editor, Host, Once, Path, Query, SmallJson, Viewer};
 use crate::http::openapi::Authorship;
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
@@ -53,9 +53,13 @@ pub async fn fork(
     _: Creator,
     Query(when): Query<When>,
     CallerOrigin(origin): CallerOrigin,
+    once: Once,
 ) -> Result<Response, Problem> {
-    let room = rooms.create(view_scene(&rooms, &viewer, when).await?.full()?, None).await?;
-    Ok(created(&origin, room, Vec::new()))
+    let fork = async {
+        let room = rooms.create(view_scene(&rooms, &viewer, when).await?.full()?).await?;
+        Ok((room.id, room.keys))
+    };
+    Ok(created(&origin, once.run(fork).await?, Vec::new()))
 }
 
 /// Keeps a moment for good, under a name.
@@ -67,16 +71,21 @@ pub async fn name_version(
     State(rooms): State<Arc<Rooms>>,
     editor: Editor,
     Query(when): Query<When>,
+    once: Once,
     SmallJson(NewVersion { name }): SmallJson<NewVersion>,
 ) -> Result<impl IntoResponse, Problem> {
     let room = &editor.room.id;
     let most = config.most_versions;
-    if editor.role < Role::Host && store.versions(room).await?.len() >= most {
-        let message = format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
-        return Err(Code::Limit.because(message).into());
-    }
-    let moment = rooms.moment(room, when).await?;
-    Ok((StatusCode::CREATED, Json(rooms.name_version(room, &name, moment).await?)))
+    let add = async {
+        if editor.role < Role::Host && store.versions(room).await?.len() >= most {
+            let message =
+                format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
+            return Err(Code::Limit.because(message).into());
+        }
+        let moment = rooms.moment(room, when).await?;
+        Ok(rooms.name_version(room, &name, moment).await?)
+    };
+    Ok((StatusCode::CREATED, Json(once.run(add).await?)))
 }
 
 /// Deletes a named version.
@@ -84,8 +93,9 @@ pub async fn name_version(
 pub async fn delete_version(
     State(rooms): State<Arc<Rooms>>,
     _: Host,
+    once: Once,
     Path((room, number)): Path<(String, i64)>,
 ) -> Result<StatusCode, Problem> {
-    rooms.delete_version(&room, number).await?;
+    once.run(async { Ok(rooms.delete_version(&room, number).await?) }).await?;
     Ok(StatusCode::NO_CONTENT)
 }

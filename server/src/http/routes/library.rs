@@ -15,7 +15,7 @@ use utoipa::IntoParams;
 use super::downloads::{Format, OfLibrary, VersionQuery};
 use crate::access::Authorizer;
 use crate::http::etag;
-use crate::http::extract::{ClientAddress, DeferredUpload, Path, Query, Source, bearer, is_admin};
+use crate::http::extract::{ClientAddress, DeferredUpload, Once, Path, Query, Source, bearer, is_admin};
 use crate::http::openapi::{Conditions, SceneBody};
 use crate::http::problem::Problem;
 use crate::library::{Library, Order, Saved, check_name, lookup_name, no_such_scene};
@@ -103,6 +103,7 @@ fn check_write(authorizer: &Authorizer, headers: &HeaderMap, latest: Option<&Lib
 #[utoipa::path(put, path = "/scenes/{name}", params(Source, Conditions), request_body = SceneBody,
     security((), ("scene" = []), ("admin" = [])),
     responses((status = 201, body = SavedScene), (status = 200, body = SavedScene)))]
+#[expect(clippy::too_many_arguments, reason = "they are extractors")]
 pub async fn save(
     State(library): State<Arc<Library>>,
     State(authorizer): State<Arc<Authorizer>>,
@@ -110,21 +111,28 @@ pub async fn save(
     ClientAddress(address): ClientAddress,
     OriginalUri(uri): OriginalUri,
     headers: HeaderMap,
+    once: Once,
     upload: DeferredUpload,
 ) -> Result<Response, Problem> {
     check_name(&name)?;
     let latest = library.latest(&name).await?;
-    check_write(&authorizer, &headers, latest.as_ref())?;
-    if latest.is_none() {
+    let check = |latest: Option<&LibraryEntry>| check_write(&authorizer, &headers, latest);
+    let allowed = once.defer(check(latest.as_ref()).map_err(Problem::from)).await?;
+    if latest.is_none() && allowed.is_ok() {
         authorizer.check_creation(address, is_admin(&authorizer, &headers))?;
     }
     let mut upload = upload.read().await?;
-    let draft = library.draft(name, upload.take_scene()?).await?;
-    let check = |latest: Option<&LibraryEntry>| check_write(&authorizer, &headers, latest);
-    let Saved { entry: LibraryEntry { scene, key }, is_new } = library.save(&draft, latest, check).await?;
+    // A page that was reloaded has lost the file, and still needs the key. With no scene, nothing can be saved anew.
+    let once = if upload.scene.is_none() { once.with_any_contents() } else { once };
+    let save = async {
+        allowed?;
+        let draft = library.draft(name, upload.take_scene()?).await?;
+        Ok(library.save(&draft, latest, check).await?)
+    };
+    let Saved { scene, key } = once.run(save).await?;
     let etag = scene.etag.clone();
-    let saved = Json(SavedScene { scene, key: is_new.then_some(key), warnings: upload.warnings });
-    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+    let status = if key.is_some() { StatusCode::CREATED } else { StatusCode::OK };
+    let saved = Json(SavedScene { scene, key, warnings: upload.warnings });
     Ok((status, [(ETAG, etag), (LOCATION, uri.path().to_owned())], saved).into_response())
 }
 
@@ -136,12 +144,17 @@ pub async fn delete(
     State(authorizer): State<Arc<Authorizer>>,
     Path(name): Path<String>,
     headers: HeaderMap,
+    once: Once,
 ) -> Result<StatusCode, Problem> {
-    loop {
-        let latest = store.library_entry(lookup_name(&name)?).await?.ok_or_else(|| no_such_scene(&name))?;
-        check_write(&authorizer, &headers, Some(&latest))?;
-        if store.delete_library_entry(&latest).await? {
-            return Ok(StatusCode::NO_CONTENT);
+    let delete = async {
+        loop {
+            let latest = store.library_entry(lookup_name(&name)?).await?.ok_or_else(|| no_such_scene(&name))?;
+            check_write(&authorizer, &headers, Some(&latest))?;
+            if store.delete_library_entry(&latest).await? {
+                return Ok(());
+            }
         }
-    }
+    };
+    once.run(delete).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::http::header::LOCATION;
-use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::value::RawValue;
 use springroom_protocol::http::{Keys, NewRoom, Results, RoomDetails, Rotation};
 use springroom_protocol::json::unreadable;
 use springroom_protocol::xsp::Warning;
 use springroom_protocol::{Batch, Code, Command, Limits, Refusal, Role, json};
-use springroom_room::{Operation, Room, digest};
+use springroom_room::{Operation, Room};
 
 use crate::config::Origin;
 use crate::http::extract::{
-    Body, BodyReader, CallerOrigin, Creator, Host, Player, SmallJson, Source, Upload, Viewer, header,
+    Body, BodyReader, CallerOrigin, Creator, Host, Once, OrRepeat, Player, SmallJson, Source, Upload, Viewer,
 };
 use crate::http::openapi::{Authorship, SceneBody};
 use crate::http::problem::Problem;
@@ -31,18 +31,19 @@ const VALUES_AN_OBJECT: usize = 8;
     responses((status = 201, body = NewRoom)))]
 pub async fn create(
     State(rooms): State<Arc<Rooms>>,
-    Creator(address): Creator,
+    _: Creator,
     CallerOrigin(origin): CallerOrigin,
-    headers: HeaderMap,
+    once: Once,
     upload: Upload,
 ) -> Result<Response, Problem> {
-    // The answer holds the room's keys, so only the same request from the same address gets it again.
-    let request = header(&headers, "idempotency-key").map(|key| digest(format!("{:?}", (address, key, upload.digest))));
-    let room = rooms.create(upload.scene.unwrap_or_default().into(), request).await?;
-    Ok(created(&origin, room, upload.warnings))
+    let create = async {
+        let room = rooms.create(upload.scene.unwrap_or_default().into()).await?;
+        Ok((room.id, room.keys))
+    };
+    Ok(created(&origin, once.run(create).await?, upload.warnings))
 }
 
-pub fn created(origin: &Origin, RoomRecord { id, keys, .. }: RoomRecord, warnings: Vec<Warning>) -> Response {
+pub fn created(origin: &Origin, (id, keys): (String, Keys), warnings: Vec<Warning>) -> Response {
     let url = origin.room_link(&id, &keys.host);
     (StatusCode::CREATED, [(LOCATION, format!("/api/v1/rooms/{id}"))], Json(NewRoom { id, url, keys, warnings }))
         .into_response()
@@ -71,11 +72,19 @@ pub async fn details(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<
 
 /// Deletes a room, with its past and its versions.
 #[utoipa::path(delete, path = "/rooms/{id}", security(("host" = [])), responses((status = 204)))]
-pub async fn delete(State(rooms): State<Arc<Rooms>>, host: Host) -> Result<StatusCode, Problem> {
-    if host.room.class.is_some() {
-        return Err(Code::Forbidden.because("this room belongs to a class, and is deleted with it").into());
-    }
-    rooms.delete(&host.room.id).await?;
+pub async fn delete(
+    State(rooms): State<Arc<Rooms>>,
+    once: Once,
+    OrRepeat(host): OrRepeat<Host>,
+) -> Result<StatusCode, Problem> {
+    let delete = async {
+        let host = host?;
+        if host.room.class.is_some() {
+            return Err(Code::Forbidden.because("this room belongs to a class, and is deleted with it").into());
+        }
+        Ok(rooms.delete(&host.room.id).await?)
+    };
+    once.run(delete).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -84,13 +93,14 @@ pub async fn delete(State(rooms): State<Arc<Rooms>>, host: Host) -> Result<Statu
     responses((status = 200, body = Keys)))]
 pub async fn rotate(
     State(rooms): State<Arc<Rooms>>,
-    host: Host,
+    once: Once,
+    OrRepeat(host): OrRepeat<Host>,
     SmallJson(Rotation { roles }): SmallJson<Rotation>,
 ) -> Result<Json<Keys>, Problem> {
     if roles.is_empty() || roles.contains(&Role::Play) {
         return Err(Code::BadValue.because("`roles` must list one or more of `host`, `edit` and `view`").into());
     }
-    Ok(Json(rooms.rotate(&host.room.id, &roles).await?))
+    Ok(Json(once.run(async { Ok(rooms.rotate(&host?.room.id, &roles).await?) }).await?))
 }
 
 /// Applies commands in order, all or none.

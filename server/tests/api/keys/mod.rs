@@ -2,6 +2,7 @@
 //! so nothing can be added to the API without a row here.
 
 mod commands;
+mod repeats;
 mod routes;
 
 use reqwest::{Method, RequestBuilder};

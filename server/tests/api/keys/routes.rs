@@ -8,7 +8,7 @@ use super::{EVERYONE, Who, World, document, server};
 
 /// A request, the kinds of key that it takes, and its body. With `-` it takes any, or none; with `hello`, any key to
 /// the room in its first message.
-const ROUTES: &[(&str, &str, &str)] = &[
+pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /openapi.json", "-", ""),
     ("GET /demos", "-", ""),
     ("GET /demos/{name}/scene.xsp", "-", ""),

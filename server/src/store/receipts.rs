@@ -1,0 +1,141 @@
+//! Receipts, by which a write that is sent twice happens once.
+//!
+//! A receipt goes into the transaction of its write, so no crash can part the two. Its primary key decides between
+//! attempts that run at once, on one node or on several. It reaches that transaction as a task-local value: the write
+//! only has to end with [`commit`], and the layers between need not know of it.
+
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::Serialize;
+use sqlx::{query, query_as};
+use tokio::sync::Notify;
+
+use super::pool::{Connection, Transaction};
+use super::{Blob, Store, StoreError};
+use crate::runtime::unix_millis;
+
+const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Receipt {
+    /// What the attempts of one write have in common.
+    pub id: String,
+    /// A digest of what was asked.
+    pub request: String,
+    /// Milliseconds since 1970.
+    pub expires: i64,
+    /// What a repeat is answered from.
+    pub outcome: Blob,
+}
+
+/// What came of an attempt at a write.
+pub enum Attempted<T> {
+    /// The work ended, having stored the receipt.
+    Recorded(T),
+    /// The work ended, and never came to store the receipt.
+    Unrecorded(T),
+    /// Another attempt stored the receipt first. This one was stopped, and its transaction rolled back.
+    Overtaken,
+}
+
+struct Attempt {
+    /// Taken by the first transaction that commits.
+    receipt: Mutex<Option<Receipt>>,
+    overtaken: Notify,
+}
+
+tokio::task_local! {
+    static ATTEMPT: Arc<Attempt>;
+}
+
+/// Runs `work`, whose first write also stores `receipt`.
+pub async fn attempt<T>(receipt: Receipt, work: impl Future<Output = T>) -> Attempted<T> {
+    let attempt = Arc::new(Attempt { receipt: Mutex::new(Some(receipt)), overtaken: Notify::new() });
+    tokio::select! {
+        () = attempt.overtaken.notified() => Attempted::Overtaken,
+        result = ATTEMPT.scope(attempt.clone(), work) => {
+            if attempt.receipt.lock().is_none() { Attempted::Recorded(result) } else { Attempted::Unrecorded(result) }
+        }
+    }
+}
+
+/// Says what the coming write gives its caller, for a write that gives anything. It must be short.
+pub fn note_outcome(outcome: &impl Serialize) {
+    _ = ATTEMPT.try_with(|attempt| {
+        if let Some(receipt) = attempt.receipt.lock().as_mut() {
+            receipt.outcome = Blob::encode(outcome);
+        }
+    });
+}
+
+/// Commits a write, with the receipt of the request that asked for it, if there is one. A receipt that names a `room`
+/// is deleted with it.
+pub(super) async fn commit(mut transaction: Transaction, room: Option<&str>) -> Result<(), StoreError> {
+    let waiting = ATTEMPT.try_with(|attempt| Some((attempt.receipt.lock().take()?, attempt.clone())));
+    if let Ok(Some((receipt, attempt))) = waiting
+        && !insert(&mut transaction, &receipt, room).await?
+    {
+        drop(transaction);
+        attempt.overtaken.notify_one();
+        return pending().await;
+    }
+    Ok(transaction.commit().await?)
+}
+
+/// Returns false if there is such a receipt already, and it has not expired.
+async fn insert(connection: &mut Connection, receipt: &Receipt, room: Option<&str>) -> Result<bool, StoreError> {
+    let insert = query(
+        "INSERT INTO receipts (id, request, room, expires_at, format, data) VALUES ($1, $2, $3, $4, $5, $6)
+         ON CONFLICT (id) DO UPDATE SET request = excluded.request, room = excluded.room,
+         expires_at = excluded.expires_at, format = excluded.format, data = excluded.data
+         WHERE receipts.expires_at <= $7",
+    );
+    let insert = insert.bind(&receipt.id).bind(&receipt.request).bind(room).bind(receipt.expires);
+    let insert = insert.bind(receipt.outcome.format).bind(&receipt.outcome.data).bind(unix_millis());
+    Ok(insert.execute(connection).await?.rows_affected() > 0)
+}
+
+#[doc(hidden)]
+impl Store {
+    pub async fn receipt(&self, id: &str) -> Result<Option<Receipt>, StoreError> {
+        let found =
+            query_as("SELECT request, expires_at, format, data FROM receipts WHERE id = $1 AND expires_at > $2");
+        let found = found.bind(id).bind(unix_millis()).fetch_optional(&self.readers).await?;
+        Ok(found.map(|(request, expires, format, data)| Receipt {
+            id: id.into(),
+            request,
+            expires,
+            outcome: Blob { format, data },
+        }))
+    }
+
+    /// Stores the receipt of a request that had nothing to write. An earlier one stays.
+    pub async fn add_receipt(&self, receipt: &Receipt) -> Result<(), StoreError> {
+        let mut transaction = self.writers.begin().await?;
+        insert(&mut transaction, receipt, None).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Deletes the receipts that have expired, and all but the `most` that have longest to go.
+    pub async fn trim_receipts(&self, most: u32) -> Result<(), StoreError> {
+        let trim = query(
+            "DELETE FROM receipts WHERE expires_at <= $1
+             OR expires_at <= (SELECT expires_at FROM receipts ORDER BY expires_at DESC LIMIT 1 OFFSET $2)",
+        );
+        trim.bind(unix_millis()).bind(i64::from(most)).execute(&self.writers).await?;
+        Ok(())
+    }
+
+    /// Trims the receipts periodically, and never returns.
+    pub async fn keep_trimming_receipts(self: Arc<Self>, most: u32) {
+        loop {
+            if let Err(error) = self.trim_receipts(most).await {
+                tracing::warn!(%error, "cannot delete old receipts; it will be tried again");
+            }
+            tokio::time::sleep(SWEEP_INTERVAL).await;
+        }
+    }
+}
