@@ -43,7 +43,6 @@ function showEntryError(error) {
   setText(byId("entry-advice"), advice);
   byId("entry-screen").hidden = byId("entry-home").hidden = false;
   byId("dashboard").hidden = true;
-  if (hasStatus(error, 404)) taught.forget(address.key);
   return hasStatus(error, 401, 403, 404);
 }
 

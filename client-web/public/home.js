@@ -3,26 +3,27 @@
 import { startClass } from "./class/start.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
-import { taught } from "./common/stored-classes.js";
-import { dateOf, messageOf, sentence } from "./common/text.js";
+import { messageOf, sentence } from "./common/text.js";
+import { loadKeys, saveKeys } from "./library/carry-keys.js";
 import { openDetails } from "./library/details.js";
+import { recoverSceneKeys } from "./library/first-save.js";
+import { isKeysFile } from "./library/keys-file.js";
 import { chooseScene } from "./library/scene-chooser.js";
 import { buildSceneList } from "./library/scene-list.js";
+import { showPlaces } from "./page/your-places.js";
 import { createRoom } from "./protocol/http.js";
-import { forgetRoom, recentRooms } from "./room/recent-rooms.js";
+import { rememberRoom } from "./room/recent-rooms.js";
 import { STARTER } from "./scene/xsp.js";
 import { withAdminKey } from "./ui/admin-key.js";
 import { openDialog } from "./ui/dialog.js";
-import { button, byId, el } from "./ui/dom.js";
+import { byId, el } from "./ui/dom.js";
 import { reportRefusal } from "./ui/file-report.js";
 import { acceptDrops, chooseFile } from "./ui/files.js";
 import { buildGallery } from "./ui/gallery.js";
-import { icon } from "./ui/icons.js";
 
 /** @import { Source } from "./protocol/http.js" */
 /** @import { Demo, LibraryScene } from "./protocol/types.js" */
 
-const ROLES = { host: "Host", edit: "Can edit", play: "Can play", view: "Can watch" };
 /** So many of the library's scenes come before the gallery. */
 const LIBRARY_CARDS = 12;
 
@@ -57,6 +58,8 @@ function enter({ demo, file }, origin) {
     const room = await withAdminKey((key) =>
       createRoom(demo ? { demo: demo.name } : { file: file ?? new Blob([STARTER]) }, key),
     );
+    const untouched = demo && true;
+    if (room) rememberRoom({ id: room.id, key: room.keys.host, role: "host", title: demo?.title ?? "", untouched });
     if (room && name) tabStore.set(`opened.${room.id}`, { name, origin, warnings: room.warnings });
     if (room && demo && !demo.file) tabStore.set(`invited.${room.id}`, true);
     if (room) location.assign(`/r/${room.id}#${room.keys.host}`);
@@ -68,40 +71,21 @@ function enter({ demo, file }, origin) {
 /** @param {Source} source */
 const teach = (source) => leave(() => startClass(source), explaining("No class was started"));
 
-/**
- * Lists the way back to rooms or classes.
- * @param {string} list Its id.
- * @param {{ href: string, name: string, note: string, visited: number, forget: () => void }[]} places
- */
-function showPlaces(list, places) {
-  const items = places.map(({ href, name, note, visited, forget }) => {
-    const onclick = () => {
-      // With no accounts, this may be the only copy of the key.
-      if (confirm(`Forget “${name}” on this device? You will need its link to open it again.`)) forget();
-      showRemembered();
-    };
-    return el(
-      "li",
-      {},
-      el("a", { href }, el("strong", {}, name), el("span", {}, `${note} · ${dateOf(visited)}`)),
-      button({ "aria-label": `Forget ${name}`, title: "Forget on this device", onclick }, icon("close")),
-    );
-  });
-  byId(list).replaceChildren(...items);
-  byId(`${list}-section`).hidden = items.length === 0;
+/** Shows what this device has keys to. */
+async function showOwn() {
+  showPlaces();
+  showLibrary();
+  if (await recoverSceneKeys()) showLibrary();
 }
 
-function showRemembered() {
-  const rooms = recentRooms().map(({ id, key, role, title, visited }) => {
-    const name = title || "Untitled room";
-    return { href: `/r/${id}#${key}`, name, note: ROLES[role], visited, forget: () => forgetRoom(id) };
-  });
-  const classes = taught.all().map(({ id, key, code, title, visited }) => {
-    const name = title || "Untitled class";
-    return { href: `/c/${id}`, name, note: code, visited, forget: () => taught.forget(key) };
-  });
-  showPlaces("recent", rooms);
-  showPlaces("classes", classes);
+/** @param {File} file */
+const addKeys = (file) => loadKeys(file).then(showOwn);
+
+/** @param {File} file */
+async function open(file) {
+  // Keys must not be sent to the server as if they were a scene.
+  if (await isKeysFile(file).catch(() => false)) addKeys(file);
+  else enter({ file });
 }
 
 const librarySearch = /** @type {HTMLInputElement} */ (byId("library-search"));
@@ -126,7 +110,9 @@ const showGallery = buildGallery(
 
 applyTheme();
 byId("new-room").addEventListener("click", () => enter({}));
-byId("open-file").addEventListener("click", () => chooseFile((file) => enter({ file })));
+byId("open-file").addEventListener("click", () => chooseFile(open));
+byId("save-keys").addEventListener("click", saveKeys);
+byId("load-keys").addEventListener("click", () => chooseFile(addKeys));
 byId("start-class").addEventListener("click", () =>
   chooseScene(
     "Start a class",
@@ -134,14 +120,12 @@ byId("start-class").addEventListener("click", () =>
     startClass,
   ),
 );
-acceptDrops(
-  () => "Drop to open it in a new room",
-  (file) => enter({ file }),
-);
+acceptDrops(() => "Drop to open it in a new room", open);
 // Also fires when Back brings the page out of the browser's cache, as it was left.
 addEventListener("pageshow", () => {
   document.body.classList.remove("busy");
-  showRemembered();
-  showLibrary();
+  showOwn();
   showGallery();
 });
+// Another tab has made or entered a room.
+addEventListener("storage", showPlaces);

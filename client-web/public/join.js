@@ -15,8 +15,17 @@ const [code, name] = ["code", "name"].map((id) => /** @type {HTMLInputElement} *
 
 /** @param {string} typed */
 const plainCode = (typed) => typed.replace(/[\s-]/g, "").toUpperCase();
-/** The places on this device that the link may lead to. */
-const candidates = () => attended.all().filter((place) => place.code.startsWith(plainCode(location.hash.slice(1))));
+/** @param {Joining} place */
+const pupilOf = ({ code, name }) => `${code} ${name.toLowerCase()}`;
+/** @param {Joining} pupil One who was removed and joined again has several. The latest comes first. */
+const placesOf = (pupil) => attended.all().filter((place) => pupilOf(place) === pupilOf(pupil));
+
+/** The places on this device that the link may lead to, one for each pupil. */
+function candidates() {
+  const places = attended.all().filter((place) => place.code.startsWith(plainCode(location.hash.slice(1))));
+  const seen = new Set();
+  return places.filter((place) => !seen.has(pupilOf(place)) && seen.add(pupilOf(place)));
+}
 
 /** @param {Joining} joining */
 async function join(joining) {
@@ -25,13 +34,10 @@ async function join(joining) {
   byId("problem").hidden = true;
   try {
     const place = await joinClass(joining);
-    if (joining.key) attended.forget(joining.key);
     attended.remember({ key: place.key, code: joining.code, name: joining.name, visited: Date.now() });
     location.assign(`/r/${place.room}#${place.key}`);
   } catch (error) {
     document.body.classList.remove("busy");
-    if (joining.key && hasStatus(error, 401, 404)) attended.forget(joining.key);
-    showPlaces();
     byId("problem").hidden = false;
     setText(byId("problem"), explain(error));
     (hasStatus(error, 404) ? code : name).focus();
@@ -44,7 +50,7 @@ function showPlaces() {
     .slice(0, MAX_OFFERED)
     .map(({ key, code, name, visited }) => {
       const forget = () => {
-        attended.forget(key);
+        for (const place of placesOf({ code, name })) attended.forget(place.key);
         showPlaces();
       };
       const words = [
@@ -74,9 +80,7 @@ applyTheme();
 byId("joining").addEventListener("submit", (event) => {
   event.preventDefault();
   const joining = { code: plainCode(code.value), name: name.value.trim() };
-  const isSame = (/** @type {Joining} */ place) =>
-    place.code === joining.code && place.name.toLowerCase() === joining.name.toLowerCase();
-  join({ ...joining, key: attended.all().find(isSame)?.key });
+  join({ ...joining, key: placesOf(joining)[0]?.key });
 });
 // Also when Back brings the page out of the browser's cache.
 for (const type of ["pageshow", "hashchange"]) addEventListener(type, start);

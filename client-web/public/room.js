@@ -4,19 +4,19 @@ import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
 import { teachersKey } from "./common/stored-classes.js";
 import { Editor } from "./editor/editor.js";
-import { keepFileName, nameOf } from "./editor/file-name.js";
+import { keepFileName } from "./editor/file-name.js";
 import { watchEntry } from "./page/entry-screen.js";
 import { buildPage } from "./page/page.js";
+import { keepRemembering } from "./page/remember-room.js";
 import { Connection } from "./room/connection.js";
-import { forgetRoom, recentRooms, rememberRoom } from "./room/recent-rooms.js";
+import { keysTo } from "./room/recent-rooms.js";
 import { Room } from "./room/room.js";
 
 /** @import { Event, LibraryScene, Warning } from "./protocol/types.js" */
 
 applyTheme();
 const id = location.pathname.split("/")[2];
-const known =
-  teachersKey(new URLSearchParams(location.search).get("class")) ?? recentRooms().find((room) => room.id === id)?.key;
+const known = teachersKey(new URLSearchParams(location.search).get("class")) ?? keysTo(id)[0]?.key;
 const address = { id, key: location.hash.slice(1) || (known ?? "") };
 const connection = new Connection(address);
 
@@ -37,20 +37,7 @@ buildPage(editor);
 
 addEventListener("beforeunload", (event) => editor.unsaved > 0 && event.preventDefault());
 
-/** @type {string | undefined} */
-let rememberedTitle;
-function remember() {
-  // A class's rooms are reached from its dashboard or its code. The next pupil at this device must not find this one.
-  if (editor.room.class) {
-    stopRemembering();
-    return forgetRoom(id);
-  }
-  const title = nameOf(editor);
-  if (title !== rememberedTitle) rememberRoom({ ...address, role: editor.room.role, title, visited: Date.now() });
-  rememberedTitle = title;
-}
-const stopRemembering = editor.changed.on(remember);
-remember();
+keepRemembering(editor);
 
 // The home page leaves these behind when it makes a room from a file.
 const opened = tabStore.get(`opened.${id}`, {

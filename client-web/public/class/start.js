@@ -1,6 +1,7 @@
 // Starts a class, and goes to its dashboard.
 
 import { tabStore } from "../common/storage.js";
+import { taught } from "../common/stored-classes.js";
 import { createClass } from "../protocol/classes.js";
 import { downloadScene } from "../protocol/http.js";
 import { withAdminKey } from "../ui/admin-key.js";
@@ -14,6 +15,7 @@ import { withAdminKey } from "../ui/admin-key.js";
 export async function startClass(source) {
   const made = await withAdminKey((key) => createClass(source, key));
   if (!made) return false;
+  taught.remember({ id: made.id, key: made.key, code: made.code, title: "", visited: Date.now() });
   tabStore.set(`opened.${made.id}`, made.warnings);
   tabStore.set(`undrawn.${made.id}`, true);
   location.assign(`/c/${made.id}#${made.key}`);

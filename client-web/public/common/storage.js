@@ -1,4 +1,4 @@
-// A browser may forbid storage or run out of it. Nothing stored here is essential, so both errors are ignored.
+// A browser may forbid storage or run out of it. Only `keep` reports that, since all else here is a convenience.
 
 /** @param {"localStorage" | "sessionStorage"} area */
 function store(area) {
@@ -39,31 +39,26 @@ function store(area) {
         if (value !== null) window[area].setItem(`springroom.${name}`, JSON.stringify(value));
       } catch {}
     },
+
+    /**
+     * Stores what must not be lost. If that fails, the older value stays.
+     * @param {string} name
+     * @param {unknown} value
+     * @returns {boolean} Whether it is stored.
+     */
+    keep(name, value) {
+      try {
+        window[area].setItem(`springroom.${name}`, JSON.stringify(value));
+        return true;
+      } catch {
+        // A copied scene can fill the storage by itself.
+        if (!this.get("clipboard", "")) return false;
+        this.set("clipboard", null);
+        return this.keep(name, value);
+      }
+    },
   };
 }
 
 export const deviceStore = store("localStorage");
 export const tabStore = store("sessionStorage");
-
-/**
- * A list on this device, with the latest first and the oldest dropped.
- * @template T
- * @param {string} name
- * @param {number} most
- * @param {(item: T) => string} idOf No two items have the same.
- */
-export function storedList(name, most, idOf) {
-  /** @returns {T[]} */
-  const all = () => deviceStore.get(name, []);
-  /** @param {string} id */
-  const without = (id) => all().filter((item) => idOf(item) !== id);
-  return {
-    all,
-    /** @param {string} id */
-    find: (id) => all().find((item) => idOf(item) === id),
-    /** @param {T} item */
-    remember: (item) => deviceStore.set(name, [item, ...without(idOf(item))].slice(0, most)),
-    /** @param {string} id */
-    forget: (id) => deviceStore.set(name, without(id)),
-  };
-}

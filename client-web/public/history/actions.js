@@ -5,6 +5,7 @@ import { tabStore } from "../common/storage.js";
 import { fileOf, nameOf } from "../editor/file-name.js";
 import { fetchScene, fork, nameVersion, restore } from "../protocol/history.js";
 import { downloadScene } from "../protocol/http.js";
+import { rememberRoom } from "../room/recent-rooms.js";
 import { SceneMirror } from "../scene/scene.js";
 import { withAdminKey } from "../ui/admin-key.js";
 import { ask, textField } from "../ui/ask.js";
@@ -30,6 +31,7 @@ export function buildMomentActions({ editor, player, close, attempt, showList })
     if (!room) return;
     const [file, { title }] = [fileOf(shown()), shown().scene.settings];
     if (file && (!title || title === file.title)) tabStore.set(`opened.${room.id}`, { name: file.name, warnings: [] });
+    rememberRoom({ id: room.id, key: room.keys.host, role: "host", title });
     location.assign(`/r/${room.id}#${room.keys.host}`);
   }
 

@@ -7,7 +7,7 @@ import { deleteScene, fetchFile, listVersions, pictureUrl } from "../protocol/li
 import { ask } from "../ui/ask.js";
 import { button, copyText, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
-import { keepKey, keyOf } from "./device-storage.js";
+import { forgetKey, keyOf } from "./device-storage.js";
 
 /** @import { LibraryScene, LibraryVersion } from "../protocol/types.js" */
 
@@ -71,7 +71,7 @@ export function openDetails(listed, onChanged, ...uses) {
       onChanged();
       throw new Error("A newer version has just been saved, so nothing was deleted. Open the scene again to see it.");
     });
-    keepKey(name, null);
+    forgetKey(name);
     picture.closest("dialog")?.close();
     onChanged();
   }

@@ -7,10 +7,10 @@ export function keyOf(name) {
   return deviceStore.get(`scene-key.${name}`, "");
 }
 
-/**
- * @param {string} name
- * @param {string | null} key Null forgets it.
- */
-export function keepKey(name, key) {
-  deviceStore.set(`scene-key.${name}`, key);
-}
+export const ownScenes = () => deviceStore.names("scene-key.").map((item) => item.slice("scene-key.".length));
+
+/** @type {(name: string, key: string) => boolean} Gives whether the browser stored it. */
+export const keepKey = (name, key) => deviceStore.keep(`scene-key.${name}`, key);
+
+/** @param {string} name */
+export const forgetKey = (name) => deviceStore.set(`scene-key.${name}`, null);

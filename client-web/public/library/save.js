@@ -13,6 +13,7 @@ import { ask, textField } from "../ui/ask.js";
 import { el, loadStyle } from "../ui/dom.js";
 import { baseOf, keepBase, sampleIds } from "./bases.js";
 import { keepKey, keyOf } from "./device-storage.js";
+import { recoverSceneKeys, saveNewScene } from "./first-save.js";
 
 /** @import { Commands, Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
@@ -32,7 +33,6 @@ export async function saveToLibrary(editor) {
     const [base, ids] = [baseOf(editor), sampleIds(editor)];
     const saved = await save(name, file, name === base?.name ? base.etag : undefined);
     if (!saved) throw new Error("Nothing was saved. Under another name, both scenes are kept.");
-    if (saved.key) keepKey(saved.name, saved.key);
     keepBase(editor, saved, ids);
     // An untitled room takes the name, so that it can be told from the others on the home page.
     if (!nameOf(editor) && editor.may(isLocked(scene.settings, SETTINGS_PROPERTIES.title) ? "host" : "edit")) {
@@ -55,11 +55,12 @@ export async function saveToLibrary(editor) {
  * @returns {Promise<SavedScene | undefined>} Nothing if it was called off.
  */
 async function save(name, file, etag) {
+  await recoverSceneKeys();
   const key = keyOf(name);
   const versions = await listVersions(name).catch((error) => {
     if (!hasStatus(error, 404)) throw error;
   });
-  if (!versions) return withAdminKey((admin) => saveScene(name, file, { admin }));
+  if (!versions) return withAdminKey((admin) => saveNewScene(name, file, admin));
   const [latest] = versions;
   if (!key || !etag) return askToFollow(name, file, latest, key, false);
   try {

@@ -3,7 +3,7 @@
 import { attended } from "../common/stored-classes.js";
 import { count, sentence } from "../common/text.js";
 import { fetchPlace, hasStatus } from "../protocol/http.js";
-import { forgetRoom, recentRooms } from "../room/recent-rooms.js";
+import { keysTo, updateVisit } from "../room/recent-rooms.js";
 import { byId, setText } from "../ui/dom.js";
 
 /** @import { Address } from "../protocol/http.js" */
@@ -51,7 +51,7 @@ export function watchEntry(address, connection) {
 
     turnedAway = true;
     const { code, message } = refusal;
-    const isPupil = attended.all().some(({ key }) => key === address.key);
+    const isPupil = Boolean(attended.find(address.key));
     const known = (isPupil && TO_A_PUPIL[code]) || (joins > 0 && ONCE_IN[code]) || ON_ARRIVAL[code];
     const [title, advice] = known ?? ["The room turned this page away", sentence(message)];
     byId("chrome").hidden = true;
@@ -61,10 +61,12 @@ export function watchEntry(address, connection) {
 
     if (code === "moved") goToPlace(address);
     if (code !== "bad_key" && code !== "not_found") return;
-    attended.forget(address.key);
-    if (recentRooms().some(({ id, key }) => id === address.id && (code === "not_found" || key === address.key))) {
-      forgetRoom(address.id);
-    }
+    if (code === "not_found") for (const visit of keysTo(address.id)) updateVisit(visit, { refused: true });
+    else if (!isPupil)
+      import("./room-keys.js").then(
+        ({ findOtherKey }) => findOtherKey(address, connection),
+        () => {},
+      );
   });
 }
 

@@ -1,10 +1,10 @@
 // What only a host can do to the room itself: replace its keys, and delete it.
 
-import { tabStore } from "../common/storage.js";
 import { nameOf } from "../editor/file-name.js";
-import { deleteRoom, replaceKeys } from "../protocol/http.js";
-import { forgetRoom, rememberRoom } from "../room/recent-rooms.js";
+import { deleteRoom } from "../protocol/http.js";
+import { forgetRoom } from "../room/recent-rooms.js";
 import { ask, checkboxField } from "../ui/ask.js";
+import { replaceLinks, returnAsHost } from "./room-keys.js";
 
 /** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { Role } from "../protocol/types.js" */
@@ -24,12 +24,9 @@ export function openManagement(editor) {
   async function replace() {
     const roles = checkboxes.filter(({ input }) => input.checked).map(({ role }) => role);
     if (roles.length === 0) throw new Error("Tick at least one link.");
-    const { host } = await replaceKeys(address, roles);
+    const host = await replaceLinks(address, roles);
     if (host === address.key) return editor.notify("The old links no longer work. Share has the new ones.");
-    rememberRoom({ id: address.id, key: host, role: "host", title: nameOf(editor), visited: Date.now() });
-    // The same member comes back under the new key, and so keeps their undo.
-    tabStore.set(`token.${address.id}.${host}`, connection.token);
-    location.replace(`#${host}`);
+    returnAsHost(address, connection, host);
   }
 
   async function remove() {

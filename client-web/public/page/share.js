@@ -2,6 +2,7 @@
 
 import { explain } from "../common/text.js";
 import { fetchSharing } from "../protocol/http.js";
+import { updateVisit } from "../room/recent-rooms.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, copyText, el } from "../ui/dom.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
@@ -56,6 +57,8 @@ function sharingView({ reachable, links }) {
 
 /** @param {RoomState} editor */
 export async function openShare({ address, room }) {
+  // Others may build here while this device is away.
+  updateVisit(address, { untouched: undefined });
   const content = el("div", { class: "share" }, el("p", {}, "Fetching the links…"));
   const hostNote = "The link in your address bar makes its holder a host. Keep that one for yourself.";
   openDialog("Share this room", content, room.role === "host" && el("p", { class: "note" }, hostNote));

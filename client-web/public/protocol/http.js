@@ -1,46 +1,78 @@
 // The HTTP routes that the pages use. Each rejects with an Error whose message is fit to show.
 
+import { sendWrite } from "./writes.js";
+
 /** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, Sharing, When } from "./types.js" */
 /** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
 /** @typedef {{ demo?: string, file?: Blob }} Source Where a scene comes from. With neither, it is empty. */
 
 export const API = "/api/v1";
 
-/** A request that failed. With no answer at all, its status is 0. */
+/** A request that failed. Its status is 0 unless the server itself answered: a proxy's 404 says nothing of a room. */
 class HttpError extends Error {
   /**
-   * @param {number} status
-   * @param {Partial<Problem>} problem
+   * @param {string} message
+   * @param {number} [status]
+   * @param {boolean} [isFinal] Whether nothing was done, and the same request would fail again.
    */
-  constructor(status, { detail }) {
-    super(detail ?? `The server answered with status ${status}.`);
+  constructor(message, status = 0, isFinal = false) {
+    super(message);
     this.status = status;
+    this.isFinal = isFinal;
   }
 }
 
+/** @param {Response} response */
+async function errorOf(response) {
+  const { status, headers } = response;
+  /** @type {Partial<Problem> | null} */
+  const problem = /problem\+json/.test(headers.get("Content-Type") ?? "") ? await response.json() : null;
+  if (problem?.code && problem.detail) return new HttpError(problem.detail, status, status < 500 && status !== 429);
+  const advice = status === 413 ? "It does not take so much at once." : "Try again in a moment.";
+  const message = `Something on the way to the server answered in its place, with status ${status}. ${advice}`;
+  return new HttpError(message, 0, status === 413);
+}
+
 /**
+ * A write is tried a few times, and happens once.
  * @param {string} method
  * @param {string} path
- * @param {{ key?: string, body?: object, headers?: Record<string, string>, signal?: AbortSignal }} [options] A body
- * that is not a file goes as JSON.
+ * @param {{ key?: string, body?: object, headers?: Record<string, string>, signal?: AbortSignal, once?: string }} [options]
+ * A body that is not a file goes as JSON. `once` is the `Idempotency-Key`, if the caller keeps it.
  */
-export async function request(method, path, { key, body, headers, signal } = {}) {
+export function request(method, path, { key, body, headers, signal, once } = {}) {
   const isJson = body && !(body instanceof Blob);
-  const response = await fetch(API + path, {
-    method,
-    headers: {
-      ...(key && { Authorization: `Bearer ${key}` }),
-      ...(isJson && { "Content-Type": "application/json" }),
-      ...headers,
-    },
-    body: isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body),
-    cache: "no-store",
-    signal,
-  }).catch(() => {
-    throw new HttpError(0, { detail: "The server could not be reached. Check the connection and try again." });
-  });
-  if (response.ok) return response;
-  throw new HttpError(response.status, await response.json().catch(() => ({})));
+  const sent = isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body);
+  /** @param {string} [once] */
+  async function send(once) {
+    let error;
+    try {
+      const response = await fetch(API + path, {
+        method,
+        headers: {
+          ...(key && { Authorization: `Bearer ${key}` }),
+          ...(isJson && { "Content-Type": "application/json" }),
+          ...(once && { "Idempotency-Key": once }),
+          ...headers,
+        },
+        body: sent,
+        cache: "no-store",
+        signal,
+      });
+      // The API gives no pages, but a network's sign-in does.
+      if (response.ok && !/text\/html/.test(response.headers.get("Content-Type") ?? "")) {
+        // A write's answer can also be lost halfway.
+        if (once) await response.clone().blob();
+        return response;
+      }
+      error = await errorOf(response);
+    } catch {}
+    throw error ?? new HttpError("The server could not be reached. Check the connection and try again.");
+  }
+  if (method === "GET") return send();
+  const creates = method === "POST" && !headers?.["Springroom-Member"];
+  const creation = creates ? `${path} ${key} ${sent instanceof Blob ? sent.size : sent}` : undefined;
+  return sendWrite(send, { route: path, creation, once });
 }
 
 /**
@@ -120,8 +152,12 @@ export function fetchPlace({ id, key }) {
   return call("GET", `/rooms/${id}/place`, { key });
 }
 
-/** @type {(address: Address, roles: Role[]) => Promise<Keys>} */
-export const replaceKeys = ({ id, key }, roles) => call("POST", `/rooms/${id}/keys`, { key, body: { roles } });
+/** @type {(address: Address) => Promise<import("./types.js").RoomDetails>} */
+export const fetchRoom = ({ id, key }) => call("GET", `/rooms/${id}`, { key });
+
+/** @type {(address: Address, roles: Role[], once?: string) => Promise<Keys>} */
+export const replaceKeys = ({ id, key }, roles, once) =>
+  call("POST", `/rooms/${id}/keys`, { key, body: { roles }, once });
 
 /** @type {(address: Address) => Promise<unknown>} */
 export const deleteRoom = ({ id, key }) => request("DELETE", `/rooms/${id}`, { key });
@@ -138,3 +174,6 @@ export function socketUrl({ id }) {
 export function hasStatus(error, ...statuses) {
   return error instanceof HttpError && statuses.includes(error.status);
 }
+
+/** @param {unknown} error */
+export const isRefusal = (error) => error instanceof HttpError && error.isFinal;

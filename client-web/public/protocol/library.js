@@ -1,6 +1,6 @@
 // The routes of the scene library. Reading needs no key.
 
-import { API, adminHeader, call, queryOf, request } from "./http.js";
+import { API, adminHeader, call, hasStatus, queryOf, request } from "./http.js";
 
 /** @import { LibraryScene, LibraryVersion, SavedScene, SceneList } from "./types.js" */
 
@@ -30,14 +30,26 @@ export const fetchFile = async (name, version) =>
 /**
  * Never overwrites a version that the caller has not seen.
  * @param {string} name
- * @param {Blob} file
- * @param {{ etag?: string, key?: string, admin?: string }} proof `etag` is that of the version to follow. Without one,
- * the name must be free.
+ * @param {Blob | undefined} file Without one, this only asks for the answer to the save that `once` was sent with.
+ * @param {{ etag?: string, key?: string, admin?: string, once?: string }} proof `etag` is that of the version to follow.
+ * Without one, the name must be free.
  * @returns {Promise<SavedScene>}
  */
-export function saveScene(name, file, { etag, key, admin }) {
+export function saveScene(name, file, { etag, key, admin, once }) {
   const headers = { [etag ? "If-Match" : "If-None-Match"]: etag ?? "*", ...adminHeader(admin) };
-  return call("PUT", pathOf(name), { key, headers, body: file });
+  return call("PUT", pathOf(name), { key, headers, body: file, once });
+}
+
+/**
+ * Tries a key by a write that cannot succeed. The server checks the key before the condition.
+ * @param {string} name
+ * @param {string} key
+ */
+export async function isSceneKey(name, key) {
+  const refusal = await saveScene(name, undefined, { key, etag: '"none"' }).catch((error) => error);
+  if (!hasStatus(refusal, 401, 412)) throw refusal;
+  // A free name fails the condition too.
+  return hasStatus(refusal, 412) && (await listVersions(name).then(Boolean, () => false));
 }
 
 /** @type {(name: string, etag: string, key: string) => Promise<unknown>} */
