@@ -12,7 +12,8 @@ pub struct Limits {
     pub masses: usize,
     /// Springs, and all other objects that join masses, in a room.
     pub links: usize,
-    /// Bytes in a scene, after unzipping, or in the body of any other request.
+    /// Bytes in a scene, after unzipping, or in the body of any other request. Unless this is below its default, the
+    /// download of a room that is within the two limits above may be longer.
     pub scene_bytes: usize,
     /// Bytes in a socket message.
     pub message_bytes: usize,

@@ -1,11 +1,10 @@
 //! From the bytes of a file to its text.
 
 use std::borrow::Cow;
-use std::io::Read;
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::Error;
+use super::{Error, length};
 use crate::Limits;
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
@@ -25,10 +24,10 @@ pub fn decode(bytes: &[u8], limits: &Limits) -> Result<String, Error> {
     let mut bytes = Cow::Borrowed(bytes);
     for _ in 0..MOST_LAYERS {
         if bytes.starts_with(GZIP) && bytes.len() <= limits.scene_bytes {
-            bytes = Cow::Owned(gunzip(&bytes, limits.scene_bytes)?);
+            bytes = Cow::Owned(gunzip(&bytes, limits)?);
         }
     }
-    if bytes.len() > limits.scene_bytes {
+    if bytes.len() > length::limit(&bytes, limits) {
         return Err(Error::Limit(limits.scene_too_long()));
     }
     if let Some((_, what)) = OTHER_FILES.iter().find(|(magic, _)| bytes.starts_with(magic)) {
@@ -45,15 +44,13 @@ pub fn decode(bytes: &[u8], limits: &Limits) -> Result<String, Error> {
     })
 }
 
-/// Stops one byte past `most`, so that a small file cannot unzip to fill the memory.
-fn gunzip(bytes: &[u8], most: usize) -> Result<Vec<u8>, Error> {
-    let mut plain = Vec::new();
-    match MultiGzDecoder::new(bytes).take((most as u64).saturating_add(1)).read_to_end(&mut plain) {
-        Ok(_) => Ok(plain),
-        Err(error) => Err(Error::File(format!(
+/// Stops one byte past the limit, so that a small file cannot unzip to fill the memory.
+fn gunzip(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>, Error> {
+    length::read_limited(MultiGzDecoder::new(bytes), limits).map_err(|error| {
+        Error::File(format!(
             "the gzip data is damaged or cut short ({error}); get the file again, or if curl sent it, use --data-binary"
-        ))),
-    }
+        ))
+    })
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {

@@ -11,6 +11,8 @@
 mod decode;
 mod id_index;
 mod json;
+#[doc(hidden)]
+pub mod length;
 mod number;
 mod own_objects;
 mod read;

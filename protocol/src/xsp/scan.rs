@@ -25,6 +25,8 @@ pub fn scan(text: &str) -> Result<Scan, Error> {
     let (mut marks, mut any_record, mut any_whole_mass) = (Marks::default(), false, false);
     // The first line that would give another dialect away, were there no mass in XSpringies' own.
     let mut foreign = None;
+    // Duke's `wall` has three values and XSpringies' four, so it tells only if no other record is XSpringies'.
+    let (mut duke_wall, mut only_duke_walls) = (None, header == 0);
     let mut words = Vec::new();
     for (line, text) in words::lines(text).filter(|&(line, _)| line > header) {
         words::split(text, &mut words);
@@ -41,6 +43,8 @@ pub fn scan(text: &str) -> Result<Scan, Error> {
             any_record |= values.first().is_some_and(|value| loosely(value).is_some());
             any_whole_mass |= is("mass") && values.len() >= records::MASS.len();
             values.iter().for_each(|value| marks.observe(value));
+            only_duke_walls &= is("wall") && values.len() == 3 && numeric;
+            duke_wall.get_or_insert((line, text));
         }
         if foreign.is_none() && numeric {
             let duke_line = DUKE_KEYWORDS.into_iter().any(is) || (is("mass") && matches!(values.len(), 3 | 4));
@@ -51,7 +55,8 @@ pub fn scan(text: &str) -> Result<Scan, Error> {
             }
         }
     }
-    match foreign {
+    let duke_wall = duke_wall.filter(|_| only_duke_walls).map(|(line, text)| duke(line, text));
+    match duke_wall.or(foreign) {
         Some(refusal) if !any_whole_mass => Err(refusal),
         _ if header == 0 && !any_record => Err(Error::File(format!(
             "this is not an XSpringies file: it has neither the first line `{HEADER}` nor any of its records, and \

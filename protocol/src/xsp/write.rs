@@ -13,6 +13,9 @@ use crate::{
 
 const PAIRS_ON_A_LINE: usize = 5;
 const IDS_ON_A_LINE: usize = 16;
+/// XSpringies' Insert does not skip the rest of a line that it has no use for. It reads on four bytes at a time, and
+/// makes an object wherever those are one of these keywords. Beside each is the same word as a JSON string may spell it.
+const INSERTED_KEYWORDS: [(&str, &str); 2] = [("mass", r"\u006dass"), ("spng", r"\u0073png")];
 
 /// Writes `scene` so that reading it gives the same bits. The objects of each kind are numbered from 1.
 pub fn write(scene: &Scene) -> String {
@@ -50,7 +53,8 @@ impl Writer<'_> {
             Value::Mass(mass) => mass.map_or("-1".into(), |id| self.number_of(id).to_string()),
             // JSON leaves a line separator as it is, and the reader would end the line there.
             Value::Text(text) if matches!(kind, Kind::Text { .. }) => {
-                serde_json::json!(text).to_string().replace('\u{2028}', "\\u2028")
+                let json = serde_json::json!(text).to_string().replace('\u{2028}', "\\u2028");
+                INSERTED_KEYWORDS.iter().fold(json, |json, (keyword, escaped)| json.replace(keyword, escaped))
             }
             Value::Text(word) => word,
             Value::Unset => UNSET.into(),
@@ -69,7 +73,20 @@ impl Writer<'_> {
 
     /// The lines that give object `number` these `pairs`, none of them long.
     fn lines(f: &mut fmt::Formatter, keyword: &str, number: usize, pairs: &[String]) -> fmt::Result {
-        pairs.chunks(PAIRS_ON_A_LINE).try_for_each(|pairs| writeln!(f, "{keyword} {number} {}", pairs.join(" ")))
+        pairs.chunks(PAIRS_ON_A_LINE).try_for_each(|pairs| Self::line(f, format!("{keyword} {number}"), pairs))
+    }
+
+    /// Ends the `line` with `pairs`. A name such as `masses` gets a second space before it where Insert would read it.
+    fn line(f: &mut fmt::Formatter, mut line: String, pairs: &[String]) -> fmt::Result {
+        for pair in pairs {
+            line.push(' ');
+            let mut keywords = INSERTED_KEYWORDS.iter().flat_map(|(keyword, _)| pair.match_indices(keyword));
+            if keywords.any(|(offset, _)| (line.len() + offset).is_multiple_of(4)) {
+                line.push(' ');
+            }
+            line.push_str(pair);
+        }
+        writeln!(f, "{line}")
     }
 
     /// An object of a kind that XSpringies lacks.
@@ -110,7 +127,7 @@ impl Writer<'_> {
         } else if self.scene.objects_with_parts().next().is_some() || !extras.is_empty() {
             writeln!(f, "{FORMAT_LINE} 1")?;
         }
-        extras.into_iter().try_for_each(|pair| writeln!(f, "{SCENE_LINE} {pair}"))
+        extras.into_iter().try_for_each(|pair| Self::line(f, SCENE_LINE.into(), &[pair]))
     }
 }
 

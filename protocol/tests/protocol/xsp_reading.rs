@@ -182,6 +182,9 @@ fn other_kinds_of_file_are_named() {
         ("{\\rtf1 mass 1 1 1 0 0 1 1}", "rich text"),
         ("mass m1 100 100 2\nmass m2 100 200 2", "Duke"),
         ("gravity 90 20\nviscosity 0.8", "Duke"),
+        ("wall 1 25 2\nwall 3 60 1.5", "line 1: `wall 1 25 2` is in the dialect of the Duke"),
+        ("visc 0\nwall 1 1 1", "`wall` takes 4 values"),
+        (&format!("{HEADER}\nwall 1 1 1"), "`wall` takes 4 values"),
         (&format!("{HEADER}\nmass 1 100 300 -1 0.5"), "GoSpringies"),
         ("mass 1 2 3 4 5 6 7 8 9\n+format 3", "newer Springroom"),
         ("#2.0 *** XSpringies data file\n", "version 2"),
@@ -191,6 +194,29 @@ fn other_kinds_of_file_are_named() {
         assert!(message.contains(holds), "{text}: {message}");
     }
     assert_eq!(scene(HEADER), Scene::default());
+}
+
+#[test]
+fn the_download_of_the_largest_room_is_within_the_limit_on_a_file() {
+    let limits = Limits::DEFAULT;
+    // One hundredth of such a room, with long ids and numbers, and with parts on every object.
+    let (first, long) = (1_000_000_000, 1.0 / 3000.0);
+    let mass = |n| {
+        serde_json::json!({"id": first + n, "x": long, "y": long, "vx": long, "vy": long, "mass": long, "elasticity": long,
+                           "radius": long, "friction": long, "colour": "ff8800"})
+    };
+    let spring = serde_json::json!({"a": first, "b": first + 1, "stiffness": long, "damping": long, "rest_length": long,
+                                    "muscle": long, "muscle_phase": long, "breaks_at": long, "colour": "ff8800"});
+    let masses: Vec<_> = (0..limits.masses / 100).map(mass).collect();
+    let part = scene(&serde_json::json!({"masses": masses, "springs": vec![spring; limits.links / 100]}).to_string());
+    for text in [serde_json::to_string(&part).unwrap(), xsp::write(&part)] {
+        assert!((limits.scene_bytes..xsp::length::limit(text.as_bytes(), &limits)).contains(&(100 * text.len())));
+        assert_eq!(xsp::length::limit(text.as_bytes(), &Limits { scene_bytes: 1 << 20, ..limits }), 1 << 20);
+    }
+    for start in ["", "{", HEADER] {
+        let padded = start.to_owned() + &" ".repeat(xsp::length::START);
+        assert_eq!(xsp::length::limit(padded.as_bytes(), &limits), limits.scene_bytes);
+    }
 }
 
 #[test]

@@ -28,7 +28,9 @@ where
             "(mass|period|;| ){0,1}(;period){0,2}".prop_map(Value::Text).boxed()
         }
         Kind::Text { .. } => {
-            prop_oneof!["\\PC{0,20}", "[ #\"\\\\/;,\u{a0}\u{2028}\u{feff}a]{0,8}"].prop_map(Value::Text).boxed()
+            prop_oneof!["\\PC{0,20}", "(mass|spng|[ms é\\\\]){0,8}", "[ #\"\\\\/;,\u{a0}\u{2028}\u{feff}a]{0,8}"]
+                .prop_map(Value::Text)
+                .boxed()
         }
         other => panic!("no values are made for {other:?}"),
     });
@@ -71,6 +73,12 @@ fn bits(scene: &Scene) -> String {
     format!("{scene:?}")
 }
 
+/// How many objects XSpringies' Insert makes. Unless a line starts one, it looks at every four bytes of that line.
+fn inserted_by_xspringies(text: &str) -> usize {
+    let fours = text.lines().skip(1).flat_map(|line| line.as_bytes().chunks(4));
+    fours.filter(|four| matches!(*four, b"mass" | b"spng")).count()
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
@@ -94,6 +102,7 @@ proptest! {
             prop_assert!(line.len() >= 5, "{line:?} would swallow the next line");
             prop_assert!(line.starts_with('+') || KEYWORDS.contains(&line.split(' ').next().unwrap()), "{line}");
         }
+        prop_assert_eq!(inserted_by_xspringies(&text), scene.size());
     }
 
     #[test]
@@ -148,5 +157,19 @@ fn a_scene_that_does_not_state_autoplay_keeps_the_behaviour_that_its_words_gave_
 
         let stated = read(&format!("{}\n{line}\n+scene autoplay {}", xsp::HEADER, u8::from(!plays)));
         assert_eq!((stated.settings().autoplay, read(&xsp::write(&stated))), (!plays, stated), "{line}");
+    }
+}
+
+#[test]
+fn no_text_or_name_gives_xspringies_insert_a_record() {
+    let read = |text: &str| xsp::parse(text, &Limits::DEFAULT).unwrap().scene;
+    let masses: String = (1..=1000).map(|id| format!("mass {id} {id} 1 0 0 1 1\n+mass {id} hide_mass 1\n")).collect();
+    for indent in ["", "a", "ab", "abc"] {
+        // As the first release wrote it.
+        let title = format!("{indent}mass 1 2 masspng spng");
+        let scene = read(&format!("+scene title \"{title}\"\n{masses}+skin 1 masses 1 2 3"));
+        let text = xsp::write(&scene);
+        assert_eq!((&scene.settings().title, inserted_by_xspringies(&text)), (&title, 1000));
+        assert_eq!(read(&text), scene);
     }
 }

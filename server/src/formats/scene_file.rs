@@ -26,9 +26,7 @@ pub fn read(path: &Path, limits: &Limits) -> Result<xsp::File, FileError> {
     let unreadable = |error| FileError::Unreadable(path.into(), error);
     let source: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(find(path)?).map_err(unreadable)?) };
-    let mut bytes = Vec::new();
-    let most = (limits.scene_bytes as u64).saturating_add(1);
-    source.take(most).read_to_end(&mut bytes).map_err(unreadable)?;
+    let bytes = xsp::length::read_limited(source, limits).map_err(unreadable)?;
     xsp::read(&bytes, limits).map_err(|error| FileError::Refused(path.into(), error))
 }
 

@@ -4,6 +4,7 @@ use springroom::Config;
 use springroom_protocol::http::{Demo, NewRoom, Problem, Sharing};
 use springroom_protocol::{Code, Id, Limits, Scene, xsp};
 use springroom_tests::{PENDULUM, TestRoom, TestServer, refused_samples, samples, scene};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 async fn problem(request: RequestBuilder) -> Problem {
     let response = request.send().await.unwrap();
@@ -253,4 +254,23 @@ async fn what_is_misspelt_is_refused_and_not_passed_over() {
     let [before, after] = [&before, &after].map(|scene| scene.mass(Id(2)).unwrap());
     assert_eq!((after.x, after.y), (before.x + 5.0, before.y));
     assert_eq!(after.parts.colour.unwrap().rgb(), 0xff8800);
+}
+
+#[tokio::test]
+async fn a_download_that_is_longer_than_the_default_limit_on_a_body_can_be_uploaded_again() {
+    let server = TestServer::start().await;
+    let room = server.room(&json!({"masses": vec![json!({}); 1000]}).to_string()).await;
+    let download = server.to_room(&room, Method::GET, "scene.json").send().await.unwrap().text().await.unwrap();
+    // Spaces stand in for the rest of a room that would take this test too long to build.
+    let long = download + &" ".repeat(Limits::DEFAULT.scene_bytes);
+    let created = server.request(Method::POST, "/api/v1/rooms").body(long).send().await.unwrap();
+    assert_eq!(created.status(), 201);
+
+    // Anything else that is so long is refused from its start.
+    let mut stream = tokio::net::TcpStream::connect(server.address).await.unwrap();
+    let head = format!("POST /api/v1/rooms HTTP/1.0\r\nContent-Length: {}\r\n\r\n", Limits::DEFAULT.scene_bytes + 1);
+    stream.write_all((head + &" ".repeat(springroom_protocol::xsp::length::START)).as_bytes()).await.unwrap();
+    let mut refusal = String::new();
+    stream.read_to_string(&mut refusal).await.unwrap();
+    assert!(refusal.starts_with("HTTP/1.0 413") && refusal.contains("--max-scene-bytes"), "{refusal}");
 }

@@ -186,3 +186,13 @@ fn the_curved_slide_is_the_fastest_and_the_straight_one_the_slowest() {
     let reached: Vec<_> = free(&after).map(|mass| mass.x).collect();
     assert!(matches!(reached[..], [straight, steep, cycloid] if straight < steep && steep < cycloid), "{reached:?}");
 }
+
+/// `springroom demos` prints a file as it is. XSpringies' Insert looks for a record at every fourth byte of a line.
+#[test]
+fn xspringies_can_insert_every_demo_as_it_is_bundled_and_as_it_is_written() {
+    for (name, text) in springroom_demos::all() {
+        for line in text.lines().chain(xsp::write(&scene(&text)).lines()).filter(|line| line.starts_with('+')) {
+            assert!(!line.as_bytes().chunks(4).any(|four| four == b"mass" || four == b"spng"), "{name}: {line}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ use axum::extract::{FromRef, FromRequest, Request};
 use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 use springroom_protocol::json::unreadable;
+use springroom_protocol::xsp::length;
 use springroom_protocol::{Code, Limits, Refusal};
 use tokio::time::{Instant, timeout_at};
 
@@ -33,23 +34,43 @@ pub struct BodyReader {
     pub limits: Limits,
     timeout: Duration,
     memory: UploadMemory,
+    /// The bytes in `memory`, which no one body can exceed.
+    all_memory: usize,
     workers: Arc<WorkerPools>,
 }
 
 impl BodyReader {
     pub fn new(config: &Config, workers: Arc<WorkerPools>) -> Self {
-        let memory = UploadMemory::new(config.upload_memory.max(config.limits.scene_bytes));
-        Self { limits: config.limits, timeout: config.body_timeout, memory, workers }
+        let all_memory = config.upload_memory.max(config.limits.scene_bytes);
+        let memory = UploadMemory::new(all_memory);
+        Self { limits: config.limits, timeout: config.body_timeout, memory, all_memory, workers }
     }
 
     /// Reads at most `most` bytes. A stated length above that is refused before any of them is read.
     pub async fn read(
         &self,
-        mut body: axum::body::Body,
+        body: axum::body::Body,
         most: usize,
         too_long: impl Fn() -> Refusal,
     ) -> Result<Body, Refusal> {
-        if body.size_hint().lower() > most as u64 {
+        self.read_limited(body, |_| most, too_long).await
+    }
+
+    /// Reads a scene's file, whose start decides how long it may be.
+    pub async fn read_file(&self, body: axum::body::Body) -> Result<Body, Refusal> {
+        let limit = |start: &[u8]| length::limit(start, &self.limits).min(self.all_memory);
+        self.read_limited(body, limit, || self.limits.scene_too_long()).await
+    }
+
+    /// `limit` gives the most bytes in a body from those that have come, until they are [`length::START`].
+    async fn read_limited(
+        &self,
+        mut body: axum::body::Body,
+        limit: impl Fn(&[u8]) -> usize,
+        too_long: impl Fn() -> Refusal,
+    ) -> Result<Body, Refusal> {
+        let (stated, mut most) = (body.size_hint().lower(), limit(&[]));
+        if stated > most as u64 {
             return Err(too_long());
         }
         let mut bytes = Vec::new();
@@ -65,6 +86,12 @@ impl BodyReader {
             }
             reservation.cover(bytes.len() + data.len())?;
             bytes.extend_from_slice(data);
+            if bytes.len() - data.len() < length::START {
+                most = limit(&bytes);
+                if stated.max(bytes.len() as u64) > most as u64 {
+                    return Err(too_long());
+                }
+            }
             deadline =
                 (deadline + Duration::from_secs_f64(data.len() as f64 / SLOWEST)).min(Instant::now() + self.timeout);
         }

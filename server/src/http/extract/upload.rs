@@ -60,7 +60,7 @@ impl DeferredUpload {
     async fn receive(self) -> Result<Received, Problem> {
         let (mut parts, body) = self.request.into_parts();
         let Query(source) = Query::<Source>::from_request_parts(&mut parts, &()).await?;
-        let body = self.reader.read_scene(body).await?;
+        let body = self.reader.read_file(body).await?;
         let named = match (&source.demo, &source.scene, source.version, body.bytes.is_empty()) {
             (None, None, None, _) => None,
             (Some(demo), None, None, true) => Some(self.gallery.scene(demo).await?),
