@@ -35,12 +35,20 @@ impl Scenes {
 
     pub fn gallery(&self, limits: &Limits, notify: impl Fn(&str)) -> Result<Gallery, String> {
         let mut gallery = Gallery::bundled();
-        for folder in self.folder().into_iter().chain(self.file.clone().filter(|path| path.is_dir())) {
+        let mut folders: Vec<_> =
+            self.folder().into_iter().chain(self.file.clone().filter(|path| path.is_dir())).collect();
+        folders.dedup_by_key(|folder| folder.canonicalize().ok());
+        for folder in folders {
             let name = folder.display();
             let unreadable =
                 |error| format!("cannot read the folder of scenes {name}: {error}; check --scenes or SPRINGDIR");
             let count = gallery.add_folder(&folder, limits).map_err(unreadable)?;
             notify(&format!("Scenes from {name} on the home page: {count}. Folders inside it are not read."));
+        }
+        for (name, new_name) in gallery.renamed() {
+            notify(&format!(
+                "A file has the name of the bundled scene {name}. Both are listed, the bundled one as {new_name}."
+            ));
         }
         Ok(gallery)
     }

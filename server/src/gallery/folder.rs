@@ -49,14 +49,15 @@ impl Folder {
     }
 
     /// Every scene that is in it now. Those that name no group, as XSpringies' do not, go under the folder's name.
-    pub fn list(&mut self) -> Vec<Demo> {
+    pub fn list(&mut self) -> Vec<(Demo, Arc<Scene>)> {
         self.rescan();
         let last_part = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let heading = format!("In the folder {}", last_part(&self.path));
         let describe = |(name, file): (&String, &File)| {
-            let demo = describe(name, file.scene.as_ref()?);
+            let scene = file.scene.clone()?;
+            let demo = describe(name, &scene);
             let group = if demo.group.is_empty() { heading.clone() } else { demo.group };
-            Some(Demo { group, file: Some(last_part(&file.stamp.path)), ..demo })
+            Some((Demo { group, file: Some(last_part(&file.stamp.path)), ..demo }, scene))
         };
         self.files.iter().filter_map(describe).collect()
     }

@@ -3,6 +3,7 @@
 mod folder;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -29,8 +30,9 @@ impl Gallery {
         Self { bundled: Arc::new(bundled), folders: Vec::new() }
     }
 
-    /// Adds the `.xsp` and `.xsp.gz` files that `folder` holds, now or later, each in place of any scene of its name. A
-    /// file that cannot be read is logged, and left out. Returns how many scenes it has now.
+    /// Adds the `.xsp` and `.xsp.gz` files that `folder` holds, now or later. Each takes its name from any scene that
+    /// had it, which stays as `NAME~2`. A file that cannot be read is logged, and left out. Returns how many scenes it
+    /// has now.
     pub fn add_folder(&mut self, folder: &Path, limits: &Limits) -> io::Result<usize> {
         let mut folder = Folder::open(folder, *limits)?;
         let count = folder.list().len();
@@ -38,22 +40,47 @@ impl Gallery {
         Ok(count)
     }
 
+    /// Every scene, by name. Of those that share a name, the last folder's has it, and the others get `~2`, `~3` and so
+    /// on after it. It may read the disk.
+    fn by_name(&self) -> BTreeMap<String, (Demo, Arc<Scene>)> {
+        let bundled = self.bundled.iter().map(|(name, scene)| (describe(name, scene), scene.clone()));
+        let (mut all, mut namesakes) = (BTreeMap::new(), Vec::new());
+        for (demo, scene) in self.folders.iter().rev().flat_map(|folder| folder.lock().list()).chain(bundled) {
+            match all.entry(demo.name.clone()) {
+                Entry::Vacant(entry) => _ = entry.insert((demo, scene)),
+                Entry::Occupied(_) => namesakes.push((demo, scene)),
+            }
+        }
+        for (demo, scene) in namesakes {
+            let mut names = (2..).map(|number| format!("{}~{number}", demo.name));
+            let name = names.find(|name| !all.contains_key(name)).expect("there are more numbers than scenes");
+            all.insert(name.clone(), (Demo { name, ..demo }, scene));
+        }
+        all
+    }
+
     /// By group, the operator's own first, and within a group by name. It may read the disk.
     pub(crate) fn list(&self) -> Vec<Demo> {
-        let bundled = self.bundled.iter().map(|(name, scene)| describe(name, scene));
-        let all = bundled.chain(self.folders.iter().flat_map(|folder| folder.lock().list()));
-        let mut demos: Vec<_> = BTreeMap::from_iter(all.map(|demo| (demo.name.clone(), demo))).into_values().collect();
+        let mut demos: Vec<_> = self.by_name().into_values().map(|(demo, _)| demo).collect();
         demos.sort_by_cached_key(|demo| {
             (springroom_demos::GROUPS.iter().position(|&known| known == demo.group), demo.group.clone())
         });
         demos
     }
 
+    /// The names that a file has taken from a bundled scene, each with the name that the bundled scene now has.
+    pub(crate) fn renamed(&self) -> Vec<(String, String)> {
+        let bundled = self.by_name().into_iter().filter(|(_, (demo, _))| demo.file.is_none());
+        bundled.filter_map(|(name, _)| Some((name.rsplit_once('~')?.0.to_owned(), name))).collect()
+    }
+
     pub(crate) async fn scene(&self, name: &str) -> Result<Arc<Scene>, Refusal> {
-        let folders = self.folders.clone();
-        let wanted = name.to_owned();
-        let own = off_thread(move || folders.iter().rev().find_map(|folder| folder.lock().scene(&wanted))).await;
-        own.or_else(|| self.bundled.get(name).cloned()).ok_or_else(|| {
+        let (gallery, wanted) = (self.clone(), name.to_owned());
+        let find = move || {
+            let own = gallery.folders.iter().rev().find_map(|folder| folder.lock().scene(&wanted));
+            own.or_else(|| gallery.bundled.get(&wanted).cloned()).or_else(|| Some(gallery.by_name().remove(&wanted)?.1))
+        };
+        off_thread(find).await.ok_or_else(|| {
             Code::NotFound.because(format!("there is no demo `{}`; GET /api/v1/demos lists them", excerpt(name)))
         })
     }
