@@ -91,6 +91,15 @@ pub struct ShareLink {
     pub qr: Vec<String>,
 }
 
+/// One item in the answer to `GET /rooms/{id}/addresses` and `GET /classes/{id}/addresses`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct NetworkAddress {
+    /// As in `http://10.0.0.7:8080`. Give it as `?origin=` to have it in links.
+    pub origin: String,
+    /// The system's name for the network interface, as in `Wi-Fi` or `en0`.
+    pub interface: String,
+}
+
 /// One item in the answer to `GET /demos`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Demo {

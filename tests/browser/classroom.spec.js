@@ -42,6 +42,35 @@ test("the QR code is drawn module for module, and loopback is owned up to", asyn
   await expect(ada.dialog).toContainText("springroom --listen 0.0.0.0:8080");
 });
 
+test("a teacher picks the address in the links, and it is kept while the server has it", async ({ server, person }) => {
+  const [wifi, cable] = ["http://wifi.test:8080", "http://cable.test:8080"];
+  // The machine that runs this test may have only one network.
+  let json = [wifi, cable].map((origin, index) => ({ origin, interface: `en${index}` }));
+  const [room, { url }] = [await server.room(), await server.class()];
+  const { page } = await person(room.url("host"));
+  await page.route(/\/addresses\?/, (route) => route.fulfill({ json }));
+  const [picker, link] = [page.getByLabel("try another address"), page.getByLabel("Link", { exact: true })];
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+
+  await press("Share");
+  await expect(link).toHaveValue(room.url("edit", wifi));
+  await press("Can watch");
+  await picker.selectOption("cable.test (en1)");
+  await expect(link).toHaveValue(room.url("view", cable));
+
+  await page.goto(url);
+  const [directions, code] = [page.locator(".directions"), page.locator(".qr path")];
+  await expect(directions).toContainText(`${cable}/join`);
+  const before = await code.getAttribute("d");
+  await picker.selectOption(wifi);
+  await expect(directions).toContainText(`${wifi}/join`);
+  await expect(code).not.toHaveAttribute("d", before);
+
+  json = [{ origin: "http://home.test:8080", interface: "en0" }, json[1]];
+  await page.reload();
+  await expect(directions).toContainText("http://home.test:8080/join");
+});
+
 test("copy, cut and paste go between rooms, by keys and by the menu", async ({ server, person }) => {
   const [first, second] = [await server.room(trio("mass 4 250 250 3 -4 -2.5 0.125")), await server.room()];
   const ada = await person(first.url("edit", classroom(server)));

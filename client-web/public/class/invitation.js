@@ -1,6 +1,7 @@
 // The code and the QR code: small beside the rooms, and as large as the screen for a projector.
 
 import { count } from "../common/text.js";
+import { addressPicker } from "../ui/address-picker.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -22,13 +23,29 @@ function directions({ code, join_url }) {
   );
 }
 
+/**
+ * The directions and the QR code, and a function that keeps them to the link for joining.
+ * @returns {[HTMLElement, (details: ClassDetails) => void]}
+ */
+function buildPoster() {
+  const poster = el("div", { class: "poster" });
+  let shown = "";
+  /** @param {ClassDetails} details */
+  function update(details) {
+    if (details.join_url !== shown) poster.replaceChildren(directions(details), qrCode(details.qr));
+    shown = details.join_url;
+  }
+  return [poster, update];
+}
+
 /** @param {Dashboard} dashboard */
 function project(dashboard) {
   const [state, names] = [el("p", { class: "arrivals", role: "status" }), el("ul", { class: "names" })];
-  const poster = el("div", { class: "poster" }, directions(dashboard.details), qrCode(dashboard.details.qr));
+  const [poster, updatePoster] = buildPoster();
   const dialog = openDialog("Join the class", poster, state, names);
   dialog.classList.add("full", "projection");
   const stop = dashboard.watch(({ pupils, rules }) => {
+    updatePoster(dashboard.details);
     setText(state, rules.open ? `${count(pupils.length, "pupil")} so far` : "Joining is closed.");
     for (const [index, { name }] of pupils.entries())
       setText(names.children[index] ?? names.appendChild(el("li")), name);
@@ -39,15 +56,20 @@ function project(dashboard) {
 
 /** @param {Dashboard} dashboard */
 export function buildInvitation(dashboard) {
-  const { details } = dashboard;
   const copy = () => {
-    const text = copyText(details.join_url) ? "The link for joining is copied." : details.join_url;
-    dashboard.notices.emit({ text });
+    const link = dashboard.details.join_url;
+    dashboard.notices.emit({ text: copyText(link) ? "The link for joining is copied." : link });
   };
   const closed = el("p", { class: "warning" }, "Joining is closed. Those who have joined can still come back.");
-  dashboard.watch(({ rules }) => closed.toggleAttribute("hidden", rules.open));
+  const local = loopbackWarning("The code works");
+  const [poster, updatePoster] = buildPoster();
+  dashboard.watch((details) => {
+    updatePoster(details);
+    closed.hidden = details.rules.open;
+    local.hidden = details.reachable;
+  });
   byId("invitation").append(
-    el("div", { class: "poster" }, directions(details), qrCode(details.qr)),
+    poster,
     el(
       "div",
       { class: "pair" },
@@ -55,6 +77,8 @@ export function buildInvitation(dashboard) {
       button({ class: "text-button", onclick: copy }, "Copy link"),
     ),
     closed,
-    details.reachable ? "" : loopbackWarning("The code works"),
+    local,
   );
+  // The dashboard's next poll brings the link with the address that was picked.
+  addressPicker(`/classes/${dashboard.address.id}`, dashboard.address.key).then((picker) => closed.before(picker));
 }

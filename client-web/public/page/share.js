@@ -1,8 +1,10 @@
 // The share dialog. The server supplies the links, as only it knows the other keys and its address on the network.
 
 import { explain } from "../common/text.js";
-import { fetchSharing } from "../protocol/http.js";
+import { call, queryOf } from "../protocol/http.js";
+import { linkOrigin } from "../protocol/link-origin.js";
 import { updateVisit } from "../room/recent-rooms.js";
+import { addressPicker } from "../ui/address-picker.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, copyText, el } from "../ui/dom.js";
 import { loopbackWarning, qrCode } from "../ui/qr.js";
@@ -38,8 +40,11 @@ function linkView(link) {
   return [el("p", {}, kindOf(link).note), el("div", { class: "link" }, address, copy), qrCode(link.qr)];
 }
 
-/** @param {Sharing} sharing */
-function sharingView({ reachable, links }) {
+/**
+ * @param {Sharing} sharing
+ * @param {{ role?: string }} shown The link on show, which stays so when the address changes.
+ */
+function sharingView({ reachable, links }, shown) {
   const chosen = el("div", { class: "chosen" });
   const choices = segments(
     links.map((link) => [link, kindOf(link).label]),
@@ -49,8 +54,9 @@ function sharingView({ reachable, links }) {
   function choose(link) {
     chosen.replaceChildren(...linkView(link));
     choices.show(link);
+    shown.role = link.role;
   }
-  choose(links[0]);
+  choose(links.find(({ role }) => role === shown.role) ?? links[0]);
   choices.element.hidden = links.length < 2;
   return [...(reachable ? [] : [loopbackWarning("These links work")]), choices.element, chosen];
 }
@@ -61,10 +67,19 @@ export async function openShare({ address, room }) {
   updateVisit(address, { untouched: undefined });
   const content = el("div", { class: "share" }, el("p", {}, "Fetching the links…"));
   const hostNote = "The link in your address bar makes its holder a host. Keep that one for yourself.";
-  openDialog("Share this room", content, room.role === "host" && el("p", { class: "note" }, hostNote));
-  try {
-    content.replaceChildren(...sharingView(await fetchSharing(address)));
-  } catch (error) {
-    content.replaceChildren(el("p", { class: "warning" }, explain(error)));
+  const isHost = room.role === "host";
+  openDialog("Share this room", content, isHost && el("p", { class: "note" }, hostNote));
+  const [route, shown] = [`/rooms/${address.id}`, {}];
+
+  async function showLinks() {
+    const origin = linkOrigin();
+    const view = await call("GET", `${route}/share${queryOf({ origin })}`, { key: address.key }).then(
+      (sharing) => sharingView(sharing, shown),
+      (error) => [el("p", { class: "warning" }, explain(error))],
+    );
+    if (origin === linkOrigin()) content.replaceChildren(...view);
   }
+  const picker = isHost ? await addressPicker(route, address.key, showLinks) : "";
+  await showLinks();
+  content.after(picker);
 }

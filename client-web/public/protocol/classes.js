@@ -1,6 +1,7 @@
 // The routes of classes.
 
 import { adminHeader, call, queryOf, request } from "./http.js";
+import { linkOrigin } from "./link-origin.js";
 
 /** @import { Address, Source } from "./http.js" */
 /** @import { ClassDetails, ClassTable, Glance, HiddenChange, Joining, NewClass, Place } from "./types.js" */
@@ -19,15 +20,14 @@ export const joinClass = (joining) => call("POST", "/classes/join", { body: join
  */
 export function classRoutes({ id, key }) {
   const root = `/classes/${id}`;
-  // The link for joining is made from the address that the teacher reached the server by.
   /** @type {(method: string, path: string, body?: object, query?: object) => Promise<ClassDetails>} */
   const change = (method, path, body, query) =>
-    call(method, root + path + queryOf({ ...query, origin: location.origin }), { key, body });
+    call(method, root + path + queryOf({ ...query, origin: linkOrigin() }), { key, body });
   /** @type {(method: string, path: string, body?: object) => Promise<ClassTable>} */
   const tableRequest = (method, path, body) => call(method, `${root}/table${path}`, { key, body });
   return {
     /** @type {(signal?: AbortSignal) => Promise<ClassDetails>} */
-    details: (signal) => call("GET", root + queryOf({ origin: location.origin }), { key, signal }),
+    details: (signal) => call("GET", root + queryOf({ origin: linkOrigin() }), { key, signal }),
     /** @type {(signal: AbortSignal) => Promise<Glance[]>} */
     glances: (signal) => call("GET", `${root}/rooms`, { key, signal }),
     setRules: (/** @type {RulesPatch} */ patch) => change("PATCH", "", patch),

@@ -2,7 +2,7 @@
 
 import { sendWrite } from "./writes.js";
 
-/** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, Sharing, When } from "./types.js" */
+/** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, When } from "./types.js" */
 /** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
 /** @typedef {{ demo?: string, file?: Blob }} Source Where a scene comes from. With neither, it is empty. */
 
@@ -133,14 +133,6 @@ export async function downloadScene({ id, key }, format = "xsp", when = {}) {
 export function uploadScene({ id, key }, token, how, file) {
   const headers = { "Springroom-Member": token };
   return call(how === "replace" ? "PUT" : "POST", `/rooms/${id}/scene.xsp`, { key, headers, body: file });
-}
-
-/**
- * @param {Address} address
- * @returns {Promise<Sharing>}
- */
-export function fetchSharing({ id, key }) {
-  return call("GET", `/rooms/${id}/share${queryOf({ origin: location.origin })}`, { key });
 }
 
 /**

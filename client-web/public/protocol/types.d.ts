@@ -429,7 +429,8 @@ masses: number,
  */
 links: number,
 /**
- * Bytes in a scene, after unzipping, or in the body of any other request.
+ * Bytes in a scene, after unzipping, or in the body of any other request. Unless this is below its default, the
+ * download of a room that is within the two limits above may be longer.
  */
 scene_bytes: number,
 /**
@@ -553,6 +554,19 @@ selection?: Array<Id>, view?: View, };
 export type Mirror = "horizontal" | "vertical";
 
 export type Move = { ids: Array<Target>, dx: number, dy: number, };
+
+/**
+ * One item in the answer to `GET /rooms/{id}/addresses` and `GET /classes/{id}/addresses`.
+ */
+export type NetworkAddress = {
+/**
+ * As in `http://10.0.0.7:8080`. Give it as `?origin=` to have it in links.
+ */
+origin: string,
+/**
+ * The system's name for the network interface, as in `Wi-Fi` or `en0`.
+ */
+interface: string, };
 
 /**
  * The answer to `POST /classes`.

@@ -1,5 +1,6 @@
 //! The settings of a running server.
 
+mod network;
 mod origin;
 
 use std::time::Duration;

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use axum::http::Uri;
 
+use super::network;
+
 /// A scheme, host and port, as in `https://springs.example`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Origin {
@@ -55,15 +57,26 @@ impl Origin {
         Self { text: format!("http://{address}"), host: address.ip().to_string(), local: address.ip().is_loopback() }
     }
 
-    /// Where other devices find it, if they can.
-    pub(crate) fn on_the_network(mut address: SocketAddr) -> Option<Self> {
+    /// Where other devices are likeliest to find it, if they can.
+    pub(crate) fn on_the_network(address: SocketAddr) -> Option<Self> {
         if address.ip().is_unspecified() {
-            let interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
-            let usable = interfaces.filter(|one| one.is_oper_up() && !one.is_loopback() && !one.is_link_local());
-            let ips = usable.map(|one| one.ip()).filter(|ip| ip.is_ipv4() || address.is_ipv6());
-            address.set_ip(ips.min_by_key(|&ip| preference_rank(ip))?);
+            return Self::on_each_network(address).next().map(|(origin, _)| origin);
         }
         Some(Self::on_this_machine(address)).filter(|origin| !origin.local)
+    }
+
+    /// Everywhere that they may find it, the likeliest first, each with the name of its interface.
+    pub(crate) fn on_each_network(address: SocketAddr) -> impl Iterator<Item = (Self, String)> {
+        let interfaces = network::likeliest_first(address).into_iter();
+        interfaces.map(move |one| (Self::on_this_machine((one.ip, address.port()).into()), one.name))
+    }
+
+    /// Where the other nodes of a cluster find it. They send each other keys, so a private network counts for more than
+    /// the default route, which may well be the public one.
+    pub(crate) fn among_nodes(mut address: SocketAddr) -> Self {
+        let best = network::interfaces(address).into_iter().map(|one| one.ip).min_by_key(|&ip| network::rank(ip));
+        address.set_ip(best.unwrap_or(address.ip()));
+        Self::on_this_machine(address)
     }
 
     pub(crate) fn host(&self) -> &str {
@@ -85,19 +98,5 @@ impl Origin {
 
     pub(crate) fn join_link(&self, code: &str) -> String {
         format!("{self}/join#{code}")
-    }
-}
-
-/// Ranks this machine's addresses: the lowest is the likeliest to be on the classroom's network. 172.16/12 ranks badly
-/// because container bridges mostly use it.
-fn preference_rank(ip: IpAddr) -> u8 {
-    match ip {
-        IpAddr::V4(ip) => match ip.octets() {
-            [192, 168, ..] => 0,
-            [10, ..] => 1,
-            _ if ip.is_private() => 3,
-            _ => 2,
-        },
-        IpAddr::V6(_) => 4,
     }
 }

@@ -64,8 +64,7 @@ pub fn start(
 
 /// Where the other nodes reach this one.
 fn advertised(config: &Config, address: SocketAddr) -> Origin {
-    let known = config.advertise.clone().or_else(|| Origin::on_the_network(address));
-    known.unwrap_or_else(|| Origin::on_this_machine(address))
+    config.advertise.clone().unwrap_or_else(|| Origin::among_nodes(address))
 }
 
 pub async fn join_cluster(cluster: Arc<Cluster>, AppState { tasks, rooms, classes, .. }: &AppState) {

@@ -1,5 +1,6 @@
 //! The real server, over real sockets and a real database.
 
+mod addresses;
 mod classes;
 mod durability;
 mod expiry;

@@ -44,7 +44,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
         room_scene: xsp, png;
         rooms: details, delete, rotate, commands;
         scene_uploads: replace, replace_json, insert;
-        sharing: share;
+        sharing: share, room_addresses;
     };
     plain.merge(compressed.layer(CompressionLayer::new()))
 }
@@ -66,6 +66,7 @@ pub fn others() -> OpenApiRouter<AppState> {
         library: open, save, delete, versions;
         library_scene: xsp, json, svg, png;
         rooms: create;
+        sharing: class_addresses;
     };
     plain.merge(compressed.layer(CompressionLayer::new()))
 }

@@ -1,11 +1,15 @@
 //! Links to a room that work on other devices.
 
+use std::sync::Arc;
+
 use axum::Json;
+use axum::extract::State;
 use qrcode::{Color, EcLevel, QrCode};
-use springroom_protocol::http::{ShareLink, Sharing};
+use springroom_protocol::http::{NetworkAddress, ShareLink, Sharing};
 use springroom_protocol::{Code, Role};
 
-use crate::http::extract::{OriginQuery, ShareOrigin, Viewer};
+use crate::config::{Config, Origin};
+use crate::http::extract::{Host, ListenAddress, OriginQuery, ShareOrigin, Teacher, Viewer};
 use crate::http::problem::Problem;
 
 /// Gives the links that this key may hand on, with their QR codes.
@@ -28,6 +32,39 @@ pub async fn share(access: Viewer, ShareOrigin(origin): ShareOrigin) -> Result<J
         .map(link)
         .collect();
     Ok(Json(Sharing { reachable: !origin.is_local(), links }))
+}
+
+/// Lists the server's addresses that a room's links could have, the likeliest to work first.
+#[utoipa::path(get, path = "/rooms/{id}/addresses", params(OriginQuery), security(("host" = [])),
+    responses((status = 200, body = Vec<NetworkAddress>)))]
+pub async fn room_addresses(
+    State(config): State<Arc<Config>>,
+    State(listening): State<ListenAddress>,
+    _: Host,
+    origin: ShareOrigin,
+) -> Json<Vec<NetworkAddress>> {
+    Json(addresses(&config, listening, origin))
+}
+
+/// Lists the server's addresses that a class's link could have, the likeliest to work first.
+#[utoipa::path(get, path = "/classes/{id}/addresses", params(OriginQuery), security(("teacher" = [])),
+    responses((status = 200, body = Vec<NetworkAddress>)))]
+pub async fn class_addresses(
+    State(config): State<Arc<Config>>,
+    State(listening): State<ListenAddress>,
+    _: Teacher,
+    origin: ShareOrigin,
+) -> Json<Vec<NetworkAddress>> {
+    Json(addresses(&config, listening, origin))
+}
+
+/// There is no choice on a server that has a public address, or that the caller reaches by a name or through a proxy.
+fn addresses(config: &Config, listening: ListenAddress, ShareOrigin(used): ShareOrigin) -> Vec<NetworkAddress> {
+    let all: Vec<_> = Origin::on_each_network(listening.0).collect();
+    if config.public_url.is_some() || all.iter().all(|(origin, _)| *origin != used) {
+        return Vec::new();
+    }
+    all.into_iter().map(|(origin, interface)| NetworkAddress { origin: origin.to_string(), interface }).collect()
 }
 
 pub fn qr_rows(url: &str) -> Vec<String> {
