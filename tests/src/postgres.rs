@@ -1,9 +1,10 @@
 //! A PostgreSQL server of the test's own, on a Unix socket in a temporary folder.
 
 use std::fs;
-use std::os::unix::fs::{MetadataExt, chown};
+use std::net::TcpListener;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -16,6 +17,9 @@ const NOBODY: u32 = 65534;
 pub struct Postgres {
     folder: TempDir,
     server: Option<Child>,
+    port: u16,
+    /// Whether it also listens on loopback, with TLS.
+    has_tls: bool,
 }
 
 pub fn signal(process: &Child, name: &str) {
@@ -35,14 +39,34 @@ fn program(name: &str) -> PathBuf {
 
 impl Postgres {
     pub async fn new() -> Self {
-        let mut postgres = Self { folder: TempDir::new().unwrap(), server: None };
+        let mut postgres = Self::initialised();
+        postgres.start().await;
+        postgres
+    }
+
+    /// One that has the `server.crt` and `server.key` in the folder `certificates`, at [`Self::tcp_url`].
+    pub async fn with_tls(certificates: &Path) -> Self {
+        let mut postgres = Self::initialised();
+        for name in ["server.crt", "server.key"] {
+            let copy = postgres.folder.path().join("data").join(name);
+            fs::copy(certificates.join(name), &copy).unwrap();
+            fs::set_permissions(&copy, fs::Permissions::from_mode(0o600)).unwrap();
+            chown(&copy, Some(postgres.folder.path().metadata().unwrap().uid()), None).unwrap();
+        }
+        postgres.has_tls = true;
+        postgres.port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        postgres.start().await;
+        postgres
+    }
+
+    fn initialised() -> Self {
+        let postgres = Self { folder: TempDir::new().unwrap(), server: None, port: 5432, has_tls: false };
         if postgres.folder.path().metadata().unwrap().uid() == 0 {
             chown(&postgres.folder, Some(NOBODY), None).unwrap();
         }
         let made =
             postgres.command("initdb").args(["-U", "test", "-E", "UTF8", "--no-locale", "--no-sync"]).output().unwrap();
         assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
-        postgres.start().await;
         postgres
     }
 
@@ -53,14 +77,23 @@ impl Postgres {
     }
 
     pub fn url(&self) -> String {
-        format!("postgres://test@localhost/postgres?port=5432&host={}", self.folder.path().display())
+        format!("postgres://test@localhost/postgres?port={}&host={}", self.port, self.folder.path().display())
+    }
+
+    pub fn tcp_url(&self) -> String {
+        format!("postgres://test@127.0.0.1:{}/postgres", self.port)
+    }
+
+    pub fn socket(&self) -> PathBuf {
+        self.folder.path().join(format!(".s.PGSQL.{}", self.port))
     }
 
     /// Returns once it takes connections.
     pub async fn start(&mut self) {
         let mut command = self.command("postgres");
         // No test cuts the power, so nothing needs to reach the disk.
-        command.args(["-h", "", "-p", "5432", "-F", "-c", "shared_buffers=16MB", "-k"]).arg(self.folder.path());
+        command.args(["-p", &self.port.to_string(), "-F", "-c", "shared_buffers=16MB", "-k"]).arg(self.folder.path());
+        command.args(if self.has_tls { &["-h", "127.0.0.1", "-l"][..] } else { &["-h", ""] });
         let log = fs::File::create(self.folder.path().join("log")).unwrap();
         let url = self.url();
         let server = self.server.insert(command.stderr(log).spawn().unwrap());

@@ -261,3 +261,33 @@ async fn postgres_behaves_as_a_store_and_fences_off_a_node_that_was_replaced() {
     assert_eq!(two.rows("b", i64::MAX).await.unwrap(), rows(0, &[0]));
     assert_eq!(two.commit("b", new, &write(1, false), ALL).await.unwrap(), Written::Stored);
 }
+
+#[tokio::test]
+async fn a_data_folder_of_a_build_with_crlf_line_ends_opens_but_no_other_checksum_does() {
+    use sqlx::migrate::{Migration, MigrationType, Migrator};
+    use sqlx::sqlite::SqliteConnectOptions;
+    use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqlSafeStr};
+
+    let released = [
+        include_str!("../../migrations/sqlite/0001_rooms.sql"),
+        include_str!("../../migrations/sqlite/0002_library.sql"),
+    ];
+    for (line_end, opens) in [("\r\n", true), (" \n", false)] {
+        let migration = |(version, sql): (i64, &str)| {
+            let sql = AssertSqlSafe(sql.replace('\n', line_end)).into_sql_str();
+            Migration::new(version, "old".into(), MigrationType::Simple, sql, false)
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let options = SqliteConnectOptions::new().filename(folder.path().join(Store::FILE)).create_if_missing(true);
+        let mut database = options.connect().await.unwrap();
+        Migrator::with_migrations((1..).zip(released).map(migration).collect()).run(&mut database).await.unwrap();
+        database.close().await.unwrap();
+        for _ in 0..2 {
+            match Store::open(folder.path()).await {
+                Ok(store) if opens => store.close().await,
+                Err(error) if !opens => assert!(error.to_string().contains("has been modified"), "{error}"),
+                other => panic!("{line_end:?}: {:?}", other.err()),
+            }
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! The real binary.
 
 #[cfg(unix)]
+mod backups;
+#[cfg(unix)]
 mod kills;
 mod operating;
 mod workdir;
@@ -182,4 +184,23 @@ fn a_folder_is_listed_first_and_followed_as_it_changes() {
     assert_eq!((masses("falling"), masses("copy"), first().name.as_str()), (1, 1, "copy"));
     fs::remove_file(workdir.0.path().join("copy.xsp.gz")).unwrap();
     assert_eq!(first().name, "falling");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_takes_the_name_of_a_bundled_scene_but_does_not_hide_it() {
+    let workdir = WorkDir::new();
+    workdir.write("jello.xsp", FALLING);
+    // The same folder twice counts once.
+    let mut server = ServerProcess::start(workdir.command(". --scenes ./"));
+    let get = |route: &str| server.request(&format!("GET /api/v1/demos{route}"), "", "");
+    let demos: Vec<Demo> = serde_json::from_str(&get("")).unwrap();
+    let jellos = demos.iter().filter(|demo| demo.name.starts_with("jello"));
+    assert!(jellos.map(|demo| (&*demo.name, demo.file.is_some())).eq([("jello", true), ("jello~2", false)]));
+    for (name, text) in [("jello", FALLING), ("jello~2", &springroom_demos::get("jello").unwrap())] {
+        assert_eq!(springroom_tests::scene(&get(&format!("/{name}/scene.xsp"))), springroom_tests::scene(text));
+    }
+    server.signal("TERM");
+    let log = std::io::read_to_string(server.child.stderr.take().unwrap()).unwrap();
+    assert!(log.contains("the bundled one as jello~2"), "{log}");
 }

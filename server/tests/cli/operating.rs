@@ -148,3 +148,25 @@ async fn what_is_absurd_is_refused_or_slows_only_its_own_room() {
     let since = bystander.mirror.decoder.time();
     bystander.until(|mirror| mirror.decoder.time() > since + 3.0).await;
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_low_limit_on_open_files_is_raised() {
+    let workdir = WorkDir::new();
+    let mut command = std::process::Command::new("sh");
+    command.args([
+        "-c",
+        r#"ulimit -Sn 64 && exec "$0" --data data --ping-every 60 "$@""#,
+        env!("CARGO_BIN_EXE_springroom"),
+    ]);
+    command.current_dir(&workdir.0).env_clear();
+    let server = ServerProcess::start(command);
+    let room = server.room("").await;
+    let mut members = Vec::new();
+    for _ in 0..80 {
+        members.push(server.connect(&room).await);
+    }
+    // Past the limit, a connection would only be taken once the server had closed one of these for its silence.
+    members[0].say(json!({"type": "hello", "protocol": 1, "key": room.keys.edit})).await;
+    members[0].command(json!({"type": "add_mass", "x": 1, "y": 2})).await.unwrap();
+}
