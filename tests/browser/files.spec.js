@@ -124,6 +124,10 @@ test("a scene from the server's folder goes back there as it came, under its own
   const { page } = ada;
   await page.goto(ownServer.origin);
   await expect(page.locator("#demos strong").first()).toHaveText("vélo 1.5");
+  const picture = page.locator("#demos img").first();
+  const before = await picture.getAttribute("src");
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await expect(picture).not.toHaveAttribute("src", before);
   await page.locator("#search").fill("velo 1.5.xsp");
   await ada.keyboard.press("Enter");
   await ada.entered();

@@ -8,7 +8,8 @@ import { expect, test } from "./support/test.js";
 
 const JARGON = /--[a-z]|\/api\/|\b(GET|PUT|POST|DELETE) |curl|Bearer|Idempotency|If-Match|`springroom|\?[a-z]+=/;
 /** These answer only requests that no page makes. */
-const FOR_SCRIPTS_ALONE = /^(a POST may|give a scene in|\?version=|say which moment|send a key as|If-|this route)/;
+const FOR_SCRIPTS_ALONE =
+  /^(a POST may|give a scene in|\?version=|say which moment|send a key as|this Idempotency-Key)/;
 
 /** The text of every refusal in the server's sources, and of every complaint about a file. */
 function refusals() {
@@ -30,6 +31,7 @@ test("no refusal that a page can show names a flag, a route or a command", () =>
 
   for (const [message, shown] of [
     ["the room is full, with 2 members (--max-members)", "The room is full, with 2 members."],
+    ["it may store 10737418240 bytes (--max-stored-bytes)", "It may store 10.7 GB."],
     ["too many (twice --max-pupils); wait, and try again", "Too many; wait, and try again."],
     [
       "it is cut short (eof); get it again, or if curl sent it, use --data-binary",

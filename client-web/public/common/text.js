@@ -1,6 +1,11 @@
 /** A flag, a route, a header or a command. */
 const FOR_PROGRAMS =
-  /(^|[ (])--[a-z]|\/api\/|\bcurl\b|Idempotency-Key|If-(None-)?Match|`springroom |`Authorization:| \?\w+=/;
+  /(^|[ (])--[a-z]|\/api\/|\bcurl\b|Idempotency-Key|If-(None-)?Match|`springroom |`Authorization:|[ `]\?\w+=/;
+
+/** @param {number} bytes Rounded down, as it is a limit. */
+function sizeOf(bytes) {
+  return bytes < 1e9 ? `${Math.floor(bytes / 1e5) / 10} MB` : `${Math.floor(bytes / 1e8) / 10} GB`;
+}
 
 /**
  * The server's messages are for scripts and terminals too. This drops the asides and the advice that only those have a
@@ -15,7 +20,7 @@ export function forPeople(message) {
     const first = phrases.findIndex((phrase) => FOR_PROGRAMS.test(phrase));
     return first < 0 ? clause : phrases.slice(0, first).join(", ");
   });
-  return [cause, ...kept.filter(Boolean)].join("; ");
+  return [cause, ...kept.filter(Boolean)].join("; ").replace(/\b(\d{7,}) bytes\b/g, (_, bytes) => sizeOf(bytes));
 }
 
 /**
