@@ -79,6 +79,7 @@ test("seven tabs on the fallback connection all stay live", async ({ server, net
     await tab.visit(room.url("edit", network.origin.replace("127.0.0.1", "classroom.test")));
     tabs.push(tab);
   }
+  await expect(tabs[0].button("Who is here: 1")).toBeVisible();
   await tabs[6].drag([C, [500, 450]]);
   for (const tab of tabs) {
     await eventually(() => tab.read(({ scene }) => scene.masses.get(3))).toBeAt([500, 450]);
