@@ -2,7 +2,6 @@
 // events), detects a dead connection by a heartbeat, and reconnects with exponential backoff.
 
 import { tabStore } from "../common/storage.js";
-import { sseTransport } from "./sse-transport.js";
 import { webSocketTransport } from "./websocket-transport.js";
 
 /** @import { Address } from "../protocol/http.js" */
@@ -40,6 +39,29 @@ const MAX_SILENT_BEATS = { online: 3, joining: 12 };
 /** How long to wait for a first response before trying the other transport. A web filter may drop one silently. */
 const CONNECT_TIMEOUT_MS = { short: 3000, long: 8000 };
 const RETRY_MS = { first: 250, longest: 5000 };
+
+/**
+ * Few networks need the fallback, so its code is fetched when it is tried. Nothing is sent before its first message.
+ * @type {typeof webSocketTransport}
+ */
+function sseTransport(address, hello, listener) {
+  /** @type {Transport | undefined} */
+  let transport;
+  let isClosed = false;
+  import("./sse-transport.js").then(
+    (module) => {
+      if (!isClosed) transport = module.sseTransport(address, hello, listener);
+    },
+    () => isClosed || listener.closed(),
+  );
+  return {
+    send: (message) => transport?.send(message),
+    close() {
+      isClosed = true;
+      transport?.close();
+    },
+  };
+}
 
 export class Reconnector {
   /** @type {Kind} The transport in use, or being tried. */

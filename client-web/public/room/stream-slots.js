@@ -19,10 +19,9 @@ export function takeSlot(signal, lost) {
   if (!slot) return undefined;
   const tab = randomText();
   const isMine = () => deviceStore.get(slot, FREE).tab === tab;
-  const write = () => deviceStore.set(slot, { tab, renewed: Date.now() });
+  const write = () => deviceStore.keep(slot, { tab, renewed: Date.now() });
   const giveBack = () => isMine() && deviceStore.set(slot, null);
-  write();
-  if (!isMine()) return undefined;
+  if (!write()) return undefined;
   addEventListener("storage", () => isMine() || lost(), { signal });
   addEventListener("pagehide", giveBack, { signal });
   signal.addEventListener("abort", giveBack);
