@@ -189,8 +189,8 @@ pub struct ClassNews {
     pub table_version: u64,
 }
 
-/// What a column of a class's table holds, which decides what is filled into it. Values are in SI units if the scene
-/// has a scale.
+/// What a column of a class's table holds, which decides what is filled into it. If the scene has a scale, values are
+/// in the unit that the heading states, or else in SI units.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -239,8 +239,72 @@ pub struct ResultsTable {
     #[serde(default)]
     #[ts(as = "Option<Vec<Option<ColumnQuantity>>>", optional)]
     pub quantities: Vec<Option<ColumnQuantity>>,
+    /// How each column's quantity becomes the number that its heading asks for, or null for a column that is not filled.
+    #[serde(default)]
+    #[ts(as = "Option<Vec<Option<Conversion>>>", optional)]
+    pub conversions: Vec<Option<Conversion>>,
+    /// With `since`, only those that have been added.
     pub rows: Vec<TableRow>,
+    /// Rises whenever any of the class's tables changes.
     pub version: u64,
+    /// Which of the class's tables this is.
+    #[serde(default)]
+    #[ts(as = "Option<u32>", optional)]
+    pub number: u32,
+    /// Set if this holds only what has changed since that version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub since: Option<u64>,
+    /// With `since`, the ids of the rows that have been removed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<u64>>", optional)]
+    pub removed: Vec<u64>,
+    /// Without `since`, all of the class's tables, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<TableSummary>>", optional)]
+    pub tables: Vec<TableSummary>,
+}
+
+/// One of a class's tables.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct TableSummary {
+    pub number: u32,
+    /// That of the scene that was last handed out for it. It may be empty.
+    pub title: String,
+    /// The headings.
+    pub columns: Vec<String>,
+    /// Whether new rows go in it.
+    pub in_use: bool,
+}
+
+impl TableSummary {
+    pub fn new(number: u32, title: String, columns: Vec<String>, in_use: bool) -> Self {
+        Self { number, title, columns, in_use }
+    }
+}
+
+/// How a measured value becomes the number in a column: it is raised to `power`, and then multiplied by `factor`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct Conversion {
+    pub power: i32,
+    /// It applies only to a value in SI units. Null if the heading's unit is unknown, so that no such value fits.
+    pub factor: Option<f64>,
+}
+
+impl Conversion {
+    pub fn new(power: i32, factor: Option<f64>) -> Self {
+        Self { power, factor }
+    }
+
+    /// The number for the column, if there is one. A value that is not in SI units has no unit to convert from.
+    pub fn apply(self, value: f64, is_in_si: bool) -> Option<f64> {
+        let converted = value.powi(self.power) * if is_in_si { self.factor? } else { 1.0 };
+        // Twelve digits, so that 0.07 m is 7 cm and not 7.000000000000001.
+        let rounded = if converted == value { value } else { format!("{converted:.11e}").parse().ok()? };
+        rounded.is_finite().then_some(rounded)
+    }
 }
 
 impl ResultsTable {
@@ -251,7 +315,7 @@ impl ResultsTable {
         version: u64,
     ) -> Self {
         let (columns, quantities) = columns.into_iter().unzip();
-        Self { columns, quantities, rows, version }
+        Self { columns, quantities, rows, version, ..Self::default() }
     }
 }
 
@@ -270,7 +334,7 @@ pub struct TableRow {
     pub id: u64,
     /// The room that it came from, or null for the teacher's own.
     pub room: Option<String>,
-    /// That room's label.
+    /// The label of that room as it was when the row was added, with its pupils' present names.
     pub group: String,
     /// One for each column.
     pub values: Vec<Option<f64>>,

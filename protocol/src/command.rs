@@ -44,6 +44,10 @@ pub enum ClientMessage {
     },
     /// Answered by `pong`. For browsers, which cannot see the server's own pings.
     Ping,
+    /// In a class's room, says whether a change to the table alone is worth a `class` event. At first it is.
+    FollowTable {
+        follow: bool,
+    },
 }
 
 /// Asks to join a room.

@@ -143,7 +143,8 @@ pub struct Status {
     pub pace: f64,
     /// Whether nothing has run since the start, so that `back_to_start` has nothing to do.
     pub at_start: bool,
-    /// Whether a break under a rising load would count: this run began unloaded, and nobody has held or edited it.
+    /// Whether a break under a rising load would count: this run began unloaded, nobody has held or edited it, and no
+    /// link has broken by itself.
     pub fair_test: bool,
     /// Whether `restore_state` has a scene to restore.
     pub has_saved_state: bool,

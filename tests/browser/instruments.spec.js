@@ -160,6 +160,13 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
   await room.run({ type: "move", ids: [4], dy: 0.001 });
   await ada.press("Play");
   await expect(unfair).toBeVisible();
+
+  // A link that starts overstrained snaps by itself.
+  await ada.press("Back to start");
+  await room.run({ type: "move", ids: [4], dy: 20 });
+  await ada.press("Play");
+  await expect(meter).toContainText(/Broke at 0[.\d]*\sN/);
+  await expect(unfair).toBeVisible();
 });
 
 test("the instruments open in a browser whose language is no language tag", async ({ server, person }) => {

@@ -28,6 +28,18 @@ impl TestServer {
         answer(self.joining(&class.code, name)).await
     }
 
+    /// Enrols a pupil, and connects them to their room.
+    pub async fn seat(&self, class: &NewClass, name: &str) -> (Place, Client) {
+        let place = self.enrol(class, name).await;
+        let client = self.attend(&place.room, &place.key).await;
+        (place, client)
+    }
+
+    /// A request to the class's table, with a pupil's key.
+    pub fn to_table(&self, place: &Place, method: Method, rest: &str) -> RequestBuilder {
+        self.request(method, &format!("/api/v1/classes/{}/table{rest}", place.class)).bearer_auth(&place.key)
+    }
+
     /// A request to one of the routes of a pupil's room, with their key.
     pub fn as_pupil(&self, place: &Place, method: Method, route: &str) -> RequestBuilder {
         self.request(method, &format!("/api/v1/rooms/{}{route}", place.room)).bearer_auth(&place.key)

@@ -7,26 +7,33 @@ import { icon } from "../ui/icons.js";
 import { tableView } from "./class-table.js";
 import { quantityOf } from "./line-fit.js";
 
-/** @import { Notifier, RoomState, Ui } from "../editor/interfaces.js" */
+/** @import { Network, Notifier, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { ClassRoutes } from "../protocol/classes.js" */
 /** @import { ClassNews } from "../protocol/types.js" */
 
 /**
- * @param {Ui<RoomState & Notifier>} ui
+ * @param {Ui<RoomState & Notifier & Network>} ui
  * @param {() => ClassNews} news
  * @param {ClassRoutes} routes
  */
 export async function buildTableButtons(ui, news, routes) {
   const { editor } = ui;
   const view = await tableView({ routes, title: () => editor.scene.settings.title, room: news().home });
-  // Thirty closed tables must not all be fetched for each row that is added.
-  const refresh = () => view.element.isConnected && view.refresh(`${news().table_version} ${news().rules.hide_names}`);
+  // A closed table is neither fetched nor told of each row, or a class's cost would grow as its size squared.
+  const refresh = () => view.element.isConnected && view.refresh(news().table_version);
+  const follow = () => editor.connection.send({ type: "follow_table", follow: view.element.isConnected });
+  editor.room.applied.on(({ type }) => type === "welcome" && follow());
+  follow();
   ui.watch(refresh);
   async function open() {
     const dialog = openDialog("Class table", view.element);
     dialog.classList.add("wide", "class-table-dialog");
-    dialog.addEventListener("close", () => dialog.querySelector("form")?.reset());
-    await refresh();
+    dialog.addEventListener("close", () => {
+      dialog.querySelector("form")?.reset();
+      follow();
+    });
+    follow();
+    await view.reopen(news().table_version);
     view.prefill();
     view.showOwnRows();
   }
@@ -38,10 +45,10 @@ export async function buildTableButtons(ui, news, routes) {
   byId("room-actions").append(openButton);
 
   async function addResult() {
-    const table = await routes.table();
-    const { columns, quantities = [], rows } = table;
+    const table = await routes.table({ own: true });
+    const { columns, quantities = [], conversions = [], rows } = table;
     const values = measuredRow(table);
-    const missing = quantities.filter((_, index) => values[index] === null);
+    const missing = quantities.filter((_, index) => values[index] === null && conversions[index]?.factor);
     const awaited = OSCILLATION_RESULTS.find(({ quantity }) => missing.includes(quantity))?.name;
     if (awaited)
       return editor.notify(`The graph has no ${awaited.toLowerCase()} yet. Play, and wait until it shows one.`);
@@ -55,8 +62,8 @@ export async function buildTableButtons(ui, news, routes) {
           return `${name} ${Number(row[index]?.toPrecision(4))}\u00a0${unit}`.trim();
         })
         .join(", ");
-    const isThere = rows.some((row) => row.room === news().home && format(row.values) === format(values));
-    if (!isThere) await routes.addRow(values);
+    const isThere = rows.some((row) => format(row.values) === format(values));
+    if (!isThere) await routes.addRow(values, { table: table.number, own: true });
     const words = `${isThere ? "Already there" : "Added"}: ${format(values)}.`;
     editor.notify(words, { action: { label: "See the table", run: open } });
   }

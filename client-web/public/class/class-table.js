@@ -9,12 +9,17 @@ import { csvExport } from "../ui/csv.js";
 import { button, el, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { segments } from "../ui/segmented-control.js";
+import { TableCopy } from "./class-table-copy.js";
 import { scatterView } from "./scatter-plot.js";
 
 /** @import { ClassRoutes } from "../protocol/classes.js" */
-/** @import { ClassTable, TableRow } from "../protocol/types.js" */
+/** @import { TableRow, TableSummary } from "../protocol/types.js" */
 
 const RETRY_MS = 2000;
+
+/** @param {TableSummary} table */
+const tableOption = ({ number, title, columns, in_use }) =>
+  el("option", { value: number }, `${in_use ? "Now" : `Table ${number}`}: ${title || columns.join(", ")}`);
 
 /**
  * @param {object} context
@@ -24,8 +29,14 @@ const RETRY_MS = 2000;
  */
 export async function tableView({ routes, title, room }) {
   await Promise.all(["plot", "class-table"].map(loadStyle));
-  /** @type {ClassTable} */
-  let table = { columns: [], rows: [], version: -1 };
+  const copy = new TableCopy(routes);
+  let { table } = copy;
+  /** @type {WeakMap<TableRow, HTMLElement>} */
+  const rowViews = new WeakMap();
+  const chooser = el("select", { "aria-label": "Lesson", onchange: choose });
+  const unfilled = el("p", { class: "note" });
+  const columnsButton = button({ class: "text-button", onclick: editColumns }, "Columns…");
+  const lesson = () => (copy.isInUse ? title() : table.tables?.find(({ number }) => number === table.number)?.title);
   /** @type {number | undefined} The column that the rows are sorted by, or else they are in the order of arrival. */
   let ranking;
   const scatter = scatterView(room);
@@ -44,17 +55,29 @@ export async function tableView({ routes, title, room }) {
   const footer = el(
     "div",
     { class: "options" },
-    csvExport(() => `${title()} results`, rowsForCsv),
-    !room && button({ class: "text-button", onclick: editColumns }, "Columns…"),
+    csvExport(() => `${lesson() ?? ""} results`.trim(), rowsForCsv),
+    !room && columnsButton,
   );
   const scroller = el("div", { class: "rows", tabindex: 0, role: "group", "aria-label": "Rows" }, grid);
-  const list = el("section", { "aria-label": "Table" }, form, problem, scroller, empty, footer);
+  const list = el("section", { "aria-label": "Table" }, form, problem, scroller, empty, unfilled, footer);
 
-  /** @param {ClassTable} newer */
-  function show(newer) {
-    // Responses can arrive out of order.
-    if (newer.version < table.version) return;
-    const { columns, rows } = newer;
+  async function choose() {
+    copy.choose(Number(chooser.value));
+    if (await settle(copy.fetch())) return;
+    copy.choose(table.number);
+    show();
+  }
+
+  copy.changed.on(show);
+  function show() {
+    const newer = copy.table;
+    const { columns, rows, tables = [], quantities = [], conversions = [] } = newer;
+    if (tables !== table.tables) chooser.replaceChildren(...tables.map(tableOption).reverse());
+    chooser.value = String(newer.number);
+    chooser.hidden = tables.length < 2;
+    const unknown = columns.filter((_, index) => quantities[index] && !conversions[index]?.factor);
+    setText(unfilled, `Pupils must type ${unknown.join(", ")}: it is not a measurement in a known unit.`);
+    unfilled.hidden = Boolean(room) || !copy.isInUse || unknown.length === 0;
     if (String(columns) !== String(table.columns)) {
       ranking = undefined;
       head.replaceChildren(el("th", { scope: "col" }, "Group"), ...columns.map(headingView), el("td"));
@@ -63,10 +86,11 @@ export async function tableView({ routes, title, room }) {
     }
     table = newer;
     const focused = body.querySelector(":focus")?.id;
-    body.replaceChildren(...ranked(rows).map(rowView));
+    body.replaceChildren(...ranked(rows).map((row) => rowViews.get(row) ?? rowView(row)));
     for (const [index, cell] of [...head.cells].entries()) cell.ariaSort = index - 1 === ranking ? "descending" : null;
     if (focused) (document.getElementById(focused) ?? scroller).focus();
-    form.hidden = scroller.hidden = columns.length === 0;
+    scroller.hidden = columns.length === 0;
+    form.hidden = columnsButton.hidden = !copy.isInUse;
     const unset = room
       ? "Your teacher has not set up the table yet."
       : "Press Columns to say what the class is to note down.";
@@ -86,30 +110,33 @@ export async function tableView({ routes, title, room }) {
   const headingView = (heading, column) => {
     const onclick = () => {
       ranking = ranking === column ? undefined : column;
-      show(table);
+      show();
       scroller.scrollTop = 0;
     };
     return el("th", { scope: "col" }, button({ title: "Put the greatest first", onclick }, heading));
   };
 
   /** @param {TableRow} row */
-  function rowView({ id, group, values, measured, room: source }) {
+  function rowView(row) {
+    const { id, group, values, measured, room: source } = row;
     const texts = values.map((value) => (value === null ? "" : formatNumber(value)));
     const removeButton = button(
       {
         id: `row-${id}`,
         "aria-label": `Remove ${group}: ${texts.join(", ")}`,
-        onclick: () => settle(routes.removeRow(id)),
+        onclick: () => settle(copy.removeRow(id)),
       },
       icon("bin"),
     );
-    return el(
+    const view = el(
       "tr",
       { class: room !== null && source === room && "own" },
       el("th", { scope: "row" }, el("bdi", {}, group), measured && el("small", {}, "measured")),
       ...texts.map((text) => el("td", {}, text)),
-      el("td", {}, (!room || (source === room && !measured)) && removeButton),
+      el("td", {}, (!room || (source === room && !measured && copy.isInUse)) && removeButton),
     );
+    rowViews.set(row, view);
+    return view;
   }
 
   /** @param {unknown} error */
@@ -119,11 +146,10 @@ export async function tableView({ routes, title, room }) {
     return false;
   }
 
-  /** @param {Promise<ClassTable>} answer */
+  /** @param {Promise<void>} answer */
   function settle(answer) {
-    return answer.then((newer) => {
+    return answer.then(() => {
       problem.hidden = true;
-      show(newer);
       return true;
     }, reportError);
   }
@@ -137,7 +163,7 @@ export async function tableView({ routes, title, room }) {
     if (values.every((value) => value === null)) return reportError("type a number first");
     if (form.classList.contains("busy")) return;
     form.classList.add("busy");
-    if (await settle(routes.addRow(values))) {
+    if (await settle(copy.addRow(values))) {
       form.reset();
       scroller.scrollTop = scroller.scrollHeight;
       inputs()[0]?.focus();
@@ -150,14 +176,16 @@ export async function tableView({ routes, title, room }) {
     const advice =
       "Put semicolons between them, and units in brackets: Mass (kg); Period (s). Rows keep their values by position.";
     const columns = () => input.value.split(";").flatMap((heading) => heading.trim() || []);
+    /** @param {number} column */
+    const filledQuantity = (column) => (table.conversions?.[column] && table.quantities?.[column]) ?? null;
     /** @param {string[]} headings Reordered columns keep their quantities. With a new heading, the server infers them. */
     const knownQuantities = (headings) =>
       headings.every((heading) => table.columns.includes(heading))
-        ? headings.map((heading) => table.quantities?.[table.columns.indexOf(heading)] ?? null)
+        ? headings.map((heading) => filledQuantity(table.columns.indexOf(heading)))
         : undefined;
     ask("The table's columns", [element, advice], {
       label: "Save",
-      run: () => routes.setColumns({ columns: columns(), quantities: knownQuantities(columns()) }).then(show),
+      run: () => copy.setColumns({ columns: columns(), quantities: knownQuantities(columns()) }),
     });
   }
 
@@ -177,7 +205,7 @@ export async function tableView({ routes, title, room }) {
   /** @param {unknown} state */
   async function fetchFor(state) {
     while (wanted === state) {
-      const answer = routes.table();
+      const answer = copy.fetch();
       if (await settle(answer)) return;
       if (hasStatus(await answer.catch((error) => error), 401, 403, 404)) return;
       await new Promise((retry) => setTimeout(retry, RETRY_MS));
@@ -192,10 +220,17 @@ export async function tableView({ routes, title, room }) {
     }
     return fetching;
   }
-  scatter.element.hidden = true;
+
+  /** @param {unknown} state Shows the table in use as it is now, after a time in which changes were not followed. */
+  function reopen(state) {
+    copy.choose(undefined);
+    wanted = undefined;
+    return refresh(state);
+  }
+  scatter.element.hidden = chooser.hidden = unfilled.hidden = true;
   // Where the two do not fit side by side, the plot would be out of sight below the rows.
   const halves = segments(Object.entries({ rows: "Rows", plot: "Plot" }), showTab);
-  const element = el("div", { class: "class-table" }, halves.element, list, scatter.element);
+  const element = el("div", { class: "class-table" }, chooser, halves.element, list, scatter.element);
   /** @param {string} half */
   function showTab(half) {
     element.dataset.half = half;
@@ -203,5 +238,5 @@ export async function tableView({ routes, title, room }) {
   }
   showTab("rows");
   const showOwnRows = () => [...body.querySelectorAll(".own")].at(-1)?.scrollIntoView({ block: "nearest" });
-  return { element, refresh, prefill, showOwnRows };
+  return { element, refresh, reopen, prefill, showOwnRows };
 }

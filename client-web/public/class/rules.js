@@ -3,6 +3,7 @@
 import { taught } from "../common/stored-classes.js";
 import { count } from "../common/text.js";
 import { ask } from "../ui/ask.js";
+import { preferredDialect } from "../ui/csv.js";
 import { button, byId, copyText, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
 import { segments } from "../ui/segmented-control.js";
@@ -22,7 +23,7 @@ const GROUP_SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 0];
 export function buildRules(dashboard) {
   const { routes } = dashboard;
   const download = () =>
-    routes.work().then(
+    routes.work(preferredDialect()).then(
       (zip) => saveFile(dashboard.details.title || "class", "zip", zip),
       (error) => dashboard.reportError(error),
     );

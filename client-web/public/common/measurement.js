@@ -26,11 +26,15 @@ export const measurement = {
 };
 
 /**
- * The value for each column of a class's table, or null where the instruments have none.
+ * The number that each column of a class's table asks for, or null where the instruments have none.
  * @param {ClassTable} table
  */
-export function measuredRow({ columns, quantities = [] }) {
-  return columns.map(
-    (_, index) => measurement.results.find(({ quantity }) => quantity === quantities[index])?.value ?? null,
-  );
+export function measuredRow({ columns, quantities = [], conversions = [] }) {
+  return columns.map((_, index) => {
+    const result = measurement.results.find(({ quantity }) => quantity === quantities[index]);
+    const conversion = conversions[index];
+    if (!result || !conversion) return null;
+    const value = result.value ** conversion.power * (result.unit ? (conversion.factor ?? Number.NaN) : 1);
+    return Number.isFinite(value) ? Number(value.toPrecision(12)) : null;
+  });
 }

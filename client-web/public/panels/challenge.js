@@ -127,14 +127,19 @@ function loadMeter(ui) {
    * @type {{ load: number, spring: Id, ends: Point[], fair: boolean } | undefined}
    */
   let failure;
+  let untouched = false;
   let intact = !isBroken(editor.scene);
   editor.room.applied.on((event) => {
     const changes = event.type === "changed" ? event.changes : [];
     const edits = changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []));
     const spring = editor.scene.springs.get(edits.find((edit) => edit.broken)?.id ?? -1);
     const { running, fair_test } = editor.room.status;
+    // Until someone touches the wreck, the status says whether the break counted.
+    if (event.type === "holding" || (event.type === "changed" && event.by)) untouched = false;
+    if (failure && untouched && event.type === "status") failure.fair = fair_test;
     if (intact && running && spring && loads().length > 0) {
       failure = { load: load(), spring: spring.id, ends: [discOf(spring.from), discOf(spring.to)], fair: fair_test };
+      untouched = true;
     }
     if (event.type === "presence" || event.type === "readings") return;
     intact = !isBroken(editor.scene);
@@ -154,7 +159,11 @@ function loadMeter(ui) {
   });
 
   const [now, broke] = [el("span"), el("strong", { role: "status" })];
-  const unfair = el("span", { class: "warning" }, "That does not count: it was touched, or began under load.");
+  const unfair = el(
+    "span",
+    { class: "warning" },
+    "That does not count: it was touched, began under load, or broke by itself.",
+  );
   ui.when(() => failure && !failure.fair, unfair);
   ui.watch(() => {
     /** @param {number} force */

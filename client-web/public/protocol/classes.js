@@ -5,7 +5,8 @@ import { linkOrigin } from "./link-origin.js";
 
 /** @import { Address, Source } from "./http.js" */
 /** @import { ClassDetails, ClassTable, Glance, HiddenChange, Joining, NewClass, Place } from "./types.js" */
-/** @import { PupilPatch, RulesPatch } from "./types.js" */
+/** @import { Columns, PupilPatch, RulesPatch } from "./types.js" */
+/** @typedef {{ table?: number, since?: number, own?: boolean }} TableQuery Which rows the answer is to have. */
 
 /** @type {(source: Source, adminKey: string) => Promise<NewClass>} */
 export const createClass = ({ demo, file }, admin) =>
@@ -36,13 +37,20 @@ export function classRoutes({ id, key }) {
     changePupil: (pupil, patch) => change("PATCH", `/pupils/${pupil}`, patch),
     removePupil: (/** @type {number} */ pupil) => change("DELETE", `/pupils/${pupil}`),
     changeHidden: (/** @type {HiddenChange} */ hidden) => change("POST", "/hidden", hidden),
-    work: async () => (await request("GET", `${root}/work.zip`, { key })).blob(),
+    /** @param {string} dialect Of its CSV files. */
+    async work(dialect) {
+      const query = queryOf({ dialect, utc_offset: -new Date().getTimezoneOffset() });
+      return (await request("GET", `${root}/work.zip${query}`, { key })).blob();
+    },
     remove: () => request("DELETE", root, { key }),
 
-    table: () => tableRequest("GET", ""),
-    setColumns: (/** @type {import("./types.js").Columns} */ update) => tableRequest("PUT", "", update),
-    addRow: (/** @type {(number | null)[]} */ values) => tableRequest("POST", "", { values }),
-    removeRow: (/** @type {number} */ row) => tableRequest("DELETE", `/${row}`),
+    table: (/** @type {TableQuery} */ query) => tableRequest("GET", queryOf(query)),
+    /** @type {(update: Columns, query: TableQuery) => Promise<ClassTable>} */
+    setColumns: (update, query) => tableRequest("PUT", queryOf(query), update),
+    /** @type {(values: (number | null)[], query: TableQuery) => Promise<ClassTable>} */
+    addRow: (values, query) => tableRequest("POST", queryOf(query), { values }),
+    /** @type {(row: number, query: TableQuery) => Promise<ClassTable>} */
+    removeRow: (row, query) => tableRequest("DELETE", `/${row}${queryOf(query)}`),
   };
 }
 

@@ -131,7 +131,35 @@ columns: Array<string>,
 /**
  * What each column holds, or null for one that is only typed into.
  */
-quantities?: Array<ColumnQuantity | null>, rows: Array<TableRow>, version: number, };
+quantities?: Array<ColumnQuantity | null>,
+/**
+ * How each column's quantity becomes the number that its heading asks for, or null for a column that is not filled.
+ */
+conversions?: Array<Conversion | null>,
+/**
+ * With `since`, only those that have been added.
+ */
+rows: Array<TableRow>,
+/**
+ * Rises whenever any of the class's tables changes.
+ */
+version: number,
+/**
+ * Which of the class's tables this is.
+ */
+number?: number,
+/**
+ * Set if this holds only what has changed since that version.
+ */
+since?: number,
+/**
+ * With `since`, the ids of the rows that have been removed.
+ */
+removed?: Array<number>,
+/**
+ * Without `since`, all of the class's tables, oldest first.
+ */
+tables?: Array<TableSummary>, };
 
 /**
  * A text message from a client.
@@ -144,7 +172,7 @@ seq: number, command: Command,
 /**
  * Commands in a row with the same number are undone as one, as for the movement of a slider.
  */
-gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "presence" } & Presence | { "type": "measure" } & Measure | { "type": "rename", name: string, } | { "type": "ping" };
+gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "presence" } & Presence | { "type": "measure" } & Measure | { "type": "rename", name: string, } | { "type": "ping" } | { "type": "follow_table", follow: boolean, };
 
 /**
  * The stable name of a kind of refusal.
@@ -159,8 +187,8 @@ export type Colour = string;
 export type Colouring = "plain" | "tension" | "displacement";
 
 /**
- * What a column of a class's table holds, which decides what is filled into it. Values are in SI units if the scene
- * has a scale.
+ * What a column of a class's table holds, which decides what is filled into it. If the scene has a scale, values are
+ * in the unit that the heading states, or else in SI units.
  */
 export type ColumnQuantity = "period" | "frequency" | "amplitude" | "half_life" | "mass" | "stiffness" | "damping" | "drive_frequency" | "drive_amplitude" | "drive_height" | "failure_load" | "length";
 
@@ -192,6 +220,15 @@ export type ContactForce = { id: Id, normal: [number, number], friction: [number
  * The rules for things that touch.
  */
 export type Contacts = "classic" | "solid";
+
+/**
+ * How a measured value becomes the number in a column: it is raised to `power`, and then multiplied by `factor`.
+ */
+export type Conversion = { power: number,
+/**
+ * It applies only to a value in SI units. Null if the heading's unit is unknown, so that no such value fits.
+ */
+factor: number | null, };
 
 /**
  * One edit of a scene, with every value resolved. The journal and undo hold these. It is the general form of
@@ -1408,7 +1445,8 @@ pace: number,
  */
 at_start: boolean,
 /**
- * Whether a break under a rising load would count: this run began unloaded, and nobody has held or edited it.
+ * Whether a break under a rising load would count: this run began unloaded, nobody has held or edited it, and no
+ * link has broken by itself.
  */
 fair_test: boolean,
 /**
@@ -1432,7 +1470,7 @@ export type TableRow = { id: number,
  */
 room: string | null,
 /**
- * That room's label.
+ * The label of that room as it was when the row was added, with its pupils' present names.
  */
 group: string,
 /**
@@ -1443,6 +1481,23 @@ values: Array<number | null>,
  * Whether the server measured it, as it does a failure load. Only the teacher can take such a row out.
  */
 measured: boolean, };
+
+/**
+ * One of a class's tables.
+ */
+export type TableSummary = { number: number,
+/**
+ * That of the scene that was last handed out for it. It may be empty.
+ */
+title: string,
+/**
+ * The headings.
+ */
+columns: Array<string>,
+/**
+ * Whether new rows go in it.
+ */
+in_use: boolean, };
 
 /**
  * An id, or the `ref` of an earlier command in the same batch.

@@ -15,6 +15,10 @@ import { saveFile } from "./files.js";
  */
 const FORMULA = /(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
+/** The dialect that was last chosen on this device, or else that of the browser's language. */
+export const preferredDialect = () =>
+  deviceStore.get("csv", hasDecimalComma(navigator.language) ? "semicolon" : "comma");
+
 /**
  * Numbers keep every digit. The byte-order mark has Excel read the text as UTF-8.
  * @param {Row[]} rows
@@ -42,7 +46,7 @@ export function csvExport(name, rows) {
     el("option", { value: "comma" }, "as 1.5"),
     el("option", { value: "semicolon" }, "as 1,5"),
   );
-  choice.value = deviceStore.get("csv", hasDecimalComma(navigator.language) ? "semicolon" : "comma");
+  choice.value = preferredDialect();
   choice.addEventListener("change", () => deviceStore.set("csv", choice.value));
   const save = () => {
     const text = toCsv(rows(), choice.value === "semicolon" ? "semicolon" : "comma");

@@ -1,6 +1,6 @@
 //! A class as it is stored: its rules, pupils and rooms.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,9 @@ use springroom_protocol::{
 use springroom_room::{Membership, Person, digest};
 
 use super::hidden_values::HiddenValues;
-use super::results::Results;
+use super::results::{LegacyResults, Results};
+use super::stays::Stay;
+use crate::runtime::unix_millis;
 use crate::security::{rate_limit, secret};
 
 /// How many networks a class remembers having been used from.
@@ -21,7 +23,8 @@ pub struct Class {
     pub id: String,
     pub code: String,
     pub key: String,
-    /// Rises with each change.
+    /// Rises with each change, including those to its results.
+    #[serde(skip)]
     pub version: i64,
     pub title: String,
     pub rules: Rules,
@@ -30,7 +33,15 @@ pub struct Class {
     /// In the order in which they were made. None is ever taken out, so that no work is lost.
     pub rooms: Vec<String>,
     pub hidden: HiddenValues,
+    /// Stored apart from the rest, so that a new row does not rewrite the class.
+    #[serde(skip)]
     pub table: Results,
+    /// Only while a class that the first release stored is being read.
+    #[serde(rename = "table", skip_serializing)]
+    pub(super) legacy_results: Option<LegacyResults>,
+    /// The latest moves and removals, oldest first.
+    #[serde(default)]
+    pub(super) stays: VecDeque<Stay>,
     /// Hashes of the networks from which the teacher or a pupil has connected, oldest first.
     #[serde(rename = "sites")]
     networks: Vec<String>,
@@ -41,6 +52,9 @@ pub struct Pupil {
     pub name: String,
     pub key: String,
     pub room: String,
+    /// When they came to that room, in milliseconds since 1970, or 0 if that is not known.
+    #[serde(default)]
+    pub arrived: i64,
 }
 
 /// What someone is called where a name of their own is not shown.
@@ -69,6 +83,8 @@ impl Class {
             rooms: Vec::new(),
             hidden: HiddenValues::default(),
             table: Results::default(),
+            legacy_results: None,
+            stays: VecDeque::new(),
             networks: Vec::new(),
         }
     }
@@ -101,7 +117,7 @@ impl Class {
         let name = if let Person::Pupil(id) = person { Some(self.shown_name(id, self.pupil(id)?)) } else { None };
         let id = self.id.clone();
         let label = self.label(room);
-        let table_version = self.table.version;
+        let table_version = self.table.version();
         Ok(Membership { person, role, name, news: ClassNews { id, rules, home: home.cloned(), label, table_version } })
     }
 
@@ -128,15 +144,13 @@ impl Class {
         everyone.map(|person| (alias(person), person)).chain(names).collect()
     }
 
-    fn occupants(&self, room: &str) -> impl Iterator<Item = (u32, &Pupil)> {
+    pub(super) fn occupants(&self, room: &str) -> impl Iterator<Item = (u32, &Pupil)> {
         self.pupils.iter().filter(move |(_, pupil)| pupil.room == room).map(|(&id, pupil)| (id, pupil))
     }
 
     /// A room's pupils' names, or its number if it has none or many.
     pub fn label(&self, room: &str) -> String {
-        let names: Vec<_> = self.occupants(room).take(6).map(|(id, pupil)| self.shown_name(id, pupil)).collect();
-        let number = || self.rooms.iter().position(|known| known == room).map_or(0, |index| index + 1);
-        if (1..6).contains(&names.len()) { names.join(", ") } else { format!("Room {}", number()) }
+        self.group_label(room, &self.group_in(room), self.rules.hide_names)
     }
 
     pub fn room_list(&self) -> Vec<ClassRoom> {
@@ -186,7 +200,7 @@ impl Class {
         };
         let room = self.rooms.last().filter(has_space).cloned().map_or_else(|| self.add_room(most), Ok)?;
         self.last_pupil += 1;
-        self.pupils.insert(self.last_pupil, Pupil { name, key: secret::key(), room });
+        self.pupils.insert(self.last_pupil, Pupil { name, key: secret::key(), room, arrived: unix_millis() });
         Ok(self.last_pupil)
     }
 
@@ -227,6 +241,9 @@ impl Class {
             return Err(Code::BadValue.because("pupils' rights must be `view`, `play` or `edit`"));
         }
         patch.showing.iter().flatten().try_for_each(|room| self.check_room(room))?;
+        if patch.hide_names == Some(!self.rules.hide_names) {
+            self.relabel_rows();
+        }
         let old = &self.rules;
         self.rules = Rules {
             rights: patch.rights.unwrap_or(old.rights),

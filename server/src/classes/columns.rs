@@ -1,7 +1,9 @@
 //! The columns of a class's table, as they are read from a scene, a request or the store.
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Code, ColumnQuantity, ColumnsUpdate, Refusal, Settings, one_line};
+use springroom_protocol::{Code, ColumnQuantity, ColumnsUpdate, Conversion, Refusal, Settings, one_line};
+
+use super::headings::{conversion, quantity_from_legacy_heading};
 
 const MOST_COLUMNS: usize = 12;
 const LONGEST_HEADING: usize = 60;
@@ -11,6 +13,24 @@ pub struct Column {
     pub heading: String,
     /// `None` for a column that is only typed into.
     pub quantity: Option<ColumnQuantity>,
+    /// `None` if the heading asks for something that cannot be worked out from the quantity.
+    pub conversion: Option<Conversion>,
+}
+
+impl Column {
+    fn stated((heading, quantity): (String, Option<ColumnQuantity>)) -> Self {
+        Self { conversion: quantity.and_then(|quantity| conversion(&heading, quantity, false)), heading, quantity }
+    }
+
+    fn inferred(heading: String) -> Self {
+        let quantity = quantity_from_legacy_heading(&heading);
+        Self { conversion: quantity.and_then(|quantity| conversion(&heading, quantity, true)), heading, quantity }
+    }
+
+    /// What goes in this column for a measured `value` of its quantity.
+    pub fn convert(&self, value: f64, is_in_si: bool) -> Option<f64> {
+        self.conversion?.apply(value, is_in_si)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,9 +40,20 @@ pub struct Columns(pub Vec<Column>);
 impl Columns {
     /// Pairs headings with their quantities, which are inferred if none are given.
     fn new(headings: Vec<String>, quantities: Option<Vec<Option<ColumnQuantity>>>) -> Self {
-        let quantities = quantities
-            .unwrap_or_else(|| headings.iter().map(|heading| quantity_from_legacy_heading(heading)).collect());
-        Self(headings.into_iter().zip(quantities).map(|(heading, quantity)| Column { heading, quantity }).collect())
+        Self(match quantities {
+            Some(quantities) => headings.into_iter().zip(quantities).map(Column::stated).collect(),
+            None => headings.into_iter().map(Column::inferred).collect(),
+        })
+    }
+
+    pub fn headings(&self) -> Vec<String> {
+        self.0.iter().map(|column| column.heading.clone()).collect()
+    }
+
+    /// Whether results under the `other` columns belong in the same table.
+    pub fn are_same(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|columns| columns.0.iter().map(|it| (&it.heading, it.quantity)));
+        own.eq(other)
     }
 
     /// The columns that a scene asks for, cut down to the limits, or `None` if it asks for none.
@@ -52,7 +83,7 @@ impl Columns {
 
 impl Default for Columns {
     fn default() -> Self {
-        Self(["x", "y"].map(|heading| Column { heading: heading.into(), quantity: None }).into())
+        Self(["x", "y"].map(|heading| Column::stated((heading.into(), None))).into())
     }
 }
 
@@ -61,45 +92,32 @@ struct StoredColumns {
     columns: Vec<String>,
     /// Missing from the classes that the first release stored.
     quantities: Option<Vec<Option<ColumnQuantity>>>,
+    #[serde(default)]
+    conversions: Vec<Option<Conversion>>,
 }
 
 impl From<StoredColumns> for Columns {
-    fn from(stored: StoredColumns) -> Self {
-        Self::new(stored.columns, stored.quantities)
+    fn from(StoredColumns { columns, quantities, conversions }: StoredColumns) -> Self {
+        let Self(mut columns) = Self::new(columns, quantities);
+        for (index, column) in columns.iter_mut().enumerate() {
+            match conversions.get(index) {
+                Some(&conversion) => column.conversion = conversion,
+                // Whether its quantity was stated is not recorded, so it counts as inferred if it could have been.
+                None if column.quantity == quantity_from_legacy_heading(&column.heading) => {
+                    *column = Column::inferred(column.heading.clone());
+                }
+                None => {}
+            }
+        }
+        Self(columns)
     }
 }
 
 impl From<Columns> for StoredColumns {
-    fn from(Columns(columns): Columns) -> Self {
-        let (columns, quantities) = columns.into_iter().map(|column| (column.heading, column.quantity)).unzip();
-        Self { columns, quantities: Some(quantities) }
+    fn from(columns: Columns) -> Self {
+        let (quantities, conversions) = columns.0.iter().map(|column| (column.quantity, column.conversion)).unzip();
+        Self { columns: columns.headings(), quantities: Some(quantities), conversions }
     }
-}
-
-/// The quantity of a column that has only a heading, by the first release's rule: the heading starts with the
-/// quantity's English name. Scenes, stored classes and programs rely on exactly this rule, so add no names to it.
-fn quantity_from_legacy_heading(heading: &str) -> Option<ColumnQuantity> {
-    use ColumnQuantity::*;
-    /// These match whatever follows them.
-    const PREFIXES: [(&str, ColumnQuantity); 2] = [("failure load", FailureLoad), ("length", Length)];
-    /// These must be followed by a space, a unit or nothing, so that "Massive" is not a mass.
-    const WORDS: [(&str, ColumnQuantity); 10] = [
-        ("period", Period),
-        ("frequency", Frequency),
-        ("amplitude", Amplitude),
-        ("half-life", HalfLife),
-        ("mass", Mass),
-        ("stiffness", Stiffness),
-        ("damping", Damping),
-        ("drive frequency", DriveFrequency),
-        ("drive amplitude", DriveAmplitude),
-        ("drive height", DriveHeight),
-    ];
-    let heading = heading.to_lowercase();
-    let ends_word = |rest: &str| rest.is_empty() || rest.starts_with([' ', '(', '[', '/']);
-    let by_prefix = PREFIXES.into_iter().find(|(name, _)| heading.starts_with(name));
-    let by_word = || WORDS.into_iter().find(|(name, _)| heading.strip_prefix(name).is_some_and(ends_word));
-    by_prefix.or_else(by_word).map(|(_, quantity)| quantity)
 }
 
 #[cfg(test)]
@@ -108,32 +126,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-
-    #[test]
-    fn a_heading_alone_means_what_it_did_in_the_first_release() {
-        for (heading, quantity) in [
-            ("Period (s)", Some(Period)),
-            ("period/s", Some(Period)),
-            ("Period squared", Some(Period)),
-            ("FREQUENCY[Hz]", Some(Frequency)),
-            ("Amplitude(m)", Some(Amplitude)),
-            ("Half-life", Some(HalfLife)),
-            ("Mass (g)", Some(Mass)),
-            ("Stiffness", Some(Stiffness)),
-            ("Damping", Some(Damping)),
-            ("Drive frequency (Hz)", Some(DriveFrequency)),
-            ("Drive amplitude", Some(DriveAmplitude)),
-            ("Drive height", Some(DriveHeight)),
-            ("Failure loads", Some(FailureLoad)),
-            ("Length, m", Some(Length)),
-            ("Massive", None),
-            ("Mass, kg", None),
-            ("Total mass", None),
-            ("Drive", None),
-        ] {
-            assert_eq!(quantity_from_legacy_heading(heading), quantity, "{heading}");
-        }
-    }
 
     #[test]
     fn a_scene_that_states_its_quantities_may_have_any_headings() {
@@ -149,9 +141,13 @@ mod tests {
     #[test]
     fn stored_columns_are_inferred_only_if_they_have_no_quantities() {
         let reload = |stored| json!(serde_json::from_value::<Columns>(stored).unwrap());
-        let headings = ["Mass (kg)", "Notes"];
-        assert_eq!(reload(json!({"columns": headings})), json!({"columns": headings, "quantities": ["mass", null]}));
-        let typed = json!({"columns": headings, "quantities": [null, "period"]});
-        assert_eq!(reload(typed.clone()), typed);
+        let headings = ["Mass (g)", "Period error"];
+        let inferred = reload(json!({"columns": headings}));
+        assert_eq!(inferred["quantities"], json!(["mass", "period"]));
+        assert_eq!(inferred["conversions"], json!([{"power": 1, "factor": 1000.0}, null]));
+        assert_eq!(reload(json!({"columns": headings, "quantities": ["mass", "period"]})), inferred);
+        let conversions = json!([null, {"power": 1, "factor": 1.0}]);
+        let stated = json!({"columns": headings, "quantities": [null, "period"], "conversions": conversions});
+        assert_eq!(reload(stated.clone()), stated);
     }
 }

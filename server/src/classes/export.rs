@@ -2,13 +2,17 @@
 
 use std::io::{Cursor, Write};
 
-use springroom_protocol::{Code, Refusal, ResultsTable, TableRow, xsp};
-use zip::ZipWriter;
+use serde::Deserialize;
+use springroom_protocol::{Code, Refusal, ResultsTable, TableRow, Version, xsp};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use utoipa::IntoParams;
 use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
 
 use super::{Class, Classes};
 use crate::formats::csv::{Dialect, as_text};
-use crate::runtime::off_thread;
+use crate::runtime::{off_thread, unix_millis};
 
 /// A zip is made in memory.
 const LARGEST_ZIP: usize = 512 << 20;
@@ -22,21 +26,67 @@ pub fn csv(table: &ResultsTable, dialect: Dialect) -> Vec<u8> {
     dialect.write("\u{feff}", [headings].into_iter().chain(table.rows.iter().map(cells)))
 }
 
-/// `text` as part of a file name that is valid on any file system and cannot escape its folder.
-fn file_name(text: &str) -> String {
-    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.join(" ").chars().take(50).collect::<String>().trim_end().into()
+/// How to write a zip for the computer that will open it.
+#[derive(Debug, Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ZipOptions {
+    /// That of the tables.
+    #[serde(default)]
+    #[param(inline)]
+    dialect: Dialect,
+    /// How many minutes local time is ahead of UTC. A zip's dates have no time zone.
+    #[serde(default)]
+    utc_offset: i16,
 }
 
-struct Archive(ZipWriter<Cursor<Vec<u8>>>);
+/// `text` as part of a file name that is valid on any file system and cannot escape its folder.
+fn file_name(text: &str) -> String {
+    // Many scripts write vowels as marks, and spell with the two joiners.
+    let is_in_word = |c: char| c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}');
+    let words = text.split(|c| !is_in_word(c)).filter(|word| word.chars().any(char::is_alphanumeric));
+    words.collect::<Vec<_>>().join(" ").nfc().take(50).collect::<String>().trim_end().into()
+}
+
+/// The calendar date that is `seconds` after the start of 1970, if a zip can hold it.
+fn zip_date(seconds: i64) -> Option<DateTime> {
+    const DAY: i64 = 24 * 60 * 60;
+    let mut day = seconds / DAY;
+    let (year, month) =
+        (1970..=2107).flat_map(|year| (1..=12).map(move |month| (year, month))).find(|&(year, month)| {
+            let length = match month {
+                2 => 28 + i64::from(year % 4 == 0 && year != 2100),
+                4 | 6 | 9 | 11 => 30,
+                _ => 31,
+            };
+            let is_over = day >= length;
+            day -= if is_over { length } else { 0 };
+            !is_over
+        })?;
+    let [hour, minute, second] = [seconds % DAY / 3600, seconds / 60 % 60, seconds % 60].map(|part| part as u8);
+    DateTime::from_date_and_time(year, month, day as u8 + 1, hour, minute, second).ok()
+}
+
+struct Archive {
+    writer: ZipWriter<Cursor<Vec<u8>>>,
+    /// In minutes.
+    utc_offset: i16,
+}
 
 impl Archive {
-    async fn add(mut self, name: String, bytes: impl FnOnce() -> Vec<u8> + Send + 'static) -> Result<Self, Refusal> {
+    /// `date` is in milliseconds since 1970.
+    async fn add(
+        mut self,
+        name: String,
+        date: i64,
+        bytes: impl FnOnce() -> Vec<u8> + Send + 'static,
+    ) -> Result<Self, Refusal> {
         off_thread(move || {
             let failed = |error: std::io::Error| Code::Internal.because(format!("cannot make the zip: {error}"));
-            self.0.start_file(name, SimpleFileOptions::default()).map_err(|error| failed(error.into()))?;
-            self.0.write_all(&bytes()).map_err(failed)?;
-            if self.0.get_ref().is_some_and(|written| written.get_ref().len() > LARGEST_ZIP) {
+            let date = zip_date(date / 1000 + i64::from(self.utc_offset) * 60).unwrap_or_default();
+            let options = SimpleFileOptions::default().last_modified_time(date);
+            self.writer.start_file(name, options).map_err(|error| failed(error.into()))?;
+            self.writer.write_all(&bytes()).map_err(failed)?;
+            if self.writer.get_ref().is_some_and(|written| written.get_ref().len() > LARGEST_ZIP) {
                 return Err(
                     Code::Limit.because("the class's work is over 512 MiB even zipped; download it room by room")
                 );
@@ -47,32 +97,77 @@ impl Archive {
     }
 }
 
+/// The files of the room with `number`: its scene, and then its named versions. Each is named after those who were in
+/// the room since the version before, even while names are hidden.
+fn files_of<'a>(class: &Class, number: usize, versions: &'a [Version]) -> Vec<(String, Option<&'a Version>)> {
+    let room = &class.rooms[number - 1];
+    let stem = |dates| {
+        let label = class.group_label(room, &class.group_during(room, dates), false);
+        format!("{number:02} {}", file_name(&label)).trim_end().to_owned()
+    };
+    let mut files = Vec::new();
+    let mut from = i64::MIN;
+    for version in versions {
+        let name = format!("{}/{} {}", stem(from..=version.date), version.number, file_name(&version.name));
+        files.push((name, Some(version)));
+        from = version.date;
+    }
+    files.insert(0, (stem(from..=i64::MAX), None));
+    files
+}
+
 impl Classes {
     /// Every room's scene, its named versions in a folder beside it, and the tables. A room that cannot be read gives
     /// a note that says why.
-    pub async fn export_zip(&self, class: &Class) -> Result<Vec<u8>, Refusal> {
-        let mut archive = Archive(ZipWriter::new(Cursor::default()));
+    pub async fn export_zip(&self, class: &Class, options: ZipOptions) -> Result<Vec<u8>, Refusal> {
+        let ZipOptions { dialect, utc_offset } = options;
+        let now = unix_millis();
+        let mut archive = Archive { writer: ZipWriter::new(Cursor::default()), utc_offset };
         for (number, room) in (1..).zip(&class.rooms) {
-            let stem = format!("{number:02} {}", file_name(&class.label(room))).trim_end().to_owned();
-            let versions = self.store.versions(room).await?.into_iter();
-            let earlier = versions.map(|it| (format!("{stem}/{} {}", it.number, file_name(&it.name)), Some(it.number)));
-            for (name, version) in [(stem.clone(), None)].into_iter().chain(earlier).collect::<Vec<_>>() {
+            let versions = self.store.versions(room).await?;
+            for (name, version) in files_of(class, number, &versions) {
+                let date = version.map_or(now, |version| version.date);
                 let moment = match version {
-                    Some(number) => self.rooms.version(room, number).await,
+                    Some(version) => self.rooms.version(room, version.number).await,
                     None => async { self.locator.locate(room).await?.present().await }.await,
                 };
                 archive = match moment {
-                    Ok(moment) => archive.add(name + ".xsp", move || xsp::write(&moment.scene).into()).await?,
+                    Ok(moment) => archive.add(name + ".xsp", date, move || xsp::write(&moment.scene).into()).await?,
                     Err(refusal) if refusal.code == Code::Unavailable => return Err(refusal),
-                    Err(refusal) => archive.add(name + " is missing.txt", move || refusal.message.into()).await?,
+                    Err(refusal) => archive.add(name + " is missing.txt", date, move || refusal.message.into()).await?,
                 };
             }
         }
         for (number, table) in (1..).zip(class.all_results().collect::<Vec<_>>()) {
-            archive = archive.add(format!("results {number}.csv"), move || csv(&table, Dialect::Comma)).await?;
+            archive = archive.add(format!("results {number}.csv"), now, move || csv(&table, dialect)).await?;
         }
         let finished =
-            archive.0.finish().map_err(|error| Code::Internal.because(format!("cannot make the zip: {error}")));
+            archive.writer.finish().map_err(|error| Code::Internal.because(format!("cannot make the zip: {error}")));
         Ok(finished?.into_inner())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_keeps_every_letter_and_mark_and_nothing_else() {
+        for name in ["लक्ष्मी", "น้ำฝน", "Ọ̀ṣun", "علی\u{200c}رضا"] {
+            assert_eq!(file_name(name), name);
+        }
+        assert_eq!(file_name("Zoe\u{308}"), "Zoë");
+        assert_eq!(file_name("../a\\b:\u{202e}c ❤\u{fe0f}."), "a b c");
+    }
+
+    #[test]
+    fn dates_follow_the_calendar() {
+        let parts = |seconds| {
+            zip_date(seconds).map(|it| (it.year(), it.month(), it.day(), it.hour(), it.minute(), it.second()))
+        };
+        assert_eq!(parts(951_868_798), Some((2000, 2, 29, 23, 59, 58)));
+        assert_eq!(parts(1_735_689_600), Some((2025, 1, 1, 0, 0, 0)));
+        assert_eq!(parts(4_107_542_400), Some((2100, 3, 1, 0, 0, 0)));
+        assert_eq!([0, i64::MAX].map(parts), [None, None]);
     }
 }

@@ -4,9 +4,14 @@ mod all_rooms;
 mod class;
 mod columns;
 mod export;
+mod headings;
 mod hidden_values;
 mod results;
 mod scoring;
+mod stays;
+mod storage;
+mod stored_rows;
+mod units;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -15,9 +20,11 @@ use std::time::Duration;
 
 pub use class::{Class, alias};
 pub use columns::Columns;
-pub use export::csv;
+pub use export::{ZipOptions, csv};
+use futures_util::FutureExt;
 use hidden_values::HiddenValues;
 use parking_lot::Mutex;
+pub use results::Selection;
 pub use scoring::observe_load_tests;
 use springroom_protocol::{Code, Joining, Refusal, Scene};
 use springroom_room::Membership;
@@ -35,6 +42,8 @@ use crate::store::{Blob, ClassWrite, Store, receipts};
 
 /// How soon a change to a class reaches its pupils on other nodes.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// How long a class stays in memory after it is read, so that a burst of requests reads it once.
+const LINGER: Duration = Duration::from_secs(10);
 
 pub struct Classes {
     store: Arc<Store>,
@@ -52,6 +61,8 @@ struct CachedClass {
     store_lock: tokio::sync::Mutex<()>,
     /// `None` if there is no such class.
     latest: watch::Sender<Option<Arc<Class>>>,
+    /// A change to the results alone is signalled here rather than by `latest`.
+    results_changed: watch::Sender<()>,
 }
 
 /// A teacher or pupil whose key has been checked, with a subscription to changes of their class.
@@ -59,6 +70,7 @@ pub struct Enrolment {
     pub person: Person,
     cached: Arc<CachedClass>,
     changes: watch::Receiver<Option<Arc<Class>>>,
+    results_changes: watch::Receiver<()>,
 }
 
 fn no_such_class() -> Refusal {
@@ -85,8 +97,12 @@ impl Enrolment {
         self.class()?.membership(self.person, room)
     }
 
-    pub async fn changed(&mut self) -> Option<()> {
-        self.changes.changed().await.ok()
+    /// Waits for a change to the class. One to its results alone counts only `with_results`.
+    pub async fn changed(&mut self, with_results: bool) -> Option<()> {
+        tokio::select! {
+            changed = self.changes.changed() => changed.ok(),
+            changed = self.results_changes.changed(), if with_results => changed.ok(),
+        }
     }
 }
 
@@ -103,6 +119,7 @@ impl Classes {
                 id: id.into(),
                 store_lock: Default::default(),
                 latest: watch::Sender::new(None),
+                results_changed: watch::Sender::new(()),
             });
             in_use.retain(|_, cached| cached.strong_count() > 0);
             in_use.insert(id.into(), Arc::downgrade(&cached));
@@ -110,21 +127,17 @@ impl Classes {
         })
     }
 
-    /// Reads the class from the store again. The caller must hold its `store_lock`.
-    async fn reload(&self, cached: &CachedClass) -> Result<Arc<Class>, Refusal> {
-        let class = match self.store.class(&cached.id).await? {
-            Some(blob) => Some(off_thread(move || blob.decode()).await?),
-            None => None,
-        };
-        cached.latest.send_replace(class);
-        cached.class()
-    }
-
     /// Finds a class and brings it up to date. If the store cannot be read, a cached class is returned as it is.
     async fn find(&self, id: &str) -> Result<Arc<CachedClass>, Refusal> {
         let cached = secret::is_id(id).then(|| self.cached(id)).ok_or_else(no_such_class)?;
         let stored = self.store.class_version(id).await.or_else(|error| cached.version().map(Some).ok_or(error))?;
-        self.refresh(&cached, stored).await.map(|()| cached)
+        let is_new = cached.version().is_none();
+        self.refresh(&cached, stored).await?;
+        if is_new {
+            let held = cached.clone();
+            tokio::spawn(sleep(LINGER).map(|()| drop(held)));
+        }
+        Ok(cached)
     }
 
     /// Reloads a class if the `stored` version is a later one.
@@ -166,7 +179,8 @@ impl Classes {
     pub async fn authenticate(&self, id: &str, key: &str) -> Result<Enrolment, Refusal> {
         let cached = self.find(id).await?;
         let changes = cached.latest.subscribe();
-        Ok(Enrolment { person: cached.class()?.identify(key)?, cached, changes })
+        let results_changes = cached.results_changed.subscribe();
+        Ok(Enrolment { person: cached.class()?.identify(key)?, cached, changes, results_changes })
     }
 
     /// Starts a class from `scene`, for a teacher at `address`.
@@ -196,7 +210,7 @@ impl Classes {
             if let Some(scene) = &handout {
                 class.title.clone_from(&scene.settings().title);
                 class.hidden = HiddenValues::of(scene);
-                class.table.select_sheet(Columns::of_scene(scene.settings()));
+                class.table.select_table(Columns::of_scene(scene.settings()), &class.title);
             }
             class.version += 1;
             let room = |id: &String| {
@@ -210,8 +224,16 @@ impl Classes {
             let id = class.id.clone();
             let code = class.code.clone();
             let handout = handout.map(|scene| Blob::encode(&scene));
-            let write =
-                ClassWrite { id, code, version: class.version, class: Blob::encode(&class), handout, new_rooms };
+            let results = class.take_results_write();
+            let write = ClassWrite {
+                id,
+                code,
+                version: class.version,
+                class: Blob::encode(&class),
+                results,
+                handout,
+                new_rooms,
+            };
             Ok::<_, Refusal>((class, write))
         };
         let (class, write) = off_thread(encode).await?;

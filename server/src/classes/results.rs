@@ -1,128 +1,283 @@
-//! A class's table of results.
+//! A class's tables of results: one for each set of columns that has been handed out.
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Code, ColumnQuantity, Refusal, ResultsTable, TableRow};
+use springroom_protocol::{Code, ColumnQuantity, Refusal, ResultsTable, TableRow, TableSummary};
 use springroom_room::LoadTestResult;
 
 use super::columns::{Column, Columns};
+use super::stored_rows::StoredRows;
 use super::{Class, Person, alias};
 
 const MOST_ROWS: usize = 5000;
 /// So that one group cannot fill the table.
 const MOST_ROWS_A_ROOM: usize = 500;
+/// Two load tests whose results differ by no more than this share are of the same structure.
+const SAME_RESULT: f64 = 1e-4;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Results {
-    pub version: u64,
-    /// The index of the sheet in use.
+    /// The index of the table in use.
     current: usize,
-    /// One for each set of columns that has been handed out, so that a new lesson does not wipe the last one's.
-    sheets: Vec<Sheet>,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-struct Sheet {
-    #[serde(flatten)]
-    columns: Columns,
-    rows: Vec<Row>,
+    /// The earlier ones are kept, so that a new lesson does not wipe the last one's results.
+    tables: Vec<Table>,
+    pub rows: StoredRows<Row>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Row {
+struct Table {
+    /// Rises from 1 within a class.
+    number: u32,
+    /// That of the scene that was last handed out for it.
+    title: String,
+    #[serde(flatten)]
+    columns: Columns,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Row {
+    table: u32,
+    /// `None` for the teacher's own.
+    room: Option<String>,
+    /// Who was in the room when the row was added. It is empty if they were too many to name.
+    pupils: Vec<u32>,
+    values: Vec<Option<f64>>,
+    measured: bool,
+}
+
+/// Which rows of which table to give.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Selection {
+    /// `None` for the table in use.
+    pub table: Option<u32>,
+    /// The version that the reader has.
+    pub since: Option<u64>,
+    /// Only the rows of this person's own room.
+    pub own: Option<Person>,
+}
+
+/// The results as the first release stored them, inside their class.
+#[derive(Debug, Clone, Deserialize)]
+pub struct LegacyResults {
+    version: u64,
+    current: usize,
+    sheets: Vec<LegacyTable>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct LegacyTable {
+    #[serde(flatten)]
+    columns: Columns,
+    rows: Vec<LegacyRow>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct LegacyRow {
     id: u64,
     room: Option<String>,
     values: Vec<Option<f64>>,
     measured: bool,
 }
 
+impl Default for Results {
+    fn default() -> Self {
+        Self { current: 0, tables: Vec::new(), rows: StoredRows::new(0, []) }
+    }
+}
+
 impl Results {
-    /// The sheet in use, for a change to it. This raises the version.
-    fn edit_sheet(&mut self) -> &mut Sheet {
-        self.version += 1;
-        &mut self.sheets[self.current]
+    /// The first release did not record who added a row, so each goes to those who are in its room now.
+    pub fn from_legacy(LegacyResults { version, current, sheets }: LegacyResults, class: &Class) -> Self {
+        let mut tables = Vec::new();
+        let mut all_rows = Vec::new();
+        for (number, LegacyTable { columns, rows }) in (1..).zip(sheets) {
+            let title = if tables.len() == current { class.title.clone() } else { String::new() };
+            tables.push(Table { number, title, columns });
+            all_rows.extend(rows.into_iter().map(|LegacyRow { id, room, values, measured }| {
+                let pupils = room.as_ref().map(|room| class.group_in(room)).unwrap_or_default();
+                (id, Row { table: number, room, pupils, values, measured })
+            }));
+        }
+        Self { current, tables, rows: StoredRows::new(version, all_rows) }
     }
 
-    /// Switches to the sheet with the `columns` of a scene. If the scene has none, the sheet in use stays.
-    pub fn select_sheet(&mut self, columns: Option<Columns>) {
-        if columns.is_none() && !self.sheets.is_empty() {
+    /// Rises whenever any of the tables changes.
+    pub fn version(&self) -> u64 {
+        self.rows.version()
+    }
+
+    fn in_use(&self) -> &Table {
+        &self.tables[self.current]
+    }
+
+    fn rows_of(&self, table: &Table) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.table == table.number)
+    }
+
+    /// Switches to the table with the `columns` of a scene. If the scene has none, the table in use stays.
+    pub fn select_table(&mut self, columns: Option<Columns>, title: &str) {
+        if columns.is_none() && !self.tables.is_empty() {
             return;
         }
         let columns = columns.unwrap_or_default();
-        self.sheets.retain(|sheet| !sheet.rows.is_empty());
-        self.current = self.sheets.iter().position(|sheet| sheet.columns == columns).unwrap_or(self.sheets.len());
-        if self.current == self.sheets.len() {
-            self.sheets.push(Sheet { columns, rows: Vec::new() });
-        }
-        self.version += 1;
+        let in_use = self.tables.get(self.current).into_iter();
+        let same = in_use.chain(self.tables.iter().rev()).find(|table| table.columns.are_same(&columns));
+        let number = same.map_or_else(|| self.tables.last().map_or(1, |last| last.number + 1), |table| table.number);
+        let others = self.tables.iter().filter(|table| table.number != number && self.rows_of(table).next().is_some());
+        self.tables = others.cloned().collect();
+        self.current = self.tables.partition_point(|table| table.number < number);
+        self.tables.insert(self.current, Table { number, title: title.into(), columns });
+        self.rows.invalidate();
     }
 
     pub fn set_columns(&mut self, columns: Columns) {
-        self.edit_sheet().columns = columns;
+        self.tables[self.current].columns = columns;
+        self.rows.invalidate();
     }
 
-    pub fn add(&mut self, room: Option<String>, values: Vec<Option<f64>>, measured: bool) -> Result<(), Refusal> {
-        let total: usize = self.sheets.iter().map(|sheet| sheet.rows.len()).sum();
-        let id = self.version;
-        let Sheet { columns, rows } = self.edit_sheet();
-        if values.len() != columns.0.len() || values.iter().all(Option::is_none) {
-            let count = columns.0.len();
-            return Err(
-                Code::BadValue.because(format!("a row needs {count} values, of which one at least is a number"))
-            );
+    /// Refuses a change that was meant for another table than the one in use.
+    pub fn check_in_use(&self, number: Option<u32>) -> Result<(), Refusal> {
+        if number.is_some_and(|number| number != self.in_use().number) {
+            return Err(Code::Conflict.because("the class has moved on to another table"));
         }
-        if total >= MOST_ROWS || rows.iter().filter(|row| row.room == room).count() >= MOST_ROWS_A_ROOM {
-            let limit = format!("{MOST_ROWS} rows, and {MOST_ROWS_A_ROOM} from one group");
-            return Err(Code::Limit.because(format!("a class's table holds at most {limit}; take some out")));
-        }
-        rows.push(Row { id, room, values, measured });
         Ok(())
     }
 
-    /// The row that records `score`, if the table has a column for the failure load.
-    pub fn row_for(&self, score: LoadTestResult) -> Option<Vec<Option<f64>>> {
-        let Columns(columns) = &self.sheets[self.current].columns;
+    /// The row that records `score`, if the table has a column for the failure load and `room` does not have that
+    /// result there already.
+    pub fn row_for(&self, room: &str, score: LoadTestResult) -> Option<Vec<Option<f64>>> {
+        let Columns(columns) = &self.in_use().columns;
         let value = |column: &Column| match column.quantity? {
-            ColumnQuantity::FailureLoad => Some(score.load),
-            ColumnQuantity::Length => Some(score.length),
+            ColumnQuantity::FailureLoad => column.convert(score.load, score.is_in_si),
+            ColumnQuantity::Length => column.convert(score.length, score.is_in_si),
             _ => None,
         };
-        let has_load = columns.iter().any(|column| column.quantity == Some(ColumnQuantity::FailureLoad));
-        has_load.then(|| columns.iter().map(|column| value(column).filter(|value| value.is_finite())).collect())
+        let values: Vec<_> = columns.iter().map(value).collect();
+        let is_load = |column: &Column| column.quantity == Some(ColumnQuantity::FailureLoad);
+        let has_load = columns.iter().zip(&values).any(|(column, value)| is_load(column) && value.is_some());
+        let is_repeated = |row: &Row| {
+            let is_same = |(index, new): (usize, &Option<f64>)| {
+                new.is_none_or(|new| row.value(index).is_some_and(|old| (new - old).abs() <= SAME_RESULT * old.abs()))
+            };
+            row.measured && row.room.as_deref() == Some(room) && values.iter().enumerate().all(is_same)
+        };
+        (has_load && !self.rows_of(self.in_use()).any(is_repeated)).then_some(values)
     }
 
     /// `room` is that of the pupil who asks, or `None` for the teacher.
     pub fn remove(&mut self, id: u64, room: Option<&String>) -> Result<(), Refusal> {
-        let rows = &mut self.edit_sheet().rows;
-        let index = rows.iter().position(|row| row.id == id);
-        let index = index.ok_or_else(|| Code::NotFound.because(format!("the table has no row {id}")))?;
-        if room.is_some() && (rows[index].room.as_ref() != room || rows[index].measured) {
+        let row = self.rows.get(id).ok_or_else(|| Code::NotFound.because(format!("the table has no row {id}")))?;
+        if room.is_some() && (row.room.as_ref() != room || row.measured) {
             return Err(Code::Forbidden.because("you can take out only the rows that your group typed in"));
         }
-        rows.remove(index);
+        if room.is_some() && row.table != self.in_use().number {
+            return Err(Code::Forbidden.because("only the teacher can change an earlier table"));
+        }
+        self.rows.remove(id);
         Ok(())
+    }
+
+    /// The table with `number`, or the one in use.
+    fn find(&self, number: Option<u32>) -> Result<&Table, Refusal> {
+        let Some(number) = number else { return Ok(self.in_use()) };
+        let found = self.tables.iter().find(|table| table.number == number);
+        found.ok_or_else(|| Code::NotFound.because(format!("the class has no table {number}")))
+    }
+
+    pub fn check_exists(&self, number: Option<u32>) -> Result<(), Refusal> {
+        self.find(number).map(drop)
+    }
+
+    fn summaries(&self) -> Vec<TableSummary> {
+        let summary = |table: &Table| {
+            TableSummary::new(
+                table.number,
+                table.title.clone(),
+                table.columns.headings(),
+                table.number == self.in_use().number,
+            )
+        };
+        self.tables.iter().map(summary).collect()
+    }
+}
+
+impl Row {
+    /// Rows keep their values by position when the columns change.
+    fn value(&self, column: usize) -> Option<f64> {
+        self.values.get(column).copied().flatten()
     }
 }
 
 impl Class {
-    fn sheet_as_table(&self, Sheet { columns, rows }: &Sheet) -> ResultsTable {
-        let mut labels = std::collections::HashMap::new();
-        let row = |Row { id, room, values, measured }: &Row| {
-            let label = || room.as_ref().map_or_else(|| alias(Person::Teacher), |room| self.label(room));
-            let group = labels.entry(room.clone()).or_insert_with(label).clone();
-            let values = (0..columns.0.len()).map(|index| values.get(index).copied().flatten()).collect();
-            TableRow { id: *id, room: room.clone(), group, values, measured: *measured }
+    /// Adds a row to the table in use, from `room` or else from the teacher.
+    pub fn add_row(&mut self, room: Option<String>, values: Vec<Option<f64>>, measured: bool) -> Result<(), Refusal> {
+        let table = self.table.in_use();
+        let count = table.columns.0.len();
+        if values.len() != count || values.iter().all(Option::is_none) {
+            return Err(
+                Code::BadValue.because(format!("a row needs {count} values, of which one at least is a number"))
+            );
+        }
+        let from_room = self.table.rows_of(table).filter(|row| row.room == room).count();
+        if self.table.rows.len() >= MOST_ROWS || from_room >= MOST_ROWS_A_ROOM {
+            let limit = format!("{MOST_ROWS} rows in all, and {MOST_ROWS_A_ROOM} each from one group");
+            return Err(Code::Limit.because(format!("a class's tables hold at most {limit}; take some out")));
+        }
+        let pupils = room.as_ref().map(|room| self.group_in(room)).unwrap_or_default();
+        self.table.rows.add(Row { table: table.number, room, pupils, values, measured });
+        Ok(())
+    }
+
+    /// Tells the tables' readers that names are shown differently, if any row has one.
+    pub fn relabel_rows(&mut self) {
+        if self.table.rows.iter().any(|row| !row.pupils.is_empty()) {
+            self.table.rows.invalidate();
+        }
+    }
+
+    fn table_with<'a>(
+        &self,
+        table: &Table,
+        rows: impl Iterator<Item = (u64, &'a Row)>,
+        hide_names: bool,
+    ) -> ResultsTable {
+        let Columns(columns) = &table.columns;
+        let shown = |(id, row): (u64, &Row)| TableRow {
+            id,
+            room: row.room.clone(),
+            group: match &row.room {
+                Some(room) => self.group_label(room, &row.pupils, hide_names),
+                None => alias(Person::Teacher),
+            },
+            values: (0..columns.len()).map(|column| row.value(column)).collect(),
+            measured: row.measured,
         };
-        let columns = columns.0.iter().map(|column| (column.heading.clone(), column.quantity));
-        ResultsTable::new(columns, rows.iter().map(row).collect(), self.table.version)
+        let rows = rows.filter(|(_, row)| row.table == table.number).map(shown).collect();
+        let headings = columns.iter().map(|column| (column.heading.clone(), column.quantity));
+        let mut results = ResultsTable::new(headings, rows, self.table.version());
+        results.number = table.number;
+        results.conversions = columns.iter().map(|column| column.conversion).collect();
+        results
     }
 
-    /// The table in use.
-    pub fn results(&self) -> ResultsTable {
-        self.sheet_as_table(&self.table.sheets[self.table.current])
+    pub fn results(&self, Selection { table, since, own }: Selection) -> Result<ResultsTable, Refusal> {
+        let Results { rows, .. } = &self.table;
+        let since = since.filter(|&since| rows.can_catch_up(since));
+        let room = own.map(|person| self.home(person)).transpose()?;
+        let added = rows.added_since(since.unwrap_or(0));
+        let added = added.filter(|(_, row)| room.is_none_or(|room| row.room.as_ref() == room));
+        let mut results = self.table_with(self.table.find(table)?, added, self.rules.hide_names);
+        results.since = since;
+        match since {
+            Some(since) => results.removed = rows.removed_since(since).collect(),
+            None => results.tables = self.table.summaries(),
+        }
+        Ok(results)
     }
 
-    /// Every table that has rows, including those of earlier scenes.
+    /// Every table that has rows, for the teacher's records: with names, even while they are hidden.
     pub fn all_results(&self) -> impl Iterator<Item = ResultsTable> {
-        self.table.sheets.iter().filter(|sheet| !sheet.rows.is_empty()).map(|sheet| self.sheet_as_table(sheet))
+        let tables =
+            self.table.tables.iter().map(|table| self.table_with(table, self.table.rows.added_since(0), false));
+        tables.filter(|table| !table.rows.is_empty())
     }
 }

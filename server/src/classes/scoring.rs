@@ -6,7 +6,7 @@ use springroom_protocol::Refusal;
 use springroom_room::{LoadTest, LoadTestResult};
 use tokio::sync::mpsc;
 
-use super::Classes;
+use super::{Class, Classes};
 use crate::rooms::MakeObservers;
 
 /// Scores that may wait to be stored. Only a flood fills the channel, and further ones are then dropped.
@@ -37,12 +37,13 @@ impl Classes {
         }
     }
 
-    /// Does nothing unless the room is in a class whose table has a column for the failure load.
-    async fn record_score(&self, score: &Score) -> Result<(), Refusal> {
-        let Some(class) = self.rooms.find(&score.room).await?.class else { return Ok(()) };
-        let cached = self.find(&class).await?;
-        let Some(values) = cached.class()?.table.row_for(score.result) else { return Ok(()) };
-        self.change(&cached, None, |class| class.table.add(Some(score.room.clone()), values.clone(), true)).await?;
-        Ok(())
+    /// Does nothing unless the room is in a class whose table has a column for the failure load, and lacks this result.
+    async fn record_score(&self, Score { room, result }: &Score) -> Result<(), Refusal> {
+        let Some(class) = self.rooms.find(room).await?.class else { return Ok(()) };
+        let record = |class: &mut Class| match class.table.row_for(room, *result) {
+            Some(values) => class.add_row(Some(room.clone()), values, true),
+            None => Ok(()),
+        };
+        self.change_results(&*self.find(&class).await?, record).await
     }
 }

@@ -93,7 +93,10 @@ impl Session {
             }
             let unanswered = commands_read.saturating_sub(status.answers_sent);
             let reading = unanswered < MOST_UNANSWERED && status.backlog.messages < MOST_UNREAD;
-            let class_changed = async { self.class.as_mut()?.enrolment.changed().await };
+            let class_changed = async {
+                let member = self.class.as_mut()?;
+                member.enrolment.changed(member.follows_table).await
+            };
             tokio::select! {
                 // Changes of rights come first, so that no command is taken from a pupil whose class is frozen.
                 biased;
@@ -117,6 +120,11 @@ impl Session {
                         continue;
                     };
                     match rates.apply(parse(text, config.limits).await).await {
+                        Ok(ClientMessage::FollowTable { follow }) => {
+                            if let Some(member) = &mut self.class {
+                                member.follows_table = follow;
+                            }
+                        }
                         Ok(message) => {
                             commands_read += usize::from(matches!(message, ClientMessage::Command { .. }));
                             self.handle.send(RoomMessage::Input(Input::Message(self.connection, message))).await;

@@ -49,6 +49,8 @@ struct ClassMember {
     enrolment: Enrolment,
     /// What the room was last told of this member.
     membership: Membership,
+    /// Whether the client is told of each change to the table.
+    follows_table: bool,
 }
 
 impl Sessions {
@@ -107,7 +109,9 @@ impl Sessions {
         let Hello { key, name, token, frames, .. } = self.read_hello(connection).await?;
         let admission = self.authorizer.admit_to_room(&room, &key).await?;
         let class = match admission.enrolment {
-            Some(enrolment) => Some(ClassMember { membership: enrolment.membership(&room)?, enrolment }),
+            Some(enrolment) => {
+                Some(ClassMember { membership: enrolment.membership(&room)?, enrolment, follows_table: true })
+            }
             None => None,
         };
         let name = class.as_ref().and_then(|member| member.membership.name.clone()).unwrap_or(name);

@@ -10,6 +10,7 @@ macro_rules! migrator {
             ("rooms", include_str!(concat!("../../migrations/", $dialect, "/0001_rooms.sql"))),
             ("library", include_str!(concat!("../../migrations/", $dialect, "/0002_library.sql"))),
             ("receipts", include_str!(concat!("../../migrations/", $dialect, "/0003_receipts.sql"))),
+            ("results", include_str!(concat!("../../migrations/", $dialect, "/0004_results.sql"))),
         ])
     };
 }

@@ -33,7 +33,7 @@ pub use backup::{BackupError, back_up, is_unfinished_backup};
 #[doc(hidden)]
 pub use blob::{Blob, DecodeError};
 #[doc(hidden)]
-pub use classes::ClassWrite;
+pub use classes::{ClassWrite, ResultsWrite, RowChanges, StoredClass};
 #[doc(hidden)]
 pub use copy::CopyError;
 pub use journal::Retention;

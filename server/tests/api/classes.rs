@@ -1,21 +1,42 @@
 //! A class from its code to its zip of work.
 
-use std::collections::BTreeSet;
-use std::io::{Cursor, Read};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Cursor;
 
 use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
 use springroom::Config;
-use springroom_protocol::{ClassDetails, ClassTable, Code, Glance, Id, Place, Role, Scene, Timeline};
+use springroom_protocol::{ClassDetails, ClassTable, Code, Glance, Id, NewClass, Place, Role, Scene, Timeline};
 use springroom_tests::{PENDULUM, TestServer, answer, refusal, scene};
 
 fn add_mass() -> Value {
     json!({"type": "add_mass", "x": 1, "y": 2})
 }
 
+/// A new server with a class of `scene`, whose pupils share rooms in groups of `size`.
+pub async fn class_in_groups(scene: &str, size: usize) -> (TestServer, NewClass) {
+    let server = TestServer::start().await;
+    let class = server.class(scene).await;
+    server.set_rules(&class, json!({"group_size": size})).await;
+    (server, class)
+}
+
+/// The files in a class's zip, each with its text and its date.
+pub async fn work_of(server: &TestServer, class: &NewClass, query: &str) -> BTreeMap<String, (String, zip::DateTime)> {
+    let zip = server.to_class(class, Method::GET, &format!("/work.zip{query}")).send().await.unwrap();
+    let mut zip = zip::ZipArchive::new(Cursor::new(zip.bytes().await.unwrap())).unwrap();
+    let count = zip.len();
+    let read = |index| {
+        let mut file = zip.by_index(index).unwrap();
+        let (name, date) = (String::from_utf8(file.name_raw().into()).unwrap(), file.last_modified().unwrap());
+        (name, (std::io::read_to_string(&mut file).unwrap(), date))
+    };
+    (0..count).map(read).collect()
+}
+
 /// The pendulum, after `commands`, as a file.
-async fn pendulum_with(server: &TestServer, commands: Value) -> String {
+pub async fn pendulum_with(server: &TestServer, commands: Value) -> String {
     let mut room = server.room(PENDULUM).await;
     room.keys.edit = room.keys.host.clone();
     assert_eq!(server.commands(&room, commands).await.0, 200);
@@ -24,19 +45,14 @@ async fn pendulum_with(server: &TestServer, commands: Value) -> String {
 
 #[tokio::test]
 async fn three_hundred_pupils_join_at_once_from_one_address_and_each_gets_a_room() {
-    let server = TestServer::start().await;
-    let class = server.class(PENDULUM).await;
-    let pupils = join_all((0..300).map(async |_| {
-        let place = server.enrol(&class, "Sam").await;
-        (server.attend(&place.room, &place.key).await, place)
-    }));
-    let pupils = pupils.await;
+    let (server, class) = class_in_groups(PENDULUM, 1).await;
+    let pupils = join_all((0..300).map(|_| server.seat(&class, "Sam"))).await;
     assert!(
         pupils
             .iter()
-            .all(|(client, _)| client.mirror.scene == scene(PENDULUM) && client.mirror.me().role == Role::Edit)
+            .all(|(_, client)| client.mirror.scene == scene(PENDULUM) && client.mirror.me().role == Role::Edit)
     );
-    let (rooms, names): (BTreeSet<_>, BTreeSet<_>) = pupils.iter().map(|(_, place)| (&place.room, &place.name)).unzip();
+    let (rooms, names): (BTreeSet<_>, BTreeSet<_>) = pupils.iter().map(|(place, _)| (&place.room, &place.name)).unzip();
     assert_eq!((rooms.len(), names.len()), (300, 300));
 }
 
@@ -53,9 +69,7 @@ async fn guessing_is_throttled_and_the_school_still_gets_in() {
 
 #[tokio::test]
 async fn groups_fill_up_and_a_pupil_keeps_their_place_through_a_restart() {
-    let server = TestServer::start().await;
-    let class = server.class(PENDULUM).await;
-    server.set_rules(&class, json!({"group_size": 2})).await;
+    let (server, class) = class_in_groups(PENDULUM, 2).await;
     let mut places = Vec::new();
     for name in ["Ada", "Ben", "Cy"] {
         places.push(server.enrol(&class, name).await);
@@ -77,10 +91,9 @@ async fn groups_fill_up_and_a_pupil_keeps_their_place_through_a_restart() {
 
 #[tokio::test]
 async fn the_teacher_freezes_shows_renames_moves_and_removes() {
-    let server = TestServer::start().await;
-    let class = server.class(PENDULUM).await;
-    let (ada_place, ben_place) = (server.enrol(&class, "Ada").await, server.enrol(&class, "Ben").await);
-    let mut ada = server.attend(&ada_place.room, &ada_place.key).await;
+    let (server, class) = class_in_groups(PENDULUM, 1).await;
+    let (ada_place, mut ada) = server.seat(&class, "Ada").await;
+    let ben_place = server.enrol(&class, "Ben").await;
     ada.command(json!({"type": "play"})).await.unwrap();
     let glances: Vec<Glance> = answer(server.to_class(&class, Method::GET, "/rooms")).await;
     assert!(glances.iter().map(|it| (it.running, it.members.len())).eq([(true, 1), (false, 0)]));
@@ -117,12 +130,10 @@ async fn the_teacher_freezes_shows_renames_moves_and_removes() {
 
 #[tokio::test]
 async fn a_new_scene_keeps_the_earlier_work_and_the_zip_has_it_all() {
-    let server = TestServer::start().await;
-    let class = server.class(PENDULUM).await;
-    let place = server.enrol(&class, "=../Zoë").await;
-    let mut pupil = server.attend(&place.room, &place.key).await;
+    let (server, class) = class_in_groups(PENDULUM, 1).await;
+    let (place, mut pupil) = server.seat(&class, "=../Zoë").await;
     pupil.command(add_mass()).await.unwrap();
-    let row = || server.request(Method::POST, &format!("/api/v1/classes/{}/table", class.id)).bearer_auth(&place.key);
+    let row = || server.to_table(&place, Method::POST, "");
     answer::<ClassTable>(row().json(&json!({"values": [0.25, -1.5]}))).await;
     assert_eq!(refusal(row().json(&json!({"values": [1]}))).await, Code::BadValue);
     for (dialect, expected) in [("comma", "'=../Zoë,0.25,-1.5"), ("semicolon", "'=../Zoë;0,25;-1,5")] {
@@ -133,18 +144,12 @@ async fn a_new_scene_keeps_the_earlier_work_and_the_zip_has_it_all() {
     let details: ClassDetails = answer(server.to_class(&class, Method::PUT, "/scene.xsp?demo=jelly")).await;
     let jelly = scene(&springroom_demos::get("jelly").unwrap());
     pupil.until(|mirror| mirror.scene.size() == jelly.size()).await;
-    let late = server.enrol(&class, "Late").await;
-    assert_eq!(server.attend(&late.room, &late.key).await.mirror.scene, jelly);
+    assert_eq!(server.seat(&class, "Late").await.1.mirror.scene, jelly);
 
-    let zip = server.to_class(&class, Method::GET, "/work.zip").send().await.unwrap().bytes().await.unwrap();
-    let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
-    let mut read = |name: &str| {
-        let mut text = String::new();
-        zip.by_name(name).unwrap().read_to_string(&mut text).unwrap();
-        text
-    };
-    assert_eq!([scene(&read("01 Zoë.xsp")), scene(&read("02 Late.xsp"))], [jelly.clone(), jelly]);
-    assert_eq!(scene(&read(&format!("01 Zoë/1 Before {}.xsp", details.title))).size(), 4);
+    let work = work_of(&server, &class, "").await;
+    let read = |name: &str| work[name].0.as_str();
+    assert_eq!([scene(read("01 Zoë.xsp")), scene(read("02 Late.xsp"))], [jelly.clone(), jelly]);
+    assert_eq!(scene(read(&format!("01 Zoë/1 Before {}.xsp", details.title))).size(), 4);
     assert!(read("results 1.csv").contains("0.25"));
 }
 
@@ -153,8 +158,7 @@ async fn a_hidden_value_is_in_no_reply_to_a_pupil_until_the_teacher_reveals_it()
     let server = TestServer::start().await;
     let hide = json!([{"type": "change_springs", "ids": [3], "stiffness": 31.4159, "hide_stiffness": true}]);
     let class = server.class(&pendulum_with(&server, hide).await).await;
-    let early = server.enrol(&class, "Ada").await;
-    let mut ada = server.attend(&early.room, &early.key).await;
+    let (early, mut ada) = server.seat(&class, "Ada").await;
     let change =
         async |change| answer::<ClassDetails>(server.to_class(&class, Method::POST, "/hidden").json(&change)).await;
     assert_eq!(change(json!({"type": "set", "index": 0, "value": 31.4158})).await.hidden[0].value, Some(31.4158));
@@ -190,65 +194,8 @@ async fn a_hidden_value_is_in_no_reply_to_a_pupil_until_the_teacher_reveals_it()
 }
 
 #[tokio::test]
-async fn a_failure_load_goes_in_the_table_and_only_the_teacher_can_take_it_out() {
-    let server = TestServer::start().await;
-    let loaded = json!([
-        {"type": "change_settings", "gravity": false, "table_columns": "Length (m); Failure load (N)"},
-        {"type": "change_masses", "ids": [2], "x": 300, "y": 400, "driver": "load"},
-        {"type": "change_springs", "ids": [3], "breaks_at": 30},
-    ]);
-    let class = server.class(&pendulum_with(&server, loaded).await).await;
-    let place = server.enrol(&class, "Ada").await;
-    let mut ada = server.attend(&place.room, &place.key).await;
-    let before = ada.mirror.class.clone();
-    ada.command(json!({"type": "step", "count": 5000})).await.unwrap();
-    ada.until(|mirror| mirror.class != before).await;
-
-    let ClassTable { rows, .. } = answer(server.to_class(&class, Method::GET, "/table")).await;
-    assert!(rows.len() == 1 && rows[0].measured && rows[0].group == "Ada");
-    assert!(rows[0].values[0] == Some(100.0) && (rows[0].values[1].unwrap() - 30.0).abs() < 0.3, "{rows:?}");
-    let remove = |key| {
-        server.request(Method::DELETE, &format!("/api/v1/classes/{}/table/{}", class.id, rows[0].id)).bearer_auth(key)
-    };
-    assert_eq!(refusal(remove(&place.key)).await, Code::Forbidden);
-    assert!(answer::<ClassTable>(remove(&class.key)).await.rows.is_empty());
-}
-
-#[tokio::test]
-async fn a_column_is_filled_by_its_quantity_whatever_its_heading() {
-    let server = TestServer::start().await;
-    let loaded = json!([
-        {"type": "change_settings", "gravity": false, "table_columns": "Mass (kg); Notes"},
-        {"type": "change_masses", "ids": [2], "x": 300, "y": 400, "driver": "load"},
-        {"type": "change_springs", "ids": [3], "breaks_at": 30},
-    ]);
-    let class = server.class(&pendulum_with(&server, loaded).await).await;
-    let table: Value = answer(server.to_class(&class, Method::GET, "/table")).await;
-    assert_eq!(table["quantities"], json!(["mass", null]), "inferred from the scene's headings");
-
-    let put = |body| server.to_class(&class, Method::PUT, "/table").json(&body);
-    let table: Value = answer(put(json!({"columns": ["k", "Period (s)"]}))).await;
-    assert_eq!(table["quantities"], json!([null, "period"]), "inferred from the request's headings");
-    assert_eq!(refusal(put(json!({"columns": ["a", "b"], "quantities": ["mass"]}))).await, Code::BadValue);
-    assert_eq!(refusal(put(json!({"columns": ["a"], "quantities": ["luck"]}))).await, Code::BadRequest);
-    let columns = ["Bruchlast", "Failure load", "Länge"];
-    answer::<Value>(put(json!({"columns": columns, "quantities": ["failure_load", null, "length"]}))).await;
-
-    let server = server.restart().await;
-    let place = server.enrol(&class, "Ada").await;
-    let mut ada = server.attend(&place.room, &place.key).await;
-    let before = ada.mirror.class.clone();
-    ada.command(json!({"type": "step", "count": 5000})).await.unwrap();
-    ada.until(|mirror| mirror.class != before).await;
-    let ClassTable { rows, .. } = answer(server.to_class(&class, Method::GET, "/table")).await;
-    assert!((rows[0].values[0].unwrap() - 30.0).abs() < 0.3 && rows[0].values[1..] == [None, Some(100.0)], "{rows:?}");
-}
-
-#[tokio::test]
 async fn hidden_names_stay_out_of_the_history_even_if_they_look_like_an_alias() {
-    let server = TestServer::start().await;
-    let class = server.class("").await;
-    server.set_rules(&class, json!({"group_size": 0})).await;
+    let (server, class) = class_in_groups("", 0).await;
     let ada = server.enrol(&class, "Ada").await;
     let smith = server.enrol(&class, "Pupil Smith").await;
     let teacher = Place { key: class.key.clone(), ..ada.clone() };
@@ -272,9 +219,7 @@ async fn hidden_names_stay_out_of_the_history_even_if_they_look_like_an_alias() 
 
 #[tokio::test]
 async fn two_pupils_in_one_room_may_pick_the_same_idempotency_key() {
-    let server = TestServer::start().await;
-    let class = server.class("").await;
-    server.set_rules(&class, json!({"group_size": 0})).await;
+    let (server, class) = class_in_groups("", 0).await;
     for (name, id) in [("Ada", 1), ("Ben", 2)] {
         let place = server.enrol(&class, name).await;
         let add =

@@ -57,6 +57,6 @@ async fn what_is_old_goes_unless_it_or_its_class_is_in_use() {
     for room in [&watched.id, &fresh.id, &present.room, &absent.room] {
         assert!(exists(room).await);
     }
-    assert_eq!(server.store.class(&idle_class.id).await.unwrap(), None);
+    assert_eq!(server.store.class(&idle_class.id, 0).await.unwrap(), None);
     assert!(server.store.library_entry("kept").await.unwrap().is_some());
 }

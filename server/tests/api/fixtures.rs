@@ -1,7 +1,7 @@
-//! A stored database of each released version of the store must open whole. Beside each is what the server said of it then.
+//! A stored database of each released version of the store must open whole. Beside each is what the server said of it
+//! then.
 //!
-//! At a release that has new migrations, add to `BACK_TO`. Then `cargo test --test api write_fixtures -- --ignored` writes those
-//! that are missing.
+//! At a release, add its version to `RELEASED`. `cargo test --test api write_fixture -- --ignored` then writes its files.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -15,13 +15,9 @@ use serde_json::{Value, json};
 use springroom::store::{Store, back_up};
 use springroom_protocol::SavedScene;
 use springroom_tests::{PENDULUM, TestRoom, TestServer, answer};
-use sqlx::Connection;
 
-/// What takes a database of today's version back to each released version, from 1.
-const BACK_TO: [&str; 2] = [
-    "DROP TABLE receipts; DROP TABLE library_versions; DROP TABLE library; DELETE FROM _sqlx_migrations WHERE version > 1; VACUUM",
-    "DROP TABLE receipts; DELETE FROM _sqlx_migrations WHERE version > 2; VACUUM",
-];
+/// The versions of the store that have been released.
+const RELEASED: [usize; 2] = [1, 2];
 
 #[derive(Serialize, Deserialize)]
 struct Notes {
@@ -53,8 +49,8 @@ fn holds(now: &Value, then: &Value) -> bool {
 }
 
 #[tokio::test]
-async fn a_store_of_each_version_opens_whole() {
-    for version in 1..=BACK_TO.len() {
+async fn a_store_of_each_released_version_opens_whole() {
+    for version in RELEASED {
         let (mut database, zipped) = (Vec::new(), fs::read(file(version, "sqlite.gz")).expect("a fixture is missing"));
         GzDecoder::new(&zipped[..]).read_to_end(&mut database).unwrap();
         let Notes { answers, room, keys, undone } =
@@ -72,9 +68,10 @@ async fn a_store_of_each_version_opens_whole() {
 }
 
 #[tokio::test]
-#[ignore = "it writes the fixtures that are missing"]
-async fn write_fixtures() {
-    for (version, back) in (1..).zip(BACK_TO).filter(|(version, _)| !file(*version, "json").exists()) {
+#[ignore = "it writes the fixture of today's version, if that is missing"]
+async fn write_fixture() {
+    let version = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("migrations/sqlite")).unwrap().count();
+    if !file(version, "json").exists() {
         let server = TestServer::start().await;
         let room = server.room(PENDULUM).await;
         let edit =
@@ -97,15 +94,12 @@ async fn write_fixtures() {
             .into();
         routes.extend(["", "/table"].map(|rest| (format!("/classes/{}{rest}", class.id), &class.key)));
         routes.extend([&pupil.key, &class.key].map(|key| (format!("/rooms/{}/scene.json", pupil.room), key)));
-        if version >= 2 {
-            let save = |query| server.request(Method::PUT, &format!("/api/v1/scenes/Swing{query}"));
-            let first: SavedScene = answer(save("").body(PENDULUM)).await;
-            answer::<SavedScene>(save("?demo=jelly").bearer_auth(first.key.unwrap())).await;
-            routes.extend(
-                ["", "/Swing/versions", "/Swing/scene.json?version=1"]
-                    .map(|rest| (format!("/scenes{rest}"), &class.key)),
-            );
-        }
+        let save = |query| server.request(Method::PUT, &format!("/api/v1/scenes/Swing{query}"));
+        let first: SavedScene = answer(save("").body(PENDULUM)).await;
+        answer::<SavedScene>(save("?demo=jelly").bearer_auth(first.key.unwrap())).await;
+        routes.extend(
+            ["", "/Swing/versions", "/Swing/scene.json?version=1"].map(|rest| (format!("/scenes{rest}"), &class.key)),
+        );
         let mut answers = Vec::new();
         for (route, key) in routes {
             let mut answer = get(&server, &route, key).await;
@@ -120,9 +114,6 @@ async fn write_fixtures() {
         let copy = tempfile::tempdir().unwrap();
         back_up(server.data(), copy.path(), Default::default()).await.unwrap();
         let path = copy.path().join(Store::FILE);
-        let mut database = sqlx::SqliteConnection::connect(path.to_str().unwrap()).await.unwrap();
-        sqlx::raw_sql(back).execute(&mut database).await.unwrap();
-        database.close().await.unwrap();
         let mut zipped =
             GzEncoder::new(fs::File::create(file(version, "sqlite.gz")).unwrap(), flate2::Compression::best());
         zipped.write_all(&fs::read(path).unwrap()).and_then(|()| zipped.try_finish()).unwrap();

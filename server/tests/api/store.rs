@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use springroom::store::receipts::{Attempted, Receipt, attempt};
 use springroom::store::{
-    Blob, ClassWrite, LibraryContents, LibraryEntry, OpenError, Owner, Retention, RoomRecord, Rows, Store, Write,
-    Written,
+    Blob, ClassWrite, LibraryContents, LibraryEntry, OpenError, Owner, ResultsWrite, Retention, RoomRecord, RowChanges,
+    Rows, Store, StoredClass, Write, Written,
 };
 use springroom_protocol::LibraryScene;
 use springroom_protocol::http::Keys;
@@ -93,22 +93,41 @@ async fn keeps_journals(store: &Store) {
     assert_eq!(store.undo_log("a").await.unwrap(), [blob(9)]);
 }
 
+/// Results whose tables are marked `version`.
+fn results(version: i64, added: &[i64], removed: &[i64]) -> ResultsWrite {
+    let rows = RowChanges { added: added.iter().map(|&id| (id, blob(id))).collect(), removed: removed.into() };
+    ResultsWrite { tables: blob(-version), rows }
+}
+
 async fn keeps_classes(store: &Store) {
     let put = async |id: &str, version, handout: Option<i64>, rooms: &[&str]| {
         let new_rooms = rooms.iter().map(|it| (RoomRecord { class: Some(id.into()), ..room(it) }, blob(0))).collect();
         let (id, code, class) = (id.into(), "CODE".into(), blob(version));
-        store.put_class(&ClassWrite { id, code, version, class, handout: handout.map(blob), new_rooms }).await
+        let results = results(version, &[version], &[]);
+        store.put_class(&ClassWrite { id, code, version, class, results, handout: handout.map(blob), new_rooms }).await
     };
     assert!(put("k", 1, Some(1), &[]).await.unwrap() && put("k", 2, None, &["x"]).await.unwrap());
     assert!(!put("other", 1, None, &[]).await.unwrap(), "the code is taken");
     assert!(!put("k", 2, Some(9), &["y"]).await.unwrap(), "another change came first");
     assert!(put("k", 3, Some(9), &["y", "x"]).await.is_err());
     assert_eq!(store.room("y").await.unwrap(), None, "a write is all or nothing");
-    assert_eq!((store.class("k").await.unwrap(), store.handout("k").await.unwrap()), (Some(blob(2)), Some(blob(1))));
+    assert_eq!(store.handout("k").await.unwrap(), Some(blob(1)));
+
+    assert!(store.put_results("k", 3, &results(3, &[3, 4], &[1])).await.unwrap());
+    assert!(!store.put_results("k", 3, &results(9, &[9], &[2])).await.unwrap(), "another change came first");
+    assert!(!put("k", 3, None, &[]).await.unwrap(), "a change to the results came first");
+    assert!(store.put_results("k", 4, &results(4, &[5, 2], &[])).await.is_err(), "a row is written once");
+    for (known, class) in [(0, Some(blob(2))), (1, Some(blob(2))), (2, None)] {
+        let expected = StoredClass { version: 3, class, tables: Some(blob(-3)) };
+        assert_eq!(store.class("k", known).await.unwrap(), Some(expected));
+    }
+    assert_eq!(store.result_rows("k", 0..9).await.unwrap(), [2, 3, 4].map(|id| (id, blob(id))));
+    assert_eq!(store.result_rows("k", 3..4).await.unwrap(), [(3, blob(3))]);
     assert_eq!(store.class_with_code("CODE").await.unwrap().as_deref(), Some("k"));
 
     store.delete_class("k").await.unwrap();
     assert_eq!((store.class_version("k").await.unwrap(), store.room("x").await.unwrap()), (None, None));
+    assert_eq!(store.result_rows("k", 0..9).await.unwrap(), []);
 }
 
 async fn lets_the_old_expire(store: &Store) {
@@ -120,7 +139,16 @@ async fn lets_the_old_expire(store: &Store) {
     for (id, rooms) in [("idle", vec![old("idle's", Some("idle"))]), ("busy", vec![old("busy's", Some("busy")), young])]
     {
         let new_rooms = rooms.into_iter().map(|room| (room, blob(0))).collect();
-        let class = ClassWrite { id: id.into(), code: id.into(), version: 1, class: blob(1), handout: None, new_rooms };
+        let results = results(1, &[1], &[]);
+        let class = ClassWrite {
+            id: id.into(),
+            code: id.into(),
+            version: 1,
+            class: blob(1),
+            results,
+            handout: None,
+            new_rooms,
+        };
         assert!(store.put_class(&class).await.unwrap());
     }
     let in_use: Vec<_> = (0..600).map(|number| number.to_string()).chain(["old, in use".into()]).collect();
@@ -130,6 +158,7 @@ async fn lets_the_old_expire(store: &Store) {
     // By then only the young room is not old.
     while store.expire(&[], room("young").created).await.unwrap() != [0, 0] {}
     assert!(store.room("idle's").await.unwrap().is_none() && store.room("busy's").await.unwrap().is_some());
+    assert_eq!(store.result_rows("idle", 0..9).await.unwrap(), []);
 }
 
 async fn keeps_the_library(store: &Store) {

@@ -68,8 +68,15 @@ async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
     }
     answer::<ClassDetails>(as_teacher(1, Method::PATCH, "").json(&json!({"frozen": false}))).await;
     answer::<ClassDetails>(as_teacher(0, Method::PUT, "/scene.xsp").body("mass 1 5 5 0 0 1 1")).await;
-    let ClassTable { version, .. } =
-        answer(as_teacher(2, Method::POST, "/table").json(&json!({"values": [1, 2]}))).await;
+    let add_row =
+        |n: usize| answer::<Value>(as_teacher(n % 3, Method::POST, "/table").json(&json!({"values": [n, 2]})));
+    let added = futures_util::future::join_all((0..9).map(add_row)).await;
+    let row = format!("/classes/{}/table/{}", class.id, added[0]["rows"][0]["id"]);
+    let ClassTable { version, rows, .. } = answer(nodes[2].request(Method::DELETE, &row).bearer_auth(&class.key)).await;
+    assert_eq!(rows.len(), 8);
+    for n in 0..2 {
+        assert_eq!(answer::<ClassTable>(as_teacher(n, Method::GET, "/table")).await.rows, rows);
+    }
     for pupil in &mut pupils {
         pupil.until(|it| it.me_now().role == Role::Edit && it.scene.size() == 1).await;
         pupil.until(|it| it.class.as_ref().is_some_and(|class| class.table_version == version)).await;

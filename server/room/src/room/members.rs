@@ -80,6 +80,8 @@ impl Room {
             ClientMessage::Measure(measure) => result = self.instruments.measure(connection, measure, &mut self.state),
             ClientMessage::Rename { name } => result = self.connections.rename(connection, &name, &self.limits),
             ClientMessage::Ping => self.connections.send(connection, Event::Pong),
+            // It is for the session, which follows the class.
+            ClientMessage::FollowTable { .. } => {}
             ClientMessage::Hello(_) => result = Err(Code::BadRequest.because("hello comes only once")),
             _ => result = Err(Code::BadRequest.because("this server does not know that message")),
         }

@@ -4,6 +4,7 @@ mod commands;
 mod hands;
 mod history;
 mod instruments;
+mod load_tests;
 mod locks;
 mod network;
 mod older_engine;

@@ -10,18 +10,37 @@ use springroom_protocol::{Code, ColumnsUpdate, NewRow, Refusal, ResultsTable};
 use utoipa::IntoParams;
 
 use super::downloads::attachment;
-use crate::classes::{self, Class, Classes, Columns, Person};
+use crate::classes::{self, Class, Classes, Columns, Person, Selection};
 use crate::formats::csv::Dialect;
 use crate::http::extract::{InClass, Once, Path, Query, SmallJson, Teacher};
 use crate::http::problem::Problem;
 
 type TableResponse = Result<Json<ResultsTable>, Problem>;
 
-/// Gives the class's table of results.
-#[utoipa::path(get, path = "/classes/{id}/table", security(("teacher" = []), ("pupil" = [])),
+/// Which rows the answer is to have.
+#[derive(Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct TableQuery {
+    /// The number of one of the class's tables. Without it, the table in use.
+    table: Option<u32>,
+    /// A `version` that the caller has. If it can, the answer holds only what has changed since.
+    since: Option<u64>,
+    /// Leaves out all rows but those of the caller's own room.
+    #[serde(default)]
+    own: bool,
+}
+
+impl TableQuery {
+    fn answer(self, class: &Class, person: Person) -> TableResponse {
+        Ok(Json(class.results(Selection { table: self.table, since: self.since, own: self.own.then_some(person) })?))
+    }
+}
+
+/// Gives a table of results.
+#[utoipa::path(get, path = "/classes/{id}/table", params(TableQuery), security(("teacher" = []), ("pupil" = [])),
     responses((status = 200, body = ResultsTable)))]
-pub async fn table(InClass(enrolment): InClass) -> TableResponse {
-    Ok(Json(enrolment.class()?.results()))
+pub async fn table(InClass(enrolment): InClass, Query(query): Query<TableQuery>) -> TableResponse {
+    query.answer(&*enrolment.class()?, enrolment.person)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -30,6 +49,8 @@ pub struct CsvQuery {
     #[serde(default)]
     #[param(inline)]
     dialect: Dialect,
+    /// The number of one of the class's tables. Without it, the table in use.
+    table: Option<u32>,
 }
 
 /// Downloads the table for a spreadsheet.
@@ -37,9 +58,10 @@ pub struct CsvQuery {
     responses((status = 200, content(("text/csv")))))]
 pub async fn csv(
     InClass(enrolment): InClass,
-    Query(CsvQuery { dialect }): Query<CsvQuery>,
+    Query(CsvQuery { dialect, table }): Query<CsvQuery>,
 ) -> Result<impl IntoResponse, Problem> {
-    Ok((attachment("text/csv; charset=utf-8", "results", "csv"), classes::csv(&enrolment.class()?.results(), dialect)))
+    let table = enrolment.class()?.results(Selection { table, ..Selection::default() })?;
+    Ok((attachment("text/csv; charset=utf-8", "results", "csv"), classes::csv(&table, dialect)))
 }
 
 /// The room of someone who may write in the table, or `None` for the teacher.
@@ -50,48 +72,55 @@ fn writers_room(class: &Class, person: Person) -> Result<Option<String>, Refusal
     Ok(class.home(person)?.cloned())
 }
 
-/// Adds a row.
-#[utoipa::path(post, path = "/classes/{id}/table", request_body = NewRow, security(("teacher" = []), ("pupil" = [])),
-    responses((status = 200, body = ResultsTable)))]
+/// Adds a row to the table in use.
+#[utoipa::path(post, path = "/classes/{id}/table", params(TableQuery), request_body = NewRow,
+    security(("teacher" = []), ("pupil" = [])), responses((status = 200, body = ResultsTable)))]
 pub async fn add_row(
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
+    Query(query): Query<TableQuery>,
     once: Once,
     SmallJson(NewRow { values }): SmallJson<NewRow>,
 ) -> TableResponse {
-    let add = |class: &mut Class| class.table.add(writers_room(class, enrolment.person)?, values.clone(), false);
-    once.run(async { Ok(classes.update(&enrolment, add).await.map(drop)?) }).await?;
-    Ok(Json(enrolment.class()?.results()))
+    let add = |class: &mut Class| {
+        class.table.check_in_use(query.table)?;
+        class.add_row(writers_room(class, enrolment.person)?, values.clone(), false)
+    };
+    once.run(async { Ok(classes.update_results(&enrolment, add).await?) }).await?;
+    query.answer(&*enrolment.class()?, enrolment.person)
 }
 
-/// Removes a row. Pupils can remove only those of their own room.
-#[utoipa::path(delete, path = "/classes/{id}/table/{row}", security(("teacher" = []), ("pupil" = [])),
+/// Removes a row. Pupils can remove only those of their own room, from the table in use.
+#[utoipa::path(delete, path = "/classes/{id}/table/{row}", params(TableQuery), security(("teacher" = []), ("pupil" = [])),
     responses((status = 200, body = ResultsTable)))]
 pub async fn remove_row(
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
     Path((_class, row)): Path<(String, u64)>,
+    Query(query): Query<TableQuery>,
     once: Once,
 ) -> TableResponse {
-    let remove = |class: &mut Class| class.table.remove(row, writers_room(class, enrolment.person)?.as_ref());
-    once.run(async { Ok(classes.update(&enrolment, remove).await.map(drop)?) }).await?;
-    Ok(Json(enrolment.class()?.results()))
+    let remove = |class: &mut Class| {
+        class.table.check_exists(query.table)?;
+        class.table.remove(row, writers_room(class, enrolment.person)?.as_ref())
+    };
+    once.run(async { Ok(classes.update_results(&enrolment, remove).await?) }).await?;
+    query.answer(&*enrolment.class()?, enrolment.person)
 }
 
-/// Sets the table's columns.
-#[utoipa::path(put, path = "/classes/{id}/table", request_body = ColumnsUpdate, security(("teacher" = [])),
-    responses((status = 200, body = ResultsTable)))]
+/// Sets the columns of the table in use.
+#[utoipa::path(put, path = "/classes/{id}/table", params(TableQuery), request_body = ColumnsUpdate,
+    security(("teacher" = [])), responses((status = 200, body = ResultsTable)))]
 pub async fn set_columns(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
+    Query(query): Query<TableQuery>,
     once: Once,
     SmallJson(update): SmallJson<ColumnsUpdate>,
 ) -> TableResponse {
     let columns = Columns::of_request(&update)?;
-    let set = |class: &mut Class| {
-        class.table.set_columns(columns.clone());
-        Ok(())
-    };
-    once.run(async { Ok(classes.update(&teacher, set).await.map(drop)?) }).await?;
-    Ok(Json(teacher.class()?.results()))
+    let set =
+        |class: &mut Class| class.table.check_in_use(query.table).map(|()| class.table.set_columns(columns.clone()));
+    once.run(async { Ok(classes.update_results(&teacher, set).await?) }).await?;
+    query.answer(&*teacher.class()?, teacher.person)
 }

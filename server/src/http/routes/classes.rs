@@ -13,11 +13,11 @@ use springroom_protocol::{
 
 use super::downloads::attachment;
 use super::sharing::qr_rows;
-use crate::classes::{Class, Classes, Enrolment, Person};
+use crate::classes::{Class, Classes, Enrolment, Person, ZipOptions};
 use crate::config::{Config, Origin};
 use crate::http::extract::{
-    CallerOrigin, ClientAddress, Creator, Once, OrRepeat, OriginQuery, Path, ShareOrigin, SmallJson, Source, Teacher,
-    Upload, bearer,
+    CallerOrigin, ClientAddress, Creator, Once, OrRepeat, OriginQuery, Path, Query, ShareOrigin, SmallJson, Source,
+    Teacher, Upload, bearer,
 };
 use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
@@ -39,7 +39,7 @@ fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
         pupils: class.pupil_list(),
         rooms: class.room_list(),
         hidden: class.hidden.list(),
-        table_version: class.table.version,
+        table_version: class.table.version(),
     }))
 }
 
@@ -207,10 +207,6 @@ pub async fn change_hidden(
         .await
 }
 
-fn no_such_pupil(id: u32) -> Refusal {
-    Code::NotFound.because(format!("this class has no pupil {id}"))
-}
-
 /// Renames a pupil, or moves them to another room.
 #[utoipa::path(patch, path = "/classes/{id}/pupils/{pupil}", params(OriginQuery), request_body = PupilPatch,
     security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
@@ -224,17 +220,16 @@ pub async fn change_pupil(
     SmallJson(patch): SmallJson<PupilPatch>,
 ) -> Details {
     let change = |class: &mut Class| {
-        let mut pupil = class.pupils.get(&id).ok_or_else(|| no_such_pupil(id))?.clone();
+        class.check_pupil(id)?;
         if let Some(name) = &patch.name {
-            pupil.name = class.free_name(name, Some(id), &config.limits)?;
+            class.rename_pupil(id, class.free_name(name, Some(id), &config.limits)?)?;
         }
-        match &patch.room {
-            Some(Some(room)) => pupil.room = class.check_room(room).map(|()| room.clone())?,
-            Some(None) => pupil.room = class.add_room(config.most_pupils)?,
-            None => {}
-        }
-        class.pupils.insert(id, pupil);
-        Ok(())
+        let room = match &patch.room {
+            Some(Some(room)) => class.check_room(room).map(|()| room.clone())?,
+            Some(None) => class.add_room(config.most_pupils)?,
+            None => return Ok(()),
+        };
+        class.move_pupil(id, room)
     };
     change_once(once, &teacher, origin, classes.update(&teacher, change)).await
 }
@@ -249,17 +244,21 @@ pub async fn remove_pupil(
     origin: ShareOrigin,
     once: Once,
 ) -> Details {
-    let remove = |class: &mut Class| class.pupils.remove(&id).map(drop).ok_or_else(|| no_such_pupil(id));
+    let remove = |class: &mut Class| class.remove_pupil(id).map(drop);
     change_once(once, &teacher, origin, classes.update(&teacher, remove)).await
 }
 
 /// Downloads every room's scene and versions, and the tables.
-#[utoipa::path(get, path = "/classes/{id}/work.zip", security(("teacher" = [])),
+#[utoipa::path(get, path = "/classes/{id}/work.zip", params(ZipOptions), security(("teacher" = [])),
     responses((status = 200, content(("application/zip")))))]
 pub async fn work(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
+    Query(options): Query<ZipOptions>,
 ) -> Result<impl IntoResponse, Problem> {
     let class = teacher.class()?;
-    Ok((attachment("application/zip", &format!("class {}", class.code), "zip"), classes.export_zip(&class).await?))
+    Ok((
+        attachment("application/zip", &format!("class {}", class.code), "zip"),
+        classes.export_zip(&class, options).await?,
+    ))
 }
