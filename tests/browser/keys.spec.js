@@ -72,7 +72,10 @@ test("no key is crowded out, untouched copies are set apart, and all keys travel
     .first()
     .click();
   await ada.entered();
-  await ada.press("Single step");
+  await ada.press("Single step", "Play");
+  const [held] = await ada.shown();
+  await ada.drag([held, [320, 400]]);
+  await ada.press("Pause");
   await expect(listed(home, "untouched")).toHaveCount(1);
   await expect(home.getByRole("button", { name: "Show all 30" })).toBeVisible();
   await ada.menu("Select all");
@@ -160,6 +163,30 @@ test("neither a proxy's 404 nor the server's own erases a teacher's key or a pup
   await page.goto(lesson.url);
   await expect(page.locator("#attendance")).toContainText(/1\spupil,/);
   const proxy = (route) => route.fulfill({ status: 404, body: "404 page not found" });
+
+  // A retry never overtakes a later change, and a sign-in page's 200 is not taken for the server's.
+  await page.route(
+    (url) => url.pathname.endsWith(lesson.id) && url.pathname.startsWith("/api"),
+    (route) => {
+      if (route.request().postData()?.includes("true")) return route.abort();
+      if (route.request().method() === "DELETE") return route.fulfill({ contentType: "text/html", body: "Sign in" });
+      return route.fallback();
+    },
+  );
+  const freezes = [];
+  page.on("request", (request) => request.method() === "PATCH" && freezes.push(request.postDataJSON().frozen));
+  const outcomes = await page.evaluate(async (address) => {
+    const routes = (await import("/assets/protocol/classes.js")).classRoutes(address);
+    const writes = [routes.setRules({ frozen: true }), routes.setRules({ frozen: false })];
+    await Promise.allSettled(writes);
+    // Offline, there are no more tries to wait for.
+    Object.defineProperty(navigator, "onLine", { value: false });
+    writes.push(routes.remove());
+    return (await Promise.allSettled(writes)).map(({ status }) => status);
+  }, lesson);
+  expect(outcomes).toEqual(["rejected", "fulfilled", "rejected"]);
+  expect(freezes).toEqual([true, false]);
+
   await page.route("**/api/**", proxy);
   await expect(ada.banners).toContainText("answered in its place, with status 404");
   await page.reload();

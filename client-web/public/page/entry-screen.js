@@ -2,7 +2,6 @@
 
 import { attended } from "../common/stored-classes.js";
 import { count, sentence } from "../common/text.js";
-import { fetchPlace, hasStatus } from "../protocol/http.js";
 import { keysTo, updateVisit } from "../room/recent-rooms.js";
 import { byId, setText } from "../ui/dom.js";
 
@@ -60,9 +59,8 @@ export function watchEntry(address, connection) {
     show(title, abandoned > 0 ? `${advice} ${count(abandoned, "edit")} could not be saved.` : advice);
 
     if (code === "moved") goToPlace(address);
-    if (code !== "bad_key" && code !== "not_found") return;
     if (code === "not_found") for (const visit of keysTo(address.id)) updateVisit(visit, { refused: true });
-    else if (!isPupil)
+    if (code === "bad_key" && !isPupil)
       import("./room-keys.js").then(
         ({ findOtherKey }) => findOtherKey(address, connection),
         () => {},
@@ -82,13 +80,15 @@ function show(title, advice) {
 
 /** @param {Address} address */
 async function goToPlace(address) {
+  const http = await import("../protocol/http.js").catch(() => null);
+  if (!http) return location.reload();
   try {
-    const { room, key } = await fetchPlace(address);
+    const { room, key } = await http.fetchPlace(address);
     if (room === address.id) location.reload();
     else location.replace(`/r/${room}#${key}`);
   } catch (error) {
     // The room will say what has become of the pupil or the class.
-    if (hasStatus(error, 401, 404)) location.reload();
+    if (http.hasStatus(error, 401, 404)) location.reload();
     else setTimeout(goToPlace, RETRY_MS, address);
   }
 }

@@ -1,12 +1,11 @@
 // The HTTP routes that the pages use. Each rejects with an Error whose message is fit to show.
 
+import { API } from "./api.js";
 import { sendWrite } from "./writes.js";
 
 /** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, When } from "./types.js" */
 /** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
 /** @typedef {{ demo?: string, file?: Blob }} Source Where a scene comes from. With neither, it is empty. */
-
-export const API = "/api/v1";
 
 /** A request that failed. Its status is 0 unless the server itself answered: a proxy's 404 says nothing of a room. */
 class HttpError extends Error {
@@ -153,11 +152,6 @@ export const replaceKeys = ({ id, key }, roles, once) =>
 
 /** @type {(address: Address) => Promise<unknown>} */
 export const deleteRoom = ({ id, key }) => request("DELETE", `/rooms/${id}`, { key });
-
-/** @param {Address} address */
-export function socketUrl({ id }) {
-  return `${location.origin.replace(/^http/, "ws")}${API}/rooms/${id}/ws`;
-}
 
 /**
  * @param {unknown} error

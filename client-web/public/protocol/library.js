@@ -1,6 +1,7 @@
 // The routes of the scene library. Reading needs no key.
 
-import { API, adminHeader, call, hasStatus, queryOf, request } from "./http.js";
+import { API } from "./api.js";
+import { adminHeader, call, hasStatus, queryOf, request } from "./http.js";
 
 /** @import { LibraryScene, LibraryVersion, SavedScene, SceneList } from "./types.js" */
 

@@ -1,7 +1,7 @@
 // The transport for networks that block WebSockets: server-sent events down, and POST up. Nothing here waits on a
 // timer, so it answers the server's pings from a background tab too. A tab that may not have a stream polls instead.
 
-import { API } from "../protocol/http.js";
+import { API } from "../protocol/api.js";
 import { takeSlot } from "./stream-slots.js";
 
 /** @import { ClientMessage } from "../protocol/types.js" */

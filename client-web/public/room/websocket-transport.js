@@ -1,6 +1,6 @@
 // The default transport to a room: a WebSocket.
 
-import { socketUrl } from "../protocol/http.js";
+import { socketUrl } from "../protocol/api.js";
 
 /** @import { ClientMessage } from "../protocol/types.js" */
 /** @import { TabAddress, Transport, TransportListener } from "./reconnect.js" */
