@@ -75,7 +75,7 @@ test("no key is crowded out, untouched copies are set apart, and all keys travel
   await ada.press("Single step", "Play");
   const [held] = await ada.shown();
   await ada.drag([held, [320, 400]]);
-  await ada.press("Pause");
+  await ada.press("Back to start");
   await expect(listed(home, "untouched")).toHaveCount(1);
   await expect(home.getByRole("button", { name: "Show all 30" })).toBeVisible();
   await ada.menu("Select all");

@@ -4,11 +4,18 @@ import { nameOf } from "../editor/file-name.js";
 import { forgetKey, keysTo, rememberRoom } from "../room/recent-rooms.js";
 import { isAtLeast } from "../room/roles.js";
 
-/** @import { Notifier, RoomState } from "../editor/interfaces.js" */
+/** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
 
-/** @param {RoomState & Notifier & { changed: import("../common/signal.js").Signal<void> }} editor */
+const MOTION = ["id", "x", "y", "vx", "vy", "clock"];
+
+/** @param {import("../protocol/types.js").Delta} change */
+const onlyMoves = (change) =>
+  change.type === "set_masses" &&
+  change.masses.every((mass) => Object.keys(mass).every((name) => MOTION.includes(name)));
+
+/** @param {RoomState & Network & Notifier & { changed: import("../common/signal.js").Signal<void> }} editor */
 export function keepRemembering(editor) {
-  const { address, room } = editor;
+  const { address, connection, room } = editor;
   let remembered = "";
   let touched = false;
 
@@ -18,7 +25,7 @@ export function keepRemembering(editor) {
       stop();
       return forgetKey(address);
     }
-    touched ||= Boolean(room.undoable.undo) || room.others.length > 0;
+    touched ||= room.others.length > 0;
     const title = nameOf(editor);
     if (remembered === `${touched} ${title}`) return;
     const isStored = rememberRoom({ ...address, role: room.role, title, ...(touched && { untouched: undefined }) });
@@ -27,6 +34,12 @@ export function keepRemembering(editor) {
     }
     remembered = `${touched} ${title}`;
   }
+  connection.events.on((event) => {
+    if (touched || room.class || !("changes" in event) || !event.by) return;
+    // Throwing things about in a scene that has run is play, and not work.
+    touched = room.status.at_start || !event.changes.every(onlyMoves);
+    remember();
+  });
   const stop = editor.changed.on(remember);
   remember();
 
