@@ -71,7 +71,12 @@ test("common slips harm nothing, and a room keeps its file's name", async ({ ser
   await ada.keyboard.press("Space");
   await expect(ada.button("Play")).toBeVisible();
   await expect(ada.field("Title")).toHaveValue("Mine");
-  await ada.type("Title", "");
+  // An Enter that is held a little too long must not go on to click the canvas.
+  await ada.press("Mass");
+  await ada.field("Title").fill("");
+  for (const move of ["down", "down", "up"]) await ada.keyboard[move]("Enter");
+  await ada.saved();
+  expect(await room.masses()).toHaveLength(3);
 
   await ada.menu("Keys and deletion…");
   await ada.press("Delete the room…");

@@ -105,6 +105,8 @@ export function listenToCrosshair(canvas, editor, announce) {
       visited = next?.id;
       if (next) moveTo(discOf(next), event);
     } else if (event.key === "Enter") {
+      // It went down elsewhere, as in the title, which hands the focus to the canvas.
+      if (event.repeat && !press) return;
       if (!press) tools.down(read(event));
       press ??= { dragged: false };
     } else {
