@@ -14,6 +14,6 @@ pub use fuzz::fuzz_reader;
 pub use log_capture::log_capture;
 #[cfg(unix)]
 pub use postgres::{Postgres, signal};
-pub use samples::{refused_samples, samples};
+pub use samples::{refused_samples, samples, scattered};
 pub use server::{TestRoom, TestServer, answer, refusal};
 pub use springroom_room_testing::{Harness, Mirror, PENDULUM, fuzz_commands, scene};

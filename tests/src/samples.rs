@@ -19,3 +19,12 @@ pub fn refused_samples() -> Vec<(Vec<u8>, String)> {
     assert_eq!(refused.len(), files.len() - 1, "a reason for each file");
     refused
 }
+
+/// A scene of loose masses whose numbers have every digit, so that each takes some tens of bytes even gzipped.
+pub fn scattered(masses: usize) -> String {
+    let mass = |id: usize| {
+        let [x, y, vx, vy] = [1.1, 2.3, 3.7, 5.9].map(|turn: f64| 200.0 + 100.0 * (turn * id as f64).sin());
+        format!("mass {id} {x} {y} {vx} {vy} 1 1\n")
+    };
+    (1..=masses).map(mass).collect()
+}

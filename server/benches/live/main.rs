@@ -8,6 +8,7 @@ mod frames;
 mod joining;
 mod load;
 mod process;
+mod readers;
 #[allow(dead_code, reason = "only the cloth is used here")]
 #[path = "../../physics/benches/support/scenes.rs"]
 mod scenes;
@@ -36,6 +37,8 @@ enum Kind {
     Capacity(capacity::Capacity),
     /// Making, loading, joining, editing and saving a room, at two sizes
     Joining,
+    /// Memory with thirty slow readers of one huge room, and how long another room waits meanwhile
+    Readers(readers::Readers),
 }
 
 fn read(path: &PathBuf) -> Scene {
@@ -56,5 +59,6 @@ async fn main() {
         Kind::FanOut(fan_out) => fan_out.report().await,
         Kind::Capacity(capacity) => capacity.report().await,
         Kind::Joining => joining::report().await,
+        Kind::Readers(readers) => readers.report().await,
     }
 }

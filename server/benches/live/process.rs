@@ -36,10 +36,14 @@ impl Process {
         Self { child, address, http: reqwest::Client::builder().no_proxy().build().unwrap(), _folder: folder }
     }
 
-    /// Its data is under the target folder, which unlike the temporary one is sure to be on a real disk.
     pub fn springroom() -> Self {
+        Self::springroom_with(&[])
+    }
+
+    /// Its data is under the target folder, which unlike the temporary one is sure to be on a real disk.
+    pub fn springroom_with(flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_springroom"));
-        command.args(["--listen", "127.0.0.1:0", "--data", "."]).stderr(Stdio::null());
+        command.args(["--listen", "127.0.0.1:0", "--data", "."]).args(flags).stderr(Stdio::null());
         Self::start(&mut command, TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
     }
 
@@ -49,8 +53,21 @@ impl Process {
 
     /// The most memory that it has had resident, in megabytes.
     pub fn peak_memory(&self) -> f64 {
+        self.megabytes("VmHWM:")
+    }
+
+    pub fn reset_peak_memory(&self) {
+        fs::write(format!("/proc/{}/clear_refs", self.child.id()), "5").unwrap();
+    }
+
+    /// The memory that it has resident now, in megabytes.
+    pub fn memory(&self) -> f64 {
+        self.megabytes("VmRSS:")
+    }
+
+    fn megabytes(&self, field: &str) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+        let kibibytes = status.split_once(field).unwrap().1.split_whitespace().next().unwrap();
         kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6
     }
 

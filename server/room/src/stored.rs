@@ -89,6 +89,17 @@ impl StoredRoom {
 
     /// The room as it was `at` a moment. The solver steps between two entries are taken to be evenly spread.
     pub fn moment(&self, at: u64) -> Result<Moment, RebuildError> {
+        Ok(self.state_at(at)?.moment())
+    }
+
+    /// As [`Self::moment`], with one copy fewer of the scene in memory at once.
+    pub fn into_moment(self, at: u64) -> Result<Moment, RebuildError> {
+        let state = self.state_at(at)?;
+        drop(self);
+        Ok(state.moment())
+    }
+
+    fn state_at(&self, at: u64) -> Result<State, RebuildError> {
         let (past, future) = self.entries.split_at(self.entries.partition_point(|entry| entry.at <= at));
         let start = (self.checkpoint.at(), self.checkpoint.steps());
         let (then, step) = past.last().map_or(start, |entry| (entry.at, entry.step));
@@ -97,6 +108,6 @@ impl StoredRoom {
             let steps = (next.step.saturating_sub(step) as f64 * share) as u64;
             Entry { step: step + steps, engine: next.engine, ..Entry::new(0, None, Vec::new()) }
         });
-        Ok(State::rebuild(&self.checkpoint, past.iter().map(Arc::as_ref).chain(&between))?.moment())
+        State::rebuild(&self.checkpoint, past.iter().map(Arc::as_ref).chain(&between))
     }
 }

@@ -13,7 +13,6 @@ use springroom_protocol::{Code, Refusal, Role};
 use crate::classes::{Classes, Enrolment, Person};
 use crate::config::Config;
 use crate::rooms::Rooms;
-use crate::security::rate_limit::AddressRate;
 use crate::security::secret;
 use crate::store::RoomRecord;
 
@@ -42,13 +41,11 @@ pub struct Authorizer {
     rooms: Arc<Rooms>,
     classes: Arc<Classes>,
     expiry: Arc<Expiry>,
-    creations: AddressRate,
 }
 
 impl Authorizer {
     pub fn new(config: Arc<Config>, rooms: Arc<Rooms>, classes: Arc<Classes>, expiry: Arc<Expiry>) -> Self {
-        let creations = AddressRate::new(config.new_rooms, "new rooms", "--max-new-rooms");
-        Self { config, rooms, classes, expiry, creations }
+        Self { config, rooms, classes, expiry }
     }
 
     pub async fn admit_to_room(&self, room: &str, key: &str) -> Result<Admission, Refusal> {
@@ -82,6 +79,6 @@ impl Authorizer {
             let message = "on this server, new rooms, classes and scenes need the admin key (--admin-only)";
             return Err(Code::BadKey.because(message));
         }
-        self.creations.check(address)
+        self.rooms.quota().count_creation(address)
     }
 }

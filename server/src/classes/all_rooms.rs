@@ -9,6 +9,7 @@ use springroom_room::{Operation, Request};
 use super::hidden_values::HiddenValues;
 use super::{Class, Classes, Enrolment, Person, alias};
 use crate::runtime::off_thread;
+use crate::store::Payer;
 
 /// How many rooms are worked on concurrently.
 const CONCURRENT_ROOMS: usize = 8;
@@ -64,7 +65,9 @@ impl Classes {
         let name = if class.title.is_empty() { "Before a new scene".into() } else { format!("Before {}", class.title) };
         let text = off_thread(move || xsp::write(&scene)).await;
         let hand_out = async |room: String| {
-            self.rooms.name_version(&room, &name, self.locator.locate(&room).await?.present().await?).await?;
+            self.rooms
+                .name_version(&room, &name, self.locator.locate(&room).await?.present().await?, Payer(None))
+                .await?;
             self.send_command(&class, &room, Command::Replace(Replace { xsp: text.clone() })).await
         };
         self.in_every_room(&class, hand_out).await?;

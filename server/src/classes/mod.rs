@@ -38,7 +38,7 @@ use crate::rooms::{Rooms, new_room};
 use crate::runtime::off_thread;
 use crate::security::rate_limit::AddressRate;
 use crate::security::secret;
-use crate::store::{Blob, ClassWrite, Store, receipts};
+use crate::store::{Addition, Blob, ClassWrite, Payer, Store, receipts};
 
 /// How soon a change to a class reaches its pupils on other nodes.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -184,8 +184,9 @@ impl Classes {
     }
 
     /// Starts a class from `scene`, for a teacher at `address`.
-    pub async fn create(&self, scene: Scene, address: IpAddr) -> Result<Class, Refusal> {
-        let scene = Arc::new(scene);
+    pub async fn create(&self, scene: Scene, address: IpAddr, payer: Payer) -> Result<Class, Refusal> {
+        let (bytes, scene) = off_thread(move || (Blob::encode(&scene).data.len(), Arc::new(scene))).await;
+        self.rooms.quota().count_bytes(payer, bytes as u64)?;
         loop {
             let mut class = Class::new();
             class.remember_network(address);
@@ -237,6 +238,12 @@ impl Classes {
             Ok::<_, Refusal>((class, write))
         };
         let (class, write) = off_thread(encode).await?;
+        // Each room stores a hand-out once more.
+        let handed_out = write.handout.as_ref().map_or(0, |scene| scene.data.len() * (1 + class.rooms.len()));
+        let _grant = match handed_out + write.new_rooms.iter().map(|(_, start)| start.data.len()).sum::<usize>() {
+            0 => None,
+            bytes => Some(self.rooms.quota().grant(Payer(None), Addition::Rooms, bytes).await?),
+        };
         Ok(self.store.put_class(&write).await?.then_some(class))
     }
 
@@ -302,9 +309,15 @@ impl Classes {
         if let Some(Ok(Person::Pupil(id))) = key.as_ref().map(|key| class.identify(key)) {
             return Ok((class, id));
         }
+        let (quota, room_bytes) = (self.rooms.quota(), self.store.handout_bytes(&class.id).await?);
         let add = |class: &mut Class| {
             class.remember_network(address);
+            let rooms = class.rooms.len();
             let pupil = class.add_pupil(name, &self.config.limits, self.config.most_pupils)?;
+            if class.rooms.len() > rooms {
+                quota.count_creation(address)?;
+                quota.count_bytes(Payer(Some(address)), room_bytes)?;
+            }
             receipts::note_outcome(&(&class.id, pupil));
             Ok(pupil)
         };

@@ -3,6 +3,9 @@
 use clap::Args;
 use springroom_protocol::Limits;
 
+use crate::config::Config;
+use crate::store::StorageLimits;
+
 const DEFAULT: Limits = Limits::DEFAULT;
 
 #[derive(Args)]
@@ -37,6 +40,42 @@ pub struct ServerLimits {
     /// Characters in a member's name
     #[arg(long, env = "SPRINGROOM_MAX_NAME_LENGTH", value_name = "N", default_value_t = DEFAULT.name_length)]
     max_name_length: usize,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct SpaceLimits {
+    /// Bytes in the database. Nothing new is made beyond nine tenths of this, and no edit beyond all of it
+    #[arg(long, env = "SPRINGROOM_MAX_STORED_BYTES", value_name = "N", default_value_t = StorageLimits::DEFAULT.total)]
+    max_stored_bytes: u64,
+    /// Bytes in the library
+    #[arg(long, env = "SPRINGROOM_MAX_LIBRARY_BYTES", value_name = "N", default_value_t = StorageLimits::DEFAULT.library)]
+    max_library_bytes: u64,
+    /// Bytes in one room's named versions
+    #[arg(long, env = "SPRINGROOM_MAX_VERSION_BYTES", value_name = "N", default_value_t = StorageLimits::DEFAULT.versions)]
+    max_version_bytes: u64,
+    /// Bytes of new rooms, classes, versions and library scenes a minute from one address
+    #[arg(long, env = "SPRINGROOM_MAX_NEW_BYTES", value_name = "N", default_value_t = StorageLimits::DEFAULT.new)]
+    max_new_bytes: u64,
+    /// Bytes of temporary files in which long answers wait for their clients
+    #[arg(long, env = "SPRINGROOM_MAX_DOWNLOAD_DISK", value_name = "N", default_value_t = Config::DEFAULT.download_disk)]
+    max_download_disk: u64,
+    /// Bytes of memory in which they wait when the disk cannot take them
+    #[arg(long, env = "SPRINGROOM_MAX_DOWNLOAD_MEMORY", value_name = "N", default_value_t = Config::DEFAULT.download_memory)]
+    max_download_memory: u64,
+}
+
+impl SpaceLimits {
+    pub fn added_to(&self, config: Config) -> Config {
+        let storage = StorageLimits {
+            total: self.max_stored_bytes,
+            library: self.max_library_bytes,
+            versions: self.max_version_bytes,
+            new: self.max_new_bytes,
+            ..StorageLimits::DEFAULT
+        };
+        Config { storage, download_disk: self.max_download_disk, download_memory: self.max_download_memory, ..config }
+    }
 }
 
 impl From<&SceneLimits> for Limits {

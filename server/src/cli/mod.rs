@@ -6,6 +6,7 @@ mod demos;
 mod limits;
 mod logging;
 mod machine;
+mod memory;
 mod process;
 mod progress;
 mod run;

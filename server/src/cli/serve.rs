@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use springroom_protocol::Limits;
 use tokio::net::TcpListener;
 
-use super::limits::ServerLimits;
+use super::limits::{ServerLimits, SpaceLimits};
 use super::logging::Logging;
 use super::machine::MachineSettings;
 use super::process::{raise_open_file_limit, stop_signal};
@@ -18,6 +18,7 @@ use super::security::SecurityFlags;
 use super::storage::Storage;
 use super::{CliResult, print};
 use crate::config::{Config, Origin};
+use crate::runtime::IDLE_THREAD;
 use crate::server::Server;
 use crate::store::Retention;
 
@@ -60,7 +61,7 @@ pub struct Serve {
     /// Wrong class codes a minute from one address
     #[arg(long, env = "SPRINGROOM_MAX_WRONG_CODES", value_name = "N", default_value_t = Config::DEFAULT.wrong_codes)]
     max_wrong_codes: u32,
-    /// New rooms and classes a minute from one address
+    /// New rooms, classes and library scenes a minute from one address. Pupils' rooms count too
     #[arg(long, env = "SPRINGROOM_MAX_NEW_ROOMS", value_name = "N", default_value_t = Config::DEFAULT.new_rooms)]
     max_new_rooms: u32,
     #[command(flatten)]
@@ -69,6 +70,8 @@ pub struct Serve {
     machine: MachineSettings,
     #[command(flatten)]
     limits: ServerLimits,
+    #[command(flatten)]
+    space: SpaceLimits,
     #[command(flatten)]
     security: SecurityFlags,
 }
@@ -94,8 +97,10 @@ fn cannot_listen(address: &str, error: &io::Error) -> String {
 impl Serve {
     pub fn execute(self) -> CliResult {
         self.logging.start();
+        super::memory::keep_giving_back()?;
         raise_open_file_limit();
-        let runtime = tokio::runtime::Runtime::new()?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().enable_all().thread_keep_alive(IDLE_THREAD).build()?;
         let result = runtime.block_on(self.serve());
         // A solver step that is still under way has nothing to save.
         runtime.shutdown_background();
@@ -145,7 +150,7 @@ impl Serve {
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
             machine: Some(self.machine.machine()),
-            ..Config::from(&self.security)
+            ..self.space.added_to(Config::from(&self.security))
         }
     }
 }

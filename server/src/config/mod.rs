@@ -11,7 +11,7 @@ use springroom_physics::Machine;
 use springroom_protocol::Limits;
 
 use crate::security::secret::AdminKey;
-use crate::store::Retention;
+use crate::store::{Retention, StorageLimits};
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -59,6 +59,12 @@ pub struct Config {
     pub trusted_proxies: Vec<IpNet>,
     /// Rooms and classes that nobody has used for this long are deleted.
     pub expire_after: Option<Duration>,
+    /// How much may be stored.
+    pub storage: StorageLimits,
+    /// Bytes of temporary files in which long answers may wait for their clients.
+    pub download_disk: u64,
+    /// Bytes of memory in which they may wait when the disk cannot take them.
+    pub download_memory: u64,
     /// Makes literals end in `..`, so that fields can be added.
     #[doc(hidden)]
     pub __more: (),
@@ -89,6 +95,9 @@ impl Config {
         allowed_origins: Vec::new(),
         trusted_proxies: Vec::new(),
         expire_after: None,
+        storage: StorageLimits::DEFAULT,
+        download_disk: 4 << 30,
+        download_memory: 128 << 20,
         __more: (),
     };
 }

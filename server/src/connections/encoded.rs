@@ -1,18 +1,24 @@
 //! A message for clients, encoded once however many get it.
 
-use std::sync::OnceLock;
+use std::io::{self, Write};
+use std::sync::{Arc, OnceLock};
 
 use axum::body::Bytes;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use springroom_protocol::{Event, censor};
+use springroom_protocol::{Event, Refusal};
 use springroom_room::{Lane, Payload};
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+
+use crate::formats::censored;
+use crate::runtime::spool::{LongAnswer, Spool, Spooled};
 
 /// An encoded message: a whole WebSocket frame.
 #[derive(Debug, Clone)]
 pub struct EncodedMessage {
     pub(super) bytes: Bytes,
+    /// The text of a long message, whose `bytes` are only its header.
+    long: Option<Arc<LongAnswer>>,
     header: usize,
     opcode: OpCode,
     as_sse: OnceLock<Bytes>,
@@ -21,30 +27,53 @@ pub struct EncodedMessage {
     pub(super) lane: Lane,
 }
 
+/// The part of a long message that one client has not been sent, and that is read from the spool as it takes it.
+pub(super) struct Rest {
+    pub length: usize,
+    pub chunks: Box<dyn Iterator<Item = io::Result<Bytes>> + Send>,
+}
+
+/// Writes the JSON of a payload that is not a binary frame.
+fn write_text(out: &mut impl Write, payload: &Payload) -> io::Result<()> {
+    match payload {
+        Payload::Event(event) => Ok(serde_json::to_writer(out, event)?),
+        Payload::Censored(event) => censored::write(out, event),
+        Payload::Close(refusal) => Ok(serde_json::to_writer(out, &Event::error(None, refusal.clone()))?),
+        Payload::Frame(_) => unreachable!("a frame is not text"),
+    }
+}
+
+fn is_answer(event: &Event) -> bool {
+    matches!(event, Event::Ack { .. } | Event::Error { seq: Some(_), .. })
+}
+
 impl EncodedMessage {
-    pub fn new(lane: Lane, payload: Payload) -> Self {
-        let (text, event) = match payload {
-            Payload::Frame(frame) => return Self::framed(OpCode::Data(Data::Binary), &frame, lane),
-            Payload::Close(refusal) => return Self::new(lane, Payload::Event(Event::error(None, refusal))),
-            Payload::Event(event) => (serde_json::to_vec(&event), event),
-            Payload::Censored(event) => (serde_json::to_vec(&censor(&event)), event),
+    /// Refuses only a long message that the spool has no space for.
+    pub fn new(lane: Lane, payload: &Payload, spool: &Spool) -> Result<Self, Refusal> {
+        if let Payload::Frame(frame) = payload {
+            return Ok(Self::framed(OpCode::Data(Data::Binary), frame, None, lane));
+        }
+        let message = match spool.keep(|sink| write_text(sink, payload))? {
+            Spooled::Short(text) => Self::framed(OpCode::Data(Data::Text), &text, None, lane),
+            Spooled::Long(text) => Self::framed(OpCode::Data(Data::Text), &[], Some(text), lane),
         };
-        let is_answer = matches!(event, Event::Ack { .. } | Event::Error { seq: Some(_), .. });
-        Self { is_answer, ..Self::framed(OpCode::Data(Data::Text), &text.expect("an event is plain JSON"), lane) }
+        let is_answer = matches!(payload, Payload::Event(event) | Payload::Censored(event) if is_answer(event));
+        Ok(Self { is_answer, ..message })
     }
 
     pub fn ping() -> Self {
-        Self::framed(OpCode::Control(Control::Ping), &[], Lane::Events)
+        Self::framed(OpCode::Control(Control::Ping), &[], None, Lane::Events)
     }
 
-    fn framed(opcode: OpCode, payload: &[u8], lane: Lane) -> Self {
+    fn framed(opcode: OpCode, payload: &[u8], long: Option<Arc<LongAnswer>>, lane: Lane) -> Self {
         let header = FrameHeader { opcode, ..FrameHeader::default() };
-        let length = payload.len() as u64;
+        let length = long.as_ref().map_or(payload.len() as u64, |long| long.length());
         let mut bytes = Vec::with_capacity(header.len(length) + payload.len());
         header.format(length, &mut bytes).expect("a vector takes any bytes");
         bytes.extend_from_slice(payload);
         Self {
             bytes: bytes.into(),
+            long,
             header: header.len(length),
             opcode,
             as_sse: OnceLock::new(),
@@ -53,10 +82,19 @@ impl EncodedMessage {
         }
     }
 
+    /// What follows the first bytes of a long message, on a WebSocket or else on an event stream.
+    pub(super) fn rest(&self, on_socket: bool) -> Option<Rest> {
+        let long = self.long.clone()?;
+        let end = (!on_socket).then_some(Bytes::from_static(b"\n\n"));
+        let length = long.length() as usize + end.as_ref().map_or(0, Bytes::len);
+        Some(Rest { length, chunks: Box::new(long.chunks().chain(end.map(Ok))) })
+    }
+
     /// The same message as a server-sent event, encoded on first use.
     pub(super) fn as_sse(&self) -> Bytes {
         let payload = &self.bytes[self.header..];
         let encode = || match self.opcode {
+            OpCode::Data(Data::Text) if self.long.is_some() => Bytes::from_static(b"data: "),
             OpCode::Data(Data::Text) => [b"data: ", payload, b"\n\n"].concat().into(),
             OpCode::Data(_) => format!("event: frame\ndata: {}\n\n", BASE64_STANDARD.encode(payload)).into(),
             OpCode::Control(_) => Bytes::from_static(b"event: ping\ndata: \n\n"),
@@ -67,6 +105,7 @@ impl EncodedMessage {
 
 impl From<Event> for EncodedMessage {
     fn from(event: Event) -> Self {
-        Self::new(Lane::Events, Payload::Event(event))
+        let text = serde_json::to_vec(&event).expect("an event is plain JSON");
+        Self { is_answer: is_answer(&event), ..Self::framed(OpCode::Data(Data::Text), &text, None, Lane::Events) }
     }
 }

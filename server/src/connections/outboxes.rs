@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use springroom_protocol::{Event, Refusal};
+use springroom_protocol::{Code, Event, Refusal};
 use springroom_room::{Backlog, ConnectionId, Delivery, Payload};
 
 use super::{EncodedMessage, SendQueue};
+use crate::runtime::spool::Spool;
 
 /// A room's reference to one client's send queue. Dropping it closes the queue.
 pub struct Outbox(pub Arc<SendQueue>);
@@ -45,12 +46,15 @@ impl Outboxes {
     }
 
     /// Sends a turn's messages, with one write for each client.
-    pub fn post(&mut self, deliveries: Vec<Delivery>) {
+    pub fn post(&mut self, deliveries: Vec<Delivery>, spool: &Spool) {
         let is_lone = deliveries.len() == 1;
         let mut pushed = Vec::new();
         for Delivery { to, lane, payload } in deliveries {
-            let closes = matches!(payload, Payload::Close(_));
-            let message = EncodedMessage::new(lane, payload);
+            let (message, closes) = match EncodedMessage::new(lane, &payload, spool) {
+                Ok(message) => (message, matches!(payload, Payload::Close(_))),
+                // A client cannot go on without the message, so it must connect again.
+                Err(why) => (Event::error(None, Code::Unavailable.because(why.message)).into(), true),
+            };
             for &connection in to.iter() {
                 let Some(Outbox(queue)) = self.all.get(&connection) else { continue };
                 if !queue.offer(&message, is_lone) {

@@ -18,12 +18,15 @@ use springroom_room::{Backlog, Lane};
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio::sync::Notify;
 
-use super::EncodedMessage;
+use super::encoded::{EncodedMessage, Rest};
 
 /// The most messages in one write.
 const MOST_SLICES: usize = 16;
 /// The longest chunk of an event stream. Short chunks let the liveness check see a slow client make progress.
 const LONGEST_CHUNK: usize = 32 << 10;
+
+/// The most bytes in one flush, so that a fast reader of a large scene does not keep a thread to itself.
+const LONGEST_FLUSH: u64 = 1 << 20;
 
 /// A snapshot of a queue's counters.
 #[derive(Debug, Clone, Copy, Default)]
@@ -36,8 +39,9 @@ pub struct QueueStatus {
 }
 
 struct Queued {
-    /// What is still to be sent of the message.
+    /// What is still to be sent of the message, or of its current chunk.
     bytes: Bytes,
+    rest: Option<Rest>,
     lane: Lane,
     is_answer: bool,
 }
@@ -49,25 +53,31 @@ struct Buffer {
 }
 
 impl Buffer {
-    fn add(&mut self, bytes: Bytes, lane: Lane, is_answer: bool) {
+    fn add(&mut self, bytes: Bytes, rest: Option<Rest>, lane: Lane, is_answer: bool) {
         let backlog = &mut self.status.backlog;
         backlog.messages += 1;
         backlog.frames += usize::from(lane == Lane::Frames);
-        backlog.event_bytes += if lane == Lane::Events { bytes.len() } else { 0 };
-        self.messages.push_back(Queued { bytes, lane, is_answer });
+        backlog.event_bytes +=
+            if lane == Lane::Events { bytes.len() + rest.as_ref().map_or(0, |rest| rest.length) } else { 0 };
+        self.messages.push_back(Queued { bytes, rest, lane, is_answer });
     }
 
-    /// Takes `count` bytes off the front.
+    /// Takes `count` bytes off the front. They end no later than a long message's current chunk.
     fn advance(&mut self, mut count: usize) {
         let QueueStatus { backlog, bytes_sent, answers_sent, .. } = &mut self.status;
         *bytes_sent += count as u64;
-        while let Some(Queued { bytes, lane, is_answer }) = self.messages.front_mut() {
+        while let Some(Queued { bytes, rest, lane, is_answer }) = self.messages.front_mut() {
             backlog.event_bytes -= if *lane == Lane::Events { count.min(bytes.len()) } else { 0 };
             if count < bytes.len() {
                 *bytes = bytes.slice(count..);
                 return;
             }
             count -= bytes.len();
+            match rest.as_mut().and_then(|rest| rest.chunks.next()) {
+                Some(Ok(chunk)) => return *bytes = chunk,
+                Some(Err(_)) => return self.abandon(),
+                None => {}
+            }
             backlog.messages -= 1;
             backlog.frames -= usize::from(*lane == Lane::Frames);
             *answers_sent += usize::from(*is_answer);
@@ -110,10 +120,11 @@ impl SendQueue {
     /// As [`Self::push`], but a message that is `alone` in its turn is written at once if nothing is queued. Returns
     /// true if no flush is needed.
     pub fn offer(&self, message: &EncodedMessage, alone: bool) -> bool {
+        let rest = message.rest(self.socket.is_some());
         let mut buffer = self.buffer.lock();
         let bytes = match &self.socket {
             _ if buffer.status.closed => return true,
-            Some(socket) if alone && !message.is_answer && buffer.messages.is_empty() => {
+            Some(socket) if alone && rest.is_none() && !message.is_answer && buffer.messages.is_empty() => {
                 // Write to the socket directly, since reading tokio's readiness state costs a cache miss. An error is
                 // ignored here because the flush meets it again.
                 let sent = SockRef::from(socket.as_ref()).send(&message.bytes).unwrap_or(0);
@@ -126,7 +137,7 @@ impl SendQueue {
             Some(_) => message.bytes.clone(),
             None => message.as_sse(),
         };
-        buffer.add(bytes, message.lane, message.is_answer);
+        buffer.add(bytes, rest, message.lane, message.is_answer);
         false
     }
 
@@ -137,7 +148,7 @@ impl SendQueue {
 
     /// Sends `bytes` as they are, even after [`Self::close`].
     pub fn send_raw(&self, bytes: Bytes) {
-        self.buffer.lock().add(bytes, Lane::Events, false);
+        self.buffer.lock().add(bytes, None, Lane::Events, false);
         self.flush();
     }
 
@@ -155,14 +166,18 @@ impl SendQueue {
             let written = if buffer.messages.len() == 1 {
                 socket.try_write(first)
             } else {
-                let slices: Vec<_> =
-                    buffer.messages.iter().take(MOST_SLICES).map(|Queued { bytes, .. }| IoSlice::new(bytes)).collect();
+                let next = || buffer.messages.iter().take(MOST_SLICES);
+                let count = next().position(|queued| queued.rest.is_some()).map_or(MOST_SLICES, |long| long + 1);
+                let slices: Vec<_> = next().take(count).map(|Queued { bytes, .. }| IoSlice::new(bytes)).collect();
                 socket.try_write_vectored(&slices)
             };
             match written {
                 Ok(count) => buffer.advance(count),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 Err(_) => buffer.abandon(),
+            }
+            if buffer.status.bytes_sent - before.bytes_sent > LONGEST_FLUSH {
+                break;
             }
         }
         let now = buffer.status;
@@ -178,6 +193,7 @@ impl SendQueue {
     pub async fn drive(&self) {
         match self.socket.as_ref().filter(|_| self.status().backlog.messages > 0) {
             Some(socket) => {
+                tokio::task::yield_now().await;
                 _ = socket.writable().await;
                 self.flush();
             }

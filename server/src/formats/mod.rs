@@ -1,5 +1,6 @@
 //! Scenes and tables as files: `.xsp` on disk, CSV, SVG and PNG.
 
+pub mod censored;
 pub mod csv;
 pub mod file_name;
 pub mod picture;

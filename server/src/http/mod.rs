@@ -6,6 +6,7 @@ mod middleware;
 mod openapi;
 mod problem;
 mod routes;
+mod spooled;
 mod state;
 
 use std::sync::Arc;

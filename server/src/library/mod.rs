@@ -10,10 +10,11 @@ use springroom_room::digest;
 
 pub use self::browse::Order;
 use crate::formats::picture;
+use crate::runtime::read_queue::ReadTurn;
 use crate::runtime::unix_millis;
 use crate::runtime::workers::{LIGHT_SCENE, WorkerPools};
 use crate::security::secret;
-use crate::store::{Blob, LibraryContents, LibraryEntry, Store, receipts};
+use crate::store::{Addition, Blob, LibraryContents, LibraryEntry, Payer, Quota, Store, receipts};
 
 const LONGEST_NAME: usize = 80;
 /// The most bytes, gzipped, in a scene that is decoded without queueing for a worker.
@@ -67,14 +68,15 @@ fn etag_of(scene: &Blob) -> String {
 
 pub struct Library {
     store: Arc<Store>,
+    quota: Arc<Quota>,
     workers: Arc<WorkerPools>,
     /// How many versions of each scene are kept.
     versions_kept: u32,
 }
 
 impl Library {
-    pub fn new(store: Arc<Store>, workers: Arc<WorkerPools>, versions_kept: u32) -> Self {
-        Self { store, workers, versions_kept }
+    pub fn new(store: Arc<Store>, quota: Arc<Quota>, workers: Arc<WorkerPools>, versions_kept: u32) -> Self {
+        Self { store, quota, workers, versions_kept }
     }
 
     /// A page of the scenes whose name, title, description or group holds each word of `search`.
@@ -86,10 +88,17 @@ impl Library {
         Ok(SceneList { next: scenes.last().filter(|_| more).map(|last| last.name.clone()), scenes })
     }
 
-    /// The ETag and the scene of one version, or of the latest.
-    pub async fn open(&self, name: &str, version: Option<i64>) -> Result<(String, Arc<Scene>), Refusal> {
+    /// The ETag and the scene of one version, or of the latest. Keep the turn for as long as the scene.
+    pub async fn open(&self, name: &str, version: Option<i64>) -> Result<(String, Arc<Scene>, ReadTurn), Refusal> {
+        let stored_bytes = self.store.longest_of_library_scene(lookup_name(name)?).await?;
+        let turn = self.workers.reads.turn(format!("scenes/{name}"), stored_bytes).await;
+        let (etag, scene) = self.read(name, version, &turn).await?;
+        Ok((etag, scene, turn))
+    }
+
+    async fn read(&self, name: &str, version: Option<i64>, turn: &ReadTurn) -> Result<(String, Arc<Scene>), Refusal> {
         let store = &self.store;
-        let Some((etag, blob)) = store.library_scene(lookup_name(name)?, version).await? else {
+        let Some((etag, blob)) = store.library_scene(name, version).await? else {
             return Err(match version.zip(store.library_entry(name).await?) {
                 Some((version, _)) => {
                     Code::NotFound.because(format!("`{name}` has no version {version}, or no longer"))
@@ -97,7 +106,7 @@ impl Library {
                 None => no_such_scene(name),
             });
         };
-        Ok((etag, self.workers.parsing.run_if(blob.data.len() > LIGHT_BLOB, move || blob.decode()).await??))
+        Ok((etag, self.workers.parsing.run_in(turn, blob.data.len() > LIGHT_BLOB, move || blob.decode()).await??))
     }
 
     /// Encodes `scene` and draws its thumbnail, off the I/O threads.
@@ -119,7 +128,9 @@ impl Library {
             return false;
         }
         // A version that cannot be read must not stop a new one from being saved.
-        let Ok((_, scene)) = self.open(&stored.name, Some(stored.version)).await else { return false };
+        let Ok((_, scene)) = self.read(&stored.name, Some(stored.version), &ReadTurn::default()).await else {
+            return false;
+        };
         let encoded = self.workers.parsing.run_if(scene.size() > LIGHT_SCENE, move || etag_of(&Blob::encode(&scene)));
         encoded.await.is_ok_and(|etag| etag == new.etag)
     }
@@ -129,6 +140,7 @@ impl Library {
     pub async fn save(
         &self,
         draft: &Draft,
+        payer: Payer,
         mut latest: Option<LibraryEntry>,
         check: impl Fn(Option<&LibraryEntry>) -> Result<(), Refusal>,
     ) -> Result<Saved, Refusal> {
@@ -141,6 +153,8 @@ impl Library {
             {
                 return Ok(Saved { scene: latest.scene.clone(), key: None });
             }
+            let bytes = draft.contents.scene.data.len() + draft.contents.thumbnail.len();
+            let _grant = self.quota.grant(payer, Addition::LibraryScene, bytes).await?;
             let saved = Saved { scene: next.scene.clone(), key: latest.is_none().then(|| next.key.clone()) };
             receipts::note_outcome(&saved);
             if self.store.put_library_version(&next, &draft.contents, self.versions_kept.into()).await? {

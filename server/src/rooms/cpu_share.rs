@@ -5,9 +5,9 @@
 //! more than one core gets more threads.
 
 use std::num::NonZero;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use springroom_physics::Machine;
@@ -23,24 +23,6 @@ const LARGEST_SHARE: f64 = 0.85;
 const WORTH_THREADS: f64 = 1.1;
 /// How long a room keeps its number of threads, since starting threads takes time.
 const THREAD_HOLD: Duration = Duration::from_secs(1);
-
-/// Runs `work` on a low-priority thread, on systems that have thread priorities.
-pub async fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    // Only this runtime's blocking pool is used.
-    static LOW_PRIORITY: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
-        let lower_priority = || {
-            // On Linux, niceness is per thread, and the threads that this one starts inherit it.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
-        };
-        let built = tokio::runtime::Builder::new_current_thread()
-            .thread_name("heavy-room")
-            .on_thread_start(lower_priority)
-            .build();
-        built.expect("a runtime with no drivers needs nothing of the system")
-    });
-    crate::runtime::join_task(LOW_PRIORITY.spawn_blocking(work)).await
-}
 
 /// The processor time that all rooms share.
 #[derive(Debug)]
@@ -122,6 +104,10 @@ impl CpuShare {
             self.machine = self.machine.clone().with_threads(count);
             self.threads = threads;
         }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     pub fn is_heavy(&self) -> bool {

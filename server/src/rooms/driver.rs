@@ -13,13 +13,13 @@ use tokio::time::{Instant, interval, sleep};
 
 use super::Rooms;
 use super::codec::{self, LoadError};
-use super::cpu_share::{CpuShare, at_low_priority};
+use super::cpu_share::CpuShare;
 use super::handle::RoomShared;
 use super::loaded_room::LoadedRoom;
 use super::message::RoomMessage;
 use super::ticks::{TICK, Ticks};
 use crate::runtime::metrics::RoomMetrics;
-use crate::runtime::off_thread;
+use crate::runtime::{at_low_priority, off_thread};
 use crate::store::{StoreError, Written};
 
 /// The most messages in one turn, so that a flood cannot delay a tick.
@@ -116,6 +116,7 @@ impl Driver {
             room,
             CpuShare::new(self.rooms.cpu.clone()),
             RoomMetrics::new(self.rooms.metrics.clone()),
+            self.rooms.workers.spool.clone(),
         )))
     }
 
@@ -174,6 +175,7 @@ impl Driver {
     }
 
     async fn turn(&mut self, mut room: Box<LoadedRoom>) -> Result<(Box<LoadedRoom>, Outputs), Halted> {
+        room.refuse_edits(self.rooms.quota.refusal_of_edits());
         let light = room.is_light();
         let heavy = room.is_heavy();
         let turn = move || {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
 use springroom_protocol::{Code, Outcome, Refusal};
-use springroom_room::{Request, Room};
+use springroom_room::{ConnectionId, JoinRequest, Request, Room};
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 
 use super::RoomMessage;
+use crate::connections::Outbox;
 use crate::security::rate_limit::CommandRate;
 use crate::store::RoomRecord;
 
@@ -24,6 +25,7 @@ pub(super) struct RoomShared {
     /// The room's stored record. It changes when keys are replaced, and is `None` for a deleted room.
     pub record: watch::Sender<Option<RoomRecord>>,
     pub replay_lock: Arc<Mutex<()>>,
+    join_lock: Arc<Mutex<()>>,
     /// The epoch in which this node has the room loaded, or 0.
     pub epoch: AtomicI64,
 }
@@ -37,6 +39,7 @@ impl RoomHandle {
                 rates,
                 record: watch::Sender::new(None),
                 replay_lock: Arc::default(),
+                join_lock: Arc::default(),
                 epoch: 0.into(),
             }),
         }
@@ -51,6 +54,12 @@ impl RoomHandle {
     /// the sender.
     pub async fn send(&self, message: RoomMessage) {
         _ = self.messages.send(message).await;
+    }
+
+    /// Each welcome is a copy of the scene, so a large room takes one joiner in each turn, and the others wait here.
+    pub async fn join(&self, connection: ConnectionId, request: JoinRequest, outbox: Outbox) {
+        let guard = self.shared.join_lock.clone().lock_owned().await;
+        self.send(RoomMessage::Join(connection, request, outbox, guard)).await;
     }
 
     /// If the room's channel is full, the next heartbeat tries again.

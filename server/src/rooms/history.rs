@@ -7,8 +7,9 @@ use springroom_room::{Moment, Person, Room};
 
 use super::codec::{self, LoadError};
 use super::{Rooms, no_such_room};
-use crate::runtime::off_thread;
-use crate::store::Blob;
+use crate::runtime::read_queue::ReadTurn;
+use crate::runtime::{at_low_priority, off_thread};
+use crate::store::{Addition, Blob, Payer};
 
 const LONGEST_NAME: usize = 100;
 
@@ -24,6 +25,20 @@ impl Rooms {
         Ok((Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? }, authors))
     }
 
+    /// Waits until a request may copy a moment of the room.
+    pub async fn read_turn(&self, room: &str) -> ReadTurn {
+        // A loaded room can be downloaded while the store is down, and it may be a large one.
+        let stored_bytes = self.store.longest_of_room(room).await.unwrap_or(u64::MAX);
+        self.workers.reads.turn(format!("rooms/{room}"), stored_bytes).await
+    }
+
+    /// As [`Self::moment`], after waiting for a turn. Keep the turn for as long as the moment.
+    pub async fn read_moment(self: &Arc<Self>, room: &str, when: When) -> Result<(Moment, ReadTurn), Refusal> {
+        let turn = self.read_turn(room).await;
+        let (rooms, room) = (self.clone(), room.to_owned());
+        Ok((turn.cover(async move { rooms.moment(&room, when).await }).await?, turn))
+    }
+
     /// The present, a point on the timeline or a named version, of a room that runs on this node.
     pub async fn moment(self: &Arc<Self>, room: &str, when: When) -> Result<Moment, Refusal> {
         match (when.at, when.version) {
@@ -37,31 +52,31 @@ impl Rooms {
     /// A named version. It comes from the store, so the room may be running on any node.
     pub async fn version(&self, room: &str, number: i64) -> Result<Moment, Refusal> {
         let blob = self.store.version(room, number).await?.ok_or_else(|| no_such_version(number))?;
-        Ok(off_thread(move || blob.decode()).await?)
+        Ok(at_low_priority(move || blob.decode()).await?)
     }
 
-    /// Rebuilds a moment from the store, outside the room's task. One room's replays run one at a time, so that a room
-    /// with a costly history holds only one of the shared permits.
+    /// Rebuilds a moment from the store, outside the room's task. One room's replays run one at a time, and wait for no
+    /// other room's.
     async fn replay(self: &Arc<Self>, room: &str, at: u64) -> Result<Moment, Refusal> {
         let handle = self.handle(room);
         let room_lock = handle.shared.replay_lock.clone().lock_owned().await;
-        let permit = self.replays.clone().acquire_owned().await;
         let forgotten = || Code::NotFound.because("that moment is no longer kept (--history, --history-bytes)");
         let rows = self.store.rows(room, at.try_into().unwrap_or(i64::MAX)).await?.ok_or_else(forgotten)?;
-        let moment = off_thread(move || {
-            // The replay keeps running if the caller disconnects, so it must own the handle and the permits.
-            let _held = (handle, room_lock, permit);
-            Ok::<_, LoadError>(codec::decode(&rows)?.moment(at)?)
+        let moment = at_low_priority(move || {
+            // The replay keeps running if the caller disconnects, so it must own the handle and the lock.
+            let _held = (handle, room_lock);
+            Ok::<_, LoadError>(codec::decode(&rows)?.into_moment(at)?)
         });
         moment.await.map_err(|error| error.refusal(room))
     }
 
-    pub async fn name_version(&self, room: &str, name: &str, moment: Moment) -> Result<Version, Refusal> {
+    pub async fn name_version(&self, room: &str, name: &str, moment: Moment, payer: Payer) -> Result<Version, Refusal> {
         let name = one_line(name);
         if !(1..=LONGEST_NAME).contains(&name.chars().count()) {
             return Err(Code::BadValue.because(format!("a version needs a name of 1 to {LONGEST_NAME} characters")));
         }
         let blob = off_thread(move || Blob::encode(&moment)).await;
+        let _grant = self.quota.grant(payer, Addition::VersionOf(room), blob.data.len()).await?;
         self.store.add_version(room, &name, &blob).await?.ok_or_else(no_such_room)
     }
 

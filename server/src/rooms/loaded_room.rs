@@ -2,15 +2,19 @@
 //! threads as one value.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use springroom_protocol::{ClientMessage, Outcome, Refusal};
 use springroom_room::{Backlog, ConnectionId, Environment, Input, Outputs, RequestId, Room};
+use tokio::sync::OwnedMutexGuard;
 
 use super::cpu_share::CpuShare;
 use super::message::{Inspector, Reply, RoomMessage};
+use super::replay_time::ReplayTime;
 use crate::connections::Outboxes;
 use crate::runtime::metrics::RoomMetrics;
+use crate::runtime::spool::Spool;
 use crate::runtime::unix_millis;
 
 /// A scene with more objects than this takes its turns off the I/O threads, however light they have been.
@@ -30,6 +34,10 @@ pub struct LoadedRoom {
     replies: HashMap<RequestId, Reply<Outcome>>,
     inspectors: Vec<Inspector>,
     requests: u64,
+    spool: Arc<Spool>,
+    /// Keeps the next joiner of a large room waiting until this turn's welcome is sent.
+    joining: Option<OwnedMutexGuard<()>>,
+    replay_time: ReplayTime,
 }
 
 struct TurnContext<'a> {
@@ -52,7 +60,7 @@ impl Environment for TurnContext<'_> {
 }
 
 impl LoadedRoom {
-    pub fn new(id: String, room: Room, share: CpuShare, metrics: RoomMetrics) -> Self {
+    pub fn new(id: String, room: Room, share: CpuShare, metrics: RoomMetrics, spool: Arc<Spool>) -> Self {
         Self {
             id,
             room,
@@ -64,6 +72,9 @@ impl LoadedRoom {
             replies: HashMap::new(),
             inspectors: Vec::new(),
             requests: 0,
+            spool,
+            joining: None,
+            replay_time: ReplayTime::default(),
         }
     }
 
@@ -71,9 +82,14 @@ impl LoadedRoom {
         self.inputs.push(input);
     }
 
+    pub fn refuse_edits(&mut self, why: Option<Refusal>) {
+        self.room.refuse_edits(why);
+    }
+
     pub fn receive(&mut self, message: RoomMessage) {
         match message {
-            RoomMessage::Join(connection, join, outbox) => {
+            RoomMessage::Join(connection, join, outbox, guard) => {
+                self.joining = (self.room.scene().size() > LARGEST_LIGHT_SCENE).then_some(guard);
                 self.outboxes.insert(connection, outbox);
                 self.push(Input::Join(connection, join));
             }
@@ -116,14 +132,22 @@ impl LoadedRoom {
             let masses = self.room.scene().masses().len();
             self.room.set_machine(self.share.machine(began, masses));
         }
+        if self.replay_time.needs_checkpoint(self.room.scene().size()) {
+            self.room.want_checkpoint();
+        }
         let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
         let mut context = TurnContext { deadline: began + budget, outboxes: &self.outboxes };
         let mut outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut context);
 
         // Writing to sockets is left out of the room's share, which is for stepping.
         let worked = began.elapsed();
+        self.replay_time.add(worked, self.share.threads());
+        if outputs.commit.as_ref().is_some_and(|commit| commit.checkpoint.is_some()) {
+            self.replay_time = ReplayTime::default();
+        }
         outputs.deliveries.iter().for_each(|delivery| self.metrics.delivery(delivery));
-        self.outboxes.post(std::mem::take(&mut outputs.deliveries));
+        self.outboxes.post(std::mem::take(&mut outputs.deliveries), &self.spool);
+        self.joining = None;
         for (id, result) in outputs.replies.drain(..) {
             if let Some(reply) = self.replies.remove(&id) {
                 _ = reply.send(result);

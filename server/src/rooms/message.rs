@@ -2,7 +2,7 @@
 
 use springroom_protocol::{ClientMessage, Event, Outcome, Refusal};
 use springroom_room::{ConnectionId, Input, JoinRequest, Request, Room};
-use tokio::sync::oneshot;
+use tokio::sync::{OwnedMutexGuard, oneshot};
 
 use crate::connections::Outbox;
 
@@ -11,7 +11,8 @@ pub type Inspector = Box<dyn FnOnce(Result<&Room, Refusal>) + Send>;
 
 /// What sockets and requests send to a room.
 pub enum RoomMessage {
-    Join(ConnectionId, JoinRequest, Outbox),
+    /// The guard keeps the next joiner waiting.
+    Join(ConnectionId, JoinRequest, Outbox, OwnedMutexGuard<()>),
     /// An input that is passed to the room unchanged.
     Input(Input),
     Leave(ConnectionId),
@@ -35,7 +36,7 @@ impl RoomMessage {
     /// Refuses the message, for a room that could not be loaded.
     pub fn refuse(self, why: &Refusal) {
         match self {
-            Self::Join(_, _, outbox) => outbox.0.push(&Event::error(None, why.clone()).into()),
+            Self::Join(_, _, outbox, _) => outbox.0.push(&Event::error(None, why.clone()).into()),
             Self::Request(_, reply) => _ = reply.send(Err(why.clone())),
             Self::Inspect(inspector) => inspector(Err(why.clone())),
             Self::Input(_) | Self::Leave(_) | Self::Disown(_) => {}

@@ -8,6 +8,7 @@ mod handle;
 mod history;
 mod loaded_room;
 mod message;
+mod replay_time;
 mod ticks;
 
 use std::collections::HashMap;
@@ -22,19 +23,18 @@ use parking_lot::Mutex;
 use springroom_protocol::http::Keys;
 use springroom_protocol::{Code, Refusal, Role};
 use springroom_room::{Moment, Observer, StoredRoom};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use crate::config::Config;
 use crate::runtime::metrics::Metrics;
+use crate::runtime::workers::WorkerPools;
 use crate::runtime::{TaskGroup, off_thread, unix_millis};
 use crate::security::secret;
-use crate::store::{Blob, RoomRecord, Store};
+use crate::store::{Addition, Blob, Payer, Quota, RoomRecord, Store};
 
 /// How many messages may queue for a room before their senders wait.
 const CHANNEL_CAPACITY: usize = 1024;
-/// How many history replays may run at once, over all rooms.
-const REPLAYS: usize = 2;
 
 /// Makes the observers of the room with this id, each time that it is loaded. Through them a higher layer learns what
 /// happens in rooms, without this one depending on it.
@@ -45,7 +45,8 @@ pub struct Rooms {
     config: Arc<Config>,
     loaded: Mutex<HashMap<String, RoomHandle>>,
     cpu: Arc<CpuPool>,
-    replays: Arc<Semaphore>,
+    quota: Arc<Quota>,
+    workers: Arc<WorkerPools>,
     make_observers: MakeObservers,
     tasks: TaskGroup,
     drivers: TaskTracker,
@@ -67,7 +68,9 @@ pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecor
 impl Rooms {
     pub fn new(
         store: Arc<Store>,
+        quota: Arc<Quota>,
         config: Arc<Config>,
+        workers: Arc<WorkerPools>,
         make_observers: MakeObservers,
         tasks: TaskGroup,
         metrics: Arc<Metrics>,
@@ -77,7 +80,8 @@ impl Rooms {
             loaded: Mutex::default(),
             cpu: Arc::new(CpuPool::new(config.machine.clone())),
             config,
-            replays: Arc::new(Semaphore::new(REPLAYS)),
+            quota,
+            workers,
             make_observers,
             tasks,
             drivers: TaskTracker::new(),
@@ -85,9 +89,14 @@ impl Rooms {
         })
     }
 
+    pub fn quota(&self) -> &Quota {
+        &self.quota
+    }
+
     /// Stores a new, paused room. It is not loaded until someone asks for it.
-    pub async fn create(&self, moment: Moment) -> Result<RoomRecord, Refusal> {
+    pub async fn create(&self, moment: Moment, payer: Payer) -> Result<RoomRecord, Refusal> {
         let (room, checkpoint) = off_thread(move || new_room(secret::id(), None, moment)).await;
+        let _grant = self.quota.grant(payer, Addition::Rooms, checkpoint.data.len()).await?;
         Ok(self.store.create_room(room, &checkpoint).await?)
     }
 

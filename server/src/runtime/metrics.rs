@@ -35,6 +35,7 @@ pub struct Metrics {
     pub commits: Histogram,
     pub commit_failures: Counter,
     pub crashes: Counter,
+    pub stored_bytes: Gauge,
 }
 
 impl Default for Metrics {
@@ -55,8 +56,9 @@ impl Default for Metrics {
         let commits = described!(histogram, describe_histogram, "springroom_commit_seconds", "The time that a commit takes.");
         let commit_failures = described!(counter, describe_counter, "springroom_commit_failures_total", "Commits that failed.");
         let crashes = described!(counter, describe_counter, "springroom_room_crashes_total", "Rooms restarted after a fault.");
+        let stored_bytes = described!(gauge, describe_gauge, "springroom_stored_bytes", "What counts against --max-stored-bytes.");
         drop(local);
-        Self { recorder, rooms, members, commands, ticks, frames, frames_sent, frame_bytes, commits, commit_failures, crashes }
+        Self { recorder, rooms, members, commands, ticks, frames, frames_sent, frame_bytes, commits, commit_failures, crashes, stored_bytes }
     }
 }
 

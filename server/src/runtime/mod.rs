@@ -1,11 +1,14 @@
 //! What every other layer runs on: the clock, background tasks, worker pools, memory budgets and metrics.
 
+mod budget;
 pub mod metrics;
+pub mod read_queue;
+pub mod spool;
 mod tasks;
 pub mod upload_memory;
 pub mod workers;
 
-pub use tasks::{TaskGroup, join_task, off_thread};
+pub use tasks::{IDLE_THREAD, TaskGroup, at_low_priority, join_task, off_thread};
 
 /// The wall-clock time, in milliseconds since 1970.
 pub fn unix_millis() -> i64 {

@@ -1,8 +1,14 @@
 //! Spawning tasks, and shutting them down in order.
 
+use std::sync::LazyLock;
+use std::time::Duration;
+
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+
+/// How long a blocking thread waits for more work. It holds on to some megabytes of freed memory until it ends.
+pub const IDLE_THREAD: Duration = Duration::from_secs(2);
 
 /// The tasks that a stopping server waits for, and the signal that tells them to end. Clones share both.
 #[derive(Clone, Default)]
@@ -50,6 +56,25 @@ impl TaskGroup {
 /// Runs `work` on the blocking pool, where it cannot hold up the I/O threads. A panic in it resumes in the caller.
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     join_task(tokio::task::spawn_blocking(work)).await
+}
+
+/// Runs `work` on a low-priority thread, on systems that have thread priorities.
+pub async fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    // Only this runtime's blocking pool is used.
+    static LOW_PRIORITY: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
+        let lower_priority = || {
+            // On Linux, niceness is per thread, and the threads that this one starts inherit it.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(10);
+        };
+        let built = tokio::runtime::Builder::new_current_thread()
+            .thread_name("low-priority")
+            .thread_keep_alive(IDLE_THREAD)
+            .on_thread_start(lower_priority)
+            .build();
+        built.expect("a runtime with no drivers needs nothing of the system")
+    });
+    join_task(LOW_PRIORITY.spawn_blocking(work)).await
 }
 
 /// Awaits a task's result. A panic in it resumes in the caller.

@@ -1,51 +1,35 @@
 //! A bound on the memory that uploads hold between them.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
 use springroom_protocol::{Code, Refusal};
+
+use super::budget::{Budget, Claim};
 
 /// The bytes that all long uploads in progress may take.
 #[derive(Clone)]
-pub struct UploadMemory {
-    free: Arc<AtomicUsize>,
-}
+pub struct UploadMemory(Budget);
 
 /// One upload's share of the [`UploadMemory`]. Dropping it gives the bytes back.
-pub struct Reservation {
-    memory: UploadMemory,
-    taken: usize,
-}
+pub struct Reservation(Claim);
 
 impl UploadMemory {
     /// The first bytes of each upload are not counted, so that long uploads never block short ones.
     pub const SHORT: usize = 256 << 10;
 
     pub fn new(bytes: usize) -> Self {
-        Self { free: Arc::new(bytes.into()) }
+        Self(Budget::new(bytes as u64))
     }
 
     pub fn reserve(&self) -> Reservation {
-        Reservation { memory: self.clone(), taken: 0 }
+        Reservation(self.0.claim())
     }
 }
 
 impl Reservation {
-    /// Grows the reservation to `bytes`. It refuses rather than waits, because uploads that each held a part of the
-    /// memory could deadlock.
+    /// Grows the reservation to `bytes`, or refuses.
     pub fn cover(&mut self, bytes: usize) -> Result<(), Refusal> {
-        let more = bytes.saturating_sub(UploadMemory::SHORT + self.taken);
-        self.memory.free.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(more)).map_err(|_| {
+        let more = (bytes.saturating_sub(UploadMemory::SHORT) as u64).saturating_sub(self.0.bytes());
+        self.0.grow(more).then_some(()).ok_or_else(|| {
             Code::TooFast.because("the server is busy with other long uploads (--max-upload-memory); try again shortly")
-        })?;
-        self.taken += more;
-        Ok(())
-    }
-}
-
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.memory.free.fetch_add(self.taken, Relaxed);
+        })
     }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use springroom_protocol::{Code, Refusal};
 use tokio::sync::Semaphore;
 
-use super::off_thread;
+use super::read_queue::{ReadQueue, ReadTurn};
+use super::spool::Spool;
+use super::{at_low_priority, off_thread};
 
 /// The most masses and springs in a scene that is encoded without queueing for a worker.
 pub const LIGHT_SCENE: usize = 5000;
@@ -47,19 +49,36 @@ impl WorkerPool {
     ) -> Result<T, Refusal> {
         if heavy { self.run(work).await } else { Ok(off_thread(work).await) }
     }
+
+    /// As [`Self::run_if`], for work on a scene that was read in `turn`. A large scene has queued already, and its work
+    /// takes no worker, so that small scenes never wait behind it.
+    pub async fn run_in<T: Send + 'static>(
+        &self,
+        turn: &ReadTurn,
+        heavy: bool,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        if turn.is_large() { Ok(turn.cover(at_low_priority(work)).await) } else { self.run_if(heavy, work).await }
+    }
 }
 
 /// One pool for each kind of heavy work, so that a flood of one kind does not delay the others.
 pub struct WorkerPools {
+    /// Where requests for large scenes wait before their work.
+    pub reads: ReadQueue,
+    /// Where long answers wait after it.
+    pub spool: Arc<Spool>,
     pub parsing: WorkerPool,
     pub encoding: WorkerPool,
     pub painting: WorkerPool,
     pub running: WorkerPool,
 }
 
-impl Default for WorkerPools {
-    fn default() -> Self {
+impl WorkerPools {
+    pub fn new(spool: Spool) -> Self {
         Self {
+            reads: ReadQueue::default(),
+            spool: spool.into(),
             parsing: WorkerPool::new("long uploads", 256),
             encoding: WorkerPool::new("long downloads", 32),
             painting: WorkerPool::new("pictures", 64),

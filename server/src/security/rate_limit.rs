@@ -41,6 +41,7 @@ pub fn network_of(address: IpAddr) -> IpAddr {
 /// Limits, by network, requests that carry no key.
 pub struct AddressRate {
     limiter: RateLimiter<IpAddr, HashMapStateStore<IpAddr>, DefaultClock>,
+    per_minute: u32,
     refusal_message: String,
 }
 
@@ -50,6 +51,7 @@ impl AddressRate {
     pub fn new(per_minute: u32, what: &str, flag: &str) -> Self {
         Self {
             limiter: RateLimiter::hashmap(Quota::per_minute(at_least_one(per_minute))),
+            per_minute,
             refusal_message: format!(
                 "more than {per_minute} {what} have come from this network in a minute ({flag}); wait a little and try again"
             ),
@@ -57,9 +59,17 @@ impl AddressRate {
     }
 
     pub fn check(&self, address: IpAddr) -> Result<(), Refusal> {
+        self.check_many(address, 1)
+    }
+
+    /// Counts `count` things, or none. More than a minute's allowance can still come at once, and uses it all.
+    pub fn check_many(&self, address: IpAddr, count: u32) -> Result<(), Refusal> {
         if self.limiter.len().is_multiple_of(MOST_ADDRESSES) {
             self.limiter.retain_recent();
         }
-        self.limiter.check_key(&network_of(address)).map_err(|_| Code::TooFast.because(&self.refusal_message))
+        match self.limiter.check_key_n(&network_of(address), at_least_one(count.min(self.per_minute))) {
+            Ok(Ok(())) => Ok(()),
+            _ => Err(Code::TooFast.because(&self.refusal_message)),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod services;
 mod tcp;
+mod upkeep;
 
 use std::io;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::cluster::Cluster;
 use crate::config::{Config, Origin};
 use crate::gallery::Gallery;
 use crate::http::{self, AppState};
-use crate::store::Store;
+use crate::store::{Payer, Store};
 
 /// How long a stopping server waits for rooms to save and for requests to end.
 const GRACE: Duration = Duration::from_secs(10);
@@ -49,7 +50,7 @@ impl Server {
     /// Makes a room, and returns its host link.
     pub async fn open(&self, scene: Scene) -> Result<String, Refusal> {
         self.state.config.limits.check_scene(&scene)?;
-        let room = self.state.rooms.create(scene.into()).await?;
+        let room = self.state.rooms.create(scene.into(), Payer(None)).await?;
         Ok(self.origin().room_link(&room.id, &room.keys.host))
     }
 

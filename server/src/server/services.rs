@@ -14,9 +14,10 @@ use crate::library::Library;
 use crate::rooms::Rooms;
 use crate::runtime::TaskGroup;
 use crate::runtime::metrics::Metrics;
+use crate::runtime::spool::Spool;
 use crate::runtime::workers::WorkerPools;
 use crate::sessions::Sessions;
-use crate::store::Store;
+use crate::store::{Quota, Store};
 
 /// There is a cluster if the store is a shared one.
 pub fn start(
@@ -28,9 +29,19 @@ pub fn start(
     let config = Arc::new(config);
     let tasks = TaskGroup::default();
     let metrics = Arc::<Metrics>::default();
-    let workers = Arc::<WorkerPools>::default();
+    let spool_folder = store.folder().map_or_else(std::env::temp_dir, Into::into);
+    let workers = Arc::new(WorkerPools::new(Spool::new(spool_folder, config.download_disk, config.download_memory)));
+    let quota = Arc::new(Quota::new(store.clone(), config.storage, config.new_rooms));
     let (make_observers, scores) = observe_load_tests();
-    let rooms = Rooms::new(store.clone(), config.clone(), make_observers, tasks.clone(), metrics.clone());
+    let rooms = Rooms::new(
+        store.clone(),
+        quota.clone(),
+        config.clone(),
+        workers.clone(),
+        make_observers,
+        tasks.clone(),
+        metrics.clone(),
+    );
     let cluster = store.leases().map(|leases| Arc::new(Cluster::new(leases.clone(), &advertised(&config, address))));
     let locator = Arc::new(RoomLocator::new(rooms.clone(), cluster.clone()));
     let classes = Arc::new(Classes::new(store.clone(), rooms.clone(), locator.clone(), config.clone()));
@@ -41,11 +52,12 @@ pub fn start(
     tasks.spawn_until_stop(expiry.keep_sweeping(store.clone(), rooms.clone()));
     tasks.spawn_until_stop(store.clone().keep_trimming_receipts(config.most_receipts));
     tasks.spawn_until_stop(metrics.clone().run_upkeep());
+    tasks.spawn_until_stop(super::upkeep::run(store.clone(), quota.clone(), rooms.clone(), metrics.clone()));
 
     let state = AppState {
         address: ListenAddress(address),
         gallery: Arc::new(gallery),
-        library: Arc::new(Library::new(store.clone(), workers.clone(), config.library_versions)),
+        library: Arc::new(Library::new(store.clone(), quota, workers.clone(), config.library_versions)),
         event_streams: EventStreams::default(),
         sessions: Arc::new(Sessions::new(config.clone(), rooms.clone(), authorizer.clone(), tasks.clone())),
         body_reader: Arc::new(BodyReader::new(&config, workers.clone())),

@@ -118,7 +118,7 @@ impl Sessions {
         let join = JoinRequest { role: admission.role, name, token: secret::token(token)?, tab, frames };
         let handle = self.rooms.handle(&room);
         let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
-        handle.send(RoomMessage::Join(id, join, Outbox(connection.queue.clone()))).await;
+        handle.join(id, join, Outbox(connection.queue.clone())).await;
         if let Some(member) = &class {
             handle.send(RoomMessage::Input(Input::Membership(id, member.membership.clone()))).await;
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use sqlx::{query, query_as, query_scalar};
 
+use super::deleting::Contents;
 use super::pool::Connection;
 use super::{Blob, RoomRecord, Store, StoreError, receipts, rooms};
 use crate::runtime::unix_millis;
@@ -154,8 +155,6 @@ impl Store {
 
     /// Deletes a class, its results and its rooms.
     pub async fn delete_class(&self, id: &str) -> Result<(), StoreError> {
-        let mut transaction = self.writers.begin().await?;
-        query("DELETE FROM classes WHERE id = $1").bind(id).execute(&mut *transaction).await?;
-        receipts::commit(transaction, None).await
+        self.delete(Contents::PupilsNames, || query("DELETE FROM classes WHERE id = $1").bind(id)).await.map(drop)
     }
 }

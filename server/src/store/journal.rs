@@ -1,5 +1,6 @@
 //! A room's checkpoints, journal and undo log. The undo log's table is named `deeds`.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use sqlx::{query, query_as, query_scalar};
@@ -89,7 +90,11 @@ impl Store {
     /// On PostgreSQL it times out if the database stops responding. If the write commits all the same, it does so
     /// before any later one, since it holds the lock on the room's row until then.
     pub async fn commit(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
-        let writing = self.write(room, epoch, write, keep);
+        let writing = async {
+            let written = self.write(room, epoch, write, keep).await;
+            self.commit_found_disk_full.store(written.as_ref().is_err_and(StoreError::is_disk_full), Relaxed);
+            written
+        };
         let Some(leases) = &self.leases else { return writing.await };
         let blobs =
             write.entries.iter().chain(&write.undo_log).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));

@@ -4,6 +4,7 @@ use futures_util::TryStreamExt;
 use springroom_protocol::{LibraryScene, LibraryVersion};
 use sqlx::{AssertSqlSafe, query, query_as};
 
+use super::deleting::Contents;
 use super::{Blob, Store, StoreError, receipts};
 
 const LATEST: &str = "SELECT l.name, title, description, l.version, etag, masses, springs, l.created_at, v.created_at,
@@ -113,13 +114,11 @@ impl Store {
 
     /// Deletes a scene with all its versions. Returns false if it has changed since `latest` was read.
     pub async fn delete_library_entry(&self, latest: &LibraryEntry) -> Result<bool, StoreError> {
-        let delete = query("DELETE FROM library WHERE name = $1 AND write_key = $2 AND version = $3");
-        let delete = delete.bind(&latest.scene.name).bind(&latest.key).bind(latest.scene.version);
-        let mut transaction = self.writers.begin().await?;
-        if delete.execute(&mut *transaction).await?.rows_affected() == 0 {
-            return Ok(false);
-        }
-        receipts::commit(transaction, None).await.map(|()| true)
+        let delete = || {
+            let delete = query("DELETE FROM library WHERE name = $1 AND write_key = $2 AND version = $3");
+            delete.bind(&latest.scene.name).bind(&latest.key).bind(latest.scene.version)
+        };
+        self.delete(Contents::Scenes, delete).await
     }
 
     /// The ETag and the scene of one version, or of the latest.

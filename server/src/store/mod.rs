@@ -8,6 +8,7 @@ mod backup;
 mod blob;
 mod classes;
 mod copy;
+mod deleting;
 mod expiry;
 mod journal;
 mod leases;
@@ -15,17 +16,21 @@ mod library;
 mod migrations;
 mod pool;
 mod postgres;
+mod quota;
 #[doc(hidden)]
 pub mod receipts;
+mod reserve;
 mod rooms;
 mod sqlite;
 mod timed;
+mod usage;
 mod versions;
 
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 #[doc(hidden)]
@@ -44,6 +49,8 @@ pub use leases::{Leases, Node, Owner};
 #[doc(hidden)]
 pub use library::{LibraryContents, LibraryEntry};
 use pool::Pool;
+pub use quota::StorageLimits;
+pub(crate) use quota::{Addition, Payer, Quota};
 #[doc(hidden)]
 pub use rooms::RoomRecord;
 use springroom_protocol::{Code, Refusal};
@@ -56,6 +63,10 @@ pub struct Store {
     /// they own a room.
     lock: Option<File>,
     leases: Option<Arc<Leases>>,
+    /// `None` for a shared store.
+    upkeep: Option<deleting::Upkeep>,
+    /// Whether the latest commit of any room failed for lack of space.
+    commit_found_disk_full: AtomicBool,
 }
 
 /// The database's own error.
@@ -95,9 +106,25 @@ impl OpenError {
 #[doc(hidden)]
 pub struct StoreError(#[from] sqlx::Error);
 
+impl StoreError {
+    fn is_disk_full(&self) -> bool {
+        // SQLITE_FULL; SQLITE_IOERR_WRITE and SQLITE_IOERR_SHMSIZE, as a user's quota gives; PostgreSQL's `disk_full`.
+        const CODES: [&str; 4] = ["13", "778", "4874", "53100"];
+        self.0.as_database_error().and_then(|error| error.code()).is_some_and(|code| CODES.contains(&&*code))
+    }
+}
+
+pub(crate) fn disk_full() -> Refusal {
+    Code::Unavailable
+        .because("the server's disk is full; deleting rooms, classes or versions still works, and makes space")
+}
+
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         tracing::error!(%error, "the store failed");
+        if error.is_disk_full() {
+            return disk_full();
+        }
         Code::Unavailable.because("the server cannot use its storage just now; try again")
     }
 }

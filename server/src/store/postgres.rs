@@ -60,7 +60,14 @@ impl Store {
             renewed: None.into(),
         };
         let all = Pool::Postgres(all);
-        Ok(Self { writers: all.clone(), readers: all, lock: None, leases: Some(Arc::new(leases)) })
+        Ok(Self {
+            writers: all.clone(),
+            readers: all,
+            lock: None,
+            leases: Some(Arc::new(leases)),
+            upkeep: None,
+            commit_found_disk_full: false.into(),
+        })
     }
 }
 

@@ -13,7 +13,8 @@ use serde::Serialize;
 use sqlx::{query, query_as};
 use tokio::sync::Notify;
 
-use super::pool::{Connection, Transaction};
+use super::deleting::Statement;
+use super::pool::Transaction;
 use super::{Blob, Store, StoreError};
 use crate::runtime::unix_millis;
 
@@ -74,28 +75,43 @@ pub fn note_outcome(outcome: &impl Serialize) {
 /// Commits a write, with the receipt of the request that asked for it, if there is one. A receipt that names a `room`
 /// is deleted with it.
 pub(super) async fn commit(mut transaction: Transaction, room: Option<&str>) -> Result<(), StoreError> {
-    let waiting = ATTEMPT.try_with(|attempt| Some((attempt.receipt.lock().take()?, attempt.clone())));
-    if let Ok(Some((receipt, attempt))) = waiting
-        && !insert(&mut transaction, &receipt, room).await?
+    let insert = waiting(room);
+    spend();
+    if let Some(insert) = insert
+        && insert.execute(&mut *transaction).await?.rows_affected() == 0
     {
         drop(transaction);
-        attempt.overtaken.notify_one();
-        return pending().await;
+        return overtaken().await;
     }
     Ok(transaction.commit().await?)
 }
 
-/// Returns false if there is such a receipt already, and it has not expired.
-async fn insert(connection: &mut Connection, receipt: &Receipt, room: Option<&str>) -> Result<bool, StoreError> {
+/// The statement that stores the request's receipt, if it has one that is not yet [spent](spend). If it changes no row,
+/// the attempt is [`overtaken`].
+pub(super) fn waiting(room: Option<&str>) -> Option<Statement<'static>> {
+    ATTEMPT.try_with(|attempt| Some(insertion(attempt.receipt.lock().clone()?, room))).ok()?
+}
+
+pub(super) fn spend() {
+    _ = ATTEMPT.try_with(|attempt| attempt.receipt.lock().take());
+}
+
+/// Stops the attempt, which rolls its transaction back.
+pub(super) async fn overtaken<T>() -> T {
+    ATTEMPT.with(|attempt| attempt.overtaken.notify_one());
+    pending().await
+}
+
+/// It changes no row if there is such a receipt already, and it has not expired.
+fn insertion(receipt: Receipt, room: Option<&str>) -> Statement<'static> {
     let insert = query(
         "INSERT INTO receipts (id, request, room, expires_at, format, data) VALUES ($1, $2, $3, $4, $5, $6)
          ON CONFLICT (id) DO UPDATE SET request = excluded.request, room = excluded.room,
          expires_at = excluded.expires_at, format = excluded.format, data = excluded.data
          WHERE receipts.expires_at <= $7",
     );
-    let insert = insert.bind(&receipt.id).bind(&receipt.request).bind(room).bind(receipt.expires);
-    let insert = insert.bind(receipt.outcome.format).bind(&receipt.outcome.data).bind(unix_millis());
-    Ok(insert.execute(connection).await?.rows_affected() > 0)
+    let insert = insert.bind(receipt.id).bind(receipt.request).bind(room.map(str::to_owned)).bind(receipt.expires);
+    insert.bind(receipt.outcome.format).bind(receipt.outcome.data).bind(unix_millis())
 }
 
 #[doc(hidden)]
@@ -115,7 +131,7 @@ impl Store {
     /// Stores the receipt of a request that had nothing to write. An earlier one stays.
     pub async fn add_receipt(&self, receipt: &Receipt) -> Result<(), StoreError> {
         let mut transaction = self.writers.begin().await?;
-        insert(&mut transaction, receipt, None).await?;
+        insertion(receipt.clone(), None).execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 

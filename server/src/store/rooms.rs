@@ -3,6 +3,7 @@
 use springroom_protocol::http::Keys;
 use sqlx::{query, query_as};
 
+use super::deleting::Contents;
 use super::pool::Connection;
 use super::{Blob, Store, StoreError, receipts};
 
@@ -84,8 +85,6 @@ impl Store {
 
     /// Deletes a room with its history and its versions.
     pub async fn delete_room(&self, id: &str) -> Result<(), StoreError> {
-        let mut transaction = self.writers.begin().await?;
-        query("DELETE FROM rooms WHERE id = $1").bind(id).execute(&mut *transaction).await?;
-        receipts::commit(transaction, None).await
+        self.delete(Contents::Scenes, || query("DELETE FROM rooms WHERE id = $1").bind(id)).await.map(drop)
     }
 }

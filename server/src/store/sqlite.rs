@@ -7,15 +7,17 @@ use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{ConnectOptions, Connection};
+use sqlx::{AnyPool, ConnectOptions, Connection};
 
+use super::deleting::Upkeep;
 use super::pool::Pool;
+use super::reserve::Reserve;
 use super::{OpenError, Store, migrations};
 
 /// Under WAL, only `FULL` makes a commit survive a power cut. On macOS it also takes `fullfsync`, as a plain `fsync`
 /// there leaves the data in the drive's cache.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL;
-                       PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216";
+                       PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216; PRAGMA secure_delete = FAST";
 
 impl Store {
     /// The name of the database in a data folder.
@@ -24,6 +26,9 @@ impl Store {
     /// Opens the store in `folder`, making both if need be, and brings its tables up to date.
     pub async fn open(folder: &Path) -> Result<Self, OpenError> {
         let lock = Some(lock(folder)?);
+        let reserve = Reserve::new(folder);
+        // Even opening the database takes some space.
+        reserve.release();
         let path =
             std::path::absolute(folder.join(Self::FILE)).map_err(|error| OpenError::Folder(folder.into(), error))?;
         check_writable(&path).map_err(|error| OpenError::Folder(folder.into(), error))?;
@@ -39,7 +44,13 @@ impl Store {
         let writers = pool(&options, 1).await.map_err(failed)?;
         let readers = pool(&options, 4).await.map_err(failed)?;
         first.close().await.map_err(failed)?;
-        Ok(Self { writers, readers, lock, leases: None })
+        let upkeep = Some(Upkeep::new(reserve, writers.clone(), readers.clone()));
+        let [writers, readers] = [writers, readers].map(Pool::Sqlite);
+        let store = Self { writers, readers, lock, leases: None, upkeep, commit_found_disk_full: false.into() };
+        if let Err(error) = store.tidy(true).await {
+            tracing::warn!(%error, "cannot tidy the database");
+        }
+        Ok(store)
     }
 }
 
@@ -65,7 +76,7 @@ fn options(path: &Path) -> Result<AnyConnectOptions, sqlx::Error> {
     format!("sqlite:{name}?mode=rwc").parse().map(AnyConnectOptions::disable_statement_logging)
 }
 
-async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<Pool, sqlx::Error> {
+async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<AnyPool, sqlx::Error> {
     AnyPoolOptions::new()
         .max_connections(connections)
         .test_before_acquire(false)
@@ -75,7 +86,6 @@ async fn pool(options: &AnyConnectOptions, connections: u32) -> Result<Pool, sql
         .after_connect(|connection, _| Box::pin(async { sqlx::raw_sql(PRAGMAS).execute(connection).await.map(drop) }))
         .connect_with(options.clone())
         .await
-        .map(Pool::Sqlite)
 }
 
 pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use springroom_protocol::Version;
 use sqlx::{query, query_as, query_scalar};
 
+use super::deleting::Contents;
 use super::{Blob, Store, StoreError, receipts};
 use crate::runtime::unix_millis;
 
@@ -43,11 +44,7 @@ impl Store {
 
     /// Returns whether there was such a version.
     pub async fn delete_version(&self, room: &str, number: i64) -> Result<bool, StoreError> {
-        let delete = query("DELETE FROM versions WHERE room = $1 AND number = $2").bind(room).bind(number);
-        let mut transaction = self.writers.begin().await?;
-        if delete.execute(&mut *transaction).await?.rows_affected() == 0 {
-            return Ok(false);
-        }
-        receipts::commit(transaction, Some(room)).await.map(|()| true)
+        let delete = || query("DELETE FROM versions WHERE room = $1 AND number = $2").bind(room).bind(number);
+        self.delete(Contents::VersionOf(room), delete).await
     }
 }

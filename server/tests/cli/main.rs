@@ -4,6 +4,8 @@
 mod backups;
 #[cfg(unix)]
 mod kills;
+#[cfg(target_os = "linux")]
+mod load;
 mod operating;
 mod workdir;
 

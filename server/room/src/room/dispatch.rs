@@ -45,6 +45,13 @@ pub struct Submission {
     pub operation: Operation,
 }
 
+fn only_stops(command: &Command) -> bool {
+    match command {
+        Command::Batch(batch) => batch.commands.iter().all(only_stops),
+        command => matches!(command, Command::Pause | Command::Release),
+    }
+}
+
 impl Room {
     pub(super) fn request(
         &mut self,
@@ -86,6 +93,10 @@ impl Room {
         }
         if self.journal.is_failing() || self.journal.is_overloaded() {
             return Err(store_failure());
+        }
+        let only_stops = matches!(&operation, Operation::Command(command) if only_stops(command));
+        if let Some(why) = self.refusal_of_edits.as_ref().filter(|_| !only_stops) {
+            return Err(why.clone());
         }
 
         self.finish_drag(&author.id);

@@ -66,6 +66,8 @@ pub struct Room {
     /// Milliseconds since 1970.
     date: i64,
     closed: bool,
+    /// Why the driver allows no edits just now, if it does not.
+    refusal_of_edits: Option<Refusal>,
 }
 
 impl Room {
@@ -101,6 +103,7 @@ impl Room {
             date: 0,
             step_work: 0,
             closed: false,
+            refusal_of_edits: None,
         };
         room.run_internal(|transaction| transaction.release_all());
         room.status = room.present_status();
@@ -110,6 +113,16 @@ impl Room {
     /// Gives the solver the instructions and threads for the next turn. They have no say in the results.
     pub fn set_machine(&mut self, machine: &Machine) {
         self.state.set_machine(machine);
+    }
+
+    /// While there is a reason `why`, members can only pause the room and let go of what they hold.
+    pub fn refuse_edits(&mut self, why: Option<Refusal>) {
+        self.refusal_of_edits = why;
+    }
+
+    /// Makes the next commit end in a checkpoint, if the solver has stepped since the last.
+    pub fn want_checkpoint(&mut self) {
+        self.journal.want_checkpoint_if_moved(&self.state);
     }
 
     pub fn scene(&self) -> &Scene {

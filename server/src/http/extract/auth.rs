@@ -16,6 +16,7 @@ use crate::access::{Admission, Authorizer};
 use crate::classes::{Enrolment, Person, alias};
 use crate::cluster::LocalRoom;
 use crate::http::problem::Problem;
+use crate::store::Payer;
 
 pub fn bearer(headers: &HeaderMap) -> Result<String, Refusal> {
     let authorization = header(headers, AUTHORIZATION.as_str()).unwrap_or_default();
@@ -44,6 +45,18 @@ where
         let ClientAddress(address) = ClientAddress::from_request_parts(parts, state).await?;
         authorizer.check_creation(address, is_admin(&authorizer, &parts.headers))?;
         Ok(Self(address))
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Payer
+where
+    Arc<Authorizer>: FromRef<S>,
+{
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let ClientAddress(address) = ClientAddress::from_request_parts(parts, state).await?;
+        Ok(Self((!is_admin(&Arc::<Authorizer>::from_ref(state), &parts.headers)).then_some(address)))
     }
 }
 

@@ -11,6 +11,7 @@ use super::{Body, BodyReader, Query};
 use crate::gallery::Gallery;
 use crate::http::problem::Problem;
 use crate::library::Library;
+use crate::runtime::read_queue::ReadTurn;
 use crate::runtime::upload_memory::Reservation;
 
 #[derive(Debug, Deserialize, IntoParams)]
@@ -53,6 +54,7 @@ where
 /// What a request sent. Either `named` or `body` is empty.
 struct Received {
     named: Option<Arc<Scene>>,
+    turn: ReadTurn,
     body: Body,
 }
 
@@ -61,10 +63,15 @@ impl DeferredUpload {
         let (mut parts, body) = self.request.into_parts();
         let Query(source) = Query::<Source>::from_request_parts(&mut parts, &()).await?;
         let body = self.reader.read_file(body).await?;
+        let mut turn = ReadTurn::default();
         let named = match (&source.demo, &source.scene, source.version, body.bytes.is_empty()) {
             (None, None, None, _) => None,
             (Some(demo), None, None, true) => Some(self.gallery.scene(demo).await?),
-            (None, Some(name), version, true) => Some(self.library.open(name, version).await?.1),
+            (None, Some(name), version, true) => {
+                let scene;
+                (_, scene, turn) = self.library.open(name, version).await?;
+                Some(scene)
+            }
             (_, None, Some(_), _) => return Err(Code::BadRequest.because("?version= needs ?scene=NAME").into()),
             _ => {
                 let message = "give a scene in the body, ?demo=NAME or ?scene=NAME, not both";
@@ -74,13 +81,13 @@ impl DeferredUpload {
         if let Some(scene) = &named {
             self.reader.limits.check_scene(scene)?;
         }
-        Ok(Received { named, body })
+        Ok(Received { named, turn, body })
     }
 
     pub async fn read(self) -> Result<Upload, Problem> {
         let reader = self.reader.clone();
         let limits = reader.limits;
-        let Received { named, body } = self.receive().await?;
+        let Received { named, turn, body } = self.receive().await?;
         let parse = move |Body { bytes, mut reservation }| {
             let (scene, warnings) = if bytes.is_empty() {
                 (named.map(Arc::unwrap_or_clone), Vec::new())
@@ -90,7 +97,7 @@ impl DeferredUpload {
                 let file = xsp::parse(&text, &limits)?;
                 (Some(file.scene), file.warnings)
             };
-            Ok(Upload { scene, warnings, _reservation: reservation })
+            Ok(Upload { scene, warnings, _reservation: reservation, turn })
         };
         Ok(reader.parse(body, parse).await?)
     }
@@ -98,10 +105,11 @@ impl DeferredUpload {
     async fn read_text(self) -> Result<UploadedText, Problem> {
         let reader = self.reader.clone();
         let limits = reader.limits;
-        let Received { named, body } = self.receive().await?;
+        let Received { named, turn, body } = self.receive().await?;
         let decode = move |Body { bytes, mut reservation }| {
             let text = named.map_or_else(|| xsp::decode(&bytes, &limits), |scene| Ok(xsp::write(&scene)))?;
             reservation.cover(text.len())?;
+            drop(turn);
             Ok(UploadedText(text, reservation))
         };
         Ok(reader.parse(body, decode).await?)
@@ -113,9 +121,15 @@ pub struct Upload {
     pub scene: Option<Scene>,
     pub warnings: Vec<xsp::Warning>,
     _reservation: Reservation,
+    turn: ReadTurn,
 }
 
 impl Upload {
+    /// The turn in which the scene was read from the library, if it was.
+    pub fn turn(&self) -> &ReadTurn {
+        &self.turn
+    }
+
     /// Takes the scene, for a route that requires one.
     pub fn take_scene(&mut self) -> Result<Scene, Refusal> {
         self.scene.take().ok_or_else(|| Code::BadRequest.because("give a scene in the body, ?demo=NAME or ?scene=NAME"))

@@ -23,6 +23,7 @@ use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
 use crate::runtime::TaskGroup;
+use crate::store::Payer;
 
 type Details = Result<Json<ClassDetails>, Problem>;
 
@@ -66,13 +67,14 @@ fn place_of(origin: &Origin, class: &Class, pupil: u32) -> Result<Json<Place>, P
 pub async fn create(
     State(classes): State<Arc<Classes>>,
     Creator(address): Creator,
+    payer: Payer,
     CallerOrigin(origin): CallerOrigin,
     once: Once,
     upload: Upload,
 ) -> Result<impl IntoResponse, Problem> {
     let Upload { scene, warnings, .. } = upload;
     let create = async {
-        let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address).await?;
+        let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address, payer).await?;
         Ok((id, code, key))
     };
     let (id, code, key) = once.run(create).await?;

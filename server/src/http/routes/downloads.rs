@@ -8,17 +8,19 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use springroom_protocol::{Code, Refusal, Scene, When, censor, xsp};
+use serde_json::to_writer;
+use springroom_protocol::{Code, Refusal, Scene, When, xsp};
 use utoipa::IntoParams;
 
 use crate::access::{Authorizer, SceneView, view_scene, withheld};
-use crate::formats::{file_name, picture};
+use crate::formats::{censored, file_name, picture};
 use crate::gallery::Gallery;
 use crate::http::etag;
 use crate::http::extract::{Path, Query, Viewer};
 use crate::http::problem::Problem;
 use crate::library::Library;
 use crate::rooms::Rooms;
+use crate::runtime::read_queue::ReadTurn;
 use crate::runtime::workers::{LIGHT_SCENE, WorkerPools};
 
 #[derive(Clone, Copy)]
@@ -65,6 +67,7 @@ pub struct Download {
     /// Whether values in it are masked.
     redacted: bool,
     etag: Option<String>,
+    turn: ReadTurn,
 }
 
 impl Download {
@@ -81,35 +84,44 @@ impl Download {
     }
 
     async fn write(self, workers: &WorkerPools, format: Format) -> Result<Response, Problem> {
-        let Self { scene, redacted, .. } = self;
+        let Self { scene, redacted, turn, .. } = self;
+        let spool = workers.spool.clone();
         let heavy = scene.size() > LIGHT_SCENE;
         let title = scene.settings().title.clone();
-        let (kind, ending, bytes) = match format {
+        let (kind, ending, body) = match format {
             Format::Xsp if redacted => return Err(withheld().into()),
             Format::Xsp => {
                 let headers = attachment("text/plain; charset=utf-8", &title, "xsp");
-                return Ok((headers, workers.encoding.run_if(heavy, move || xsp::write(&scene)).await?).into_response());
+                let write = move || spool.keep_bytes(xsp::write(&scene).as_bytes());
+                return Ok((headers, workers.encoding.run_in(&turn, heavy, write).await??).into_response());
             }
             Format::Json => {
-                let write =
-                    move || if redacted { serde_json::to_vec(&censor(&scene)) } else { serde_json::to_vec(&scene) };
-                (
-                    "application/json",
-                    "json",
-                    workers.encoding.run_if(heavy, write).await?.expect("a scene is plain JSON"),
-                )
+                let write = move || {
+                    spool.keep(
+                        |sink| if redacted { censored::write(sink, &scene) } else { Ok(to_writer(sink, &scene)?) },
+                    )
+                };
+                ("application/json", "json", workers.encoding.run_in(&turn, heavy, write).await??)
             }
             Format::Svg(size) => {
                 let width = size.width()?;
-                ("image/svg+xml", "svg", workers.painting.run(move || picture::svg(&scene, width).into()).await?)
+                let draw = move || spool.keep_bytes(picture::svg(&scene, width).as_bytes());
+                ("image/svg+xml", "svg", workers.painting.run_in(&turn, true, draw).await??)
             }
             Format::Png(size) => {
                 let width = size.width()?;
-                ("image/png", "png", workers.painting.run(move || picture::png(&scene, width)).await?)
+                let paint = move || spool.keep_bytes(&picture::png(&scene, width));
+                ("image/png", "png", workers.painting.run_in(&turn, true, paint).await??)
             }
         };
-        Ok((inline(kind, &title, ending), bytes).into_response())
+        Ok((inline(kind, &title, ending), body).into_response())
     }
+}
+
+/// Waits for a turn, and copies a moment of a room as the `viewer` may see it. Keep the turn for as long as the copy.
+pub async fn read_room(rooms: Arc<Rooms>, viewer: Viewer, when: When) -> Result<(SceneView, ReadTurn), Refusal> {
+    let turn = rooms.read_turn(&viewer.room.id).await;
+    Ok((turn.cover(async move { view_scene(&rooms, &viewer, when).await }).await?, turn))
 }
 
 pub struct OfRoom(Download);
@@ -124,11 +136,12 @@ where
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let viewer = Viewer::from_request_parts(parts, state).await?;
         let Query(when) = Query::from_request_parts(parts, state).await?;
-        let (scene, redacted) = match view_scene(&Arc::<Rooms>::from_ref(state), &viewer, when).await? {
+        let (view, turn) = read_room(FromRef::from_ref(state), viewer, when).await?;
+        let (scene, redacted) = match view {
             SceneView::Full(moment) => (moment.scene, false),
             SceneView::Redacted(scene) => (scene, true),
         };
-        Ok(Self(Download { scene: scene.into(), redacted, etag: None }))
+        Ok(Self(Download { scene: scene.into(), redacted, etag: None, turn }))
     }
 }
 
@@ -150,8 +163,8 @@ where
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let Path(name) = Path::<String>::from_request_parts(parts, state).await?;
         let Query(VersionQuery { version }) = Query::from_request_parts(parts, state).await?;
-        let (etag, scene) = Arc::<Library>::from_ref(state).open(&name, version).await?;
-        Ok(Self(Download { scene, redacted: false, etag: Some(etag) }))
+        let (etag, scene, turn) = Arc::<Library>::from_ref(state).open(&name, version).await?;
+        Ok(Self(Download { scene, redacted: false, etag: Some(etag), turn }))
     }
 }
 
@@ -165,7 +178,8 @@ where
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let Path(name) = Path::<String>::from_request_parts(parts, state).await?;
-        Ok(Self(Download { scene: Arc::<Gallery>::from_ref(state).scene(&name).await?, redacted: false, etag: None }))
+        let scene = Arc::<Gallery>::from_ref(state).scene(&name).await?;
+        Ok(Self(Download { scene, redacted: false, etag: None, turn: ReadTurn::default() }))
     }
 }
 

@@ -10,14 +10,14 @@ use springroom_protocol::http::NewRoom;
 use springroom_protocol::{Code, NewVersion, Outcome, Role, Timeline, Version, When};
 use springroom_room::Operation;
 
+use super::downloads::read_room;
 use super::rooms::created;
-use crate::access::view_scene;
 use crate::config::Config;
 use crate::http::extract::{CallerOrigin, Creator, Editor, Host, Once, Path, Query, SmallJson, Viewer};
 use crate::http::openapi::Authorship;
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
-use crate::store::Store;
+use crate::store::{Payer, Store};
 
 /// Gives the span of the past that is kept, the edits and the named versions.
 #[utoipa::path(get, path = "/rooms/{id}/history", security(("view" = [])), responses((status = 200, body = Timeline)))]
@@ -40,7 +40,7 @@ pub async fn restore(
     if when == When::default() {
         return Err(Code::BadRequest.because("say which moment to restore, with ?at= or ?version=").into());
     }
-    let moment = rooms.moment(&editor.room.id, when).await?;
+    let (moment, _turn) = rooms.read_moment(&editor.room.id, when).await?;
     Ok(Json(editor.submit(Operation::Restore(Box::new(moment))).await?))
 }
 
@@ -51,12 +51,14 @@ pub async fn fork(
     State(rooms): State<Arc<Rooms>>,
     viewer: Viewer,
     _: Creator,
+    payer: Payer,
     Query(when): Query<When>,
     CallerOrigin(origin): CallerOrigin,
     once: Once,
 ) -> Result<Response, Problem> {
     let fork = async {
-        let room = rooms.create(view_scene(&rooms, &viewer, when).await?.full()?).await?;
+        let (view, _turn) = read_room(rooms.clone(), viewer, when).await?;
+        let room = rooms.create(view.full()?, payer).await?;
         Ok((room.id, room.keys))
     };
     Ok(created(&origin, once.run(fork).await?, Vec::new()))
@@ -70,6 +72,7 @@ pub async fn name_version(
     State(store): State<Arc<Store>>,
     State(rooms): State<Arc<Rooms>>,
     editor: Editor,
+    payer: Payer,
     Query(when): Query<When>,
     once: Once,
     SmallJson(NewVersion { name }): SmallJson<NewVersion>,
@@ -82,8 +85,8 @@ pub async fn name_version(
                 format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
             return Err(Code::Limit.because(message).into());
         }
-        let moment = rooms.moment(room, when).await?;
-        Ok(rooms.name_version(room, &name, moment).await?)
+        let (moment, _turn) = rooms.read_moment(room, when).await?;
+        Ok(rooms.name_version(room, &name, moment, payer).await?)
     };
     Ok((StatusCode::CREATED, Json(once.run(add).await?)))
 }

@@ -21,7 +21,7 @@ use crate::http::problem::Problem;
 use crate::library::{Library, Order, Saved, check_name, lookup_name, no_such_scene};
 use crate::runtime::workers::WorkerPools;
 use crate::security::secret;
-use crate::store::{LibraryEntry, Store};
+use crate::store::{LibraryEntry, Payer, Store};
 
 const LONGEST_PAGE: usize = 200;
 
@@ -118,16 +118,18 @@ pub async fn save(
     let latest = library.latest(&name).await?;
     let check = |latest: Option<&LibraryEntry>| check_write(&authorizer, &headers, latest);
     let allowed = once.defer(check(latest.as_ref()).map_err(Problem::from)).await?;
+    let is_admin = is_admin(&authorizer, &headers);
     if latest.is_none() && allowed.is_ok() {
-        authorizer.check_creation(address, is_admin(&authorizer, &headers))?;
+        authorizer.check_creation(address, is_admin)?;
     }
+    let payer = Payer((!is_admin).then_some(address));
     let mut upload = upload.read().await?;
     // A page that was reloaded has lost the file, and still needs the key. With no scene, nothing can be saved anew.
     let once = if upload.scene.is_none() { once.with_any_contents() } else { once };
     let save = async {
         allowed?;
         let draft = library.draft(name, upload.take_scene()?).await?;
-        Ok(library.save(&draft, latest, check).await?)
+        Ok(library.save(&draft, payer, latest, check).await?)
     };
     let Saved { scene, key } = once.run(save).await?;
     let etag = scene.etag.clone();

@@ -9,14 +9,17 @@ use springroom_protocol::Code;
 
 use crate::http::problem::Problem;
 use crate::runtime::metrics::Metrics;
-use crate::store::Store;
+use crate::store::{Store, disk_full};
 
-/// Whether the store answers, and a node has its lease.
+/// Whether the store answers and has space, and a node has its lease.
 pub async fn ready(State(store): State<Arc<Store>>) -> Result<&'static str, Problem> {
     if store.leases().is_some_and(|leases| !leases.is_current()) {
         return Err(Code::Unavailable.because("this node cannot renew its lease").into());
     }
     store.room("").await?;
+    if store.is_disk_full().await {
+        return Err(disk_full().into());
+    }
     Ok("ok\n")
 }
 

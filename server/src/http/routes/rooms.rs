@@ -21,7 +21,7 @@ use crate::http::extract::{
 use crate::http::openapi::{Authorship, SceneBody};
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
-use crate::store::RoomRecord;
+use crate::store::{Payer, RoomRecord};
 
 /// One command may hold this many values for each mass and link that a room may have.
 const VALUES_AN_OBJECT: usize = 8;
@@ -32,12 +32,13 @@ const VALUES_AN_OBJECT: usize = 8;
 pub async fn create(
     State(rooms): State<Arc<Rooms>>,
     _: Creator,
+    payer: Payer,
     CallerOrigin(origin): CallerOrigin,
     once: Once,
     upload: Upload,
 ) -> Result<Response, Problem> {
     let create = async {
-        let room = rooms.create(upload.scene.unwrap_or_default().into()).await?;
+        let room = rooms.create(upload.scene.unwrap_or_default().into(), payer).await?;
         Ok((room.id, room.keys))
     };
     Ok(created(&origin, once.run(create).await?, upload.warnings))

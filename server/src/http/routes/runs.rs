@@ -11,8 +11,7 @@ use springroom_protocol::http::Samples;
 use springroom_protocol::{Code, Refusal, Scene, When};
 use utoipa::{IntoParams, ToSchema};
 
-use super::downloads::attachment;
-use crate::access::view_scene;
+use super::downloads::{attachment, read_room};
 use crate::config::Config;
 use crate::formats::csv::Dialect;
 use crate::http::extract::{Query, Source, Upload, Viewer};
@@ -20,6 +19,7 @@ use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
 use crate::runs::sampling::{self, DEFAULT_INTERVAL, Probes, Sampler};
+use crate::runtime::read_queue::ReadTurn;
 use crate::runtime::workers::WorkerPools;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
@@ -58,7 +58,7 @@ pub async fn upload(
     Query(query): Query<RunQuery>,
     mut upload: Upload,
 ) -> Result<Response, Problem> {
-    run(&config, &workers, upload.take_scene()?, query).await
+    run(&config, &workers, upload.take_scene()?, upload.turn(), query).await
 }
 
 /// Runs a copy of a room's scene for a time, and gives samples of its motion. The room does not change.
@@ -72,7 +72,9 @@ pub async fn room(
     Query(query): Query<RunQuery>,
     Query(when): Query<When>,
 ) -> Result<Response, Problem> {
-    run(&config, &workers, view_scene(&rooms, &viewer, when).await?.full()?.scene, query).await
+    let (view, turn) = read_room(rooms, viewer, when).await?;
+    let scene = view.full()?.scene;
+    run(&config, &workers, scene, &turn, query).await
 }
 
 fn too_much_work(most: u64) -> Refusal {
@@ -82,7 +84,13 @@ fn too_much_work(most: u64) -> Refusal {
     ))
 }
 
-async fn run(config: &Config, workers: &WorkerPools, scene: Scene, query: RunQuery) -> Result<Response, Problem> {
+async fn run(
+    config: &Config,
+    workers: &WorkerPools,
+    scene: Scene,
+    turn: &ReadTurn,
+    query: RunQuery,
+) -> Result<Response, Problem> {
     let RunQuery { time, every, probes, format, dialect } = query;
     if !(time >= 0.0 && time.is_finite()) {
         return Err(Code::BadValue.because("`time` must be a number, 0 or more").into());
@@ -98,6 +106,7 @@ async fn run(config: &Config, workers: &WorkerPools, scene: Scene, query: RunQue
     // This is dropped with the request, which is how the run learns that the caller has disconnected.
     let waiting = Arc::new(());
     let caller = Arc::downgrade(&waiting);
+    let spool = workers.spool.clone();
     let work = move || {
         let mut simulation = Simulation::new(scene);
         simulation.set_auto_stepping(true);
@@ -113,15 +122,16 @@ async fn run(config: &Config, workers: &WorkerPools, scene: Scene, query: RunQue
         }
         let samples = sampler.finish(&mut simulation);
         Ok(match format {
-            OutputFormat::Csv => {
-                (attachment("text/csv; charset=utf-8", "samples", "csv"), sampling::csv(samples, dialect))
-                    .into_response()
-            }
+            OutputFormat::Csv => (
+                attachment("text/csv; charset=utf-8", "samples", "csv"),
+                spool.keep_bytes(&sampling::csv(samples, dialect))?,
+            )
+                .into_response(),
             OutputFormat::Json => {
-                let json = serde_json::to_vec(&samples).expect("samples are plain JSON");
+                let json = spool.keep(|sink| Ok(serde_json::to_writer(sink, &samples)?))?;
                 ([(CONTENT_TYPE, "application/json")], json).into_response()
             }
         })
     };
-    Ok(workers.running.run(work).await??)
+    Ok(workers.running.run_in(turn, true, work).await??)
 }

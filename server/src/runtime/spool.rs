@@ -1,0 +1,195 @@
+//! Holding long answers until their clients have read them.
+//!
+//! A large room's scene is tens of megabytes, and a slow client takes minutes over it. So a long answer waits in a
+//! temporary file, which has no name and goes when its last reader does. If the disk has no space, it waits in memory.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use parking_lot::Mutex;
+use springroom_protocol::{Code, Refusal};
+
+use super::budget::{Budget, Claim};
+
+/// An answer of up to this many bytes stays in memory, and is not counted.
+const SHORT: usize = 1 << 20;
+/// The bytes that each reader of a long answer has in memory at once.
+const CHUNK: usize = 64 << 10;
+
+pub struct Spool {
+    folder: PathBuf,
+    disk: Budget,
+    memory: Budget,
+}
+
+/// A finished answer. Clones share its bytes.
+#[derive(Debug, Clone)]
+pub enum Spooled {
+    Short(Bytes),
+    Long(Arc<LongAnswer>),
+}
+
+#[derive(Debug)]
+pub struct LongAnswer {
+    medium: Medium,
+    claim: Claim,
+}
+
+#[derive(Debug)]
+enum Medium {
+    File(Mutex<File>),
+    Memory(Vec<u8>),
+}
+
+/// What an answer is written to.
+pub struct Sink<'a> {
+    spool: &'a Spool,
+    on_disk: bool,
+    buffer: Vec<u8>,
+    long: Option<LongAnswer>,
+}
+
+impl Spool {
+    /// Long answers may take `disk` bytes in `folder` between them, and `memory` bytes beyond that.
+    pub fn new(folder: PathBuf, disk: u64, memory: u64) -> Self {
+        Self { folder, disk: Budget::new(disk), memory: Budget::new(memory) }
+    }
+
+    /// Keeps what `write` writes. It is called again if the disk turns out to have no space. This blocks.
+    pub fn keep(&self, write: impl Fn(&mut Sink) -> io::Result<()>) -> Result<Spooled, Refusal> {
+        let attempt = |on_disk| {
+            let mut sink = Sink { spool: self, on_disk, buffer: Vec::new(), long: None };
+            write(&mut sink)?;
+            sink.finish()
+        };
+        attempt(true).or_else(|_| attempt(false)).map_err(|_| {
+            Code::TooFast.because(
+                "the server is busy sending other large scenes (--max-download-disk, --max-download-memory); \
+                 try again shortly",
+            )
+        })
+    }
+
+    pub fn keep_bytes(&self, bytes: &[u8]) -> Result<Spooled, Refusal> {
+        self.keep(|sink| bytes.chunks(CHUNK).try_for_each(|chunk| sink.write_all(chunk)))
+    }
+}
+
+impl Sink<'_> {
+    /// Moves the buffer's bytes to the long answer.
+    fn spill(&mut self) -> io::Result<()> {
+        let Spool { folder, disk, memory } = self.spool;
+        let long = match &mut self.long {
+            Some(long) => long,
+            none if self.on_disk => {
+                let medium = Medium::File(tempfile::tempfile_in(folder)?.into());
+                none.insert(LongAnswer { medium, claim: disk.claim() })
+            }
+            none => none.insert(LongAnswer { medium: Medium::Memory(Vec::new()), claim: memory.claim() }),
+        };
+        if !long.claim.grow(self.buffer.len() as u64) {
+            return Err(io::ErrorKind::QuotaExceeded.into());
+        }
+        match &mut long.medium {
+            Medium::File(file) => {
+                check_free_space(file.get_mut())?;
+                file.get_mut().write_all(&self.buffer)?;
+            }
+            Medium::Memory(bytes) => bytes.extend_from_slice(&self.buffer),
+        }
+        self.buffer.clear();
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<Spooled> {
+        if self.long.is_some() {
+            self.spill()?;
+        }
+        Ok(self.long.map_or_else(|| Spooled::Short(self.buffer.into()), |long| Spooled::Long(long.into())))
+    }
+}
+
+/// Fails if the disk is nearly full, since what is left is for saving rooms.
+#[cfg(target_os = "linux")]
+fn check_free_space(file: &File) -> io::Result<()> {
+    const KEPT_FREE: u64 = 256 << 20;
+    let disk = rustix::fs::fstatvfs(file)?;
+    if disk.f_bavail.saturating_mul(disk.f_frsize) < KEPT_FREE {
+        Err(io::ErrorKind::StorageFull.into())
+    } else {
+        Ok(())
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn check_free_space(_: &File) -> io::Result<()> {
+    Ok(())
+}
+
+impl Write for Sink<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() > SHORT { self.spill() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl LongAnswer {
+    pub fn length(&self) -> u64 {
+        self.claim.bytes()
+    }
+
+    /// Its bytes in order, each read when it is asked for.
+    pub fn chunks(self: Arc<Self>) -> impl Iterator<Item = io::Result<Bytes>> + Send {
+        (0..self.length()).step_by(CHUNK).map(move |start| {
+            let length = (self.length() - start).min(CHUNK as u64) as usize;
+            match &self.medium {
+                Medium::Memory(bytes) => Ok(Bytes::copy_from_slice(&bytes[start as usize..][..length])),
+                Medium::File(file) => {
+                    let (mut file, mut chunk) = (file.lock(), vec![0; length]);
+                    file.seek(SeekFrom::Start(start))?;
+                    file.read_exact(&mut chunk).map(|()| chunk.into())
+                }
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_answers_take_the_disk_then_memory_and_then_are_refused_until_one_is_read() {
+        let bytes: Vec<_> = (0..2 * SHORT + 7).map(|n| (n % 251) as u8).collect();
+        let folder = tempfile::tempdir().unwrap();
+        let spool = Spool::new(folder.path().into(), 3 * SHORT as u64, 3 * SHORT as u64);
+        let keep = |spool: &Spool| match spool.keep_bytes(&bytes).unwrap() {
+            Spooled::Long(long) => long,
+            Spooled::Short(_) => panic!("it is long"),
+        };
+        let [first, second] = [keep(&spool), keep(&spool)];
+        assert!(matches!((&first.medium, &second.medium), (Medium::File(_), Medium::Memory(_))));
+        assert!(spool.keep_bytes(&bytes).unwrap_err().message.contains("--max-download-disk"));
+        assert!(matches!(spool.keep_bytes(&bytes[..SHORT]), Ok(Spooled::Short(_))));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+        for long in [first, second] {
+            assert!(long.chunks().flat_map(Result::unwrap).eq(bytes.iter().copied()));
+        }
+        assert!(matches!(keep(&spool).medium, Medium::File(_)));
+        let unwritable = Spool::new(folder.path().join("missing"), u64::MAX, u64::MAX);
+        assert!(matches!(keep(&unwritable).medium, Medium::Memory(_)));
+    }
+}

@@ -1,0 +1,75 @@
+//! How much is stored, and whether there is space for more.
+
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+
+use sqlx::{AssertSqlSafe, query_scalar};
+
+use super::{Store, StoreError};
+
+/// The tables that hold nearly all of the bytes, each in its column `data`.
+const BULKY_TABLES: [&str; 8] =
+    ["checkpoints", "journal", "deeds", "versions", "classes", "handouts", "result_rows", "library_versions"];
+/// About what a row takes in PostgreSQL beside its data, with its index entry.
+const ROW_OVERHEAD: u64 = 128;
+
+impl Store {
+    async fn bytes(&self, expression: &str, parameters: &[&str]) -> Result<u64, StoreError> {
+        let bytes = query_scalar(AssertSqlSafe(format!("SELECT CAST(coalesce(({expression}), 0) AS BIGINT)")));
+        let bytes = parameters.iter().fold(bytes, |bytes, &parameter| bytes.bind(parameter));
+        Ok(i64::cast_unsigned(bytes.fetch_one(&self.readers).await?))
+    }
+
+    /// All that is stored. PostgreSQL's files also hold deleted rows, but counting the others takes long, so that is
+    /// done only once the files are `exact_from` bytes long.
+    pub(crate) async fn stored_bytes(&self, exact_from: u64) -> Result<u64, StoreError> {
+        if let Some(upkeep) = &self.upkeep {
+            return upkeep.file_bytes().await;
+        }
+        let on_disk = self.bytes("SELECT pg_database_size(current_database())", &[]).await?;
+        if on_disk < exact_from {
+            return Ok(on_disk);
+        }
+        let sum = |table| format!("(SELECT coalesce(sum(length(data) + {ROW_OVERHEAD}), 0) FROM {table})");
+        self.bytes(&BULKY_TABLES.map(sum).join(" + "), &[]).await
+    }
+
+    pub(crate) async fn version_bytes(&self, room: &str) -> Result<u64, StoreError> {
+        self.bytes("SELECT sum(length(data)) FROM versions WHERE room = $1", &[room]).await
+    }
+
+    pub(crate) async fn handout_bytes(&self, class: &str) -> Result<u64, StoreError> {
+        self.bytes("SELECT length(data) FROM handouts WHERE class = $1", &[class]).await
+    }
+
+    pub(crate) async fn library_bytes(&self) -> Result<u64, StoreError> {
+        let both =
+            "(SELECT sum(length(data)) FROM library_versions) + (SELECT sum(octet_length(thumbnail)) FROM library)";
+        self.bytes(both, &[]).await
+    }
+
+    /// The longest of a room's checkpoints, commits and versions, which shows how large any of its moments may be.
+    pub(crate) async fn longest_of_room(&self, room: &str) -> Result<u64, StoreError> {
+        let longest = |table| format!("SELECT max(length(data)) AS bytes FROM {table} WHERE room = $1");
+        let each = ["checkpoints", "journal", "versions"].map(longest).join(" UNION ALL ");
+        self.bytes(&format!("SELECT max(bytes) FROM ({each}) AS longest"), &[room]).await
+    }
+
+    pub(crate) async fn longest_of_library_scene(&self, name: &str) -> Result<u64, StoreError> {
+        self.bytes("SELECT max(length(data)) FROM library_versions WHERE name = $1", &[name]).await
+    }
+
+    /// Whether the disk is full, as far as this server can tell.
+    pub(crate) async fn is_disk_full(&self) -> bool {
+        match &self.upkeep {
+            _ if self.commit_found_disk_full.load(Relaxed) => true,
+            Some(upkeep) => !upkeep.reserve.has_space_beside().await,
+            None => false,
+        }
+    }
+
+    /// The data folder of an embedded store.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        Some(self.upkeep.as_ref()?.reserve.folder())
+    }
+}
