@@ -39,7 +39,7 @@ impl Store {
 
         // Connect once without a pool, which would retry and then report only a timeout instead of the cause.
         let mut first = within(timeouts.statement, options.connect()).await.map_err(failed)?;
-        set_up(&mut first, &node, lease).await.map_err(failed)?;
+        set_up(&mut first, &node, timeouts.statement).await.map_err(failed)?;
         migrations::run(migrations::postgres(), &mut first)
             .await
             .map_err(|error| OpenError::migrating(&name, error))?;
@@ -97,8 +97,8 @@ fn options(url: AnyConnectOptions) -> Result<PgConnectOptions, sqlx::Error> {
     Ok(options.ssl_mode(mode))
 }
 
-async fn set_up(connection: &mut PgConnection, node: &str, lease: Duration) -> Result<(), sqlx::Error> {
-    let settings = query(SESSION).bind(format!("springroom {node}")).bind(lease.as_millis().to_string());
+async fn set_up(connection: &mut PgConnection, node: &str, idle: Duration) -> Result<(), sqlx::Error> {
+    let settings = query(SESSION).bind(format!("springroom {node}")).bind(idle.as_millis().to_string());
     settings.execute(connection).await.map(drop)
 }
 
