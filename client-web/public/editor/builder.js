@@ -43,6 +43,8 @@ export class Builder {
   /** @type {Id | undefined} The last link of the latest plan, if that was drawn by hand. It may have closed a loop. */
   lastLink;
   #editor;
+  /** Of several builds that await their answers, only the last selects what it made. */
+  #selecting = 0;
   /** @type {Map<BuildPlan, Command>} */
   #unanswered = new Map();
   #refs = 0;
@@ -202,7 +204,8 @@ export class Builder {
   async buildAndSelect(plan) {
     const editor = this.#editor;
     editor.select([]);
+    const turn = ++this.#selecting;
     const ids = await this.build(plan);
-    if (editor.selection.size === 0) editor.select(ids);
+    if (turn === this.#selecting && editor.selection.size === 0) editor.select(ids);
   }
 }
