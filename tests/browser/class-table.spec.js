@@ -53,7 +53,7 @@ test("the class table takes its headings' units, hears only what changed, and ke
 
   await test.step("a heading that asks for something else is left to the pupils", async () => {
     await asTeacher("PUT", "/table", { columns: ["Mass (g)", "Period of ten swings"] });
-    await expect(teacher.page.locator("#results")).toContainText("Pupils must type Period of ten swings");
+    await expect(teacher.page.locator("#results")).toContainText("have to type it: Period of ten swings");
     await ada.button("Close").tap();
     await ada.button("Add to class table").tap();
     await expect(ada.field("Mass (g)")).toHaveValue("500");

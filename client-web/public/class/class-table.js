@@ -76,7 +76,7 @@ export async function tableView({ routes, title, room }) {
     chooser.value = String(newer.number);
     chooser.hidden = tables.length < 2;
     const unknown = columns.filter((_, index) => quantities[index] && !conversions[index]?.factor);
-    setText(unfilled, `Pupils must type ${unknown.join(", ")}: it is not a measurement in a known unit.`);
+    setText(unfilled, `Not a known measurement or unit, so pupils may have to type it: ${unknown.join(", ")}.`);
     unfilled.hidden = Boolean(room) || !copy.isInUse || unknown.length === 0;
     if (String(columns) !== String(table.columns)) {
       ranking = undefined;

@@ -47,12 +47,19 @@ fn dimensions_of(quantity: ColumnQuantity) -> Option<Dimensions> {
     })
 }
 
-/// Splits a heading into its name and its unit: `Mass (g)`, `Mass [g]`, `Mass / g` or `Mass, g`. What follows a slash or
-/// a comma counts only if it is a known unit.
-fn split_unit(heading: &str) -> (&str, Option<&str>) {
-    let bracketed = heading.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
+/// Splits a heading into its name and its unit. What is in brackets is a unit, and so is a known one after a slash or a
+/// comma. A last word, as in `Mass in g`, counts only if it is a unit for these `dimensions`.
+fn split_unit(heading: &str, dimensions: Dimensions) -> (String, Option<&str>) {
+    if let Some((start, end)) = heading.rsplit_once([')', ']'])
+        && let Some((start, unit)) = start.rsplit_once(['(', '['])
+    {
+        return (format!("{}{end}", start.trim_end()), Some(unit));
+    }
+    let fits = |unit| Unit::parse(unit).and_then(|unit| unit.power_of(dimensions)).is_some();
+    let last_word = heading.rsplit_once(' ').filter(|&(name, unit)| !name.contains(['/', ',']) && fits(unit));
+    let last_word = last_word.map(|(name, unit)| (name.strip_suffix(" in").unwrap_or(name), unit));
     let trailing = || heading.split_once(['/', ',']).filter(|(_, unit)| Unit::parse(unit).is_some());
-    bracketed.or_else(trailing).map_or((heading, None), |(name, unit)| (name.trim_end(), Some(unit)))
+    last_word.or_else(trailing).map_or((heading.into(), None), |(name, unit)| (name.trim_end().into(), Some(unit)))
 }
 
 /// Splits a name such as `T²`, `1/T` or `Period squared` into what is raised and the power.
@@ -67,18 +74,20 @@ fn split_power(name: &str) -> (&str, i32) {
 /// How a measured `quantity` becomes the number that `heading` asks for, or `None` if that cannot be told.
 ///
 /// If the quantity `is_inferred` from the heading, words after its name may make it something else, as in "Period of ten
-/// swings". The two that the server measures have always taken any words.
+/// swings". The two that the server measures have always taken other words, so only a ratio is refused there.
 pub fn conversion(heading: &str, quantity: ColumnQuantity, is_inferred: bool) -> Option<Conversion> {
-    let (name, unit) = split_unit(heading);
+    let dimensions = dimensions_of(quantity)?;
+    let (name, unit) = split_unit(heading, dimensions);
     let name = name.to_lowercase();
     let (name, power) = split_power(&name);
-    let takes_any_words = matches!(quantity, ColumnQuantity::FailureLoad | ColumnQuantity::Length);
-    if is_inferred && !takes_any_words && legacy_name(heading)?.0 != name {
+    let is_ratio = name.contains('/') || name.split(' ').any(|word| word == "per");
+    let takes_other_words = matches!(quantity, ColumnQuantity::FailureLoad | ColumnQuantity::Length) && !is_ratio;
+    if is_inferred && !takes_other_words && legacy_name(heading)?.0 != name {
         return None;
     }
     let Some(unit) = unit else { return Some(Conversion::new(power, Some(1.0))) };
     let Some(unit) = Unit::parse(unit) else { return Some(Conversion::new(power, None)) };
-    let unit_power = unit.power_of(dimensions_of(quantity)?).filter(|&unit_power| power == 1 || unit_power == power)?;
+    let unit_power = unit.power_of(dimensions).filter(|&unit_power| power == 1 || unit_power == power)?;
     Some(Conversion::new(unit_power, Some(unit.factor).filter(|factor| factor.is_normal())))
 }
 
@@ -140,6 +149,13 @@ mod tests {
             ("Length of links, cm", None, Some(50.0)),
             ("Failure loads (kN)", None, Some(0.0005)),
             ("Masse de la bille (g)", Some(Mass), Some(500.0)),
+            ("Mass in g", None, Some(500.0)),
+            ("Stiffness in N/cm", None, Some(0.005)),
+            ("Failure load in kN", None, Some(0.0005)),
+            ("Mass (g) of the bob", Some(Mass), Some(500.0)),
+            ("Masse m", Some(Mass), Some(0.5)),
+            ("Failure load per metre", None, None),
+            ("Failure load / length", None, None),
             ("T²", Some(Period), Some(0.25)),
             ("1/T (Hz)", Some(Period), Some(2.0)),
             ("Period of ten swings (s)", None, None),

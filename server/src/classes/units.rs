@@ -79,7 +79,7 @@ impl Unit {
 }
 
 /// Splits `s²`, `s^2`, `s-1` or `s` into a name and an exponent.
-pub fn split_exponent(term: &str) -> Option<(&str, i32)> {
+fn split_exponent(term: &str) -> Option<(&str, i32)> {
     let is_exponent = |c: char| "^-−⁻¹²³".contains(c) || c.is_ascii_digit();
     let start = term.char_indices().skip(1).find(|&(_, c)| is_exponent(c)).map_or(term.len(), |(index, _)| index);
     let (name, exponent) = term.split_at(start);
