@@ -201,6 +201,9 @@ pub enum Command {
     AddSkin(AddSkin),
     ChangeHinges(ChangeHinges),
     ChangeSkins(ChangeSkins),
+    /// Applies a command so that the design which `back_to_start` returns to stays whole. Once masses have run, only to
+    /// move them leaves their start alone, and what is built onto them goes back with them.
+    KeepDesign(KeepDesign),
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.
@@ -385,6 +388,13 @@ pub struct Batch {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
+pub struct KeepDesign {
+    #[schema(no_recursion)]
+    pub command: Box<Command>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Revert {
     pub member: MemberId,
 }
@@ -397,6 +407,7 @@ impl Command {
             Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) => Role::Play,
             Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart => Role::Play,
             Self::Batch(batch) => batch.commands.iter().map(Self::needs).max().unwrap_or(Role::Play),
+            Self::KeepDesign(inner) => inner.command.needs(),
             _ => Role::Edit,
         }
     }

@@ -73,6 +73,8 @@ pub enum Event {
     ContactForces {
         forces: Vec<ContactForce>,
     },
+    /// To one member: under `keep_design` they moved a nail, or a mass in a paused room, and its start stayed as it was.
+    StartKept,
 }
 
 impl Event {

@@ -6,8 +6,31 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::MemberId;
 
-/// The answer to `GET /rooms/{id}/history`. Moments are microseconds on the room's own clock, which skips the spells
-/// in which nothing happens.
+/// The answer to `GET /rooms/{id}/history`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct RoomHistory {
+    #[serde(flatten)]
+    pub timeline: Timeline,
+    /// Those of `edits` that a host has reverted, oldest first.
+    pub reverted: Vec<RevertedEdit>,
+}
+
+impl RoomHistory {
+    pub fn new(timeline: Timeline, reverted: Vec<RevertedEdit>) -> Self {
+        Self { timeline, reverted }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+pub struct RevertedEdit {
+    /// The `at` of the edit.
+    pub at: u64,
+    /// False while someone else's later work keeps some or all of it in the scene.
+    pub wholly: bool,
+}
+
+/// A room's past. Moments are microseconds on the room's own clock, which skips the spells in which nothing happens.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct Timeline {
     /// The earliest moment that is kept.

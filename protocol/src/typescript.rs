@@ -54,6 +54,7 @@ pub fn types() -> String {
     all.visit::<crate::RulesPatch>();
     all.visit::<crate::SavedScene>();
     all.visit::<crate::SceneList>();
+    all.visit::<crate::RoomHistory>();
     all.visit::<crate::Timeline>();
     all.visit::<crate::When>();
     all.visit::<http::Demo>();

@@ -64,7 +64,18 @@ test("a host reverts a vandal, shuts them out, and deletes the room", async ({ s
   await ben.click(A);
   await ben.press("Delete");
   await ada.drag([C, [500, 450]]);
+  await ben.drag([B, [400, 100]]);
+  await room.run({ type: "move", ids: [2], dx: 10 });
   await ada.press("History", "People", "Revert Ben's edits", "Revert");
+  await expect(ada.notices).toContainText("except on 1 object");
+  await eventually(() => places(ben)).toEqual([A, [410, 100], [500, 450]]);
+  await ada.press("History");
+  const entries = ada.page.locator(".entries li");
+  await expect(entries.filter({ hasText: "Ben" })).toHaveText([/Move.*not fully reverted/, /Delete.*· reverted/]);
+  await ada.press("People");
+  await expect(entries.first()).toContainText("2 edits · 1 reverted · 1 not fully reverted");
+  await entries.last().getByRole("button").click();
+  await ada.press("Revert");
   await eventually(() => places(ben)).toEqual([A, B, [500, 450]]);
 
   await ada.menu("Keys and deletion…");

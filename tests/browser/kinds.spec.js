@@ -35,7 +35,7 @@ async function enter(server, person) {
     page.onMessage((data) => {
       const { type, seq, command } = JSON.parse(data);
       if (type !== "command") return upstream.send(data);
-      commands.push(command);
+      commands.push(command.type === "keep_design" ? command.command : command);
       send({ type: "ack", seq, result: {} });
     });
   });

@@ -102,18 +102,21 @@ test("a motor joins a link, lifts its chassis off the floor, and is one edit", a
   await expect(ada.notices).toContainText("nailed in place");
 });
 
-test("a motor on a chassis that has run offers a new start, which keeps it whole", async ({ server, person }) => {
+test("a motor on a chassis that has fallen goes back to the start with it", async ({ server, person }) => {
   const ada = await person();
   const room = await ada.newRoom(server);
   const box = await make(ada, room, "Box", [200, 200], [320, 150]);
   await playUntil(ada, room, 8);
   const [, , , corner] = await box();
   await make(ada, room, "Motor", [corner.x, corner.y]);
-  const places = async () => (await room.masses()).map(({ x, y }) => [x, y]);
-  const built = await places();
-  await ada.notices.getByRole("button", { name: "Make this the start" }).click();
+  const built = await room.masses();
   await ada.press("Single step", "Back to start");
-  expect(await places()).toEqual(built);
+  const back = await room.masses();
+  const rise = back[0].y - built[0].y;
+  expect(rise).toBeGreaterThan(50);
+  const gaps = (masses) => masses.flatMap((a) => masses.map((b) => Math.hypot(a.x - b.x, a.y - b.y)));
+  const before = gaps(built);
+  expect(Math.max(...gaps(back).map((gap, index) => Math.abs(gap - before[index])))).toBeLessThan(0.5);
 });
 
 test("a shape placed in the earth comes out whole, and ground is offered no muscle", async ({ server, person }) => {

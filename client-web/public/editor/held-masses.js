@@ -6,7 +6,7 @@ import { isGrabLocked } from "../scene/locks.js";
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Drag } from "../tools/drag.js" */
-/** @import { Network, Notifier, RoomState } from "./interfaces.js" */
+/** @import { Commands, Network, Notifier, RoomState } from "./interfaces.js" */
 /** @typedef {Map<Mass, Point>} Positions */
 
 export class HeldMasses {
@@ -16,9 +16,19 @@ export class HeldMasses {
   releasing = null;
   #editor;
 
-  /** @param {RoomState & Notifier & Network} editor */
+  /** @param {RoomState & Commands & Notifier & Network} editor */
   constructor(editor) {
     this.#editor = editor;
+    // Once in each run is enough.
+    let isTold = false;
+    editor.room.applied.on(({ type }) => {
+      isTold &&= !editor.room.status.at_start;
+      if (type !== "start_kept" || isTold || !editor.canEdit) return;
+      isTold = true;
+      editor.notify("Moved for this run only.", {
+        action: { label: "Make this the start", run: () => editor.run({ type: "set_start" }) },
+      });
+    });
   }
 
   show() {
@@ -31,16 +41,23 @@ export class HeldMasses {
   }
 
   /**
-   * Draws these masses from frames again. Frames already received are older than the move, and are skipped, or they
-   * would make them snap back.
+   * Draws these masses from frames again. In a running room, frames already received are older than the move, and are
+   * skipped, or they would make them snap back. A paused room has said exactly where they are, which after someone's
+   * Back to start is not where they were let go.
    * @param {Positions} places
    * @param {boolean} accepted Whether the room has them there.
    */
   endPreview(places, accepted) {
-    if (this.previews.delete(places) && accepted) {
+    if (this.previews.delete(places) && accepted && this.#editor.room.status.running) {
       for (const [mass, place] of places) this.#editor.room.motion.pin(mass, place);
     }
     this.#editor.refresh();
+  }
+
+  /** The masses that the room says this member holds. */
+  get inHand() {
+    const { members, myId } = this.#editor.room;
+    return new Set(members.get(myId)?.holding);
   }
 
   /** @returns {Map<Id, string>} The masses that others hold, each with its holder's name. */

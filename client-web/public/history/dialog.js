@@ -12,7 +12,7 @@ import { buildScrubber } from "./scrubber.js";
 import { buildViewer } from "./viewer.js";
 
 /** @import { Network, Notifier, RoomState, ToolState } from "../editor/interfaces.js" */
-/** @import { MemberId, Timeline } from "../protocol/types.js" */
+/** @import { MemberId, RoomHistory } from "../protocol/types.js" */
 
 /**
  * What the parts of the history share.
@@ -50,7 +50,7 @@ function colouring({ room }) {
 
 /**
  * @param {RoomState & Notifier & Network & ToolState} editor
- * @param {Timeline} timeline
+ * @param {RoomHistory} timeline
  */
 function show(editor, timeline) {
   editor.tools.interrupt();

@@ -30,12 +30,23 @@ function dot({ colourFor }, author) {
   return element;
 }
 
+/**
+ * Whether a host has reverted all of an edit, or had to leave some of it. Nothing if it stands.
+ * @param {HistoryContext} historyContext
+ * @param {PastEdit} edit
+ */
+const isWhollyReverted = ({ player }, edit) => player.timeline.reverted.find(({ at }) => at === edit.at)?.wholly;
+
 /** @type {(historyContext: HistoryContext, edit: PastEdit, latest: () => PastEdit | undefined) => Item} */
 function editItem(historyContext, edit, latest) {
   const time = new Date(edit.date).toLocaleTimeString();
   const label = capitalised(edit.label);
   const onclick = () => historyContext.player.seek(edit.at);
-  const choice = button({ onclick }, dot(historyContext, edit.author), caption(label, `${edit.name} · ${time}`));
+  const wholly = isWhollyReverted(historyContext, edit);
+  const fate = wholly === undefined ? "" : wholly ? " · reverted" : " · not fully reverted";
+  const words = caption(label, `${edit.name} · ${time}${fate}`);
+  words.classList.toggle("reverted", wholly === true);
+  const choice = button({ onclick }, dot(historyContext, edit.author), words);
   return { element: el("li", {}, choice), choice, isCurrent: () => latest() === edit };
 }
 
@@ -57,17 +68,21 @@ function authorItem(historyContext, edits) {
     const answer = await editor.connection.command({ type: "revert", member: author });
     if ("code" in answer) throw new Error(answer.message);
     const { skipped } = answer.result;
-    const rest = skipped ? ` Left ${count(skipped, "object")} alone, because of someone else's later work.` : "";
+    const rest = skipped ? `, except on ${count(skipped, "object")} that someone else has worked on since` : "";
     close();
-    editor.notifyUndoable(`Reverted ${name}'s edits.${rest}`);
+    editor.notifyUndoable(`Reverted ${name}'s edits${rest}.`);
   }
-  const explanation = "Everyone else's work stays, with whatever it is built on. You can undo this.";
+  const explanation =
+    "Everyone else's work stays, with whatever it is built on, until you revert that too. You can undo this.";
   const confirm = () => ask(`Revert ${name}'s edits?`, [explanation], { label: "Revert", run });
   const revertButton = button(
     { class: "text-button", "aria-label": `Revert ${name}'s edits`, onclick: confirm },
     "Revert…",
   );
-  const words = caption(name, count(edits.length, "edit"));
+  const fates = edits.map((edit) => isWhollyReverted(historyContext, edit));
+  const [reverted, left] = [true, false].map((wholly) => fates.filter((fate) => fate === wholly).length);
+  const notes = [count(edits.length, "edit"), reverted && `${reverted} reverted`, left && `${left} not fully reverted`];
+  const words = caption(name, notes.filter(Boolean).join(" · "));
   return {
     element: el("li", { class: "author" }, dot(historyContext, author), words, editor.may("host") && revertButton),
   };

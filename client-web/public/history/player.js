@@ -7,7 +7,7 @@ import { fetchScene, fetchTimeline } from "../protocol/history.js";
 import { SceneMirror } from "../scene/scene.js";
 
 /** @import { Address } from "../protocol/http.js" */
-/** @import { Timeline, Version, When } from "../protocol/types.js" */
+/** @import { RoomHistory, Version, When } from "../protocol/types.js" */
 
 /** The server replays the motion for each moment, so playing asks for no more of them than the eye needs. */
 const PLAY_MS = 50;
@@ -27,7 +27,7 @@ export class HistoryPlayer {
 
   /**
    * @param {Address} address
-   * @param {Timeline} timeline
+   * @param {RoomHistory} timeline
    */
   constructor(address, timeline) {
     this.#address = address;

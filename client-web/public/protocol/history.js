@@ -3,9 +3,9 @@
 import { adminHeader, call, queryOf, request } from "./http.js";
 
 /** @import { Address } from "./http.js" */
-/** @import { NewRoom, Outcome, Scene, Timeline, Version, When } from "./types.js" */
+/** @import { NewRoom, Outcome, RoomHistory, Scene, Version, When } from "./types.js" */
 
-/** @type {(address: Address) => Promise<Timeline>} */
+/** @type {(address: Address) => Promise<RoomHistory>} */
 export const fetchTimeline = ({ id, key }) => call("GET", `/rooms/${id}/history`, { key });
 
 /** @type {(address: Address, when: When) => Promise<Scene>} */

@@ -209,7 +209,7 @@ quantities?: Array<ColumnQuantity | null>, };
 /**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign;
 
 /**
  * The forces on one mass from all that it touches.
@@ -257,7 +257,7 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, };
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" };
 
 /**
  * How a client wants to be told of motion.
@@ -412,6 +412,8 @@ export type JsonFrame = {
  * Simulated time since the start.
  */
 time: number, masses: Array<MassMotion>, };
+
+export type KeepDesign = { command: Command, };
 
 /**
  * A room's three secrets.
@@ -893,6 +895,16 @@ export type Results = { results: Array<Outcome>, };
 
 export type Revert = { member: MemberId, };
 
+export type RevertedEdit = {
+/**
+ * The `at` of the edit.
+ */
+at: number,
+/**
+ * False while someone else's later work keeps some or all of it in the scene.
+ */
+wholly: boolean, };
+
 /**
  * What a key allows. Each role may do all that the one before it may.
  */
@@ -922,6 +934,31 @@ class: string | null, masses: number, springs: number,
  * Simulated time since the start.
  */
 time: number, status: Status, members: Array<Member>, };
+
+/**
+ * The answer to `GET /rooms/{id}/history`.
+ */
+export type RoomHistory = {
+/**
+ * Those of `edits` that a host has reverted, oldest first.
+ */
+reverted: Array<RevertedEdit>,
+/**
+ * The earliest moment that is kept.
+ */
+start: number,
+/**
+ * The latest that is stored. While the room runs it is up to a second behind.
+ */
+end: number,
+/**
+ * The latest 2,000, oldest first.
+ */
+edits: Array<PastEdit>,
+/**
+ * Oldest first.
+ */
+versions: Array<Version>, };
 
 /**
  * The body of `POST /rooms/{id}/keys`.
@@ -1515,8 +1552,7 @@ export type TemplateFor = { kind: ObjectKind, property: string, };
 export type Throw = { vx: number, vy: number, };
 
 /**
- * The answer to `GET /rooms/{id}/history`. Moments are microseconds on the room's own clock, which skips the spells
- * in which nothing happens.
+ * A room's past. Moments are microseconds on the room's own clock, which skips the spells in which nothing happens.
  */
 export type Timeline = {
 /**

@@ -19,7 +19,7 @@ import { UnsentEdits } from "./unsent-edits.js";
 /** @type {Code[]} Errors after which reconnecting is pointless, since it would fail in the same way. */
 const FINAL = ["bad_key", "bad_protocol", "bad_request", "not_found", "limit", "moved"];
 /** Bytes to allow for the message that wraps a command. */
-const ENVELOPE_BYTES = 100;
+const ENVELOPE_BYTES = 140;
 
 export class Connection {
   /** @type {"connecting" | "online" | "offline" | "refused"} */

@@ -1,6 +1,7 @@
 // Commands that have no answer yet. They go out in the order in which they were made, and are resent with the same
 // `seq` after a reconnect, so each applies exactly once.
 
+import { keepingDesign } from "./keep-design.js";
 import { isOfDrag, isStep, isUndoable, PendingUndo } from "./pending-undo.js";
 import { partsOf, refOf, retarget } from "./targets.js";
 
@@ -139,7 +140,7 @@ export class Outbox {
       if (entry.sent) {
         this.#sent++;
         entry.seq ??= ++this.#lastSeq;
-        yield { type: "command", seq: entry.seq, command: entry.sent, gesture };
+        yield { type: "command", seq: entry.seq, command: keepingDesign(entry.sent), gesture };
       } else {
         this.#settle(entry, MOOT);
       }

@@ -37,6 +37,11 @@ export class Drag {
   #velocity;
   /** @type {Command | null} The `release` or `throw`, once it has been sent. */
   #ending = null;
+  /** Whether the room has answered the grab, on this connection. */
+  #isHeld = false;
+  #isOver = false;
+  /** Whether the scene had run when the masses were taken, so that this is play and not building. */
+  #isPlay;
   #stopListening;
 
   /**
@@ -50,6 +55,7 @@ export class Drag {
     this.#editor = editor;
     this.#lead = lead;
     this.#start = this.#pointer = pointer;
+    this.#isPlay = !editor.room.status.at_start;
     const { holders } = editor.held;
     for (const mass of [lead, ...masses.filter((mass) => mass !== lead && !editor.held.grabRefusal(mass, holders))]) {
       this.#origins.set(mass, { x: from.x + (mass.shownX - lead.shownX), y: from.y + (mass.shownY - lead.shownY) });
@@ -59,6 +65,7 @@ export class Drag {
       // A wall may have moved, or a radius changed.
       if (event.type === "changed" || event.type === "welcome") this.#allowedMoves = null;
       if (event.type === "welcome") this.#resume(event);
+      if (event.type === "holding") this.#checkHand();
     });
     this.#grab();
     this.#place(from);
@@ -68,11 +75,26 @@ export class Drag {
     const editor = this.#editor;
     const { joins } = editor.connection;
     const { x, y } = this.#from;
+    this.#isHeld = false;
     if (editor.room.status.running) this.#correction = null;
     const result = await editor.run({ type: "grab", ids: idsOf([...this.#origins.keys()]), x, y });
     if (joins !== editor.connection.joins) return;
-    if (!result) this.#end(false);
+    if (!result) return this.#end(false);
+    this.#isHeld = true;
+    this.#checkHand();
     if (!this.#correction) setTimeout(() => joins === editor.connection.joins && this.#catchUp(), CATCH_UP_MS);
+  }
+
+  /** Ends the drag if the room has taken masses out of it, as Back to start does. Deleted ones are not missed. */
+  #checkHand() {
+    if (!this.#isHeld || this.#ending || this.#isOver) return;
+    const { connection, held, scene } = this.#editor;
+    const { inHand } = held;
+    const ids = idsOf([...this.#origins.keys()]).filter((id) => scene.has(id));
+    if (ids.length > 0 && ids.every((id) => inHand.has(id))) return;
+    this.#end(false);
+    if (inHand.size === 0 || ids.some((id) => inHand.has(id))) connection.command({ type: "release" });
+    this.#editor.notify("A change to the scene ended your drag.");
   }
 
   /** @param {Point} pointer */
@@ -96,6 +118,7 @@ export class Drag {
 
   /** @param {Point} [velocity] Without one, the masses keep the velocity that they had. */
   letGo(velocity) {
+    if (this.#isOver) return;
     const { connection, held } = this.#editor;
     this.#velocity = velocity;
     held.releasing = this;
@@ -126,6 +149,8 @@ export class Drag {
 
   /** @param {boolean} accepted Whether the room has the masses where they are shown. */
   #end(accepted) {
+    this.#isOver = true;
+    if (this.#editor.held.releasing === this) this.#editor.held.releasing = null;
     this.#stopListening();
     this.#editor.held.endPreview(this.#places, accepted);
   }
@@ -147,7 +172,9 @@ export class Drag {
     if (ending && room.status.running) {
       return this.#giveUp("The connection broke during your drag, which may have ended early.");
     }
-    if (!lead || taken.has(lead.id) || (ending && this.#trail.every((at) => distance(at, discOf(lead)) > SAME_PLACE))) {
+    const wentBack = this.#isPlay && room.status.at_start;
+    const hasMovedOn = ending && lead && this.#trail.every((at) => distance(at, discOf(lead)) > SAME_PLACE);
+    if (!lead || taken.has(lead.id) || wentBack || hasMovedOn) {
       return this.#giveUp(OVERTAKEN.message);
     }
 
@@ -196,7 +223,7 @@ export class Drag {
 
   #tellServer() {
     const place = this.#places.get(this.#lead);
-    if (!place || !this.#correction) return;
+    if (!place || !this.#correction || this.#isOver) return;
     this.#editor.connection.send({ type: "drag", x: place.x + this.#correction.x, y: place.y + this.#correction.y });
   }
 

@@ -17,13 +17,19 @@ export function tugGesture(editor, mass, press) {
   const { connection } = editor;
   if (!editor.held.prepareGrab(mass)) return undefined;
   let [from, to] = [mass, press];
-  function tug() {
-    editor.run({ type: "tug", id: from.id, x: to.x, y: to.y });
+  let isAnswered = false;
+  /** The room may take the mass away, as Back to start does. */
+  const isLost = () => isAnswered && !editor.held.inHand.has(from.id);
+  async function tug() {
+    isAnswered = false;
     editor.showOverlay({ tug: { from, to } });
+    await editor.run({ type: "tug", id: from.id, x: to.x, y: to.y });
+    isAnswered = true;
   }
   tug();
   // The room releases the mass when the connection is lost, so tug again after a reconnect.
   const stopListening = editor.room.applied.on(({ type }) => {
+    if (editor.overlay.tug && type !== "welcome" && isLost()) editor.showOverlay({ ...editor.overlay, tug: undefined });
     if (type !== "welcome") return;
     const again = editor.scene.masses.get(from.id);
     if (!again) return editor.tools.interrupt();
@@ -37,6 +43,7 @@ export function tugGesture(editor, mass, press) {
   }
   return {
     move(pointer) {
+      if (isLost()) return;
       to = pointer;
       connection.send({ type: "drag", x: to.x, y: to.y });
       editor.showOverlay({ tug: { from, to } });

@@ -52,11 +52,6 @@ export function shapeTool(editor) {
           editor.builder.build(plan);
           if (plan.hinges?.every(({ pivot }) => pivot.id === undefined && pivot.fixed))
             editor.notify("This wheel is nailed in place. For a cart, drop it on a box or a rod.");
-          // The chassis starts from where it was before it ran, and the rim from where it is now.
-          else if (!editor.room.status.at_start)
-            editor.notify("Back to start would pull this wheel away from what it is on.", {
-              action: { label: "Make this the start", run: () => editor.run({ type: "set_start" }) },
-            });
         },
       };
     },

@@ -17,8 +17,8 @@ pub struct Baseline {
     /// What people had built and was eaten or starved, as it was at the start.
     #[serde(flatten, with = "lost_fields")]
     pub lost: Objects,
-    /// Food with a later id than this was put down in play, and is no part of the design.
-    last_id: Id,
+    /// What has a later id than this was added while the scene ran. Such food is no part of the design.
+    pub last_id: Id,
 }
 
 impl Baseline {

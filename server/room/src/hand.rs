@@ -11,6 +11,9 @@ pub struct Hand {
     /// Where it is now.
     pub to: Point,
     pub grip: Grip,
+    /// Whether the drag leaves the start of masses that have run alone, even if it ends in a paused room.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_design: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

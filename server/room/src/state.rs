@@ -202,6 +202,11 @@ impl State {
         &self.start
     }
 
+    /// Where `mass` starts from, whether it has run or not.
+    pub fn start_of(&self, mass: &Mass) -> Motion {
+        self.start.get(&mass.id).copied().unwrap_or_else(|| motion_of(mass))
+    }
+
     pub fn saved_state(&self) -> Option<&Arc<Scene>> {
         self.saved_state.as_ref()
     }

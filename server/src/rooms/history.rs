@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use springroom_protocol::{Code, Refusal, Timeline, Version, When, one_line};
+use springroom_protocol::{Code, Refusal, RoomHistory, Timeline, Version, When, one_line};
 use springroom_room::{Moment, Person, Room};
 
 use super::codec::{self, LoadError};
@@ -19,10 +19,12 @@ fn no_such_version(number: i64) -> Refusal {
 
 impl Rooms {
     /// The timeline, and for each of its edits who made it, if they are in a class.
-    pub async fn timeline(self: &Arc<Self>, room: &str) -> Result<(Timeline, Vec<Option<Person>>), Refusal> {
+    pub async fn timeline(self: &Arc<Self>, room: &str) -> Result<(RoomHistory, Vec<Option<Person>>), Refusal> {
         let start = self.store.earliest(room).await?.cast_unsigned();
-        let ((end, edits), authors) = self.handle(room).inspect(|room| (room.past(), room.past_authors())).await?;
-        Ok((Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? }, authors))
+        let ((end, edits), authors, reverted) =
+            self.handle(room).inspect(|room| (room.past(), room.past_authors(), room.reverted())).await?;
+        let timeline = Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? };
+        Ok((RoomHistory::new(timeline, reverted), authors))
     }
 
     /// Waits until a request may copy a moment of the room.

@@ -115,7 +115,8 @@ impl LoadedRoom {
                 || matches!(input, Input::CommitFailed | Input::UndoEntries(_))
         };
         let is_small = self.room.scene().size() <= LARGEST_LIGHT_SCENE && self.outboxes.len() <= LARGEST_LIGHT_AUDIENCE;
-        !self.share.is_heavy() && is_small && self.inspectors.is_empty() && !self.inputs.iter().any(costly)
+        let has_work = !self.inspectors.is_empty() || self.room.has_postponed() || self.inputs.iter().any(costly);
+        !self.share.is_heavy() && is_small && !has_work
     }
 
     pub fn is_heavy(&self) -> bool {

@@ -66,7 +66,7 @@ impl Transaction<'_> {
 
         // The masses turn about their middle, and their start about its own.
         let masses = self.unheld_masses(&transform.ids)?;
-        let start_of = |mass: &&Mass| self.state().start().get(&mass.id).copied().unwrap_or_else(|| motion_of(mass));
+        let start_of = |mass: &&Mass| self.state().start_of(mass);
         let (about, start_middle) =
             (middle(masses.iter().map(|mass| motion_of(mass))), middle(masses.iter().map(start_of)));
         let edit = |mass: &&Mass| {

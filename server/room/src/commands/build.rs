@@ -7,6 +7,8 @@ use springroom_protocol::{
     Outcome, Patch, Property, Refusal, SceneObject, SettingsPatch, Skin, Spring, Target, excerpt,
 };
 
+use super::design::Intent;
+use super::masses::as_shifted;
 use super::{Transaction, as_set};
 use crate::record::Record;
 
@@ -85,7 +87,14 @@ impl Transaction<'_> {
         if change.values.parts.locked == Some(true) {
             self.take_from_hands(&ids.iter().copied().collect())?;
         }
-        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), as_set)
+        // A place in a structure that has moved says nothing of where that structure starts.
+        let is_shifted =
+            |&id: &Id| self.intent == Intent::Design && self.state().scene().dependents(id).next().is_some();
+        let shifted: BTreeSet<_> = ids.iter().copied().filter(is_shifted).collect();
+        self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), |mass, patch, start| {
+            let redesign = if shifted.contains(&mass.id) && !mass.fixed { as_shifted } else { as_set };
+            redesign(mass, patch, start)
+        })
     }
 
     /// Gives each of `targets` the same `values`.
@@ -109,7 +118,8 @@ impl Transaction<'_> {
         let time_step = settings.time_step.or(match (now.is_adaptive(), then.is_adaptive()) {
             (false, true) => Some(now.time_step),
             (true, false) => Some(now.time_step.min(DEFAULT_TIME_STEP)),
-            _ => None,
+            // So does the room, when it picks the step.
+            _ => (then.auto_step && !now.auto_step).then_some(now.time_step),
         });
         // The quantities of the old headings say nothing of new ones.
         let is_stale = then.table_columns != now.table_columns && !now.table_quantities.is_empty();
@@ -127,6 +137,7 @@ impl Transaction<'_> {
     /// stays as it is.
     pub(super) fn add_copies(&mut self, mut objects: Objects) -> Result<BTreeMap<Id, Id>, Refusal> {
         let new_ids: BTreeMap<_, _> = objects.iter().map(|object| (object.id(), self.new_id())).collect();
+        self.check_ids()?;
         for object in objects.iter_mut() {
             object.map_ids(|id| new_ids.get(&id).copied().unwrap_or(id));
         }

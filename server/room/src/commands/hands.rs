@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use springroom_protocol::{Code, Grab, Id, Mass, MassPatch, MemberId, Point, Refusal, Throw, Tug};
 
 use super::Transaction;
+use super::design::Intent;
 use super::masses::{as_set, as_shifted};
 use crate::hand::{Grip, Hand};
 use crate::locks;
@@ -35,7 +36,8 @@ impl<'a> Transaction<'a> {
         let place = |id| self.grabbable_mass(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
         let grip = Grip::Carry(self.resolve_all(&grab.ids)?.into_iter().map(place).collect::<Result<_, _>>()?);
         let at = Point { x: grab.x, y: grab.y };
-        self.record(Record::Hand(member, Hand { from: at, to: at, grip }.keeping(|_| true)))
+        let keeps_design = self.intent != Intent::Unstated;
+        self.record(Record::Hand(member, Hand { from: at, to: at, grip, keeps_design }.keeping(|_| true)))
     }
 
     pub(super) fn tug(&mut self, tug: &Tug) -> Result<(), Refusal> {
@@ -49,7 +51,7 @@ impl<'a> Transaction<'a> {
             damping: settings.new_damping.min(mass.mass * rate),
         };
         let at = Point { x: tug.x, y: tug.y };
-        self.record(Record::Hand(member, Some(Hand { from: at, to: at, grip })))
+        self.record(Record::Hand(member, Some(Hand { from: at, to: at, grip, keeps_design: false })))
     }
 
     pub(super) fn release(&mut self, throw: Option<&Throw>) -> Result<(), Refusal> {
@@ -68,20 +70,26 @@ impl<'a> Transaction<'a> {
         self.record(Record::Hand(member.clone(), None))?;
         // One mass is put somewhere, and several are moved by so much. A click changes nothing.
         let redesign = if hand.pick_ups().len() == 1 { as_set } else { as_shifted };
-        let (is_design, moved) = (self.is_design(), hand.to != hand.from || throw.is_some());
-        self.unguarded(|this| {
-            this.set_masses(edits, |mass, patch, start| {
-                redesign(mass, patch, start).filter(|_| moved && is_design(mass))
+        let moved = hand.to != hand.from || throw.is_some();
+        self.intending(if hand.keeps_design { Intent::Play } else { Intent::Unstated }, |this| {
+            let is_design = this.is_design();
+            this.unguarded(|this| {
+                this.set_masses(edits, |mass, patch, start| {
+                    redesign(mass, patch, start).filter(|_| moved && is_design(mass))
+                })
             })
         })
     }
 
-    /// Takes `masses` from whoever holds them. They keep the rest of what is in their hands.
+    /// Takes `masses` from whoever holds them, and puts them back where they were picked up. The holders keep the rest.
     pub(super) fn take_from_hands(&mut self, masses: &BTreeSet<Id>) -> Result<(), Refusal> {
         let holders: BTreeSet<_> = masses.iter().filter_map(|&id| self.state().holder(id)).cloned().collect();
         for holder in holders {
             let hand = self.state().hands()[&holder].clone();
+            let dropped =
+                hand.carried(hand.from).filter(|(id, _)| masses.contains(id) && hand.to != hand.from).collect();
             self.record(Record::Hand(holder, hand.keeping(|id| !masses.contains(&id))))?;
+            self.record(Record::Change(dropped))?;
         }
         Ok(())
     }
@@ -92,6 +100,13 @@ impl<'a> Transaction<'a> {
             self.state().hands().iter().map(|(member, hand)| Record::Drag(member.clone(), hand.from)).collect();
         returns.into_iter().try_for_each(|record| self.record(record))?;
         self.release_all()
+    }
+
+    /// Ends the drags that must not change the design, where they are.
+    pub(super) fn release_players(&mut self) -> Result<(), Refusal> {
+        let players = self.state().hands().iter().filter(|(_, hand)| hand.keeps_design);
+        let players: Vec<_> = players.map(|(member, _)| member.clone()).collect();
+        players.iter().try_for_each(|member| self.let_go(member, None))
     }
 
     pub fn release_all(&mut self) -> Result<(), Refusal> {

@@ -3,6 +3,7 @@
 use springroom_protocol::{Code, Id, Mass, MassPatch, Point, Refusal};
 
 use super::Transaction;
+use super::design::Intent;
 use crate::record::{Motion, Record, motion_of};
 
 /// The start takes the values that are set.
@@ -17,11 +18,36 @@ pub fn as_shifted(mass: &Mass, patch: &MassPatch, start @ [x, y, ..]: Motion) ->
     as_set(mass, &MassPatch { x, y, ..patch.clone() }, start)
 }
 
+fn check_finite<'a>(starts: impl Iterator<Item = &'a Motion>) -> Result<(), Refusal> {
+    if starts.flatten().all(|value| value.is_finite()) {
+        return Ok(());
+    }
+    Err(Code::BadValue.because("that would put a mass's starting place beyond the finite numbers"))
+}
+
 impl Transaction<'_> {
-    /// Whether to move `mass` now is to change the design. While the room runs, moving a free mass is only play.
+    /// Notes where those of `masses` that have not run are, so that they can move without taking their start along.
+    pub fn pin_starts(&mut self, masses: impl IntoIterator<Item = Id>) -> Result<(), Refusal> {
+        let state = self.state();
+        let unlisted = masses.into_iter().filter(|id| !state.start().contains_key(id));
+        self.record(Record::Start(
+            unlisted.filter_map(|id| Some((id, Some(motion_of(state.scene().mass(id)?))))).collect(),
+        ))
+    }
+
+    /// Gives masses a start, and leaves them where they are.
+    pub fn set_starts(&mut self, starts: Vec<(Id, Motion)>) -> Result<(), Refusal> {
+        check_finite(starts.iter().map(|(_, start)| start))?;
+        // Undo then has a start to put back, wherever the masses have got to by then.
+        self.pin_starts(starts.iter().map(|&(id, _)| id))?;
+        self.edit(Record::Start(starts.into_iter().map(|(id, start)| (id, Some(start))).collect()))
+    }
+
+    /// Whether to move `mass` now is to change the design. While the room runs, moving a free mass is only play. A
+    /// stated intent does not depend on that, and [`Self::set_masses`] sees to it.
     pub(super) fn is_design(&self) -> impl Fn(&Mass) -> bool + use<> {
-        let running = self.state().is_running();
-        move |mass| mass.fixed || !running
+        let is_play = self.state().is_running() && self.intent == Intent::Unstated;
+        move |mass| mass.fixed || !is_play
     }
 
     /// Sets masses' properties. `redesign` gives each its new start, or `None` where the edit is only play. Play is
@@ -32,27 +58,30 @@ impl Transaction<'_> {
         redesign: impl Fn(&Mass, &MassPatch, Motion) -> Option<Motion>,
     ) -> Result<(), Refusal> {
         let (mut starts, mut radii, mut is_work) = (Vec::new(), Vec::new(), false);
+        let mut kept_start = false;
         for (id, patch) in &mut edits {
             let mass = self.mass(*id)?;
             if patch.parts.driver.is_some_and(|driver| driver != mass.parts.driver) {
                 patch.parts.clock.get_or_insert(0.0);
             }
             let start = self.state().start().get(id).copied();
-            let new_start = redesign(mass, patch, start.unwrap_or_else(|| motion_of(mass)));
-            is_work |= new_start.is_some();
-            if let Some(start) = start.filter(|_| patch.sets_motion() || patch.parts.clock.is_some()) {
-                starts.push((*id, Some(new_start.unwrap_or(start))));
+            let mut new_start = redesign(mass, patch, start.unwrap_or_else(|| motion_of(mass)));
+            if self.intent == Intent::Play && start.is_some() {
+                kept_start |= new_start.take().is_some() && (mass.fixed || !self.state().is_running());
             }
+            is_work |= new_start.is_some();
             if patch.fixed.unwrap_or(mass.fixed) {
                 let still = |new: Option<f64>, old: f64| (new.is_some() || old != 0.0).then_some(0.0);
                 (patch.vx, patch.vy) = (still(patch.vx, mass.vx), still(patch.vy, mass.vy));
             }
+            if let Some(start) = start.filter(|_| patch.sets_motion() || patch.parts.clock.is_some()) {
+                starts.push((*id, Some(new_start.unwrap_or(start))));
+            }
             let resizes = patch.mass.is_some() || patch.fixed.is_some() || patch.parts.radius.is_some();
             radii.extend((resizes && patch.x.or(patch.y).is_none()).then(|| (*id, mass.radius())));
         }
-        if starts.iter().flat_map(|(_, start)| start.iter().flatten()).any(|value| !value.is_finite()) {
-            return Err(Code::BadValue.because("that would put a mass's starting place beyond the finite numbers"));
-        }
+        check_finite(starts.iter().flat_map(|(_, start)| start))?;
+        self.effects.kept_start |= kept_start;
         self.claiming_if(is_work, |this| {
             this.edit(Record::Start(starts))?;
             this.change(edits.into_iter().collect())

@@ -2,13 +2,16 @@
 
 mod arrange;
 mod build;
+mod design;
 mod files;
 mod hands;
+mod joining;
 mod masses;
 mod restore;
 mod run;
 mod start;
 mod transaction;
+mod walls;
 
 pub use masses::as_set;
 use springroom_protocol::{Code, Command, Outcome, Refusal, Scene};
@@ -29,6 +32,7 @@ impl Transaction<'_> {
             Command::Replace(replace) => return self.open(&replace.xsp),
             Command::Step(step) => return self.step(step.count.unwrap_or(1)),
             Command::Batch(batch) => return self.batch(&batch.commands),
+            Command::KeepDesign(inner) => return self.keep_design(&inner.command),
             Command::ChangeMasses(change) => self.change_masses(change),
             Command::ChangeSprings(change) => self.change_each(&change.ids, &change.values),
             Command::ChangeHinges(change) => self.change_each(&change.ids, &change.values),
@@ -42,7 +46,7 @@ impl Transaction<'_> {
             Command::SaveState => self.save_state(),
             Command::RestoreState => self.restore_state(),
             Command::BackToStart => self.back_to_start(),
-            Command::SetStart => self.check_start().and_then(|()| self.set_start()),
+            Command::SetStart => self.start_here(),
             Command::Grab(grab) => self.grab(grab),
             Command::Tug(tug) => self.tug(tug),
             Command::Release => self.release(None),
@@ -50,7 +54,7 @@ impl Transaction<'_> {
             Command::Play => self.record(Record::Run(Run::Running)),
             Command::Pause => self.pause(),
             Command::Undo | Command::Redo | Command::Revert(_) => {
-                Err(Code::BadRequest.because("undo, redo and revert cannot be part of a batch"))
+                Err(Code::BadRequest.because("undo, redo and revert cannot be part of a batch or of keep_design"))
             }
             _ => Err(Code::BadRequest.because("this server does not know that command")),
         }

@@ -27,8 +27,9 @@ fn differences(from: &Scene, to: &Scene, motion: bool) -> Vec<Delta> {
 }
 
 impl Transaction<'_> {
+    /// A host's `revert` takes this back, but `undo` does not.
     pub(super) fn save_state(&mut self) -> Result<(), Refusal> {
-        self.record(Record::SavedState(Some(Arc::new(self.state().scene().clone()))))
+        self.edit(Record::SavedState(Some(Arc::new(self.state().scene().clone()))))
     }
 
     pub(super) fn restore_state(&mut self) -> Result<(), Refusal> {
@@ -58,6 +59,7 @@ impl Transaction<'_> {
         let present = self.state().scene();
         self.add(scene.objects().filter(|object| !present.contains(object.id())).collect())?;
 
+        self.pin_starts(start.keys().copied())?;
         let old_start = self.state().start();
         let starts = scene.masses().filter(|mass| start.contains_key(&mass.id) || old_start.contains_key(&mass.id));
         self.edit(Record::Start(starts.map(|mass| (mass.id, start.get(&mass.id).copied())).collect()))?;

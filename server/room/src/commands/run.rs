@@ -4,7 +4,6 @@ use springroom_physics::Progress;
 use springroom_protocol::{BlowUp, Code, Delta, Outcome, Refusal};
 
 use super::Transaction;
-use super::transaction::next;
 use crate::record::{Record, Run};
 
 /// The solver work that the `step`s in one turn may do between them: about two seconds' worth. The room waits
@@ -47,9 +46,9 @@ impl Transaction<'_> {
     /// Applies the edits that the last step's events lead to, and returns whether it had any. Nobody can undo them.
     fn apply_step_events(&mut self) -> bool {
         let (undoable, mut eventful) = (std::mem::replace(&mut self.undoable, false), false);
-        while let Some(changes) = self.room.state.event_deltas(|| next(self.room.next_id)) {
+        while let Some(changes) = self.room.state.event_deltas(|| self.room.ids.take()) {
             eventful = true;
-            // Only a room that is full refuses any, and then the food does not appear or the worm does not grow.
+            // Only a room that is full or out of ids refuses any, and then the food does not appear or the worm does not grow.
             _ = changes.into_iter().try_for_each(|change| self.apply_step_edit(change));
         }
         self.undoable = undoable;
@@ -57,6 +56,10 @@ impl Transaction<'_> {
     }
 
     fn apply_step_edit(&mut self, change: Delta) -> Result<(), Refusal> {
+        // A tick's steps cannot be taken back and tried again, as a command's can.
+        if self.room.author.is_none() && matches!(change, Delta::Add(_)) {
+            self.room.ids.check()?;
+        }
         for observer in self.room.observers.iter_mut() {
             observer.step_event(self.room.state.scene(), &change);
         }

@@ -14,7 +14,7 @@ use crate::record::{Motion, Record, motion_of};
 impl Transaction<'_> {
     /// It only returns things to where their authors put them, so it is nobody's work. Locks would refuse to undo
     /// it, so for someone under locks `undo` goes straight to the edit before.
-    pub(super) fn back_to_start(&mut self) -> Result<(), Refusal> {
+    pub fn back_to_start(&mut self) -> Result<(), Refusal> {
         let is_under_locks = self.room.role < Role::Host && locks::has_any(self.state().scene());
         let undoable = self.undoable;
         self.undoable &= !is_under_locks;
@@ -61,8 +61,16 @@ impl Transaction<'_> {
         self.change(clocks.into())
     }
 
+    /// Makes the present the start. A drag that went on from there would change the new design.
+    pub(super) fn start_here(&mut self) -> Result<(), Refusal> {
+        self.check_start()?;
+        self.release_players()?;
+        self.effects.kept_start = false;
+        self.set_start()
+    }
+
     /// To set the start anew would move a locked mass that has run.
-    pub(super) fn check_start(&self) -> Result<(), Refusal> {
+    fn check_start(&self) -> Result<(), Refusal> {
         let state = self.state();
         let has_run = |mass: &&Mass| state.start().get(&mass.id).is_some_and(|start| *start != motion_of(mass));
         match state.scene().masses_with_parts().filter(|mass| mass.parts.locked).find(has_run) {

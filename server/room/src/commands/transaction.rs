@@ -7,7 +7,9 @@ use springroom_protocol::{
     Code, Delta, Id, Limits, Mass, MemberId, Objects, Refusal, Role, SceneError, Spring, Target,
 };
 
+use super::design::Intent;
 use crate::connections::Connections;
+use crate::ids::IdSupply;
 use crate::locks::{self, Spending};
 use crate::observer::Observer;
 use crate::record::{Entry, Record};
@@ -17,7 +19,7 @@ use crate::undo::{PropertyKey, keys_set_by};
 /// What a transaction needs of the room.
 pub struct Context<'a> {
     pub state: &'a mut State,
-    pub next_id: &'a mut Id,
+    pub ids: &'a mut IdSupply,
     pub limits: &'a Limits,
     pub connections: &'a Connections,
     pub observers: &'a mut [Box<dyn Observer>],
@@ -28,11 +30,6 @@ pub struct Context<'a> {
     pub step_work: &'a mut u64,
 }
 
-/// Gives the id in `counter`, and moves it on.
-pub fn next(counter: &mut Id) -> Id {
-    std::mem::replace(counter, Id(counter.0 + 1))
-}
-
 /// What a transaction means for undo.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Undo {
@@ -40,6 +37,9 @@ pub struct Undo {
     pub inverse: Vec<Record>,
     /// What it makes its author's work, which nobody else's undo may then change.
     pub claims: Vec<PropertyKey>,
+    /// Whether the scene had not run yet, so that the clocks in `inverse` are those of the design.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_at_start: bool,
 }
 
 /// What a transaction did.
@@ -52,6 +52,8 @@ pub struct Effects {
     pub rewound: bool,
     /// Whether the author changed an object after the scene had left its start.
     pub edited_objects: bool,
+    /// Whether a move that looks like building left a start as it was, which its author may not expect.
+    pub kept_start: bool,
 }
 
 pub struct Transaction<'a> {
@@ -60,6 +62,9 @@ pub struct Transaction<'a> {
     pub(super) effects: Effects,
     /// Whether edits are the author's, rather than the room's own.
     pub(super) undoable: bool,
+    pub(super) intent: Intent,
+    /// The first id that it gives.
+    first_id: Id,
     /// Whether edits make the properties that they set the author's, which keeps others' undo from changing them.
     /// Moving a mass in a running scene does not.
     claiming: bool,
@@ -82,13 +87,16 @@ impl<'a> Transaction<'a> {
         room: Context<'a>,
         work: impl FnOnce(&mut Self) -> Result<T, Refusal>,
     ) -> Result<(T, Effects), Refusal> {
-        let first_id = *room.next_id;
+        let first_id = room.ids.peek();
+        let was_at_start = room.state.baseline().is_none();
         room.observers.iter_mut().for_each(|observer| observer.begin());
         let mut transaction = Self {
             room,
             refs: HashMap::new(),
             effects: Effects::default(),
             undoable: true,
+            intent: Intent::Unstated,
+            first_id,
             claiming: true,
             guarded: true,
             spending: Spending::default(),
@@ -98,13 +106,15 @@ impl<'a> Transaction<'a> {
             backup: None,
         };
         let result = work(&mut transaction)
-            .and_then(|result| transaction.spending.check(transaction.state().scene()).map(|()| result));
+            .and_then(|result| transaction.spending.check(transaction.state().scene()).map(|()| result))
+            .and_then(|result| transaction.check_ids().map(|()| result));
         let Self { room, mut effects, changed, inverses, backup, .. } = transaction;
+        effects.undo.was_at_start = was_at_start;
         if !changed {
             effects.undo = Undo::default();
         }
         if result.is_err() {
-            *room.next_id = first_id;
+            room.ids.take_back(first_id);
             if let Some(backup) = backup {
                 *room.state = backup;
             }
@@ -148,6 +158,11 @@ impl<'a> Transaction<'a> {
         }
         let limit = "three times --max-masses plus --max-links";
         Err(Code::Limit.because(format!("one batch may touch objects at most {most} times ({limit}); split it up")))
+    }
+
+    /// Fails if a member's command has taken ids that are not set aside yet. The room then tries it again later.
+    pub(super) fn check_ids(&mut self) -> Result<(), Refusal> {
+        if self.room.author.is_some() { self.room.ids.require_since(self.first_id) } else { Ok(()) }
     }
 
     pub(super) fn back_up(&mut self) {
@@ -210,7 +225,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn new_id(&mut self) -> Id {
-        next(self.room.next_id)
+        self.room.ids.take()
     }
 
     pub fn mass(&self, id: Id) -> Result<&Mass, Refusal> {

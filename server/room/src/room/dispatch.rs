@@ -67,7 +67,10 @@ impl Room {
 
     pub(super) fn submit(&mut self, to: ReplyTo, submission: Submission) {
         let role = submission.author.role;
-        let result = self.execute(submission).map(|outcome| self.outcome_for(role, outcome));
+        let result = self.execute(&submission).map(|outcome| self.outcome_for(role, outcome));
+        if let Some(until) = self.ids.take_shortfall() {
+            return self.postpone(to, submission, until);
+        }
         // While the store is failing nothing new is applied, so no answer depends on what is unstored.
         let position = if self.journal.is_failing() { 0 } else { self.journal.position() };
         self.answers.push_back(PendingReply { position, to, result });
@@ -75,9 +78,9 @@ impl Room {
 
     fn execute(
         &mut self,
-        Submission { author, command_key, gesture, operation }: Submission,
+        Submission { author, command_key, gesture, operation }: &Submission,
     ) -> Result<Outcome, Refusal> {
-        let command_key = command_key.map(|command_key| (command_key, Receipt::digest_of(&operation)));
+        let command_key = command_key.clone().map(|command_key| (command_key, Receipt::digest_of(operation)));
         // A pupil whose class froze while they were disconnected is still told that their last edit was made.
         let recalled = command_key
             .as_ref()
@@ -87,7 +90,7 @@ impl Room {
         {
             return answer;
         }
-        author.role.require(if let Operation::Command(command) = &operation { command.needs() } else { Role::Edit })?;
+        author.role.require(if let Operation::Command(command) = operation { command.needs() } else { Role::Edit })?;
         if self.closed {
             return Err(Code::Unavailable.because("the room is closing, so the edit was not made; try again"));
         }
@@ -100,10 +103,10 @@ impl Room {
         }
 
         self.finish_drag(&author.id);
-        let answer = match &operation {
-            Operation::Command(command) => self.apply(&author, gesture, command),
+        let answer = match operation {
+            Operation::Command(command) => self.apply(author, *gesture, command),
             Operation::Restore(moment) => {
-                self.edit(&author, Action::Restore, None, |transaction| transaction.restore(moment))
+                self.edit(author, Action::Restore, None, |transaction| transaction.restore(moment))
             }
         };
         // An undo that cannot be done moves on to the edit before, so it too must not be tried twice.

@@ -4,6 +4,7 @@ mod dispatch;
 mod drags;
 mod members;
 mod redact;
+mod reservation;
 mod transactions;
 mod undo;
 
@@ -11,15 +12,17 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use dispatch::{PendingReply, ReplyTo};
+use reservation::Postponed;
 use springroom_physics::Machine;
 use springroom_protocol::{
-    Change, Code, Event, Id, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, Role, Scene,
-    SettingsPatch, SpringPatch, Status,
+    Change, Code, Event, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, RevertedEdit, Role,
+    Scene, SettingsPatch, SpringPatch, Status,
 };
 
 use crate::connections::Connections;
 use crate::cursors::Cursors;
 use crate::frames::Frames;
+use crate::ids::IdSupply;
 use crate::instruments::Instruments;
 use crate::io::{Environment, Input, Outputs, Person, RequestId};
 use crate::journal::Journal;
@@ -29,10 +32,6 @@ use crate::record::{Record, Run};
 use crate::state::{RebuildError, State};
 use crate::stored::{Moment, StoredRoom};
 use crate::undo::{History, UndoEntry};
-
-/// Members see a new id a moment before it is stored. So that a crash in that moment cannot lead to its being given
-/// again, the journal sets this many ids aside in advance, and a room that closes in good order returns the rest.
-const RESERVED_IDS: u64 = 1 << 21;
 
 /// One room, loaded.
 pub struct Room {
@@ -45,7 +44,11 @@ pub struct Room {
     frames: Frames,
     cursors: Cursors,
     instruments: Instruments,
-    next_id: Id,
+    ids: IdSupply,
+    /// A command that waits for ids to be set aside.
+    postponed: Option<Postponed>,
+    /// What has arrived since.
+    queued: VecDeque<Input>,
     /// The latest position of each dragging pointer, until the next tick.
     drags: BTreeMap<MemberId, Point>,
     /// Answers that wait for the store, in order.
@@ -82,7 +85,9 @@ impl Room {
         let step = state.simulation().steps();
         let mut room = Self {
             limits,
-            next_id: state.fresh_id(),
+            ids: IdSupply::new(state.fresh_id()),
+            postponed: None,
+            queued: VecDeque::new(),
             redacted: state.scene().hides_anything(),
             state,
             journal: Journal::new(stored, step),
@@ -159,6 +164,12 @@ impl Room {
         self.history.edits().filter(|(edit, _)| edit.at <= end).map(|&(_, person)| person).collect()
     }
 
+    /// Those of the edits in [`Self::past`] that a host has reverted.
+    pub fn reverted(&self) -> Vec<RevertedEdit> {
+        let end = self.journal.stored().end();
+        self.history.reverted().filter(|edit| edit.at <= end).collect()
+    }
+
     /// Takes `inputs` in order at the time `now`, and returns all that follows from them.
     pub fn turn(
         &mut self,
@@ -174,19 +185,8 @@ impl Room {
         let mut tick = None;
         for input in inputs {
             match input {
-                Input::Join(connection, request) => self.join(connection, request),
-                Input::Message(connection, message) => self.message(connection, message),
-                Input::Membership(connection, membership) => self.set_membership(connection, membership),
-                Input::Leave(connection) => self.leave(connection),
-                Input::Request(id, request) => self.request(id, request),
                 Input::Tick(due) => tick = Some(due),
-                Input::UndoEntries(undo_entries) => {
-                    self.history = History::of(undo_entries);
-                    self.undoable_changed = true;
-                }
-                Input::Committed => self.journal.committed(),
-                Input::CommitFailed => self.roll_back(),
-                Input::Close => self.close(),
+                input => self.take_in_turn(input),
             }
         }
         if let Some(due) = tick {
@@ -203,8 +203,11 @@ impl Room {
         }
         self.release_answers();
 
-        let urgent = reserving || self.closed || !self.answers.is_empty();
+        let urgent = reserving || self.has_postponed() || self.closed || !self.answers.is_empty();
         let commit = self.journal.next_commit(&self.state, now, urgent);
+        if commit.is_some() {
+            self.ids.note_commit(self.state.fresh_id());
+        }
         let busy = self.state.is_running() || !self.drags.is_empty() || !self.journal.is_drained(&self.state);
         let unsent = !self.frames.is_current() || self.connections.needs_frame() || self.instruments.is_due();
         let ticking = !self.closed && (busy || unsent);
@@ -217,19 +220,32 @@ impl Room {
         }
     }
 
-    /// Sets more ids aside if half are used, and says whether it did.
-    fn reserve_ids(&mut self) -> bool {
-        let short = !self.closed && self.state.fresh_id().0 < self.next_id.0 + RESERVED_IDS / 2;
-        if short {
-            self.record_internal(Record::FreshId(Id(self.next_id.0 + RESERVED_IDS)));
+    fn take(&mut self, input: Input) {
+        match input {
+            Input::Join(connection, request) => self.join(connection, request),
+            Input::Message(connection, message) => self.message(connection, message),
+            Input::Membership(connection, membership) => self.set_membership(connection, membership),
+            Input::Leave(connection) => self.leave(connection),
+            Input::Request(id, request) => self.request(id, request),
+            // The turn runs it, after all the rest.
+            Input::Tick(_) => {}
+            Input::UndoEntries(undo_entries) => {
+                self.history = History::of(undo_entries);
+                self.undoable_changed = true;
+            }
+            Input::Committed => {
+                self.journal.committed();
+                self.ids.committed();
+            }
+            Input::CommitFailed => self.roll_back(),
+            Input::Close => self.close(),
         }
-        short
     }
 
     /// One tick: the drags, and then as many solver steps as are due and allowed.
     fn run(&mut self, due: Duration, environment: &mut impl Environment) {
         self.apply_drags();
-        if !self.state.is_running() || self.closed {
+        if !self.state.is_running() || self.closed || self.steps_wait_for_ids() {
             return;
         }
         for record in self.cursors.tick(self.connections.cursors(), &self.state, due) {
@@ -323,7 +339,7 @@ impl Room {
 
     fn close(&mut self) {
         self.run_internal(|transaction| transaction.release_all());
-        self.record_internal(Record::FreshId(self.next_id));
+        self.record_internal(Record::FreshId(self.ids.peek()));
         self.journal.want_checkpoint_if_moved(&self.state);
         self.closed = true;
     }

@@ -13,9 +13,9 @@ use crate::undo::{Action, EditInfo, History, UndoEntry, UndoEntryKind};
 
 impl Room {
     pub(super) fn context<'a>(&'a mut self, author: Option<&'a Author>) -> (Context<'a>, &'a History) {
-        let Self { state, next_id, limits, connections, history, observers, step_work, .. } = self;
+        let Self { state, ids, limits, connections, history, observers, step_work, .. } = self;
         let (author, role) = (author.map(|author| &author.id), author.map_or(Role::Host, |author| author.role));
-        (Context { state, next_id, limits, connections, observers, author, role, step_work }, history)
+        (Context { state, ids, limits, connections, observers, author, role, step_work }, history)
     }
 
     pub(super) fn edit<T>(
@@ -25,9 +25,18 @@ impl Room {
         gesture: Option<u64>,
         work: impl FnOnce(&mut Transaction) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let (result, effects) = Transaction::run(self.context(Some(author)).0, work)?;
+        let (result, mut effects) = Transaction::run(self.context(Some(author)).0, work)?;
+        if effects.kept_start {
+            self.connections.notify(&author.id, Event::StartKept);
+        }
         if effects.undo.inverse.is_empty() {
             self.announce(Some(&author.id), effects);
+        } else if effects.undo.inverse.iter().all(|record| matches!(record, Record::SavedState(_))) {
+            // A revert goes back to before the first of one member's saves, so the scenes between need not be kept.
+            if self.history.saved_last(&author.id) {
+                effects.undo.inverse.clear();
+            }
+            self.finish_edit(author, Action::SaveState, UndoEntryKind::Aside, effects);
         } else {
             self.finish_edit(author, action, UndoEntryKind::Edit { gesture }, effects);
         }

@@ -39,17 +39,21 @@ impl Room {
     }
 
     pub(super) fn revert(&mut self, author: &Author, member: &MemberId) -> Result<Outcome, Refusal> {
-        let nothing = || Code::NothingToDo.because("that member has no edits that can be reverted");
-        self.history.next(member, Direction::Undo).ok_or_else(nothing)?;
         let (context, history) = self.context(Some(author));
-        let (skipped, effects) = Transaction::run(context, |transaction| {
-            transaction.unguarded(|transaction| {
+        let ((skipped, fates), effects) = Transaction::run(context, |transaction| {
+            let was_at_start = transaction.state().start().is_empty() && !transaction.state().is_running();
+            let reverted = transaction.unguarded(|transaction| {
                 // Otherwise keeping hold of a mass would be enough to stop a host.
                 transaction.cancel_drags()?;
                 history.revert_all(transaction, member)
-            })
+            })?;
+            // Edits made during a run bring bits of that run back with them, and a replaced start brings all of it.
+            if was_at_start && !transaction.state().start().is_empty() {
+                transaction.back_to_start()?;
+            }
+            Ok(reverted)
         })?;
-        self.finish_edit(author, Action::Revert, UndoEntryKind::Revert(member.clone()), effects);
+        self.finish_edit(author, Action::Revert, UndoEntryKind::RevertEdits(member.clone(), fates), effects);
         Ok(outcome(&skipped))
     }
 }

@@ -38,6 +38,7 @@ pub enum Action {
     BackToStart,
     #[serde(alias = "set start")]
     SetStart,
+    SaveState,
     /// Bringing back a moment of the room's history.
     Restore,
     Revert,
@@ -73,6 +74,7 @@ impl Action {
             Command::BackToStart => Self::BackToStart,
             Command::SetStart => Self::SetStart,
             Command::Revert(_) => Self::Revert,
+            Command::KeepDesign(inner) => Self::of(&inner.command),
             Command::Batch(batch) => match batch.commands.as_slice() {
                 [only] => Self::of(only),
                 all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => {
@@ -108,6 +110,7 @@ impl Action {
             Self::RestoreState => "restore state",
             Self::BackToStart => "back to start",
             Self::SetStart => "set start",
+            Self::SaveState => "save state",
             Self::Restore => "restore",
             Self::Revert => "revert",
             Self::Build => "build",

@@ -12,6 +12,9 @@ use crate::record::Record;
 /// Stands for the settings, since no object has this id.
 pub const SETTINGS: Id = Id(0);
 
+/// Stands for the room's saved state, likewise.
+pub const SAVED_STATE: PropertyKey = PropertyKey(Id(u64::MAX), START);
+
 /// An object, and the name of one of its properties.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct PropertyKey(pub Id, pub &'static str);
@@ -27,19 +30,21 @@ impl<'de> Deserialize<'de> for PropertyKey {
 }
 
 /// One edit.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Stamp {
     pub author: MemberId,
     /// Rises with each edit in the room.
     pub serial: u64,
     /// Milliseconds since 1970.
     pub date: i64,
+    /// The serial at which a host reverted it. What its author has done since then stands, as if it were someone else's.
+    pub reverted_at: Option<u64>,
 }
 
 impl Stamp {
     /// Whether this is someone else's edit, and came after `own`.
     pub fn overrides(&self, own: &Self) -> bool {
-        self.serial > own.serial && self.author != own.author
+        self.serial > own.serial && (self.author != own.author || own.reverted_at.is_some_and(|at| self.serial > at))
     }
 }
 
@@ -56,6 +61,7 @@ pub fn keys_set_by(record: &Record) -> Vec<PropertyKey> {
         Record::Change(delta) => delta.patches().flat_map(|(id, patch)| of(id, patch)).collect(),
         Record::Start(masses) => masses.iter().map(|&(id, _)| PropertyKey(id, START)).collect(),
         Record::Baseline(_) => vec![PropertyKey(SETTINGS, START)],
+        Record::SavedState(_) => vec![SAVED_STATE],
         _ => Vec::new(),
     }
 }
@@ -66,6 +72,10 @@ pub struct Authorship(BTreeMap<PropertyKey, Arc<Stamp>>);
 impl Authorship {
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn get(&self, key: PropertyKey) -> Option<&Stamp> {
+        self.0.get(&key).map(Arc::as_ref)
     }
 
     /// Gives `key` a stamp or none, and returns the one that it had.
@@ -88,8 +98,8 @@ impl Authorship {
     }
 
     /// Forgets the edit `own`, wherever nobody else has come after it.
-    pub fn withdraw(&mut self, overwritten: &[Overwritten], own: &Stamp) {
-        for (key, stamp) in overwritten.iter().rev() {
+    pub fn withdraw<'a>(&mut self, overwritten: impl DoubleEndedIterator<Item = &'a Overwritten>, own: &Stamp) {
+        for (key, stamp) in overwritten.rev() {
             if !self.is_overridden(*key, own) {
                 self.set(*key, stamp.clone());
             }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{MemberId, PastEdit};
 
+use super::shelf::Fates;
 use super::{Action, Direction};
 use crate::commands::Undo;
 use crate::io::Person;
@@ -47,6 +48,10 @@ pub enum UndoEntryKind {
     Step(Direction),
     /// Tried to, and could not. The edit is passed over from now on.
     Pass(Direction),
-    /// Reverted all of this member's edits.
+    /// Made an edit that only a host's revert takes back.
+    Aside,
+    /// Reverted this member's edits, and with that perhaps what earlier reverts had to leave.
+    RevertEdits(MemberId, Fates),
+    /// The same, as the first release stored it. It does not say what was left.
     Revert(MemberId),
 }

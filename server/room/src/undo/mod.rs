@@ -4,15 +4,18 @@ mod action;
 mod authorship;
 mod entry;
 mod revert;
+mod shelf;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 pub use action::Action;
-use authorship::{Authorship, Overwritten, Stamp};
+use authorship::{Authorship, Overwritten, SAVED_STATE, START, Stamp};
 pub use authorship::{PropertyKey, keys_set_by};
 pub use entry::{EditInfo, UndoEntry, UndoEntryKind};
+use revert::Mode;
 use serde::{Deserialize, Serialize};
+use shelf::{Fates, Left};
 use springroom_protocol::{Id, MemberId, PastEdit, Property, Refusal, Undoable};
 
 use crate::commands::{Transaction, Undo};
@@ -44,6 +47,8 @@ impl Direction {
 /// An edit, as what reverts it.
 #[derive(Debug)]
 struct Edit {
+    /// The last moment without it. That names it in the undo log, since no two edits that changed anything share one.
+    before: u64,
     action: Action,
     gesture: Option<u64>,
     stamp: Arc<Stamp>,
@@ -51,11 +56,22 @@ struct Edit {
     inverse: Vec<Record>,
     /// Given back when the edit is reverted, so that whoever's value returns can undo it in turn.
     overwritten: Vec<Overwritten>,
+    was_at_start: bool,
+    /// Whether it is out of reach of its author's undo for good.
+    is_aside: bool,
+    /// What is left of it, once a host has reverted it.
+    left: Option<Left>,
+    /// If it is a revert, what becomes of the edits that it dealt with when it is taken back.
+    reversal: Fates,
 }
 
 impl Edit {
     fn size(&self) -> usize {
-        OVERHEAD + self.inverse.iter().map(Record::size).sum::<usize>()
+        let left = self.left.iter().flat_map(|left| &left.records);
+        let reversal = self.reversal.iter().flat_map(|(_, left)| left.iter().flatten());
+        OVERHEAD
+            + self.reversal.len()
+            + self.inverse.iter().chain(left).chain(reversal).map(Record::size).sum::<usize>()
     }
 
     /// Takes in `next` if it goes on with the same gesture and nobody came between. Otherwise gives it back.
@@ -80,6 +96,8 @@ impl Edit {
 pub struct History {
     /// For each member, the edits to undo and those to redo, oldest first.
     stacks: BTreeMap<MemberId, [VecDeque<Edit>; 2]>,
+    /// The edits that are on no stack but still matter to `revert`, by the moment before each.
+    shelf: BTreeMap<u64, Edit>,
     authorship: Authorship,
     listed: VecDeque<(PastEdit, Option<Person>)>,
     serial: u64,
@@ -122,42 +140,37 @@ impl History {
     ) -> Result<BTreeSet<Id>, Refusal> {
         let Some(edit) = self.stack(member, direction).next_back() else { return Ok(BTreeSet::new()) };
         transaction.claiming_if(!edit.overwritten.is_empty(), |transaction| {
-            revert::revert(transaction, &edit.inverse, &edit.stamp, &self.authorship)
+            Ok(revert::revert(transaction, edit, Mode::Undo, &self.authorship)?.skipped)
         })
     }
 
-    /// Likewise for all of their edits. What comes back is its own authors' work again, so this claims nothing.
-    pub fn revert_all(&self, transaction: &mut Transaction, member: &MemberId) -> Result<BTreeSet<Id>, Refusal> {
-        let (mut authorship, mut skipped) = (self.authorship.clone(), BTreeSet::new());
-        for edit in self.stack(member, Direction::Undo).rev() {
-            let revert =
-                |transaction: &mut Transaction| revert::revert(transaction, &edit.inverse, &edit.stamp, &authorship);
-            skipped.extend(transaction.claiming_if(false, revert)?);
-            authorship.withdraw(&edit.overwritten, &edit.stamp);
-        }
-        Ok(skipped)
+    /// Whether the room's saved state is `member`'s.
+    pub fn saved_last(&self, member: &MemberId) -> bool {
+        self.authorship.get(SAVED_STATE).is_some_and(|stamp| stamp.author == *member)
     }
 
     /// Takes note of `undo_entry`. Returns the members whose fresh values it replaced, each with a property's label.
-    pub fn record(&mut self, UndoEntry { edit: info, kind, undo }: UndoEntry) -> BTreeMap<MemberId, &'static str> {
+    pub fn record(&mut self, UndoEntry { edit: info, mut kind, undo }: UndoEntry) -> BTreeMap<MemberId, &'static str> {
         let (author, mut overruled) = (info.author.clone(), BTreeMap::new());
-        if let UndoEntryKind::Revert(member) = &kind {
-            let [edits, _] = self.stacks.remove(member).unwrap_or_default();
-            edits.iter().rev().for_each(|edit| self.authorship.withdraw(&edit.overwritten, &edit.stamp));
-        }
-        let mut edit = self.stamp(&info, undo);
+        let reversal = self.settle(&author, &mut kind);
+        let mut edit = Edit { reversal, ..self.stamp(&info, undo) };
         let person = info.person;
         let mut listing = PastEdit::from(info);
         self.size += edit.size();
         let [undos, redos] = self.stacks.entry(author.clone()).or_default();
         match kind {
             UndoEntryKind::Pass(direction) => {
-                [undos, redos][direction as usize].pop_back();
+                let passed = [undos, redos][direction as usize].pop_back();
+                passed.into_iter().filter(|_| direction == Direction::Undo).for_each(|edit| self.set_aside(edit));
                 return overruled;
             }
+            UndoEntryKind::Aside => self.set_aside(edit),
             UndoEntryKind::Step(direction) => {
                 let (from, to) = if direction == Direction::Undo { (undos, redos) } else { (redos, undos) };
                 if let Some(undone) = from.pop_back().filter(|_| direction == Direction::Undo) {
+                    // A mass that has run since the edit has a start to take back as well. That is no new work.
+                    let starts = edit.overwritten.iter().filter(|(key, _)| key.1 == START);
+                    self.authorship.withdraw(starts, &edit.stamp);
                     let reverted: BTreeSet<_> = edit.overwritten.iter().map(|&(key, _)| key).collect();
                     let returned = undone.overwritten.into_iter().rev().filter(|(key, _)| reverted.contains(key));
                     returned.for_each(|(key, stamp)| _ = self.authorship.set(key, stamp));
@@ -165,7 +178,7 @@ impl History {
                 to.push_back(edit);
                 listing.label = format!("{} {}", direction.verb(), listing.label);
             }
-            UndoEntryKind::Revert(_) => {
+            UndoEntryKind::Revert(_) | UndoEntryKind::RevertEdits(..) => {
                 redos.clear();
                 undos.push_back(edit);
             }
@@ -197,12 +210,27 @@ impl History {
         overruled
     }
 
-    fn stamp(&mut self, EditInfo { author, action, date, .. }: &EditInfo, Undo { inverse, claims }: Undo) -> Edit {
+    fn stamp(
+        &mut self,
+        EditInfo { before, author, action, date, .. }: &EditInfo,
+        Undo { inverse, claims, was_at_start }: Undo,
+    ) -> Edit {
         self.serial += 1;
-        let stamp = Arc::new(Stamp { author: author.clone(), serial: self.serial, date: *date });
+        let stamp = Arc::new(Stamp { author: author.clone(), serial: self.serial, date: *date, reverted_at: None });
         let restamp = |key| (key, self.authorship.set(key, Some(stamp.clone())));
         let overwritten = claims.into_iter().map(restamp).collect();
-        Edit { action: *action, gesture: None, overwritten, stamp, inverse }
+        Edit {
+            before: *before,
+            action: *action,
+            gesture: None,
+            overwritten,
+            stamp,
+            inverse,
+            was_at_start,
+            is_aside: false,
+            left: None,
+            reversal: Fates::new(),
+        }
     }
 
     /// Keeps the memory bounded, but spares the newest edit however large it is.
@@ -211,8 +239,8 @@ impl History {
             // Without its stamps no edit could be reverted safely.
             *self = Self { serial: self.serial, listed: std::mem::take(&mut self.listed), ..Self::default() };
         } else if self.size > MOST_OBJECTS {
-            let mut edits: Vec<_> =
-                self.stacks.values().flatten().flatten().map(|edit| (edit.stamp.serial, edit.size())).collect();
+            let edits = self.stacks.values().flatten().flatten().chain(self.shelf.values());
+            let mut edits: Vec<_> = edits.map(|edit| (edit.stamp.serial, edit.size())).collect();
             edits.sort_unstable();
             self.size = edits.iter().map(|&(_, size)| size).sum();
             let mut forgotten = 0;
@@ -222,6 +250,7 @@ impl History {
                 }
             }
             self.stacks.values_mut().flatten().for_each(|stack| stack.retain(|edit| edit.stamp.serial > forgotten));
+            self.shelf.retain(|_, edit| edit.stamp.serial > forgotten);
             self.stacks.retain(|_, stacks| stacks.iter().any(|stack| !stack.is_empty()));
         }
     }

@@ -169,6 +169,12 @@ impl<'a> Generator<'a> {
 
     /// A command about `scene`. It may well be refused, but it can be read: one that cannot never reaches a room.
     pub fn command(&mut self, scene: &Scene) -> Value {
+        let command = self.readable_command(scene);
+        let is_step_of_undo = matches!(command["type"].as_str(), Some("undo" | "redo"));
+        if !is_step_of_undo && self.roll(3) == 1 { json!({"type": "keep_design", "command": command}) } else { command }
+    }
+
+    fn readable_command(&mut self, scene: &Scene) -> Value {
         let command = self.any_command(scene);
         if serde_json::from_value::<Command>(command.clone()).is_ok() { command } else { json!({"type": "release"}) }
     }

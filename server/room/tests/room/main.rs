@@ -1,6 +1,7 @@
 //! A room's rules, on a virtual clock.
 
 mod commands;
+mod design;
 mod hands;
 mod history;
 mod instruments;
@@ -9,6 +10,7 @@ mod locks;
 mod network;
 mod older_engine;
 mod parts;
+mod reverts;
 mod running;
 mod slow_clients;
 mod solid;

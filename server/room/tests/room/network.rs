@@ -4,8 +4,8 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::{Value, json};
-use springroom_protocol::{Outcome, Refusal, Role};
+use serde_json::{Map, Value, json};
+use springroom_protocol::{Code, Outcome, Refusal, Role};
 use springroom_room::{ConnectionId, Input};
 use springroom_room_testing::{Generator, Harness, Numbers, PENDULUM};
 
@@ -21,9 +21,15 @@ enum Step {
     Stall(bool),
     /// The connection drops, and the member comes back and sends again all that is unanswered.
     Reconnect,
+    /// The member adds so many masses and undoes once. The connection breaks on the way, and no answer gets through.
+    OfflineUndo(usize, Index),
     Commit(bool),
     /// The host reverts all of the member's edits.
     Revert,
+    /// The host reverts everyone's, beginning with the member's, and going up or down the list.
+    RevertAll(bool),
+    /// The member drags a mass as the editor does, and the host pauses before they let go.
+    PausedDrag(Index, [f64; 2]),
     Remember,
     Restore(Index),
 }
@@ -37,7 +43,10 @@ fn steps() -> impl Strategy<Value = (usize, Step)> {
         10 => (1..40_usize).prop_map(Step::Ticks),
         3 => any::<bool>().prop_map(Step::Stall),
         2 => Just(Step::Reconnect),
+        1 => (1..5_usize, any::<Index>()).prop_map(|(count, cut)| Step::OfflineUndo(count, cut)),
         1 => Just(Step::Revert),
+        1 => any::<bool>().prop_map(Step::RevertAll),
+        2 => (any::<Index>(), place()).prop_map(|(mass, to)| Step::PausedDrag(mass, to)),
         1 => Just(Step::Remember),
         1 => any::<Index>().prop_map(Step::Restore),
         12 => prop::bool::weighted(0.95).prop_map(Step::Commit),
@@ -62,6 +71,11 @@ impl Member {
         harness.say(self.connection, json!({"type": "command", "seq": seq, "command": self.sent[seq as usize - 1]}));
     }
 
+    fn send(&mut self, harness: &mut Harness, command: Value) {
+        self.sent.push(command);
+        self.post(harness, self.sent.len() as u64);
+    }
+
     fn reconnect(&mut self, harness: &mut Harness) {
         harness.client(self.connection).stalled = true;
         harness.turn([Input::Leave(self.connection)]);
@@ -70,6 +84,11 @@ impl Member {
             (1..=self.sent.len() as u64).filter(|&seq| self.answer(harness, seq).is_none()).collect();
         unanswered.into_iter().for_each(|seq| self.post(harness, seq));
     }
+}
+
+/// Where each mass that has run starts from, by its id.
+fn starts(harness: &Harness) -> Map<String, Value> {
+    json!(harness.room.moment())["start"].as_object().unwrap().clone()
 }
 
 proptest! {
@@ -87,18 +106,52 @@ proptest! {
             let member = &mut members[who];
             match step {
                 Step::Command(bytes) => {
-                    member.sent.push(Generator::new(&bytes, Numbers::Ordinary).command(&harness[member.connection].scene));
-                    member.post(&mut harness, member.sent.len() as u64);
+                    let command = Generator::new(&bytes, Numbers::Ordinary).command(&harness[member.connection].scene);
+                    member.send(&mut harness, command);
                 }
                 Step::Drag([x, y]) => harness.say(member.connection, json!({"type": "drag", "x": x, "y": y})),
                 Step::Cursor([x, y]) => harness.say(member.connection, json!({"type": "presence", "cursor": {"x": x, "y": y}})),
                 Step::Ticks(count) => harness.ticks(count),
                 Step::Stall(stalled) => harness.client(member.connection).stalled = stalled,
                 Step::Reconnect => member.reconnect(&mut harness),
+                Step::OfflineUndo(count, cut) => {
+                    member.send(&mut harness, json!({"type": "release"}));
+                    harness.client(member.connection).stalled = true;
+                    let (first, last_id) = (member.sent.len() as u64 + 1, harness.scene().last_id());
+                    let mark = 0.123 + first as f64;
+                    member.sent.extend((0..count).map(|n| json!({"type": "add_mass", "x": n, "y": mark})));
+                    member.sent.push(json!({"type": "undo"}));
+                    (first..).take(cut.index(count + 2)).for_each(|seq| member.post(&mut harness, seq));
+                    member.reconnect(&mut harness);
+                    let is_refused = member.answer(&harness, first).is_some_and(|answer| answer.as_ref().is_err_and(|it| it.code == Code::Unavailable));
+                    let added = harness.scene().masses().filter(|mass| mass.id > last_id && mass.y == mark);
+                    let added: Vec<_> = added.map(|mass| mass.x as usize).collect();
+                    prop_assert_eq!(added, Vec::from_iter(0..if is_refused { 0 } else { count - 1 }), "one undo takes back one edit");
+                }
                 Step::Commit(succeeds) => harness.finish_commit(succeeds),
                 Step::Revert => {
                     let member = harness[member.connection].me().id.clone();
                     harness.send(judge, json!({"type": "revert", "member": member}), None);
+                }
+                Step::RevertAll(upwards) => {
+                    for turn in 0..NAMES.len() {
+                        let next = (who + if upwards { turn } else { NAMES.len() - turn }) % NAMES.len();
+                        let member = harness[members[next].connection].welcome.as_ref().map(|it| it.you.id.clone());
+                        harness.send(judge, json!({"type": "revert", "member": member}), None);
+                    }
+                }
+                Step::PausedDrag(mass, [x, y]) => {
+                    member.send(&mut harness, json!({"type": "release"}));
+                    harness.send(judge, json!({"type": "play"}), None);
+                    harness.ticks(2);
+                    let start = starts(&harness);
+                    let Some(id) = start.keys().nth(mass.index(start.len().max(1))) else { continue };
+                    let grab = json!({"type": "grab", "ids": [id.parse::<u64>().unwrap()], "x": 0, "y": 0});
+                    member.send(&mut harness, json!({"type": "keep_design", "command": grab}));
+                    harness.say(member.connection, json!({"type": "drag", "x": x, "y": y}));
+                    harness.send(judge, json!({"type": "pause"}), None);
+                    member.send(&mut harness, json!({"type": "release"}));
+                    prop_assert_eq!(starts(&harness), start, "a drag has changed the design");
                 }
                 Step::Remember => moments.push(harness.room.moment()),
                 Step::Restore(_) if moments.is_empty() => {}
@@ -112,8 +165,7 @@ proptest! {
         harness.ticks(70);
         harness.simple_command(judge, "pause");
         for member in &mut members {
-            member.sent.push(json!({"type": "release"}));
-            member.post(&mut harness, member.sent.len() as u64);
+            member.send(&mut harness, json!({"type": "release"}));
         }
         harness.ticks(70);
 

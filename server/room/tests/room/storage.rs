@@ -90,13 +90,40 @@ fn an_id_that_was_seen_but_never_stored_is_not_given_again_after_a_crash() {
 
     let mut crashed = harness.after_crash();
     let ben = crashed.join("Ben");
-    assert!(crashed.add_mass(ben, 0.0, 0.0) > 4);
+    assert_eq!(crashed.add_mass(ben, 0.0, 0.0), 1004, "and the next is still short enough to type");
 
     harness.slow_store = false;
     harness.turn([Input::Close]);
     let mut reopened = harness.after_crash();
     let ben = reopened.join("Ben");
     assert_eq!(reopened.add_mass(ben, 0.0, 0.0), 5, "a room closed in good order wastes none");
+}
+
+#[test]
+fn a_command_that_needs_more_ids_than_are_set_aside_waits_for_them_and_keeps_its_turn() {
+    let masses: String = (1..=1500).map(|n| format!("mass {n} {n} 9 0 0 1 1\n")).collect();
+    let one_by_one = json!({"type": "batch", "commands": vec![json!({"type": "add_mass", "x": 1, "y": 1}); 1500]});
+    for (large, succeeds) in
+        [(json!({"type": "insert", "xsp": masses}), true), (one_by_one.clone(), true), (one_by_one, false)]
+    {
+        let mut harness = Harness::new(PENDULUM);
+        let (ada, ben) = (harness.join("Ada"), harness.join("Ben"));
+        harness.slow_store = true;
+        let seq = harness.send(ada, large, None);
+        harness.send(ada, json!({"type": "delete", "ids": [1503]}), None);
+        assert_eq!(harness[ben].scene, scene(PENDULUM), "nobody sees an id that a crash could give again");
+
+        harness.finish_commit(succeeds);
+        if !succeeds {
+            assert_eq!(harness[ada].answers[&seq].as_ref().unwrap_err().code, Code::Unavailable);
+            assert_eq!((harness[ada].answers.len(), harness.scene()), (2, &scene(PENDULUM)));
+            continue;
+        }
+        assert_eq!((harness[ben].scene.size(), harness[ben].scene.last_id()), (1502, Id(1502)));
+        let mut crashed = harness.after_crash();
+        let cy = crashed.join("Cy");
+        assert!(crashed.scene().size() == 3 && (1504..5000).contains(&crashed.add_mass(cy, 0.0, 0.0)));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use springroom_protocol::http::NewRoom;
-use springroom_protocol::{Code, NewVersion, Outcome, Role, Timeline, Version, When};
+use springroom_protocol::{Code, NewVersion, Outcome, Role, RoomHistory, Version, When};
 use springroom_room::Operation;
 
 use super::downloads::read_room;
@@ -20,13 +20,13 @@ use crate::rooms::Rooms;
 use crate::store::{Payer, Store};
 
 /// Gives the span of the past that is kept, the edits and the named versions.
-#[utoipa::path(get, path = "/rooms/{id}/history", security(("view" = [])), responses((status = 200, body = Timeline)))]
-pub async fn timeline(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<Timeline>, Problem> {
-    let (mut timeline, authors) = rooms.timeline(&viewer.room.id).await?;
+#[utoipa::path(get, path = "/rooms/{id}/history", security(("view" = [])), responses((status = 200, body = RoomHistory)))]
+pub async fn timeline(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<Json<RoomHistory>, Problem> {
+    let (mut history, authors) = rooms.timeline(&viewer.room.id).await?;
     if let Some(class) = viewer.enrolment.as_ref().map(|enrolment| enrolment.class()).transpose()? {
-        class.hide_authors(&mut timeline.edits, &authors);
+        class.hide_authors(&mut history.timeline.edits, &authors);
     }
-    Ok(Json(timeline))
+    Ok(Json(history))
 }
 
 /// Pauses, and brings a moment back for everyone. It can be undone.
