@@ -72,6 +72,13 @@ impl Rooms {
         moment.await.map_err(|error| error.refusal(room))
     }
 
+    /// Refuses if the room has so many named versions that only a host may add more.
+    pub async fn check_version_count(&self, room: &str) -> Result<(), Refusal> {
+        let most = self.config.most_versions;
+        let message = format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
+        if self.store.versions(room).await?.len() < most { Ok(()) } else { Err(Code::Limit.because(message)) }
+    }
+
     pub async fn name_version(&self, room: &str, name: &str, moment: Moment, payer: Payer) -> Result<Version, Refusal> {
         let name = one_line(name);
         if !(1..=LONGEST_NAME).contains(&name.chars().count()) {

@@ -12,12 +12,11 @@ use springroom_room::Operation;
 
 use super::downloads::read_room;
 use super::rooms::created;
-use crate::config::Config;
 use crate::http::extract::{CallerOrigin, Creator, Editor, Host, Once, Path, Query, SmallJson, Viewer};
 use crate::http::openapi::Authorship;
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
-use crate::store::{Payer, Store};
+use crate::store::Payer;
 
 /// Gives the span of the past that is kept, the edits and the named versions.
 #[utoipa::path(get, path = "/rooms/{id}/history", security(("view" = [])), responses((status = 200, body = RoomHistory)))]
@@ -68,8 +67,6 @@ pub async fn fork(
 #[utoipa::path(post, path = "/rooms/{id}/versions", params(When), request_body = NewVersion, security(("edit" = [])),
     responses((status = 201, body = Version)))]
 pub async fn name_version(
-    State(config): State<Arc<Config>>,
-    State(store): State<Arc<Store>>,
     State(rooms): State<Arc<Rooms>>,
     editor: Editor,
     payer: Payer,
@@ -78,12 +75,9 @@ pub async fn name_version(
     SmallJson(NewVersion { name }): SmallJson<NewVersion>,
 ) -> Result<impl IntoResponse, Problem> {
     let room = &editor.room.id;
-    let most = config.most_versions;
     let add = async {
-        if editor.role < Role::Host && store.versions(room).await?.len() >= most {
-            let message =
-                format!("a room may have at most {most} named versions (--max-versions); a host can delete some");
-            return Err(Code::Limit.because(message).into());
+        if editor.role < Role::Host {
+            rooms.check_version_count(room).await?;
         }
         let (moment, _turn) = rooms.read_moment(room, when).await?;
         Ok(rooms.name_version(room, &name, moment, payer).await?)
