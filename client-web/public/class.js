@@ -17,7 +17,7 @@ import { reportWarnings } from "./ui/file-report.js";
 import { banner, showNotice } from "./ui/notices.js";
 import { segments } from "./ui/segmented-control.js";
 
-/** @import { ClassDetails } from "./protocol/types.js" */
+/** @import { ClassReport } from "./protocol/types.js" */
 
 const RETRY_MS = 2000;
 
@@ -52,7 +52,7 @@ function enter() {
     .then(build, (error) => showEntryError(error) || setTimeout(enter, RETRY_MS));
 }
 
-/** @param {ClassDetails} details */
+/** @param {ClassReport} details */
 function build(details) {
   const dashboard = new Dashboard(address, details);
   dashboard.notices.on((notice) => showNotice(byId("notices"), notice));
@@ -86,6 +86,14 @@ function buildHeading(dashboard) {
   });
 }
 
+/** @param {ClassReport} details */
+function waitingText({ waiting, rooms }) {
+  if (waiting.length === 0) return null;
+  const failed = waiting.find(({ trouble }) => trouble);
+  const why = failed ? ` ${rooms.find(({ id }) => id === failed.id)?.label}: ${sentence(failed.trouble ?? "")}` : "";
+  return `Your last change has yet to reach ${waiting.length} of ${count(rooms.length, "room")}. The server keeps trying.${why}`;
+}
+
 /** @param {Dashboard} dashboard */
 function buildBanners(dashboard) {
   const shown = () => dashboard.details.rooms.find(({ id }) => id === dashboard.details.rules.showing);
@@ -97,15 +105,13 @@ function buildBanners(dashboard) {
     () => dashboard.details.rules.showing && `Everyone is watching ${shown()?.label}.`,
     button({ onclick: () => dashboard.setRules({ showing: null }) }, "Stop showing"),
   );
-  const keep = () => {
-    dashboard.undrawn = false;
-  };
+  banner(dashboard, "quiet", () => waitingText(dashboard.details));
   banner(
     dashboard,
     "advice",
-    () => dashboard.undrawn && "Anyone who opens this scene for themselves can read its hidden values.",
+    () => dashboard.offersDraw && "Anyone who opens this scene for themselves can read its hidden values.",
     button({ class: "primary", onclick: () => dashboard.busy || drawAll(dashboard) }, "Draw new ones"),
-    button({ onclick: keep }, "Keep them"),
+    button({ onclick: () => dashboard.keepHidden() }, "Keep them"),
   );
 }
 

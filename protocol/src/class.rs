@@ -106,6 +106,40 @@ pub struct ClassDetails {
     pub table_version: u64,
 }
 
+/// A class's details, and how far its rooms have followed them. The teacher's routes answer with this.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct ClassReport {
+    #[serde(flatten)]
+    pub details: ClassDetails,
+    /// The rooms that are not yet known to have the latest hand-out, hidden values, reveal or freeze.
+    pub waiting: Vec<WaitingRoom>,
+    /// Whether the hidden values are still those that the scene came with.
+    pub hidden_are_original: bool,
+    /// Whether the table in use has any rows.
+    pub has_results: bool,
+}
+
+impl ClassReport {
+    pub fn new(details: ClassDetails) -> Self {
+        Self { details, waiting: Vec::new(), hidden_are_original: false, has_results: false }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct WaitingRoom {
+    pub id: String,
+    /// Why the last try failed, or null if it has not. The server tries again.
+    pub trouble: Option<String>,
+}
+
+impl WaitingRoom {
+    pub fn new(id: String, trouble: Option<String>) -> Self {
+        Self { id, trouble }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct PupilDetails {
     /// Rises from 1 within a class.
@@ -131,6 +165,22 @@ pub struct Glance {
     pub running: bool,
     /// An SVG picture. Null for a room that cannot be loaded.
     pub thumbnail: Option<String>,
+}
+
+/// A [`Glance`], and whether it is up to date.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+pub struct GlanceReport {
+    #[serde(flatten)]
+    pub glance: Glance,
+    /// The room was too busy to answer. The rest is then from when it last did, or blank.
+    pub busy: bool,
+}
+
+impl GlanceReport {
+    pub fn new(glance: Glance, busy: bool) -> Self {
+        Self { glance, busy }
+    }
 }
 
 /// The body of `PATCH /classes/{id}/pupils/{pupil}`.

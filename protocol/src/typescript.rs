@@ -42,7 +42,9 @@ pub fn types() -> String {
     all.visit::<crate::ClassDetails>();
     all.visit::<crate::ClassTable>();
     all.visit::<crate::Columns>();
+    all.visit::<crate::ClassReport>();
     all.visit::<crate::Glance>();
+    all.visit::<crate::GlanceReport>();
     all.visit::<crate::HiddenChange>();
     all.visit::<crate::Joining>();
     all.visit::<crate::LibraryVersion>();

@@ -92,7 +92,7 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   person,
 }) => {
   test.slow();
-  const { code, url } = await server.class(trio());
+  const { id, code, url, key } = await server.class(trio());
   const [teacher, ada] = [await person(), await person()];
   const stiffness = () => ada.read(({ scene }) => [...scene.springs.values()][0].stiffness);
   await teacher.page.goto(url);
@@ -104,14 +104,25 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   await ada.type("Mass (kg)", "0.1");
   await ada.button("Close").click();
   await expect(teacher.button("Draw new ones")).toBeHidden();
+  // Neither a reload nor the same lesson again brings the offer back.
+  await teacher.page.reload();
+  await teacher.button("Hand out a scene").click();
+  await teacher.dialog.getByRole("button", { name: /mass and period/ }).click();
+  await expect(teacher.notices).toContainText(/Handed out .* to 1.room\./);
+  await expect(teacher.button("Draw new ones")).toBeHidden();
 
   for (const name of ["Hidden values", "Draw at random…"]) await teacher.button(name).click();
   await teacher.field("At least (N/m)").fill("30");
   await teacher.field("At most (N/m)").fill("40,5");
+  await expect(teacher.page.getByRole("checkbox", { name: "Start a new table" })).toBeChecked();
   await teacher.button("Draw").click();
   const shown = teacher.page.locator(".secret output");
   await expect(teacher.dialog).toHaveCount(1);
   await expect(shown).toHaveText("Covered");
+  const table = await teacher.page.request.get(`${server.origin}/api/v1/classes/${id}/table`, {
+    headers: { authorization: `Bearer ${key}` },
+  });
+  expect((await table.json()).rows).toEqual([]);
   await teacher.page.getByRole("checkbox", { name: "Show the values" }).check();
   const drawn = Number((await shown.textContent()).replace("\u00a0N/m", ""));
   expect(Math.abs(drawn - 35.25)).toBeLessThanOrEqual(5.25);
@@ -140,6 +151,37 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   await expect(ada.page.locator("#entry-screen")).toContainText("This class has ended");
   await expect(teacher.button("New room")).toBeVisible();
   await expect(teacher.page.getByText("Your classes")).toBeHidden();
+});
+
+test("a class starts from a tried bridge unloaded, and the dashboard shows a room that lags", async ({
+  server,
+  person,
+}) => {
+  const room = await server.room(demo("lesson-bridge"));
+  const built = await room.masses();
+  await room.run({ type: "step", count: 500 });
+  const teacher = await person(room.url("host"));
+  await teacher.press("Menu");
+  await teacher.button("Start a class from this scene").click();
+  const code = await teacher.page.locator(".code").textContent();
+  const joined = await teacher.page.request.post(`${server.origin}/api/v1/classes/join`, {
+    data: { code, name: "Ada" },
+  });
+  const place = await joined.json();
+  expect(await server.roomAt(place.url).masses()).toEqual(built);
+
+  // The API tests bring these answers about. Here they are put in, to see what the page makes of them.
+  let change = { waiting: [{ id: place.room, trouble: "the server cannot save just now" }] };
+  await teacher.page.route(/\/classes\/\w+(\?|\/rooms)/, async (route) => {
+    const json = await (await route.fetch()).json();
+    await route.fulfill({ json: Array.isArray(json) ? [{ ...json[0], ...change }] : { ...json, ...change } });
+  });
+  await expect(teacher.banners).toContainText(/yet to reach 1 of 1.room.*Ada: The server cannot save/);
+  await expect(teacher.page.locator(".room .state")).toHaveText("Catching up");
+  change = { busy: true };
+  await expect(teacher.page.locator(".room .state")).toHaveText("Overloaded");
+  await expect(teacher.banners).not.toContainText("yet to reach");
+  await teacher.page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("a hidden value is typed and shown in the scene's SI units", async ({ server, person }) => {

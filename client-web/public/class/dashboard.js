@@ -7,7 +7,7 @@ import { classRoutes } from "../protocol/classes.js";
 import { hasStatus } from "../protocol/http.js";
 
 /** @import { Address, Source } from "../protocol/http.js" */
-/** @import { ClassDetails, Glance, HiddenChange, PupilDetails, RulesPatch } from "../protocol/types.js" */
+/** @import { ClassReport, GlanceReport, HiddenChange, PupilDetails, RulesPatch } from "../protocol/types.js" */
 /** @import { Notice } from "../ui/notices.js" */
 
 const POLL_MS = 500;
@@ -15,7 +15,7 @@ const POLL_MS = 500;
 const TIMEOUT_MS = 10_000;
 
 export class Dashboard {
-  /** @type {Map<string, Glance>} By room. */
+  /** @type {Map<string, GlanceReport>} By room. */
   glances = new Map();
   /** Why the last poll failed. */
   trouble = "";
@@ -27,22 +27,19 @@ export class Dashboard {
   #changed = new Signal();
   /** Counts of pending and answered changes. A poll that overlaps a change may be stale, and is ignored. */
   #changes = { pending: 0, answered: 0 };
-  /** The table's version when the scene arrived. */
-  #unusedTable;
 
   /**
    * @param {Address} address
-   * @param {ClassDetails} details
+   * @param {ClassReport} details
    */
   constructor(address, details) {
     this.address = address;
     this.routes = classRoutes(address);
     this.details = details;
-    this.#unusedTable = details.table_version;
     this.#poll();
   }
 
-  /** @param {(details: ClassDetails) => void} update Runs now, and whenever anything may have changed. */
+  /** @param {(details: ClassReport) => void} update Runs now, and whenever anything may have changed. */
   watch(update) {
     update(this.details);
     return this.#changed.on(() => update(this.details));
@@ -62,7 +59,7 @@ export class Dashboard {
     return members.some((member) => member.name === name && member.role !== "host");
   }
 
-  /** @param {Promise<ClassDetails>} answer To a request that changes the class. */
+  /** @param {Promise<ClassReport>} answer To a request that changes the class. */
   async apply(answer) {
     this.#changes.pending++;
     try {
@@ -75,28 +72,29 @@ export class Dashboard {
     }
   }
 
-  /** Whether the hidden values are still those that the scene came with, and the teacher has yet to think about it. */
-  get undrawn() {
-    return this.details.hidden.length > 0 && Boolean(tabStore.get(`undrawn.${this.address.id}`, false));
+  /** Whether to offer new hidden values. Once results are coming in, that would spoil them. */
+  get offersDraw() {
+    const { hidden_are_original, has_results } = this.details;
+    return hidden_are_original && !has_results && !tabStore.get(`kept.${this.address.id}`, false);
   }
 
-  set undrawn(undrawn) {
-    tabStore.set(`undrawn.${this.address.id}`, undrawn);
+  /** Declines that offer, until the next hand-out. */
+  keepHidden() {
+    tabStore.set(`kept.${this.address.id}`, true);
     this.#changed.emit();
   }
 
   /** @param {Source} source */
-  async handOut(source) {
-    const details = await this.apply(this.routes.handOut(source));
-    this.#unusedTable = details.table_version;
-    this.undrawn = true;
-    return details;
+  handOut(source) {
+    return this.apply(this.routes.handOut(source).finally(() => tabStore.set(`kept.${this.address.id}`, null)));
   }
 
-  /** @param {HiddenChange} change */
-  async changeHidden(change) {
-    await this.apply(this.routes.changeHidden(change));
-    this.undrawn = false;
+  /**
+   * @param {HiddenChange} change
+   * @param {boolean} [newTable] Whether to put the results so far, if there are any, aside in a table of their own.
+   */
+  changeHidden(change, newTable) {
+    return this.apply(this.routes.changeHidden(change, newTable));
   }
 
   /** @param {RulesPatch} patch */
@@ -116,8 +114,8 @@ export class Dashboard {
     try {
       const [details, glances] = await Promise.all([this.routes.details(signal), this.routes.glances(signal)]);
       if (!this.busy && answered === this.#changes.answered) this.details = details;
-      // Once results are coming in, a new value would spoil them.
-      if (!this.busy && this.undrawn && this.details.table_version !== this.#unusedTable) this.undrawn = false;
+      // A change that is on its way may take a while to reach every room.
+      else if (this.busy) this.details.waiting = details.waiting;
       this.glances = new Map(glances.map((glance) => [glance.id, glance]));
       this.trouble = "";
     } catch (error) {

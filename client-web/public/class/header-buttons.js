@@ -23,8 +23,9 @@ export function buildCommands(dashboard) {
       "Hand out a scene",
       "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
       async (source) => {
-        const { title, rooms } = await dashboard.handOut(source);
-        dashboard.notices.emit({ text: `Handed out ${title || "the scene"} to ${count(rooms.length, "room")}.` });
+        const { title, rooms, waiting } = await dashboard.handOut(source);
+        const reached = count(rooms.length - waiting.length, "room") + (waiting.length > 0 ? " so far" : "");
+        dashboard.notices.emit({ text: `Handed out ${title || "the scene"} to ${reached}.` });
         return true;
       },
     );

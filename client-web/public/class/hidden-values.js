@@ -43,9 +43,8 @@ export async function drawAll(dashboard) {
     for (const [index, { value }] of dashboard.details.hidden.entries()) {
       if (!value) continue;
       const [min, max] = [0.5 * value, 1.5 * value].sort((a, b) => a - b);
-      await dashboard.changeHidden({ type: "draw", index, min, max, each_room: false });
+      await dashboard.changeHidden({ type: "draw", index, min, max, each_room: false }, true);
     }
-    dashboard.undrawn = false;
     dashboard.notices.emit({
       text: "Drawn: between half and one and a half times the scene's own, the same in every room.",
     });
@@ -54,22 +53,38 @@ export async function drawAll(dashboard) {
   }
 }
 
+/**
+ * Asks whether the results so far are to be kept apart from those for a new value.
+ * @param {Dashboard} dashboard
+ */
+function newTableField(dashboard) {
+  const { input, element } = checkboxField("Start a new table, as the results so far are for the old value", true);
+  return { elements: dashboard.details.has_results ? [element] : [], read: () => input.checked };
+}
+
 /** @param {Dashboard} dashboard */
 export function openHidden(dashboard) {
   /** @type {(index: number, hidden: HiddenValue) => unknown} */
   const set = (index, hidden) => {
     const { element, read } = valueField("New value for every room", hidden);
-    const run = () => dashboard.changeHidden({ type: "set", index, value: read() });
-    return ask(hidden.label, [element], { label: "Set", run });
+    const table = newTableField(dashboard);
+    const run = () => dashboard.changeHidden({ type: "set", index, value: read() }, table.read());
+    return ask(hidden.label, [element, ...table.elements], { label: "Set", run });
   };
   /** @type {(index: number, hidden: HiddenValue) => unknown} */
   const draw = (index, hidden) => {
     const [low, high] = ["At least", "At most"].map((name) => valueField(name, hidden));
     const each = checkboxField("Each room gets a value of its own");
-    const run = () =>
-      dashboard.changeHidden({ type: "draw", index, min: low.read(), max: high.read(), each_room: each.input.checked });
+    const table = newTableField(dashboard);
+    const run = () => {
+      const range = { min: low.read(), max: high.read() };
+      return dashboard.changeHidden({ type: "draw", index, ...range, each_room: each.input.checked }, table.read());
+    };
     const caution = el("p", { class: "note" }, "Rooms with different values will not lie on one line in the table.");
-    return ask(hidden.label, [low.element, high.element, each.element, caution], { label: "Draw", run });
+    return ask(hidden.label, [low.element, high.element, each.element, caution, ...table.elements], {
+      label: "Draw",
+      run,
+    });
   };
 
   const peek = checkboxField("Show the values on this screen");

@@ -53,7 +53,10 @@ function roomView(dashboard, id) {
       picture.src = `data:image/svg+xml,${encodeURIComponent(drawn)}`;
     }
     const broken = glance?.thumbnail === null && "Cannot be loaded";
-    setText(state, broken || (isShown() ? "On show" : glance?.running ? "Running" : ""));
+    const late = glance?.busy
+      ? "Overloaded"
+      : dashboard.details.waiting.some((room) => room.id === id) && "Catching up";
+    setText(state, broken || late || (isShown() ? "On show" : glance?.running ? "Running" : ""));
     roomLink.setAttribute("aria-label", `Enter the room of ${label}`);
     show.setAttribute("aria-label", `Show ${label} to everyone`);
     show.setAttribute("aria-pressed", String(isShown()));

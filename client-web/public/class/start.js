@@ -3,7 +3,7 @@
 import { tabStore } from "../common/storage.js";
 import { taught } from "../common/stored-classes.js";
 import { createClass } from "../protocol/classes.js";
-import { downloadScene } from "../protocol/http.js";
+import { request } from "../protocol/http.js";
 import { withAdminKey } from "../ui/admin-key.js";
 
 /** @import { Notifier, RoomState } from "../editor/interfaces.js" */
@@ -17,15 +17,18 @@ export async function startClass(source) {
   if (!made) return false;
   taught.remember({ id: made.id, key: made.key, code: made.code, title: "", visited: Date.now() });
   tabStore.set(`opened.${made.id}`, made.warnings);
-  tabStore.set(`undrawn.${made.id}`, true);
   location.assign(`/c/${made.id}#${made.key}`);
   return true;
 }
 
-/** @param {RoomState & Notifier} editor */
+/**
+ * Pupils get the scene at its start, however far its author has tried it.
+ * @param {RoomState & Notifier} editor
+ */
 export async function startFromRoom(editor) {
   try {
-    await startClass({ file: await downloadScene(editor.address) });
+    const { id, key } = editor.address;
+    await startClass({ file: await (await request("GET", `/rooms/${id}/start.xsp`, { key })).blob() });
   } catch (error) {
     editor.reportError(error);
   }

@@ -4,7 +4,7 @@ import { adminHeader, call, queryOf, request } from "./http.js";
 import { linkOrigin } from "./link-origin.js";
 
 /** @import { Address, Source } from "./http.js" */
-/** @import { ClassDetails, ClassTable, Glance, HiddenChange, Joining, NewClass, Place } from "./types.js" */
+/** @import { ClassReport, ClassTable, GlanceReport, HiddenChange, Joining, NewClass, Place } from "./types.js" */
 /** @import { Columns, PupilPatch, RulesPatch } from "./types.js" */
 /** @typedef {{ table?: number, since?: number, own?: boolean }} TableQuery Which rows the answer is to have. */
 
@@ -21,22 +21,23 @@ export const joinClass = (joining) => call("POST", "/classes/join", { body: join
  */
 export function classRoutes({ id, key }) {
   const root = `/classes/${id}`;
-  /** @type {(method: string, path: string, body?: object, query?: object) => Promise<ClassDetails>} */
+  /** @type {(method: string, path: string, body?: object, query?: object) => Promise<ClassReport>} */
   const change = (method, path, body, query) =>
     call(method, root + path + queryOf({ ...query, origin: linkOrigin() }), { key, body });
   /** @type {(method: string, path: string, body?: object) => Promise<ClassTable>} */
   const tableRequest = (method, path, body) => call(method, `${root}/table${path}`, { key, body });
   return {
-    /** @type {(signal?: AbortSignal) => Promise<ClassDetails>} */
+    /** @type {(signal?: AbortSignal) => Promise<ClassReport>} */
     details: (signal) => call("GET", root + queryOf({ origin: linkOrigin() }), { key, signal }),
-    /** @type {(signal: AbortSignal) => Promise<Glance[]>} */
+    /** @type {(signal: AbortSignal) => Promise<GlanceReport[]>} */
     glances: (signal) => call("GET", `${root}/rooms`, { key, signal }),
     setRules: (/** @type {RulesPatch} */ patch) => change("PATCH", "", patch),
     handOut: (/** @type {Source} */ { demo, file }) => change("PUT", "/scene.xsp", file, { demo }),
-    /** @type {(pupil: number, patch: PupilPatch) => Promise<ClassDetails>} */
+    /** @type {(pupil: number, patch: PupilPatch) => Promise<ClassReport>} */
     changePupil: (pupil, patch) => change("PATCH", `/pupils/${pupil}`, patch),
     removePupil: (/** @type {number} */ pupil) => change("DELETE", `/pupils/${pupil}`),
-    changeHidden: (/** @type {HiddenChange} */ hidden) => change("POST", "/hidden", hidden),
+    /** @type {(hidden: HiddenChange, new_table?: boolean) => Promise<ClassReport>} */
+    changeHidden: (hidden, new_table) => change("POST", "/hidden", hidden, { new_table }),
     /** @param {string} dialect Of its CSV files. */
     async work(dialect) {
       const query = queryOf({ dialect, utc_offset: -new Date().getTimezoneOffset() });

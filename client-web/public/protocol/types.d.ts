@@ -114,6 +114,47 @@ label: string,
  */
 table_version: number, };
 
+/**
+ * A class's details, and how far its rooms have followed them. The teacher's routes answer with this.
+ */
+export type ClassReport = {
+/**
+ * The rooms that are not yet known to have the latest hand-out, hidden values, reveal or freeze.
+ */
+waiting: Array<WaitingRoom>,
+/**
+ * Whether the hidden values are still those that the scene came with.
+ */
+hidden_are_original: boolean,
+/**
+ * Whether the table in use has any rows.
+ */
+has_results: boolean, id: string, code: string,
+/**
+ * That of the scene last handed out.
+ */
+title: string,
+/**
+ * Opens the page for joining, with the code filled in.
+ */
+join_url: string,
+/**
+ * The QR code of `join_url`, as for a share link.
+ */
+qr: Array<string>,
+/**
+ * Whether other devices can use `join_url`.
+ */
+reachable: boolean, rules: Rules, pupils: Array<PupilDetails>, rooms: Array<ClassRoom>,
+/**
+ * The hidden values of the scene last handed out.
+ */
+hidden: Array<HiddenValue>,
+/**
+ * Rises whenever the table changes.
+ */
+table_version: number, };
+
 export type ClassRoom = { id: string,
 /**
  * Its pupils' names, or "Room" and a number.
@@ -268,6 +309,23 @@ export type FrameFormat = "binary" | "json" | "none";
  * One item in the answer to `GET /classes/{id}/rooms`: a room as it is now.
  */
 export type Glance = { id: string,
+/**
+ * Who is connected.
+ */
+members: Array<Member>, running: boolean,
+/**
+ * An SVG picture. Null for a room that cannot be loaded.
+ */
+thumbnail: string | null, };
+
+/**
+ * A [`Glance`], and whether it is up to date.
+ */
+export type GlanceReport = {
+/**
+ * The room was too busy to answer. The rest is then from when it last did, or blank.
+ */
+busy: boolean, id: string,
 /**
  * Who is connected.
  */
@@ -1615,6 +1673,12 @@ date: number, };
  * The part of the world that a member sees. `x` and `y` are its middle.
  */
 export type View = { x: number, y: number, width: number, height: number, };
+
+export type WaitingRoom = { id: string,
+/**
+ * Why the last try failed, or null if it has not. The server tries again.
+ */
+trouble: string | null, };
 
 /**
  * Something that the reader passed over.

@@ -136,6 +136,13 @@ macro_rules! object_kinds {
         }
 
         impl Delta {
+            /// Names one object, and sets none of its properties yet.
+            pub(super) fn empty_patch(kind: ObjectKind, id: Id) -> Self {
+                match kind {
+                    $(ObjectKind::$kind => Self::$set { $list: vec![$edit { id, patch: Default::default() }] },)*
+                }
+            }
+
             /// The kind of object whose properties it sets, if it sets any object's.
             pub fn patched_kind(&self) -> Option<ObjectKind> {
                 match self {

@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::{Change, Delta, Id, Mass, Property, PropertyValues, Scene, Settings, Spring, Value};
+use super::{Change, Delta, Id, Mass, Property, PropertyValues, Scene, Settings, SettingsPatch, Spring, Value};
 
 /// One hidden value.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,6 +16,34 @@ pub struct Secret {
     /// The name of the flag that hides it.
     pub flag: &'static str,
     pub value: f64,
+}
+
+#[doc(hidden)]
+impl Secret {
+    /// The delta that gives this secret of `scene` another value.
+    pub fn setting_to(&self, scene: &Scene, value: f64) -> Delta {
+        self.delta(scene, self.property, Value::Number(value))
+    }
+
+    /// The delta that stops hiding this secret of `scene`.
+    pub fn revealing(&self, scene: &Scene) -> Delta {
+        self.delta(scene, self.flag, Value::Flag(false))
+    }
+
+    fn delta(&self, scene: &Scene, property: &str, value: Value) -> Delta {
+        let set = |patch: &mut dyn PropertyValues| {
+            patch.position_of(property).map(|index| patch.set_value(index, Some(value.clone()))).is_some()
+        };
+        let mut delta = match self.object.and_then(|id| scene.object(id)) {
+            Some(object) => Delta::empty_patch(object.kind(), object.id()),
+            None => SettingsPatch::default().into(),
+        };
+        match &mut delta {
+            Delta::SetSettings { settings } => _ = set(&mut **settings),
+            patches => patches.retain_patches(|_, patch| set(patch)),
+        }
+        delta
+    }
 }
 
 /// In the order of the flags that hide them. A class's routes address a hidden value by its place in this order.
@@ -31,6 +59,9 @@ fn secrets_of(object: Option<Id>, values: &dyn PropertyValues) -> impl Iterator<
 /// Masks what `target` hides, after making it hide the properties in `also`.
 fn mask(target: &mut dyn PropertyValues, also: &[&str]) {
     for (index, property) in target.properties().iter().enumerate() {
+        if property.template_for.is_some_and(|template| also.contains(&template.property)) {
+            target.set_value(index, None);
+        }
         let Some(flag) = property.hidden_by.and_then(|flag| target.position_of(flag)) else { continue };
         if also.contains(&property.name) || target.hides(property) {
             target.set_value(index, None);
@@ -40,9 +71,11 @@ fn mask(target: &mut dyn PropertyValues, also: &[&str]) {
 }
 
 /// Takes out of `patch` what `target` hides. Nothing is known of a target that has gone, so it hides all that it could.
+/// A template that has been set again since may have held a hidden value.
 fn remove_secrets(patch: &mut dyn PropertyValues, target: Option<&dyn PropertyValues>) {
-    patch.retain_values(&mut |property, _| {
-        property.hidden_by.is_none() || target.is_some_and(|target| !target.hides(property))
+    patch.retain_values(&mut |property, value| match property.template_for {
+        Some(_) => target.is_some_and(|target| target.value_of(property.name).as_ref() == Some(value)),
+        None => property.hidden_by.is_none() || target.is_some_and(|target| !target.hides(property)),
     });
 }
 
@@ -82,7 +115,8 @@ impl Scene {
         of_objects.chain(secrets_of(None, self.settings())).collect()
     }
 
-    /// This scene with its hidden values masked, and with them every value of the properties in `also`.
+    /// This scene with its hidden values masked, and with them every value of the properties in `also`. That includes
+    /// the values that new objects start with.
     pub fn masked(&self, also: &[&str]) -> Self {
         let mut scene = self.clone();
         // A contact's force would give a hidden weight away.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{ClassNews, ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
 
-use crate::{Commit, Moment, UndoEntry};
+use crate::{Commit, Directive, Moment, UndoEntry};
 
 /// Names a socket. The driver picks it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,6 +85,8 @@ pub enum Operation {
     Command(Command),
     /// Pauses, and brings back a moment of this room's past.
     Restore(Box<Moment>),
+    /// Carries out those of its class's numbered directives that the room has not carried out yet.
+    Direct(Vec<(u64, Directive)>),
 }
 
 /// What a room may ask of its driver during a turn.

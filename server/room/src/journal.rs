@@ -8,7 +8,7 @@ use springroom_physics::ENGINE_VERSION;
 
 use crate::record::{Entry, Record};
 use crate::state::State;
-use crate::stored::{Commit, StoredRoom};
+use crate::stored::{Commit, Moment, StoredRoom};
 use crate::undo::UndoEntry;
 
 /// Motion and drags are stored this often, since no client waits for their commit.
@@ -48,6 +48,7 @@ pub struct Journal {
 struct Waiting {
     entries: Vec<Arc<Entry>>,
     undo_entries: Vec<UndoEntry>,
+    versions: Vec<(String, Arc<Moment>)>,
     size: usize,
 }
 
@@ -119,6 +120,11 @@ impl Journal {
         self.waiting.undo_entries.push(undo_entry);
     }
 
+    /// Queues `moment` to be stored as a named version with the next entries.
+    pub fn add_version(&mut self, name: String, moment: Moment) {
+        self.waiting.versions.push((name, moment.into()));
+    }
+
     /// Makes the next commit end in a checkpoint.
     pub fn want_checkpoint(&mut self) {
         self.wants_checkpoint = true;
@@ -152,11 +158,17 @@ impl Journal {
             (self.size, self.last_checkpoint) = (0, (now, step));
             Arc::new(state.checkpoint(self.moment()))
         });
-        let Waiting { entries, undo_entries, .. } = take(&mut self.waiting);
-        let commit = Commit { position: self.stored.end_position(), entries, undo_entries: Vec::new(), checkpoint };
+        let Waiting { entries, undo_entries, versions, .. } = take(&mut self.waiting);
+        let commit = Commit {
+            position: self.stored.end_position(),
+            entries,
+            undo_entries: Vec::new(),
+            versions: Vec::new(),
+            checkpoint,
+        };
         self.last_commit = (now, step);
         self.writing = Some(commit.clone());
-        Some(Commit { undo_entries, ..commit })
+        Some(Commit { undo_entries, versions, ..commit })
     }
 
     fn forget_unstored(&mut self) {

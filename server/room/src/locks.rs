@@ -3,9 +3,20 @@
 use std::collections::BTreeMap;
 
 use springroom_protocol::{
-    Code, Delta, Mass, ObjectKind, Objects, Property, PropertyValues, Refusal, Role, Scene, SceneObject, Settings,
-    Spring,
+    Code, Delta, Id, Mass, ObjectIds, ObjectKind, Objects, Property, PropertyValues, Refusal, Role, Scene, SceneObject,
+    Settings, Spring,
 };
+
+use crate::receipts::digest;
+
+/// What locks allow besides, to an edit that takes another back.
+#[derive(Clone, Copy)]
+pub struct Leeway<'a> {
+    /// The objects that may return, each with the [`fingerprint`] that it must have.
+    pub deleted: &'a BTreeMap<Id, String>,
+    /// Whether it may set what running changes.
+    pub moves_freely: bool,
+}
 
 fn locked(what: impl std::fmt::Display) -> Refusal {
     Code::Locked.because(format!("{what}; only the teacher or the host can change that"))
@@ -49,20 +60,59 @@ fn check_patch(settings: &Settings, patch: &dyn PropertyValues, target: &dyn Pro
     differences(patch, target).try_for_each(|property| check_property(settings, property))
 }
 
-/// A new object must be as the scene's settings would make it, in every property that is locked.
-fn check_additions(scene: &Scene, objects: &Objects) -> Result<(), Refusal> {
+/// What a scene's settings make of new objects.
+struct Templates<'a> {
+    settings: &'a Settings,
+    usual: BTreeMap<ObjectKind, Box<dyn SceneObject>>,
+}
+
+impl<'a> Templates<'a> {
+    fn of(settings: &'a Settings) -> Self {
+        Self { settings, usual: ObjectKind::ALL.iter().map(|&kind| (kind, settings.new_object(kind))).collect() }
+    }
+
+    /// A new object must be as the settings would make it, in every property that is locked.
+    fn check(&self, object: &dyn SceneObject) -> Result<(), Refusal> {
+        // The usual case, and a large file, must not pay for comparing every property.
+        if self.settings.locked_properties.is_empty() && !object.has_parts() {
+            return Ok(());
+        }
+        let mut unusual = differences(object, &*self.usual[&object.kind()]).filter(|property| !property.placement);
+        unusual.try_for_each(|property| check_property(self.settings, property))
+    }
+}
+
+/// Stands for the values that `object` has in the properties that are locked, apart from its place and motion.
+pub fn fingerprint(settings: &Settings, object: &dyn SceneObject) -> String {
+    let is_fixed = |it: &Property| !it.placement && !it.motion && (it.host_only || is_listed(settings, it.name));
+    let values = object.entries().into_iter().filter(|(_, property, _)| is_fixed(property));
+    digest(serde_json::json!(Vec::from_iter(values.map(|(_, property, value)| (property.name, value)))).to_string())
+}
+
+/// Those of the objects `ids` that only a host could make anew, each with its [`fingerprint`].
+pub fn irreplaceable(scene: &Scene, ids: &ObjectIds) -> Vec<(Id, String)> {
+    let settings = scene.settings();
+    if settings.locked_properties.is_empty() {
+        return Vec::new();
+    }
+    let templates = Templates::of(settings);
+    let unusual = scene.objects_by_id(ids.iter()).filter(|&object| templates.check(object).is_err());
+    unusual.map(|object| (object.id(), fingerprint(settings, object))).collect()
+}
+
+fn check_additions(scene: &Scene, objects: &Objects, leeway: Option<Leeway>) -> Result<(), Refusal> {
     if objects.iter().any(|object| object.has_parts() && object.hides_any()) {
         return Err(Code::Locked.because("only a host can add or copy something that has a hidden value"));
     }
     let settings = scene.settings();
-    let usual: BTreeMap<_, _> = ObjectKind::ALL.iter().map(|&kind| (kind, settings.new_object(kind))).collect();
-    // The usual case, and a large file, must not pay for comparing every property.
-    let any_listed = !settings.locked_properties.is_empty();
-    for object in objects.iter().filter(|object| any_listed || object.has_parts()) {
-        let mut unusual = differences(object, &*usual[&object.kind()]).filter(|property| !property.placement);
-        unusual.try_for_each(|property| check_property(settings, property))?;
-    }
-    if is_listed(settings, "rest_length") {
+    let is_returning = |object: &dyn SceneObject| {
+        let deleted = leeway.and_then(|leeway| leeway.deleted.get(&object.id()));
+        deleted.is_some_and(|known| *known == fingerprint(settings, object))
+    };
+    let templates = Templates::of(settings);
+    objects.iter().filter(|&object| !is_returning(object)).try_for_each(|object| templates.check(object))?;
+    // A link that comes back was made earlier, and its ends may have moved since.
+    if is_listed(settings, "rest_length") && leeway.is_none() {
         let coming: BTreeMap<_, _> = objects.masses.iter().map(|mass| (mass.id, mass)).collect();
         let end = |id| coming.get(&id).copied().or_else(|| scene.mass(id));
         let strained = |link: &Spring| {
@@ -81,10 +131,23 @@ fn check_unlocked(object: &dyn SceneObject, is_locked: bool) -> Result<(), Refus
 }
 
 /// Checks that someone who is not a host may apply `delta`. Whether it fits the scene is not its concern.
-pub fn check(scene: &Scene, delta: &Delta) -> Result<(), Refusal> {
+pub fn check(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(), Refusal> {
+    if delta.is_structural() || !leeway.is_some_and(|leeway| leeway.moves_freely) {
+        return check_whole(scene, delta, leeway);
+    }
+    let without_motion = |patch: &mut dyn PropertyValues| patch.retain_values(&mut |property, _| !property.motion);
+    let mut rest = delta.clone();
+    match &mut rest {
+        Delta::SetSettings { settings } => _ = without_motion(&mut **settings),
+        patches => patches.retain_patches(|_, patch| without_motion(patch)),
+    }
+    check_whole(scene, &rest, leeway)
+}
+
+fn check_whole(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(), Refusal> {
     let settings = scene.settings();
     match delta {
-        Delta::Add(objects) => check_additions(scene, objects),
+        Delta::Add(objects) => check_additions(scene, objects, leeway),
         Delta::Remove(ids) => scene
             .objects_by_id(ids.iter())
             .filter(|object| object.has_parts())
@@ -118,6 +181,11 @@ pub fn spent(scene: &Scene) -> f64 {
     scene.springs().filter(|link| !link.parts.locked).fold(0.0, |sum, link| sum + link.rest_length)
 }
 
+/// Allows for rounding in a sum.
+fn is_within(length: f64, limit: f64) -> bool {
+    length <= limit * (1.0 + 1e-9)
+}
+
 /// What was spent before a transaction first touched a link, if there is a budget.
 #[derive(Debug, Default)]
 pub struct Spending(Option<f64>);
@@ -130,12 +198,19 @@ impl Spending {
         }
     }
 
-    /// A scene that is over its budget already may still be trimmed.
-    pub fn check(&self, scene: &Scene) -> Result<(), Refusal> {
-        let Some((before, budget)) = self.0.zip(scene.settings().budget) else { return Ok(()) };
+    /// Lets what has been spent so far pass, if that is no more than `length`.
+    pub fn excuse(&mut self, scene: &Scene, length: f64) {
+        if let Some(before) = &mut self.0 {
+            *before = Some(spent(scene)).filter(|&now| is_within(now, length)).map_or(*before, |now| now.max(*before));
+        }
+    }
+
+    /// A scene that is over its budget already may still be trimmed. If it was, this returns what was spent before.
+    pub fn check(&self, scene: &Scene) -> Result<Option<f64>, Refusal> {
+        let Some((before, budget)) = self.0.zip(scene.settings().budget) else { return Ok(None) };
         let now = spent(scene);
-        if now <= before || now <= budget * (1.0 + 1e-9) {
-            return Ok(());
+        if now <= before || is_within(now, budget) {
+            return Ok((now < before && !is_within(before, budget)).then_some(before));
         }
         let over = (100.0 * (now / budget - 1.0)).max(0.1);
         let by = if over.is_finite() { format!(" by {over:.1}%") } else { String::new() };

@@ -9,6 +9,7 @@ use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene, WarmS
 
 use crate::baseline::Baseline;
 use crate::hand::Hand;
+use crate::lesson::LessonChange;
 use crate::receipts::Receipt;
 
 /// `[x, y, vx, vy]`, and the driver's clock.
@@ -51,6 +52,7 @@ pub enum Record {
     Receipt(Receipt),
     /// Replaces the solver's warm starts, when the scene jumps to another moment.
     WarmStarts(Vec<WarmStart>),
+    Lesson(LessonChange),
 }
 
 impl Record {
@@ -63,6 +65,7 @@ impl Record {
             Self::Baseline(Some(baseline)) => baseline.born.len() + baseline.lost.len(),
             Self::SavedState(Some(scene)) => scene.size(),
             Self::WarmStarts(warm_starts) => warm_starts.len(),
+            Self::Lesson(LessonChange::Deleted(objects)) => objects.len(),
             _ => 0,
         }
     }

@@ -10,6 +10,7 @@ use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError};
 
 use crate::baseline::Baseline;
 use crate::hand::Hand;
+use crate::lesson::Lesson;
 use crate::receipts::Receipts;
 use crate::record::{Entry, Motion, Record, Run, motion_of};
 use crate::stored::Moment;
@@ -31,10 +32,12 @@ pub struct Checkpoint {
     fresh_id: Id,
     #[serde(rename = "ledger")]
     receipts: Receipts,
+    #[serde(default, skip_serializing_if = "Lesson::is_empty")]
+    lesson: Lesson,
 }
 
 impl Checkpoint {
-    pub(crate) fn new(Moment { scene, time, start, baseline }: Moment) -> Self {
+    pub(crate) fn new(Moment { scene, time, start, baseline, .. }: Moment) -> Self {
         let fresh_id = Id(baseline.iter().flat_map(|baseline| baseline.ids()).fold(scene.last_id(), Id::max).0 + 1);
         Self {
             at: 0,
@@ -49,6 +52,7 @@ impl Checkpoint {
             hovered: BTreeSet::new(),
             fresh_id,
             receipts: Receipts::default(),
+            lesson: Lesson::default(),
         }
     }
 
@@ -86,6 +90,7 @@ pub struct State {
     holders: BTreeMap<Id, MemberId>,
     fresh_id: Id,
     receipts: Receipts,
+    lesson: Lesson,
 }
 
 impl State {
@@ -105,6 +110,7 @@ impl State {
             holders: BTreeMap::new(),
             fresh_id: checkpoint.fresh_id,
             receipts: checkpoint.receipts,
+            lesson: checkpoint.lesson,
         };
         state.set_hovered(checkpoint.hovered);
         for (member, hand) in checkpoint.hands {
@@ -148,7 +154,7 @@ impl State {
 
     pub fn moment(&self) -> Moment {
         let (scene, time) = (self.scene().clone(), self.simulation.time());
-        Moment { scene, time, start: self.start.clone(), baseline: self.baseline.clone() }
+        Moment { scene, time, start: self.start.clone(), baseline: self.baseline.clone(), era: self.lesson.secrecy.era }
     }
 
     pub fn checkpoint(&self, at: u64) -> Checkpoint {
@@ -165,6 +171,7 @@ impl State {
             hands: self.hands.clone(),
             fresh_id: self.fresh_id,
             receipts: self.receipts.clone(),
+            lesson: self.lesson.clone(),
         }
     }
 
@@ -235,6 +242,10 @@ impl State {
         &self.receipts
     }
 
+    pub fn lesson(&self) -> &Lesson {
+        &self.lesson
+    }
+
     /// Applies `record` whole or not at all, and returns the record that undoes it, if it can be undone.
     pub fn apply(&mut self, record: &Record) -> Result<Option<Record>, SceneError> {
         Ok(Some(match record {
@@ -270,6 +281,7 @@ impl State {
             Record::SavedState(scene) => Record::SavedState(replace(&mut self.saved_state, scene.clone())),
             Record::FreshId(id) => Record::FreshId(replace(&mut self.fresh_id, *id)),
             Record::WarmStarts(new) => Record::WarmStarts(self.simulation.set_warm_starts(new.clone())),
+            Record::Lesson(change) => Record::Lesson(self.lesson.apply(change.clone())),
             Record::Receipt(receipt) => {
                 self.receipts.add(receipt.clone());
                 return Ok(None);

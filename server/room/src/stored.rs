@@ -28,6 +28,8 @@ pub struct Commit {
     pub entries: Vec<Arc<Entry>>,
     /// What the entries mean for undo.
     pub undo_entries: Vec<UndoEntry>,
+    /// Moments to keep as named versions, each with its name.
+    pub versions: Vec<(String, Arc<Moment>)>,
     /// The room after the entries.
     pub checkpoint: Option<Arc<Checkpoint>>,
 }
@@ -36,7 +38,7 @@ impl Commit {
     /// Whether it is so small that encoding it takes no time to speak of.
     pub fn is_small(&self) -> bool {
         let objects = self.entries.iter().flat_map(|entry| &entry.records).map(Record::size).sum::<usize>();
-        self.checkpoint.is_none() && self.undo_entries.is_empty() && objects < 20
+        self.checkpoint.is_none() && self.undo_entries.is_empty() && self.versions.is_empty() && objects < 20
     }
 }
 
@@ -49,6 +51,9 @@ pub struct Moment {
     pub(crate) start: BTreeMap<Id, Motion>,
     #[serde(rename = "origin")]
     pub(crate) baseline: Option<Box<Baseline>>,
+    /// See [`Secrecy`](crate::secrecy::Secrecy).
+    #[serde(default)]
+    pub(crate) era: u64,
 }
 
 impl From<Scene> for Moment {

@@ -59,6 +59,10 @@ impl Authorizer {
     async fn check_room_key(&self, room: &str, key: &str) -> Result<Admission, Refusal> {
         let room = self.rooms.find(room).await?;
         if let Some(role) = secret::role(&room.keys, key) {
+            if let Some(class) = &room.class {
+                // With the class in use, a directive that a crash kept from this room is carried out.
+                _ = self.classes.latest(class).await;
+            }
             return Ok(Admission { room, role, enrolment: None });
         }
         let enrolment = self.classes.authenticate(room.class.as_deref().ok_or_else(wrong_key)?, key).await?;

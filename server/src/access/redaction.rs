@@ -1,6 +1,5 @@
 //! Redacting hidden values from the scenes that HTTP routes return.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use springroom_protocol::{Code, Refusal, Scene, When};
@@ -28,25 +27,20 @@ impl SceneView {
     }
 }
 
-/// A moment of a room as the caller may see it. The moment may be from before a value was hidden, so in the past every
-/// value of a property that is hidden now is masked too.
+/// A moment of a room as the caller may see it.
 pub async fn view_scene(
     rooms: &Arc<Rooms>,
     Admission { room, role, .. }: &Admission,
     when: When,
 ) -> Result<SceneView, Refusal> {
     let moment = rooms.moment(&room.id, when).await?;
-    if role.sees_hidden() {
+    let is_present = when == When::default();
+    if role.sees_hidden() || (is_present && !moment.scene.hides_anything()) {
         return Ok(SceneView::Full(moment));
     }
-    let hidden_kinds = |room: &Room| {
-        let properties: BTreeSet<_> = room.scene().secrets().iter().map(|secret| secret.property).collect();
-        properties.into_iter().collect()
-    };
-    let hidden_now: Vec<_> =
-        if when == When::default() { Vec::new() } else { rooms.handle(&room.id).inspect(hidden_kinds).await? };
-    if hidden_now.is_empty() && !moment.scene.hides_anything() {
-        return Ok(SceneView::Full(moment));
+    if is_present {
+        return Ok(SceneView::Redacted(off_thread(move || moment.scene.masked(&[])).await));
     }
-    Ok(SceneView::Redacted(off_thread(move || moment.scene.masked(&hidden_now)).await))
+    let redaction = rooms.handle(&room.id).inspect(Room::past_redaction).await?;
+    Ok(off_thread(move || redaction.mask(&moment).map_or(SceneView::Full(moment), SceneView::Redacted)).await)
 }

@@ -9,6 +9,7 @@ use springroom_protocol::{
 };
 use springroom_room::{Membership, Person, digest};
 
+use super::directives::Directives;
 use super::hidden_values::HiddenValues;
 use super::results::{LegacyResults, Results};
 use super::stays::Stay;
@@ -33,6 +34,11 @@ pub struct Class {
     /// In the order in which they were made. None is ever taken out, so that no work is lost.
     pub rooms: Vec<String>,
     pub hidden: HiddenValues,
+    /// The hidden values of earlier scenes, each with the number of the table that it was used with. Oldest first.
+    #[serde(default)]
+    pub(super) earlier_hidden: Vec<(u32, HiddenValues)>,
+    #[serde(default)]
+    pub(super) directives: Directives,
     /// Stored apart from the rest, so that a new row does not rewrite the class.
     #[serde(skip)]
     pub table: Results,
@@ -82,6 +88,8 @@ impl Class {
             last_pupil: 0,
             rooms: Vec::new(),
             hidden: HiddenValues::default(),
+            earlier_hidden: Vec::new(),
+            directives: Directives::default(),
             table: Results::default(),
             legacy_results: None,
             stays: VecDeque::new(),

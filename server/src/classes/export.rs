@@ -127,12 +127,12 @@ impl Classes {
             let versions = self.store.versions(room).await?;
             for (name, version) in files_of(class, number, &versions) {
                 let date = version.map_or(now, |version| version.date);
-                let moment = match version {
-                    Some(version) => self.rooms.version(room, version.number).await,
-                    None => async { self.locator.locate(room).await?.present().await }.await,
+                let scene = match version {
+                    Some(version) => self.rooms.version(room, version.number).await.map(|moment| moment.scene),
+                    None => async { self.locator.locate(room).await?.latest_scene().await }.await,
                 };
-                archive = match moment {
-                    Ok(moment) => archive.add(name + ".xsp", date, move || xsp::write(&moment.scene).into()).await?,
+                archive = match scene {
+                    Ok(scene) => archive.add(name + ".xsp", date, move || xsp::write(&scene).into()).await?,
                     Err(refusal) if refusal.code == Code::Unavailable => return Err(refusal),
                     Err(refusal) => archive.add(name + " is missing.txt", date, move || refusal.message.into()).await?,
                 };

@@ -1,10 +1,8 @@
 //! The teacher's choices for the hidden values in the scene that was handed out.
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{
-    Change, ChangeMasses, ChangeSprings, Code, Command, HiddenChange, HiddenValue, Id, MassPatch, Patch, Property,
-    Refusal, Scene, Secret, SettingsPatch, SpringPatch, Value,
-};
+use springroom_protocol::{Code, HiddenChange, HiddenValue, Property, Refusal, Scene, Secret, Value};
+use springroom_room::{Directive, digest};
 
 use crate::security::secret;
 
@@ -15,6 +13,9 @@ const MOST_LISTED: usize = 50;
 pub struct HiddenValues {
     values: Vec<HiddenRange>,
     revealed: bool,
+    /// The number of the directive that revealed them.
+    #[serde(default)]
+    revealed_by: u64,
     #[serde(default)]
     scale: Option<f64>,
 }
@@ -27,48 +28,32 @@ struct HiddenRange {
     label: String,
     /// Each room draws from this range, unless its ends are equal.
     range: (f64, f64),
+    /// The value that the scene came with. The first release did not keep it.
+    #[serde(default)]
+    original: Option<f64>,
+    /// The number of the directive that set the range, or 0.
+    #[serde(default)]
+    set_by: u64,
 }
 
-/// A random value in the range, to three significant figures, like one printed on lab equipment.
-fn draw((min, max): (f64, f64)) -> f64 {
-    let exact = min + (max - min) * secret::fraction();
+/// The value at `fraction` of the range, to three significant figures, like one printed on lab equipment.
+fn pick((min, max): (f64, f64), fraction: f64) -> f64 {
+    let exact = min + (max - min) * fraction;
     format!("{exact:.2e}").parse().unwrap_or(exact).clamp(min, max)
 }
 
-/// One property of one object, or of the settings, with a new value.
-pub struct Assignment {
-    /// `None` for the settings.
-    object: Option<Id>,
-    property: &'static str,
-    value: Value,
-}
-
-impl Assignment {
-    fn patch<P: Patch>(&self) -> P {
-        let mut patch = P::default();
-        if let Some(index) = P::index_of(self.property) {
-            patch.set(index, Some(self.value.clone()));
-        }
-        patch
+impl HiddenRange {
+    /// A room's draw follows from `seed`, so that it is the same each time that the room is told it.
+    fn value_for(&self, seed: &str) -> f64 {
+        let bits = digest(format!("{seed} {} {} {}", self.property, self.ordinal, self.set_by));
+        pick(self.range, u64::from_str_radix(&bits, 16).expect("a digest has 64 bits") as f64 / u64::MAX as f64)
     }
 
-    pub fn change(&self) -> Change {
-        match self.object {
-            Some(id) if MassPatch::index_of(self.property).is_some() => {
-                Change::from_iter([(id, self.patch::<MassPatch>())])
-            }
-            Some(id) => Change::from_iter([(id, self.patch::<SpringPatch>())]),
-            None => self.patch::<SettingsPatch>().into(),
-        }
-    }
-
-    pub fn command(&self) -> Command {
-        let ids = self.object.into_iter().map(Into::into).collect();
-        match self.change() {
-            Change::SetMasses { .. } => Command::ChangeMasses(ChangeMasses { ids, values: self.patch() }),
-            Change::SetSprings { .. } => Command::ChangeSprings(ChangeSprings { ids, values: self.patch() }),
-            _ => Command::ChangeSettings(self.patch::<SettingsPatch>().into()),
-        }
+    /// Whether this can stand in for `new`, and give each room the value that it had.
+    fn carries_over_to(&self, new: &Self) -> bool {
+        let is_repeatable = self.range.0 == self.range.1 || self.set_by > 0;
+        let is_same = self.property == new.property && self.original.is_none_or(|value| Some(value) == new.original);
+        is_repeatable && is_same
     }
 }
 
@@ -81,9 +66,31 @@ impl HiddenValues {
                 Some(_) => format!("Hidden {property} {}", ordinal + 1),
                 None => format!("Hidden {}", property.replace('_', " ")),
             };
-            values.push(HiddenRange { property: property.into(), ordinal, label, range: (value, value) });
+            let (range, original) = ((value, value), Some(value));
+            values.push(HiddenRange { property: property.into(), ordinal, label, range, original, set_by: 0 });
         }
-        Self { values, revealed: false, scale: scene.settings().scale }
+        Self { values, revealed: false, revealed_by: 0, scale: scene.settings().scale }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Takes over the choices in `earlier`, if that was of a scene with the same hidden values. Returns whether it was.
+    pub fn inherit(&mut self, earlier: &Self) -> bool {
+        let is_same = self.values.len() == earlier.values.len()
+            && earlier.values.iter().zip(&self.values).all(|(old, new)| old.carries_over_to(new));
+        for (new, old) in self.values.iter_mut().zip(&earlier.values).filter(|_| is_same) {
+            (new.range, new.set_by) = (old.range, old.set_by);
+        }
+        is_same
+    }
+
+    /// Whether there are hidden values, and they are still those that the scene came with.
+    pub fn are_original(&self) -> bool {
+        let is_original =
+            |it: &HiddenRange| it.set_by == 0 && it.original.is_some_and(|value| it.range == (value, value));
+        !self.revealed && !self.is_empty() && self.values.iter().all(is_original)
     }
 
     pub fn list(&self) -> Vec<HiddenValue> {
@@ -96,10 +103,11 @@ impl HiddenValues {
         self.values.iter().filter(|_| !self.revealed).map(listed).collect()
     }
 
-    pub fn change(&mut self, change: &HiddenChange) -> Result<(), Refusal> {
+    /// Makes `change`, as the directive `number`.
+    pub fn change(&mut self, change: &HiddenChange, number: u64) -> Result<(), Refusal> {
         let (index, range, each_room) = match *change {
             HiddenChange::Reveal => {
-                self.revealed = true;
+                (self.revealed, self.revealed_by) = (true, number);
                 return Ok(());
             }
             HiddenChange::Set { index, value } => (index, (value, value), false),
@@ -115,31 +123,18 @@ impl HiddenValues {
         if range.0 > range.1 || !(range.1 - range.0).is_finite() {
             return Err(Code::BadValue.because("`min` must not be above `max`, nor infinitely far below it"));
         }
-        hidden.range = if each_room { range } else { [draw(range); 2].into() };
+        hidden.range = if each_room { range } else { [pick(range, secret::fraction()); 2].into() };
+        hidden.set_by = number;
         Ok(())
     }
 
-    /// The assignments that set the hidden value `index` in `scene`, or all of them for `None`. If the values have been
-    /// revealed, the assignments also unhide them.
-    pub fn assignments(&self, scene: &Scene, index: Option<usize>) -> Vec<Assignment> {
-        let secrets = scene.secrets();
-        let wanted = self.values.iter().enumerate().filter(|&(own, _)| index.is_none_or(|index| index == own));
-        let set = |(_, hidden): (usize, &HiddenRange)| {
-            let secret = *secrets.iter().filter(|secret| secret.property == hidden.property).nth(hidden.ordinal)?;
-            Some(Assignment {
-                object: secret.object,
-                property: secret.property,
-                value: Value::Number(draw(hidden.range)),
-            })
+    /// The numbered directives that bring these choices to a room, whose scene came with the directive `handed_out_by`.
+    /// `seed` is a secret that stands for the room.
+    pub fn directives(&self, handed_out_by: u64, seed: &str) -> Vec<(u64, Directive)> {
+        let set = |hidden: &HiddenRange| {
+            let (property, ordinal, value) = (hidden.property.clone(), hidden.ordinal, hidden.value_for(seed));
+            (hidden.set_by.max(handed_out_by), Directive::SetHidden { property, ordinal, value })
         };
-        wanted.filter_map(set).chain(if self.revealed { Self::reveal(scene) } else { Vec::new() }).collect()
-    }
-
-    pub fn reveal(scene: &Scene) -> Vec<Assignment> {
-        scene
-            .secrets()
-            .into_iter()
-            .map(|secret| Assignment { object: secret.object, property: secret.flag, value: Value::Flag(false) })
-            .collect()
+        self.values.iter().map(set).chain(self.revealed.then_some((self.revealed_by, Directive::Reveal))).collect()
     }
 }

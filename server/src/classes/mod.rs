@@ -3,9 +3,11 @@
 mod all_rooms;
 mod class;
 mod columns;
+mod directives;
 mod export;
 mod headings;
 mod hidden_values;
+mod lessons;
 mod results;
 mod scoring;
 mod stays;
@@ -22,7 +24,7 @@ pub use class::{Class, alias};
 pub use columns::Columns;
 pub use export::{ZipOptions, csv};
 use futures_util::FutureExt;
-use hidden_values::HiddenValues;
+use lessons::as_handout;
 use parking_lot::Mutex;
 pub use results::Selection;
 pub use scoring::observe_load_tests;
@@ -185,7 +187,8 @@ impl Classes {
 
     /// Starts a class from `scene`, for a teacher at `address`.
     pub async fn create(&self, scene: Scene, address: IpAddr, payer: Payer) -> Result<Class, Refusal> {
-        let (bytes, scene) = off_thread(move || (Blob::encode(&scene).data.len(), Arc::new(scene))).await;
+        let prepare = move || as_handout(scene).map(|scene| (Blob::encode(&scene).data.len(), Arc::new(scene)));
+        let (bytes, scene) = off_thread(prepare).await?;
         self.rooms.quota().count_bytes(payer, bytes as u64)?;
         loop {
             let mut class = Class::new();
@@ -209,15 +212,15 @@ impl Classes {
         let template = if class.rooms.len() > first_new { self.store.handout(&class.id).await? } else { None };
         let encode = move || {
             if let Some(scene) = &handout {
-                class.title.clone_from(&scene.settings().title);
-                class.hidden = HiddenValues::of(scene);
-                class.table.select_table(Columns::of_scene(scene.settings()), &class.title);
+                class.hand_out(scene);
             }
             class.version += 1;
             let room = |id: &String| {
                 let mut scene: Scene = template.as_ref().ok_or_else(no_such_class)?.decode()?;
-                for assignment in class.hidden.assignments(&scene, None) {
-                    scene.apply(&assignment.change())?;
+                for (_, directive) in class.hidden_directives(id) {
+                    for change in directive.changes_to_secrets(&scene) {
+                        scene.apply_delta(&change)?;
+                    }
                 }
                 Ok(new_room(id.clone(), Some(class.id.clone()), scene.into()))
             };

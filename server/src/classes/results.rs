@@ -129,6 +129,25 @@ impl Results {
         self.rows.invalidate();
     }
 
+    pub fn number_in_use(&self) -> u32 {
+        self.tables.get(self.current).map_or(0, |table| table.number)
+    }
+
+    /// Whether the table in use has any rows.
+    pub fn has_rows(&self) -> bool {
+        self.rows_of(self.in_use()).next().is_some()
+    }
+
+    /// Moves on to an empty table with the same columns, unless the one in use is empty.
+    pub fn start_afresh(&mut self, title: &str) {
+        if self.has_rows() {
+            let number = self.tables.last().map_or(1, |last| last.number + 1);
+            self.tables.push(Table { number, title: title.into(), columns: self.in_use().columns.clone() });
+            self.current = self.tables.len() - 1;
+            self.rows.invalidate();
+        }
+    }
+
     pub fn set_columns(&mut self, columns: Columns) {
         self.tables[self.current].columns = columns;
         self.rows.invalidate();

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use springroom_protocol::{Glance, Outcome, Refusal, Role};
-use springroom_room::{Moment, Request, Room};
+use springroom_protocol::{GlanceReport, Outcome, Refusal, Scene};
+use springroom_room::Request;
 
 use super::Cluster;
 use super::peer::PeerConnection;
 use super::rpc::Call;
-use crate::formats::picture;
-use crate::rooms::Rooms;
+use crate::rooms::{RoomHandle, Rooms};
 use crate::security::secret;
 
 pub struct RoomLocator {
@@ -76,25 +75,25 @@ impl LocalRoom {
     /// The store rejects a replaced node's writes, but a request that changes nothing in this node's stale copy writes
     /// nothing, and would be reported as done. So no request is taken unless ownership was confirmed.
     pub async fn request(&self, request: Request) -> Result<Outcome, Refusal> {
-        if let Some(why) = &self.unconfirmed {
-            return Err(why.clone());
-        }
-        self.rooms.handle(&self.id).request(request).await
+        self.confirmed_handle()?.request(request).await
     }
 
-    pub async fn present(&self) -> Result<Moment, Refusal> {
-        self.rooms.handle(&self.id).inspect(Room::moment).await
+    /// As [`Self::request`], but if the room is overloaded it leaves the request in its queue and returns `None`.
+    pub async fn request_or_queue(&self, request: Request) -> Result<Option<Outcome>, Refusal> {
+        let handle = self.confirmed_handle()?;
+        handle.unless_overloaded(handle.request(request)).await.transpose()
     }
 
-    pub async fn glance(&self) -> Result<Glance, Refusal> {
-        let id = self.id.clone();
-        let glance = |room: &Room| Glance {
-            id,
-            members: room.members(),
-            running: room.status(Role::Host).running,
-            thumbnail: Some(picture::thumbnail(room.scene())),
-        };
-        self.rooms.handle(&self.id).inspect(glance).await
+    fn confirmed_handle(&self) -> Result<RoomHandle, Refusal> {
+        self.unconfirmed.clone().map_or_else(|| Ok(self.rooms.handle(&self.id)), Err)
+    }
+
+    pub async fn latest_scene(&self) -> Result<Scene, Refusal> {
+        self.rooms.latest_scene(&self.id).await
+    }
+
+    pub async fn glance(&self) -> Result<GlanceReport, Refusal> {
+        self.rooms.glance(&self.id).await
     }
 }
 
@@ -106,16 +105,24 @@ impl Location {
         }
     }
 
-    /// The room's current state.
-    pub async fn present(self) -> Result<Moment, Refusal> {
+    /// See [`LocalRoom::request_or_queue`].
+    pub async fn request_or_queue(self, request: Request) -> Result<Option<Outcome>, Refusal> {
         match self {
-            Self::Local(room) => room.present().await,
-            Self::Remote(room) => room.call(Call::Present).await,
+            Self::Local(room) => room.request_or_queue(request).await,
+            Self::Remote(room) => room.call(Call::RequestOrQueue(request.into())).await,
+        }
+    }
+
+    /// See [`Rooms::latest_scene`].
+    pub async fn latest_scene(self) -> Result<Scene, Refusal> {
+        match self {
+            Self::Local(room) => room.latest_scene().await,
+            Self::Remote(room) => room.call(Call::LatestScene).await,
         }
     }
 
     /// The room's card on the teacher's dashboard.
-    pub async fn glance(self) -> Result<Glance, Refusal> {
+    pub async fn glance(self) -> Result<GlanceReport, Refusal> {
         match self {
             Self::Local(room) => room.glance().await,
             Self::Remote(room) => room.call(Call::Glance).await,

@@ -20,9 +20,11 @@ pub const PATH_PREFIX: &str = "/node/rooms/";
 pub enum Call {
     /// Answered with an `Outcome`.
     Request(Box<springroom_room::Request>),
-    /// Answered with a `Moment`.
-    Present,
-    /// Answered with a `Glance`.
+    /// Answered with an `Outcome`, or with null by an overloaded room.
+    RequestOrQueue(Box<springroom_room::Request>),
+    /// Answered with a `Scene`.
+    LatestScene,
+    /// Answered with a `GlanceReport`.
     Glance,
 }
 
@@ -54,7 +56,8 @@ pub async fn answer(room: &LocalRoom, call: Result<Call, Refusal>) -> Bytes {
     }
     match call {
         Ok(Call::Request(request)) => reply(room.request(*request).await).await,
-        Ok(Call::Present) => reply(room.present().await).await,
+        Ok(Call::RequestOrQueue(request)) => reply(room.request_or_queue(*request).await).await,
+        Ok(Call::LatestScene) => reply(room.latest_scene().await).await,
         Ok(Call::Glance) => reply(room.glance().await).await,
         Err(refusal) => reply(Err::<(), _>(refusal)).await,
     }

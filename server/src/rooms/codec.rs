@@ -29,12 +29,13 @@ impl LoadError {
     }
 }
 
-pub fn encode(Commit { position, entries, undo_entries, checkpoint }: &Commit) -> Write {
+pub fn encode(Commit { position, entries, undo_entries, versions, checkpoint }: &Commit) -> Write {
     let end = (position + entries.len() as u64).cast_signed();
     Write {
         position: position.cast_signed(),
         entries: (!entries.is_empty()).then(|| Blob::encode(entries)),
         undo_log: (!undo_entries.is_empty()).then(|| Blob::encode(undo_entries)),
+        versions: versions.iter().map(|(name, moment)| (name.clone(), Blob::encode(moment))).collect(),
         checkpoint: checkpoint.as_ref().map(|it| ((end, Blob::encode(it)), it.at().cast_signed())),
     }
 }

@@ -108,7 +108,8 @@ impl Driver {
             let stored = codec::decode(&rows.ok_or(LoadError::NoCheckpoint)?)?;
             Ok(Room::load(stored, codec::decode_undo_log(&id, &undo_log), limits, observers)?)
         };
-        let room = tokio::task::spawn_blocking(rebuild).await.unwrap_or(Err(LoadError::Fault));
+        let room =
+            self.shared.activity.during(tokio::task::spawn_blocking(rebuild)).await.unwrap_or(Err(LoadError::Fault));
         let room = room.map_err(|error| error.refusal(&self.id))?;
         tracing::debug!(room = self.id, "loaded");
         Ok(Box::new(LoadedRoom::new(
@@ -185,9 +186,9 @@ impl Driver {
         let (mut room, turned) = if light {
             turn()
         } else if heavy {
-            at_low_priority(turn).await
+            self.shared.activity.during(at_low_priority(turn)).await
         } else {
-            off_thread(turn).await
+            self.shared.activity.during(off_thread(turn)).await
         };
         let Ok(mut outputs) = turned else {
             tracing::error!(room = self.id, "the room crashed, and will be loaded again");

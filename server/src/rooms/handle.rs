@@ -8,6 +8,7 @@ use springroom_room::{ConnectionId, JoinRequest, Request, Room};
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 
 use super::RoomMessage;
+use super::overload::Activity;
 use crate::connections::Outbox;
 use crate::security::rate_limit::CommandRate;
 use crate::store::RoomRecord;
@@ -28,6 +29,7 @@ pub(super) struct RoomShared {
     join_lock: Arc<Mutex<()>>,
     /// The epoch in which this node has the room loaded, or 0.
     pub epoch: AtomicI64,
+    pub activity: Activity,
 }
 
 impl RoomHandle {
@@ -41,6 +43,7 @@ impl RoomHandle {
                 replay_lock: Arc::default(),
                 join_lock: Arc::default(),
                 epoch: 0.into(),
+                activity: Activity::default(),
             }),
         }
     }

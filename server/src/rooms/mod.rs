@@ -8,6 +8,7 @@ mod handle;
 mod history;
 mod loaded_room;
 mod message;
+mod overload;
 mod replay_time;
 mod ticks;
 

@@ -7,7 +7,7 @@ use sqlx::{query, query_as, query_scalar};
 use tokio::time::timeout;
 
 use super::pool::Connection;
-use super::{Blob, Store, StoreError};
+use super::{Blob, Store, StoreError, versions};
 use crate::runtime::unix_millis;
 
 /// The most rows, and the most bytes, that a room's undo log keeps. The newest row is kept whatever its size.
@@ -38,6 +38,8 @@ pub struct Write {
     pub position: i64,
     pub entries: Option<Blob>,
     pub undo_log: Option<Blob>,
+    /// Moments to keep as named versions, each with its name.
+    pub versions: Vec<(String, Blob)>,
     /// A checkpoint and its time on the timeline. Writing one discards whatever else is stored beyond `position`.
     pub checkpoint: Option<(Row, i64)>,
 }
@@ -98,6 +100,7 @@ impl Store {
         let Some(leases) = &self.leases else { return writing.await };
         let blobs =
             write.entries.iter().chain(&write.undo_log).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));
+        let blobs = blobs.chain(write.versions.iter().map(|(_, blob)| blob));
         // Allow a second for each megabyte, which is far slower than any network to a database.
         let time_limit = leases.length + Duration::from_micros(blobs.map(|blob| blob.data.len() as u64).sum());
         timeout(time_limit, writing).await.map_err(|late| sqlx::Error::Io(late.into()))?
@@ -109,6 +112,9 @@ impl Store {
         let touch = query("UPDATE rooms SET used_at = $3 WHERE id = $1 AND epoch = $2").bind(room).bind(epoch);
         if touch.bind(unix_millis()).execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(Written::Disowned);
+        }
+        for (name, moment) in &write.versions {
+            versions::insert(&mut transaction, room, name, moment).await?;
         }
         let mut room = Writer { connection: &mut transaction, room, epoch };
         if write.checkpoint.is_some() {

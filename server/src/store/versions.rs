@@ -4,27 +4,38 @@ use springroom_protocol::Version;
 use sqlx::{query, query_as, query_scalar};
 
 use super::deleting::Contents;
+use super::pool::Connection;
 use super::{Blob, Store, StoreError, receipts};
 use crate::runtime::unix_millis;
+
+/// Returns `None` if the room has gone.
+pub(super) async fn insert(
+    connection: &mut Connection,
+    room: &str,
+    name: &str,
+    moment: &Blob,
+) -> Result<Option<Version>, StoreError> {
+    let next = query_scalar("UPDATE rooms SET last_version = last_version + 1 WHERE id = $1 RETURNING last_version");
+    let Some(number) = next.bind(room).fetch_all(&mut *connection).await?.pop() else { return Ok(None) };
+    let version = Version { number, name: name.into(), date: unix_millis() };
+    query("INSERT INTO versions (room, number, name, created_at, format, data) VALUES ($1, $2, $3, $4, $5, $6)")
+        .bind(room)
+        .bind(number)
+        .bind(name)
+        .bind(version.date)
+        .bind(moment.format)
+        .bind(&moment.data)
+        .execute(connection)
+        .await?;
+    Ok(Some(version))
+}
 
 #[doc(hidden)]
 impl Store {
     /// Returns `None` if the room has gone.
     pub async fn add_version(&self, room: &str, name: &str, moment: &Blob) -> Result<Option<Version>, StoreError> {
         let mut transaction = self.writers.begin().await?;
-        let next =
-            query_scalar("UPDATE rooms SET last_version = last_version + 1 WHERE id = $1 RETURNING last_version");
-        let Some(number) = next.bind(room).fetch_all(&mut *transaction).await?.pop() else { return Ok(None) };
-        let version = Version { number, name: name.into(), date: unix_millis() };
-        query("INSERT INTO versions (room, number, name, created_at, format, data) VALUES ($1, $2, $3, $4, $5, $6)")
-            .bind(room)
-            .bind(number)
-            .bind(name)
-            .bind(version.date)
-            .bind(moment.format)
-            .bind(&moment.data)
-            .execute(&mut *transaction)
-            .await?;
+        let Some(version) = insert(&mut transaction, room, name, moment).await? else { return Ok(None) };
         receipts::note_outcome(&version);
         receipts::commit(transaction, Some(room)).await?;
         Ok(Some(version))

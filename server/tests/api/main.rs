@@ -8,6 +8,7 @@ mod expiry;
 mod fallback;
 mod fixtures;
 mod formats;
+mod hand_outs;
 mod history;
 mod keys;
 mod large_rooms;

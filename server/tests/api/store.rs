@@ -29,7 +29,7 @@ fn room(id: &str) -> RoomRecord {
 /// the timeline.
 fn write(position: i64, with_checkpoint: bool) -> Write {
     let checkpoint = with_checkpoint.then(|| ((position + 1, blob(position + 1)), (position + 1) * 1_000_000));
-    Write { position, entries: Some(blob(position)), undo_log: Some(blob(position)), checkpoint }
+    Write { position, entries: Some(blob(position)), undo_log: Some(blob(position)), versions: Vec::new(), checkpoint }
 }
 
 async fn keeps_rooms(store: &Store) {

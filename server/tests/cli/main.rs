@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod backups;
 #[cfg(unix)]
+mod hand_outs;
+#[cfg(unix)]
 mod kills;
 #[cfg(target_os = "linux")]
 mod load;

@@ -3,6 +3,7 @@
 
 mod database;
 mod faults;
+mod hand_outs;
 mod harness;
 mod proxy;
 mod routing;

@@ -1,10 +1,9 @@
 //! Whole scenes: opening and inserting.
 
-use springroom_protocol::{Code, Insert, Objects, Outcome, Patch, Refusal, Role, Scene, SettingsPatch, xsp};
+use springroom_protocol::{Code, Insert, Objects, Outcome, Patch, Refusal, Scene, SettingsPatch, xsp};
 
 use super::Transaction;
 use super::arrange::middle;
-use crate::locks;
 use crate::record::{Record, Run, motion_of};
 
 impl Transaction<'_> {
@@ -28,7 +27,7 @@ impl Transaction<'_> {
     }
 
     /// Pauses, and replaces the scene with a copy of `scene` under new ids.
-    pub(super) fn start_over(&mut self, scene: &Scene) -> Result<(), Refusal> {
+    pub fn start_over(&mut self, scene: &Scene) -> Result<(), Refusal> {
         if self.is_bound_by_locks() {
             return Err(Code::Locked.because("parts of this scene are locked, so only a host can replace it"));
         }
@@ -40,10 +39,7 @@ impl Transaction<'_> {
             this.change(SettingsPatch { centre: Some(centre), ..SettingsPatch::of(scene.settings()) }.into())?;
             this.set_warm_starts(scene.renumbered_warm_starts(|id| new_ids.get(&id).copied()))?;
             this.record(Record::Run(Run::Paused))
-        })
-    }
-
-    pub(super) fn is_bound_by_locks(&self) -> bool {
-        self.room.role < Role::Host && locks::has_any(self.state().scene())
+        })?;
+        self.note_own_locks()
     }
 }

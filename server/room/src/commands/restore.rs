@@ -29,13 +29,14 @@ fn differences(from: &Scene, to: &Scene, motion: bool) -> Vec<Delta> {
 impl Transaction<'_> {
     /// A host's `revert` takes this back, but `undo` does not.
     pub(super) fn save_state(&mut self) -> Result<(), Refusal> {
+        self.note_saved_state()?;
         self.edit(Record::SavedState(Some(Arc::new(self.state().scene().clone()))))
     }
 
     pub(super) fn restore_state(&mut self) -> Result<(), Refusal> {
         let scene = self.state().saved_state().map(|scene| Scene::clone(scene));
         let scene = scene.ok_or_else(|| Code::NothingToDo.because("no state has been saved in this room"))?;
-        self.bring_back(&scene.into())
+        self.bring_back(&Moment { era: self.state().lesson().secrecy.saved_in, ..scene.into() })
     }
 
     pub fn restore(&mut self, moment: &Moment) -> Result<Outcome, Refusal> {
@@ -45,15 +46,18 @@ impl Transaction<'_> {
 
     fn bring_back(&mut self, moment: &Moment) -> Result<(), Refusal> {
         self.cancel_drags()?;
-        if self.is_bound_by_locks() {
-            self.match_moment(moment)
-        } else {
-            self.unguarded(|this| this.match_moment(moment))
-        }
+        let moment = self.restorable(moment)?;
+        self.taking_back(false, |this| {
+            if this.is_bound_by_locks() {
+                this.match_moment(&moment)
+            } else {
+                this.unguarded(|this| this.match_moment(&moment))
+            }
+        })
     }
 
     /// Changes only what differs, so that a large room is not sent again and others keep what they can undo.
-    fn match_moment(&mut self, Moment { scene, time, start, baseline }: &Moment) -> Result<(), Refusal> {
+    fn match_moment(&mut self, Moment { scene, time, start, baseline, .. }: &Moment) -> Result<(), Refusal> {
         let present = self.state().scene().objects().map(|object| object.id());
         self.remove(present.filter(|&id| !scene.contains(id)).collect())?;
         let present = self.state().scene();

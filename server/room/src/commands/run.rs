@@ -14,7 +14,7 @@ const WORK_OF_A_STEP_EVENT: u64 = 20_000;
 
 impl Transaction<'_> {
     /// Leaves a blow-up on show.
-    pub(super) fn pause(&mut self) -> Result<(), Refusal> {
+    pub fn pause(&mut self) -> Result<(), Refusal> {
         if self.state().is_running() { self.record(Record::Run(Run::Paused)) } else { Ok(()) }
     }
 

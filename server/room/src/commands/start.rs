@@ -8,14 +8,13 @@ use springroom_protocol::{
 
 use super::{Transaction, as_set};
 use crate::baseline::Baseline;
-use crate::locks;
 use crate::record::{Motion, Record, motion_of};
 
 impl Transaction<'_> {
     /// It only returns things to where their authors put them, so it is nobody's work. Locks would refuse to undo
     /// it, so for someone under locks `undo` goes straight to the edit before.
     pub fn back_to_start(&mut self) -> Result<(), Refusal> {
-        let is_under_locks = self.room.role < Role::Host && locks::has_any(self.state().scene());
+        let is_under_locks = self.is_bound_by_locks();
         let undoable = self.undoable;
         self.undoable &= !is_under_locks;
         let result = self.unguarded(|this| this.claiming_if(false, Self::rewind));

@@ -8,9 +8,10 @@ use springroom_protocol::{
 };
 
 use super::design::Intent;
+use super::guard::Guard;
+use super::secrets::SecretsWatch;
 use crate::connections::Connections;
 use crate::ids::IdSupply;
-use crate::locks::{self, Spending};
 use crate::observer::Observer;
 use crate::record::{Entry, Record};
 use crate::state::State;
@@ -70,7 +71,8 @@ pub struct Transaction<'a> {
     claiming: bool,
     /// Whether edits must respect locks and the budget.
     guarded: bool,
-    spending: Spending,
+    pub(super) guard: Guard,
+    pub(super) secrets: SecretsWatch,
     /// The size of its records together.
     size: usize,
     /// Whether there is anything to undo.
@@ -99,14 +101,16 @@ impl<'a> Transaction<'a> {
             first_id,
             claiming: true,
             guarded: true,
-            spending: Spending::default(),
+            guard: Guard::default(),
+            secrets: SecretsWatch::default(),
             size: 0,
             changed: false,
             inverses: Vec::new(),
             backup: None,
         };
         let result = work(&mut transaction)
-            .and_then(|result| transaction.spending.check(transaction.state().scene()).map(|()| result))
+            .and_then(|result| transaction.check_budget().map(|()| result))
+            .and_then(|result| transaction.keep_secrets().map(|()| result))
             .and_then(|result| transaction.check_ids().map(|()| result));
         let Self { room, mut effects, changed, inverses, backup, .. } = transaction;
         effects.undo.was_at_start = was_at_start;
@@ -183,11 +187,9 @@ impl<'a> Transaction<'a> {
         if matches!(record, Record::Change(_) | Record::Start(_)) && record.size() == 1 {
             return Ok(());
         }
-        if let (Record::Change(change), true) = (&record, undoable && self.guarded) {
-            if self.room.role < Role::Host {
-                locks::check(self.state().scene(), change)?;
-            }
-            self.spending.note(self.room.state.scene(), change);
+        if let Record::Change(change) = &record {
+            self.guard(change, undoable && self.guarded)?;
+            self.watch_secrets(change);
         }
         if let Some(inverse) = self.room.state.apply(&record)? {
             let changes = undoable && inverse != record;

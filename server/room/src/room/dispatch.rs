@@ -5,6 +5,7 @@ use springroom_protocol::{Code, Command, MemberId, Outcome, Refusal, Role};
 use super::undo::PERMANENT_REFUSALS;
 use super::{Room, store_failure};
 use crate::connections::{Client, member_id};
+use crate::directive::Directive;
 use crate::io::{ConnectionId, Operation, Person, Request, RequestId};
 use crate::receipts::{CommandKey, Receipt, digest};
 use crate::record::Record;
@@ -97,7 +98,11 @@ impl Room {
         if self.journal.is_failing() || self.journal.is_overloaded() {
             return Err(store_failure());
         }
-        let only_stops = matches!(&operation, Operation::Command(command) if only_stops(command));
+        let only_stops = match operation {
+            Operation::Command(command) => only_stops(command),
+            Operation::Direct(directives) => directives.iter().all(|(_, it)| matches!(it, Directive::Pause)),
+            Operation::Restore(_) => false,
+        };
         if let Some(why) = self.refusal_of_edits.as_ref().filter(|_| !only_stops) {
             return Err(why.clone());
         }
@@ -108,6 +113,7 @@ impl Room {
             Operation::Restore(moment) => {
                 self.edit(author, Action::Restore, None, |transaction| transaction.restore(moment))
             }
+            Operation::Direct(directives) => self.direct(author, directives),
         };
         // An undo that cannot be done moves on to the edit before, so it too must not be tried twice.
         let counts = answer.as_ref().err().is_none_or(|refusal| PERMANENT_REFUSALS.contains(&refusal.code));

@@ -1,5 +1,7 @@
 //! One turn of a room: take the inputs, run the tick, and hand back what to send and store.
 
+mod design;
+mod directives;
 mod dispatch;
 mod drags;
 mod members;
@@ -88,7 +90,7 @@ impl Room {
             ids: IdSupply::new(state.fresh_id()),
             postponed: None,
             queued: VecDeque::new(),
-            redacted: state.scene().hides_anything(),
+            redacted: false,
             state,
             journal: Journal::new(stored, step),
             connections: Connections::default(),
@@ -110,6 +112,7 @@ impl Room {
             closed: false,
             refusal_of_edits: None,
         };
+        room.begin_redacting();
         room.run_internal(|transaction| transaction.release_all());
         room.status = room.present_status();
         Ok(room)
@@ -331,9 +334,9 @@ impl Room {
         self.state = state;
         self.history = History::default();
         self.pace = Pace::default();
-        self.redacted = self.scene().hides_anything();
         self.drags.clear();
         self.require_snapshots();
+        self.begin_redacting();
         self.run_internal(|transaction| transaction.release_all());
     }
 

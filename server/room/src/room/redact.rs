@@ -5,6 +5,7 @@ use springroom_protocol::{BlowUp, Delta, Event, MemberId, Outcome, Role, Status}
 use super::Room;
 use crate::connections::SyncState;
 use crate::io::{Lane, Payload};
+use crate::secrecy::{PastRedaction, hidden_properties};
 
 pub fn payload(event: Event, redacted: bool) -> Payload {
     if redacted { Payload::Censored(event) } else { Payload::Event(event) }
@@ -26,6 +27,19 @@ fn redact_outcome(outcome: Outcome) -> Outcome {
 }
 
 impl Room {
+    pub fn past_redaction(&self) -> PastRedaction {
+        PastRedaction { hidden_now: hidden_properties(self.scene()), secrecy: self.state.lesson().secrecy.clone() }
+    }
+
+    /// Sees to the hidden values of a state that has just come from the store.
+    pub(super) fn begin_redacting(&mut self) {
+        self.redacted = self.scene().hides_anything();
+        self.run_internal(|transaction| {
+            transaction.check_new_templates();
+            Ok(())
+        });
+    }
+
     pub(super) fn is_redacted_for(&self, role: Role) -> bool {
         self.redacted && !role.sees_hidden()
     }
@@ -45,7 +59,9 @@ impl Room {
     /// Tells of `changes`, which the scene already has.
     pub(super) fn tell_changes(&mut self, by: Option<&MemberId>, changes: Vec<Delta>) {
         let was_redacted = std::mem::replace(&mut self.redacted, self.state.scene().hides_anything());
-        if !was_redacted && !self.redacted {
+        // A batch may add a hidden value and delete it again.
+        let adds_secret = |change: &Delta| matches!(change, Delta::Add(objects) if objects.iter().any(|it| it.has_parts() && it.hides_any()));
+        if !was_redacted && !self.redacted && !changes.iter().any(adds_secret) {
             return Event::for_deltas(by, changes).into_iter().for_each(|event| self.connections.broadcast(event));
         }
         let [hosts, others] =

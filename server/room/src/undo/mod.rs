@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 pub use action::Action;
-use authorship::{Authorship, Overwritten, SAVED_STATE, START, Stamp};
+use authorship::{Authorship, Overwritten, SAVED_STATE, SETTINGS, START, Stamp};
 pub use authorship::{PropertyKey, keys_set_by};
 pub use entry::{EditInfo, UndoEntry, UndoEntryKind};
 use revert::Mode;
@@ -139,9 +139,20 @@ impl History {
         direction: Direction,
     ) -> Result<BTreeSet<Id>, Refusal> {
         let Some(edit) = self.stack(member, direction).next_back() else { return Ok(BTreeSet::new()) };
-        transaction.claiming_if(!edit.overwritten.is_empty(), |transaction| {
-            Ok(revert::revert(transaction, edit, Mode::Undo, &self.authorship)?.skipped)
+        transaction.taking_back(!self.is_locked_since(edit), |transaction| {
+            transaction.claiming_if(!edit.overwritten.is_empty(), |transaction| {
+                Ok(revert::revert(transaction, edit, Mode::Undo, &self.authorship)?.skipped)
+            })
         })
+    }
+
+    /// Whether someone else has since set a lock that bears on `edit`. If not, what it moved may be moved back.
+    fn is_locked_since(&self, edit: &Edit) -> bool {
+        let is_new = |id, name| self.authorship.is_overridden(PropertyKey(id, name), &edit.stamp);
+        let locks_object = |record: &Record| matches!(record, Record::Change(change) if change.patches().any(|(id, _)| is_new(id, "locked")));
+        is_new(SETTINGS, "locked_properties")
+            || is_new(SETTINGS, "lock_settings")
+            || edit.inverse.iter().any(locks_object)
     }
 
     /// Whether the room's saved state is `member`'s.

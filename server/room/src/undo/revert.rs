@@ -158,7 +158,11 @@ impl Revert<'_, '_> {
 
     /// Leaves in `patch` the values that are `free`, or else the others. Returns whether there are any.
     fn keep(&self, id: Id, patch: &mut dyn PropertyValues, free: bool) -> bool {
-        patch.retain_values(&mut |property, value| self.is_free(id, property, value) == free)
+        // A value must not come back without the flag that hid it.
+        let hiding = patch.properties().iter().filter_map(|property| property.hidden_by);
+        let stuck: Vec<_> = hiding.filter(|flag| patch.is_on(flag) && self.is_overridden(id, flag)).collect();
+        let is_exposed = |property: &Property| property.hidden_by.is_some_and(|flag| stuck.contains(&flag));
+        patch.retain_values(&mut |property, value| (self.is_free(id, property, value) && !is_exposed(property)) == free)
     }
 
     fn set_objects(&mut self, patches: &Delta) -> Result<(), Refusal> {

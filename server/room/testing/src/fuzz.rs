@@ -3,7 +3,7 @@
 
 use serde_json::json;
 use springroom_protocol::{Limits, Role, xsp};
-use springroom_room::Input;
+use springroom_room::{Directive, Input, Moment, Operation};
 
 use crate::{Generator, Harness, Numbers, PENDULUM};
 
@@ -32,6 +32,22 @@ pub fn fuzz_commands(bytes: &[u8]) -> usize {
             26 => {
                 let member = harness[connections[random.roll(connections.len())]].me().id.clone();
                 harness.send(connection, json!({"type": "revert", "member": member}), None);
+            }
+            27 if role == Role::Host => {
+                let directive = match random.roll(4) {
+                    0 => {
+                        let scene = moments.last().map_or(harness.scene(), |moment: &Moment| &moment.scene);
+                        Directive::HandOut { scene: scene.clone().into(), version_name: "Before".into() }
+                    }
+                    1 => Directive::SetHidden {
+                        property: "mass".into(),
+                        ordinal: random.roll(2),
+                        value: random.number(),
+                    },
+                    2 => Directive::Reveal,
+                    _ => Directive::Pause,
+                };
+                harness.ask(name, role, Operation::Direct(vec![(random.roll(16) as u64, directive)]));
             }
             27 => moments.push(harness.room.moment()),
             28 if !moments.is_empty() => harness.ask_to_restore(name, role, &moments[random.roll(moments.len())]),

@@ -161,7 +161,11 @@ impl Harness {
 
     /// Has `name` restore a moment, as by a request.
     pub fn ask_to_restore(&mut self, name: &str, role: Role, moment: &Moment) {
-        let operation = Operation::Restore(through_json(moment).into());
+        self.ask(name, role, Operation::Restore(through_json(moment).into()));
+    }
+
+    /// Has `name` ask for something, as by a request.
+    pub fn ask(&mut self, name: &str, role: Role, operation: Operation) {
         let request =
             Request { role, token: name.into(), name: name.into(), person: None, idempotency_key: None, operation };
         self.turn([Input::Request(RequestId(0), request)]);
@@ -203,7 +207,7 @@ impl Harness {
         match self.writing.take() {
             None => {}
             Some(_) if !succeeds => self.turn([Input::CommitFailed]),
-            Some(Commit { position, entries, undo_entries, checkpoint }) => {
+            Some(Commit { position, entries, undo_entries, versions, checkpoint }) => {
                 assert_eq!(position, self.stored.end_position());
                 let (entries, checkpoint) = through_json(&(entries, checkpoint));
                 if checkpoint.is_some() {
@@ -213,7 +217,7 @@ impl Harness {
                     });
                 }
                 self.undo_entries.extend(through_json(&undo_entries));
-                self.stored.commit(Commit { position, entries, undo_entries, checkpoint });
+                self.stored.commit(Commit { position, entries, undo_entries, versions, checkpoint });
                 self.turn([Input::Committed]);
             }
         }

@@ -6,7 +6,7 @@ use springroom_room::ConnectionId;
 use springroom_room_testing::{Harness, PENDULUM};
 
 /// The pendulum after the teacher's `commands`, with the teacher and a pupil who may build.
-fn lesson(commands: Value) -> (Harness, ConnectionId, ConnectionId) {
+pub fn lesson(commands: Value) -> (Harness, ConnectionId, ConnectionId) {
     let mut harness = Harness::new(PENDULUM);
     let (teacher, pupil) = (harness.join_in(Role::Host, "Teacher"), harness.join("Pupil"));
     harness.command(teacher, json!({"type": "batch", "commands": commands}));
@@ -15,7 +15,7 @@ fn lesson(commands: Value) -> (Harness, ConnectionId, ConnectionId) {
 }
 
 #[track_caller]
-fn refuses(harness: &mut Harness, who: ConnectionId, code: Code, commands: Value) {
+pub fn refuses(harness: &mut Harness, who: ConnectionId, code: Code, commands: Value) {
     let before = harness.scene().clone();
     for command in commands.as_array().unwrap() {
         assert_eq!(harness.attempt(who, command.clone()).map_err(|refusal| refusal.code), Err(code), "{command}");
@@ -24,7 +24,7 @@ fn refuses(harness: &mut Harness, who: ConnectionId, code: Code, commands: Value
 }
 
 #[track_caller]
-fn allows(harness: &mut Harness, who: ConnectionId, commands: Value) {
+pub fn allows(harness: &mut Harness, who: ConnectionId, commands: Value) {
     commands.as_array().unwrap().iter().for_each(|command| drop(harness.command(who, command.clone())));
 }
 

@@ -34,7 +34,7 @@ pub async fn authenticate(State(node): State<Node>, mut request: Request, next: 
     if let Some(room) = path.strip_prefix(rpc::PATH_PREFIX) {
         let room = node.locator.local(room);
         let call = rpc::decode(request.into_body()).await;
-        if matches!(call, Ok(Call::Request(_))) {
+        if matches!(call, Ok(Call::Request(_) | Call::RequestOrQueue(_))) {
             // A freeze must reach the pupils on this node before the pause that comes with it.
             node.classes.refresh_all().await;
         }

@@ -7,9 +7,12 @@ use axum::extract::State;
 use axum::http::header::LOCATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
+use serde::Deserialize;
 use springroom_protocol::{
-    ClassDetails, Code, Glance, HiddenChange, Joining, NewClass, Place, PupilPatch, Refusal, RulesPatch,
+    ClassDetails, ClassReport, Code, GlanceReport, HiddenChange, Joining, NewClass, Place, PupilPatch, Refusal,
+    RulesPatch,
 };
+use utoipa::IntoParams;
 
 use super::downloads::attachment;
 use super::sharing::qr_rows;
@@ -25,11 +28,11 @@ use crate::rooms::Rooms;
 use crate::runtime::TaskGroup;
 use crate::store::Payer;
 
-type Details = Result<Json<ClassDetails>, Problem>;
+type Details = Result<Json<ClassReport>, Problem>;
 
 fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
     let join_url = origin.join_link(&class.code);
-    Ok(Json(ClassDetails {
+    let mut report = ClassReport::new(ClassDetails {
         id: class.id.clone(),
         code: class.code.clone(),
         title: class.title.clone(),
@@ -41,7 +44,11 @@ fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
         rooms: class.room_list(),
         hidden: class.hidden.list(),
         table_version: class.table.version(),
-    }))
+    });
+    report.waiting = class.waiting_rooms();
+    report.hidden_are_original = class.hidden.are_original();
+    report.has_results = class.table.has_rows();
+    Ok(Json(report))
 }
 
 /// Makes a teacher's change once, and describes the class as it then is.
@@ -117,7 +124,7 @@ pub async fn place(
 
 /// Describes a class.
 #[utoipa::path(get, path = "/classes/{id}", params(OriginQuery), security(("teacher" = [])),
-    responses((status = 200, body = ClassDetails)))]
+    responses((status = 200, body = ClassReport)))]
 pub async fn details(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
@@ -137,7 +144,7 @@ pub async fn details(
 
 /// Changes a class's rules.
 #[utoipa::path(patch, path = "/classes/{id}", params(OriginQuery), request_body = RulesPatch, security(("teacher" = [])),
-    responses((status = 200, body = ClassDetails)))]
+    responses((status = 200, body = ClassReport)))]
 pub async fn set_rules(
     State(tasks): State<TaskGroup>,
     State(classes): State<Arc<Classes>>,
@@ -166,17 +173,17 @@ pub async fn delete(
 
 /// Shows each of a class's rooms as it is now.
 #[utoipa::path(get, path = "/classes/{id}/rooms", security(("teacher" = [])),
-    responses((status = 200, body = Vec<Glance>)))]
+    responses((status = 200, body = Vec<GlanceReport>)))]
 pub async fn glances(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
-) -> Result<Json<Vec<Glance>>, Problem> {
+) -> Result<Json<Vec<GlanceReport>>, Problem> {
     Ok(Json(classes.glances(&*teacher.class()?).await))
 }
 
 /// Hands a scene out to every room. Each keeps its earlier work as a named version.
 #[utoipa::path(put, path = "/classes/{id}/scene.xsp", params(Source, OriginQuery), request_body = SceneBody,
-    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
+    security(("teacher" = [])), responses((status = 200, body = ClassReport)))]
 pub async fn hand_out(
     State(tasks): State<TaskGroup>,
     State(classes): State<Arc<Classes>>,
@@ -191,27 +198,36 @@ pub async fn hand_out(
         .await
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct TableChoice {
+    /// Whether the results for a new value go in a new table, if the one in use has rows.
+    #[serde(default)]
+    new_table: bool,
+}
+
 /// Sets, draws or reveals the hidden values.
-#[utoipa::path(post, path = "/classes/{id}/hidden", params(OriginQuery), request_body = HiddenChange,
-    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
+#[utoipa::path(post, path = "/classes/{id}/hidden", params(OriginQuery, TableChoice), request_body = HiddenChange,
+    security(("teacher" = [])), responses((status = 200, body = ClassReport)))]
 pub async fn change_hidden(
     State(tasks): State<TaskGroup>,
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
     origin: ShareOrigin,
     once: Once,
+    Query(TableChoice { new_table }): Query<TableChoice>,
     SmallJson(change): SmallJson<HiddenChange>,
 ) -> Details {
     tasks
         .run_to_completion(async move {
-            change_once(once, &teacher, origin, classes.change_hidden(&teacher, &change)).await
+            change_once(once, &teacher, origin, classes.change_hidden(&teacher, &change, new_table)).await
         })
         .await
 }
 
 /// Renames a pupil, or moves them to another room.
 #[utoipa::path(patch, path = "/classes/{id}/pupils/{pupil}", params(OriginQuery), request_body = PupilPatch,
-    security(("teacher" = [])), responses((status = 200, body = ClassDetails)))]
+    security(("teacher" = [])), responses((status = 200, body = ClassReport)))]
 pub async fn change_pupil(
     State(config): State<Arc<Config>>,
     State(classes): State<Arc<Classes>>,
@@ -238,7 +254,7 @@ pub async fn change_pupil(
 
 /// Removes a pupil. Their room stays.
 #[utoipa::path(delete, path = "/classes/{id}/pupils/{pupil}", params(OriginQuery), security(("teacher" = [])),
-    responses((status = 200, body = ClassDetails)))]
+    responses((status = 200, body = ClassReport)))]
 pub async fn remove_pupil(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,

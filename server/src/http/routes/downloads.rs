@@ -13,6 +13,7 @@ use springroom_protocol::{Code, Refusal, Scene, When, xsp};
 use utoipa::IntoParams;
 
 use crate::access::{Authorizer, SceneView, view_scene, withheld};
+use crate::config::Config;
 use crate::formats::{censored, file_name, picture};
 use crate::gallery::Gallery;
 use crate::http::etag;
@@ -122,6 +123,21 @@ impl Download {
 pub async fn read_room(rooms: Arc<Rooms>, viewer: Viewer, when: When) -> Result<(SceneView, ReadTurn), Refusal> {
     let turn = rooms.read_turn(&viewer.room.id).await;
     Ok((turn.cover(async move { view_scene(&rooms, &viewer, when).await }).await?, turn))
+}
+
+/// Downloads the scene as going back to the start would leave it. The room does not change.
+#[utoipa::path(get, path = "/rooms/{id}/start.xsp", security(("view" = [])), responses((status = 200, body = String)))]
+pub async fn start(
+    State(config): State<Arc<Config>>,
+    State(rooms): State<Arc<Rooms>>,
+    State(workers): State<Arc<WorkerPools>>,
+    viewer: Viewer,
+) -> Result<Response, Problem> {
+    let (view, turn) = read_room(rooms, viewer, When::default()).await?;
+    let moment = view.full()?;
+    let heavy = moment.scene.size() > LIGHT_SCENE;
+    let scene = workers.encoding.run_in(&turn, heavy, move || moment.into_start(config.limits)).await?.into();
+    Download { scene, redacted: false, etag: None, turn }.write(&workers, Format::Xsp).await
 }
 
 pub struct OfRoom(Download);

@@ -40,6 +40,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
     let plain = router! {
         classes: place;
         connections: socket, events, poll, messages;
+        downloads: start;
         history: restore, fork, name_version, delete_version;
         room_scene: xsp, png;
         rooms: details, delete, rotate, commands;

@@ -21,6 +21,7 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /rooms/{id}", "view", ""),
     ("GET /rooms/{id}/scene.xsp", "view", ""),
     ("GET /rooms/{id}/scene.json", "view", ""),
+    ("GET /rooms/{id}/start.xsp", "view", ""),
     ("GET /rooms/{id}/scene.svg", "view", ""),
     ("GET /rooms/{id}/scene.png?width=8", "view", ""),
     ("GET /rooms/{id}/history", "view", ""),

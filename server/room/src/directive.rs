@@ -1,0 +1,39 @@
+//! What a class tells each of its rooms to do. Directives are numbered, and a room carries each out once however often
+//! it is told.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use springroom_protocol::{Delta, Scene};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Directive {
+    /// Keeps what the room has as a named version, and replaces it.
+    HandOut {
+        scene: Arc<Scene>,
+        version_name: String,
+    },
+    /// Sets a hidden value. Ids differ from room to room, so it goes by its place among those of its property.
+    SetHidden {
+        property: String,
+        ordinal: usize,
+        value: f64,
+    },
+    Reveal,
+    Pause,
+}
+
+impl Directive {
+    /// What it does to the hidden values of `scene`.
+    pub fn changes_to_secrets(&self, scene: &Scene) -> Vec<Delta> {
+        match self {
+            Self::SetHidden { property, ordinal, value } => {
+                let secret = scene.secrets().into_iter().filter(|secret| secret.property == property).nth(*ordinal);
+                secret.iter().map(|secret| secret.setting_to(scene, *value)).collect()
+            }
+            Self::Reveal => scene.secrets().iter().map(|secret| secret.revealing(scene)).collect(),
+            Self::HandOut { .. } | Self::Pause => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What a room remembers of its lesson that the scene does not show.
+
+use std::collections::BTreeMap;
+use std::mem::replace;
+
+use serde::{Deserialize, Serialize};
+use springroom_protocol::Id;
+
+use crate::secrecy::Secrecy;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Lesson {
+    /// The number of the last directive from its class that the room has carried out.
+    pub directed: u64,
+    /// The objects that someone under the present locks has deleted and could not make anew, each with its
+    /// [`fingerprint`](crate::locks::fingerprint).
+    pub deleted: BTreeMap<Id, String>,
+    /// The length that was in use, over the present budget, before someone who is not a host trimmed it.
+    pub overspent: Option<f64>,
+    /// Whether it was someone other than a host who brought the locks in, and no host has touched them since.
+    pub locks_are_own: bool,
+    pub secrecy: Secrecy,
+}
+
+/// Sets the field of its name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LessonChange {
+    Directed(u64),
+    /// `None` takes an object off the list.
+    Deleted(Vec<(Id, Option<String>)>),
+    Overspent(Option<f64>),
+    LocksAreOwn(bool),
+    Secrecy(Box<Secrecy>),
+}
+
+impl Lesson {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Returns the change that undoes `change`.
+    pub fn apply(&mut self, change: LessonChange) -> LessonChange {
+        match change {
+            LessonChange::Directed(number) => LessonChange::Directed(replace(&mut self.directed, number)),
+            LessonChange::Deleted(objects) => {
+                let set = |(id, fingerprint)| match fingerprint {
+                    Some(fingerprint) => (id, self.deleted.insert(id, fingerprint)),
+                    None => (id, self.deleted.remove(&id)),
+                };
+                LessonChange::Deleted(objects.into_iter().map(set).collect())
+            }
+            LessonChange::Overspent(length) => LessonChange::Overspent(replace(&mut self.overspent, length)),
+            LessonChange::LocksAreOwn(are) => LessonChange::LocksAreOwn(replace(&mut self.locks_are_own, are)),
+            LessonChange::Secrecy(secrecy) => LessonChange::Secrecy(replace(&mut self.secrecy, *secrecy).into()),
+        }
+    }
+}
