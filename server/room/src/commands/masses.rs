@@ -69,7 +69,8 @@ impl Transaction<'_> {
             if self.intent == Intent::Play && start.is_some() {
                 kept_start |= new_start.take().is_some() && (mass.fixed || !self.state().is_running());
             }
-            is_work |= new_start.is_some();
+            // A mass that has not run takes its start along, even in the moment between `play` and the first step.
+            is_work |= new_start.is_some() || start.is_none();
             if patch.fixed.unwrap_or(mass.fixed) {
                 let still = |new: Option<f64>, old: f64| (new.is_some() || old != 0.0).then_some(0.0);
                 (patch.vx, patch.vy) = (still(patch.vx, mass.vx), still(patch.vy, mass.vy));

@@ -341,10 +341,10 @@ impl Room {
     }
 
     fn close(&mut self) {
+        self.closed = true;
         self.run_internal(|transaction| transaction.release_all());
         self.record_internal(Record::FreshId(self.ids.peek()));
         self.journal.want_checkpoint_if_moved(&self.state);
-        self.closed = true;
     }
 }
 

@@ -87,7 +87,8 @@ impl Room {
         if !changes.is_empty() {
             self.tell_changes(author, changes);
         }
-        for member in hands {
+        // A client that is told of an empty hand ends its drag, rather than take it up again once the room is back.
+        for member in hands.into_iter().filter(|_| !self.closed) {
             self.connections.broadcast(Event::Holding(self.holding(member)));
         }
         if effects.rewound {

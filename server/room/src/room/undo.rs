@@ -7,6 +7,7 @@ use springroom_protocol::{Code, Id, MemberId, Outcome, Refusal};
 use super::Room;
 use super::dispatch::Author;
 use crate::commands::{Effects, Transaction};
+use crate::state::State;
 use crate::undo::{Action, Direction, UndoEntryKind};
 
 /// The refusals of an undo that trying again would not mend. The edit is then dropped, so that the next try reaches
@@ -41,14 +42,15 @@ impl Room {
     pub(super) fn revert(&mut self, author: &Author, member: &MemberId) -> Result<Outcome, Refusal> {
         let (context, history) = self.context(Some(author));
         let ((skipped, fates), effects) = Transaction::run(context, |transaction| {
-            let was_at_start = transaction.state().start().is_empty() && !transaction.state().is_running();
+            let is_at_start = |state: &State| state.start().is_empty() && state.baseline().is_none();
+            let was_at_start = is_at_start(transaction.state()) && !transaction.state().is_running();
             let reverted = transaction.unguarded(|transaction| {
                 // Otherwise keeping hold of a mass would be enough to stop a host.
                 transaction.cancel_drags()?;
                 history.revert_all(transaction, member)
             })?;
             // Edits made during a run bring bits of that run back with them, and a replaced start brings all of it.
-            if was_at_start && !transaction.state().start().is_empty() {
+            if was_at_start && !is_at_start(transaction.state()) {
                 transaction.back_to_start()?;
             }
             Ok(reverted)

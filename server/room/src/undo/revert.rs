@@ -50,6 +50,7 @@ pub fn revert(
         authorship,
         played: played_with(edit),
         was_at_start: edit.was_at_start,
+        is_work: !edit.overwritten.is_empty(),
         result: Reverted::default(),
     };
     for record in records.iter().rev() {
@@ -59,11 +60,14 @@ pub fn revert(
             Record::Change(Delta::SetSettings { settings }) => revert.set_settings(settings),
             Record::Change(patches) => revert.set_objects(patches),
             Record::Start(starts) => revert.starts(starts),
-            Record::Baseline(Some(_)) => {
-                revert.whole(record, PropertyKey(SETTINGS, START), !edit.overwritten.is_empty())
+            Record::Baseline(Some(baseline)) => {
+                // The clocks of the run wait for whoever has set them since, and those of its start must wait with them.
+                let clocks = baseline.clocks.entries();
+                let is_contested = clocks.iter().any(|(_, clock, _)| revert.is_overridden(SETTINGS, clock.name));
+                revert.whole(record, PropertyKey(SETTINGS, START), is_contested)
             }
             Record::SavedState(_) if mode == Mode::Revert || edit.action == Action::Revert => {
-                revert.whole(record, SAVED_STATE, true)
+                revert.whole(record, SAVED_STATE, false)
             }
             _ => Ok(()),
         }?;
@@ -89,7 +93,9 @@ fn played_with(edit: &Edit) -> BTreeSet<Id> {
             _ => {}
         }
     }
-    worked_on.extend(edit.overwritten.iter().map(|(key, _)| key.0));
+    // A mass that grows may be moved clear of a wall, which is no claim on its start.
+    let claims = edit.overwritten.iter().filter(|(key, _)| [START, "mass", "radius", "fixed"].contains(&key.1));
+    worked_on.extend(claims.map(|(key, _)| key.0));
     &noted - &worked_on
 }
 
@@ -100,6 +106,8 @@ struct Revert<'t, 'a> {
     authorship: &'t Authorship,
     played: BTreeSet<Id>,
     was_at_start: bool,
+    /// Whether the edit claimed anything. What cannot be taken back of mere play is not worth keeping.
+    is_work: bool,
     result: Reverted,
 }
 
@@ -173,7 +181,7 @@ impl Revert<'_, '_> {
         patches.retain_patches(|id, patch| self.keep(id, patch, true));
         left.retain_patches(|id, patch| self.keep(id, patch, false));
         self.result.skipped.extend(left.patches().map(|(id, _)| id));
-        left.retain_patches(|id, _| !self.played.contains(&id));
+        left.retain_patches(|id, _| self.is_work || !self.played.contains(&id));
         self.leave(left);
 
         let Delta::SetMasses { masses } = patches else { return self.transaction.change(patches) };
@@ -213,13 +221,12 @@ impl Revert<'_, '_> {
         self.transaction.set_starts(restored)
     }
 
-    /// Applies a record that cannot be split, unless someone else has set `key` since. If it `matters`, it is then left.
-    fn whole(&mut self, record: &Record, key: PropertyKey, matters: bool) -> Result<(), Refusal> {
-        if !self.authorship.is_overridden(key, self.own) {
-            return self.transaction.edit(record.clone());
-        }
-        self.result.left.extend(matters.then(|| record.clone()));
-        Ok(())
+    /// Applies a record that cannot be split, unless someone else has set `key` since. It is left if they have, or if it
+    /// `is_needed_again`.
+    fn whole(&mut self, record: &Record, key: PropertyKey, is_needed_again: bool) -> Result<(), Refusal> {
+        let is_overridden = self.authorship.is_overridden(key, self.own);
+        self.result.left.extend((is_overridden || is_needed_again).then(|| record.clone()));
+        if is_overridden { Ok(()) } else { self.transaction.edit(record.clone()) }
     }
 
     /// A hand on a mass will soon be gone, so it refuses the undo for now rather than cut it short for good.
@@ -229,7 +236,12 @@ impl Revert<'_, '_> {
     }
 
     fn set_settings(&mut self, patch: &SettingsPatch) -> Result<(), Refusal> {
-        let (mut patch, mut left) = (patch.clone(), patch.clone());
+        let mut patch = patch.clone();
+        // The mass that was the centre may have gone with someone else's edits.
+        if let Some(centre) = patch.centre.as_mut().filter(|_| self.mode == Mode::Revert) {
+            centre.take_if(|mass| !self.transaction.state().scene().contains(*mass));
+        }
+        let mut left = patch.clone();
         self.keep(SETTINGS, &mut patch, true);
         if self.keep(SETTINGS, &mut left, false) {
             self.result.skipped.insert(SETTINGS);

@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
 
 use springroom_protocol::{Code, Id, MemberId, Refusal, RevertedEdit};
 
@@ -56,8 +55,6 @@ impl History {
         }
 
         let (mut authorship, mut skipped, mut fates) = (self.authorship.clone(), BTreeSet::new(), BTreeMap::new());
-        let obstacle =
-            Arc::new(Stamp { author: MemberId(String::new()), serial: u64::MAX, date: 0, reverted_at: None });
         for edit in edits {
             if fates.contains_key(&edit.before) {
                 continue;
@@ -65,9 +62,6 @@ impl History {
             let reverted = transaction.claiming_if(false, |it| revert(it, edit, Mode::Revert, &authorship))?;
             let fate = Some(&reverted.left[..]);
             authorship.withdraw(edit.claims_only_under(edit.fate(), fate).into_iter(), &edit.stamp);
-            // An earlier value of the same property must wait too, or this one would come back over it later.
-            let waiting = reverted.left.iter().filter(|record| matches!(record, Record::Change(_)));
-            waiting.flat_map(keys_set_by).for_each(|key| _ = authorship.set(key, Some(obstacle.clone())));
             if edit.stamp.author == *member {
                 skipped.extend(&reverted.skipped);
             }

@@ -89,6 +89,17 @@ fn deleting_a_held_mass_takes_it_out_of_the_hand() {
 }
 
 #[test]
+fn a_room_that_closes_stores_a_drag_and_does_not_say_that_it_is_over() {
+    let mut harness = Harness::new(PENDULUM);
+    let ada = harness.join("Ada");
+    harness.command(ada, grab());
+    harness.say(ada, drag(350.0, 300.0));
+    harness.ticks(1);
+    harness.turn([Input::Close]);
+    assert_eq!((harness[ada].holdings.len(), harness.after_crash().scene().mass(Id(2)).unwrap().x), (1, 350.0));
+}
+
+#[test]
 fn a_drag_past_the_finite_numbers_is_passed_over() {
     let mut harness = Harness::new(PENDULUM);
     let ada = harness.join("Ada");

@@ -1,9 +1,11 @@
 //! A host reverts several people, in any order.
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use springroom_protocol::{Code, Id, Outcome, Refusal, Role};
+use springroom_protocol::{Code, Id, Outcome, Refusal, Role, xsp};
 use springroom_room::ConnectionId;
-use springroom_room_testing::{Harness, PENDULUM, scene};
+use springroom_room_testing::{Generator, Harness, Numbers, PENDULUM, scene};
 
 const NAMES: [&str; 3] = ["Ada", "Ben", "Cy"];
 
@@ -139,5 +141,41 @@ fn a_clock_or_a_step_that_is_taken_back_after_a_run_does_not_return_with_the_sta
         [ada, ben].into_iter().for_each(|member| _ = harness.simple_command(member, "undo"));
         harness.simple_command(host, "back_to_start");
         assert_eq!(harness.scene(), &scene(PENDULUM), "{edit}");
+    }
+}
+
+/// Whether reverts take all of `command` back in any order. "Reverting" in `docs/api-history.md` says what escapes them.
+fn is_revertible(command: &Value) -> bool {
+    let text = command.to_string();
+    !["undo", "redo", "restore_state", "radius", "food_mode"].iter().any(|word| text.contains(&format!("\"{word}\"")))
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(61), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn reverting_everyone_in_any_order_brings_the_first_design_back(
+        script in prop::collection::vec((0..NAMES.len(), any::<[u8; 32]>()), 1..40),
+        order in Just(vec![0, 1, 2]).prop_shuffle(),
+        restarts in any::<[bool; 3]>(),
+    ) {
+        let (mut harness, host, members) = room();
+        let mut log = Vec::new();
+        for (who, bytes) in script {
+            let command = Generator::new(&bytes, Numbers::Ordinary).command(harness.scene());
+            if is_revertible(&command) && harness.attempt(members[who], command.clone()).is_ok() {
+                log.push(format!("{}: {:.300}", NAMES[who], command.to_string()));
+            }
+        }
+        for (who, restarts) in order.into_iter().zip(restarts) {
+            if restarts {
+                harness = restarted(&harness);
+            }
+            let refusal = revert(&mut harness, host, members[who]).err().filter(|refusal| refusal.code != Code::NothingToDo);
+            prop_assert_eq!(refusal, None);
+        }
+        harness.simple_command(host, "back_to_start");
+        prop_assert_eq!(xsp::write(harness.scene()), xsp::write(&scene(PENDULUM)), "{:#?}", log);
+        prop_assert!(!harness[host].status.has_saved_state, "{:#?}", log);
     }
 }
