@@ -9,7 +9,7 @@ use futures_util::TryStreamExt;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use sqlx::any::{AnyQueryResult, AnyRow, AnyStatement, AnyTypeInfo};
-use sqlx::{Any, AnyPool, Either, Execute, Executor, Result, SqlStr};
+use sqlx::{Any, AnyPool, Describe, Either, Execute, Executor, Result, SqlStr};
 
 use super::timed::{TimedConnection, TimedPool};
 
@@ -112,6 +112,13 @@ impl<'c> Executor<'c> for &'c Pool {
     {
         Box::pin(async move { self.begin().await?.prepare_with(sql, types).await })
     }
+
+    fn describe<'e>(self, sql: SqlStr) -> BoxFuture<'e, Result<Describe<Any>>>
+    where
+        'c: 'e,
+    {
+        Box::pin(async move { self.begin().await?.describe(sql).await })
+    }
 }
 
 impl<'c> Executor<'c> for &'c mut Connection {
@@ -144,6 +151,16 @@ impl<'c> Executor<'c> for &'c mut Connection {
         match self {
             Connection::Sqlite(transaction) => transaction.prepare_with(sql, types),
             Connection::Postgres(connection) => connection.backend().prepare_with(sql, types),
+        }
+    }
+
+    fn describe<'e>(self, sql: SqlStr) -> BoxFuture<'e, Result<Describe<Any>>>
+    where
+        'c: 'e,
+    {
+        match self {
+            Connection::Sqlite(transaction) => transaction.describe(sql),
+            Connection::Postgres(connection) => connection.backend().describe(sql),
         }
     }
 }
