@@ -206,9 +206,13 @@ async fn an_overloaded_room_holds_up_neither_the_dashboard_nor_a_freeze_nor_the_
     let glances = async || answer::<Vec<GlanceReport>>(server.to_class(&class, Method::GET, "/rooms")).await;
     glances().await;
 
-    // It takes the room seconds to find that this is too much.
-    let seq = ada.send(json!({"type": "step", "count": u32::MAX})).await;
-    while !glances().await[0].busy {}
+    // This is one turn, which takes seconds.
+    let long_turn = json!([{"type": "step", "count": 2_000_000}, {"type": "play"}]);
+    let seq = ada.send(json!({"type": "batch", "commands": long_turn})).await;
+    tokio::select! {
+        () = async { while !glances().await[0].busy {} } => {}
+        _ = ada.answer(seq) => panic!("the room never counted as overloaded"),
+    }
     let zip = async { server.to_class(&class, Method::GET, "/work.zip").send().await.unwrap().bytes().await.unwrap() };
     let freeze = answer::<ClassReport>(server.to_class(&class, Method::PATCH, "").json(&json!({"frozen": true})));
     let (zip, frozen, seen) = tokio::select! {

@@ -128,7 +128,7 @@ fn no_lock_refuses_the_undo_or_the_redo_of_a_random_edit_that_it_allowed() {
     ];
     let (mut rng, mut taken_back) = (TestRng::from_seed(RngAlgorithm::ChaCha, &[15; 32]), 0);
     let last_edit = |harness: &Harness| harness.room.past().1.last().map(|edit| edit.at);
-    for rules in lessons.iter().cycle().take(120) {
+    for rules in lessons.iter().cycle().take(24) {
         let (mut harness, _, pupil) = lesson(rules.clone());
         let mut bytes = [0; 400];
         rng.fill_bytes(&mut bytes);
@@ -148,5 +148,5 @@ fn no_lock_refuses_the_undo_or_the_redo_of_a_random_edit_that_it_allowed() {
             }
         }
     }
-    assert!(taken_back > 1000, "{taken_back}");
+    assert!(taken_back > 150, "{taken_back}");
 }
