@@ -4,6 +4,7 @@
 import { unitOfProperty } from "../common/units.js";
 import { objectBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
+import { HELP } from "../protocol/help.js";
 import { el } from "../ui/dom.js";
 
 /** @import { FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
@@ -65,7 +66,7 @@ export function buildParameters(ui, target) {
   const parameters = rows.map(([quantity, label, binding]) => ({
     ...binding,
     quantity,
-    property: { ...binding.property, label },
+    property: { ...binding.property, label, help: HELP.get(binding.property) ?? "" },
   }));
 
   /** @returns {Result[]} Those that this member is shown. */
