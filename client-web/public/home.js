@@ -7,11 +7,11 @@ import { messageOf, sentence } from "./common/text.js";
 import { loadKeys, saveKeys } from "./library/carry-keys.js";
 import { openDetails } from "./library/details.js";
 import { recoverSceneKeys } from "./library/first-save.js";
-import { isKeysFile } from "./library/keys-file.js";
 import { chooseScene } from "./library/scene-chooser.js";
 import { buildSceneList } from "./library/scene-list.js";
 import { showPlaces } from "./page/your-places.js";
 import { createRoom } from "./protocol/http.js";
+import { isKeysFile } from "./protocol/keys-format.js";
 import { rememberRoom } from "./room/recent-rooms.js";
 import { STARTER } from "./scene/xsp.js";
 import { withAdminKey } from "./ui/admin-key.js";
@@ -83,8 +83,7 @@ const addKeys = (file) => loadKeys(file).then(showOwn);
 
 /** @param {File} file */
 async function open(file) {
-  // Keys must not be sent to the server as if they were a scene.
-  if (await isKeysFile(file).catch(() => false)) addKeys(file);
+  if (await isKeysFile(file)) addKeys(file);
   else enter({ file });
 }
 

@@ -1,5 +1,6 @@
 // The file that holds all of a browser's keys: writing it, and reading one that may be anything at all.
 
+import { FORMAT } from "../protocol/keys-format.js";
 import { ROLES } from "../protocol/limits.js";
 
 /**
@@ -14,7 +15,6 @@ import { ROLES } from "../protocol/limits.js";
  */
 /** @typedef {Record<string, (value: unknown) => boolean>} Shape A test for each field. */
 
-const FORMAT = "springroom-keys";
 const VERSION = 1;
 /** More than any browser lets a site store. */
 const MOST_BYTES = 20_000_000;
@@ -44,11 +44,6 @@ const LISTS = {
 /** @param {Keys} keys */
 export function writeKeys(keys) {
   return new Blob([`${JSON.stringify({ format: FORMAT, version: VERSION, ...keys }, null, 2)}\n`]);
-}
-
-/** @param {Blob} file */
-export async function isKeysFile(file) {
-  return new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${FORMAT}"`).test(await file.slice(0, 200).text());
 }
 
 /** @param {string} cause */

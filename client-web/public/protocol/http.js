@@ -1,6 +1,7 @@
 // The HTTP routes that the pages use. Each rejects with an Error whose message is fit to show.
 
 import { API } from "./api.js";
+import { isKeysFile } from "./keys-format.js";
 import { sendWrite } from "./writes.js";
 
 /** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, When } from "./types.js" */
@@ -44,6 +45,9 @@ export function request(method, path, { key, body, headers, signal, once } = {})
   const sent = isJson ? JSON.stringify(body) : /** @type {Blob | undefined} */ (body);
   /** @param {string} [once] */
   async function send(once) {
+    // They may be another server's, and must not be sent as if they were a scene.
+    if (sent instanceof Blob && (await isKeysFile(sent)))
+      throw new HttpError("That is a file of keys, and not a scene. Press “Load keys” on the home page.", 0, true);
     let error;
     try {
       const response = await fetch(API + path, {
