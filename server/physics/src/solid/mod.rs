@@ -21,6 +21,7 @@ mod impact;
 mod impulses;
 mod layout;
 mod rattle;
+mod reactions;
 mod readings;
 mod sleep;
 mod union_find;
@@ -33,12 +34,12 @@ use events::Queue;
 use hands::Hands;
 use layout::Layout;
 use rattle::Mover;
+pub use reactions::Reaction;
 use sleep::Sleepers;
-use springroom_protocol::{Id, WarmStart};
+use springroom_protocol::WarmStart;
 
 use crate::bodies::{Phase, Vectors};
-use crate::energy::Flows;
-use crate::step::{BuildContext, StepEvent};
+use crate::step::BuildContext;
 use crate::vec2::Vec2;
 
 /// The most that a rod may turn in one step, in radians. A step in which one would turn further is shortened.
@@ -70,14 +71,6 @@ pub struct Solid {
     is_repeat: bool,
     /// Whether the readings are of a step since the last edit.
     has_stepped: bool,
-}
-
-/// The forces of the constraints on one mass, as means over the last step.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Reaction {
-    pub normal: Vec2,
-    pub friction: Vec2,
-    pub of_joints: Vec2,
 }
 
 impl Solid {
@@ -406,51 +399,10 @@ impl Solid {
         self.has_stepped = true;
     }
 
-    /// Reports the rods that the step has broken.
-    pub fn report_breaks(&self, events: &mut Vec<StepEvent>) {
-        let rods = self.layout.rods.iter().zip(&self.mover.readings.tensions);
-        let broken = rods.filter(|(rod, pull)| rod.breaks_at.is_some_and(|limit| pull.abs() / self.mover.end > limit));
-        events.extend(broken.map(|(rod, _)| StepEvent::Snapped(rod.id)));
-    }
-
-    /// The energy that the constraints dissipated and supplied in the step.
-    pub fn flows(&self) -> Flows {
-        self.mover.readings.flows
-    }
-
     /// The work done since this was last called.
     pub fn take_work(&mut self) -> u64 {
         std::mem::take(&mut self.mover.solver.work)
             + std::mem::take(&mut self.broad_phase.work)
             + self.layout.discs.len() as u64
-    }
-
-    /// Whether there has been a step since the last edit. The readings below need one.
-    pub fn has_stepped(&self) -> bool {
-        self.has_stepped
-    }
-
-    pub fn tension(&self, rod: Id) -> f64 {
-        self.layout
-            .rods
-            .binary_search_by_key(&rod, |rod| rod.id)
-            .map_or(0.0, |index| self.mover.readings.tensions[index] / self.mover.end)
-    }
-
-    pub fn torque(&self, hinge: Id) -> f64 {
-        self.layout
-            .motors
-            .binary_search_by_key(&hinge, |it| it.id)
-            .map_or(0.0, |index| self.mover.readings.torques[index] / self.mover.end)
-    }
-
-    pub fn reaction(&self, mass: Id) -> Reaction {
-        let Ok(index) = self.layout.discs.binary_search_by_key(&mass, |disc| disc.id) else {
-            return Reaction::default();
-        };
-        let [normal, friction, of_joints] = self.mover.readings.forces[index].map(|impulse| impulse / self.mover.end);
-        let (axes, net) = (self.layout.discs[index].axes, normal + friction + of_joints);
-        // A rail takes up whatever acts across it.
-        Reaction { normal, friction, of_joints: of_joints - Vec2::new(net.x * (1.0 - axes.x), net.y * (1.0 - axes.y)) }
     }
 }
