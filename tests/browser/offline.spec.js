@@ -69,3 +69,39 @@ test("edits and undos made offline end as they would have online", async ({ serv
     await room.run({ type: "delete", ids: [2] });
   }, "Not saved");
 });
+
+test("a pupil's offline work waits through a freeze, and stays out of the next lesson", async ({
+  server,
+  network,
+  person,
+}) => {
+  const { id, code, key } = await server.class(trio());
+  const teach = async (method, route, body) => {
+    const headers = { authorization: `Bearer ${key}` };
+    expect((await fetch(`${server.origin}/api/v1/classes/${id}${route}`, { method, headers, body })).ok).toBe(true);
+  };
+  const ada = await person();
+  await ada.join(`${network.origin}/join#${code}`, "Ada");
+  const room = server.roomAt(ada.page.url().replace(/#.*/, `#${key}`));
+  const sizes = async () => [(await room.masses()).length, (await room.springs()).length];
+  async function drawOffline(places, meanwhile) {
+    await ada.press("Select", "Chain");
+    network.cut();
+    await expect(ada.saveState).toHaveText("Offline");
+    for (const place of places) await ada.click(place);
+    await meanwhile();
+    network.restore();
+    await ada.page.evaluate(() => dispatchEvent(new Event("online")));
+    await expect(ada.banners).toContainText("held back");
+  }
+
+  await drawOffline(CORNERS.slice(0, 2), () => teach("PATCH", "", '{"frozen": true}'));
+  await expect(ada.button("Apply it anyway")).toBeHidden();
+  await teach("PATCH", "", '{"frozen": false}');
+  await ada.press("Apply it anyway");
+  expect(await sizes()).toEqual([5, 2]);
+
+  await drawOffline(CORNERS.slice(2), () => teach("PUT", "/scene.xsp", trio()));
+  await ada.press("Discard it");
+  expect(await sizes()).toEqual([3, 1]);
+});

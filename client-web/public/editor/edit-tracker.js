@@ -15,7 +15,7 @@ const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget"];
 export class EditTracker {
   /** Whether the last edit was lost, rather than stored, or refused by the rules there and then. */
   failed = false;
-  /** @type {Command[]} Edits made offline that would have overwritten newer ones. */
+  /** @type {Command[]} Edits made offline that would have overwritten newer ones, or had no place on reconnecting. */
   heldBack = [];
 
   #editor;

@@ -23,6 +23,7 @@ export function buildBanners(ui) {
   banner(ui, "alarm", offline, button({ onclick: () => connection.open() }, "Try now"));
   const { edits } = editor;
   const apply = button({ onclick: () => edits.decide(true) }, "Apply it anyway");
+  ui.when(() => editor.canEdit, apply);
   const discard = button({ onclick: () => edits.decide(false) }, "Discard it");
   banner(ui, "alarm", () => edits.heldBack.length > 0 && OVERTAKEN.message, apply, discard);
 

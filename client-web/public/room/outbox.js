@@ -31,7 +31,7 @@ const WINDOW = 256;
 /** @type {Refusal} */
 export const OVERTAKEN = {
   code: "stale",
-  message: "Someone changed the same thing while you were offline, so your edit was held back.",
+  message: "The room changed while you were offline, so your edit was held back.",
 };
 /** @type {Refusal} It was undone anyway, or it needed an edit whose refusal has been told. */
 export const MOOT = { code: "nothing_to_do", message: "That edit was not made." };

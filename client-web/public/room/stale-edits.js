@@ -1,10 +1,12 @@
-// Tells which edits, made without a connection, would overwrite what others did in the meantime.
+// Tells which edits, made without a connection, would overwrite what others did in the meantime, or have no place now.
 
 import { KINDS } from "../protocol/tables.js";
 import { KIND_NAMES, listIn, propertiesOf, referencesOf } from "../scene/kinds.js";
+import { isOfDrag, isStep, isUndoable } from "./pending-undo.js";
+import { isAtLeast } from "./roles.js";
 import { partsOf } from "./targets.js";
 
-/** @import { Command, Snapshot, Target } from "../protocol/types.js" */
+/** @import { Command, Target, Welcome } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
 /** @typedef {{ scene: Pick<SceneMirror, "settings" | "get" | "all">, status: { running: boolean } }} Seen */
 
@@ -20,13 +22,16 @@ const EXISTENCE = "existence";
 export const targetsOf = (command) =>
   "ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : [];
 
+/** @type {(scene: Seen["scene"]) => number} */
+export const lastIdOf = (scene) => scene.all().reduce((last, { id }) => Math.max(last, id), 0);
+
 /**
  * @param {Seen} earlier The room as this page last saw it.
- * @param {Snapshot} snapshot The room as it is now.
+ * @param {Welcome} welcome The room as it is now.
  * @param {Command[]} own What the room took from this page without its hearing back.
  * @returns {(command: Command) => boolean}
  */
-export function staleTest(earlier, { scene: now, status }, own) {
+export function staleTest(earlier, { scene: now, status, you }, own) {
   const seen = earlier.scene;
   /** Whether masses may be elsewhere by nobody's doing. */
   const moving = earlier.status.running || status.running;
@@ -42,16 +47,25 @@ export function staleTest(earlier, { scene: now, status }, own) {
   };
 
   compare(SETTINGS, seen.settings, now.settings);
-  let count = 0;
+  let [count, firstId] = [0, Infinity];
   for (const kind of KIND_NAMES) {
     for (const object of listIn(now, kind)) {
       count++;
+      firstId = Math.min(firstId, object.id);
       const known = seen.get(object.id);
       if (known) compare(object.id, { ...known, ...known.parts }, { ...KINDS[kind].defaults, ...object });
       else for (const id of [object.id, ...referencesOf(kind, object)]) note(id, EXISTENCE);
     }
   }
   const isThinned = count < seen.all().length;
+  const lastId = lastIdOf(seen);
+  // A scene that is loaded gets new ids. What was built for the old one would be litter in it.
+  const isReplaced =
+    count > 0 &&
+    firstId > lastId &&
+    (lastId > 0 || seen.settings.title !== now.settings.title) &&
+    !own.some(({ type }) => type === "replace");
+  const holdsAll = isReplaced || !isAtLeast(you.role, "edit");
 
   for (const command of own.flatMap(partsOf)) {
     for (const changed of targetsOf(command).map((id) => changes.get(id))) {
@@ -75,5 +89,8 @@ export function staleTest(earlier, { scene: now, status }, own) {
         return names.some((name) => name in command);
     }
   }
-  return (command) => partsOf(command).some(overwrites);
+  /** @type {(command: Command) => boolean} */
+  const isBuilding = (command) =>
+    isUndoable(command) && !isStep(command) && !isOfDrag(command) && command.type !== "back_to_start";
+  return (command) => (holdsAll && isBuilding(command)) || partsOf(command).some(overwrites);
 }

@@ -4,7 +4,7 @@
 import { deviceStore } from "../common/storage.js";
 import { referencesOf } from "../scene/kinds.js";
 import { linkOf, randomText } from "./identity.js";
-import { targetsOf } from "./stale-edits.js";
+import { lastIdOf, targetsOf } from "./stale-edits.js";
 import { partsOf } from "./targets.js";
 
 /** @import { Address } from "../protocol/http.js" */
@@ -53,7 +53,9 @@ export class UnsentEdits {
    */
   keep(tab, outbox, { scene, status }) {
     if (outbox.entries.length === 0) return this.forget();
-    const targets = new Set(outbox.entries.flatMap(({ command }) => partsOf(command).flatMap(targetsOf)));
+    const targets = new Set(outbox.entries.flatMap(({ command }) => partsOf(command).flatMap(targetsOf))).add(
+      lastIdOf(scene),
+    );
     const objects = scene
       .all()
       .filter((object) => [object.id, ...referencesOf(object.objectKind, object)].some((id) => targets.has(id)));
