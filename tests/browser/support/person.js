@@ -14,7 +14,10 @@ export class Person {
   }
 
   async visit(url) {
-    await this.page.goto(url);
+    // With only a new key, the page stays at first, and then reloads itself.
+    const [from, to] = [this.page.url(), url].map((address) => address.split("#"));
+    const isNewKey = from[0] === to[0] && to[1] && from[1] !== to[1];
+    await Promise.all([isNewKey && this.page.waitForEvent("load"), this.page.goto(url)]);
     await this.entered();
   }
 
