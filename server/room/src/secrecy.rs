@@ -114,7 +114,7 @@ impl PastRedaction {
     /// a value was hidden, when its object may have had another id, so every value of such a property is masked.
     pub fn mask(&self, moment: &Moment) -> Option<Scene> {
         let properties = Vec::from_iter(&self.hidden_now | &self.secrecy.exposed_by(moment));
-        (!properties.is_empty() || moment.scene.hides_anything()).then(|| {
+        (!properties.is_empty() || moment.hides_anything()).then(|| {
             let mut scene = moment.scene.masked(&properties);
             scene.apply_delta(&telling_templates(&moment.scene).into()).expect("a default is in range");
             scene

@@ -56,6 +56,14 @@ pub struct Moment {
     pub(crate) era: u64,
 }
 
+impl Moment {
+    /// Whether a value is hidden in the scene, or in what going back to the start would bring back.
+    pub fn hides_anything(&self) -> bool {
+        let mut lost = self.baseline.iter().flat_map(|baseline| baseline.lost.iter());
+        self.scene.hides_anything() || lost.any(|object| object.has_parts() && object.hides_any())
+    }
+}
+
 impl From<Scene> for Moment {
     /// A scene at its start.
     fn from(scene: Scene) -> Self {

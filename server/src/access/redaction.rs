@@ -35,7 +35,7 @@ pub async fn view_scene(
 ) -> Result<SceneView, Refusal> {
     let moment = rooms.moment(&room.id, when).await?;
     let is_present = when == When::default();
-    if role.sees_hidden() || (is_present && !moment.scene.hides_anything()) {
+    if role.sees_hidden() || (is_present && !moment.hides_anything()) {
         return Ok(SceneView::Full(moment));
     }
     if is_present {

@@ -14,9 +14,9 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::directives::Answer;
-use super::lessons::as_handout;
 use super::{CachedClass, Class, Classes, Enrolment, Person, alias, no_such_class};
 use crate::runtime::{off_thread, unix_millis};
+use crate::store::Payer;
 
 /// How many rooms are worked on concurrently.
 const CONCURRENT_ROOMS: usize = 8;
@@ -52,9 +52,10 @@ impl Classes {
     }
 
     /// Gives every room `scene`, after keeping what it has as a named version.
-    pub async fn hand_out(&self, teacher: &Enrolment, scene: Scene) -> Result<(), Refusal> {
-        let scene = Arc::new(off_thread(move || as_handout(scene)).await?);
-        self.change(&teacher.cached, Some(scene), |_| Ok(())).await?;
+    pub async fn hand_out(&self, teacher: &Enrolment, scene: Scene, payer: Payer) -> Result<(), Refusal> {
+        let rooms = teacher.class()?.rooms.len();
+        let scene = self.prepare_handout(scene, rooms, payer).await?;
+        self.change(&teacher.cached, Some(scene), payer, |_| Ok(())).await?;
         self.direct_rooms(&teacher.cached, Overloaded::Leave).await
     }
 
@@ -202,7 +203,7 @@ impl Classes {
                 class.directives.note_all(number, answers);
                 Ok(())
             };
-            self.change(cached, None, note).await?;
+            self.change(cached, None, Payer(None), note).await?;
         }
         Ok(())
     }

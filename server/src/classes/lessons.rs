@@ -27,7 +27,7 @@ pub fn as_handout(mut scene: Scene) -> Result<Scene, Refusal> {
 
 impl Class {
     /// Records that every room is to get `scene`. If that brings a table back, the hidden values that its results were
-    /// measured with come back too. If the scene hides other values, it gets a new table.
+    /// measured with come back too. If they are not the scene's, or are not known, the scene gets a new table.
     pub(super) fn hand_out(&mut self, scene: &Scene) {
         let last = std::mem::replace(&mut self.hidden, HiddenValues::of(scene));
         if !last.is_empty() {
@@ -39,7 +39,7 @@ impl Class {
         self.title.clone_from(&scene.settings().title);
         self.table.select_table(Columns::of_scene(scene.settings()), &self.title);
         let earlier = self.earlier_hidden.iter().find(|&&(number, _)| number == self.table.number_in_use());
-        if earlier.is_some_and(|(_, earlier)| !self.hidden.is_empty() && !self.hidden.inherit(earlier)) {
+        if !self.hidden.is_empty() && !earlier.is_some_and(|(_, earlier)| self.hidden.inherit(earlier)) {
             self.table.start_afresh(&self.title);
         }
         self.directives.hand_out = self.next_directive();
@@ -50,6 +50,8 @@ impl Class {
         let number = self.next_directive();
         self.hidden.change(change, number)?;
         if new_table && *change != HiddenChange::Reveal {
+            // The values may have changed since they were remembered for the table that is left.
+            self.earlier_hidden.retain(|&(number, _)| number != self.table.number_in_use());
             self.table.start_afresh(&self.title);
         }
         Ok(())

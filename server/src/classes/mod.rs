@@ -187,9 +187,7 @@ impl Classes {
 
     /// Starts a class from `scene`, for a teacher at `address`.
     pub async fn create(&self, scene: Scene, address: IpAddr, payer: Payer) -> Result<Class, Refusal> {
-        let prepare = move || as_handout(scene).map(|scene| (Blob::encode(&scene).data.len(), Arc::new(scene)));
-        let (bytes, scene) = off_thread(prepare).await?;
-        self.rooms.quota().count_bytes(payer, bytes as u64)?;
+        let scene = self.prepare_handout(scene, 0, payer).await?;
         loop {
             let mut class = Class::new();
             class.remember_network(address);
@@ -199,6 +197,15 @@ impl Classes {
                 return Ok(class);
             }
         }
+    }
+
+    /// Makes `scene` ready for a class of so many `rooms`. The payer's rate counts a copy for the class and one for each
+    /// room, as if the pupils had joined afterwards.
+    async fn prepare_handout(&self, scene: Scene, rooms: usize, payer: Payer) -> Result<Arc<Scene>, Refusal> {
+        let prepare = move || as_handout(scene).map(|scene| (Blob::encode(&scene).data.len(), Arc::new(scene)));
+        let (bytes, scene) = off_thread(prepare).await?;
+        self.rooms.quota().count_bytes(payer, bytes as u64 * (1 + rooms as u64))?;
+        Ok(scene)
     }
 
     /// Stores the next version of `class`, and creates its rooms from the index `first_new` on. Returns `None` if
@@ -241,8 +248,14 @@ impl Classes {
             Ok::<_, Refusal>((class, write))
         };
         let (class, write) = off_thread(encode).await?;
-        // Each room stores a hand-out once more.
-        let handed_out = write.handout.as_ref().map_or(0, |scene| scene.data.len() * (1 + class.rooms.len()));
+        // A room stores the new scene in its journal and a checkpoint, and the old one in its undo log and a version.
+        let handed_out = match &write.handout {
+            Some(scene) => {
+                let replaced = self.store.class_scene_bytes(&class.id).await? as usize;
+                scene.data.len() + 2 * (scene.data.len() * class.rooms.len() + replaced)
+            }
+            None => 0,
+        };
         let _grant = match handed_out + write.new_rooms.iter().map(|(_, start)| start.data.len()).sum::<usize>() {
             0 => None,
             bytes => Some(self.rooms.quota().grant(Payer(None), Addition::Rooms, bytes).await?),
@@ -250,11 +263,13 @@ impl Classes {
         Ok(self.store.put_class(&write).await?.then_some(class))
     }
 
-    /// Changes a class atomically. `change` is called again if another node wrote first.
+    /// Changes a class atomically. `change` is called again if another node wrote first. A room that it adds counts
+    /// against the rates of `payer`, once.
     async fn change<T>(
         &self,
         cached: &CachedClass,
         handout: Option<Arc<Scene>>,
+        mut payer: Payer,
         change: impl Fn(&mut Class) -> Result<T, Refusal>,
     ) -> Result<(Arc<Class>, T), Refusal> {
         let _guard = cached.store_lock.lock().await;
@@ -262,6 +277,11 @@ impl Classes {
         loop {
             let mut class = Class::clone(&old);
             let result = change(&mut class)?;
+            if let Some(address) = payer.0.take_if(|_| class.rooms.len() > old.rooms.len()) {
+                let bytes = self.store.handout_bytes(&class.id).await?;
+                self.rooms.quota().count_creation(address)?;
+                self.rooms.quota().count_bytes(Payer(Some(address)), bytes)?;
+            }
             match self.put(class, old.rooms.len(), handout.clone()).await?.map(Arc::new) {
                 Some(class) => {
                     cached.latest.send_replace(Some(class.clone()));
@@ -277,16 +297,29 @@ impl Classes {
         enrolment: &Enrolment,
         change: impl Fn(&mut Class) -> Result<(), Refusal>,
     ) -> Result<Arc<Class>, Refusal> {
-        Ok(self.change(&enrolment.cached, None, change).await?.0)
+        self.update_for(Payer(None), enrolment, change).await
     }
 
+    /// As [`Self::update`], for a change that may add a room.
+    pub async fn update_for(
+        &self,
+        payer: Payer,
+        enrolment: &Enrolment,
+        change: impl Fn(&mut Class) -> Result<(), Refusal>,
+    ) -> Result<Arc<Class>, Refusal> {
+        Ok(self.change(&enrolment.cached, None, payer, change).await?.0)
+    }
+
+    /// It must be run to completion, or the class's sessions may not be told.
     pub async fn delete(&self, Enrolment { cached, .. }: &Enrolment) -> Result<(), Refusal> {
-        let _guard = cached.store_lock.lock().await;
-        self.store.delete_class(&cached.id).await?;
+        let guard = cached.store_lock.lock().await;
+        let deleted = self.store.delete_class_untidily(&cached.id).await?;
         let class = cached.latest.send_replace(None);
         for room in class.iter().flat_map(|class| &class.rooms) {
             self.rooms.publish_record(room, None);
         }
+        drop(guard);
+        deleted.tidy().await;
         Ok(())
     }
 
@@ -312,18 +345,12 @@ impl Classes {
         if let Some(Ok(Person::Pupil(id))) = key.as_ref().map(|key| class.identify(key)) {
             return Ok((class, id));
         }
-        let (quota, room_bytes) = (self.rooms.quota(), self.store.handout_bytes(&class.id).await?);
         let add = |class: &mut Class| {
             class.remember_network(address);
-            let rooms = class.rooms.len();
             let pupil = class.add_pupil(name, &self.config.limits, self.config.most_pupils)?;
-            if class.rooms.len() > rooms {
-                quota.count_creation(address)?;
-                quota.count_bytes(Payer(Some(address)), room_bytes)?;
-            }
             receipts::note_outcome(&(&class.id, pupil));
             Ok(pupil)
         };
-        self.change(&cached, None, add).await
+        self.change(&cached, None, Payer(Some(address)), add).await
     }
 }

@@ -53,7 +53,7 @@ impl EncodedMessage {
         if let Payload::Frame(frame) = payload {
             return Ok(Self::framed(OpCode::Data(Data::Binary), frame, None, lane));
         }
-        let message = match spool.keep(|sink| write_text(sink, payload))? {
+        let message = match spool.keep_message(|sink| write_text(sink, payload))? {
             Spooled::Short(text) => Self::framed(OpCode::Data(Data::Text), &text, None, lane),
             Spooled::Long(text) => Self::framed(OpCode::Data(Data::Text), &[], Some(text), lane),
         };

@@ -157,6 +157,7 @@ impl Library {
             let _grant = self.quota.grant(payer, Addition::LibraryScene, bytes).await?;
             let saved = Saved { scene: next.scene.clone(), key: latest.is_none().then(|| next.key.clone()) };
             receipts::note_outcome(&saved);
+            receipts::note_only_key(saved.key.is_some());
             if self.store.put_library_version(&next, &draft.contents, self.versions_kept.into()).await? {
                 return Ok(saved);
             }

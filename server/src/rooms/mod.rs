@@ -117,9 +117,11 @@ impl Rooms {
         Ok(record.ok_or_else(no_such_room)?.keys)
     }
 
+    /// It must be run to completion, or the room's sessions may not be told.
     pub async fn delete(&self, room: &str) -> Result<(), Refusal> {
-        self.store.delete_room(room).await?;
+        let deleted = self.store.delete_room_untidily(room).await?;
         self.publish_record(room, None);
+        deleted.tidy().await;
         Ok(())
     }
 

@@ -34,7 +34,14 @@ impl Claim {
     /// Takes `more` bytes if they are free. It does not wait, because claims that each held a part could deadlock.
     #[must_use]
     pub fn grow(&mut self, more: u64) -> bool {
-        let fits = self.budget.0.fetch_update(Relaxed, Relaxed, |free| free.checked_sub(more)).is_ok();
+        self.grow_leaving(more, 0)
+    }
+
+    /// As [`Self::grow`], if `spare` bytes are still free afterwards.
+    #[must_use]
+    pub fn grow_leaving(&mut self, more: u64, spare: u64) -> bool {
+        let take = |free: u64| free.checked_sub(more).filter(|&left| left >= spare);
+        let fits = self.budget.0.fetch_update(Relaxed, Relaxed, take).is_ok();
         self.bytes += if fits { more } else { 0 };
         fits
     }

@@ -23,6 +23,15 @@ pub struct Spool {
     folder: PathBuf,
     disk: Budget,
     memory: Budget,
+    /// The bytes of each that downloads leave free. A download can be asked for again, but a member who cannot be sent a
+    /// message loses their connection.
+    for_messages: Spare,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Spare {
+    disk: u64,
+    memory: u64,
 }
 
 /// A finished answer. Clones share its bytes.
@@ -48,6 +57,8 @@ enum Medium {
 pub struct Sink<'a> {
     spool: &'a Spool,
     on_disk: bool,
+    /// The bytes of the budget that it must leave free.
+    spare: u64,
     buffer: Vec<u8>,
     long: Option<LongAnswer>,
 }
@@ -55,13 +66,24 @@ pub struct Sink<'a> {
 impl Spool {
     /// Long answers may take `disk` bytes in `folder` between them, and `memory` bytes beyond that.
     pub fn new(folder: PathBuf, disk: u64, memory: u64) -> Self {
-        Self { folder, disk: Budget::new(disk), memory: Budget::new(memory) }
+        let for_messages = Spare { disk: disk / 4, memory: memory / 4 };
+        Self { folder, disk: Budget::new(disk), memory: Budget::new(memory), for_messages }
     }
 
-    /// Keeps what `write` writes. It is called again if the disk turns out to have no space. This blocks.
+    /// Keeps the download that `write` writes. It is called again if the disk turns out to have no space. This blocks.
     pub fn keep(&self, write: impl Fn(&mut Sink) -> io::Result<()>) -> Result<Spooled, Refusal> {
+        self.keep_leaving(self.for_messages, write)
+    }
+
+    /// As [`Self::keep`], for a message to a room's members.
+    pub fn keep_message(&self, write: impl Fn(&mut Sink) -> io::Result<()>) -> Result<Spooled, Refusal> {
+        self.keep_leaving(Spare::default(), write)
+    }
+
+    fn keep_leaving(&self, spare: Spare, write: impl Fn(&mut Sink) -> io::Result<()>) -> Result<Spooled, Refusal> {
         let attempt = |on_disk| {
-            let mut sink = Sink { spool: self, on_disk, buffer: Vec::new(), long: None };
+            let spare = if on_disk { spare.disk } else { spare.memory };
+            let mut sink = Sink { spool: self, on_disk, spare, buffer: Vec::new(), long: None };
             write(&mut sink)?;
             sink.finish()
         };
@@ -81,7 +103,7 @@ impl Spool {
 impl Sink<'_> {
     /// Moves the buffer's bytes to the long answer.
     fn spill(&mut self) -> io::Result<()> {
-        let Spool { folder, disk, memory } = self.spool;
+        let Spool { folder, disk, memory, .. } = self.spool;
         let long = match &mut self.long {
             Some(long) => long,
             none if self.on_disk => {
@@ -90,7 +112,7 @@ impl Sink<'_> {
             }
             none => none.insert(LongAnswer { medium: Medium::Memory(Vec::new()), claim: memory.claim() }),
         };
-        if !long.claim.grow(self.buffer.len() as u64) {
+        if !long.claim.grow_leaving(self.buffer.len() as u64, self.spare) {
             return Err(io::ErrorKind::QuotaExceeded.into());
         }
         match &mut long.medium {
@@ -191,5 +213,14 @@ mod tests {
         assert!(matches!(keep(&spool).medium, Medium::File(_)));
         let unwritable = Spool::new(folder.path().join("missing"), u64::MAX, u64::MAX);
         assert!(matches!(keep(&unwritable).medium, Medium::Memory(_)));
+    }
+
+    #[test]
+    fn downloads_leave_a_quarter_for_messages() {
+        let (bytes, folder) = (vec![0; 2 * SHORT], tempfile::tempdir().unwrap());
+        let spool = Spool::new(folder.path().into(), 8 * SHORT as u64, 8 * SHORT as u64);
+        let downloads: Vec<_> = std::iter::from_fn(|| spool.keep_bytes(&bytes).ok()).collect();
+        let messages: Vec<_> = std::iter::from_fn(|| spool.keep_message(|sink| sink.write_all(&bytes)).ok()).collect();
+        assert_eq!((downloads.len(), messages.len()), (6, 2));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::deleting::Contents;
+use super::deleting::{Contents, Deleted};
 use super::pool::Connection;
 use super::{Blob, RoomRecord, Store, StoreError, receipts, rooms};
 use crate::runtime::unix_millis;
@@ -155,6 +155,11 @@ impl Store {
 
     /// Deletes a class, its results and its rooms.
     pub async fn delete_class(&self, id: &str) -> Result<(), StoreError> {
-        self.delete(Contents::PupilsNames, || query("DELETE FROM classes WHERE id = $1").bind(id)).await.map(drop)
+        self.delete_class_untidily(id).await?.tidy().await;
+        Ok(())
+    }
+
+    pub(crate) async fn delete_class_untidily(&self, id: &str) -> Result<Deleted<'_>, StoreError> {
+        self.commit_delete(Contents::PupilsNames, || query("DELETE FROM classes WHERE id = $1").bind(id)).await
     }
 }

@@ -216,6 +216,26 @@ async fn run(
     Ok(counts)
 }
 
+/// A delete that has been committed. Tidying can take seconds, so first tell those whom it concerns.
+#[must_use]
+pub(crate) struct Deleted<'a> {
+    upkeep: Option<&'a Upkeep>,
+    found: bool,
+    had_names: bool,
+}
+
+impl Deleted<'_> {
+    pub async fn tidy(&self) {
+        let Some(upkeep) = self.upkeep.filter(|_| self.found) else { return };
+        if let Err(error) = upkeep.shrink().await {
+            tracing::warn!(%error, "cannot shrink the database yet");
+        }
+        if self.had_names {
+            upkeep.rebuild(QUICK_REBUILD).await;
+        }
+    }
+}
+
 impl Store {
     /// Runs a `DELETE`, tidies the file, and returns whether there was such a row.
     pub(super) async fn delete<'q>(
@@ -223,16 +243,19 @@ impl Store {
         contents: Contents<'_>,
         statement: impl Fn() -> Statement<'q>,
     ) -> Result<bool, StoreError> {
+        let deleted = self.commit_delete(contents, statement).await?;
+        deleted.tidy().await;
+        Ok(deleted.found)
+    }
+
+    /// Runs a `DELETE`, and leaves it to the caller when to tidy the file.
+    pub(super) async fn commit_delete<'q>(
+        &self,
+        contents: Contents<'_>,
+        statement: impl Fn() -> Statement<'q>,
+    ) -> Result<Deleted<'_>, StoreError> {
         let found = self.delete_untidily(contents, || vec![statement()]).await? != [0];
-        if let Some(upkeep) = self.upkeep.as_ref().filter(|_| found) {
-            if let Err(error) = upkeep.shrink().await {
-                tracing::warn!(%error, "cannot shrink the database yet");
-            }
-            if contents == Contents::PupilsNames {
-                upkeep.rebuild(QUICK_REBUILD).await;
-            }
-        }
-        Ok(found)
+        Ok(Deleted { upkeep: self.upkeep.as_ref(), found, had_names: contents == Contents::PupilsNames })
     }
 
     /// Runs `statements` in one transaction, and returns the rows that each changed. `contents` describes those of the

@@ -19,6 +19,10 @@ use super::{Blob, Store, StoreError};
 use crate::runtime::unix_millis;
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+/// How long a receipt is kept, in milliseconds.
+pub(crate) const LIFETIME: i64 = 86_400_000;
+/// The same for one that holds the only key to something that may hold work. Its owner may not be back for weeks.
+const ONLY_KEY_LIFETIME: i64 = 30 * LIFETIME;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Receipt {
@@ -68,6 +72,15 @@ pub fn note_outcome(outcome: &impl Serialize) {
     _ = ATTEMPT.try_with(|attempt| {
         if let Some(receipt) = attempt.receipt.lock().as_mut() {
             receipt.outcome = Blob::encode(outcome);
+        }
+    });
+}
+
+/// Says whether the outcome holds the only key to something that may hold work, and so must be kept for longer.
+pub(crate) fn note_only_key(holds_one: bool) {
+    _ = ATTEMPT.try_with(|attempt| {
+        if let Some(receipt) = attempt.receipt.lock().as_mut() {
+            receipt.expires = unix_millis() + if holds_one { ONLY_KEY_LIFETIME } else { LIFETIME };
         }
     });
 }

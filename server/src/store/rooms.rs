@@ -3,7 +3,7 @@
 use springroom_protocol::http::Keys;
 use sqlx::{query, query_as};
 
-use super::deleting::Contents;
+use super::deleting::{Contents, Deleted};
 use super::pool::Connection;
 use super::{Blob, Store, StoreError, receipts};
 
@@ -79,12 +79,18 @@ impl Store {
         let updated = update.bind(id).bind(host).bind(edit).bind(view).fetch_all(&mut *transaction).await?;
         let Some(room) = updated.into_iter().next().map(record) else { return Ok(None) };
         receipts::note_outcome(&room.keys);
+        receipts::note_only_key(true);
         receipts::commit(transaction, Some(id)).await?;
         Ok(Some(room))
     }
 
     /// Deletes a room with its history and its versions.
     pub async fn delete_room(&self, id: &str) -> Result<(), StoreError> {
-        self.delete(Contents::Scenes, || query("DELETE FROM rooms WHERE id = $1").bind(id)).await.map(drop)
+        self.delete_room_untidily(id).await?.tidy().await;
+        Ok(())
+    }
+
+    pub(crate) async fn delete_room_untidily(&self, id: &str) -> Result<Deleted<'_>, StoreError> {
+        self.commit_delete(Contents::Scenes, || query("DELETE FROM rooms WHERE id = $1").bind(id)).await
     }
 }

@@ -42,6 +42,12 @@ impl Store {
         self.bytes("SELECT length(data) FROM handouts WHERE class = $1", &[class]).await
     }
 
+    /// About what the present scenes of a class's rooms take: the sum of their latest checkpoints.
+    pub(crate) async fn class_scene_bytes(&self, class: &str) -> Result<u64, StoreError> {
+        let latest = "SELECT length(data) FROM checkpoints WHERE room = rooms.id ORDER BY position DESC LIMIT 1";
+        self.bytes(&format!("SELECT sum(({latest})) FROM rooms WHERE class = $1"), &[class]).await
+    }
+
     pub(crate) async fn library_bytes(&self) -> Result<u64, StoreError> {
         let both =
             "(SELECT sum(length(data)) FROM library_versions) + (SELECT sum(octet_length(thumbnail)) FROM library)";

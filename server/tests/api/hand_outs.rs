@@ -231,3 +231,47 @@ async fn an_overloaded_room_holds_up_neither_the_dashboard_nor_a_freeze_nor_the_
     }
     until_carried_out(&server, &class).await;
 }
+
+#[tokio::test]
+async fn a_table_whose_hidden_values_are_not_known_does_not_come_back() {
+    let server = TestServer::start().await;
+    let [period, bridge] = ["lesson-period", "lesson-bridge"].map(|name| springroom_demos::get(name).unwrap());
+    for was_handed_out_twice in [false, true] {
+        let class = server.class(&period).await;
+        if was_handed_out_twice {
+            hand_out(&server, &class, &period).await;
+        }
+        let set = |query: &str, value: u32| {
+            let change = json!({"type": "set", "index": 0, "value": value});
+            server.to_class(&class, Method::POST, &format!("/hidden{query}")).json(&change)
+        };
+        answer::<Value>(set("", 37)).await;
+        answer::<Value>(server.to_class(&class, Method::POST, "/table").json(&json!({"values": [1, 2]}))).await;
+        answer::<Value>(set("?new_table=true", 41)).await;
+        hand_out(&server, &class, &bridge).await;
+        let again = hand_out(&server, &class, &period).await;
+        assert!(again.hidden_are_original && !again.has_results);
+        let first: ClassTable = answer(server.to_class(&class, Method::GET, "/table?table=1")).await;
+        assert_eq!(first.rows.len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_hidden_value_that_was_eaten_is_not_given_away_with_the_start() {
+    let server = TestServer::start().await;
+    let worm = "step 1\n+scene speed 60\n+scene solver euler\n+scene solid_walls 1\n+scene food_mode 1\n\
+                +scene food_every 150\nmass 1 100 100 0 0 1 1\nmass 2 130 100 0 0 -37.125 1\n\
+                +mass 1 driver forage patience 40 shortest 1\n+mass 2 food 1 hide_mass 1";
+    let room = server.room(worm).await;
+    let ask = |key: &str, method, route: &str| {
+        server.request(method, &format!("/api/v1/rooms/{}/{route}", room.id)).bearer_auth(key)
+    };
+    let (host, view) = (&room.keys.host, &room.keys.view);
+    answer::<Value>(ask(host, Method::POST, "commands").json(&json!([{"type": "step", "count": 400}]))).await;
+    answer::<Value>(ask(host, Method::POST, "versions").json(&json!({"name": "Fed"}))).await;
+    assert!(!answer::<Scene>(ask(view, Method::GET, "scene.json")).await.hides_anything(), "it has been eaten");
+    assert!(ask(host, Method::GET, "start.xsp").send().await.unwrap().text().await.unwrap().contains("37.125"));
+    for (method, route) in [(Method::GET, "start.xsp"), (Method::POST, "fork"), (Method::POST, "fork?version=1")] {
+        assert_eq!(refusal(ask(view, method, route)).await, Code::Locked, "{route}");
+    }
+}

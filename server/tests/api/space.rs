@@ -10,7 +10,7 @@ use springroom::Config;
 use springroom::store::{StorageLimits, Store};
 use springroom_protocol::http::Problem;
 use springroom_protocol::{Code, SavedScene};
-use springroom_tests::{PENDULUM, TestRoom, TestServer, answer, scattered};
+use springroom_tests::{PENDULUM, TestRoom, TestServer, answer, refusal, scattered};
 
 async fn limited(storage: StorageLimits) -> TestServer {
     TestServer::with(Config { storage, ..Config::default() }).await
@@ -56,10 +56,15 @@ async fn versions_and_the_library_are_bounded_in_bytes_until_some_are_deleted() 
 #[tokio::test]
 async fn all_that_an_address_adds_counts_against_its_rates() {
     let scene = scattered(300);
-    for kind in ["room", "fork", "version", "scene", "class", "pupil"] {
+    for kind in ["room", "fork", "version", "scene", "class", "hand-out", "move", "pupil"] {
         let server = limited(StorageLimits { new: 60_000, ..StorageLimits::DEFAULT }).await;
         let (room, class) = (server.room(&scene).await, server.class(&scene).await);
+        if kind == "move" {
+            server.enrol(&class, "Ada").await;
+        }
         let request = |n: usize| match kind {
+            "hand-out" => server.to_class(&class, Method::PUT, "/scene.xsp").body(scene.clone()),
+            "move" => server.to_class(&class, Method::PATCH, "/pupils/1").json(&json!({"room": null})),
             "room" => server.request(Method::POST, "/api/v1/rooms").body(scene.clone()),
             "fork" => server.to_room(&room, Method::POST, "fork"),
             "version" => server.to_room(&room, Method::POST, "versions").json(&json!({"name": "Kept"})),
@@ -74,8 +79,62 @@ async fn all_that_an_address_adds_counts_against_its_rates() {
     let class = server.class(PENDULUM).await;
     let ada = server.enrol(&class, "Ada").await;
     until_refused(Code::TooFast, "--max-new-rooms", |n| server.joining(&class.code, &format!("Pupil {n}"))).await;
+    let moving = |_| server.to_class(&class, Method::PATCH, "/pupils/1").json(&json!({"room": null}));
+    until_refused(Code::TooFast, "--max-new-rooms", moving).await;
     let back = json!({"code": class.code, "name": "Ada", "key": ada.key});
     answer::<Value>(server.request(Method::POST, "/api/v1/classes/join").json(&back)).await;
+}
+
+#[tokio::test]
+async fn a_join_counts_once_however_often_another_change_comes_first() {
+    let server = TestServer::with(Config { new_rooms: 6, ..Config::default() }).await;
+    let class = server.class(PENDULUM).await;
+    // Seven in eight writes change no row, as when another node has written first.
+    server.sql("CREATE TRIGGER lose BEFORE UPDATE ON classes WHEN random() % 8 BEGIN SELECT RAISE(IGNORE); END").await;
+    let joined = until_refused(Code::TooFast, "--max-new-rooms", |_| server.joining(&class.code, "Sam")).await;
+    assert!(joined >= 5, "{joined}");
+}
+
+#[tokio::test]
+async fn a_class_can_be_handed_lessons_in_a_row_on_its_share_of_a_schools_rate() {
+    // Ten pupils are a hundredth of the school.
+    let server = limited(StorageLimits { new: StorageLimits::DEFAULT.new / 100, ..StorageLimits::DEFAULT }).await;
+    let lesson = springroom_demos::get("lesson-bridge").unwrap();
+    let class = server.class(&lesson).await;
+    for _ in 0..10 {
+        server.enrol(&class, "Sam").await;
+    }
+    for _ in 0..5 {
+        answer::<Value>(server.to_class(&class, Method::PUT, "/scene.xsp").body(lesson.to_string())).await;
+    }
+}
+
+#[tokio::test]
+async fn a_small_hand_out_needs_space_for_the_work_that_it_replaces() {
+    let server = limited(StorageLimits { total: 700_000, ..StorageLimits::DEFAULT }).await;
+    let class = server.class(&scattered(1000)).await;
+    assert!(until_refused(Code::Limit, "--max-stored-bytes", |_| server.joining(&class.code, "Sam")).await > 2);
+    let hand_out = |_| server.to_class(&class, Method::PUT, "/scene.xsp").body("visc 1");
+    assert_eq!(until_refused(Code::Limit, "--max-stored-bytes", hand_out).await, 0);
+}
+
+#[tokio::test]
+async fn a_deleted_class_is_gone_for_everyone_before_the_file_is_tidied() {
+    let server = TestServer::start().await;
+    let class = server.class(PENDULUM).await;
+    let (_, mut ada) = server.seat(&class, "Ada").await;
+    // A long read, such as a backup, makes each step of the tidying wait.
+    let mut reader = server.database().await;
+    sqlx::raw_sql("BEGIN; SELECT count(*) FROM rooms").execute(&mut reader).await.unwrap();
+    let gone = async {
+        ada.closed().await;
+        refusal(server.to_class(&class, Method::GET, "")).await
+    };
+    tokio::select! {
+        biased;
+        code = gone => assert_eq!(code, Code::NotFound),
+        () = delete(server.to_class(&class, Method::DELETE, "")) => panic!("they waited for the tidying"),
+    }
 }
 
 #[tokio::test]

@@ -21,31 +21,12 @@ use crate::runtime::unix_millis;
 use crate::store::receipts::{self, Attempted, Receipt};
 use crate::store::{Blob, Store};
 
-const DAY: i64 = 86_400_000;
-
-/// What is at stake in a route's answer.
-#[derive(Clone, Copy, PartialEq)]
-enum Stake {
-    NoKey,
-    /// The keys to something new, which holds nobody's work yet.
-    NewKeys,
-    /// The only key to something that may hold work. Its owner may not be back for weeks.
-    OnlyKey,
-}
-
-impl Stake {
-    fn of(route: &str) -> Self {
-        match route {
-            "/rooms" | "/rooms/{id}/fork" | "/classes" | "/classes/join" => Self::NewKeys,
-            "/rooms/{id}/keys" | "/scenes/{name}" => Self::OnlyKey,
-            _ => Self::NoKey,
-        }
-    }
-
-    /// How long a receipt is kept, in milliseconds.
-    fn lifetime(self) -> i64 {
-        if self == Self::OnlyKey { 30 * DAY } else { DAY }
-    }
+/// Whether a route's answer can hold a key.
+fn gives_keys(route: &str) -> bool {
+    matches!(
+        route,
+        "/rooms" | "/rooms/{id}/fork" | "/rooms/{id}/keys" | "/classes" | "/classes/join" | "/scenes/{name}"
+    )
 }
 
 /// Whether `text` is a version 4 UUID. Those are random by definition, so nobody else will send the same.
@@ -66,7 +47,6 @@ pub struct KeyedRequest {
     series: Sha256,
     /// A digest of the query, and of the body as far as it has been read.
     pub contents: Arc<Mutex<Sha256>>,
-    stake: Stake,
     /// The route names nothing, and so takes no key. Strangers behind one address may pick the same value there, so
     /// other contents make another request rather than a mistake.
     is_open: bool,
@@ -75,16 +55,14 @@ pub struct KeyedRequest {
 
 impl KeyedRequest {
     pub fn new(store: Arc<Store>, value: &str, route: &str, parts: &Parts, address: IpAddr) -> Self {
-        let stake = Stake::of(route);
         // Keys must not go to whoever guesses the value. An owner's address may change just as an answer is lost.
-        let address = (stake != Stake::NoKey && !is_random_uuid(value)).then_some(address);
+        let address = (gives_keys(route) && !is_random_uuid(value)).then_some(address);
         let series = (value, parts.method.as_str(), parts.uri.path(), bearer(&parts.headers).ok(), address);
         let contents = Sha256::new_with_prefix(format!("{}\n", parts.uri.query().unwrap_or_default()));
         Self {
             store,
             series: Sha256::new_with_prefix(serde_json::to_vec(&series).expect("it is plain JSON")),
             contents: Arc::new(Mutex::new(contents)),
-            stake,
             is_open: !route.contains('{'),
             any_contents: false,
         }
@@ -93,7 +71,7 @@ impl KeyedRequest {
     fn receipt(&self) -> Receipt {
         let request = text_of(self.contents.lock().clone());
         let id = text_of(self.series.clone().chain_update(if self.is_open { request.as_str() } else { "" }));
-        Receipt { id, request, expires: unix_millis() + self.stake.lifetime(), outcome: Blob::encode(&()) }
+        Receipt { id, request, expires: unix_millis() + receipts::LIFETIME, outcome: Blob::encode(&()) }
     }
 
     /// The outcome of the attempt that took effect, if one has.

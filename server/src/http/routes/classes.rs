@@ -163,11 +163,12 @@ pub async fn set_rules(
 /// Deletes a class and its rooms.
 #[utoipa::path(delete, path = "/classes/{id}", security(("teacher" = [])), responses((status = 204)))]
 pub async fn delete(
+    State(tasks): State<TaskGroup>,
     State(classes): State<Arc<Classes>>,
     once: Once,
     OrRepeat(teacher): OrRepeat<Teacher>,
 ) -> Result<StatusCode, Problem> {
-    once.run(async { Ok(classes.delete(&teacher?.0).await?) }).await?;
+    tasks.run_to_completion(once.run(async move { Ok(classes.delete(&teacher?.0).await?) })).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -189,12 +190,15 @@ pub async fn hand_out(
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
     origin: ShareOrigin,
+    payer: Payer,
     once: Once,
     mut upload: Upload,
 ) -> Details {
     let scene = upload.take_scene()?;
     tasks
-        .run_to_completion(async move { change_once(once, &teacher, origin, classes.hand_out(&teacher, scene)).await })
+        .run_to_completion(async move {
+            change_once(once, &teacher, origin, classes.hand_out(&teacher, scene, payer)).await
+        })
         .await
 }
 
@@ -228,10 +232,12 @@ pub async fn change_hidden(
 /// Renames a pupil, or moves them to another room.
 #[utoipa::path(patch, path = "/classes/{id}/pupils/{pupil}", params(OriginQuery), request_body = PupilPatch,
     security(("teacher" = [])), responses((status = 200, body = ClassReport)))]
+#[expect(clippy::too_many_arguments, reason = "they are extractors")]
 pub async fn change_pupil(
     State(config): State<Arc<Config>>,
     State(classes): State<Arc<Classes>>,
     Teacher(teacher): Teacher,
+    payer: Payer,
     Path((_class, id)): Path<(String, u32)>,
     origin: ShareOrigin,
     once: Once,
@@ -249,7 +255,7 @@ pub async fn change_pupil(
         };
         class.move_pupil(id, room)
     };
-    change_once(once, &teacher, origin, classes.update(&teacher, change)).await
+    change_once(once, &teacher, origin, classes.update_for(payer, &teacher, change)).await
 }
 
 /// Removes a pupil. Their room stays.

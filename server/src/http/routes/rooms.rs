@@ -21,6 +21,7 @@ use crate::http::extract::{
 use crate::http::openapi::{Authorship, SceneBody};
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
+use crate::runtime::TaskGroup;
 use crate::store::{Payer, RoomRecord};
 
 /// One command may hold this many values for each mass and link that a room may have.
@@ -74,18 +75,19 @@ pub async fn details(State(rooms): State<Arc<Rooms>>, viewer: Viewer) -> Result<
 /// Deletes a room, with its past and its versions.
 #[utoipa::path(delete, path = "/rooms/{id}", security(("host" = [])), responses((status = 204)))]
 pub async fn delete(
+    State(tasks): State<TaskGroup>,
     State(rooms): State<Arc<Rooms>>,
     once: Once,
     OrRepeat(host): OrRepeat<Host>,
 ) -> Result<StatusCode, Problem> {
-    let delete = async {
+    let delete = async move {
         let host = host?;
         if host.room.class.is_some() {
             return Err(Code::Forbidden.because("this room belongs to a class, and is deleted with it").into());
         }
         Ok(rooms.delete(&host.room.id).await?)
     };
-    once.run(delete).await?;
+    tasks.run_to_completion(once.run(delete)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -165,9 +165,15 @@ async fn a_lost_key_goes_to_whoever_repeats_the_request_and_to_nobody_else() {
     let [ada, ben]: [Place; 2] = [answer(join("Ada")).await, answer(join("Ben")).await];
     assert_ne!(ada.key, ben.key, "two pupils of one school may pick the same value");
 
+    let update = || from(here, "3", Method::PUT, "/scenes/swing").bearer_auth(first.key.as_ref().unwrap());
+    answer::<SavedScene>(update().body("visc 1")).await;
+    assert_eq!(refusal(update().body("visc 2")).await, Code::Stale);
+
     // Three weeks on, only the receipts that hold someone's only key are left.
     server.sql("UPDATE receipts SET expires_at = expires_at - 21 * 86400000").await;
     assert_eq!(answer::<SavedScene>(save(there, UUID)).await, first);
+    assert_eq!(answer::<Keys>(replace(here, "1", old, "host")).await, new);
+    assert_eq!(answer::<SavedScene>(update().body("visc 2")).await.scene.version, 3);
     assert_eq!(answer::<Place>(join("Ada")).await.name, "Ada 2");
     server.sql("UPDATE receipts SET expires_at = expires_at - 10 * 86400000").await;
     assert_eq!(refusal(replace(here, "1", old, "host")).await, Code::BadKey);
