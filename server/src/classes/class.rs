@@ -37,6 +37,10 @@ pub struct Class {
     /// The hidden values of earlier scenes, each with the number of the table that it was used with. Oldest first.
     #[serde(default)]
     pub(super) earlier_hidden: Vec<(u32, HiddenValues)>,
+    /// The numbers of the tables that the first release put aside, and that have not been in use since. It did not keep
+    /// their hidden values, and promised that they come back with their scenes.
+    #[serde(default)]
+    pub(super) legacy_tables: Vec<u32>,
     #[serde(default)]
     pub(super) directives: Directives,
     /// Stored apart from the rest, so that a new row does not rewrite the class.
@@ -89,6 +93,7 @@ impl Class {
             rooms: Vec::new(),
             hidden: HiddenValues::default(),
             earlier_hidden: Vec::new(),
+            legacy_tables: Vec::new(),
             directives: Directives::default(),
             table: Results::default(),
             legacy_results: None,

@@ -38,8 +38,11 @@ impl Class {
         }
         self.title.clone_from(&scene.settings().title);
         self.table.select_table(Columns::of_scene(scene.settings()), &self.title);
-        let earlier = self.earlier_hidden.iter().find(|&&(number, _)| number == self.table.number_in_use());
-        if !self.hidden.is_empty() && !earlier.is_some_and(|(_, earlier)| self.hidden.inherit(earlier)) {
+        let table = self.table.number_in_use();
+        let is_legacy = self.legacy_tables.contains(&table);
+        self.legacy_tables.retain(|&number| number != table);
+        let earlier = self.earlier_hidden.iter().find(|&&(number, _)| number == table);
+        if !self.hidden.is_empty() && !earlier.map_or(is_legacy, |(_, earlier)| self.hidden.inherit(earlier)) {
             self.table.start_afresh(&self.title);
         }
         self.directives.hand_out = self.next_directive();
@@ -51,7 +54,9 @@ impl Class {
         self.hidden.change(change, number)?;
         if new_table && *change != HiddenChange::Reveal {
             // The values may have changed since they were remembered for the table that is left.
-            self.earlier_hidden.retain(|&(number, _)| number != self.table.number_in_use());
+            let table = self.table.number_in_use();
+            self.earlier_hidden.retain(|&(number, _)| number != table);
+            self.legacy_tables.retain(|&number| number != table);
             self.table.start_afresh(&self.title);
         }
         Ok(())

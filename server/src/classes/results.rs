@@ -133,6 +133,10 @@ impl Results {
         self.tables.get(self.current).map_or(0, |table| table.number)
     }
 
+    pub fn numbers_not_in_use(&self) -> Vec<u32> {
+        self.tables.iter().map(|table| table.number).filter(|&number| number != self.number_in_use()).collect()
+    }
+
     /// Whether the table in use has any rows.
     pub fn has_rows(&self) -> bool {
         self.rows_of(self.in_use()).next().is_some()

@@ -46,6 +46,7 @@ impl Classes {
         class.version = version;
         if let Some(legacy) = class.legacy_results.take() {
             class.table = Results::from_legacy(legacy, &class);
+            class.legacy_tables = class.table.numbers_not_in_use();
         } else {
             let missing = || Code::Internal.because("the class's results are missing from the store");
             class.table = tables.ok_or_else(missing)?.decode()?;
