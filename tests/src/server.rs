@@ -70,8 +70,12 @@ impl TestServer {
         self.data.path()
     }
 
-    async fn start_in(data: TempDir, config: Config) -> Self {
+    async fn start_in(data: TempDir, mut config: Config) -> Self {
         crate::log_capture();
+        // A test's client answers pings only while it is being read, so on a slow machine an idle one would be dropped.
+        if config.ping_every == Config::DEFAULT.ping_every {
+            config.ping_every = Duration::from_secs(3600);
+        }
         let store = Arc::new(Store::open(data.path()).await.unwrap());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
