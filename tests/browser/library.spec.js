@@ -83,6 +83,7 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   await ada.page.getByRole("combobox", { name: "Version" }).selectOption("2");
   await ada.button("Open here").click();
   await eventually(() => room.masses()).toHaveLength(2);
+  await expect(ada.dialog).toHaveCount(0);
 
   // Another scene in the same room is no version of this one, until Undo brings this one back.
   await ada.drop(demoPath("jelly"));

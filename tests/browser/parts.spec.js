@@ -101,10 +101,10 @@ test("the gallery is grouped and searchable, and a scene says what to try", asyn
   await expect(cards).toHaveCount(demos.length);
   await expect(page.locator("#demos h3")).toHaveText([...new Set(demos.map(({ group }) => group || "More scenes"))]);
 
-  await page.getByRole("searchbox").fill("xyzzy");
+  await page.getByRole("searchbox", { name: "Search the scenes" }).fill("xyzzy");
   await expect(page.getByText("No scene has all those words")).toBeVisible();
   await expect(page.locator("#demos h3:visible")).toHaveCount(0);
-  await page.getByRole("searchbox").fill("BRIDGE suspension");
+  await page.getByRole("searchbox", { name: "Search the scenes" }).fill("BRIDGE suspension");
   await expect(cards.locator("strong")).toHaveText(["Suspension bridge"]);
   await cards.getByRole("button").click();
   await ada.entered();
