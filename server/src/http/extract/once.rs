@@ -113,6 +113,10 @@ impl Once {
         let refusal = match receipts::attempt(receipt.clone(), write).await {
             Attempted::Recorded(result) => return result,
             Attempted::Unrecorded(Ok(outcome)) => {
+                // It may have had nothing to do only because another attempt has just done it.
+                if let Some(first) = request.earlier(&receipt).await? {
+                    return Ok(first);
+                }
                 let receipt = Receipt { outcome: Blob::encode(&outcome), ..receipt };
                 if let Err(error) = request.store.add_receipt(&receipt).await {
                     tracing::warn!(%error, "cannot store the receipt of a request that changed nothing");
