@@ -25,7 +25,8 @@ pub fn get(path: &str) -> Option<File> {
     Some(File { data: data.unwrap_or(file.data), media_type, hash })
 }
 
-/// Drops indentation, and blanks the comments that have their lines to themselves. Line numbers stay as in the source.
+/// Drops indentation and type casts, and blanks the comments that have their lines to themselves. Line numbers stay as
+/// in the source.
 /// It goes by lines and does not parse, so no string or template literal in the client may span lines.
 fn minify(code: &str) -> String {
     let (mut kept, mut rest) = (String::with_capacity(code.len()), code);
@@ -40,17 +41,29 @@ fn minify(code: &str) -> String {
         };
         let (taken, left) = rest.split_at(comment_end.unwrap_or_else(|| line_end(0)));
         let taken = taken.trim_start_matches(' ');
-        kept.extend(taken.chars().filter(|&character| comment_end.is_none() || character == '\n'));
+        match comment_end {
+            Some(_) => kept.extend(taken.matches('\n')),
+            None => push_without_casts(&mut kept, taken),
+        }
         rest = left;
     }
     kept
 }
 
+fn push_without_casts(kept: &mut String, mut line: &str) {
+    while let Some((before, cast)) = line.split_once("/** @type {") {
+        let Some((_, after)) = cast.split_once("} */ ") else { break };
+        kept.push_str(before);
+        line = after;
+    }
+    kept.push_str(line);
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
-    fn only_indentation_and_whole_line_comments_go_and_lines_keep_their_numbers() {
+    fn only_indentation_casts_and_whole_line_comments_go_and_lines_keep_their_numbers() {
         let code = "  // why\n/**\n * @param {number} a\n */\n    f(\"//\"); // kept\n/** @type {T} */ (x).y();\n/* one */\nlast";
-        assert_eq!(super::minify(code), "\n\n\n\nf(\"//\"); // kept\n/** @type {T} */ (x).y();\n\nlast");
+        assert_eq!(super::minify(code), "\n\n\n\nf(\"//\"); // kept\n(x).y();\n\nlast");
     }
 }

@@ -1,6 +1,5 @@
 // The canvas on the page. It draws when asked to or while frames are playing, and otherwise costs nothing.
 
-import { drawMarks } from "../canvas/draw-marks.js";
 import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
@@ -36,7 +35,6 @@ export function startRenderer(canvas, editor) {
     drawGrid(pen, editor, palette);
     drawHighlights(pen, editor, palette);
     drawObjects(pen, scene, palette, paused ? "paused" : "running");
-    if (paused) drawMarks(pen, scene, palette.accent);
     for (const paint of editor.painters) paint(pen, palette, context);
     drawOverlay(pen, editor, palette);
     editor.drawn.emit();

@@ -3,7 +3,7 @@
 import { colourOf } from "../canvas/palette.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { preferences, preferencesChanged } from "../common/preferences.js";
-import { byId, el, keyedList, setText } from "../ui/dom.js";
+import { byId, el, keyedList, loadStyle, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Network, RoomState, Viewport } from "../editor/interfaces.js" */
@@ -14,7 +14,8 @@ import { icon } from "../ui/icons.js";
 const LINGER_MS = 3000;
 
 /** @param {RoomState & Viewport & Network} editor */
-export function showCursors({ room, camera, connection }) {
+export async function showCursors({ room, camera, connection }) {
+  await loadStyle("cursors");
   const show = keyedList(byId("cursors"), (/** @type {PresentMember & Point & { gone: boolean }} */ _) => {
     const name = el("bdi");
     const element = el("div", { class: "cursor" }, icon("pointer"), name);

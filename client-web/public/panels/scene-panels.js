@@ -1,4 +1,4 @@
-// The small panels that are there while the scene has a use for them. They are fetched only then.
+// The small panels and the marks that are there while the scene has a use for them. They are fetched only then.
 
 import { foragersOf, musclesOf } from "../scene/parts.js";
 import { loadStyle } from "../ui/dom.js";
@@ -12,6 +12,14 @@ const styled = async (module) => (await Promise.all([module, loadStyle("side-pan
 export function buildSidePanels(ui) {
   const { editor } = ui;
   const { scene } = editor;
+  ui.late(
+    () => Object.values(scene.withParts).some(({ size }) => size),
+    () => import("../canvas/draw-marks.js"),
+    ({ drawMarks }) => {
+      editor.painters.add((pen, { accent }) => editor.room.status.running || drawMarks(pen, scene, accent));
+      editor.refresh();
+    },
+  );
   ui.late(
     () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),
     () => styled(import("./challenge.js")),

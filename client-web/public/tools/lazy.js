@@ -7,13 +7,14 @@
  * A gesture that begins before the code has come is recorded, and played to the tool afterwards.
  * @param {ToolContext} editor
  * @param {() => Promise<(editor: ToolContext) => Tool>} load If it fails, the next press tries again.
+ * @param {boolean} [keepsSelection]
  * @returns {Tool}
  */
-export function lazyTool(editor, load) {
+export function lazyTool(editor, load, keepsSelection) {
   /** @type {Tool | undefined} */
   let tool;
   // So that the inspector shows what the tool will make.
-  editor.select([]);
+  if (!keepsSelection) editor.select([]);
   const fetchTool = () =>
     editor.load(load(), (make) => {
       tool ??= make(editor);
@@ -23,6 +24,8 @@ export function lazyTool(editor, load) {
   return {
     hint: () => tool?.hint() ?? "Loading…",
     hover: (pointer) => tool?.hover?.(pointer),
+    draft: () => tool?.draft?.(),
+    reset: () => tool?.reset?.(),
     down(press) {
       if (tool) return tool.down(press);
       const loaded = fetchTool();

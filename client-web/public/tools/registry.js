@@ -1,7 +1,6 @@
 // What a tool is, and all of them. A row here gives a tool its button, its key, its line in the help and its panel.
 
 import { chainTool } from "./chain.js";
-import { constructTool } from "./construct.js";
 import { feedTool, hasFeeding } from "./feed.js";
 import { lazyTool } from "./lazy.js";
 import { massTool } from "./mass.js";
@@ -88,7 +87,7 @@ const ROWS = {
     label: "Construct",
     icon: "construct",
     key: "Shift+B",
-    make: constructTool,
+    make: (editor) => lazyTool(editor, () => import("./construct.js").then(({ constructTool }) => constructTool), true),
     makes: ["mass", "spring"],
   },
   feed: { label: "Feed", icon: "food", key: "Shift+F", make: feedTool, shown: hasFeeding },
