@@ -13,6 +13,7 @@ pub mod http;
 mod instruments;
 #[doc(hidden)]
 pub mod json;
+mod lesson;
 mod library;
 mod limits;
 mod member;
@@ -27,6 +28,7 @@ pub use command::*;
 pub use event::*;
 pub use history::*;
 pub use instruments::*;
+pub use lesson::*;
 pub use library::*;
 pub use limits::*;
 pub use member::*;

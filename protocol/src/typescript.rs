@@ -47,6 +47,10 @@ pub fn types() -> String {
     all.visit::<crate::GlanceReport>();
     all.visit::<crate::HiddenChange>();
     all.visit::<crate::Joining>();
+    all.visit::<crate::CheckedLesson>();
+    all.visit::<crate::LessonList>();
+    all.visit::<crate::LessonOutline>();
+    all.visit::<crate::SavedLesson>();
     all.visit::<crate::LibraryVersion>();
     all.visit::<crate::NewClass>();
     all.visit::<crate::NewRow>();

@@ -69,6 +69,15 @@ export type ChangeSkins = { ids: Array<Target>, pressure?: number, rest_area?: n
 export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
 
 /**
+ * The answer to `POST /lessons/check`.
+ */
+export type CheckedLesson = { lesson: Lesson,
+/**
+ * For each page, the hidden values of the scene in force there, in the order in which `hidden` counts them.
+ */
+hidden: Array<Array<HiddenAnswer>>, warnings: Array<Warning>, };
+
+/**
  * A class as its teacher sees it.
  */
 export type ClassDetails = { id: string, code: string,
@@ -291,6 +300,11 @@ group: string,
 file: string | null, };
 
 /**
+ * Who shares a newly drawn hidden value.
+ */
+export type Draw = "class" | "room";
+
+/**
  * What moves a mass from outside the scene's own forces.
  */
 export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" | "hop";
@@ -348,6 +362,23 @@ export type Hello = { protocol: number, key: string, name?: string,
  * The token from an earlier `welcome`, to come back as the same member.
  */
 token?: string, frames?: FrameFormat, };
+
+/**
+ * A hidden value that a question can ask for.
+ */
+export type HiddenAnswer = {
+/**
+ * As in "Stiffness of Red spring".
+ */
+label: string,
+/**
+ * In `unit`.
+ */
+value: number,
+/**
+ * Its SI unit, or empty if the scene has no `scale`.
+ */
+unit: string, };
 
 /**
  * The body of `POST /classes/{id}/hidden`. An `index` counts from 0 in the class's `hidden`.
@@ -482,6 +513,71 @@ export type Keys = { host: string, edit: string, view: string, };
  * The values that a property takes.
  */
 export type Kind = { "type": "number" } & Range | { "type": "flag" } | { "type": "mass" } | { "type": "text", longest: number, } | { "type": "choice", options: Array<string>, } | { "type": "colour" };
+
+/**
+ * A whole lesson, with its answers and hidden values. Pupils get its [`LessonOutline`].
+ *
+ * Deserialising checks nothing, so read what a user sent with [`LessonFile::parse`].
+ */
+export type Lesson = { title: string,
+/**
+ * A line for lists of lessons.
+ */
+description: string,
+/**
+ * Text for the teacher alone.
+ */
+guide: string,
+/**
+ * What pupils may do when a class starts.
+ */
+rights?: Role, pages: Array<LessonPage>, };
+
+/**
+ * The answer to `GET /lessons`.
+ */
+export type LessonList = {
+/**
+ * The first page starts with the bundled lessons. The library's follow, by name.
+ */
+lessons: Array<LessonSummary>,
+/**
+ * What to give as `after` for the next page. Null on the last.
+ */
+next: string | null, };
+
+export type LessonOutline = { title: string, description: string,
+/**
+ * It also counts the pages that a teacher has not opened yet, which `pages` leaves out.
+ */
+page_count: number, pages: Array<PageOutline>, };
+
+export type LessonPage = { title: string, text: string,
+/**
+ * Without one, the page keeps the scene of the page before.
+ */
+scene?: Scene,
+/**
+ * Stands in for `scene` in a lesson whose scenes were left out.
+ */
+has_scene?: boolean,
+/**
+ * Gives the scene new hidden values when a class starts.
+ */
+draw?: Draw, questions: Array<Question>, };
+
+/**
+ * A lesson that comes with Springroom, or that someone keeps in the library.
+ */
+export type LessonSummary = { name: string, title: string, description: string, pages: number, questions: number,
+/**
+ * Whether it comes with Springroom. Such a lesson has no key.
+ */
+bundled: boolean,
+/**
+ * Milliseconds since 1970, or null if it is bundled.
+ */
+updated: number | null, };
 
 /**
  * A scene in the library, at its latest version.
@@ -745,6 +841,12 @@ blow_up?: BlowUp,
  */
 results?: Array<Outcome>, };
 
+export type PageOutline = { title: string, text: string,
+/**
+ * Whether it brings a scene of its own, rather than keep the one before.
+ */
+has_scene: boolean, questions: Array<QuestionOutline>, };
+
 /**
  * One edit. A whole drag or slider movement is one.
  */
@@ -887,6 +989,40 @@ room?: string | null, };
  * Something that can be measured: of a mass, of a link, or of the whole scene.
  */
 export type Quantity = "x" | "y" | "vx" | "vy" | "ax" | "ay" | "fx" | "fy" | "length" | "force" | "kinetic" | "elastic" | "potential" | "dissipated" | "hands" | "drivers" | "initial" | "angle" | "torque" | "area" | "pressure" | "normal_x" | "normal_y" | "friction_x" | "friction_y";
+
+export type Question = {
+/**
+ * No other question in the lesson has it.
+ */
+id: string, prompt: string,
+/**
+ * What a right answer is worth.
+ */
+points: number, } & ({ "type": "number", answer?: number,
+/**
+ * In place of `answer`: which of the scene's hidden values it is, from 0.
+ */
+hidden?: number,
+/**
+ * A share of the answer.
+ */
+tolerance: number, unit: string, } | { "type": "choice", options: Array<string>,
+/**
+ * The right option, from 0.
+ */
+answer?: number, } | { "type": "text" });
+
+export type QuestionOutline = { id: string, type: QuestionType, prompt: string,
+/**
+ * Of a choice.
+ */
+options?: Array<string>,
+/**
+ * Of a number.
+ */
+unit?: string, points: number, };
+
+export type QuestionType = "number" | "choice" | "text";
 
 /**
  * The only direction in which a mass can move.
@@ -1077,6 +1213,23 @@ time: number,
  * One for each probe. Null where its object is gone, or the value is withheld.
  */
 values: Array<number | null>, };
+
+/**
+ * The answer to `PUT /lessons/{name}`.
+ */
+export type SavedLesson = {
+/**
+ * What reading its answers, starting a class from it and later writes need. Only the first save is told it.
+ */
+key: string | null, warnings: Array<Warning>, name: string, title: string, description: string, pages: number, questions: number,
+/**
+ * Whether it comes with Springroom. Such a lesson has no key.
+ */
+bundled: boolean,
+/**
+ * Milliseconds since 1970, or null if it is bundled.
+ */
+updated: number | null, };
 
 /**
  * The answer to `PUT /scenes/{name}`.

@@ -6,7 +6,7 @@
 use reqwest::Method;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use springroom_protocol::{Code, Id, ObjectKind, Presence, Quantity, Role, typescript};
+use springroom_protocol::{Code, Id, LessonLimits, ObjectKind, Presence, Quantity, Role, typescript};
 use springroom_tests::{PENDULUM, TestServer};
 
 /// Above any of the limits that are searched for.
@@ -97,6 +97,11 @@ pub async fn module() -> String {
         ("ROLES", "From the least to the most. Each may do all that the one before it may.", json!(roles)),
         ("WITHHELD_QUANTITIES", "Only a host can measure these in a scene that hides a value.", json!(withheld)),
         ("HIDDEN_STAND_INS", "What takes the place of a hidden value, by kind and property.", hidden_stand_ins()),
+        (
+            "LESSON_LIMITS",
+            "The most that a lesson may hold. Text is counted in characters.",
+            json!(LessonLimits::FIXED),
+        ),
     ];
     let mut text =
         "// Generated from the server. To renew: UPDATE=1 cargo test -p springroom-tests generated\n".to_owned();
