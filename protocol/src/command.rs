@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 
 use crate::xsp::Warning;
 use crate::{
-    BlowUp, HingePatch, Id, MassPatch, Measure, MemberId, Point, Presence, Role, SettingsPatch, SkinPatch, SpringPatch,
-    excerpt,
+    AddControl, AddNote, AddReadout, BlowUp, ChangeControls, ChangeNotes, ChangeReadouts, HingePatch, Id, MassPatch,
+    Measure, MemberId, Point, Presence, Role, SetControl, SettingsPatch, SkinPatch, SpringPatch, excerpt,
 };
 
 /// A text message from a client.
@@ -143,16 +143,16 @@ pub enum Command {
     ChangeSprings(ChangeSprings),
     /// Setting `time_step` turns `auto_step` off, unless that is given too.
     ChangeSettings(Box<SettingsPatch>),
-    /// Moves masses by an offset.
+    /// Moves masses and notes by an offset.
     Move(Move),
     Transform(Transform),
     /// Makes springs, hinges and skins rest as they now are.
     SetRestLength(Selection),
     /// Copies objects in place. A copied spring whose end was not copied stays tied to the original.
     Duplicate(Selection),
-    /// Deletes objects. A mass takes all that refers to it with it.
+    /// Deletes objects. Each takes all that refers to it with it.
     Delete(Selection),
-    /// Adds the masses and springs of a file, and ignores its settings.
+    /// Adds the objects of a file, and ignores its settings.
     Insert(Insert),
     /// Replaces the scene with that of a file, and pauses.
     Replace(Replace),
@@ -204,6 +204,16 @@ pub enum Command {
     /// Applies a command so that the design which `back_to_start` returns to stays whole. Once masses have run, only to
     /// move them leaves their start alone, and what is built onto them goes back with them.
     KeepDesign(KeepDesign),
+    /// Needs `x` and `y`, its top left corner.
+    AddNote(AddNote),
+    ChangeNotes(ChangeNotes),
+    /// Needs `property`. With no objects, that is a setting.
+    AddControl(AddControl),
+    ChangeControls(ChangeControls),
+    AddReadout(AddReadout),
+    ChangeReadouts(ChangeReadouts),
+    /// Uses a control, which sets its property in all of its objects. It needs only Play rights.
+    SetControl(SetControl),
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.
@@ -305,8 +315,8 @@ pub struct Move {
     pub dy: f64,
 }
 
-/// Mirrors, scales and rotates masses, in that order, about the middle of the box around them. Velocities turn with
-/// them, and springs between two of them have their rest lengths scaled.
+/// Mirrors, scales and rotates masses and notes, in that order, about the middle of the box around them. Velocities turn
+/// with them, and springs between two of them have their rest lengths scaled.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -405,7 +415,7 @@ impl Command {
         match self {
             Self::Revert(_) => Role::Host,
             Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) => Role::Play,
-            Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart => Role::Play,
+            Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart | Self::SetControl(_) => Role::Play,
             Self::Batch(batch) => batch.commands.iter().map(Self::needs).max().unwrap_or(Role::Play),
             Self::KeepDesign(inner) => inner.command.needs(),
             _ => Role::Edit,

@@ -4,6 +4,7 @@
 //! Later versions add variants and fields. So end a struct's pattern in `..`, and its literal in `..Default::default()`
 //! where it has one. What is hidden from these pages is for Springroom's other crates, and may change.
 
+mod annotation_commands;
 mod class;
 mod command;
 mod event;
@@ -23,6 +24,7 @@ mod scene;
 pub mod typescript;
 pub mod xsp;
 
+pub use annotation_commands::*;
 pub use class::*;
 pub use command::*;
 pub use event::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Code, Objects, Refusal, Scene};
+use crate::{Code, ObjectKind, Objects, Refusal, Scene};
 
 /// What a server allows. Each is a setting, and a refusal names the setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -51,6 +51,14 @@ impl Limits {
         Err(Code::Limit.because(format!("a scene may hold at most {most} {what} ({flag})")))
     }
 
+    /// Checks `count` against [`ObjectKind::most`].
+    pub(crate) fn check_count(kind: ObjectKind, count: usize) -> Result<(), Refusal> {
+        match kind.most().filter(|&most| count > most) {
+            Some(most) => Err(Code::Limit.because(format!("a scene may hold at most {most} {}", kind.list()))),
+            None => Ok(()),
+        }
+    }
+
     /// Checks that a room may hold `scene`.
     pub fn check_scene(&self, scene: &Scene) -> Result<(), Refusal> {
         self.check_addition(scene, &Objects::default())
@@ -58,6 +66,9 @@ impl Limits {
 
     /// Checks that a room may hold `scene` with `added` in it.
     pub fn check_addition(&self, scene: &Scene, added: &Objects) -> Result<(), Refusal> {
+        for &kind in ObjectKind::ALL.iter().filter(|kind| kind.most().is_some()) {
+            Self::check_count(kind, scene.count(kind) + added.iter().filter(|object| object.kind() == kind).count())?;
+        }
         let masses = scene.masses().len() + added.masses.len();
         // An object counts as one link for every two masses that it refers to, so a long ring counts for many.
         let references =

@@ -84,9 +84,7 @@ pub fn tables() -> String {
         ("XSP_FORMAT", json!(xsp::FORMAT)),
     ];
     let constants = constants.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
-    let of_kind =
-        |kind: &ObjectKind| table(&table_name(*kind), &format!("{}Patch", kind.type_name()), kind.properties());
-    let mut tables: Vec<_> = ObjectKind::ALL.iter().map(of_kind).collect();
+    let mut tables: Vec<_> = ObjectKind::ALL.iter().filter(|kind| !kind.is_annotation()).map(table_of).collect();
     tables.extend([
         table("SETTINGS_PROPERTIES", "SettingsPatch", SettingsPatch::PROPERTIES),
         defaults::<MassPartsPatch>("MASS_PART_DEFAULTS", "MassPartsPatch"),
@@ -94,6 +92,27 @@ pub fn tables() -> String {
         kinds(),
     ]);
     format!("{NOTICE}\n{constants}\n{}", tables.join("\n"))
+}
+
+/// An ES module of the annotations' tables, which a page fetches only when it needs them.
+pub fn annotation_tables() -> String {
+    let kinds = ObjectKind::ALL.iter().filter(|kind| kind.is_annotation());
+    let tables: String = kinds.clone().map(|kind| table_of(kind) + "\n").collect();
+    let most: BTreeMap<_, _> = kinds.clone().map(|kind| (kind.name(), kind.most())).collect();
+    let constants = [
+        ("MOST_ANNOTATIONS", json!(most)),
+        ("MOST_CHOSEN", json!(crate::MOST_CHOSEN)),
+        ("INSTRUMENTS", json!(crate::INSTRUMENTS)),
+        ("OVERLAYS", json!(crate::OVERLAYS)),
+    ];
+    let constants = constants.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
+    let fill = |kind: &ObjectKind| format!("Object.assign(KINDS.{}.properties, {});\n", kind.name(), table_name(*kind));
+    let filling: String = kinds.map(fill).collect();
+    format!("{NOTICE}\nimport {{ KINDS }} from \"./tables.js\";\n\n{constants}\n{tables}{filling}")
+}
+
+fn table_of(kind: &ObjectKind) -> String {
+    table(&table_name(*kind), &format!("{}Patch", kind.type_name()), kind.properties())
 }
 
 fn table_name(kind: ObjectKind) -> String {
@@ -109,18 +128,23 @@ fn table(name: &str, patch: &str, properties: &[Property]) -> String {
     )
 }
 
-/// Each kind's list in JSON, the fields by which it refers to masses, its table, and the defaults of its parts.
+/// Each kind's list in JSON, the fields by which it refers to others, its table, and the defaults of its parts.
 fn kinds() -> String {
     let row = |kind: &ObjectKind| {
         let references: Vec<_> = kind.reference_fields().iter().map(|field| field.name).collect();
         let defaults =
             if kind.is_in_xspringies() { format!("{}_PART_DEFAULTS", kind.name().to_uppercase()) } else { "{}".into() };
-        let (name, list, references, table) = (kind.name(), json!(kind.list()), json!(references), table_name(*kind));
+        let (name, list, references, mut table) =
+            (kind.name(), json!(kind.list()), json!(references), table_name(*kind));
+        if kind.is_annotation() {
+            table = format!("/** @type {{typeof import(\"./annotation-tables.js\").{table}}} */ ({{}})");
+        }
         format!("  {name}: {{ list: {list}, references: {references}, properties: {table}, defaults: {defaults} }},\n")
     };
     let rows: String = ObjectKind::ALL.iter().map(row).collect();
     format!(
-        "/** The kinds of object, in the order in which they are added. A reference holds a mass's id, or a list of them. */\n\
+        "/** The kinds of object, in the order in which they are added. A reference holds an id, or a list of them. The\n \
+         * tables of notes, controls and readouts are empty until `annotation-tables.js` is imported. */\n\
          export const KINDS = /** @type {{const}} */ ({{\n{rows}}});\n"
     )
 }

@@ -99,4 +99,4 @@ function garden(pen, settings) {
 }
 
 /** @type {Record<Backdrop, ((pen: Pen, settings: Settings) => void) | null>} */
-export const BACKDROPS = { none: null, night, paper, garden };
+export const BACKDROPS = { none: null, night, paper, garden, lab: null };

@@ -23,6 +23,7 @@ const BADGES = {
   none: [],
   pointer: through(-0.7, 1, -0.7, -1, -0.1, -0.4, 0.8, -0.4, -0.7, 1),
   sine: curve(12, (t) => ({ x: 2 * t - 1, y: 0.8 * Math.sin(2 * Math.PI * t) })),
+  pulse: through(-1, -0.6, -0.4, -0.6, 0, 0.8, 0.4, -0.6, 1, -0.6),
   load: through(0, 1, 0, -1, -0.7, -0.2, 0, -1, 0.7, -0.2),
   wander: SQUIGGLE,
   forage: curve(12, (t) => (t % 1 ? { x: Math.cos(2 * Math.PI * t), y: Math.sin(2 * Math.PI * t) } : { x: 0, y: 0 })),

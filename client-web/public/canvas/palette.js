@@ -48,6 +48,7 @@ const DARK = {
 /** @type {Record<Backdrop, typeof LIGHT | null>} A backdrop is the same in both themes, and has its own colours that show on it. */
 const ON_BACKDROP = {
   none: null,
+  lab: null,
   night: { ...DARK, paper: "#0c1230", dots: "#2a3463", spring: "#7f89b3" },
   paper: { ...LIGHT, paper: "#fbf6e9", dots: "#cfc3a3", spring: "#8d8877", wall: "#6b6350" },
   garden: {

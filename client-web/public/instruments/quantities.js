@@ -82,5 +82,7 @@ const OF_SKIN = subject(
  * @param {ObjectKind} kind
  */
 export function subjectFor(settings, kind) {
-  return { mass: isSolid(settings) ? OF_SOLID_MASS : OF_MASS, spring: OF_SPRING, hinge: OF_HINGE, skin: OF_SKIN }[kind];
+  /** @type {{ [K in ObjectKind]?: Subject }} */
+  const others = { spring: OF_SPRING, hinge: OF_HINGE, skin: OF_SKIN };
+  return others[kind] ?? (isSolid(settings) ? OF_SOLID_MASS : OF_MASS);
 }

@@ -3,7 +3,7 @@
 export const PROTOCOL = 1;
 export const NAIL_RADIUS = 4.0;
 export const XSP_HEADER = "#1.0 *** XSpringies data file";
-export const XSP_FORMAT = 2;
+export const XSP_FORMAT = 3;
 
 /** @type {Record<keyof import("./types.js").MassPatch, import("./types.js").Property>} */
 export const MASS_PROPERTIES = {
@@ -25,7 +25,7 @@ export const MASS_PROPERTIES = {
   hover_kick: {"help":"","kind":{"type":"flag"},"label":"Hover kick","name":"hover_kick"},
   hover_vx: {"help":"","kind":{"above":false,"max":null,"min":null,"optional":false,"si":{"lengths":1,"symbol":"m/s"},"type":"number","unit":null,"usual":[-20.0,20.0],"whole":false},"label":"Hover X velocity","name":"hover_vx"},
   hover_vy: {"help":"","kind":{"above":false,"max":null,"min":null,"optional":false,"si":{"lengths":1,"symbol":"m/s"},"type":"number","unit":null,"usual":[-20.0,20.0],"whole":false},"label":"Hover Y velocity","name":"hover_vy"},
-  driver: {"help":"","kind":{"options":["none","pointer","sine","load","wander","forage","hop"],"type":"choice"},"label":"Driver","name":"driver"},
+  driver: {"help":"","kind":{"options":["none","pointer","sine","load","wander","forage","hop","pulse"],"type":"choice"},"label":"Driver","name":"driver"},
   clock: {"help":"","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":null,"whole":false},"label":"Clock","motion":true,"name":"clock"},
   sine_x: {"help":"","kind":{"above":false,"max":null,"min":null,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[-100.0,100.0],"whole":false},"label":"X amplitude","name":"sine_x"},
   sine_y: {"help":"","kind":{"above":false,"max":null,"min":null,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[-100.0,100.0],"whole":false},"label":"Y amplitude","name":"sine_y"},
@@ -40,8 +40,9 @@ export const MASS_PROPERTIES = {
   hide_mass: {"help":"","host_only":true,"kind":{"type":"flag"},"label":"Hide mass","name":"hide_mass"},
   colour: {"help":"","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   outline: {"help":"","kind":{"type":"flag"},"label":"Outline","name":"outline"},
-  shape: {"help":"","kind":{"options":["ball","box","hidden"],"type":"choice"},"label":"Shape","name":"shape"},
+  shape: {"help":"","kind":{"options":["ball","box","hidden","weight","cart","block","clamp","ring"],"type":"choice"},"label":"Shape","name":"shape"},
   friction: {"help":"","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Friction","name":"friction"},
+  name: {"help":"","kind":{"longest":40,"type":"text"},"label":"Name","name":"name"},
 };
 
 /** @type {Record<keyof import("./types.js").SpringPatch, import("./types.js").Property>} */
@@ -60,10 +61,11 @@ export const SPRING_PROPERTIES = {
   hide_stiffness: {"help":"","host_only":true,"kind":{"type":"flag"},"label":"Hide stiffness","name":"hide_stiffness"},
   hide_damping: {"help":"","host_only":true,"kind":{"type":"flag"},"label":"Hide damping","name":"hide_damping"},
   colour: {"help":"","kind":{"type":"colour"},"label":"Colour","name":"colour"},
-  style: {"help":"","kind":{"options":["line","coil","body","hidden","ground"],"type":"choice"},"label":"Style","name":"style"},
+  style: {"help":"","kind":{"options":["line","coil","body","hidden","ground","pole","plank","cord"],"type":"choice"},"label":"Style","name":"style"},
   solid: {"help":"","kind":{"type":"flag"},"label":"Solid","name":"solid"},
   thickness: {"help":"","kind":{"above":false,"max":10000.0,"min":0.0,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[1.0,40.0],"whole":false},"label":"Thickness","name":"thickness"},
   friction: {"help":"","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Friction","name":"friction"},
+  name: {"help":"","kind":{"longest":40,"type":"text"},"label":"Name","name":"name"},
 };
 
 /** @type {Record<keyof import("./types.js").HingePatch, import("./types.js").Property>} */
@@ -76,6 +78,7 @@ export const HINGE_PROPERTIES = {
   winding: {"help":"","kind":{"above":false,"max":1000000000000000.0,"min":-1000000000000000.0,"optional":false,"si":null,"type":"number","unit":null,"usual":null,"whole":true},"label":"Winding","motion":true,"name":"winding"},
   colour: {"help":"","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   locked: {"help":"","host_only":true,"kind":{"type":"flag"},"label":"Locked","name":"locked"},
+  name: {"help":"","kind":{"longest":40,"type":"text"},"label":"Name","name":"name"},
 };
 
 /** @type {Record<keyof import("./types.js").SkinPatch, import("./types.js").Property>} */
@@ -84,6 +87,7 @@ export const SKIN_PROPERTIES = {
   rest_area: {"help":"","kind":{"above":false,"max":null,"min":0.0,"optional":false,"si":{"lengths":2,"symbol":"m²"},"type":"number","unit":null,"usual":[100.0,100000.0],"whole":false},"label":"Rest area","name":"rest_area","placement":true},
   colour: {"help":"","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   locked: {"help":"","host_only":true,"kind":{"type":"flag"},"label":"Locked","name":"locked"},
+  name: {"help":"","kind":{"longest":40,"type":"text"},"label":"Name","name":"name"},
 };
 
 /** @type {Record<keyof import("./types.js").SettingsPatch, import("./types.js").Property>} */
@@ -91,7 +95,7 @@ export const SETTINGS_PROPERTIES = {
   title: {"help":"","kind":{"longest":80,"type":"text"},"label":"Title","name":"title"},
   description: {"help":"","kind":{"longest":200,"type":"text"},"label":"Description","name":"description"},
   group: {"help":"","kind":{"longest":40,"type":"text"},"label":"Group","name":"group"},
-  backdrop: {"cosmetic":true,"help":"","kind":{"options":["none","night","paper","garden"],"type":"choice"},"label":"Backdrop","name":"backdrop"},
+  backdrop: {"cosmetic":true,"help":"","kind":{"options":["none","night","paper","garden","lab"],"type":"choice"},"label":"Backdrop","name":"backdrop"},
   colouring: {"cosmetic":true,"help":"","kind":{"options":["plain","tension","displacement"],"type":"choice"},"label":"Colouring","name":"colouring"},
   tool: {"help":"","kind":{"options":["usual","construct","feed"],"type":"choice"},"label":"Starting tool","name":"tool"},
   instrument: {"help":"","kind":{"options":["none","graph","energy"],"type":"choice"},"label":"Starting instrument","name":"instrument"},
@@ -160,18 +164,24 @@ export const SETTINGS_PROPERTIES = {
   contacts: {"help":"","kind":{"options":["classic","solid"],"type":"choice"},"label":"Contacts","name":"contacts"},
   wall_friction: {"help":"","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Wall friction","name":"wall_friction"},
   self_collisions: {"help":"","kind":{"type":"flag"},"label":"Self-collisions","name":"self_collisions"},
+  instruments: {"help":"","kind":{"longest":200,"type":"text"},"label":"Instruments offered","name":"instruments"},
+  overlays: {"help":"","kind":{"longest":200,"type":"text"},"label":"Instruments shown","name":"overlays"},
 };
 
 /** @type {Required<import("./types.js").MassPartsPatch>} */
-export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"friction":0.5,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
+export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"friction":0.5,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"name":"","outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
 
 /** @type {Required<import("./types.js").SpringPartsPatch>} */
-export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"one_way":false,"rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
+export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"name":"","one_way":false,"rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
 
-/** The kinds of object, in the order in which they are added. A reference holds a mass's id, or a list of them. */
+/** The kinds of object, in the order in which they are added. A reference holds an id, or a list of them. The
+ * tables of notes, controls and readouts are empty until `annotation-tables.js` is imported. */
 export const KINDS = /** @type {const} */ ({
   mass: { list: "masses", references: [], properties: MASS_PROPERTIES, defaults: MASS_PART_DEFAULTS },
   spring: { list: "springs", references: ["a","b"], properties: SPRING_PROPERTIES, defaults: SPRING_PART_DEFAULTS },
   hinge: { list: "hinges", references: ["a","pivot","b"], properties: HINGE_PROPERTIES, defaults: {} },
   skin: { list: "skins", references: ["masses"], properties: SKIN_PROPERTIES, defaults: {} },
+  note: { list: "notes", references: [], properties: /** @type {typeof import("./annotation-tables.js").NOTE_PROPERTIES} */ ({}), defaults: {} },
+  control: { list: "controls", references: ["masses","springs","hinges","skins"], properties: /** @type {typeof import("./annotation-tables.js").CONTROL_PROPERTIES} */ ({}), defaults: {} },
+  readout: { list: "readouts", references: ["masses","springs","hinges","skins"], properties: /** @type {typeof import("./annotation-tables.js").READOUT_PROPERTIES} */ ({}), defaults: {} },
 });

@@ -1,16 +1,34 @@
 // Generated from the protocol crate. To renew: UPDATE=1 cargo test -p springroom-tests generated
 
+export type AddControl = {
+/**
+ * What later commands in the batch call the new control.
+ */
+ref?: Target, masses?: Array<Target>, springs?: Array<Target>, hinges?: Array<Target>, skins?: Array<Target>, name?: string, property?: string, style?: ControlStyle, min?: number, max?: number, step?: number | null, unit?: string, factor?: number | null, options?: string, restarts?: boolean, locked?: boolean, };
+
 export type AddHinge = {
 /**
  * What later commands in the batch call the new hinge.
  */
-ref?: Target, a: Target, pivot: Target, b: Target, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
+ref?: Target, a: Target, pivot: Target, b: Target, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
 export type AddMass = {
 /**
  * What later commands in the batch call the new mass.
  */
-ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+ref?: Target, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
+
+export type AddNote = {
+/**
+ * What later commands in the batch call the new note.
+ */
+ref?: Target, name?: string, x?: number, y?: number, text?: string, colour?: Colour | null, locked?: boolean, };
+
+export type AddReadout = {
+/**
+ * What later commands in the batch call the new readout.
+ */
+ref?: Target, masses?: Array<Target>, springs?: Array<Target>, hinges?: Array<Target>, skins?: Array<Target>, name?: string, quantity?: ReadoutQuantity, unit?: string, locked?: boolean, };
 
 export type AddSkin = {
 /**
@@ -20,13 +38,13 @@ ref?: Target,
 /**
  * The ring, in order. It closes by itself.
  */
-masses: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+masses: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
 export type AddSpring = {
 /**
  * What later commands in the batch call the new spring.
  */
-ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
+ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
 export type Arrow = { id: Id, velocity: [number, number],
 /**
@@ -34,7 +52,7 @@ export type Arrow = { id: Id, velocity: [number, number],
  */
 force: [number, number] | null, };
 
-export type Backdrop = "none" | "night" | "paper" | "garden";
+export type Backdrop = "none" | "night" | "paper" | "garden" | "lab";
 
 export type Batch = { commands: Array<Command>, };
 
@@ -60,13 +78,19 @@ stable_step: number | null, };
  */
 export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring>, } | { "type": "remove", masses: Array<Id>, springs: Array<Id>, } | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
-export type ChangeHinges = { ids: Array<Target>, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
+export type ChangeControls = { ids: Array<Target>, name?: string, property?: string, style?: ControlStyle, min?: number, max?: number, step?: number | null, unit?: string, factor?: number | null, options?: string, restarts?: boolean, locked?: boolean, };
 
-export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+export type ChangeHinges = { ids: Array<Target>, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
-export type ChangeSkins = { ids: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
 
-export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
+export type ChangeNotes = { ids: Array<Target>, name?: string, x?: number, y?: number, text?: string, colour?: Colour | null, locked?: boolean, };
+
+export type ChangeReadouts = { ids: Array<Target>, name?: string, quantity?: ReadoutQuantity, unit?: string, locked?: boolean, };
+
+export type ChangeSkins = { ids: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, name?: string, };
+
+export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
 /**
  * The answer to `POST /lessons/check`.
@@ -259,7 +283,7 @@ quantities?: Array<ColumnQuantity | null>, };
 /**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl;
 
 /**
  * The forces on one mass from all that it touches.
@@ -270,6 +294,76 @@ export type ContactForce = { id: Id, normal: [number, number], friction: [number
  * The rules for things that touch.
  */
 export type Contacts = "classic" | "solid";
+
+/**
+ * Lets anyone with Play rights set one property of its objects, or with none, a setting. It goes when one of its
+ * objects does.
+ */
+export type Control = { id: Id, masses: Array<Id>, springs: Array<Id>, hinges: Array<Id>, skins: Array<Id>,
+/**
+ * Its label.
+ */
+name: string,
+/**
+ * The name of the property that it sets.
+ */
+property: string,
+/**
+ * How it is worked.
+ */
+style: ControlStyle,
+/**
+ * A slider's lowest value, a switch's value when off, or the value that a button sets.
+ */
+min: number,
+/**
+ * A slider's highest value, or a switch's value when on.
+ */
+max: number,
+/**
+ * The distance between a slider's values. Unset, it takes any.
+ */
+step: number | null,
+/**
+ * The unit shown after its numbers. With none and no factor, it is the property's own.
+ */
+unit: string,
+/**
+ * The scene's value is the shown value times this. Unset, its numbers are in SI units by the scene's scale.
+ */
+factor: number | null,
+/**
+ * A choice's labels and values, as in `Earth=9.81;Moon=1.62`.
+ */
+options: string,
+/**
+ * Using it also goes back to the start, and the value becomes part of the start.
+ */
+restarts: boolean,
+/**
+ * Only a host can change or delete it. Anyone may still use it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one control.
+ */
+export type ControlEdit = { id: Id, name?: string, property?: string, style?: ControlStyle, min?: number, max?: number, step?: number | null, unit?: string, factor?: number | null, options?: string, restarts?: boolean, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Control`].
+ */
+export type ControlPatch = { name?: string, property?: string, style?: ControlStyle, min?: number, max?: number, step?: number | null, unit?: string, factor?: number | null, options?: string, restarts?: boolean, locked?: boolean, };
+
+/**
+ * How a control is worked.
+ */
+export type ControlStyle = "slider" | "switch" | "choice" | "button";
+
+/**
+ * What a control is set to.
+ */
+export type ControlValue = number | boolean;
 
 /**
  * How a measured value becomes the number in a column: it is raised to `power`, and then multiplied by `factor`.
@@ -284,7 +378,7 @@ factor: number | null, };
  * One edit of a scene, with every value resolved. The journal and undo hold these. It is the general form of
  * [`Change`](crate::Change), and has the same JSON where that has any.
  */
-export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_hinges", hinges: Array<HingeEdit>, } | { "type": "set_skins", skins: Array<SkinEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
+export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_hinges", hinges: Array<HingeEdit>, } | { "type": "set_skins", skins: Array<SkinEdit>, } | { "type": "set_notes", notes: Array<NoteEdit>, } | { "type": "set_controls", controls: Array<ControlEdit>, } | { "type": "set_readouts", readouts: Array<ReadoutEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
 /**
  * One item in the answer to `GET /demos`.
@@ -307,7 +401,7 @@ export type Draw = "class" | "room";
 /**
  * What moves a mass from outside the scene's own forces.
  */
-export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" | "hop";
+export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" | "hop" | "pulse";
 
 /**
  * A text message from the server.
@@ -438,17 +532,21 @@ colour: Colour | null,
 /**
  * Only a host can change or delete it.
  */
-locked: boolean, };
+locked: boolean,
+/**
+ * What it is called. It is drawn beside it, and stands for it in lists and probes.
+ */
+name: string, };
 
 /**
  * New values for one hinge.
  */
-export type HingeEdit = { id: Id, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
+export type HingeEdit = { id: Id, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
 /**
  *New values for some properties of [`Hinge`].
  */
-export type HingePatch = { stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, };
+export type HingePatch = { stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
 /**
  * What a member has in hand.
@@ -648,7 +746,7 @@ name_length: number, };
  */
 export type LinkKind = "spring" | "rope" | "strut" | "stick" | "seek" | "rod";
 
-export type LinkStyle = "line" | "coil" | "body" | "hidden" | "ground";
+export type LinkStyle = "line" | "coil" | "body" | "hidden" | "ground" | "pole" | "plank" | "cord";
 
 /**
  * A point mass. The origin is bottom left, and y points up.
@@ -681,24 +779,24 @@ elasticity: number,
 /**
  * A fixed mass is a nail: only a hand moves it.
  */
-fixed: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+fixed: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
 
 /**
  * New values for one mass.
  */
-export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+export type MassEdit = { id: Id, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
 
 export type MassMotion = { id: Id, x: number, y: number, vx: number, vy: number, };
 
 /**
  *New values for some properties of [`MassParts`].
  */
-export type MassPartsPatch = { radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+export type MassPartsPatch = { radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
 
 /**
  *New values for some properties of [`Mass`].
  */
-export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, };
+export type MassPatch = { x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
 
 /**
  * All that a connection wants measured. With nothing in it, readings stop.
@@ -798,19 +896,58 @@ export type NewRow = { values: Array<number | null>, };
 export type NewVersion = { name: string, };
 
 /**
+ * A few words at a place in the world. Nothing touches it.
+ */
+export type Note = { id: Id,
+/**
+ * What it is called in lists.
+ */
+name: string,
+/**
+ * The distance of its left edge from the left wall.
+ */
+x: number,
+/**
+ * The height of its top edge above the bottom wall.
+ */
+y: number,
+/**
+ * What it says. It is wrapped when it is drawn.
+ */
+text: string,
+/**
+ * Unset, it takes the theme's.
+ */
+colour: Colour | null,
+/**
+ * Only a host can change, move or delete it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one note.
+ */
+export type NoteEdit = { id: Id, name?: string, x?: number, y?: number, text?: string, colour?: Colour | null, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Note`].
+ */
+export type NotePatch = { name?: string, x?: number, y?: number, text?: string, colour?: Colour | null, locked?: boolean, };
+
+/**
  * The ids of objects of any kinds, in a list for each.
  */
-export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, hinges?: Array<Id>, skins?: Array<Id>, };
+export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, hinges?: Array<Id>, skins?: Array<Id>, notes?: Array<Id>, controls?: Array<Id>, readouts?: Array<Id>, };
 
 /**
  * A kind of object.
  */
-export type ObjectKind = "mass" | "spring" | "hinge" | "skin";
+export type ObjectKind = "mass" | "spring" | "hinge" | "skin" | "note" | "control" | "readout";
 
 /**
  * Objects of any kinds, in a list for each.
  */
-export type Objects = { masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, };
+export type Objects = { masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, };
 
 /**
  * What came of a command.
@@ -1076,6 +1213,42 @@ now: Sample, arrows: Array<Arrow>,
  */
 withheld: boolean, };
 
+/**
+ * A quantity of some objects, which everyone in the room is shown. It goes when one of its objects does.
+ */
+export type Readout = { id: Id, masses: Array<Id>, springs: Array<Id>, hinges: Array<Id>, skins: Array<Id>,
+/**
+ * Its label.
+ */
+name: string,
+/**
+ * What it shows.
+ */
+quantity: ReadoutQuantity,
+/**
+ * The unit that it is shown in, such as `cm`. Empty means the SI unit.
+ */
+unit: string,
+/**
+ * Only a host can change or delete it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one readout.
+ */
+export type ReadoutEdit = { id: Id, name?: string, quantity?: ReadoutQuantity, unit?: string, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Readout`].
+ */
+export type ReadoutPatch = { name?: string, quantity?: ReadoutQuantity, unit?: string, locked?: boolean, };
+
+/**
+ * What a readout shows.
+ */
+export type ReadoutQuantity = "time" | "x" | "y" | "vx" | "vy" | "speed" | "acceleration" | "momentum" | "kinetic" | "period" | "frequency" | "amplitude" | "length" | "extension" | "force" | "angle" | "incline" | "area" | "pressure";
+
 export type Replace = {
 /**
  * The text of an `.xsp` file, or of a scene in JSON.
@@ -1260,7 +1433,7 @@ updated: number, };
  * Objects and settings. Every value is in range, every reference resolves, and the objects of each kind stand in the
  * order of their ids, which is also their order in files, in frames and in the solver's sums.
  */
-export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, };
+export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, };
 
 /**
  * The answer to `GET /scenes`.
@@ -1276,6 +1449,12 @@ scenes: Array<LibraryScene>,
 next: string | null, };
 
 export type Selection = { ids: Array<Target>, };
+
+export type SetControl = { id: Target,
+/**
+ * A button takes none.
+ */
+value?: ControlValue, };
 
 /**
  * All of a scene that is not an object.
@@ -1568,14 +1747,22 @@ wall_friction: number,
 /**
  * Solid contacts: the pieces of one structure hit each other.
  */
-self_collisions: boolean, };
+self_collisions: boolean,
+/**
+ * The instruments that someone with Play rights is offered, with spaces between them. Empty means all, and `none` none.
+ */
+instruments: string,
+/**
+ * The instruments that are drawn over the scene when someone comes in, with spaces between them.
+ */
+overlays: string, };
 
 /**
  *New values for some properties of [`Settings`].
  */
-export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, autoplay?: boolean, table_quantities?: string, contacts?: Contacts, wall_friction?: number, self_collisions?: boolean, };
+export type SettingsPatch = { title?: string, description?: string, group?: string, backdrop?: Backdrop, colouring?: Colouring, tool?: Tool, instrument?: Instrument, width?: number, height?: number, scale?: number | null, wall_top?: boolean, wall_left?: boolean, wall_right?: boolean, wall_bottom?: boolean, solid_walls?: boolean, stickiness?: number, viscosity?: number, collisions?: boolean, gravity?: boolean, gravity_strength?: number, gravity_direction?: number, centre?: Id | null, centring?: boolean, centring_strength?: number, centring_damping?: number, attraction?: boolean, attraction_strength?: number, attraction_exponent?: number, repulsion?: boolean, repulsion_strength?: number, repulsion_exponent?: number, wave_amplitude?: number, wave_speed?: number, wave_reverses?: boolean, wave_phase?: number, wave_backwards?: boolean, wave_wall?: Side, food_mode?: boolean, food_every?: number, food_most?: number, food_clock?: number, seed?: number, draws?: number, solver?: Solver, speed?: number, time_step?: number, auto_step?: boolean, adaptive?: boolean, precision?: number, lock_settings?: boolean, locked_properties?: string, hide_gravity?: boolean, hide_viscosity?: boolean, budget?: number | null, table_columns?: string, new_mass?: number, new_elasticity?: number, new_fixed?: boolean, new_radius?: number | null, new_velocity_kept?: number, new_wall_grip?: number | null, new_stiffness?: number, new_damping?: number, new_breaks_at?: number | null, show_springs?: boolean, grid_snap?: boolean, grid_size?: number, autoplay?: boolean, table_quantities?: string, contacts?: Contacts, wall_friction?: number, self_collisions?: boolean, instruments?: string, overlays?: string, };
 
-export type Shape = "ball" | "box" | "hidden";
+export type Shape = "ball" | "box" | "hidden" | "weight" | "cart" | "block" | "clamp" | "ring";
 
 export type ShareLink = { role: Role, url: string,
 /**
@@ -1626,17 +1813,21 @@ colour: Colour | null,
 /**
  * Only a host can change or delete it.
  */
-locked: boolean, };
+locked: boolean,
+/**
+ * What it is called. It is drawn beside it, and stands for it in lists and probes.
+ */
+name: string, };
 
 /**
  * New values for one skin.
  */
-export type SkinEdit = { id: Id, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+export type SkinEdit = { id: Id, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
 /**
  *New values for some properties of [`Skin`].
  */
-export type SkinPatch = { pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, };
+export type SkinPatch = { pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
 /**
  * All that a client needs to mirror a room.
@@ -1663,22 +1854,22 @@ damping: number,
 /**
  * The length at which it neither pulls nor pushes.
  */
-rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
+rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
 /**
  * New values for one spring.
  */
-export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
+export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
 /**
  *New values for some properties of [`SpringParts`].
  */
-export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
+export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
 /**
  *New values for some properties of [`Spring`].
  */
-export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, };
+export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
 /**
  * How the room is running.
@@ -1786,8 +1977,8 @@ versions: Array<Version>, };
 export type Tool = "usual" | "construct" | "feed";
 
 /**
- * Mirrors, scales and rotates masses, in that order, about the middle of the box around them. Velocities turn with
- * them, and springs between two of them have their rest lengths scaled.
+ * Mirrors, scales and rotates masses and notes, in that order, about the middle of the box around them. Velocities turn
+ * with them, and springs between two of them have their rest lengths scaled.
  */
 export type Transform = { ids: Array<Target>, mirror?: Mirror,
 /**

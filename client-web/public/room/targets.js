@@ -3,8 +3,8 @@
 
 /** @import { Command, Target } from "../protocol/types.js" */
 
-/** The fields that name the masses which a new object cannot do without. */
-const ENDS = ["a", "b", "pivot", "masses"];
+/** The fields that name the objects which a new object cannot do without. */
+const ENDS = ["a", "b", "pivot", "masses", "springs", "hinges", "skins", "id"];
 
 /** @type {(command: Command) => Command[]} */
 export const partsOf = (command) => (command.type === "batch" ? command.commands.flatMap(partsOf) : [command]);

@@ -41,27 +41,28 @@ export function editsIn(change) {
 }
 
 /**
- * The ids of the masses that an object refers to. A mass refers to none.
+ * The ids of the objects that an object refers to. They are masses, unless it is a control or a readout.
  * @param {ObjectKind} kind
  * @param {object} object From a message, or from the mirror.
  * @returns {Id[]}
  */
 export function referencesOf(kind, object) {
-  return KINDS[kind].references.flatMap((name) => Reflect.get(object, name));
+  return KINDS[kind].references.flatMap((name) => Reflect.get(object, name) ?? []);
 }
 
 /**
- * Whether an object refers to masses, and only to ones that are among `ids`.
+ * Whether an object refers to others, and only to ones that are among `ids`.
  * @param {SceneObject} object
  * @param {Set<Id>} ids
  */
 export function isSpannedBy(object, ids) {
-  const masses = referencesOf(object.objectKind, object);
-  return masses.length > 0 && masses.every((id) => ids.has(id));
+  const targets = referencesOf(object.objectKind, object);
+  return targets.length > 0 && targets.every((id) => ids.has(id));
 }
 
 /**
- * The property table of a kind or, with none, of the settings.
+ * The property table of a kind or, with none, of the settings. Those of notes, controls and readouts are empty until
+ * `protocol/annotation-tables.js` has been imported.
  * @param {ObjectKind} [kind]
  * @returns {Record<string, Property>}
  */

@@ -55,7 +55,8 @@ export function withoutLesson(object) {
     if (host_only) Reflect.set(holder, name, false);
     if (isHidden(property, object)) Reflect.set(holder, name, Reflect.get(HIDDEN_STAND_INS[object.objectKind], name));
   }
-  return copy;
+  // An annotation's table may not have been loaded.
+  return "locked" in copy ? { ...copy, locked: false } : copy;
 }
 
 /**

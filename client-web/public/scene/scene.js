@@ -41,6 +41,9 @@ import { assign } from "./parts.js";
 /** @typedef {ObjectOf<ObjectKind>} SceneObject */
 /** @typedef {ObjectOf<"hinge">} Hinge */
 /** @typedef {ObjectOf<"skin">} Skin */
+/** @typedef {ObjectOf<"note">} Note */
+/** @typedef {ObjectOf<"control">} Control */
+/** @typedef {ObjectOf<"readout">} Readout */
 
 /** A kind that XSpringies lacks has all its properties on the object itself. */
 const NO_PARTS = Object.freeze({});

@@ -1,10 +1,10 @@
 // The little of `.xsp` that the clipboard and a new room need. Reading a file properly is the server's job.
 
-import { KINDS, XSP_FORMAT, XSP_HEADER } from "../protocol/tables.js";
-import { KIND_NAMES, propertiesOf, readProperty } from "./kinds.js";
+import { KINDS, XSP_HEADER } from "../protocol/tables.js";
+import { KIND_NAMES, propertiesOf, referencesOf } from "./kinds.js";
 import { differences } from "./parts.js";
 
-/** @import { Id, Property, Mass as WireMass } from "../protocol/types.js" */
+/** @import { Id, ObjectKind, Mass as WireMass } from "../protocol/types.js" */
 /** @import { Mass, SceneObject } from "./scene.js" */
 
 /**
@@ -15,11 +15,14 @@ import { differences } from "./parts.js";
 export const STARTER = [
   XSP_HEADER,
   ...["frce 0 1 10 0", "frce 4 1 0 0", "cmas 3", "elas 0.4", "kspr 600", "kdmp 20"],
-  ...[`+format ${XSP_FORMAT}`, "+scene contacts solid", "+scene wall_friction 1", "+scene wave_speed 0.2", ""],
+  ...["+format 2", "+scene contacts solid", "+scene wall_friction 1", "+scene wave_speed 0.2", ""],
 ].join("\n");
 
 /** A line that the first format lacks. Text without one can be pasted into a room of the first release too. */
 const SECOND_FORMAT = /^\+(hinge|skin) | (kind rod|style ground|solid|thickness|friction)\b/;
+/** The same for the second format. */
+const THIRD_FORMAT =
+  /^\+(note|control|readout) | (name "|driver pulse|shape (weight|cart|block|clamp|ring)|style (pole|plank|cord))/;
 
 /** These keep lines short, since the reader limits the words on a line. */
 const PAIRS_ON_A_LINE = 5;
@@ -37,11 +40,13 @@ function wrap(start, words, perLine) {
 }
 
 /**
- * @param {Property} property
- * @param {unknown} value
+ * @param {ObjectKind} kind
+ * @param {[string, unknown]} entry A property's name and its value.
  */
-function pairOf({ name, kind }, value) {
-  if (kind.type === "text") return `${name} ${JSON.stringify(value).replaceAll("\u2028", "\\u2028")}`;
+function pairOf(kind, [name, value]) {
+  // An annotation's table may not have been loaded. Quotes around a choice or a colour do no harm.
+  const isText = typeof value === "string" && (propertiesOf(kind)[name]?.kind.type ?? "text") === "text";
+  if (isText) return `${name} ${JSON.stringify(value).replaceAll("\u2028", "\\u2028")}`;
   return `${name} ${typeof value === "boolean" ? Number(value) : value}`;
 }
 
@@ -51,42 +56,39 @@ function pairOf({ name, kind }, value) {
  * @param {Pick<SceneObject, "objectKind" | "parts">} object
  */
 function partLines(start, { objectKind, parts }) {
-  const properties = propertiesOf(objectKind);
-  const pairs = differences(parts, KINDS[objectKind].defaults).map(([name, value]) => pairOf(properties[name], value));
+  const pairs = differences(parts, KINDS[objectKind].defaults).map((entry) => pairOf(objectKind, entry));
   return wrap(start, pairs, PAIRS_ON_A_LINE);
 }
 
 /**
  * The lines for an object of a kind that XSpringies lacks, as in `+hinge 1 a 4 pivot 5 b 6 stiffness 20`. A list of
- * masses has lines of its own.
+ * ids has lines of its own.
  * @param {SceneObject} object
- * @param {number} number
- * @param {(mass: Id) => string} numberOf
+ * @param {(id: Id) => string} numberOf
  */
-function ownLines(object, number, numberOf) {
-  const start = `+${object.objectKind} ${number}`;
+function ownLines({ objectKind, id, parts, ...values }, numberOf) {
+  const start = `+${objectKind} ${numberOf(id)}`;
+  /** @type {readonly string[]} */
+  const references = KINDS[objectKind].references;
   const [lines, pairs] = /** @type {string[][]} */ ([[], []]);
-  for (const name of KINDS[object.objectKind].references) {
-    const masses = /** @type {Id | Id[]} */ (Reflect.get(object, name));
-    if (Array.isArray(masses)) lines.push(...wrap(`${start} ${name}`, masses.map(numberOf), IDS_ON_A_LINE));
-    else pairs.push(`${name} ${numberOf(masses)}`);
-  }
-  for (const property of Object.values(propertiesOf(object.objectKind))) {
-    const value = readProperty(object, property.name) ?? null;
-    if (value !== null) pairs.push(pairOf(property, value));
+  for (const [name, value] of Object.entries(values)) {
+    if (Array.isArray(value)) lines.push(...wrap(`${start} ${name}`, value.map(numberOf), IDS_ON_A_LINE));
+    else if (references.includes(name)) pairs.push(`${name} ${numberOf(Number(value))}`);
+    else if (value !== null && value !== "") pairs.push(pairOf(objectKind, [name, value]));
   }
   return [...lines, ...wrap(start, pairs, PAIRS_ON_A_LINE)];
 }
 
 /**
- * Writes masses and the objects that refer to them, with no settings. Each kind is numbered from 1.
+ * Writes masses and other objects, with no settings. Each kind is numbered from 1. An object is left out if anything
+ * that it refers to is.
  * @param {(WireMass & Pick<Mass, "objectKind" | "parts">)[]} masses
  * @param {SceneObject[]} others
  */
 export function writeXsp(masses, others) {
   const numbers = new Map(masses.map((mass, index) => [mass.id, index + 1]));
-  /** @param {Id} mass */
-  const numberOf = (mass) => String(numbers.get(mass));
+  /** @param {Id} id */
+  const numberOf = (id) => String(numbers.get(id));
   /** @type {(object: (typeof masses)[number], index: number) => string[]} */
   const massLines = (object, index) => {
     const { x, y, vx, vy, mass, elasticity, fixed } = object;
@@ -95,7 +97,9 @@ export function writeXsp(masses, others) {
   };
   /** @type {(object: SceneObject, index: number) => string[]} */
   const otherLines = (object, index) => {
-    if (object.objectKind !== "spring") return ownLines(object, index + 1, numberOf);
+    if (!referencesOf(object.objectKind, object).every((id) => numbers.has(id))) return [];
+    numbers.set(object.id, index + 1);
+    if (object.objectKind !== "spring") return ownLines(object, numberOf);
     const fields = [numberOf(object.a), numberOf(object.b), object.stiffness, object.damping, object.rest_length];
     return [`spng ${index + 1} ${fields.join(" ")}`, ...partLines(`+spng ${index + 1}`, object)];
   };
@@ -103,7 +107,7 @@ export function writeXsp(masses, others) {
     ...masses.flatMap(massLines),
     ...KIND_NAMES.flatMap((kind) => others.filter(({ objectKind }) => objectKind === kind).flatMap(otherLines)),
   ];
-  const version = lines.some((line) => SECOND_FORMAT.test(line)) ? 2 : 1;
+  const version = 2 + [SECOND_FORMAT, THIRD_FORMAT].findLastIndex((format) => lines.some((line) => format.test(line)));
   const format = lines.some((line) => line.startsWith("+")) ? [`+format ${version}`] : [];
   return `${[XSP_HEADER, ...format, ...lines].join("\n")}\n`;
 }

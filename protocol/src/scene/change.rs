@@ -45,14 +45,14 @@ impl Change {
         }
     }
 
-    /// This change as a delta for `scene`. A change cannot name objects of other kinds, so those that refer to a mass
-    /// that it removes go too.
+    /// This change as a delta for `scene`. A change cannot name objects of other kinds, so those that refer to
+    /// anything that it removes go too.
     pub fn to_delta(&self, scene: &Scene) -> Delta {
         let mut delta = Delta::from(self.clone());
         if let Delta::Remove(ids) = &mut delta {
-            let dependents: std::collections::BTreeSet<_> =
-                ids.masses.iter().flat_map(|&mass| scene.dependents(mass)).collect();
-            let others = scene.objects_by_id(dependents).filter(|object| !object.kind().is_in_xspringies());
+            let others = scene
+                .objects_by_id(scene.with_dependents(ids.iter()))
+                .filter(|object| !object.kind().is_in_xspringies());
             others.for_each(|object| ids.push(object.kind(), object.id()));
         }
         delta

@@ -88,13 +88,14 @@ pub const fn join<const N: usize>(tables: &[&[Property]]) -> [Property; N] {
 
 /// Declares a struct, its [`Patch`](super::Patch) and their table of properties.
 ///
-/// - An object has its `id` and its references to masses in square brackets. They cannot be patched.
+/// - An object has its `id` and its references in square brackets. They cannot be patched. A reference is to masses,
+///   unless it ends as in `= any Spring`: that is a list of any number of springs, which may be left out.
 /// - A row is `name: type = default, "Label", kind`, and then any of the flags of [`Property`], such as `host_only`.
 /// - After `with` comes a second table, which goes in the field `parts`.
 macro_rules! properties {
     (
         $(#[$attribute:meta])*
-        $name:ident / $patch:ident $([$id:ident $(, $reference:ident: $ids:ty)*])? {
+        $name:ident / $patch:ident $([$id:ident $(, $reference:ident: $ids:ty $(= any $target:ident)?)*])? {
             $(
                 #[doc = $help:literal]
                 $field:ident: $type:ty = $default:expr, $label:literal, $kind:expr $(, $flag:ident $(($($argument:expr),*))?)*;
@@ -243,7 +244,7 @@ macro_rules! properties {
                 }
             }
 
-            $crate::scene::declare::identity! { $name $([$id $(, $reference: $ids)*])? }
+            $crate::scene::declare::identity! { $name $([$id $(, $reference: $ids $(= any $target)?)*])? }
 
             impl SparseFields for $name {
                 type Written = $patch;
@@ -288,7 +289,7 @@ pub(super) use properties;
 /// Implements [`Identity`](super::Identity), if the struct has an id.
 macro_rules! identity {
     ($name:ident) => {};
-    ($name:ident [$id:ident $(, $reference:ident: $ids:ty)*]) => {
+    ($name:ident [$id:ident $(, $reference:ident: $ids:ty $(= any $target:ident)?)*]) => {
         impl $crate::Identity for $name {
             fn id(&self) -> $crate::Id {
                 self.$id
@@ -299,21 +300,22 @@ macro_rules! identity {
             }
 
             fn reference_fields(&self) -> &'static [$crate::Reference] {
-                &[$($crate::Reference {
-                    name: stringify!($reference),
-                    is_list: <$ids as $crate::scene::object::MassIds>::IS_LIST,
-                }),*]
+                const FIELDS: &[$crate::Reference] = &[$(
+                    $crate::Reference::to_masses(stringify!($reference), <$ids as $crate::scene::object::Ids>::IS_LIST)
+                        $(.to_any($crate::ObjectKind::$target))?
+                ),*];
+                FIELDS
             }
 
             fn reference(&self, field: usize) -> &[$crate::Id] {
-                let fields: &[&[$crate::Id]] = &[$($crate::scene::object::MassIds::as_slice(&self.$reference)),*];
+                let fields: &[&[$crate::Id]] = &[$($crate::scene::object::Ids::as_slice(&self.$reference)),*];
                 fields[field]
             }
 
-            fn set_reference(&mut self, field: usize, masses: &[$crate::Id]) {
+            fn set_reference(&mut self, field: usize, ids: &[$crate::Id]) {
                 let setters: &[fn(&mut Self, &[$crate::Id])] =
-                    &[$(|object, masses| object.$reference = $crate::scene::object::MassIds::from_slice(masses)),*];
-                setters[field](self, masses);
+                    &[$(|object, ids| object.$reference = $crate::scene::object::Ids::from_slice(ids)),*];
+                setters[field](self, ids);
             }
         }
     };

@@ -129,17 +129,17 @@ macro_rules! object_kinds {
         #[non_exhaustive]
         pub enum Delta {
             Add(Objects),
-            /// Lists every object that goes, also those that go with their masses.
+            /// Lists every object that goes, also those that go with what they refer to.
             Remove(ObjectIds),
             $($set { $list: Vec<$edit> },)*
             SetSettings { settings: Box<SettingsPatch> },
         }
 
         impl Delta {
-            /// Names one object, and sets none of its properties yet.
-            pub(super) fn empty_patch(kind: ObjectKind, id: Id) -> Self {
+            /// Names objects of one kind, and sets none of their properties yet.
+            pub(super) fn empty_patches(kind: ObjectKind, ids: &[Id]) -> Self {
                 match kind {
-                    $(ObjectKind::$kind => Self::$set { $list: vec![$edit { id, patch: Default::default() }] },)*
+                    $(ObjectKind::$kind => ids.iter().map(|&id| (id, $patch::default())).collect(),)*
                 }
             }
 
@@ -179,6 +179,11 @@ macro_rules! object_kinds {
                     self.objects.$list.get(&id)
                 }
             )*
+
+            /// The number of objects of one kind.
+            pub fn count(&self, kind: ObjectKind) -> usize {
+                match kind { $(ObjectKind::$kind => self.objects.$list.len(),)* }
+            }
 
             /// One delta for each kind, which gives the objects that are in both scenes the values that `other` has.
             pub fn patches_towards(&self, other: &Self) -> Vec<Delta> {

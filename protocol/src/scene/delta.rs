@@ -1,6 +1,6 @@
 //! What can be asked of a [`Delta`], whatever kinds of object it is about.
 
-use super::{Delta, Mass, Objects, SettingsPatch, Spring};
+use super::{Delta, Id, Mass, ObjectKind, Objects, PropertyValues, SettingsPatch, Spring, Value};
 
 impl Delta {
     /// How many objects it touches; the settings count as one.
@@ -10,6 +10,38 @@ impl Delta {
             Self::Remove(ids) => ids.len(),
             Self::SetSettings { settings } => usize::from(**settings != SettingsPatch::default()),
             _ => self.patches().len(),
+        }
+    }
+
+    /// The delta that sets the property of this name, in some objects of one kind or, with none, in the settings.
+    pub fn setting(objects: Option<(ObjectKind, &[Id])>, property: &str, value: &Value) -> Self {
+        let set = |patch: &mut dyn PropertyValues| {
+            patch.position_of(property).map(|index| patch.set_value(index, Some(value.clone()))).is_some()
+        };
+        let mut delta =
+            objects.map_or_else(|| SettingsPatch::default().into(), |(kind, ids)| Self::empty_patches(kind, ids));
+        match &mut delta {
+            Self::SetSettings { settings } => _ = set(&mut **settings),
+            patches => patches.retain_patches(|_, patch| set(patch)),
+        }
+        delta
+    }
+
+    /// Whether it is only about annotations and names, and so changes nothing in the motion.
+    pub fn only_annotates(&self) -> bool {
+        let only_names = |patch: &dyn PropertyValues| {
+            patch.properties().iter().enumerate().all(|(index, it)| it.name == "name" || patch.value(index).is_none())
+        };
+        match self {
+            Self::Add(objects) => objects.iter().all(|object| object.kind().is_annotation()),
+            Self::Remove(ids) => {
+                ObjectKind::ALL.iter().all(|&kind| kind.is_annotation() || ids.of_kind(kind).is_empty())
+            }
+            Self::SetSettings { .. } => false,
+            _ => {
+                self.patched_kind().is_some_and(ObjectKind::is_annotation)
+                    || self.patches().all(|(_, it)| only_names(it))
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Kind::{Flag, Number};
 use super::declare::properties;
+use super::parts::NAME;
 use super::{Colour, Geometry, Id, Kind, Mass, Range};
 
 properties! {
@@ -23,6 +24,8 @@ properties! {
         colour: Option<Colour> = None, "Colour", Kind::Colour;
         /// Only a host can change or delete it.
         locked: bool = false, "Locked", Flag, host_only;
+        /// What it is called. It is drawn beside it, and stands for it in lists and probes.
+        name: String = String::new(), "Name", NAME;
     }
 }
 

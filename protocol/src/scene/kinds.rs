@@ -4,7 +4,7 @@
 //! files, its schema and its types in the client all follow from that row. A room's undo, locks and copying work on any
 //! [`SceneObject`](super::SceneObject), and so need nothing more.
 //!
-//! Objects refer only to masses, so masses come first. Kinds are added in this order, and removed in the reverse.
+//! An object refers only to kinds before its own. Kinds are added in this order, and removed in the reverse.
 
 use super::*;
 
@@ -17,5 +17,24 @@ super::declare_kinds::object_kinds! {
     in_springroom_only {
         (Hinge, HingePatch, HingeEdit, SetHinges, hinge, hinges)
         (Skin, SkinPatch, SkinEdit, SetSkins, skin, skins)
+        (Note, NotePatch, NoteEdit, SetNotes, note, notes)
+        (Control, ControlPatch, ControlEdit, SetControls, control, controls)
+        (Readout, ReadoutPatch, ReadoutEdit, SetReadouts, readout, readouts)
+    }
+}
+
+impl ObjectKind {
+    /// Whether it is only for people to read or use. An annotation joins nothing, and the physics passes over it.
+    pub fn is_annotation(self) -> bool {
+        matches!(self, Self::Note | Self::Control | Self::Readout)
+    }
+
+    /// The most objects of this kind in a scene, where that is fewer than [`Limits`](crate::Limits) allow.
+    pub fn most(self) -> Option<usize> {
+        match self {
+            Self::Note => Some(200),
+            Self::Control | Self::Readout => Some(50),
+            _ => None,
+        }
     }
 }

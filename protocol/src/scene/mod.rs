@@ -2,17 +2,20 @@
 
 mod change;
 mod colour;
+mod control;
 mod declare;
 mod declare_kinds;
 mod delta;
 mod hinge;
 mod kinds;
 pub(crate) mod legacy;
+mod note;
 mod object;
 mod objects;
 mod parts;
 mod patch;
 mod property;
+mod readout;
 mod schema;
 mod secrets;
 mod skin;
@@ -21,19 +24,23 @@ mod templates;
 mod values;
 mod warm_start;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
 pub use change::Change;
 pub use colour::Colour;
+pub use control::*;
 pub use hinge::*;
 pub use kinds::*;
-pub use object::{Geometry, Identity, Reference, SceneObject};
+pub use note::*;
+pub use object::{Geometry, Identity, MOST_CHOSEN, Reference, SceneObject};
 pub use objects::*;
 pub use parts::*;
 pub use patch::Patch;
 pub(crate) use patch::read_values;
 pub use property::{BadValue, Exact, Kind, Property, Range, Si, TemplateFor, Value, excerpt};
+pub use readout::*;
 pub use secrets::{Secret, censor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
@@ -95,7 +102,7 @@ impl SceneError {
 pub struct Scene {
     settings: Settings,
     objects: Collections,
-    /// A (mass, object) pair for each mass that each object refers to.
+    /// A (target, object) pair for each target that each object refers to.
     references: BTreeSet<(Id, Id)>,
     /// The objects that have parts, so that finding them costs nothing in a scene with none.
     with_parts: BTreeSet<Id>,
@@ -159,9 +166,25 @@ impl Scene {
         ids.into_iter().filter_map(|id| self.object(id))
     }
 
-    /// The objects that refer to `mass`, and so cannot stay without it.
-    pub fn dependents(&self, mass: Id) -> impl Iterator<Item = Id> {
-        self.references.range((mass, Id(0))..=(mass, Id(u64::MAX))).map(|&(_, object)| object)
+    /// The objects that refer to `target`, and so cannot stay without it.
+    pub fn dependents(&self, target: Id) -> impl Iterator<Item = Id> {
+        self.references.range((target, Id(0))..=(target, Id(u64::MAX))).map(|&(_, object)| object)
+    }
+
+    /// `ids`, and all that would go with them: a mass's links, and those links' controls too.
+    pub fn with_dependents(&self, ids: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
+        let (mut all, mut reached) = (BTreeSet::new(), Vec::from_iter(ids));
+        while let Some(id) = reached.pop() {
+            if all.insert(id) {
+                reached.extend(self.dependents(id));
+            }
+        }
+        all
+    }
+
+    /// The objects that join `mass` to others: its dependents, but for annotations.
+    pub fn joins_on(&self, mass: Id) -> impl Iterator<Item = Id> {
+        self.dependents(mass).filter(|&id| self.object(id).is_some_and(|object| !object.kind().is_annotation()))
     }
 
     /// The springs that end on `mass`.
@@ -191,7 +214,7 @@ impl Scene {
         self.objects.len()
     }
 
-    /// How many references to masses its objects have in all.
+    /// How many references its objects have in all.
     pub(crate) fn reference_count(&self) -> usize {
         self.references.len()
     }
@@ -203,7 +226,8 @@ impl Scene {
 
     /// Makes `object` rest as this scene's masses stand. See [`Geometry::relax`].
     pub fn relax(&self, object: &mut dyn SceneObject) -> Result<(), SceneError> {
-        let masses = object.references().map(|id| self.mass(id).ok_or(SceneError::NoMass(id)));
+        let masses = object.typed_references().filter(|&(kind, _)| kind == ObjectKind::Mass);
+        let masses = masses.map(|(_, id)| self.mass(id).ok_or(SceneError::NoMass(id)));
         let masses = masses.collect::<Result<Vec<_>, _>>()?;
         object.relax(&masses);
         Ok(())
@@ -226,7 +250,7 @@ impl Scene {
             Delta::Add(objects) => {
                 self.objects.insert(objects);
                 for object in objects.iter() {
-                    self.references.extend(object.references().map(|mass| (mass, object.id())));
+                    self.references.extend(object.references().map(|target| (target, object.id())));
                     if object.has_parts() {
                         self.reindex(object.id());
                     }
@@ -239,8 +263,8 @@ impl Scene {
                     if object.has_parts() {
                         self.reindex(object.id());
                     }
-                    for mass in object.references() {
-                        self.references.remove(&(mass, object.id()));
+                    for target in object.references() {
+                        self.references.remove(&(target, object.id()));
                     }
                 }
                 Delta::Add(removed)
@@ -280,14 +304,28 @@ impl Scene {
             Delta::SetSettings { settings } => {
                 settings.check()?;
                 settings.table_quantities.as_deref().map_or(Ok(()), check_quantities)?;
+                let instruments = settings.instruments.as_deref().filter(|words| words.trim() != "none");
+                check_words("instruments", instruments, INSTRUMENTS)?;
+                check_words("overlays", settings.overlays.as_deref(), OVERLAYS)?;
                 settings.centre.flatten().map_or(Ok(()), |id| self.require(ObjectKind::Mass, id))
             }
             _ => {
                 let kind = delta.patched_kind().expect("every other delta patches a kind");
                 distinct(delta.patches().map(|(id, _)| id))?.into_iter().try_for_each(|id| self.require(kind, id))?;
-                Ok(delta.patches().try_for_each(|(_, patch)| patch.check_values())?)
+                delta.patches().try_for_each(|(_, patch)| patch.check_values())?;
+                let mut annotations = delta.patches().filter(|_| kind.is_annotation());
+                annotations.try_for_each(|(id, patch)| self.check_patched(id, patch))
             }
         }
+    }
+
+    /// Checks that the values of the object `id` would still fit together with those of `patch`.
+    #[doc(hidden)]
+    pub fn check_patched(&self, id: Id, patch: &dyn PropertyValues) -> Result<(), SceneError> {
+        Objects::from_iter(self.object(id)).iter_mut().try_for_each(|copy| {
+            patch.entries().into_iter().for_each(|(index, _, value)| copy.set_value(index, Some(value)));
+            copy.check_together().map_err(SceneError::Invalid)
+        })
     }
 
     fn check_addition(&self, objects: &Objects) -> Result<(), SceneError> {
@@ -295,12 +333,19 @@ impl Scene {
         {
             return Err(SceneError::Repeated(id));
         }
-        let new_masses = distinct(objects.masses.iter().map(|mass| mass.id))?;
+        // Nearly all references are to masses, so the other kinds are sorted only if one is asked for.
+        let (new_masses, new_objects) = (distinct(objects.masses.iter().map(|mass| mass.id))?, OnceCell::new());
+        let is_new = |&(kind, id): &(ObjectKind, Id)| match kind {
+            ObjectKind::Mass => new_masses.binary_search(&id).is_ok(),
+            _ => new_objects
+                .get_or_init(|| BTreeSet::from_iter(objects.iter().map(|it| (it.kind(), it.id()))))
+                .contains(&(kind, id)),
+        };
         for object in objects.iter() {
             object.check_references().map_err(SceneError::Invalid)?;
             object.check_values()?;
-            let mut old_masses = object.references().filter(|mass| new_masses.binary_search(mass).is_err());
-            old_masses.try_for_each(|mass| self.require(ObjectKind::Mass, mass))?;
+            object.typed_references().filter(|it| !is_new(it)).try_for_each(|(kind, id)| self.require(kind, id))?;
+            object.check_together().map_err(SceneError::Invalid)?;
         }
         Ok(())
     }
@@ -310,10 +355,16 @@ impl Scene {
             distinct(ids.of_kind(kind).iter().copied())?.into_iter().try_for_each(|id| self.require(kind, id))?;
         }
         let going = distinct(ids.iter())?;
-        let is_in_use = |&&mass: &&Id| {
-            self.settings.centre == Some(mass) || self.dependents(mass).any(|id| going.binary_search(&id).is_err())
+        let is_in_use = |&&target: &&Id| {
+            self.settings.centre == Some(target) || self.dependents(target).any(|id| going.binary_search(&id).is_err())
         };
-        ids.masses.iter().filter(is_in_use).min().map_or(Ok(()), |&mass| Err(SceneError::InUse(mass)))
+        match going.iter().find(is_in_use).and_then(|&id| self.object(id)).map(|it| (it.kind(), it.id())) {
+            Some((ObjectKind::Mass, id)) => Err(SceneError::InUse(id)),
+            Some((kind, id)) => {
+                Err(SceneError::Invalid(format!("{} {id} cannot go while another object refers to it", kind.name())))
+            }
+            None => Ok(()),
+        }
     }
 }
 
@@ -340,6 +391,14 @@ fn check_quantities(names: &str) -> Result<(), SceneError> {
         }
         None => Ok(()),
     }
+}
+
+/// Checks that a setting's list has only `known` words.
+fn check_words(setting: &str, words: Option<&str>, known: &[&str]) -> Result<(), SceneError> {
+    let Some(word) = words.unwrap_or_default().split_whitespace().find(|word| !known.contains(word)) else {
+        return Ok(());
+    };
+    Err(SceneError::Invalid(format!("{setting} names `{}`, which is not one of {}", excerpt(word), known.join(", "))))
 }
 
 /// Sorts `ids`, refusing any that comes twice.

@@ -6,23 +6,40 @@ use serde::Serialize;
 
 use super::{Id, Mass, ObjectIds, ObjectKind, Objects, Property, PropertyValues};
 
-/// A field by which an object refers to masses.
+/// The most objects that a control or a readout refers to.
+pub const MOST_CHOSEN: usize = 2000;
+
+/// A field by which an object refers to others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reference {
     pub name: &'static str,
     /// Whether it holds a list of ids rather than one.
     pub is_list: bool,
+    /// The kind of object that it refers to.
+    pub kind: ObjectKind,
+    /// Whether it is a list that may be empty, or left out.
+    pub is_optional: bool,
+}
+
+impl Reference {
+    pub(super) const fn to_masses(name: &'static str, is_list: bool) -> Self {
+        Self { name, is_list, kind: ObjectKind::Mass, is_optional: false }
+    }
+
+    pub(super) const fn to_any(self, kind: ObjectKind) -> Self {
+        Self { kind, is_optional: true, ..self }
+    }
 }
 
 /// The Rust type of a [`Reference`].
-pub trait MassIds {
+pub trait Ids {
     const IS_LIST: bool;
     fn as_slice(&self) -> &[Id];
     fn from_slice(ids: &[Id]) -> Self;
 }
 
-impl MassIds for Id {
+impl Ids for Id {
     const IS_LIST: bool = false;
 
     fn as_slice(&self) -> &[Id] {
@@ -34,7 +51,7 @@ impl MassIds for Id {
     }
 }
 
-impl MassIds for Vec<Id> {
+impl Ids for Vec<Id> {
     const IS_LIST: bool = true;
 
     fn as_slice(&self) -> &[Id] {
@@ -46,14 +63,14 @@ impl MassIds for Vec<Id> {
     }
 }
 
-/// An object's id and its references to masses. No patch can change them. `properties!` implements this.
+/// An object's id and its references to others. No patch can change them. `properties!` implements this.
 pub trait Identity {
     fn id(&self) -> Id;
     fn set_id(&mut self, id: Id);
     fn reference_fields(&self) -> &'static [Reference];
-    /// The masses in one of [`Self::reference_fields`], by its index.
+    /// The ids in one of [`Self::reference_fields`], by its index.
     fn reference(&self, field: usize) -> &[Id];
-    fn set_reference(&mut self, field: usize, masses: &[Id]);
+    fn set_reference(&mut self, field: usize, ids: &[Id]);
 }
 
 /// What a kind works out from the places of its masses. Each kind implements this by hand.
@@ -61,10 +78,24 @@ pub trait Geometry {
     /// Sets the values that a file may leave out so that it is at rest. `masses` are those that it refers to, in order.
     fn relax(&mut self, _masses: &[&Mass]) {}
 
-    /// Says what is wrong with its references, apart from masses that are missing.
+    /// Says what is wrong with its references, apart from objects that are missing.
     fn check_references(&self) -> Result<(), String> {
         Ok(())
     }
+
+    /// For an annotation: says what is wrong with its values together, when each is in its own range.
+    fn check_together(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Checks the objects that were chosen for a control or a readout.
+pub(super) fn check_chosen(object: &dyn SceneObject) -> Result<(), String> {
+    let (name, count) = (object.kind().name(), object.references().count());
+    if count > MOST_CHOSEN {
+        return Err(format!("a {name} may have at most {MOST_CHOSEN} objects, not {count}"));
+    }
+    super::distinct(object.references()).map(drop).map_err(|repeated| format!("in a {name}'s objects, {repeated}"))
 }
 
 /// A mass, a spring, or an object of any other kind.
@@ -74,17 +105,29 @@ pub trait SceneObject: Identity + Geometry + PropertyValues + Debug {
 }
 
 impl dyn SceneObject + '_ {
-    /// The masses that it refers to, in the order of its fields.
+    /// The objects that it refers to, in the order of its fields. They are masses, unless it is an annotation.
     pub fn references(&self) -> impl Iterator<Item = Id> {
         (0..self.reference_fields().len()).flat_map(|field| self.reference(field)).copied()
+    }
+
+    /// The same, each with the kind that it must be of.
+    pub fn typed_references(&self) -> impl Iterator<Item = (ObjectKind, Id)> {
+        let fields = self.reference_fields().iter().enumerate();
+        fields.flat_map(|(index, field)| self.reference(index).iter().map(|&id| (field.kind, id)))
+    }
+
+    /// The kind of each of its fields that refers to anything.
+    pub fn referred_kinds(&self) -> impl Iterator<Item = ObjectKind> {
+        let fields = self.reference_fields().iter().enumerate();
+        fields.filter(|&(index, _)| !self.reference(index).is_empty()).map(|(_, field)| field.kind)
     }
 
     /// Passes its id and its references through `new_id`.
     pub fn map_ids(&mut self, new_id: impl Fn(Id) -> Id) {
         self.set_id(new_id(self.id()));
         for field in 0..self.reference_fields().len() {
-            let masses: Vec<_> = self.reference(field).iter().map(|&id| new_id(id)).collect();
-            self.set_reference(field, &masses);
+            let ids: Vec<_> = self.reference(field).iter().map(|&id| new_id(id)).collect();
+            self.set_reference(field, &ids);
         }
     }
 

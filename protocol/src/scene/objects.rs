@@ -23,6 +23,11 @@ pub const DEFAULT_TIME_STEP: f64 = 0.025;
 pub const SHORTEST_TIME_STEP: f64 = 1e-9;
 /// The radius with which a nail is drawn and collides.
 pub const NAIL_RADIUS: f64 = 4.0;
+/// The words that the setting `instruments` takes, besides `none`.
+pub const INSTRUMENTS: &[&str] =
+    &["graph", "energy", "ruler", "stopwatch", "protractor", "trails", "arrows", "natural_length"];
+/// The words that the setting `overlays` takes.
+pub const OVERLAYS: &[&str] = INSTRUMENTS.split_at(2).1;
 
 properties! {
     /// A point mass. The origin is bottom left, and y points up.
@@ -214,6 +219,11 @@ properties! {
         wall_friction: f64 = 0.5, "Wall friction", FRICTION, added_later;
         /// Solid contacts: the pieces of one structure hit each other.
         self_collisions: bool = false, "Self-collisions", Flag, added_later;
+
+        /// The instruments that someone with Play rights is offered, with spaces between them. Empty means all, and `none` none.
+        instruments: String = String::new(), "Instruments offered", Text { longest: 200 }, added_later;
+        /// The instruments that are drawn over the scene when someone comes in, with spaces between them.
+        overlays: String = String::new(), "Instruments shown", Text { longest: 200 }, added_later;
     }
 }
 
@@ -252,7 +262,7 @@ impl Mass {
 
     /// Whether forces have no say in where it goes: it is a nail, or a driver sets its position.
     pub fn is_anchored(&self) -> bool {
-        self.fixed || matches!(self.parts.driver, Driver::Pointer | Driver::Sine)
+        self.fixed || matches!(self.parts.driver, Driver::Pointer | Driver::Sine | Driver::Pulse)
     }
 
     /// The distance to `other`.

@@ -5,6 +5,7 @@ use super::declare::{choices, properties};
 use super::property::Kind::{Flag, Number};
 use super::property::{Kind, Range};
 
+pub(super) const NAME: Kind = Kind::Text { longest: 40 };
 pub(super) const SHARE: Range = Range::between(0.0, 1.0).usually(0.0, 1.0);
 pub(super) const RADIUS: Kind = Number(Range::between(0.0, 10_000.0).usually(1.0, 60.0).optional().si("m", 1));
 pub(super) const KEPT: Kind = Number(Range::between(0.0, 1.0).usually(0.5, 1.0));
@@ -53,12 +54,19 @@ choices! {
         Forage = "forage",
         /// It jumps to a random place now and then.
         Hop = "hop",
+        /// One smooth bump of the sine's amplitude and period, and then rest. Setting its clock to 0 sends another.
+        Pulse = "pulse",
     }
 
     Shape {
         Ball = "ball",
         Box = "box",
         Hidden = "hidden",
+        Weight = "weight",
+        Cart = "cart",
+        Block = "block",
+        Clamp = "clamp",
+        Ring = "ring",
     }
 
     /// How a link pulls and pushes.
@@ -84,6 +92,9 @@ choices! {
         Hidden = "hidden",
         /// Filled from the link down to the bottom of the world.
         Ground = "ground",
+        Pole = "pole",
+        Plank = "plank",
+        Cord = "cord",
     }
 
     Backdrop {
@@ -91,6 +102,7 @@ choices! {
         Night = "night",
         Paper = "paper",
         Garden = "garden",
+        Lab = "lab",
     }
 
     Colouring {
@@ -152,11 +164,11 @@ properties! {
         driver: Driver = Driver::None, "Driver", Driver::KIND;
         /// The time for which its driver has run, or since it last ate, starved or hopped. It changes as the scene runs.
         clock: f64 = 0.0, "Clock", Number(Range::NOT_NEGATIVE), motion;
-        /// Sine: how far it swings to the right.
+        /// Sine and pulse: how far it swings to the right.
         sine_x: f64 = 0.0, "X amplitude", AMPLITUDE;
-        /// Sine: how far it swings upwards.
+        /// Sine and pulse: how far it swings upwards.
         sine_y: f64 = 20.0, "Y amplitude", AMPLITUDE;
-        /// Sine: cycles in a time unit.
+        /// Sine: cycles in a time unit. A pulse lasts for one cycle.
         sine_frequency: f64 = 0.1, "Frequency", Number(Range::between(0.0, 1e6).usually(0.001, 2.0).si("Hz", 0));
         /// Load: the downward force that is added in each time unit.
         load_rate: f64 = 1.0, "Load rate", Number(Range::ANY.usually(0.0, 100.0).si("N/s", 1));
@@ -185,6 +197,9 @@ properties! {
 
         /// Solid contacts: its coefficient of friction. Two things that touch have the smaller of theirs.
         friction: f64 = 0.5, "Friction", FRICTION;
+
+        /// What it is called. It is drawn beside it, and stands for it in lists and probes.
+        name: String = String::new(), "Name", NAME;
     }
 }
 
@@ -224,5 +239,8 @@ properties! {
         thickness: f64 = 4.0, "Thickness", Number(Range::between(0.0, 10_000.0).usually(1.0, 40.0).si("m", 1));
         /// Its coefficient of friction, if it is solid. Two things that touch have the smaller of theirs.
         friction: f64 = 0.5, "Friction", FRICTION;
+
+        /// What it is called. It is drawn beside it, and stands for it in lists and probes.
+        name: String = String::new(), "Name", NAME;
     }
 }

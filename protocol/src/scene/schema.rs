@@ -41,7 +41,12 @@ pub(super) fn of_kind(kind: ObjectKind) -> RefOr<Schema> {
     let id = || json!({"type": "integer", "minimum": 0});
     let reference =
         |field: &Reference| (field.name, if field.is_list { json!({"type": "array", "items": id()}) } else { id() });
-    object([("id", id())].into_iter().chain(kind.reference_fields().iter().map(reference)).collect(), kind.properties())
+    let fields = [("id", id())].into_iter().chain(kind.reference_fields().iter().map(reference));
+    let mut schema = object(fields.collect(), kind.properties());
+    if let RefOr::T(Schema::Object(schema)) = &mut schema {
+        schema.required.retain(|name| !kind.reference_fields().iter().any(|it| it.is_optional && it.name == name));
+    }
+    schema
 }
 
 /// Implements OpenAPI's traits for a kind of object and its patch.

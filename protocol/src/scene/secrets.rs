@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::{Change, Delta, Id, Mass, Property, PropertyValues, Scene, Settings, SettingsPatch, Spring, Value};
+use super::{Change, Control, Delta, Id, Mass, ObjectIds, Property, PropertyValues, Scene, Settings, Spring, Value};
 
 /// One hidden value.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,18 +31,8 @@ impl Secret {
     }
 
     fn delta(&self, scene: &Scene, property: &str, value: Value) -> Delta {
-        let set = |patch: &mut dyn PropertyValues| {
-            patch.position_of(property).map(|index| patch.set_value(index, Some(value.clone()))).is_some()
-        };
-        let mut delta = match self.object.and_then(|id| scene.object(id)) {
-            Some(object) => Delta::empty_patch(object.kind(), object.id()),
-            None => SettingsPatch::default().into(),
-        };
-        match &mut delta {
-            Delta::SetSettings { settings } => _ = set(&mut **settings),
-            patches => patches.retain_patches(|_, patch| set(patch)),
-        }
-        delta
+        let object = self.object.and_then(|id| scene.object(id));
+        Delta::setting(object.map(|object| (object.kind(), self.object.as_slice())), property, &value)
     }
 }
 
@@ -116,7 +106,8 @@ impl Scene {
     }
 
     /// This scene with its hidden values masked, and with them every value of the properties in `also`. That includes
-    /// the values that new objects start with.
+    /// the values that new objects start with. A control of such a value is left out, since its range or its options
+    /// would narrow the value down.
     pub fn masked(&self, also: &[&str]) -> Self {
         let mut scene = self.clone();
         // A contact's force would give a hidden weight away.
@@ -129,16 +120,24 @@ impl Scene {
                 scene.hiding.insert(object.id());
             }
         }
+        let tells = |control: &&Control| scene.hides_value_of(control);
+        let controls = scene.controls().filter(tells).map(|control| control.id).collect();
+        scene
+            .apply_delta(&Delta::Remove(ObjectIds { controls, ..ObjectIds::default() }))
+            .expect("nothing refers to a control");
         scene
     }
 }
 
 impl Delta {
     /// This delta without the values that `scene` hides, where `scene` is what it led to. It is `None` if the delta
-    /// may hide or reveal a value, since only a whole scene can then bring a mirror up to date.
+    /// may hide or reveal a value or its control, since only a whole scene can then bring a mirror up to date.
     pub fn masked(&self, scene: &Scene) -> Option<Self> {
         let mut masked = self.clone();
         match &mut masked {
+            Self::Add(objects) if objects.controls.iter().any(|control| scene.hides_value_of(control)) => return None,
+            Self::Remove(ids) if !ids.controls.is_empty() => return None,
+            Self::SetControls { .. } => return None,
             Self::Add(objects) => objects.iter_mut().for_each(|object| mask(object, &[])),
             Self::SetSettings { settings } if sets_a_hiding_flag(&**settings) => return None,
             Self::SetSettings { settings } => remove_secrets(&mut **settings, Some(scene.settings())),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Kind::{Flag, Number};
 use super::declare::properties;
+use super::parts::NAME;
 use super::{Colour, Geometry, Id, Kind, Mass, Range, Scene, Spring};
 
 /// The most masses in one skin's ring.
@@ -20,6 +21,8 @@ properties! {
         colour: Option<Colour> = None, "Colour", Kind::Colour;
         /// Only a host can change or delete it.
         locked: bool = false, "Locked", Flag, host_only;
+        /// What it is called. It is drawn beside it, and stands for it in lists and probes.
+        name: String = String::new(), "Name", NAME;
     }
 }
 

@@ -108,6 +108,7 @@ fn read_warm_starts(raw: &RawValue) -> serde_json::Result<Vec<WarmStart>> {
 }
 
 fn read_reference(field: &Reference, json: Option<Value>) -> Result<Vec<Id>, String> {
+    let json = json.or(field.is_optional.then(|| Value::Array(Vec::new())));
     match json.ok_or_else(|| format!("missing field `{}`", field.name))? {
         Value::Array(ids) if field.is_list => ids.iter().map(read_id).collect(),
         _ if field.is_list => Err(format!("{} must be a list of ids", field.name)),
@@ -196,7 +197,8 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
     for &kind in ObjectKind::ALL {
         let (count, most) =
             if kind == ObjectKind::Mass { (&mut masses, limits.masses) } else { (&mut others, limits.links) };
-        let list = reader.list(outline.field(kind.list()), kind.list(), most)?;
+        let list = reader.list(outline.field(kind.list()), kind.list(), kind.most().unwrap_or(most))?;
+        Limits::check_count(kind, list.len()).map_err(Error::Limit)?;
         *count += list.len();
         lists.push((kind, list));
     }

@@ -7,12 +7,12 @@ use super::number::{Marks, loosely};
 use super::own_objects::{self, OwnObjects, Unusable};
 use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE, WARM_LINE};
 use super::scan::scan;
-use super::values::{GivenValues, read_value, twice};
+use super::values::{GivenValues, read_value, read_word, twice};
 use super::{Error, File, Warning, words};
 use crate::scene::legacy::implied_autoplay;
 use crate::{
-    Delta, Id, Kind, Limits, Mass, MassPartsPatch, MassPatch, Objects, Patch, Property, Scene, Settings, SettingsPatch,
-    Spring, SpringPartsPatch, SpringPatch, WarmStart, excerpt,
+    Delta, Id, Kind, Limits, Mass, MassPartsPatch, MassPatch, ObjectKind, Objects, Patch, Property, Scene, Settings,
+    SettingsPatch, Spring, SpringPartsPatch, SpringPatch, WarmStart, excerpt,
 };
 
 /// After so many warnings the rest are only counted.
@@ -31,6 +31,7 @@ pub fn parse(text: &str, limits: &Limits) -> Result<File, Error> {
         let masses = reader.masses.len().max(reader.mass_parts.len());
         let springs = reader.springs.len().max(reader.spring_parts.len());
         limits.check_size(masses, springs + reader.own_objects.len()).map_err(Error::Limit)?;
+        reader.own_objects.check_counts().map_err(Error::Limit)?;
     }
     reader.finish()
 }
@@ -61,7 +62,11 @@ struct Reader {
     springs: Vec<LooseSpring>,
     /// The same for `springs`.
     spring_indices: IdIndex,
+    /// For each of `springs`, its id in the scene, unless it was left out.
+    spring_ids: Vec<Option<Id>>,
     own_objects: OwnObjects,
+    /// The ids in the scene of those, by their kind and the file's id.
+    own_ids: HashMap<(ObjectKind, i64), Id>,
     warm_starts: Vec<WarmStart>,
     warnings: Vec<Warning>,
     /// The line of the first warning that was left out, and how many were.
@@ -262,7 +267,7 @@ impl Reader {
         for [name, word] in pairs {
             match table.iter().position(|property| name.eq_ignore_ascii_case(property.name)) {
                 Some(index) => {
-                    let value = read_value(&table[index], word, self.marks)?;
+                    let value = read_word(&table[index], word, self.marks)?;
                     of(self).entry(id).or_default().add(index, &table[index], value, line)?;
                 }
                 None => self.warn(line, || format!("there is no part `{}`; it is ignored", excerpt(name))),
@@ -275,6 +280,14 @@ impl Reader {
         self.mass_indices.get(in_file).map(|index| Id(index as u64 + 1))
     }
 
+    fn new_id(&self, kind: ObjectKind, in_file: i64) -> Option<Id> {
+        match kind {
+            ObjectKind::Mass => self.mass_id(in_file),
+            ObjectKind::Spring => self.spring_ids[self.spring_indices.get(in_file)?],
+            _ => self.own_ids.get(&(kind, in_file)).copied(),
+        }
+    }
+
     fn finish(mut self) -> Result<File, Error> {
         let mut springs = Vec::with_capacity(self.springs.len());
         for LooseSpring { line, id, ends, mut spring } in std::mem::take(&mut self.springs) {
@@ -284,9 +297,12 @@ impl Reader {
             match ends.map(|end| self.mass_id(end).ok_or(end)) {
                 [Ok(a), Ok(b)] => {
                     self.lines.push(line);
-                    springs.push(Spring { id: Id(self.lines.len() as u64), a, b, ..spring });
+                    let id = Id(self.lines.len() as u64);
+                    self.spring_ids.push(Some(id));
+                    springs.push(Spring { id, a, b, ..spring });
                 }
                 [Err(missing), _] | [_, Err(missing)] => {
+                    self.spring_ids.push(None);
                     self.warn(line, || {
                         format!("the spring ends on mass {missing}, which is not in the file; it is left out")
                     });
@@ -334,15 +350,19 @@ impl Reader {
     fn add_own_objects(&mut self, scene: &mut Scene) -> Result<(), Error> {
         for unresolved in std::mem::take(&mut self.own_objects).into_list() {
             let (line, name) = (unresolved.line, unresolved.kind.name());
-            match unresolved.resolve(scene, |id| self.mass_id(id)) {
+            match unresolved.resolve(scene, |kind, id| self.new_id(kind, id)) {
                 Ok(mut object) => {
                     self.lines.push(line);
                     object.set_id(Id(self.lines.len() as u64));
+                    self.own_ids.insert((unresolved.kind, unresolved.id), object.id());
                     let added = scene.apply_delta(&Delta::Add(Objects::from_iter([&*object])));
                     added.map_err(|error| Error::Line { line, cause: error.to_string() })?;
                 }
-                Err(Unusable::NoMass(id)) => {
-                    self.warn(line, || format!("the {name} is on mass {id}, which is not in the file; it is left out"));
+                Err(Unusable::Missing(kind, id)) => {
+                    let kind = kind.name();
+                    self.warn(line, || {
+                        format!("the {name} is on {kind} {id}, which is not in the file; it is left out")
+                    });
                 }
                 Err(Unusable::Malformed(cause)) => return Err(Error::Line { line, cause }),
             }

@@ -22,6 +22,15 @@ pub fn read_value(property: &'static Property, word: &str, marks: Marks) -> Resu
     Ok(value)
 }
 
+/// As [`read_value`], for an object. There a text of one word needs no quotes.
+pub fn read_word(property: &'static Property, word: &str, marks: Marks) -> Result<Value, String> {
+    if word.starts_with('"') || !matches!(property.kind, Kind::Text { .. }) {
+        return read_value(property, word, marks);
+    }
+    let value = Value::Text(word.into());
+    property.check(&value).map(|()| value).map_err(|bad| bad.to_string())
+}
+
 /// The refusal of a property that has two values.
 pub fn twice(property: &Property, earlier: usize) -> String {
     format!("{} already has another value on line {earlier}; keep one of the two", property.name)

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::fmt;
 
 use super::records::{self, FORMAT_LINE, MASS_LINE, SCENE_LINE, SPRING_LINE, UNSET, WARM_LINE};
-use super::{FORMAT, HEADER, own_objects};
+use super::{HEADER, own_objects};
 use crate::scene::legacy::implied_autoplay;
 use crate::{
-    DEFAULT_TIME_STEP, Exact, Id, Kind, LinkKind, LinkStyle, MassParts, Patch, PropertyValues, Scene, SceneObject,
-    Settings, SettingsPatch, SpringParts, Value, WarmStart,
+    Backdrop, DEFAULT_TIME_STEP, Driver, Exact, Id, Kind, LinkKind, LinkStyle, MassParts, ObjectIds, ObjectKind, Patch,
+    PropertyValues, Scene, SceneObject, Settings, SettingsPatch, Shape, SpringParts, Value, WarmStart,
 };
 
 const PAIRS_ON_A_LINE: usize = 5;
@@ -19,7 +19,26 @@ const INSERTED_KEYWORDS: [(&str, &str); 2] = [("mass", r"\u006dass"), ("spng", r
 
 /// Writes `scene` so that reading it gives the same bits. The objects of each kind are numbered from 1.
 pub fn write(scene: &Scene) -> String {
-    Writer { scene, mass_ids: scene.masses().map(|mass| mass.id).collect() }.to_string()
+    Writer { scene, ids: scene.objects().collect() }.to_string()
+}
+
+/// The oldest format whose readers get the scene right.
+fn format_of(scene: &Scene) -> u32 {
+    if needs_format_3(scene) { 3 } else { 1 + u32::from(needs_format_2(scene)) }
+}
+
+fn needs_format_3(scene: &Scene) -> bool {
+    let is_named = |object: &dyn SceneObject| object.value_of("name") != Some(Value::Text(String::new()));
+    let is_new_mass = |parts: &MassParts| {
+        parts.driver == Driver::Pulse || !matches!(parts.shape, Shape::Ball | Shape::Box | Shape::Hidden)
+    };
+    let Settings { backdrop, instruments, overlays, .. } = scene.settings();
+    (*backdrop == Backdrop::Lab || !instruments.is_empty() || !overlays.is_empty())
+        || scene.objects_with_parts().any(|object| object.kind().is_annotation() || is_named(object))
+        || scene.masses_with_parts().any(|it| is_new_mass(&it.parts))
+        || scene
+            .springs_with_parts()
+            .any(|it| matches!(it.parts.style, LinkStyle::Pole | LinkStyle::Plank | LinkStyle::Cord))
 }
 
 /// Whether a reader of format 1 would get the scene wrong.
@@ -38,19 +57,19 @@ fn needs_format_2(scene: &Scene) -> bool {
 
 struct Writer<'a> {
     scene: &'a Scene,
-    mass_ids: Vec<Id>,
+    ids: ObjectIds,
 }
 
 impl Writer<'_> {
-    fn number_of(&self, mass: Id) -> usize {
-        self.mass_ids.partition_point(|&id| id <= mass)
+    fn number_of(&self, kind: ObjectKind, object: Id) -> usize {
+        self.ids.of_kind(kind).partition_point(|&id| id <= object)
     }
 
     fn spell(&self, kind: Kind, value: Value) -> String {
         match value {
             Value::Number(number) => Exact(number).to_string(),
             Value::Flag(on) => u8::from(on).to_string(),
-            Value::Mass(mass) => mass.map_or("-1".into(), |id| self.number_of(id).to_string()),
+            Value::Mass(mass) => mass.map_or("-1".into(), |id| self.number_of(ObjectKind::Mass, id).to_string()),
             // JSON leaves a line separator as it is, and the reader would end the line there.
             Value::Text(text) if matches!(kind, Kind::Text { .. }) => {
                 let json = serde_json::json!(text).to_string().replace('\u{2028}', "\\u2028");
@@ -93,13 +112,17 @@ impl Writer<'_> {
     fn own_object(&self, f: &mut fmt::Formatter, number: usize, object: &dyn SceneObject) -> fmt::Result {
         let (keyword, mut pairs) = (own_objects::keyword(object.kind()), Vec::new());
         for (index, field) in object.reference_fields().iter().enumerate() {
-            for masses in object.reference(index).chunks(IDS_ON_A_LINE) {
-                let numbers: Vec<_> = masses.iter().map(|&mass| self.number_of(mass).to_string()).collect();
+            for ids in object.reference(index).chunks(IDS_ON_A_LINE) {
+                let numbers: Vec<_> = ids.iter().map(|&id| self.number_of(field.kind, id).to_string()).collect();
                 let pair = format!("{} {}", field.name, numbers.join(" "));
                 if field.is_list { Self::lines(f, &keyword, number, &[pair])? } else { pairs.push(pair) }
             }
         }
         pairs.extend(self.pairs(object, &*object.kind().default_object()));
+        // An object with nothing but defaults still needs a line.
+        if pairs.is_empty() && object.references().next().is_none() {
+            pairs.push("name \"\"".into());
+        }
         Self::lines(f, &keyword, number, &pairs)
     }
 
@@ -122,10 +145,8 @@ impl Writer<'_> {
         let mut extras = all;
         extras.retain(|index, _| records::is_extra(index));
         let extras = self.pairs(&extras, &implied);
-        if needs_format_2(self.scene) {
-            writeln!(f, "{FORMAT_LINE} {FORMAT}")?;
-        } else if self.scene.objects_with_parts().next().is_some() || !extras.is_empty() {
-            writeln!(f, "{FORMAT_LINE} 1")?;
+        if self.scene.objects_with_parts().next().is_some() || !extras.is_empty() {
+            writeln!(f, "{FORMAT_LINE} {}", format_of(self.scene))?;
         }
         extras.into_iter().try_for_each(|pair| Self::line(f, SCENE_LINE.into(), &[pair]))
     }
@@ -144,7 +165,7 @@ impl fmt::Display for Writer<'_> {
             }
         }
         for (number, spring) in (1..).zip(self.scene.springs()) {
-            let (a, b) = (self.number_of(spring.a), self.number_of(spring.b));
+            let [a, b] = [spring.a, spring.b].map(|end| self.number_of(ObjectKind::Mass, end));
             let [stiffness, damping, rest] = [spring.stiffness, spring.damping, spring.rest_length].map(Exact);
             writeln!(f, "spng {number} {a} {b} {stiffness} {damping} {rest}")?;
             if spring.parts.is_set() {

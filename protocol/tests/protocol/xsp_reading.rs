@@ -186,7 +186,7 @@ fn other_kinds_of_file_are_named() {
         ("visc 0\nwall 1 1 1", "`wall` takes 4 values"),
         (&format!("{HEADER}\nwall 1 1 1"), "`wall` takes 4 values"),
         (&format!("{HEADER}\nmass 1 100 300 -1 0.5"), "GoSpringies"),
-        ("mass 1 2 3 4 5 6 7 8 9\n+format 3", "newer Springroom"),
+        ("mass 1 2 3 4 5 6 7 8 9\n+format 4", "newer Springroom"),
         ("#2.0 *** XSpringies data file\n", "version 2"),
         (&format!("mass 1 1 1 0 0 1 1\n{HEADER}"), "line 1: a record stands above the header"),
     ] {

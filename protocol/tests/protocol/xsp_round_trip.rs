@@ -27,6 +27,9 @@ where
         Kind::Text { .. } if property.name == "table_quantities" => {
             "(mass|period|;| ){0,1}(;period){0,2}".prop_map(Value::Text).boxed()
         }
+        Kind::Text { .. } if ["instruments", "overlays"].contains(&property.name) => {
+            "(ruler |trails | ){0,3}".prop_map(Value::Text).boxed()
+        }
         Kind::Text { .. } => {
             prop_oneof!["\\PC{0,20}", "(mass|spng|[ms é\\\\]){0,8}", "[ #\"\\\\/;,\u{a0}\u{2028}\u{feff}a]{0,8}"]
                 .prop_map(Value::Text)

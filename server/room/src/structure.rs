@@ -25,7 +25,7 @@ impl Structure {
             if !takes(mass) {
                 structure.border.insert(mass);
             } else if structure.masses.insert(mass) {
-                let onward = scene.dependents(mass).filter(|&object| follows(object) && followed.insert(object));
+                let onward = scene.joins_on(mass).filter(|&object| follows(object) && followed.insert(object));
                 reached.extend(scene.objects_by_id(onward).flat_map(|object| object.references()));
             }
         }

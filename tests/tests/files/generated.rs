@@ -9,7 +9,8 @@ use std::fs;
 use std::path::Path;
 
 use springroom_protocol::{
-    Mass, MassPartsPatch, MassPatch, Patch, SettingsPatch, Spring, SpringPartsPatch, SpringPatch, typescript,
+    ControlPatch, Mass, MassPartsPatch, MassPatch, NotePatch, Patch, ReadoutPatch, SettingsPatch, Spring,
+    SpringPartsPatch, SpringPatch, typescript,
 };
 
 fn holds(path: &str, expected: &str) {
@@ -29,6 +30,7 @@ fn generated_types_match_the_protocol() {
 #[test]
 fn generated_tables_match_the_protocol() {
     holds("../client-web/public/protocol/tables.js", &help::left_out_of(typescript::tables()));
+    holds("../client-web/public/protocol/annotation-tables.js", &help::left_out_of(typescript::annotation_tables()));
     holds("../client-web/public/protocol/help.js", &help::module());
 }
 
@@ -65,7 +67,13 @@ fn generated_manual_matches_the_protocol() {
     let spring =
         SpringPatch { parts: SpringPartsPatch::of(&Default::default()).into(), ..Patch::of(&Spring::default()) };
     let settings = SettingsPatch::of(&Default::default());
-    let sections =
-        [section("Masses", &mass), section("Springs and other links", &spring), section("The scene", &settings)];
+    let sections = [
+        section("Masses", &mass),
+        section("Springs and other links", &spring),
+        section("The scene", &settings),
+        section("Notes", &NotePatch::of(&Default::default())),
+        section("Controls", &ControlPatch::of(&Default::default())),
+        section("Readouts", &ReadoutPatch::of(&Default::default())),
+    ];
     holds("../docs/properties.md", &(head.to_owned() + &sections.concat()));
 }

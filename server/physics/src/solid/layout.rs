@@ -137,7 +137,9 @@ impl Layout {
         for (rank, disc) in (0..).zip(&mut discs) {
             disc.structure = is_loose(&rank).then(|| sets.find(rank));
         }
-        for object in scene.objects_with_parts().filter(|object| !object.kind().is_in_xspringies()) {
+        for object in
+            scene.objects_with_parts().filter(|it| !it.kind().is_in_xspringies() && !it.kind().is_annotation())
+        {
             sets.join(object.references().map(rank).filter(is_loose));
         }
         (0..).zip(&mut discs).for_each(|(rank, disc)| disc.component = sets.find(rank));

@@ -33,9 +33,8 @@ pub enum StepEvent {
 impl StepEvent {
     /// The edits that follow, in `scene` as it is now. There are none if an earlier event removed its object.
     pub fn changes(self, scene: &Scene, mut new_id: impl FnMut() -> Id) -> Vec<Delta> {
-        let removal = |id| {
-            scene.contains(id).then(|| Delta::Remove(scene.objects_by_id(scene.dependents(id).chain([id])).collect()))
-        };
+        let removal =
+            |id| scene.contains(id).then(|| Delta::Remove(scene.objects_by_id(scene.with_dependents([id])).collect()));
         match self {
             Self::Snapped(link) => {
                 vec![Delta::from_iter(scene.contains(link).then(|| (link, SpringPatch::broken(true))))]

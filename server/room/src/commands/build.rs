@@ -53,7 +53,7 @@ impl Transaction<'_> {
     }
 
     /// Adds `object` under a new id. It rests as its masses stand, unless `values` say otherwise.
-    fn add_at_rest<P: Patch<Target: SceneObject>>(
+    pub(super) fn add_at_rest<P: Patch<Target: SceneObject>>(
         &mut self,
         mut object: P::Target,
         reference: Option<&Target>,
@@ -88,8 +88,7 @@ impl Transaction<'_> {
             self.take_from_hands(&ids.iter().copied().collect())?;
         }
         // A place in a structure that has moved says nothing of where that structure starts.
-        let is_shifted =
-            |&id: &Id| self.intent == Intent::Design && self.state().scene().dependents(id).next().is_some();
+        let is_shifted = |&id: &Id| self.intent == Intent::Design && self.state().scene().joins_on(id).next().is_some();
         let shifted: BTreeSet<_> = ids.iter().copied().filter(is_shifted).collect();
         self.set_masses(ids.into_iter().map(|id| (id, change.values.clone())).collect(), |mass, patch, start| {
             let redesign = if shifted.contains(&mass.id) && !mass.fixed { as_shifted } else { as_set };
@@ -133,7 +132,7 @@ impl Transaction<'_> {
         Ok(Outcome { ids: Some(new_ids.into_values().collect()), ..Outcome::default() })
     }
 
-    /// Adds objects under new ids, and returns those by the old ones. A reference to a mass that is not among `objects`
+    /// Adds objects under new ids, and returns those by the old ones. A reference to anything that is not among `objects`
     /// stays as it is.
     pub(super) fn add_copies(&mut self, mut objects: Objects) -> Result<BTreeMap<Id, Id>, Refusal> {
         let new_ids: BTreeMap<_, _> = objects.iter().map(|object| (object.id(), self.new_id())).collect();
@@ -150,7 +149,7 @@ impl Transaction<'_> {
     }
 
     /// Removes those of `ids` that are in the scene, and all that refers to them.
-    pub fn remove(&mut self, mut ids: BTreeSet<Id>) -> Result<(), Refusal> {
+    pub fn remove(&mut self, ids: BTreeSet<Id>) -> Result<(), Refusal> {
         let masses: BTreeSet<_> = ids.iter().copied().filter(|&id| self.state().scene().mass(id).is_some()).collect();
         self.take_from_hands(&masses)?;
         if self.state().scene().settings().centre.is_some_and(|centre| masses.contains(&centre)) {
@@ -159,16 +158,15 @@ impl Transaction<'_> {
         let started = masses.iter().filter(|id| self.state().start().contains_key(id));
         self.edit(Record::Start(started.map(|&id| (id, None)).collect()))?;
         let scene = self.state().scene();
-        ids.extend(masses.iter().flat_map(|&mass| scene.dependents(mass)));
-        self.change(Delta::Remove(scene.objects_by_id(ids).collect()))
+        self.change(Delta::Remove(scene.objects_by_id(scene.with_dependents(ids)).collect()))
     }
 
-    /// Adds those of `objects` that are not in the scene and whose masses are, and returns the ids of the others.
+    /// Adds those of `objects` that are not in the scene and whose references are, and returns the ids of the others.
     pub fn add_where_possible(&mut self, objects: &Objects) -> Result<Vec<Id>, Refusal> {
         let (scene, mut coming) = (self.state().scene(), BTreeSet::new());
         let (fitting, skipped): (Vec<_>, Vec<_>) = objects.iter().partition(|object| {
-            let has_its_masses = object.references().all(|mass| coming.contains(&mass) || scene.contains(mass));
-            has_its_masses && !scene.contains(object.id()) && coming.insert(object.id())
+            let has_its_targets = object.references().all(|id| coming.contains(&id) || scene.contains(id));
+            has_its_targets && !scene.contains(object.id()) && coming.insert(object.id())
         });
         self.add(fitting.into_iter().collect())?;
         Ok(skipped.into_iter().map(|object| object.id()).collect())

@@ -32,7 +32,7 @@ impl Transaction<'_> {
             return Err(Code::Locked.because("parts of this scene are locked, so only a host can replace it"));
         }
         self.unguarded(|this| {
-            this.remove(this.state().scene().masses().map(|mass| mass.id).collect())?;
+            this.remove(this.state().scene().objects().map(|object| object.id()).collect())?;
             this.set_start()?;
             let new_ids = this.add_copies(scene.objects().collect())?;
             let centre = scene.settings().centre.map(|centre| new_ids[&centre]);

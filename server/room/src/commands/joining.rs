@@ -87,7 +87,7 @@ impl Transaction<'_> {
             |id: Id| id >= first_young && scene.mass(id).is_some_and(|mass| !mass.fixed && !self.is_start_locked(mass));
         let new_objects = scene.objects_by_id((first_new.0..self.room.ids.peek().0).map(Id));
         let (mut pieces, mut seen) = (Vec::new(), BTreeSet::<Id>::new());
-        for mass in new_objects.flat_map(|object| object.references()) {
+        for mass in new_objects.filter(|object| !object.kind().is_annotation()).flat_map(|object| object.references()) {
             if is_loose(mass) && !seen.contains(&mass) {
                 let piece = Structure::around(scene, [mass], |object| object < first_new, is_loose);
                 seen.extend(&piece.masses);

@@ -1,7 +1,9 @@
 //! Turns commands into records. This is the one way in: sockets, requests, uploads and undo all come through here.
 
+mod annotations;
 mod arrange;
 mod build;
+mod controls;
 mod design;
 mod files;
 mod guard;
@@ -29,6 +31,9 @@ impl Transaction<'_> {
             Command::AddSpring(add) => return self.add_spring(add),
             Command::AddHinge(add) => return self.add_hinge(add),
             Command::AddSkin(add) => return self.add_skin(add),
+            Command::AddNote(add) => return self.add_note(add),
+            Command::AddControl(add) => return self.add_control(add),
+            Command::AddReadout(add) => return self.add_readout(add),
             Command::Duplicate(selection) => return self.duplicate(&selection.ids),
             Command::Insert(insert) => return self.insert(insert),
             Command::Replace(replace) => return self.open(&replace.xsp),
@@ -39,6 +44,10 @@ impl Transaction<'_> {
             Command::ChangeSprings(change) => self.change_each(&change.ids, &change.values),
             Command::ChangeHinges(change) => self.change_each(&change.ids, &change.values),
             Command::ChangeSkins(change) => self.change_each(&change.ids, &change.values),
+            Command::ChangeNotes(change) => self.change_each(&change.ids, &change.values),
+            Command::ChangeControls(change) => self.change_controls(change),
+            Command::ChangeReadouts(change) => self.change_each(&change.ids, &change.values),
+            Command::SetControl(set) => self.set_control(set),
             Command::ChangeSettings(settings) => self.change_settings(settings),
             Command::Delete(selection) => self.delete(&selection.ids),
             Command::Move(by) => self.shift(by),

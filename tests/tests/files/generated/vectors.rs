@@ -150,6 +150,7 @@ fn another_value(property: &Property, present: &Value) -> Value {
         }
         Kind::Flag => vec![json!(*present != true)],
         Kind::Mass => vec![json!(1)],
+        Kind::Text { .. } if ["instruments", "overlays"].contains(&property.name) => vec![json!("ruler")],
         Kind::Text { .. } => vec![json!("mass")],
         Kind::Choice { options } => options.iter().rev().map(|option| json!(option)).collect(),
         Kind::Colour => vec![json!("123456")],

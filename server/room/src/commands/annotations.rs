@@ -1,0 +1,51 @@
+//! Adding and changing notes, controls and readouts.
+
+use springroom_protocol::{
+    AddControl, AddNote, AddReadout, ChangeControls, Code, Control, Id, Note, Outcome, Readout, Refusal, Target,
+};
+
+use super::Transaction;
+
+impl Transaction<'_> {
+    pub(super) fn add_note(&mut self, add: &AddNote) -> Result<Outcome, Refusal> {
+        if add.values.x.and(add.values.y).is_none() {
+            return Err(Code::BadRequest.because("add_note needs x and y"));
+        }
+        self.add_at_rest(Note::default(), add.reference.as_ref(), &add.values)
+    }
+
+    pub(super) fn add_control(&mut self, add: &AddControl) -> Result<Outcome, Refusal> {
+        let [masses, springs, hinges, skins] =
+            self.resolve_lists([&add.masses, &add.springs, &add.hinges, &add.skins])?;
+        let control = Control { masses, springs, hinges, skins, ..Control::default() };
+        let outcome = self.add_at_rest(control, add.reference.as_ref(), &add.values)?;
+        self.check_controls(outcome.id).map(|()| outcome)
+    }
+
+    pub(super) fn change_controls(&mut self, change: &ChangeControls) -> Result<(), Refusal> {
+        self.change_each(&change.ids, &change.values)?;
+        self.check_controls(self.resolve_all(&change.ids)?)
+    }
+
+    pub(super) fn add_readout(&mut self, add: &AddReadout) -> Result<Outcome, Refusal> {
+        let [masses, springs, hinges, skins] =
+            self.resolve_lists([&add.masses, &add.springs, &add.hinges, &add.skins])?;
+        let readout = Readout { masses, springs, hinges, skins, ..Readout::default() };
+        self.add_at_rest(readout, add.reference.as_ref(), &add.values)
+    }
+
+    /// Keeps the order, since a control shows the value of its first object.
+    fn resolve_lists(&self, lists: [&Vec<Target>; 4]) -> Result<[Vec<Id>; 4], Refusal> {
+        let resolve = |list: &Vec<Target>| list.iter().map(|target| self.resolve(target)).collect::<Result<_, _>>();
+        let [masses, springs, hinges, skins] = lists.map(resolve);
+        Ok([masses?, springs?, hinges?, skins?])
+    }
+
+    /// Checks what a scene cannot: that these controls fit its present scale.
+    fn check_controls(&self, ids: impl IntoIterator<Item = Id>) -> Result<(), Refusal> {
+        let scene = self.state().scene();
+        let mut controls = ids.into_iter().filter_map(|id| scene.control(id));
+        controls
+            .try_for_each(|control| control.check_at(scene.settings().scale).map_err(|it| Code::BadValue.because(it)))
+    }
+}
