@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::member::given;
 use crate::xsp::Warning;
-use crate::{Member, Role};
+use crate::{LessonStatus, Member, Role};
 
 /// The answer to `POST /classes`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
@@ -89,7 +89,7 @@ pub struct RulesPatch {
 pub struct ClassDetails {
     pub id: String,
     pub code: String,
-    /// That of the scene last handed out.
+    /// That of the scene last handed out, or of the lesson that is running.
     pub title: String,
     /// Opens the page for joining, with the code filled in.
     pub join_url: String,
@@ -100,7 +100,7 @@ pub struct ClassDetails {
     pub rules: Rules,
     pub pupils: Vec<PupilDetails>,
     pub rooms: Vec<ClassRoom>,
-    /// The hidden values of the scene last handed out.
+    /// The hidden values of the scene last handed out, or of all the scenes of the lesson that is running.
     pub hidden: Vec<HiddenValue>,
     /// Rises whenever the table changes.
     pub table_version: u64,
@@ -112,17 +112,33 @@ pub struct ClassDetails {
 pub struct ClassReport {
     #[serde(flatten)]
     pub details: ClassDetails,
-    /// The rooms that are not yet known to have the latest hand-out, hidden values, reveal or freeze.
+    /// The rooms that are not yet known to have the latest hand-out, hidden values, reveal, freeze or pace.
     pub waiting: Vec<WaitingRoom>,
     /// Whether the hidden values are still those that the scene came with.
     pub hidden_are_original: bool,
     /// Whether the table in use has any rows.
     pub has_results: bool,
+    /// What the teacher calls the class. It may be empty.
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub lesson: Option<LessonStatus>,
+    /// Whether the class is for trying a lesson out, so that the server will delete it.
+    #[serde(default)]
+    pub trial: bool,
 }
 
 impl ClassReport {
     pub fn new(details: ClassDetails) -> Self {
-        Self { details, waiting: Vec::new(), hidden_are_original: false, has_results: false }
+        Self {
+            details,
+            waiting: Vec::new(),
+            hidden_are_original: false,
+            has_results: false,
+            name: String::new(),
+            lesson: None,
+            trial: false,
+        }
     }
 }
 
@@ -175,11 +191,14 @@ pub struct GlanceReport {
     pub glance: Glance,
     /// The room was too busy to answer. The rest is then from when it last did, or blank.
     pub busy: bool,
+    /// The page of the class's lesson that the room is on, if it is on one.
+    #[serde(default)]
+    pub page: Option<usize>,
 }
 
 impl GlanceReport {
     pub fn new(glance: Glance, busy: bool) -> Self {
-        Self { glance, busy }
+        Self { glance, busy, page: None }
     }
 }
 
@@ -326,11 +345,15 @@ pub struct TableSummary {
     pub columns: Vec<String>,
     /// Whether new rows go in it.
     pub in_use: bool,
+    /// In a lesson, the page whose scene it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub page: Option<usize>,
 }
 
 impl TableSummary {
     pub fn new(number: u32, title: String, columns: Vec<String>, in_use: bool) -> Self {
-        Self { number, title, columns, in_use }
+        Self { number, title, columns, in_use, page: None }
     }
 }
 

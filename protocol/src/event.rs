@@ -5,8 +5,8 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{
-    Change, ClassNews, Code, ContactForce, Delta, Holding, Id, Limits, Member, MemberId, MemberPresence, Outcome,
-    Readings, Refusal, Scene,
+    Change, ClassNews, Code, ContactForce, Delta, Holding, Id, LessonNews, Limits, Member, MemberId, MemberPresence,
+    Outcome, Readings, Refusal, Scene,
 };
 
 /// A text message from the server.
@@ -75,6 +75,8 @@ pub enum Event {
     },
     /// To one member: under `keep_design` they moved a nail, or a mass in a paused room, and its start stayed as it was.
     StartKept,
+    /// In a room of a class that has a lesson: comes after `class`, and again when any of it changes.
+    Lesson(LessonNews),
 }
 
 impl Event {

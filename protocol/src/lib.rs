@@ -18,6 +18,7 @@ mod lesson;
 mod library;
 mod limits;
 mod member;
+mod pages;
 mod refusal;
 mod scene;
 #[doc(hidden)]
@@ -34,6 +35,7 @@ pub use lesson::*;
 pub use library::*;
 pub use limits::*;
 pub use member::*;
+pub use pages::*;
 pub use refusal::*;
 pub use scene::*;
 

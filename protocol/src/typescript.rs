@@ -43,6 +43,9 @@ pub fn types() -> String {
     all.visit::<crate::ClassTable>();
     all.visit::<crate::Columns>();
     all.visit::<crate::ClassReport>();
+    all.visit::<crate::ClassName>();
+    all.visit::<crate::PageTurn>();
+    all.visit::<crate::Pacing>();
     all.visit::<crate::Glance>();
     all.visit::<crate::GlanceReport>();
     all.visit::<crate::HiddenChange>();

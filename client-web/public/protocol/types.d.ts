@@ -106,7 +106,7 @@ hidden: Array<Array<HiddenAnswer>>, warnings: Array<Warning>, };
  */
 export type ClassDetails = { id: string, code: string,
 /**
- * That of the scene last handed out.
+ * That of the scene last handed out, or of the lesson that is running.
  */
 title: string,
 /**
@@ -122,13 +122,22 @@ qr: Array<string>,
  */
 reachable: boolean, rules: Rules, pupils: Array<PupilDetails>, rooms: Array<ClassRoom>,
 /**
- * The hidden values of the scene last handed out.
+ * The hidden values of the scene last handed out, or of all the scenes of the lesson that is running.
  */
 hidden: Array<HiddenValue>,
 /**
  * Rises whenever the table changes.
  */
 table_version: number, };
+
+/**
+ * The body of `PUT /classes/{id}/name`.
+ */
+export type ClassName = {
+/**
+ * At most 60 characters. It may be empty.
+ */
+name: string, };
 
 /**
  * What someone in one of a class's rooms is told of the class.
@@ -152,7 +161,7 @@ table_version: number, };
  */
 export type ClassReport = {
 /**
- * The rooms that are not yet known to have the latest hand-out, hidden values, reveal or freeze.
+ * The rooms that are not yet known to have the latest hand-out, hidden values, reveal, freeze or pace.
  */
 waiting: Array<WaitingRoom>,
 /**
@@ -162,9 +171,17 @@ hidden_are_original: boolean,
 /**
  * Whether the table in use has any rows.
  */
-has_results: boolean, id: string, code: string,
+has_results: boolean,
 /**
- * That of the scene last handed out.
+ * What the teacher calls the class. It may be empty.
+ */
+name: string, lesson: LessonStatus | null,
+/**
+ * Whether the class is for trying a lesson out, so that the server will delete it.
+ */
+trial: boolean, id: string, code: string,
+/**
+ * That of the scene last handed out, or of the lesson that is running.
  */
 title: string,
 /**
@@ -180,7 +197,7 @@ qr: Array<string>,
  */
 reachable: boolean, rules: Rules, pupils: Array<PupilDetails>, rooms: Array<ClassRoom>,
 /**
- * The hidden values of the scene last handed out.
+ * The hidden values of the scene last handed out, or of all the scenes of the lesson that is running.
  */
 hidden: Array<HiddenValue>,
 /**
@@ -406,7 +423,7 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" };
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews;
 
 /**
  * How a client wants to be told of motion.
@@ -433,7 +450,11 @@ export type GlanceReport = {
 /**
  * The room was too busy to answer. The rest is then from when it last did, or blank.
  */
-busy: boolean, id: string,
+busy: boolean,
+/**
+ * The page of the class's lesson that the room is on, if it is on one.
+ */
+page: number | null, id: string,
 /**
  * Who is connected.
  */
@@ -644,6 +665,23 @@ lessons: Array<LessonSummary>,
  */
 next: string | null, };
 
+/**
+ * Where a room is in its class's lesson.
+ */
+export type LessonNews = {
+/**
+ * Null while a scene that was handed out has set the lesson aside.
+ */
+page: number | null, page_count: number,
+/**
+ * Null if pupils may turn to any page.
+ */
+open: OpenPages | null,
+/**
+ * Rises whenever `GET /classes/{id}/lesson` may answer differently.
+ */
+revision: number, };
+
 export type LessonOutline = { title: string, description: string,
 /**
  * It also counts the pages that a teacher has not opened yet, which `pages` leaves out.
@@ -663,6 +701,23 @@ has_scene?: boolean,
  * Gives the scene new hidden values when a class starts.
  */
 draw?: Draw, questions: Array<Question>, };
+
+/**
+ * A class's lesson, as the teacher's details give it.
+ */
+export type LessonStatus = { title: string, page_count: number,
+/**
+ * Null if pupils may turn to any page.
+ */
+open: OpenPages | null,
+/**
+ * Rises whenever `GET /classes/{id}/lesson` may answer differently.
+ */
+revision: number,
+/**
+ * Whether a scene has been handed out since the pace was last set.
+ */
+set_aside: boolean, };
 
 /**
  * A lesson that comes with Springroom, or that someone keeps in the library.
@@ -950,6 +1005,11 @@ export type ObjectKind = "mass" | "spring" | "hinge" | "skin" | "note" | "contro
 export type Objects = { masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, };
 
 /**
+ * The pages that pupils may turn to, with both ends.
+ */
+export type OpenPages = { first: number, last: number, };
+
+/**
  * What came of a command.
  */
 export type Outcome = {
@@ -978,11 +1038,29 @@ blow_up?: BlowUp,
  */
 results?: Array<Outcome>, };
 
+/**
+ * The body of `PUT /classes/{id}/pace`.
+ */
+export type Pacing = {
+/**
+ * With null, pupils may turn to any page.
+ */
+open: OpenPages | null, };
+
 export type PageOutline = { title: string, text: string,
 /**
  * Whether it brings a scene of its own, rather than keep the one before.
  */
 has_scene: boolean, questions: Array<QuestionOutline>, };
+
+/**
+ * The body of `PUT /classes/{id}/page`.
+ */
+export type PageTurn = { page: number,
+/**
+ * The room to turn. The teacher must name one, and a pupil need not.
+ */
+room?: string, };
 
 /**
  * One edit. A whole drag or slider movement is one.
@@ -1936,7 +2014,11 @@ columns: Array<string>,
 /**
  * Whether new rows go in it.
  */
-in_use: boolean, };
+in_use: boolean,
+/**
+ * In a lesson, the page whose scene it is for.
+ */
+page?: number, };
 
 /**
  * An id, or the `ref` of an earlier command in the same batch.
