@@ -1,6 +1,10 @@
-//! Springroom's own scenes: the `.xsp` files under `scenes/`, embedded as they are.
+//! Springroom's own scenes and lessons: the files under `scenes/` and `lessons/`, embedded.
 //!
 //! This crate is a piece of the `springroom` server, and has no stable interface of its own.
+
+mod lessons;
+
+pub use lessons::{lesson, lessons};
 
 #[derive(rust_embed::Embed)]
 #[folder = "scenes/"]

@@ -1,4 +1,5 @@
 mod frames;
+mod lessons;
 mod scenes;
 mod wire;
 mod xsp_reading;

@@ -1,6 +1,7 @@
 //! The scenes that the home page offers: those of the operator's folders, and the bundled ones.
 
 mod folder;
+mod lessons;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -9,9 +10,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use folder::Folder;
+pub(crate) use lessons::{bundled_lesson, bundled_lessons};
 use parking_lot::Mutex;
 use springroom_protocol::http::Demo;
-use springroom_protocol::{Code, Limits, Refusal, Scene, excerpt, xsp};
+use springroom_protocol::{Code, Lesson, Limits, Refusal, Scene, excerpt, xsp};
 
 use crate::runtime::off_thread;
 
@@ -72,6 +74,11 @@ impl Gallery {
     pub(crate) fn renamed(&self) -> Vec<(String, String)> {
         let bundled = self.by_name().into_iter().filter(|(_, (demo, _))| demo.file.is_none());
         bundled.filter_map(|(name, _)| Some((name.rsplit_once('~')?.0.to_owned(), name))).collect()
+    }
+
+    /// The lesson that starts with `scene`, if that is a bundled scene and has one.
+    pub(crate) fn lesson_of(&self, scene: &Arc<Scene>) -> Option<&'static Lesson> {
+        bundled_lesson(self.bundled.iter().find(|(_, bundled)| Arc::ptr_eq(bundled, scene))?.0)
     }
 
     pub(crate) async fn scene(&self, name: &str) -> Result<Arc<Scene>, Refusal> {

@@ -50,6 +50,7 @@ pub fn router(state: AppState, cluster: Option<Arc<Cluster>>) -> Router {
         .route("/r/{id}", get(pages::room))
         .route("/c/{id}", get(pages::class))
         .route("/join", get(pages::join))
+        .route("/write", get(pages::write))
         .route("/assets/{*path}", get(pages::asset))
         .route("/metrics", get(monitoring::metrics))
         .layer(CompressionLayer::new());

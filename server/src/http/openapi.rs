@@ -11,7 +11,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 
 /// Each kind of key, and what it allows.
-const KEYS: [(&str, &str); 9] = [
+const KEYS: [(&str, &str); 10] = [
     ("view", "Any key to the room, a pupil's or the teacher's included."),
     ("play", "The room's edit or host key, the teacher's, or that of a pupil who may play or build."),
     ("edit", "The room's edit or host key, the teacher's, or that of a pupil who may build."),
@@ -19,6 +19,7 @@ const KEYS: [(&str, &str); 9] = [
     ("pupil", "The key that joining the class gave."),
     ("teacher", "The key that starting the class gave."),
     ("scene", "The key that the first save of the scene gave."),
+    ("lesson", "The key that the first save of the lesson gave."),
     ("admin", "The server's `--admin-key`. It may also be sent in the header `Springroom-Admin`."),
     ("line", "The secret in the first event of `POST /rooms/{id}/events`."),
 ];
@@ -69,10 +70,10 @@ pub async fn document() -> impl IntoResponse {
     ([(CONTENT_TYPE, "application/json")], TEXT.as_str())
 }
 
-/// Whether a route stores anything. The other POSTs are runs and the fallback connection.
+/// Whether a route stores anything. The other POSTs are runs, checks and the fallback connection.
 pub fn is_write(method: &str, path: &str) -> bool {
     ["POST", "PUT", "PATCH", "DELETE"].iter().any(|writing| writing.eq_ignore_ascii_case(method))
-        && !["/run", "/events", "/messages"].iter().any(|ending| path.ends_with(ending))
+        && !["/run", "/check", "/events", "/messages"].iter().any(|ending| path.ends_with(ending))
 }
 
 fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
@@ -114,7 +115,7 @@ fn complete_operation(method: &str, path: &str, operation: &mut Value) {
     operation["tags"] = json!([words[0]]);
 
     let in_path = path.split('/').filter_map(|piece| piece.strip_prefix('{')?.strip_suffix('}')).map(|name| {
-        let kind = if matches!(name, "id" | "name") { "string" } else { "integer" };
+        let kind = if matches!(name, "id" | "name" | "question") { "string" } else { "integer" };
         json!({"name": name, "in": "path", "required": true, "schema": {"type": kind}})
     });
     let others = operation["parameters"].as_array().into_iter().flatten().filter(|one| one["in"] != "path").cloned();

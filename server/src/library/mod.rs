@@ -1,6 +1,7 @@
 //! The library's rules: names, searching, and what a save stores.
 
 mod browse;
+mod lessons;
 
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use springroom_protocol::{Code, LibraryScene, Refusal, Scene, SceneList, excerpt
 use springroom_room::digest;
 
 pub use self::browse::Order;
+pub use self::lessons::{Credential, OwnedLesson, lesson_thumbnail, name_is_taken};
 use crate::formats::picture;
 use crate::runtime::read_queue::ReadTurn;
 use crate::runtime::unix_millis;
@@ -22,14 +24,14 @@ const LIGHT_BLOB: usize = 64 << 10;
 const MOST_TERMS: usize = 16;
 const LONGEST_SEARCH: usize = 400;
 
-/// Checks a scene's name, which must work as one segment of a URL.
-pub fn check_name(name: &str) -> Result<(), Refusal> {
+/// Checks the name of a `thing` in the library, which must work as one segment of a URL.
+pub fn check_name_of(thing: &str, name: &str) -> Result<(), Refusal> {
     let fits = (1..=LONGEST_NAME).contains(&name.chars().count()) && one_line(name) == name;
     if fits && !name.contains(['/', '\\']) && name != "." && name != ".." {
         return Ok(());
     }
     Err(Code::BadValue.because(format!(
-        "a scene's name must be one line of 1 to {LONGEST_NAME} characters, with no slash, and spaces only singly \
+        "a {thing}'s name must be one line of 1 to {LONGEST_NAME} characters, with no slash, and spaces only singly \
          between words"
     )))
 }
@@ -40,7 +42,7 @@ pub fn no_such_scene(name: &str) -> Refusal {
 
 /// Returns `name` if it is worth looking up. An invalid one is simply not found, because PostgreSQL rejects some text.
 pub fn lookup_name(name: &str) -> Result<&str, Refusal> {
-    check_name(name).map(|()| name).map_err(|_| no_such_scene(name))
+    check_name_of("scene", name).map(|()| name).map_err(|_| no_such_scene(name))
 }
 
 /// Case-folds `text` for searching. The round trip through upper case also makes ß match SS, and σ match ς.

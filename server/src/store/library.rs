@@ -32,6 +32,15 @@ pub struct LibraryContents {
     pub scene: Blob,
 }
 
+/// The conditions that `words` holds each of `terms`. Their [patterns](pattern) are bound from `$3` on.
+pub(super) fn like_each(terms: &[String]) -> String {
+    (3..3 + terms.len()).map(|number| format!(" AND words LIKE ${number} ESCAPE '!'")).collect()
+}
+
+pub(super) fn pattern(term: &str) -> String {
+    format!("%{}%", term.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
 #[doc(hidden)]
 impl Store {
     pub async fn library_entry(&self, name: &str) -> Result<Option<LibraryEntry>, StoreError> {
@@ -46,11 +55,9 @@ impl Store {
         after: &str,
         count: i64,
     ) -> Result<Vec<LibraryScene>, StoreError> {
-        let holds: String =
-            (3..3 + terms.len()).map(|number| format!(" AND words LIKE ${number} ESCAPE '!'")).collect();
+        let holds = like_each(terms);
         let page = query_as(AssertSqlSafe(format!("{LATEST} WHERE l.name > $1{holds} ORDER BY l.name LIMIT $2")));
-        let pattern = |term: &String| format!("%{}%", term.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
-        let page = terms.iter().map(pattern).fold(page.bind(after).bind(count), |page, pattern| page.bind(pattern));
+        let page = terms.iter().fold(page.bind(after).bind(count), |page, term| page.bind(pattern(term)));
         Ok(page
             .fetch_all(&self.readers)
             .await?

@@ -11,6 +11,7 @@ macro_rules! migrator {
             ("library", include_str!(concat!("../../migrations/", $dialect, "/0002_library.sql"))),
             ("receipts", include_str!(concat!("../../migrations/", $dialect, "/0003_receipts.sql"))),
             ("results", include_str!(concat!("../../migrations/", $dialect, "/0004_results.sql"))),
+            ("library lessons", include_str!(concat!("../../migrations/", $dialect, "/0005_library_lessons.sql"))),
         ])
     };
 }

@@ -13,6 +13,7 @@ mod expiry;
 mod journal;
 mod leases;
 mod library;
+mod library_lessons;
 mod migrations;
 mod pool;
 mod postgres;
@@ -48,6 +49,7 @@ pub use journal::{Row, Rows, Write, Written};
 pub use leases::{Leases, Node, Owner};
 #[doc(hidden)]
 pub use library::{LibraryContents, LibraryEntry};
+pub use library_lessons::LessonContents;
 use pool::Pool;
 pub use quota::StorageLimits;
 pub(crate) use quota::{Addition, Payer, Quota};

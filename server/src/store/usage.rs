@@ -8,8 +8,17 @@ use sqlx::{AssertSqlSafe, query_scalar};
 use super::{Store, StoreError};
 
 /// The tables that hold nearly all of the bytes, each in its column `data`.
-const BULKY_TABLES: [&str; 8] =
-    ["checkpoints", "journal", "deeds", "versions", "classes", "handouts", "result_rows", "library_versions"];
+const BULKY_TABLES: &[&str] = &[
+    "checkpoints",
+    "journal",
+    "deeds",
+    "versions",
+    "classes",
+    "handouts",
+    "result_rows",
+    "library_versions",
+    "library_lessons",
+];
 /// About what a row takes in PostgreSQL beside its data, with its index entry.
 const ROW_OVERHEAD: u64 = 128;
 
@@ -31,7 +40,7 @@ impl Store {
             return Ok(on_disk);
         }
         let sum = |table| format!("(SELECT coalesce(sum(length(data) + {ROW_OVERHEAD}), 0) FROM {table})");
-        self.bytes(&BULKY_TABLES.map(sum).join(" + "), &[]).await
+        self.bytes(&BULKY_TABLES.iter().map(sum).collect::<Vec<_>>().join(" + "), &[]).await
     }
 
     pub(crate) async fn version_bytes(&self, room: &str) -> Result<u64, StoreError> {
@@ -49,9 +58,12 @@ impl Store {
     }
 
     pub(crate) async fn library_bytes(&self) -> Result<u64, StoreError> {
-        let both =
-            "(SELECT sum(length(data)) FROM library_versions) + (SELECT sum(octet_length(thumbnail)) FROM library)";
-        self.bytes(both, &[]).await
+        let sums = [
+            "sum(length(data)) FROM library_versions",
+            "sum(octet_length(thumbnail)) FROM library",
+            "sum(length(data) + length(outline) + octet_length(thumbnail)) FROM library_lessons",
+        ];
+        self.bytes(&sums.map(|sum| format!("coalesce((SELECT {sum}), 0)")).join(" + "), &[]).await
     }
 
     /// The longest of a room's checkpoints, commits and versions, which shows how large any of its moments may be.

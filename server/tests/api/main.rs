@@ -13,6 +13,7 @@ mod history;
 mod keys;
 mod large_rooms;
 mod library;
+mod library_lessons;
 mod manual;
 mod rest;
 mod security;

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use springroom::store::receipts::{Attempted, Receipt, attempt};
 use springroom::store::{
-    Blob, ClassWrite, LibraryContents, LibraryEntry, OpenError, Owner, ResultsWrite, Retention, RoomRecord, RowChanges,
-    Rows, Store, StoredClass, Write, Written,
+    Blob, ClassWrite, LessonContents, LibraryContents, LibraryEntry, OpenError, Owner, ResultsWrite, Retention,
+    RoomRecord, RowChanges, Rows, Store, StoredClass, Write, Written,
 };
-use springroom_protocol::LibraryScene;
 use springroom_protocol::http::Keys;
+use springroom_protocol::{Lesson, LessonSummary, LibraryScene};
 
 const ALL: Retention = Retention { span: Duration::MAX, bytes: u64::MAX };
 
@@ -211,6 +211,27 @@ async fn keeps_the_library(store: &Store) {
     assert_eq!(store.library_scene("B", None).await.unwrap(), None);
 }
 
+async fn keeps_lessons(store: &Store) {
+    let put = async |name: &str, key, is_new, version| {
+        let summary = LessonSummary::new(name.into(), &Lesson::default(), Some(version));
+        let (words, thumbnail) = (name.to_lowercase(), "<svg/>".into());
+        let lesson = LessonContents { summary, words, thumbnail, outline: blob(-version), whole: blob(version) };
+        store.put_library_lesson(&lesson, key, is_new).await.unwrap()
+    };
+    assert!(put("aa", "key", true, 1).await && put("B", "key", true, 1).await && put("B", "key", false, 2).await);
+    assert!(!put("B", "key", true, 3).await && !put("B", "other", false, 3).await && !put("c", "key", false, 3).await);
+    assert_eq!(store.library_lesson("B", "key").await.unwrap(), Some(blob(2)));
+    assert_eq!(store.library_lesson("B", "other").await.unwrap(), None);
+    assert_eq!(store.library_lesson_outline("B").await.unwrap(), Some(blob(-2)));
+    assert_eq!(store.library_lesson_key("B").await.unwrap(), Some(("key".into(), blob(2).data.len() as u64)));
+    let listed = store.search_library_lessons(&[], "", 9).await.unwrap();
+    assert!(listed.iter().map(|it| (it.name.as_str(), it.updated)).eq([("B", Some(2)), ("aa", Some(1))]));
+    assert_eq!(store.search_library_lessons(&["b".into()], "", 9).await.unwrap(), listed[..1]);
+    assert!(!store.delete_library_lesson("B", "other").await.unwrap());
+    assert!(store.delete_library_lesson("B", "key").await.unwrap());
+    assert_eq!(store.library_lesson_thumbnail("B").await.unwrap(), None);
+}
+
 async fn keeps_receipts(store: &Store) {
     let late = i64::MAX / 2;
     let receipt = |id: &str, expires| Receipt { id: id.into(), request: String::new(), expires, outcome: blob(0) };
@@ -249,6 +270,7 @@ async fn behaves(store: &Store) {
     keeps_journals(store).await;
     keeps_classes(store).await;
     keeps_the_library(store).await;
+    keeps_lessons(store).await;
     keeps_receipts(store).await;
 }
 

@@ -3,6 +3,7 @@
 mod address;
 mod auth;
 mod body;
+mod lesson_upload;
 mod location;
 mod once;
 mod upload;
@@ -17,6 +18,7 @@ use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 pub use body::{Body, BodyReader, SmallJson};
+pub use lesson_upload::{ClassUpload, LessonSource, Material};
 pub use location::{FromNode, RoomLocation};
 pub use once::{KeyedRequest, Once, OrRepeat};
 pub use upload::{DeferredUpload, Source, Upload, UploadedText};

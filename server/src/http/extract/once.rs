@@ -25,7 +25,13 @@ use crate::store::{Blob, Store};
 fn gives_keys(route: &str) -> bool {
     matches!(
         route,
-        "/rooms" | "/rooms/{id}/fork" | "/rooms/{id}/keys" | "/classes" | "/classes/join" | "/scenes/{name}"
+        "/rooms"
+            | "/rooms/{id}/fork"
+            | "/rooms/{id}/keys"
+            | "/classes"
+            | "/classes/join"
+            | "/scenes/{name}"
+            | "/lessons/{name}"
     )
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{FromRef, FromRequest, FromRequestParts, Request};
 use serde::Deserialize;
-use springroom_protocol::{Code, Refusal, Scene, xsp};
+use springroom_protocol::{Code, Limits, Refusal, Scene, is_lesson, xsp};
 use utoipa::IntoParams;
 
 use super::{Body, BodyReader, Query};
@@ -28,7 +28,7 @@ pub struct Source {
 /// An upload whose body has not been read, for a handler that has checks to make first.
 pub struct DeferredUpload {
     request: Request,
-    reader: Arc<BodyReader>,
+    pub(super) reader: Arc<BodyReader>,
     gallery: Arc<Gallery>,
     library: Arc<Library>,
 }
@@ -52,14 +52,22 @@ where
 }
 
 /// What a request sent. Either `named` or `body` is empty.
-struct Received {
-    named: Option<Arc<Scene>>,
-    turn: ReadTurn,
-    body: Body,
+pub(super) struct Received {
+    pub named: Option<Arc<Scene>>,
+    pub turn: ReadTurn,
+    pub body: Body,
+}
+
+fn decode_scene(bytes: &[u8], limits: &Limits) -> Result<String, Refusal> {
+    let text = xsp::decode(bytes, limits)?;
+    if is_lesson(&text) {
+        return Err(Code::BadFile.because("this is a lesson rather than a scene; start a class with it"));
+    }
+    Ok(text)
 }
 
 impl DeferredUpload {
-    async fn receive(self) -> Result<Received, Problem> {
+    pub(super) async fn receive(self) -> Result<Received, Problem> {
         let (mut parts, body) = self.request.into_parts();
         let Query(source) = Query::<Source>::from_request_parts(&mut parts, &()).await?;
         let body = self.reader.read_file(body).await?;
@@ -92,7 +100,7 @@ impl DeferredUpload {
             let (scene, warnings) = if bytes.is_empty() {
                 (named.map(Arc::unwrap_or_clone), Vec::new())
             } else {
-                let text = xsp::decode(&bytes, &limits)?;
+                let text = decode_scene(&bytes, &limits)?;
                 reservation.cover(text.len())?;
                 let file = xsp::parse(&text, &limits)?;
                 (Some(file.scene), file.warnings)
@@ -107,7 +115,7 @@ impl DeferredUpload {
         let limits = reader.limits;
         let Received { named, turn, body } = self.receive().await?;
         let decode = move |Body { bytes, mut reservation }| {
-            let text = named.map_or_else(|| xsp::decode(&bytes, &limits), |scene| Ok(xsp::write(&scene)))?;
+            let text = named.map_or_else(|| decode_scene(&bytes, &limits), |scene| Ok(xsp::write(&scene)))?;
             reservation.cover(text.len())?;
             drop(turn);
             Ok(UploadedText(text, reservation))

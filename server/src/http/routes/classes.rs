@@ -19,8 +19,8 @@ use super::sharing::qr_rows;
 use crate::classes::{Class, Classes, Enrolment, Person, ZipOptions};
 use crate::config::{Config, Origin};
 use crate::http::extract::{
-    CallerOrigin, ClientAddress, Creator, Once, OrRepeat, OriginQuery, Path, Query, ShareOrigin, SmallJson, Source,
-    Teacher, Upload, bearer,
+    CallerOrigin, ClassUpload, ClientAddress, Creator, LessonSource, Material, Once, OrRepeat, OriginQuery, Path,
+    Query, ShareOrigin, SmallJson, Source, Teacher, Upload, bearer,
 };
 use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
@@ -69,17 +69,21 @@ fn place_of(origin: &Origin, class: &Class, pupil: u32) -> Result<Json<Place>, P
 }
 
 /// Starts a class, with the scene to hand out or an empty one.
-#[utoipa::path(post, path = "/classes", params(Source), request_body = SceneBody, security((), ("admin" = [])),
-    responses((status = 201, body = NewClass)))]
+#[utoipa::path(post, path = "/classes", params(Source, LessonSource), request_body = SceneBody,
+    security((), ("admin" = [])), responses((status = 201, body = NewClass)))]
 pub async fn create(
     State(classes): State<Arc<Classes>>,
     Creator(address): Creator,
     payer: Payer,
     CallerOrigin(origin): CallerOrigin,
     once: Once,
-    upload: Upload,
+    upload: ClassUpload,
 ) -> Result<impl IntoResponse, Problem> {
-    let Upload { scene, warnings, .. } = upload;
+    let ClassUpload { material, warnings, .. } = upload;
+    let scene = match material {
+        Material::Scene(scene) => Some(*scene),
+        Material::Lesson { lesson, .. } => lesson.pages[0].scene.as_deref().cloned(),
+    };
     let create = async {
         let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address, payer).await?;
         Ok((id, code, key))

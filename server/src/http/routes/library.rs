@@ -18,7 +18,7 @@ use crate::http::etag;
 use crate::http::extract::{ClientAddress, DeferredUpload, Once, Path, Query, Source, bearer, is_admin};
 use crate::http::openapi::{Conditions, SceneBody};
 use crate::http::problem::Problem;
-use crate::library::{Library, Order, Saved, check_name, lookup_name, no_such_scene};
+use crate::library::{Library, Order, Saved, check_name_of, lookup_name, no_such_scene};
 use crate::runtime::workers::WorkerPools;
 use crate::security::secret;
 use crate::store::{LibraryEntry, Payer, Store};
@@ -40,15 +40,17 @@ pub struct Page {
     limit: Option<usize>,
 }
 
+pub(super) fn page_length(limit: Option<usize>) -> Result<usize, Refusal> {
+    let unfit = || Code::BadValue.because(format!("`limit` must be from 1 to {LONGEST_PAGE}"));
+    Some(limit.unwrap_or(50)).filter(|count| (1..=LONGEST_PAGE).contains(count)).ok_or_else(unfit)
+}
+
 /// Lists the library, a page at a time.
 #[utoipa::path(get, path = "/scenes", params(Page), responses((status = 200, body = SceneList)))]
 pub async fn list(State(library): State<Arc<Library>>, Query(page): Query<Page>) -> Result<Json<SceneList>, Problem> {
     let search = page.search.unwrap_or_default();
     let after = page.after.unwrap_or_default();
-    let count = page.limit.unwrap_or(50);
-    if !(1..=LONGEST_PAGE).contains(&count) {
-        return Err(Code::BadValue.because(format!("`limit` must be from 1 to {LONGEST_PAGE}")).into());
-    }
+    let count = page_length(page.limit)?;
     Ok(Json(match page.order {
         Some(order) => library.browse(&search, order, &after, count).await?,
         None => library.list(&search, &after, count).await?,
@@ -114,7 +116,7 @@ pub async fn save(
     once: Once,
     upload: DeferredUpload,
 ) -> Result<Response, Problem> {
-    check_name(&name)?;
+    check_name_of("scene", &name)?;
     let latest = library.latest(&name).await?;
     let check = |latest: Option<&LibraryEntry>| check_write(&authorizer, &headers, latest);
     let allowed = once.defer(check(latest.as_ref()).map_err(Problem::from)).await?;

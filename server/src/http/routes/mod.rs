@@ -9,6 +9,7 @@ mod connections;
 mod demos;
 mod downloads;
 mod history;
+mod lessons;
 mod library;
 pub mod monitoring;
 pub mod pages;
@@ -56,6 +57,7 @@ pub fn others() -> OpenApiRouter<AppState> {
         classes: glances;
         demo_scene: xsp, json, svg;
         demos: list, thumbnail;
+        lessons: list, outline, thumbnail;
         library: list, thumbnail;
         openapi: document;
         runs: upload;
@@ -64,6 +66,7 @@ pub fn others() -> OpenApiRouter<AppState> {
         class_results: table, csv, add_row, remove_row, set_columns;
         classes: create, join, details, set_rules, delete, hand_out, change_hidden, change_pupil, remove_pupil, work;
         demo_scene: png;
+        lessons: download, save, delete, check;
         library: open, save, delete, versions;
         library_scene: xsp, json, svg, png;
         rooms: create;

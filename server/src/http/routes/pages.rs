@@ -28,6 +28,10 @@ pub async fn join(headers: HeaderMap) -> Result<Response, Problem> {
     file("join.html", &headers).await
 }
 
+pub async fn write(headers: HeaderMap) -> Result<Response, Problem> {
+    file("write.html", &headers).await
+}
+
 pub async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {
     file(&path, &headers).await
 }

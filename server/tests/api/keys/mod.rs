@@ -9,7 +9,7 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use springroom::Config;
 use springroom_protocol::http::{Keys, RoomDetails};
-use springroom_protocol::{ClassTable, NewClass, Place, Role, SavedScene};
+use springroom_protocol::{ClassTable, NewClass, Place, Role, SavedLesson, SavedScene};
 use springroom_tests::{PENDULUM, TestRoom, TestServer, answer};
 
 const ADMIN_KEY: &str = "the-operators-own-key";
@@ -27,9 +27,13 @@ enum Who {
     Teacher,
     Admin,
     Author,
+    /// The first to save the library's lesson.
+    LessonAuthor,
 }
 
-const EVERYONE: [Who; 14] = [
+const LESSON: &str = r#"{"pages": [{}]}"#;
+
+const EVERYONE: [Who; 15] = [
     Who::Nobody,
     Who::Guesser,
     Who::HostElsewhere,
@@ -44,6 +48,7 @@ const EVERYONE: [Who; 14] = [
     Who::Teacher,
     Who::Admin,
     Who::Author,
+    Who::LessonAuthor,
 ];
 
 impl Who {
@@ -65,7 +70,7 @@ async fn document(server: &TestServer) -> Value {
     answer(server.request(Method::GET, "/api/v1/openapi.json")).await
 }
 
-/// A class with two pupils, a room of no class, and a scene in the library.
+/// A class with two pupils, a room of no class, and a scene and a lesson in the library.
 struct World<'a> {
     server: &'a TestServer,
     class: NewClass,
@@ -76,6 +81,7 @@ struct World<'a> {
     lone: TestRoom,
     other_class: NewClass,
     saved: SavedScene,
+    saved_lesson: SavedLesson,
     /// The pupil's, in the class's table.
     row: u64,
 }
@@ -94,6 +100,7 @@ impl<'a> World<'a> {
             answer(ask(Method::POST, format!("/classes/{}/table", class.id), &pupil.key).body(r#"{"values": [1]}"#))
                 .await;
         let saved = answer(ask(Method::PUT, format!("/scenes/{}", class.id), "").body(PENDULUM)).await;
+        let saved_lesson = answer(ask(Method::PUT, format!("/lessons/{}", class.id), "").body(LESSON)).await;
         Self {
             server,
             class,
@@ -103,6 +110,7 @@ impl<'a> World<'a> {
             lone,
             other_class,
             saved,
+            saved_lesson,
             row: table.rows[0].id,
         }
     }
@@ -123,6 +131,7 @@ impl<'a> World<'a> {
             Who::Teacher => &self.class.key,
             Who::Admin => ADMIN_KEY,
             Who::Author => self.saved.key.as_ref().unwrap(),
+            Who::LessonAuthor => self.saved_lesson.key.as_ref().unwrap(),
         })
     }
 
@@ -136,7 +145,10 @@ impl<'a> World<'a> {
         let (room, class) = (format!("/rooms/{}", self.pupil.room), format!("/classes/{}", self.class.id));
         let routes = [room.clone() + "/scene.json", room.clone() + "/history", room, class.clone() + "/table", class];
         let mut state = Vec::new();
-        for route in routes.into_iter().chain([format!("/scenes/{}/versions", self.class.id)]) {
+        for route in routes
+            .into_iter()
+            .chain([format!("/scenes/{}/versions", self.class.id), format!("/lessons/{}", self.class.id)])
+        {
             let mut value: Value = answer(self.request(Method::GET, &route, Some(&self.class.key))).await;
             ["/rules/rights", "/members", "/end"]
                 .into_iter()

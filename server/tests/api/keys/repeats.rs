@@ -45,7 +45,8 @@ async fn writes(world: &World<'_>) -> Vec<Write> {
         let (method, route) = request.split_once(' ').unwrap();
         let operation = &document["paths"][route.split('?').next().unwrap()][method.to_lowercase()];
         let has_header = operation["parameters"].as_array().unwrap().iter().any(|one| one["name"] == "Idempotency-Key");
-        let stores_nothing = method == "GET" || route.contains("/run") || ["hello", "line"].contains(keys);
+        let stores_nothing =
+            method == "GET" || route.contains("/run") || route.ends_with("/check") || ["hello", "line"].contains(keys);
         assert_eq!(has_header, !stores_nothing, "{request}");
         if !has_header {
             continue;
@@ -53,6 +54,7 @@ async fn writes(world: &World<'_>) -> Vec<Write> {
         let (room, key) = match *request {
             "DELETE /rooms/{id}" => (&world.lone.id, &world.lone.keys.host),
             _ if route.starts_with("/scenes") => (&world.pupil.room, world.saved.key.as_ref().unwrap()),
+            _ if route.starts_with("/lessons") => (&world.pupil.room, world.saved_lesson.key.as_ref().unwrap()),
             _ => (&world.pupil.room, &world.class.key),
         };
         let route = route.replace("rooms/{id}", &format!("rooms/{room}")).replace("{row}", &world.row.to_string());

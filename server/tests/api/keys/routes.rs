@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use springroom_protocol::Role;
 use springroom_tests::PENDULUM;
 
-use super::{EVERYONE, Who, World, document, server};
+use super::{EVERYONE, LESSON, Who, World, document, server};
 
 /// A request, the kinds of key that it takes, and its body. With `-` it takes any, or none; with `hello`, any key to
 /// the room in its first message.
@@ -53,6 +53,13 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /scenes/{name}/versions", "-", ""),
     ("PUT /scenes/{name}", "scene admin", r#"{"masses": []}"#),
     ("DELETE /scenes/{name}", "scene admin", ""),
+    ("POST /lesson/check", "-", LESSON),
+    ("GET /lessons", "-", ""),
+    ("GET /lessons/{name}", "-", ""),
+    ("GET /lessons/{name}/thumbnail.svg", "-", ""),
+    ("GET /lessons/{name}/lesson.json", "lesson admin", ""),
+    ("PUT /lessons/{name}", "lesson admin", r#"{"title": "New", "pages": [{}]}"#),
+    ("DELETE /lessons/{name}", "lesson admin", ""),
     ("POST /classes", "-", ""),
     ("GET /classes/{id}", "teacher", ""),
     ("GET /classes/{id}/addresses", "teacher", ""),
@@ -82,6 +89,7 @@ fn is_allowed(request: &str, keys: &str, who: Who) -> bool {
         "pupil" => matches!(who, Who::Pupil(_) | Who::Classmate),
         "teacher" => who == Who::Teacher,
         "scene" => who == Who::Author,
+        "lesson" => who == Who::LessonAuthor,
         "admin" => who == Who::Admin,
         "line" => false,
         other => panic!("there is no key `{other}`"),
