@@ -5,8 +5,8 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{
-    Change, ClassNews, Code, ContactForce, Delta, Holding, Id, LessonNews, Limits, Member, MemberId, MemberPresence,
-    Outcome, Readings, Refusal, Scene,
+    AnswerNews, Change, ClassNews, Code, ContactForce, Delta, Holding, Id, LessonNews, Limits, Member, MemberId,
+    MemberPresence, Outcome, Readings, Refusal, Scene,
 };
 
 /// A text message from the server.
@@ -77,6 +77,8 @@ pub enum Event {
     StartKept,
     /// In a room of a class that has a lesson: comes after `class`, and again when any of it changes.
     Lesson(LessonNews),
+    /// To a pupil in a class that has a lesson: comes after `class`, and again when there is something new to fetch.
+    Answers(AnswerNews),
 }
 
 impl Event {

@@ -5,6 +5,7 @@
 //! where it has one. What is hidden from these pages is for Springroom's other crates, and may change.
 
 mod annotation_commands;
+mod answers;
 mod class;
 mod command;
 mod event;
@@ -26,6 +27,7 @@ pub mod typescript;
 pub mod xsp;
 
 pub use annotation_commands::*;
+pub use answers::*;
 pub use class::*;
 pub use command::*;
 pub use event::*;

@@ -39,6 +39,13 @@ pub fn types() -> String {
     ObjectKind::visit_patch_types(&mut all);
     all.visit::<MassPartsPatch>();
     all.visit::<SpringPartsPatch>();
+    all.visit::<crate::AnswerList>();
+    all.visit::<crate::ClassProgress>();
+    all.visit::<crate::HelpRequest>();
+    all.visit::<crate::MarkPatch>();
+    all.visit::<crate::NewAnswer>();
+    all.visit::<crate::ShowRequest>();
+    all.visit::<crate::ShownAnswers>();
     all.visit::<crate::ClassDetails>();
     all.visit::<crate::ClassTable>();
     all.visit::<crate::Columns>();

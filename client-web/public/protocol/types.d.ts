@@ -46,6 +46,98 @@ export type AddSpring = {
  */
 ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
 
+/**
+ * One pupil's answer to one question.
+ */
+export type Answer = {
+/**
+ * The pupil's. "Pupil" and the id, while names are hidden.
+ */
+name: string,
+/**
+ * The pupil's id.
+ */
+pupil: number,
+/**
+ * The question's id.
+ */
+question: string,
+/**
+ * Null if it was taken back, or if the teacher has marked a question that was not answered.
+ */
+value: AnswerValue | null,
+/**
+ * Null while it is unmarked.
+ */
+right: boolean | null,
+/**
+ * The teacher's, or empty.
+ */
+comment: string,
+/**
+ * How many numbers or choices the pupil has given. Words count once, however often they are rewritten.
+ */
+tries: number,
+/**
+ * What it earns. Null while it is unmarked.
+ */
+points: number | null,
+/**
+ * Rises whenever `value` changes.
+ */
+revision: number,
+/**
+ * Whether `right` is the teacher's own mark.
+ */
+by_teacher: boolean,
+/**
+ * Whether `value` has changed since the teacher marked it or commented.
+ */
+revised: boolean,
+/**
+ * Whether it was given after its hidden value was revealed, and so is left for the teacher to mark.
+ */
+late: boolean,
+/**
+ * For the teacher alone: the hidden value that it is marked against, in the question's unit.
+ */
+expected?: number, };
+
+/**
+ * The answer to `GET /classes/{id}/answers`.
+ */
+export type AnswerList = {
+/**
+ * By pupil, and then in the lesson's order.
+ */
+answers: Array<Answer>,
+/**
+ * Rises whenever any of the class's answers changes.
+ */
+version: number,
+/**
+ * Set if this holds only what has changed since that version.
+ */
+since?: number, };
+
+/**
+ * What a pupil is told when the teacher has marked their answer, shown some answers or dealt with a request for help.
+ */
+export type AnswerNews = {
+/**
+ * The id of the question whose answers are on show.
+ */
+shown: string | null,
+/**
+ * Whether the pupil is asking for help.
+ */
+help: boolean, };
+
+/**
+ * A number, the index of an option, or words.
+ */
+export type AnswerValue = number | string;
+
 export type Arrow = { id: Id, velocity: [number, number],
 /**
  * The net force. Null if it is withheld.
@@ -155,6 +247,15 @@ label: string,
  * Rises whenever the table changes.
  */
 table_version: number, };
+
+/**
+ * The answer to `GET /classes/{id}/progress`.
+ */
+export type ClassProgress = { pupils: Array<PupilProgress>,
+/**
+ * The id of the question whose answers are on show.
+ */
+shown: string | null, };
 
 /**
  * A class's details, and how far its rooms have followed them. The teacher's routes answer with this.
@@ -423,7 +524,7 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews;
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews | { "type": "answers" } & AnswerNews;
 
 /**
  * How a client wants to be told of motion.
@@ -477,6 +578,15 @@ export type Hello = { protocol: number, key: string, name?: string,
  * The token from an earlier `welcome`, to come back as the same member.
  */
 token?: string, frames?: FrameFormat, };
+
+/**
+ * The body of `PUT /classes/{id}/help`, and its answer.
+ */
+export type HelpRequest = { wanted: boolean,
+/**
+ * The teacher says whose request it is.
+ */
+pupil?: number, };
 
 /**
  * A hidden value that a question can ask for.
@@ -804,6 +914,23 @@ export type LinkKind = "spring" | "rope" | "strut" | "stick" | "seek" | "rod";
 export type LinkStyle = "line" | "coil" | "body" | "hidden" | "ground" | "pole" | "plank" | "cord";
 
 /**
+ * The body of `PUT /classes/{id}/marks/{pupil}/{question}`. What is left out stays as it is.
+ */
+export type MarkPatch = {
+/**
+ * Null takes the teacher's mark away, which leaves the server's own.
+ */
+right?: boolean | null,
+/**
+ * Some of the question's points, for an answer that is partly right.
+ */
+points?: number, comment?: string,
+/**
+ * That of the answer that the teacher read. The mark is refused if the pupil has changed it since.
+ */
+revision?: number, };
+
+/**
  * A point mass. The origin is bottom left, and y points up.
  */
 export type Mass = { id: Id,
@@ -913,6 +1040,15 @@ origin: string,
  * The system's name for the network interface, as in `Wi-Fi` or `en0`.
  */
 interface: string, };
+
+/**
+ * The body of `PUT /classes/{id}/answers/{question}`.
+ */
+export type NewAnswer = {
+/**
+ * A number may also be a string, as it was typed. Null takes the answer back.
+ */
+value: AnswerValue | null, };
 
 /**
  * The answer to `POST /classes`.
@@ -1199,6 +1335,24 @@ export type PupilPatch = { name?: string,
  * The room to move to, or null for a new one.
  */
 room?: string | null, };
+
+export type PupilProgress = { id: number,
+/**
+ * "Pupil" and the id, while names are hidden.
+ */
+name: string,
+/**
+ * From 0. Null while a scene that was handed out has set the lesson aside.
+ */
+page: number | null, stuck: Stuck | null,
+/**
+ * The cause of `stuck` in words, for people.
+ */
+why: string | null,
+/**
+ * The id of the question that they are stuck on, if it is known.
+ */
+question: string | null, };
 
 /**
  * Something that can be measured: of a mass, of a link, or of the whole scene.
@@ -1862,6 +2016,36 @@ reachable: boolean,
 links: Array<ShareLink>, };
 
 /**
+ * The body of `PUT /classes/{id}/shown`.
+ */
+export type ShowRequest = {
+/**
+ * The id of the question whose answers are to be shown. Null stops showing.
+ */
+question: string | null,
+/**
+ * The ids of the pupils whose answers are not to be shown.
+ */
+leave_out?: Array<number>,
+/**
+ * The `version` of the answers that the teacher has read. Any that have changed since are left out.
+ */
+version?: number, };
+
+/**
+ * The answers to one question as they were when the teacher showed them, with nothing to tell whose they are.
+ */
+export type ShownAnswers = {
+/**
+ * Null while nothing is on show.
+ */
+question: QuestionOutline | null,
+/**
+ * Sorted.
+ */
+values: Array<AnswerValue>, };
+
+/**
  * An SI unit. A scene's masses are in kilograms and its times in seconds, so only lengths need converting.
  */
 export type Si = { symbol: string,
@@ -1980,6 +2164,11 @@ export type Step = {
  * How many; 1 if left out.
  */
 count?: number, };
+
+/**
+ * Why a pupil may need the teacher, the most pressing first.
+ */
+export type Stuck = "asked" | "wrong" | "idle";
 
 export type TableRow = { id: number,
 /**

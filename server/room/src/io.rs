@@ -21,6 +21,8 @@ pub enum Input {
     Message(ConnectionId, ClientMessage),
     /// What a member's class now says of them.
     Membership(ConnectionId, Membership),
+    /// An event that is not the room's own, and must not come before its `welcome`.
+    Tell(ConnectionId, Box<Event>),
     Leave(ConnectionId),
     Request(RequestId, Request),
     /// A tick of the 60 Hz loop, with the time at which it was due.

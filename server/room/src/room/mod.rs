@@ -228,6 +228,11 @@ impl Room {
             Input::Join(connection, request) => self.join(connection, request),
             Input::Message(connection, message) => self.message(connection, message),
             Input::Membership(connection, membership) => self.set_membership(connection, membership),
+            Input::Tell(connection, event) => {
+                if self.connections.get(connection).is_some() {
+                    self.connections.send(connection, *event);
+                }
+            }
             Input::Leave(connection) => self.leave(connection),
             Input::Request(id, request) => self.request(id, request),
             // The turn runs it, after all the rest.
