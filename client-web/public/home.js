@@ -1,17 +1,21 @@
-// The home page: a new room or class, from nothing, a file or a demo, and the way back to earlier ones.
+// The home page: a new room, class or lesson, from nothing, a file or a demo, and the way back to earlier ones.
 
 import { startClass } from "./class/start.js";
+import { chooseForClass, openLesson } from "./class/start-lesson.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
 import { messageOf, sentence } from "./common/text.js";
 import { loadKeys, saveKeys } from "./library/carry-keys.js";
 import { openDetails } from "./library/details.js";
 import { recoverSceneKeys } from "./library/first-save.js";
-import { chooseScene } from "./library/scene-chooser.js";
+import { recoverLessonKeys } from "./library/lesson-keys.js";
+import { buildLessonList } from "./library/lesson-list.js";
 import { buildSceneList } from "./library/scene-list.js";
 import { showPlaces } from "./page/your-places.js";
 import { createRoom } from "./protocol/http.js";
 import { isKeysFile } from "./protocol/keys-format.js";
+import { isLessonFile } from "./protocol/lesson-format.js";
+import { listLessons } from "./protocol/lesson-library.js";
 import { rememberRoom } from "./room/recent-rooms.js";
 import { STARTER } from "./scene/xsp.js";
 import { withAdminKey } from "./ui/admin-key.js";
@@ -21,11 +25,12 @@ import { reportRefusal } from "./ui/file-report.js";
 import { acceptDrops, chooseFile } from "./ui/files.js";
 import { buildGallery } from "./ui/gallery.js";
 
-/** @import { Source } from "./protocol/http.js" */
 /** @import { Demo, LibraryScene } from "./protocol/types.js" */
 
 /** So many of the library's scenes come before the gallery. */
 const LIBRARY_CARDS = 12;
+/** And so many lessons: a phone has them in one column. */
+const LESSON_CARDS = matchMedia("(max-width: 560px)").matches ? 4 : 12;
 
 /**
  * Does one thing at a time that leads off this page.
@@ -68,14 +73,19 @@ function enter({ demo, file }, origin) {
   leave(make, file ? (reason) => reportRefusal(file.name, reason) : explaining("No room was made"));
 }
 
-/** @param {Source} source */
-const teach = (source) => leave(() => startClass(source), explaining("No class was started"));
+/** @param {File} file */
+function write(file) {
+  const draft = async () => (await import("./writer/opening.js")).openLessonFile(file).then(() => true);
+  leave(draft, (reason) => reportRefusal(file.name, reason));
+}
 
 /** Shows what this device has keys to. */
 async function showOwn() {
   showPlaces();
   showLibrary();
+  showLessons();
   if (await recoverSceneKeys()) showLibrary();
+  if (await recoverLessonKeys()) showLessons();
 }
 
 /** @param {File} file */
@@ -84,8 +94,16 @@ const addKeys = (file) => loadKeys(file).then(showOwn);
 /** @param {File} file */
 async function open(file) {
   if (await isKeysFile(file)) addKeys(file);
+  else if (await isLessonFile(file)) write(file);
   else enter({ file });
 }
+
+const lessonSearch = /** @type {HTMLInputElement} */ (byId("lesson-search"));
+const showLessons = buildLessonList(
+  { list: byId("lessons"), search: lessonSearch, found: byId("lessons-found") },
+  { draft: ({ id }) => location.assign(`/write?draft=${id}`), lesson: (lesson) => openLesson(lesson, showLessons) },
+  LESSON_CARDS,
+);
 
 const librarySearch = /** @type {HTMLInputElement} */ (byId("library-search"));
 const showLibrary = buildSceneList(
@@ -94,7 +112,7 @@ const showLibrary = buildSceneList(
     openDetails(
       scene,
       showLibrary,
-      { label: "Start a class", run: (file) => teach({ file }) },
+      { label: "Start a class", run: (file) => void startClass({ file }, scene.name) },
       { label: "Open in a new room", run: (file) => enter({ file }, scene) },
     ),
   LIBRARY_CARDS,
@@ -104,7 +122,7 @@ const showLibrary = buildSceneList(
 const showGallery = buildGallery(
   { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
   (demo) => enter({ demo }),
-  (demo) => teach({ demo: demo.name }),
+  async () => (await listLessons()).lessons.flatMap(({ name, bundled }) => (bundled ? name : [])),
 );
 
 applyTheme();
@@ -112,14 +130,8 @@ byId("new-room").addEventListener("click", () => enter({}));
 byId("open-file").addEventListener("click", () => chooseFile(open));
 byId("save-keys").addEventListener("click", saveKeys);
 byId("load-keys").addEventListener("click", () => chooseFile(addKeys));
-byId("start-class").addEventListener("click", () =>
-  chooseScene(
-    "Start a class",
-    "Choose the scene that your pupils start from. You can hand out others later.",
-    startClass,
-  ),
-);
-acceptDrops(() => "Drop to open it in a new room", open);
+byId("start-class").addEventListener("click", chooseForClass);
+acceptDrops(() => "Drop to open it", open);
 // Also fires when Back brings the page out of the browser's cache, as it was left.
 addEventListener("pageshow", () => {
   document.body.classList.remove("busy");

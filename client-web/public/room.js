@@ -1,7 +1,7 @@
 // The room's page starts here: /r/{id}#KEY.
 
 import { applyTheme } from "./common/preferences.js";
-import { tabStore } from "./common/storage.js";
+import { deviceStore, tabStore } from "./common/storage.js";
 import { teachersKey } from "./common/stored-classes.js";
 import { Editor } from "./editor/editor.js";
 import { keepFileName } from "./editor/file-name.js";
@@ -37,7 +37,10 @@ buildPage(editor);
 
 addEventListener("beforeunload", (event) => editor.unsaved > 0 && event.preventDefault());
 
-keepRemembering(editor);
+// A room that the lesson editor has opened leads back to it, and is not listed.
+if (deviceStore.get(`scratch.${id}`, false))
+  editor.load(import("./writer/in-room.js"), ({ showWayBack }) => showWayBack(editor));
+else keepRemembering(editor);
 
 // The home page leaves these behind when it makes a room from a file.
 const opened = tabStore.get(`opened.${id}`, {

@@ -163,6 +163,7 @@ test("a class starts from a tried bridge unloaded, and the dashboard shows a roo
   const teacher = await person(room.url("host"));
   await teacher.press("Menu");
   await teacher.button("Start a class from this scene").click();
+  await teacher.button("Start").click();
   const code = await teacher.page.locator(".code").textContent();
   const joined = await teacher.page.request.post(`${server.origin}/api/v1/classes/join`, {
     data: { code, name: "Ada" },

@@ -12,7 +12,9 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
   const teacher = await person();
   await teacher.page.goto(origin);
   await teacher.button("Start a class").click();
+  await teacher.button("Gallery").click();
   await teacher.dialog.getByRole("button", { name: /mass and period/ }).click();
+  await teacher.button("Start").click();
   const code = await teacher.page.locator(".code").textContent();
   await teacher.button("Draw new ones").click();
   await expect(teacher.button("Keep them")).toBeHidden();

@@ -114,5 +114,6 @@ test("a server that keeps new rooms to its admin asks for the key once", async (
   await ada.entered();
   await ada.press("Menu");
   await ada.button("Start a class from this scene").click();
+  await ada.button("Start").click();
   await expect(ada.page.locator(".code")).toBeVisible();
 });

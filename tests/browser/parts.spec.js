@@ -98,7 +98,9 @@ test("the gallery is grouped and searchable, and a scene says what to try", asyn
   const { page } = ada;
   await page.goto(server.origin);
   const cards = page.locator("#demos li:visible");
-  await expect(cards).toHaveCount(demos.length);
+  // The lessons have a list of their own, above.
+  const { lessons } = await (await fetch(`${server.origin}/api/v1/lessons`)).json();
+  await expect(cards).toHaveCount(demos.filter(({ name }) => !lessons.some((it) => it.name === name)).length);
   await expect(page.locator("#demos h3")).toHaveText([...new Set(demos.map(({ group }) => group || "More scenes"))]);
 
   await page.getByRole("searchbox", { name: "Search the scenes" }).fill("xyzzy");

@@ -7,6 +7,7 @@ const PAGES = {
   home: async (server) => [server.origin, "#demos li"],
   join: async (server) => [`${server.origin}/join`, "#code:focus"],
   class: async (server) => [(await server.class(trio())).url, ".code"],
+  write: async (server) => [`${server.origin}/write`, ".page-title"],
   room: async (server) => [(await server.room(trio())).url("host"), "#save-state.saved"],
 };
 

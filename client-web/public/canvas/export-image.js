@@ -15,9 +15,9 @@ const MARGIN = 12;
 const PNG_DENSITY = 2;
 
 /** @param {SceneMirror} scene */
-function cameraFor({ settings }) {
+function cameraFor({ settings }, side = SIDE) {
   const { right: width, top: height } = worldBox(settings);
-  const scale = SIDE / Math.max(width, height);
+  const scale = side / Math.max(width, height);
   const size = { width: Math.round(width * scale) + 2 * MARGIN, height: Math.round(height * scale) + 2 * MARGIN };
   return Object.assign(new Camera(), { x: width / 2, y: height / 2, scale }, size);
 }
@@ -38,8 +38,8 @@ function draw(surface, camera, scene) {
  * @param {SceneMirror} scene
  * @returns {Promise<Blob>}
  */
-export function pngOf(scene) {
-  const camera = cameraFor(scene);
+export function pngOf(scene, side = SIDE) {
+  const camera = cameraFor(scene, side);
   const canvas = document.createElement("canvas");
   canvas.width = camera.width * PNG_DENSITY;
   canvas.height = camera.height * PNG_DENSITY;

@@ -3,22 +3,46 @@
 import { tabStore } from "../common/storage.js";
 import { taught } from "../common/stored-classes.js";
 import { createClass } from "../protocol/classes.js";
-import { request } from "../protocol/http.js";
+import { fetchStart } from "../protocol/http.js";
 import { withAdminKey } from "../ui/admin-key.js";
+import { ask, textField } from "../ui/ask.js";
 
 /** @import { Notifier, RoomState } from "../editor/interfaces.js" */
+/** @import { ClassSource } from "../protocol/classes.js" */
+
+const MAX_CLASS_NAME_LENGTH = 60;
+
+export function classNameField() {
+  const attributes = { required: false, maxlength: MAX_CLASS_NAME_LENGTH, placeholder: "Such as 9B, Tuesday" };
+  return textField("Name of the class", attributes);
+}
 
 /**
- * @param {import("../protocol/http.js").Source} source
+ * @param {ClassSource} source
+ * @param {string} typed The class's name.
  * @returns {Promise<boolean>} False if it was called off.
  */
-export async function startClass(source) {
-  const made = await withAdminKey((key) => createClass(source, key));
+export async function startNamedClass(source, typed) {
+  const name = typed.trim() || undefined;
+  const made = await withAdminKey((key) => createClass({ ...source, name }, key));
   if (!made) return false;
-  taught.remember({ id: made.id, key: made.key, code: made.code, title: "", visited: Date.now() });
+  taught.remember({ id: made.id, key: made.key, code: made.code, name, title: "", visited: Date.now() });
   tabStore.set(`opened.${made.id}`, made.warnings);
   location.assign(`/c/${made.id}#${made.key}`);
   return true;
+}
+
+/**
+ * Asks for the class's name first.
+ * @param {ClassSource} source
+ * @param {string} [title] Of the lesson or the scene.
+ * @returns {Promise<boolean>} False if it was called off.
+ */
+export async function startClass(source, title = "") {
+  const { input, element } = classNameField();
+  const next = `You get a code for pupils to join with${title.trim() && `, and they get “${title.trim()}”`}.`;
+  const run = () => startNamedClass(source, input.value);
+  return (await ask("Start a class", [next, element], { label: "Start", run })) ?? false;
 }
 
 /**
@@ -27,8 +51,7 @@ export async function startClass(source) {
  */
 export async function startFromRoom(editor) {
   try {
-    const { id, key } = editor.address;
-    await startClass({ file: await (await request("GET", `/rooms/${id}/start.xsp`, { key })).blob() });
+    await startClass({ file: await fetchStart(editor.address) }, editor.scene.settings.title);
   } catch (error) {
     editor.reportError(error);
   }

@@ -3,7 +3,7 @@
 
 import { keyList } from "./key-list.js";
 
-/** @typedef {{ id: string, key: string, code: string, title: string, visited: number }} Taught */
+/** @typedef {{ id: string, key: string, code: string, name?: string, title: string, visited: number }} Taught */
 /** @typedef {{ key: string, code: string, name: string, visited: number }} Attended */
 
 export const taught = keyList("taught", (/** @type {Taught} */ { key }) => key);

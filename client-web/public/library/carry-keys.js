@@ -9,9 +9,10 @@ import { ask } from "../ui/ask.js";
 import { openDialog } from "../ui/dialog.js";
 import { el } from "../ui/dom.js";
 import { saveAs } from "../ui/files.js";
-import { keyOf, ownScenes } from "./device-storage.js";
+import { keyOf, lessonKeyOf, ownLessons, ownScenes } from "./device-storage.js";
 import { adoptKey } from "./first-save.js";
 import { readKeys, writeKeys } from "./keys-file.js";
+import { adoptLessonKey } from "./lesson-keys.js";
 
 /** @import { Keys } from "./keys-file.js" */
 
@@ -24,6 +25,7 @@ function storedKeys() {
     classes: taught.all(),
     places: attended.all(),
     scenes: ownScenes().map((name) => ({ name, key: keyOf(name) })),
+    lessons: ownLessons().map((name) => ({ name, key: lessonKeyOf(name) })),
     owed: owed.all(),
   };
 }
@@ -32,12 +34,13 @@ function storedKeys() {
  * "2 rooms and 1 class", or nothing.
  * @param {Keys} keys
  */
-function summaryOf({ rooms, classes, places, scenes, owed, admin }) {
+function summaryOf({ rooms, classes, places, scenes, lessons, owed, admin }) {
   const counts = {
     room: new Set(rooms.map(({ id }) => id)).size,
     class: classes.length,
     "pupil's place": places.length,
     "library scene": scenes.length,
+    "library lesson": lessons.length,
     "unanswered request": owed.length,
   };
   const parts = Object.entries(counts).flatMap(([noun, number]) => (number > 0 ? count(number, noun) : []));
@@ -78,6 +81,7 @@ async function addKeys(keys) {
     !keys.admin || deviceStore.get("admin", "") !== "" || deviceStore.keep("admin", keys.admin),
   ];
   for (const { name, key } of keys.scenes) stored.push(await adoptKey(name, key));
+  for (const { name, key } of keys.lessons) stored.push(await adoptLessonKey(name, key));
   if (stored.includes(false)) throw new Error("This browser's storage is full or switched off. Keep the file.");
 }
 

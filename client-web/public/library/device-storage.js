@@ -1,4 +1,4 @@
-// What this device stores about the library: its own scenes' keys.
+// What this device stores about the library: the keys of its own scenes and lessons.
 
 import { deviceStore } from "../common/storage.js";
 
@@ -14,3 +14,14 @@ export const keepKey = (name, key) => deviceStore.keep(`scene-key.${name}`, key)
 
 /** @param {string} name */
 export const forgetKey = (name) => deviceStore.set(`scene-key.${name}`, null);
+
+/** @param {string} name */
+export const lessonKeyOf = (name) => deviceStore.get(`lesson-key.${name}`, "");
+
+export const ownLessons = () => deviceStore.names("lesson-key.").map((item) => item.slice("lesson-key.".length));
+
+/** @type {(name: string, key: string) => boolean} Gives whether the browser stored it. */
+export const keepLessonKey = (name, key) => deviceStore.keep(`lesson-key.${name}`, key);
+
+/** @param {string} name */
+export const forgetLessonKey = (name) => deviceStore.set(`lesson-key.${name}`, null);

@@ -19,12 +19,18 @@ const UNDER_WAY_MS = 3_600_000;
 export function saveNewScene(name, file, admin) {
   return writeForKey({ scene: name }, async (once) => {
     const saved = await saveScene(name, file, { admin, once });
-    if (saved.key && !keepKey(name, saved.key)) {
-      const advice = "This browser cannot store the scene's key. Note it down, as you need it to save the scene again:";
-      openDialog("Keep this key", el("p", {}, advice), el("p", {}, el("code", {}, saved.key)));
-    }
+    if (saved.key && !keepKey(name, saved.key)) showKeyToKeep("scene", saved.key);
     return saved;
   });
+}
+
+/**
+ * @param {"scene" | "lesson"} noun
+ * @param {string} key
+ */
+export function showKeyToKeep(noun, key) {
+  const advice = `This browser cannot store the ${noun}'s key. Note it down, as you need it to save the ${noun} again:`;
+  openDialog("Keep this key", el("p", {}, advice), el("p", {}, el("code", {}, key)));
 }
 
 /**
@@ -41,16 +47,20 @@ export async function adoptKey(name, key) {
 }
 
 /**
- * Asks again for the answers that never came. It sends no scene, so it saves nothing that was not saved before.
+ * Asks again for the answers that never came. It sends no file, so it saves nothing that was not saved before.
+ * @param {(write: import("../protocol/owed-keys.js").Owed) => string | false} nameIn False for another kind of write.
+ * @param {(name: string, file: undefined, proof: { once: string }) => Promise<{ key: string | null }>} save
+ * @param {typeof adoptKey} adopt
  * @returns {Promise<boolean>} Whether it got a key.
  */
-export async function recoverSceneKeys() {
+export async function recoverKeys(nameIn, save, adopt) {
   let recovered = false;
   for (const write of owed.all().reverse()) {
-    if (!("scene" in write)) continue;
+    const name = nameIn(write);
+    if (!name) continue;
     try {
-      const { key } = await saveScene(write.scene, undefined, { once: write.once });
-      if (key && (await adoptKey(write.scene, key))) owed.forget(write.once);
+      const { key } = await save(name, undefined, { once: write.once });
+      if (key && (await adopt(name, key))) owed.forget(write.once);
       recovered = true;
     } catch (error) {
       if (!isRefusal(error)) break;
@@ -59,3 +69,5 @@ export async function recoverSceneKeys() {
   }
   return recovered;
 }
+
+export const recoverSceneKeys = () => recoverKeys((write) => "scene" in write && write.scene, saveScene, adoptKey);

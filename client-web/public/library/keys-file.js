@@ -10,6 +10,7 @@ import { ROLES } from "../protocol/limits.js";
  * @property {import("../common/stored-classes.js").Taught[]} classes
  * @property {import("../common/stored-classes.js").Attended[]} places
  * @property {{ name: string, key: string }[]} scenes
+ * @property {{ name: string, key: string }[]} lessons
  * @property {import("../protocol/owed-keys.js").Owed[]} owed
  * @property {string} [admin]
  */
@@ -35,11 +36,17 @@ const roles = (/** @type {unknown} */ value) =>
 /** @type {Record<string, (entry: object) => Shape>} */
 const LISTS = {
   rooms: () => ({ id, key, role, title: text, visited, untouched: flag, refused: flag }),
-  classes: () => ({ id, key, code: text, title: text, visited }),
+  classes: () => ({ id, key, code: text, name: optional(text), title: text, visited }),
   places: () => ({ key, code: text, name: text, visited }),
   scenes: () => ({ name: text, key }),
-  owed: (entry) => ({ once: id, visited, ...("scene" in entry ? { scene: text } : { room: id, key, roles }) }),
+  lessons: () => ({ name: text, key }),
+  owed: (entry) => {
+    const saved = ["scene", "lesson"].find((noun) => noun in entry);
+    return { once: id, visited, ...(saved ? { [saved]: text } : { room: id, key, roles }) };
+  },
 };
+/** The lists that a file from an earlier release lacks. */
+const ADDED_LATER = { lessons: [] };
 
 /** @param {Keys} keys */
 export function writeKeys(keys) {
@@ -92,7 +99,7 @@ export async function readKeys(file) {
   const head = { version: (/** @type {unknown} */ value) => value === VERSION, server: text, admin: optional(key) };
   const { server, admin } = checked(json, () => head, "it");
   const lists = Object.entries(LISTS).map(([name, shapeOf]) => {
-    const list = json[name];
+    const list = { ...ADDED_LATER, ...json }[name];
     if (!Array.isArray(list)) throw damaged(`it has no list of “${name}”`);
     return [name, list.map((entry, index) => checked(entry, shapeOf, `number ${index + 1} of its “${name}”`))];
   });

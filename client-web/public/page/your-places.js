@@ -60,9 +60,15 @@ function placeOf(keys) {
 }
 
 export function showPlaces() {
-  const classes = taught.all().map(({ id, key, code, title, visited }) => {
-    const name = title || "Untitled class";
-    return { href: `/c/${id}`, name, note: code, visited, forget: () => taught.forget(key) };
+  const classes = taught.all().map(({ id, key, code, name, title, visited }) => {
+    const note = name && title && name !== title ? `${code} · ${title}` : code;
+    return {
+      href: `/c/${id}`,
+      name: name || title || "Untitled class",
+      note,
+      visited,
+      forget: () => taught.forget(key),
+    };
   });
   showList("classes", classes);
 

@@ -7,10 +7,11 @@ import { linkOrigin } from "./link-origin.js";
 /** @import { ClassReport, ClassTable, GlanceReport, HiddenChange, Joining, NewClass, Place } from "./types.js" */
 /** @import { Columns, PupilPatch, RulesPatch } from "./types.js" */
 /** @typedef {{ table?: number, since?: number, own?: boolean }} TableQuery Which rows the answer is to have. */
+/** @typedef {Source & { lesson?: string, key?: string }} ClassSource A scene or a lesson. One in the library needs its key. */
 
-/** @type {(source: Source, adminKey: string) => Promise<NewClass>} */
-export const createClass = ({ demo, file }, admin) =>
-  call("POST", `/classes${queryOf({ demo })}`, { headers: adminHeader(admin), body: file });
+/** @type {(source: ClassSource & { name?: string, trial?: boolean }, adminKey: string) => Promise<NewClass>} */
+export const createClass = ({ demo, lesson, name, trial, key, file }, admin) =>
+  call("POST", `/classes${queryOf({ demo, lesson, name, trial })}`, { key, headers: adminHeader(admin), body: file });
 
 /** @type {(joining: Joining) => Promise<Place>} */
 export const joinClass = (joining) => call("POST", "/classes/join", { body: joining });

@@ -125,6 +125,9 @@ export async function downloadScene({ id, key }, format = "xsp", when = {}) {
   return (await request("GET", `/rooms/${id}/scene.${format}${queryOf(when)}`, { key })).blob();
 }
 
+/** @type {(address: Address) => Promise<Blob>} A room's scene as it is at its start. */
+export const fetchStart = async ({ id, key }) => (await request("GET", `/rooms/${id}/start.xsp`, { key })).blob();
+
 /**
  * Sends a file's bytes as they are: only the server knows every encoding that people save.
  * @param {Address} address

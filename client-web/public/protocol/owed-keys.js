@@ -6,8 +6,8 @@ import { isRefusal } from "./http.js";
 import { newIdempotencyKey } from "./writes.js";
 
 /**
- * @typedef {{ scene: string } | { room: string, key: string, roles: import("./types.js").Role[] }} Subject A first save
- *   to the library, or the replacement of a host key.
+ * @typedef {{ scene: string } | { lesson: string } | { room: string, key: string, roles: import("./types.js").Role[] }}
+ *   Subject A first save to the library, or the replacement of a host key.
  * @typedef {Subject & { once: string, visited: number }} Owed
  */
 

@@ -4,12 +4,9 @@ import { plain, termsOf } from "../common/search.js";
 import { count, explain } from "../common/text.js";
 import { listDemos, thumbnailUrl } from "../protocol/http.js";
 import { card, onReturn } from "./cards.js";
-import { button, el, setText } from "./dom.js";
+import { el, setText } from "./dom.js";
 
 /** @import { Demo } from "../protocol/types.js" */
-
-/** @param {Demo} demo */
-const isLesson = ({ name }) => name.startsWith("lesson-");
 
 /**
  * A file of the server's folder may change under the same name, and a page never fetches one address twice.
@@ -20,14 +17,16 @@ const pictureOf = (demo) => thumbnailUrl(demo) + (demo.file ? `?_=${Date.now()}`
 /**
  * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} places Its parts of the page.
  * @param {(demo: Demo) => void} open
- * @param {(demo: Demo) => void} [teach] Starts a class. Each lesson has a button for it.
- * @param {boolean} [lessonsFirst]
+ * @param {() => Promise<string[]>} [elsewhere] The names of the scenes that the page shows already, as lessons. Only a
+ * search finds them here.
  * @returns {() => Promise<void>} Shows the scenes that there are now.
  */
-export function buildGallery({ list, search, found }, open, teach, lessonsFirst = false) {
+export function buildGallery({ list, search, found }, open, elsewhere = async () => []) {
   /** @type {{ cards: ReturnType<typeof cardOf>[], element: HTMLElement }[]} */
   let groups = [];
   let listed = "";
+  /** @type {string[]} */
+  let tucked = [];
 
   /** @param {Demo} demo */
   function cardOf(demo) {
@@ -35,15 +34,11 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
     // Two files may hold one title, so a file's name is shown unless the title says as much.
     const note = [title !== name && file, description].filter(Boolean).join(" · ");
     const element = card(pictureOf(demo), title, note, () => open(demo));
-    if (teach && isLesson(demo)) {
-      element.append(button({ class: "text-button", title, onclick: () => teach(demo) }, "Start a class with it"));
-    }
     return { demo, element, text: plain([name, file, title, description, group].join(" ")) };
   }
 
   /** @param {Demo[]} demos */
   function show(demos) {
-    if (lessonsFirst) demos.sort((a, b) => Number(isLesson(b)) - Number(isLesson(a)));
     groups = [...new Set(demos.map((demo) => demo.group))].map((title) => {
       const cards = demos.filter((demo) => demo.group === title).map(cardOf);
       const items = el("ul", { class: "cards" }, ...cards.map(({ element }) => element));
@@ -58,7 +53,10 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
     const words = termsOf(search.value);
     let total = 0;
     for (const { cards, element } of groups) {
-      for (const card of cards) card.element.hidden = !words.every((word) => card.text.includes(word));
+      for (const { demo, element, text } of cards) {
+        const isTucked = words.length === 0 && !demo.file && tucked.includes(demo.name);
+        element.hidden = isTucked || !words.every((word) => text.includes(word));
+      }
       const shown = cards.filter((card) => !card.element.hidden).length;
       element.hidden = shown === 0;
       total += shown;
@@ -81,7 +79,8 @@ export function buildGallery({ list, search, found }, open, teach, lessonsFirst 
 
   async function refresh() {
     try {
-      const demos = await listDemos();
+      const [demos, names] = await Promise.all([listDemos(), elsewhere().catch(() => tucked)]);
+      tucked = names;
       for (const { demo, element } of groups.flatMap(({ cards }) => cards)) {
         if (demo.file) element.querySelector("img")?.setAttribute("src", pictureOf(demo));
       }

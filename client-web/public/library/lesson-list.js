@@ -1,0 +1,104 @@
+// Lessons as cards: this browser's drafts and its own in the library, then the bundled ones, then everyone else's.
+
+import { plain, termsOf } from "../common/search.js";
+import { count, dateOf, explain } from "../common/text.js";
+import { lessonPictureUrl, listLessons } from "../protocol/lesson-library.js";
+import { card, onReturn } from "../ui/cards.js";
+import { button, el, setText } from "../ui/dom.js";
+import { lessonKeyOf } from "./device-storage.js";
+import { listDrafts } from "./drafts.js";
+
+/** @import { LessonSummary } from "../protocol/types.js" */
+/** @import { StoredDraft } from "./drafts.js" */
+/** @typedef {{ picture: string, title: string, notes: string[], state: unknown, open: () => unknown }} Entry */
+
+const TYPING_MS = 150;
+const NO_PICTURE = "/assets/icon.svg";
+
+/** @param {LessonSummary} lesson */
+const rankOf = ({ name, bundled }) => (bundled ? 1 : lessonKeyOf(name) ? 0 : 2);
+const ORIGINS = [["Yours, in the library"], [], ["Needs its key"]];
+
+/**
+ * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} elements Its parts of the page.
+ * @param {{ draft: (stored: StoredDraft) => unknown, lesson: (lesson: LessonSummary) => unknown }} open
+ * @param {number} [firstFew] How many to show until all are asked for.
+ * @returns {() => Promise<void>} Brings the cards up to date.
+ */
+export function buildLessonList({ list, search, found }, open, firstFew = Infinity) {
+  const cards = el("ul", { class: "cards lessons" });
+  const more = button({ class: "text-button show-all", hidden: true, onclick: showAll });
+  list.replaceChildren(cards, more);
+  /** @type {Entry[]} */
+  let entries = [];
+  /** @type {Map<string, HTMLElement>} Each card, by all that it says. */
+  let built = new Map();
+  let limit = firstFew;
+  let latest = 0;
+
+  /** @type {(stored: StoredDraft) => Entry} */
+  const ofDraft = (stored) => ({
+    picture: stored.cover ?? NO_PICTURE,
+    title: stored.draft.title.trim() || "Untitled lesson",
+    notes: [count(stored.draft.pages.length, "page"), `Draft of ${dateOf(stored.updated)}`],
+    state: [stored.id, stored.revision],
+    open: () => open.draft(stored),
+  });
+  /** @type {(lesson: LessonSummary) => Entry} */
+  const ofLesson = (lesson) => ({
+    picture: lessonPictureUrl(lesson),
+    title: lesson.bundled ? lesson.title : lesson.name,
+    notes: [count(lesson.pages, "page"), ...ORIGINS[rankOf(lesson)]],
+    state: lesson,
+    open: () => open.lesson(lesson),
+  });
+
+  /** Cards that are up to date stay, and so do the focus and a press that has begun on one. */
+  function show() {
+    const before = built;
+    built = new Map();
+    for (const { picture, title, notes, state, open } of entries.slice(0, limit)) {
+      const said = JSON.stringify([state, notes]);
+      built.set(said, before.get(said) ?? card(picture, title, notes.join(" · "), open));
+    }
+    for (const [said, element] of before) if (!built.has(said)) element.remove();
+    for (const [index, element] of [...built.values()].entries()) {
+      if (cards.children[index] !== element) cards.insertBefore(element, cards.children[index] ?? null);
+    }
+    more.hidden = entries.length <= limit;
+    setText(more, `Show all ${count(entries.length, "lesson")}`);
+  }
+
+  function showAll() {
+    limit = Infinity;
+    show();
+    cards.children[firstFew]?.querySelector("button")?.focus();
+  }
+
+  async function refresh() {
+    const turn = ++latest;
+    const terms = termsOf(search.value);
+    let trouble = "";
+    const listing = listLessons(terms.join(" ")).catch((error) => {
+      trouble = explain(error);
+      return { lessons: [], next: null };
+    });
+    const [drafts, { lessons, next }] = await Promise.all([listDrafts(), listing]);
+    if (turn !== latest) return;
+    const matches = drafts.filter(({ draft }) =>
+      terms.every((it) => plain(`${draft.title} ${draft.description}`).includes(it)),
+    );
+    entries = [...matches.map(ofDraft), ...lessons.sort((a, b) => rankOf(a) - rankOf(b)).map(ofLesson)];
+    show();
+    const none = entries.length === 0 && terms.length > 0 && "No lesson has all those words. Try fewer.";
+    setText(found, trouble || none || `${next ? "The first " : ""}${count(entries.length, "lesson")}`);
+  }
+
+  let timer = 0;
+  search.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, TYPING_MS);
+  });
+  onReturn(list, refresh);
+  return refresh;
+}

@@ -1,0 +1,32 @@
+// The way back to the lesson editor, from a room that it has opened.
+
+import { button, byId, el, loadStyle } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { scratchRooms } from "./scratch-list.js";
+
+/** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
+
+/** @param {RoomState & Network & Notifier} editor */
+export async function showWayBack(editor) {
+  const room = scratchRooms.find(editor.address.id);
+  if (!room) return;
+  scratchRooms.remember({ ...room, entered: true });
+
+  const leave = () => {
+    if (editor.unsaved > 0) return;
+    stopWaiting();
+    // In place of this page, which will be gone.
+    location.replace(`/write?draft=${room.draft}&page=${room.number}`);
+  };
+  let stopWaiting = () => {};
+  const onclick = () => {
+    stopWaiting();
+    stopWaiting = editor.changed.on(leave);
+    if (!editor.connection.online && editor.unsaved > 0) editor.notify("You will go back once your edits are saved.");
+    leave();
+  };
+  await loadStyle("way-back");
+  const words = room.trial ? "You are trying it as a pupil" : `The scene for page ${room.number}`;
+  const back = button({ onclick }, icon("back"), "Back to the lesson");
+  byId("banners").prepend(el("div", { class: "banner way-back" }, back, el("span", {}, words)));
+}
