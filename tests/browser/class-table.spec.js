@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { demo } from "./support/scenes.js";
+import { oscillator } from "./support/scenes.js";
 import { expect, PHONE, test } from "./support/test.js";
 
 test("the class table takes its headings' units, hears only what changed, and keeps the last lesson's", async ({
@@ -7,7 +7,7 @@ test("the class table takes its headings' units, hears only what changed, and ke
   person,
 }) => {
   test.slow();
-  const { id, code, url, key } = await server.class(demo("lesson-period"));
+  const { id, code, url, key } = await server.class(oscillator("period"));
   const asTeacher = async (method, route, body) => {
     const request = { method, headers: { Authorization: `Bearer ${key}` }, body: body && JSON.stringify(body) };
     expect((await fetch(`${server.origin}/api/v1/classes/${id}${route}`, request)).status).toBe(200);

@@ -204,7 +204,7 @@ test("a hidden value is typed and shown in the scene's SI units", async ({ serve
 });
 
 test("a pupil's graph is as they left it after another room has been shown", async ({ server, person }) => {
-  const { code, url, key } = await server.class(demo("lesson-period"));
+  const { code, url, key } = await server.class(oscillator("period"));
   const [teacher, ada, ben] = [await person(), await person(), await person()];
   await teacher.page.goto(url);
   await ada.join(`${server.origin}/join#${code}`, "Ada");

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { demo } from "./support/scenes.js";
+import { demo, oscillator } from "./support/scenes.js";
 import { eventually, expect, LAPTOP, PHONE, test } from "./support/test.js";
 
 const panelOf = (person) => person.page.getByRole("region", { name: "Instruments" });
@@ -22,7 +22,7 @@ test("on a phone, a pupil measures periods of a spring whose stiffness is kept f
   server,
   person,
 }) => {
-  const room = await server.room(demo("lesson-period"));
+  const room = await server.room(oscillator("period"));
   const ada = await person(room.url(), { device: PHONE });
   await expect(ada.field("Stiffness", "The experiment")).toHaveValue("?");
   await expect(ada.field("Stiffness", "The experiment")).not.toBeEditable();
@@ -61,7 +61,7 @@ test("a viewer reads energy, decay and cursors by keyboard, and exports in their
   server,
   person,
 }) => {
-  const room = await server.room(demo("lesson-damping"));
+  const room = await server.room(oscillator("damping"));
   await room.run({ type: "change_springs", ids: [3], damping: 0.1 });
   const ada = await person(room.url("view"), { device: { ...LAPTOP, locale: "de-DE" } });
   await expect(shown(ada, "Elastic")).toHaveText("0.4000 J");
@@ -92,7 +92,7 @@ test("a viewer reads energy, decay and cursors by keyboard, and exports in their
 });
 
 test("the ruler, the stopwatch and the arrows follow the room, in SI units", async ({ server, person }) => {
-  const room = await server.room(demo("lesson-damping"));
+  const room = await server.room(oscillator("damping"));
   const ada = await person(room.url());
   await tab(ada, "Ruler and more");
   for (const name of ["Ruler", "Stopwatch", "Force arrows"]) await ada.flip(name);
@@ -172,7 +172,7 @@ test("a bridge builder sees the budget, the locks, and the load at which it brea
 test("the instruments open in a browser whose language is no language tag", async ({ server, person }) => {
   const ada = await person();
   await ada.page.addInitScript(() => Object.defineProperty(navigator, "language", { value: "C" }));
-  await ada.visit((await server.room(demo("lesson-period"))).url());
+  await ada.visit((await server.room(oscillator("period"))).url());
   await expect(panelOf(ada).getByRole("combobox", { name: "Decimal mark" })).toHaveValue("comma");
 });
 

@@ -50,8 +50,7 @@ export async function buildTableButtons(ui, news, routes) {
     const values = measuredRow(table);
     const missing = quantities.filter((_, index) => values[index] === null && conversions[index]?.factor);
     const awaited = OSCILLATION_RESULTS.find(({ quantity }) => missing.includes(quantity))?.name;
-    if (awaited)
-      return editor.notify(`The graph has no ${awaited.toLowerCase()} yet. Play, and wait until it shows one.`);
+    if (awaited) return editor.notify(`There is no ${awaited.toLowerCase()} yet. Play, and wait until one is shown.`);
     // With a column that the instruments know nothing of, the pupil fills in the rest.
     if (values.length === 0 || values.includes(null)) return open();
     /** @param {(number | null)[]} row */

@@ -14,6 +14,7 @@ export function roundStep(rough) {
  * @property {string} label With its unit.
  * @property {[number, number]} [range] Without one, it covers the data and ends on round numbers.
  * @property {boolean} [zero] It includes zero.
+ * @property {number} [least] The least span, so that noise is not magnified.
  */
 
 /**
@@ -21,9 +22,13 @@ export function roundStep(rough) {
  * @param {[number, number]} data The least and greatest values, or infinities if there are none.
  * @param {number} most About how many ticks there is room for.
  */
-export function layOutAxis({ range, zero }, data, most) {
+export function layOutAxis({ range, zero, least = 0 }, data, most) {
   let [low, high] = range ?? (data[0] <= data[1] ? data : [0, 1]);
   if (zero && !range) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
+  if (!range && high > low && high - low < least) {
+    const middle = zero && low === 0 ? least / 2 : (low + high) / 2;
+    [low, high] = [middle - least / 2, middle + least / 2];
+  }
   // A constant would otherwise be magnified until its rounding errors filled the plot.
   if (high - low <= Math.max(Math.abs(high), 1e-3) * 1e-9) {
     const margin = Math.abs(high) > 1e-9 ? Math.abs(high) / 10 : 1;

@@ -84,11 +84,17 @@ export class Editor {
 
   /** @param {Role} least */
   may(least) {
-    return isAtLeast(this.room.role, least);
+    return isAtLeast(this.room.previewing ? "play" : this.room.role, least);
   }
 
   get canEdit() {
     return this.may("edit");
+  }
+
+  get isPlaying() {
+    const { room } = this;
+    // A pupil's page goes by the class's rights, so that it stays as it is through a freeze.
+    return this.scene.isForPlayers && !(room.isPupil ? room.class?.rules.rights === "edit" : this.canEdit);
   }
 
   get unsaved() {

@@ -29,6 +29,8 @@ export interface RoomState {
   /** Whether this member has at least this role just now. In a class, the teacher can change that at any time. */
   may(least: Role): boolean;
   readonly canEdit: boolean;
+  /** Whether this member has the scene's controls and chosen instruments, in place of the editor. */
+  readonly isPlaying: boolean;
   /** Whether this is a pupil in someone else's room, which the teacher is showing. */
   readonly isVisiting: boolean;
   /** Something that the controls show may have changed. */

@@ -36,6 +36,8 @@ export class Arrows {
   /** @type {{ run: number, time: number, arrows: Map<Id, Vectors> }[]} */
   #recent = [];
   #peaks = { velocity: 0, force: 0 };
+  /** @type {Set<Id>} Readouts ask for other masses' velocities too. */
+  #followed = new Set();
 
   /**
    * @param {RoomState & Canvas} editor
@@ -58,14 +60,17 @@ export class Arrows {
   turn(kind, on) {
     this.#kinds[on ? "add" : "delete"](kind);
     this.#editor.painters[this.on ? "add" : "delete"](this.#paint);
-    if (!this.on) this.#recent = [];
+    // What is kept may be of a scene that has been replaced.
+    if (!this.on || this.#recent.some(({ arrows }) => [...arrows.keys()].some((id) => !this.#editor.scene.has(id))))
+      this.#recent = [];
     this.#peaks[kind] = 0;
     this.#grow();
   }
 
   /** @param {Mass[]} masses */
   follow(masses) {
-    this.#source.want(this, { arrows: this.on ? masses.map(({ id }) => id) : [] });
+    this.#followed = new Set(this.on ? masses.map(({ id }) => id) : []);
+    this.#source.want(this, { arrows: [...this.#followed] });
   }
 
   /** @param {Kind} kind */
@@ -84,7 +89,8 @@ export class Arrows {
     const contacts = new Map(
       (this.#source.withheld ? [] : this.#source.contactForces).map((forces) => [forces.id, forces]),
     );
-    const vectors = new Map(arrows.map((arrow) => [arrow.id, { ...arrow, ...contacts.get(arrow.id) }]));
+    const own = arrows.filter(({ id }) => this.#followed.has(id));
+    const vectors = new Map(own.map((arrow) => [arrow.id, { ...arrow, ...contacts.get(arrow.id) }]));
     this.#recent = [...earlier, { run, time, arrows: vectors }];
     this.#grow();
     this.#editor.redraw.emit();

@@ -8,6 +8,7 @@ import { button, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Plot } from "../ui/plot.js";
 import { indexAt } from "./log.js";
+import { withoutNoise } from "./noise.js";
 import { Cursors } from "./plot-cursors.js";
 
 /** @import { RoomState, Ui } from "../editor/interfaces.js" */
@@ -15,7 +16,10 @@ import { Cursors } from "./plot-cursors.js";
 /** @import { Series } from "../ui/plot.js" */
 /** @import { Log, Row, Run } from "./log.js" */
 
-/** @typedef {{ label: string, si: Si, symbol: string, of: (row: Row) => number }} Trace In the units that are shown. */
+/**
+ * In the units that are shown.
+ * @typedef {{ label: string, si: Si, symbol: string, noise: number, of: (row: Row) => number }} Trace
+ */
 /**
  * @typedef {object} Picture
  * @property {Trace} y The one that cursors read, and that earlier runs show.
@@ -27,6 +31,8 @@ import { Cursors } from "./plot-cursors.js";
 
 /** Seconds of play across the plot: at first, and at the ends of its zoom. */
 const SECONDS = { usual: 5, least: 0.15, most: 200 };
+/** An axis spans at least this many times the noise, which then stays within the thickness of a line. */
+const LEAST_SPAN = 200;
 
 /**
  * The colour of an earlier run. It stays with the run as newer ones come.
@@ -112,8 +118,8 @@ export function buildChart(ui, log, name, picture) {
     ];
     const time = labelWithUnit("Time", unitOf(scene.settings, SECOND));
     plot.draw({
-      x: x ? { label: labelWithUnit(x.label, x) } : { label: time, range: [from, to] },
-      y: { label: labelWithUnit(y.label, y), zero },
+      x: x ? { label: labelWithUnit(x.label, x), least: LEAST_SPAN * x.noise } : { label: time, range: [from, to] },
+      y: { label: labelWithUnit(y.label, y), zero, least: LEAST_SPAN * y.noise },
       series,
     });
 
@@ -132,7 +138,7 @@ export function buildChart(ui, log, name, picture) {
   const reading = el("p", { class: "reading" });
   ui.watch(() => {
     const { y, others } = picture();
-    const value = y.of(log.now);
+    const value = withoutNoise(y.of(log.now), y.noise);
     setText(reading, others || Number.isNaN(value) ? "" : `Now ${formatSignificant(value)} ${y.symbol}`.trim());
     redraw();
   });

@@ -9,9 +9,12 @@ import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
 import { Log } from "./log.js";
 import { persistLog } from "./log-storage.js";
+import { provideMeasurements } from "./measurements.js";
+import { noiseOf, withoutNoise } from "./noise.js";
 import { buildParameters, likelyTarget } from "./parameters.js";
 import { JOULE } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
+import { onSceneReplaced } from "./scene-changes.js";
 
 /** @import { FieldContext, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Quantity } from "../protocol/types.js" */
@@ -61,16 +64,21 @@ export function energyTab(ui, source) {
   log.follow(PROBES.map((quantity) => ({ quantity })));
   const stored = persistLog(editor, "energy", log);
   if (stored) log.resume(stored.excerpt);
+  onSceneReplaced(editor, () => log.clear());
+  let noise = noiseOf(scene, "kinetic");
+  ui.watch(() => {
+    noise = noiseOf(scene, "kinetic");
+  });
 
   /** @type {(label: string, of: Trace["of"]) => Trace} */
   const trace = (label, of) => {
     const { symbol, factor } = unitOf(scene.settings, JOULE);
-    return { label, si: JOULE, symbol, of: (row) => of(row) / factor };
+    return { label, si: JOULE, symbol, noise: noise / factor, of: (row) => of(row) / factor };
   };
   /** The largest account so far in this run, which the bars are drawn against. */
   let peak = { run: log.run, size: 0 };
   /** @type {(value: number) => number} */
-  const tidy = (value) => (Math.abs(value) < ROUNDING * peak.size ? 0 : value);
+  const tidy = (value) => withoutNoise(value, Math.max(noise, ROUNDING * peak.size));
 
   const chart = buildChart(ui, log, "Energy over time", () => {
     const lines = ACCOUNTS.filter(({ of, always }) => of !== total && (always || tidy(of(log.now))));
@@ -96,7 +104,7 @@ export function energyTab(ui, source) {
     /** @type {(value: number, digits?: number) => string} */
     const text = (value, digits) => `${formatSignificant(tidy(value) / factor, digits)} ${symbol}`.trim();
     for (const [index, { bar, value, row }] of bars.entries()) {
-      bar.style.width = `${(100 * Math.abs(values[index])) / peak.size || 0}%`;
+      bar.style.width = `${(100 * Math.abs(tidy(values[index]))) / peak.size || 0}%`;
       row.classList.toggle("negative", tidy(values[index]) < 0);
       setText(value, text(values[index]));
     }
@@ -119,11 +127,16 @@ export function energyTab(ui, source) {
     parameters.fields(),
     logButtons(editor, log, () => "energy", columns),
   );
+  provideMeasurements(editor, () => {
+    if (whole.closest("[hidden]")) return [];
+    const { symbol, factor } = unitOf(scene.settings, JOULE);
+    return ACCOUNTS.map(({ label, of }) => ({ label, value: tidy(of(log.now)) / factor, unit: symbol }));
+  });
   return {
     content: [
       ui.when(() => !source.withheld, whole),
       ui.when(() => source.withheld, el("p", { class: "warning" }, WITHHELD)),
     ],
-    record: (on) => log.record(on),
+    record: (priority) => log.record(priority),
   };
 }

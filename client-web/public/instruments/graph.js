@@ -1,11 +1,9 @@
 // The graph of one object, with what it measures.
 
-import { measurement } from "../common/measurement.js";
-import { capitalised } from "../common/text.js";
 import { unitOf } from "../common/units.js";
 import { WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { discOf } from "../scene/geometry.js";
-import { describeSpring } from "../scene/parts.js";
+import { givenName, wordsFor } from "../scene/names.js";
 import { inOrder } from "../scene/scene.js";
 import { arcOf } from "../scene/solids.js";
 import { button, el, setText } from "../ui/dom.js";
@@ -13,10 +11,14 @@ import { buildChart } from "./chart.js";
 import { logButtons } from "./export.js";
 import { Log } from "./log.js";
 import { persistLog } from "./log-storage.js";
+import { provideMeasurements } from "./measurements.js";
+import { noiseOf, withoutNoise } from "./noise.js";
 import { buildParameters, likelyTarget } from "./parameters.js";
-import { subjectFor } from "./quantities.js";
+import { OF_MASS, subjectFor } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
+import { APPARATUS } from "./scene-changes.js";
+import { offerResults } from "./table-results.js";
 
 /** @import { InstrumentContext, Painter, Ui } from "../editor/interfaces.js" */
 /** @import { Id } from "../protocol/types.js" */
@@ -28,15 +30,16 @@ import { buildResults } from "./results.js";
 /** A larger scene's objects are picked on the canvas, or in the table of objects. */
 const MAX_LISTED = 60;
 
-/** @param {SceneObject} object */
-function nameOf(object) {
-  const noun =
-    object.objectKind === "spring"
-      ? describeSpring(object)
-      : "fixed" in object && object.fixed
-        ? "nail"
-        : object.objectKind;
-  return `${capitalised(noun)} ${object.id}`;
+/**
+ * What the list of objects has: the named ones first. A player has only those, if the scene has any.
+ * @param {InstrumentContext} editor
+ * @param {SceneObject[]} needed It has these in any case.
+ */
+function listedObjects({ scene, isPlaying }, needed) {
+  const named = APPARATUS.flatMap((kind) => [...scene.withParts[kind]].filter(givenName));
+  const hasOthers = scene.masses.size + scene.springs.size <= MAX_LISTED && !(isPlaying && named.length > 0);
+  const others = hasOthers ? APPARATUS.flatMap((kind) => [...scene.objects[kind].values()]) : [];
+  return [...new Set([...inOrder(named).slice(0, MAX_LISTED), ...inOrder([...others, ...needed])])];
 }
 
 /**
@@ -47,9 +50,11 @@ function nameOf(object) {
 function picker(label, pick) {
   const select = el("select", { "aria-label": label });
   select.addEventListener("change", () => pick(Number(select.value)));
+  let offered = "";
   /** @type {(options: [number, string][], value: number | undefined) => void} */
   const offer = (options, value) => {
-    if (select.textContent !== options.map(([, text]) => text).join("")) {
+    if (offered !== JSON.stringify(options)) {
+      offered = JSON.stringify(options);
       select.replaceChildren(...options.map(([value, text]) => el("option", { value }, text)));
     }
     if (select.value !== String(value)) select.value = String(value);
@@ -67,7 +72,7 @@ export function graphTab(ui, source) {
   const { scene } = editor;
   /** @type {Id | undefined} */
   let id;
-  let subject = subjectFor(scene.settings, "mass");
+  let subject = subjectFor(scene.settings, "mass") ?? OF_MASS;
   let viewIndex = 0;
   /** @param {Id | undefined} id */
   const find = (id = -1) => scene.get(id);
@@ -85,7 +90,7 @@ export function graphTab(ui, source) {
       object.objectKind === "mass"
         ? rail !== "horizontal"
         : object.objectKind === "spring" && object.parts.breaks_at !== null;
-    if (id === undefined || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
+    if (!find(id) || kind !== subject || rail !== "none") viewIndex = second ? 1 : 0;
     [id, subject] = [object.id, kind];
     log.follow(subject.columns.map(({ quantity }) => ({ quantity, id })));
     editor.refresh();
@@ -100,9 +105,12 @@ export function graphTab(ui, source) {
 
   /** @type {(place: number) => Trace} */
   const trace = (place) => {
-    const { label, si } = subject.columns[place - 1];
+    const { label, si, quantity } = subject.columns[place - 1];
     const { symbol, factor } = unitOf(scene.settings, si);
-    return { label, si, symbol, of: (row) => row[place] / factor };
+    const object = find(id);
+    const name = object && givenName(object);
+    const noise = noiseOf(scene, quantity) / factor;
+    return { label: name ? `${label} of ${name}` : label, si, symbol, noise, of: (row) => row[place] / factor };
   };
   const chart = buildChart(ui, log, "Graph", () => {
     const { x, y } = view();
@@ -114,7 +122,10 @@ export function graphTab(ui, source) {
     viewIndex = picked;
     editor.refresh();
   });
-  const selected = () => (editor.selection.size === 1 ? likelyTarget(editor) : undefined);
+  function selected() {
+    const object = editor.selection.size === 1 ? likelyTarget(editor) : undefined;
+    return object && editor.selection.has(object.id) ? object : undefined;
+  }
   const switchButton = button({ class: "text-button switch-target", onclick: () => aim(selected()) });
   /** @type {SceneObject | undefined} */
   let wasChosen;
@@ -127,10 +138,9 @@ export function graphTab(ui, source) {
       aim(chosen);
     wasChosen = chosen;
     const target = find(id);
-    const few = scene.masses.size + scene.springs.size <= MAX_LISTED;
-    const listed = few ? scene.all() : new Set([target ?? [], chosen ?? []].flat());
+    const listed = listedObjects(editor, [target ?? [], chosen ?? []].flat());
     objects.offer(
-      inOrder(listed).map((object) => [object.id, nameOf(object)]),
+      listed.map((object) => [object.id, wordsFor(object)]),
       id,
     );
     views.offer(
@@ -138,7 +148,7 @@ export function graphTab(ui, source) {
       viewIndex,
     );
     switchButton.hidden = !chosen || chosen === target;
-    if (chosen) setText(switchButton, `Graph ${nameOf(chosen).toLowerCase()} instead`);
+    if (chosen) setText(switchButton, `Graph ${givenName(chosen) || wordsFor(chosen).toLowerCase()} instead`);
   });
   // Readings after a pause or an edit come later than anything else that would bring the results up to date.
   log.changed.on(() => editor.room.status.running || editor.changed.emit());
@@ -164,29 +174,40 @@ export function graphTab(ui, source) {
   };
 
   const isWithheld = () => source.withheld && WITHHELD_QUANTITIES.includes(subject.columns[view().y - 1].quantity);
-  const results = buildResults(ui, log, () => trace(view().x ?? view().y), parameters.values);
+  const results = buildResults(ui, log, () => trace(view().x ?? view().y));
+  const slot = el("div", { class: "slot" });
+  const fileName = (/** @type {SceneObject | undefined} */ object) =>
+    (object && givenName(object)) || `${object?.objectKind.replace("spring", "link")} ${id}`;
   const whole = el(
     "div",
     {},
     el("div", { class: "pickers" }, objects.select, views.select, chart.bar),
     switchButton,
     ui.when(isWithheld, el("p", { class: "warning" }, WITHHELD)),
-    ui.when(() => !isWithheld(), el("div", {}, chart.plot, results)),
-    el("div", { class: "slot" }, measurement.slot),
+    ui.when(() => !isWithheld(), el("div", {}, chart.plot, results.list)),
+    slot,
     parameters.fields(),
     logButtons(
       editor,
       log,
-      () => `${find(id)?.objectKind.replace("spring", "link")} ${id}`,
+      () => fileName(find(id)),
       () => subject.columns.map((_, index) => trace(index + 1)),
     ),
   );
   const empty = el("p", { class: "note" }, "There is nothing to graph yet. Place a mass, or select a nail or a link.");
+  const content = [ui.when(() => find(id), whole), ui.when(() => !find(id), empty)];
+  offerResults(ui, "graph", { results: () => [...results.forTable(), ...parameters.values()], place: slot });
+  provideMeasurements(editor, () => {
+    if (results.list.closest("[hidden]")) return [];
+    const { label, symbol, noise, of } = trace(view().y);
+    const measured = results.all().map(({ name, value, unit }) => ({ label: `${name} on the graph`, value, unit }));
+    return [...measured, { label, value: withoutNoise(of(log.now), noise), unit: symbol }];
+  });
   return {
-    content: [ui.when(() => find(id), whole), ui.when(() => !find(id), empty)],
-    record(on) {
-      log.record(on);
-      editor.painters[on ? "add" : "delete"](mark);
+    content,
+    record(priority) {
+      log.record(priority);
+      editor.painters[priority ? "add" : "delete"](mark);
       editor.refresh();
     },
   };

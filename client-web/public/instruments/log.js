@@ -5,7 +5,7 @@ import { Signal } from "../common/signal.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { Probe, Readings, Sample } from "../protocol/types.js" */
-/** @import { ReadingsSource } from "./readings.js" */
+/** @import { Priority, ReadingsSource } from "./readings.js" */
 /** @typedef {number[]} Row The time, and then each probe's value. NaN stands for none, and leaves a gap in a line. */
 /** @typedef {{ number: number, values: Result[], rows: Row[] }} Run */
 /** @typedef {{ probes: Probe[], runs: Run[], roomRun?: number }} Excerpt The last of the runs is the present one. */
@@ -27,7 +27,8 @@ export class Log {
   #values;
   /** @type {Probe[]} */
   #probes = [];
-  #recording = false;
+  /** @type {Priority | null} Null while it does not record. */
+  #priority = null;
   #gap = false;
   /** @type {number | undefined} The room's number for this run. */
   #roomRun;
@@ -70,14 +71,16 @@ export class Log {
     this.#probes = probes;
     this.now = [this.now[0]];
     this.clear();
-    this.record(this.#recording);
+    // Even for the same probes, since the present values are needed again.
+    this.#source.forget(this);
+    this.record(this.#priority);
   }
 
-  /** @param {boolean} on */
-  record(on) {
-    this.#gap ||= !on;
-    this.#recording = on;
-    this.#source.want(this, { probes: on ? this.#probes : [] });
+  /** @param {Priority | null} priority Null stops it. */
+  record(priority) {
+    this.#gap ||= !priority;
+    this.#priority = priority;
+    this.#source.want(this, priority ? { probes: this.#probes, priority } : {});
   }
 
   clear() {
@@ -120,7 +123,8 @@ export class Log {
     const places = this.#probes.map(({ quantity, id }) =>
       probes.findIndex((probe) => probe.quantity === quantity && probe.id === id),
     );
-    if (!this.#recording || places.length === 0 || places.includes(-1)) return;
+    this.#gap ||= places.includes(-1);
+    if (!this.#priority || places.length === 0 || places.includes(-1)) return;
     /** @param {Sample} sample */
     const rowOf = ({ time, values }) => [time, ...places.map((place) => values[place] ?? Number.NaN)];
     this.#gap ||= skipped;

@@ -12,23 +12,15 @@ import { icon } from "../ui/icons.js";
  */
 export function instrumentsButton(ui, closeDrawer) {
   const { editor } = ui;
-  /** @type {ReturnType<typeof import("./panel.js").buildInstruments> | undefined} */
-  let building;
-  /** @type {Awaited<typeof building>} */
-  let panel;
-  /** @param {(opened: NonNullable<typeof panel>) => void} use */
-  const withPanel = (use) =>
-    editor.load(import("./panel.js"), async ({ buildInstruments }) => {
-      building ??= buildInstruments(ui);
-      panel = await building;
-      use(panel);
-    });
+  /** @param {(panel: Awaited<ReturnType<typeof import("./panel.js").instrumentsOf>>) => void} use */
+  const withPanel = (use) => editor.load(import("./panel.js"), ({ instrumentsOf }) => instrumentsOf(ui).then(use));
+  const close = () => withPanel((panel) => panel.close());
   const inSight = () => !byId("instruments").hidden && byId("drawer").hidden;
 
   function toggle() {
-    if (inSight()) return panel?.close();
+    if (inSight()) return close();
     closeDrawer();
-    withPanel((opened) => opened.open({ focus: true }));
+    withPanel((panel) => panel.open({ focus: true }));
   }
 
   const openButton = button(
@@ -42,11 +34,13 @@ export function instrumentsButton(ui, closeDrawer) {
     const { instrument } = editor.scene.settings;
     if (instrument === starting) return;
     starting = instrument;
-    if (instrument !== "none") withPanel((opened) => opened.open({ tab: instrument }));
+    if (instrument !== "none") withPanel((panel) => panel.open({ tab: instrument }));
     // On a phone, the last task's instruments would cover half of a scene that has no use for them.
-    else if (inSight()) panel?.close();
+    else if (inSight()) close();
   });
+  const { scene } = editor;
+  const offered = () => !editor.isPlaying || scene.settings.instruments !== "none" || scene.settings.overlays;
   /** @type {Action} */
-  const action = { label: "Measure", keys: ["I"], needs: "view", run: toggle };
-  return { openButton, action };
+  const action = { label: "Measure", keys: ["I"], needs: "view", offered, run: toggle };
+  return { openButton: ui.when(offered, openButton), action };
 }

@@ -49,7 +49,7 @@ function turnsOf(points, hysteresis) {
 }
 
 /** @param {number[][]} points */
-function rangeOf(points) {
+export function rangeOf(points) {
   return (
     points.reduce((most, [, value]) => Math.max(most, value), -Infinity) -
     points.reduce((least, [, value]) => Math.min(least, value), Infinity)
@@ -70,16 +70,15 @@ function halfLifeOf(turns) {
 
 /**
  * @param {number[][]} points Times and values, with no gaps.
+ * @param {number} least The least amplitude that is not noise. Smaller swings are not counted.
  * @returns {Oscillation} It has a period once there have been two whole swings of the same length.
  */
-export function oscillationOf(points) {
+export function oscillationOf(points, least = 0) {
   const range = rangeOf(points);
-  // What is left of a motion that has died away is rounding.
-  if (points.length < 3 || range <= 1e-9 * Math.max(Math.abs(points[0][1]), 1)) return {};
   /** @type {Oscillation} */
   let found = {};
   for (const share of HYSTERESES) {
-    const turns = turnsOf(points, share * range);
+    const turns = turnsOf(points, Math.max(share * range, 2 * least));
     const crests = turns.filter(({ crest }) => crest).map(({ time }) => time);
     if (crests.length < 3) break;
     const period = (crests[crests.length - 1] - crests[0]) / (crests.length - 1);
@@ -87,7 +86,7 @@ export function oscillationOf(points) {
     const [before, last] = turns.slice(-2);
     const amplitude = (last.time >= latest[0][0] ? Math.abs(last.value - before.value) : rangeOf(latest)) / 2;
     const regular = crests.slice(1).every((time, index) => Math.abs(time - crests[index] - period) <= REGULAR * period);
-    if (regular) return { period, amplitude, halfLife: halfLifeOf(turns) };
+    if (regular) return { period, amplitude: amplitude < least ? undefined : amplitude, halfLife: halfLifeOf(turns) };
     found = { irregular: true };
   }
   return found;

@@ -1,57 +1,92 @@
 // The instruments' panel. Each tab is built when it is first shown, and records from then until the panel is closed.
 
-import { byId, loadStyle } from "../ui/dom.js";
+import { byId, loadStyle, setText } from "../ui/dom.js";
 import { tabbed } from "../ui/tabs.js";
 import { energyTab } from "./energy.js";
 import { graphTab } from "./graph.js";
-import { overlaysTab } from "./overlays.js";
-import { ReadingsSource } from "./readings.js";
+import { isOffered } from "./offered.js";
+import { OVERLAY_NAMES, overlaysOf } from "./overlays.js";
+import { overlaysTab } from "./overlays-tab.js";
+import { readingsOf } from "./readings.js";
+import { onSceneReplaced } from "./scene-changes.js";
 
 /** @import { InstrumentContext, Network, Ui } from "../editor/interfaces.js" */
-/** @typedef {{ content: Node[], record?: (on: boolean) => void }} Tab */
+/** @import { Overlays } from "./overlays.js" */
+/** @import { Priority, ReadingsSource } from "./readings.js" */
+/** @typedef {{ content: Node[], record?: (priority: Priority | null) => void }} Tab Null stops it recording. */
+/** @typedef {(ui: Ui<InstrumentContext>, source: ReadingsSource, overlays: Overlays) => Tab} BuildTab */
 
-/** @type {{ name: string, label: string, build: (ui: Ui<InstrumentContext>, source: ReadingsSource) => Tab }[]} */
+/** @type {{ name: string, label: string, build: BuildTab }[]} */
 const TABS = [
   { name: "graph", label: "Graph", build: graphTab },
   { name: "energy", label: "Energy", build: energyTab },
   { name: "overlays", label: "Ruler and more", build: overlaysTab },
 ];
 
+/** @type {ReturnType<typeof buildInstruments> | undefined} */
+let building;
+
+/**
+ * The page's one panel.
+ * @param {Ui<InstrumentContext & Network>} ui
+ */
+export function instrumentsOf(ui) {
+  building ??= buildInstruments(ui);
+  return building;
+}
+
 /** @param {Ui<InstrumentContext & Network>} ui */
-export async function buildInstruments(ui) {
-  await Promise.all(["plot", "instruments", "overlays"].map(loadStyle));
+async function buildInstruments(ui) {
+  const { editor } = ui;
+  const [overlays] = await Promise.all([overlaysOf(ui), ...["plot", "instruments"].map(loadStyle)]);
   const panel = byId("instruments");
-  const source = new ReadingsSource(ui.editor);
+  const source = readingsOf(editor);
   const labels = { list: "Instruments", tabs: TABS.map(({ label }) => label), closeButton: "Close the instruments" };
   const { tabs: buttons, bodies, show: showTab } = tabbed(panel, labels, show, close);
   /** @type {(Tab | undefined)[]} */
   const tabs = [];
   let current = 0;
 
+  /** @param {{ name: string }} tab */
+  const offers = ({ name }) => (name === "overlays" ? OVERLAY_NAMES.some(overlays.offers) : isOffered(editor, name));
+
   /** @param {number} shown */
   function show(shown) {
+    if (!panel.hidden) tabs[current]?.record?.("behind");
     current = shown;
     panel.hidden = false;
+    panel.dataset.tab = TABS[shown].name;
     showTab(shown);
     if (!tabs[shown]) {
-      tabs[shown] = TABS[shown].build(ui, source);
+      tabs[shown] = TABS[shown].build(ui, source, overlays);
       bodies[shown].append(...tabs[shown].content);
     }
-    tabs[shown].record?.(true);
+    tabs[shown].record?.("chart");
     ui.updateNow();
   }
 
   function close() {
+    const hadFocus = panel.contains(document.activeElement);
     panel.hidden = true;
-    for (const tab of tabs) tab?.record?.(false);
+    for (const tab of tabs) tab?.record?.(null);
     ui.updateNow();
-    byId("canvas").focus();
+    if (hadFocus) byId("canvas").focus();
   }
 
-  /** @param {{ tab?: string, focus?: boolean }} how */
-  function open({ tab = TABS[current].name, focus }) {
-    show(TABS.findIndex(({ name }) => name === tab));
+  /** @param {{ tab?: string, focus?: boolean }} how With no tab, it is the last one, or else the first on offer. */
+  function open({ tab, focus }) {
+    const wanted = (tab ? TABS.filter(({ name }) => name === tab) : [TABS[current], ...TABS]).find(offers);
+    if (!wanted) return;
+    show(TABS.indexOf(wanted));
     if (focus) buttons[current].focus();
   }
+
+  // These wait for the other updates to finish, since opening and closing run them all.
+  onSceneReplaced(editor, () => queueMicrotask(() => open({ tab: editor.scene.settings.instrument })));
+  ui.watch(() => {
+    for (const [index, tab] of TABS.entries()) buttons[index].hidden = !offers(tab);
+    setText(buttons[2], overlays.offers("ruler") ? TABS[2].label : "On the scene");
+    queueMicrotask(() => panel.hidden || offers(TABS[current]) || close());
+  });
   return { open, close };
 }

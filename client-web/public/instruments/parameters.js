@@ -5,7 +5,9 @@ import { unitOfProperty } from "../common/units.js";
 import { objectBinding } from "../panels/bindings.js";
 import { field } from "../panels/fields.js";
 import { HELP } from "../protocol/help.js";
+import { givenName } from "../scene/names.js";
 import { el } from "../ui/dom.js";
+import { APPARATUS } from "./scene-changes.js";
 
 /** @import { FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @import { Result } from "../common/measurement.js" */
@@ -25,7 +27,7 @@ export function buildParameters(ui, target) {
   /** @type {SceneObject | undefined | null} Null after an edit. */
   let cachedFor = null;
   editor.room.applied.on(({ type }) => {
-    if (type === "changed") cachedFor = null;
+    if (type === "changed" || type === "snapshot" || type === "welcome") cachedFor = null;
   });
 
   /** A mass with its only spring, or a spring with its only free mass, and whichever end swings on a sine. */
@@ -80,22 +82,28 @@ export function buildParameters(ui, target) {
 
   return {
     values,
+    // The scene's own controls say better which values matter.
     fields: () =>
-      el(
-        "div",
-        { class: "parameters", role: "group", "aria-label": "The experiment" },
-        ...parameters.map((parameter) => ui.when(() => parameter.values().length, field(ui, parameter))),
+      ui.when(
+        () => scene.objects.control.size === 0 && !editor.isPlaying,
+        el(
+          "div",
+          { class: "parameters", role: "group", "aria-label": "The experiment" },
+          ...parameters.map((parameter) => ui.when(() => parameter.values().length, field(ui, parameter))),
+        ),
       ),
   };
 }
 
 /**
- * The selected object, or else the first mass that can move.
+ * The selected part of the apparatus, or else the first mass that can move, and a named one if there is any.
  * @param {RoomState & Selecting} editor
  * @returns {SceneObject | undefined}
  */
 export function likelyTarget({ selection, scene }) {
-  if (selection.size === 1) return scene.get([...selection][0]);
+  const selected = selection.size === 1 ? scene.get([...selection][0]) : undefined;
+  if (selected && APPARATUS.includes(selected.objectKind)) return selected;
+  for (const mass of scene.massesWithParts) if (!mass.fixed && givenName(mass)) return mass;
   for (const mass of scene.masses.values()) if (!mass.fixed) return mass;
   return undefined;
 }

@@ -3,6 +3,7 @@
 import { clamp, formatSignificant } from "../common/numbers.js";
 import { el, setText } from "../ui/dom.js";
 import { indexAt } from "./log.js";
+import { withoutNoise } from "./noise.js";
 
 /** @import { Plot } from "../ui/plot.js" */
 /** @import { Trace } from "./chart.js" */
@@ -118,7 +119,8 @@ export class Cursors {
       return row ? [row[0], y.of(row)] : [at, Number.NaN];
     });
     this.#times = [a[0], b[0]];
-    for (const [index, [t, value]] of [a, b, [b[0] - a[0], b[1] - a[1]]].entries()) {
+    for (const [index, [t, exact]] of [a, b, [b[0] - a[0], b[1] - a[1]]].entries()) {
+      const value = withoutNoise(exact, y.noise);
       const texts = [`${t.toFixed(3).replace("-", "−")} ${time.symbol}`, `${formatSignificant(value)} ${y.symbol}`].map(
         (text) => text.trim(),
       );

@@ -9,8 +9,12 @@ import { isSolid } from "../scene/solids.js";
 /** @typedef {{ columns: Column[], views: View[] }} Subject */
 
 export const SPEED = { symbol: "m/s", lengths: 1 };
-const ACCELERATION = { symbol: "m/s²", lengths: 1 };
+export const ACCELERATION = { symbol: "m/s²", lengths: 1 };
 export const JOULE = { symbol: "J", lengths: 2 };
+export const HERTZ = { symbol: "Hz", lengths: 0 };
+export const DEGREE = { symbol: "°", lengths: 0 };
+export const AREA = { symbol: "m²", lengths: 2 };
+export const PRESSURE = { symbol: "N/m", lengths: 0 };
 
 /**
  * All of an object's columns are recorded together, so that choosing another view loses nothing.
@@ -40,7 +44,7 @@ const ORBITS = [
   { label: "Path", x: 1, y: 2 },
 ];
 
-const OF_MASS = subject(MOTION, ...ORBITS);
+export const OF_MASS = subject(MOTION, ...ORBITS);
 
 const OF_SOLID_MASS = subject(
   [
@@ -63,7 +67,7 @@ const OF_SPRING = subject(
 
 const OF_HINGE = subject(
   [
-    ["angle", "Angle", { symbol: "°", lengths: 0 }],
+    ["angle", "Angle", DEGREE],
     ["torque", "Torque", { symbol: "N·m", lengths: 2 }],
   ],
   { label: "Torque against angle", x: 1, y: 2 },
@@ -71,8 +75,8 @@ const OF_HINGE = subject(
 
 const OF_SKIN = subject(
   [
-    ["area", "Area", { symbol: "m²", lengths: 2 }],
-    ["pressure", "Pressure", { symbol: "N/m", lengths: 0 }],
+    ["area", "Area", AREA],
+    ["pressure", "Pressure", PRESSURE],
   ],
   { label: "Pressure against area", x: 1, y: 2 },
 );
@@ -83,6 +87,11 @@ const OF_SKIN = subject(
  */
 export function subjectFor(settings, kind) {
   /** @type {{ [K in ObjectKind]?: Subject }} */
-  const others = { spring: OF_SPRING, hinge: OF_HINGE, skin: OF_SKIN };
-  return others[kind] ?? (isSolid(settings) ? OF_SOLID_MASS : OF_MASS);
+  const subjects = {
+    mass: isSolid(settings) ? OF_SOLID_MASS : OF_MASS,
+    spring: OF_SPRING,
+    hinge: OF_HINGE,
+    skin: OF_SKIN,
+  };
+  return subjects[kind];
 }

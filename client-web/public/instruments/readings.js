@@ -1,11 +1,25 @@
-// Merges the instruments' requests into one `measure` message, and passes the room's readings on to them.
+// Merges the instruments' requests into one `measure` message, within what a member may ask for, and passes the room's
+// readings on to them.
 
 import { Signal } from "../common/signal.js";
-import { WITHHELD_QUANTITIES } from "../protocol/limits.js";
+import { MAX_ARROWS, WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { secretsOf } from "../scene/secrets.js";
 
 /** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
-/** @import { Event, Measure, Readings, Sample } from "../protocol/types.js" */
+/** @import { Event, Measure, Probe, Readings, Sample } from "../protocol/types.js" */
+
+/** @typedef {(typeof PRIORITIES)[number]} Priority */
+/** @typedef {Partial<Measure> & { priority?: Priority }} Request It gets all of its probes, or none. */
+
+export const MAX_PROBES = 16;
+/**
+ * Who comes first: the chart in sight, readouts that need probes, readouts that could make do with the frames, and a
+ * chart that is behind another.
+ */
+const PRIORITIES = /** @type {const} */ (["chart", "readout", "spare", "behind"]);
+
+/** @param {Probe} probe */
+export const keyOf = ({ quantity, id }) => `${quantity} ${id}`;
 
 export const WITHHELD = "This scene hides a value. Forces and energies would give it away, so they are hidden too.";
 
@@ -25,6 +39,18 @@ function withhold(readings) {
   return { ...readings, samples: samples.map(cover), now: cover(now), arrows: forceless, withheld: true };
 }
 
+/** @type {ReadingsSource | undefined} */
+let shared;
+
+/**
+ * The page's one source, since each `measure` replaces the last.
+ * @param {RoomState & Notifier & Network} editor
+ */
+export function readingsOf(editor) {
+  shared ??= new ReadingsSource(editor);
+  return shared;
+}
+
 export class ReadingsSource {
   /** @type {Signal<Readings>} */
   received = new Signal();
@@ -38,9 +64,12 @@ export class ReadingsSource {
   #coming = [];
 
   #editor;
-  /** @type {Map<object, Partial<Measure>>} */
+  /** @type {Map<object, Request>} */
   #requests = new Map();
   #asked = "";
+  #isDue = false;
+  /** @type {Set<object>} Those whose probes did not fit. */
+  #refused = new Set();
   /** @type {Readings | undefined} */
   #latest;
 
@@ -65,8 +94,12 @@ export class ReadingsSource {
     editor.changed.on(() => {
       if (showsHidden === editor.room.showsHidden) return;
       showsHidden = editor.room.showsHidden;
-      if (this.#latest) this.#publish({ ...this.#latest, samples: [], skipped: false });
+      this.#repeat();
     });
+  }
+
+  #repeat() {
+    if (this.#latest) this.#publish({ ...this.#latest, samples: [], skipped: false });
   }
 
   /** @param {Readings} readings */
@@ -80,22 +113,60 @@ export class ReadingsSource {
   /**
    * Replaces what one instrument wants.
    * @param {object} instrument
-   * @param {Partial<Measure>} request
+   * @param {Request} request
    */
   want(instrument, request) {
+    if (JSON.stringify(request) === JSON.stringify(this.#requests.get(instrument))) return;
     this.#requests.set(instrument, request);
-    this.#ask();
+    this.#askSoon();
+  }
+
+  /** @param {object} instrument */
+  forget(instrument) {
+    if (this.#requests.delete(instrument)) this.#askSoon();
+  }
+
+  /**
+   * Whether there was no room for an instrument's probes.
+   * @param {object} instrument
+   */
+  isCrowdedOut(instrument) {
+    return this.#refused.has(instrument);
+  }
+
+  /** A new scene changes many requests at once, and they make one message. */
+  #askSoon() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      this.#ask();
+    });
   }
 
   #ask() {
-    const requests = [...this.#requests.values()];
+    /** @param {[object, Request]} entry */
+    const rank = ([, { priority = "spare" }]) => PRIORITIES.indexOf(priority);
+    const requests = [...this.#requests].sort((a, b) => rank(a) - rank(b));
+    /** @type {Map<string, Probe>} */
+    let granted = new Map();
+    this.#refused.clear();
+    for (const [instrument, { probes = [] }] of requests) {
+      const together = new Map(granted);
+      for (const probe of probes) together.set(keyOf(probe), probe);
+      if (together.size <= MAX_PROBES) granted = together;
+      else this.#refused.add(instrument);
+    }
     const measure = {
-      probes: requests.flatMap((request) => request.probes ?? []),
-      arrows: requests.flatMap((request) => request.arrows ?? []),
-      clock: requests.some((request) => request.clock),
+      // In a fixed order, as the room drops the samples that are waiting whenever the list changes.
+      probes: [...granted].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, probe]) => probe),
+      arrows: [...new Set(requests.flatMap(([, { arrows = [] }]) => arrows))].slice(0, MAX_ARROWS),
+      clock: requests.some(([, { clock }]) => clock),
     };
-    if (JSON.stringify(measure) === this.#asked) return;
+    // A paused room would send nothing new, and whoever has just asked needs the present values.
+    if (JSON.stringify(measure) === this.#asked) return this.#repeat();
     this.#asked = JSON.stringify(measure);
+    this.#latest = undefined;
     this.#editor.connection.send({ type: "measure", ...measure });
   }
 }

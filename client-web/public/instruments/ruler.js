@@ -1,80 +1,49 @@
-// A ruler between two handles. The canvas draws it, and the handles are buttons, so that keys move them too.
+// A ruler between two handles.
 
 import { roundStep } from "../common/axis.js";
-import { formatSignificant } from "../common/numbers.js";
+import { clamp, formatSignificant } from "../common/numbers.js";
 import { formatWithUnit, METRE, unitOf } from "../common/units.js";
-import { discOf, distance } from "../scene/geometry.js";
-import { massAt } from "../scene/picking.js";
-import { button, byId, el, setText } from "../ui/dom.js";
+import { distance } from "../scene/geometry.js";
+import { setText } from "../ui/dom.js";
+import { boxInSight, buildHandle, followMass, handleLayer, moved, putHandle } from "./handles.js";
+import { provideMeasurements } from "./measurements.js";
+import { noiseOf, withoutNoise } from "./noise.js";
 
 /** @import { Canvas, Painter, RoomState } from "../editor/interfaces.js" */
-/** @import { Id, Point } from "../protocol/types.js" */
-/** @typedef {Point & { mass?: Id }} SpringEnd */
+/** @import { Point } from "../protocol/types.js" */
+/** @import { Place } from "./handles.js" */
 
-/** In pixels: the ruler's width, the least gap between its marks, and how near an end must come to stay on a mass. */
+/** In pixels: the ruler's width, and the least gap between its marks. */
 const WIDTH = 26;
 const MARKS = 7;
-const CATCH = 10;
-/** @type {Record<string, [number, number] | undefined>} Pixels for each press, or with Shift a tenth of them. */
-const KEYS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
 
 /**
  * @param {RoomState & Canvas} editor
- * @returns {(on: boolean) => void} Shows or hides it.
+ * @returns {(on: boolean) => void} Lays it out afresh, or hides it.
  */
 export function buildRuler(editor) {
   const { camera, scene } = editor;
-  /** @type {SpringEnd[]} */
+  /** @type {Place[]} */
   let ends = [];
 
-  /**
-   * @param {string} label
-   * @param {string} kind
-   * @param {number[]} moved The ends that it moves.
-   */
-  function handle(label, kind, moved) {
-    const element = button({ class: kind, "aria-label": label });
-    /** @type {(from: Point[], dx: number, dy: number, catching: boolean) => void} */
-    const shift = (from, dx, dy, catching) => {
-      for (const index of moved) {
-        const to = { x: from[index].x + dx / camera.scale, y: from[index].y - dy / camera.scale };
-        const mass =
-          catching && moved.length === 1 ? massAt(scene.masses.values(), to, CATCH / camera.scale) : undefined;
-        ends[index] = { ...to, mass: mass?.id };
-      }
-      editor.redraw.emit();
-    };
-    let grip = { from: ends, x: 0, y: 0 };
-    element.addEventListener("pointerdown", (event) => {
-      element.setPointerCapture(event.pointerId);
-      grip = { from: ends.map((end) => ({ ...end })), x: event.clientX, y: event.clientY };
+  /** @type {(label: string, kind: string, which: number[]) => HTMLElement} `which` are the ends that it moves. */
+  const handle = (label, kind, which) =>
+    buildHandle(editor, label, kind, () => {
+      const from = ends.map((end) => ({ ...end }));
+      return (by, how) => {
+        for (const index of which) ends[index] = moved(editor, from[index], by, which.length === 1 ? how : "drag");
+      };
     });
-    element.addEventListener("pointermove", ({ pointerId, clientX, clientY, shiftKey }) => {
-      if (element.hasPointerCapture(pointerId)) shift(grip.from, clientX - grip.x, clientY - grip.y, !shiftKey);
-    });
-    element.addEventListener("pointerup", () => byId("canvas").focus());
-    element.addEventListener("keydown", (event) => {
-      const [dx, dy] = KEYS[event.key] ?? [0, 0];
-      if (!dx && !dy && event.key !== "Enter") return;
-      event.preventDefault();
-      shift(ends, event.shiftKey ? dx / 10 : dx, event.shiftKey ? dy / 10 : dy, event.key === "Enter");
-    });
-    return element;
-  }
-
   const reading = handle("Ruler", "reading", [0, 1]);
   const handles = [handle("Ruler's start", "end", [0]), handle("Ruler's end", "end", [1]), reading];
-  const layer = el("div", { id: "ruler", hidden: true }, ...handles);
-  byId("cursors").after(layer);
+  const layer = handleLayer("ruler", handles);
+  const measured = () => withoutNoise(distance(ends[0], ends[1]), noiseOf(scene, "length"));
 
   /** @type {Painter} */
   function paint(pen, palette, context) {
-    for (const end of ends) {
-      const mass = scene.masses.get(end.mass ?? -1);
-      if (mass) Object.assign(end, discOf(mass));
-    }
+    for (const end of ends) followMass(editor, end);
     const [a, b] = ends;
-    const [length, unit] = [distance(a, b), unitOf(scene.settings, METRE)];
+    const [length, unit] = [measured(), unitOf(scene.settings, METRE)];
     const [cos, sin] = length ? [(b.x - a.x) / length, (b.y - a.y) / length] : [1, 0];
     /** @type {(along: number, pixels: number) => Point} Its body is to the right of its edge, seen from the start. */
     const at = (along, pixels) => ({
@@ -119,18 +88,38 @@ export function buildRuler(editor) {
     const text = formatWithUnit(length, unit, formatSignificant);
     setText(reading, text);
     reading.setAttribute("aria-label", `Ruler: ${text}`);
-    for (const [index, point] of [a, b, at(length / 2, WIDTH + 18 + 22 * Math.abs(sin))].entries()) {
-      const { x, y } = camera.toScreen(point);
-      handles[index].style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 50%)`;
-      handles[index].classList.toggle("caught", ends[index]?.mass !== undefined);
+    // Beside an upright ruler the reading would cover what is measured, so there it is past the end.
+    const label =
+      Math.abs(sin) > 0.9 ? at(length + 34 / camera.scale, WIDTH / 2) : at(length / 2, WIDTH + 18 + 22 * Math.abs(sin));
+    for (const [index, point] of [a, b, label].entries())
+      putHandle(editor, handles[index], point, ends[index]?.mass !== undefined);
+  }
+
+  /** Low in what is in sight or, if the links are mostly upright, upright in the widest gap between the masses. */
+  function layOut() {
+    const { left, right, bottom, top } = boxInSight(editor);
+    let upright = 0;
+    for (const { from, to } of scene.springs.values())
+      upright += Math.abs(to.shownY - from.shownY) - 2 * Math.abs(to.shownX - from.shownX);
+    if (upright > 0) {
+      const taken = [...scene.masses.values()].map(({ shownX }) => clamp(shownX, left, right));
+      const edges = [left, ...taken, right].sort((a, b) => a - b);
+      const gaps = edges.slice(1).map((edge, index) => edge - edges[index]);
+      const widest = gaps.reduce((best, gap, index) => (gap > gaps[best] ? index : best), 0);
+      const x = edges[widest] + gaps[widest] / 2 + WIDTH / 2 / camera.scale;
+      ends = [0.85, 0.15].map((share) => ({ x, y: bottom + share * (top - bottom) }));
+    } else {
+      const y = bottom + Math.min((WIDTH + 40) / camera.scale, (top - bottom) / 5);
+      ends = [0.25, 0.75].map((share) => ({ x: left + share * (right - left), y }));
     }
   }
 
+  provideMeasurements(editor, () => {
+    const { symbol, factor } = unitOf(scene.settings, METRE);
+    return layer.hidden ? [] : [{ label: "Ruler", value: measured() / factor, unit: symbol }];
+  });
   return (on) => {
-    // Low in what the panels leave in sight, where it covers least.
-    const { left, right, top, bottom } = editor.viewpoint.margins();
-    const y = Math.max(top, 0.3 * top + 0.7 * (camera.height - bottom) - WIDTH);
-    ends = [0.25, 0.75].map((share) => camera.toWorld({ x: left + share * (camera.width - left - right), y }));
+    if (on) layOut();
     layer.hidden = !on;
     editor.painters[on ? "add" : "delete"](paint);
   };

@@ -3,6 +3,7 @@
 import { SECOND, unitOf } from "../common/units.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { provideMeasurements } from "./measurements.js";
 
 /** @import { RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { ReadingsSource } from "./readings.js" */
@@ -48,6 +49,10 @@ export function buildStopwatch(ui, source, putAway) {
     update();
   });
   ui.watch(update);
+  provideMeasurements(ui.editor, () => {
+    const unit = unitOf(ui.editor.scene.settings, SECOND).symbol;
+    return panel.hidden || elapsed === 0 ? [] : [{ label: "Stopwatch", value: Number(elapsed.toFixed(2)), unit }];
+  });
 
   return (on) => {
     panel.hidden = !on;

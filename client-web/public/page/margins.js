@@ -5,6 +5,7 @@ import { TOOLS } from "../tools/registry.js";
 import { byId } from "../ui/dom.js";
 
 /** @import { Canvas, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
+/** @import { Box } from "../scene/geometry.js" */
 
 /** Pixels between the fitted world and whatever is beside it. */
 const GAP = 14;
@@ -15,6 +16,9 @@ const ROW = 58;
 /** The least that space kept for a hidden panel may leave. */
 const MIN_WORLD = { width: 600, height: 260 };
 
+/** @type {{ margins?: () => Box | false }} A layout with no editor has margins of its own, as from `docking.js`. */
+export const layout = {};
+
 /** @param {string} id Of an element that may not be there yet. */
 const boxOf = (id) => document.getElementById(id)?.getBoundingClientRect() ?? new DOMRect();
 /** @param {string[]} ids */
@@ -23,7 +27,7 @@ const heightOf = (...ids) => ids.reduce((sum, id) => sum + (boxOf(id).height && 
 /** @param {Canvas & RoomState & Selecting & ToolState} editor */
 export function fitWorldBetweenPanels(editor) {
   const { viewpoint, tools } = editor;
-  viewpoint.margins = () => (innerWidth < 600 ? phoneMargins(editor) : wideMargins());
+  viewpoint.margins = () => layout.margins?.() || (innerWidth < 600 ? phoneMargins(editor) : wideMargins());
   // The world must not move under a drag.
   let owed = false;
   const refit = () => {
@@ -33,6 +37,7 @@ export function fitWorldBetweenPanels(editor) {
   editor.changed.on(() => owed && refit());
   const panels = new ResizeObserver(refit);
   for (const id of [
+    "stage",
     "drawer",
     "instruments",
     "inspector",
@@ -44,7 +49,7 @@ export function fitWorldBetweenPanels(editor) {
     "banners",
   ])
     panels.observe(byId(id));
-  for (const id of ["banners", "side-panels"]) {
+  for (const id of ["banners", "side-panels", "about"]) {
     new ResizeObserver(([{ contentRect }]) => {
       // Not in this frame, as it may resize the panels that are observed too.
       requestAnimationFrame(() => {

@@ -72,6 +72,11 @@ export function buildPage(editor) {
     () => import("../class/in-room.js"),
     ({ buildClassParts }) => buildClassParts(ui),
   );
+  ui.late(
+    () => editor.scene.isForPlayers || editor.scene.settings.overlays,
+    () => import("./play/play.js"),
+    ({ buildPlay }) => buildPlay(ui, drawer.close),
+  );
   let builtForSolid = false;
   editor.room.applied.on((event) => {
     if (isSolid(editor.scene.settings) || !isEdit(event) || event.by !== editor.room.myId) return;

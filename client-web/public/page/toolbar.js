@@ -45,6 +45,7 @@ function buildUndo(ui) {
 /** @param {Ui<ToolContext>} ui */
 function buildTools(ui) {
   const { editor } = ui;
+  ui.when(() => !editor.isPlaying, byId("tools"));
   for (const action of TOOL_ACTIONS) {
     const element = byId("tools").appendChild(ui.button(action));
     element.append(el("span", {}, action.label));
@@ -123,7 +124,9 @@ function buildSelectMore(ui) {
     tools.adding &&= editor.selection.size > 0;
     element.setAttribute("aria-pressed", String(tools.adding));
   });
-  ui.when(() => tools.name === "select" && editor.selection.size > 0, byId("select-more")).append(element);
+  ui.when(() => tools.name === "select" && editor.selection.size > 0 && !editor.isPlaying, byId("select-more")).append(
+    element,
+  );
 }
 
 /** @param {Ui<Viewport>} ui */

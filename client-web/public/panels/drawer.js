@@ -79,9 +79,11 @@ export function buildDrawer(ui) {
     });
   }
 
+  const offered = () => !ui.editor.isPlaying;
+  ui.when(offered, openButton);
   /** @type {Action[]} */
   const actions = TABS.map(({ label, key }, index) => {
-    return { label, keys: [key], needs: "view", run: () => show(current === index ? null : index) };
+    return { label, keys: [key], needs: "view", offered, run: () => show(current === index ? null : index) };
   });
   return { openButton, actions, close: () => current !== null && show(null) };
 }

@@ -1,4 +1,5 @@
 import { rangeIn, unitOfProperty } from "../common/units.js";
+import { stepped } from "./ranges.js";
 
 /** @import { Commands, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Range } from "../protocol/types.js" */
@@ -83,6 +84,11 @@ export class FieldState {
     return Number(this.read().value ?? (this.#binding.inForce?.() ?? 0) / this.unit.factor);
   }
 
+  /** @param {number} steps */
+  stepped(steps) {
+    return stepped(this.range, this.number, steps);
+  }
+
   /**
    * Keeps a control showing the value, while it is on screen.
    * @param {Ui<RoomState & Commands>} ui
@@ -121,6 +127,6 @@ export class FieldState {
       send();
       this.#gesture = sent = undefined;
     };
-    for (const type of ["change", "pointerup", "blur"]) input.addEventListener(type, finish);
+    for (const type of ["change", "pointerup", "pointercancel", "blur"]) input.addEventListener(type, finish);
   }
 }

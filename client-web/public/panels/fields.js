@@ -7,7 +7,7 @@ import { el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { FieldState } from "./field-state.js";
 import { choicePicker, colourPicker, unsetButton } from "./pickers.js";
-import { rangeError, stepped } from "./ranges.js";
+import { rangeError } from "./ranges.js";
 import { slider, stepper } from "./steppers.js";
 import { withTooltip } from "./tooltips.js";
 
@@ -167,7 +167,7 @@ export function textInput(ui, binding, fieldState = new FieldState(ui.editor, bi
     } else if (steps && range && !fieldState.locked) {
       accept();
       if (!event.repeat) gesture = editor.newGesture();
-      fieldState.write(stepped(fieldState.range, fieldState.number, event.shiftKey ? 10 * steps : steps), gesture);
+      fieldState.write(fieldState.stepped(event.shiftKey ? 10 * steps : steps), gesture);
     } else {
       return;
     }

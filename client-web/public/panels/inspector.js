@@ -69,7 +69,7 @@ export function buildInspector(ui) {
   let wanted = false;
   const panel = ui.when(() => {
     if (!tools.gesture) wanted = making() || editor.selection.size > 0;
-    return wanted;
+    return wanted && !editor.isPlaying;
   }, byId("inspector"));
 
   const title = el("span");

@@ -2,7 +2,7 @@
 
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { SLIDER_STOPS, sliderScale, stepped } from "./ranges.js";
+import { SLIDER_STOPS, sliderScale } from "./ranges.js";
 
 /** @import { Commands, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { FieldState } from "./field-state.js" */
@@ -23,8 +23,7 @@ export function stepper({ editor }, fieldState, sign, label) {
     icon(sign < 0 ? "minus" : "plus"),
   );
   /** @type {(steps: number, gesture?: number) => void} */
-  const step = (steps, gesture) =>
-    void fieldState.write(stepped(fieldState.range, fieldState.number, sign * steps), gesture);
+  const step = (steps, gesture) => void fieldState.write(fieldState.stepped(sign * steps), gesture);
   let timer = 0;
   let repeated = false;
 

@@ -29,6 +29,8 @@ export class Room {
   class = null;
   /** Whether a teacher has asked to see hidden values. Their screen may be on the projector. */
   uncovered = false;
+  /** Whether a builder has asked to see the scene as a player would. */
+  previewing = false;
 
   /**
    * An event has been applied.
@@ -77,7 +79,7 @@ export class Room {
   }
 
   get showsHidden() {
-    return this.role === "host" && (this.uncovered || !this.class);
+    return this.role === "host" && !this.previewing && (this.uncovered || !this.class);
   }
 
   get others() {

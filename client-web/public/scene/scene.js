@@ -91,6 +91,11 @@ export class SceneMirror {
     return this.get(id) !== undefined;
   }
 
+  /** Whether it has controls, readouts or chosen instruments. */
+  get isForPlayers() {
+    return this.objects.control.size + this.objects.readout.size + this.settings.instruments.length > 0;
+  }
+
   /** @returns {SceneObject[]} Every object, kind after kind. */
   all() {
     return KIND_NAMES.flatMap((kind) => [...this.objects[kind].values()]);

@@ -17,7 +17,9 @@ export function tabbed(panel, labels, choose, close) {
   list.addEventListener("keydown", ({ key }) => {
     const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];
     if (!step) return;
-    const next = (bodies.findIndex(({ hidden }) => !hidden) + step) % tabs.length;
+    let next = bodies.findIndex(({ hidden }) => !hidden);
+    do next = (next + step) % tabs.length;
+    while (tabs[next].hidden && bodies[next].hidden);
     choose(next);
     tabs[next].focus();
   });

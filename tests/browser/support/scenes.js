@@ -39,3 +39,6 @@ export function sheet(side) {
   }
   return xsp(lines.join("\n"));
 }
+
+/** A block on a spring, with no controls, for the graph and its fields: "period" hides the stiffness, "damping" does not. */
+export const oscillator = (name) => readFileSync(fromRoot("tests/browser/support", `${name}.xsp`), "utf8");

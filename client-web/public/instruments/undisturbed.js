@@ -1,0 +1,71 @@
+// Measures the oscillation in a log, from the samples since the scene was last edited or dragged.
+
+import { isEdit, isSnapshot } from "../scene/scene.js";
+import { indexAt } from "./log.js";
+import { LEAST_SWING } from "./noise.js";
+import { oscillationOf, rangeOf } from "./oscillation.js";
+import { alters } from "./scene-changes.js";
+
+/** @import { RoomState } from "../editor/interfaces.js" */
+/** @import { Log, Row } from "./log.js" */
+/** @import { Oscillation } from "./oscillation.js" */
+/** @typedef {{ of: (row: Row) => number, noise: number }} Variable */
+
+/** The last minute of play is plenty for ten swings. */
+const MAX_ROWS = 7200;
+
+/**
+ * @param {RoomState} editor
+ * @param {Log} log
+ * @returns {(name: string, variables: () => Variable[]) => Oscillation} That of whichever variable swings furthest. It is
+ *   kept under its name until there are new readings.
+ */
+export function watchOscillations({ room }, log) {
+  /** Samples up to `time` in `run` are from before the last disturbance. */
+  let since = { run: log.run, time: -Infinity };
+  /** @type {"altered" | "moved" | undefined} Until the next readings say when. */
+  let disturbed;
+  /** Runs before this one were of another scene. */
+  let firstRun = 0;
+  /** @type {Map<string, Oscillation>} */
+  const known = new Map();
+
+  room.applied.on((event) => {
+    if (isSnapshot(event)) disturbed = "altered";
+    if (event.type === "holding") disturbed ??= "moved";
+    if (!isEdit(event)) return;
+    if (event.changes.some(alters)) disturbed = "altered";
+    else if (event.by && event.changes.some(({ type }) => type === "set_masses")) disturbed ??= "moved";
+  });
+  log.changed.on(() => {
+    const held = [...room.members.values()].some(({ holding }) => holding.length > 0);
+    if (log.earlier.length === 0) firstRun = 0;
+    if (disturbed === "altered") firstRun = log.run.number;
+    // Going back to the start disturbs the new run, and leaves what was measured in the old one.
+    if ((disturbed || held) && (log.now[0] > 0 || disturbed === "altered")) since = { run: log.run, time: log.now[0] };
+    disturbed = undefined;
+    known.clear();
+  });
+
+  /** @type {(variables: Variable[]) => Oscillation} */
+  function measure(variables) {
+    const run = log.runs.at(-1);
+    if (!run || run.number < firstRun) return {};
+    const first = indexAt(run.rows, since.run === run ? since.time + 1e-9 : -Infinity);
+    const rows = run.rows.slice(Math.max(first, run.rows.length - MAX_ROWS));
+    const candidates = variables.map(({ of, noise }) => {
+      const all = rows.map((row) => [row[0], of(row)]);
+      const points = all.slice(all.findLastIndex(([, value]) => Number.isNaN(value)) + 1);
+      return { points, noise, range: rangeOf(points) };
+    });
+    const [widest] = candidates.sort((a, b) => b.range - a.range);
+    return widest ? oscillationOf(widest.points, LEAST_SWING * widest.noise) : {};
+  }
+
+  return (name, variables) => {
+    if (disturbed === "altered") return {};
+    const found = known.get(name) ?? measure(variables());
+    known.set(name, found);
+    return found;
+  };
+}
