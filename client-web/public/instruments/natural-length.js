@@ -57,12 +57,16 @@ export function buildNaturalLengths(editor) {
       const [[anchor, end], length, natural] = [endsOf(spring), lengthOf(spring), spring.rest_length];
       if (length === 0) continue;
       const [cos, sin] = [(end.shownX - anchor.shownX) / length, (end.shownY - anchor.shownY) / length];
-      /** @type {(along: number, pixels: number) => Point} Beside a hanging spring, the pixels go to the left. */
-      const at = (along, pixels) => ({
-        x: anchor.shownX + along * cos + (pixels * sin) / camera.scale,
-        y: anchor.shownY + along * sin - (pixels * cos) / camera.scale,
-      });
       const reach = Math.max(end.radius * camera.scale, 10) + OVERHANG;
+      const isUpright = Math.abs(sin) > Math.abs(cos);
+      // The arrow is left of an upright spring, unless its label would be out of the world there.
+      const onLeft = anchor.shownX * camera.scale > reach + LABEL.width;
+      const side = isUpright && onLeft !== sin < 0 ? -1 : 1;
+      /** @type {(along: number, pixels: number) => Point} */
+      const at = (along, pixels) => ({
+        x: anchor.shownX + along * cos + (side * pixels * sin) / camera.scale,
+        y: anchor.shownY + along * sin - (side * pixels * cos) / camera.scale,
+      });
       pen.paths([[at(natural, -reach), at(natural, reach)]], { stroke: palette.hinge, width: 2, dash: [6, 4] });
 
       const extension = length - natural;
@@ -78,7 +82,6 @@ export function buildNaturalLengths(editor) {
         { stroke: ink, width: 2.5, round: true },
       );
 
-      const isUpright = Math.abs(sin) > Math.abs(cos);
       const spot = camera.toScreen(at((natural + length) / 2, reach + (isUpright ? 2 : 8)));
       if (labelled.some(({ x, y }) => Math.abs(x - spot.x) < LABEL.width && Math.abs(y - spot.y) < LABEL.height))
         continue;
@@ -87,7 +90,7 @@ export function buildNaturalLengths(editor) {
       const text = `${extension > 0 ? "+" : "−"}${size}`;
       Object.assign(context, {
         font: "600 13px system-ui",
-        textAlign: isUpright ? (sin < 0 ? "right" : "left") : "center",
+        textAlign: isUpright ? (onLeft ? "right" : "left") : "center",
         textBaseline: "middle",
         fillStyle: ink,
         strokeStyle: palette.paper,

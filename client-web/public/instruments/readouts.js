@@ -31,7 +31,7 @@ const UPDATE_MS = 200;
  */
 function decimalsFor(peak, noise) {
   const significant = peak > 0 ? DIGITS - 1 - Math.floor(Math.log10(peak)) : DIGITS - 1;
-  return clamp(Math.min(significant, -Math.floor(Math.log10(10 * noise))), 0, 9);
+  return clamp(Math.min(significant, -Math.floor(Math.log10(noise))), 0, 9);
 }
 
 /**
@@ -51,6 +51,7 @@ export function buildReadouts(ui) {
     const [name, number, symbol] = [el("dt"), el("span"), el("small")];
     const explanation = el("span", { class: "visually-hidden" });
     const element = el("div", { class: "readout" }, name, el("dd", {}, number, symbol, explanation));
+    let letters = 0;
     let peak = { of: "", size: 0 };
 
     /** @type {(readout: Readout, reading: ReadoutValue, unit: { symbol: string, factor: number }) => string} */
@@ -73,8 +74,9 @@ export function buildReadouts(ui) {
       setText(number, text);
       setText(symbol, reading.mark || !unit.symbol ? "" : unit.symbol === "°" ? "°" : `\u00a0${unit.symbol}`);
       setText(explanation, reading.why ? ` ${reading.why}` : "");
-      // Room for a sign, the digits and the point, and for the unit in its smaller letters.
-      element.style.setProperty("--letters", String(DIGITS + 2 + 0.7 * unit.symbol.length));
+      // It only ever grows, so that its neighbours stay still. A unit's letters are smaller.
+      letters = Math.max(letters, Math.max(text.length, DIGITS + 2) + 0.7 * unit.symbol.length);
+      element.style.setProperty("--letters", String(letters));
       element.title = reading.why ?? label;
       element.classList.toggle("degrees", unit.symbol === "°");
       element.classList.toggle("unknown", reading.mark !== undefined);

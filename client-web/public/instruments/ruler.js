@@ -107,7 +107,7 @@ export function buildRuler(editor) {
       const gaps = edges.slice(1).map((edge, index) => edge - edges[index]);
       const widest = gaps.reduce((best, gap, index) => (gap > gaps[best] ? index : best), 0);
       const x = edges[widest] + gaps[widest] / 2 + WIDTH / 2 / camera.scale;
-      ends = [0.85, 0.15].map((share) => ({ x, y: bottom + share * (top - bottom) }));
+      ends = [0.92, 0.3].map((share) => ({ x, y: bottom + share * (top - bottom) }));
     } else {
       const y = bottom + Math.min((WIDTH + 40) / camera.scale, (top - bottom) / 5);
       ends = [0.25, 0.75].map((share) => ({ x: left + share * (right - left), y }));

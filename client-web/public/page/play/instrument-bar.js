@@ -20,6 +20,9 @@ const PICTURES = {
   force: "M12 3v11M7.5 14h9L12 21z",
 };
 
+/** @type {Record<string, string | undefined>} Beside a picture of an arrow, one word is enough. */
+const SHORT_LABELS = { velocity: "Velocity", force: "Forces" };
+
 /** @param {keyof typeof PICTURES} name */
 const picture = (name) =>
   svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PICTURES[name] }));
@@ -52,7 +55,7 @@ export function buildInstrumentBar(ui, overlays) {
       const element = button(
         { title: help, onclick: () => overlays.choose(name, !overlays.isOn(name)) },
         picture(name),
-        label,
+        SHORT_LABELS[name] ?? label,
       );
       ui.pressed(element, () => overlays.isOn(name));
       return ui.when(() => overlays.offers(name), element);
