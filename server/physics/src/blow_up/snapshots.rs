@@ -142,7 +142,8 @@ impl Snapshots {
         let snapshot = snapshots[chosen];
         let time_step = if scene.settings().is_adaptive() { snapshot.time_step } else { scene.settings().time_step };
         let motion = |rank, mass: &Mass| {
-            let moves = engine.bodies.is_free(engine.bodies.index_at(rank)) || mass.parts.driver == Driver::Sine;
+            let moves = engine.bodies.is_free(engine.bodies.index_at(rank))
+                || matches!(mass.parts.driver, Driver::Sine | Driver::Pulse);
             if moves { self.motion(snapshot, mass.id) } else { [mass.x, mass.y, mass.vx, mass.vy] }
         };
         scene.set_motion(motion, time_step);

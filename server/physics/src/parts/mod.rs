@@ -5,6 +5,8 @@
 mod food_timer;
 mod forage;
 mod part;
+mod prescribed;
+mod pulse;
 mod rails;
 mod random_walk;
 mod sine;
@@ -15,6 +17,7 @@ mod wave_clock;
 use std::sync::Arc;
 
 pub use part::Part;
+use prescribed::Prescribed;
 pub use sticks::{is_rod, is_stick};
 
 use crate::step::{Build, BuildContext};
@@ -23,7 +26,8 @@ use crate::step::{Build, BuildContext};
 pub const PARTS: &[Registration] = &[
     register::<sticks::Sticks>(),
     register::<wave_clock::WaveClock>(),
-    register::<sine::Sines>(),
+    register::<Prescribed<sine::Sine>>(),
+    register::<Prescribed<pulse::Pulse>>(),
     register::<random_walk::RandomWalks>(),
     register::<forage::Foragers>(),
     register::<food_timer::FoodTimer>(),

@@ -51,6 +51,7 @@ const CASES: &[(&str, &str)] = &[
     ("soft_walls", "+mass 5 soft_wall 30 radius 28\nmass 6 635 545 9 9 1 1\n+mass 6 soft_wall 900 radius 9"),
     ("clinging_floor", "+mass 3 soft_wall 0.1 clings 1"),
     ("sine", "+mass 1 driver sine sine_x 15 sine_y -8 sine_frequency 0.4\n+mass 3 driver sine clock 0.7"),
+    ("pulse", "+mass 1 driver pulse sine_x 15 sine_y -8 sine_frequency 0.4\n+mass 3 driver pulse clock 0.7"),
     ("load", "+mass 4 driver load load_rate 12 clock 1\n+mass 3 driver load"),
     ("wander", "+scene seed 7\n+mass 3 driver wander wander_speed 4\n+mass 5 driver forage wander_speed 9"),
     ("hop", "frce 0 1 10 0\n+mass 1 driver hop patience 1.5\n+mass 5 driver hop patience 0.9"),

@@ -57,7 +57,7 @@ fn floors_and_sticks_count_in_the_net_force() {
 }
 
 /// Each way in which energy is stored, lost or supplied: its lines, and whether it dissipates and drives.
-const WAYS: [(&str, bool, bool); 17] = [
+const WAYS: [(&str, bool, bool); 18] = [
     ("frce 0 1 10 30", false, false),
     ("visc 0.3", true, false),
     ("frce 1 1 5 2", true, false),
@@ -72,6 +72,7 @@ const WAYS: [(&str, bool, bool); 17] = [
     ("+spng 1 muscle 0.3\n+scene wave_speed 0.2", false, true),
     ("spng 2 2 4 3 0 50\n+spng 2 one_way 1", false, true),
     ("+mass 1 driver sine", false, true),
+    ("+mass 1 driver pulse sine_x 20 sine_frequency 0.5", false, true),
     ("+mass 2 driver load", false, true),
     ("+mass 2 driver wander", false, true),
     ("+mass 2 velocity_kept 0.7", true, false),

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use springroom_physics::Simulation;
-use springroom_protocol::{Id, Side, xsp};
+use springroom_protocol::{Id, MassPatch, Side, xsp};
 
 use crate::{assert_near, mass, simulate};
 
@@ -159,6 +159,23 @@ fn a_sine_drives_an_oscillator_to_the_amplitude_that_theory_gives() {
         let (real, imaginary) = (4.0 - omega * omega, 0.5 * omega);
         assert_near(mass(&simulation, 1).x, 110.0, 1e-6);
         assert_near(mass(&simulation, 2).x - 300.0, 40.0 * real / (real * real + imaginary * imaginary), 0.1);
+    });
+}
+
+#[test]
+fn a_pulse_goes_out_and_back_once_and_again_when_its_clock_is_set_back() {
+    // It lasts 1.25.
+    let text = "mass 1 100 300 0 0 1 1\n+mass 1 driver pulse sine_x 10 sine_y -40 sine_frequency 0.8";
+    under_every_solver(&format!("frce 0 1 10 0\n{text}"), |mut simulation| {
+        for _ in 0..2 {
+            for time in (1..=12).map(|quarter| 0.25 * f64::from(quarter)) {
+                simulation.run_for(0.25).unwrap();
+                let bump = if time < 1.25 { (TAU * 0.4 * time).sin().powi(2) } else { 0.0 };
+                assert_near(mass(&simulation, 1).x, 100.0 + 10.0 * bump, 1e-9);
+                assert_near(mass(&simulation, 1).y, 300.0 - 40.0 * bump, 1e-9);
+            }
+            simulation.apply(&[(Id(1), MassPatch::clock(0.0))].into_iter().collect()).unwrap();
+        }
     });
 }
 
