@@ -98,5 +98,5 @@ function garden(pen, settings) {
   }
 }
 
-/** @type {Record<Backdrop, ((pen: Pen, settings: Settings) => void) | null>} */
+/** @type {Record<Backdrop, ((pen: Pen, settings: Settings, palette: import("./palette.js").Palette) => void) | null>} */
 export const BACKDROPS = { none: null, night, paper, garden, lab: null };

@@ -13,6 +13,8 @@ const RAIL = 12;
 const BADGE = 5;
 /** Pixels between a spring and its padlock. */
 const BESIDE = 18;
+/** A mass whose set radius is below this has no padlock. */
+const SPECK = 2;
 
 /** @type {(...numbers: number[]) => Point[]} */
 const through = (...numbers) => numbers.flatMap((x, i) => (i % 2 ? [] : [{ x, y: numbers[i + 1] }]));
@@ -61,7 +63,9 @@ export function drawMarks(pen, scene, stroke) {
     }
     const aside = 0.75 * rim + (BADGE + 3) * pixel;
     if (parts.driver !== "none") badges.push(badge(BADGES[parts.driver], shownX + aside, shownY + aside));
-    if (parts.locked) badges.push(badge(PADLOCK, shownX - aside, shownY + aside));
+    // The hidden ends of a stand and the beads of a string would bury the apparatus in padlocks.
+    const isSpeck = parts.shape === "hidden" || (parts.radius ?? Infinity) < SPECK;
+    if (parts.locked && !isSpeck) badges.push(badge(PADLOCK, shownX - aside, shownY + aside));
   }
   for (const object of [...scene.objects.hinge.values(), ...scene.objects.skin.values()]) {
     if (!object.locked) continue;

@@ -25,8 +25,9 @@ const FLATTEST = 0.25;
  * @param {Palette} palette
  * @param {boolean} revealing Whether hidden masses show faintly.
  * @param {Map<Mass, string>} rims The colours that masses take from their skins.
+ * @param {Set<object>} [drawn] The objects that are drawn as lab kit.
  */
-export function drawMasses(pen, scene, palette, revealing, rims) {
+export function drawMasses(pen, scene, palette, revealing, rims, drawn) {
   const { masses, settings } = scene;
   const shades = settings.colouring === "displacement" ? byDisplacement(scene) : undefined;
   const inThickBody = massesInThickBodies(scene);
@@ -42,7 +43,7 @@ export function drawMasses(pen, scene, palette, revealing, rims) {
   /** @type {Map<string, Mass[]>} By look and colour. */
   const batches = new Map();
   for (const mass of masses.values()) {
-    if (groundNails.has(mass)) continue;
+    if (groundNails.has(mass) || drawn?.has(mass)) continue;
     const { parts } = mass;
     const rim = mass.fixed ? undefined : rims.get(mass);
     const shade = mass.fixed ? undefined : shades?.get(mass);

@@ -16,6 +16,22 @@ import { drawSprings } from "./draw-springs.js";
 const WALL_PIXELS = 4;
 
 /**
+ * `lab-kit.js` puts its painter here when it loads. That draws what is behind the plain objects, and returns the objects
+ * that it stands in for, with a function that draws what is in front.
+ * @type {{ draw?: (pen: Pen, scene: SceneMirror, palette: Palette) => { objects: Set<object>, finish(): void } | undefined }}
+ */
+export const lateLooks = {};
+
+/** @param {SceneMirror} scene */
+export function usesLabKit({ settings, massesWithParts, springsWithParts }) {
+  return (
+    settings.backdrop === "lab" ||
+    [...massesWithParts].some(({ parts }) => ["weight", "cart", "block", "clamp", "ring"].includes(parts.shape)) ||
+    [...springsWithParts].some(({ parts }) => ["pole", "plank", "cord"].includes(parts.style))
+  );
+}
+
+/**
  * The paper, the backdrop and the walls.
  * @param {Pen} pen
  * @param {Settings} settings
@@ -26,7 +42,7 @@ export function drawWorld(pen, settings, palette) {
   const thick = WALL_PIXELS / pen.camera.scale;
   const paper = { left: 0, right: width, bottom: 0, top: height };
   pen.box(paper, { fill: palette.paper });
-  BACKDROPS[settings.backdrop]?.(pen, settings);
+  BACKDROPS[settings.backdrop]?.(pen, settings, palette);
   const outer = {
     left: settings.wall_left ? -thick : 0,
     right: width + (settings.wall_right ? thick : 0),
@@ -40,8 +56,10 @@ export function drawWorld(pen, settings, palette) {
     [settings.wall_bottom, { ...outer, top: 0 }],
     [settings.wall_top, { ...outer, bottom: height }],
   ];
-  // A wall that is off has no thickness, and its outline is a faint line.
-  for (const [on, box] of walls) pen.box(box, on ? { fill: palette.wall } : { stroke: palette.dots });
+  // A wall that is off has no thickness, and its outline is a faint line. The lab has no edges.
+  for (const [on, box] of walls) {
+    if (on || settings.backdrop !== "lab") pen.box(box, on ? { fill: palette.wall } : { stroke: palette.dots });
+  }
 }
 
 /**
@@ -70,9 +88,11 @@ export function drawObjects(pen, scene, palette, view) {
   const revealing = view === "paused";
   drawGround(pen, scene, palette);
   const rims = drawSkins(pen, scene, palette);
-  drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing, rims);
+  const kit = lateLooks.draw?.(pen, scene, palette);
+  drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing, rims, kit?.objects);
   drawHinges(pen, scene, palette, view === "running");
-  drawMasses(pen, scene, palette, revealing, rims);
+  drawMasses(pen, scene, palette, revealing, rims, kit?.objects);
+  kit?.finish();
 }
 
 /**

@@ -77,8 +77,9 @@ const LOOKS = {
  * @param {number} width Of a plain spring, in pixels.
  * @param {boolean} revealing Whether hidden springs show faintly.
  * @param {Map<Mass, string>} rims The colours that masses take from their skins.
+ * @param {Set<object>} [drawn] The objects that have been drawn as lab kit.
  */
-export function drawSprings(pen, scene, palette, width, revealing, rims) {
+export function drawSprings(pen, scene, palette, width, revealing, rims, drawn) {
   const { show_springs, colouring } = scene.settings;
   if (!show_springs) return;
   const tinted = colouring === "tension" || preferences.tension;
@@ -98,6 +99,7 @@ export function drawSprings(pen, scene, palette, width, revealing, rims) {
     for (const spring of springs) {
       const { style, broken, kind, colour, solid, thickness } = spring.parts;
       if (spring.parts === SPRING_PART_DEFAULTS || style === "hidden" || (style === "body" && !broken)) continue;
+      if (drawn?.has(spring)) continue;
       const look = broken ? "broken" : style === "coil" ? style : kind;
       const rim =
         (solid || kind === "rod") && colouring !== "tension" && rims.has(spring.to) ? rims.get(spring.from) : undefined;

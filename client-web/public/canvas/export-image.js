@@ -1,5 +1,6 @@
 // The world as a picture to keep, in the colours on the screen and with none of the editor's marks.
 
+import "./lab-kit.js";
 import { svg } from "../ui/dom.js";
 import { Camera } from "./camera.js";
 import { drawScene, worldBox } from "./draw-scene.js";

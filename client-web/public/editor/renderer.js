@@ -34,7 +34,7 @@ export function startRenderer(canvas, editor) {
     drawWorld(pen, scene.settings, palette);
     drawGrid(pen, editor, palette);
     drawHighlights(pen, editor, palette);
-    drawObjects(pen, scene, palette, paused ? "paused" : "running");
+    drawObjects(pen, scene, palette, paused && editor.canEdit ? "paused" : "running");
     for (const paint of editor.painters) paint(pen, palette, context);
     drawOverlay(pen, editor, palette);
     editor.drawn.emit();

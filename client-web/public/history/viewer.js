@@ -1,5 +1,6 @@
 // Draws a moment of the past on a canvas of its own, which can be panned and zoomed.
 
+import "../canvas/lab-kit.js";
 import { Camera } from "../canvas/camera.js";
 import { drawScene, worldBox } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";

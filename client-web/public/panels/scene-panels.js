@@ -1,5 +1,6 @@
 // The small panels and the marks that are there while the scene has a use for them. They are fetched only then.
 
+import { usesLabKit } from "../canvas/draw-scene.js";
 import { foragersOf, musclesOf } from "../scene/parts.js";
 import { loadStyle } from "../ui/dom.js";
 
@@ -16,9 +17,16 @@ export function buildSidePanels(ui) {
     () => Object.values(scene.withParts).some(({ size }) => size),
     () => import("../canvas/draw-marks.js"),
     ({ drawMarks }) => {
-      editor.painters.add((pen, { accent }) => editor.room.status.running || drawMarks(pen, scene, accent));
+      editor.painters.add(
+        (pen, { accent }) => editor.room.status.running || !editor.canEdit || drawMarks(pen, scene, accent),
+      );
       editor.refresh();
     },
+  );
+  ui.late(
+    () => usesLabKit(scene),
+    () => import("../canvas/lab-kit.js"),
+    () => editor.redraw.emit(),
   );
   ui.late(
     () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),

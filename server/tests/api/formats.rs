@@ -93,6 +93,33 @@ async fn pictures_show_ground_skins_and_hinges_in_the_browsers_colours() {
 }
 
 #[tokio::test]
+async fn pictures_show_lab_kit_with_its_names_and_notes_as_text() {
+    let server = TestServer::start().await;
+    let scene = |hidden_mass: f64| {
+        let scene = json!({
+            "settings": {"width": 400, "height": 400, "backdrop": "lab"},
+            "masses": [
+                {"x": 100, "y": 200, "radius": 50, "shape": "cart", "rail": "horizontal", "name": "A & B"},
+                {"x": 300, "y": 300, "radius": 50, "shape": "weight", "mass": hidden_mass, "hide_mass": true},
+            ],
+            "notes": [{"x": 20, "y": 380, "text": "<script>"}],
+        });
+        scene.to_string()
+    };
+    let [light, heavy] = [server.room(&scene(0.1)).await, server.room(&scene(0.9)).await];
+    let png = bytes(server.to_room(&light, Method::GET, "scene.png?width=400")).await;
+    let png = Pixmap::decode_png(&png).unwrap();
+    let [wall, bench, track, cart, weight] = [[250, 200], [200, 8], [250, 146], [100, 195], [325, 270]];
+    let pixels = [wall, bench, track, cart, weight].map(|[x, y]| png.pixel(x, 400 - y).unwrap());
+    let colours = pixels.map(|it| u32::from_be_bytes([0, it.red(), it.green(), it.blue()]));
+    assert_eq!(colours, [0xf1f5f7, 0xe6cba2, 0x9aa5b4, 0x3f78d8, 0xd9a93c]);
+
+    let svg = text(server.to_room(&light, Method::GET, "scene.svg")).await;
+    assert!(svg.contains(">A &amp; B</text>") && svg.contains(">&lt;script&gt;</text>"), "{svg}");
+    assert_eq!(text(server.to_room(&heavy, Method::GET, "scene.svg")).await, svg);
+}
+
+#[tokio::test]
 async fn neither_a_picture_nor_a_run_gives_a_hidden_value_away() {
     let server = TestServer::start().await;
     let mut seen = Vec::new();

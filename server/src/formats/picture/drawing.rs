@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use springroom_protocol::{Backdrop, Colour, Hinge, LinkKind, LinkStyle, Mass, Scene, Shape, Skin, Spring};
 
 use super::LONGEST_SIDE;
+use super::lab::{self, LabKit};
 
 /// The sky above a garden, as a share of the world's height.
 const SKY: f64 = 0.2;
@@ -86,7 +87,7 @@ pub struct Drawing {
 impl Drawing {
     pub fn of(scene: &Scene, style: &Style) -> Self {
         let settings = scene.settings();
-        let pen = Pen { scene, style, side: settings.width.max(settings.height) };
+        let pen = Pen::new(scene, style);
         let sky = if settings.backdrop == Backdrop::Garden { SKY * settings.height } else { 0.0 };
         let stride = |count: usize| count.div_ceil(style.most).max(1);
         let links = || scene.springs().step_by(stride(scene.springs().len()));
@@ -99,10 +100,21 @@ impl Drawing {
         figures.extend(links().filter_map(|link| pen.ground(link)));
         figures.extend(skins.map(|skin| pen.skin(skin, corners)));
         figures.extend(pen.walls().filter(|_| style.detailed));
-        figures
-            .extend(links().filter(|link| settings.show_springs || link.parts.solid).filter_map(|link| pen.link(link)));
+        let kit = LabKit::of(&pen);
+        figures.extend(kit.iter().flat_map(LabKit::supports));
+        for link in links().filter(|link| settings.show_springs || link.parts.solid) {
+            match kit.as_ref().and_then(|kit| kit.link(link)) {
+                Some(look) => figures.extend(look),
+                None => figures.extend(pen.link(link)),
+            }
+        }
         figures.extend(hinges.filter(|_| settings.show_springs).filter_map(|hinge| pen.hinge(hinge)));
-        figures.extend(masses.filter_map(|mass| pen.mass(mass)));
+        for mass in masses {
+            match kit.as_ref().and_then(|kit| kit.mass(mass)) {
+                Some(look) => figures.extend(look),
+                None => figures.extend(pen.mass(mass)),
+            }
+        }
         Self { top: 0.0 - sky, width: settings.width, height: settings.height + sky, figures }
     }
 
@@ -113,32 +125,40 @@ impl Drawing {
     }
 }
 
-struct Pen<'a> {
-    scene: &'a Scene,
+pub struct Pen<'a> {
+    pub scene: &'a Scene,
     style: &'a Style,
     /// The world's longer side.
-    side: f64,
+    pub side: f64,
 }
 
-fn paint(own: Option<Colour>, usual: Rgb) -> Rgb {
+pub fn paint(own: Option<Colour>, usual: Rgb) -> Rgb {
     own.map_or(usual, Colour::rgb)
 }
 
 /// The colour that is `share` of the way from `from` to `to`.
-fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
+pub fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
     let [from, to] = [from, to].map(|colour| colour.to_be_bytes().map(f64::from));
     Rgb::from_be_bytes(std::array::from_fn(|at| (from[at] + share * (to[at] - from[at])).round() as u8))
 }
 
-impl Pen<'_> {
-    fn line(&self) -> f64 {
+impl<'a> Pen<'a> {
+    pub fn new(scene: &'a Scene, style: &'a Style) -> Self {
+        Self { scene, style, side: scene.settings().width.max(scene.settings().height) }
+    }
+
+    pub fn line(&self) -> f64 {
         self.style.line * self.side
     }
 
-    /// A mass's position in the drawing. One that is far outside the world is pulled in towards the origin, so that its
-    /// coordinates stay short and its links keep their direction.
-    fn place(&self, mass: &Mass) -> [f64; 2] {
-        let place = [mass.x, self.scene.settings().height - mass.y];
+    pub fn place(&self, mass: &Mass) -> [f64; 2] {
+        self.place_at(mass.x, mass.y)
+    }
+
+    /// A position in the drawing. One that is far outside the world is pulled in towards the origin, so that its
+    /// coordinates stay short and links keep their direction.
+    pub fn place_at(&self, x: f64, y: f64) -> [f64; 2] {
+        let place = [x, self.scene.settings().height - y];
         let excess = (place[0].abs().max(place[1].abs()) / (100.0 * self.side)).max(1.0);
         place.map(|value| value / excess)
     }
@@ -146,6 +166,7 @@ impl Pen<'_> {
     /// Each band runs down from its top, and far past the world, to fill a frame of any shape.
     fn backdrop(&self, sky: f64) -> Vec<Figure> {
         let bands: &[(f64, Rgb)] = match self.scene.settings().backdrop {
+            Backdrop::Lab => &lab::bands(self.scene.settings()),
             Backdrop::Night => &[(-self.side, NIGHT)],
             Backdrop::Paper => &[(-self.side, PAPER)],
             Backdrop::Garden => &[(-self.side, 0xa9d8f5), (-sky / 4.0, 0x5aa646), (0.0, SOIL)],

@@ -5,12 +5,14 @@ use std::fmt::{self, Write};
 use springroom_protocol::one_line;
 
 use super::drawing::{Drawing, Figure, Outline};
+use super::labels::{Labels, Text};
 
 /// The size and text of a standalone picture. A thumbnail has none.
 pub struct Page<'a> {
     pub size: [u32; 2],
     pub title: &'a str,
     pub description: &'a str,
+    pub labels: Labels,
 }
 
 pub fn write(drawing: &Drawing, page: Option<Page>) -> String {
@@ -23,10 +25,10 @@ fn document(out: &mut String, drawing: &Drawing, page: Option<Page>) -> fmt::Res
     let Drawing { top, width, height, figures } = drawing;
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {top} {width} {height}""#)?;
     out.push_str(r#" stroke-linecap="round" stroke-linejoin="round""#);
-    match page {
+    match &page {
         None => out.push('>'),
-        Some(Page { size: [width, height], title, description }) => {
-            let [title, description] = [title, description].map(escape);
+        Some(Page { size: [width, height], title, description, .. }) => {
+            let [title, description] = [*title, *description].map(escape);
             write!(
                 out,
                 r#" width="{width}" height="{height}" role="img"><title>{title}</title><desc>{description}</desc>"#
@@ -36,7 +38,20 @@ fn document(out: &mut String, drawing: &Drawing, page: Option<Page>) -> fmt::Res
     // Enough for a tenth of a pixel or so, whatever the world's size.
     let digits = (4.0 - width.max(*height).log10()).ceil().max(0.0) as usize;
     figures.iter().try_for_each(|one| figure(out, one, digits))?;
+    if let Some(Page { labels, .. }) = &page {
+        write_labels(out, labels, digits)?;
+    }
     writeln!(out, "</svg>")
+}
+
+fn write_labels(out: &mut String, Labels { font_size, slips, texts }: &Labels, digits: usize) -> fmt::Result {
+    slips.iter().try_for_each(|slip| figure(out, slip, digits))?;
+    for Text { at: [x, y], is_centred, colour, words } in texts {
+        let anchor = if *is_centred { "middle" } else { "start" };
+        write!(out, r#"<text x="{x:.digits$}" y="{y:.digits$}" text-anchor="{anchor}" font-family="sans-serif""#)?;
+        write!(out, r##" font-size="{font_size:.digits$}" fill="#{colour:06x}">{}</text>"##, escape(words))?;
+    }
+    Ok(())
 }
 
 fn figure(out: &mut String, Figure { outline, colour, stroke }: &Figure, digits: usize) -> fmt::Result {
