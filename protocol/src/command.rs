@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use crate::xsp::Warning;
 use crate::{
     AddControl, AddNote, AddReadout, BlowUp, ChangeControls, ChangeNotes, ChangeReadouts, HingePatch, Id, MassPatch,
-    Measure, MemberId, Point, Presence, Role, SetControl, SettingsPatch, SkinPatch, SpringPatch, excerpt,
+    Measure, MemberId, NamedMeasure, Point, Presence, Role, SetControl, SettingsPatch, SkinPatch, SpringPatch, excerpt,
 };
 
 /// A text message from a client.
@@ -48,6 +48,10 @@ pub enum ClientMessage {
     FollowTable {
         follow: bool,
     },
+    /// A `measure` with names in place of ids. [`Self::from_json`] reads it.
+    #[serde(rename = "measure", skip_deserializing)]
+    #[ts(skip)]
+    MeasureNamed(NamedMeasure),
 }
 
 /// Asks to join a room.

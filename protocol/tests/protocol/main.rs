@@ -1,3 +1,4 @@
+mod annotations;
 mod frames;
 mod lessons;
 mod scenes;

@@ -1,6 +1,6 @@
 //! What a room remembers of its lesson that the scene does not show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::replace;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,9 @@ pub struct Lesson {
     /// Whether it was someone other than a host who brought the locks in, and no host has touched them since.
     pub locks_are_own: bool,
     pub secrecy: Secrecy,
+    /// The controls that someone other than a host was the last to make or change. They pass no lock.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub ungranted: BTreeSet<Id>,
 }
 
 /// Sets the field of its name.
@@ -33,6 +36,8 @@ pub enum LessonChange {
     Overspent(Option<f64>),
     LocksAreOwn(bool),
     Secrecy(Box<Secrecy>),
+    /// Puts controls on that list, or with `false` takes them off it.
+    Ungranted(Vec<(Id, bool)>),
 }
 
 impl Lesson {
@@ -50,6 +55,12 @@ impl Lesson {
                     None => (id, self.deleted.remove(&id)),
                 };
                 LessonChange::Deleted(objects.into_iter().map(set).collect())
+            }
+            LessonChange::Ungranted(controls) => {
+                let set = |(id, is_listed)| {
+                    (id, if is_listed { !self.ungranted.insert(id) } else { self.ungranted.remove(&id) })
+                };
+                LessonChange::Ungranted(controls.into_iter().map(set).collect())
             }
             LessonChange::Overspent(length) => LessonChange::Overspent(replace(&mut self.overspent, length)),
             LessonChange::LocksAreOwn(are) => LessonChange::LocksAreOwn(replace(&mut self.locks_are_own, are)),

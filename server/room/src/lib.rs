@@ -10,6 +10,7 @@ mod commands;
 mod connections;
 mod cursors;
 mod directive;
+mod fitting;
 mod frames;
 mod hand;
 mod ids;

@@ -1,10 +1,10 @@
 //! What a scene's locks, hidden values and budget forbid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    Code, Delta, Id, Mass, ObjectIds, ObjectKind, Objects, Property, PropertyValues, Refusal, Role, Scene, SceneObject,
-    Settings, Spring,
+    Code, Control, Delta, Id, Mass, ObjectIds, ObjectKind, Objects, Patch, Property, PropertyValues, Refusal, Role,
+    Scene, SceneObject, Settings, Spring,
 };
 
 use crate::receipts::digest;
@@ -14,6 +14,8 @@ use crate::receipts::digest;
 pub struct Leeway<'a> {
     /// The objects that may return, each with the [`fingerprint`] that it must have.
     pub deleted: &'a BTreeMap<Id, String>,
+    /// The controls that pass no lock. What the others set may be set back.
+    pub ungranted: &'a BTreeSet<Id>,
     /// Whether it may set what running changes.
     pub moves_freely: bool,
 }
@@ -60,6 +62,28 @@ fn check_patch(settings: &Settings, patch: &dyn PropertyValues, target: &dyn Pro
     differences(patch, target).try_for_each(|property| check_property(settings, property))
 }
 
+/// Checks that someone who is not a host could set by hand what `control` sets. Objects that are not in the scene yet
+/// are checked as they come.
+fn check_control(scene: &Scene, control: &Control) -> Result<(), Refusal> {
+    let (settings, Ok(property)) = (scene.settings(), control.target()) else { return Ok(()) };
+    let mut ids = (control as &dyn SceneObject).references().peekable();
+    let is_locked = match ids.peek() {
+        None => settings.hides(property) || (settings.lock_settings && !is_free_setting(property)),
+        Some(_) => scene.objects_by_id(ids).any(|object| object.is_locked() || object.hides(property)),
+    };
+    if is_locked || check_property(settings, property).is_err() {
+        return Err(
+            Code::Locked.because("only the teacher or the host can make or change a control of something locked")
+        );
+    }
+    Ok(())
+}
+
+/// Whether `lock_settings` leaves it alone.
+fn is_free_setting(property: &Property) -> bool {
+    property.cosmetic || property.template_for.is_some()
+}
+
 /// What a scene's settings make of new objects.
 struct Templates<'a> {
     settings: &'a Settings,
@@ -83,8 +107,11 @@ impl<'a> Templates<'a> {
 }
 
 /// Stands for the values that `object` has in the properties that are locked, apart from its place and motion.
+/// Every value of a control counts.
 pub fn fingerprint(settings: &Settings, object: &dyn SceneObject) -> String {
-    let is_fixed = |it: &Property| !it.placement && !it.motion && (it.host_only || is_listed(settings, it.name));
+    let is_locked =
+        |it: &Property| it.host_only || is_listed(settings, it.name) || object.kind() == ObjectKind::Control;
+    let is_fixed = |it: &Property| !it.placement && !it.motion && is_locked(it);
     let values = object.entries().into_iter().filter(|(_, property, _)| is_fixed(property));
     digest(serde_json::json!(Vec::from_iter(values.map(|(_, property, value)| (property.name, value)))).to_string())
 }
@@ -92,11 +119,14 @@ pub fn fingerprint(settings: &Settings, object: &dyn SceneObject) -> String {
 /// Those of the objects `ids` that only a host could make anew, each with its [`fingerprint`].
 pub fn irreplaceable(scene: &Scene, ids: &ObjectIds) -> Vec<(Id, String)> {
     let settings = scene.settings();
-    if settings.locked_properties.is_empty() {
+    if settings.locked_properties.is_empty() && ids.controls.is_empty() {
         return Vec::new();
     }
     let templates = Templates::of(settings);
-    let unusual = scene.objects_by_id(ids.iter()).filter(|&object| templates.check(object).is_err());
+    let unusual = scene.objects_by_id(ids.iter()).filter(|&object| {
+        templates.check(object).is_err()
+            || scene.control(object.id()).is_some_and(|it| check_control(scene, it).is_err())
+    });
     unusual.map(|object| (object.id(), fingerprint(settings, object))).collect()
 }
 
@@ -111,6 +141,7 @@ fn check_additions(scene: &Scene, objects: &Objects, leeway: Option<Leeway>) -> 
     };
     let templates = Templates::of(settings);
     objects.iter().filter(|&object| !is_returning(object)).try_for_each(|object| templates.check(object))?;
+    objects.controls.iter().filter(|&it| !is_returning(it)).try_for_each(|control| check_control(scene, control))?;
     // A link that comes back was made earlier, and its ends may have moved since.
     if is_listed(settings, "rest_length") && leeway.is_none() {
         let coming: BTreeMap<_, _> = objects.masses.iter().map(|mass| (mass.id, mass)).collect();
@@ -127,25 +158,53 @@ fn check_additions(scene: &Scene, objects: &Objects, leeway: Option<Leeway>) -> 
 }
 
 fn check_unlocked(object: &dyn SceneObject, is_locked: bool) -> Result<(), Refusal> {
-    if is_locked { Err(locked(format!("{} {} is locked", object.kind().name(), object.id()))) } else { Ok(()) }
+    if is_locked { Err(locked(format!("{} is locked", object.label()))) } else { Ok(()) }
 }
 
 /// Checks that someone who is not a host may apply `delta`. Whether it fits the scene is not its concern.
 pub fn check(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(), Refusal> {
-    if delta.is_structural() || !leeway.is_some_and(|leeway| leeway.moves_freely) {
+    let Some(Leeway { ungranted, moves_freely, .. }) = leeway.filter(|_| !delta.is_structural()) else {
+        return check_whole(scene, delta, leeway);
+    };
+    let controlled = controlled(scene, ungranted);
+    if !moves_freely && controlled.is_empty() {
         return check_whole(scene, delta, leeway);
     }
-    let without_motion = |patch: &mut dyn PropertyValues| patch.retain_values(&mut |property, _| !property.motion);
+    let without_allowed = |id, patch: &mut dyn PropertyValues| {
+        patch.retain_values(&mut |it, _| !((moves_freely && it.motion) || controlled.contains(&(id, it.name))))
+    };
     let mut rest = delta.clone();
     match &mut rest {
-        Delta::SetSettings { settings } => _ = without_motion(&mut **settings),
-        patches => patches.retain_patches(|_, patch| without_motion(patch)),
+        Delta::SetSettings { settings } => _ = without_allowed(None, &mut **settings),
+        patches => patches.retain_patches(|id, patch| without_allowed(Some(id), patch)),
     }
     check_whole(scene, &rest, leeway)
 }
 
+/// What controls let anyone set: an object, or none for a setting, and the name of its property.
+fn controlled<'a>(scene: &'a Scene, ungranted: &BTreeSet<Id>) -> BTreeSet<(Option<Id>, &'a str)> {
+    let mut controlled = BTreeSet::new();
+    for control in scene.controls().filter(|it| !ungranted.contains(&it.id) && !scene.hides_value_of(it)) {
+        let mut ids = (control as &dyn SceneObject).references().map(Some).peekable();
+        let setting = ids.peek().is_none().then_some(None);
+        controlled.extend(ids.chain(setting).map(|id| (id, control.property.as_str())));
+    }
+    controlled
+}
+
+/// Neither before nor after its patch may a control pass a lock.
+fn check_control_edits(scene: &Scene, delta: &Delta) -> Result<(), Refusal> {
+    let Delta::SetControls { controls } = delta else { return Ok(()) };
+    controls.iter().filter_map(|edit| Some((scene.control(edit.id)?, &edit.patch))).try_for_each(|(before, patch)| {
+        let mut after = before.clone();
+        patch.apply(&mut after);
+        check_control(scene, before).and_then(|()| check_control(scene, &after))
+    })
+}
+
 fn check_whole(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(), Refusal> {
     let settings = scene.settings();
+    check_control_edits(scene, delta)?;
     match delta {
         Delta::Add(objects) => check_additions(scene, objects, leeway),
         Delta::Remove(ids) => scene
@@ -154,8 +213,7 @@ fn check_whole(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(
             .try_for_each(|object| check_unlocked(object, object.is_locked() || object.hides_any())),
         Delta::SetSettings { settings: patch } => {
             check_patch(settings, &**patch, settings)?;
-            let is_free = |property: &Property| property.cosmetic || property.template_for.is_some();
-            let fixed = settings.lock_settings && !differences(&**patch, settings).all(is_free);
+            let fixed = settings.lock_settings && !differences(&**patch, settings).all(is_free_setting);
             if fixed { Err(locked("the settings are locked")) } else { Ok(()) }
         }
         _ => delta.patches().try_for_each(|(id, patch)| {

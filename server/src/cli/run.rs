@@ -12,7 +12,8 @@ use super::progress::Bar;
 use super::{CliResult, print};
 use crate::formats::csv::Dialect;
 use crate::formats::scene_file;
-use crate::runs::sampling::{self, DEFAULT_INTERVAL, Probes, Sampler};
+use crate::runs::probes::Probes;
+use crate::runs::sampling::{self, DEFAULT_INTERVAL, Sampler};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("length").required(true)))]
@@ -33,7 +34,7 @@ pub struct Run {
     /// Write samples of the motion as CSV, instead of the scene
     #[arg(long)]
     csv: bool,
-    /// What to sample, as in x:2,force:3,kinetic [default: the x and y of each free mass]
+    /// What to sample, by id or name, as in x:2,force:Rope,kinetic [default: the x and y of each free mass]
     #[arg(long, value_name = "LIST", requires = "csv")]
     probes: Option<Probes>,
     /// The time between samples; a step is never shortened for one

@@ -27,7 +27,7 @@ pub async fn parse(text: Utf8Bytes, limits: Limits) -> Result<ClientMessage, Rej
         let parsed = if text.len() > limits.message_bytes {
             Err(limits.message_too_long())
         } else {
-            serde_json::from_str(&text).map_err(|error| unreadable("the message is not understood", &error))
+            ClientMessage::from_json(&text).map_err(|error| unreadable("the message is not understood", &error))
         };
         parsed
             .map_err(|refusal| Rejected { seq: serde_json::from_str(&text).ok().map(|Numbered { seq }| seq), refusal })

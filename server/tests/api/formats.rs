@@ -148,6 +148,10 @@ async fn a_run_samples_the_motion_from_its_start_to_its_end() {
     }
     assert_eq!(text(run("time=0&format=csv&dialect=semicolon")).await, "time;x:2;y:2\r\n0,0;300,0;500,0\r\n");
 
+    let named = format!("{FALLING}+mass 1 name \"Top, left\"\n+mass 2 name \"Big bob\"\n");
+    let by_name = run(r#"time=0&format=csv&probes=y: Big bob,vx:"Top, left",x:2"#).body(named);
+    assert_eq!(text(by_name).await, "time,y:Big bob,\"vx:Top, left\",x:2\r\n0.0,500.0,0.0,300.0\r\n");
+
     let room = server.room(FALLING).await;
     assert_eq!(text(server.to_room(&room, Method::POST, "run?time=2")).await, text(run("time=2")).await);
     assert_eq!(server.download(&room).await, scene(FALLING));
@@ -168,6 +172,8 @@ async fn a_run_that_is_too_much_or_makes_no_sense_is_refused() {
         ("time=1&probes=speed:2", FALLING, 400, "unknown variant `speed`, expected one of `x`"),
         ("time=1&probes=x", FALLING, 400, "needs the id"),
         ("time=1&probes=length:2", FALLING, 422, "no spring 2"),
+        ("time=1&probes=x:Bob", FALLING, 422, "the probe `x:Bob`: the scene has no mass named `Bob`"),
+        ("time=1&probes=x:A", &format!("{FALLING}+mass 1 name A\n+mass 2 name A\n"), 400, "2 masses are named `A`"),
         ("time=10", &stiff, 422, "blew up"),
         ("time=1", "", 400, "give a scene"),
     ] {

@@ -124,6 +124,9 @@ impl Simulation {
 
     /// As [`Self::apply`], for objects of any kind.
     pub fn apply_delta(&mut self, delta: &Delta) -> Result<Delta, SceneError> {
+        if delta.only_annotates() {
+            return self.scene.apply_delta(delta);
+        }
         let inverse = self.apply_transient(delta)?;
         self.detector.note_edit(delta, self.steps);
         self.auto_step_due = true;

@@ -1,3 +1,4 @@
+mod annotations;
 mod auto_step;
 mod blow_ups;
 mod cases;

@@ -19,12 +19,12 @@ impl Transaction<'_> {
             self.resolve_lists([&add.masses, &add.springs, &add.hinges, &add.skins])?;
         let control = Control { masses, springs, hinges, skins, ..Control::default() };
         let outcome = self.add_at_rest(control, add.reference.as_ref(), &add.values)?;
-        self.check_controls(outcome.id).map(|()| outcome)
+        self.check_controls(outcome.id, true).map(|()| outcome)
     }
 
     pub(super) fn change_controls(&mut self, change: &ChangeControls) -> Result<(), Refusal> {
         self.change_each(&change.ids, &change.values)?;
-        self.check_controls(self.resolve_all(&change.ids)?)
+        self.check_controls(self.resolve_all(&change.ids)?, change.values.property.is_some())
     }
 
     pub(super) fn add_readout(&mut self, add: &AddReadout) -> Result<Outcome, Refusal> {
@@ -41,11 +41,17 @@ impl Transaction<'_> {
         Ok([masses?, springs?, hinges?, skins?])
     }
 
-    /// Checks what a scene cannot: that these controls fit its present scale.
-    fn check_controls(&self, ids: impl IntoIterator<Item = Id>) -> Result<(), Refusal> {
+    /// Checks what a scene cannot, since it may change under a control: the scale and, for one that `is_newly_bound`, that
+    /// its value is not hidden.
+    fn check_controls(&self, ids: impl IntoIterator<Item = Id>, is_newly_bound: bool) -> Result<(), Refusal> {
         let scene = self.state().scene();
-        let mut controls = ids.into_iter().filter_map(|id| scene.control(id));
-        controls
-            .try_for_each(|control| control.check_at(scene.settings().scale).map_err(|it| Code::BadValue.because(it)))
+        for control in ids.into_iter().filter_map(|id| scene.control(id)) {
+            control.check_at(scene.settings().scale).map_err(|cause| Code::BadValue.because(cause))?;
+            if is_newly_bound && scene.hides_value_of(control) {
+                let name = control.property.replace('_', " ");
+                return Err(Code::BadValue.because(format!("the {name} is hidden, so no control can set it")));
+            }
+        }
+        Ok(())
     }
 }

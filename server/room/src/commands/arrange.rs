@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use springroom_protocol::{
-    Code, Hinge, HingePatch, Id, Mass, MassPatch, Mirror, Move, Point, Refusal, SkinPatch, SpringPatch, Target,
-    Transform,
+    Code, Hinge, HingePatch, Id, Mass, MassPatch, Mirror, Move, Note, NotePatch, Point, Refusal, SkinPatch,
+    SpringPatch, Target, Transform,
 };
 
 use super::Transaction;
@@ -12,12 +12,24 @@ use super::masses::as_shifted;
 use crate::record::{Motion, motion_of};
 
 /// The middle of the box around `masses`.
-pub fn middle(masses: impl Iterator<Item = Motion> + Clone) -> Point {
+fn middle(masses: impl Iterator<Item = Motion> + Clone) -> Point {
     let [x, y] = [0, 1].map(|axis| {
         let values = || masses.clone().map(|motion| motion[axis]);
         values().reduce(f64::min).zip(values().reduce(f64::max)).map_or(0.0, |(low, high)| low.midpoint(high))
     });
     Point { x, y }
+}
+
+/// The middle of `masses` or, if there are none, of the corners of `notes`.
+pub fn middle_of<'a>(
+    masses: impl Iterator<Item = &'a Mass> + Clone,
+    notes: impl Iterator<Item = &'a Note> + Clone,
+) -> Point {
+    if masses.clone().next().is_some() { middle(masses.map(motion_of)) } else { middle(notes.map(corner)) }
+}
+
+fn corner(note: &Note) -> Motion {
+    [note.x, note.y, 0.0, 0.0, 0.0]
 }
 
 /// Exact at the right angles, so that four quarter turns leave a mass on its grid point.
@@ -35,13 +47,19 @@ fn rest_area(area: f64) -> SkinPatch {
 }
 
 impl Transaction<'_> {
-    fn unheld_masses(&self, targets: &[Target]) -> Result<Vec<&Mass>, Refusal> {
-        self.resolve_all(targets)?.into_iter().map(|id| self.unheld_mass(id)).collect()
+    /// The masses and the notes that `targets` name. Nobody may be holding any of them.
+    fn movables(&self, targets: &[Target]) -> Result<(Vec<&Mass>, Vec<&Note>), Refusal> {
+        let (scene, ids) = (self.state().scene(), self.resolve_all(targets)?);
+        let masses = ids.iter().filter(|&&id| scene.note(id).is_none()).map(|&id| self.unheld_mass(id));
+        Ok((masses.collect::<Result<_, _>>()?, ids.iter().filter_map(|&id| scene.note(id)).collect()))
     }
 
     pub(super) fn shift(&mut self, by: &Move) -> Result<(), Refusal> {
         let moved = |mass: &Mass| MassPatch::position(Point { x: mass.x + by.dx, y: mass.y + by.dy });
-        let edits = self.unheld_masses(&by.ids)?.into_iter().map(|mass| (mass.id, moved(mass))).collect();
+        let moved_note = |note: &Note| NotePatch::position(Point { x: note.x + by.dx, y: note.y + by.dy });
+        let (masses, notes) = self.movables(&by.ids)?;
+        let edits = masses.into_iter().map(|mass| (mass.id, moved(mass))).collect();
+        self.change(notes.into_iter().map(|note| (note.id, moved_note(note))).collect())?;
         let is_design = self.is_design();
         self.set_masses(edits, |mass, patch, start| as_shifted(mass, patch, start).filter(|_| is_design(mass)))
     }
@@ -65,10 +83,10 @@ impl Transaction<'_> {
         };
 
         // The masses turn about their middle, and their start about its own.
-        let masses = self.unheld_masses(&transform.ids)?;
+        let (masses, notes) = self.movables(&transform.ids)?;
         let start_of = |mass: &&Mass| self.state().start_of(mass);
         let (about, start_middle) =
-            (middle(masses.iter().map(|mass| motion_of(mass))), middle(masses.iter().map(start_of)));
+            (middle_of(masses.iter().copied(), notes.iter().copied()), middle(masses.iter().map(start_of)));
         let edit = |mass: &&Mass| {
             let [x, y, vx, vy, _] = apply(about, motion_of(mass));
             (mass.id, MassPatch::motion([x, y, vx, vy], None))
@@ -76,6 +94,11 @@ impl Transaction<'_> {
         let edits = masses.iter().map(edit).collect();
 
         let ids = masses.iter().map(|mass| mass.id).collect();
+        let placed = |note: &Note| {
+            let [x, y, ..] = apply(about, corner(note));
+            (note.id, NotePatch::position(Point { x, y }))
+        };
+        self.change(notes.into_iter().map(placed).collect())?;
         self.transform_within(&ids, scale, transform.mirror.is_some())?;
         let is_design = self.is_design();
         self.set_masses(edits, |mass, _, start| is_design(mass).then(|| apply(start_middle, start)))

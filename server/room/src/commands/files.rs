@@ -3,17 +3,18 @@
 use springroom_protocol::{Code, Insert, Objects, Outcome, Patch, Refusal, Scene, SettingsPatch, xsp};
 
 use super::Transaction;
-use super::arrange::middle;
-use crate::record::{Record, Run, motion_of};
+use super::arrange::middle_of;
+use crate::record::{Record, Run};
 
 impl Transaction<'_> {
     pub(super) fn insert(&mut self, insert: &Insert) -> Result<Outcome, Refusal> {
         let xsp::File { scene, warnings, .. } = xsp::parse(&insert.xsp, self.limits())?;
         let mut objects: Objects = scene.objects().collect();
         if let Some(at) = insert.at {
-            let from = middle(scene.masses().map(motion_of));
-            for mass in &mut objects.masses {
-                (mass.x, mass.y) = (mass.x - from.x + at.x, mass.y - from.y + at.y);
+            let from = middle_of(scene.masses(), scene.notes());
+            let masses = objects.masses.iter_mut().map(|mass| (&mut mass.x, &mut mass.y));
+            for (x, y) in masses.chain(objects.notes.iter_mut().map(|note| (&mut note.x, &mut note.y))) {
+                (*x, *y) = (*x - from.x + at.x, *y - from.y + at.y);
             }
         }
         let new_ids = self.add_copies(objects)?;
@@ -40,6 +41,10 @@ impl Transaction<'_> {
             this.set_warm_starts(scene.renumbered_warm_starts(|id| new_ids.get(&id).copied()))?;
             this.record(Record::Run(Run::Paused))
         })?;
+        // Controls that come with locks of their own are meant to pass them.
+        if !self.is_bound_by_locks() {
+            self.note_control_authors(self.state().scene().controls().map(|control| control.id).collect())?;
+        }
         self.note_own_locks()
     }
 }

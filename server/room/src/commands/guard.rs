@@ -2,17 +2,26 @@
 
 use std::mem::replace;
 
-use springroom_protocol::{Delta, Refusal, Role};
+use springroom_protocol::{Delta, Id, Refusal, Role};
 
 use super::Transaction;
-use crate::lesson::LessonChange;
+use crate::lesson::{Lesson, LessonChange};
 use crate::locks::{self, Leeway, Spending};
 use crate::record::Record;
+
+/// Deleted controls stay on the list of the ungranted ones, since undo may bring them back, until it is this long.
+const MOST_UNGRANTED: usize = 1000;
+
+fn leeway(lesson: &Lesson, moves_freely: bool) -> Leeway<'_> {
+    Leeway { deleted: &lesson.deleted, ungranted: &lesson.ungranted, moves_freely }
+}
 
 #[derive(Default)]
 pub struct Guard {
     spending: Spending,
     take_back: Option<TakeBack>,
+    /// Whether the edits are those of a control that a host has granted.
+    is_granted: bool,
 }
 
 /// An undo, a redo or a restore that is under way.
@@ -36,10 +45,9 @@ impl Transaction<'_> {
     /// Checks a change that is about to be made, if it is `guarded`.
     pub(super) fn guard(&mut self, change: &Delta, guarded: bool) -> Result<(), Refusal> {
         let (scene, lesson) = (self.room.state.scene(), self.room.state.lesson());
-        if guarded && self.room.role < Role::Host {
+        if guarded && self.room.role < Role::Host && !self.guard.is_granted {
             let take_back = self.guard.take_back.as_mut();
-            let leeway =
-                take_back.as_ref().map(|it| Leeway { deleted: &lesson.deleted, moves_freely: it.moves_freely });
+            let leeway = take_back.as_ref().map(|it| leeway(lesson, it.moves_freely));
             match (locks::check(scene, change, leeway), take_back) {
                 (Err(refusal), Some(it)) if it.may_be_excused => _ = it.objection.get_or_insert(refusal),
                 (checked, _) => checked?,
@@ -48,7 +56,37 @@ impl Transaction<'_> {
         if guarded {
             self.guard.spending.note(scene, change);
         }
+        if guarded && self.guard.take_back.is_none() {
+            self.note_control_authors(match change {
+                Delta::Add(objects) => objects.controls.iter().map(|control| control.id).collect(),
+                Delta::SetControls { controls } => controls.iter().map(|edit| edit.id).collect(),
+                _ => Vec::new(),
+            })?;
+        }
         self.follow_locks(change, guarded)
+    }
+
+    /// Remembers whether it is a host who makes or changes `controls`. Otherwise a pupil's control would pass the locks
+    /// that are set after it.
+    pub(super) fn note_control_authors(&mut self, controls: Vec<Id>) -> Result<(), Refusal> {
+        let (scene, listed) = (self.state().scene(), &self.state().lesson().ungranted);
+        let is_ungranted = self.room.role < Role::Host;
+        let news = controls.into_iter().filter(|id| listed.contains(id) != is_ungranted);
+        let mut changes: Vec<_> = news.map(|id| (id, is_ungranted)).collect();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let gone = listed.iter().filter(|&&id| !scene.contains(id));
+        changes.extend(gone.take(listed.len().saturating_sub(MOST_UNGRANTED)).map(|&id| (id, false)));
+        self.note(LessonChange::Ungranted(changes))
+    }
+
+    /// Runs the `edits` that come of using `control`. They pass locks if a host has granted it, but never the budget.
+    pub(super) fn through_control<T>(&mut self, control: Id, edits: impl FnOnce(&mut Self) -> T) -> T {
+        self.guard.is_granted = !self.state().lesson().ungranted.contains(&control);
+        let result = edits(self);
+        self.guard.is_granted = false;
+        result
     }
 
     /// Keeps what the room remembers of its locks in step with a change that is about to be made.
@@ -69,10 +107,7 @@ impl Transaction<'_> {
             _ => Vec::new(),
         };
         let sets_budget = matches!(change, Delta::SetSettings { settings } if settings.budget.is_some());
-        let is_beyond_others = || {
-            let leeway = Leeway { deleted: &lesson.deleted, moves_freely: true };
-            locks::check(scene, change, Some(leeway)).is_err()
-        };
+        let is_beyond_others = || locks::check(scene, change, Some(leeway(lesson, true))).is_err();
         let adopts_locks = lesson.locks_are_own && is_host && self.room.author.is_some() && is_beyond_others();
         let changes = [
             (!deleted.is_empty()).then_some(LessonChange::Deleted(deleted)),

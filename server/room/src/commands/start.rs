@@ -22,6 +22,18 @@ impl Transaction<'_> {
         result
     }
 
+    /// Goes back to the start for a control, whose undo takes back only its value.
+    pub(super) fn restart(&mut self) -> Result<(), Refusal> {
+        let state = self.state();
+        if state.start().is_empty() && state.baseline().is_none() {
+            return self.cancel_drags().and_then(|()| self.pause());
+        }
+        let undoable = std::mem::replace(&mut self.undoable, false);
+        let result = self.back_to_start();
+        self.undoable = undoable;
+        result
+    }
+
     fn rewind(&mut self) -> Result<(), Refusal> {
         self.cancel_drags()?;
         if let Some(baseline) = self.state().baseline().cloned() {

@@ -194,8 +194,7 @@ impl<'a> Transaction<'a> {
         if let Some(inverse) = self.room.state.apply(&record)? {
             let changes = undoable && inverse != record;
             self.changed |= changes;
-            let is_of_objects =
-                matches!(&record, Record::Change(change) if !matches!(change, Delta::SetSettings { .. }));
+            let is_of_objects = matches!(&record, Record::Change(change) if !matches!(change, Delta::SetSettings { .. }) && !change.only_annotates());
             self.effects.edited_objects |= changes && is_of_objects && self.room.state.baseline().is_some();
             if changes && self.claiming {
                 self.effects.undo.claims.extend(keys_set_by(&record));

@@ -78,6 +78,10 @@ impl Room {
             ClientMessage::Drag { x, y } => _ = self.drags.insert(member, Point { x, y }),
             ClientMessage::Presence(presence) => self.connections.show(connection, &presence),
             ClientMessage::Measure(measure) => result = self.instruments.measure(connection, measure, &mut self.state),
+            ClientMessage::MeasureNamed(named) => {
+                let measure = named.resolve(self.state.scene());
+                result = measure.and_then(|measure| self.instruments.measure(connection, measure, &mut self.state));
+            }
             ClientMessage::Rename { name } => result = self.connections.rename(connection, &name, &self.limits),
             ClientMessage::Ping => self.connections.send(connection, Event::Pong),
             // It is for the session, which follows the class.

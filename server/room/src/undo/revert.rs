@@ -133,10 +133,14 @@ impl Revert<'_, '_> {
         let scene = self.transaction.state().scene();
         let untouched: BTreeSet<_> =
             ids.iter().filter(|&id| scene.contains(id) && !self.authorship.is_worked_on(id, self.own)).collect();
-        let is_unused = |&id: &Id| {
-            scene.settings().centre != Some(id) && scene.dependents(id).all(|dependent| untouched.contains(&dependent))
-        };
-        let going: BTreeSet<_> = untouched.iter().copied().filter(is_unused).collect();
+        // The later kinds first, since a control that stays keeps its link, and the link its masses.
+        let mut going = BTreeSet::new();
+        for &id in ObjectKind::ALL.iter().rev().flat_map(|&kind| ids.of_kind(kind)).filter(|id| untouched.contains(id))
+        {
+            if scene.settings().centre != Some(id) && scene.dependents(id).all(|it| going.contains(&it)) {
+                going.insert(id);
+            }
+        }
         let mut staying = ObjectIds::default();
         for &kind in ObjectKind::ALL.iter() {
             ids.of_kind(kind).iter().filter(|id| !going.contains(id)).for_each(|&id| staying.push(kind, id));
@@ -179,7 +183,13 @@ impl Revert<'_, '_> {
         }
         let (mut patches, mut left) = (patches.clone(), patches.clone());
         patches.retain_patches(|id, patch| self.keep(id, patch, true));
-        left.retain_patches(|id, patch| self.keep(id, patch, false));
+        // A slider's old `max` may be below the `min` that someone else has given it since.
+        let (scene, is_annotation) =
+            (self.transaction.state().scene(), patches.patched_kind().is_some_and(ObjectKind::is_annotation));
+        let unfit = patches.patches().filter(|&(id, patch)| is_annotation && scene.check_patched(id, patch).is_err());
+        let unfit: BTreeSet<_> = unfit.map(|(id, _)| id).collect();
+        patches.retain_patches(|id, _| !unfit.contains(&id));
+        left.retain_patches(|id, patch| unfit.contains(&id) || self.keep(id, patch, false));
         self.result.skipped.extend(left.patches().map(|(id, _)| id));
         left.retain_patches(|id, _| self.is_work || !self.played.contains(&id));
         self.leave(left);

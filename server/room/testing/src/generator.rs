@@ -1,9 +1,12 @@
 //! Turns bytes, from a fuzzer or a seeded generator, into commands that are well formed.
 
 use serde_json::{Value, json};
-use springroom_protocol::{Command, HingePatch, Kind, MassPatch, Patch, Scene, SettingsPatch, SkinPatch, SpringPatch};
+use springroom_protocol::{
+    Command, ControlPatch, ControlStyle, HingePatch, Kind, MassPatch, NotePatch, Patch, ReadoutPatch, Scene,
+    SettingsPatch, SkinPatch, SpringPatch,
+};
 
-use crate::scenes::{BALLOON, PENDULUM};
+use crate::scenes::{BALLOON, LAB, PENDULUM};
 
 const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-9, 1e-3, 1e6, 1e15, 1e154, f64::MAX, f64::MIN, -1e9];
 const TEXTS: [&str; 6] = ["", "Ada", "mass stiffness", "a;b", "\"\\ # \u{2028}é", "x y viscosity time_step"];
@@ -113,7 +116,7 @@ impl<'a> Generator<'a> {
     fn lively_part(&mut self, scene: &Scene) -> Value {
         match self.roll(6) {
             0 | 1 => {
-                let driver = self.pick(&["none", "pointer", "sine", "load", "wander", "forage", "hop"]);
+                let driver = self.pick(&["none", "pointer", "sine", "load", "wander", "forage", "hop", "pulse"]);
                 json!({"type": "change_masses", "ids": [self.mass(scene)], "driver": driver, "patience": 2, "wander_speed": 50, "shortest": 1})
             }
             2 => {
@@ -167,6 +170,57 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Notes, controls and readouts.
+    fn annotation(&mut self, scene: &Scene) -> Value {
+        let [x, y] = [self.number(), self.number()];
+        let annotations = scene.objects().filter(|object| object.kind().is_annotation());
+        let any = self.among(annotations.map(|object| object.id().0).collect::<Vec<_>>().into_iter());
+        let note = self.among(scene.notes().map(|note| note.id.0));
+        let control = self.among(scene.controls().map(|control| control.id.0));
+        match self.roll(20) {
+            0 => self.with::<NotePatch>(scene, json!({"type": "add_note", "x": x, "y": y})),
+            1 => self.with::<NotePatch>(scene, json!({"type": "change_notes", "ids": [note]})),
+            2 => json!({"type": "transform", "ids": [note, self.mass(scene)], "rotate": x}),
+            3 => json!({"type": "move", "ids": [note], "dx": x, "dy": y}),
+            4..7 => self.new_control(scene, x.min(y), x.max(y)),
+            7 => self.with::<ControlPatch>(scene, json!({"type": "change_controls", "ids": [control], "max": x})),
+            8 => {
+                let add = json!({"type": "add_readout", "springs": self.springs(scene), "quantity": "length"});
+                self.with::<ReadoutPatch>(scene, add)
+            }
+            9 => {
+                let readout = self.among(scene.readouts().map(|readout| readout.id.0));
+                self.with::<ReadoutPatch>(scene, json!({"type": "change_readouts", "ids": [readout]}))
+            }
+            10 => json!({"type": self.pick(&["delete", "duplicate"]), "ids": [any]}),
+            11 => json!({"type": "insert", "xsp": LAB, "at": {"x": x, "y": y}}),
+            12 => json!({"type": "replace", "xsp": LAB}),
+            _ => {
+                let value = match scene.controls().find(|it| control == it.id.0).filter(|_| self.roll(8) > 0) {
+                    Some(it) if it.style == ControlStyle::Slider => {
+                        json!(self.pick(&[it.min, it.max, it.min.midpoint(it.max)]))
+                    }
+                    Some(it) if it.style == ControlStyle::Switch => json!(self.roll(2) == 1),
+                    Some(it) if it.style == ControlStyle::Choice => json!(self.roll(2)),
+                    Some(_) => Value::Null,
+                    None => json!(x),
+                };
+                json!({"type": "set_control", "id": control, "value": value})
+            }
+        }
+    }
+
+    fn new_control(&mut self, scene: &Scene, min: f64, max: f64) -> Value {
+        let (list, ids, properties): (_, _, &[&str]) = match self.roll(4) {
+            0 => ("masses", self.masses(scene), &["x", "y", "vx", "clock", "mass", "fixed", "radius"]),
+            1 => ("springs", self.springs(scene), &["rest_length", "rest_length", "stiffness", "broken"]),
+            2 => ("hinges", vec![self.among(scene.hinges().map(|hinge| hinge.id.0))], &["rest_angle"]),
+            _ => ("masses", Vec::new(), &["gravity_strength", "viscosity", "wave_phase", "adaptive", "width"]),
+        };
+        let (property, style) = (self.pick(properties), self.pick(&["slider", "slider", "switch", "button"]));
+        json!({"type": "add_control", list: ids, "property": property, "style": style, "min": min, "max": max, "restarts": self.roll(3) == 0})
+    }
+
     /// A command about `scene`. It may well be refused, but it can be read: one that cannot never reaches a room.
     pub fn command(&mut self, scene: &Scene) -> Value {
         let command = self.readable_command(scene);
@@ -180,7 +234,10 @@ impl<'a> Generator<'a> {
     }
 
     fn any_command(&mut self, scene: &Scene) -> Value {
-        let kind = self.roll(44);
+        let kind = self.roll(54);
+        if kind >= 44 {
+            return self.annotation(scene);
+        }
         if kind >= 38 {
             return self.solid_part(scene);
         }

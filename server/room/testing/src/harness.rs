@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use springroom_protocol::{FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor};
+use springroom_protocol::{ClientMessage, FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor};
 use springroom_room::{
     Backlog, Commit, ConnectionId, Environment, Input, JoinRequest, Lane, LoadTest, LoadTestResult, Moment, Operation,
     Payload, Request, RequestId, Room, StoredRoom, UndoEntry,
@@ -258,7 +258,7 @@ impl Harness {
     }
 
     pub fn say(&mut self, connection: ConnectionId, message: Value) {
-        self.turn([Input::Message(connection, serde_json::from_value(message).unwrap())]);
+        self.turn([Input::Message(connection, ClientMessage::from_json(&message.to_string()).unwrap())]);
     }
 
     /// Sends a command, and returns its `seq`.

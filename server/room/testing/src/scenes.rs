@@ -28,6 +28,30 @@ spng 4 5 3 20 0.5 60
 +warm 7 0 0 1.5 0
 ";
 
+/// Mass 2 hangs from nail 1 on rod 4. Spring 5 and hinge 6 go to nail 3, below. Note 7 has awkward text.
+/// Controls 8 to 12 are for the length, angle, mass, gravity and a kick. Readouts 13 and 14 are of the rod and the time.
+pub const LAB: &str = r#"frce 0 1 981 0
++format 3
++scene scale 100
++scene contacts solid
+mass 1 300 500 0 0 -1 1
+mass 2 360 420 0 0 1 1
++mass 2 name "Bob" shape weight
+mass 3 300 100 0 0 -1 1
+spng 1 1 2 1 0 100
++spng 1 kind rod name "Rod"
+spng 2 1 3 20 0 400
++hinge 1 a 3 pivot 1 b 2
++note 1 x 20 y 540 text "Say \"mass\" # 1; é // \\"
++control 1 springs 1 name "Length" property rest_length min 0.5 max 2 step 0.25 restarts 1
++control 2 hinges 1 property rest_angle min -90 max 90
++control 3 masses 2 property "mass" style switch min 1 max 4
++control 4 property gravity_strength style choice options "Earth=9.81;Moon=1.62"
++control 5 masses 2 property vx style button min 2
++readout 1 springs 1 quantity length unit "cm"
++readout 2 quantity time
+"#;
+
 pub fn scene(text: &str) -> Scene {
     xsp::parse(text, &Limits::DEFAULT).unwrap().scene
 }

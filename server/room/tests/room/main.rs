@@ -1,6 +1,8 @@
 //! A room's rules, on a virtual clock.
 
+mod annotations;
 mod commands;
+mod controls;
 mod design;
 mod hands;
 mod history;

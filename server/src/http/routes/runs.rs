@@ -18,7 +18,8 @@ use crate::http::extract::{Query, Source, Upload, Viewer};
 use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
 use crate::rooms::Rooms;
-use crate::runs::sampling::{self, DEFAULT_INTERVAL, Probes, Sampler};
+use crate::runs::probes::Probes;
+use crate::runs::sampling::{self, DEFAULT_INTERVAL, Sampler};
 use crate::runtime::read_queue::ReadTurn;
 use crate::runtime::workers::WorkerPools;
 
@@ -39,7 +40,7 @@ pub struct RunQuery {
     /// The time between samples; 0.1 if left out. A step is never shortened for one.
     #[param(exclusive_minimum = 0)]
     every: Option<f64>,
-    /// What to measure, as in `x:2,force:3,kinetic`; the `x` and `y` of each free mass if left out.
+    /// What to measure, by id or name, as in `x:2,force:Rope,kinetic`; the `x` and `y` of each free mass if left out.
     probes: Option<String>,
     #[serde(default)]
     #[param(inline)]

@@ -22,6 +22,13 @@ fn commands() -> Vec<(Role, Value)> {
         (Role::Edit, json!({"type": "add_skin", "masses": [1, 2, 4]})),
         (Role::Edit, json!({"type": "change_hinges", "ids": [6], "damping": 3})),
         (Role::Edit, json!({"type": "change_skins", "ids": [7], "pressure": 1})),
+        (Role::Edit, json!({"type": "add_note", "x": 1, "y": 2})),
+        (Role::Edit, json!({"type": "add_control", "springs": [3], "property": "damping"})),
+        (Role::Edit, json!({"type": "add_readout", "masses": [2], "quantity": "speed"})),
+        (Role::Edit, json!({"type": "change_notes", "ids": [8], "text": "Hello"})),
+        (Role::Edit, json!({"type": "change_controls", "ids": [9], "max": 3})),
+        (Role::Edit, json!({"type": "change_readouts", "ids": [10], "unit": "cm/s"})),
+        (Role::Play, json!({"type": "set_control", "id": 9, "value": 2})),
         (Role::Edit, json!({"type": "change_masses", "ids": [2], "mass": 3})),
         (Role::Edit, json!({"type": "change_springs", "ids": [3], "damping": 3})),
         (Role::Edit, json!({"type": "change_settings", "viscosity": 3})),
@@ -98,6 +105,9 @@ async fn each_command_needs_its_role_on_a_socket_and_over_rest() {
         for (_, command) in allowed {
             let kind = command["type"].as_str().unwrap();
             let nothing = (kind == "revert").then_some(Code::NothingToDo);
+            // A player could not add the control, and so gets as far as looking for it.
+            let nothing =
+                nothing.or((kind == "set_control" && who.role() == Some(Role::Play)).then_some(Code::NoSuchObject));
             let needs_a_socket = ["grab", "throw", "tug", "release"].contains(&kind).then_some(Code::BadRequest);
             assert_eq!(post(&by_rest, key, &command).await, nothing.or(needs_a_socket), "{command} by {who:?}");
             assert_eq!(client.command(command.clone()).await.err().map(|it| it.code), nothing, "{command} by {who:?}");
