@@ -212,9 +212,9 @@ pub enum Command {
     AddNote(AddNote),
     ChangeNotes(ChangeNotes),
     /// Needs `property`. With no objects, that is a setting.
-    AddControl(AddControl),
-    ChangeControls(ChangeControls),
-    AddReadout(AddReadout),
+    AddControl(Box<AddControl>),
+    ChangeControls(Box<ChangeControls>),
+    AddReadout(Box<AddReadout>),
     ChangeReadouts(ChangeReadouts),
     /// Uses a control, which sets its property in all of its objects. It needs only Play rights.
     SetControl(SetControl),
