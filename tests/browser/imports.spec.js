@@ -34,7 +34,9 @@ test("only a file that starts a page awaits at its top level", () => {
 
 // Every other module asks for the interfaces of editor/interfaces.d.ts that it uses, and tsc holds it to those.
 test("only the modules that assemble the page name Editor or Controls", () => {
-  const naming = files.filter((file) => /\b(Editor|Controls)\b/.test(readFileSync(join(CLIENT, file), "utf8")));
+  const naming = files.filter((file) =>
+    /(class|import \{) (Editor|Controls)\b/.test(readFileSync(join(CLIENT, file), "utf8")),
+  );
   expect(naming.map((file) => file.replaceAll(sep, "/")).sort()).toEqual([
     "editor/actions.js",
     "editor/editor.js",

@@ -69,7 +69,7 @@ test("every setting in the protocol's table has a control that changes it", asyn
   const settings = () => ada.read(({ scene }) => scene.settings);
   await ada.press("Chain", "World");
   await ada.expand("Radius, drag and grip");
-  const elsewhere = ["title", "centre"];
+  const elsewhere = ["title", "centre", "instruments", "overlays"];
   const runningState = ["wave_wall", "food_clock", "draws"];
   // The first changes the units of the rest, and the second opens another panel.
   const last = ["scale", "instrument"];
@@ -80,6 +80,7 @@ test("every setting in the protocol's table has a control that changes it", asyn
   await ada.field("Description").hover();
   for (const property of properties) {
     const { name, label, kind } = property;
+    if (name === "scale") await ada.flip("Real units (m, kg, s)");
     const control = ada.page
       .getByTitle(HELP.get(property), { exact: true })
       .locator("input:visible, select:visible")

@@ -96,18 +96,6 @@ export function drawObjects(pen, scene, palette, view) {
 }
 
 /**
- * The world and what is in it, with none of the editor's marks.
- * @param {Pen} pen
- * @param {SceneMirror} scene
- * @param {Palette} palette
- */
-export function drawScene(pen, scene, palette) {
-  pen.leastRadius = sizesFor(scene, pen.camera.scale).radius;
-  drawWorld(pen, scene.settings, palette);
-  drawObjects(pen, scene, palette, "picture");
-}
-
-/**
  * The world, with the sky that its backdrop has above it.
  * @param {Settings} settings
  */

@@ -3,11 +3,14 @@
 import "./lab-kit.js";
 import { svg } from "../ui/dom.js";
 import { Camera } from "./camera.js";
-import { drawScene, worldBox } from "./draw-scene.js";
+import { drawPicture } from "./draw-picture.js";
+import { worldBox } from "./draw-scene.js";
+import { canvasLettering, FONT_FAMILY, HALO_PIXELS } from "./lettering.js";
 import { currentPalette } from "./palette.js";
 import { canvasSurface, Pen } from "./pen.js";
 
 /** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Lettering } from "./lettering.js" */
 /** @import { Surface } from "./pen.js" */
 
 /** The longer side of the world, and the margin around it, in a picture's pixels. */
@@ -25,14 +28,15 @@ function cameraFor({ settings }, side = SIDE) {
 
 /**
  * @param {Surface} surface
+ * @param {Lettering} write
  * @param {Camera} camera
  * @param {SceneMirror} scene
  */
-function draw(surface, camera, scene) {
+function draw(surface, write, camera, scene) {
   const palette = currentPalette(scene.settings.backdrop);
   surface.path.rect(0, 0, camera.width, camera.height);
   surface.paint({ fill: palette.paper });
-  drawScene(new Pen(surface, camera), scene, palette);
+  drawPicture(new Pen(surface, camera), write, scene, palette);
 }
 
 /**
@@ -46,7 +50,7 @@ export function pngOf(scene, side = SIDE) {
   canvas.height = camera.height * PNG_DENSITY;
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.scale(PNG_DENSITY, PNG_DENSITY);
-  draw(canvasSurface(context), camera, scene);
+  draw(canvasSurface(context), canvasLettering(context), camera, scene);
   return new Promise((resolve, reject) => {
     canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The browser could not make the picture."))));
   });
@@ -58,10 +62,9 @@ export async function svgOf(scene) {
   const { width, height } = camera;
   const picture = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
   for (const [tag, text] of Object.entries({ title: scene.settings.title, desc: scene.settings.description })) {
-    // XML has no way to write these characters, escaped or not.
-    if (text) picture.appendChild(svg(tag)).textContent = text.replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
+    if (text) picture.append(svg(tag, {}, forXml(text)));
   }
-  draw(svgSurface(picture), camera, scene);
+  draw(svgSurface(picture), svgLettering(picture), camera, scene);
   return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
 }
 
@@ -101,5 +104,31 @@ function svgSurface(picture) {
       );
       d = "";
     },
+  };
+}
+
+/**
+ * XML has no way to write some characters, escaped or not.
+ * @param {string} text
+ */
+function forXml(text) {
+  return text.replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
+}
+
+/**
+ * @param {SVGElement} picture
+ * @returns {Lettering}
+ */
+function svgLettering(picture) {
+  return (text, left, middle, { size, bold, fill, halo }) => {
+    const [x, y, height] = [left, middle, size].map((number) => Number(number.toFixed(2)));
+    const font = { "font-family": FONT_FAMILY, "font-size": height, "font-weight": bold && 600 };
+    const rim = halo && {
+      stroke: halo,
+      "stroke-width": HALO_PIXELS,
+      "stroke-linejoin": "round",
+      "paint-order": "stroke",
+    };
+    picture.append(svg("text", { x, y, fill, "dominant-baseline": "central", ...font, ...rim }, forXml(text)));
   };
 }

@@ -3,11 +3,11 @@
 import { deviceStore } from "../common/storage.js";
 import { count } from "../common/text.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
-import { isSpannedBy } from "../scene/kinds.js";
+import { isPinned, isSpannedBy, referencesOf } from "../scene/kinds.js";
 import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";
 import { allowedMoves, limitMove } from "../scene/walls.js";
-import { skimMasses, writeXsp } from "../scene/xsp.js";
+import { skimMasses, skimNotes, writeXsp } from "../scene/xsp.js";
 import { copyText, isTyping } from "../ui/dom.js";
 
 /** @import { Command } from "../protocol/types.js" */
@@ -15,7 +15,7 @@ import { copyText, isTyping } from "../ui/dom.js";
 
 /**
  * The selection as a file. An object brings the masses that it refers to, and selected masses bring the objects that
- * refer only to them.
+ * refer only to them. Of the controls and readouts, `writeXsp` keeps those whose objects all come.
  * @param {RoomState & Selecting} editor
  */
 function selectionAsText(editor) {
@@ -23,9 +23,11 @@ function selectionAsText(editor) {
   /** @type {typeof withoutLesson} */
   const known = (object) => (editor.may("host") ? object : withoutLesson(object));
   const masses = inOrder(involvedMasses).map((mass) => known(room.stateOf(mass)));
-  const others = scene
-    .all()
-    .filter((object) => object.objectKind !== "mass" && (selection.has(object.id) || isSpannedBy(object, selection)));
+  /** @param {import("../scene/scene.js").SceneObject} object */
+  const isTaken = (object) =>
+    selection.has(object.id) ||
+    (isPinned(object) ? referencesOf(object.objectKind, object).length > 0 : isSpannedBy(object, selection));
+  const others = scene.all().filter((object) => object.objectKind !== "mass" && isTaken(object));
   const text = writeXsp(masses, inOrder(others).map(known));
   // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.
   deviceStore.set("clipboard", text);
@@ -58,8 +60,9 @@ export function pasteLastCopy(editor) {
  */
 async function paste(editor, xsp, near) {
   const { settings } = editor.scene;
-  const discs = skimMasses(xsp).map((mass) => ({ ...mass, radius: mass.radius ?? radiusOf(mass) }));
-  if (discs.length === 0) return editor.notify("The clipboard holds no masses to paste.");
+  const masses = skimMasses(xsp).map((mass) => ({ ...mass, radius: mass.radius ?? radiusOf(mass) }));
+  const discs = masses.length > 0 ? masses : skimNotes(xsp);
+  if (discs.length === 0) return editor.notify("The clipboard holds no masses or notes to paste.");
   const middle = middleOf(boxAround(discs));
   // Snapping the move, not the middle, keeps masses on the grid that were on it.
   const move = limitMove(allowedMoves(settings, discs), snap(settings, { x: near.x - middle.x, y: near.y - middle.y }));

@@ -48,7 +48,7 @@ export function drawGrid(pen, { scene: { settings }, tools, room }, palette) {
  * @param {string} colour
  * @param {number} alpha
  */
-function drawGlow(pen, scene, ids, colour, alpha) {
+export function drawGlow(pen, scene, ids, colour, alpha) {
   const grow = Math.max(pen.leastRadius, MIN_GLOW);
   /** @type {Map<number, import("../scene/scene.js").Spring[]>} */
   const byWidth = new Map();

@@ -42,6 +42,8 @@ export class Editor {
   overlay = {};
   /** @type {Point | null} */
   crosshair = null;
+  /** @type {ToolState["notes"]} */
+  notes;
   /** @type {Set<Painter>} */
   painters = new Set();
   camera = new Camera();

@@ -13,6 +13,7 @@ import type { PresenceSender } from "../room/presence.js";
 import type { Room } from "../room/room.js";
 import type { Box } from "../scene/geometry.js";
 import type { Mass, ObjectOf, SceneMirror, Spring } from "../scene/scene.js";
+import type { NoteLayer } from "../tools/note-layer.js";
 import type { Toolbox } from "../tools/toolbox.js";
 import type { Notice } from "../ui/notices.js";
 import type { Action } from "./actions.js";
@@ -120,6 +121,8 @@ export interface ToolState {
   showOverlay(overlay: Overlay): void;
   /** The pointer that the keyboard moves. */
   crosshair: Point | null;
+  /** Fetched once the scene has a note, or someone goes to add one. */
+  notes?: NoteLayer;
 }
 
 /** What a field needs in order to show a property, change it, and explain a bad value. */

@@ -33,6 +33,7 @@ export function startRenderer(canvas, editor) {
     pen.leastRadius = sizesFor(scene, camera.scale).radius;
     drawWorld(pen, scene.settings, palette);
     drawGrid(pen, editor, palette);
+    editor.notes?.paint(pen, palette, context);
     drawHighlights(pen, editor, palette);
     drawObjects(pen, scene, palette, paused && editor.canEdit ? "paused" : "running");
     for (const paint of editor.painters) paint(pen, palette, context);

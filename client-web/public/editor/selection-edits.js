@@ -9,7 +9,7 @@ import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 /** @import { Commands, Notifier, RoomState, Selecting, ToolState, Viewport } from "./interfaces.js" */
 
 /**
- * Moves the selected masses. They move on screen at once, so that a held key stops at the wall however slow the network
+ * Moves the selected masses and notes. Masses move on screen at once, so that a held key stops at the wall however slow the network
  * is.
  * @param {RoomState & Commands & Selecting & Viewport & ToolState} editor
  * @param {Point} by
@@ -23,7 +23,7 @@ export async function nudge(editor, by, gesture) {
   held.previews.add(places);
   held.show();
   editor.redraw.emit();
-  await editor.run({ type: "move", ids: idsOf(selectedMasses), dx, dy }, gesture);
+  await editor.run({ type: "move", ids: idsOf([...selectedMasses, ...editor.selected.note]), dx, dy }, gesture);
   held.endPreview(places, false);
 }
 

@@ -1,7 +1,7 @@
 // Makes skins and hinges.
 
 import { HIDDEN_STAND_INS } from "../protocol/limits.js";
-import { gasFor, nextColour } from "../scene/fillings.js";
+import { gasFor, nextColour, structuralSpring } from "../scene/fillings.js";
 import { discOf, lengthOf } from "../scene/geometry.js";
 import { jointsOf, loopOf } from "./solid-targets.js";
 
@@ -34,10 +34,10 @@ export function fill(editor, inflate) {
  * @param {RoomState & Selecting & ToolState} editor
  */
 export function addHinges(editor) {
-  const { new_stiffness, new_damping } = editor.scene.settings;
+  const spring = structuralSpring(editor.scene.settings);
   const hinges = jointsOf(editor).map(({ a, pivot, b }) => {
     const arms = lengthOf({ from: pivot, to: a }) * lengthOf({ from: pivot, to: b });
-    const [stiffness, damping] = [HINGE.stiffness * new_stiffness, HINGE.damping * new_damping].map((value) =>
+    const [stiffness, damping] = [HINGE.stiffness * spring.stiffness, HINGE.damping * spring.damping].map((value) =>
       Number((value * arms).toPrecision(2)),
     );
     const cross =

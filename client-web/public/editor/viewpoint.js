@@ -59,10 +59,11 @@ export class Viewpoint {
 
   /** Finds the selection, however far away it is. */
   fitSelection() {
-    const { involvedMasses, camera } = this.#editor;
-    const corners = involvedMasses.flatMap(({ shownX, shownY }) =>
-      [-SURROUNDINGS, SURROUNDINGS].map((by) => ({ x: shownX + by, y: shownY + by })),
+    const { involvedMasses, selected, camera } = this.#editor;
+    const corners = [...involvedMasses.map(discOf), ...selected.note].flatMap(({ x, y }) =>
+      [-SURROUNDINGS, SURROUNDINGS].map((by) => ({ x: x + by, y: y + by })),
     );
+    if (corners.length === 0) return;
     this.#leave();
     camera.fit(boxAround(corners), this.margins());
   }

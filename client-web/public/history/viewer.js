@@ -2,7 +2,9 @@
 
 import "../canvas/lab-kit.js";
 import { Camera } from "../canvas/camera.js";
-import { drawScene, worldBox } from "../canvas/draw-scene.js";
+import { drawPicture } from "../canvas/draw-picture.js";
+import { worldBox } from "../canvas/draw-scene.js";
+import { canvasLettering } from "../canvas/lettering.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
@@ -21,6 +23,8 @@ export function buildViewer(player) {
   const camera = new Camera();
   const pen = new Pen(canvasSurface(context), camera);
   let isFitted = true;
+  /** @type {ReturnType<typeof drawPicture> | undefined} */
+  let labels;
 
   const redraw = oncePerPaint(() => {
     const { scene } = player;
@@ -33,13 +37,14 @@ export function buildViewer(player) {
     Object.assign(camera, { width, height });
     if (isFitted) camera.fit(worldBox(settings), MARGINS);
     context.scale(devicePixelRatio, devicePixelRatio);
-    drawScene(pen, scene, currentPalette(settings.backdrop));
+    labels = drawPicture(pen, canvasLettering(context), scene, currentPalette(settings.backdrop), labels);
   });
   player.changed.on(redraw);
   new ResizeObserver(redraw).observe(canvas);
   camera.moved.on((byHand) => {
     if (!byHand) return;
     isFitted = false;
+    labels = undefined;
     redraw();
   });
 

@@ -4,6 +4,7 @@ import { clamp, formatNumber } from "../common/numbers.js";
 import { formatWithUnit, METRE, unitOf } from "../common/units.js";
 import { nudge } from "../editor/selection-edits.js";
 import { discOf, snap } from "../scene/geometry.js";
+import { wordsFor } from "../scene/names.js";
 import { massAt } from "../scene/picking.js";
 import { inOrder } from "../scene/scene.js";
 import { FINE } from "./pointer.js";
@@ -66,7 +67,7 @@ export function listenToCrosshair(canvas, editor, announce) {
     editor.redraw.emit();
     const mass = massAt(scene.masses.values(), pointer, pointer.reach);
     const place = [x, y].map((at) => formatWithUnit(Math.round(at), unitOf(scene.settings, METRE), formatNumber));
-    announce(`${mass ? `${mass.fixed ? "Nail" : "Mass"} ${mass.id}, ` : ""}${place.join(", ")}`);
+    announce([mass ? wordsFor(mass) : editor.notes?.at(pointer)?.text, ...place].filter(Boolean).join(", "));
   }
 
   /**
@@ -80,7 +81,12 @@ export function listenToCrosshair(canvas, editor, announce) {
     const by = { x: direction.x * stride, y: direction.y * stride };
     if (tools.name === "pan") {
       camera.pan(-4 * by.x, 4 * by.y);
-    } else if (tools.name === "select" && !press && editor.canEdit && editor.selectedMasses.length > 0) {
+    } else if (
+      tools.name === "select" &&
+      !press &&
+      editor.canEdit &&
+      editor.selectedMasses.length + editor.selected.note.length > 0
+    ) {
       if (!event.repeat) nudging = editor.newGesture();
       nudge(editor, by, nudging);
     } else {

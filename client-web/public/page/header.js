@@ -40,7 +40,9 @@ function menu(ui, sheets) {
     ["selectAll", "cut", "copy", "paste", "fitSelection"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];
-  const groups = [...names.map((group) => group.map((name) => ACTIONS[name])), sheets].map((actions) =>
+  const [files, places, edits, states] = names.map((group) => group.map((name) => ACTIONS[name]));
+  const addNote = TOOL_ACTIONS.filter(({ name }) => name === "note");
+  const groups = [files, places, [...addNote, ...edits], states, sheets].map((actions) =>
     ui.when(
       () => actions.some((action) => ui.allows(action)),
       el("div", {}, ...actions.map((action) => ui.button(action, "menu"))),

@@ -63,7 +63,7 @@ export function buildPage(editor) {
   byId("room-actions").append(membersControl(ui), instruments.openButton, drawer.openButton, share);
   ui.when(() => !editor.room.class, share);
   buildBanners(ui);
-  buildInspector(ui);
+  buildInspector(ui, drawer);
   buildSidePanels(ui);
   buildToolbar(ui);
   buildHints(ui);

@@ -1,12 +1,13 @@
 // The panel that is opened on purpose. Each tab is fetched and built the first time that it is shown.
 
-import { button, byId, el, isTyping } from "../ui/dom.js";
+import { button, byId, el, isTyping, loadStyle } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Action } from "../editor/actions.js" */
-/** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
+/** @import { Canvas, ToolContext, Ui } from "../editor/interfaces.js" */
 
-/** @typedef {(ui: Ui<FieldContext & Selecting & ToolState>) => HTMLElement[]} Build */
+/** @typedef {{ open: (tab: string) => Promise<void> }} Drawer */
+/** @typedef {(ui: Ui<ToolContext & Canvas>, drawer: Drawer) => HTMLElement[]} Build */
 
 /** @type {{ id: string, name: string, label: string, key: string, load: () => Promise<Build> }[]} */
 const TABS = [
@@ -25,6 +26,13 @@ const TABS = [
     load: async () => (await import("./object-tables.js")).objectsPanel,
   },
   {
+    id: "controls",
+    name: "Controls",
+    label: "Controls and readouts",
+    key: "Shift+C",
+    load: async () => (await import("./controls-tab.js")).controlsPanel,
+  },
+  {
     id: "view",
     name: "View",
     label: "View settings",
@@ -33,7 +41,7 @@ const TABS = [
   },
 ];
 
-/** @param {Ui<FieldContext & Selecting & ToolState>} ui */
+/** @param {Ui<ToolContext & Canvas>} ui */
 export function buildDrawer(ui) {
   const drawer = byId("drawer");
   const labels = { list: "Panels", tabs: TABS.map(({ name }) => name), closeButton: "Close the panel" };
@@ -66,15 +74,18 @@ export function buildDrawer(ui) {
     (shown === null ? byId("canvas") : built?.tabs[shown])?.focus();
   }
 
+  /** @param {string} tab */
+  const open = (tab) => show(TABS.findIndex(({ id }) => id === tab));
+
   /** @param {number} index */
   function fill(index) {
-    const loading = Promise.all([import("../ui/tabs.js"), TABS[index].load()]);
+    const loading = Promise.all([import("../ui/tabs.js"), TABS[index].load(), loadStyle("authoring")]);
     return ui.editor.load(loading, ([{ tabbed }, build]) => {
       built ??= tabbed(drawer, labels, show, () => show(null));
       const body = built.bodies[index];
       // With nothing in it that takes the focus, the keyboard could not scroll it.
       body.tabIndex = 0;
-      if (!body.firstChild) body.append(...build(ui));
+      if (!body.firstChild) body.append(...build(ui, { open }));
       return true;
     });
   }
@@ -85,5 +96,5 @@ export function buildDrawer(ui) {
   const actions = TABS.map(({ label, key }, index) => {
     return { label, keys: [key], needs: "view", offered, run: () => show(current === index ? null : index) };
   });
-  return { openButton, actions, close: () => current !== null && show(null) };
+  return { openButton, actions, open, close: () => current !== null && show(null) };
 }

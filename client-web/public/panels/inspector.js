@@ -6,6 +6,7 @@ import { ACTIONS } from "../editor/actions.js";
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { KIND_NAMES, propertiesOf } from "../scene/kinds.js";
 import { isLocked } from "../scene/locks.js";
+import { givenName } from "../scene/names.js";
 import { isSolid } from "../scene/solids.js";
 import { TOOLS } from "../tools/registry.js";
 import { byId, el, setText } from "../ui/dom.js";
@@ -14,8 +15,12 @@ import { field } from "./fields.js";
 import { objectFields } from "./object-fields.js";
 import { collapseButton, collapsibleSection, group, NARROW } from "./sections.js";
 
-/** @import { FieldContext, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
+/** @import { FieldContext, Selecting, ToolContext, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { ObjectKind, SettingsPatch } from "../protocol/types.js" */
+/** @import { Drawer } from "./drawer.js" */
+
+/** Notes get their fields once the scene has one. The drawer has those of controls and readouts. */
+const BUILT_KINDS = KIND_NAMES.filter((kind) => !["note", "control", "readout"].includes(kind));
 
 /** @type {{ [K in ObjectKind]?: (keyof typeof ACTIONS)[] }} The buttons under each kind's fields. */
 const KIND_ACTIONS = {
@@ -60,8 +65,11 @@ function nounFor({ selectedSprings }, kind) {
   return nouns.size === 1 && noun !== "seek" ? noun : "link";
 }
 
-/** @param {Ui<FieldContext & Selecting & ToolState>} ui */
-export function buildInspector(ui) {
+/**
+ * @param {Ui<ToolContext>} ui
+ * @param {Drawer} drawer
+ */
+export function buildInspector(ui, drawer) {
   const { editor } = ui;
   const { tools } = editor;
   const making = () => Boolean(TOOLS[tools.name].makes);
@@ -77,16 +85,19 @@ export function buildInspector(ui) {
     const parts = KIND_NAMES.map(
       (kind) => editor.selected[kind].length && count(editor.selected[kind].length, nounFor(editor, kind)),
     );
+    const [only] = editor.selection.size === 1 ? Object.values(editor.selected).flat() : [];
     setText(
       title,
-      parts.filter(Boolean).join(", ") || (making() ? `${TOOLS[tools.name].label} tool` : "Nothing selected"),
+      (only && givenName(only)) ||
+        parts.filter(Boolean).join(", ") ||
+        (making() ? `${TOOLS[tools.name].label} tool` : "Nothing selected"),
     );
   });
 
   const startsOpen = !matchMedia(NARROW).matches;
   const { toggleButton, body } = collapseButton(ui, title, () => startsOpen);
   const quick = el("span", { class: "row" }, ui.button(ACTIONS.duplicate), ui.button(ACTIONS.delete));
-  body.append(...selectionGroups(ui), ...toolGroups(ui));
+  body.append(...selectionGroups(ui, drawer), ...toolGroups(ui));
   panel.append(
     el(
       "div",
@@ -98,8 +109,11 @@ export function buildInspector(ui) {
   );
 }
 
-/** @param {Ui<FieldContext & Selecting & ToolState>} ui */
-function selectionGroups(ui) {
+/**
+ * @param {Ui<ToolContext>} ui
+ * @param {Drawer} drawer
+ */
+function selectionGroups(ui, drawer) {
   const { editor } = ui;
   /** @param {(keyof typeof ACTIONS)[]} names */
   const commands = (names = []) =>
@@ -119,18 +133,36 @@ function selectionGroups(ui) {
     "grow",
   ]);
 
+  const notes = el("div");
+  ui.late(
+    () => editor.scene.objects.note.size,
+    () => import("./note-fields.js"),
+    ({ buildNotes }) => buildNotes(ui, notes),
+  );
+  /** @param {ObjectKind} kind */
+  const adding = (kind) => {
+    /** @type {(label: string, ask: "addControl" | "pinReadout") => HTMLElement} */
+    const adds = (label, ask) =>
+      ui.button(
+        { label, run: () => editor.load(import("./add-control.js"), (it) => it[ask](ui, drawer, kind)) },
+        "text",
+      );
+    return el("div", { class: "commands" }, adds("Add a control", "addControl"), adds("Pin a readout", "pinReadout"));
+  };
+
   return [
     // While links are being drawn, the bar over the tools has these.
     ui.when(
       () => editor.selection.size > 0 && !editor.tools.isLinking,
       commands(["fill", "inflate", "addHinge", "selectHinge", "selectSkin"]),
     ),
-    ...KIND_NAMES.map((kind) => {
-      const fields = objectFields(ui, kind, () => editor.selected[kind]);
+    ...BUILT_KINDS.map((kind) => {
+      const fields = objectFields(ui, kind, () => editor.selected[kind], adding(kind));
       const element = group(`Selected ${KINDS[kind].list}`, ...fields, commands(KIND_ACTIONS[kind]));
       if (kind === "spring") ui.text(element.children[0], () => `Selected ${nounFor(editor, kind)}s`);
       return ui.when(() => editor.selected[kind].length, element);
     }),
+    notes,
     commands(["relax"]),
     ui.when(
       () => editor.canEdit && editor.selectedMasses.length > 1 && !isBarred(editor, { mass: ["x", "y"] }),

@@ -2,6 +2,7 @@
 
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { propertiesOf } from "../scene/kinds.js";
+import { givenName } from "../scene/names.js";
 import { isSolid } from "../scene/solids.js";
 import { el } from "../ui/dom.js";
 import { objectBinding } from "./bindings.js";
@@ -24,7 +25,7 @@ const driven =
   (...drivers) =>
   ({ parts }) =>
     drivers.includes(parts.driver);
-const isPlaced = driven("pointer", "sine");
+const isPlaced = driven("pointer", "sine", "pulse");
 /** @param {Mass} mass */
 const isAnchored = (mass) => mass.fixed || isPlaced(mass);
 
@@ -86,9 +87,9 @@ const MASS_GROUPS = {
       note: "Its body is the chain of one-way links that starts here. It eats and grows in food mode.",
       when: driven("forage"),
     },
-    { name: "sine_x", when: driven("sine") },
-    { name: "sine_y", when: driven("sine") },
-    { name: "sine_frequency", when: driven("sine") },
+    { name: "sine_x", when: driven("sine", "pulse") },
+    { name: "sine_y", when: driven("sine", "pulse") },
+    { name: "sine_frequency", when: driven("sine", "pulse") },
     { name: "load_rate", when: driven("load") },
     { name: "wander_speed", when: driven("wander", "forage") },
     { name: "patience", when: driven("hop", "forage") },
@@ -173,7 +174,7 @@ function layoutOf(kind) {
   const placed = new Set(rows.map((row) => (typeof row === "object" && "name" in row ? row.name : row)));
   const properties = propertiesOf(kind);
   const names = /** @type {PropertyName<K>[]} */ (Object.keys(properties));
-  const others = names.filter((name) => !placed.has(name) && !properties[name].motion);
+  const others = names.filter((name) => !placed.has(name) && !properties[name].motion && name !== "name");
   return {
     "": [...open, ...others.filter((name) => !properties[name].host_only)],
     ...groups,
@@ -187,19 +188,30 @@ function layoutOf(kind) {
  * @param {Ui<FieldContext>} ui
  * @param {K} kind
  * @param {() => ObjectOf<K>[]} objects
+ * @param {HTMLElement} buttons They go after the fields that are always open.
  */
-export function objectFields(ui, kind, objects) {
+export function objectFields(ui, kind, objects, buttons) {
+  const { editor } = ui;
   /** @param {PropertyName<K>} name */
-  const fieldFor = (name) => field(ui, objectBinding(ui.editor, kind, name, objects));
+  const fieldFor = (name) => field(ui, objectBinding(editor, kind, name, objects));
   /** @type {(row: Layout<K>[string][number]) => HTMLElement} */
   const build = (row) => {
     if (typeof row === "string") return fieldFor(row);
     const element = "note" in row ? el("p", { class: "note" }, row.note) : fieldFor(row.name);
-    return ui.when(() => objects().some((object) => row.when(object, ui.editor.scene.settings)), element);
+    return ui.when(() => objects().some((object) => row.when(object, editor.scene.settings)), element);
   };
-  return Object.entries(layoutOf(kind)).flatMap(([title, rows]) => {
-    if (!title) return rows.map(build);
+  // Naming several at once is of use only to take their names away.
+  const name =
+    "name" in propertiesOf(kind) &&
+    ui.when(
+      () => (editor.canEdit && objects().length === 1) || objects().some(givenName),
+      fieldFor(/** @type {PropertyName<K>} */ ("name")),
+    );
+  if (name) name.className = "field";
+  const groups = Object.entries(layoutOf(kind)).flatMap(([title, rows]) => {
+    if (!title) return [...rows.map(build), buttons];
     const group = collapsibleSection(ui, title, ...rows.map(build));
-    return [title === LESSON ? ui.when(() => ui.editor.may("host"), group) : group];
+    return [title === LESSON ? ui.when(() => editor.may("host"), group) : group];
   });
+  return [name, ...groups];
 }

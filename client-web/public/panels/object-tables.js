@@ -3,8 +3,10 @@
 import { clamp, parseNumber, whyNoNumber } from "../common/numbers.js";
 import { capitalised } from "../common/text.js";
 import { labelWithUnit, METRE, unitOf, unitOfProperty } from "../common/units.js";
+import "../protocol/annotation-tables.js";
 import { KINDS } from "../protocol/tables.js";
 import { KIND_NAMES, referencesOf } from "../scene/kinds.js";
+import { givenName, wordsFor } from "../scene/names.js";
 import { describeSpring } from "../scene/parts.js";
 import { inOrder, isEdit, isSnapshot } from "../scene/scene.js";
 import { button, el, setText } from "../ui/dom.js";
@@ -27,6 +29,7 @@ const COLUMNS = {
   spring: ["stiffness", "damping", "rest_length"],
   hinge: ["stiffness", "damping", "rest_angle", "motor_speed"],
   skin: ["pressure", "rest_area"],
+  note: ["text", "x", "y"],
 };
 
 /**
@@ -60,13 +63,16 @@ export function objectsPanel(ui) {
   const ends = el("span", { class: "note" });
   ui.text(ends, () => {
     const masses = editor.selectedMasses;
-    return masses.length === 2 ? `From mass ${masses[0].id} to mass ${masses[1].id}` : "Tick two masses to join them.";
+    return masses.length === 2
+      ? `From ${wordsFor(masses[0])} to ${wordsFor(masses[1])}`
+      : "Tick two masses to join them.";
   });
   const addSpring = el("div", { class: "pager" }, ends, button({ class: "text-button", onclick: join }, "Add spring"));
 
   /** @type {{ [K in ObjectKind]?: HTMLElement }} */
   const forms = { mass: addMass, spring: addSpring };
-  return KIND_NAMES.map((kind) => {
+  // Controls and readouts have a tab of their own.
+  return KIND_NAMES.filter((kind) => kind !== "control" && kind !== "readout").map((kind) => {
     const add = forms[kind];
     const element = group(
       capitalised(KINDS[kind].list),
@@ -142,7 +148,7 @@ function objectTable(ui, kind) {
     return ui.when(() => objects.size > PAGE, button({ class: "text-button", onclick }, label));
   };
   return [
-    ui.when(() => objects.size, el("div", { class: "scroller" }, el("table", {}, head, body))),
+    ui.when(() => objects.size, el("div", { class: "scroller" }, el("table", { "data-kind": kind }, head, body))),
     el("div", { class: "pager" }, position, turn("Previous", -1), turn("Next", 1)),
   ];
 }
@@ -162,11 +168,15 @@ function row(ui, object, bindings) {
     const [shown] = object();
     if (!shown) return;
     selected.checked = editor.selection.has(shown.id);
-    if (name.textContent === shown.id + describe(shown)) return;
-    name.textContent = shown.id + describe(shown);
+    const title = [shown.id, givenName(shown)].filter(Boolean).join(" ");
+    if (name.textContent === title + describe(shown)) return;
+    name.textContent = title + describe(shown);
     selected.setAttribute("aria-label", `Select ${shown.objectKind} ${name.textContent}`);
     for (const [index, input] of inputs.entries()) {
-      input.setAttribute("aria-label", `${bindings[index].property.label} of ${shown.objectKind} ${shown.id}`);
+      input.setAttribute(
+        "aria-label",
+        `${bindings[index].property.label} of ${givenName(shown) || `${shown.objectKind} ${shown.id}`}`,
+      );
     }
   });
   element.append(

@@ -1,6 +1,7 @@
 // The small panels and the marks that are there while the scene has a use for them. They are fetched only then.
 
 import { usesLabKit } from "../canvas/draw-scene.js";
+import { givenName } from "../scene/names.js";
 import { foragersOf, musclesOf } from "../scene/parts.js";
 import { loadStyle } from "../ui/dom.js";
 
@@ -27,6 +28,11 @@ export function buildSidePanels(ui) {
     () => usesLabKit(scene),
     () => import("../canvas/lab-kit.js"),
     () => editor.redraw.emit(),
+  );
+  ui.late(
+    () => Object.values(scene.withParts).some((objects) => [...objects].some(givenName)),
+    () => import("../editor/show-names.js"),
+    ({ showNames }) => showNames(editor),
   );
   ui.late(
     () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),

@@ -9,8 +9,9 @@ import { field } from "./fields.js";
 import { lockedPropertiesField } from "./locked-properties.js";
 import { group } from "./sections.js";
 import { withTooltip } from "./tooltips.js";
+import { gravityField, unitsField } from "./units-fields.js";
 
-/** @import { Commands, FieldContext, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
+/** @import { Commands, FieldContext, Network, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
 /** @typedef {keyof import("../protocol/types.js").SettingsPatch} Name */
 
 /** The group that only a host is shown. */
@@ -55,6 +56,8 @@ const GROUPS = {
 
 /** @type {Partial<Record<Name, (ui: Ui<FieldContext & Selecting>) => HTMLElement>>} */
 const SPECIAL = {
+  scale: (ui) => ui.when(() => ui.editor.scene.settings.scale, field(ui, settingBinding(ui.editor, "scale"))),
+  gravity_strength: gravityField,
   centre: centreField,
   width: (ui) => sizeField(ui, "width"),
   height: (ui) => sizeField(ui, "height"),
@@ -64,8 +67,11 @@ const SPECIAL = {
 /** @type {Partial<Record<Name, "classic" | "solid">>} The settings that do nothing under the other kind of contacts. */
 const NEEDS = { self_collisions: "solid", wall_friction: "solid", stickiness: "classic", adaptive: "classic" };
 
-/** @param {Ui<FieldContext & Selecting>} ui */
-export function worldPanel(ui) {
+/**
+ * @param {Ui<FieldContext & Selecting & Network>} ui
+ * @param {import("./drawer.js").Drawer} drawer
+ */
+export function worldPanel(ui, drawer) {
   const { editor } = ui;
   /** @param {Name} name */
   function setting(name) {
@@ -98,10 +104,14 @@ export function worldPanel(ui) {
       ui.when(() => !isRk4(), why),
     );
   };
-  return Object.entries(GROUPS).map(([title, entries]) => {
+  const run = () => editor.load(import("./add-control.js"), ({ addControl }) => addControl(ui, drawer, "world"));
+  const offer = el("div", { class: "commands" }, ui.button({ label: "Add a control for a setting", run }, "text"));
+  const groups = Object.entries(GROUPS).map(([title, entries]) => {
     const fields = group(title, ...entries.map((entry) => (Array.isArray(entry) ? switched(entry) : setting(entry))));
+    if (entries === GROUPS.Forces) fields.append(offer);
     return title === LESSON ? ui.when(() => editor.may("host"), fields) : fields;
   });
+  return [group("Units", unitsField(ui)), ...groups];
 }
 
 /**
@@ -122,7 +132,9 @@ function centreField(ui) {
   const centre = () => editor.scene.settings.centre;
   const { label } = SETTINGS_PROPERTIES.centre;
   const shown = el("span");
-  ui.text(shown, () => `${label}: ${centre() === null ? "the middle" : `mass ${centre()}`}`);
+  /** @param {number | null} id */
+  const givenNameOf = (id) => editor.scene.masses.get(id ?? -1)?.parts.name;
+  ui.text(shown, () => `${label}: ${centre() === null ? "the middle" : givenNameOf(centre()) || `mass ${centre()}`}`);
   const clear = button(
     { class: "text-button", onclick: () => editor.run({ type: "change_settings", centre: null }) },
     "Use the middle",

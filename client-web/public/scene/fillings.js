@@ -1,4 +1,4 @@
-// The values that new skins start with.
+// The values that new skins, and the links of new shapes, start with.
 
 import { distance } from "./geometry.js";
 
@@ -10,6 +10,8 @@ const COLOURS = ["ff6b9d", "ffc233", "3ec9a7", "4dabf7", "b084f9", "ff8a4c"];
 const OVERFILL = 1.3;
 /** A balloon's gas bears its own weight on a flat patch of this share of its radius. */
 const FOOTPRINT = 0.6;
+/** A new room's spring for each unit of mass, where gravity is 10. */
+const FIRM = { stiffness: 200, damping: 6.7 };
 
 /**
  * Skins take the colours in turn.
@@ -39,4 +41,18 @@ export function gasFor(settings, ring, mass) {
   const regularArea = perimeter ** 2 / (4 * ring.length * Math.tan(Math.PI / ring.length));
   const push = (mass * usualGravity(settings)) / ((FOOTPRINT * perimeter) / (2 * Math.PI));
   return { pressure: Number((push / (OVERFILL - 1)).toPrecision(2)), rest_area: OVERFILL * regularArea };
+}
+
+/**
+ * The spring that a shape's are multiples of. With units, a new spring is soft enough to be seen stretching under one
+ * mass, and a shape made of those would collapse. So it is made as firm for its weight as one in a new room.
+ * @param {Settings} settings
+ */
+export function structuralSpring(settings) {
+  const { scale, new_mass, new_stiffness, new_damping } = settings;
+  const pace = scale ? Math.sqrt(usualGravity(settings) / 10) : 0;
+  const [stiffness, damping] = [FIRM.stiffness * pace ** 2, FIRM.damping * pace].map((value) =>
+    Number((value * new_mass).toPrecision(2)),
+  );
+  return stiffness > new_stiffness ? { stiffness, damping } : { stiffness: new_stiffness, damping: new_damping };
 }

@@ -61,6 +61,14 @@ export function isSpannedBy(object, ids) {
 }
 
 /**
+ * Whether it is a control or a readout, which have no place on the canvas.
+ * @param {SceneObject} object
+ */
+export function isPinned({ objectKind }) {
+  return objectKind === "control" || objectKind === "readout";
+}
+
+/**
  * The property table of a kind or, with none, of the settings. Those of notes, controls and readouts are empty until
  * `protocol/annotation-tables.js` has been imported.
  * @param {ObjectKind} [kind]

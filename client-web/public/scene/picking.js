@@ -1,6 +1,6 @@
 import { clamp } from "../common/numbers.js";
 import { contains, discOf, distance } from "./geometry.js";
-import { isSpannedBy } from "./kinds.js";
+import { isPinned, isSpannedBy } from "./kinds.js";
 import { isClickThrough } from "./parts.js";
 import { arcOf, encloses } from "./solids.js";
 
@@ -119,6 +119,6 @@ export function idsWithin(scene, box) {
   /** @type {Set<Id>} */
   const ids = new Set();
   for (const mass of scene.masses.values()) if (contains(box, discOf(mass))) ids.add(mass.id);
-  for (const object of scene.all()) if (isSpannedBy(object, ids)) ids.add(object.id);
+  for (const object of scene.all()) if (isSpannedBy(object, ids) && !isPinned(object)) ids.add(object.id);
   return ids;
 }

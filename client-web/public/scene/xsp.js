@@ -130,3 +130,12 @@ export function skimMasses(text) {
     }))
     .filter(({ x, y }) => Number.isFinite(x + y));
 }
+
+/**
+ * The corners of the notes that can be made out in some text.
+ * @param {string} text
+ */
+export function skimNotes(text) {
+  const corners = text.replace(/"(\\.|[^"\\\n])*"/g, "").matchAll(/^\+note .* x (\S+) y (\S+)/gm);
+  return [...corners].map(([, x, y]) => ({ x: Number(x) || 0, y: Number(y) || 0, radius: 0 }));
+}

@@ -90,6 +90,13 @@ const ROWS = {
     make: (editor) => lazyTool(editor, () => import("./construct.js").then(({ constructTool }) => constructTool), true),
     makes: ["mass", "spring"],
   },
+  note: {
+    label: "Add a note",
+    icon: "file",
+    key: "A",
+    make: (editor) => lazyTool(editor, () => import("./note.js").then(({ noteTool }) => noteTool)),
+    shown: () => false,
+  },
   feed: { label: "Feed", icon: "food", key: "Shift+F", make: feedTool, shown: hasFeeding },
 };
 

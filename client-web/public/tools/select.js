@@ -19,7 +19,8 @@ import { panGesture } from "./pan.js";
 export function selectTool(editor) {
   /** @param {Pointer} pointer */
   const pick = (pointer) =>
-    objectAt(editor.scene, pointer, pointer.reach, editor.selection, editor.room.status.running);
+    objectAt(editor.scene, pointer, pointer.reach, editor.selection, editor.room.status.running) ??
+    (editor.canEdit ? editor.notes?.at(pointer) : undefined);
 
   return {
     allButtons: true,
@@ -56,7 +57,10 @@ export function selectTool(editor) {
       if (adds) return toggleGesture(editor, press, object.id);
 
       const alone = () => editor.select([object.id]);
+      const wasAlone = editor.selection.size === 1 && editor.selection.has(object.id);
       if (!editor.selection.has(object.id)) alone();
+      const withNotes = editor.notes?.drag(press, object, wasAlone);
+      if (withNotes) return withNotes;
       // Moving anything but a mass needs the edit role.
       if (!(object.objectKind === "mass" ? editor.held.mayMove(object) : editor.canEdit)) return { up: alone };
       const masses = editor.scene.massesOf(object);
@@ -86,7 +90,7 @@ function boxSelectGesture(editor, press, adds) {
       if (!pointer.dragged) return;
       const box = boxAround([press, pointer]);
       editor.showOverlay({ box });
-      editor.select([...kept, ...idsWithin(editor.scene, box)]);
+      editor.select([...kept, ...idsWithin(editor.scene, box), ...(editor.notes?.within(box) ?? [])]);
     },
     cancel: () => editor.select(before),
   };

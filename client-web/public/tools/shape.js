@@ -1,6 +1,6 @@
 // Drags out one of the shapes in scene/shapes.js.
 
-import { gasFor, nextColour } from "../scene/fillings.js";
+import { gasFor, nextColour, structuralSpring } from "../scene/fillings.js";
 import { discOf, distance, lengthOf, snap, transformed } from "../scene/geometry.js";
 import { idsOf } from "../scene/scene.js";
 import { SHAPES } from "../scene/shapes.js";
@@ -167,10 +167,12 @@ function joined(scene, recipe, { pairs, outline }, ends) {
   const solid = isMadeSolid(scene, recipe);
   const firmness = (!isSolid(settings) && recipe.firmness.classic) || recipe.firmness.solid;
   const sides = new Set(outline?.flatMap((i, at) => [`${i} ${outline.at(at - 1)}`, `${outline.at(at - 1)} ${i}`]));
+  const { stiffness, damping } = structuralSpring(settings);
   const springs = pairs.map(([i, j]) => {
     /** @type {SpringPatch} */
-    const values = recipe.rods ? { kind: "rod" } : { stiffness: settings.new_stiffness * firmness };
-    if (solid && firmness < 1) values.damping = settings.new_damping * firmness;
+    const values = recipe.rods ? { kind: "rod" } : { stiffness: stiffness * firmness };
+    if (solid && firmness < 1) values.damping = damping * firmness;
+    else if (!recipe.rods && damping !== settings.new_damping) values.damping = damping;
     if (solid) values.solid = !outline || sides.has(`${i} ${j}`);
     return { from: ends[i], to: ends[j], values };
   });

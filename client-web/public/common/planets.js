@@ -1,0 +1,2 @@
+/** Gravity in m/s². */
+export const PLANETS = { Earth: 9.81, Moon: 1.62 };
