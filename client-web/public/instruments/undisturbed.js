@@ -43,6 +43,8 @@ export function watchOscillations({ room }, log) {
     if (disturbed === "altered") firstRun = log.run.number;
     // Going back to the start disturbs the new run, and leaves what was measured in the old one.
     if ((disturbed || held) && (log.now[0] > 0 || disturbed === "altered")) since = { run: log.run, time: log.now[0] };
+    // A log that has just been emptied still has the last scene's time, and no samples to pass over.
+    if (log.run.rows.length === 0) since = { run: log.run, time: -Infinity };
     disturbed = undefined;
     known.clear();
   });
