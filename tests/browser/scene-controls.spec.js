@@ -208,7 +208,7 @@ test("a host reads every quantity within one allowance of probes, and sees the s
     await ada.letGo();
     // atan(290 / 210) + atan(3 / 4)
     await expect(ada.button("Protractor: 91.0°")).toBeVisible();
-    const along = await Promise.all([146, 149, 152, 155].map((x) => ada.colourAt([x, 240])));
+    const along = await Promise.all([146, 149, 152, 155].map((x) => ada.colourAt([x, 262])));
     expect(along).toContain("#0c8599");
   });
 

@@ -62,10 +62,10 @@ export function buildNaturalLengths(editor) {
       // The arrow is left of an upright spring, unless its label would be out of the world there.
       const onLeft = anchor.shownX * camera.scale > reach + LABEL.width;
       const side = isUpright && onLeft !== sin < 0 ? -1 : 1;
-      /** @type {(along: number, pixels: number) => Point} */
+      /** @type {(along: number, pixels: number) => Point} A spring is seen to end at its mass's rim. */
       const at = (along, pixels) => ({
-        x: anchor.shownX + along * cos + (side * pixels * sin) / camera.scale,
-        y: anchor.shownY + along * sin - (side * pixels * cos) / camera.scale,
+        x: anchor.shownX + (along - end.radius) * cos + (side * pixels * sin) / camera.scale,
+        y: anchor.shownY + (along - end.radius) * sin - (side * pixels * cos) / camera.scale,
       });
       pen.paths([[at(natural, -reach), at(natural, reach)]], { stroke: palette.hinge, width: 2, dash: [6, 4] });
 

@@ -99,7 +99,8 @@ function buildOverlays(ui) {
     isNewScene = true;
   });
   ui.watch(() => {
-    if (isNewScene || starting !== editor.scene.settings.overlays) {
+    if (isNewScene) chosen.clear();
+    if (starting !== editor.scene.settings.overlays) {
       starting = editor.scene.settings.overlays;
       for (const name of OVERLAY_NAMES) if (wordsOf(starting).includes(OVERLAYS[name].word)) chosen.delete(name);
     }

@@ -38,6 +38,8 @@ export function buildProtractor(editor) {
   let arms = [{ degrees: 0 }, { degrees: 0 }];
   /** It grows a second half once an angle needs one. */
   let isWhole = false;
+  /** @type {number | undefined} Which side of its zero line it stands on. */
+  let side;
 
   const radius = () =>
     clamp(0.28 * camera.scale * Math.min(scene.settings.width, scene.settings.height), RADIUS.least, RADIUS.most);
@@ -79,7 +81,7 @@ export function buildProtractor(editor) {
     const [before, from] = [arms[index], at(arms[index].degrees, reachOf(index))];
     /** @type {(by: Point, how: string) => void} */
     return (by, how) => {
-      isWhole = false;
+      [isWhole, side] = [false, undefined];
       if (how === "key") {
         // A press is ten pixels, which here stands for a degree.
         arms[index] = { degrees: before.degrees + ((by.x + by.y) * camera.scale) / 10, reach: before.reach };
@@ -124,20 +126,25 @@ export function buildProtractor(editor) {
       const mass = massOf(arm);
       if (mass && pixelsToMass(arm) > 0) arm.degrees = bearing(centre, discOf(mass));
     }
-    isWhole ||= Math.abs(angle()) > 90;
-    const [rim, zero, most] = [radius(), arms[0].degrees, isWhole ? 180 : 90];
+    const [rim, zero] = [radius(), arms[0].degrees];
+    // Hanging, it has 90° to each side. Turned any other way, it stands on its zero line, on the side of its arm.
+    const isUpright = Math.abs(Math.sin(zero * RADIANS)) < Math.sin(SNAP * RADIANS);
+    side ??= angle() < 0 ? -1 : 1;
+    const facing = isUpright ? 0 : 90 * side;
+    isWhole ||= Math.abs(angle() - facing) > 90 + SNAP;
+    const [first, last] = isWhole ? [-180, 180] : [facing - 90, facing + 90];
     /** @type {(step: number) => number[]} */
-    const every = (step) => Array.from({ length: (2 * most) / step + 1 }, (_, index) => index * step - most);
+    const every = (step) => Array.from({ length: (last - first) / step + 1 }, (_, index) => first + index * step);
     /** @type {(from: number, to: number, pixels: number) => Point[]} */
     const arc = (from, to, pixels) =>
       Array.from({ length: 61 }, (_, n) => at(zero + from + ((to - from) * n) / 60, pixels));
 
     // A lip behind the centre, as on a plastic one.
-    const lip = [90, -90].map((side) => at(zero + side + Math.sign(side) * (8 / rim / RADIANS), Math.hypot(rim, 8)));
-    const outline = [...arc(-most, most, rim), ...(isWhole ? [] : lip), at(zero - most, rim)];
+    const lip = [1, -1].map((sign) => at(zero + facing + sign * (90 + 8 / rim / RADIANS), Math.hypot(rim, 8)));
+    const outline = [...arc(first, last, rim), ...(isWhole ? [] : lip), at(zero + first, rim)];
     pen.paths([outline], { fill: PLASTIC, alpha: 0.72 });
     pen.paths([[centre, ...arc(0, angle(), rim), centre]], { fill: palette.accent, alpha: 0.2 });
-    pen.paths([outline, arc(-most, most, 0.45 * rim), [at(zero - 90, rim), at(zero + 90, rim)]], {
+    pen.paths([outline, arc(first, last, 0.45 * rim), [at(zero + facing - 90, rim), at(zero + facing + 90, rim)]], {
       stroke: INK,
       alpha: 0.55,
     });
@@ -151,7 +158,7 @@ export function buildProtractor(editor) {
     Object.assign(context, { fillStyle: INK, font: "10px system-ui", textAlign: "center", textBaseline: "middle" });
     for (const mark of every(rim > 110 ? 10 : 30)) {
       const { x, y } = camera.toScreen(at(zero + mark, rim - 20));
-      if (mark > -180) context.fillText(String(Math.abs(mark)), x, y);
+      if (!isWhole || mark > -180) context.fillText(String(Math.abs(mark)), x, y);
     }
     for (const [index, arm] of arms.entries()) {
       const end = at(arm.degrees, Math.max(rim, reachOf(index), pixelsToMass(arm)));
@@ -164,20 +171,27 @@ export function buildProtractor(editor) {
     const from = zero % 180 === 0 ? " from the vertical" : zero % 90 === 0 ? " from level" : "";
     reading.setAttribute("aria-label", `Protractor: ${text}${from}`);
     putHandle(editor, middle, centre, centre.mass !== undefined);
-    // Behind the centre, unless that is out of the world.
+    // Hanging, its reading is over the centre, unless that is out of the world.
     const behind = at(zero + 180, isWhole ? rim + HANDLE_GAP : 36);
-    putHandle(editor, reading, behind.y < scene.settings.height ? behind : at(zero + 90, rim + 36));
+    const beside = isUpright ? at(zero + 90, rim + 36) : at(zero + facing, rim + HANDLE_GAP);
+    putHandle(editor, reading, isUpright && behind.y < scene.settings.height ? behind : beside);
   }
 
-  /** It starts on a pendulum, if the scene has one. */
+  /** It starts on a pendulum or else on a hinge, if the scene has one. */
   function layOut() {
     const link = [...scene.springsWithParts].find(
       ({ from, to, parts }) => ["rod", "rope", "stick"].includes(parts.kind) && from.fixed !== to.fixed,
     );
-    const [pivot, bob] = !link ? [] : link.from.fixed ? [link.from, link.to] : [link.to, link.from];
-    centre = { ...middleOf(boxInSight(editor)), mass: pivot?.id };
-    arms = [{ degrees: 0 }, { degrees: 30, mass: bob?.id }];
-    isWhole = false;
+    const [hinge] = scene.objects.hinge.values();
+    const [zero, pivot, arm] = link
+      ? [undefined, ...(link.from.fixed ? [link.a, link.b] : [link.b, link.a])]
+      : [hinge?.a, hinge?.pivot, hinge?.b];
+    centre = { ...middleOf(boxInSight(editor)), mass: pivot };
+    arms = [
+      { degrees: 0, mass: zero },
+      { degrees: 30, mass: arm },
+    ];
+    [isWhole, side] = [false, undefined];
   }
 
   provideMeasurements(editor, () =>
