@@ -156,7 +156,7 @@ export function buildProtractor(editor) {
       { stroke: INK, width: 0.8 },
     );
     Object.assign(context, { fillStyle: INK, font: "10px system-ui", textAlign: "center", textBaseline: "middle" });
-    for (const mark of every(rim > 110 ? 10 : 30)) {
+    for (const mark of every(rim > 110 && isUpright && !isWhole ? 10 : 30)) {
       const { x, y } = camera.toScreen(at(zero + mark, rim - 20));
       if (!isWhole || mark > -180) context.fillText(String(Math.abs(mark)), x, y);
     }
