@@ -8,6 +8,7 @@ import { inOrder } from "../scene/scene.js";
 import { arcOf } from "../scene/solids.js";
 import { button, el, setText } from "../ui/dom.js";
 import { buildChart } from "./chart.js";
+import { offerResults } from "./class-results.js";
 import { logButtons } from "./export.js";
 import { Log } from "./log.js";
 import { persistLog } from "./log-storage.js";
@@ -18,7 +19,6 @@ import { OF_MASS, subjectFor } from "./quantities.js";
 import { WITHHELD } from "./readings.js";
 import { buildResults } from "./results.js";
 import { APPARATUS } from "./scene-changes.js";
-import { offerResults } from "./table-results.js";
 
 /** @import { InstrumentContext, Painter, Ui } from "../editor/interfaces.js" */
 /** @import { Id } from "../protocol/types.js" */

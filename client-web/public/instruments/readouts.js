@@ -8,11 +8,11 @@ import { inOrder } from "../scene/scene.js";
 import { labelOf, objectsOf } from "../scene/scene-controls.js";
 import { el, setText } from "../ui/dom.js";
 import { orderedList } from "../ui/ordered-list.js";
+import { offerResults } from "./class-results.js";
 import { provideMeasurements } from "./measurements.js";
 import { buildParameters } from "./parameters.js";
 import { readingsOf } from "./readings.js";
 import { needsSwings, ReadoutValues } from "./readout-values.js";
-import { offerResults } from "./table-results.js";
 
 /** @import { Result } from "../common/measurement.js" */
 /** @import { FieldContext, Network, Ui } from "../editor/interfaces.js" */

@@ -91,6 +91,9 @@ export function staleTest(earlier, { scene: now, status, you }, own) {
   }
   /** @type {(command: Command) => boolean} */
   const isBuilding = (command) =>
-    isUndoable(command) && !isStep(command) && !isOfDrag(command) && !["back_to_start", "set_control"].includes(command.type);
+    isUndoable(command) &&
+    !isStep(command) &&
+    !isOfDrag(command) &&
+    !["back_to_start", "set_control"].includes(command.type);
   return (command) => (holdsAll && isBuilding(command)) || partsOf(command).some(overwrites);
 }
