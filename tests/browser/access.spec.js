@@ -46,6 +46,12 @@ async function tour(server, ada, check) {
   for (const summary of await ada.page.locator("#inspector summary:visible").all()) await summary.click();
   await check("every group of parts");
 
+  const pinned = ["+control 1 masses 1", '+control 1 property mass style choice options "Light=1;Heavy=5"'];
+  await ada.visit((await server.room(trio("+format 3", '+note 1 text "Hello"', ...pinned))).url("host"));
+  await ada.menu("Controls and readouts");
+  await ada.page.locator("#drawer .collapse-toggle").click();
+  await check("editing a control");
+
   await ada.visit((await server.room(demo("lesson-damping"))).url());
   await ada.press("Single step");
   await check("the energy accounts");

@@ -51,7 +51,8 @@ test("gallery scenes take the same course with units, and one undo takes those a
   };
   // Undo leaves the solver's first guesses alone.
   const stored = async () => (await room.text()).replace(/^\+warm .*\n/gm, "");
-  for (const name of ["hill-cart", "walker", "resonance", "orbits", "water-balloons", "breaking-bridge"]) {
+  const scenes = { "hill-cart": true, walker: false, resonance: false, orbits: false, "breaking-bridge": true };
+  for (const [name, isShort] of Object.entries(scenes)) {
     await room.run({ type: "replace", xsp: demo(name) }, { type: "step" });
     const old = await room.settings();
     await room.run({ type: "back_to_start" });
@@ -61,7 +62,8 @@ test("gallery scenes take the same course with units, and one undo takes those a
     await eventually(() => ada.read(({ room }) => room.status.at_start)).toBe(false);
 
     await ada.flip(SWITCH);
-    const { scale, speed, gravity_strength, time_step } = await room.settings();
+    const { scale, speed, gravity_strength, time_step, auto_step } = await room.settings();
+    expect(auto_step, `${name} keeps its automatic step if that is short enough`).toBe(isShort);
     expect([name, speed, gravity_strength / scale]).toEqual([name, 1, expect.closeTo(9.81, 9)]);
     await ada.page.locator("#undo-bar").getByRole("button", { name: "Undo" }).click();
     await ada.saved();

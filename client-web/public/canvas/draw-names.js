@@ -23,11 +23,14 @@ import { inkOn, widthOf } from "./lettering.js";
 const SIZE = 12.5;
 const HEIGHT = 15;
 const GAP = 5;
-const COIL_WIDTH = 9;
+/** Half the width of a plain coil, and of one in lab kit. */
+const COIL = { pixels: 7, thicknesses: 3 };
 /** Shapes with corners reach this many radii. */
 const REACH = 1.2;
-/** The sides of a mass, as turns from the right, the best first. */
-const AROUND = [0, 4, 2, 1, 3, 7, 5, 6].map((eighths) => (eighths * Math.PI) / 4);
+const EIGHTH = Math.PI / 4;
+/** The sides of a mass, in eighths of a turn from the right. What slides along would carry a name into its neighbour. */
+const RIGHT_FIRST = [0, 4, 2, 1, 3, 7, 5, 6];
+const ABOVE_FIRST = [2, 1, 3, 0, 4, 6, 7, 5];
 /** The places along a link, each of which has two sides. */
 const ALONG = [0.5, 0.3, 0.7];
 /** What it costs to cover a cell of each thing, to cross the world's edge, and to leave the side that a name has. */
@@ -54,13 +57,17 @@ function boxOf({ camera: { scale }, leastRadius }, scene, object, { width, side 
     return { left: x - width / 2, right: x + width / 2, bottom: y - HEIGHT / 2, top: y + HEIGHT / 2 };
   };
   if (object.objectKind === "mass") {
-    const reach = object.parts.shape === "ball" ? 1 : REACH * (side > 2 && side < 7 ? Math.SQRT2 : 1);
-    return beside(discOf(object), AROUND[side], Math.max(object.radius * scale, leastRadius) * reach + GAP);
+    const { shape, rail } = object.parts;
+    const eighths = (rail === "horizontal" || shape === "cart" || shape === "block" ? ABOVE_FIRST : RIGHT_FIRST)[side];
+    const reach = shape === "ball" ? 1 : REACH * (eighths % 2 ? Math.SQRT2 : 1);
+    return beside(discOf(object), eighths * EIGHTH, Math.max(object.radius * scale, leastRadius) * reach + GAP);
   }
   if (object.objectKind === "spring") {
     const [from, to] = [object.from, object.to].map(discOf);
     const [dx, dy, share] = [to.x - from.x, to.y - from.y, ALONG[side >> 1]];
-    const half = object.parts.style === "coil" ? COIL_WIDTH : (object.parts.thickness * scale) / 2;
+    const { style, thickness } = object.parts;
+    const half =
+      style === "coil" ? Math.max(COIL.pixels, COIL.thicknesses * thickness * scale) : (thickness * scale) / 2;
     const normal = Math.atan2(dy, dx) + (side % 2 ? -Math.PI / 2 : Math.PI / 2);
     return beside({ x: from.x + share * dx, y: from.y + share * dy }, normal, half + GAP);
   }
@@ -68,8 +75,8 @@ function boxOf({ camera: { scale }, leastRadius }, scene, object, { width, side 
     const [pivot, on] = [discOf(scene.massesOf(object)[1]), arcOf(scene, object)[10]];
     const [dx, dy] = [on.x - pivot.x, on.y - pivot.y];
     // A motor's arc spins, and its name should not.
-    if (object.motor_speed !== null) return beside(pivot, AROUND[side], Math.hypot(dx, dy) * scale + GAP);
-    return beside(on, Math.atan2(dy, dx) + AROUND[side], GAP);
+    if (object.motor_speed !== null) return beside(pivot, RIGHT_FIRST[side] * EIGHTH, Math.hypot(dx, dy) * scale + GAP);
+    return beside(on, Math.atan2(dy, dx) + RIGHT_FIRST[side] * EIGHTH, GAP);
   }
   const ring = boxAround(scene.massesOf(object).map(discOf));
   const inside = middleOf(ring);
@@ -79,7 +86,7 @@ function boxOf({ camera: { scale }, leastRadius }, scene, object, { width, side 
 
 /** @param {SceneObject} object */
 const sidesOf = ({ objectKind }) =>
-  objectKind === "spring" ? 2 * ALONG.length : objectKind === "skin" ? 3 : AROUND.length;
+  objectKind === "spring" ? 2 * ALONG.length : objectKind === "skin" ? 3 : RIGHT_FIRST.length;
 
 /**
  * The objects that are drawn and have a name.

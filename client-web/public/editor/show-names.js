@@ -11,14 +11,16 @@ export function showNames(editor) {
   let labels;
   /** The zoom that the places were found for, or 0 if they are out of date. */
   let placedAt = 0;
+  let wasAtStart = room.status.at_start;
   room.applied.on((event) => {
-    if (isEdit(event) || isSnapshot(event) || (event.type === "status" && !event.running)) placedAt = 0;
+    // Going back to the start puts the names back too.
+    if (isSnapshot(event) || (room.status.at_start && !wasAtStart)) labels = undefined;
+    wasAtStart = room.status.at_start;
+    if (isEdit(event) || (event.type === "status" && !event.running)) placedAt = 0;
   });
   editor.painters.add((pen, palette, context) => {
-    const { running, at_start } = room.status;
-    // At the start the places depend on the scene alone, so everyone sees what its author saw.
     if (!labels || placedAt !== camera.scale)
-      labels = placeNames(pen, scene, at_start && !running ? undefined : labels, running && placedAt === 0);
+      labels = placeNames(pen, scene, labels, room.status.running && placedAt === 0);
     placedAt = camera.scale;
     drawNames(pen, canvasLettering(context), scene, palette, labels);
   });

@@ -118,11 +118,11 @@ function objectCommands(scene, second, scale) {
  */
 function isSlack({ masses, springs, objects, settings }) {
   if (objects.hinge.size + objects.skin.size > 0 || settings.centring) return false;
-  /** @type {Map<Mass, number>} A bound on the square of each mass's fastest rate of swing or decay. */
-  const rates = new Map([...masses.values()].map((mass) => [mass, mass.parts.soft_wall ?? 0]));
+  /** @type {Map<Mass, number>} For each mass, a bound on `(2 ω)² + c / h`, as docs/physics.md has those. */
+  const rates = new Map([...masses.values()].map((mass) => [mass, 4 * (mass.parts.soft_wall ?? 0)]));
   for (const { from, to, stiffness, damping } of springs.values()) {
     for (const end of [from, to].filter(({ fixed }) => !fixed))
-      rates.set(end, Number(rates.get(end)) + (2 * (stiffness + damping / USUAL_STEP)) / end.mass);
+      rates.set(end, Number(rates.get(end)) + (2 * (4 * stiffness + damping / USUAL_STEP)) / end.mass);
   }
   return [...rates.values(), settings.viscosity ** 2].every((rate) => rate * USUAL_STEP ** 2 <= 1);
 }

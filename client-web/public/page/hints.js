@@ -36,7 +36,7 @@ function buildAbout(ui) {
 function buildAdvice(ui) {
   const { editor } = ui;
   const { tools, scene, builder } = editor;
-  const isEmpty = () => scene.masses.size === 0 && builder.unconfirmed.size === 0;
+  const isEmpty = () => scene.masses.size + scene.objects.note.size === 0 && builder.unconfirmed.size === 0;
   const welcome = ui.when(() => isEmpty() && tools.name === "select", byId("welcome"));
   const hint = ui.when(() => welcome.hidden, byId("hint"));
   ui.text(hint, () => tools.hint);

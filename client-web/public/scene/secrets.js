@@ -4,6 +4,7 @@ import { formatNumber } from "../common/numbers.js";
 import { formatWithUnit, unitOfProperty } from "../common/units.js";
 import { KIND_NAMES, propertiesOf, readProperty } from "./kinds.js";
 import { isHidden } from "./locks.js";
+import { givenName } from "./names.js";
 
 /** @import { Id, ObjectKind, Property, Settings } from "../protocol/types.js" */
 /** @import { SceneMirror } from "./scene.js" */
@@ -45,7 +46,7 @@ export function secretProperty(name) {
 }
 
 /**
- * Each secret's present value, as in "Stiffness 20 N/m". Those whose objects are gone are left out.
+ * Each secret's present value, as in "Stiffness 20 N/m" or "Mass of Bob: 2 kg". Those whose objects are gone are left out.
  * @param {SceneMirror} scene
  * @param {Secret[]} secrets
  */
@@ -54,6 +55,8 @@ export function formatSecrets(scene, secrets) {
     const holder = id === undefined ? scene.settings : scene.get(id);
     if (!holder) return [];
     const value = Number(readProperty(holder, property.name));
-    return `${property.label} ${formatWithUnit(value, unitOfProperty(scene.settings, property), formatNumber)}`;
+    const name = "objectKind" in holder && givenName(holder);
+    const label = name ? `${property.label} of ${name}:` : property.label;
+    return `${label} ${formatWithUnit(value, unitOfProperty(scene.settings, property), formatNumber)}`;
   });
 }

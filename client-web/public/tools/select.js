@@ -31,6 +31,7 @@ export function selectTool(editor) {
       if (isSteered(editor)) return "Move a pointer or a finger about. Pause to edit.";
       if (isFed(editor)) return "Tap an empty spot to leave food, or drag a mass.";
       if (editor.room.status.running) return "Drag a mass to move it, or flick it to throw it.";
+      if (editor.selection.size === 1 && editor.selected.note[0]) return "Drag the note, or tap it to change its text.";
       if (editor.selection.size > 0) return "Drag the selection to move it.";
       if (editor.room.status.at_start && editor.scene.settings.description) return "Press Play to set it going.";
       return "Pick an object, or drag a box around several.";
