@@ -121,26 +121,19 @@ function drawLoad(figure, pieces, deck, fill) {
 /** @satisfies {Record<string, (figure: Figure, mass: Mass, materials: Materials, colour?: string) => void>} */
 export const MASS_LOOKS = {
   /** Slotted discs on a hanger. */
-  weight(figure, mass, { brass, steelShade }, colour = brass) {
-    figure.wire([[0, -0.9], ...arc([0, 0.78], 0.2, -0.5 * Math.PI, 1.05 * Math.PI)], 0.09, steelShade);
+  weight(figure, mass, { brass, steel, steelShade }, colour = brass) {
+    const hanger = [[0, -0.9], ...arc([0, 0.78], 0.2, -0.5 * Math.PI, 1.05 * Math.PI)];
+    figure.wire(hanger, 0.12, steelShade);
+    figure.wire(hanger, 0.06, steel);
     const pieces = piecesOf(mass);
     if (pieces === null) {
       figure.slab([-0.72, -1, 0.72, 0.36], colour);
       return figure.questionMark(-0.36, 0.42, "#ffffff");
     }
     const height = Math.min(0.27, 1.4 / pieces);
-    for (let disc = 0; disc < pieces; disc++) {
-      const [bottom, slot] = [disc * height - 1, disc % 2 ? 0.3 : -0.24];
-      figure.slab([-0.85, bottom, 0.85, bottom + height], colour);
-      figure.wire(
-        [
-          [slot, bottom + 0.04],
-          [slot, bottom + height - 0.04],
-        ],
-        0.09,
-        blend(colour, "#000000", 0.5),
-      );
-    }
+    for (let disc = 0; disc < pieces; disc++) figure.slab([-0.85, disc * height - 1, 0.85, (disc + 1) * height - 1], colour);
+    // The lowest disc is the hanger's own, and has no slot.
+    if (pieces > 1) figure.slab([-0.05, height - 1, 0.05, pieces * height - 1], steelShade);
   },
 
   cart(figure, mass, { paint, brass, iron, steel, steelGleam }, colour = paint) {
