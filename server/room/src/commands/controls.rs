@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use springroom_protocol::{
-    Code, Control, ControlStyle, Delta, Id, Mass, MassPatch, ObjectKind, Point, PropertyValues, Refusal, SceneError,
-    SceneObject, SetControl, SettingsPatch, Value,
+    Code, Control, ControlStyle, Delta, Driver, Id, Mass, MassPatch, ObjectKind, Point, PropertyValues, Refusal,
+    SceneError, SceneObject, SetControl, SettingsPatch, Value,
 };
 
 use super::{Transaction, as_set};
@@ -19,6 +19,11 @@ fn deltas(control: &Control, value: &Value) -> Vec<Delta> {
     let mut lists = lists.filter(|(_, ids)| !ids.is_empty()).map(Some).peekable();
     let setting = lists.peek().is_none().then_some(None);
     lists.chain(setting).map(|objects| Delta::setting(objects, &control.property, value)).collect()
+}
+
+fn is_in_mid_pulse(Mass { parts, .. }: &Mass) -> bool {
+    let cycles = parts.clock * parts.sine_frequency;
+    parts.driver == Driver::Pulse && cycles > 0.0 && cycles < 1.0
 }
 
 impl Transaction<'_> {
@@ -67,7 +72,9 @@ impl Transaction<'_> {
             }
             Delta::SetMasses { masses } => {
                 let edits = masses.into_iter().map(|edit| Ok((edit.id, self.completed(edit.id, edit.patch)?)));
-                let edits: Vec<_> = edits.collect::<Result<_, Refusal>>()?;
+                let mut edits: Vec<_> = edits.collect::<Result<_, Refusal>>()?;
+                // A driver moves by increments, so a pulse that began again part-way would never get back to its place.
+                edits.retain(|(id, patch)| patch.parts.clock.is_none() || !self.mass(*id).is_ok_and(is_in_mid_pulse));
                 if is_design {
                     return self.set_masses(edits, as_set);
                 }

@@ -12,10 +12,11 @@ fn slipping_angle(pupil: &mut Pupil, underside: &str, from: f64) -> f64 {
         scene.settings().to_si(pivot.distance(scene.mass(pupil.mass_named("Block")).unwrap()))
     };
     let start = from_pivot(pupil.choose("Underside", underside));
-    assert!((from_pivot(pupil.slide("Tilt", from).run(3.0)) - start).abs() < 1e-3, "the lift moved the block");
+    assert!((from_pivot(pupil.slide("Tilt", from).run(1.0)) - start).abs() < 1e-3, "the lift moved the block");
     let mut stops = (1..10).map(|stop| from + 0.5 * f64::from(stop));
     let tilt = stops.find(|&tilt| pupil.slide("Tilt", tilt).run(3.0).read("Speed") > MOVING).unwrap();
     assert!((pupil.read("Ramp angle") - tilt).abs() < 0.05, "the ramp is not where the slider says");
+    assert!((from_pivot(pupil.run(5.0).slide("Tilt", 10.0).back_to_start()) - start).abs() < 1e-6);
     tilt
 }
 

@@ -72,12 +72,12 @@ fn every_answer_is_measured() {
 }
 
 #[test]
-fn a_pulse_that_is_sent_in_the_middle_of_another_leaves_the_string_level() {
+fn the_button_lets_a_pulse_finish_and_then_sends_another() {
     let mut pupil = Pupil::new(&springroom_tests::scene(&springroom_demos::get("lesson-waves").unwrap()));
     let driver = |pupil: &Pupil| pupil.scene().masses().next().unwrap().y;
     let level = driver(&pupil);
     assert!(driver(pupil.run(0.4)) > level + 50.0);
+    assert!((driver(pupil.press("Send a pulse").run(0.5)) - level).abs() < 1e-9);
     assert!(driver(pupil.press("Send a pulse").run(0.4)) > level + 50.0);
-    assert!((driver(pupil.run(1.0)) - level).abs() < 1e-9);
     assert_eq!(driver(pupil.back_to_start()), level);
 }
