@@ -38,7 +38,7 @@ fn every_answer_is_measured() {
         let [across, up] = [|it: &Mass| it.x, height].map(|axis| pupil.watch(pupil.mass_named("A"), axis, 2.5));
         the_one([(
             "moves up, and then back down",
-            across.amplitude() < 0.005 && up.greatest() > 0.5 && up.last().abs() < 0.01,
+            across.amplitude() < 1e-6 && up.greatest() > 0.5 && up.last().abs() < 0.01,
         )])
     });
     key.number("speed", |pupil| speed_at(pupil, 1.0));
@@ -65,7 +65,9 @@ fn every_answer_is_measured() {
         let arriving = pupil.watch(Id(76), height, 3.2).greatest();
         the_one([("twice as high", (ring / arriving - 2.0).abs() < 0.05)])
     });
-    key.number("rope", |pupil| 1.0 / speed(pupil.slide("Tension", 1.0), 0.8).powi(2));
+    for tension in [1.0_f64, 2.0] {
+        key.number("rope", |pupil| tension / speed(pupil.slide("Tension", tension), 0.8 / tension.sqrt()).powi(2));
+    }
 
     key.guide_row("Speed (m/s)", &speeds);
     key.guide_row("Time from A to B (s)", &speeds.map(|speed| 4.0 / speed));
