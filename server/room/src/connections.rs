@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use springroom_protocol::{
-    Code, Event, FrameFormat, Limits, Member, MemberId, MemberPresence, Point, Presence, Refusal, Role, Undoable,
+    Code, Event, FrameFormat, LessonNews, Limits, Member, MemberId, MemberPresence, Point, Presence, Refusal, Role,
+    Undoable,
 };
 
 use crate::io::{ConnectionId, Delivery, Environment, JoinRequest, Lane, Payload, Person};
@@ -51,6 +52,8 @@ pub struct Client {
     has_fixed_name: bool,
     /// What they were last told that they can undo.
     undoable: Option<Undoable>,
+    /// What they were last told of their class's lesson.
+    lesson: Option<LessonNews>,
     presence: Presence,
     /// The part of `presence` that the others have not been told.
     unsent_presence: Presence,
@@ -138,6 +141,7 @@ impl Connections {
             sync: SyncState::NeedsKeyFrame,
             has_fixed_name: false,
             undoable: None,
+            lesson: None,
             presence: Presence::default(),
             unsent_presence: Presence::default(),
         };
@@ -240,6 +244,22 @@ impl Connections {
                 let payload = Payload::Event(Event::Undoable(now));
                 self.deliveries.push(Delivery { to: [connection].into(), lane: Lane::Events, payload });
             }
+        }
+    }
+
+    /// Tells one connection of its class's lesson, if that is news.
+    pub fn tell_lesson(&mut self, connection: ConnectionId, news: LessonNews) {
+        if self.all.get_mut(&connection).is_some_and(|client| client.lesson.replace(news) != Some(news)) {
+            self.send(connection, Event::Lesson(news));
+        }
+    }
+
+    /// Tells those who know of the lesson that the room is on `page`.
+    pub fn tell_page(&mut self, page: Option<usize>) {
+        let told = self.all.iter().filter_map(|(&connection, client)| Some((connection, client.lesson?)));
+        for (connection, mut news) in told.collect::<Vec<_>>() {
+            news.page = page;
+            self.tell_lesson(connection, news);
         }
     }
 

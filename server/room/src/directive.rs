@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Delta, Scene};
+use springroom_protocol::{Delta, OpenPages, Scene};
+
+use crate::pages::Turn;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,6 +24,15 @@ pub enum Directive {
     },
     Reveal,
     Pause,
+    /// Brings the room to the nearest open page, by `turn` if it is not there.
+    Pace {
+        open: OpenPages,
+        turn: Turn,
+        /// For the room's scene, if that is not one of the lesson's.
+        version_name: String,
+    },
+    /// A directive about the hidden values of one page's scene. A room that has another gets it with the next [`Turn`].
+    InScene(usize, Box<Directive>),
 }
 
 impl Directive {
@@ -33,7 +44,8 @@ impl Directive {
                 secret.iter().map(|secret| secret.setting_to(scene, *value)).collect()
             }
             Self::Reveal => scene.secrets().iter().map(|secret| secret.revealing(scene)).collect(),
-            Self::HandOut { .. } | Self::Pause => Vec::new(),
+            Self::InScene(_, directive) => directive.changes_to_secrets(scene),
+            Self::HandOut { .. } | Self::Pause | Self::Pace { .. } => Vec::new(),
         }
     }
 }

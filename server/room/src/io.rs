@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{ClassNews, ClientMessage, Command, Event, FrameFormat, Outcome, Refusal, Role};
+use springroom_protocol::{ClassNews, ClientMessage, Command, Event, FrameFormat, LessonNews, Outcome, Refusal, Role};
 
-use crate::{Commit, Directive, Moment, UndoEntry};
+use crate::{Commit, Directive, Moment, Turn, UndoEntry};
 
 /// Names a socket. The driver picks it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,6 +64,8 @@ pub struct Membership {
     /// A pupil's, which they cannot change.
     pub name: Option<String>,
     pub news: ClassNews,
+    /// Set if the class has a lesson. The room fills in the page.
+    pub lesson: Option<LessonNews>,
 }
 
 /// What someone whose key the driver has checked asks for, without a socket.
@@ -89,6 +91,8 @@ pub enum Operation {
     Restore(Box<Moment>),
     /// Carries out those of its class's numbered directives that the room has not carried out yet.
     Direct(Vec<(u64, Directive)>),
+    /// Turns to a page, as the class allowed when its latest directive had this number.
+    Turn(Turn, u64),
 }
 
 /// What a room may ask of its driver during a turn.

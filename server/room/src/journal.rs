@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use springroom_physics::ENGINE_VERSION;
 
+use crate::pages::PageWork;
 use crate::record::{Entry, Record};
 use crate::state::State;
 use crate::stored::{Commit, Moment, StoredRoom};
@@ -49,6 +50,9 @@ struct Waiting {
     entries: Vec<Arc<Entry>>,
     undo_entries: Vec<UndoEntry>,
     versions: Vec<(String, Arc<Moment>)>,
+    put_aside: Option<(usize, Arc<PageWork>)>,
+    /// Whether the entries change one of a lesson's scenes for another.
+    changes_scene: bool,
     size: usize,
 }
 
@@ -125,6 +129,18 @@ impl Journal {
         self.waiting.versions.push((name, moment.into()));
     }
 
+    /// A commit changes a lesson's scene at most once. Then even one that fails and is stored all the same overwrites
+    /// only work on the scene that the room goes back to, and so nothing that the room will need.
+    pub fn may_change_scene(&self) -> bool {
+        !self.waiting.changes_scene
+    }
+
+    /// Queues the work that a change of scene has `put_aside`, to be stored with the next entries.
+    pub fn change_scene(&mut self, put_aside: Option<(usize, PageWork)>) {
+        self.waiting.changes_scene = true;
+        self.waiting.put_aside = put_aside.map(|(scene, work)| (scene, work.into()));
+    }
+
     /// Makes the next commit end in a checkpoint.
     pub fn want_checkpoint(&mut self) {
         self.wants_checkpoint = true;
@@ -158,17 +174,19 @@ impl Journal {
             (self.size, self.last_checkpoint) = (0, (now, step));
             Arc::new(state.checkpoint(self.moment()))
         });
-        let Waiting { entries, undo_entries, versions, .. } = take(&mut self.waiting);
+        let Waiting { entries, undo_entries, versions, put_aside, .. } = take(&mut self.waiting);
         let commit = Commit {
             position: self.stored.end_position(),
             entries,
             undo_entries: Vec::new(),
             versions: Vec::new(),
+            put_aside: None,
+            bookmark: state.lesson().bookmark,
             checkpoint,
         };
         self.last_commit = (now, step);
         self.writing = Some(commit.clone());
-        Some(Commit { undo_entries, versions, ..commit })
+        Some(Commit { undo_entries, versions, put_aside, ..commit })
     }
 
     fn forget_unstored(&mut self) {

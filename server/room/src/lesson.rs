@@ -6,6 +6,7 @@ use std::mem::replace;
 use serde::{Deserialize, Serialize};
 use springroom_protocol::Id;
 
+use crate::pages::{Bookmark, PutAside};
 use crate::secrecy::Secrecy;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,12 @@ pub struct Lesson {
     /// The controls that someone other than a host was the last to make or change. They pass no lock.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub ungranted: BTreeSet<Id>,
+    /// `None` unless its class has a lesson with pages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bookmark: Option<Bookmark>,
+    /// By the page that brings each scene.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub put_aside: BTreeMap<usize, PutAside>,
 }
 
 /// Sets the field of its name.
@@ -38,11 +45,18 @@ pub enum LessonChange {
     Secrecy(Box<Secrecy>),
     /// Puts controls on that list, or with `false` takes them off it.
     Ungranted(Vec<(Id, bool)>),
+    Bookmark(Option<Bookmark>),
+    PutAside(usize, Option<PutAside>),
 }
 
 impl Lesson {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// The page whose scene the room has.
+    pub fn scene(&self) -> Option<usize> {
+        self.bookmark?.scene
     }
 
     /// Returns the change that undoes `change`.
@@ -65,6 +79,9 @@ impl Lesson {
             LessonChange::Overspent(length) => LessonChange::Overspent(replace(&mut self.overspent, length)),
             LessonChange::LocksAreOwn(are) => LessonChange::LocksAreOwn(replace(&mut self.locks_are_own, are)),
             LessonChange::Secrecy(secrecy) => LessonChange::Secrecy(replace(&mut self.secrecy, *secrecy).into()),
+            LessonChange::Bookmark(bookmark) => LessonChange::Bookmark(replace(&mut self.bookmark, bookmark)),
+            LessonChange::PutAside(scene, Some(it)) => LessonChange::PutAside(scene, self.put_aside.insert(scene, it)),
+            LessonChange::PutAside(scene, None) => LessonChange::PutAside(scene, self.put_aside.remove(&scene)),
         }
     }
 }

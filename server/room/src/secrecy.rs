@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{Patch, Property, PropertyValues, Scene, Settings, SettingsPatch, Value};
 
+use crate::pages::PutAside;
 use crate::stored::Moment;
 
 /// Beyond this many buried values of one property, any value of it counts as one.
@@ -107,13 +108,16 @@ impl Secrecy {
 pub struct PastRedaction {
     pub(crate) hidden_now: BTreeSet<&'static str>,
     pub(crate) secrecy: Secrecy,
+    pub(crate) put_aside: BTreeMap<usize, PutAside>,
 }
 
 impl PastRedaction {
     /// The scene of `moment` with values masked, or `None` if it has nothing to keep back. The moment may be from before
     /// a value was hidden, when its object may have had another id, so every value of such a property is masked.
     pub fn mask(&self, moment: &Moment) -> Option<Scene> {
-        let properties = Vec::from_iter(&self.hidden_now | &self.secrecy.exposed_by(moment));
+        let put_aside = moment.scene_page.and_then(|page| self.put_aside.get(&page));
+        let mut properties = Vec::from_iter(&self.hidden_now | &self.secrecy.exposed_by(moment));
+        properties.extend(put_aside.iter().flat_map(|it| &it.hidden).map(String::as_str));
         (!properties.is_empty() || moment.hides_anything()).then(|| {
             let mut scene = moment.scene.masked(&properties);
             scene.apply_delta(&telling_templates(&moment.scene).into()).expect("a default is in range");

@@ -11,6 +11,7 @@ use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError};
 use crate::baseline::Baseline;
 use crate::hand::Hand;
 use crate::lesson::Lesson;
+use crate::pages::{Bookmark, PageWork};
 use crate::receipts::Receipts;
 use crate::record::{Entry, Motion, Record, Run, motion_of};
 use crate::stored::Moment;
@@ -54,6 +55,11 @@ impl Checkpoint {
             receipts: Receipts::default(),
             lesson: Lesson::default(),
         }
+    }
+
+    /// For a room that begins on a page of a lesson, and whose scene has had the directives up to `directed`.
+    pub(crate) fn on_page(self, bookmark: Bookmark, directed: u64) -> Self {
+        Self { lesson: Lesson { bookmark: Some(bookmark), directed, ..self.lesson }, ..self }
     }
 
     /// Its moment on the timeline.
@@ -154,7 +160,23 @@ impl State {
 
     pub fn moment(&self) -> Moment {
         let (scene, time) = (self.scene().clone(), self.simulation.time());
-        Moment { scene, time, start: self.start.clone(), baseline: self.baseline.clone(), era: self.lesson.secrecy.era }
+        let (era, scene_page) = (self.lesson.secrecy.era, self.lesson.scene());
+        Moment { scene, time, start: self.start.clone(), baseline: self.baseline.clone(), era, scene_page }
+    }
+
+    /// All that belongs with the present scene.
+    pub fn work(&self) -> PageWork {
+        PageWork {
+            moment: self.moment(),
+            saved_state: self.saved_state.clone(),
+            saved_in: self.lesson.secrecy.saved_in,
+            deleted: self.lesson.deleted.clone(),
+            ungranted: self.lesson.ungranted.clone(),
+            overspent: self.lesson.overspent,
+            locks_are_own: self.lesson.locks_are_own,
+            directed: self.lesson.directed,
+            stamp: None,
+        }
     }
 
     pub fn checkpoint(&self, at: u64) -> Checkpoint {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use springroom_protocol::{Id, Scene};
 
 use crate::baseline::Baseline;
+use crate::pages::{Bookmark, PageWork};
 use crate::record::{Entry, Motion, Record};
 use crate::state::{Checkpoint, RebuildError, State};
 use crate::undo::UndoEntry;
@@ -30,6 +31,10 @@ pub struct Commit {
     pub undo_entries: Vec<UndoEntry>,
     /// Moments to keep as named versions, each with its name.
     pub versions: Vec<(String, Arc<Moment>)>,
+    /// Work that is put aside, with the page that brings its scene.
+    pub put_aside: Option<(usize, Arc<PageWork>)>,
+    /// Where the room is in its class's lesson after the entries.
+    pub bookmark: Option<Bookmark>,
     /// The room after the entries.
     pub checkpoint: Option<Arc<Checkpoint>>,
 }
@@ -38,7 +43,8 @@ impl Commit {
     /// Whether it is so small that encoding it takes no time to speak of.
     pub fn is_small(&self) -> bool {
         let objects = self.entries.iter().flat_map(|entry| &entry.records).map(Record::size).sum::<usize>();
-        self.checkpoint.is_none() && self.undo_entries.is_empty() && self.versions.is_empty() && objects < 20
+        let has_scenes = self.checkpoint.is_some() || self.put_aside.is_some() || !self.versions.is_empty();
+        !has_scenes && self.undo_entries.is_empty() && objects < 20
     }
 }
 
@@ -54,6 +60,9 @@ pub struct Moment {
     /// See [`Secrecy`](crate::secrecy::Secrecy).
     #[serde(default)]
     pub(crate) era: u64,
+    /// In a lesson, the page that brought the scene.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) scene_page: Option<usize>,
 }
 
 impl Moment {
@@ -75,6 +84,12 @@ impl StoredRoom {
     /// A new, paused room.
     pub fn new(moment: Moment) -> Self {
         Self { position: 0, checkpoint: Arc::new(Checkpoint::new(moment)), entries: Vec::new() }
+    }
+
+    /// A new, paused room on a page of a lesson. Its scene has had the directives up to `directed`.
+    pub fn on_page(scene: Scene, bookmark: Bookmark, directed: u64) -> Self {
+        let checkpoint = Arc::new(Checkpoint::new(scene.into()).on_page(bookmark, directed));
+        Self { position: 0, checkpoint, entries: Vec::new() }
     }
 
     /// How many entries the room has had.

@@ -14,6 +14,7 @@ use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::directives::Answer;
+use super::pages::MOST_TRIES;
 use super::{CachedClass, Class, Classes, Enrolment, Person, alias, no_such_class};
 use crate::runtime::{off_thread, unix_millis};
 use crate::store::Payer;
@@ -28,7 +29,7 @@ const STALL: Duration = Duration::from_millis(1500);
 
 /// What to do about a room that is overloaded.
 #[derive(Clone, Copy, PartialEq)]
-enum Overloaded {
+pub(super) enum Overloaded {
     /// Leave the directives in its queue, and count it as behind for now.
     Leave,
     WaitFor,
@@ -101,7 +102,7 @@ impl Classes {
     /// The class, and its handout if a room lacks that.
     async fn with_handout(&self, cached: &CachedClass) -> Result<(Arc<Class>, Option<Arc<Scene>>), Refusal> {
         let mut class = cached.class()?;
-        while class.directives.lack_hand_out() {
+        while class.directives.lack_hand_out() && !class.is_lesson_running() {
             let handout = self.store.handout(&class.id).await?.ok_or_else(no_such_class)?;
             // The two are read apart, and another hand-out may have come between.
             let before = std::mem::replace(&mut class, self.find(&cached.id).await?.class()?);
@@ -114,7 +115,7 @@ impl Classes {
 
     /// Tells each room that is behind what it lacks. A failure in one does not stop the others, and the refusal names the
     /// first that failed.
-    async fn direct_rooms(&self, cached: &CachedClass, overloaded: Overloaded) -> Result<(), Refusal> {
+    pub(super) async fn direct_rooms(&self, cached: &CachedClass, overloaded: Overloaded) -> Result<(), Refusal> {
         let (class, handout) = self.with_handout(cached).await?;
         let (sender, answers) = mpsc::unbounded_channel();
         let mut telling = Vec::new();
@@ -147,14 +148,33 @@ impl Classes {
     }
 
     /// Returns `None` if the room was left to it.
-    async fn direct_room(
+    pub(super) async fn direct_room(
         &self,
         class: &Class,
         room: &str,
         handout: Option<&Arc<Scene>>,
         overloaded: Overloaded,
     ) -> Result<Option<()>, Refusal> {
-        let directives = class.directives_for(room, handout);
+        for _ in 1..MOST_TRIES {
+            match self.try_to_direct(class, room, handout, overloaded).await {
+                Err(refusal) if refusal.code == Code::Stale => {}
+                answer => return answer,
+            }
+        }
+        self.try_to_direct(class, room, handout, overloaded).await
+    }
+
+    async fn try_to_direct(
+        &self,
+        class: &Class,
+        room: &str,
+        handout: Option<&Arc<Scene>>,
+        overloaded: Overloaded,
+    ) -> Result<Option<()>, Refusal> {
+        let mut directives = class.directives_for(room, handout);
+        if let Some(number) = class.pace_lacked_by(room) {
+            directives.push((number, self.pace_directive(class, room).await?));
+        }
         if directives.is_empty() {
             return Ok(Some(()));
         }
@@ -214,6 +234,11 @@ impl Classes {
         let numbered = rooms.map(|(number, room)| self.glance(room).map(move |glance| (number, glance)));
         let mut glances: Vec<_> = numbered.buffer_unordered(CONCURRENT_ROOMS).collect().await;
         glances.sort_by_key(|&(number, _)| number);
+        // The cards are worth showing even if the store cannot be read.
+        let pages = self.pages_of_rooms(class).await.unwrap_or_default();
+        for (_, report) in &mut glances {
+            report.page = pages.get(&report.glance.id).map(|at| at.page);
+        }
         glances.into_iter().map(|(_, glance)| glance).collect()
     }
 

@@ -2,22 +2,27 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{
-    ClassNews, ClassRoom, Code, Limits, PastEdit, PupilDetails, Refusal, Role, Rules, RulesPatch, excerpt,
+    ClassNews, ClassRoom, Code, Lesson, Limits, PastEdit, PupilDetails, Refusal, Role, Rules, RulesPatch, excerpt,
+    one_line,
 };
 use springroom_room::{Membership, Person, digest};
 
+use super::course::Course;
 use super::directives::Directives;
 use super::hidden_values::HiddenValues;
 use super::results::{LegacyResults, Results};
 use super::stays::Stay;
 use crate::runtime::unix_millis;
 use crate::security::{rate_limit, secret};
+use crate::store::LessonWrite;
 
 /// How many networks a class remembers having been used from.
 const MOST_NETWORKS: usize = 32;
+const LONGEST_NAME: usize = 60;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Class {
@@ -27,7 +32,22 @@ pub struct Class {
     /// Rises with each change, including those to its results.
     #[serde(skip)]
     pub version: i64,
+    /// What the teacher calls it.
+    #[serde(default)]
+    pub name: String,
+    /// That of the scene last handed out, or of the lesson that is running.
     pub title: String,
+    /// When a trial class is to be deleted, in milliseconds since 1970.
+    #[serde(default)]
+    pub expires: Option<i64>,
+    #[serde(default)]
+    pub(super) course: Option<Course>,
+    /// Without its scenes. It is there if `course` is, and stored apart so that a join does not rewrite it.
+    #[serde(skip)]
+    pub(super) lesson: Option<Arc<Lesson>>,
+    /// What the store lacks of the lesson.
+    #[serde(skip)]
+    pub(super) unstored_lesson: Option<Arc<LessonWrite>>,
     pub rules: Rules,
     pub pupils: BTreeMap<u32, Pupil>,
     last_pupil: u32,
@@ -86,7 +106,12 @@ impl Class {
             code: secret::code(),
             key: secret::key(),
             version: 0,
+            name: String::new(),
             title: String::new(),
+            expires: None,
+            course: None,
+            lesson: None,
+            unstored_lesson: None,
             rules: Rules::default(),
             pupils: BTreeMap::new(),
             last_pupil: 0,
@@ -131,7 +156,8 @@ impl Class {
         let id = self.id.clone();
         let label = self.label(room);
         let table_version = self.table.version();
-        Ok(Membership { person, role, name, news: ClassNews { id, rules, home: home.cloned(), label, table_version } })
+        let news = ClassNews { id, rules, home: home.cloned(), label, table_version };
+        Ok(Membership { person, role, name, news, lesson: self.lesson_news(None) })
     }
 
     fn shown_name(&self, id: u32, pupil: &Pupil) -> String {
@@ -247,6 +273,15 @@ impl Class {
         });
         let mut names = std::iter::once(name.clone()).chain(numbered);
         Ok(names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default())
+    }
+
+    pub fn set_name(&mut self, name: &str) -> Result<(), Refusal> {
+        let name = one_line(name);
+        if name.chars().count() > LONGEST_NAME {
+            return Err(Code::BadValue.because(format!("a class's name may have at most {LONGEST_NAME} characters")));
+        }
+        self.name = name;
+        Ok(())
     }
 
     pub fn set_rules(&mut self, patch: &RulesPatch) -> Result<(), Refusal> {

@@ -87,10 +87,31 @@ impl Class {
 
     /// The directives that give `room` its hidden values, or reveal them.
     pub(super) fn hidden_directives(&self, room: &str) -> Vec<(u64, Directive)> {
-        self.hidden.directives(self.directives.hand_out, &format!("{} {room}", self.key))
+        match self.running_course() {
+            Some(course) => course.hidden.keys().flat_map(|&page| self.scene_directives(room, page)).collect(),
+            None => self.hidden.directives(self.directives.hand_out, &self.seed_for(room, 0)),
+        }
     }
 
-    /// What `room` may not have carried out yet, in order. `handout` is needed if any room lacks it.
+    /// Those for the scene that one `page` of the lesson brings.
+    pub(super) fn scene_directives(&self, room: &str, page: usize) -> Vec<(u64, Directive)> {
+        let hidden = self.course.as_ref().and_then(|course| course.hidden.get(&page));
+        let directives = hidden.into_iter().flat_map(|hidden| hidden.directives(0, &self.seed_for(room, page)));
+        directives.map(|(number, directive)| (number, Directive::InScene(page, directive.into()))).collect()
+    }
+
+    /// The secret from which `room` draws its own values, for the scene of a `page`. A hand-out counts as the first.
+    pub(super) fn seed_for(&self, room: &str, page: usize) -> String {
+        if page == 0 { format!("{} {room}", self.key) } else { format!("{} {room} {page}", self.key) }
+    }
+
+    /// The number of the directive that paced the lesson, if `room` may not have carried it out.
+    pub(super) fn pace_lacked_by(&self, room: &str) -> Option<u64> {
+        let reached = self.directives.behind.get(room)?.reached;
+        Some(self.running_course()?.paced_by).filter(|&number| number > reached)
+    }
+
+    /// What `room` may not have carried out yet, in order, apart from the pace. `handout` is needed if any room lacks it.
     pub(super) fn directives_for(&self, room: &str, handout: Option<&Arc<Scene>>) -> Vec<(u64, Directive)> {
         let Some(lag) = self.directives.behind.get(room) else { return Vec::new() };
         let version_name =

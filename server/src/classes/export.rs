@@ -117,6 +117,28 @@ fn files_of<'a>(class: &Class, number: usize, versions: &'a [Version]) -> Vec<(S
 }
 
 impl Classes {
+    /// Adds the work of the room with `number` on each of the lesson's scenes that it has had.
+    async fn add_pages(
+        &self,
+        mut archive: Archive,
+        class: &Class,
+        number: usize,
+        now: i64,
+    ) -> Result<Archive, Refusal> {
+        let (room, (folder, _)) = (&class.rooms[number - 1], files_of(class, number, &[]).swap_remove(0));
+        let pages = class.lesson().into_iter().flat_map(|lesson| lesson.pages.iter().enumerate());
+        for (index, page) in pages.filter(|(index, page)| *index == 0 || page.has_scene).collect::<Vec<_>>() {
+            let name = format!("{folder}/page {:02} {}", index + 1, file_name(&page.title)).trim_end().to_owned();
+            archive = match self.work_on(class, room, index).await {
+                Ok(None) => archive,
+                Ok(Some(scene)) => archive.add(name + ".xsp", now, move || xsp::write(&scene).into()).await?,
+                Err(refusal) if refusal.code == Code::Unavailable => return Err(refusal),
+                Err(refusal) => archive.add(name + " is missing.txt", now, move || refusal.message.into()).await?,
+            };
+        }
+        Ok(archive)
+    }
+
     /// Every room's scene, its named versions in a folder beside it, and the tables. A room that cannot be read gives
     /// a note that says why.
     pub async fn export_zip(&self, class: &Class, options: ZipOptions) -> Result<Vec<u8>, Refusal> {
@@ -137,6 +159,7 @@ impl Classes {
                     Err(refusal) => archive.add(name + " is missing.txt", date, move || refusal.message.into()).await?,
                 };
             }
+            archive = self.add_pages(archive, class, number, now).await?;
         }
         for (number, table) in (1..).zip(class.all_results().collect::<Vec<_>>()) {
             archive = archive.add(format!("results {number}.csv"), now, move || csv(&table, dialect)).await?;

@@ -1,9 +1,10 @@
-//! The teacher's choices for the hidden values in the scene that was handed out.
+//! The teacher's choices for the hidden values in one scene.
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{Code, HiddenChange, HiddenValue, Property, Refusal, Scene, Secret, Value};
 use springroom_room::{Directive, digest};
 
+use super::pages::RoomSecret;
 use crate::security::secret;
 
 /// The most hidden values that the dashboard lists. Any others keep the scene's values until they are revealed.
@@ -62,7 +63,8 @@ impl HiddenValues {
         let mut values: Vec<HiddenRange> = Vec::new();
         for Secret { object, property, value, .. } in scene.secrets().into_iter().take(MOST_LISTED) {
             let ordinal = values.iter().filter(|earlier| earlier.property == property).count();
-            let label = match object {
+            let label = match object.map(|id| scene.object(id).and_then(|object| object.value_of("name"))) {
+                Some(Some(Value::Text(name))) if !name.is_empty() => format!("Hidden {property} of {name}"),
                 Some(_) => format!("Hidden {property} {}", ordinal + 1),
                 None => format!("Hidden {}", property.replace('_', " ")),
             };
@@ -126,6 +128,37 @@ impl HiddenValues {
         hidden.range = if each_room { range } else { [pick(range, secret::fraction()); 2].into() };
         hidden.set_by = number;
         Ok(())
+    }
+
+    /// Draws each value from between half and one and a half times the scene's own, as the directive `number`. One
+    /// that cannot rise so far is drawn from below it.
+    pub fn draw_all(&mut self, each_room: bool, number: u64) {
+        for index in 0..self.values.len() {
+            let (value, _) = self.values[index].range;
+            for [one, other] in [[0.5 * value, 1.5 * value], [0.5 * value, value]] {
+                let draw = HiddenChange::Draw { index, min: one.min(other), max: one.max(other), each_room };
+                if self.change(&draw, number).is_ok() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The value `index`, as it is given to the room that `seed` stands for.
+    pub fn in_room(&self, index: usize, seed: &str) -> Option<RoomSecret> {
+        let hidden = self.values.get(index)?;
+        let property = Property::all().find(|it| it.name == hidden.property && it.hidden_by.is_some())?;
+        let secret =
+            Secret { object: None, property: property.name, flag: property.hidden_by?, value: hidden.value_for(seed) };
+        Some(RoomSecret { secret, scale: self.scale, is_revealed: self.revealed })
+    }
+
+    /// The value `index` in a room's `scene`, unless that has gained or lost one of the same property.
+    pub fn find_in(&self, scene: &Scene, index: usize) -> Option<f64> {
+        let HiddenRange { property, ordinal, .. } = self.values.get(index)?;
+        let alike: Vec<_> = scene.secrets().into_iter().filter(|secret| secret.property == property).collect();
+        let listed = self.values.iter().filter(|other| other.property == *property).count();
+        (alike.len() == listed).then(|| alike[*ordinal].value)
     }
 
     /// The numbered directives that bring these choices to a room, whose scene came with the directive `handed_out_by`.

@@ -1,6 +1,6 @@
 //! Moving a class from one scene or hidden value to the next, so that no table mixes results for two values.
 
-use springroom_protocol::{Driver, HiddenChange, Mass, MassPatch, Refusal, Scene, SpringPatch};
+use springroom_protocol::{Code, Driver, HiddenChange, HiddenValue, Mass, MassPatch, Refusal, Scene, SpringPatch};
 use springroom_room::telling_templates;
 
 use super::hidden_values::HiddenValues;
@@ -29,13 +29,13 @@ impl Class {
     /// Records that every room is to get `scene`. If that brings a table back, the hidden values that its results were
     /// measured with come back too. If they are not the scene's, or are not known, the scene gets a new table.
     pub(super) fn hand_out(&mut self, scene: &Scene) {
-        let last = std::mem::replace(&mut self.hidden, HiddenValues::of(scene));
-        if !last.is_empty() {
-            let table = self.table.number_in_use();
-            self.earlier_hidden.retain(|&(number, _)| number != table);
-            self.earlier_hidden.push((table, last));
-            self.earlier_hidden.drain(..self.earlier_hidden.len().saturating_sub(MOST_REMEMBERED));
+        if let Some(course) = self.course.as_mut().filter(|course| !course.set_aside) {
+            course.set_aside = true;
+            let has_first_table = self.table.leave_lesson();
+            self.hidden = course.hidden.get(&0).filter(|_| has_first_table).cloned().unwrap_or_default();
         }
+        self.put_hidden_aside();
+        self.hidden = HiddenValues::of(scene);
         self.title.clone_from(&scene.settings().title);
         self.table.select_table(Columns::of_scene(scene.settings()), &self.title);
         let table = self.table.number_in_use();
@@ -48,9 +48,23 @@ impl Class {
         self.directives.hand_out = self.next_directive();
     }
 
+    /// Remembers the hidden values of the scene that was handed out, as those of the table in use.
+    pub(super) fn put_hidden_aside(&mut self) {
+        let last = std::mem::take(&mut self.hidden);
+        if !last.is_empty() {
+            let table = self.table.number_in_use();
+            self.earlier_hidden.retain(|&(number, _)| number != table);
+            self.earlier_hidden.push((table, last));
+            self.earlier_hidden.drain(..self.earlier_hidden.len().saturating_sub(MOST_REMEMBERED));
+        }
+    }
+
     /// With `new_table`, the results for a new value go in a table of their own.
     pub(super) fn change_hidden(&mut self, change: &HiddenChange, new_table: bool) -> Result<(), Refusal> {
         let number = self.next_directive();
+        if self.is_lesson_running() {
+            return self.change_hidden_in_lesson(change, number, new_table);
+        }
         self.hidden.change(change, number)?;
         if new_table && *change != HiddenChange::Reveal {
             // The values may have changed since they were remembered for the table that is left.
@@ -60,5 +74,45 @@ impl Class {
             self.table.start_afresh(&self.title);
         }
         Ok(())
+    }
+
+    /// An index counts through the hidden values of every page's scene.
+    fn change_hidden_in_lesson(&mut self, change: &HiddenChange, number: u64, new_table: bool) -> Result<(), Refusal> {
+        let mut scenes = self.course.iter_mut().flat_map(|course| &mut course.hidden);
+        let mut change = change.clone();
+        let (HiddenChange::Set { index, .. } | HiddenChange::Draw { index, .. }) = &mut change else {
+            return scenes.try_for_each(|(_, hidden)| hidden.change(&change, number));
+        };
+        let missing = Code::NotFound.because(format!("the class has no hidden value {index}"));
+        let has_it = |(_, hidden): &(&usize, &mut HiddenValues)| {
+            let count = hidden.list().len();
+            let is_here = *index < count;
+            *index -= if is_here { 0 } else { count };
+            is_here
+        };
+        let (&page, hidden) = scenes.find(has_it).ok_or(missing)?;
+        hidden.change(&change, number)?;
+        if new_table {
+            self.table.start_afresh_on(page);
+        }
+        Ok(())
+    }
+
+    /// The hidden values of the lesson's scenes, or else of the one that was handed out.
+    pub fn hidden_list(&self) -> Vec<HiddenValue> {
+        let Some(course) = self.running_course() else { return self.hidden.list() };
+        let on_page =
+            |page: usize, it: HiddenValue| HiddenValue { label: format!("{} (page {})", it.label, page + 1), ..it };
+        let is_one_scene = self.lesson().is_some_and(|it| it.pages.iter().skip(1).all(|page| !page.has_scene));
+        let all = course.hidden.iter().flat_map(|(&page, hidden)| hidden.list().into_iter().map(move |it| (page, it)));
+        all.map(|(page, value)| if is_one_scene { value } else { on_page(page, value) }).collect()
+    }
+
+    /// Whether a scene still has the hidden values that it came with.
+    pub fn has_original_hidden_values(&self) -> bool {
+        match self.running_course() {
+            Some(course) => course.hidden.values().any(HiddenValues::are_original),
+            None => self.hidden.are_original(),
+        }
     }
 }

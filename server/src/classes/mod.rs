@@ -3,16 +3,19 @@
 mod all_rooms;
 mod class;
 mod columns;
+mod course;
 mod directives;
 mod export;
 mod headings;
 mod hidden_values;
 mod lessons;
+mod pages;
 mod results;
 mod scoring;
 mod stays;
 mod storage;
 mod stored_rows;
+mod trials;
 mod units;
 
 use std::collections::HashMap;
@@ -22,25 +25,26 @@ use std::time::Duration;
 
 pub use class::{Class, alias};
 pub use columns::Columns;
+pub use course::no_lesson;
 pub use export::{ZipOptions, csv};
 use futures_util::FutureExt;
 use lessons::as_handout;
 use parking_lot::Mutex;
 pub use results::Selection;
 pub use scoring::observe_load_tests;
-use springroom_protocol::{Code, Joining, Refusal, Scene};
-use springroom_room::Membership;
+use springroom_protocol::{Code, Joining, Lesson, Refusal, Scene};
 pub use springroom_room::Person;
+use springroom_room::{Membership, StoredRoom};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 use crate::cluster::RoomLocator;
 use crate::config::Config;
 use crate::rooms::{Rooms, new_room};
-use crate::runtime::off_thread;
+use crate::runtime::{off_thread, unix_millis};
 use crate::security::rate_limit::AddressRate;
 use crate::security::secret;
-use crate::store::{Addition, Blob, ClassWrite, Payer, Store, receipts};
+use crate::store::{Addition, Blob, ClassWrite, PagesWrite, Payer, Store, receipts};
 
 /// How soon a change to a class reaches its pupils on other nodes.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -73,6 +77,17 @@ pub struct Enrolment {
     cached: Arc<CachedClass>,
     changes: watch::Receiver<Option<Arc<Class>>>,
     results_changes: watch::Receiver<()>,
+}
+
+/// What a class starts with.
+pub enum Material {
+    Scene(Box<Scene>),
+    Lesson {
+        lesson: Lesson,
+        /// Whether its `rights` and `draw` apply. They do not for `?demo=`, which has always given a class the default
+        /// rules and the scene's own hidden values.
+        applies_set_up: bool,
+    },
 }
 
 fn no_such_class() -> Refusal {
@@ -185,15 +200,32 @@ impl Classes {
         Ok(Enrolment { person: cached.class()?.identify(key)?, cached, changes, results_changes })
     }
 
-    /// Starts a class from `scene`, for a teacher at `address`.
-    pub async fn create(&self, scene: Scene, address: IpAddr, payer: Payer) -> Result<Class, Refusal> {
-        let scene = self.prepare_handout(scene, 0, payer).await?;
+    /// Starts a class, for a teacher at `address`. A trial is deleted after some hours.
+    pub async fn create(
+        &self,
+        material: Material,
+        name: &str,
+        is_trial: bool,
+        address: IpAddr,
+        payer: Payer,
+    ) -> Result<Class, Refusal> {
+        let (scene, lesson) = match material {
+            Material::Scene(scene) => (Some(self.prepare_handout(*scene, 0, payer).await?), None),
+            Material::Lesson { lesson, applies_set_up } => {
+                (None, Some((self.prepare_lesson(lesson, 0, payer).await?, applies_set_up)))
+            }
+        };
         loop {
             let mut class = Class::new();
+            class.set_name(name)?;
+            class.expires = is_trial.then(|| unix_millis() + trials::TRIAL_LENGTH);
             class.remember_network(address);
+            if let Some((lesson, applies_set_up)) = &lesson {
+                class.begin_lesson(lesson, *applies_set_up)?;
+            }
             receipts::note_outcome(&(&class.id, &class.code, &class.key));
             // It fails only if the code is taken.
-            if let Some(class) = self.put(class, 0, Some(scene.clone())).await? {
+            if let Some(class) = self.put(class, 0, scene.clone()).await? {
                 return Ok(class);
             }
         }
@@ -216,7 +248,12 @@ impl Classes {
         first_new: usize,
         handout: Option<Arc<Scene>>,
     ) -> Result<Option<Class>, Refusal> {
-        let template = if class.rooms.len() > first_new { self.store.handout(&class.id).await? } else { None };
+        let bookmark = class.first_bookmark();
+        let template = match bookmark.and_then(|bookmark| bookmark.scene) {
+            _ if class.rooms.len() == first_new => None,
+            Some(page) => Some(self.stored_scene(&class, page).await?),
+            None => self.store.handout(&class.id).await?,
+        };
         let encode = move || {
             if let Some(scene) = &handout {
                 class.hand_out(scene);
@@ -224,18 +261,27 @@ impl Classes {
             class.version += 1;
             let room = |id: &String| {
                 let mut scene: Scene = template.as_ref().ok_or_else(no_such_class)?.decode()?;
-                for (_, directive) in class.hidden_directives(id) {
+                let directives = match bookmark.and_then(|bookmark| bookmark.scene) {
+                    Some(page) => class.scene_directives(id, page),
+                    None => class.hidden_directives(id),
+                };
+                for (_, directive) in directives {
                     for change in directive.changes_to_secrets(&scene) {
                         scene.apply_delta(&change)?;
                     }
                 }
-                Ok(new_room(id.clone(), Some(class.id.clone()), scene.into()))
+                let room = match bookmark {
+                    Some(bookmark) => StoredRoom::on_page(scene, bookmark, class.directives.latest),
+                    None => StoredRoom::new(scene.into()),
+                };
+                Ok(new_room(id.clone(), Some(class.id.clone()), room))
             };
             let new_rooms = class.rooms[first_new..].iter().map(room).collect::<Result<_, Refusal>>()?;
             let id = class.id.clone();
             let code = class.code.clone();
             let handout = handout.map(|scene| Blob::encode(&scene));
             let results = class.take_results_write();
+            let lesson = class.unstored_lesson.take();
             let write = ClassWrite {
                 id,
                 code,
@@ -244,6 +290,7 @@ impl Classes {
                 results,
                 handout,
                 new_rooms,
+                pages: PagesWrite { lesson, bookmark: bookmark.map(Into::into), expires: class.expires },
             };
             Ok::<_, Refusal>((class, write))
         };
@@ -256,7 +303,9 @@ impl Classes {
             }
             None => 0,
         };
-        let _grant = match handed_out + write.new_rooms.iter().map(|(_, start)| start.data.len()).sum::<usize>() {
+        let lesson = write.pages.lesson.as_ref().map_or(0, |lesson| lesson.bytes());
+        let new_rooms: usize = write.new_rooms.iter().map(|(_, start)| start.data.len()).sum();
+        let _grant = match handed_out + lesson + new_rooms {
             0 => None,
             bytes => Some(self.rooms.quota().grant(Payer(None), Addition::Rooms, bytes).await?),
         };
@@ -278,7 +327,10 @@ impl Classes {
             let mut class = Class::clone(&old);
             let result = change(&mut class)?;
             if let Some(address) = payer.0.take_if(|_| class.rooms.len() > old.rooms.len()) {
-                let bytes = self.store.handout_bytes(&class.id).await?;
+                let bytes = match class.first_bookmark().and_then(|bookmark| bookmark.scene) {
+                    Some(page) => self.store.lesson_scene_bytes(&class.id, page).await?,
+                    None => self.store.handout_bytes(&class.id).await?,
+                };
                 self.rooms.quota().count_creation(address)?;
                 self.rooms.quota().count_bytes(Payer(Some(address)), bytes)?;
             }
@@ -311,7 +363,11 @@ impl Classes {
     }
 
     /// It must be run to completion, or the class's sessions may not be told.
-    pub async fn delete(&self, Enrolment { cached, .. }: &Enrolment) -> Result<(), Refusal> {
+    pub async fn delete(&self, teacher: &Enrolment) -> Result<(), Refusal> {
+        self.delete_cached(&teacher.cached).await
+    }
+
+    async fn delete_cached(&self, cached: &CachedClass) -> Result<(), Refusal> {
         let guard = cached.store_lock.lock().await;
         let deleted = self.store.delete_class_untidily(&cached.id).await?;
         let class = cached.latest.send_replace(None);

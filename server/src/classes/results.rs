@@ -1,4 +1,5 @@
-//! A class's tables of results: one for each set of columns that has been handed out.
+//! A class's tables of results: one for each set of columns that has been handed out, and one for each of a
+//! lesson's scenes that states columns. Where a function takes a `page`, it is `None` outside a lesson.
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{Code, ColumnQuantity, Refusal, ResultsTable, TableRow, TableSummary};
@@ -16,7 +17,7 @@ const SAME_RESULT: f64 = 1e-4;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Results {
-    /// The index of the table in use.
+    /// The index of the table in use outside a lesson.
     current: usize,
     /// The earlier ones are kept, so that a new lesson does not wipe the last one's results.
     tables: Vec<Table>,
@@ -29,6 +30,9 @@ struct Table {
     number: u32,
     /// That of the scene that was last handed out for it.
     title: String,
+    /// In a lesson, the page from which it is in use. The last table for a page replaces the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    page: Option<usize>,
     #[serde(flatten)]
     columns: Columns,
 }
@@ -53,6 +57,8 @@ pub struct Selection {
     pub since: Option<u64>,
     /// Only the rows of this person's own room.
     pub own: Option<Person>,
+    /// The reader's page, which decides the table in use.
+    pub page: Option<usize>,
 }
 
 /// The results as the first release stored them, inside their class.
@@ -91,7 +97,7 @@ impl Results {
         let mut all_rows = Vec::new();
         for (number, LegacyTable { columns, rows }) in (1..).zip(sheets) {
             let title = if tables.len() == current { class.title.clone() } else { String::new() };
-            tables.push(Table { number, title, columns });
+            tables.push(Table { number, title, page: None, columns });
             all_rows.extend(rows.into_iter().map(|LegacyRow { id, room, values, measured }| {
                 let pupils = room.as_ref().map(|room| class.group_in(room)).unwrap_or_default();
                 (id, Row { table: number, room, pupils, values, measured })
@@ -109,23 +115,70 @@ impl Results {
         &self.tables[self.current]
     }
 
+    /// The table of the last scene up to `page` that states columns, or else the lesson's first.
+    fn in_use_on(&self, page: Option<usize>) -> &Table {
+        let first = self.tables.iter().filter_map(|table| table.page).min();
+        let page = page.zip(first).map(|(page, first)| page.max(first));
+        let reached = self.tables.iter().filter(|table| table.page.is_some() && table.page <= page);
+        reached.max_by_key(|table| (table.page, table.number)).unwrap_or_else(|| self.in_use())
+    }
+
+    /// Whether two pages of a lesson have the same table.
+    pub fn is_shared_by(&self, one: usize, other: usize) -> bool {
+        self.in_use_on(Some(one)).number == self.in_use_on(Some(other)).number
+    }
+
+    /// The page of a lesson's table.
+    pub fn page_of(&self, number: Option<u32>) -> Option<usize> {
+        self.tables.iter().find(|table| Some(table.number) == number)?.page
+    }
+
+    fn next_number(&self) -> u32 {
+        self.tables.last().map_or(1, |last| last.number + 1)
+    }
+
+    pub fn add_lesson_table(&mut self, page: usize, title: &str, columns: Columns) {
+        self.tables.push(Table { number: self.next_number(), title: title.into(), page: Some(page), columns });
+        self.rows.invalidate();
+    }
+
+    /// As [`Self::start_afresh`], for the table of a lesson's `page`.
+    pub fn start_afresh_on(&mut self, page: usize) {
+        let table = self.in_use_on(Some(page));
+        if self.rows_of(table).next().is_some() {
+            self.tables.push(Table { number: self.next_number(), ..table.clone() });
+            self.rows.invalidate();
+        }
+    }
+
+    /// For a lesson that is being set aside. Returns whether the table now in use is that of its first page.
+    pub fn leave_lesson(&mut self) -> bool {
+        let number = self.in_use_on(Some(0)).number;
+        self.current = self.tables.partition_point(|table| table.number < number);
+        self.rows.invalidate();
+        self.in_use().takes_hand_outs()
+    }
+
     fn rows_of(&self, table: &Table) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.table == table.number)
     }
 
     /// Switches to the table with the `columns` of a scene. If the scene has none, the table in use stays.
     pub fn select_table(&mut self, columns: Option<Columns>, title: &str) {
-        if columns.is_none() && !self.tables.is_empty() {
+        if columns.is_none() && self.tables.get(self.current).is_some_and(Table::takes_hand_outs) {
             return;
         }
         let columns = columns.unwrap_or_default();
         let in_use = self.tables.get(self.current).into_iter();
-        let same = in_use.chain(self.tables.iter().rev()).find(|table| table.columns.are_same(&columns));
-        let number = same.map_or_else(|| self.tables.last().map_or(1, |last| last.number + 1), |table| table.number);
-        let others = self.tables.iter().filter(|table| table.number != number && self.rows_of(table).next().is_some());
+        let is_same = |table: &&Table| table.takes_hand_outs() && table.columns.are_same(&columns);
+        let same = in_use.chain(self.tables.iter().rev()).find(is_same);
+        let number = same.map_or_else(|| self.next_number(), |table| table.number);
+        let page = same.and_then(|table| table.page);
+        let is_needed = |table: &Table| table.page.is_some() || self.rows_of(table).next().is_some();
+        let others = self.tables.iter().filter(|table| table.number != number && is_needed(table));
         self.tables = others.cloned().collect();
         self.current = self.tables.partition_point(|table| table.number < number);
-        self.tables.insert(self.current, Table { number, title: title.into(), columns });
+        self.tables.insert(self.current, Table { number, title: title.into(), page, columns });
         self.rows.invalidate();
     }
 
@@ -142,24 +195,36 @@ impl Results {
         self.rows_of(self.in_use()).next().is_some()
     }
 
-    /// Moves on to an empty table with the same columns, unless the one in use is empty.
+    /// Whether any table that is in use in a lesson has rows.
+    pub fn has_lesson_rows(&self) -> bool {
+        let in_use = self.tables.iter().filter(|it| it.page.is_some() && self.in_use_on(it.page).number == it.number);
+        in_use.flat_map(|table| self.rows_of(table)).next().is_some()
+    }
+
+    /// Moves on to an empty table with the same columns, unless the one in use is empty and no lesson needs it.
     pub fn start_afresh(&mut self, title: &str) {
-        if self.has_rows() {
-            let number = self.tables.last().map_or(1, |last| last.number + 1);
-            self.tables.push(Table { number, title: title.into(), columns: self.in_use().columns.clone() });
+        if self.has_rows() || self.in_use().page.is_some() {
+            self.tables.push(Table {
+                number: self.next_number(),
+                title: title.into(),
+                page: None,
+                ..self.in_use().clone()
+            });
             self.current = self.tables.len() - 1;
             self.rows.invalidate();
         }
     }
 
-    pub fn set_columns(&mut self, columns: Columns) {
-        self.tables[self.current].columns = columns;
+    pub fn set_columns(&mut self, page: Option<usize>, columns: Columns) {
+        let number = self.in_use_on(page).number;
+        let index = self.tables.partition_point(|table| table.number < number);
+        self.tables[index].columns = columns;
         self.rows.invalidate();
     }
 
     /// Refuses a change that was meant for another table than the one in use.
-    pub fn check_in_use(&self, number: Option<u32>) -> Result<(), Refusal> {
-        if number.is_some_and(|number| number != self.in_use().number) {
+    pub fn check_in_use(&self, page: Option<usize>, number: Option<u32>) -> Result<(), Refusal> {
+        if number.is_some_and(|number| number != self.in_use_on(page).number) {
             return Err(Code::Conflict.because("the class has moved on to another table"));
         }
         Ok(())
@@ -167,8 +232,9 @@ impl Results {
 
     /// The row that records `score`, if the table has a column for the failure load and `room` does not have that
     /// result there already.
-    pub fn row_for(&self, room: &str, score: LoadTestResult) -> Option<Vec<Option<f64>>> {
-        let Columns(columns) = &self.in_use().columns;
+    pub fn row_for(&self, page: Option<usize>, room: &str, score: LoadTestResult) -> Option<Vec<Option<f64>>> {
+        let table = self.in_use_on(page);
+        let Columns(columns) = &table.columns;
         let value = |column: &Column| match column.quantity? {
             ColumnQuantity::FailureLoad => column.convert(score.load, score.is_in_si),
             ColumnQuantity::Length => column.convert(score.length, score.is_in_si),
@@ -183,16 +249,16 @@ impl Results {
             };
             row.measured && row.room.as_deref() == Some(room) && values.iter().enumerate().all(is_same)
         };
-        (has_load && !self.rows_of(self.in_use()).any(is_repeated)).then_some(values)
+        (has_load && !self.rows_of(table).any(is_repeated)).then_some(values)
     }
 
     /// `room` is that of the pupil who asks, or `None` for the teacher.
-    pub fn remove(&mut self, id: u64, room: Option<&String>) -> Result<(), Refusal> {
+    pub fn remove(&mut self, page: Option<usize>, id: u64, room: Option<&String>) -> Result<(), Refusal> {
         let row = self.rows.get(id).ok_or_else(|| Code::NotFound.because(format!("the table has no row {id}")))?;
         if room.is_some() && (row.room.as_ref() != room || row.measured) {
             return Err(Code::Forbidden.because("you can take out only the rows that your group typed in"));
         }
-        if room.is_some() && row.table != self.in_use().number {
+        if room.is_some() && row.table != self.in_use_on(page).number {
             return Err(Code::Forbidden.because("only the teacher can change an earlier table"));
         }
         self.rows.remove(id);
@@ -200,26 +266,32 @@ impl Results {
     }
 
     /// The table with `number`, or the one in use.
-    fn find(&self, number: Option<u32>) -> Result<&Table, Refusal> {
-        let Some(number) = number else { return Ok(self.in_use()) };
+    fn find(&self, page: Option<usize>, number: Option<u32>) -> Result<&Table, Refusal> {
+        let Some(number) = number else { return Ok(self.in_use_on(page)) };
         let found = self.tables.iter().find(|table| table.number == number);
         found.ok_or_else(|| Code::NotFound.because(format!("the class has no table {number}")))
     }
 
     pub fn check_exists(&self, number: Option<u32>) -> Result<(), Refusal> {
-        self.find(number).map(drop)
+        self.find(None, number).map(drop)
     }
 
-    fn summaries(&self) -> Vec<TableSummary> {
-        let summary = |table: &Table| {
-            TableSummary::new(
-                table.number,
-                table.title.clone(),
-                table.columns.headings(),
-                table.number == self.in_use().number,
-            )
+    fn summaries(&self, page: Option<usize>) -> Vec<TableSummary> {
+        let in_use = self.in_use_on(page).number;
+        let summary = |Table { number, title, page, columns }: &Table| {
+            let mut summary = TableSummary::new(*number, title.clone(), columns.headings(), *number == in_use);
+            summary.page = *page;
+            summary
         };
         self.tables.iter().map(summary).collect()
+    }
+}
+
+impl Table {
+    /// A class that starts from a gallery scene has its lesson too, and handing that scene out again brings its table
+    /// back. So the table of a lesson's first page is treated like that of a hand-out.
+    fn takes_hand_outs(&self) -> bool {
+        self.page.is_none_or(|page| page == 0)
     }
 }
 
@@ -232,8 +304,14 @@ impl Row {
 
 impl Class {
     /// Adds a row to the table in use, from `room` or else from the teacher.
-    pub fn add_row(&mut self, room: Option<String>, values: Vec<Option<f64>>, measured: bool) -> Result<(), Refusal> {
-        let table = self.table.in_use();
+    pub fn add_row(
+        &mut self,
+        page: Option<usize>,
+        room: Option<String>,
+        values: Vec<Option<f64>>,
+        measured: bool,
+    ) -> Result<(), Refusal> {
+        let table = self.table.in_use_on(page);
         let count = table.columns.0.len();
         if values.len() != count || values.iter().all(Option::is_none) {
             return Err(
@@ -282,17 +360,17 @@ impl Class {
         results
     }
 
-    pub fn results(&self, Selection { table, since, own }: Selection) -> Result<ResultsTable, Refusal> {
+    pub fn results(&self, Selection { table, since, own, page }: Selection) -> Result<ResultsTable, Refusal> {
         let Results { rows, .. } = &self.table;
         let since = since.filter(|&since| rows.can_catch_up(since));
         let room = own.map(|person| self.home(person)).transpose()?;
         let added = rows.added_since(since.unwrap_or(0));
         let added = added.filter(|(_, row)| room.is_none_or(|room| row.room.as_ref() == room));
-        let mut results = self.table_with(self.table.find(table)?, added, self.rules.hide_names);
+        let mut results = self.table_with(self.table.find(page, table)?, added, self.rules.hide_names);
         results.since = since;
         match since {
             Some(since) => results.removed = rows.removed_since(since).collect(),
-            None => results.tables = self.table.summaries(),
+            None => results.tables = self.table.summaries(page),
         }
         Ok(results)
     }

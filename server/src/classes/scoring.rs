@@ -40,10 +40,12 @@ impl Classes {
     /// Does nothing unless the room is in a class whose table has a column for the failure load, and lacks this result.
     async fn record_score(&self, Score { room, result }: &Score) -> Result<(), Refusal> {
         let Some(class) = self.rooms.find(room).await?.class else { return Ok(()) };
-        let record = |class: &mut Class| match class.table.row_for(room, *result) {
-            Some(values) => class.add_row(Some(room.clone()), values, true),
+        let cached = self.find(&class).await?;
+        let page = self.page_for_results(&*cached.class()?, Some(room)).await?;
+        let record = |class: &mut Class| match class.table.row_for(page, room, *result) {
+            Some(values) => class.add_row(page, Some(room.clone()), values, true),
             None => Ok(()),
         };
-        self.change_results(&*self.find(&class).await?, record).await
+        self.change_results(&cached, record).await
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use springroom_protocol::{Code, Refusal};
 
 use super::results::Results;
-use super::{CachedClass, Class, Classes, Enrolment};
+use super::{CachedClass, Class, Classes, Enrolment, no_such_class};
 use crate::runtime::off_thread;
 use crate::store::{Blob, ResultsWrite, StoredClass};
 
@@ -44,6 +44,17 @@ impl Classes {
             None => Class::clone(&*cached.class()?),
         };
         class.version = version;
+        if class.course.is_some() {
+            // An edition that is newer than the class has the same pages, and the class will soon be read again.
+            let known = old.as_ref().filter(|old| old.lesson_edition() == class.lesson_edition());
+            class.lesson = match known.and_then(|old| old.lesson.clone()) {
+                Some(lesson) => Some(lesson),
+                None => {
+                    let lesson = self.store.class_lesson(&cached.id).await?.ok_or_else(no_such_class)?;
+                    Some(off_thread(move || lesson.decode()).await?)
+                }
+            };
+        }
         if let Some(legacy) = class.legacy_results.take() {
             class.table = Results::from_legacy(legacy, &class);
             class.legacy_tables = class.table.numbers_not_in_use();

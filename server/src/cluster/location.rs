@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use springroom_protocol::{GlanceReport, Outcome, Refusal, Scene};
-use springroom_room::Request;
+use springroom_room::{PageWork, Request};
 
 use super::Cluster;
 use super::peer::PeerConnection;
@@ -92,6 +92,10 @@ impl LocalRoom {
         self.rooms.latest_scene(&self.id).await
     }
 
+    pub async fn latest_work(&self, scene: usize) -> Result<Option<PageWork>, Refusal> {
+        self.rooms.latest_work(&self.id, scene).await
+    }
+
     pub async fn glance(&self) -> Result<GlanceReport, Refusal> {
         self.rooms.glance(&self.id).await
     }
@@ -118,6 +122,14 @@ impl Location {
         match self {
             Self::Local(room) => room.latest_scene().await,
             Self::Remote(room) => room.call(Call::LatestScene).await,
+        }
+    }
+
+    /// See [`Rooms::latest_work`].
+    pub async fn latest_work(self, scene: usize) -> Result<Option<PageWork>, Refusal> {
+        match self {
+            Self::Local(room) => room.latest_work(scene).await,
+            Self::Remote(room) => room.call(Call::LatestWork(scene)).await,
         }
     }
 

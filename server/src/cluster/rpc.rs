@@ -24,6 +24,8 @@ pub enum Call {
     RequestOrQueue(Box<springroom_room::Request>),
     /// Answered with a `Scene`.
     LatestScene,
+    /// Answered with a `PageWork`, or with null.
+    LatestWork(usize),
     /// Answered with a `GlanceReport`.
     Glance,
 }
@@ -58,6 +60,7 @@ pub async fn answer(room: &LocalRoom, call: Result<Call, Refusal>) -> Bytes {
         Ok(Call::Request(request)) => reply(room.request(*request).await).await,
         Ok(Call::RequestOrQueue(request)) => reply(room.request_or_queue(*request).await).await,
         Ok(Call::LatestScene) => reply(room.latest_scene().await).await,
+        Ok(Call::LatestWork(scene)) => reply(room.latest_work(scene).await).await,
         Ok(Call::Glance) => reply(room.glance().await).await,
         Err(refusal) => reply(Err::<(), _>(refusal)).await,
     }

@@ -29,13 +29,15 @@ impl LoadError {
     }
 }
 
-pub fn encode(Commit { position, entries, undo_entries, versions, checkpoint }: &Commit) -> Write {
+pub fn encode(Commit { position, entries, undo_entries, versions, put_aside, bookmark, checkpoint }: &Commit) -> Write {
     let end = (position + entries.len() as u64).cast_signed();
     Write {
         position: position.cast_signed(),
         entries: (!entries.is_empty()).then(|| Blob::encode(entries)),
         undo_log: (!undo_entries.is_empty()).then(|| Blob::encode(undo_entries)),
         versions: versions.iter().map(|(name, moment)| (name.clone(), Blob::encode(moment))).collect(),
+        put_aside: put_aside.as_ref().map(|(page, work)| (*page as i64, Blob::encode(work))),
+        bookmark: bookmark.map(Into::into),
         checkpoint: checkpoint.as_ref().map(|it| ((end, Blob::encode(it)), it.at().cast_signed())),
     }
 }

@@ -9,6 +9,7 @@ mod history;
 mod loaded_room;
 mod message;
 mod overload;
+mod pages;
 mod replay_time;
 mod ticks;
 
@@ -59,11 +60,8 @@ pub fn no_such_room() -> Refusal {
 }
 
 /// A new, paused room, as the store takes it.
-pub fn new_room(id: String, class: Option<String>, moment: Moment) -> (RoomRecord, Blob) {
-    (
-        RoomRecord { id, keys: secret::keys(), class, created: unix_millis() },
-        Blob::encode(&StoredRoom::new(moment).checkpoint),
-    )
+pub fn new_room(id: String, class: Option<String>, room: StoredRoom) -> (RoomRecord, Blob) {
+    (RoomRecord { id, keys: secret::keys(), class, created: unix_millis() }, Blob::encode(&room.checkpoint))
 }
 
 impl Rooms {
@@ -96,7 +94,7 @@ impl Rooms {
 
     /// Stores a new, paused room. It is not loaded until someone asks for it.
     pub async fn create(&self, moment: Moment, payer: Payer) -> Result<RoomRecord, Refusal> {
-        let (room, checkpoint) = off_thread(move || new_room(secret::id(), None, moment)).await;
+        let (room, checkpoint) = off_thread(move || new_room(secret::id(), None, StoredRoom::new(moment))).await;
         let _grant = self.quota.grant(payer, Addition::Rooms, checkpoint.data.len()).await?;
         Ok(self.store.create_room(room, &checkpoint).await?)
     }

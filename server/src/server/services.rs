@@ -50,6 +50,7 @@ pub fn start(
 
     tasks.spawn_until_stop(classes.clone().record_scores(scores));
     tasks.spawn_until_stop(classes.clone().keep_directing());
+    tasks.spawn_until_stop(classes.clone().keep_ending_trials());
     tasks.spawn_until_stop(expiry.keep_sweeping(store.clone(), rooms.clone()));
     tasks.spawn_until_stop(store.clone().keep_trimming_receipts(config.most_receipts));
     tasks.spawn_until_stop(metrics.clone().run_upkeep());

@@ -2,12 +2,13 @@
 //! or nothing and sees all earlier ones.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use sqlx::{query, query_as, query_scalar};
 
 use super::deleting::{Contents, Deleted};
 use super::pool::Connection;
-use super::{Blob, RoomRecord, Store, StoreError, receipts, rooms};
+use super::{Blob, LessonWrite, RoomRecord, Store, StoreError, StoredBookmark, pages, receipts, rooms};
 use crate::runtime::unix_millis;
 
 /// The next version of a class, and what is written in the same transaction.
@@ -21,6 +22,17 @@ pub struct ClassWrite {
     pub handout: Option<Blob>,
     /// Each with its first checkpoint.
     pub new_rooms: Vec<(RoomRecord, Blob)>,
+    pub pages: PagesWrite,
+}
+
+/// What is written of a class's lesson.
+#[derive(Default)]
+pub struct PagesWrite {
+    pub lesson: Option<Arc<LessonWrite>>,
+    /// Where the new rooms begin.
+    pub bookmark: Option<StoredBookmark>,
+    /// When a trial class is to be deleted.
+    pub expires: Option<i64>,
 }
 
 /// A change to a class's results.
@@ -65,14 +77,15 @@ impl Store {
     pub async fn put_class(&self, write: &ClassWrite) -> Result<bool, StoreError> {
         let mut transaction = self.writers.begin().await?;
         let put = query(if write.version == 1 {
-            "INSERT INTO classes (id, code, version, used_at, format, data) VALUES ($1, $2, $3, $4, $5, $6)
-             ON CONFLICT DO NOTHING"
+            "INSERT INTO classes (id, code, version, used_at, format, data, expires_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING"
         } else {
-            "UPDATE classes SET version = $3, used_at = $4, format = $5, data = $6
+            "UPDATE classes SET version = $3, used_at = $4, format = $5, data = $6, expires_at = $7
              WHERE id = $1 AND code = $2 AND version = $3 - 1"
         });
         let put = put.bind(&write.id).bind(&write.code).bind(write.version).bind(unix_millis());
-        if put.bind(write.class.format).bind(&write.class.data).execute(&mut *transaction).await?.rows_affected() == 0 {
+        let put = put.bind(write.class.format).bind(&write.class.data).bind(write.pages.expires);
+        if put.execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(false);
         }
         let ResultsWrite { tables, rows } = &write.results;
@@ -94,8 +107,14 @@ impl Store {
             );
             put.bind(&write.id).bind(format).bind(data).execute(&mut *transaction).await?;
         }
+        if let Some(lesson) = &write.pages.lesson {
+            pages::put_lesson(&mut transaction, &write.id, lesson).await?;
+        }
         for (room, checkpoint) in &write.new_rooms {
             rooms::insert(&mut transaction, room, checkpoint).await?;
+            if let Some(bookmark) = write.pages.bookmark {
+                pages::put_bookmark(&mut transaction, &room.id, bookmark).await?;
+            }
         }
         receipts::commit(transaction, None).await?;
         Ok(true)

@@ -7,7 +7,7 @@ use sqlx::{query, query_as, query_scalar};
 use tokio::time::timeout;
 
 use super::pool::Connection;
-use super::{Blob, Store, StoreError, versions};
+use super::{Blob, Store, StoreError, StoredBookmark, pages, versions};
 use crate::runtime::unix_millis;
 
 /// The most rows, and the most bytes, that a room's undo log keeps. The newest row is kept whatever its size.
@@ -40,6 +40,10 @@ pub struct Write {
     pub undo_log: Option<Blob>,
     /// Moments to keep as named versions, each with its name.
     pub versions: Vec<(String, Blob)>,
+    /// Work that the room has put aside, with the page that brings its scene.
+    pub put_aside: Option<(i64, Blob)>,
+    /// Where the room is in its class's lesson.
+    pub bookmark: Option<StoredBookmark>,
     /// A checkpoint and its time on the timeline. Writing one discards whatever else is stored beyond `position`.
     pub checkpoint: Option<(Row, i64)>,
 }
@@ -101,6 +105,7 @@ impl Store {
         let blobs =
             write.entries.iter().chain(&write.undo_log).chain(write.checkpoint.iter().map(|((_, blob), _)| blob));
         let blobs = blobs.chain(write.versions.iter().map(|(_, blob)| blob));
+        let blobs = blobs.chain(write.put_aside.iter().map(|(_, blob)| blob));
         // Allow a second for each megabyte, which is far slower than any network to a database.
         let time_limit = leases.length + Duration::from_micros(blobs.map(|blob| blob.data.len() as u64).sum());
         timeout(time_limit, writing).await.map_err(|late| sqlx::Error::Io(late.into()))?
@@ -109,12 +114,20 @@ impl Store {
     async fn write(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
         let mut transaction = self.writers.begin().await?;
         // This also locks the room's row, so that the epoch cannot change before the transaction ends.
-        let touch = query("UPDATE rooms SET used_at = $3 WHERE id = $1 AND epoch = $2").bind(room).bind(epoch);
-        if touch.bind(unix_millis()).execute(&mut *transaction).await?.rows_affected() == 0 {
+        let touch = query(
+            "UPDATE rooms SET used_at = $3, page = $4, scene_page = $5, turned_at = $6 WHERE id = $1 AND epoch = $2",
+        );
+        let at = write.bookmark;
+        let touch = touch.bind(room).bind(epoch).bind(unix_millis());
+        let touch = touch.bind(at.map(|at| at.page)).bind(at.and_then(|at| at.scene)).bind(at.map(|at| at.since));
+        if touch.execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(Written::Disowned);
         }
         for (name, moment) in &write.versions {
             versions::insert(&mut transaction, room, name, moment).await?;
+        }
+        if let Some((page, work)) = &write.put_aside {
+            pages::put_work(&mut transaction, room, *page, work).await?;
         }
         let mut room = Writer { connection: &mut transaction, room, epoch };
         if write.checkpoint.is_some() {

@@ -12,6 +12,7 @@ macro_rules! migrator {
             ("receipts", include_str!(concat!("../../migrations/", $dialect, "/0003_receipts.sql"))),
             ("results", include_str!(concat!("../../migrations/", $dialect, "/0004_results.sql"))),
             ("library lessons", include_str!(concat!("../../migrations/", $dialect, "/0005_library_lessons.sql"))),
+            ("pages", include_str!(concat!("../../migrations/", $dialect, "/0006_pages.sql"))),
         ])
     };
 }

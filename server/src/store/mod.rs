@@ -15,6 +15,7 @@ mod leases;
 mod library;
 mod library_lessons;
 mod migrations;
+mod pages;
 mod pool;
 mod postgres;
 mod quota;
@@ -39,7 +40,7 @@ pub use backup::{BackupError, back_up, is_unfinished_backup};
 #[doc(hidden)]
 pub use blob::{Blob, DecodeError};
 #[doc(hidden)]
-pub use classes::{ClassWrite, ResultsWrite, RowChanges, StoredClass};
+pub use classes::{ClassWrite, PagesWrite, ResultsWrite, RowChanges, StoredClass};
 #[doc(hidden)]
 pub use copy::CopyError;
 pub use journal::Retention;
@@ -50,6 +51,8 @@ pub use leases::{Leases, Node, Owner};
 #[doc(hidden)]
 pub use library::{LibraryContents, LibraryEntry};
 pub use library_lessons::LessonContents;
+#[doc(hidden)]
+pub use pages::{LessonWrite, StoredBookmark};
 use pool::Pool;
 pub use quota::StorageLimits;
 pub(crate) use quota::{Addition, Payer, Quota};

@@ -15,6 +15,9 @@ const BULKY_TABLES: &[&str] = &[
     "versions",
     "classes",
     "handouts",
+    "class_lessons",
+    "class_scenes",
+    "room_pages",
     "result_rows",
     "library_versions",
     "library_lessons",
@@ -49,6 +52,10 @@ impl Store {
 
     pub(crate) async fn handout_bytes(&self, class: &str) -> Result<u64, StoreError> {
         self.bytes("SELECT length(data) FROM handouts WHERE class = $1", &[class]).await
+    }
+
+    pub(crate) async fn lesson_scene_bytes(&self, class: &str, page: usize) -> Result<u64, StoreError> {
+        self.bytes(&format!("SELECT length(data) FROM class_scenes WHERE class = $1 AND page = {page}"), &[class]).await
     }
 
     /// About what the present scenes of a class's rooms take: the sum of their latest checkpoints.

@@ -15,6 +15,7 @@ mod large_rooms;
 mod library;
 mod library_lessons;
 mod manual;
+mod pages;
 mod rest;
 mod security;
 mod sockets;

@@ -29,7 +29,7 @@ fn room(id: &str) -> RoomRecord {
 /// the timeline.
 fn write(position: i64, with_checkpoint: bool) -> Write {
     let checkpoint = with_checkpoint.then(|| ((position + 1, blob(position + 1)), (position + 1) * 1_000_000));
-    Write { position, entries: Some(blob(position)), undo_log: Some(blob(position)), versions: Vec::new(), checkpoint }
+    Write { position, entries: Some(blob(position)), undo_log: Some(blob(position)), checkpoint, ..Write::default() }
 }
 
 async fn keeps_rooms(store: &Store) {
@@ -104,7 +104,18 @@ async fn keeps_classes(store: &Store) {
         let new_rooms = rooms.iter().map(|it| (RoomRecord { class: Some(id.into()), ..room(it) }, blob(0))).collect();
         let (id, code, class) = (id.into(), "CODE".into(), blob(version));
         let results = results(version, &[version], &[]);
-        store.put_class(&ClassWrite { id, code, version, class, results, handout: handout.map(blob), new_rooms }).await
+        store
+            .put_class(&ClassWrite {
+                id,
+                code,
+                version,
+                class,
+                results,
+                handout: handout.map(blob),
+                new_rooms,
+                pages: Default::default(),
+            })
+            .await
     };
     assert!(put("k", 1, Some(1), &[]).await.unwrap() && put("k", 2, None, &["x"]).await.unwrap());
     assert!(!put("other", 1, None, &[]).await.unwrap(), "the code is taken");
@@ -148,6 +159,7 @@ async fn lets_the_old_expire(store: &Store) {
             results,
             handout: None,
             new_rooms,
+            pages: Default::default(),
         };
         assert!(store.put_class(&class).await.unwrap());
     }

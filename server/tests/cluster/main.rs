@@ -5,6 +5,7 @@ mod database;
 mod faults;
 mod hand_outs;
 mod harness;
+mod pages;
 mod proxy;
 mod routing;
 mod space;

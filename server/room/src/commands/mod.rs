@@ -10,6 +10,7 @@ mod guard;
 mod hands;
 mod joining;
 mod masses;
+mod pages;
 mod restore;
 mod run;
 mod secrets;

@@ -14,7 +14,9 @@ fn carry_out(transaction: &mut Transaction, directive: &Directive) -> Result<(),
     match directive {
         Directive::HandOut { scene, .. } => transaction.start_over(scene),
         Directive::Pause => transaction.pause(),
-        Directive::SetHidden { .. } | Directive::Reveal => {
+        Directive::Pace { .. } => Ok(()),
+        Directive::InScene(scene, _) if transaction.state().lesson().scene() != Some(*scene) => Ok(()),
+        Directive::SetHidden { .. } | Directive::Reveal | Directive::InScene(..) => {
             let changes = directive.changes_to_secrets(transaction.state().scene());
             changes.into_iter().try_for_each(|change| transaction.change(change))
         }
@@ -28,6 +30,14 @@ impl Room {
         let done = self.state.lesson().directed;
         let due = || directives.iter().filter(|&&(number, _)| number > done);
         let Some(latest) = due().map(|&(number, _)| number).max() else { return Ok(Outcome::default()) };
+        // Nobody can undo a change of page, so it is a step of its own. It does nothing if it is tried again.
+        for (_, directive) in due() {
+            match directive {
+                Directive::HandOut { .. } => self.set_lesson_aside(teacher)?,
+                Directive::Pace { open, turn, version_name } => self.keep_pace(teacher, *open, turn, version_name)?,
+                _ => {}
+            }
+        }
         let version = due().find_map(|(_, directive)| match directive {
             Directive::HandOut { version_name, .. } => Some((version_name.clone(), self.moment())),
             _ => None,

@@ -81,17 +81,27 @@ impl Room {
         &mut self,
         Submission { author, command_key, gesture, operation }: &Submission,
     ) -> Result<Outcome, Refusal> {
-        let command_key = command_key.clone().map(|command_key| (command_key, Receipt::digest_of(operation)));
+        let (needs, is_turn) = match operation {
+            Operation::Command(command) => (command.needs(), false),
+            Operation::Restore(_) | Operation::Direct(_) => (Role::Edit, false),
+            Operation::Turn(..) => (Role::View, true),
+        };
+        let digest = || match operation {
+            // The rest depends on where the room is, which the first attempt has changed.
+            Operation::Turn(turn, _) => Receipt::digest_of(&turn.page),
+            _ => Receipt::digest_of(operation),
+        };
+        let command_key = command_key.clone().map(|command_key| (command_key, digest()));
         // A pupil whose class froze while they were disconnected is still told that their last edit was made.
-        let recalled = command_key
-            .as_ref()
-            .filter(|(command_key, _)| author.role >= Role::Play || matches!(command_key, CommandKey::Seq(..)));
+        let recalled = command_key.as_ref().filter(|(command_key, _)| {
+            author.role >= Role::Play || is_turn || matches!(command_key, CommandKey::Seq(..))
+        });
         if let Some(answer) =
             recalled.and_then(|(command_key, digest)| self.state.receipts().earlier_answer(command_key, digest))
         {
             return answer;
         }
-        author.role.require(if let Operation::Command(command) = operation { command.needs() } else { Role::Edit })?;
+        author.role.require(needs)?;
         if self.closed {
             return Err(Code::Unavailable.because("the room is closing, so the edit was not made; try again"));
         }
@@ -101,7 +111,7 @@ impl Room {
         let only_stops = match operation {
             Operation::Command(command) => only_stops(command),
             Operation::Direct(directives) => directives.iter().all(|(_, it)| matches!(it, Directive::Pause)),
-            Operation::Restore(_) => false,
+            Operation::Restore(_) | Operation::Turn(..) => false,
         };
         if let Some(why) = self.refusal_of_edits.as_ref().filter(|_| !only_stops) {
             return Err(why.clone());
@@ -111,9 +121,11 @@ impl Room {
         let answer = match operation {
             Operation::Command(command) => self.apply(author, *gesture, command),
             Operation::Restore(moment) => {
+                self.check_same_page(author.role, moment)?;
                 self.edit(author, Action::Restore, None, |transaction| transaction.restore(moment))
             }
             Operation::Direct(directives) => self.direct(author, directives),
+            Operation::Turn(turn, as_of) => self.turn_page(author, turn, *as_of),
         };
         // An undo that cannot be done moves on to the edit before, so it too must not be tried twice.
         let counts = answer.as_ref().err().is_none_or(|refusal| PERMANENT_REFUSALS.contains(&refusal.code));

@@ -47,7 +47,7 @@ impl Room {
     pub(super) fn set_membership(
         &mut self,
         connection: ConnectionId,
-        Membership { person, role, name, news }: Membership,
+        Membership { person, role, name, news, lesson }: Membership,
     ) {
         let Some(member) = self.connections.get(connection).map(Author::from) else { return };
         self.connections.set_membership(connection, person, role, name);
@@ -55,6 +55,10 @@ impl Room {
             self.release_for(&member);
         }
         self.connections.send(connection, Event::Class(news));
+        if let Some(mut lesson) = lesson {
+            lesson.page = self.page();
+            self.connections.tell_lesson(connection, lesson);
+        }
     }
 
     #[deny(clippy::wildcard_enum_match_arm, reason = "the last arm is only for the compiler")]

@@ -5,6 +5,7 @@ mod directives;
 mod dispatch;
 mod drags;
 mod members;
+mod pages;
 mod redact;
 mod reservation;
 mod transactions;
@@ -63,6 +64,8 @@ pub struct Room {
     undoable_changed: bool,
     /// The status that the members were last told.
     status: Status,
+    /// The page that they were last told.
+    told_page: Option<usize>,
     /// The solver step at which the members were last told every mass's exact motion.
     exact_at: Option<u64>,
     /// The solver work that `step` commands have done in this turn.
@@ -105,6 +108,7 @@ impl Room {
             observers,
             undoable_changed: false,
             status: Status::default(),
+            told_page: None,
             exact_at: Some(step),
             now: Duration::ZERO,
             date: 0,
@@ -286,6 +290,7 @@ impl Room {
             self.status = status;
             self.tell_status();
         }
+        self.tell_page();
     }
 
     /// All that solver steps change. Nails are in it, since one may have been free for some of them.

@@ -28,7 +28,9 @@ fn redact_outcome(outcome: Outcome) -> Outcome {
 
 impl Room {
     pub fn past_redaction(&self) -> PastRedaction {
-        PastRedaction { hidden_now: hidden_properties(self.scene()), secrecy: self.state.lesson().secrecy.clone() }
+        let lesson = self.state.lesson();
+        let (secrecy, put_aside) = (lesson.secrecy.clone(), lesson.put_aside.clone());
+        PastRedaction { hidden_now: hidden_properties(self.scene()), secrecy, put_aside }
     }
 
     /// Sees to the hidden values of a state that has just come from the store.

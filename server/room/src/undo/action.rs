@@ -49,6 +49,8 @@ pub enum Action {
     /// Bringing back a moment of the room's history.
     Restore,
     Revert,
+    /// Going to a page of a lesson that has another scene.
+    TurnPage,
     /// A batch that adds objects.
     Build,
     /// Anything else, including an action that a later version stored.
@@ -134,6 +136,7 @@ impl Action {
             Self::SaveState => "save state",
             Self::Restore => "restore",
             Self::Revert => "revert",
+            Self::TurnPage => "turn page",
             Self::Build => "build",
             Self::Edit => "edit",
         }

@@ -54,4 +54,9 @@ pub enum UndoEntryKind {
     RevertEdits(MemberId, Fates),
     /// The same, as the first release stored it. It does not say what was left.
     Revert(MemberId),
+    /// Changed the scene of one of a lesson's pages for another. Each has its own edits to undo.
+    Turn {
+        from: Option<usize>,
+        to: Option<usize>,
+    },
 }

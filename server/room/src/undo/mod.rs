@@ -93,12 +93,21 @@ impl Edit {
 }
 
 #[derive(Debug, Default)]
+struct SceneEdits {
+    stacks: BTreeMap<MemberId, [VecDeque<Edit>; 2]>,
+    shelf: BTreeMap<u64, Edit>,
+    authorship: Authorship,
+}
+
+#[derive(Debug, Default)]
 pub struct History {
     /// For each member, the edits to undo and those to redo, oldest first.
     stacks: BTreeMap<MemberId, [VecDeque<Edit>; 2]>,
     /// The edits that are on no stack but still matter to `revert`, by the moment before each.
     shelf: BTreeMap<u64, Edit>,
     authorship: Authorship,
+    /// The same three for each of a lesson's scenes that the room has put aside.
+    put_aside: BTreeMap<usize, SceneEdits>,
     listed: VecDeque<(PastEdit, Option<Person>)>,
     serial: u64,
     /// At least the size of all edits. It is counted afresh when it passes the limit.
@@ -176,6 +185,7 @@ impl History {
                 return overruled;
             }
             UndoEntryKind::Aside => self.set_aside(edit),
+            UndoEntryKind::Turn { from, to } => self.change_scene(from, to),
             UndoEntryKind::Step(direction) => {
                 let (from, to) = if direction == Direction::Undo { (undos, redos) } else { (redos, undos) };
                 if let Some(undone) = from.pop_back().filter(|_| direction == Direction::Undo) {
@@ -221,6 +231,14 @@ impl History {
         overruled
     }
 
+    fn change_scene(&mut self, from: Option<usize>, to: Option<usize>) {
+        let mut edits = to.and_then(|to| self.put_aside.remove(&to)).unwrap_or_default();
+        std::mem::swap(&mut edits.stacks, &mut self.stacks);
+        std::mem::swap(&mut edits.shelf, &mut self.shelf);
+        std::mem::swap(&mut edits.authorship, &mut self.authorship);
+        self.put_aside.extend(from.map(|from| (from, edits)));
+    }
+
     fn stamp(
         &mut self,
         EditInfo { before, author, action, date, .. }: &EditInfo,
@@ -250,6 +268,7 @@ impl History {
             // Without its stamps no edit could be reverted safely.
             *self = Self { serial: self.serial, listed: std::mem::take(&mut self.listed), ..Self::default() };
         } else if self.size > MOST_OBJECTS {
+            self.put_aside.clear();
             let edits = self.stacks.values().flatten().flatten().chain(self.shelf.values());
             let mut edits: Vec<_> = edits.map(|edit| (edit.stamp.serial, edit.size())).collect();
             edits.sort_unstable();

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use springroom_protocol::{ClientMessage, FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor};
 use springroom_room::{
     Backlog, Commit, ConnectionId, Environment, Input, JoinRequest, Lane, LoadTest, LoadTestResult, Moment, Operation,
-    Payload, Request, RequestId, Room, StoredRoom, UndoEntry,
+    PageWork, Payload, Request, RequestId, Room, StoredRoom, UndoEntry,
 };
 
 use crate::Mirror;
@@ -63,6 +63,8 @@ pub struct Harness {
     /// The checkpoints before that one, each with its journal.
     past: Vec<StoredRoom>,
     undo_entries: Vec<UndoEntry>,
+    /// The work that is stored apart, by the page that brings its scene.
+    pub put_aside: BTreeMap<usize, PageWork>,
     pub load_test_results: Vec<LoadTestResult>,
     reported: mpsc::Receiver<LoadTestResult>,
     reply: Option<Result<Outcome, Refusal>>,
@@ -124,6 +126,7 @@ impl Harness {
             stored,
             past: Vec::new(),
             undo_entries,
+            put_aside: BTreeMap::new(),
             load_test_results: Vec::new(),
             reported,
             reply: None,
@@ -146,7 +149,7 @@ impl Harness {
 
     /// The room in `stored`, with this one's undo and limits.
     pub fn reload(&self, stored: StoredRoom) -> Self {
-        Self::load(stored, self.undo_entries.clone(), self.limits)
+        Self { put_aside: self.put_aside.clone(), ..Self::load(stored, self.undo_entries.clone(), self.limits) }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -173,6 +176,11 @@ impl Harness {
 
     pub fn restore(&mut self, name: &str, role: Role, moment: Moment) -> Result<Outcome, Refusal> {
         self.ask_to_restore(name, role, &moment);
+        self.take_reply()
+    }
+
+    /// The answer to the last request.
+    pub fn take_reply(&mut self) -> Result<Outcome, Refusal> {
         self.reply.take().expect("no reply yet")
     }
 
@@ -207,7 +215,7 @@ impl Harness {
         match self.writing.take() {
             None => {}
             Some(_) if !succeeds => self.turn([Input::CommitFailed]),
-            Some(Commit { position, entries, undo_entries, versions, checkpoint }) => {
+            Some(Commit { position, entries, undo_entries, versions, put_aside, bookmark, checkpoint }) => {
                 assert_eq!(position, self.stored.end_position());
                 let (entries, checkpoint) = through_json(&(entries, checkpoint));
                 if checkpoint.is_some() {
@@ -217,7 +225,16 @@ impl Harness {
                     });
                 }
                 self.undo_entries.extend(through_json(&undo_entries));
-                self.stored.commit(Commit { position, entries, undo_entries, versions, checkpoint });
+                self.put_aside.extend(put_aside.iter().map(|(scene, work)| (*scene, through_json(&**work))));
+                self.stored.commit(Commit {
+                    position,
+                    entries,
+                    undo_entries,
+                    versions,
+                    put_aside,
+                    bookmark,
+                    checkpoint,
+                });
                 self.turn([Input::Committed]);
             }
         }

@@ -119,8 +119,10 @@ fn a_hand_loses_what_it_could_no_longer_take() {
 
     harness.command(pupil, json!({"type": "grab", "ids": [1], "x": 0, "y": 0}));
     let news = ClassNews { id: "c".into(), rules: Rules::default(), home: None, label: "1".into(), table_version: 0 };
-    harness
-        .turn([Input::Membership(pupil, Membership { person: Person::Pupil(1), role: Role::Play, name: None, news })]);
+    harness.turn([Input::Membership(
+        pupil,
+        Membership { person: Person::Pupil(1), role: Role::Play, name: None, news, lesson: None },
+    )]);
     assert!(harness[teacher].holdings.is_empty(), "a nail, once the pupil may only play");
     harness.say(pupil, drag(9.0, 9.0));
     harness.ticks(3);

@@ -11,6 +11,7 @@ mod load_tests;
 mod locks;
 mod network;
 mod older_engine;
+mod pages;
 mod parts;
 mod reverts;
 mod running;

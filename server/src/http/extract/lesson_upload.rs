@@ -6,12 +6,13 @@ use axum::extract::{FromRef, FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use serde::Deserialize;
 use springroom_protocol::xsp::{self, Warning};
-use springroom_protocol::{Code, Lesson, LessonFile, Limits, Refusal, Scene, is_lesson};
+use springroom_protocol::{Code, LessonFile, Limits, Refusal, is_lesson};
 use utoipa::IntoParams;
 
 use super::upload::Received;
 use super::{Body, BodyReader, DeferredUpload, Query, bearer, is_admin};
 use crate::access::Authorizer;
+use crate::classes::Material;
 use crate::gallery::{Gallery, bundled_lesson};
 use crate::http::problem::Problem;
 use crate::library::{Credential, Library};
@@ -66,18 +67,6 @@ impl DeferredUpload {
 pub struct LessonSource {
     /// A lesson to take in place of a body. One of the library's needs its key.
     lesson: Option<String>,
-}
-
-/// What a class starts with.
-pub enum Material {
-    Scene(Box<Scene>),
-    Lesson {
-        lesson: Lesson,
-        /// Whether its `rights` and `draw` apply. They do not for `?demo=`, which has always given a class the default
-        /// rules and the scene's own hidden values.
-        #[allow(dead_code)]
-        applies_set_up: bool,
-    },
 }
 
 /// A scene or a lesson, in any of the ways that either can be given. With neither, it is an empty scene.

@@ -18,7 +18,7 @@ use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 pub use body::{Body, BodyReader, SmallJson};
-pub use lesson_upload::{ClassUpload, LessonSource, Material};
+pub use lesson_upload::{ClassUpload, LessonSource};
 pub use location::{FromNode, RoomLocation};
 pub use once::{KeyedRequest, Once, OrRepeat};
 pub use upload::{DeferredUpload, Source, Upload, UploadedText};

@@ -10,7 +10,7 @@ use springroom_protocol::{Code, ColumnsUpdate, NewRow, Refusal, ResultsTable};
 use utoipa::IntoParams;
 
 use super::downloads::attachment;
-use crate::classes::{self, Class, Classes, Columns, Person, Selection};
+use crate::classes::{self, Class, Classes, Columns, Enrolment, Person, Selection};
 use crate::formats::csv::Dialect;
 use crate::http::extract::{InClass, Once, Path, Query, SmallJson, Teacher};
 use crate::http::problem::Problem;
@@ -31,16 +31,32 @@ pub struct TableQuery {
 }
 
 impl TableQuery {
-    fn answer(self, class: &Class, person: Person) -> TableResponse {
-        Ok(Json(class.results(Selection { table: self.table, since: self.since, own: self.own.then_some(person) })?))
+    fn answer(self, enrolment: &Enrolment, page: Option<usize>) -> TableResponse {
+        let own = self.own.then_some(enrolment.person);
+        Ok(Json(enrolment.class()?.results(Selection { table: self.table, since: self.since, own, page })?))
     }
+
+    /// The page whose table a write is for. The teacher may name the table of any page.
+    fn page_to_write(self, class: &Class, person: Person, own_page: Option<usize>) -> Option<usize> {
+        class.table.page_of(self.table).filter(|_| person == Person::Teacher && own_page.is_some()).or(own_page)
+    }
+}
+
+/// In a lesson, the page whose table is in use for the caller.
+async fn page_of(classes: &Classes, enrolment: &Enrolment) -> Result<Option<usize>, Refusal> {
+    let class = enrolment.class()?;
+    classes.page_for_results(&class, class.home(enrolment.person)?).await
 }
 
 /// Gives a table of results.
 #[utoipa::path(get, path = "/classes/{id}/table", params(TableQuery), security(("teacher" = []), ("pupil" = [])),
     responses((status = 200, body = ResultsTable)))]
-pub async fn table(InClass(enrolment): InClass, Query(query): Query<TableQuery>) -> TableResponse {
-    query.answer(&*enrolment.class()?, enrolment.person)
+pub async fn table(
+    State(classes): State<Arc<Classes>>,
+    InClass(enrolment): InClass,
+    Query(query): Query<TableQuery>,
+) -> TableResponse {
+    query.answer(&enrolment, page_of(&classes, &enrolment).await?)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -57,10 +73,12 @@ pub struct CsvQuery {
 #[utoipa::path(get, path = "/classes/{id}/table.csv", params(CsvQuery), security(("teacher" = []), ("pupil" = [])),
     responses((status = 200, content(("text/csv")))))]
 pub async fn csv(
+    State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
     Query(CsvQuery { dialect, table }): Query<CsvQuery>,
 ) -> Result<impl IntoResponse, Problem> {
-    let table = enrolment.class()?.results(Selection { table, ..Selection::default() })?;
+    let page = page_of(&classes, &enrolment).await?;
+    let table = enrolment.class()?.results(Selection { table, page, ..Selection::default() })?;
     Ok((attachment("text/csv; charset=utf-8", "results", "csv"), classes::csv(&table, dialect)))
 }
 
@@ -82,12 +100,14 @@ pub async fn add_row(
     once: Once,
     SmallJson(NewRow { values }): SmallJson<NewRow>,
 ) -> TableResponse {
+    let page = page_of(&classes, &enrolment).await?;
     let add = |class: &mut Class| {
-        class.table.check_in_use(query.table)?;
-        class.add_row(writers_room(class, enrolment.person)?, values.clone(), false)
+        let page = query.page_to_write(class, enrolment.person, page);
+        class.table.check_in_use(page, query.table)?;
+        class.add_row(page, writers_room(class, enrolment.person)?, values.clone(), false)
     };
     once.run(async { Ok(classes.update_results(&enrolment, add).await?) }).await?;
-    query.answer(&*enrolment.class()?, enrolment.person)
+    query.answer(&enrolment, page)
 }
 
 /// Removes a row. Pupils can remove only those of their own room, from the table in use.
@@ -100,12 +120,13 @@ pub async fn remove_row(
     Query(query): Query<TableQuery>,
     once: Once,
 ) -> TableResponse {
+    let page = page_of(&classes, &enrolment).await?;
     let remove = |class: &mut Class| {
         class.table.check_exists(query.table)?;
-        class.table.remove(row, writers_room(class, enrolment.person)?.as_ref())
+        class.table.remove(page, row, writers_room(class, enrolment.person)?.as_ref())
     };
     once.run(async { Ok(classes.update_results(&enrolment, remove).await?) }).await?;
-    query.answer(&*enrolment.class()?, enrolment.person)
+    query.answer(&enrolment, page)
 }
 
 /// Sets the columns of the table in use.
@@ -119,8 +140,11 @@ pub async fn set_columns(
     SmallJson(update): SmallJson<ColumnsUpdate>,
 ) -> TableResponse {
     let columns = Columns::of_request(&update)?;
-    let set =
-        |class: &mut Class| class.table.check_in_use(query.table).map(|()| class.table.set_columns(columns.clone()));
+    let page = page_of(&classes, &teacher).await?;
+    let set = |class: &mut Class| {
+        let page = query.page_to_write(class, teacher.person, page);
+        class.table.check_in_use(page, query.table).map(|()| class.table.set_columns(page, columns.clone()))
+    };
     once.run(async { Ok(classes.update_results(&teacher, set).await?) }).await?;
-    query.answer(&*teacher.class()?, teacher.person)
+    query.answer(&teacher, page)
 }

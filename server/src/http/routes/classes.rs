@@ -9,8 +9,8 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use serde::Deserialize;
 use springroom_protocol::{
-    ClassDetails, ClassReport, Code, GlanceReport, HiddenChange, Joining, NewClass, Place, PupilPatch, Refusal,
-    RulesPatch,
+    ClassDetails, ClassName, ClassReport, Code, GlanceReport, HiddenChange, Joining, NewClass, Place, PupilPatch,
+    Refusal, RulesPatch,
 };
 use utoipa::IntoParams;
 
@@ -19,8 +19,8 @@ use super::sharing::qr_rows;
 use crate::classes::{Class, Classes, Enrolment, Person, ZipOptions};
 use crate::config::{Config, Origin};
 use crate::http::extract::{
-    CallerOrigin, ClassUpload, ClientAddress, Creator, LessonSource, Material, Once, OrRepeat, OriginQuery, Path,
-    Query, ShareOrigin, SmallJson, Source, Teacher, Upload, bearer,
+    CallerOrigin, ClassUpload, ClientAddress, Creator, LessonSource, Once, OrRepeat, OriginQuery, Path, Query,
+    ShareOrigin, SmallJson, Source, Teacher, Upload, bearer,
 };
 use crate::http::openapi::SceneBody;
 use crate::http::problem::Problem;
@@ -28,7 +28,7 @@ use crate::rooms::Rooms;
 use crate::runtime::TaskGroup;
 use crate::store::Payer;
 
-type Details = Result<Json<ClassReport>, Problem>;
+pub(super) type Details = Result<Json<ClassReport>, Problem>;
 
 fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
     let join_url = origin.join_link(&class.code);
@@ -42,17 +42,20 @@ fn details_of(class: &Class, ShareOrigin(origin): ShareOrigin) -> Details {
         rules: class.rules.clone(),
         pupils: class.pupil_list(),
         rooms: class.room_list(),
-        hidden: class.hidden.list(),
+        hidden: class.hidden_list(),
         table_version: class.table.version(),
     });
     report.waiting = class.waiting_rooms();
-    report.hidden_are_original = class.hidden.are_original();
-    report.has_results = class.table.has_rows();
+    report.hidden_are_original = class.has_original_hidden_values();
+    report.has_results = if class.is_lesson_running() { class.table.has_lesson_rows() } else { class.table.has_rows() };
+    report.name = class.name.clone();
+    report.lesson = class.lesson_status();
+    report.trial = class.expires.is_some();
     Ok(Json(report))
 }
 
 /// Makes a teacher's change once, and describes the class as it then is.
-async fn change_once<T>(
+pub(super) async fn change_once<T>(
     once: Once,
     teacher: &Enrolment,
     origin: ShareOrigin,
@@ -68,8 +71,19 @@ fn place_of(origin: &Origin, class: &Class, pupil: u32) -> Result<Json<Place>, P
     Ok(Json(Place { class: class.id.clone(), room: pupil.room, key: pupil.key, name: pupil.name, url }))
 }
 
-/// Starts a class, with the scene to hand out or an empty one.
-#[utoipa::path(post, path = "/classes", params(Source, LessonSource), request_body = SceneBody,
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ClassOptions {
+    /// What the teacher calls the class.
+    #[serde(default)]
+    name: String,
+    /// Whether it is only for trying a lesson out. The server deletes such a class after six hours.
+    #[serde(default)]
+    trial: bool,
+}
+
+/// Starts a class, with a lesson, a scene to hand out, or an empty one.
+#[utoipa::path(post, path = "/classes", params(Source, LessonSource, ClassOptions), request_body = SceneBody,
     security((), ("admin" = [])), responses((status = 201, body = NewClass)))]
 pub async fn create(
     State(classes): State<Arc<Classes>>,
@@ -77,15 +91,12 @@ pub async fn create(
     payer: Payer,
     CallerOrigin(origin): CallerOrigin,
     once: Once,
+    Query(ClassOptions { name, trial }): Query<ClassOptions>,
     upload: ClassUpload,
 ) -> Result<impl IntoResponse, Problem> {
     let ClassUpload { material, warnings, .. } = upload;
-    let scene = match material {
-        Material::Scene(scene) => Some(*scene),
-        Material::Lesson { lesson, .. } => lesson.pages[0].scene.as_deref().cloned(),
-    };
     let create = async {
-        let Class { id, code, key, .. } = classes.create(scene.unwrap_or_default(), address, payer).await?;
+        let Class { id, code, key, .. } = classes.create(material, &name, trial, address, payer).await?;
         Ok((id, code, key))
     };
     let (id, code, key) = once.run(create).await?;
@@ -162,6 +173,19 @@ pub async fn set_rules(
             async move { change_once(once, &teacher, origin, classes.set_rules(&teacher, &patch)).await },
         )
         .await
+}
+
+/// Names a class.
+#[utoipa::path(put, path = "/classes/{id}/name", params(OriginQuery), request_body = ClassName,
+    security(("teacher" = [])), responses((status = 200, body = ClassReport)))]
+pub async fn set_name(
+    State(classes): State<Arc<Classes>>,
+    Teacher(teacher): Teacher,
+    origin: ShareOrigin,
+    once: Once,
+    SmallJson(ClassName { name, .. }): SmallJson<ClassName>,
+) -> Details {
+    change_once(once, &teacher, origin, classes.update(&teacher, |class| class.set_name(&name))).await
 }
 
 /// Deletes a class and its rooms.
@@ -285,8 +309,6 @@ pub async fn work(
     Query(options): Query<ZipOptions>,
 ) -> Result<impl IntoResponse, Problem> {
     let class = teacher.class()?;
-    Ok((
-        attachment("application/zip", &format!("class {}", class.code), "zip"),
-        classes.export_zip(&class, options).await?,
-    ))
+    let name = if class.name.is_empty() { &class.code } else { &class.name };
+    Ok((attachment("application/zip", &format!("class {name}"), "zip"), classes.export_zip(&class, options).await?))
 }

@@ -3,6 +3,7 @@
 //!
 //! A response is compressed only if it holds no key, which compression could leak, and has no strong ETag.
 
+mod class_pages;
 mod class_results;
 mod classes;
 mod connections;
@@ -54,6 +55,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
 /// The routes that any node serves.
 pub fn others() -> OpenApiRouter<AppState> {
     let compressed = router! {
+        class_pages: lesson;
         classes: glances;
         demo_scene: xsp, json, svg;
         demos: list, thumbnail;
@@ -63,8 +65,10 @@ pub fn others() -> OpenApiRouter<AppState> {
         runs: upload;
     };
     let plain = router! {
+        class_pages: put_lesson, page, turn, pace;
         class_results: table, csv, add_row, remove_row, set_columns;
-        classes: create, join, details, set_rules, delete, hand_out, change_hidden, change_pupil, remove_pupil, work;
+        classes: create, join, details, set_rules, set_name, delete;
+        classes: hand_out, change_hidden, change_pupil, remove_pupil, work;
         demo_scene: png;
         lessons: download, save, delete, check;
         library: open, save, delete, versions;

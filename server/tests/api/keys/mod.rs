@@ -33,6 +33,11 @@ enum Who {
 
 const LESSON: &str = r#"{"pages": [{}]}"#;
 
+/// The one that the class runs.
+const CLASS_LESSON: &str = r#"{"pages": [
+    {"scene": "frce 0 1 10 0\nstep 0.025\nmass 1 300 500 0 0 -1 1\nmass 2 400 500 0 0 1 1\nspng 1 1 2 20 0.5 100\n",
+     "questions": [{"id": "q", "type": "number", "prompt": "How many?", "answer": 1}]}, {}]}"#;
+
 const EVERYONE: [Who; 15] = [
     Who::Nobody,
     Who::Guesser,
@@ -88,7 +93,8 @@ struct World<'a> {
 
 impl<'a> World<'a> {
     async fn new(server: &'a TestServer) -> Self {
-        let (class, other_class, lone) = tokio::join!(server.class(PENDULUM), server.class(""), server.room(PENDULUM));
+        let (class, other_class, lone) =
+            tokio::join!(server.class(CLASS_LESSON), server.class(""), server.room(PENDULUM));
         let (pupil, classmate) = (server.enrol(&class, "Ada").await, server.enrol(&class, "Ben").await);
         let ask =
             |method, route: String, key: &str| server.request(method, &format!("/api/v1{route}")).bearer_auth(key);

@@ -60,7 +60,7 @@ async fn writes(world: &World<'_>) -> Vec<Write> {
         let route = route.replace("rooms/{id}", &format!("rooms/{room}")).replace("{row}", &world.row.to_string());
         let route = ["{id}", "{name}"].iter().fold(route, |route, name| route.replace(name, &world.class.id));
         let route = ["{number}", "{pupil}"].iter().fold(route, |route, name| route.replace(name, "1"));
-        let body = body.replace("CODE", &world.class.code);
+        let body = body.replace("CODE", &world.class.code).replace("ROOM", room);
         writes.push(Write { method: method.parse().unwrap(), route, key: key.clone(), body });
     }
     writes
@@ -114,7 +114,8 @@ async fn no_write_is_stored_without_its_receipt() {
     audit(&server).await;
     // A room's edits have their receipts in its journal.
     let is_edit = |route: &str| ["/commands", "/restore", "/scene."].iter().any(|part| route.contains(part));
-    for write in writes.iter().filter(|write| !(write.route.starts_with("/rooms") && is_edit(&write.route))) {
+    let is_rooms = |route: &str| (route.starts_with("/rooms") && is_edit(route)) || route.ends_with("/page");
+    for write in writes.iter().filter(|write| !is_rooms(&write.route)) {
         server.sql("CREATE TRIGGER crash BEFORE INSERT ON receipts BEGIN SELECT RAISE(ABORT, 'crash'); END").await;
         let before = written(&server).await;
         assert_eq!(refusal(write.request(&server)).await, Code::Unavailable, "{}", write.route);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use springroom_protocol::Role;
 use springroom_tests::PENDULUM;
 
-use super::{EVERYONE, LESSON, Who, World, document, server};
+use super::{CLASS_LESSON, EVERYONE, LESSON, Who, World, document, server};
 
 /// A request, the kinds of key that it takes, and its body. With `-` it takes any, or none; with `hello`, any key to
 /// the room in its first message.
@@ -65,6 +65,12 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /classes/{id}/addresses", "teacher", ""),
     ("GET /classes/{id}/rooms", "teacher", ""),
     ("GET /classes/{id}/work.zip", "teacher", ""),
+    ("PUT /classes/{id}/name", "teacher", r#"{"name": "9B"}"#),
+    ("GET /classes/{id}/lesson", "teacher pupil", ""),
+    ("PUT /classes/{id}/lesson", "teacher", CLASS_LESSON),
+    ("GET /classes/{id}/page?room=ROOM", "teacher pupil", ""),
+    ("PUT /classes/{id}/page", "teacher pupil", r#"{"page": 1, "room": "ROOM"}"#),
+    ("PUT /classes/{id}/pace", "teacher", r#"{"open": {"first": 0, "last": 0}}"#),
     ("GET /classes/{id}/table", "teacher pupil", ""),
     ("GET /classes/{id}/table.csv", "teacher pupil", ""),
     ("POST /classes/{id}/table", "teacher pupil", r#"{"values": [2]}"#),
@@ -95,9 +101,10 @@ fn is_allowed(request: &str, keys: &str, who: Who) -> bool {
         other => panic!("there is no key `{other}`"),
     };
     match (request, who) {
-        // Others join a class by its code; a pupil removes only their own room's rows; a class's room goes with it.
+        // Others join a class by its code; a pupil has only their own room's rows and page; a class's room goes with it.
         ("GET /rooms/{id}/share", Who::Pupil(_))
         | ("DELETE /classes/{id}/table/{row}", Who::Classmate)
+        | ("GET /classes/{id}/page?room=ROOM" | "PUT /classes/{id}/page", Who::Classmate)
         | ("DELETE /rooms/{id}", Who::Teacher) => false,
         _ => keys.split(' ').any(has),
     }
@@ -115,7 +122,7 @@ async fn attempt(world: &World<'_>, (request, keys, body): (&str, &str, &str), w
     let route = ["{number}", "{pupil}"]
         .iter()
         .fold(route.replace("{row}", &world.row.to_string()), |route, name| route.replace(name, "1"));
-    let request = world.request(method.parse().unwrap(), &route, key);
+    let request = world.request(method.parse().unwrap(), &route.replace("ROOM", room), key);
     if keys == "hello" {
         let key = key.unwrap_or_default();
         let said = if method == "GET" {
@@ -135,7 +142,7 @@ async fn attempt(world: &World<'_>, (request, keys, body): (&str, &str, &str), w
         assert!(["\"welcome\"", "\"bad_key\"", "\"moved\""].iter().any(|word| said.contains(word)), "{said}");
         return said.contains("\"welcome\"");
     }
-    let response = request.body(body.replace("CODE", &world.class.code)).send().await.unwrap();
+    let response = request.body(body.replace("CODE", &world.class.code).replace("ROOM", room)).send().await.unwrap();
     if response.status().is_success() {
         return true;
     }
