@@ -2,20 +2,21 @@
 
 import { Dashboard } from "./class/dashboard.js";
 import { buildCommands } from "./class/header-buttons.js";
+import { buildHeading } from "./class/heading.js";
 import { drawAll } from "./class/hidden-values.js";
 import { buildInvitation } from "./class/invitation.js";
 import { buildRooms } from "./class/room-cards.js";
 import { buildRules } from "./class/rules.js";
+import { buildViews } from "./class/views.js";
 import { applyTheme } from "./common/preferences.js";
 import { tabStore } from "./common/storage.js";
-import { taught, teachersKey } from "./common/stored-classes.js";
+import { teachersKey } from "./common/stored-classes.js";
 import { count, explain, sentence } from "./common/text.js";
 import { classRoutes } from "./protocol/classes.js";
 import { hasStatus } from "./protocol/http.js";
 import { button, byId, setText } from "./ui/dom.js";
 import { reportWarnings } from "./ui/file-report.js";
 import { banner, showNotice } from "./ui/notices.js";
-import { segments } from "./ui/segmented-control.js";
 
 /** @import { ClassReport } from "./protocol/types.js" */
 
@@ -61,6 +62,7 @@ function build(details) {
   buildCommands(dashboard);
   buildInvitation(dashboard);
   buildBanners(dashboard);
+  loadLesson(dashboard);
   buildViews(dashboard);
   buildRooms(dashboard);
   buildRules(dashboard);
@@ -70,19 +72,16 @@ function build(details) {
   tabStore.set(`opened.${id}`, null);
 }
 
-/** @param {Dashboard} dashboard */
-function buildHeading(dashboard) {
-  /** @type {string | undefined} */
-  let remembered;
-  dashboard.watch(({ title, code, pupils }) => {
-    const here = pupils.filter((pupil) => dashboard.isHere(pupil)).length;
-    setText(byId("attendance"), pupils.length ? `${count(pupils.length, "pupil")}, ${here} online` : "No pupils yet");
-    if (title === remembered) return;
-    remembered = title;
-    setText(byId("title"), title || "Untitled class");
-    document.title = `${title || "Untitled class"} · Springroom`;
-    taught.remember({ ...address, code, title, visited: Date.now() });
-    if (teachersKey(id) === address.key) history.replaceState(null, "", location.pathname);
+/** @param {Dashboard} dashboard A class may be given its lesson later. */
+function loadLesson(dashboard) {
+  let isAskedFor = false;
+  dashboard.watch(({ lesson }) => {
+    if (!lesson || isAskedFor) return;
+    isAskedFor = true;
+    import("./class/lesson-bar.js").then(
+      ({ buildLessonBar }) => buildLessonBar(dashboard),
+      () => dashboard.reportError("the lesson could not be loaded; once the connection is back, reload the page"),
+    );
   });
 }
 
@@ -105,6 +104,18 @@ function buildBanners(dashboard) {
     () => dashboard.details.rules.showing && `Everyone is watching ${shown()?.label}.`,
     button({ onclick: () => dashboard.setRules({ showing: null }) }, "Stop showing"),
   );
+  const resume = () => dashboard.apply(dashboard.routes.setPace(dashboard.details.lesson?.open ?? null));
+  banner(
+    dashboard,
+    "quiet",
+    () => dashboard.details.lesson?.set_aside && "The lesson is set aside. Everyone's work on its pages is kept.",
+    button({ onclick: () => resume().catch((error) => dashboard.reportError(error)) }, "Back to the lesson"),
+  );
+  banner(
+    dashboard,
+    "quiet",
+    () => dashboard.details.trial && "This class is only a trial. It deletes itself in a few hours.",
+  );
   banner(dashboard, "quiet", () => waitingText(dashboard.details));
   banner(
     dashboard,
@@ -113,31 +124,6 @@ function buildBanners(dashboard) {
     button({ class: "primary", onclick: () => dashboard.busy || drawAll(dashboard) }, "Draw new ones"),
     button({ onclick: () => dashboard.keepHidden() }, "Keep them"),
   );
-}
-
-/** @param {Dashboard} dashboard */
-function buildViews(dashboard) {
-  const names = { rooms: "Rooms", results: "Class table" };
-  const views = segments(Object.entries(names), show, byId("views"));
-  /** @param {string} shown */
-  async function show(shown) {
-    views.show(shown);
-    for (const id of Object.keys(names)) byId(id).hidden = id !== shown;
-    if (shown !== "results" || byId("results").firstChild) return;
-    byId("results").append("Loading the table…");
-    const loaded = await import("./class/class-table.js").catch(() => null);
-    // A browser does not ask twice for a module that it failed to get.
-    if (!loaded)
-      return setText(byId("results"), "The table could not be loaded. Once the connection is back, reload the page.");
-    const table = await loaded.tableView({
-      routes: dashboard.routes,
-      title: () => dashboard.details.title,
-      room: null,
-    });
-    byId("results").replaceChildren(table.element);
-    dashboard.watch(({ table_version, rooms }) => table.refresh(JSON.stringify([table_version, rooms])));
-  }
-  show("rooms");
 }
 
 enter();

@@ -19,10 +19,18 @@ import { quantityOf } from "./line-fit.js";
 export async function buildTableButtons(ui, news, routes) {
   const { editor } = ui;
   const view = await tableView({ routes, title: () => editor.scene.settings.title, room: news().home });
+  /** @type {number | null} A lesson's scenes have tables of their own. */
+  let page = null;
+  const state = () => `${news().table_version} ${page}`;
   // A closed table is neither fetched nor told of each row, or a class's cost would grow as its size squared.
-  const refresh = () => view.element.isConnected && view.refresh(news().table_version);
+  const refresh = () => view.element.isConnected && view.refresh(state());
   const follow = () => editor.connection.send({ type: "follow_table", follow: view.element.isConnected });
-  editor.room.applied.on(({ type }) => type === "welcome" && follow());
+  editor.room.applied.on((event) => {
+    if (event.type === "welcome") follow();
+    if (event.type !== "lesson") return;
+    page = event.page;
+    refresh();
+  });
   follow();
   ui.watch(refresh);
   async function open() {
@@ -33,7 +41,7 @@ export async function buildTableButtons(ui, news, routes) {
       follow();
     });
     follow();
-    await view.reopen(news().table_version);
+    await view.reopen(state());
     view.prefill();
     view.showOwnRows();
   }

@@ -55,7 +55,10 @@ export class TableCopy {
     return this.#ask((query) => this.#routes.setColumns(update, { ...query, table: this.table.number }));
   }
 
-  /** @param {(query: TableQuery) => Promise<ClassTable>} request */
+  /**
+   * @param {(query: TableQuery) => Promise<ClassTable>} request
+   * @returns {Promise<void>}
+   */
   async #ask(request) {
     const [chosen, choices] = [this.#chosen, this.#choices];
     const hasIt = chosen === undefined ? this.isInUse : chosen === this.table.number;
@@ -63,7 +66,10 @@ export class TableCopy {
     const answer = await request({ table: chosen, since });
     // Answers can arrive out of order.
     if (choices !== this.#choices || answer.version < this.table.version) return;
-    if (answer.since !== undefined && answer.number !== this.table.number) return;
+    // The room has turned to a page with another table.
+    if (answer.since !== undefined && answer.number !== this.table.number) {
+      return this.#ask((query) => this.#routes.table({ ...query, since: undefined }));
+    }
     this.table = answer.since === undefined ? answer : withChanges(this.table, answer);
     // An earlier table that comes back into use is followed like any other.
     if (this.isInUse) this.#chosen = undefined;

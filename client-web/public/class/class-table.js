@@ -18,8 +18,14 @@ import { scatterView } from "./scatter-plot.js";
 const RETRY_MS = 2000;
 
 /** @param {TableSummary} table */
-const tableOption = ({ number, title, columns, in_use }) =>
-  el("option", { value: number }, `${in_use ? "Now" : `Table ${number}`}: ${title || columns.join(", ")}`);
+const tableOption = ({ number, title, columns, in_use, page }) => {
+  const place = page ? ` (from page ${page + 1})` : "";
+  return el(
+    "option",
+    { value: number },
+    `${in_use ? "Now" : `Table ${number}`}: ${title || columns.join(", ")}${place}`,
+  );
+};
 
 /**
  * @param {object} context

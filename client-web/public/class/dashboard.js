@@ -7,7 +7,7 @@ import { classRoutes } from "../protocol/classes.js";
 import { hasStatus } from "../protocol/http.js";
 
 /** @import { Address, Source } from "../protocol/http.js" */
-/** @import { ClassReport, GlanceReport, HiddenChange, PupilDetails, RulesPatch } from "../protocol/types.js" */
+/** @import { ClassReport, GlanceReport, HiddenChange, Lesson, PupilDetails, RulesPatch } from "../protocol/types.js" */
 /** @import { Notice } from "../ui/notices.js" */
 
 const POLL_MS = 500;
@@ -17,6 +17,8 @@ const TIMEOUT_MS = 10_000;
 export class Dashboard {
   /** @type {Map<string, GlanceReport>} By room. */
   glances = new Map();
+  /** @type {Lesson | undefined} With its answers and without its scenes. It is replaced only when it is corrected. */
+  lesson;
   /** Why the last poll failed. */
   trouble = "";
   /** @type {Signal<Notice>} */
@@ -27,6 +29,8 @@ export class Dashboard {
   #changed = new Signal();
   /** Counts of pending and answered changes. A poll that overlaps a change may be stale, and is ignored. */
   #changes = { pending: 0, answered: 0 };
+  /** The revision at which the lesson was last fetched. */
+  #revision = 0;
 
   /**
    * @param {Address} address
@@ -107,6 +111,17 @@ export class Dashboard {
     this.notices.emit({ text: explain(error), alarm: true });
   }
 
+  /**
+   * @param {ClassReport} details
+   * @param {AbortSignal} signal
+   */
+  async #followLesson({ lesson: status }, signal) {
+    if (!status || status.revision === this.#revision) return;
+    const lesson = await this.routes.lessonWords(signal);
+    if (JSON.stringify(lesson) !== JSON.stringify(this.lesson)) this.lesson = lesson;
+    this.#revision = status.revision;
+  }
+
   async #poll() {
     const { answered } = this.#changes;
     // Left open, a few would take all of the browser's connections to the server, and Freeze would wait behind them.
@@ -117,6 +132,7 @@ export class Dashboard {
       // A change that is on its way may take a while to reach every room.
       else if (this.busy) this.details.waiting = details.waiting;
       this.glances = new Map(glances.map((glance) => [glance.id, glance]));
+      await this.#followLesson(details, signal);
       this.trouble = "";
     } catch (error) {
       if (hasStatus(error, 401, 403, 404)) return this.ended.emit(error);

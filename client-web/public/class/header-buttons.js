@@ -21,7 +21,9 @@ export function buildCommands(dashboard) {
   const handOut = () =>
     chooseScene(
       "Hand out a scene",
-      "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
+      dashboard.details.lesson
+        ? "Every room gets a copy. The lesson is set aside, and you can go back to it with all work kept."
+        : "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
       async (source) => {
         const { title, rooms, waiting } = await dashboard.handOut(source);
         const reached = count(rooms.length - waiting.length, "room") + (waiting.length > 0 ? " so far" : "");

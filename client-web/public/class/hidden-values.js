@@ -116,7 +116,7 @@ export function openHidden(dashboard) {
       "div",
       { class: "answers" },
       button(
-        { class: "primary", onclick: async () => (await reveal(dashboard)) && dialog.close() },
+        { class: "primary", onclick: async () => (await reveal(dashboard, format)) && dialog.close() },
         "Reveal to the class…",
       ),
     ),

@@ -32,10 +32,10 @@ export function buildRooms(dashboard) {
  */
 function roomView(dashboard, id) {
   const picture = el("img", { alt: "" });
-  const state = el("span", { class: "state" });
+  const [state, page] = ["state", "on-page"].map((name) => el("span", { class: name }));
   const { id: classId, key } = dashboard.address;
   const href = teachersKey(classId) ? `/r/${id}?class=${classId}` : `/r/${id}#${key}`;
-  const roomLink = el("a", { href, title: "Enter this room" }, picture, state);
+  const roomLink = el("a", { href, title: "Enter this room" }, picture, state, page);
   const isShown = () => dashboard.details.rules.showing === id;
   const toggle = () => dashboard.setRules({ showing: isShown() ? null : id });
   const show = button({ title: "Show to everyone", onclick: toggle }, icon("screen"));
@@ -57,7 +57,9 @@ function roomView(dashboard, id) {
       ? "Overloaded"
       : dashboard.details.waiting.some((room) => room.id === id) && "Catching up";
     setText(state, broken || late || (isShown() ? "On show" : glance?.running ? "Running" : ""));
-    roomLink.setAttribute("aria-label", `Enter the room of ${label}`);
+    const number = typeof glance?.page === "number" && glance.page + 1;
+    setText(page, number ? `Page ${number}` : "");
+    roomLink.setAttribute("aria-label", `Enter the room of ${label}${number ? `, on page ${number}` : ""}`);
     show.setAttribute("aria-label", `Show ${label} to everyone`);
     show.setAttribute("aria-pressed", String(isShown()));
     element.classList.toggle("shown", isShown());

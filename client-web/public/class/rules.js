@@ -24,7 +24,7 @@ export function buildRules(dashboard) {
   const { routes } = dashboard;
   const download = () =>
     routes.work(preferredDialect()).then(
-      (zip) => saveFile(dashboard.details.title || "class", "zip", zip),
+      (zip) => saveFile(`${dashboard.details.name} ${dashboard.details.title}`.trim() || "class", "zip", zip),
       (error) => dashboard.reportError(error),
     );
   const copy = () => {

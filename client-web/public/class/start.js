@@ -4,13 +4,12 @@ import { tabStore } from "../common/storage.js";
 import { taught } from "../common/stored-classes.js";
 import { createClass } from "../protocol/classes.js";
 import { fetchStart } from "../protocol/http.js";
+import { MAX_CLASS_NAME_LENGTH } from "../protocol/limits.js";
 import { withAdminKey } from "../ui/admin-key.js";
 import { ask, textField } from "../ui/ask.js";
 
 /** @import { Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { ClassSource } from "../protocol/classes.js" */
-
-const MAX_CLASS_NAME_LENGTH = 60;
 
 export function classNameField() {
   const attributes = { required: false, maxlength: MAX_CLASS_NAME_LENGTH, placeholder: "Such as 9B, Tuesday" };

@@ -5,7 +5,7 @@ import { linkOrigin } from "./link-origin.js";
 
 /** @import { Address, Source } from "./http.js" */
 /** @import { ClassReport, ClassTable, GlanceReport, HiddenChange, Joining, NewClass, Place } from "./types.js" */
-/** @import { Columns, PupilPatch, RulesPatch } from "./types.js" */
+/** @import { Columns, Lesson, OpenPages, PupilPatch, RulesPatch } from "./types.js" */
 /** @typedef {{ table?: number, since?: number, own?: boolean }} TableQuery Which rows the answer is to have. */
 /** @typedef {Source & { lesson?: string, key?: string }} ClassSource A scene or a lesson. One in the library needs its key. */
 
@@ -33,6 +33,12 @@ export function classRoutes({ id, key }) {
     /** @type {(signal: AbortSignal) => Promise<GlanceReport[]>} */
     glances: (signal) => call("GET", `${root}/rooms`, { key, signal }),
     setRules: (/** @type {RulesPatch} */ patch) => change("PATCH", "", patch),
+    setName: (/** @type {string} */ name) => change("PUT", "/name", { name }),
+    setPace: (/** @type {OpenPages | null} */ open) => change("PUT", "/pace", { open }),
+    /** @type {(signal: AbortSignal) => Promise<Lesson>} */
+    lessonWords: (signal) => call("GET", `${root}/lesson?scenes=false`, { key, signal }),
+    lessonFile: async () => (await request("GET", `${root}/lesson`, { key })).blob(),
+    putLesson: (/** @type {Blob} */ file) => change("PUT", "/lesson", file),
     handOut: (/** @type {Source} */ { demo, file }) => change("PUT", "/scene.xsp", file, { demo }),
     /** @type {(pupil: number, patch: PupilPatch) => Promise<ClassReport>} */
     changePupil: (pupil, patch) => change("PATCH", `/pupils/${pupil}`, patch),

@@ -9,6 +9,9 @@ export const MAX_ARROWS = 200;
 /** For a scene in the library. */
 export const MAX_SCENE_NAME_LENGTH = 80;
 
+/** In characters. */
+export const MAX_CLASS_NAME_LENGTH = 60;
+
 /** From the least to the most. Each may do all that the one before it may. */
 export const ROLES = ["view","play","edit","host"];
 

@@ -102,6 +102,11 @@ impl Classes {
         self.update(teacher, |class| class.correct_lesson(&words)).await.map(drop)
     }
 
+    /// What the scenes of the class's lesson take in the store.
+    pub async fn lesson_bytes(&self, class: &Class) -> Result<u64, Refusal> {
+        Ok(self.store.lesson_bytes(&class.id).await?)
+    }
+
     /// The class's lesson with its scenes, which have the hidden values that they came with.
     pub async fn whole_lesson(&self, class: &Class) -> Result<Lesson, Refusal> {
         let mut lesson = Lesson::clone(class.lesson().ok_or_else(no_lesson)?);

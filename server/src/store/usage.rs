@@ -54,6 +54,10 @@ impl Store {
         self.bytes("SELECT length(data) FROM handouts WHERE class = $1", &[class]).await
     }
 
+    pub(crate) async fn lesson_bytes(&self, class: &str) -> Result<u64, StoreError> {
+        self.bytes("SELECT sum(length(data)) FROM class_scenes WHERE class = $1", &[class]).await
+    }
+
     pub(crate) async fn lesson_scene_bytes(&self, class: &str, page: usize) -> Result<u64, StoreError> {
         self.bytes(&format!("SELECT length(data) FROM class_scenes WHERE class = $1 AND page = {page}"), &[class]).await
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use axum::http::HeaderMap;
-use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{ClassReport, Lesson, LessonNews, LessonOutline, Pacing, PageTurn};
@@ -18,7 +17,9 @@ use crate::http::extract::{
 };
 use crate::http::openapi::Authorship;
 use crate::http::problem::Problem;
-use crate::runtime::{TaskGroup, off_thread};
+use crate::http::spooled::spooled_json;
+use crate::runtime::TaskGroup;
+use crate::runtime::workers::WorkerPools;
 use crate::store::Payer;
 
 #[derive(Deserialize, IntoParams)]
@@ -40,18 +41,21 @@ enum ClassLesson {
 #[utoipa::path(get, path = "/classes/{id}/lesson", params(LessonQuery), security(("teacher" = []), ("pupil" = [])),
     responses((status = 200, body = ClassLesson)))]
 pub async fn lesson(
+    State(workers): State<Arc<WorkerPools>>,
     State(classes): State<Arc<Classes>>,
     InClass(enrolment): InClass,
     Query(LessonQuery { scenes }): Query<LessonQuery>,
 ) -> Result<Response, Problem> {
     let class = enrolment.class()?;
-    let lesson = match (enrolment.person, scenes) {
-        (Person::Pupil(_), _) => ClassLesson::Outline(class.lesson_outline()?),
-        (Person::Teacher, Some(false)) => ClassLesson::Whole(Lesson::clone(class.lesson().ok_or_else(no_lesson)?)),
-        (Person::Teacher, _) => ClassLesson::Whole(classes.whole_lesson(&class).await?),
-    };
-    let json = off_thread(move || serde_json::to_vec(&lesson).expect("a lesson is plain JSON")).await;
-    Ok(([(CONTENT_TYPE, "application/json")], json).into_response())
+    Ok(match (enrolment.person, scenes) {
+        (Person::Pupil(_), _) => Json(ClassLesson::Outline(class.lesson_outline()?)).into_response(),
+        (Person::Teacher, Some(false)) => Json(class.lesson().ok_or_else(no_lesson)?).into_response(),
+        (Person::Teacher, _) => {
+            let turn = workers.reads.turn(format!("classes/{}", class.id), classes.lesson_bytes(&class).await?).await;
+            let lesson = turn.cover(async move { classes.whole_lesson(&class).await }).await?;
+            spooled_json(&workers, &turn, ClassLesson::Whole(lesson)).await?
+        }
+    })
 }
 
 /// Corrects the lesson's words, answers and tolerances, or gives a lesson to a class that has none.

@@ -57,6 +57,15 @@ async fn max_scene_name_length(server: &TestServer) -> usize {
     .await
 }
 
+async fn max_class_name_length(server: &TestServer) -> usize {
+    let class = server.class("").await;
+    largest(async |length| {
+        let request = server.to_class(&class, Method::PUT, "/name").json(&json!({"name": "a".repeat(length)}));
+        request.send().await.unwrap().status().is_success()
+    })
+    .await
+}
+
 /// Every variant of an enum, read from the union of strings that is its TypeScript type.
 fn variants<T: DeserializeOwned>(name: &str) -> Vec<T> {
     let types = typescript::types();
@@ -94,6 +103,7 @@ pub async fn module() -> String {
             json!(max_arrows(&server).await),
         ),
         ("MAX_SCENE_NAME_LENGTH", "For a scene in the library.", json!(max_scene_name_length(&server).await)),
+        ("MAX_CLASS_NAME_LENGTH", "In characters.", json!(max_class_name_length(&server).await)),
         ("ROLES", "From the least to the most. Each may do all that the one before it may.", json!(roles)),
         ("WITHHELD_QUANTITIES", "Only a host can measure these in a scene that hides a value.", json!(withheld)),
         ("HIDDEN_STAND_INS", "What takes the place of a hidden value, by kind and property.", hidden_stand_ins()),
