@@ -6,6 +6,9 @@ export const MAX_SHOWN_SELECTION = 2000;
 /** The most masses that one member can have arrows measured for. */
 export const MAX_ARROWS = 200;
 
+/** The most probes that one member can have measured. */
+export const MAX_PROBES = 16;
+
 /** For a scene in the library. */
 export const MAX_SCENE_NAME_LENGTH = 80;
 

@@ -27,9 +27,16 @@ const TAUT: f64 = 0.01;
 const RESTING: f64 = 0.1;
 
 /// The moves that go with giving `control` this `value`, while the masses are at `place`. The control's own masses are
-/// not among them. During a run, rather than at its start, a hinge's free arm is left to turn by itself.
-pub fn moves(scene: &Scene, control: &Control, value: &Value, place: &dyn Fn(&Mass) -> Place, is_start: bool) -> Moves {
-    let &Value::Number(value) = value else { return Moves::new() };
+/// not among them. During a run, rather than at its start, a hinge's free arm is left to turn by itself. It also
+/// returns how many objects it looked at.
+pub fn moves(
+    scene: &Scene,
+    control: &Control,
+    value: &Value,
+    place: &dyn Fn(&Mass) -> Place,
+    is_start: bool,
+) -> (Moves, usize) {
+    let &Value::Number(value) = value else { return (Moves::new(), 0) };
     let mut fitting = Fitting { scene, place, moves: Moves::new(), work: Cell::new(0) };
     let property = control.property.as_str();
     match property {
@@ -44,10 +51,10 @@ pub fn moves(scene: &Scene, control: &Control, value: &Value, place: &dyn Fn(&Ma
     }
     fitting.carry_riders();
     if fitting.work.get() > MOST_WORK {
-        return Moves::new();
+        fitting.moves.clear();
     }
     control.masses.iter().for_each(|id| _ = fitting.moves.remove(id));
-    fitting.moves
+    (fitting.moves, fitting.work.get())
 }
 
 fn keeps_its_length(link: &Spring) -> bool {
@@ -167,7 +174,11 @@ impl Fitting<'_> {
             return;
         }
         let has_moved = |link: &&Spring| self.moves.contains_key(&link.a) || self.moves.contains_key(&link.b);
-        let solid = self.scene.springs_with_parts().filter(|link| link.parts.solid && !link.parts.broken);
+        let solid = self
+            .scene
+            .springs_with_parts()
+            .take_while(|_| self.may_go_on())
+            .filter(|link| link.parts.solid && !link.parts.broken);
         let (scene, links) = (self.scene, solid.filter(has_moved).collect::<Vec<_>>());
         for link in links {
             let [a, b] = [link.a, link.b].map(|end| ((self.place)(self.mass(end)), self.at(end)));

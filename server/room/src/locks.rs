@@ -166,12 +166,11 @@ pub fn check(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(),
     let Some(Leeway { ungranted, moves_freely, .. }) = leeway.filter(|_| !delta.is_structural()) else {
         return check_whole(scene, delta, leeway);
     };
-    let controlled = controlled(scene, ungranted);
-    if !moves_freely && controlled.is_empty() {
+    if !moves_freely && scene.controls().len() == 0 {
         return check_whole(scene, delta, leeway);
     }
     let without_allowed = |id, patch: &mut dyn PropertyValues| {
-        patch.retain_values(&mut |it, _| !((moves_freely && it.motion) || controlled.contains(&(id, it.name))))
+        patch.retain_values(&mut |it, _| !((moves_freely && it.motion) || is_controlled(scene, ungranted, id, it)))
     };
     let mut rest = delta.clone();
     match &mut rest {
@@ -181,15 +180,21 @@ pub fn check(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(),
     check_whole(scene, &rest, leeway)
 }
 
-/// What controls let anyone set: an object, or none for a setting, and the name of its property.
-fn controlled<'a>(scene: &'a Scene, ungranted: &BTreeSet<Id>) -> BTreeSet<(Option<Id>, &'a str)> {
-    let mut controlled = BTreeSet::new();
-    for control in scene.controls().filter(|it| !ungranted.contains(&it.id) && !scene.hides_value_of(it)) {
-        let mut ids = (control as &dyn SceneObject).references().map(Some).peekable();
-        let setting = ids.peek().is_none().then_some(None);
-        controlled.extend(ids.chain(setting).map(|id| (id, control.property.as_str())));
-    }
-    controlled
+/// Whether a control lets anyone set `property` of an object or, with none, of the settings.
+fn is_controlled(scene: &Scene, ungranted: &BTreeSet<Id>, id: Option<Id>, property: &Property) -> bool {
+    let setting = |name| scene.controls().filter(move |it| it.property == name && !ungranted.contains(&it.id));
+    let has_control = |id, name| setting(name).any(|control| scene.dependents(id).any(|it| it == control.id));
+    let Some(id) = id else {
+        let has_no_objects = |control: &Control| <dyn SceneObject>::references(control).next().is_none();
+        return !scene.settings().hides(property) && setting(property.name).any(has_no_objects);
+    };
+    // A control of a hinge's angle moves the ends of its arms.
+    let is_arm = || {
+        let hinges = setting("rest_angle").flat_map(|control| &control.hinges);
+        hinges.filter_map(|&hinge| scene.hinge(hinge)).any(|hinge| hinge.a == id || hinge.b == id)
+    };
+    scene.object(id).is_some_and(|object| !object.hides(property))
+        && (has_control(id, property.name) || (["x", "y"].contains(&property.name) && is_arm()))
 }
 
 /// Neither before nor after its patch may a control pass a lock.

@@ -43,9 +43,10 @@ impl Transaction<'_> {
         let state = self.state();
         let fit =
             |place: &dyn Fn(&Mass) -> _, is_start| fitting::moves(state.scene(), &control, &value, place, is_start);
-        let present = fit(&|mass| [mass.x, mass.y], state.start().is_empty());
-        let start =
-            (!state.start().is_empty()).then(|| fit(&|mass| [0, 1].map(|axis| state.start_of(mass)[axis]), true));
+        let (present, work) = fit(&|mass| [mass.x, mass.y], state.start().is_empty());
+        let start_place = |mass: &Mass| [0, 1].map(|axis| state.start_of(mass)[axis]);
+        let (start, more_work) = (!state.start().is_empty()).then(|| fit(&start_place, true)).unzip();
+        self.count_touches(work + more_work.unwrap_or(0));
         self.through_control(id, |this| {
             deltas(&control, &value).into_iter().try_for_each(|delta| this.set_values(delta, is_design))?;
             this.follow(present, start)

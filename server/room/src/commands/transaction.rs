@@ -164,6 +164,11 @@ impl<'a> Transaction<'a> {
         Err(Code::Limit.because(format!("one batch may touch objects at most {most} times ({limit}); split it up")))
     }
 
+    /// Counts objects that were looked at, though not recorded, towards [`Self::check_size`].
+    pub(super) fn count_touches(&mut self, objects: usize) {
+        self.size += objects;
+    }
+
     /// Fails if a member's command has taken ids that are not set aside yet. The room then tries it again later.
     pub(super) fn check_ids(&mut self) -> Result<(), Refusal> {
         if self.room.author.is_some() { self.room.ids.require_since(self.first_id) } else { Ok(()) }

@@ -266,6 +266,14 @@ fn a_hinge_sets_a_pendulums_release_and_tilts_a_ramp_with_its_block() {
     harness.command(pia, back());
     assert_at(&harness, 4, tilted(30.0));
     assert_at(&harness, 2, [100.0 + 400.0 * 0.75_f64.sqrt(), 300.0]);
+
+    // Locks keep nobody from taking a tilt back.
+    let (mut harness, ..) = room(&format!("{ramp}\n+mass 2 locked 1\n+mass 4 locked 1\n+hinge 1 locked 1"));
+    let (ben, level) = (harness.join("Ben"), harness.scene().clone());
+    for take_back in ["undo", "restore_state"] {
+        allows(&mut harness, ben, json!([{"type": "save_state"}, set(7, 20), {"type": take_back}]));
+        assert_eq!(harness.scene(), &level, "{take_back}");
+    }
 }
 
 #[test]

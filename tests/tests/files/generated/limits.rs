@@ -36,10 +36,11 @@ fn max_shown_selection() -> usize {
     count
 }
 
-async fn max_arrows(server: &TestServer) -> usize {
+/// The longest `list` of a `measure` that is taken, when `item` makes its items.
+async fn max_measured(server: &TestServer, list: &str, item: fn(usize) -> Value) -> usize {
     let mut client = server.join(&server.room(PENDULUM).await, "Ada").await;
     largest(async |count| {
-        client.say(json!({"type": "measure", "arrows": Vec::from_iter(1..=count)})).await;
+        client.say(json!({"type": "measure", list: Vec::from_iter((1..=count).map(item))})).await;
         // A refusal of the `measure` comes before the answer to a later command.
         client.command(json!({"type": "pause"})).await.unwrap();
         client.mirror.complaints.pop().inspect(|refusal| assert_eq!(refusal.code, Code::Limit)).is_none()
@@ -100,7 +101,12 @@ pub async fn module() -> String {
         (
             "MAX_ARROWS",
             "The most masses that one member can have arrows measured for.",
-            json!(max_arrows(&server).await),
+            json!(max_measured(&server, "arrows", Value::from).await),
+        ),
+        (
+            "MAX_PROBES",
+            "The most probes that one member can have measured.",
+            json!(max_measured(&server, "probes", |id| json!({"quantity": "x", "id": id})).await),
         ),
         ("MAX_SCENE_NAME_LENGTH", "For a scene in the library.", json!(max_scene_name_length(&server).await)),
         ("MAX_CLASS_NAME_LENGTH", "In characters.", json!(max_class_name_length(&server).await)),
