@@ -2,7 +2,7 @@
 // readings on to them.
 
 import { Signal } from "../common/signal.js";
-import { MAX_ARROWS, WITHHELD_QUANTITIES } from "../protocol/limits.js";
+import { MAX_ARROWS, MAX_PROBES, WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { secretsOf } from "../scene/secrets.js";
 
 /** @import { Network, Notifier, RoomState } from "../editor/interfaces.js" */
@@ -11,7 +11,6 @@ import { secretsOf } from "../scene/secrets.js";
 /** @typedef {(typeof PRIORITIES)[number]} Priority */
 /** @typedef {Partial<Measure> & { priority?: Priority }} Request It gets all of its probes, or none. */
 
-export const MAX_PROBES = 16;
 /**
  * Who comes first: the chart in sight, readouts that need probes, readouts that could make do with the frames, and a
  * chart that is behind another.

@@ -1,12 +1,12 @@
 // Asks the room for what a scene's readouts need, and works their values out.
 
-import { MAX_ARROWS, WITHHELD_QUANTITIES } from "../protocol/limits.js";
+import { MAX_ARROWS, MAX_PROBES, WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { swingingQuantities } from "../scene/readouts.js";
 import { inOrder, isEdit, isSnapshot } from "../scene/scene.js";
 import { objectsOf } from "../scene/scene-controls.js";
 import { Log } from "./log.js";
 import { noiseOf, withoutNoise } from "./noise.js";
-import { keyOf, MAX_PROBES, WITHHELD } from "./readings.js";
+import { keyOf, WITHHELD } from "./readings.js";
 import { FORMULAS, needsOf } from "./readout-formulas.js";
 import { watchOscillations } from "./undisturbed.js";
 
