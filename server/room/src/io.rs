@@ -85,6 +85,7 @@ pub struct Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "nearly every operation is a command, so a box would only add work")]
 pub enum Operation {
     Command(Command),
     /// Pauses, and brings back a moment of this room's past.
