@@ -124,7 +124,12 @@ test("a pupil with Play rights works a scene's controls on a small phone, throug
     await asTeacher("PATCH", "", { rights: "play" });
 
     const next = ['+readout 1 masses 2 quantity y name "Height"', '+scene instruments "none"'];
+    // The scene goes from under a finger.
+    const { x, y, height } = await slider.boundingBox();
+    await ada.touch("touchStart", { x: x + 20, y: y + height / 2 });
     await asTeacher("PUT", "/scene.xsp", lab(...next, '+scene overlays "ruler"'));
+    await expect(slider).toBeHidden();
+    await ada.touch("touchEnd");
     await expect(panelOf(ada).locator(".readout, .control")).toHaveText([/^Height0\.43\d\d\sm$/]);
     await expect(ada.page.locator("#ruler .reading")).toBeVisible();
     for (const part of ["#instruments", "#protractor"]) await expect(ada.page.locator(part)).toBeHidden();

@@ -2,8 +2,8 @@
 
 import { MAX_ARROWS, MAX_PROBES, WITHHELD_QUANTITIES } from "../protocol/limits.js";
 import { swingingQuantities } from "../scene/readouts.js";
-import { inOrder, isEdit, isSnapshot } from "../scene/scene.js";
-import { objectsOf } from "../scene/scene-controls.js";
+import { isEdit, isSnapshot } from "../scene/scene.js";
+import { objectsOf, usable } from "../scene/scene-controls.js";
 import { Log } from "./log.js";
 import { noiseOf, withoutNoise } from "./noise.js";
 import { keyOf, WITHHELD } from "./readings.js";
@@ -81,7 +81,7 @@ export class ReadoutValues {
     this.#plans = new Map();
     /** @type {Map<string, Probe>} */
     const logged = new Map();
-    for (const readout of inOrder(scene.objects.readout.values())) {
+    for (const readout of usable(scene, "readout")) {
       const objects = objectsOf(scene, readout);
       const subjects = {
         first: objects[0],

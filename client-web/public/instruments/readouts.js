@@ -4,8 +4,7 @@ import { OSCILLATION_RESULTS } from "../common/measurement.js";
 import { clamp, formatSignificant } from "../common/numbers.js";
 import { unitOf } from "../common/units.js";
 import { READOUT_QUANTITIES, siOfReadout, unitOfReadout } from "../scene/readouts.js";
-import { inOrder } from "../scene/scene.js";
-import { labelOf, objectsOf } from "../scene/scene-controls.js";
+import { labelOf, objectsOf, usable } from "../scene/scene-controls.js";
 import { el, setText } from "../ui/dom.js";
 import { orderedList } from "../ui/ordered-list.js";
 import { offerResults } from "./class-results.js";
@@ -43,7 +42,7 @@ export function buildReadouts(ui) {
   const { scene, room } = editor;
   const source = readingsOf(editor);
   const values = new ReadoutValues(editor, source);
-  const readouts = () => inOrder(scene.objects.readout.values());
+  const readouts = () => usable(scene, "readout");
   /** @type {Measurement[]} */
   let shown = [];
 

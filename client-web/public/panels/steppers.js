@@ -33,6 +33,8 @@ export function stepper({ editor }, fieldState, sign, label) {
     const gesture = editor.newGesture();
     /** @param {number} times */
     const repeat = (times) => {
+      // A button that is disabled or removed under a finger is not told that the finger has lifted.
+      if (fieldState.locked || !element.isConnected) return;
       repeated = true;
       step(times > HOLD.tensAfter ? 10 : sizeOf(event), gesture);
       timer = setTimeout(repeat, HOLD.repeatMs, times + 1);

@@ -4,10 +4,11 @@ import { unitOfProperty } from "../common/units.js";
 import { propertiesOf, readProperty, referencesOf } from "./kinds.js";
 import { isHidden } from "./locks.js";
 import { givenName } from "./names.js";
+import { inOrder } from "./scene.js";
 
 /** @import { Unit } from "../common/units.js" */
 /** @import { Property } from "../protocol/types.js" */
-/** @import { Control, Readout, SceneMirror, SceneObject } from "./scene.js" */
+/** @import { Control, ObjectOf, Readout, SceneMirror, SceneObject } from "./scene.js" */
 
 /**
  * @param {SceneMirror} scene
@@ -16,6 +17,17 @@ import { givenName } from "./names.js";
  */
 export function objectsOf(scene, annotation) {
   return referencesOf(annotation.objectKind, annotation).flatMap((id) => scene.get(id) ?? []);
+}
+
+/**
+ * A scene's controls or readouts, in order. An edit may come as two events, and between those one can lack its objects.
+ * @template {"control" | "readout"} K
+ * @param {SceneMirror} scene
+ * @param {K} kind
+ * @returns {ObjectOf<K>[]}
+ */
+export function usable(scene, kind) {
+  return inOrder(scene.objects[kind].values()).filter((one) => referencesOf(kind, one).every((id) => scene.has(id)));
 }
 
 /**

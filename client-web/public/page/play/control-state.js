@@ -3,6 +3,7 @@
 import { clamp } from "../../common/numbers.js";
 import { localNumber } from "../../panels/bindings.js";
 import { FieldState } from "../../panels/field-state.js";
+import { referencesOf } from "../../scene/kinds.js";
 import { optionsOf, targetOf, unitOfControl } from "../../scene/scene-controls.js";
 
 /** @import { Commands, Network, RoomState } from "../../editor/interfaces.js" */
@@ -108,7 +109,9 @@ export class ControlState extends FieldState {
 
   /** @override A host who has uncovered a hidden value sees it here, but no control may set it. */
   get locked() {
-    return Boolean(whyDisabled(this.#editor) || this.binding.hidden?.());
+    // A page may turn in the middle of a movement.
+    const isGone = ![this.control.id, ...referencesOf("control", this.control)].every((id) => this.#editor.scene.has(id));
+    return Boolean(isGone || whyDisabled(this.#editor) || this.binding.hidden?.());
   }
 
   /** @param {number} stop */

@@ -1,8 +1,7 @@
 // The panel of a scene's own controls and readouts. Everyone has it, and it has a place of its own beside the world.
 
 import { buildReadouts } from "../../instruments/readouts.js";
-import { inOrder } from "../../scene/scene.js";
-import { targetOf } from "../../scene/scene-controls.js";
+import { targetOf, usable } from "../../scene/scene-controls.js";
 import { byId, el } from "../../ui/dom.js";
 import { orderedList } from "../../ui/ordered-list.js";
 import { whyDisabled } from "./control-state.js";
@@ -36,7 +35,7 @@ export function buildControlsPanel(ui, previewButton) {
     // A player is not sent the control of a hidden value.
     const isSent = (/** @type {Control} */ control) =>
       !editor.room.previewing || !targetOf(editor.scene, control).hidden;
-    const controls = inOrder(objects.control.values()).filter(isSent);
+    const controls = usable(editor.scene, "control").filter(isSent);
     showList(controls.map((control) => describeControl(editor, control)));
     list.hidden = controls.length === 0;
     panel.hidden = controls.length + objects.readout.size === 0;
