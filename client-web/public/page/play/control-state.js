@@ -110,7 +110,9 @@ export class ControlState extends FieldState {
   /** @override A host who has uncovered a hidden value sees it here, but no control may set it. */
   get locked() {
     // A page may turn in the middle of a movement.
-    const isGone = ![this.control.id, ...referencesOf("control", this.control)].every((id) => this.#editor.scene.has(id));
+    const isGone = ![this.control.id, ...referencesOf("control", this.control)].every((id) =>
+      this.#editor.scene.has(id),
+    );
     return Boolean(isGone || whyDisabled(this.#editor) || this.binding.hidden?.());
   }
 
