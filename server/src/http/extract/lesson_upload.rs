@@ -116,7 +116,9 @@ where
                 Material::Lesson { lesson, applies_set_up: true }
             }
             (Some(_), _) => {
-                return Err(Code::BadRequest.because("give ?lesson=NAME, a scene or a body, not two").into());
+                return Err(Code::BadRequest
+                    .because("name a lesson or give a scene or a file, but only one of them")
+                    .into());
             }
         };
         if let Material::Lesson { lesson, .. } = &material {
