@@ -124,11 +124,12 @@ test("a note is typed in place, dragged, copied, locked and undone", async ({ se
   expect((await notes())[0]).toBeAt([90, 490]);
 
   await ada.click([100, 480]);
-  await ada.keyboard.press("Control+c");
+  await ada.type("Name", "Step 1", "Selected notes");
+  await ada.page.locator("#canvas").press("Control+c");
   await ada.moveTo([300, 120]);
   await ada.keyboard.press("Control+v");
   await ada.saved();
-  expect((await notes())[1]).toMatchObject({ text, colour: "0000ff" });
+  expect((await notes())[1]).toMatchObject({ name: "Step 1", text, colour: "0000ff" });
   expect((await notes())[1]).toBeAt([300, 120]);
   await ada.keyboard.press("Delete");
   await ada.saved();
@@ -137,7 +138,7 @@ test("a note is typed in place, dragged, copied, locked and undone", async ({ se
   await ada.flip("Locked");
   const ben = await person(room.url(), { name: "Ben" });
   await ben.keyboard.press("t");
-  await expect(ben.field("Text of note 5")).toHaveValue(text);
+  await expect(ben.field("Text of Step 1")).toHaveValue(text);
   await ben.drag([
     [100, 480],
     [150, 400],
@@ -159,12 +160,13 @@ test("a note is typed in place, dragged, copied, locked and undone", async ({ se
 
 test("controls and readouts start with good values, are edited in one list, and are copied with their objects", async ({
   server,
+  network,
   person,
 }) => {
   const lab = ["+format 3", "+scene scale 100", "frce 0 1 981 0", '+mass 2 name "Bob"'];
   const room = await server.room(trio(...lab));
   await room.run({ type: "change_masses", ids: [2], mass: 0.2 });
-  const ada = await person(room.url("host"));
+  const ada = await person(room.url("host", network.origin));
   const [controls, readouts] = ["controls", "readouts"].map((list) => () => room.objects(list));
   const tab = ada.page.getByRole("tabpanel", { name: "Controls" });
   const offer = async (name) => {
@@ -192,11 +194,18 @@ test("controls and readouts start with good values, are edited in one list, and 
   expect(await aboveBob()).toBe("#ffffff");
   await offer("Gravity strength");
   await ada.pick("Style", "Choice");
-  await ada.press("Add an option");
-  await ada.type("Label of option 3", "Mars; red");
-  await ada.type("Value of option 3", "3,71");
-  await ada.press("Remove option 2");
-  expect((await controls())[1]).toMatchObject({ name: "Gravity strength", options: "Earth=9.81;Mars, red=3.71" });
+
+  // Offline, each edit of the options builds on the last, and someone else's edit of the label is kept.
+  network.cut();
+  await expect(ada.saveState).toHaveText("Offline");
+  await ada.button("Add an option").click();
+  await ada.keyboard.type("Mars; red\t3,71\n");
+  await ada.button("Remove option 2").click();
+  await room.run({ type: "change_controls", ids: [(await controls())[1].id], name: "Planet" });
+  network.restore();
+  await ada.page.evaluate(() => dispatchEvent(new Event("online")));
+  await ada.saved();
+  expect((await controls())[1]).toMatchObject({ name: "Planet", options: "Earth=9.81;Mars, red=3.71" });
 
   await ada.click([300, 200]);
   await tab.getByRole("button", { name: "Pin a readout" }).click();
@@ -219,10 +228,10 @@ test("controls and readouts start with good values, are edited in one list, and 
   await ada.moveTo([300, 80]);
   await ada.keyboard.press("Control+v");
   await ada.saved();
-  expect((await controls()).map(({ name }) => name)).toEqual(["Mass of Bob", "Gravity strength", "Mass of Bob"]);
+  expect((await controls()).map(({ name }) => name)).toEqual(["Mass of Bob", "Planet", "Mass of Bob"]);
   expect(new Set((await readouts()).flatMap(({ springs }) => springs)).size).toBe(2);
 
-  await ada.press("Delete Gravity strength");
+  await ada.press("Delete Planet");
   expect(await controls()).toHaveLength(2);
   await ada.notices.getByRole("button", { name: "Undo" }).click();
   await eventually(controls).toHaveLength(3);

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { C, demo, trio } from "./support/scenes.js";
+import { C, demo, oscillator, trio } from "./support/scenes.js";
 import { eventually, expect, PHONE, test } from "./support/test.js";
 
 const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: new RegExp(`^${name} ?, o`) });
@@ -128,9 +128,9 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   expect(Math.abs(drawn - 35.25)).toBeLessThanOrEqual(5.25);
   expect(await stiffness()).not.toBe(drawn);
   for (const name of ["Reveal to the class…", "Reveal"]) await teacher.button(name).click();
-  await expect(ada.notices).toContainText(`Revealed: Stiffness ${drawn} N/m.`);
+  await expect(ada.notices).toContainText(`Revealed: Stiffness of Spring is ${drawn} N/m.`);
   // The pupil may hear before the teacher's two dialogs have closed. A list waits until there is just the one.
-  await expect(teacher.dialog).toHaveText([`RevealedStiffness ${drawn} N/m`]);
+  await expect(teacher.dialog).toHaveText([`RevealedStiffness of Spring is ${drawn} N/m`]);
   expect(await stiffness()).toBe(drawn);
   await teacher.button("Close").click();
 

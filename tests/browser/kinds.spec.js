@@ -80,7 +80,7 @@ test("an object of a new kind is listed, and is copied with its masses", async (
   expect(await copied("Select elbow 101 (1 to 3 to 2)")).toEqual([
     "+format 1",
     ...[`mass 1 ${first}`, `mass 2 ${second}`, `mass 3 ${third}`],
-    "+elbow 1 a 1 pivot 3 b 2 stiffness 20 locked 0",
+    "+elbow 1 stiffness 20 a 1 pivot 3 b 2 locked 0",
   ]);
   expect(await copied("Select patch 103 (3 to 1)"), "only a host's copy keeps a lock").toEqual([
     "+format 1",

@@ -45,8 +45,8 @@ test("gallery scenes take the same course with units, and one undo takes those a
   const room = await server.room();
   const ada = await person(room.url("host"));
   await ada.press("World");
-  const run = async (time, step) => {
-    await room.run({ type: "change_settings", time_step: step }, { type: "step", count: Math.round(time / step) });
+  const run = async () => {
+    await room.run({ type: "step", count: 100 });
     return room.masses();
   };
   // Undo leaves the solver's first guesses alone.
@@ -56,13 +56,13 @@ test("gallery scenes take the same course with units, and one undo takes those a
     await room.run({ type: "replace", xsp: demo(name) }, { type: "step" });
     const old = await room.settings();
     await room.run({ type: "back_to_start" });
-    const [start, time] = [await room.masses(), 100 * old.time_step];
-    const expected = await run(time, old.time_step);
+    const start = await room.masses();
+    const expected = await run();
     const ran = await stored();
     await eventually(() => ada.read(({ room }) => room.status.at_start)).toBe(false);
 
     await ada.flip(SWITCH);
-    const { scale, speed, gravity_strength, time_step, auto_step } = await room.settings();
+    const { scale, speed, gravity_strength, wave_speed, auto_step } = await room.settings();
     expect(auto_step, `${name} keeps its automatic step if that is short enough`).toBe(isShort);
     expect([name, speed, gravity_strength / scale]).toEqual([name, 1, expect.closeTo(9.81, 9)]);
     await ada.page.locator("#undo-bar").getByRole("button", { name: "Undo" }).click();
@@ -70,8 +70,9 @@ test("gallery scenes take the same course with units, and one undo takes those a
     expect(await stored()).toBe(ran);
     await ada.press("Redo");
 
-    const second = old.time_step / time_step;
-    const masses = await run(time / second, time_step);
+    const second = wave_speed / old.wave_speed;
+    await room.run({ type: "change_settings", time_step: old.time_step / second });
+    const masses = await run();
     const farthest = (others) => Math.max(...masses.map(({ x, y }, n) => Math.hypot(x - others[n].x, y - others[n].y)));
     expect(farthest(expected), name).toBeLessThan(farthest(start) / 100);
   }

@@ -131,7 +131,8 @@ export const MASS_LOOKS = {
       return figure.questionMark(-0.36, 0.42, "#ffffff");
     }
     const height = Math.min(0.27, 1.4 / pieces);
-    for (let disc = 0; disc < pieces; disc++) figure.slab([-0.85, disc * height - 1, 0.85, (disc + 1) * height - 1], colour);
+    for (let disc = 0; disc < pieces; disc++)
+      figure.slab([-0.85, disc * height - 1, 0.85, (disc + 1) * height - 1], colour);
     // The lowest disc is the hanger's own, and has no slot.
     if (pieces > 1) figure.slab([-0.05, height - 1, 0.05, pieces * height - 1], steelShade);
   },

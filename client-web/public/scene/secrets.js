@@ -46,7 +46,7 @@ export function secretProperty(name) {
 }
 
 /**
- * Each secret's present value, as in "Stiffness 20 N/m" or "Mass of Bob: 2 kg". Those whose objects are gone are left out.
+ * Each secret's present value, as in "Stiffness 20 N/m" or "Mass of Bob is 2 kg". Those whose objects are gone are left out.
  * @param {SceneMirror} scene
  * @param {Secret[]} secrets
  */
@@ -56,7 +56,7 @@ export function formatSecrets(scene, secrets) {
     if (!holder) return [];
     const value = Number(readProperty(holder, property.name));
     const name = "objectKind" in holder && givenName(holder);
-    const label = name ? `${property.label} of ${name}:` : property.label;
+    const label = name ? `${property.label} of ${name} is` : property.label;
     return `${label} ${formatWithUnit(value, unitOfProperty(scene.settings, property), formatNumber)}`;
   });
 }

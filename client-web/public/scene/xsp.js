@@ -136,6 +136,7 @@ export function skimMasses(text) {
  * @param {string} text
  */
 export function skimNotes(text) {
-  const corners = text.replace(/"(\\.|[^"\\\n])*"/g, "").matchAll(/^\+note .* x (\S+) y (\S+)/gm);
-  return [...corners].map(([, x, y]) => ({ x: Number(x) || 0, y: Number(y) || 0, radius: 0 }));
+  const bare = text.replace(/"(\\.|[^"\\\n])*"/g, "");
+  const [xs, ys] = ["x", "y"].map((axis) => [...bare.matchAll(RegExp(`^\\+note .* ${axis} (\\S+)`, "gm"))]);
+  return xs.map(([, x], index) => ({ x: Number(x) || 0, y: Number(ys[index]?.[1]) || 0, radius: 0 }));
 }
