@@ -199,7 +199,9 @@ test("controls and readouts start with good values, are edited in one list, and 
   network.cut();
   await expect(ada.saveState).toHaveText("Offline");
   await ada.button("Add an option").click();
-  await ada.keyboard.type("Mars; red\t3,71\n");
+  await ada.keyboard.type("Mars; red");
+  await ada.keyboard.press("Tab");
+  await ada.keyboard.type("3,71");
   await ada.button("Remove option 2").click();
   await room.run({ type: "change_controls", ids: [(await controls())[1].id], name: "Planet" });
   network.restore();
@@ -215,8 +217,7 @@ test("controls and readouts start with good values, are edited in one list, and 
   await ada.pick("Unit", "mm");
   expect(await readouts()).toMatchObject([{ name: "Extension", quantity: "extension", unit: "mm", springs: [4] }]);
 
-  for (const name of ["Energy: offered to players", "Trails: offered to players", "Ruler: starts on"])
-    await ada.flip(name);
+  for (const name of ["Energy: for players", "Trails: for players", "Ruler: starts on"]) await ada.flip(name);
   expect(await room.settings()).toMatchObject({
     instruments: "graph ruler stopwatch protractor arrows natural_length",
     overlays: "ruler",

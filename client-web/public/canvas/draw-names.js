@@ -27,6 +27,7 @@ const GAP = 5;
 const COIL = { pixels: 7, thicknesses: 3 };
 /** Shapes with corners reach this many radii. */
 const REACH = 1.2;
+const CART_TOP = 0.85;
 const EIGHTH = Math.PI / 4;
 /** The sides of a mass, in eighths of a turn from the right. What slides along would carry a name into its neighbour. */
 const RIGHT_FIRST = [0, 4, 2, 1, 3, 7, 5, 6];
@@ -59,7 +60,8 @@ function boxOf({ camera: { scale }, leastRadius }, scene, object, { width, side 
   if (object.objectKind === "mass") {
     const { shape, rail } = object.parts;
     const eighths = (rail === "horizontal" || shape === "cart" || shape === "block" ? ABOVE_FIRST : RIGHT_FIRST)[side];
-    const reach = shape === "ball" ? 1 : REACH * (eighths % 2 ? Math.SQRT2 : 1);
+    const isLow = shape === "cart" && eighths === 2;
+    const reach = isLow ? CART_TOP : shape === "ball" ? 1 : REACH * (eighths % 2 ? Math.SQRT2 : 1);
     return beside(discOf(object), eighths * EIGHTH, Math.max(object.radius * scale, leastRadius) * reach + GAP);
   }
   if (object.objectKind === "spring") {

@@ -42,7 +42,7 @@ function menu(ui, sheets) {
   ];
   const [files, places, edits, states] = names.map((group) => group.map((name) => ACTIONS[name]));
   const addNote = TOOL_ACTIONS.filter(({ name }) => name === "note");
-  const groups = [files, places, [...addNote, ...edits], states, sheets].map((actions) =>
+  const groups = [[...addNote, ...files], places, edits, states, sheets].map((actions) =>
     ui.when(
       () => actions.some((action) => ui.allows(action)),
       el("div", {}, ...actions.map((action) => ui.button(action, "menu"))),

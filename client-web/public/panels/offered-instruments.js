@@ -44,7 +44,7 @@ export function instrumentsTable(ui) {
     };
   }
 
-  const headings = ["Offered to players", "Starts on"];
+  const headings = ["For players", "Starts on"];
   const columns = [column("instruments", INSTRUMENTS, headings[0]), column("overlays", OVERLAYS, headings[1])];
   const rows = INSTRUMENTS.map((word) => {
     const label = capitalised(word.replace("_", " "));
