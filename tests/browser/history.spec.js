@@ -40,7 +40,7 @@ test("the past is scrubbed in private, named, restored, undone and forked", asyn
 
   await ada.page.locator(".entries").getByRole("button", { name: /Ada/ }).last().click();
   await ada.button("Name it…").click();
-  await ada.field("Name").fill("Before <the> fall");
+  await ada.page.getByRole("dialog", { name: "Name this moment" }).getByRole("textbox").fill("Before <the> fall");
   await ada.keyboard.press("Enter");
   await ada.page.getByRole("button", { name: /^Before <the> fall/ }).click();
   expect(await room.text()).toBe(present);
