@@ -12,12 +12,21 @@ import { segments } from "../ui/segmented-control.js";
  * @property {string} label
  * @property {(details: ClassReport) => unknown} [isOffered] Without it, the view always is.
  * @property {(details: ClassReport) => unknown} [isFirst] Whether the page opens on it.
- * @property {(dashboard: Dashboard) => Promise<HTMLElement>} [load]
+ * @property {boolean} [isEager] It is loaded as soon as it is offered, since it has news for its button.
+ * @property {(dashboard: Dashboard, tab: HTMLElement) => Promise<HTMLElement>} [load]
  */
 
 /** @type {View[]} */
 const VIEWS = [
   { id: "rooms", label: "Rooms" },
+  {
+    id: "answers",
+    label: "Answers",
+    isOffered: ({ lesson }) => lesson,
+    isFirst: ({ lesson, pupils }) => lesson && pupils.length > 0,
+    isEager: true,
+    load: async (dashboard, tab) => (await import("./answers/view.js")).answersView(dashboard, tab),
+  },
   { id: "results", label: "Class table", load: loadTable },
 ];
 
@@ -40,22 +49,30 @@ export function buildViews(dashboard) {
   );
 
   /** @param {View} view */
-  async function show(view) {
+  function show(view) {
     choices.show(view);
     for (const { id } of VIEWS) byId(id).hidden = id !== view.id;
+    load(view);
+  }
+
+  /** @param {View} view */
+  async function load(view) {
     const element = byId(view.id);
     if (!view.load || element.firstChild) return;
     element.append("Loading…");
     // A browser does not ask twice for a module that it failed to get.
-    await view.load(dashboard).then(
+    await view.load(dashboard, /** @type {HTMLElement} */ (bar.children[VIEWS.indexOf(view)])).then(
       (content) => element.replaceChildren(content),
       () => setText(element, "This could not be loaded. Once the connection is back, reload the page."),
     );
   }
 
   dashboard.watch((details) => {
-    for (const [index, { isOffered }] of VIEWS.entries())
-      bar.children[index].toggleAttribute("hidden", isOffered !== undefined && !isOffered(details));
+    for (const [index, view] of VIEWS.entries()) {
+      const isHidden = view.isOffered !== undefined && !view.isOffered(details);
+      bar.children[index].toggleAttribute("hidden", isHidden);
+      if (view.isEager && !isHidden) load(view);
+    }
   });
   show(VIEWS.find(({ isFirst }) => isFirst?.(dashboard.details)) ?? VIEWS[0]);
 }

@@ -1,6 +1,7 @@
 //! Benchmarks of the real server under load on loopback: `cargo bench --bench live -- NAME`. They print figures and
 //! judge nothing. Processor time and memory are read from `/proc`, so they need Linux.
 
+mod answers;
 mod baselines;
 mod capacity;
 mod fan_out;
@@ -39,6 +40,8 @@ enum Kind {
     Joining,
     /// Memory with thirty slow readers of one huge room, and how long another room waits meanwhile
     Readers(readers::Readers),
+    /// The time for 30 and for 300 pupils to answer at once, on SQLite and on PostgreSQL
+    Answers,
 }
 
 fn read(path: &PathBuf) -> Scene {
@@ -60,5 +63,6 @@ async fn main() {
         Kind::Capacity(capacity) => capacity.report().await,
         Kind::Joining => joining::report().await,
         Kind::Readers(readers) => readers.report().await,
+        Kind::Answers => answers::report().await,
     }
 }

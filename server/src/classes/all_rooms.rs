@@ -20,7 +20,7 @@ use crate::runtime::{off_thread, unix_millis};
 use crate::store::Payer;
 
 /// How many rooms are worked on concurrently.
-const CONCURRENT_ROOMS: usize = 8;
+pub(super) const CONCURRENT_ROOMS: usize = 8;
 /// How often progress is stored, and how often classes are checked for work that is left.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 /// After this long without progress, whoever was carrying a directive out is taken to have stopped. If they have not,
@@ -242,7 +242,7 @@ impl Classes {
         glances.into_iter().map(|(_, glance)| glance).collect()
     }
 
-    async fn glance(&self, id: String) -> GlanceReport {
+    pub(super) async fn glance(&self, id: String) -> GlanceReport {
         let glance = async { self.locator.locate(&id).await?.glance().await }.await;
         let unloadable = Glance { id, members: Vec::new(), running: false, thumbnail: None };
         glance.unwrap_or(GlanceReport::new(unloadable, false))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use springroom_protocol::{
@@ -50,7 +50,12 @@ pub struct Class {
     pub(super) unstored_lesson: Option<Arc<LessonWrite>>,
     pub rules: Rules,
     pub pupils: BTreeMap<u32, Pupil>,
-    last_pupil: u32,
+    pub(super) last_pupil: u32,
+    #[serde(skip)]
+    pupils_by_key: KeyIndex,
+    /// Rises when pupils' names are shown differently.
+    #[serde(default)]
+    pub(super) names_version: u64,
     /// In the order in which they were made. None is ever taken out, so that no work is lost.
     pub rooms: Vec<String>,
     pub hidden: HiddenValues,
@@ -87,6 +92,18 @@ pub struct Pupil {
     pub arrived: i64,
 }
 
+/// Pupils' ids by their keys, built when it is first needed. The map's hash is keyed at random, so the time that a
+/// look-up takes tells nothing of any key.
+#[derive(Debug, Default)]
+struct KeyIndex(OnceLock<HashMap<String, u32>>);
+
+impl Clone for KeyIndex {
+    /// A class is cloned to be changed, so the copy starts afresh.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 /// What someone is called where a name of their own is not shown.
 pub fn alias(person: Person) -> String {
     match person {
@@ -115,6 +132,8 @@ impl Class {
             rules: Rules::default(),
             pupils: BTreeMap::new(),
             last_pupil: 0,
+            pupils_by_key: KeyIndex::default(),
+            names_version: 0,
             rooms: Vec::new(),
             hidden: HiddenValues::default(),
             earlier_hidden: Vec::new(),
@@ -128,9 +147,11 @@ impl Class {
     }
 
     pub fn identify(&self, key: &str) -> Result<Person, Refusal> {
-        let pupil = || self.pupils.iter().find(|(_, pupil)| secret::is_same(&pupil.key, key));
-        let teacher = secret::is_same(&self.key, key).then_some(Person::Teacher);
-        teacher.or_else(|| pupil().map(|(&id, _)| Person::Pupil(id))).ok_or_else(removed)
+        if secret::is_same(&self.key, key) {
+            return Ok(Person::Teacher);
+        }
+        let index = || self.pupils.iter().map(|(&id, pupil)| (pupil.key.clone(), id)).collect();
+        self.pupils_by_key.0.get_or_init(index).get(key).map(|&id| Person::Pupil(id)).ok_or_else(removed)
     }
 
     pub fn pupil(&self, id: u32) -> Result<&Pupil, Refusal> {

@@ -1,6 +1,7 @@
 //! A class's work as files: its table as CSV, and everything as a zip.
 
 use std::io::{Cursor, Write};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use springroom_protocol::{Code, Refusal, ResultsTable, TableRow, Version, xsp};
@@ -10,7 +11,7 @@ use utoipa::IntoParams;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-use super::{Class, Classes};
+use super::{Class, Classes, Person, Spreadsheet};
 use crate::formats::csv::{Dialect, as_text};
 use crate::runtime::{off_thread, unix_millis};
 
@@ -139,9 +140,9 @@ impl Classes {
         Ok(archive)
     }
 
-    /// Every room's scene, its named versions in a folder beside it, and the tables. A room that cannot be read gives
-    /// a note that says why.
-    pub async fn export_zip(&self, class: &Class, options: ZipOptions) -> Result<Vec<u8>, Refusal> {
+    /// Every room's scene, its named versions in a folder beside it, the tables, and the lesson with its answers. A room
+    /// that cannot be read gives a note that says why.
+    pub async fn export_zip(&self, class: &Arc<Class>, options: ZipOptions) -> Result<Vec<u8>, Refusal> {
         let ZipOptions { dialect, utc_offset } = options;
         let now = unix_millis();
         let mut archive = Archive { writer: ZipWriter::new(Cursor::default()), utc_offset };
@@ -163,6 +164,15 @@ impl Classes {
         }
         for (number, table) in (1..).zip(class.all_results().collect::<Vec<_>>()) {
             archive = archive.add(format!("results {number}.csv"), now, move || csv(&table, dialect)).await?;
+        }
+        if class.lesson().is_some() {
+            for sheet in [Spreadsheet::Answers, Spreadsheet::Gradebook] {
+                let bytes = self.spreadsheet(class.clone(), Person::Teacher, sheet, dialect).await?;
+                archive = archive.add(format!("{}.csv", sheet.title()), now, || bytes).await?;
+            }
+            let lesson = self.whole_lesson(class).await?;
+            let json = move || serde_json::to_vec(&lesson).expect("a lesson is plain JSON");
+            archive = archive.add("lesson.json".into(), now, json).await?;
         }
         let finished =
             archive.writer.finish().map_err(|error| Code::Internal.because(format!("cannot make the zip: {error}")));

@@ -1,6 +1,7 @@
 //! Classes: loading them, applying changes one at a time, and notifying the sessions that follow them.
 
 mod all_rooms;
+mod answers;
 mod class;
 mod columns;
 mod course;
@@ -23,6 +24,8 @@ use std::net::IpAddr;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use answers::AnswerCache;
+pub use answers::{AnswerFeed, Spreadsheet, answer_too_long};
 pub use class::{Class, alias};
 pub use columns::Columns;
 pub use course::no_lesson;
@@ -42,7 +45,7 @@ use crate::cluster::RoomLocator;
 use crate::config::Config;
 use crate::rooms::{Rooms, new_room};
 use crate::runtime::{off_thread, unix_millis};
-use crate::security::rate_limit::AddressRate;
+use crate::security::rate_limit::{AddressRate, AnswerRate};
 use crate::security::secret;
 use crate::store::{Addition, Blob, ClassWrite, PagesWrite, Payer, Store, receipts};
 
@@ -58,6 +61,7 @@ pub struct Classes {
     config: Arc<Config>,
     in_use: Mutex<HashMap<String, Weak<CachedClass>>>,
     wrong_codes: AddressRate,
+    answer_rate: AnswerRate,
 }
 
 /// The in-memory copy of a class. It lives for as long as a request or a session holds it.
@@ -69,6 +73,7 @@ struct CachedClass {
     latest: watch::Sender<Option<Arc<Class>>>,
     /// A change to the results alone is signalled here rather than by `latest`.
     results_changed: watch::Sender<()>,
+    answers: AnswerCache,
 }
 
 /// A teacher or pupil whose key has been checked, with a subscription to changes of their class.
@@ -126,7 +131,8 @@ impl Enrolment {
 impl Classes {
     pub fn new(store: Arc<Store>, rooms: Arc<Rooms>, locator: Arc<RoomLocator>, config: Arc<Config>) -> Self {
         let wrong_codes = AddressRate::new(config.wrong_codes, "wrong codes", "--max-wrong-codes");
-        Self { store, rooms, locator, config, in_use: Mutex::default(), wrong_codes }
+        let answer_rate = AnswerRate::new(config.answer_rate);
+        Self { store, rooms, locator, config, in_use: Mutex::default(), wrong_codes, answer_rate }
     }
 
     fn cached(&self, id: &str) -> Arc<CachedClass> {
@@ -137,6 +143,7 @@ impl Classes {
                 store_lock: Default::default(),
                 latest: watch::Sender::new(None),
                 results_changed: watch::Sender::new(()),
+                answers: AnswerCache::default(),
             });
             in_use.retain(|_, cached| cached.strong_count() > 0);
             in_use.insert(id.into(), Arc::downgrade(&cached));
@@ -184,6 +191,7 @@ impl Classes {
     pub async fn keep_refreshing(self: Arc<Self>) {
         loop {
             _ = timeout(Duration::from_secs(10), self.refresh_all()).await;
+            _ = timeout(Duration::from_secs(10), self.tell_all_pupils()).await;
             sleep(POLL_INTERVAL).await;
         }
     }

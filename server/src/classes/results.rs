@@ -328,8 +328,9 @@ impl Class {
         Ok(())
     }
 
-    /// Tells the tables' readers that names are shown differently, if any row has one.
+    /// Tells those who read the answers that names are shown differently, and those of the tables if any row has one.
     pub fn relabel_rows(&mut self) {
+        self.names_version += 1;
         if self.table.rows.iter().any(|row| !row.pupils.is_empty()) {
             self.table.rows.invalidate();
         }

@@ -64,6 +64,10 @@ impl Class {
         self.pupils.get(&id).map(drop).ok_or_else(|| no_such_pupil(id))
     }
 
+    pub(super) fn check_past_or_present(&self, id: u32) -> Result<(), Refusal> {
+        (1..=self.last_pupil).contains(&id).then_some(()).ok_or_else(|| no_such_pupil(id))
+    }
+
     /// Who is in a room now, or nobody if they are too many to name.
     pub(super) fn group_in(&self, room: &str) -> Vec<u32> {
         nameable(self.occupants(room).map(|(id, _)| id))
@@ -84,12 +88,14 @@ impl Class {
             let number = self.rooms.iter().position(|known| known == room).map_or(0, |index| index + 1);
             return format!("Room {number}");
         }
-        let name = |&id: &u32| {
-            let former = || self.stays.iter().rfind(|stay| stay.pupil == id).map(|stay| &stay.name);
-            let name = self.pupils.get(&id).map(|pupil| &pupil.name).or_else(former);
-            name.filter(|_| !hide_names).cloned().unwrap_or_else(|| alias(Person::Pupil(id)))
-        };
-        pupils.iter().map(name).collect::<Vec<_>>().join(", ")
+        pupils.iter().map(|&id| self.name_of(id, hide_names)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The name of a pupil, past or present.
+    pub(super) fn name_of(&self, id: u32, hide_names: bool) -> String {
+        let former = || self.stays.iter().rfind(|stay| stay.pupil == id).map(|stay| &stay.name);
+        let name = self.pupils.get(&id).map(|pupil| &pupil.name).or_else(former);
+        name.filter(|_| !hide_names).cloned().unwrap_or_else(|| alias(Person::Pupil(id)))
     }
 }
 

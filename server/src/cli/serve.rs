@@ -58,6 +58,9 @@ pub struct Serve {
     /// Pupils in a class
     #[arg(long, env = "SPRINGROOM_MAX_PUPILS", value_name = "N", default_value_t = Config::DEFAULT.most_pupils)]
     max_pupils: usize,
+    /// Answers and requests for help a minute from one pupil
+    #[arg(long, env = "SPRINGROOM_MAX_ANSWER_RATE", value_name = "N", default_value_t = Config::DEFAULT.answer_rate)]
+    max_answer_rate: u32,
     /// Wrong class codes a minute from one address
     #[arg(long, env = "SPRINGROOM_MAX_WRONG_CODES", value_name = "N", default_value_t = Config::DEFAULT.wrong_codes)]
     max_wrong_codes: u32,
@@ -147,6 +150,7 @@ impl Serve {
             history: Retention { span: Duration::from_secs(self.history), bytes: self.history_bytes },
             most_versions: self.max_versions,
             most_pupils: self.max_pupils,
+            answer_rate: self.max_answer_rate,
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
             machine: Some(self.machine.machine()),

@@ -32,6 +32,8 @@ pub struct Config {
     pub most_receipts: u32,
     /// Pupils in a class.
     pub most_pupils: usize,
+    /// Answers and requests for help a minute from one pupil.
+    pub answer_rate: u32,
     /// Wrong class codes a minute from one address.
     pub wrong_codes: u32,
     /// New rooms and classes a minute from one address.
@@ -81,6 +83,7 @@ impl Config {
         most_versions: 200,
         most_receipts: 200_000,
         most_pupils: 1000,
+        answer_rate: 600,
         wrong_codes: 300,
         new_rooms: 2000,
         library_versions: 100,

@@ -7,8 +7,8 @@ use governor::state::keyed::HashMapStateStore;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter, clock::DefaultClock};
 use springroom_protocol::{Code, Refusal};
 
-/// Whenever the number of tracked addresses reaches a multiple of this, the idle ones are forgotten.
-const MOST_ADDRESSES: usize = 10_000;
+/// Whenever the number of tracked addresses or pupils reaches a multiple of this, the idle ones are forgotten.
+const MOST_KEYS: usize = 10_000;
 
 fn at_least_one(count: u32) -> NonZero<u32> {
     NonZero::new(count).unwrap_or(NonZero::<u32>::MIN)
@@ -26,6 +26,27 @@ impl CommandRate {
         let too_fast =
             |_| Code::TooFast.because(format!("at most {} commands a second are taken (--max-command-rate)", self.1));
         self.0.check().map_err(too_fast)
+    }
+}
+
+/// Counts what each pupil writes, by their class's id and their own.
+pub struct AnswerRate(RateLimiter<(String, u32), HashMapStateStore<(String, u32)>, DefaultClock>, u32);
+
+impl AnswerRate {
+    pub fn new(per_minute: u32) -> Self {
+        Self(RateLimiter::hashmap(Quota::per_minute(at_least_one(per_minute))), per_minute)
+    }
+
+    pub fn check(&self, class: &str, pupil: u32) -> Result<(), Refusal> {
+        if self.0.len().is_multiple_of(MOST_KEYS) {
+            self.0.retain_recent();
+        }
+        self.0.check_key(&(class.into(), pupil)).map_err(|_| {
+            Code::TooFast.because(format!(
+                "at most {} answers a minute are taken from one pupil (--max-answer-rate); wait a little and try again",
+                self.1
+            ))
+        })
     }
 }
 
@@ -64,7 +85,7 @@ impl AddressRate {
 
     /// Counts `count` things, or none. More than a minute's allowance can still come at once, and uses it all.
     pub fn check_many(&self, address: IpAddr, count: u32) -> Result<(), Refusal> {
-        if self.limiter.len().is_multiple_of(MOST_ADDRESSES) {
+        if self.limiter.len().is_multiple_of(MOST_KEYS) {
             self.limiter.retain_recent();
         }
         match self.limiter.check_key_n(&network_of(address), at_least_one(count.min(self.per_minute))) {

@@ -97,10 +97,14 @@ impl Session {
                 let member = self.class.as_mut()?;
                 member.enrolment.changed(member.follows_table).await
             };
+            let answer_news = async { self.answers.as_mut()?.next().await };
             tokio::select! {
                 // Changes of rights come first, so that no command is taken from a pupil whose class is frozen.
                 biased;
                 Some(()) = class_changed => self.update_membership().await?,
+                Some(news) = answer_news => {
+                    self.handle.send(RoomMessage::Input(Input::Tell(self.connection, Event::Answers(news).into()))).await;
+                }
                 Ok(()) = keys.changed() => {
                     let record = keys.borrow().clone().ok_or_else(no_such_room)?;
                     if self.class.is_none() {

@@ -16,7 +16,7 @@ use springroom_room::{ConnectionId, Input, JoinRequest, Membership};
 use tokio::time::timeout;
 
 use crate::access::Authorizer;
-use crate::classes::Enrolment;
+use crate::classes::{AnswerFeed, Classes, Enrolment};
 use crate::config::Config;
 use crate::connections::{CloseReason, Connection, Incoming, Outbox};
 use crate::rooms::{RoomHandle, RoomMessage, Rooms};
@@ -31,6 +31,7 @@ static NEXT_CONNECTION_ID: AtomicU64 = AtomicU64::new(0);
 pub struct Sessions {
     config: Arc<Config>,
     rooms: Arc<Rooms>,
+    classes: Arc<Classes>,
     authorizer: Arc<Authorizer>,
     tasks: TaskGroup,
 }
@@ -43,6 +44,8 @@ struct Session {
     key: String,
     /// Set if the key belongs to the room's class rather than to the room.
     class: Option<ClassMember>,
+    /// Set for a pupil.
+    answers: Option<AnswerFeed>,
 }
 
 struct ClassMember {
@@ -54,8 +57,14 @@ struct ClassMember {
 }
 
 impl Sessions {
-    pub fn new(config: Arc<Config>, rooms: Arc<Rooms>, authorizer: Arc<Authorizer>, tasks: TaskGroup) -> Self {
-        Self { config, rooms, authorizer, tasks }
+    pub fn new(
+        config: Arc<Config>,
+        rooms: Arc<Rooms>,
+        classes: Arc<Classes>,
+        authorizer: Arc<Authorizer>,
+        tasks: TaskGroup,
+    ) -> Self {
+        Self { config, rooms, classes, authorizer, tasks }
     }
 
     /// Runs one client's session in `room`. Returns once the connection's queue is closed.
@@ -108,6 +117,10 @@ impl Sessions {
     ) -> Result<Session, CloseReason> {
         let Hello { key, name, token, frames, .. } = self.read_hello(connection).await?;
         let admission = self.authorizer.admit_to_room(&room, &key).await?;
+        let answers = match &admission.enrolment {
+            Some(enrolment) => self.classes.follow_answers(enrolment).await,
+            None => None,
+        };
         let class = match admission.enrolment {
             Some(enrolment) => {
                 Some(ClassMember { membership: enrolment.membership(&room)?, enrolment, follows_table: true })
@@ -122,7 +135,7 @@ impl Sessions {
         if let Some(member) = &class {
             handle.send(RoomMessage::Input(Input::Membership(id, member.membership.clone()))).await;
         }
-        Ok(Session { room, handle, connection: id, key, class })
+        Ok(Session { room, handle, connection: id, key, class, answers })
     }
 }
 

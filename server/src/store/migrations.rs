@@ -13,6 +13,7 @@ macro_rules! migrator {
             ("results", include_str!(concat!("../../migrations/", $dialect, "/0004_results.sql"))),
             ("library lessons", include_str!(concat!("../../migrations/", $dialect, "/0005_library_lessons.sql"))),
             ("pages", include_str!(concat!("../../migrations/", $dialect, "/0006_pages.sql"))),
+            ("answers", include_str!(concat!("../../migrations/", $dialect, "/0007_answers.sql"))),
         ])
     };
 }

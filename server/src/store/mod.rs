@@ -4,6 +4,7 @@
 //! Each write is atomic, and durable by the time that it returns. The statements are those that SQLite and PostgreSQL
 //! have in common.
 
+mod answers;
 mod backup;
 mod blob;
 mod classes;
@@ -35,6 +36,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub(crate) use answers::{AnswerRow, AnswerVersions, AnswersWrite, PupilState};
 #[doc(hidden)]
 pub use backup::{BackupError, back_up, is_unfinished_backup};
 #[doc(hidden)]

@@ -19,6 +19,8 @@ const BULKY_TABLES: &[&str] = &[
     "class_scenes",
     "room_pages",
     "result_rows",
+    "answers",
+    "shown_answers",
     "library_versions",
     "library_lessons",
 ];

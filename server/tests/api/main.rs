@@ -1,6 +1,7 @@
 //! The real server, over real sockets and a real database.
 
 mod addresses;
+mod answers;
 mod class_results;
 mod classes;
 mod durability;

@@ -1,6 +1,7 @@
 //! Several nodes of the real binary on a real PostgreSQL.
 #![cfg(unix)]
 
+mod answers;
 mod database;
 mod faults;
 mod hand_outs;

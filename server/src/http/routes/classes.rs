@@ -300,7 +300,7 @@ pub async fn remove_pupil(
     change_once(once, &teacher, origin, classes.update(&teacher, remove)).await
 }
 
-/// Downloads every room's scene and versions, and the tables.
+/// Downloads every room's scene and versions, the tables, and the lesson with its answers.
 #[utoipa::path(get, path = "/classes/{id}/work.zip", params(ZipOptions), security(("teacher" = [])),
     responses((status = 200, content(("application/zip")))))]
 pub async fn work(

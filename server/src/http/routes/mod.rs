@@ -3,6 +3,7 @@
 //!
 //! A response is compressed only if it holds no key, which compression could leak, and has no strong ETag.
 
+mod answers;
 mod class_pages;
 mod class_results;
 mod classes;
@@ -56,6 +57,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
 pub fn others() -> OpenApiRouter<AppState> {
     let compressed = router! {
         class_pages: lesson;
+        answers: list, progress;
         classes: glances;
         demo_scene: xsp, json, svg;
         demos: list, thumbnail;
@@ -66,6 +68,7 @@ pub fn others() -> OpenApiRouter<AppState> {
     };
     let plain = router! {
         class_pages: put_lesson, page, turn, pace;
+        answers: answer, csv, gradebook, mark, help, show, shown;
         class_results: table, csv, add_row, remove_row, set_columns;
         classes: create, join, details, set_rules, set_name, delete;
         classes: hand_out, change_hidden, change_pupil, remove_pupil, work;

@@ -153,6 +153,7 @@ impl<'a> World<'a> {
         let mut state = Vec::new();
         for route in routes
             .into_iter()
+            .chain(["answers", "progress"].map(|route| format!("/classes/{}/{route}", self.class.id)))
             .chain([format!("/scenes/{}/versions", self.class.id), format!("/lessons/{}", self.class.id)])
         {
             let mut value: Value = answer(self.request(Method::GET, &route, Some(&self.class.key))).await;

@@ -55,11 +55,13 @@ async fn writes(world: &World<'_>) -> Vec<Write> {
             "DELETE /rooms/{id}" => (&world.lone.id, &world.lone.keys.host),
             _ if route.starts_with("/scenes") => (&world.pupil.room, world.saved.key.as_ref().unwrap()),
             _ if route.starts_with("/lessons") => (&world.pupil.room, world.saved_lesson.key.as_ref().unwrap()),
+            _ if *keys == "pupil" => (&world.pupil.room, &world.pupil.key),
             _ => (&world.pupil.room, &world.class.key),
         };
         let route = route.replace("rooms/{id}", &format!("rooms/{room}")).replace("{row}", &world.row.to_string());
         let route = ["{id}", "{name}"].iter().fold(route, |route, name| route.replace(name, &world.class.id));
         let route = ["{number}", "{pupil}"].iter().fold(route, |route, name| route.replace(name, "1"));
+        let route = route.replace("{question}", "q");
         let body = body.replace("CODE", &world.class.code).replace("ROOM", room);
         writes.push(Write { method: method.parse().unwrap(), route, key: key.clone(), body });
     }

@@ -71,6 +71,15 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /classes/{id}/page?room=ROOM", "teacher pupil", ""),
     ("PUT /classes/{id}/page", "teacher pupil", r#"{"page": 1, "room": "ROOM"}"#),
     ("PUT /classes/{id}/pace", "teacher", r#"{"open": {"first": 0, "last": 0}}"#),
+    ("PUT /classes/{id}/answers/{question}", "pupil", r#"{"value": 2}"#),
+    ("GET /classes/{id}/answers", "teacher pupil", ""),
+    ("GET /classes/{id}/answers.csv", "teacher pupil", ""),
+    ("GET /classes/{id}/gradebook.csv", "teacher", ""),
+    ("PUT /classes/{id}/marks/{pupil}/{question}", "teacher", r#"{"right": true}"#),
+    ("PUT /classes/{id}/help", "teacher pupil", r#"{"wanted": true, "pupil": 1}"#),
+    ("GET /classes/{id}/progress", "teacher", ""),
+    ("PUT /classes/{id}/shown", "teacher", r#"{"question": "q"}"#),
+    ("GET /classes/{id}/shown", "teacher pupil", ""),
     ("GET /classes/{id}/table", "teacher pupil", ""),
     ("GET /classes/{id}/table.csv", "teacher pupil", ""),
     ("POST /classes/{id}/table", "teacher pupil", r#"{"values": [2]}"#),
@@ -103,7 +112,7 @@ fn is_allowed(request: &str, keys: &str, who: Who) -> bool {
     match (request, who) {
         // Others join a class by its code; a pupil has only their own room's rows and page; a class's room goes with it.
         ("GET /rooms/{id}/share", Who::Pupil(_))
-        | ("DELETE /classes/{id}/table/{row}", Who::Classmate)
+        | ("DELETE /classes/{id}/table/{row}" | "PUT /classes/{id}/help", Who::Classmate)
         | ("GET /classes/{id}/page?room=ROOM" | "PUT /classes/{id}/page", Who::Classmate)
         | ("DELETE /rooms/{id}", Who::Teacher) => false,
         _ => keys.split(' ').any(has),
@@ -117,7 +126,10 @@ async fn attempt(world: &World<'_>, (request, keys, body): (&str, &str, &str), w
         (room, key) = (&world.lone.id, world.lone.keys.by_role().into_iter().find(|it| it.0 == role).map(|it| it.1));
     }
     let (method, route) = request.split_once(' ').unwrap();
-    let route = route.replace("rooms/{id}", &format!("rooms/{room}")).replace("demos/{name}", "demos/jelly");
+    let route = route
+        .replace("rooms/{id}", &format!("rooms/{room}"))
+        .replace("demos/{name}", "demos/jelly")
+        .replace("{question}", "q");
     let route = ["{id}", "{name}"].iter().fold(route, |route, name| route.replace(name, &world.class.id));
     let route = ["{number}", "{pupil}"]
         .iter()
