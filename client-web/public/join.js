@@ -3,6 +3,7 @@
 import { applyTheme } from "./common/preferences.js";
 import { attended } from "./common/stored-classes.js";
 import { dateOf, explain } from "./common/text.js";
+import { forgetUnsentAnswers } from "./lesson/unsent-answers.js";
 import { joinClass } from "./protocol/classes.js";
 import { hasStatus } from "./protocol/http.js";
 import { button, byId, el, setText } from "./ui/dom.js";
@@ -50,7 +51,10 @@ function showPlaces() {
     .slice(0, MAX_OFFERED)
     .map(({ key, code, name, visited }) => {
       const forget = () => {
-        for (const place of placesOf({ code, name })) attended.forget(place.key);
+        for (const place of placesOf({ code, name })) {
+          attended.forget(place.key);
+          forgetUnsentAnswers(place.key);
+        }
         showPlaces();
       };
       const words = [

@@ -1,4 +1,4 @@
-import axe from "axe-core";
+import { smallTargetsOn, violationsOn } from "./support/access.js";
 import { demo, trio, trioWith } from "./support/scenes.js";
 import { expect, LAPTOP, PHONE, test } from "./support/test.js";
 
@@ -81,27 +81,6 @@ async function classTour(server, ada, check) {
   await expect(ada.page.locator(".pupil")).toBeVisible();
   await check("the dashboard");
 }
-
-const violationsOn = async (page) => {
-  // Evaluated rather than added as a script, which the page's policy would refuse.
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(", ")}`);
-};
-
-/** What can be pressed but is under 44 pixels either way. A label is the target of the control in it. */
-const smallTargetsOn = (page) =>
-  page.evaluate(() =>
-    [...document.querySelectorAll("button, a, input, select, summary")]
-      .filter((control) => control.checkVisibility())
-      .filter((control) => {
-        const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
-        return Math.min(width, height) < 44;
-      })
-      .map((control) => control.outerHTML.slice(0, 120)),
-  );
 
 const checkPhone = (ada) => async (place) => {
   expect.soft(await violationsOn(ada.page), place).toEqual([]);

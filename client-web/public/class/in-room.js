@@ -61,11 +61,17 @@ function announceScene(editor) {
   const { scene, room } = editor;
   let secrets = secretsOf(scene);
   let { title } = scene.settings;
+  /** Ids are never given twice, so this mass is gone when another scene has come, whatever its title. */
+  let [witness] = scene.masses.keys();
   room.applied.on((event) => {
     if (!isEdit(event) && !isSnapshot(event)) return;
     const replaced = !isEdit(event) || event.changes.some(({ type }) => type === "add");
     const [before, isNew] = [secrets, replaced && title !== scene.settings.title];
     [secrets, title] = [secretsOf(scene), scene.settings.title];
+    const isAnother = isNew || (replaced && !scene.has(witness));
+    [witness] = scene.masses.keys();
+    // A page of a lesson brings its scene without a word, and the lesson says when it is set aside.
+    if (isAnother && typeof room.lesson?.page === "number") return;
     if (isNew) return editor.notify(title ? `New scene: ${title}` : "This is a new scene.");
     if (secrets.length > 0) return;
     const values = formatSecrets(scene, before.slice(0, MAX_ANNOUNCED));

@@ -16,7 +16,7 @@ const TAP_MS = 100;
 const BUTTONS = ["left", "middle", "right"];
 
 /**
- * @param {HTMLCanvasElement} canvas It fills the window, so a place in the window is a place on it.
+ * @param {HTMLCanvasElement} canvas
  * @param {Viewport & ToolState} editor
  */
 export function listenToPointers(canvas, editor) {
@@ -97,7 +97,8 @@ export function listenToPointers(canvas, editor) {
   canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
 }
 
-/** @param {MouseEvent} event */
-function pixelOf(event) {
-  return { x: event.clientX, y: event.clientY };
+/** @param {MouseEvent} event One that the canvas listens to. */
+function pixelOf({ clientX, clientY, currentTarget }) {
+  const { left, top } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top };
 }

@@ -77,6 +77,11 @@ export function buildPage(editor) {
     () => import("./play/play.js"),
     ({ buildPlay }) => buildPlay(ui, drawer.close),
   );
+  ui.late(
+    () => editor.room.class && editor.room.lesson,
+    () => import("../lesson/lesson.js"),
+    ({ buildLesson }) => buildLesson(ui),
+  );
   let builtForSolid = false;
   editor.room.applied.on((event) => {
     if (isSolid(editor.scene.settings) || !isEdit(event) || event.by !== editor.room.myId) return;

@@ -27,6 +27,10 @@ export class Room {
   role;
   /** @type {ClassNews | null} */
   class = null;
+  /** @type {import("../protocol/types.js").LessonNews | null} */
+  lesson = null;
+  /** @type {import("../protocol/types.js").AnswerNews | null} */
+  answers = null;
   /** Whether a teacher has asked to see hidden values. Their screen may be on the projector. */
   uncovered = false;
   /** Whether a builder has asked to see the scene as a player would. */
@@ -136,6 +140,12 @@ export class Room {
         break;
       case "class":
         this.class = event;
+        break;
+      case "lesson":
+        this.lesson = event;
+        break;
+      case "answers":
+        this.answers = event;
         break;
       case "undoable":
         this.undoable = event;

@@ -59,8 +59,13 @@ export class Person {
     return this.read(({ room }) => room.others[0]);
   }
 
+  /** Where a place is in the window. In a lesson, the canvas does not fill it. */
   pixel([x, y]) {
-    return this.read(({ camera }, point) => camera.toScreen(point), { x, y });
+    const inWindow = ({ camera }, point) => {
+      const { left, top } = document.getElementById("canvas").getBoundingClientRect();
+      return { x: left + camera.screenX(point.x), y: top + camera.screenY(point.y) };
+    };
+    return this.read(inWindow, { x, y });
   }
 
   /** The colour that the canvas really has at a place. */
@@ -71,7 +76,7 @@ export class Person {
         const [r, g, b] = canvas.getContext("2d").getImageData(x * devicePixelRatio, y * devicePixelRatio, 1, 1).data;
         return `#${((1 << 24) | (r << 16) | (g << 8) | b).toString(16).slice(1)}`;
       },
-      await this.pixel(place),
+      await this.read(({ camera }, [x, y]) => camera.toScreen({ x, y }), place),
     );
   }
 

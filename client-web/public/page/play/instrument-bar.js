@@ -2,7 +2,7 @@
 
 import { isOffered } from "../../instruments/offered.js";
 import { OVERLAY_NAMES, OVERLAYS } from "../../instruments/overlays.js";
-import { button, byId, el, svg } from "../../ui/dom.js";
+import { button, byId, svg } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 
 /** @import { InstrumentContext, Network, Ui } from "../../editor/interfaces.js" */
@@ -61,10 +61,5 @@ export function buildInstrumentBar(ui, overlays) {
       return ui.when(() => overlays.offers(name), element);
     }),
   ];
-  const bar = el(
-    "div",
-    { id: "instrument-bar", class: "floating", role: "group", "aria-label": "Measure with" },
-    ...buttons,
-  );
-  byId("zoom").before(ui.when(() => editor.isPlaying && buttons.some(({ hidden }) => !hidden), bar));
+  ui.when(() => editor.isPlaying && buttons.some(({ hidden }) => !hidden), byId("instrument-bar")).append(...buttons);
 }
