@@ -36,6 +36,9 @@ test("a teacher names a class, paces its lesson, sets it aside and runs it again
   const ben = await api("POST", "/join", "", { code, name: "Ben" });
   await ada.join(`${server.origin}/join#${code}`, "Ada");
   const [chips, cards] = [page.locator(".page-strip button"), page.locator(".room .on-page")];
+  const press = async (...names) => {
+    for (const name of names) await teacher.button(name).click();
+  };
   const bens = () => api("GET", `/${id}/page`, ben.key);
 
   await test.step("it shows who is where, and no answers until they are asked for", async () => {
@@ -78,17 +81,17 @@ test("a teacher names a class, paces its lesson, sets it aside and runs it again
   });
 
   await test.step("a reveal shows the values of every page", async () => {
-    await teacher.press("Hidden values", "Reveal to the class…", "Reveal");
+    await press("Hidden values", "Reveal to the class…", "Reveal");
     await expect(page.locator(".revealed li")).toHaveText([/Red \(page 3\)7\.25/, /Blue \(page 4\)7\.25/]);
     await page.keyboard.press("Escape");
   });
 
   await test.step("the lesson can be downloaded, and run for another class", async () => {
     const downloading = page.waitForEvent("download");
-    await teacher.press("Lesson", "Download the lesson");
+    await press("Lesson", "Download the lesson");
     const file = JSON.parse(await readFile(await (await downloading).path(), "utf8"));
     expect([file.guide, file.pages[2].scene.masses[0].hide_mass]).toEqual([LESSON.guide, true]);
-    await teacher.press("Lesson", "Run again for another class…");
+    await press("Lesson", "Run again for another class…");
     await teacher.dialog.getByRole("textbox").fill("9C");
     await page.keyboard.press("Enter");
     await expect(page.locator("h1")).toHaveText("9C");

@@ -2,6 +2,7 @@
 
 import { count } from "../common/text.js";
 import { chooseScene } from "../library/scene-chooser.js";
+import { isLessonFile } from "../protocol/lesson-format.js";
 import { button, byId } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { openHidden } from "./hidden-values.js";
@@ -25,7 +26,10 @@ export function buildCommands(dashboard) {
         ? "Every room gets a copy. The lesson is set aside, and you can go back to it with all work kept."
         : "Every room gets a copy. What is there now is kept in each room's history, as a named version.",
       async (source) => {
-        const { title, rooms, waiting } = await dashboard.handOut(source);
+        const { file } = source;
+        const isLesson = !dashboard.details.lesson && file && (await isLessonFile(file));
+        const giving = isLesson ? dashboard.apply(dashboard.routes.putLesson(file)) : dashboard.handOut(source);
+        const { title, rooms, waiting } = await giving;
         const reached = count(rooms.length - waiting.length, "room") + (waiting.length > 0 ? " so far" : "");
         dashboard.notices.emit({ text: `Handed out ${title || "the scene"} to ${reached}.` });
         return true;

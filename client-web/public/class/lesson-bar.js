@@ -97,8 +97,8 @@ function pageChip(title, page, pacing) {
   const lock = el("span", { class: "closed" }, icon("lock"), el("span", { class: "visually-hidden" }, "Closed"));
   const choose = button(
     { title, onclick: () => pacing.goTo(page) },
-    el("b", {}, String(page + 1)),
-    el("span", { class: "about" }, el("bdi", {}, title || `Page ${page + 1}`), el("span", {}, lock, rooms)),
+    el("span", { class: "about" }, el("b", {}, String(page + 1)), lock, rooms),
+    el("bdi", {}, title || `Page ${page + 1}`),
   );
   /** @param {number} here How many rooms are on it. */
   function update(here) {

@@ -30,7 +30,7 @@ export function lessonMenu(dashboard) {
   };
   const href = `/write?class=${address.id}${teachersKey(address.id) ? "" : `#${address.key}`}`;
   const menu = popover(
-    button({ class: "text-button" }, "Lesson", icon("chevron")),
+    button({ class: "text-button" }, icon("menu"), el("span", {}, "Lesson")),
     "lesson-menu",
     item("Download the lesson", async () => saveFile(title() || "untitled", "lesson.json", await routes.lessonFile())),
     el("a", { class: "menu-button", href }, "Edit a copy"),

@@ -47,22 +47,22 @@ export function staleTest(earlier, { scene: now, status, you }, own) {
   };
 
   compare(SETTINGS, seen.settings, now.settings);
-  let [count, firstId] = [0, Infinity];
+  let [count, isAnyKnown] = [0, false];
   for (const kind of KIND_NAMES) {
     for (const object of listIn(now, kind)) {
       count++;
-      firstId = Math.min(firstId, object.id);
       const known = seen.get(object.id);
+      isAnyKnown ||= Boolean(known);
       if (known) compare(object.id, { ...known, ...known.parts }, { ...KINDS[kind].defaults, ...object });
       else for (const id of [object.id, ...referencesOf(kind, object)]) note(id, EXISTENCE);
     }
   }
   const isThinned = count < seen.all().length;
   const lastId = lastIdOf(seen);
-  // A scene that is loaded gets new ids. What was built for the old one would be litter in it.
+  // A scene that is loaded, or another page's, has other ids. What was built for the old one would be litter in it.
   const isReplaced =
     count > 0 &&
-    firstId > lastId &&
+    !isAnyKnown &&
     (lastId > 0 || seen.settings.title !== now.settings.title) &&
     !own.some(({ type }) => type === "replace");
   const holdsAll = isReplaced || !isAtLeast(you.role, "edit");

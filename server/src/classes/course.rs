@@ -27,8 +27,19 @@ pub struct Course {
     pub set_aside: bool,
     /// The number of the last directive that may turn rooms' pages.
     pub paced_by: u64,
+    /// Whether the lesson came with a gallery scene, and has never been paced. A program that knows nothing of lessons
+    /// may be running the class, so its details list the hidden values of that scene alone.
+    #[serde(default)]
+    pub is_incidental: bool,
     /// By the page that brings each scene that has any.
     pub hidden: BTreeMap<usize, HiddenValues>,
+}
+
+impl Course {
+    /// The hidden values that the teacher's details list, by the page that brings each scene.
+    pub fn listed_hidden(&self) -> impl Iterator<Item = (usize, &HiddenValues)> {
+        self.hidden.iter().map(|(&page, hidden)| (page, hidden)).filter(|&(page, _)| page == 0 || !self.is_incidental)
+    }
 }
 
 /// A lesson that is ready for a class.
@@ -161,7 +172,8 @@ impl Class {
         let lesson = &prepared.lesson;
         let paced_by = self.next_directive();
         self.put_hidden_aside();
-        let mut course = Course { edition: 1, revision: 1, paced_by, ..Course::default() };
+        let mut course =
+            Course { edition: 1, revision: 1, paced_by, is_incidental: !applies_set_up, ..Course::default() };
         let mut tables = Vec::new();
         for (page, scene) in lesson.scenes() {
             let mut hidden = HiddenValues::of(scene);
@@ -223,7 +235,7 @@ impl Class {
             self.put_hidden_aside();
             self.title.clone_from(&lesson.title);
         }
-        self.course = Some(Course { open, set_aside: false, ..course });
+        self.course = Some(Course { open, set_aside: false, is_incidental: false, ..course });
         Ok(())
     }
 }

@@ -64,7 +64,9 @@ impl HiddenValues {
         for Secret { object, property, value, .. } in scene.secrets().into_iter().take(MOST_LISTED) {
             let ordinal = values.iter().filter(|earlier| earlier.property == property).count();
             let label = match object.map(|id| scene.object(id).and_then(|object| object.value_of("name"))) {
-                Some(Some(Value::Text(name))) if !name.is_empty() => format!("Hidden {property} of {name}"),
+                Some(Some(Value::Text(name))) if !name.is_empty() => {
+                    format!("{}{} of {name}", property[..1].to_uppercase(), property[1..].replace('_', " "))
+                }
                 Some(_) => format!("Hidden {property} {}", ordinal + 1),
                 None => format!("Hidden {}", property.replace('_', " ")),
             };

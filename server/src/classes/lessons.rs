@@ -103,15 +103,16 @@ impl Class {
         let Some(course) = self.running_course() else { return self.hidden.list() };
         let on_page =
             |page: usize, it: HiddenValue| HiddenValue { label: format!("{} (page {})", it.label, page + 1), ..it };
-        let is_one_scene = self.lesson().is_some_and(|it| it.pages.iter().skip(1).all(|page| !page.has_scene));
-        let all = course.hidden.iter().flat_map(|(&page, hidden)| hidden.list().into_iter().map(move |it| (page, it)));
+        let has_more_scenes = self.lesson().is_some_and(|it| it.pages.iter().skip(1).any(|page| page.has_scene));
+        let is_one_scene = course.is_incidental || !has_more_scenes;
+        let all = course.listed_hidden().flat_map(|(page, hidden)| hidden.list().into_iter().map(move |it| (page, it)));
         all.map(|(page, value)| if is_one_scene { value } else { on_page(page, value) }).collect()
     }
 
     /// Whether a scene still has the hidden values that it came with.
     pub fn has_original_hidden_values(&self) -> bool {
         match self.running_course() {
-            Some(course) => course.hidden.values().any(HiddenValues::are_original),
+            Some(course) => course.listed_hidden().any(|(_, hidden)| hidden.are_original()),
             None => self.hidden.are_original(),
         }
     }

@@ -174,7 +174,7 @@ async fn hidden_values_reach_scenes_that_are_open_put_aside_or_still_to_come() {
     let taught = Taught::new(&lesson().to_string()).await;
     let hidden = taught.report().await.details.hidden;
     let listed: Vec<_> = hidden.iter().map(|it| (it.label.as_str(), it.value)).collect();
-    assert_eq!(listed, [("Hidden mass of Red (page 3)", Some(777.5)), ("Hidden mass of Blue (page 5)", None)]);
+    assert_eq!(listed, [("Mass of Red (page 3)", Some(777.5)), ("Mass of Blue (page 5)", None)]);
     let places = join_all(["Open", "Aside", "Later"].map(|name| taught.enrol(name))).await;
     for (place, page) in [(0, 2), (1, 2), (1, 4)] {
         taught.turn(&places[place], page).await;
@@ -187,6 +187,16 @@ async fn hidden_values_reach_scenes_that_are_open_put_aside_or_still_to_come() {
     for place in &places {
         taught.turn(place, 3).await;
         assert_eq!(taught.scene(place).await.secrets()[0].value, 37.0);
+    }
+    let in_room = Place { key: taught.class.key.clone(), ..places[0].clone() };
+    let red = taught.scene(&in_room).await.secrets()[0].object;
+    let by_hand = json!([{"type": "change_masses", "ids": [red], "mass": 90}]);
+    answer::<Value>(taught.server.as_pupil(&in_room, Method::POST, "/commands").json(&by_hand)).await;
+    taught.turn(&places[0], 4).await;
+    let late = taught.enrol("Late").await;
+    for (place, value, right) in [(&places[0], 37, false), (&places[0], 90, true), (&late, 37, true)] {
+        let marked: Value = answer(taught.pupil(place, Method::PUT, "/answers/m").json(&json!({"value": value}))).await;
+        assert_eq!(marked["right"], right, "{} answers {value}", place.name);
     }
     let missing = json!({"type": "set", "index": 2, "value": 1});
     assert_eq!(refusal(taught.teacher(Method::POST, "/hidden").json(&missing)).await, Code::NotFound);
@@ -282,4 +292,26 @@ async fn a_class_has_a_name_and_a_trial_deletes_itself() {
         tries.tick().await;
     }
     assert_eq!(taught.report().await.name, "9B physics");
+}
+
+#[tokio::test]
+async fn a_class_from_a_gallery_scene_has_that_scenes_values_and_table_until_its_lesson_is_paced() {
+    let server = TestServer::start().await;
+    let class = answer(server.request(Method::POST, "/api/v1/classes?demo=lesson-period")).await;
+    let taught = Taught { server, class };
+    let ada = taught.enrol("Ada").await;
+    assert_eq!(taught.report().await.details.hidden.len(), 1);
+    let draw = json!({"type": "draw", "index": 0, "min": 30, "max": 90, "each_room": true});
+    answer::<Value>(taught.teacher(Method::POST, "/hidden").json(&draw)).await;
+    let drawn = taught.scene(&ada).await.secrets()[0].value;
+    let table: ResultsTable = answer(taught.teacher(Method::GET, "/table")).await;
+    let row = json!({"values": vec![1; table.columns.len()]});
+    answer::<Value>(taught.pupil(&ada, Method::POST, "/table").json(&row)).await;
+
+    for demo in ["lesson-bridge", "lesson-period"] {
+        answer::<Value>(taught.teacher(Method::PUT, &format!("/scene.xsp?demo={demo}"))).await;
+    }
+    let table: ResultsTable = answer(taught.pupil(&ada, Method::GET, "/table")).await;
+    assert_eq!((table.rows.len(), taught.scene(&ada).await.secrets()[0].value), (1, drawn));
+    assert!(taught.pace(Value::Null).await.details.hidden.len() > 1);
 }

@@ -2,8 +2,8 @@
 //! mirrors must agree, and the viewer must have changed nothing.
 
 use serde_json::json;
-use springroom_protocol::{Limits, Role, xsp};
-use springroom_room::{Directive, Input, Moment, Operation};
+use springroom_protocol::{Limits, OpenPages, Role, xsp};
+use springroom_room::{Directive, Input, Moment, Operation, Turn};
 
 use crate::{Generator, Harness, Numbers, PENDULUM};
 
@@ -20,7 +20,7 @@ pub fn fuzz_commands(bytes: &[u8]) -> usize {
     while !random.is_exhausted() {
         let who = [0, 0, 1, 1, 2, 2, 3, 4][random.roll(8)];
         let (connection, (role, name)) = (connections[who], MEMBERS[who]);
-        match random.roll(32) {
+        match random.roll(34) {
             0..18 => {
                 let (command, gesture) = (random.command(harness.scene()), [None, None, Some(1)][random.roll(3)]);
                 harness.send(connection, command, gesture);
@@ -56,7 +56,20 @@ pub fn fuzz_commands(bytes: &[u8]) -> usize {
                 connections[who] = harness.join_in(role, name);
             }
             30 => harness.slow_store = !harness.slow_store,
-            _ => harness.finish_commit(random.roll(4) > 0),
+            31 => harness.finish_commit(random.roll(4) > 0),
+            _ => {
+                let (page, number) = (random.roll(3), random.roll(16) as u64);
+                let fresh = || moments.last().map_or(harness.scene(), |moment: &Moment| &moment.scene).clone().into();
+                let work = Some(harness.put_aside.get(&page).cloned().unwrap_or_else(fresh).into());
+                let (open, turn) = (OpenPages::new(page, page), Turn { page, scene: page, work });
+                if role == Role::Host {
+                    let pace = Directive::Pace { open, turn, version_name: "Before".into() };
+                    harness.ask(name, role, Operation::Direct(vec![(number, pace)]));
+                } else {
+                    // A viewer may turn a page, but Vic is to make no edit.
+                    harness.ask("Val", role, Operation::Turn(turn, u64::MAX));
+                }
+            }
         }
     }
 

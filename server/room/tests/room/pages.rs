@@ -1,9 +1,11 @@
 //! Turning a lesson's pages.
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 use springroom_protocol::{Code, Event, Id, OpenPages, Outcome, Refusal, Role};
 use springroom_room::{Bookmark, Directive, Input, Operation, PageWork, Request, RequestId, StoredRoom, Turn};
-use springroom_room_testing::{Harness, PENDULUM, scene};
+use springroom_room_testing::{Generator, Harness, Numbers, PENDULUM, scene};
 
 const MYSTERY: &str = "+format 1\nmass 1 300 500 0 0 -1 1\nmass 2 300 400 0 0 777.5 1\n+mass 2 hide_mass 1\n\
                        +mass 2 locked 1\nspng 1 1 2 20 0.5 100\n";
@@ -157,4 +159,36 @@ fn the_pace_turns_a_room_once_and_overtakes_a_turn_that_was_allowed_before_it() 
     ask(&mut harness, again).unwrap();
     assert_eq!(harness.room.page(), Some(3));
     assert_eq!(harness[ada].count(|event| matches!(event, Event::Lesson(_))), 0, "only a class tells of its lesson");
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 8, rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_work_comes_back_to_the_bit(bytes in prop::collection::vec(any::<u8>(), 600)) {
+        let mut harness = on_first_page();
+        harness.steps_per_tick = 4;
+        let (teacher, mut random) = (harness.join_in(Role::Host, "Hal"), Generator::new(&bytes, Numbers::Ordinary));
+        let mut left = std::collections::BTreeMap::new();
+        while !random.is_exhausted() {
+            for _ in 0..4 {
+                let command = random.command(harness.scene());
+                harness.send(teacher, command, None);
+                harness.ticks(random.roll(3));
+            }
+            harness.simple_command(teacher, "release");
+            // Its era counts what has been buried on any page.
+            let work = |harness: &Harness| {
+                let mut moment = json!(harness.room.moment());
+                moment["era"].take();
+                moment
+            };
+            left.insert(harness.room.page().unwrap(), work(&harness));
+            let page = [0, 2, 3][random.roll(3)];
+            turn(&mut harness, page);
+            if let Some(left) = left.get(&page) {
+                prop_assert_eq!(&work(&harness), left);
+            }
+        }
+    }
 }
