@@ -10,7 +10,7 @@ import { Autosave } from "./writer/autosave.js";
 import { buildHeader } from "./writer/header.js";
 import { openFrom } from "./writer/opening.js";
 import { ScratchRooms } from "./writer/scratch-rooms.js";
-import { teach } from "./writer/using.js";
+import { classOf, teach } from "./writer/using.js";
 import { buildView } from "./writer/view.js";
 import { working } from "./writer/working.js";
 import { Writer } from "./writer/writer.js";
@@ -60,6 +60,11 @@ function start({ draft, scenes, stored }) {
   keepAddress(session);
   reportWarnings("The file", tabStore.get(`opened.${autosave.id}`, []));
   tabStore.set(`opened.${autosave.id}`, null);
+  if (query.has("class") && classOf(session)) {
+    writer.notices.emit({
+      text: "This is a copy. To correct the class's own lesson, use “Update the class” in the menu.",
+    });
+  }
 
   addEventListener("beforeunload", (event) => autosave.isSaved || event.preventDefault());
   // The teacher may be back from a room or from another tab, by a link or out of the browser's cache.

@@ -129,7 +129,8 @@ test("a file of keys is read whole, or refused with the cause", async () => {
   const keys = { server: "http://a", admin: "k", rooms: [room], classes: [], places: [], scenes: [], owed };
   const text = await writeKeys(keys).text();
   const read = (...parts) => readKeys(new Blob(parts));
-  expect(await read("\ufeff", text.replaceAll("\n", "\r\n"))).toEqual(keys);
+  // An earlier release wrote no list of lessons.
+  expect(await read("\ufeff", text.replaceAll("\n", "\r\n"))).toEqual({ ...keys, lessons: [] });
   const changed = (patch) => JSON.stringify({ ...JSON.parse(text), ...patch });
   for (const [contents, cause] of [
     ["", "is empty"],

@@ -235,6 +235,11 @@ test("the library keeps a lesson under its key, on a server that is for its admi
   await expect(ben.page.locator(".code")).toBeVisible();
   await ben.page.goto(`${server.origin}/write?class=${new URL(ben.page.url()).pathname.split("/")[2]}`);
   await expect(pageLinks(ben)).toHaveCount(3);
+  await ben.field("Lesson title").fill("Rebound");
+  await click(ben, "Menu", "Update the class…", "Update the class");
+  await expect(ben.notices).toContainText("“9B” now has this lesson");
+  await ben.page.goBack();
+  await expect(ben.page.locator("header")).toContainText("Rebound");
   await ben.page.goto(server.origin);
   await expect(ben.page.locator("#classes strong")).toHaveText(["9B"]);
   await card.filter({ hasText: "library" }).click();

@@ -12,6 +12,7 @@ import { Signal } from "../common/signal.js";
  * @property {number} updated
  * @property {Draft} draft
  * @property {string} [cover] The picture of its first scene.
+ * @property {string} [classId] The class whose lesson it began as a copy of.
  * @property {{ name: string, updated: number | null }} [library] The library's lesson that it was opened from, or saved as.
  */
 

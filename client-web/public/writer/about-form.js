@@ -10,9 +10,9 @@ import { spot } from "./writer.js";
 
 /** @type {[Role, string, string][]} */
 const RIGHTS = [
-  ["view", "Watch", "They look and measure, but cannot run the scene."],
-  ["play", "Play", "They run the scene, drag masses and use its controls."],
-  ["edit", "Build", "They have the whole editor, and can change whatever is not locked."],
+  ["view", "Watch", "they look and measure, but cannot run the scene."],
+  ["play", "Play", "they run the scene, drag masses and use its controls."],
+  ["edit", "Build", "they have the whole editor, and can change whatever is not locked."],
 ];
 
 /** @param {import("./form.js").Form} form */
@@ -23,7 +23,7 @@ export function aboutForm(form) {
     const onchange = () => writer.edit(() => Object.assign(draft, { rights: role }));
     const checked = draft.rights === role;
     const radio = el("input", { type: "radio", name: "rights", "data-spot": spot(undefined, role), checked, onchange });
-    return el("label", { class: "ticking" }, radio, el("span", {}, el("strong", {}, name), ` ${meaning}`));
+    return el("label", { class: "ticking" }, radio, el("span", {}, el("strong", {}, name), `: ${meaning}`));
   });
   return [
     el(

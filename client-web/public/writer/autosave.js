@@ -22,11 +22,12 @@ export class Autosave {
    * @param {Writer} writer
    * @param {Partial<StoredDraft>} stored A draft with no revision is not stored until it is changed or used.
    */
-  constructor(writer, { id = randomId(), revision = 0, library }) {
+  constructor(writer, { id = randomId(), revision = 0, library, classId }) {
     this.#writer = writer;
     this.id = id;
     this.revision = revision;
     this.library = library;
+    this.classId = classId;
     writer.edited.on(() => this.store());
     changedElsewhere.on((id) => id === this.id && this.catchUp());
   }
@@ -80,10 +81,18 @@ export class Autosave {
   }
 
   async #storeOnce() {
-    const { id, library } = this;
+    const { id, library, classId } = this;
     const draft = structuredClone(this.#writer.draft);
     const used = draft.pages.flatMap(({ scene }) => this.#writer.scenes.get(scene ?? "") ?? []);
-    const stored = { id, revision: this.revision + 1, updated: Date.now(), draft, cover: used[0]?.picture, library };
+    const stored = {
+      id,
+      revision: this.revision + 1,
+      updated: Date.now(),
+      draft,
+      cover: used[0]?.picture,
+      library,
+      classId,
+    };
     const isStored = await storeDraft(stored, [...new Set(used)]);
     if (isStored) this.revision = stored.revision;
     return isStored;

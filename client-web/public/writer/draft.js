@@ -153,7 +153,11 @@ export function draftOf({ title, description, guide, rights = "edit", pages }, h
     ...{ id: randomId(), title, text, draw, scene: scenes[index]?.id ?? null },
     questions: questions.map((question) => draftQuestion(question, hidden[index])),
   }));
-  return { title, description, guide, rights, pages: drafted, lastQuestion: 0 };
+  // A class keeps answers by their question's id, so a new question must not get that of one which was deleted.
+  const numbers = pages.flatMap(({ questions }) =>
+    questions.map(({ id }) => Number(/^q(\d{1,9})$/.exec(id)?.[1] ?? 0)),
+  );
+  return { title, description, guide, rights, pages: drafted, lastQuestion: Math.max(0, ...numbers) };
 }
 
 /** @param {string} typed */

@@ -14,7 +14,7 @@ import { Form } from "./form.js";
 import { openLessonFile } from "./opening.js";
 import { saveToLibrary } from "./save-to-library.js";
 import { useScene } from "./scene-form.js";
-import { download, teach, tryAsPupil } from "./using.js";
+import { classOf, download, teach, tryAsPupil, updateClass } from "./using.js";
 import { working } from "./working.js";
 
 /** @import { Session } from "./using.js" */
@@ -83,7 +83,13 @@ function menu(session, doing) {
       item("Open a file…", () => chooseFile(openFile)),
       item("Duplicate the lesson", doing(duplicate)),
     ),
-    el("div", {}, item("Download…", doing(download)), item("Save to the library…", doing(saveToLibrary))),
+    el(
+      "div",
+      {},
+      item("Download…", doing(download)),
+      item("Save to the library…", doing(saveToLibrary)),
+      classOf(session) && item("Update the class…", doing(updateClass)),
+    ),
     el(
       "div",
       {},

@@ -65,7 +65,7 @@ export async function openFrom(query) {
   if (!id) return { draft: newDraft(), scenes: [], stored: {} };
   const key = teachersKey(id) ?? location.hash.slice(1);
   if (!key) throw new Error("This browser does not have the key of that class. Open the teacher's link here first.");
-  return fromClass({ id, key });
+  return { ...(await fromClass({ id, key })), stored: { classId: id } };
 }
 
 /**

@@ -1,7 +1,9 @@
-// What is done with a finished lesson: trying it, starting a class, and downloading it.
+// What is done with a finished lesson: trying it, starting or updating a class, and downloading it.
 
 import { startClass } from "../class/start.js";
+import { taught } from "../common/stored-classes.js";
 import { messageOf, sentence } from "../common/text.js";
+import { classRoutes } from "../protocol/classes.js";
 import { hasStatus } from "../protocol/http.js";
 import { checkLesson } from "../protocol/lesson-library.js";
 import { ask } from "../ui/ask.js";
@@ -65,6 +67,22 @@ export async function tryAsPupil(session) {
 export async function teach(session) {
   const file = await checkedFile(session);
   if (file) startClass({ file }, session.writer.draft.title);
+}
+
+/** @param {Session} session The class whose lesson the draft is a copy of, if this browser still has its key. */
+export const classOf = ({ autosave }) => taught.all().find(({ id }) => id === autosave.classId);
+
+/** @param {Session} session */
+export async function updateClass(session) {
+  const [known, file] = [classOf(session), await checkedFile(session)];
+  if (!known || !file) return;
+  const name = known.name || known.title || known.code;
+  const run = async () => {
+    await classRoutes(known).putLesson(file);
+    session.writer.notices.emit({ text: `“${name}” now has this lesson.` });
+  };
+  const terms = "Its pupils get your corrections at once. The pages and their scenes must be the ones that it has.";
+  ask(`Update “${name}”?`, [terms], { label: "Update the class", run });
 }
 
 /** @param {Session} session */
