@@ -156,6 +156,8 @@ export function graphTab(ui, source) {
   /** @type {Painter} Shows which object it is. */
   const mark = (pen, { accent }) => {
     const object = find(id);
+    // Its name is beside it and on the graph, and a player's page is to be plain.
+    if (object && editor.isPlaying && givenName(object)) return;
     if (object?.objectKind === "mass")
       pen.circles(
         [object],
