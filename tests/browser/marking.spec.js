@@ -68,6 +68,16 @@ test("a teacher sees who is stuck, marks by keyboard, shows answers and exports 
     await checkAccess();
     await teacher.button("Helped Cy").click();
     await expect(stuck).toHaveCount(1);
+    await teacher.button("Fill the screen").click();
+    await grid.getByRole("columnheader", { name: "Question 1" }).click();
+    await expect(dialog).toContainText("2 of 3 answered");
+    await expect(dialog.getByRole("listitem")).toHaveCount(0);
+    await teacher.button("Uncover them").click();
+    await expect(dialog.getByRole("listitem")).toHaveText([/Ada1.74.s/, /Ben3.s/]);
+    for (const left of [1, 0]) {
+      await dialog.getByRole("button", { name: "Close" }).click();
+      await expect(page.locator("dialog")).toHaveCount(left);
+    }
     await cell("Ben", "period").click();
     await expect(dialog).toContainText("3\u00a0s");
     await expect(page.locator("body")).not.toContainText("1.73");

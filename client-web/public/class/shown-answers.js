@@ -1,6 +1,7 @@
 // Draws a class's answers to one question, with no names: bars for a choice, a dot plot for numbers, cards for words.
 
 import { layOutAxis } from "../common/axis.js";
+import { addToGroup } from "../common/group-by.js";
 import { formatNumber } from "../common/numbers.js";
 import { count } from "../common/text.js";
 import { el, loadStyle } from "../ui/dom.js";
@@ -86,7 +87,14 @@ function dotPlot(values, unit) {
 
 /** @param {AnswerValue[]} values */
 function cards(values) {
-  return el("ul", { class: "word-cards" }, ...values.map((words) => el("li", { dir: "auto" }, String(words))));
+  /** @type {Map<string, AnswerValue[]>} */
+  const groups = new Map();
+  for (const words of values) addToGroup(groups, String(words).trim(), words);
+  const alike = [...groups].sort(([one], [other]) => one.localeCompare(other));
+  const items = alike.map(([words, { length }]) =>
+    el("li", { dir: "auto" }, words, length > 1 && el("strong", {}, ` ×\u00a0${length}`)),
+  );
+  return el("ul", { class: "word-cards" }, ...items);
 }
 
 /**

@@ -57,16 +57,16 @@ function openMarking(book, list, above, update) {
   dialog.addEventListener("click", refresh);
   dialog.addEventListener("close", book.watch(refresh));
   dialog.addEventListener("close", list.saveComments);
-  const first = list.element.querySelector('li:has([data-verdict="unmarked"])');
-  /** @type {HTMLElement | null} */ (first ?? list.element.firstElementChild)?.focus({ preventScroll: !first });
+  list.focus();
   return dialog;
 }
 
 /**
  * @param {MarkBook} book
  * @param {NumberedQuestion} question
+ * @param {boolean} [isUncovered] Otherwise, marks that would give the right answer away start out of sight.
  */
-export function openQuestion(book, question) {
+export function openQuestion(book, question, isUncovered = false) {
   const key = keyButton([question]);
   // Each room may have its own hidden value, so that goes beside each answer.
   const list = markingList(book, () => key.isOn() && "hidden" in question);
@@ -83,7 +83,7 @@ export function openQuestion(book, question) {
     const go = () => {
       if (!other) return;
       dialog.close();
-      openQuestion(book, other);
+      openQuestion(book, other, isUncovered);
     };
     return button({ "aria-label": label, title: label, "aria-disabled": !other && "true", onclick: go }, icon(name));
   }
@@ -91,6 +91,17 @@ export function openQuestion(book, question) {
     { class: "primary", onclick: () => showToClass(book, question) },
     icon("screen"),
     "Show to the class",
+  );
+  function uncover() {
+    isUncovered = true;
+    update();
+    list.focus();
+  }
+  const cover = el(
+    "div",
+    { class: "covered" },
+    el("p", {}, "Pupils' marks are covered, as they give the right answer away."),
+    button({ class: "text-button", onclick: uncover }, "Uncover them"),
   );
   /** @type {Set<number>} An answer that is taken back keeps its row, in which the teacher may be writing. */
   const listed = new Set();
@@ -108,6 +119,8 @@ export function openQuestion(book, question) {
     const parts = [`${answers.length} of ${answers.length + names.length} answered`, right && `${right} right`];
     setText(tally, [...parts, unmarked && `${unmarked} to mark`].filter(Boolean).join(" · "));
     stated.hidden = !key.isOn();
+    cover.hidden = isUncovered || key.isOn() || !hasKey(question) || listed.size === 0;
+    list.element.hidden = !cover.hidden;
     const values = question.type === "text" ? [] : answers.flatMap(({ value }) => value ?? []);
     if (String(values) !== drawn) spread.replaceChildren(spreadOf(question, values));
     drawn = String(values);
@@ -115,7 +128,7 @@ export function openQuestion(book, question) {
   }
   const prompt = el("div", { class: "prompt" }, richText(question.prompt));
   const tools = el("div", { class: "marking-tools" }, tally, stated, key.element, show);
-  const dialog = openMarking(book, list, [prompt, tools, spread, missing], update);
+  const dialog = openMarking(book, list, [prompt, tools, spread, missing, cover], update);
   dialog.querySelector(".heading h2")?.after(stepButton(-1, "previous"), stepButton(1, "next"));
 }
 
@@ -135,7 +148,7 @@ export function openAnswer(book, pupil, question) {
     "div",
     { class: "marking-tools" },
     key.element,
-    button({ class: "text-button", onclick: widen(() => openQuestion(book, question)) }, "Everyone's answers"),
+    button({ class: "text-button", onclick: widen(() => openQuestion(book, question, true)) }, "Everyone's answers"),
     button({ class: "text-button", onclick: widen(() => openPupil(book, pupil)) }, "All of this pupil's"),
   );
   const dialog = openMarking(book, list, [el("div", { class: "prompt" }, richText(question.prompt)), tools], () => {

@@ -179,6 +179,7 @@ export function answerGrid(book, lesson, open) {
   function update() {
     head.update();
     showRows(book.pupils);
+    element.style.setProperty("--rows", String(Math.max(book.pupils.length, 1)));
     if (!element.querySelector('[tabindex="0"]')) element.rows[1].cells[0].tabIndex = 0;
   }
   return { element, update };

@@ -1,6 +1,6 @@
 // A list of answers to read, mark and comment on, by pointer or by keyboard.
 
-import { count, explain } from "../../common/text.js";
+import { explain } from "../../common/text.js";
 import { LESSON_LIMITS } from "../../protocol/limits.js";
 import { button, el, isTyping, setText } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -100,10 +100,11 @@ function markingRow(book, { pupil, question }, showsKey) {
   const choices = Array.from({ length: question.points + 1 }, (_, value) =>
     el("option", { value }, `${value}/${question.points}`),
   );
+  /** @type {HTMLSelectElement} */
   const points = el(
     "select",
     { "aria-label": "Points", onchange: () => mark(points.value ? { points: Number(points.value) } : { right: null }) },
-    el("option", { value: "" }, count(question.points, "pt")),
+    el("option", { value: "" }, `–/${question.points}`),
     ...choices,
   );
   const comment = el("input", {
@@ -187,6 +188,11 @@ export function markingList(book, showsKey) {
   return {
     element,
     show,
+    /** Goes to the first answer that needs a mark. */
+    focus() {
+      const first = element.querySelector('li:has([data-verdict="unmarked"])');
+      /** @type {HTMLElement | null} */ (first ?? element.firstElementChild)?.focus({ preventScroll: !first });
+    },
     /** Not every browser blurs a field that is taken out of the page. */
     saveComments() {
       for (const save of savers) save();

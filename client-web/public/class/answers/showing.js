@@ -45,7 +45,7 @@ function chooseWords(book, question) {
 function project(book, shown) {
   const { question } = shown;
   if (!question) return;
-  const stage = el("div", { class: "stage" }, shownAnswers(shown));
+  const stage = el("div", { class: "stage", tabindex: 0 }, shownAnswers(shown));
   const { problem, attempt } = attempts(() => dialog);
   const renew = () =>
     attempt(async () => stage.replaceChildren(shownAnswers(await book.show({ question: question.id }))));

@@ -4,8 +4,10 @@ import { deviceStore } from "../../common/storage.js";
 import { count, sentence } from "../../common/text.js";
 import { ask } from "../../ui/ask.js";
 import { preferredDialect } from "../../ui/csv.js";
+import { openDialog } from "../../ui/dialog.js";
 import { button, el, loadStyle, setText } from "../../ui/dom.js";
 import { saveFile } from "../../ui/files.js";
+import { icon } from "../../ui/icons.js";
 import { banner } from "../../ui/notices.js";
 import { openAnswer, openPupil, openQuestion } from "./dialogs.js";
 import { answerGrid } from "./grid.js";
@@ -70,15 +72,26 @@ export async function answersView(dashboard, tab) {
     book.questions.flatMap((question) =>
       book.answersTo(question).flatMap((answer) => (verdictOf(answer, question) === "unmarked" ? question : [])),
     );
-  const markNext = button({ class: "primary", hidden: true, onclick: () => open(undefined, toMark()[0]?.id) });
+  const markNext = button({ class: "primary", hidden: true, onclick: () => openQuestion(book, toMark()[0], true) });
   const summary = el("p", {}, "Loading the answers…");
   const stuck = stuckList(book, open);
   const scroller = el("div", { class: "grid-scroller" });
+  function fillScreen() {
+    const place = el("div");
+    element.replaceWith(place);
+    const dialog = openDialog("Answers", element);
+    dialog.classList.add("full", "answers-in-full");
+    dialog.addEventListener("close", () => {
+      place.replaceWith(element);
+      fillButton.focus();
+    });
+  }
+  const fillButton = button({ class: "text-button fill-screen", onclick: fillScreen }, icon("fit"), "Fill the screen");
   const exportButton = button({ class: "text-button", onclick: () => exportFiles(book) }, "Export CSV");
   const element = el(
     "div",
     { class: "answers-view" },
-    el("div", { class: "answers-bar" }, summary, markNext, exportButton),
+    el("div", { class: "answers-bar" }, summary, markNext, fillButton, exportButton),
     stuck.element,
     scroller,
     legend(),
