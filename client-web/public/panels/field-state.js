@@ -126,6 +126,8 @@ export class FieldState {
     const finish = () => {
       send();
       this.#gesture = sent = undefined;
+      // Someone else may have changed the value during the movement.
+      this.#editor.refresh();
     };
     for (const type of ["change", "pointerup", "pointercancel", "blur"]) input.addEventListener(type, finish);
   }
