@@ -33,7 +33,7 @@ fn every_answer_is_measured() {
         let load = pupil.scene().mass(pupil.mass_named("Load")).unwrap().mass;
         load * G / (pupil.run(2.0).read("Total extension") / 100.0)
     });
-    key.number("load", |pupil| 20.0 * pupil.run(2.0).read("Total extension") / 100.0 / G);
+    key.number("load", |pupil| 30.0 * pupil.run(2.0).read("Total extension") / 100.0 / G);
 
     let mut pupil = key.pupil_at("graph");
     key.guide_row("Extension (cm)", &LOADS.map(|grams| extension(&mut pupil, grams, "Extension")));
