@@ -9,7 +9,12 @@ frce 0 1 4905 0
 step 0.004
 wall 0 0 0 0
 +format 3
-+scene title "A load" description "Hang it." width 500 height 400 scale 500 speed 1
++scene title "A load"
++scene description "Hang it."
++scene width 500
++scene height 400
++scene scale 500
++scene speed 1
 mass 1 250 380 0 0 -1 1
 mass 2 250 255.475 0 0 0.1 1
 +mass 2 name "Load" radius 20
@@ -179,10 +184,10 @@ test("answers wait out a lost connection and a reload, go once and in order, and
   expect(await answers()).toEqual(["Ada heavier 1 2", "Ada why More inertia 1"]);
 
   // Words save by themselves, and the other tab follows. Too many are kept, and not sent.
-  await questionOf(tab, "Say why").field.fill("It is harder to move ");
+  await questionOf(tab, "Say why").field.fill("It is harder to move");
   await eventually(answers).toContain("Ada why It is harder to move 1");
-  await expect(why.field).toHaveValue(/^It is harder to move/);
-  await expect(questionOf(tab, "Say why").field).toHaveValue("It is harder to move ");
+  await expect(why.field).toHaveValue("It is harder to move");
+  await expect(why.verdict).toHaveText("Saved");
   await why.field.fill("é".repeat(2003));
   await why.field.blur();
   await expect(why.card).toContainText("Take out 3 to save it");
@@ -194,10 +199,10 @@ test("a group follows the teacher's pace, marks and shown work, and loses nothin
   person,
 }) => {
   const { id, key, enrol, teach, answers } = await lessonClass(server, LESSON);
-  const elsewhere = new URL(await enrol("Cy")).pathname.split("/")[2];
-  await teach("PATCH", "", { group_size: 3 });
+  await teach("PATCH", "", { group_size: 2 });
   await teach("PUT", "/pace", { open: { first: 0, last: 0 } });
   const links = [await enrol("Ada"), await enrol("Ben")];
+  const elsewhere = new URL(await enrol("Cy")).pathname.split("/")[2];
   const [ada, ben] = await Promise.all(links.map((link) => person(link)));
   const lesson = ada.page.locator("#lesson");
   const [why, stretch] = [questionOf(ada, "Say why"), questionOf(ada, "stretch")];

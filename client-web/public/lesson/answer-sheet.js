@@ -1,7 +1,6 @@
 // One pupil's answers: those that the server has stored, and those on their way to it. One request is made at a time,
 // so answers arrive in order, and an older list never replaces a newer answer.
 
-import { parseNumber } from "../common/numbers.js";
 import { Signal } from "../common/signal.js";
 import { explain } from "../common/text.js";
 import { isRefusal } from "../protocol/http.js";
@@ -29,6 +28,18 @@ const TAKE_OVER_MS = 5000;
 
 /** @type {(words: Typed) => number} As the server counts them. */
 export const lengthOf = (words) => [...String(words).trim()].length;
+
+/**
+ * Whether two values are plainly one answer, as "1,70" and 1.7 are. The server reads the harder cases.
+ * @param {QuestionOutline["type"]} type
+ * @param {Typed} value
+ * @param {Typed} [other]
+ */
+function isSame(type, value, other = "") {
+  const [a, b] = [value, other].map((typed) => String(typed).trim());
+  const numberOf = (/** @type {string} */ text) => (text ? Number(text.replace(",", ".")) : Number.NaN);
+  return a === b || (type === "number" && numberOf(a) === numberOf(b));
+}
 
 export class AnswerSheet {
   changed = new Signal();
@@ -100,11 +111,8 @@ export class AnswerSheet {
     const pending = [...this.#sentElsewhere, ...this.#queue].findLast(({ question }) => question === id)?.value;
     const draft = this.#unsent.draft(id);
     const value = draft ?? pending ?? stored;
-    /** @type {(typed: Typed | undefined) => Typed} */
-    const meaning = (typed = "") =>
-      typeof typed === "number" ? typed : (type === "number" && parseNumber(typed)) || typed.trim();
     const problem = this.#problems.get(id);
-    if (draft !== undefined && String(meaning(draft)) !== String(meaning(pending ?? stored)))
+    if (draft !== undefined && !isSame(type, draft, pending ?? stored))
       return { stage: problem ? "refused" : "draft", value, saved, problem };
     if (pending !== undefined)
       return { stage: this.#isFailing || !this.#maySend() ? "waiting" : "sending", value, saved };

@@ -162,7 +162,7 @@ function wordsField(_, { typed, left }) {
   return {
     element: el("div", { class: "words-answer" }, area, counter),
     show(value = "", isLocked) {
-      // The server trims words, and the space that has just been typed must stay.
+      // A space at the end is no change to send, but one that has just been typed must stay.
       if (area.value.trim() !== String(value).trim()) area.value = String(value);
       area.readOnly = isLocked;
       const spare = LESSON_LIMITS.answer - lengthOf(area.value);

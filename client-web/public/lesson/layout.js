@@ -19,7 +19,7 @@ const PARTS = {
 const MARGIN = 8;
 /** A world this much wider than it is high has its controls under it, rather than beside it. */
 const WIDE = 1.7;
-/** As in lesson-layout.css: the text and the panels take turns in one place. */
+/** As in lesson-narrow.css: the text and the panels take turns in one place. */
 const SHARED = "(max-width: 1099px)";
 
 /** @typedef {"text" | "panels" | "world"} Front What has the space beside the world, where the screen is small. */

@@ -9,6 +9,7 @@ import { overview } from "./overview.js";
 import { companionsOf, pageView } from "./page-view.js";
 import { Place } from "./place.js";
 import { lessonRoutes } from "./routes.js";
+import { forgetUnsentAnswers } from "./unsent-answers.js";
 
 /** @import { Canvas, Network, Notifier, RoomState, Ui } from "../editor/interfaces.js" */
 /** @import { Viewer } from "./navigation.js" */
@@ -22,7 +23,7 @@ export async function buildLesson(ui) {
   const routes = lessonRoutes({ id: room.class?.id ?? "", key: editor.address.key });
   const place = new Place(editor, routes);
   const sheet = room.isPupil ? openSheet(editor, place, routes) : undefined;
-  await Promise.all(["lesson", "lesson-layout", "rich-text"].map(loadStyle));
+  await Promise.all(["lesson", "lesson-layout", "lesson-narrow", "rich-text"].map(loadStyle));
 
   const lesson = el("section", { id: "lesson", "aria-label": "Lesson" });
   const hasScene = () => !place.outline || place.hasScene || editor.scene.masses.size > 0;
@@ -107,6 +108,11 @@ function openSheet(editor, place, routes) {
   // A tab that is left may never run again, and one that comes back may have missed answers from another device.
   document.addEventListener("visibilitychange", () => (document.hidden ? saveWords() : sheet.refresh()));
   addEventListener("online", () => sheet.refresh());
+  // What a pupil who was removed had typed can never be sent.
+  editor.connection.changed.on(() => {
+    const { state, refusal } = editor.connection;
+    if (state === "refused" && refusal?.code === "bad_key") forgetUnsentAnswers(editor.address.key);
+  });
   sheet.marked.on(({ question, by_teacher }) => {
     const number = place.questions.findIndex(({ id }) => id === question) + 1;
     const what = by_teacher ? "marked" : "commented on";
@@ -151,6 +157,11 @@ function keepFieldAboveKeyboard(scroller) {
   // Otherwise Android's keyboard would lie over the page, rather than make it shorter.
   const viewport = document.querySelector("meta[name=viewport]");
   viewport?.setAttribute("content", `${viewport.getAttribute("content")}, interactive-widget=resizes-content`);
+  // It lasts while the focus is in the text, or the page would shift under a finger that is on its way to Hand in.
+  scroller.addEventListener("focusin", ({ target }) => isTyping(target) && scroller.classList.add("answering"));
+  document.addEventListener("focusin", () => {
+    if (!scroller.contains(document.activeElement)) scroller.classList.remove("answering");
+  });
   new ResizeObserver(() => {
     const field = document.activeElement;
     if (scroller.contains(field) && isTyping(field)) field?.scrollIntoView({ block: "nearest" });

@@ -1,7 +1,9 @@
+import { isRefusal } from "../protocol/http.js";
+
 const RETRY_MS = { first: 1000, longest: 15_000 };
 
 /**
- * Runs requests one at a time until there is nothing left to do, and tries again after a failure.
+ * Runs requests one at a time until there is nothing left to do, and tries again after any failure but a refusal.
  * @param {() => Promise<boolean>} step Does one piece of work, and gives whether there was any.
  * @param {(error: unknown) => void} [failed]
  * @returns {() => void} Says that there may be work, or that the connection is back.
@@ -27,7 +29,7 @@ export function worker(step, failed) {
         clearTimeout(timer);
         // At random, so that a whole class does not come back at the same instant.
         const wait = Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.longest) * (1 + Math.random() / 2);
-        timer = setTimeout(wake, wait);
+        if (!isRefusal(error)) timer = setTimeout(wake, wait);
       }
     }
     isBusy = false;
