@@ -27,6 +27,6 @@ export async function showWayBack(editor) {
   };
   await loadStyle("way-back");
   const words = room.trial ? "You are trying it as a pupil" : `The scene for page ${room.number}`;
-  const back = button({ onclick }, icon("back"), "Back to the lesson");
+  const back = button({ onclick }, icon("back"), room.trial ? "Back to writing" : "Back to the lesson");
   byId("banners").prepend(el("div", { class: "banner way-back" }, back, el("span", {}, words)));
 }

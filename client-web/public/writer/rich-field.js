@@ -15,7 +15,11 @@ const FORMATS = [
   { label: "Italic", key: "i", face: () => el("i", {}, "I"), format: around("*", "italic") },
   { label: "Heading", face: () => el("b", {}, "H"), format: beforeLines(() => "## ") },
   { label: "List", face: () => drawn("M9 7h11M9 12h11M9 17h11M4 7h1M4 12h1M4 17h1"), format: beforeLines(() => "- ") },
-  { label: "Numbered list", face: () => el("b", {}, "1."), format: beforeLines((index) => `${index + 1}. `) },
+  {
+    label: "Numbered list",
+    face: () => drawn("M11 7h9M11 17h9M4 5.5L6 4v6M4 15a1.7 1.7 0 0 1 3 1.2L4 20h3.5"),
+    format: beforeLines((index) => `${index + 1}. `),
+  },
   { label: "Table", face: () => drawn("M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14"), format: table },
   { label: "Formula", face: () => drawn("M3 13h3l3 6 4-14h8M15 11l5 6M20 11l-5 6"), format: around("$", "F = k x") },
 ];

@@ -1,13 +1,11 @@
 // Turns scenes and lessons from anywhere into those of a draft. The server reads them, and says what they hide.
 
-import { pngOf } from "../canvas/export-image.js";
 import { messageOf } from "../common/text.js";
 import { request } from "../protocol/http.js";
 import { isKeysFile } from "../protocol/keys-format.js";
 import { isLessonFile, textOf } from "../protocol/lesson-format.js";
 import { checkLesson } from "../protocol/lesson-library.js";
 import { newIdempotencyKey as randomId } from "../protocol/writes.js";
-import { SceneMirror } from "../scene/scene.js";
 import { draftOf } from "./draft.js";
 import { placeOf } from "./problems.js";
 
@@ -25,6 +23,10 @@ const PICTURE_SIDE = 300;
  * @returns {Promise<DraftScene>}
  */
 async function draftScene(scene, hidden) {
+  const [{ pngOf }, { SceneMirror }] = await Promise.all([
+    import("../canvas/export-image.js"),
+    import("../scene/scene.js"),
+  ]);
   const json = JSON.stringify(scene);
   const reader = new FileReader();
   reader.readAsDataURL(await pngOf(SceneMirror.of(scene), PICTURE_SIDE));
