@@ -80,9 +80,16 @@ test("a teacher names a class, paces its lesson, sets it aside and runs it again
     await expect(cards).toHaveText(["Page 4", "Page 4"]);
   });
 
-  await test.step("a reveal shows the values of every page", async () => {
+  await test.step("a reveal shows the values up to the last open page", async () => {
+    await api("PUT", `/${id}/pace`, url.split("#")[1], { open: { first: 1, last: 1 } });
+    await api("PUT", `/${id}/pace`, url.split("#")[1], { open: { first: 1, last: 2 } });
+    await expect(cards).toHaveText(["Page 2", "Page 2"]);
     await press("Hidden values", "Reveal to the class…", "Reveal");
-    await expect(page.locator(".revealed li")).toHaveText([/Red \(page 3\)7\.25/, /Blue \(page 4\)7\.25/]);
+    await expect(page.locator(".revealed li")).toHaveText([/Red \(page 3\)7\.25/]);
+    await page.keyboard.press("Escape");
+    await api("PUT", `/${id}/pace`, url.split("#")[1], { open: null });
+    await press("Hidden values", "Reveal to the class…", "Reveal");
+    await expect(page.locator(".revealed li")).toHaveText([/Blue \(page 4\)7\.25/]);
     await page.keyboard.press("Escape");
   });
 

@@ -122,7 +122,8 @@ fn each_limit_is_reached_and_not_passed() {
     let options = |count: usize| json!(vec!["a"; count]);
     let questions =
         |count: usize| (4..count).map(|id| json!({"id": id.to_string(), "type": "text", "prompt": "?"})).collect();
-    let limits: [(&str, usize, &dyn Fn(usize) -> Value); 8] = [
+    type Filler<'a> = &'a dyn Fn(usize) -> Value;
+    let limits: [(&str, usize, Filler); 8] = [
         ("/pages", most.pages, &pages),
         ("/pages/2/questions", most.questions, &questions),
         ("/pages/0/questions/1/options", most.options, &options),

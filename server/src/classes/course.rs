@@ -38,7 +38,11 @@ pub struct Course {
 impl Course {
     /// The hidden values that the teacher's details list, by the page that brings each scene.
     pub fn listed_hidden(&self) -> impl Iterator<Item = (usize, &HiddenValues)> {
-        self.hidden.iter().map(|(&page, hidden)| (page, hidden)).filter(|&(page, _)| page == 0 || !self.is_incidental)
+        self.hidden.range(..=self.last_listed_page()).map(|(&page, hidden)| (page, hidden))
+    }
+
+    pub fn last_listed_page(&self) -> usize {
+        if self.is_incidental { 0 } else { usize::MAX }
     }
 }
 
@@ -133,6 +137,11 @@ impl Class {
         self.course.as_ref()?.open
     }
 
+    /// Nothing of a later page may reach a pupil.
+    pub(super) fn last_open_page(&self) -> usize {
+        self.open_pages().map_or(usize::MAX, |open| open.last)
+    }
+
     /// The page on which a new room begins, while the lesson is running.
     pub fn first_open_page(&self) -> Option<usize> {
         Some(self.running_course()?.open.map_or(0, |open| open.first))
@@ -160,7 +169,7 @@ impl Class {
     /// As much of the lesson as pupils may read.
     pub fn lesson_outline(&self) -> Result<LessonOutline, Refusal> {
         let mut outline = self.lesson().ok_or_else(no_lesson)?.outline();
-        outline.pages.truncate(self.open_pages().map_or(usize::MAX, |open| open.last + 1));
+        outline.pages.truncate(self.last_open_page().saturating_add(1));
         Ok(outline)
     }
 
@@ -226,10 +235,11 @@ impl Class {
             course.paced_by = self.next_directive();
         }
         let first = |open: Option<OpenPages>| open.map_or(0, |open| open.first);
-        if course.set_aside || !self.table.is_shared_by(first(open), first(course.open)) {
+        let last = |open: Option<OpenPages>| open.map_or(lesson.pages.len() - 1, |open| open.last);
+        let is_shared = |end: &dyn Fn(_) -> _| self.table.is_shared_by(end(open), end(course.open));
+        if course.set_aside || !is_shared(&first) || !is_shared(&last) {
             self.table.rows.invalidate();
         }
-        let last = |open: Option<OpenPages>| open.map_or(lesson.pages.len() - 1, |open| open.last);
         course.revision += u64::from(last(open) != last(course.open));
         if course.set_aside {
             self.put_hidden_aside();

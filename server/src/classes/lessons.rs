@@ -3,6 +3,7 @@
 use springroom_protocol::{Code, Driver, HiddenChange, HiddenValue, Mass, MassPatch, Refusal, Scene, SpringPatch};
 use springroom_room::telling_templates;
 
+use super::course::{no_lesson, scene_in_force};
 use super::hidden_values::HiddenValues;
 use super::{Class, Columns};
 
@@ -78,11 +79,13 @@ impl Class {
 
     /// An index counts through the hidden values of every page's scene.
     fn change_hidden_in_lesson(&mut self, change: &HiddenChange, number: u64, new_table: bool) -> Result<(), Refusal> {
-        let mut scenes = self.course.iter_mut().flat_map(|course| &mut course.hidden);
         let mut change = change.clone();
         let (HiddenChange::Set { index, .. } | HiddenChange::Draw { index, .. }) = &mut change else {
-            return scenes.try_for_each(|(_, hidden)| hidden.change(&change, number));
+            return self.reveal_in_lesson(number);
         };
+        let course = self.course.as_mut().ok_or_else(no_lesson)?;
+        let last = course.last_listed_page();
+        let mut scenes = course.hidden.range_mut(..=last);
         let missing = Code::NotFound.because(format!("the class has no hidden value {index}"));
         let has_it = |(_, hidden): &(&usize, &mut HiddenValues)| {
             let count = hidden.list().len();
@@ -96,6 +99,16 @@ impl Class {
             self.table.start_afresh_on(page);
         }
         Ok(())
+    }
+
+    /// Reveals the scenes up to the last open page, with whatever has been hidden in them by hand. A later page's value
+    /// is still to be found.
+    fn reveal_in_lesson(&mut self, number: u64) -> Result<(), Refusal> {
+        let last = self.last_open_page();
+        let (course, lesson) = self.course.as_mut().zip(self.lesson.as_ref()).ok_or_else(no_lesson)?;
+        let last = last.min(course.last_listed_page());
+        let mut scenes = (0..lesson.pages.len()).filter(|&page| page <= last && scene_in_force(lesson, page) == page);
+        scenes.try_for_each(|page| course.hidden.entry(page).or_default().change(&HiddenChange::Reveal, number))
     }
 
     /// The hidden values of the lesson's scenes, or else of the one that was handed out.

@@ -164,6 +164,21 @@ impl Classes {
 
     /// Turns a room to a page, and waits until that is stored. `token` is that of the member who asks.
     pub async fn turn_page(
+        self: Arc<Self>,
+        enrolment: Enrolment,
+        turn: PageTurn,
+        token: String,
+        idempotency_key: Option<String>,
+    ) -> Result<LessonNews, Refusal> {
+        let class = enrolment.class()?;
+        let room = class.room_meant(enrolment.person, turn.room.as_deref())?;
+        class.check_turn(enrolment.person, turn.page)?;
+        let scene = scene_in_force(class.lesson().ok_or_else(no_lesson)?, turn.page);
+        let reading = self.rooms.read_turn_for(&room, scene).await?;
+        reading.cover(async move { self.turn_now(&enrolment, &turn, &token, idempotency_key.as_deref()).await }).await
+    }
+
+    async fn turn_now(
         &self,
         enrolment: &Enrolment,
         PageTurn { page, room, .. }: &PageTurn,
@@ -240,6 +255,7 @@ impl Classes {
         if found.is_revealed {
             return Ok(found);
         }
+        let _reading = self.rooms.read_turn_for(room, scene).await?;
         if let Some(work) = self.locator.locate(room).await?.latest_work(scene).await?.filter(|it| !it.has_own_locks())
         {
             let work = caught_up(work, class.scene_directives(room, scene)).await?;

@@ -59,6 +59,8 @@ pub struct Selection {
     pub own: Option<Person>,
     /// The reader's page, which decides the table in use.
     pub page: Option<usize>,
+    /// Whether the reader may know of the pages that are not open yet.
+    pub is_teacher: bool,
 }
 
 /// The results as the first release stored them, inside their class.
@@ -265,25 +267,30 @@ impl Results {
         Ok(())
     }
 
+    /// The tables for someone on `page`, without the empty ones of pages after `last`, whose titles and columns would
+    /// tell what is to come.
+    fn up_to(&self, page: Option<usize>, last: usize) -> impl Iterator<Item = &Table> {
+        let in_use = self.in_use_on(page).number;
+        self.tables.iter().filter(move |table| {
+            table.page <= Some(last) || table.number == in_use || self.rows_of(table).next().is_some()
+        })
+    }
+
     /// The table with `number`, or the one in use.
-    fn find(&self, page: Option<usize>, number: Option<u32>) -> Result<&Table, Refusal> {
+    fn find(&self, page: Option<usize>, last: usize, number: Option<u32>) -> Result<&Table, Refusal> {
         let Some(number) = number else { return Ok(self.in_use_on(page)) };
-        let found = self.tables.iter().find(|table| table.number == number);
+        let found = self.up_to(page, last).find(|table| table.number == number);
         found.ok_or_else(|| Code::NotFound.because(format!("the class has no table {number}")))
     }
 
-    pub fn check_exists(&self, number: Option<u32>) -> Result<(), Refusal> {
-        self.find(None, number).map(drop)
-    }
-
-    fn summaries(&self, page: Option<usize>) -> Vec<TableSummary> {
+    fn summaries(&self, page: Option<usize>, last: usize) -> Vec<TableSummary> {
         let in_use = self.in_use_on(page).number;
         let summary = |Table { number, title, page, columns }: &Table| {
             let mut summary = TableSummary::new(*number, title.clone(), columns.headings(), *number == in_use);
             summary.page = *page;
             summary
         };
-        self.tables.iter().map(summary).collect()
+        self.up_to(page, last).map(summary).collect()
     }
 }
 
@@ -361,17 +368,26 @@ impl Class {
         results
     }
 
-    pub fn results(&self, Selection { table, since, own, page }: Selection) -> Result<ResultsTable, Refusal> {
+    fn last_page_for(&self, selection: Selection) -> usize {
+        if selection.is_teacher { usize::MAX } else { self.last_open_page() }
+    }
+
+    pub fn check_table_exists(&self, selection: Selection) -> Result<(), Refusal> {
+        self.table.find(selection.page, self.last_page_for(selection), selection.table).map(drop)
+    }
+
+    pub fn results(&self, selection: Selection) -> Result<ResultsTable, Refusal> {
+        let (Selection { table, since, own, page, .. }, last) = (selection, self.last_page_for(selection));
         let Results { rows, .. } = &self.table;
         let since = since.filter(|&since| rows.can_catch_up(since));
         let room = own.map(|person| self.home(person)).transpose()?;
         let added = rows.added_since(since.unwrap_or(0));
         let added = added.filter(|(_, row)| room.is_none_or(|room| row.room.as_ref() == room));
-        let mut results = self.table_with(self.table.find(page, table)?, added, self.rules.hide_names);
+        let mut results = self.table_with(self.table.find(page, last, table)?, added, self.rules.hide_names);
         results.since = since;
         match since {
             Some(since) => results.removed = rows.removed_since(since).collect(),
-            None => results.tables = self.table.summaries(page),
+            None => results.tables = self.table.summaries(page, last),
         }
         Ok(results)
     }

@@ -25,13 +25,14 @@ impl Classes {
     }
 
     async fn end_trials(&self) -> Result<(), Refusal> {
+        let mut result = Ok(());
         for id in self.store.expired_trials(unix_millis()).await? {
-            match self.find(&id).await {
-                Ok(cached) => self.delete_cached(&cached).await?,
-                Err(refusal) if refusal.code == Code::NotFound => {}
-                Err(refusal) => return Err(refusal),
+            let deleted = async { self.delete_cached(&*self.find(&id).await?).await }.await;
+            // One that cannot be deleted does not keep the others.
+            if deleted.as_ref().is_err_and(|refusal| refusal.code != Code::NotFound) {
+                result = deleted;
             }
         }
-        Ok(())
+        result
     }
 }

@@ -7,7 +7,7 @@ use springroom_room::{Moment, Person, Room};
 
 use super::codec::{self, LoadError};
 use super::{Rooms, no_such_room};
-use crate::runtime::read_queue::ReadTurn;
+use crate::runtime::read_queue::{ReadQueue, ReadTurn};
 use crate::runtime::{at_low_priority, off_thread};
 use crate::store::{Addition, Blob, Payer};
 
@@ -25,6 +25,10 @@ impl Rooms {
             self.handle(room).inspect(|room| (room.past(), room.past_authors(), room.reverted())).await?;
         let timeline = Timeline { start: start.min(end), end, edits, versions: self.store.versions(room).await? };
         Ok((RoomHistory::new(timeline, reverted), authors))
+    }
+
+    pub fn reads(&self) -> &ReadQueue {
+        &self.workers.reads
     }
 
     /// Waits until a request may copy a moment of the room.

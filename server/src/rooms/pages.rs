@@ -7,6 +7,7 @@ use springroom_room::{Bookmark, PageWork};
 
 use super::Rooms;
 use crate::runtime::off_thread;
+use crate::runtime::read_queue::ReadTurn;
 use crate::store::StoredBookmark;
 
 impl From<Bookmark> for StoredBookmark {
@@ -25,6 +26,12 @@ impl Rooms {
     /// Where a room is, by its last commit. It may be running on any node, or on none.
     pub async fn bookmark(&self, room: &str) -> Result<Option<Bookmark>, Refusal> {
         Ok(self.store.bookmark(room).await?.map(Bookmark::from))
+    }
+
+    /// Waits until a request may copy the scene of the page `scene`, or the room's work on it.
+    pub async fn read_turn_for(&self, room: &str, scene: usize) -> Result<ReadTurn, Refusal> {
+        let stored_bytes = self.store.longest_of_page(room, scene).await?;
+        Ok(self.workers.reads.turn(format!("rooms/{room}"), stored_bytes).await)
     }
 
     /// A room's work on the scene of the page `scene`, as it last put it aside. It may be running on any node.

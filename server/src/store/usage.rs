@@ -64,6 +64,21 @@ impl Store {
         self.bytes(&format!("SELECT length(data) FROM class_scenes WHERE class = $1 AND page = {page}"), &[class]).await
     }
 
+    /// The longer of the scene that `page` brings and a room's work on it, as that was put aside.
+    pub(crate) async fn longest_of_page(&self, room: &str, page: usize) -> Result<u64, StoreError> {
+        let both = format!(
+            "SELECT length(data) AS bytes FROM room_pages WHERE room = $1 AND page = {page} UNION ALL
+             SELECT length(data) FROM class_scenes WHERE class = (SELECT class FROM rooms WHERE id = $1) AND page = {page}"
+        );
+        self.bytes(&format!("SELECT max(bytes) FROM ({both}) AS longest"), &[room]).await
+    }
+
+    /// What a class's answers take, of those that have changed after the version `since`.
+    pub(crate) async fn answer_bytes(&self, class: &str, since: i64) -> Result<u64, StoreError> {
+        self.bytes(&format!("SELECT sum(length(data)) FROM answers WHERE class = $1 AND version > {since}"), &[class])
+            .await
+    }
+
     /// About what the present scenes of a class's rooms take: the sum of their latest checkpoints.
     pub(crate) async fn class_scene_bytes(&self, class: &str) -> Result<u64, StoreError> {
         let latest = "SELECT length(data) FROM checkpoints WHERE room = rooms.id ORDER BY position DESC LIMIT 1";

@@ -395,3 +395,30 @@ async fn three_hundred_answers_write_and_send_ten_times_what_thirty_do() {
     }
     assert!((0..2).all(|kind| costs[1][kind] < 11 * costs[0][kind]), "{costs:?}");
 }
+
+#[tokio::test]
+async fn answers_that_are_large_enough_to_wait_in_the_read_queue_come_whole() {
+    let server = TestServer::start().await;
+    let questions = Vec::from_iter((0..10).map(|id| json!({"id": id.to_string(), "type": "text", "prompt": "Why?"})));
+    let class = server.class(&json!({"pages": [{"questions": questions}]}).to_string()).await;
+    let ada = NewClass { key: server.enrol(&class, "Ada").await.key, ..class.clone() };
+    // Characters that do not compress.
+    let scramble = |index: u32| char::from_u32(0x4e00 + index.pow(2).wrapping_mul(2_654_435_761) % 20_000).unwrap();
+    let words = json!({"value": String::from_iter((0..2000).map(scramble))});
+    for id in 0..10 {
+        answer::<Value>(server.to_class(&ada, Method::PUT, &format!("/answers/{id}")).json(&words)).await;
+    }
+    let copies = "INSERT INTO answers SELECT class, column1, question, version, format, data
+                  FROM answers, (VALUES (2), (3), (4), (5))";
+    server.sql(copies).await;
+    let stored = sqlx::query_scalar::<_, i64>("SELECT sum(length(data)) FROM answers");
+    assert!(stored.fetch_one(&mut server.database().await).await.unwrap() > 128 << 10);
+
+    let lists = join_all((0..3).map(|_| answer::<Value>(server.to_class(&class, Method::GET, "/answers")))).await;
+    for list in lists {
+        let values = list["answers"].as_array().unwrap().iter().map(|answer| &answer["value"]);
+        assert_eq!(values.filter(|&value| *value == words["value"]).count(), 50);
+    }
+    let csv = server.to_class(&class, Method::GET, "/answers.csv").send().await.unwrap().text().await.unwrap();
+    assert_eq!(csv.lines().count(), 51);
+}

@@ -276,10 +276,12 @@ async fn a_class_can_be_given_a_lesson_and_the_teacher_can_correct_only_what_roo
 }
 
 #[tokio::test]
-async fn a_class_has_a_name_and_a_trial_deletes_itself() {
+async fn a_class_has_a_name_and_a_trial_deletes_itself_even_after_one_that_is_damaged() {
     let taught = Taught::new("").await;
     let start = |query: &str| taught.server.request(Method::POST, &format!("/api/v1/classes?{query}"));
     assert_eq!(refusal(start(&format!("name={}", "x".repeat(61)))).await, Code::BadValue);
+    answer::<NewClass>(start("trial=true")).await;
+    taught.server.sql("UPDATE classes SET format = 99, expires_at = 1 WHERE expires_at IS NOT NULL").await;
     let trial: NewClass = answer(start("name=Try&trial=true").json(&lesson())).await;
     let report: ClassReport = answer(taught.server.to_class(&trial, Method::GET, "")).await;
     assert_eq!((report.name.as_str(), report.trial), ("Try", true));
@@ -314,4 +316,39 @@ async fn a_class_from_a_gallery_scene_has_that_scenes_values_and_table_until_its
     let table: ResultsTable = answer(taught.pupil(&ada, Method::GET, "/table")).await;
     assert_eq!((table.rows.len(), taught.scene(&ada).await.secrets()[0].value), (1, drawn));
     assert!(taught.pace(Value::Null).await.details.hidden.len() > 1);
+
+    let class = answer(taught.server.request(Method::POST, "/api/v1/classes?demo=lesson-period")).await;
+    let taught = Taught { class, ..taught };
+    let change = |change: Value| taught.teacher(Method::POST, "/hidden").json(&change);
+    assert_eq!(refusal(change(json!({"type": "set", "index": 1, "value": 1}))).await, Code::NotFound);
+    assert!(answer::<ClassReport>(change(json!({"type": "reveal"}))).await.details.hidden.is_empty());
+    assert_eq!(taught.pace(Value::Null).await.details.hidden.len(), 1, "what was not listed was not revealed");
+}
+
+#[tokio::test]
+async fn neither_a_reveal_nor_the_tables_tell_of_a_page_that_is_not_open_yet() {
+    let taught = Taught::new(&lesson().to_string()).await;
+    let ada = taught.enrol("Ada").await;
+    taught.pace(json!({"first": 0, "last": 3})).await;
+    let table: Value = answer(taught.pupil(&ada, Method::GET, "/table")).await;
+    assert!(table.to_string().contains("Red") && !table.to_string().contains("Blue"), "{table}");
+    for route in ["/table?table=2", "/table.csv?table=2"] {
+        assert_eq!(refusal(taught.pupil(&ada, Method::GET, route)).await, Code::NotFound);
+        assert!(taught.teacher(Method::GET, route).send().await.unwrap().status().is_success());
+    }
+
+    let by_hand = json!([{"type": "change_settings", "hide_gravity": true}]);
+    let teacher = Place { key: taught.class.key.clone(), ..ada.clone() };
+    answer::<Value>(taught.server.as_pupil(&teacher, Method::POST, "/commands").json(&by_hand)).await;
+    let reveal = || taught.teacher(Method::POST, "/hidden").json(&json!({"type": "reveal"}));
+    assert_eq!(answer::<ClassReport>(reveal()).await.details.hidden.len(), 1);
+    taught.pace(Value::Null).await;
+    for (page, is_hidden) in [(0, false), (2, false), (4, true)] {
+        taught.turn(&ada, page).await;
+        assert_eq!(taught.scene(&ada).await.hides_anything(), is_hidden, "{page}");
+    }
+    let changes = taught.pupil(&ada, Method::GET, &format!("/table?since={}", table["version"]));
+    assert_eq!(answer::<ResultsTable>(changes).await.tables.len(), 2);
+    answer::<Value>(reveal()).await;
+    assert!(!taught.scene(&ada).await.hides_anything());
 }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use futures_util::future::{join_all, select_all};
 use serde_json::{Value, json};
-use springroom_protocol::NewClass;
 use springroom_protocol::http::Problem;
+use springroom_protocol::{NewClass, Place};
 use springroom_tests::{PENDULUM, TestRoom, answer, scattered};
 use sqlx::{Connection, SqliteConnection};
 
@@ -56,6 +56,26 @@ async fn thirty_readers_who_read_nothing_hold_little_memory_and_it_is_given_back
     assert!(peak < 3 * alone, "{peak} KiB, against {alone} KiB for the room alone");
     drop(readers);
     until("the memory is given back", async || kibibytes(&server, "RssAnon:") <= alone * 5 / 4).await;
+}
+
+#[tokio::test]
+async fn thirty_turns_to_a_large_scene_take_the_memory_of_a_few() {
+    let workdir = WorkDir::new();
+    let server = ServerProcess::start(workdir.command("serve"));
+    let lesson = json!({"pages": [{}, {"scene": scattered(10_000)}]});
+    let class: NewClass = answer(server.ask("POST", "/classes").json(&lesson)).await;
+    let ada: Place =
+        answer(server.ask("POST", "/classes/join").json(&json!({"code": class.code, "name": "Ada"}))).await;
+    let route = format!("/classes/{}/page", class.id);
+    let turn =
+        |page: usize| answer::<Value>(server.ask("PUT", &route).bearer_auth(&ada.key).json(&json!({"page": page})));
+    let code = kibibytes(&server, "RssFile:");
+    turn(1).await;
+    turn(0).await;
+    let alone = kibibytes(&server, "VmHWM:") - code;
+    join_all((0..30).map(|_| turn(1))).await;
+    let peak = kibibytes(&server, "VmHWM:") - code;
+    assert!(peak < 2 * alone, "{peak} KiB, against {alone} KiB for one turn");
 }
 
 #[tokio::test]

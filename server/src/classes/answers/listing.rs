@@ -7,6 +7,7 @@ use springroom_protocol::{Answer, AnswerList, Question, Refusal};
 use super::entry::Entry;
 use crate::classes::{Class, Classes, Enrolment, Person};
 use crate::runtime::off_thread;
+use crate::runtime::read_queue::ReadTurn;
 use crate::store::AnswerRow;
 
 /// The `version` of a list. A reader can catch up by rows alone only while `epoch` stays the same.
@@ -66,14 +67,27 @@ impl Class {
 }
 
 impl Classes {
-    /// The rows that `reader` may see, of those that have changed after the version `since`.
-    pub(super) async fn rows_for(&self, class: &Class, reader: Person, since: u64) -> Result<Vec<AnswerRow>, Refusal> {
-        let own = if let Person::Pupil(pupil) = reader { Some(pupil) } else { None };
-        Ok(self.store.answers(&class.id, own, since.cast_signed()).await?)
+    /// The rows that `reader` may see, of those that have changed after the version `since`. A whole class's may take as
+    /// much memory as a large scene, so keep the turn for as long as what is made of them.
+    pub(super) async fn rows_for(
+        &self,
+        class: &Class,
+        reader: Person,
+        since: u64,
+    ) -> Result<(Vec<AnswerRow>, ReadTurn), Refusal> {
+        let since = since.cast_signed();
+        let (own, turn) = match reader {
+            Person::Pupil(pupil) => (Some(pupil), ReadTurn::default()),
+            Person::Teacher => {
+                let stored_bytes = self.store.answer_bytes(&class.id, since).await?;
+                (None, self.rooms.reads().turn(format!("classes/{}", class.id), stored_bytes).await)
+            }
+        };
+        Ok((self.store.answers(&class.id, own, since).await?, turn))
     }
 
     /// All answers for the teacher, and their own for a pupil. If it can, it holds only the changes `since` a version.
-    pub async fn answers(&self, reader: &Enrolment, since: Option<u64>) -> Result<AnswerList, Refusal> {
+    pub async fn answers(&self, reader: &Enrolment, since: Option<u64>) -> Result<(AnswerList, ReadTurn), Refusal> {
         let (class, reader) = (reader.class()?, reader.person);
         let rows = self.store.answer_versions(&class.id).await?.version.cast_unsigned();
         let now = ListVersion { epoch: class.names_version + class.lesson_edition(), rows };
@@ -82,16 +96,18 @@ impl Classes {
         list.version = now.number();
         list.since = known.map(ListVersion::number);
         let from = known.map_or(0, |known| known.rows);
+        let mut turn = ReadTurn::default();
         if from < now.rows {
-            let rows = self.rows_for(&class, reader, from).await?;
+            let rows;
+            (rows, turn) = self.rows_for(&class, reader, from).await?;
             let report = move || {
                 let mut listed = class.listed(rows)?;
                 // Among changes, a blank answer tells the reader that it was taken back.
                 listed.retain(|it| known.is_some() || !it.entry.is_blank(it.question));
                 Ok::<_, Refusal>(class.reports(&listed, reader, class.rules.hide_names))
             };
-            list.answers = off_thread(report).await?;
+            list.answers = turn.cover(off_thread(report)).await?;
         }
-        Ok(list)
+        Ok((list, turn))
     }
 }

@@ -88,7 +88,7 @@ impl Classes {
         if class.rules.frozen {
             return Err(Code::Forbidden.because("the teacher has frozen the class"));
         }
-        if class.open_pages().is_some_and(|open| page > open.last) {
+        if page > class.last_open_page() {
             return Err(Code::Forbidden.because(format!("the teacher has not opened page {} yet", page + 1)));
         }
         let given = Given::read(value, question)?;

@@ -102,8 +102,8 @@ impl Classes {
         sheet: Spreadsheet,
         dialect: Dialect,
     ) -> Result<Vec<u8>, Refusal> {
-        let rows = self.rows_for(&class, reader, 0).await?;
-        off_thread(move || {
+        let (rows, turn) = self.rows_for(&class, reader, 0).await?;
+        turn.cover(off_thread(move || {
             let mut listed = class.listed(rows)?;
             listed.retain(|it| !it.entry.is_blank(it.question));
             let rows = match sheet {
@@ -112,7 +112,7 @@ impl Classes {
             };
             // Without the byte order mark, Excel does not read it as UTF-8.
             Ok(dialect.write("\u{feff}", rows))
-        })
+        }))
         .await
     }
 }

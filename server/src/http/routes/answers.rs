@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use springroom_protocol::json::unreadable;
 use springroom_protocol::{
@@ -21,7 +21,9 @@ use crate::formats::csv::Dialect;
 use crate::http::BodyReader;
 use crate::http::extract::{InClass, Once, Path, Query, SmallJson, Teacher};
 use crate::http::problem::Problem;
+use crate::http::spooled::spooled_json;
 use crate::runtime::TaskGroup;
+use crate::runtime::workers::WorkerPools;
 
 /// JSON may take twelve bytes to write one character.
 const LONGEST_BODY: usize = 12 * LessonLimits::FIXED.answer + 1024;
@@ -76,11 +78,13 @@ pub struct ListQuery {
 #[utoipa::path(get, path = "/classes/{id}/answers", params(ListQuery), security(("teacher" = []), ("pupil" = [])),
     responses((status = 200, body = AnswerList)))]
 pub async fn list(
+    State(workers): State<Arc<WorkerPools>>,
     State(classes): State<Arc<Classes>>,
     InClass(reader): InClass,
     Query(ListQuery { since }): Query<ListQuery>,
-) -> Result<Json<AnswerList>, Problem> {
-    Ok(Json(classes.answers(&reader, since).await?))
+) -> Result<Response, Problem> {
+    let (list, turn) = classes.answers(&reader, since).await?;
+    Ok(if turn.is_large() { spooled_json(&workers, &turn, list).await? } else { Json(list).into_response() })
 }
 
 #[derive(Deserialize, IntoParams)]

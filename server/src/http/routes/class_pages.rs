@@ -106,7 +106,7 @@ pub async fn turn(
     let token = header(&headers, "springroom-member").map_or_else(|| bearer(&headers), Ok)?;
     // It is a room's edit, so its receipt is in that room's journal.
     let idempotency_key = header(&headers, "idempotency-key");
-    Ok(Json(classes.turn_page(&enrolment, &turn, &token, idempotency_key.as_deref()).await?))
+    Ok(Json(classes.turn_page(enrolment, turn, token, idempotency_key).await?))
 }
 
 /// Says which pages are open, and turns the rooms that are on others. It also goes back to a lesson that is set aside.

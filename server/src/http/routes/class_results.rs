@@ -31,9 +31,13 @@ pub struct TableQuery {
 }
 
 impl TableQuery {
+    fn selection(self, reader: Person, page: Option<usize>) -> Selection {
+        let Self { table, since, own } = self;
+        Selection { table, since, own: own.then_some(reader), page, is_teacher: reader == Person::Teacher }
+    }
+
     fn answer(self, enrolment: &Enrolment, page: Option<usize>) -> TableResponse {
-        let own = self.own.then_some(enrolment.person);
-        Ok(Json(enrolment.class()?.results(Selection { table: self.table, since: self.since, own, page })?))
+        Ok(Json(enrolment.class()?.results(self.selection(enrolment.person, page))?))
     }
 
     /// The page whose table a write is for. The teacher may name the table of any page.
@@ -78,7 +82,7 @@ pub async fn csv(
     Query(CsvQuery { dialect, table }): Query<CsvQuery>,
 ) -> Result<impl IntoResponse, Problem> {
     let page = page_of(&classes, &enrolment).await?;
-    let table = enrolment.class()?.results(Selection { table, page, ..Selection::default() })?;
+    let Json(table) = TableQuery { table, since: None, own: false }.answer(&enrolment, page)?;
     Ok((attachment("text/csv; charset=utf-8", "results", "csv"), classes::csv(&table, dialect)))
 }
 
@@ -122,7 +126,7 @@ pub async fn remove_row(
 ) -> TableResponse {
     let page = page_of(&classes, &enrolment).await?;
     let remove = |class: &mut Class| {
-        class.table.check_exists(query.table)?;
+        class.check_table_exists(query.selection(enrolment.person, page))?;
         class.table.remove(page, row, writers_room(class, enrolment.person)?.as_ref())
     };
     once.run(async { Ok(classes.update_results(&enrolment, remove).await?) }).await?;
