@@ -52,7 +52,7 @@ export function drawMarks(pen, scene, stroke) {
   for (const { from, to, parts } of scene.springsWithParts) {
     const [x, y] = [(from.shownX + to.shownX) / 2, (from.shownY + to.shownY) / 2];
     const upright = Math.abs(from.shownX - to.shownX) < Math.abs(from.shownY - to.shownY);
-    if (parts.locked)
+    if (parts.locked && parts.style !== "pole")
       badges.push(badge(PADLOCK, x + (upright ? BESIDE * pixel : 0), y + (upright ? 0 : BESIDE * pixel)));
   }
   for (const { shownX, shownY, radius, parts } of scene.massesWithParts) {

@@ -13,7 +13,7 @@ fn half_life(pupil: &mut Pupil, damping: f64) -> f64 {
 }
 
 fn driven(pupil: &mut Pupil, hertz: f64) -> f64 {
-    pupil.slide("Shaker", hertz).run(12.0).follow("Amplitude", 1.1 / hertz).amplitude()
+    pupil.slide("Shaker", hertz).run(15.0).follow("Amplitude", 1.1 / hertz).amplitude()
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn every_answer_is_measured() {
 
     let [mut decay, mut resonance] = ["half-life", "resonance"].map(|id| key.pupil_at(id));
     key.guide_row("Half-life (s)", &[0.05, 0.1, 0.2, 0.4].map(|damping| half_life(&mut decay, damping)));
-    key.guide_row("Amplitude (cm)", &[0.5, 1.0, 1.3, 1.4, 1.5, 2.0, 2.5].map(|hertz| driven(&mut resonance, hertz)));
+    key.guide_row("Amplitude (cm)", &[0.8, 1.0, 1.3, 1.4, 1.5, 2.0, 2.5].map(|hertz| driven(&mut resonance, hertz)));
 }
 
 fn edited(changes: serde_json::Value) -> Simulation {

@@ -5,13 +5,13 @@ use super::pupil::Pupil;
 const MOVING: f64 = 1.0;
 
 /// Lifts the ramp to `from` in one go, which must not disturb the block, and then a stop at a time until it slips.
-fn slipping_angle(pupil: &mut Pupil, underside: &str, from: f64) -> f64 {
+fn slipping_angle(pupil: &mut Pupil, from: f64) -> f64 {
     let from_pivot = |pupil: &Pupil| {
         let scene = pupil.scene();
         let pivot = scene.mass(scene.hinges().next().unwrap().pivot).unwrap();
         scene.settings().to_si(pivot.distance(scene.mass(pupil.mass_named("Block")).unwrap()))
     };
-    let start = from_pivot(pupil.choose("Underside", underside));
+    let start = from_pivot(pupil);
     assert!((from_pivot(pupil.slide("Tilt", from).run(1.0)) - start).abs() < 1e-3, "the lift moved the block");
     let mut stops = (1..10).map(|stop| from + 0.5 * f64::from(stop));
     let tilt = stops.find(|&tilt| pupil.slide("Tilt", tilt).run(3.0).read("Speed") > MOVING).unwrap();
@@ -28,13 +28,13 @@ fn acceleration(pupil: &mut Pupil, underside: &str, mass: &str) -> f64 {
 fn every_answer_is_measured() {
     let mut key = AnswerKey::of("lesson-friction");
     let angles = [("Felt", 12.5), ("Wood", 22.5), ("Rubber", 33.5)]
-        .map(|(underside, from)| slipping_angle(&mut key.pupil_at("wood"), underside, from));
+        .map(|(underside, from)| slipping_angle(key.pupil_at("rubber").choose("Underside", underside), from));
     let [_, wood, rubber] = angles;
     let mu = wood.to_radians().tan();
-    key.number("wood", |_| wood);
-    key.number("rubber", |_| rubber);
+    key.number("wood", |pupil| slipping_angle(pupil, 22.5));
+    key.number("rubber", |_| rubber.to_radians().tan());
     key.choice("mass", |pupil| {
-        the_one([("the same angle", slipping_angle(pupil.choose("Block mass", "1 kg"), "Wood", 22.5) == wood)])
+        the_one([("the same angle", slipping_angle(pupil.choose("Block mass", "1 kg"), 22.5) == wood)])
     });
     key.choice("law", |pupil| {
         let friction = pupil.scene().mass(pupil.mass_named("Block")).unwrap().parts.friction;
