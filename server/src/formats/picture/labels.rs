@@ -63,8 +63,8 @@ impl Labels {
         };
         let of_masses = scene.masses_with_parts().filter(|mass| mass.parts.shape != Shape::Hidden).filter_map(|mass| {
             let ([x, y], clear) = (pen.place(mass), mass.radius() + 0.4 * font_size);
-            let hangs = mass.parts.shape == Shape::Weight;
-            name(&mass.parts.name, if hangs { [x + clear, y + 0.6 * mass.radius()] } else { [x, y - clear] }, !hangs)
+            let is_above = matches!(mass.parts.shape, Shape::Cart | Shape::Block);
+            name(&mass.parts.name, if is_above { [x, y - clear] } else { [x + clear, y - 0.6 * clear] }, is_above)
         });
         let links = scene.springs_with_parts().filter(|link| link.parts.style != LinkStyle::Hidden);
         let of_links = links.filter(|_| scene.settings().show_springs).filter_map(|link| {
