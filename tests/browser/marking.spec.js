@@ -66,8 +66,11 @@ test("a teacher sees who is stuck, marks by keyboard, shows answers and exports 
     const stuck = page.getByRole("list", { name: "Who is stuck" }).getByRole("listitem");
     await expect(stuck).toHaveText([/Cy asked for help/, /Ben question 1 is still wrong after 3 tries/]);
     await checkAccess();
+    const onCards = page.locator(".room .pupil:has(.hand:not([hidden])) bdi");
+    await expect(onCards).toHaveCount(2);
     await teacher.button("Helped Cy").click();
     await expect(stuck).toHaveCount(1);
+    await expect(onCards).toHaveText(["Ben"]);
     await teacher.button("Fill the screen").click();
     await grid.getByRole("columnheader", { name: "Question 1" }).click();
     await expect(dialog).toContainText("2 of 3 answered");

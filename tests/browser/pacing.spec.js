@@ -44,7 +44,7 @@ test("a teacher names a class, paces its lesson, sets it aside and runs it again
   await test.step("it shows who is where, and no answers until they are asked for", async () => {
     await api("PUT", `/${id}/page`, ben.key, { page: 3 });
     await expect(cards).toHaveText(["Page 4", "Page 1"]);
-    await expect(chips.locator("small")).toHaveText(["1 room", "", "", "1 room"]);
+    await expect(chips.locator("small")).toHaveText(["1 pupil", "", "", "1 pupil"]);
     await expect(page.locator("body")).not.toContainText("slower");
     await teacher.button("Teacher's guide").click();
     await expect(teacher.dialog.locator("strong")).toHaveText("slower");

@@ -19,6 +19,8 @@ export class Dashboard {
   glances = new Map();
   /** @type {Lesson | undefined} With its answers and without its scenes. It is replaced only when it is corrected. */
   lesson;
+  /** @type {Map<number, string>} Why each pupil who is stuck is so. The Answers view keeps it up to date. */
+  stuck = new Map();
   /** Why the last poll failed. */
   trouble = "";
   /** @type {Signal<Notice>} */

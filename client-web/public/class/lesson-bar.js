@@ -1,4 +1,4 @@
-// The dashboard's lesson: its pages with the rooms on each, the pace, and what the teacher can do with it.
+// The dashboard's lesson: its pages with the pupils on each, the pace, and what the teacher can do with it.
 
 import { count } from "../common/text.js";
 import { openDialog } from "../ui/dialog.js";
@@ -63,7 +63,7 @@ export async function buildLessonBar(dashboard) {
       strip.replaceChildren(...chips.map(({ element }) => element));
       guide.hidden = !lesson.guide;
     }
-    const pages = [...glances.values()].map(({ page }) => page);
+    const pages = details.pupils.map(({ room }) => glances.get(room)?.page);
     for (const [page, chip] of chips.entries()) chip.update(pages.filter((its) => its === page).length);
     paces.show(pacing.pace);
     steps.update();
@@ -93,18 +93,18 @@ function describe({ open }) {
  * @param {Pacing} pacing
  */
 function pageChip(title, page, pacing) {
-  const rooms = el("small");
+  const pupils = el("small");
   const lock = el("span", { class: "closed" }, icon("lock"), el("span", { class: "visually-hidden" }, "Closed"));
   const choose = button(
     { title, onclick: () => pacing.goTo(page) },
-    el("span", { class: "about" }, el("b", {}, String(page + 1)), lock, rooms),
+    el("span", { class: "about" }, el("b", {}, String(page + 1)), lock, pupils),
     el("bdi", {}, title || `Page ${page + 1}`),
   );
-  /** @param {number} here How many rooms are on it. */
+  /** @param {number} here How many pupils are on it. */
   function update(here) {
     const { open } = pacing;
     lock.hidden = !open || (open.first <= page && page <= open.last);
-    setText(rooms, here > 0 ? count(here, "room") : "");
+    setText(pupils, here > 0 ? count(here, "pupil") : "");
     choose.ariaCurrent = page === pacing.page ? "page" : null;
   }
   return { element: el("li", {}, choose), update };

@@ -76,12 +76,16 @@ function roomView(dashboard, id) {
  */
 function pupilView(dashboard, id) {
   const [name, presence] = [el("bdi"), el("span", { class: "visually-hidden" })];
-  const openButton = button({ onclick: () => managePupil(dashboard, id) }, name, presence);
+  const hand = el("span", { class: "hand" }, icon("hand"));
+  const openButton = button({ onclick: () => managePupil(dashboard, id) }, name, hand, presence);
   /** @param {PupilDetails} pupil */
   const update = (pupil) => {
     const here = dashboard.isHere(pupil);
     setText(name, pupil.name);
-    setText(presence, here ? ", online" : ", offline");
+    const why = dashboard.stuck.get(id);
+    hand.hidden = why === undefined;
+    hand.title = why ?? "";
+    setText(presence, `${here ? ", online" : ", offline"}${why ? `, ${why}` : ""}`);
     openButton.className = here ? "pupil here" : "pupil";
     openButton.title = `${here ? "Online" : "Offline"}. Rename, move or remove`;
   };

@@ -103,7 +103,8 @@ export async function answersView(dashboard, tab) {
   let drawnFor = book.lesson;
   function update() {
     const { lesson, progress } = book;
-    const stuckCount = progress.pupils.filter(({ stuck }) => stuck).length;
+    dashboard.stuck = new Map(progress.pupils.flatMap(({ id, stuck, why }) => (stuck ? [[id, why ?? ""]] : [])));
+    const stuckCount = dashboard.stuck.size;
     setText(badge, String(stuckCount));
     badge.hidden = stuckCount === 0;
     tab.title = stuckCount > 0 ? `${stuckCount} stuck` : "";
