@@ -88,7 +88,7 @@ function numberField({ unit = "" }, { typed, measurements }, handIn) {
 function measurementPicker(unit, measurements, use) {
   const list = el("div");
   const none = el("p", { class: "note" });
-  const offers = el("div", { class: "offers", hidden: true }, list, none);
+  const offers = el("div", { class: "measurement-offers", hidden: true }, list, none);
   /** @param {boolean} isOpen */
   function setOpen(isOpen) {
     offers.hidden = !isOpen;

@@ -15,8 +15,13 @@ export const NARROW = "(max-width: 999px)";
  * @param {import("../ui/dom.js").Child[]} content
  */
 export function collapsibleSection(ui, title, ...content) {
-  // Fields are not kept up to date while they are collapsed.
-  return el("details", { ontoggle: () => ui.updateNow() }, el("summary", {}, title), ...content);
+  const section = el("details", {}, el("summary", {}, title), ...content);
+  section.ontoggle = () => {
+    // Fields are not kept up to date while they are collapsed.
+    ui.updateNow();
+    section.scrollIntoView({ block: "nearest" });
+  };
+  return section;
 }
 
 /**
