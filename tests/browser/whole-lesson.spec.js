@@ -4,8 +4,8 @@ import { onPage, questionOf, SMALL_PHONE } from "./support/pupils.js";
 import { eventually, expect, LAPTOP, test } from "./support/test.js";
 
 const [NAIL, BOB] = [
-  [300, 480],
-  [300, 330],
+  [300, 430],
+  [300, 280],
 ];
 
 async function click(person, ...names) {
@@ -43,6 +43,9 @@ test("a teacher writes a two-page lesson from nothing, and marks three pupils' a
     await teacher.type("Name", "Bob", "Selected masses");
     await teacher.press("Add a control");
     await teacher.dialog.getByRole("button", { name: "Mass", exact: true }).click();
+    expect(await room.settings()).toMatchObject({ backdrop: "lab", scale: 500, gravity_strength: 4905, speed: 1 });
+    expect(await room.springs()).toMatchObject([{ style: "coil", stiffness: 20 }]);
+    await expect(page.locator("#banners")).toBeHidden();
     await teacher.press("Single step");
     expect((await room.masses())[1].vy).toBeLessThan(0);
     await click(teacher, "Back to the lesson");
@@ -59,7 +62,7 @@ test("a teacher writes a two-page lesson from nothing, and marks three pupils' a
   }
   await click(teacher, "Words");
   await teacher.keyboard.type("Explain why.");
-  await teacher.field("Points", "Question 2").fill("2");
+  await teacher.field("Points", "Question 3").fill("2");
   await click(teacher, "Start a class");
   await teacher.field("Name of the class").fill("9B");
   await teacher.keyboard.press("Enter");

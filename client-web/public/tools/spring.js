@@ -31,7 +31,11 @@ export function springTool(editor, rods) {
   function finish(to) {
     const from = draft();
     start = undefined;
-    if (from && to && from !== to) builder.buildAndSelect({ masses: [], springs: [{ from, to }], rods });
+    const { backdrop, new_breaks_at } = editor.scene.settings;
+    // In a lab, a link that can break is drawn as a beam.
+    /** @type {import("../protocol/types.js").SpringPatch | undefined} */
+    const values = backdrop === "lab" && !rods && !new_breaks_at ? { style: "coil" } : undefined;
+    if (from && to && from !== to) builder.buildAndSelect({ masses: [], springs: [{ from, to, values }], rods });
   }
 
   /**

@@ -29,4 +29,22 @@ export async function showWayBack(editor) {
   const words = room.trial ? "You are trying it as a pupil" : `The scene for page ${room.number}`;
   const back = button({ onclick }, icon("back"), room.trial ? "Back to writing" : "Back to the lesson");
   byId("banners").prepend(el("div", { class: "banner way-back" }, back, el("span", {}, words)));
+  if (!room.trial) keepOffTheWorld(back);
+}
+
+/**
+ * A banner lies over the top of the world, where apparatus hangs from. So the button goes in the header where that fits.
+ * @param {HTMLElement} back
+ */
+function keepOffTheWorld(back) {
+  const banner = /** @type {HTMLElement} */ (back.parentElement);
+  const wide = matchMedia("(min-width: 1280px)");
+  const place = () => {
+    banner.hidden = wide.matches;
+    back.className = wide.matches ? "primary way-back" : "";
+    if (wide.matches) byId("header").firstElementChild?.after(back);
+    else banner.prepend(back);
+  };
+  wide.addEventListener("change", place);
+  place();
 }

@@ -3,7 +3,7 @@
 import { LESSON_LIMITS as MOST } from "../protocol/limits.js";
 import { el } from "../ui/dom.js";
 import { choiceFields } from "./choice-fields.js";
-import { copyQuestion } from "./draft.js";
+import { copyQuestion, questionsOf } from "./draft.js";
 import { bind } from "./form.js";
 import { numberFields } from "./number-fields.js";
 import { hasSpace } from "./page-list.js";
@@ -28,6 +28,8 @@ export function questionForm(form, page, question) {
   const { writer } = form;
   const { questions } = page;
   const index = questions.indexOf(question);
+  // Through the whole lesson, as pupils and the dashboard count.
+  const number = questionsOf(writer.draft).indexOf(question) + 1;
 
   const type = el(
     "select",
@@ -44,7 +46,7 @@ export function questionForm(form, page, question) {
     remove() {
       const next = questions[index + 1];
       const focus = next ? spot(next, "type") : spot(page, "add-number");
-      writer.edit(() => questions.splice(index, 1), { focus, done: `Deleted question ${index + 1}.` });
+      writer.edit(() => questions.splice(index, 1), { focus, done: `Deleted question ${number}.` });
     },
   });
 
@@ -61,11 +63,11 @@ export function questionForm(form, page, question) {
   };
   return el(
     "section",
-    { class: "sheet", role: "group", "aria-label": `Question ${index + 1}` },
+    { class: "sheet", role: "group", "aria-label": `Question ${number}` },
     el(
       "div",
       { class: "heading" },
-      el("h2", {}, el("span", { class: "spare" }, "Question "), String(index + 1)),
+      el("h2", {}, el("span", { class: "spare" }, "Question "), String(number)),
       type,
       arranging,
     ),

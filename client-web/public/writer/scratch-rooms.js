@@ -4,8 +4,8 @@
 import { explain } from "../common/text.js";
 import { classRoutes, createClass, joinClass } from "../protocol/classes.js";
 import { createRoom, deleteRoom, fetchRoom, fetchStart, hasStatus, request } from "../protocol/http.js";
-import { STARTER } from "../scene/xsp.js";
 import { withAdminKey } from "../ui/admin-key.js";
+import { EMPTY_BENCH } from "./empty-bench.js";
 import { readScene } from "./scenes.js";
 import { scratchRooms } from "./scratch-list.js";
 
@@ -64,7 +64,7 @@ export class ScratchRooms {
     const open = this.of(page);
     if (open) return this.#enter(page, { id: open.id, key: open.key }, open.key);
     // The page's own scene may just have come back from its room.
-    const file = new Blob([(from && this.#writer.scenes.get(page.scene ?? from.id)?.json) ?? STARTER]);
+    const file = new Blob([(from && this.#writer.scenes.get(page.scene ?? from.id)?.json) ?? EMPTY_BENCH]);
     const room = await withAdminKey((admin) => createRoom({ file }, admin));
     if (room) await this.#enter(page, { id: room.id, key: room.keys.host }, room.keys.host);
   }

@@ -8,7 +8,7 @@ import { hasStatus } from "../protocol/http.js";
 import { checkLesson } from "../protocol/lesson-library.js";
 import { ask } from "../ui/ask.js";
 import { saveFile } from "../ui/files.js";
-import { fileOf } from "./draft.js";
+import { fileOf, questionsOf } from "./draft.js";
 import { placeOf } from "./problems.js";
 import { spot } from "./writer.js";
 
@@ -28,7 +28,7 @@ import { spot } from "./writer.js";
 function goTo(writer, { page, question, field, message }) {
   writer.showsOmissions = true;
   writer.show(page, spot(question ?? page, field));
-  const number = page && question && page.questions.indexOf(question) + 1;
+  const number = question && questionsOf(writer.draft).indexOf(question) + 1;
   const place = page ? `Page ${writer.numberOf(page)}${number ? `, question ${number}` : ""}: ` : "";
   writer.notices.emit({ text: place + message, alarm: true });
 }
