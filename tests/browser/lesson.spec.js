@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { expect, LAPTOP, PHONE, test } from "./support/test.js";
 
 const SMALL_PHONE = { ...PHONE, viewport: { width: 360, height: 640 } };
+const cartMass = (pupil) => pupil.page.getByRole("textbox", { name: /^Cart mass/ });
 
 test("lesson 1 runs from the code to the fitted line, with one pupil's WebSockets blocked", async ({
   server,
@@ -30,10 +31,12 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
       const pupil = await person(null, { name: null, device });
       if (blocked) await pupil.page.routeWebSocket(/./, (socket) => socket.close());
       await pupil.join(`${origin}/join`, name, code);
+      // On a phone the graph takes turns with the lesson's text.
+      if (device === SMALL_PHONE) await pupil.button("Show the panel").tap();
       const instruments = pupil.page.getByRole("region", { name: "Instruments" });
       const period = instruments.locator("dt:text-is('Period') + dd");
       for (const mass of masses) {
-        await instruments.getByRole("textbox", { name: "Mass", exact: true }).fill(mass);
+        await cartMass(pupil).fill(mass);
         await pupil.keyboard.press("Enter");
         await expect(period).toHaveText("–");
         await pupil.press("Play");
@@ -50,7 +53,9 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
   // Neither a second press nor an early one adds a row.
   await ben.button("Add to class table").tap();
   await expect(ben.notices).toContainText("Already there: Mass 0.2 kg");
-  await ben.type("Mass", "0.6", "The experiment");
+  await cartMass(ben).fill("0.6");
+  await ben.keyboard.press("Enter");
+  await ben.saved();
   await ben.button("Add to class table").tap();
   await expect(ben.notices).toContainText("no period yet");
   for (const name of ["Table", "Plot"]) await ben.button(name).tap();
@@ -86,12 +91,12 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
   await teacher.page.getByRole("tab", { name: "Energy" }).click();
   await expect(teacher.page.getByRole("tabpanel")).toHaveText(/they are hidden too/, { useInnerText: true });
   await expect(teacher.page.getByRole("tabpanel").getByText("Elastic")).toBeHidden();
-  await teacher.page.getByRole("tab", { name: "Graph" }).click();
-  const stiffness = teacher.field("Stiffness", "The experiment");
-  await expect(stiffness).toHaveValue("?");
   await teacher.button("Hidden values").click();
-  await expect(stiffness).toBeEditable();
-  expect((Number(await stiffness.inputValue()) * slope) / (4 * Math.PI ** 2)).toBeCloseTo(1, 2);
+  // At the start, the spring is stretched by 0.2 m.
+  const elastic = teacher.page.getByRole("tabpanel").locator("dt:text-is('Elastic') + dd + dd");
+  await expect(elastic).toHaveText(/\d J/);
+  const stiffness = (2 * Number.parseFloat(await elastic.textContent())) / 0.2 ** 2;
+  expect((stiffness * slope) / (4 * Math.PI ** 2)).toBeCloseTo(1, 2);
 });
 
 test("the fitted line is the least-squares one, and its slope has the right unit", async ({ server, person }) => {
