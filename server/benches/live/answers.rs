@@ -55,7 +55,7 @@ async fn compare(database: &str, server: Process) {
     let (few, many) = (measure(&server, 30).await, measure(&server, 300).await);
     for ((question, few), many) in QUESTIONS.into_iter().zip(few).zip(many) {
         let ratio = many.div_duration_f64(few);
-        println!("{database}, a {question} answer: 30 pupils {few:.0?}, 300 pupils {many:.0?}, {ratio:.1} times");
+        println!("{database}, a {question} answer: 30 pupils {few:.1?}, 300 pupils {many:.1?}, {ratio:.1} times");
     }
 }
 

@@ -56,6 +56,9 @@ pub struct Class {
     /// Rises when pupils' names are shown differently.
     #[serde(default)]
     pub(super) names_version: u64,
+    /// When pupils were last let back to their own work, in milliseconds since 1970.
+    #[serde(default)]
+    pub(super) resumed_at: i64,
     /// In the order in which they were made. None is ever taken out, so that no work is lost.
     pub rooms: Vec<String>,
     pub hidden: HiddenValues,
@@ -134,6 +137,7 @@ impl Class {
             last_pupil: 0,
             pupils_by_key: KeyIndex::default(),
             names_version: 0,
+            resumed_at: 0,
             rooms: Vec::new(),
             hidden: HiddenValues::default(),
             earlier_hidden: Vec::new(),
@@ -313,6 +317,7 @@ impl Class {
         if patch.hide_names == Some(!self.rules.hide_names) {
             self.relabel_rows();
         }
+        let was_interrupted = self.is_interrupted();
         let old = &self.rules;
         self.rules = Rules {
             rights: patch.rights.unwrap_or(old.rights),
@@ -322,6 +327,14 @@ impl Class {
             hide_names: patch.hide_names.unwrap_or(old.hide_names),
             showing: patch.showing.clone().unwrap_or_else(|| old.showing.clone()),
         };
+        if was_interrupted && !self.is_interrupted() {
+            self.resumed_at = unix_millis();
+        }
         Ok(())
+    }
+
+    /// Whether pupils can only watch just now.
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.rules.frozen || self.rules.showing.is_some()
     }
 }

@@ -355,6 +355,18 @@ async fn progress_says_who_is_stuck_and_why() {
         lab.give(&lab.ada, question, value).await;
     }
     assert_eq!(progress("?idle_after=0").await[0], fine(0));
+
+    // The time that a class spends frozen makes nobody idle.
+    let _ben = lab.server.attend(&lab.ben.room, &lab.ben.key).await;
+    let long_ago = "UPDATE pupil_states SET connected_at = 1; UPDATE rooms SET turned_at = 1";
+    while progress("").await[1][1] != "idle" {
+        lab.server.sql(long_ago).await;
+    }
+    for frozen in [true, false] {
+        lab.server.set_rules(&lab.class, json!({"frozen": frozen})).await;
+        lab.server.sql(long_ago).await;
+        assert_eq!(progress("").await[1], fine(1));
+    }
 }
 
 #[tokio::test]

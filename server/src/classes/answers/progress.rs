@@ -57,17 +57,17 @@ fn wrong<'a>(lesson: &'a Lesson, entries: &Entries) -> Option<Cause<'a>> {
     Some(Cause { stuck: Stuck::Wrong, why, question: Some(&question.id) })
 }
 
-/// It counts from when they last connected, turned a page or answered. The caller must check that they are online.
+/// `since` is when they could last start work on the page. The caller must check that they are online.
 fn idle<'a>(
     lesson: &'a Lesson,
     entries: &Entries,
-    state: PupilState,
     RoomPage { page, since }: RoomPage,
-    (now, patience): (i64, Duration),
+    now: i64,
+    patience: Duration,
 ) -> Option<Cause<'a>> {
     let questions = &lesson.pages.get(page)?.questions;
     let unanswered = questions.iter().find(|it| entries.get(&it.id).is_none_or(|entry| entry.given(it).is_none()))?;
-    let last_active = entries.values().map(|entry| entry.date).fold(since.max(state.connected_at), i64::max);
+    let last_active = entries.values().map(|entry| entry.date).fold(since, i64::max);
     let quiet_for = (now - last_active).max(0);
     (Duration::from_millis(quiet_for.cast_unsigned()) >= patience).then(|| Cause {
         stuck: Stuck::Idle,
@@ -99,14 +99,17 @@ impl Classes {
 
         let now = unix_millis();
         let nothing = Entries::new();
-        let are_working = !class.rules.frozen && class.rules.showing.is_none();
         let mut progress = ClassProgress::default();
         progress.shown = versions.shown;
         for pupil in class.pupil_list() {
             let entries = summary.by_pupil.get(&pupil.id).unwrap_or(&nothing);
             let state = states.get(&pupil.id).copied().unwrap_or_default();
             let page = pages.get(&pupil.room).copied();
-            let idle = || idle(lesson, entries, state, page.filter(|_| are_working)?, (now, patience));
+            let idle = || {
+                let RoomPage { page, since } = page.filter(|_| !class.is_interrupted())?;
+                let since = since.max(state.connected_at).max(class.resumed_at);
+                idle(lesson, entries, RoomPage { page, since }, now, patience)
+            };
             let mut own = PupilProgress::default();
             own.id = pupil.id;
             own.name = pupil.name;
