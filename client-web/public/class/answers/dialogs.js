@@ -124,7 +124,7 @@ export function openQuestion(book, question, isUncovered = false) {
     const values = question.type === "text" ? [] : answers.flatMap(({ value }) => value ?? []);
     if (String(values) !== drawn) spread.replaceChildren(spreadOf(question, values));
     drawn = String(values);
-    return `Question ${question.number}, page ${question.page + 1}`;
+    return `Question ${question.number}, page\u00a0${question.page + 1}`;
   }
   const prompt = el("div", { class: "prompt" }, richText(question.prompt));
   const tools = el("div", { class: "marking-tools" }, tally, stated, key.element, show);
@@ -153,7 +153,7 @@ export function openAnswer(book, pupil, question) {
   );
   const dialog = openMarking(book, list, [el("div", { class: "prompt" }, richText(question.prompt)), tools], () => {
     list.show([itemOf(pupil, question, nameOf(book, pupil))]);
-    return `Question ${question.number}, page ${question.page + 1}`;
+    return `Question ${question.number}, page\u00a0${question.page + 1}`;
   });
 }
 

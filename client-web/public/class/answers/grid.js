@@ -71,7 +71,7 @@ function pupilRow(book, columns, id) {
       drawn[index] = answer;
       const cell = cells[index];
       cell.dataset.verdict = verdictOf(answer, question);
-      cell.dataset.tries = answer && answer.tries > 1 ? String(Math.min(answer.tries, 99)) : "";
+      if (answer && answer.tries > 1) cell.dataset.tries = String(Math.min(answer.tries, 99));
       cell.classList.toggle("commented", Boolean(answer?.comment));
       cell.title = cell.ariaLabel = describe(answer, question);
     }
