@@ -3,7 +3,7 @@ import { lessonClass, onPage, questionOf, SMALL_PHONE, whatCoversWorld } from ".
 import { trio, trioWith } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
-/** A load on a spring of 20 N/m, at 500 units to the metre. A slider sets its mass. */
+/** A load on a spring of 20 N/m, at 500 units to the metre. A slider sets its mass, and 0.5 kg settles with no bounce. */
 const HANGING = `#1.0 *** XSpringies data file
 frce 0 1 4905 0
 step 0.004
@@ -18,7 +18,7 @@ wall 0 0 0 0
 mass 1 250 380 0 0 -1 1
 mass 2 250 255.475 0 0 0.1 1
 +mass 2 name "Load" radius 20
-spng 1 1 2 20 3 100
+spng 1 1 2 20 6.4 100
 +control 1 masses 2 name "Mass" property "mass" min 0.1 max 0.5 step 0.1
 +readout 1 springs 1 name "Extension" quantity extension
 `;
@@ -74,6 +74,8 @@ test("at 360x640 a pupil sees the apparatus, works its control and answers, with
   const slider = page.locator("#scene-controls").getByRole("slider", { name: "Mass" });
   const [stretch, force] = [questionOf(ada, "stretch"), questionOf(ada, "weight")];
   for (const part of [slider, ada.button("Play"), stretch.field]) await expect(part).toBeInViewport({ ratio: 1 });
+  await ada.button("2\u00a0questions").tap();
+  await expect(stretch.card).toBeInViewport({ ratio: 0.9 });
   const [, [, before]] = await ada.shown();
   const { x, y, width, height } = await slider.boundingBox();
   for (const [type, share] of [
@@ -213,14 +215,14 @@ test("a group follows the teacher's pace, marks and shown work, and loses nothin
   await why.field.fill("Half a thought");
   await teach("PUT", "/pace", { open: { first: 1, last: 2 } });
   await onPage(ada, "Stretch it");
-  await expect(ada.notices).toHaveText("Your teacher has turned to page 2.");
+  await expect(ada.notices).toHaveText(/^Your (teacher|room) has turned to page 2\.$/);
   await expect(ada.button("Back")).toBeDisabled();
   await eventually(answers).toEqual(["Ada why Half a thought 1"]);
   await eventually(() => whatCoversWorld(ada, 450)).toEqual([]);
 
   await stretch.field.fill("12");
   await ben.button("Next").click();
-  await expect(ada.notices).toContainText("Your group has turned to page 3.");
+  await expect(ada.notices).toContainText("Your room has turned to page 3.");
   await ada.button("Back").click();
   await expect(stretch.field).toHaveValue("12");
   await expect(stretch.verdict).toHaveText("Not handed in");
@@ -254,7 +256,7 @@ test("a group follows the teacher's pace, marks and shown work, and loses nothin
 
   for (const name of ["Next", "Finish"]) await ada.button(name).click();
   await onPage(ada, "How it went");
-  await expect(lesson).toContainText("You have answered 2 of 4 questions. Of those that are marked, 1 of 1 is right.");
+  await expect(lesson).toContainText("You have answered 2 of 4 questions. Marked right: 1 of 1.");
   expect(await violationsOn(ada.page)).toEqual([]);
 
   // A scene that is handed out has the whole window, until the lesson goes on.

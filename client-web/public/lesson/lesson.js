@@ -6,7 +6,7 @@ import { helpButton, shownSection } from "./from-teacher.js";
 import { Layout } from "./layout.js";
 import { navigation } from "./navigation.js";
 import { overview } from "./overview.js";
-import { companionsOf, pageView } from "./page-view.js";
+import { pageView } from "./page-view.js";
 import { Place } from "./place.js";
 import { lessonRoutes } from "./routes.js";
 import { forgetUnsentAnswers } from "./unsent-answers.js";
@@ -56,8 +56,10 @@ export async function buildLesson(ui) {
   });
 
   function announceShown() {
-    if (!isTyping(document.activeElement)) showFromTop(false);
-    editor.notify("Your teacher is showing the class's answers, above the text.");
+    const words = "Your teacher is showing the class's answers, above the text.";
+    if (isTyping(document.activeElement)) return editor.notify(words);
+    showFromTop(false);
+    setText(byId("announcer"), words);
   }
   if (sheet) scroller.append(shownSection(editor, routes, announceShown));
   scroller.append(page.element, pages.element);
@@ -123,7 +125,7 @@ function openSheet(editor, place, routes) {
 }
 
 /**
- * Says who turned the page, unless this member did.
+ * Says that the page has turned, unless this member turned it.
  * @param {LessonContext} editor
  * @param {Place} place
  * @param {(isOwn: boolean) => void} turned
@@ -144,8 +146,9 @@ function followTurns(editor, place, turned) {
       if (room.isPupil) editor.notify(`${title ? `New scene: ${title}. ` : ""}The lesson waits, with your answers.`);
     } else if (room.isPupil && (from === null || !place.isOpen(from))) {
       editor.notify(`Your teacher has turned to page ${page + 1}.`);
-    } else if (room.isPupil && !editor.isVisiting && companionsOf(editor).length > 0) {
-      editor.notify(`Your group has turned to page ${page + 1}.`);
+    } else if (room.isPupil && !editor.isVisiting) {
+      // It may have been the group, another tab, or a pace whose news is still to come.
+      editor.notify(`Your room has turned to page ${page + 1}.`);
     } else {
       setText(byId("announcer"), `Page ${page + 1}`);
     }

@@ -22,8 +22,8 @@ function summaryOf(questions, sheet) {
   const unmarked = answered - right - wrong;
   return [
     `You have answered ${answered} of ${count(questions.length, "question")}.`,
-    right + wrong > 0 && `Of those that are marked, ${right} of ${right + wrong} ${right === 1 ? "is" : "are"} right.`,
-    possible !== right + wrong && possible > 0 && `That is ${earned} of ${count(possible, "point")}.`,
+    right + wrong > 0 && `Marked right: ${right} of ${right + wrong}.`,
+    possible !== right + wrong && possible > 0 && `Points: ${earned} of ${possible}.`,
     unmarked > 0 && `Your teacher can read the ${unmarked === 1 ? "one that has" : `${unmarked} that have`} no mark.`,
     unsent > 0 && `${count(unsent, "answer")} ${unsent === 1 ? "is" : "are"} not handed in.`,
   ]

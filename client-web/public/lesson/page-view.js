@@ -1,7 +1,9 @@
 // The page that the room is on: its title, its text and its questions.
 
+import { count } from "../common/text.js";
 import { measurementsOf } from "../instruments/measurements.js";
-import { el, setText } from "../ui/dom.js";
+import { button, el, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { richLine, richText } from "../ui/rich-text.js";
 import { questionToAnswer, questionToRead } from "./question.js";
 
@@ -13,7 +15,7 @@ import { questionToAnswer, questionToRead } from "./question.js";
  * Who else turns with this member.
  * @param {RoomState} editor
  */
-export function companionsOf({ room }) {
+function companionsOf({ room }) {
   const names = room.others.filter(({ role }) => role !== "host").map(({ name }) => name);
   return [...new Set(names)].filter((name) => name !== room.nameOf(room.myId));
 }
@@ -40,7 +42,11 @@ export function pageView(editor, place, sheet) {
   const heading = el("h2", { tabindex: -1 });
   const body = el("div", { class: "page-body" });
   const [company, pacing] = [el("p", { class: "note" }), el("p", { class: "note pacing" })];
-  const element = el("article", {}, el("header", {}, eyebrow, heading, company), body, pacing);
+  // On a phone the text may end just at the fold, with no sign that questions follow.
+  const howMany = el("span");
+  const showQuestions = () => body.querySelector(".lesson-question")?.scrollIntoView({ block: "start" });
+  const jump = button({ class: "to-questions", onclick: showQuestions }, howMany, icon("chevron"));
+  const element = el("article", {}, el("header", {}, eyebrow, jump, heading, company), body, pacing);
   const context = {
     isFrozen: () => Boolean(editor.room.class?.rules.frozen),
     // Another room's apparatus may hide other values.
@@ -59,6 +65,8 @@ export function pageView(editor, place, sheet) {
     questions = (page?.questions ?? []).map((question, at) =>
       sheet ? questionToAnswer(question, first + at, sheet, context) : questionToRead(question, first + at),
     );
+    jump.hidden = questions.length === 0;
+    setText(howMany, count(questions.length, "question"));
     heading.replaceChildren(page?.title ? richLine(page.title) : `Page ${index + 1}`);
     body.replaceChildren(page ? richText(page.text ?? "") : "Fetching the page…", ...questions.map((it) => it.element));
   }

@@ -11,6 +11,8 @@ export { plainText } from "./markup.js";
 
 /** A table with more columns may have to scroll on a phone, which the keyboard must be able to do. */
 const FEW_COLUMNS = 3;
+/** So many symbols fit on one line of a phone. */
+const SHORT_FORMULA = 16;
 
 /**
  * @template {ParentNode} P
@@ -29,6 +31,23 @@ function mathOf({ tag, text, parts = [], attributes = {} }) {
   return holding(element, text ? [text] : parts.map(mathOf));
 }
 
+/**
+ * A line may break beside a formula, even before a full stop, so a short one is tied to the punctuation after it.
+ * @param {Markup[]} parts
+ */
+function nodesOf(parts) {
+  const nodes = parts.map(nodeOf);
+  for (const [index, node] of nodes.entries()) {
+    const next = nodes[index + 1];
+    if (typeof node === "string" || node.nodeName !== "math" || typeof next !== "string") continue;
+    const [marks] = /^[.,;:?!)]+/.exec(next) ?? [];
+    if (!marks || (node.textContent ?? "").length > SHORT_FORMULA) continue;
+    nodes[index] = el("span", { class: "unbroken" }, node, marks);
+    nodes[index + 1] = next.slice(marks.length);
+  }
+  return nodes;
+}
+
 /** @type {(markup: Markup) => Node | string} */
 function nodeOf(markup) {
   if (typeof markup === "string") return markup;
@@ -38,7 +57,7 @@ function nodeOf(markup) {
   const { tag, parts, start } = markup;
   const isFormula = tag === "p" && parts.length === 1 && typeof parts[0] === "object" && "formula" in parts[0];
   const attributes = { start, class: isFormula && "displayed", scope: tag === "th" && "col" };
-  const element = holding(el(/** @type {"p"} */ (tag), attributes), parts.map(nodeOf));
+  const element = holding(el(/** @type {"p"} */ (tag), attributes), nodesOf(parts));
   if (tag !== "table") return element;
   const isWide = element.children[0].children.length > FEW_COLUMNS;
   return el("div", { class: "rich-table", tabindex: isWide && 0 }, element);
@@ -50,7 +69,7 @@ function nodeOf(markup) {
  */
 function fragmentOf(tag, parts) {
   loadStyle("rich-text");
-  const root = holding(el(tag, { class: "rich-text", dir: "auto" }), parts.map(nodeOf));
+  const root = holding(el(tag, { class: "rich-text", dir: "auto" }), nodesOf(parts));
   return holding(document.createDocumentFragment(), parts.length > 0 ? [root] : []);
 }
 
