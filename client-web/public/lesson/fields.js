@@ -27,6 +27,8 @@ import { lengthOf } from "./answer-sheet.js";
 const PRIVATE = { "aria-label": "Your answer", autocomplete: "off" };
 /** The count of characters shows from this share of the limit. */
 const NEAR_LIMIT = 0.8;
+/** Readings also change when nothing else on the page does, such as a time in a scene that is at rest. */
+const READING_MS = 200;
 
 /** @type {MakeField} */
 function numberField({ unit = "" }, { typed, measurements }, handIn) {
@@ -89,11 +91,18 @@ function measurementPicker(unit, measurements, use) {
   const list = el("div");
   const none = el("p", { class: "note" });
   const offers = el("div", { class: "measurement-offers", hidden: true }, list, none);
+  let timer = 0;
+  function followReadings() {
+    clearTimeout(timer);
+    if (offers.hidden || !offers.isConnected) return;
+    showReadings();
+    timer = setTimeout(followReadings, READING_MS);
+  }
   /** @param {boolean} isOpen */
   function setOpen(isOpen) {
     offers.hidden = !isOpen;
     opener.setAttribute("aria-expanded", String(isOpen));
-    update(false);
+    followReadings();
     if (isOpen) offers.scrollIntoView({ block: "nearest" });
   }
   const opener = button(
@@ -118,11 +127,8 @@ function measurementPicker(unit, measurements, use) {
     };
   });
 
-  /** @param {boolean} isLocked */
-  function update(isLocked) {
-    const all = measurements();
-    element.hidden = isLocked || !all;
-    if (offers.hidden || !all) return;
+  function showReadings() {
+    const all = measurements() ?? [];
     const fitting = all.flatMap((measured, index) => {
       // With no unit on one side there is nothing to convert, and no telling what fits.
       const value = unit && measured.unit ? convert(measured.value, measured.unit, unit) : measured.value;
@@ -133,6 +139,11 @@ function measurementPicker(unit, measurements, use) {
     none.hidden = fitting.length > 0;
     const what = all.length > 0 ? `Nothing that is measured now is in ${unit}.` : "Nothing is measured yet.";
     setText(none, `${what} Run the experiment or open an instrument, or work the number out.`);
+  }
+
+  /** @param {boolean} isLocked */
+  function update(isLocked) {
+    element.hidden = isLocked || !measurements();
   }
   return { element, update };
 }
