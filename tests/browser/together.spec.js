@@ -116,6 +116,7 @@ pair("two people on one slider end on one value, and the loser is told", async (
     await slider.click({ position: { x: width * share, y: height / 2 } });
   };
   for (const member of [ada, ben]) await member.press("World");
+  await expect(ben.field("Viscosity")).toBeVisible();
   network.stall();
   await slide(ben, 0.5);
   await slide(ada, 0.9);
