@@ -15,6 +15,8 @@ export class Viewpoint {
   following = null;
   /** @type {() => Box} The pixels along each edge that ui cover. */
   margins = () => ({ left: 0, right: 0, bottom: 0, top: 0 });
+  /** @type {((now: number) => void) | null} Moves the camera, while `follow.js` has it. */
+  beforeDraw = null;
 
   #editor;
   /** @type {Box | null} What was last fitted, unless the view has been moved since. It is kept in sight. */
@@ -51,7 +53,7 @@ export class Viewpoint {
     const { width, height } = this.#editor.scene.settings;
     const near = { left: -width / 2, right: 1.5 * width, bottom: -height / 2, top: 1.5 * height };
     const masses = [...this.#editor.scene.masses.values()].map(discOf).filter((disc) => contains(near, disc));
-    this.following = null;
+    this.following = this.beforeDraw = null;
     this.#worldSize = this.#presentSize;
     this.#fitted = boxAround([{ x: 0, y: 0 }, { x: width, y: worldBox(this.#editor.scene.settings).top }, ...masses]);
     this.#editor.camera.fit(this.#fitted, this.margins());
@@ -64,7 +66,7 @@ export class Viewpoint {
       [-SURROUNDINGS, SURROUNDINGS].map((by) => ({ x: x + by, y: y + by })),
     );
     if (corners.length === 0) return;
-    this.#leave();
+    this.follow(null);
     camera.fit(boxAround(corners), this.margins());
   }
 
@@ -72,6 +74,7 @@ export class Viewpoint {
   follow(member) {
     this.#leave();
     this.following = member;
+    this.beforeDraw = null;
     this.refresh();
   }
 
