@@ -1,29 +1,11 @@
 // What a scene can have behind it. Each is laid out in shares of the world, so it is the same for everyone.
 
-import { spotAt } from "./pen.js";
+import { headroomOf } from "./draw-scene.js";
+import { drawStars, noise, strew, unitOf } from "./landscape.js";
+import { EVERYWHERE, spotAt } from "./pen.js";
 
-/** @import { Backdrop, Settings } from "../protocol/types.js" */
+/** @import { Settings } from "../protocol/types.js" */
 /** @import { Pen } from "./pen.js" */
-
-/** The height of a garden's sky, as a share of the world's. */
-const SKY = 0.2;
-
-/**
- * How far the picture reaches above the top wall.
- * @param {Settings} settings
- */
-export function headroomOf({ backdrop, height }) {
-  return backdrop === "garden" ? SKY * height : 0;
-}
-
-/**
- * A number from 0 to 1 that looks random, and is always the same for the same two.
- * @param {number} index
- * @param {number} salt
- */
-function noise(index, salt) {
-  return Math.abs(Math.sin(index * 12.9898 + salt * 78.233) * 43758.5453) % 1;
-}
 
 /**
  * Discs strewn over the world, wholly inside it.
@@ -44,16 +26,15 @@ function strewn({ width, height }, length, salt, size) {
  * @param {Pen} pen
  * @param {Settings} settings
  */
-function night(pen, settings) {
-  pen.circles(strewn(settings, 110, 1, 0.0016), { fill: "#aab6ff", alpha: 0.4 }, { exact: true });
-  pen.circles(strewn(settings, 25, 5, 0.0024), { fill: "#ffffff", alpha: 0.55 }, { exact: true });
+export function night(pen, settings) {
+  drawStars(pen, settings, -0.7);
 }
 
 /**
  * @param {Pen} pen
  * @param {Settings} settings
  */
-function paper(pen, { width, height }) {
+export function paper(pen, { width, height }) {
   pen.grid({ width, height }, Math.max(width, height) / 32, { stroke: "#e9dfc6" });
 }
 
@@ -61,7 +42,7 @@ function paper(pen, { width, height }) {
  * @param {Pen} pen
  * @param {Settings} settings
  */
-function garden(pen, settings) {
+export function garden(pen, settings) {
   const { width, height } = settings;
   const sky = headroomOf(settings);
   const unit = Math.min(sky, width / 5);
@@ -76,7 +57,7 @@ function garden(pen, settings) {
     pen.paths(stones, { fill });
   }
 
-  pen.box({ left: 0, right: width, bottom: height, top: height + sky }, { fill: "#a9dcf7" });
+  pen.box({ ...EVERYWHERE, bottom: height }, { fill: "#a9dcf7" });
   /** @type {(share: number, aside: number, up: number, radius: number) => import("./pen.js").Circle} */
   const aloft = (share, aside, up, radius) =>
     spotAt({ x: share * width + aside * unit, y: height + up * sky }, radius * unit);
@@ -88,8 +69,8 @@ function garden(pen, settings) {
   ]);
   pen.circles(clouds, { fill: "#ffffff" }, { exact: true });
   for (const [salt, fill] of ["#3d8b37", "#62b548"].entries()) {
-    const step = width / 90;
-    const blades = Array.from({ length: 90 }, (_, i) => [
+    const step = unitOf(settings) / 45;
+    const blades = strew(pen, unitOf(settings), 1 / 45, (_, i) => [
       { x: i * step, y: height },
       { x: (i + noise(i, salt)) * step, y: height + sky * (0.2 - 0.08 * salt + 0.16 * noise(i, salt + 3)) },
       { x: (i + 1) * step, y: height },
@@ -97,6 +78,3 @@ function garden(pen, settings) {
     pen.paths(blades, { fill });
   }
 }
-
-/** @type {Record<Backdrop, ((pen: Pen, settings: Settings, palette: import("./palette.js").Palette) => void) | null>} */
-export const BACKDROPS = { none: null, night, paper, garden, lab: null };

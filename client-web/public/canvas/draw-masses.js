@@ -4,6 +4,7 @@ import { addToGroup } from "../common/group-by.js";
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { discOf } from "../scene/geometry.js";
 import { along, ellipse, helix, rectangle } from "./outlines.js";
+import { blend } from "./palette.js";
 import { spotAt } from "./pen.js";
 import { byDisplacement } from "./tints.js";
 
@@ -16,6 +17,8 @@ import { byDisplacement } from "./tints.js";
 const MIN_FOOD = 8;
 /** The largest radius, in pixels, of the dot that marks a nail with looks. */
 const PIN = 2.5;
+/** A mass of more pixels' radius than this has a darker edge. */
+const OUTLINED = 9;
 /** However hard it lands, a soft mass is drawn at least this share of its size thick. */
 const FLATTEST = 0.25;
 
@@ -71,6 +74,8 @@ export function drawMasses(pen, scene, palette, revealing, rims, drawn) {
       pen.paths(strands, { stroke: colour, width: 1.5, round: true });
     } else {
       drawShapes(pen, settings, masses, look === "outline" ? { stroke: colour, width: 1.5 } : { fill: colour });
+      const large = look === "solid" ? masses.filter(({ radius }) => radius * pen.camera.scale > OUTLINED) : [];
+      drawShapes(pen, settings, large, { stroke: blend(colour, "#000000", 0.3), width: 1.5, round: true });
       const pins = masses
         .filter((mass) => mass.fixed)
         .map((mass) => spotAt(discOf(mass), Math.min(0.45 * mass.radius, PIN / pen.camera.scale)));
@@ -86,7 +91,12 @@ export function drawMasses(pen, scene, palette, revealing, rims, drawn) {
   const centre = settings.centre === null ? undefined : masses.get(settings.centre);
   const middle =
     settings.centring || settings.attraction ? [spotAt({ x: settings.width / 2, y: settings.height / 2 })] : [];
-  pen.circles(centre ? [centre] : middle, { stroke: palette.wall, width: 1.5 }, { grow: 6, square: true });
+  // A mass shows where the centre is by itself, so it is marked only for editing.
+  pen.circles(
+    centre ? (revealing ? [centre] : []) : middle,
+    { stroke: palette.wall, width: 1.5 },
+    { grow: 6, square: true },
+  );
 }
 
 /**
@@ -166,7 +176,7 @@ function drawShapes(pen, settings, masses, style) {
  * @param {Mass} mass
  * @param {number} least The radius of a mass that has none set.
  */
-function squashed(settings, { shownX, shownY, radius, parts }, least) {
+export function squashed(settings, { shownX, shownY, radius, parts }, least) {
   const size = parts.radius || Math.max(radius, least);
   /** @type {(at: number, side: number, lowWall: boolean, highWall: boolean, clings?: boolean) => [number, number]} */
   const span = (at, side, lowWall, highWall, clings) => {

@@ -1,5 +1,7 @@
 // The world and what is in it, with none of the editor's marks, as it is exported and as the history shows it.
 
+import "./draw-bodies.js";
+import "./scenery.js";
 import { inOrder } from "../scene/scene.js";
 import { drawNames, placeNames } from "./draw-names.js";
 import { drawNote, layOutNote } from "./draw-notes.js";
@@ -15,7 +17,7 @@ import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
 export function drawPicture(pen, write, scene, palette, before) {
   const { scale } = pen.camera;
   pen.leastRadius = sizesFor(scene, scale).radius;
-  drawWorld(pen, scene.settings, palette);
+  drawWorld(pen, scene, palette);
   for (const note of inOrder(scene.objects.note.values()))
     drawNote(pen, write, note, layOutNote(note, scene.settings, scale), palette);
   drawObjects(pen, scene, palette, "picture");

@@ -3,22 +3,48 @@
 import { clamp } from "../common/numbers.js";
 import { preferences } from "../common/preferences.js";
 import { isSolid } from "../scene/solids.js";
-import { BACKDROPS, headroomOf } from "./backdrops.js";
 import { drawMasses } from "./draw-masses.js";
 import { drawGround, drawHinges, drawSkins } from "./draw-solids.js";
 import { drawSprings } from "./draw-springs.js";
+import { blend } from "./palette.js";
+import { EVERYWHERE, spotAt } from "./pen.js";
 
-/** @import { Settings } from "../protocol/types.js" */
-/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Backdrop, Settings } from "../protocol/types.js" */
+/** @import { Mass, SceneMirror } from "../scene/scene.js" */
 /** @import { Palette } from "./palette.js" */
 /** @import { Pen } from "./pen.js" */
 
+/**
+ * @typedef {object} LateLooks
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette) => { objects: Set<object>, finish(): void } | undefined} draw
+ *   The lab kit. It draws what is behind the plain objects, and returns the objects that it stands in for, with a
+ *   function that draws what is in front.
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette, detailed: boolean) => void} landscape All that is behind a
+ *   world in the open air, with the earth under its ground links.
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette) => void} bodies Fills them, and casts their shadows.
+ * @property {(scene: SceneMirror) => Set<object>} bracing The links that have a fill behind them.
+ * @property {(scene: SceneMirror, palette: Palette, rims: Map<Mass, string>) => Map<Mass, string>} tint Adds the colours
+ *   that masses take from their bodies to those that they take from skins.
+ * @property {(pen: Pen, scene: SceneMirror) => void} shade Makes balls and boxes look solid.
+ */
+
 const WALL_PIXELS = 4;
+/** The holes of the pegboard along the world's shorter side. */
+const HOLES = 12;
+/** The height of a garden's sky, as a share of the world's. */
+const SKY = 0.2;
+/** A scene with more masses and links than this is drawn without effects. */
+const CROWD = 2000;
 
 /**
- * `lab-kit.js` puts its painter here when it loads. That draws what is behind the plain objects, and returns the objects
- * that it stands in for, with a function that draws what is in front.
- * @type {{ draw?: (pen: Pen, scene: SceneMirror, palette: Palette) => { objects: Set<object>, finish(): void } | undefined }}
+ * `scenery.js` and `lab-kit.js` put their backdrops here when they load.
+ * @type {Partial<Record<Backdrop, (pen: Pen, settings: Settings, palette: Palette) => void>>}
+ */
+export const BACKDROPS = {};
+
+/**
+ * The painters that modules put here when they load.
+ * @type {Partial<LateLooks>}
  */
 export const lateLooks = {};
 
@@ -32,34 +58,82 @@ export function usesLabKit({ settings, massesWithParts, springsWithParts }) {
 }
 
 /**
- * The paper, the backdrop and the walls.
+ * Whether the world is under a sky: things fall down, and nobody has chosen a background that has none.
+ * @param {Settings} settings
+ */
+export function isOutdoors({ backdrop, gravity, gravity_direction }) {
+  const hasSky = backdrop === "night" || (backdrop === "none" && !preferences.paper);
+  return hasSky && gravity && Math.abs(gravity_direction) < 45;
+}
+
+/** @param {SceneMirror} scene */
+const isCrowded = ({ masses, springs }) => masses.size + springs.size > CROWD;
+
+/**
+ * Whether bodies are filled and shaded. Lab apparatus has its own looks.
+ * @param {SceneMirror} scene
+ */
+export const hasToyLooks = (scene) => !isCrowded(scene) && scene.settings.backdrop !== "lab";
+
+/**
+ * All that is behind the editor's marks: the landscape or the backdrop, the walls, and the fill of bodies.
+ * @param {Pen} pen
+ * @param {SceneMirror} scene
+ * @param {Palette} palette
+ */
+export function drawWorld(pen, scene, palette) {
+  const { settings } = scene;
+  const { width, height, backdrop } = settings;
+  const { scale } = pen.camera;
+  const landscape = isOutdoors(settings) && lateLooks.landscape;
+  const standing = [settings.wall_left, settings.wall_top, settings.wall_right, settings.wall_bottom];
+  if (landscape) landscape(pen, scene, palette, !isCrowded(scene));
+  else {
+    const isBoxed = ["none", "paper"].includes(backdrop) && standing.includes(true) && !isOutdoors(settings);
+    pen.box(isBoxed ? { left: 0, right: width, bottom: 0, top: height } : EVERYWHERE, { fill: palette.board });
+    if (palette.board !== palette.paper && !isCrowded(scene) && !settings.grid_snap) drawHoles(pen, settings, palette);
+    BACKDROPS[backdrop]?.(pen, settings, palette);
+    drawGround(pen, scene, palette);
+  }
+
+  const isWooden = backdrop !== "lab" && backdrop !== "garden";
+  const pixels = isWooden ? clamp((Math.min(width, height) * scale) / 45, WALL_PIXELS, 12) : WALL_PIXELS;
+  const out = pixels / 2 / scale;
+  const corners = [
+    { x: -out, y: -out },
+    { x: -out, y: height + out },
+    { x: width + out, y: height + out },
+    { x: width + out, y: -out },
+  ].map((corner) => spotAt(corner));
+  const sides = corners.map((from, i) => ({ from, to: corners[(i + 1) % 4] }));
+  // In the open air the floor is the ground, and the ceiling is a pane of glass on two posts.
+  if (landscape && standing[1])
+    pen.lines([sides[1]], { stroke: "#ffffff", width: pixels, alpha: palette.isDark ? 0.1 : 0.5 });
+  // Where a wall is off, a faint line shows the edge of the world. The lab and the open air have no edges.
+  if (backdrop !== "lab" && !landscape) pen.lines(sides, { stroke: palette.dots });
+  const walls = sides.filter((_, i) => standing[i] && !(landscape && i % 2));
+  pen.lines(walls, {
+    stroke: isWooden ? blend(palette.frame, "#000000", 0.25) : palette.wall,
+    width: pixels,
+    round: true,
+  });
+  if (isWooden) pen.lines(walls, { stroke: palette.frame, width: pixels - 3, round: true });
+  if (hasToyLooks(scene)) lateLooks.bodies?.(pen, scene, palette);
+}
+
+/**
+ * The holes that make the plain board a pegboard.
  * @param {Pen} pen
  * @param {Settings} settings
  * @param {Palette} palette
  */
-export function drawWorld(pen, settings, palette) {
-  const { width, height } = settings;
-  const thick = WALL_PIXELS / pen.camera.scale;
-  const paper = { left: 0, right: width, bottom: 0, top: height };
-  pen.box(paper, { fill: palette.paper });
-  BACKDROPS[settings.backdrop]?.(pen, settings, palette);
-  const outer = {
-    left: settings.wall_left ? -thick : 0,
-    right: width + (settings.wall_right ? thick : 0),
-    bottom: settings.wall_bottom ? -thick : 0,
-    top: height + (settings.wall_top ? thick : 0),
-  };
-  /** @type {[boolean, import("../scene/geometry.js").Box][]} */
-  const walls = [
-    [settings.wall_left, { ...outer, right: 0 }],
-    [settings.wall_right, { ...outer, left: width }],
-    [settings.wall_bottom, { ...outer, top: 0 }],
-    [settings.wall_top, { ...outer, bottom: height }],
-  ];
-  // A wall that is off has no thickness, and its outline is a faint line. The lab has no edges.
-  for (const [on, box] of walls) {
-    if (on || settings.backdrop !== "lab") pen.box(box, on ? { fill: palette.wall } : { stroke: palette.dots });
-  }
+function drawHoles(pen, { width, height }, palette) {
+  // However long and thin the world is, there are only so many.
+  const step = Math.max(Math.min(width, height) / HOLES, Math.max(width, height) / HOLES / 4);
+  const holes = [];
+  for (let x = (width % step) / 2 + step / 2; x < width - step / 4; x += step)
+    for (let y = step / 2; y < height; y += step) holes.push(spotAt({ x, y }, step / 14));
+  pen.circles(holes, { fill: blend(palette.board, palette.outside, 0.45) }, { exact: true });
 }
 
 /**
@@ -72,7 +146,9 @@ export function sizesFor({ masses, settings }, scale) {
   // A solid mass that is drawn much larger than it is would seem to sink into what it rests on.
   return {
     radius: clamp(spacing / 12, 1, isSolid(settings) ? 3 : 5),
-    thickness: preferences.thickness * clamp(spacing / 45, 0.25, 1),
+    thickness:
+      preferences.thickness *
+      clamp(spacing / 45, 0.25, settings.backdrop === "lab" ? 1 : settings.colouring === "tension" ? 2 : 1.4),
   };
 }
 
@@ -82,16 +158,21 @@ export function sizesFor({ masses, settings }, scale) {
  * @param {SceneMirror} scene
  * @param {Palette} palette
  * @param {"paused" | "running" | "picture"} view While paused, what is hidden shows faintly, so that it can be edited.
+ *   Otherwise the links inside a filled body are faint, so that it shows as one thing.
  *   While running, the arcs of hinge springs cannot be picked and would only hide the motion, so they are left out.
  */
 export function drawObjects(pen, scene, palette, view) {
   const revealing = view === "paused";
-  drawGround(pen, scene, palette);
   const rims = drawSkins(pen, scene, palette);
   const kit = lateLooks.draw?.(pen, scene, palette);
-  drawSprings(pen, scene, palette, sizesFor(scene, pen.camera.scale).thickness, revealing, rims, kit?.objects);
+  const toy = hasToyLooks(scene) ? lateLooks : {};
+  const width = sizesFor(scene, pen.camera.scale).thickness;
+  const faint = revealing || scene.settings.colouring === "tension" ? undefined : toy.bracing?.(scene);
+  drawSprings(pen, scene, palette, { width, revealing, rims, faint, drawn: kit?.objects });
   drawHinges(pen, scene, palette, view === "running");
-  drawMasses(pen, scene, palette, revealing, rims, kit?.objects);
+  drawMasses(pen, scene, palette, revealing, toy.tint?.(scene, palette, rims) ?? rims, kit?.objects);
+  // The lab kit has highlights of its own.
+  if (!kit) toy.shade?.(pen, scene);
   kit?.finish();
 }
 
@@ -101,4 +182,12 @@ export function drawObjects(pen, scene, palette, view) {
  */
 export function worldBox(settings) {
   return { left: 0, right: settings.width, bottom: 0, top: settings.height + headroomOf(settings) };
+}
+
+/**
+ * How far the picture reaches above the top wall.
+ * @param {Settings} settings
+ */
+export function headroomOf({ backdrop, height }) {
+  return backdrop === "garden" ? SKY * height : 0;
 }

@@ -18,12 +18,13 @@ import { spotAt } from "./pen.js";
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
+ * @param {boolean} [colouredOnly] The landscape draws the rest, with turf.
  */
-export function drawGround(pen, scene, palette) {
+export function drawGround(pen, scene, palette, colouredOnly) {
   /** @type {Map<string, Point[][]>} */
   const byColour = new Map();
   for (const { from, to, parts } of scene.springsWithParts) {
-    if (parts.style !== "ground" || parts.broken) continue;
+    if (parts.style !== "ground" || parts.broken || (colouredOnly && !parts.colour)) continue;
     const [left, right] = [from, to].map(discOf).sort((a, b) => a.x - b.x);
     const fill = parts.colour ? blend(`#${parts.colour}`, palette.paper, 0.55) : palette.earth;
     addToGroup(byColour, fill, [left, right, { x: right.x, y: 0 }, { x: left.x, y: 0 }]);

@@ -18,13 +18,19 @@ import { byStrain } from "./tints.js";
 
 /** Among more springs than this a rope is too small for its twist to show, and dashes are slow to paint. */
 const CROWD = 1500;
+/** The width in pixels from which a bar has a darker edge. */
+const EDGED = 5;
 
 /** @satisfies {Record<string, (drawing: DrawContext, springs: Spring[], colour: string) => void>} */
 const LOOKS = {
   spring: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width }),
   stick: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width: 2.2 * width, round: true }),
-  /** A rod, ground or a solid spring. It is given its true width. */
-  rod: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width, round: true }),
+  /** A rod, ground or a solid spring. It is given its true width, and a darker edge if there is room for one. */
+  rod({ pen, scene, width }, springs, stroke) {
+    const isEdged = width >= EDGED && scene.springsWithParts.size <= CROWD / 3;
+    if (isEdged) pen.lines(springs, { stroke: blend(stroke, "#000000", 0.25), width, round: true });
+    pen.lines(springs, { stroke, width: isEdged ? width - 2.5 : width, round: true });
+  },
   /** The true width of a solid link whose own look is thinner. */
   sheath: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width, round: true, alpha: 0.3 }),
   seek: ({ pen, width }, springs, stroke) => pen.lines(springs, { stroke, width, dash: [0.1, 3 * width], round: true }),
@@ -74,12 +80,14 @@ const LOOKS = {
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
- * @param {number} width Of a plain spring, in pixels.
- * @param {boolean} revealing Whether hidden springs show faintly.
- * @param {Map<Mass, string>} rims The colours that masses take from their skins.
- * @param {Set<object>} [drawn] The objects that have been drawn as lab kit.
+ * @param {object} options
+ * @param {number} options.width Of a plain spring, in pixels.
+ * @param {boolean} options.revealing Whether hidden springs show faintly.
+ * @param {Map<Mass, string>} options.rims The colours that masses take from their skins.
+ * @param {Set<object>} [options.faint] Plain springs that stand back.
+ * @param {Set<object>} [options.drawn] The objects that have been drawn as lab kit.
  */
-export function drawSprings(pen, scene, palette, width, revealing, rims, drawn) {
+export function drawSprings(pen, scene, palette, { width, revealing, rims, faint, drawn }) {
   const { show_springs, colouring } = scene.settings;
   if (!show_springs) return;
   const tinted = colouring === "tension" || preferences.tension;
@@ -93,7 +101,13 @@ export function drawSprings(pen, scene, palette, width, revealing, rims, drawn) 
     // The bracing of a filled shape is faint, so that the shape shows as one body.
     /** @param {Spring} spring */
     const isBracing = ({ from, to }) => colouring !== "tension" && rims.has(from) && rims.has(to);
-    pen.lines(rims.size > 0 ? plain.filter((spring) => !isBracing(spring)) : plain, { stroke, width });
+    const bare = rims.size > 0 ? plain.filter((spring) => !isBracing(spring)) : plain;
+    pen.lines(faint ? bare.filter((spring) => !faint.has(spring)) : bare, { stroke, width });
+    if (faint)
+      pen.lines(
+        bare.filter((spring) => faint.has(spring)),
+        { stroke, width: 0.7 * width, alpha: 0.5 },
+      );
     if (rims.size > 0) pen.lines(plain.filter(isBracing), { stroke: palette.paper, width: 0.75 * width, alpha: 0.5 });
     if (plain.length === springs.length) continue;
     for (const spring of springs) {

@@ -1,6 +1,7 @@
 // The lab's wall and bench, and what stands on the bench without being an object: tracks, stands and their bases.
 
 import { materialsFor } from "./lab-palette.js";
+import { EVERYWHERE } from "./pen.js";
 
 /** @import { Point, Settings } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
@@ -8,7 +9,6 @@ import { materialsFor } from "./lab-palette.js";
 /** @import { Palette } from "./palette.js" */
 /** @import { Pen } from "./pen.js" */
 
-const EVERYWHERE = { left: -Infinity, right: Infinity, bottom: -Infinity, top: Infinity };
 /** Tiles smaller than this many pixels are left out. */
 const SMALLEST_TILE = 8;
 

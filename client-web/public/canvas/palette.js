@@ -7,12 +7,14 @@ export const STRAIN_STEPS = 5;
 
 // Blue against orange, which every common kind of colour blindness tells apart.
 const LIGHT = {
-  outside: "#eceef3",
+  outside: "#c5d3f2",
+  board: "#edf3ff",
+  frame: "#dfa764",
   paper: "#ffffff",
   dots: "#d3d7e2",
   wall: "#4a5169",
   mass: "#232842",
-  spring: "#969db2",
+  spring: "#6f7896",
   pushing: "#0a6cd6",
   pulling: "#e5600b",
   accent: "#5746e3",
@@ -28,11 +30,13 @@ const LIGHT = {
 /** @type {typeof LIGHT} */
 const DARK = {
   outside: "#101219",
+  board: "#1d2240",
+  frame: "#8a6a4c",
   paper: "#1a1d29",
   dots: "#353a4e",
   wall: "#8a92ad",
   mass: "#eef0f8",
-  spring: "#6f7792",
+  spring: "#939cbb",
   pushing: "#4db2ff",
   pulling: "#ff9a3d",
   accent: "#a99fff",
@@ -103,6 +107,8 @@ export function currentPalette(backdrop = "none") {
   return {
     ...inks,
     backdrop,
+    isDark: inks.earth !== LIGHT.earth,
+    board: backdrop === "none" && !preferences.paper ? theme.board : inks.paper,
     outside: theme.outside,
     shift,
     /** From the hardest push, through rest, to the hardest pull. */

@@ -152,6 +152,8 @@ export function spotAt({ x, y }, radius = 0) {
   return { shownX: x, shownY: y, radius };
 }
 
+export const EVERYWHERE = { left: -Infinity, right: Infinity, bottom: -Infinity, top: Infinity };
+
 export const DASH = [5, 4];
 
 /**

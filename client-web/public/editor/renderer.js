@@ -32,7 +32,7 @@ export function startRenderer(canvas, editor) {
     context.fillStyle = palette.outside;
     context.fillRect(0, 0, camera.width, camera.height);
     pen.leastRadius = sizesFor(scene, camera.scale).radius;
-    drawWorld(pen, scene.settings, palette);
+    drawWorld(pen, scene, palette);
     drawGrid(pen, editor, palette);
     editor.notes?.paint(pen, palette, context);
     drawHighlights(pen, editor, palette);

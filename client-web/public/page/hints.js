@@ -4,17 +4,17 @@ import { ACTIONS } from "../editor/actions.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { RoomState, ToolState, Ui } from "../editor/interfaces.js" */
+/** @import { RoomState, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 
-/** @param {Ui<RoomState & ToolState>} ui */
+/** @param {Ui<RoomState & Selecting & ToolState>} ui */
 export function buildHints(ui) {
   buildAbout(ui);
   buildAdvice(ui);
 }
 
 /**
- * The scene's description, shown until it is dismissed.
- * @param {Ui<RoomState>} ui
+ * The scene's description, shown until it is dismissed. It gives way to the tool's hint while someone is at work.
+ * @param {Ui<RoomState & Selecting & ToolState>} ui
  */
 function buildAbout(ui) {
   const { editor } = ui;
@@ -24,6 +24,10 @@ function buildAbout(ui) {
     dismissed = description();
     editor.refresh();
   };
+  ui.watch(() => {
+    const isFirstTool = ["select", editor.scene.settings.tool].includes(editor.tools.name);
+    byId("hints").classList.toggle("working", !isFirstTool || editor.selection.size > 0 || editor.tools.adding);
+  });
   const words = el("p");
   ui.text(words, description);
   ui.when(() => description() && description() !== dismissed, byId("about")).append(

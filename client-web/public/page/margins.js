@@ -1,6 +1,7 @@
-// Keeps the fitted world clear of the bars and panels that lie over the canvas. What comes and goes with a selection has
-// its space kept for it, or the world would jump at every click.
+// Keeps the fitted world clear of the bars and panels that lie over the canvas. What comes and goes with a selection never
+// moves the world, or it would jump at every click: its space is kept for it, or it lies over a side of a wide world.
 
+import { worldBox } from "../canvas/draw-scene.js";
 import { TOOLS } from "../tools/registry.js";
 import { byId } from "../ui/dom.js";
 
@@ -15,6 +16,8 @@ const HINT = 21;
 const ROW = 58;
 /** The least that space kept for a hidden panel may leave. */
 const MIN_WORLD = { width: 600, height: 260 };
+/** How much larger the world must get for the inspector to be let lie over it. */
+const WORTH_COVERING = 1.15;
 
 /** @type {{ margins?: () => Box | false }} A layout with no editor has margins of its own, as from `docking.js`. */
 export const layout = {};
@@ -24,10 +27,19 @@ const boxOf = (id) => document.getElementById(id)?.getBoundingClientRect() ?? ne
 /** @param {string[]} ids */
 const heightOf = (...ids) => ids.reduce((sum, id) => sum + (boxOf(id).height && boxOf(id).height + GAP / 2), 0);
 
+/** How far the inspector reaches from the left of the window. */
+const sideWidth = () =>
+  boxOf("stage").left + Number.parseFloat(getComputedStyle(byId("side")).getPropertyValue("--side"));
+
 /** @param {Canvas & RoomState & Selecting & ToolState} editor */
 export function fitWorldBetweenPanels(editor) {
   const { viewpoint, tools } = editor;
-  viewpoint.margins = () => layout.margins?.() || (innerWidth < 600 ? phoneMargins(editor) : wideMargins());
+  // A tool that makes things keeps the inspector open. Its space is kept from then on, so the world moves only once.
+  let hasBuilt = false;
+  viewpoint.margins = () => {
+    hasBuilt ||= Boolean(TOOLS[tools.name].makes);
+    return layout.margins?.() || (innerWidth < 600 ? phoneMargins(editor) : wideMargins(editor, hasBuilt));
+  };
   // The world must not move under a drag.
   let owed = false;
   const refit = () => {
@@ -35,6 +47,15 @@ export function fitWorldBetweenPanels(editor) {
     if (!owed) viewpoint.refresh();
   };
   editor.changed.on(() => owed && refit());
+  let selected = 0;
+  editor.changed.on(() => {
+    // The inspector changes sides only with the selection, so that it never runs from a drag.
+    const [mass] = editor.involvedMasses;
+    if (selected === (mass?.id ?? 0)) return;
+    selected = mass?.id ?? 0;
+    const isCovered = mass && !hasBuilt && innerWidth >= 1000 && editor.camera.screenX(mass.shownX) < sideWidth();
+    byId("side").classList.toggle("across", Boolean(isCovered));
+  });
   const panels = new ResizeObserver(refit);
   for (const id of [
     "stage",
@@ -72,7 +93,7 @@ function phoneMargins({ tools, selection }) {
   const covered = Math.max(stage.top, ...above.map((part) => part.getBoundingClientRect().bottom));
 
   const bar = heightOf("modes", "links", "shapes");
-  const words = 2 * HINT + heightOf("about");
+  const words = Math.max(2 * HINT, heightOf("about"));
   const forTool = words + bar + (bar || TOOLS[tools.name].makes ? ROW : 0);
   // On a short screen, Select more takes the place of the words.
   const forSelection = 2 * ROW + (innerHeight < 800 ? 0 : words);
@@ -84,15 +105,33 @@ function phoneMargins({ tools, selection }) {
   return { left: GAP, right: GAP, top: ceiling + GAP / 2, bottom: innerHeight - floor + GAP / 2 };
 }
 
-function wideMargins() {
+/**
+ * @param {RoomState} editor
+ * @param {boolean} isKept Whether the inspector's space is kept, even if that takes the world off the middle.
+ */
+function wideMargins({ scene }, isKept) {
   const [stage, drawer] = ["stage", byId("drawer").hidden ? "instruments" : "drawer"].map(boxOf);
   const isPhone = innerHeight < 500 && innerWidth < 1000;
   // Other banners come and go, and cover little of a tall window. This one must not cover the culprit that it names.
   const top = Math.max(stage.top, boxOf(isPhone ? "banners" : "blow-up").bottom);
-  const floor = stage.bottom - HINT - heightOf("about", "modes");
-  const side = stage.left + Number.parseFloat(getComputedStyle(byId("side")).getPropertyValue("--side"));
+  let floor = stage.bottom - Math.max(HINT, heightOf("about")) - heightOf("modes");
+  const side = sideWidth();
   let right = drawer.width > 0 && drawer.left > innerWidth / 4 ? innerWidth - drawer.left : 0;
   let left = innerWidth - right - side > MIN_WORLD.width ? side : 0;
+  if (left && !right && !isPhone && !isKept) {
+    // The world stays in the middle: between two strips as wide as the inspector, or across the whole window and above
+    // the panels that are always there, if that shows it much larger.
+    const box = worldBox(scene.settings);
+    const lasting = [...document.querySelectorAll("#side-panels > :not(.passing)")].reduce(
+      (sum, panel) => sum + panel.clientHeight,
+      0,
+    );
+    const above = Math.min(floor, stage.bottom - lasting);
+    /** @type {(strip: number, bottom: number) => number} */
+    const scale = (strip, bottom) => Math.min((innerWidth - 2 * (strip + GAP)) / box.right, (bottom - top) / box.top);
+    if (scale(0, above) > WORTH_COVERING * scale(side, floor)) [left, floor] = [0, above];
+    else right = left;
+  }
   // A phone on its side has no space to keep, so the world makes way for whatever is open.
   if (isPhone) {
     const open = ["inspector", "side-panels"].map(boxOf).filter(({ height }) => height > ROW);

@@ -1,6 +1,6 @@
 // The small panels and the marks that are there while the scene has a use for them. They are fetched only then.
 
-import { usesLabKit } from "../canvas/draw-scene.js";
+import { hasToyLooks, isOutdoors, usesLabKit } from "../canvas/draw-scene.js";
 import { givenName } from "../scene/names.js";
 import { foragersOf, musclesOf } from "../scene/parts.js";
 import { loadStyle } from "../ui/dom.js";
@@ -23,6 +23,16 @@ export function buildSidePanels(ui) {
       );
       editor.refresh();
     },
+  );
+  ui.late(
+    () => isOutdoors(scene.settings) || !["none", "lab"].includes(scene.settings.backdrop),
+    () => import("../canvas/scenery.js"),
+    () => editor.redraw.emit(),
+  );
+  ui.late(
+    () => hasToyLooks(scene) && (scene.springs.size > 2 || scene.massesWithParts.size || isOutdoors(scene.settings)),
+    () => import("../canvas/draw-bodies.js"),
+    () => editor.redraw.emit(),
   );
   ui.late(
     () => usesLabKit(scene),

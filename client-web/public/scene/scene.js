@@ -59,6 +59,8 @@ export class SceneMirror {
   springsWithParts = this.withParts.spring;
   /** The wave's phase at the instant that is drawn. */
   shownPhase = 0;
+  /** Goes up with every change, so that what is worked out from the scene can be kept until the next. */
+  revision = 0;
   settings;
 
   /** @param {Settings} settings */
@@ -127,6 +129,7 @@ export class SceneMirror {
    * @returns {Mass[]} The masses that it put somewhere.
    */
   apply(change) {
+    this.revision++;
     switch (change.type) {
       case "add":
         for (const kind of KIND_NAMES) for (const values of listIn(change, kind)) this.#add(kind, values);
