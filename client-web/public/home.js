@@ -11,6 +11,7 @@ import { recoverSceneKeys } from "./library/first-save.js";
 import { recoverLessonKeys } from "./library/lesson-keys.js";
 import { buildLessonList } from "./library/lesson-list.js";
 import { buildSceneList } from "./library/scene-list.js";
+import { keepPlace } from "./page/home-place.js";
 import { showPlaces } from "./page/your-places.js";
 import { createRoom } from "./protocol/http.js";
 import { isKeysFile } from "./protocol/keys-format.js";
@@ -24,11 +25,12 @@ import { byId, el } from "./ui/dom.js";
 import { reportRefusal } from "./ui/file-report.js";
 import { acceptDrops, chooseFile } from "./ui/files.js";
 import { buildGallery } from "./ui/gallery.js";
+import { addSectionLinks } from "./ui/section-links.js";
 
 /** @import { Demo, LibraryScene } from "./protocol/types.js" */
 
-/** So many of the library's scenes come before the gallery. */
-const LIBRARY_CARDS = 12;
+/** So many of the library's scenes are shown at first. */
+const LIBRARY_CARDS = 10;
 /** And so many lessons: a phone has them in one column. */
 const LESSON_CARDS = matchMedia("(max-width: 560px)").matches ? 4 : 12;
 
@@ -79,17 +81,22 @@ function write(file) {
   leave(draft, (reason) => reportRefusal(file.name, reason));
 }
 
-/** Shows what this device has keys to. */
-async function showOwn() {
-  showPlaces();
-  showLibrary();
-  showLessons();
-  if (await recoverSceneKeys()) showLibrary();
-  if (await recoverLessonKeys()) showLessons();
+/**
+ * Shows what this device has keys to.
+ * @param {Record<string, number>} [counts] The least that each list is to show, by its id.
+ */
+function showOwn(counts = {}) {
+  showPlaces(counts);
+  const shown = Promise.all([showLibrary(counts.library), showLessons(counts.lessons)]);
+  shown.then(async () => {
+    if (await recoverSceneKeys()) showLibrary();
+    if (await recoverLessonKeys()) showLessons();
+  });
+  return shown;
 }
 
 /** @param {File} file */
-const addKeys = (file) => loadKeys(file).then(showOwn);
+const addKeys = (file) => loadKeys(file).then(() => showOwn());
 
 /** @param {File} file */
 async function open(file) {
@@ -101,7 +108,10 @@ async function open(file) {
 const lessonSearch = /** @type {HTMLInputElement} */ (byId("lesson-search"));
 const showLessons = buildLessonList(
   { list: byId("lessons"), search: lessonSearch, found: byId("lessons-found") },
-  { draft: ({ id }) => location.assign(`/write?draft=${id}`), lesson: (lesson) => openLesson(lesson, showLessons) },
+  {
+    draft: ({ id }) => location.assign(`/write?draft=${id}`),
+    lesson: (lesson, newer) => openLesson(lesson, showLessons, newer),
+  },
   LESSON_CARDS,
 );
 
@@ -115,14 +125,13 @@ const showLibrary = buildSceneList(
       { label: "Start a class", run: (file) => void startClass({ file }, scene.name) },
       { label: "Open in a new room", run: (file) => enter({ file }, scene) },
     ),
-  LIBRARY_CARDS,
-  (isEmpty) => byId("library-section").toggleAttribute("hidden", isEmpty),
+  { firstPage: LIBRARY_CARDS, loaded: (isEmpty) => byId("library-section").toggleAttribute("hidden", isEmpty) },
 );
 
 const showGallery = buildGallery(
   { list: byId("demos"), search: /** @type {HTMLInputElement} */ (byId("search")), found: byId("found") },
   (demo) => enter({ demo }),
-  async () => (await listLessons()).lessons.flatMap(({ name, bundled }) => (bundled ? name : [])),
+  { elsewhere: async () => (await listLessons()).lessons.flatMap(({ name, bundled }) => (bundled ? name : [])) },
 );
 
 applyTheme();
@@ -132,11 +141,10 @@ byId("save-keys").addEventListener("click", saveKeys);
 byId("load-keys").addEventListener("click", () => chooseFile(addKeys));
 byId("start-class").addEventListener("click", chooseForClass);
 acceptDrops(() => "Drop to open it", open);
-// Also fires when Back brings the page out of the browser's cache, as it was left.
-addEventListener("pageshow", () => {
+addSectionLinks(byId("catalogue"), "Scenes and lessons");
+keepPlace((counts) => {
   document.body.classList.remove("busy");
-  showOwn();
-  showGallery();
+  return Promise.all([showOwn(counts), showGallery()]);
 });
 // Another tab has made or entered a room.
-addEventListener("storage", showPlaces);
+addEventListener("storage", () => showPlaces());

@@ -73,7 +73,7 @@ test("the home page starts rooms, shows the demos and leads back", async ({ serv
   await page.goBack();
   const card = page.locator("#demos").getByRole("button", { name: /Suspension bridge/ });
   await card.scrollIntoViewIfNeeded();
-  await eventually(() => card.locator("img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+  await expect(card.locator("canvas.drawn")).toBeVisible();
   await card.click();
   await ada.entered();
   const url = page.url();

@@ -25,7 +25,7 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   const other = await person(null, { beside: ada });
   await other.page.goto(server.origin);
   const cards = other.page.locator("#library li");
-  await expect(cards).toHaveCount(12);
+  await expect(cards).toHaveCount(10);
   await expect(cards.first()).toContainText(name);
   await other.button("Show more").click();
   await expect(cards).toHaveCount(14);

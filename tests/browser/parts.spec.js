@@ -98,8 +98,10 @@ test("the gallery is grouped and searchable, and a scene says what to try", asyn
   const { page } = ada;
   await page.goto(server.origin);
   const cards = page.locator("#demos li:visible");
-  // The lessons have a list of their own, above.
+  // The lessons have a list of their own.
   const { lessons } = await (await fetch(`${server.origin}/api/v1/lessons`)).json();
+  await cards.first().waitFor();
+  for (const fold of await page.locator("#demos .fold:visible").all()) await fold.click();
   await expect(cards).toHaveCount(demos.filter(({ name }) => !lessons.some((it) => it.name === name)).length);
   await expect(page.locator("#demos h3")).toHaveText([...new Set(demos.map(({ group }) => group || "More scenes"))]);
 
@@ -116,6 +118,7 @@ test("the gallery is grouped and searchable, and a scene says what to try", asyn
   await expect(page.locator("#hint"), "its line says to press Play").toHaveText("Press Play to set it going.");
 
   await page.goto(server.origin);
+  await page.getByRole("button", { name: /^Show all.*Classic sketches/ }).click();
   await cards.getByRole("button", { name: /Spring pair/ }).click();
   await ada.entered();
   await ada.press("Pause");

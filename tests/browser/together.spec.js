@@ -132,8 +132,7 @@ test("names and titles are text, wherever they are shown", async ({ server, pers
   const room = await server.room(trio());
   const ada = await person(room.url());
   const ben = await person(room.url(), { name: "" });
-  await ben.press("Set your name");
-  await ben.type("Your name", markup);
+  await ben.type("You have company! What should they call you?", markup);
   await ben.type("Title", `</title>${markup}`);
   await ben.moveTo(C);
   await expect(ada.page.locator(".cursor")).toHaveText(markup);

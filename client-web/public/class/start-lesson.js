@@ -33,8 +33,9 @@ function outlineOf({ name, pages, questions, updated }) {
 /**
  * @param {LessonSummary} lesson
  * @param {() => unknown} onChanged The list is out of date.
+ * @param {{ updated: number }} [newer] This browser's draft of it, if that has changes which the library lacks.
  */
-export function openLesson(lesson, onChanged) {
+export function openLesson(lesson, onChanged, newer) {
   const { name, title, description, bundled } = lesson;
   const picture = el("img", { class: "preview", alt: "", src: lessonPictureUrl(lesson) });
   const status = el("p", { class: "note", role: "status" });
@@ -82,9 +83,21 @@ export function openLesson(lesson, onChanged) {
   const naming = classNameField();
   const start = async () => startNamedClass({ lesson: name, key: await provenKey() }, naming.input.value);
   const about = [!bundled && title !== name && title, description].filter(Boolean).join(": ");
+  const changes =
+    newer &&
+    `Your draft of ${dateOf(newer.updated)} is not saved to the library. “Edit” opens it, and a class that you start ` +
+      "here gets the library's version.";
   return ask(
     bundled ? title : name,
-    [picture, about || null, outlineOf(lesson), mayHaveKey && extras, keyPlace, naming.element],
+    [
+      picture,
+      about || null,
+      changes ? el("p", { class: "warning" }, changes) : null,
+      outlineOf(lesson),
+      mayHaveKey && extras,
+      keyPlace,
+      naming.element,
+    ],
     { label: bundled ? "Edit a copy" : "Edit", run: edit },
     { label: "Start a class", run: start },
   );
@@ -99,7 +112,7 @@ export function chooseForClass() {
       const refresh = buildLessonList(elements, {
         // The editor brings in any scene that is still in a room, and can show what is unfinished.
         draft: ({ id }) => location.assign(`/write?draft=${id}&start`),
-        lesson: (lesson) => openLesson(lesson, refresh),
+        lesson: (lesson, newer) => openLesson(lesson, refresh, newer),
       });
       refresh();
     },

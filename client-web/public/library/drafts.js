@@ -13,7 +13,8 @@ import { Signal } from "../common/signal.js";
  * @property {Draft} draft
  * @property {string} [cover] The picture of its first scene.
  * @property {string} [classId] The class whose lesson it began as a copy of.
- * @property {{ name: string, updated: number | null }} [library] The library's lesson that it was opened from, or saved as.
+ * @property {{ name: string, updated: number | null, revision?: number }} [library] The library's lesson that it was
+ *   opened from, or saved as, and the draft's revision that was saved.
  */
 
 /** @type {Signal<string>} Another tab has stored or deleted the draft with this id. */
@@ -84,6 +85,14 @@ export async function listDrafts() {
   const all = await transact("readonly", (drafts) => resultOf(drafts.getAll())).catch(() => []);
   return all.sort((a, b) => b.updated - a.updated);
 }
+
+/**
+ * The draft that goes on from a library's lesson as that is now.
+ * @param {StoredDraft[]} drafts
+ * @param {{ name: string, updated: number | null }} lesson
+ */
+export const draftOf = (drafts, { name, updated }) =>
+  drafts.find(({ library }) => library?.name === name && library.updated === updated);
 
 /**
  * @param {string} id

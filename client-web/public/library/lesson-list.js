@@ -1,12 +1,13 @@
 // Lessons as cards: this browser's drafts and its own in the library, then the bundled ones, then everyone else's.
+// A lesson in the library and the draft that goes on from it share a card.
 
 import { plain, termsOf } from "../common/search.js";
 import { count, dateOf, explain } from "../common/text.js";
 import { lessonPictureUrl, listLessons } from "../protocol/lesson-library.js";
-import { card, onReturn } from "../ui/cards.js";
+import { card, onReturn, showOnly } from "../ui/cards.js";
 import { button, el, setText } from "../ui/dom.js";
 import { lessonKeyOf } from "./device-storage.js";
-import { listDrafts } from "./drafts.js";
+import { draftOf, listDrafts } from "./drafts.js";
 
 /** @import { LessonSummary } from "../protocol/types.js" */
 /** @import { StoredDraft } from "./drafts.js" */
@@ -21,9 +22,10 @@ const ORIGINS = [["Yours, in the library"], [], ["Needs its key"]];
 
 /**
  * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} elements Its parts of the page.
- * @param {{ draft: (stored: StoredDraft) => unknown, lesson: (lesson: LessonSummary) => unknown }} open
+ * @param {{ draft: (stored: StoredDraft) => unknown, lesson: (lesson: LessonSummary, newer?: StoredDraft) => unknown }} open
+ *   `newer` is a draft of the lesson with changes that the library lacks.
  * @param {number} [firstFew] How many to show until all are asked for.
- * @returns {() => Promise<void>} Brings the cards up to date.
+ * @returns {(atLeast?: number) => Promise<void>} Brings the cards up to date.
  */
 export function buildLessonList({ list, search, found }, open, firstFew = Infinity) {
   const cards = el("ul", { class: "cards lessons" });
@@ -44,16 +46,19 @@ export function buildLessonList({ list, search, found }, open, firstFew = Infini
     state: [stored.id, stored.revision],
     open: () => open.draft(stored),
   });
-  /** @type {(lesson: LessonSummary) => Entry} */
-  const ofLesson = (lesson) => ({
-    picture: lessonPictureUrl(lesson),
-    title: lesson.bundled ? lesson.title : lesson.name,
-    notes: [count(lesson.pages, "page"), ...ORIGINS[rankOf(lesson)]],
-    state: lesson,
-    open: () => open.lesson(lesson),
-  });
+  /** @type {(lesson: LessonSummary, draft?: StoredDraft) => Entry} */
+  const ofLesson = (lesson, draft) => {
+    const newer = draft?.revision === draft?.library?.revision ? undefined : draft;
+    const changes = newer ? [`Newer draft of ${dateOf(newer.updated)}`] : [];
+    return {
+      picture: lessonPictureUrl(lesson),
+      title: lesson.bundled ? lesson.title : lesson.name,
+      notes: [count(lesson.pages, "page"), ...ORIGINS[rankOf(lesson)], ...changes],
+      state: lesson,
+      open: () => open.lesson(lesson, newer),
+    };
+  };
 
-  /** Cards that are up to date stay, and so do the focus and a press that has begun on one. */
   function show() {
     const before = built;
     built = new Map();
@@ -61,10 +66,7 @@ export function buildLessonList({ list, search, found }, open, firstFew = Infini
       const said = JSON.stringify([state, notes]);
       built.set(said, before.get(said) ?? card(picture, title, notes.join(" · "), open));
     }
-    for (const [said, element] of before) if (!built.has(said)) element.remove();
-    for (const [index, element] of [...built.values()].entries()) {
-      if (cards.children[index] !== element) cards.insertBefore(element, cards.children[index] ?? null);
-    }
+    showOnly(cards, [...built.values()]);
     more.hidden = entries.length <= limit;
     setText(more, `Show all ${count(entries.length, "lesson")}`);
   }
@@ -75,7 +77,8 @@ export function buildLessonList({ list, search, found }, open, firstFew = Infini
     cards.children[firstFew]?.querySelector("button")?.focus();
   }
 
-  async function refresh() {
+  async function refresh(atLeast = 0) {
+    if (atLeast > limit) limit = Infinity;
     const turn = ++latest;
     const terms = termsOf(search.value);
     let trouble = "";
@@ -88,7 +91,13 @@ export function buildLessonList({ list, search, found }, open, firstFew = Infini
     const matches = drafts.filter(({ draft }) =>
       terms.every((it) => plain(`${draft.title} ${draft.description}`).includes(it)),
     );
-    entries = [...matches.map(ofDraft), ...lessons.sort((a, b) => rankOf(a) - rankOf(b)).map(ofLesson)];
+    // Without the lesson's key, its card cannot lead to the draft.
+    const shared = new Map(lessons.filter((it) => rankOf(it) === 0).map((it) => [it, draftOf(drafts, it)]));
+    const merged = new Set(shared.values());
+    entries = [
+      ...matches.filter((draft) => !merged.has(draft)).map(ofDraft),
+      ...lessons.sort((a, b) => rankOf(a) - rankOf(b)).map((lesson) => ofLesson(lesson, shared.get(lesson))),
+    ];
     show();
     const none = entries.length === 0 && terms.length > 0 && "No lesson has all those words. Try fewer.";
     setText(found, trouble || none || `${next ? "The first " : ""}${count(entries.length, "lesson")}`);

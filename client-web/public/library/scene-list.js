@@ -3,8 +3,8 @@
 import { termsOf } from "../common/search.js";
 import { deviceStore } from "../common/storage.js";
 import { count, dateOf, explain } from "../common/text.js";
-import { listScenes, thumbnailUrl } from "../protocol/library.js";
-import { card, onReturn } from "../ui/cards.js";
+import { jsonPath, listScenes, thumbnailUrl } from "../protocol/library.js";
+import { card, onReturn, showOnly } from "../ui/cards.js";
 import { button, el, setText } from "../ui/dom.js";
 import { segments } from "../ui/segmented-control.js";
 import { keyOf } from "./device-storage.js";
@@ -13,6 +13,8 @@ import { keyOf } from "./device-storage.js";
 
 const PAGE = 24;
 const TYPING_MS = 150;
+/** A scene of more masses and links than this keeps the server's thumbnail, and does not move. */
+const MOST_DRAWN = 1200;
 /** @type {[string, string][]} */
 const ORDERS = [
   ["newest", "Newest first"],
@@ -22,11 +24,13 @@ const ORDERS = [
 /**
  * @param {{ list: HTMLElement, search: HTMLInputElement, found: HTMLElement }} elements Its parts of the page.
  * @param {(scene: LibraryScene) => void} open
- * @param {number} [firstPage] How many scenes to show before any more are asked for.
- * @param {(isEmpty: boolean) => void} [loaded] Is told, each time, whether the library has nothing to show.
- * @returns {() => Promise<void>} Brings the cards up to date.
+ * @param {object} [home] Only the home page gives this. There each card also leads to a copy to play with.
+ * @param {number} home.firstPage How many scenes to show before any more are asked for.
+ * @param {(isEmpty: boolean) => void} home.loaded Is told, each time, whether the library has nothing to show.
+ * @returns {(atLeast?: number) => Promise<void>} Brings the cards up to date.
  */
-export function buildSceneList({ list, search, found }, open, firstPage = PAGE, loaded = undefined) {
+export function buildSceneList({ list, search, found }, open, home) {
+  const firstPage = home?.firstPage ?? PAGE;
   const cards = el("ul", { class: "cards" });
   /** @type {LibraryScene[]} */
   let shown = [];
@@ -45,23 +49,20 @@ export function buildSceneList({ list, search, found }, open, firstPage = PAGE, 
   const more = button({ class: "text-button", hidden: true, onclick: () => load(PAGE, next) }, "Show more");
   list.replaceChildren(sorting, cards, el("div", { class: "paging" }, more));
 
-  /**
-   * Cards that are up to date stay, and so do the focus and a press that has begun on one.
-   * @param {LibraryScene[]} scenes
-   */
+  /** @param {LibraryScene[]} scenes */
   function show(scenes) {
     const before = built;
     built = new Map();
     for (const scene of scenes) {
-      const { name, masses, updated } = scene;
+      const { name, version, masses, springs, updated } = scene;
       const note = [keyOf(name) && "Yours", count(masses, "mass"), dateOf(updated)].filter(Boolean).join(" · ");
       const state = JSON.stringify([scene, note]);
-      built.set(state, before.get(state) ?? card(thumbnailUrl(scene), name, note, () => open(scene)));
+      const live =
+        masses + springs > MOST_DRAWN ? undefined : { path: jsonPath(scene), source: { scene: name, version } };
+      const play = home && `/play/${encodeURIComponent(name)}`;
+      built.set(state, before.get(state) ?? card(thumbnailUrl(scene), name, note, () => open(scene), { live, play }));
     }
-    for (const [state, element] of before) if (!built.has(state)) element.remove();
-    for (const [index, element] of [...built.values()].entries()) {
-      if (cards.children[index] !== element) cards.insertBefore(element, cards.children[index] ?? null);
-    }
+    showOnly(cards, [...built.values()]);
     shown = scenes;
   }
 
@@ -91,7 +92,7 @@ export function buildSceneList({ list, search, found }, open, firstPage = PAGE, 
       orders.show(order);
       const none = words ? "No scene has all those words. Try fewer." : "Nothing has been saved to the library yet.";
       setText(found, shown.length === 0 ? none : `${next ? "The first " : ""}${count(shown.length, "scene")}`);
-      loaded?.(shown.length === 0 && !search.value);
+      home?.loaded(shown.length === 0 && !search.value);
     } catch (error) {
       if (turn === latest) setText(found, explain(error));
     }
@@ -102,7 +103,7 @@ export function buildSceneList({ list, search, found }, open, firstPage = PAGE, 
     clearTimeout(timer);
     timer = setTimeout(() => load(search.value.trim() ? PAGE : firstPage), TYPING_MS);
   });
-  const refresh = () => load(Math.max(shown.length, search.value.trim() ? PAGE : firstPage));
+  const refresh = (atLeast = 0) => load(Math.max(atLeast, shown.length, search.value.trim() ? PAGE : firstPage));
   onReturn(list, refresh);
   return refresh;
 }

@@ -1,8 +1,8 @@
 // What the page gains once someone else is in the room: the list of them, their cursors, and a request for a name.
 
-import { deviceStore } from "../common/storage.js";
 import { ROLE_ACTIVITIES } from "../room/roles.js";
 import { button, el } from "../ui/dom.js";
+import { askName } from "./ask-name.js";
 import { showCursors } from "./cursors.js";
 import { avatar } from "./members.js";
 
@@ -35,9 +35,8 @@ function row({ viewpoint }, member) {
 /**
  * @param {Ui<FieldContext & Canvas & Network>} ui
  * @param {HTMLElement} list
- * @param {() => void} rename Opens the field for this member's name.
  */
-export function showCompany(ui, list, rename) {
+export function showCompany(ui, list) {
   const { editor } = ui;
   const { room } = editor;
   showCursors(editor);
@@ -55,7 +54,5 @@ export function showCompany(ui, list, rename) {
     for (const follow of list.querySelectorAll("button")) if (follow.dataset.member === focused) follow.focus();
   });
 
-  const action = { label: "Set your name", run: rename };
-  const ask = () => editor.notify(`The others see you as ${room.nameOf(room.myId)}.`, { action });
-  if (!deviceStore.get("name", "")) setTimeout(() => room.class || ask(), CLASS_NEWS_MS);
+  setTimeout(() => askName(ui), CLASS_NEWS_MS);
 }

@@ -47,7 +47,7 @@ export function membersControl(ui) {
     el("p", { class: "note" }, "Nobody else is here yet. Share the room to build together."),
   );
   const openButton = button({ class: "avatars", title: "Who is here" });
-  const { element, show } = popover(
+  const { element } = popover(
     openButton,
     "members",
     ui.when(() => !room.isPupil, el("label", { class: "stacked" }, "Your name", name)),
@@ -69,14 +69,10 @@ export function membersControl(ui) {
     );
   });
 
-  const rename = () => {
-    show(true);
-    name.focus();
-  };
   ui.late(
     () => room.members.size > 1,
     () => import("./company.js"),
-    ({ showCompany }) => showCompany(ui, list, rename),
+    ({ showCompany }) => showCompany(ui, list),
   );
   return element;
 }

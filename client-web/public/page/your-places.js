@@ -59,7 +59,9 @@ function placeOf(keys) {
   return { href: `/r/${id}#${key}`, name: title || "Untitled room", note, visited, forget: () => forgetRoom(id) };
 }
 
-export function showPlaces() {
+/** @param {Record<string, number>} [counts] How many items each list showed before, by its id. */
+export function showPlaces(counts = {}) {
+  for (const [id, shown] of Object.entries(counts)) if (shown > FIRST_FEW) expanded.add(id);
   const classes = taught.all().map(({ id, key, code, name, title, visited }) => {
     const note = name && title && name !== title ? `${code} · ${title}` : code;
     return {
@@ -81,4 +83,9 @@ export function showPlaces() {
   const untouched = rooms.filter(isUntouched);
   showList("untouched", untouched.map(placeOf));
   setText(byId("untouched-title"), `${count(untouched.length, "gallery scene")} that you opened and did not change`);
+
+  // A newcomer has no keys to lose, and comes to the scenes first.
+  const keys = byId("own-keys");
+  const home = byId(classes.length + rooms.length > 0 ? "own" : "footer");
+  if (keys.parentElement !== home) home.append(keys);
 }

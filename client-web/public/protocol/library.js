@@ -24,6 +24,9 @@ export const pictureUrl = (name, { version, etag }) =>
 /** @type {(scene: LibraryScene) => string} Of the latest version. */
 export const thumbnailUrl = ({ name, etag }) => `${API}${pathOf(name)}/thumbnail.svg${queryOf({ _: etag })}`;
 
+/** @type {(scene: LibraryScene) => string} The route of that version as JSON. */
+export const jsonPath = ({ name, version }) => `${pathOf(name)}/scene.json${queryOf({ version })}`;
+
 /** @type {(name: string, version?: number) => Promise<File>} The latest, unless a version is given. */
 export const fetchFile = async (name, version) =>
   new File([await (await request("GET", pathOf(name) + queryOf({ version }))).blob()], name);

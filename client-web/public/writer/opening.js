@@ -2,7 +2,7 @@
 
 import { tabStore } from "../common/storage.js";
 import { teachersKey } from "../common/stored-classes.js";
-import { listDrafts, loadDraft, storeDraft } from "../library/drafts.js";
+import { draftOf, listDrafts, loadDraft, storeDraft } from "../library/drafts.js";
 import { workingKey } from "../library/lesson-keys.js";
 import { classRoutes, createClass } from "../protocol/classes.js";
 import { request } from "../protocol/http.js";
@@ -46,7 +46,7 @@ async function fromLibrary(name) {
   if (!listed) throw new Error(`The library has no lesson “${name}”. It may have been deleted.`);
   if (listed.bundled) return fromBundled(name);
   const { updated } = listed;
-  const begun = (await listDrafts()).find(({ library }) => library?.name === name && library.updated === updated);
+  const begun = draftOf(await listDrafts(), listed);
   if (begun) return fromDraft(begun.id);
   const key = await workingKey(name);
   if (!key)

@@ -22,7 +22,7 @@ export async function saveToLibrary(session) {
   const run = async () => {
     const saved = await save(input.value.trim().replace(/\s+/g, " "), file, autosave.library);
     if (!saved) throw new Error("Nothing was saved. Under another name, both lessons are kept.");
-    autosave.library = { name: saved.name, updated: saved.updated };
+    autosave.library = { name: saved.name, updated: saved.updated, revision: autosave.revision + 1 };
     autosave.store();
     writer.notices.emit({ text: `Saved “${saved.name}” to the library.` });
   };

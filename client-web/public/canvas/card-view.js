@@ -1,0 +1,66 @@
+// A scene on a card, still or playing a recording.
+
+import "./lab-kit.js";
+import { Recording, runFor } from "../scene/recording.js";
+import { SceneMirror } from "../scene/scene.js";
+import { Camera } from "./camera.js";
+import { ASPECT, CardCrop } from "./card-crop.js";
+import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
+import { currentPalette } from "./palette.js";
+import { canvasSurface, Pen } from "./pen.js";
+
+/** @import { Samples, Scene } from "../protocol/types.js" */
+
+/** A card's picture is drawn as if it were at least so many pixels wide, or lines and masses would be too heavy. */
+const LEAST_WIDTH = 320;
+
+export class CardView {
+  /** @type {Recording | undefined} */
+  recording;
+  #scene;
+  #canvas;
+  #crop;
+
+  /**
+   * @param {Scene} scene
+   * @param {HTMLCanvasElement} canvas
+   */
+  constructor(scene, canvas) {
+    this.#scene = SceneMirror.of(scene);
+    this.#canvas = canvas;
+    this.#crop = new CardCrop(this.#scene);
+  }
+
+  /** The query of the run that `record` wants. */
+  get run() {
+    return runFor(this.#scene);
+  }
+
+  /** @param {Samples} samples */
+  record(samples) {
+    this.recording = new Recording(this.#scene, samples);
+    this.#crop.plan(this.recording);
+  }
+
+  /** Draws it as it is so long after the start. */
+  draw(seconds = 0) {
+    const [scene, canvas] = [this.#scene, this.#canvas];
+    if (canvas.clientWidth === 0) return;
+    this.recording?.show(seconds);
+    const crop = this.#crop.at(seconds);
+    const width = Math.max(canvas.clientWidth, LEAST_WIDTH);
+    const view = { x: crop.x, y: crop.y, scale: width / crop.width, width, height: width / ASPECT };
+    // Setting the size also clears it.
+    canvas.width = Math.round(canvas.clientWidth * Math.max(devicePixelRatio, 1.5));
+    canvas.height = Math.round(canvas.width / ASPECT);
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const palette = currentPalette(scene.settings.backdrop);
+    context.fillStyle = palette.paper;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.scale(canvas.width / width, canvas.width / width);
+    const pen = new Pen(canvasSurface(context), Object.assign(new Camera(), view));
+    pen.leastRadius = sizesFor(scene, view.scale).radius;
+    drawWorld(pen, scene.settings, palette);
+    drawObjects(pen, scene, palette, "running");
+  }
+}
