@@ -81,7 +81,7 @@ test("the home page starts rooms, shows the demos and leads back", async ({ serv
   await page.goto(server.origin);
   await expect(page.locator("#recent strong")).toHaveText(["Untitled room"]);
   await page.getByText("that you opened and did not change").click();
-  await page.getByRole("link", { name: /Suspension bridge/ }).click();
+  await page.getByRole("link", { name: /^Suspension bridge/ }).click();
   await expect(page).toHaveURL(url);
 });
 

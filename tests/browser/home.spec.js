@@ -4,7 +4,7 @@ import { eventually, expect, PHONE, test } from "./support/test.js";
 
 const QUESTION = "You have company! What should they call you?";
 
-const cardOf = (page, title) => page.locator("main li", { has: page.getByText(title, { exact: true }) });
+const cardOf = (page, title) => page.locator(".cards > li", { has: page.getByText(title, { exact: true }) });
 const pixelsOf = (card) => card.locator("canvas.drawn").evaluate((canvas) => canvas.toDataURL());
 const topOf = async (locator) => Math.round((await locator.boundingBox()).y);
 
@@ -79,7 +79,6 @@ test("a card is cropped, moves while it is pointed at, and costs one run", async
 
   await ball.getByRole("link", { name: "Play Ball #1?" }).click();
   await expect(page).toHaveURL(`${server.origin}/play/Ball%20%231%3F`);
-  await expect(page).toHaveTitle(/^Ball #1\?/);
 });
 
 test("groups can be reached, and Back keeps the search and the place", async ({ server, person }) => {

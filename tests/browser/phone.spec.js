@@ -17,11 +17,12 @@ const covering = (person) =>
     return Math.max(to.x - from.x, to.y - from.y) < 130 ? [...names, "too small"] : names;
   });
 
-/** What reaches past a side of the screen or makes something scroll sideways, except in a table that is meant to. */
+/** What reaches past a side of the screen or makes something scroll sideways, except in a table or a row that is meant to. */
 const overflowing = (page) =>
   page.evaluate((width) => {
+    const exempt = ".scroller, .rows, .section-links, #demos .cards, #tools, #cursors, .visually-hidden, svg";
     const parts = [...document.querySelectorAll("body *")].filter(
-      (part) => part.checkVisibility() && !part.closest(".scroller, .rows, #tools, #cursors, .visually-hidden, svg"),
+      (part) => part.checkVisibility() && !part.closest(exempt),
     );
     const faults = parts.filter((part) => {
       const { left, right, top, bottom } = part.getBoundingClientRect();

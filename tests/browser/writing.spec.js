@@ -226,8 +226,18 @@ test("the library keeps a lesson under its key, on a server that is for its admi
   await click(ada, "Menu", "Save to the library…", "Save");
   await expect(ada.page.getByRole("dialog", { name: /has a lesson of that name/ })).toContainText(/3.pages/);
 
-  await ben.page.goto(server.origin);
-  await card.filter({ hasText: "library" }).click();
+  await test.step("a lesson and its draft share a card, which says if the draft is newer", async () => {
+    await stored(ben);
+    await ben.page.goto(server.origin);
+    await expect(card).toHaveText([/3.pages · Yours, in the library$/]);
+    await card.click();
+    await click(ben, "Edit", "Add a page");
+    await stored(ben);
+    await ben.page.goBack();
+    await expect(card).toHaveText([/3.pages · Yours, in the library · Newer draft/]);
+  });
+  await card.click();
+  await expect(ben.dialog).toContainText("is not saved to the library");
   await ben.field("Name of the class").fill("9B");
   await ben.keyboard.press("Enter");
   await ben.page.getByLabel("Admin key").fill(ADMIN);

@@ -16,6 +16,8 @@ const MARGIN = 1.2;
 const LEAST_SHARE = 0.42;
 /** A course that is this much wider than the largest crop is too long to show whole. */
 const TOO_LONG = 1.3;
+/** On such a course, this share of the largest crop shows some of the ground ahead. */
+const COURSE_SHARE = 0.75;
 /** In seconds: how far ahead the crop looks, in what steps, and how long it takes to get most of the way. */
 const [AHEAD, STEP, EASE] = [0.6, 0.1, 0.25];
 
@@ -79,12 +81,13 @@ function boxOf(masses, world) {
  * It leaves the world only where the subject would be cut.
  * @param {Box} subject
  * @param {Box} world
+ * @param {number} leastShare
  * @returns {Crop}
  */
-function cropOf({ left, right, bottom, top }, world) {
+function cropOf({ left, right, bottom, top }, world, leastShare) {
   const needed = Math.max(right - left, (top - bottom) * ASPECT);
   const widest = widestIn(world);
-  const width = Math.max(clamp(needed * MARGIN, widest * LEAST_SHARE, widest), needed * 1.04);
+  const width = Math.max(clamp(needed * MARGIN, widest * leastShare, widest), needed * 1.04);
   const height = width / ASPECT;
   /** @type {(middle: number, span: number, side: number) => number} */
   const within = (middle, span, side) => (span >= side ? side / 2 : clamp(middle, span / 2, side - span / 2));
@@ -98,6 +101,7 @@ export class CardCrop {
   #world;
   #subject;
   #follows;
+  #leastShare;
   /** One for each `STEP` of the recording. The first is the still picture's. */
   #crops;
 
@@ -109,10 +113,12 @@ export class CardCrop {
     );
     const machines = machinesOf(scene);
     const { left, right } = boxOf(all, world);
-    this.#follows = machines.length > 0 && (machines.length >= all.length || right - left > TOO_LONG * widestIn(world));
+    const isCourse = machines.length > 0 && right - left > TOO_LONG * widestIn(world);
+    this.#follows = isCourse || machines.length >= all.length;
+    this.#leastShare = isCourse ? COURSE_SHARE : LEAST_SHARE;
     this.#world = world;
     this.#subject = this.#follows ? machines : all;
-    this.#crops = [cropOf(boxOf(this.#subject, world), world)];
+    this.#crops = [cropOf(boxOf(this.#subject, world), world, this.#leastShare)];
   }
 
   /** @param {Recording} recording Of the same scene, which it leaves at its start. */
@@ -126,7 +132,7 @@ export class CardCrop {
     recording.show(0);
     for (let step = 1; step <= steps; step++) {
       const seen = boxAround(boxes.slice(this.#follows ? step : 0, step + ahead + 1).flatMap(cornersOf));
-      this.#crops[step] = mix(this.#crops[step - 1], cropOf(seen, this.#world), STEP / (STEP + EASE));
+      this.#crops[step] = mix(this.#crops[step - 1], cropOf(seen, this.#world, this.#leastShare), STEP / (STEP + EASE));
     }
   }
 

@@ -9,7 +9,8 @@ import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
 import { currentPalette } from "./palette.js";
 import { canvasSurface, Pen } from "./pen.js";
 
-/** @import { Samples, Scene } from "../protocol/types.js" */
+/** @import { Scene } from "../protocol/types.js" */
+/** @import { Samples } from "../scene/recording.js" */
 
 /** A card's picture is drawn as if it were at least so many pixels wide, or lines and masses would be too heavy. */
 const LEAST_WIDTH = 320;

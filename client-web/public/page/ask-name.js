@@ -26,6 +26,7 @@ export async function askName(ui) {
     enterkeyhint: "done",
     dir: "auto",
   });
+  /** @type {() => void} */
   const close = () => form.remove();
   /** @param {Event} event */
   const onsubmit = (event) => {

@@ -4,8 +4,8 @@ import { clamp } from "../common/numbers.js";
 import { lengthOf } from "./geometry.js";
 import { tensionOf } from "./tension.js";
 
-/** @import { Samples } from "../protocol/types.js" */
 /** @import { Mass, SceneMirror, Spring } from "./scene.js" */
+/** @typedef {{ columns: string[], rows: (number | null)[][] }} Samples What `POST /run` answers. */
 
 const SECONDS = 5;
 const SAMPLES_A_SECOND = { least: 12, most: 30 };
