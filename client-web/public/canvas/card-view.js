@@ -1,6 +1,8 @@
 // A scene on a card, still or playing a recording.
 
+import "./draw-bodies.js";
 import "./lab-kit.js";
+import "./scenery.js";
 import { Recording, runFor } from "../scene/recording.js";
 import { SceneMirror } from "../scene/scene.js";
 import { Camera } from "./camera.js";
@@ -56,12 +58,12 @@ export class CardView {
     canvas.height = Math.round(canvas.width / ASPECT);
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const palette = currentPalette(scene.settings.backdrop);
-    context.fillStyle = palette.paper;
+    context.fillStyle = palette.outside;
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.scale(canvas.width / width, canvas.width / width);
     const pen = new Pen(canvasSurface(context), Object.assign(new Camera(), view));
     pen.leastRadius = sizesFor(scene, view.scale).radius;
-    drawWorld(pen, scene.settings, palette);
+    drawWorld(pen, scene, palette);
     drawObjects(pen, scene, palette, "running");
   }
 }

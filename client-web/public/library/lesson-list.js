@@ -6,12 +6,14 @@ import { count, dateOf, explain } from "../common/text.js";
 import { lessonPictureUrl, listLessons } from "../protocol/lesson-library.js";
 import { card, onReturn, showOnly } from "../ui/cards.js";
 import { button, el, setText } from "../ui/dom.js";
+import { liveDemo } from "../ui/live-picture.js";
 import { lessonKeyOf } from "./device-storage.js";
 import { draftOf, listDrafts } from "./drafts.js";
 
 /** @import { LessonSummary } from "../protocol/types.js" */
 /** @import { StoredDraft } from "./drafts.js" */
-/** @typedef {{ picture: string, title: string, notes: string[], state: unknown, open: () => unknown }} Entry */
+/** @import { LiveScene } from "../ui/live-picture.js" */
+/** @typedef {{ picture: string, live?: LiveScene, title: string, notes: string[], state: unknown, open: () => unknown }} Entry */
 
 const TYPING_MS = 150;
 const NO_PICTURE = "/assets/icon.svg";
@@ -52,6 +54,8 @@ export function buildLessonList({ list, search, found }, open, firstFew = Infini
     const changes = newer ? [`Newer draft of ${dateOf(newer.updated)}`] : [];
     return {
       picture: lessonPictureUrl(lesson),
+      // A bundled lesson's first scene is in the gallery, under the same name.
+      live: lesson.bundled ? liveDemo(lesson.name) : undefined,
       title: lesson.bundled ? lesson.title : lesson.name,
       notes: [count(lesson.pages, "page"), ...ORIGINS[rankOf(lesson)], ...changes],
       state: lesson,
@@ -62,9 +66,9 @@ export function buildLessonList({ list, search, found }, open, firstFew = Infini
   function show() {
     const before = built;
     built = new Map();
-    for (const { picture, title, notes, state, open } of entries.slice(0, limit)) {
+    for (const { picture, live, title, notes, state, open } of entries.slice(0, limit)) {
       const said = JSON.stringify([state, notes]);
-      built.set(said, before.get(said) ?? card(picture, title, notes.join(" · "), open));
+      built.set(said, before.get(said) ?? card(picture, title, notes.join(" · "), open, { live }));
     }
     showOnly(cards, [...built.values()]);
     more.hidden = entries.length <= limit;

@@ -5,6 +5,7 @@ import { count, explain } from "../common/text.js";
 import { listDemos, queryOf, thumbnailUrl } from "../protocol/http.js";
 import { card, onReturn, showOnly } from "./cards.js";
 import { button, el, setText } from "./dom.js";
+import { liveDemo } from "./live-picture.js";
 import { addSectionLinks } from "./section-links.js";
 
 /** @import { Demo } from "../protocol/types.js" */
@@ -74,7 +75,7 @@ export function buildGallery({ list, search, found }, open, home) {
     // Two files may hold one title, so a file's name is shown unless the title says as much.
     const note = [title !== name && file, description].filter(Boolean).join(" · ");
     // A file may be of any size, so the server draws it.
-    const live = file ? undefined : { path: `/demos/${encodeURIComponent(name)}/scene.json`, source: { demo: name } };
+    const live = file ? undefined : liveDemo(name);
     const play = home && `/play${queryOf({ demo: name })}`;
     const element = card(pictureOf(demo), title, note, () => open(demo), { live, play });
     return { demo, element, text: plain([name, file, title, description, group].join(" ")) };

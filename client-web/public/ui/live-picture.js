@@ -8,6 +8,9 @@ import { el } from "./dom.js";
 /** @import { CardView } from "../canvas/card-view.js" */
 /** @typedef {{ path: string, source: object }} LiveScene The route of its JSON, and how a run's query names it. */
 
+/** @type {(demo: string) => LiveScene} */
+export const liveDemo = (demo) => ({ path: `/demos/${encodeURIComponent(demo)}/scene.json`, source: { demo } });
+
 /** A pointer or a finger that only passes over a card asks nothing of the server. */
 const DWELL_MS = { pointer: 150, scroll: 700 };
 /** A run that takes longer is given up, and the server stops it. */
