@@ -11,7 +11,7 @@ test("a teacher's rules reach the pupils as they work", async ({ server, person 
   const { code, url, key } = await server.class(trio());
   const [teacher, ada, ben] = [
     await person(null, { name: null }),
-    await person(),
+    await person(null, { name: null }),
     await person(null, { device: PHONE }),
   ];
   await teacher.page.goto(url);
@@ -76,6 +76,8 @@ test("a teacher's rules reach the pupils as they work", async ({ server, person 
     await eventually(() => ada.other()).toMatchObject({ name: "Teacher", role: "host" });
     expect(teacher.page.url()).not.toContain(key);
   });
+  const wasAsked = await ada.page.evaluate(() => "springroom.name-asked" in localStorage);
+  expect(wasAsked, "a pupil with company is not asked for a name again").toBe(false);
 
   await test.step("a shared device takes each pupil to their own place", async () => {
     const cy = await person(null, { beside: ada });

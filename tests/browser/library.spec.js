@@ -49,7 +49,8 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
   await other.press("Delete");
   await ada.menu("Open from the library…");
   const card = ada.page.getByRole("button", { name: /^Wobbly/ });
-  const picture = await card.locator("img").getAttribute("src");
+  const pixels = () => card.locator("canvas.drawn").evaluate((canvas) => canvas.toDataURL());
+  const picture = await pixels();
   await save(other);
   await expect(other.notices).toContainText("as version 2");
 
@@ -58,7 +59,7 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
     await expect(ada.page.getByRole("combobox", { name: "Version" })).toHaveValue("2");
     await ada.press("Cancel");
     await expect(card).toContainText(/2.masses/);
-    await expect(card.locator("img")).not.toHaveAttribute("src", picture);
+    expect(await pixels()).not.toBe(picture);
     await fetch(`${scenes}/Late`, { method: "PUT", body: trio() });
     await ada.page.evaluate(() => dispatchEvent(new Event("focus")));
     await expect(ada.dialog.getByText("Late", { exact: true })).toBeVisible();

@@ -14,6 +14,8 @@ export const ASPECT = 4 / 3;
 /** The crop is this much larger than the subject, and at least this share of the largest that fits in the world. */
 const MARGIN = 1.2;
 const LEAST_SHARE = 0.42;
+/** So much ground shows below a subject that stands on it, as a share of its height. */
+const GROUND = 0.12;
 /** A course that is this much wider than the largest crop is too long to show whole. */
 const TOO_LONG = 1.3;
 /** On such a course, this share of the largest crop shows some of the ground ahead. */
@@ -85,16 +87,17 @@ function boxOf(masses, world) {
  * @returns {Crop}
  */
 function cropOf({ left, right, bottom, top }, world, leastShare) {
-  const needed = Math.max(right - left, (top - bottom) * ASPECT);
   const widest = widestIn(world);
+  // What is near the floor is seen to stand on it.
+  const ground = bottom < widest / 20 ? GROUND * Math.max((right - left) / ASPECT, top) : 0;
+  const lowest = ground > 0 ? -ground : bottom;
+  const needed = Math.max(right - left, (top - lowest) * ASPECT);
   const width = Math.max(clamp(needed * MARGIN, widest * leastShare, widest), needed * 1.04);
-  const height = width / ASPECT;
-  /** @type {(middle: number, span: number, side: number) => number} */
-  const within = (middle, span, side) => (span >= side ? side / 2 : clamp(middle, span / 2, side - span / 2));
-  const y = within((bottom + top) / 2, height, world.top);
-  // What is near the floor is seen to stand on it, as far as there is room above.
-  const lowered = bottom < width / 20 && height < world.top ? clamp(y + height / 2 - top, 0, height / 8) : 0;
-  return { x: within((left + right) / 2, width, world.right), y: y - lowered, width };
+  /** @type {(middle: number, span: number, from: number, to: number) => number} */
+  const within = (middle, span, from, to) =>
+    span >= to - from ? (from + to) / 2 : clamp(middle, from + span / 2, to - span / 2);
+  const x = within((left + right) / 2, width, 0, world.right);
+  return { x, y: within((lowest + top) / 2, width / ASPECT, -1.3 * ground, world.top), width };
 }
 
 export class CardCrop {

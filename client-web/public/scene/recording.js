@@ -16,6 +16,8 @@ const MOST_WORK = 10_000_000;
 const WORK_OF_A_STEP = 50;
 /** The probes of more masses than this could make an address too long for a proxy. */
 const MOST_NAMED = 200;
+/** Food that has been eaten is put at this height, far below any picture. */
+const GONE = -1e9;
 /** A whole rod or rope is never longer than its rest length by this share. */
 const STRETCH = 0.05;
 
@@ -108,9 +110,13 @@ export class Recording {
     };
     for (const { mass, column } of this.#tracks) {
       mass.shownX = between(column, mass.x);
-      mass.shownY = between(column + 1, mass.y);
+      mass.shownY = mass.parts.food && this.#rows[last][column] === null ? GONE : between(column + 1, mass.y);
     }
-    for (const { link, whole, broken, at } of this.#snaps) link.parts = seconds >= at ? broken : whole;
+    for (const { link, whole, broken, at } of this.#snaps) {
+      const parts = seconds >= at ? broken : whole;
+      if (link.parts !== parts) this.#scene.revision++;
+      link.parts = parts;
+    }
     const { wave_phase, wave_speed, speed } = this.#scene.settings;
     this.#scene.shownPhase = wave_phase + wave_speed * speed * seconds;
   }
