@@ -1,6 +1,6 @@
 // What an author does to make a scene explain itself: names, notes, controls and readouts.
 
-import { A, B, C, trio, xsp } from "./support/scenes.js";
+import { A, B, BOARD, C, trio, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
 /** Records the text that each frame of the room's canvas writes, and the box that it takes. */
@@ -188,10 +188,10 @@ test("controls and readouts start with good values, are edited in one list, and 
 
   await ada.click([600, 30]);
   const aboveBob = async () => ada.colourAt([B[0], B[1] + 9 / (await ada.read(({ camera }) => camera.scale))]);
-  expect(await aboveBob(), "the open control's object is ringed").not.toBe("#ffffff");
+  expect(await aboveBob(), "the open control's object is ringed").not.toBe(BOARD);
   await ada.page.getByRole("tab", { name: "World" }).click();
   await ada.press("Add a control for a setting");
-  expect(await aboveBob()).toBe("#ffffff");
+  expect(await aboveBob()).toBe(BOARD);
   await offer("Gravity strength");
   await ada.pick("Style", "Choice");
 

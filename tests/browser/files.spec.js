@@ -186,10 +186,10 @@ for (const [format, type] of [
         context.drawImage(image, 0, 0, 1024, 881);
         return places.map(([x, y]) => context.getImageData(12 + x / 0.642, 869 - y / 0.642, 1, 1).data[0]);
       },
-      { source: `data:${type};base64,${bytes.toString("base64")}`, places: [C, [300, 200], [300, 300]] },
+      { source: `data:${type};base64,${bytes.toString("base64")}`, places: [C, [300, 200], [320, 320]] },
     );
     expect(reds[0]).toBe(0x23);
-    expect(reds[1]).toBeLessThan(230);
-    expect(reds[2]).toBe(255);
+    expect(reds[1]).toBeLessThan(200);
+    expect(reds[2]).toBe(0xed);
   });
 }

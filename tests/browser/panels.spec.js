@@ -1,6 +1,6 @@
 import { HELP } from "../../client-web/public/protocol/help.js";
 import { SETTINGS_PROPERTIES } from "../../client-web/public/protocol/tables.js";
-import { A, B, C, trio, xsp } from "./support/scenes.js";
+import { A, B, BOARD, C, trio, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
 test("the inspector shows mixed values, and sets them all", async ({ server, person }) => {
@@ -123,7 +123,7 @@ test("view settings colour this device's canvas, and last", async ({ server, per
   ];
   await ada.menu("View settings");
   await ada.type("Thickness", "8");
-  expect(await ada.colourAt([300, 202.5])).toBe("#969db2");
+  expect(await ada.colourAt([300, 202.5])).toBe("#6f7896");
   expect(await ada.colourAt(stretched)).toBe("#e5600b");
   expect(await ada.colourAt(squeezed)).toBe("#0a6cd6");
 
@@ -139,5 +139,5 @@ test("view settings colour this device's canvas, and last", async ({ server, per
   expect(await room.text()).toBe(before);
 
   await room.run({ type: "change_settings", show_springs: false });
-  await eventually(() => ada.colourAt(resting)).toBe("#ffffff");
+  await eventually(() => ada.colourAt(resting)).toBe(BOARD);
 });

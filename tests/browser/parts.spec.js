@@ -56,7 +56,7 @@ test("looks are drawn and exported, and what is hidden is picked only while paus
   const soft = ["mass 4 550 20 0 0 1 1", "+mass 4 radius 40 soft_wall 0 colour 0011ff"];
   const ada = await person((await server.room(trioWith("+scene backdrop garden", ...looks, ...soft))).url());
   expect(await ada.colourAt([300, 215])).toBe("#aa1122");
-  expect(await ada.colourAt([250, 650])).toBe("#a9dcf7");
+  await eventually(() => ada.colourAt([250, 650])).toBe("#a9dcf7");
   // Squashed, it reaches further sideways than its radius, and not through the floor.
   expect(await ada.colourAt([595, 30])).toBe("#0011ff");
   expect(await ada.colourAt([550, -10])).not.toBe("#0011ff");

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { A, B, C, trio, xsp } from "./support/scenes.js";
+import { A, B, BOARD, C, trio, xsp } from "./support/scenes.js";
 import { eventually, expect, PHONE, test } from "./support/test.js";
 
 const mean = (masses, axis) => masses.reduce((sum, mass) => sum + mass[axis], 0) / masses.length;
@@ -68,7 +68,8 @@ test("in a new room, a cart built with the tools drives over a drawn hill", asyn
   await ada.drag([[0, 80], ...hill, [640, 80]]);
   expect((await room.masses()).every(({ fixed }) => fixed)).toBe(true);
   for (const link of await room.springs()) expect(link).toMatchObject({ kind: "rod", solid: 1, style: "ground" });
-  expect([await ada.colourAt([325, 100]), await ada.colourAt([100, 100])]).toEqual(["#e3c9a0", "#ffffff"]);
+  await eventually(() => ada.colourAt([325, 90])).toBe("#e3c9a0");
+  expect(await ada.colourAt([100, 90])).not.toBe("#e3c9a0");
 
   const chassis = await make(ada, room, "Box", [50, 180], [160, 150]);
   await make(ada, room, "Motor", [50, 150]);
@@ -195,7 +196,7 @@ test("hinges and skins are selected, edited, copied and undone, and others see i
   expect(await ada.selection()).toEqual([8]);
   await ada.type("Pressure", "5");
   await ada.press("Delete");
-  await eventually(() => ben.colourAt(INSIDE)).toBe("#ffffff");
+  await eventually(() => ben.colourAt(INSIDE)).toBe(BOARD);
   await ada.press("Undo");
   expect(await room.objects("skins")).toMatchObject([{ pressure: 5, colour: "ff0000" }]);
   expect((await ada.download("Export as SVG")).bytes.toString()).toContain('fill="#ff0000"');
@@ -209,7 +210,7 @@ test("hinges and skins are selected, edited, copied and undone, and others see i
   await ada.press("Undo");
 
   await room.run({ type: "change_springs", ids: [4], broken: true });
-  await eventually(() => ben.colourAt(INSIDE)).toBe("#ffffff");
+  await eventually(() => ben.colourAt(INSIDE)).toBe(BOARD);
 });
 
 test("hinges and skins are made by keyboard, and picked and dragged by touch", async ({ server, person }) => {

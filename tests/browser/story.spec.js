@@ -56,7 +56,7 @@ test("two people build and run one bridge, and it outlives the server", async ({
     ]);
     // Before it is let go.
     await eventually(async () => (await watcher.shown())[first]).toBeAt([x, 440]);
-    expect(await watcher.colourAt([x, 440])).not.toBe(await watcher.colourAt([x, 500]));
+    expect(await watcher.colourAt([x, 440])).not.toBe(await watcher.colourAt([x + 20, 440]));
     await builder.letGo();
     await builder.saved();
   }

@@ -19,6 +19,8 @@ import { spotAt } from "./pen.js";
 
 /** With more links than this in all faces, bodies have no rounded edge, as wide lines are slow to paint. */
 const MOST_PADDED = 250;
+/** What a fill is mixed with on a dark background. Black would make yellows muddy. */
+const DIM = "#45427a";
 /** With more bodies or balls than this, shadows and shading are too small to see and slow to paint. */
 const MOST_SHADED = 150;
 /** A ball of fewer pixels' radius is flat. */
@@ -97,7 +99,8 @@ lateLooks.bodies = (pen, scene, palette) => {
   if (!settings.show_springs) return;
   // Where the links' colours are the point of the scene, the fill stands back.
   const isPale = settings.colouring === "tension";
-  const strength = isPale ? 0.2 : palette.isDark ? 0.5 : 0.55;
+  /** @param {string} colour */
+  const fillOf = (colour) => blend(palette.isDark ? DIM : palette.paper, colour, isPale ? 0.2 : 0.58);
   /** @type {Map<string, { corners: Mass[], edges: Spring[], isHull?: boolean }[]>} */
   const byColour = new Map();
   for (const { masses, faces, isDense, colour } of bodies) {
@@ -109,9 +112,7 @@ lateLooks.bodies = (pen, scene, palette) => {
   const padded = isPale || bracing.size > MOST_PADDED ? [] : byColour;
   for (const isRim of [true, false]) {
     for (const [colour, faces] of padded) {
-      const stroke = isRim
-        ? blend(colour, palette.isDark ? "#ffffff" : "#000000", 0.2)
-        : blend(palette.paper, colour, strength);
+      const stroke = isRim ? blend(colour, palette.isDark ? "#ffffff" : "#000000", 0.2) : fillOf(colour);
       const width = 2 * pen.leastRadius + (isRim ? 4 : 0);
       pen.lines(new Set(faces.flatMap(({ edges }) => edges)), { stroke, width, round: true });
     }
@@ -122,7 +123,7 @@ lateLooks.bodies = (pen, scene, palette) => {
       // Faces that are wound the same way fill as one, however they overlap.
       return turn(points[0], points[1], points[2]) < 0 ? points.reverse() : points;
     });
-    pen.paths(outlines, { fill: blend(palette.paper, colour, strength) });
+    pen.paths(outlines, { fill: fillOf(colour) });
   }
 };
 

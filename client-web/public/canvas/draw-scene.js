@@ -33,8 +33,8 @@ const WALL_PIXELS = 4;
 const HOLES = 12;
 /** The height of a garden's sky, as a share of the world's. */
 const SKY = 0.2;
-/** A scene with more masses and links than this is drawn without effects. */
-const CROWD = 2000;
+/** A scene with this many masses or links is drawn without effects. */
+const CROWD = { masses: 1000, links: 3000 };
 
 /**
  * `scenery.js` and `lab-kit.js` put their backdrops here when they load.
@@ -67,7 +67,7 @@ export function isOutdoors({ backdrop, gravity, gravity_direction }) {
 }
 
 /** @param {SceneMirror} scene */
-const isCrowded = ({ masses, springs }) => masses.size + springs.size > CROWD;
+const isCrowded = ({ masses, springs }) => masses.size >= CROWD.masses || springs.size >= CROWD.links;
 
 /**
  * Whether bodies are filled and shaded. Lab apparatus has its own looks.
@@ -109,8 +109,6 @@ export function drawWorld(pen, scene, palette) {
   // In the open air the floor is the ground, and the ceiling is a pane of glass on two posts.
   if (landscape && standing[1])
     pen.lines([sides[1]], { stroke: "#ffffff", width: pixels, alpha: palette.isDark ? 0.1 : 0.5 });
-  // Where a wall is off, a faint line shows the edge of the world. The lab and the open air have no edges.
-  if (backdrop !== "lab" && !landscape) pen.lines(sides, { stroke: palette.dots });
   const walls = sides.filter((_, i) => standing[i] && !(landscape && i % 2));
   pen.lines(walls, {
     stroke: isWooden ? blend(palette.frame, "#000000", 0.25) : palette.wall,

@@ -75,13 +75,15 @@ export function strew(pen, unit, spacing, make) {
  * @param {number} low The height of the lowest, as a share of the world's.
  */
 export function drawStars(pen, settings, low) {
+  // They shrink with the world, so that none is taken for a mass.
+  const size = Math.min((unitOf(settings) * pen.camera.scale) / 400, 1);
   for (const [salt, [spacing, grow, alpha]] of [
     [0.016, 0.8, 0.35],
     [0.07, 1.2, 0.6],
   ].entries()) {
     const height = (/** @type {number} */ i) => (low + (1.7 - low) * noise(i, 2 + 7 * salt)) * settings.height;
     const stars = strew(pen, unitOf(settings), spacing, (x, i) => spotAt({ x, y: height(i) }));
-    pen.circles(stars, { fill: "#c5cdff", alpha }, { exact: true, grow });
+    pen.circles(stars, { fill: "#c5cdff", alpha }, { exact: true, grow: grow * size });
   }
 }
 

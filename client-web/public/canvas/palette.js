@@ -7,11 +7,11 @@ export const STRAIN_STEPS = 5;
 
 // Blue against orange, which every common kind of colour blindness tells apart.
 const LIGHT = {
+  isDark: false,
   outside: "#c5d3f2",
   board: "#edf3ff",
   frame: "#dfa764",
   paper: "#ffffff",
-  dots: "#d3d7e2",
   wall: "#4a5169",
   mass: "#232842",
   spring: "#6f7896",
@@ -29,11 +29,11 @@ const LIGHT = {
 
 /** @type {typeof LIGHT} */
 const DARK = {
+  isDark: true,
   outside: "#101219",
   board: "#1d2240",
   frame: "#8a6a4c",
   paper: "#1a1d29",
-  dots: "#353a4e",
   wall: "#8a92ad",
   mass: "#eef0f8",
   spring: "#939cbb",
@@ -53,12 +53,11 @@ const DARK = {
 const ON_BACKDROP = {
   none: null,
   lab: null,
-  night: { ...DARK, paper: "#0c1230", dots: "#2a3463", spring: "#7f89b3" },
-  paper: { ...LIGHT, paper: "#fbf6e9", dots: "#cfc3a3", spring: "#8d8877", wall: "#6b6350" },
+  night: { ...DARK, paper: "#0c1230", spring: "#7f89b3" },
+  paper: { ...LIGHT, paper: "#fbf6e9", spring: "#8d8877", wall: "#6b6350" },
   garden: {
     ...DARK,
     paper: "#483225",
-    dots: "#7a624f",
     spring: "#c9b6a3",
     wall: "#2f6b2c",
     earth: "#2e1f16",
@@ -107,7 +106,6 @@ export function currentPalette(backdrop = "none") {
   return {
     ...inks,
     backdrop,
-    isDark: inks.earth !== LIGHT.earth,
     board: backdrop === "none" && !preferences.paper ? theme.board : inks.paper,
     outside: theme.outside,
     shift,

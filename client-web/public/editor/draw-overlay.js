@@ -27,7 +27,7 @@ const MAX_VELOCITY_ARROWS = 200;
 const MAX_GLOWING = 1200;
 
 /**
- * The grid that masses snap to, and the drawing board that tells building from simulating.
+ * The edge of the world, the grid that masses snap to, and the drawing board that tells building from simulating.
  * @param {Pen} pen
  * @param {RoomState & ToolState} editor
  * @param {Palette} palette
@@ -35,10 +35,13 @@ const MAX_GLOWING = 1200;
 export function drawGrid(pen, { scene: { settings }, tools, room }, palette) {
   const { grid_snap, grid_size, width, height } = settings;
   const building = tools.name === "construct" && !room.status.running;
-  if (building) pen.box({ left: 0, right: width, bottom: 0, top: height }, { fill: palette.pushing, alpha: 0.1 });
+  const world = { left: 0, right: width, bottom: 0, top: height };
+  const faint = { stroke: palette.spring, alpha: 0.25 };
+  if (!room.status.running && settings.backdrop !== "lab") pen.box(world, faint);
+  if (building) pen.box(world, { fill: palette.pushing, alpha: 0.1 });
   if (!(grid_snap || building) || grid_size < 1e-6) return;
   const step = grid_size * Math.ceil(FINEST_GRID_PIXELS / (grid_size * pen.camera.scale));
-  pen.grid(settings, step, building ? { stroke: palette.pushing, alpha: 0.2 } : { stroke: palette.dots, alpha: 0.55 });
+  pen.grid(settings, step, building ? { stroke: palette.pushing, alpha: 0.2 } : faint);
 }
 
 /**
@@ -94,10 +97,13 @@ export function drawOverlay(pen, editor, palette) {
   const { accent } = palette;
   const selected = editor.selectedMasses;
   if (editor.selection.size > MAX_GLOWING) pen.lines(editor.selectedSprings, { stroke: accent, width: 0.5 });
+  // A rim tells a selected mass from those that have taken a body's colour.
+  const isFew = selected.length <= MAX_VELOCITY_ARROWS;
   // Filling a mass that has looks would hide the very thing that is being set.
   pen.circles(
     selected.filter(({ parts }) => parts === MASS_PART_DEFAULTS),
-    { fill: accent },
+    { fill: accent, stroke: isFew ? palette.paper : undefined, width: 1.5 },
+    { grow: isFew ? 1.5 : 0 },
   );
   for (const square of [false, true]) {
     const ringed = selected.filter(({ parts }) => parts !== MASS_PART_DEFAULTS && (parts.shape === "box") === square);

@@ -5,7 +5,7 @@ import { worldBox } from "../canvas/draw-scene.js";
 import { TOOLS } from "../tools/registry.js";
 import { byId } from "../ui/dom.js";
 
-/** @import { Canvas, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
+/** @import { Canvas, RoomState, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { Box } from "../scene/geometry.js" */
 
 /** Pixels between the fitted world and whatever is beside it. */
@@ -18,6 +18,8 @@ const ROW = 58;
 const MIN_WORLD = { width: 600, height: 260 };
 /** How much larger the world must get for the inspector to be let lie over it. */
 const WORTH_COVERING = 1.15;
+/** The least share of its size that the world keeps for the sake of being in the middle. */
+const WORTH_CENTRING = 0.7;
 
 /** @type {{ margins?: () => Box | false }} A layout with no editor has margins of its own, as from `docking.js`. */
 export const layout = {};
@@ -31,15 +33,14 @@ const heightOf = (...ids) => ids.reduce((sum, id) => sum + (boxOf(id).height && 
 const sideWidth = () =>
   boxOf("stage").left + Number.parseFloat(getComputedStyle(byId("side")).getPropertyValue("--side"));
 
-/** @param {Canvas & RoomState & Selecting & ToolState} editor */
-export function fitWorldBetweenPanels(editor) {
+/** @param {Ui<Canvas & RoomState & Selecting & ToolState>} ui */
+export function fitWorldBetweenPanels(ui) {
+  const { editor } = ui;
   const { viewpoint, tools } = editor;
   // A tool that makes things keeps the inspector open. Its space is kept from then on, so the world moves only once.
   let hasBuilt = false;
-  viewpoint.margins = () => {
-    hasBuilt ||= Boolean(TOOLS[tools.name].makes);
-    return layout.margins?.() || (innerWidth < 600 ? phoneMargins(editor) : wideMargins(editor, hasBuilt));
-  };
+  viewpoint.margins = () =>
+    layout.margins?.() || (innerWidth < 600 ? phoneMargins(editor) : wideMargins(editor, hasBuilt));
   // The world must not move under a drag.
   let owed = false;
   const refit = () => {
@@ -47,14 +48,18 @@ export function fitWorldBetweenPanels(editor) {
     if (!owed) viewpoint.refresh();
   };
   editor.changed.on(() => owed && refit());
-  let selected = 0;
-  editor.changed.on(() => {
+  /** @type {number | undefined} */
+  let selected;
+  ui.watch(() => {
+    const startsBuilding = !hasBuilt && Boolean(TOOLS[tools.name].makes);
+    hasBuilt ||= startsBuilding;
+    if (startsBuilding) refit();
     // The inspector changes sides only with the selection, so that it never runs from a drag.
-    const [mass] = editor.involvedMasses;
-    if (selected === (mass?.id ?? 0)) return;
-    selected = mass?.id ?? 0;
-    const isCovered = mass && !hasBuilt && innerWidth >= 1000 && editor.camera.screenX(mass.shownX) < sideWidth();
-    byId("side").classList.toggle("across", Boolean(isCovered));
+    const [first] = editor.selection;
+    if (selected === first && !startsBuilding) return;
+    selected = first;
+    const [mass] = hasBuilt || layout.margins?.() ? [] : editor.involvedMasses;
+    byId("inspector").classList.toggle("across", Boolean(mass) && editor.camera.screenX(mass.shownX) < sideWidth());
   });
   const panels = new ResizeObserver(refit);
   for (const id of [
@@ -130,7 +135,7 @@ function wideMargins({ scene }, isKept) {
     /** @type {(strip: number, bottom: number) => number} */
     const scale = (strip, bottom) => Math.min((innerWidth - 2 * (strip + GAP)) / box.right, (bottom - top) / box.top);
     if (scale(0, above) > WORTH_COVERING * scale(side, floor)) [left, floor] = [0, above];
-    else right = left;
+    else if (scale(side, floor) > WORTH_CENTRING * scale(side / 2, floor)) right = left;
   }
   // A phone on its side has no space to keep, so the world makes way for whatever is open.
   if (isPhone) {

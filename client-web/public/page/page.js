@@ -105,7 +105,7 @@ export function buildPage(editor) {
   );
   keepKeysOnCanvas(canvas);
 
-  fitWorldBetweenPanels(editor);
+  fitWorldBetweenPanels(ui);
   editor.viewpoint.fit();
   startRenderer(canvas, editor);
   canvas.focus();

@@ -9,6 +9,9 @@ export const [A, B, C] = [
   [300, 400],
 ];
 
+/** The colour of the board behind a scene with no gravity, in the light theme. */
+export const BOARD = "#edf3ff";
+
 /** Masses 1, 2 and 3 at A, B and C, with spring 4 at rest between the first two. No forces act. */
 export const trio = (...more) =>
   xsp("mass 1 200 200 0 0 1 1", "mass 2 400 200 0 0 1 1", "mass 3 300 400 0 0 1 1", "spng 1 1 2 5 1 200", ...more);

@@ -95,13 +95,17 @@ class Room {
     return (await this.#request("scene.xsp")).text();
   }
 
+  async scene() {
+    return (await this.#request("scene.json")).json();
+  }
+
   async settings() {
-    return (await (await this.#request("scene.json")).json()).settings;
+    return (await this.scene()).settings;
   }
 
   /** `list` is "hinges" or "skins". */
   async objects(list) {
-    return (await (await this.#request("scene.json")).json())[list] ?? [];
+    return (await this.scene())[list] ?? [];
   }
 
   async masses() {
