@@ -63,7 +63,10 @@ export function addSectionLinks(within, label) {
   }
 
   function update() {
-    const sections = linkedSections(within);
+    // Of two sections with one label, the later has the link.
+    const all = linkedSections(within);
+    const last = new Map(all.map((section) => [section.dataset.link, section]));
+    const sections = all.filter((section) => last.get(section.dataset.link) === section);
     if (sections.length !== links.size || sections.some((section) => !links.has(section))) {
       links = new Map(sections.map((section) => [section, links.get(section) ?? linkTo(section)]));
       nav.replaceChildren(...links.values());
