@@ -9,8 +9,9 @@ use utoipa::ToSchema;
 
 use crate::xsp::Warning;
 use crate::{
-    AddControl, AddNote, AddReadout, BlowUp, ChangeControls, ChangeNotes, ChangeReadouts, HingePatch, Id, MassPatch,
-    Measure, MemberId, NamedMeasure, Point, Presence, Role, SetControl, SettingsPatch, SkinPatch, SpringPatch, excerpt,
+    AddControl, AddNote, AddReadout, BlowUp, ChangeControls, ChangeNotes, ChangeReadouts, DriveKey, HingePatch, Id,
+    MassPatch, Measure, MemberId, NamedMeasure, Point, Presence, Role, SetControl, SettingsPatch, SkinPatch,
+    SpringPatch, Take, excerpt,
 };
 
 /// A text message from a client.
@@ -52,6 +53,10 @@ pub enum ClientMessage {
     #[serde(rename = "measure", skip_deserializing)]
     #[ts(skip)]
     MeasureNamed(NamedMeasure),
+    /// All the keys that are down now, for the machine of the last `take`. Merged per tick, and not answered.
+    Keys {
+        held: Vec<DriveKey>,
+    },
 }
 
 /// Asks to join a room.
@@ -218,6 +223,7 @@ pub enum Command {
     ChangeReadouts(ChangeReadouts),
     /// Uses a control, which sets its property in all of its objects. It needs only Play rights.
     SetControl(SetControl),
+    Take(Take),
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.
@@ -418,7 +424,7 @@ impl Command {
     pub fn needs(&self) -> Role {
         match self {
             Self::Revert(_) => Role::Host,
-            Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) => Role::Play,
+            Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) | Self::Take(_) => Role::Play,
             Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart | Self::SetControl(_) => Role::Play,
             Self::Batch(batch) => batch.commands.iter().map(Self::needs).max().unwrap_or(Role::Play),
             Self::KeepDesign(inner) => inner.command.needs(),

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     AnswerNews, Change, ClassNews, Code, ContactForce, Delta, Holding, Id, LessonNews, Limits, Member, MemberId,
-    MemberPresence, Outcome, Readings, Refusal, Scene,
+    MemberPresence, Outcome, Readings, Refusal, Scene, TakenMachine,
 };
 
 /// A text message from the server.
@@ -79,6 +79,10 @@ pub enum Event {
     Lesson(LessonNews),
     /// To a pupil in a class that has a lesson: comes after `class`, and again when there is something new to fetch.
     Answers(AnswerNews),
+    /// Who drives which machine. It comes on each change, and after `welcome` and `snapshot` if any is taken.
+    Machines {
+        taken: Vec<TakenMachine>,
+    },
 }
 
 impl Event {

@@ -3,7 +3,7 @@
 use super::Kind::{Flag, Number};
 use super::declare::properties;
 use super::parts::NAME;
-use super::{Colour, Geometry, Id, Kind, Mass, Range};
+use super::{Colour, DriveKey, Geometry, Id, Idle, Kind, Mass, Range};
 
 properties! {
     /// The angle at `pivot`, anticlockwise from mass `a` to mass `b`. Its torque acts on all three masses.
@@ -26,6 +26,14 @@ properties! {
         locked: bool = false, "Locked", Flag, host_only;
         /// What it is called. It is drawn beside it, and stands for it in lists and probes.
         name: String = String::new(), "Name", NAME;
+        /// With a key, its motor turns only while that is held.
+        forwards_key: DriveKey = DriveKey::None, "Forwards key", DriveKey::KIND;
+        /// The key that turns its motor the other way.
+        backwards_key: DriveKey = DriveKey::None, "Backwards key", DriveKey::KIND;
+        /// What its motor does while neither of its keys is held.
+        idle: Idle = Idle::Coast, "With no key", Idle::KIND;
+        /// While nobody drives its machine, its motor turns as if it had no keys.
+        runs_alone: bool = false, "Runs by itself", Flag;
     }
 }
 

@@ -1,9 +1,9 @@
 //! The property tables of the parts: all that a mass or a link can have beyond what XSpringies gives it.
 
-use super::Colour;
 use super::declare::{choices, properties};
 use super::property::Kind::{Flag, Number};
 use super::property::{Kind, Range};
+use super::{Colour, DriveKey};
 
 pub(super) const NAME: Kind = Kind::Text { longest: 40 };
 pub(super) const SHARE: Range = Range::between(0.0, 1.0).usually(0.0, 1.0);
@@ -242,5 +242,16 @@ properties! {
 
         /// What it is called. It is drawn beside it, and stands for it in lists and probes.
         name: String = String::new(), "Name", NAME;
+
+        /// While this key is held, it pulls as a muscle.
+        pull_key: DriveKey = DriveKey::None, "Pull key", DriveKey::KIND;
+        /// The share of its length that its key takes away. Below 0 it pushes.
+        pull: f64 = 0.3, "Pull", Number(Range::between(-10.0, 0.9).usually(-0.9, 0.9));
+        /// The time that it takes to pull, and to relax again.
+        pull_time: f64 = 0.5, "Pull time", Number(Range::between(1e-6, 1e6).usually(0.1, 5.0).si("s", 0));
+        /// How far through its pull it is. It changes as the scene runs.
+        contraction: f64 = 0.0, "Contraction", Number(SHARE), motion;
+        /// This key breaks it, as a catch is let go.
+        release_key: DriveKey = DriveKey::None, "Release key", DriveKey::KIND;
     }
 }

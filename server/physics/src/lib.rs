@@ -53,6 +53,8 @@ mod simulation;
 mod tests;
 
 pub use energy::Energy;
+#[doc(hidden)]
+pub use engine::HeldKeys;
 pub use machine::{Instructions, Machine, NoSuchInstructions};
 pub use measure::Recording;
 pub use simulation::{Progress, Simulation};

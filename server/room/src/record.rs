@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use springroom_physics::ENGINE_VERSION;
+use springroom_physics::{ENGINE_VERSION, HeldKeys};
 use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene, WarmStart};
 
 use crate::baseline::Baseline;
@@ -53,6 +53,9 @@ pub enum Record {
     /// Replaces the solver's warm starts, when the scene jumps to another moment.
     WarmStarts(Vec<WarmStart>),
     Lesson(LessonChange),
+    /// The mass by which a member has taken a machine.
+    Driver(MemberId, Option<Id>),
+    Keys(HeldKeys),
 }
 
 impl Record {
@@ -66,6 +69,7 @@ impl Record {
             Self::SavedState(Some(scene)) => scene.size(),
             Self::WarmStarts(warm_starts) => warm_starts.len(),
             Self::Lesson(LessonChange::Deleted(objects)) => objects.len(),
+            Self::Keys(keys) => keys.len(),
             _ => 0,
         }
     }

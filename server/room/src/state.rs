@@ -5,7 +5,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use springroom_physics::{ENGINE_VERSION, Machine, Progress, Simulation};
+use springroom_physics::{ENGINE_VERSION, HeldKeys, Machine, Progress, Simulation};
 use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError};
 
 use crate::baseline::Baseline;
@@ -35,6 +35,10 @@ pub struct Checkpoint {
     receipts: Receipts,
     #[serde(default, skip_serializing_if = "Lesson::is_empty")]
     lesson: Lesson,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    drivers: BTreeMap<MemberId, Id>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    keys: HeldKeys,
 }
 
 impl Checkpoint {
@@ -54,6 +58,8 @@ impl Checkpoint {
             fresh_id,
             receipts: Receipts::default(),
             lesson: Lesson::default(),
+            drivers: BTreeMap::new(),
+            keys: HeldKeys::new(),
         }
     }
 
@@ -97,6 +103,8 @@ pub struct State {
     fresh_id: Id,
     receipts: Receipts,
     lesson: Lesson,
+    /// The mass by which each has taken their machine.
+    drivers: BTreeMap<MemberId, Id>,
 }
 
 impl State {
@@ -117,7 +125,9 @@ impl State {
             fresh_id: checkpoint.fresh_id,
             receipts: checkpoint.receipts,
             lesson: checkpoint.lesson,
+            drivers: checkpoint.drivers,
         };
+        state.simulation.set_keys(checkpoint.keys);
         state.set_hovered(checkpoint.hovered);
         for (member, hand) in checkpoint.hands {
             state.set_hand(&member, Some(hand));
@@ -194,6 +204,8 @@ impl State {
             fresh_id: self.fresh_id,
             receipts: self.receipts.clone(),
             lesson: self.lesson.clone(),
+            drivers: self.drivers.clone(),
+            keys: self.keys().clone(),
         }
     }
 
@@ -242,6 +254,14 @@ impl State {
 
     pub fn hands(&self) -> &BTreeMap<MemberId, Hand> {
         &self.hands
+    }
+
+    pub fn drivers(&self) -> &BTreeMap<MemberId, Id> {
+        &self.drivers
+    }
+
+    pub fn keys(&self) -> &HeldKeys {
+        self.simulation.keys()
     }
 
     pub fn baseline(&self) -> Option<&Baseline> {
@@ -304,6 +324,12 @@ impl State {
             Record::FreshId(id) => Record::FreshId(replace(&mut self.fresh_id, *id)),
             Record::WarmStarts(new) => Record::WarmStarts(self.simulation.set_warm_starts(new.clone())),
             Record::Lesson(change) => Record::Lesson(self.lesson.apply(change.clone())),
+            Record::Driver(member, mass) => {
+                let before = self.drivers.remove(member);
+                self.drivers.extend(mass.map(|mass| (member.clone(), mass)));
+                Record::Driver(member.clone(), before)
+            }
+            Record::Keys(keys) => Record::Keys(self.simulation.set_keys(keys.clone())),
             Record::Receipt(receipt) => {
                 self.receipts.add(receipt.clone());
                 return Ok(None);

@@ -12,6 +12,11 @@ pub struct Structure {
 }
 
 impl Structure {
+    /// The machine that `mass` is in. It includes what a broken link held, so that it stays the same as it runs.
+    pub fn machine(scene: &Scene, mass: Id) -> Self {
+        Self::around(scene, [mass], |_| true, |id| scene.mass(id).is_some_and(|mass| !mass.fixed))
+    }
+
     /// Spreads from `seeds` along the objects that `follows` passes, to the masses that `takes` passes.
     pub fn around(
         scene: &Scene,

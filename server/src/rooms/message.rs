@@ -28,9 +28,15 @@ impl RoomMessage {
         matches!(self, Self::Join(..) | Self::Request(..) | Self::Inspect(_))
     }
 
-    /// Whether it only moves a pointer, which does nothing before the next tick.
+    /// Whether it only moves a pointer or holds keys, which does nothing before the next tick.
     pub fn can_wait_for_tick(&self) -> bool {
-        matches!(self, Self::Input(Input::Message(_, ClientMessage::Drag { .. } | ClientMessage::Presence(_))))
+        matches!(
+            self,
+            Self::Input(Input::Message(
+                _,
+                ClientMessage::Drag { .. } | ClientMessage::Keys { .. } | ClientMessage::Presence(_)
+            ))
+        )
     }
 
     /// Refuses the message, for a room that could not be loaded.

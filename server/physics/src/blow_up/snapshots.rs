@@ -149,7 +149,7 @@ impl Snapshots {
         scene.set_motion(motion, time_step);
         snapshot.auxiliary.write_to(scene);
         scene.set_warm_starts(Vec::new());
-        let breakable = |id| scene.spring(id).is_some_and(|link| link.parts.breaks_at.is_some());
+        let breakable = |id| scene.spring(id).is_some_and(|link| link.can_break());
         let since = self.snapped.iter().filter(|&(&id, &step)| Some(step) > snapshot.step && breakable(id));
         let mending = since.map(|(&id, _)| (id, SpringPatch::broken(false))).collect();
         scene.apply_delta(&mending).expect("those links are in the scene");

@@ -1,5 +1,6 @@
 //! The dense form of a scene: its masses in arrays, and the forces and parts that act on them.
 
+mod keys;
 mod model;
 mod observer;
 mod solid_stepping;
@@ -8,6 +9,7 @@ mod stepping;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use keys::HeldKeys;
 pub use model::Model;
 pub use observer::StepObserver;
 use solid_stepping::SolidStepper;
@@ -39,6 +41,8 @@ pub struct Engine {
     pub events: Vec<StepEvent>,
     /// How many objects have been added or removed since the masses were laid out.
     pub disorder: usize,
+    /// The links that keys let go at the end of the next step.
+    releases: Vec<Id>,
     walls: Walls,
     /// If collisions are on.
     collisions: Option<Collisions>,

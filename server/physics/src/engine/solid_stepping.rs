@@ -48,6 +48,7 @@ impl SolidStepper {
         stepping: &mut Stepping<O>,
     ) {
         let (Self { solid, accelerations }, wave_phase) = (self, stepping.auxiliary.wave_phase);
+        solid.follow_strokes(&stepping.auxiliary.strokes);
         stepping.accelerate(now, 0.0, accelerations);
         let is_swept = solid.sweep_hands(now, accelerations, wave_phase, h);
         solid.begin(now, accelerations, wave_phase, h);

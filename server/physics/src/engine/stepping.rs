@@ -154,6 +154,13 @@ impl Engine {
             part.finish(previous, &mut stepping.step(state, h));
         }
 
+        stepping.auxiliary.strokes.advance(h);
+        for &link in &self.releases {
+            if !stepping.events.contains(&StepEvent::Snapped(link)) {
+                stepping.events.push(StepEvent::Snapped(link));
+            }
+        }
+
         let work = stepping.evaluations * (1 + bodies.len() + forces.springs.len()) as u64 + contact_work;
         StepReport { h, growth: h * stepping.forcing + stepping.growth + kicks, precise, work, is_skipped: false }
     }

@@ -4,7 +4,7 @@
 //! The stiffness bound of these links is in [`Springs`](super::Springs), since it depends on all the links that meet at
 //! a mass, plain or not.
 
-use springroom_protocol::{Id, LinkKind, Spring};
+use springroom_protocol::{DriveKey, Id, LinkKind, Spring};
 
 use super::force::{Force, forcing};
 use super::muscle::{Muscle, Wave};
@@ -53,6 +53,7 @@ impl Link {
     #[inline]
     fn law(&self, at: &Stage) -> SpringLaw {
         let rest_length = self.muscle.rest_length(self.wave.phase(at));
+        let rest_length = at.auxiliary.strokes.shorten(self.id, rest_length, at.time);
         SpringLaw { stiffness: self.stiffness, damping: self.damping, rest_length }
     }
 
@@ -99,7 +100,9 @@ impl Link {
             let drivers = if moves[1] { -strain.tension * strain.end_speeds[1] } else { 0.0 };
             return Flows { drivers, ..Flows::default() };
         }
-        strain.power(moves, self.muscle.rest_length_rate(self.wave, at))
+        let (length, rate) =
+            (|| self.muscle.rest_length(self.wave.phase(at)), self.muscle.rest_length_rate(self.wave, at));
+        strain.power(moves, at.auxiliary.strokes.rate(self.id, length, rate, at.time))
     }
 }
 
@@ -125,9 +128,9 @@ impl Build for Links {
         let links: Vec<_> = springs.clone().filter(|spring| !is_plain(spring)).map(link).collect();
         let breakable = springs.clone().filter_map(|spring| spring.parts.breaks_at.map(|limit| (link(spring), limit)));
         let breakable: Vec<_> = breakable.collect();
-        let is_energy_source = springs
-            .map(|spring| &spring.parts)
-            .any(|parts| parts.muscle > 0.0 || (parts.one_way && parts.kind != LinkKind::Seek));
+        let is_energy_source = springs.map(|spring| &spring.parts).any(|parts| {
+            parts.muscle > 0.0 || parts.pull_key != DriveKey::None || (parts.one_way && parts.kind != LinkKind::Seek)
+        });
         (!links.is_empty() || !breakable.is_empty()).then_some(Self { links, breakable, is_energy_source })
     }
 }

@@ -5,7 +5,7 @@ use springroom_protocol::{Id, LinkKind, Settings, Spring};
 use super::part::Part;
 use crate::energy::Flows;
 use crate::forces::{Muscle, SpringLaw, Strain, Wave};
-use crate::step::{Build, BuildContext, Reactions, Stage, Step, StepEvent, non_empty};
+use crate::step::{AuxiliaryState, Build, BuildContext, Reactions, Stage, Step, StepEvent, non_empty};
 
 fn is_constraint(spring: &Spring) -> bool {
     matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod) && !spring.parts.broken
@@ -31,6 +31,13 @@ struct Stick {
     shares: [f64; 2],
     muscle: Muscle,
     breaks_at: Option<f64>,
+}
+
+impl Stick {
+    /// At the start of the step.
+    fn rest_length(&self, auxiliary: &AuxiliaryState) -> f64 {
+        auxiliary.strokes.shorten(self.id, self.muscle.rest_length(auxiliary.wave_phase), 0.0)
+    }
 }
 
 #[derive(Debug)]
@@ -68,7 +75,7 @@ impl Part for Sticks {
             if length == 0.0 {
                 continue;
             }
-            let error = length - stick.muscle.rest_length(step.auxiliary.wave_phase);
+            let error = length - stick.rest_length(step.auxiliary);
             let mut force = 0.0_f64;
             for ((end, share), sign) in stick.ends.into_iter().zip(stick.shares).zip([1.0, -1.0]) {
                 // The previous position stays where it is, so the velocity takes the correction too.
@@ -97,7 +104,9 @@ impl Part for Sticks {
             let geometry = SpringLaw { stiffness: 0.0, damping: 0.0, rest_length: 0.0 }.strain(at.state, stick.ends);
             let tension = reactions.tension(stick.id);
             let strain = Strain { tension, elastic_tension: tension, ..geometry };
-            strain.power(stick.moves, stick.muscle.rest_length_rate(self.wave, at))
+            let (length, rate) =
+                (|| stick.muscle.rest_length(self.wave.phase(at)), stick.muscle.rest_length_rate(self.wave, at));
+            strain.power(stick.moves, at.auxiliary.strokes.rate(stick.id, length, rate, at.time))
         };
         self.sticks.iter().map(power).sum()
     }
@@ -106,7 +115,7 @@ impl Part for Sticks {
     fn releasable_energy(&self, at: &Stage) -> f64 {
         let stored = |stick: &Stick| {
             let offset = at.state.position_of(stick.ends[1]) - at.state.position_of(stick.ends[0]);
-            let error = libm::hypot(offset.x, offset.y) - stick.muscle.rest_length(at.auxiliary.wave_phase);
+            let error = libm::hypot(offset.x, offset.y) - stick.rest_length(at.auxiliary);
             let moved: f64 = stick.ends.iter().zip(stick.shares).map(|(&end, share)| at.bodies.mass[end] * share).sum();
             0.5 * moved * (error / self.step) * (error / self.step)
         };

@@ -11,7 +11,7 @@ pub use progress::Progress;
 use springroom_protocol::{Change, Delta, Id, Scene, SceneError, WarmStart};
 
 use crate::blow_up::BlowUpDetector;
-use crate::engine::Engine;
+use crate::engine::{Engine, HeldKeys};
 use crate::machine::Machine;
 use crate::measure::Meter;
 use crate::step::{StepEvent, Tether};
@@ -36,6 +36,7 @@ pub struct Simulation {
     meter: Meter,
     held: BTreeSet<Id>,
     tethers: Vec<Tether>,
+    keys: HeldKeys,
     detector: BlowUpDetector,
     /// The last step's events that have not yet been turned into edits.
     events: VecDeque<StepEvent>,
@@ -62,6 +63,7 @@ impl Simulation {
             meter: Meter::default(),
             held: BTreeSet::new(),
             tethers: Vec::new(),
+            keys: HeldKeys::new(),
             detector: BlowUpDetector::default(),
             events: VecDeque::new(),
             steps,
@@ -171,6 +173,20 @@ impl Simulation {
             self.mark_edited();
         }
         self.tethers = tethers;
+    }
+
+    #[doc(hidden)]
+    pub fn keys(&self) -> &HeldKeys {
+        &self.keys
+    }
+
+    /// Replaces the keys that are held, and returns the old ones. It is no edit, and costs the next step nothing.
+    #[doc(hidden)]
+    pub fn set_keys(&mut self, keys: HeldKeys) -> HeldKeys {
+        if let Some(engine) = self.engine.as_mut().filter(|_| !self.edited) {
+            engine.press(&self.scene, &keys);
+        }
+        std::mem::replace(&mut self.keys, keys)
     }
 
     /// The ids of the masses, and their positions a `share` of the last step ago: 0 is now, and 1 is before the step.

@@ -124,6 +124,7 @@ impl Simulation {
         if self.edited {
             self.edited = false;
             engine.prepare(&self.scene, &self.held, &self.tethers);
+            engine.press(&self.scene, &self.keys);
             self.detector.resume(engine, self.scene.settings(), self.steps, self.time);
         }
         let (scene, revision) = (&self.scene, self.revision);

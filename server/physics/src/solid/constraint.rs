@@ -173,7 +173,11 @@ impl Key {
             Contact { gap: length - reach, normal, reach, is_round: true, shares: [(b, 1.0), (a, -1.0), (a, 0.0)] }
         };
         let contact = match self {
-            Self::Rod(rod) => between(layout.rods[rod as usize].muscle.rest_length(wave_phase)),
+            Self::Rod(rod) => {
+                let rod = &layout.rods[rod as usize];
+                let length = rod.muscle.rest_length(wave_phase);
+                between(rod.stroke.map_or(length, |stroke| stroke.shorten(length, 0.0)))
+            }
             Self::Contact(pair, feature) => pair.contact(feature, layout, &at),
             Self::Motor(_) => {
                 let gradient = HingeAngle::of([a, b, c].map(&at)).gradient;

@@ -10,7 +10,7 @@ use super::union_find::UnionFind;
 use crate::bodies::rank_of;
 use crate::forces::{Muscle, Wave};
 use crate::parts::is_rod;
-use crate::step::BuildContext;
+use crate::step::{BuildContext, Stroke};
 use crate::vec2::Vec2;
 use crate::world::WallPair;
 
@@ -57,11 +57,13 @@ pub struct Rod {
     pub id: Id,
     pub ends: [u32; 2],
     pub muscle: Muscle,
+    /// If a key pulls it.
+    pub stroke: Option<Stroke>,
     pub is_muscle: bool,
     pub breaks_at: Option<f64>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Motor {
     pub id: Id,
     /// `a`, `pivot` and `b`.
@@ -69,6 +71,8 @@ pub struct Motor {
     /// In radians.
     pub speed: f64,
     pub max_torque: Option<f64>,
+    /// Whether it only coasts or brakes.
+    pub is_idle: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -156,7 +160,15 @@ impl Layout {
             }
             if is_rod(link, settings) && ends.iter().any(|&end| discs[end as usize].is_free) {
                 let (muscle, is_muscle) = (Muscle::of(link, wave), parts.muscle > 0.0);
-                rods.push(Rod { id, ends, muscle, is_muscle, breaks_at: parts.breaks_at });
+                let stroke = context.auxiliary.strokes.get(id);
+                rods.push(Rod {
+                    id,
+                    ends,
+                    muscle,
+                    stroke,
+                    is_muscle: is_muscle || stroke.is_some(),
+                    breaks_at: parts.breaks_at,
+                });
             }
         }
         for (disc, mass) in discs.iter_mut().zip(scene.masses()).filter(|(disc, _)| !disc.capsules.is_empty()) {
@@ -172,8 +184,8 @@ impl Layout {
         }
         let motors = scene.hinges().filter_map(|hinge| {
             let masses = [hinge.a, hinge.pivot, hinge.b].map(rank);
-            let speed = hinge.motor_speed.filter(|_| masses.iter().any(|&mass| discs[mass as usize].is_free))?;
-            Some(Motor { id: hinge.id, masses, speed: speed.to_radians(), max_torque: hinge.max_torque })
+            hinge.motor_speed.filter(|_| masses.iter().any(|&mass| discs[mass as usize].is_free))?;
+            Some(Motor::new(hinge, masses, None))
         });
         Self {
             motors: motors.collect(),

@@ -15,6 +15,7 @@ mod clusters;
 mod constraint;
 mod contact;
 mod correction;
+mod drive;
 mod events;
 mod hands;
 mod impact;

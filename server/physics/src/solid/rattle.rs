@@ -133,7 +133,7 @@ impl Mover {
     pub fn is_driver(layout: &Layout, key: Key) -> bool {
         match key {
             Key::Rod(rod) => layout.rods[rod as usize].is_muscle,
-            Key::Motor(_) => true,
+            Key::Motor(motor) => !layout.motors[motor as usize].is_idle,
             Key::Contact(..) => false,
         }
     }
@@ -227,8 +227,12 @@ impl Mover {
                 // A rod keeps the length that it has. An error is mended apart from the motion, where it adds no speed.
                 Key::Rod(_) if reach == 0.0 => 0.0,
                 Key::Rod(rod) => {
-                    let Rod { ends: [a, b], muscle, .. } = layout.rods[rod as usize];
-                    let growth = muscle.rest_length(self.phase_at(layout, from + span)) - reach;
+                    let Rod { ends: [a, b], muscle, stroke, .. } = layout.rods[rod as usize];
+                    let length = |time| muscle.rest_length(self.phase_at(layout, time));
+                    let growth = match stroke {
+                        Some(it) => it.shorten(length(from + span), from + span) - it.shorten(length(from), from),
+                        None => length(from + span) - reach,
+                    };
                     rate_on_arc(gap + reach, growth.max(-gap - reach), normal.cross(velocity(b) - velocity(a)), span)
                 }
                 Key::Motor(motor) => layout.motors[motor as usize].speed,
@@ -370,7 +374,11 @@ impl Mover {
     /// The rate that a constraint's main row should have at `time`.
     pub fn rate_wanted(&self, layout: &Layout, key: Key, time: f64) -> f64 {
         match key {
-            Key::Rod(rod) => layout.rods[rod as usize].muscle.rate_at(layout.wave, self.phase_at(layout, time)),
+            Key::Rod(rod) => {
+                let (Rod { muscle, stroke, .. }, phase) = (&layout.rods[rod as usize], self.phase_at(layout, time));
+                let rate = muscle.rate_at(layout.wave, phase);
+                stroke.map_or(rate, |stroke| stroke.rate(muscle.rest_length(phase), rate, time))
+            }
             Key::Motor(motor) => layout.motors[motor as usize].speed,
             Key::Contact(..) => 0.0,
         }

@@ -3,6 +3,7 @@
 
 use springroom_protocol::{Delta, Driver, Id, MassPatch, Scene, SettingsPatch};
 
+use super::strokes::Strokes;
 use crate::vec2::Vec2;
 
 /// The count of draws starts again here, at the top of its property's range.
@@ -14,6 +15,7 @@ pub struct AuxiliaryState {
     pub clocks: Vec<(Id, f64)>,
     pub wave_phase: f64,
     pub food_clock: f64,
+    pub strokes: Strokes,
     seed: u64,
     draws: u64,
 }
@@ -26,6 +28,7 @@ impl AuxiliaryState {
             clocks: driven.map(|mass| (mass.id, mass.parts.clock)).collect(),
             wave_phase: settings.wave_phase,
             food_clock: settings.food_clock,
+            strokes: Strokes::of(scene),
             seed: settings.seed as u64,
             draws: settings.draws as u64,
         }
@@ -34,11 +37,13 @@ impl AuxiliaryState {
     /// Reuses this one's memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.clocks.clone_from(&other.clocks);
-        *self = Self { clocks: std::mem::take(&mut self.clocks), ..*other };
+        self.strokes.copy_from(&other.strokes);
+        *self = Self { clocks: std::mem::take(&mut self.clocks), strokes: std::mem::take(&mut self.strokes), ..*other };
     }
 
     /// Takes over the clocks that an edit sets.
     pub fn note_edit(&mut self, delta: &Delta) {
+        self.strokes.note_edit(delta);
         if let Delta::SetSettings { settings } = delta {
             self.wave_phase = settings.wave_phase.unwrap_or(self.wave_phase);
             self.food_clock = settings.food_clock.unwrap_or(self.food_clock);
@@ -62,7 +67,8 @@ impl AuxiliaryState {
             draws: Some(self.draws as f64),
             ..SettingsPatch::default()
         };
-        for change in [clocks, settings.into()] {
+        let contractions = self.strokes.edits_for(scene).collect();
+        for change in [clocks, contractions, settings.into()] {
             scene.apply_delta(&change).expect("clocks stay in their ranges");
         }
     }
@@ -73,6 +79,7 @@ impl AuxiliaryState {
         let settings = scene.settings();
         same(self.wave_phase, settings.wave_phase)
             && same(self.food_clock, settings.food_clock)
+            && self.strokes.edits_for(scene).next().is_none()
             && self.draws == settings.draws as u64
             && self.clocks.iter().all(|&(id, clock)| scene.mass(id).is_none_or(|mass| same(clock, mass.parts.clock)))
     }

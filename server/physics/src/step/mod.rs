@@ -4,11 +4,13 @@ mod auxiliary;
 mod build;
 mod event;
 mod reactions;
+mod strokes;
 
 pub use auxiliary::AuxiliaryState;
 pub use build::{Build, BuildContext, Driven, Tether, non_empty};
 pub use event::StepEvent;
 pub use reactions::Reactions;
+pub use strokes::{Stroke, Strokes};
 
 use crate::bodies::{Bodies, Phase};
 use crate::machine::Executor;

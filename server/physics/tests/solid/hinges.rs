@@ -3,8 +3,8 @@
 use std::f64::consts::{PI, TAU};
 
 use serde_json::{Value, json};
-use springroom_protocol::Id;
 use springroom_protocol::Quantity::{Angle, Torque};
+use springroom_protocol::{DriveKey, Id};
 
 use crate::support::*;
 
@@ -75,6 +75,37 @@ fn a_motors_work_is_the_energy_that_its_load_gains() {
     let work = G * 100.0 * 60.0_f64.to_radians().sin() + 0.5 * INERTIA * 30.0_f64.to_radians().powi(2);
     assert_close(run.accounts().drivers, work);
     run.assert_balanced(work);
+}
+
+#[test]
+fn a_motor_with_keys_turns_either_way_and_then_coasts_or_brakes() {
+    for (idle, speed_left) in [("coast", 1.0), ("brake", 0.0)] {
+        let mut scene = Builder::weightless();
+        let keys = json!({"forwards_key": "right", "backwards_key": "left", "idle": idle});
+        let (hinge, tip) = arm(&mut scene, 0.0, json!({}), merged(json!({"motor_speed": 30, "max_torque": 2e4}), keys));
+        let (mut run, speed) = (scene.after(1.0), 100.0 * 30.0_f64.to_radians());
+        assert_eq!(run.speed(tip), 0.0);
+        for (key, direction) in [(DriveKey::Right, 1.0), (DriveKey::Left, -1.0)] {
+            run.hold(hinge, &[key], 1.0);
+            assert_close(run.mass(tip).vy.signum() * run.speed(tip), direction * speed);
+        }
+        run.hold(hinge, &[], 1.0);
+        assert_near(run.speed(tip), speed_left * speed, 0.005 * speed);
+        let kinetic = 0.5 * speed * speed;
+        assert_near(run.accounts().dissipated, (1.0 - speed_left) * kinetic, 0.01 * kinetic);
+        run.assert_balanced(kinetic);
+    }
+}
+
+#[test]
+fn a_motor_that_runs_alone_stops_doing_so_once_it_has_a_driver() {
+    let mut scene = Builder::weightless();
+    let motor = json!({"motor_speed": 30, "forwards_key": "right", "idle": "brake", "runs_alone": true});
+    let (hinge, tip) = arm(&mut scene, 0.0, json!({}), motor);
+    let mut run = scene.after(1.0);
+    assert_close(run.speed(tip), 100.0 * 30.0_f64.to_radians());
+    run.hold(hinge, &[], 1.0);
+    assert_near(run.speed(tip), 0.0, 1e-3);
 }
 
 #[test]

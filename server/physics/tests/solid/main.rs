@@ -6,6 +6,7 @@ mod friction;
 mod handling;
 mod hinges;
 mod impacts;
+mod keys;
 mod random;
 mod reports;
 mod resting;

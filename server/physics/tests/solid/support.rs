@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use serde_json::{Value, json};
 use springroom_physics::{Energy, Recording, Simulation};
-use springroom_protocol::{Id, Limits, Mass, Probe, Quantity, Scene, xsp};
+use springroom_protocol::{DriveKey, Id, Limits, Mass, Probe, Quantity, Scene, xsp};
 
 pub const G: f64 = 981.0;
 
@@ -147,6 +147,15 @@ impl Run {
     #[track_caller]
     pub fn go(&mut self, duration: f64) {
         self.simulation.run_for(duration).unwrap();
+    }
+
+    /// Runs for `duration` with `keys` held for one motor or link. That must not count as an edit.
+    #[track_caller]
+    pub fn hold(&mut self, id: Id, keys: &[DriveKey], duration: f64) {
+        let revision = self.simulation.revision();
+        self.simulation.set_keys([(id, keys.to_vec())].into());
+        assert_eq!(self.simulation.revision(), revision);
+        self.go(duration);
     }
 
     /// Runs for `duration`, and gives the time and the quantity after each step.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use springroom_protocol::{
-    Code, Hinge, HingePatch, Id, Mass, MassPatch, Mirror, Move, Note, NotePatch, Point, Refusal, SkinPatch,
+    Code, DriveKey, Hinge, HingePatch, Id, Mass, MassPatch, Mirror, Move, Note, NotePatch, Point, Refusal, SkinPatch,
     SpringPatch, Target, Transform,
 };
 
@@ -117,9 +117,14 @@ impl Transaction<'_> {
         let scaled = within.iter().copied().filter(|_| scale != 1.0);
         let springs = scaled.clone().filter_map(|id| Some((id, rest_length(scene.spring(id)?.rest_length * scale))));
         let skins = scaled.filter_map(|id| Some((id, rest_area(scene.skin(id)?.rest_area * scale * scale))));
+        let is_sideways = |key| matches!(key, DriveKey::Left | DriveKey::Right);
+        let steers = |hinge: &Hinge| is_sideways(hinge.forwards_key) && is_sideways(hinge.backwards_key);
         let mirrored = |hinge: &Hinge| HingePatch {
             rest_angle: Some(360.0 - hinge.rest_angle),
             motor_speed: Some(hinge.motor_speed.map(|speed| 0.0 - speed)),
+            // A wheel still rolls the way that its keys point.
+            forwards_key: steers(hinge).then_some(hinge.backwards_key),
+            backwards_key: steers(hinge).then_some(hinge.forwards_key),
             ..HingePatch::winding(0.0 - hinge.winding)
         };
         let hinges = within.iter().filter(|_| is_mirrored).filter_map(|&id| Some((id, mirrored(scene.hinge(id)?))));

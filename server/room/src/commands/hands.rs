@@ -12,7 +12,7 @@ use crate::locks;
 use crate::record::Record;
 
 impl<'a> Transaction<'a> {
-    fn connected_author(&self) -> Option<&'a MemberId> {
+    pub(super) fn connected_author(&self) -> Option<&'a MemberId> {
         self.room.author.filter(|member| self.room.connections.connection_of(member).is_some())
     }
 

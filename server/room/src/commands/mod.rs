@@ -9,6 +9,7 @@ mod files;
 mod guard;
 mod hands;
 mod joining;
+mod machines;
 mod masses;
 mod pages;
 mod restore;
@@ -63,6 +64,7 @@ impl Transaction<'_> {
             Command::Tug(tug) => self.tug(tug),
             Command::Release => self.release(None),
             Command::Throw(throw) => self.release(Some(throw)),
+            Command::Take(take) => self.take(take),
             Command::Play => self.record(Record::Run(Run::Running)),
             Command::Pause => self.pause(),
             Command::Undo | Command::Redo | Command::Revert(_) => {

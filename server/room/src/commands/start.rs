@@ -50,7 +50,10 @@ impl Transaction<'_> {
 
         let wound = scene.hinges().filter(|hinge| hinge.winding != 0.0);
         let unwinding = wound.map(|hinge| (hinge.id, HingePatch::winding(0.0))).collect();
+        let contracted = scene.springs_with_parts().filter(|link| link.parts.contraction != 0.0);
+        let relaxing = contracted.map(|link| (link.id, SpringPatch::contraction(0.0))).collect();
 
+        self.change(relaxing)?;
         self.change(unwinding)?;
         self.set_warm_starts(Vec::new())?;
         self.set_start()?;

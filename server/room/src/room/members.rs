@@ -1,6 +1,8 @@
 //! Members coming, talking, falling behind and going.
 
-use springroom_protocol::{ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Snapshot, Welcome};
+use springroom_protocol::{
+    ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Role, Snapshot, Welcome,
+};
 
 use super::Room;
 use super::dispatch::{Author, ReplyTo, Submission};
@@ -27,6 +29,7 @@ impl Room {
                     Lane::Snapshots,
                     payload(Event::Welcome(welcome), redacted),
                 );
+                self.driving.news().into_iter().for_each(|news| self.connections.send(connection, news));
                 self.undoable_changed = true;
             }
             Err(refusal) => self.disconnect(connection, refusal),
@@ -39,6 +42,7 @@ impl Room {
 
     pub(super) fn leave(&mut self, connection: ConnectionId) {
         let Some(member) = self.connections.get(connection).map(Author::from) else { return };
+        self.driving.let_go(connection);
         if self.connections.leave(connection) {
             self.release_for(&member);
         }
@@ -52,6 +56,7 @@ impl Room {
         let Some(member) = self.connections.get(connection).map(Author::from) else { return };
         self.connections.set_membership(connection, person, role, name);
         if role < member.role {
+            self.driving.let_go(connection);
             self.release_for(&member);
         }
         self.connections.send(connection, Event::Class(news));
@@ -80,6 +85,9 @@ impl Room {
             }
             // A drag with nothing in hand is no fault: what it held may just have been deleted.
             ClientMessage::Drag { x, y } => _ = self.drags.insert(member, Point { x, y }),
+            // Keys may be on their way when a class is frozen, so a viewer's are no fault either.
+            ClientMessage::Keys { .. } if client.member.role < Role::Play => {}
+            ClientMessage::Keys { held } => self.driving.set_keys(connection, &held),
             ClientMessage::Presence(presence) => self.connections.show(connection, &presence),
             ClientMessage::Measure(measure) => result = self.instruments.measure(connection, measure, &mut self.state),
             ClientMessage::MeasureNamed(named) => {
@@ -114,7 +122,10 @@ impl Room {
             if !ready.is_empty() {
                 self.connections.set_sync(&ready, SyncState::NeedsKeyFrame);
                 let snapshot = Event::Snapshot(Box::new(self.snapshot(redacted)));
-                self.connections.deliver(ready, Lane::Snapshots, payload(snapshot, redacted));
+                self.connections.deliver(ready.clone(), Lane::Snapshots, payload(snapshot, redacted));
+                if let Some(news) = self.driving.news() {
+                    self.connections.deliver(ready, Lane::Events, Payload::Event(news));
+                }
                 self.undoable_changed = true;
             }
         }

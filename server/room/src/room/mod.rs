@@ -4,6 +4,7 @@ mod design;
 mod directives;
 mod dispatch;
 mod drags;
+mod driving;
 mod members;
 mod pages;
 mod redact;
@@ -15,11 +16,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use dispatch::{PendingReply, ReplyTo};
+use driving::Driving;
 use reservation::Postponed;
 use springroom_physics::Machine;
 use springroom_protocol::{
-    Change, Code, Event, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal, RevertedEdit, Role,
-    Scene, SettingsPatch, SpringPatch, Status,
+    Change, Code, DriveKey, Event, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal,
+    RevertedEdit, Role, Scene, SettingsPatch, SpringPatch, Status,
 };
 
 use crate::connections::Connections;
@@ -54,6 +56,7 @@ pub struct Room {
     queued: VecDeque<Input>,
     /// The latest position of each dragging pointer, until the next tick.
     drags: BTreeMap<MemberId, Point>,
+    driving: Driving,
     /// Answers that wait for the store, in order.
     answers: VecDeque<PendingReply>,
     replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
@@ -103,6 +106,7 @@ impl Room {
             cursors: Cursors::default(),
             instruments: Instruments::default(),
             drags: BTreeMap::new(),
+            driving: Driving::default(),
             answers: VecDeque::new(),
             replies: Vec::new(),
             observers,
@@ -118,6 +122,8 @@ impl Room {
         };
         room.begin_redacting();
         room.run_internal(|transaction| transaction.release_all());
+        room.driving.reapply();
+        room.apply_keys();
         room.status = room.present_status();
         Ok(room)
     }
@@ -197,8 +203,13 @@ impl Room {
             }
         }
         if let Some(due) = tick {
+            let steps = self.state.simulation().steps();
             self.run(due, environment);
+            if !self.state.is_running() || self.state.simulation().steps() > steps {
+                self.driving.end_taps();
+            }
         }
+        self.settle_machines();
         self.publish();
         if let Some(due) = tick {
             self.resynchronise(environment);
@@ -215,7 +226,8 @@ impl Room {
         if commit.is_some() {
             self.ids.note_commit(self.state.fresh_id());
         }
-        let busy = self.state.is_running() || !self.drags.is_empty() || !self.journal.is_drained(&self.state);
+        let has_input = !self.drags.is_empty() || self.driving.needs_tick();
+        let busy = self.state.is_running() || has_input || !self.journal.is_drained(&self.state);
         let unsent = !self.frames.is_current() || self.connections.needs_frame() || self.instruments.is_due();
         let ticking = !self.closed && (busy || unsent);
         Outputs {
@@ -254,9 +266,10 @@ impl Room {
         }
     }
 
-    /// One tick: the drags, and then as many solver steps as are due and allowed.
+    /// One tick: the drags and the keys, and then as many solver steps as are due and allowed.
     fn run(&mut self, due: Duration, environment: &mut impl Environment) {
         self.apply_drags();
+        self.apply_keys();
         if !self.state.is_running() || self.closed || self.steps_wait_for_ids() {
             return;
         }
@@ -298,9 +311,17 @@ impl Room {
         let (scene, time_step) = (self.scene(), Some(self.scene().settings().time_step));
         let motion = scene.masses().map(|mass| (mass.id, MassPatch::motion_of(mass))).collect();
         // A blow-up mends the links that it broke.
-        let breakable = scene.springs_with_parts().filter(|link| link.parts.breaks_at.is_some());
+        let breakable = scene.springs_with_parts().filter(|link| link.can_break());
         let links = breakable.map(|link| (link.id, SpringPatch::broken(link.parts.broken))).collect();
-        vec![motion, links, SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
+        let pulled = scene
+            .springs_with_parts()
+            .filter(|link| link.parts.pull_key != DriveKey::None || link.parts.contraction != 0.0);
+        let contractions: Change =
+            pulled.map(|link| (link.id, SpringPatch::contraction(link.parts.contraction))).collect();
+        let mut changes =
+            vec![motion, links, SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) }.into()];
+        changes.extend((contractions.size() > 0).then_some(contractions));
+        changes
     }
 
     fn present_status(&self) -> Status {
@@ -345,6 +366,7 @@ impl Room {
         self.history = History::default();
         self.pace = Pace::default();
         self.drags.clear();
+        self.driving.reapply();
         self.require_snapshots();
         self.begin_redacting();
         self.run_internal(|transaction| transaction.release_all());

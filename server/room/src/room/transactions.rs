@@ -6,6 +6,7 @@ use springroom_protocol::{Event, MemberId, Refusal, Role};
 
 use super::Room;
 use super::dispatch::Author;
+use super::driving::last_contractions;
 use crate::commands::{Context, Effects, Transaction};
 use crate::observer::Summary;
 use crate::record::Record;
@@ -74,6 +75,7 @@ impl Room {
             match record {
                 Record::Change(change) => changes.push(change.clone()),
                 Record::Hand(member, _) => _ = hands.insert(member),
+                Record::Driver(..) => self.driving.mark_stale(),
                 _ => {}
             }
         }
@@ -81,10 +83,14 @@ impl Room {
             scene: self.state.scene(),
             is_by_member: author.is_some(),
             is_at_start: self.state.start().is_empty(),
-            is_interfered_with: effects.edited_objects || !self.state.hands().is_empty(),
+            is_interfered_with: effects.edited_objects
+                || !self.state.hands().is_empty()
+                || self.state.keys().values().any(|held| !held.is_empty()),
         };
+        changes.extend(last_contractions(&changes, self.state.scene()));
         changes.extend(self.observers.iter_mut().flat_map(|observer| observer.commit(&summary)));
         if !changes.is_empty() {
+            self.driving.mark_stale();
             self.tell_changes(author, changes);
         }
         // A client that is told of an empty hand ends its drag, rather than take it up again once the room is back.

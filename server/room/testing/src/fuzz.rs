@@ -20,7 +20,8 @@ pub fn fuzz_commands(bytes: &[u8]) -> usize {
     while !random.is_exhausted() {
         let who = [0, 0, 1, 1, 2, 2, 3, 4][random.roll(8)];
         let (connection, (role, name)) = (connections[who], MEMBERS[who]);
-        match random.roll(34) {
+        match random.roll(37) {
+            34.. => harness.say(connection, random.keys()),
             0..18 => {
                 let (command, gesture) = (random.command(harness.scene()), [None, None, Some(1)][random.roll(3)]);
                 harness.send(connection, command, gesture);

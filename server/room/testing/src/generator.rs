@@ -6,10 +6,11 @@ use springroom_protocol::{
     SettingsPatch, SkinPatch, SpringPatch,
 };
 
-use crate::scenes::{BALLOON, LAB, PENDULUM};
+use crate::scenes::{BALLOON, CART, LAB, PENDULUM};
 
 const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-9, 1e-3, 1e6, 1e15, 1e154, f64::MAX, f64::MIN, -1e9];
 const TEXTS: [&str; 6] = ["", "Ada", "mass stiffness", "a;b", "\"\\ # \u{2028}é", "x y viscosity time_step"];
+const KEYS: [&str; 6] = ["right", "left", "up", "down", "action", "none"];
 const PLAIN: [&str; 14] = [
     "play",
     "play",
@@ -170,6 +171,28 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Binds keys, or takes a machine.
+    fn driving(&mut self, scene: &Scene) -> Value {
+        let [first, second] = [self.pick(&KEYS), self.pick(&KEYS)];
+        match self.roll(8) {
+            0 => {
+                json!({"type": "change_springs", "ids": self.springs(scene), "pull_key": first, "release_key": second})
+            }
+            1 => {
+                let hinge = self.among(scene.hinges().map(|hinge| hinge.id.0));
+                json!({"type": "change_hinges", "ids": [hinge], "forwards_key": first, "backwards_key": second})
+            }
+            2 => json!({"type": "replace", "xsp": CART}),
+            3 => json!({"type": "take", "id": null}),
+            _ => json!({"type": "take", "id": self.mass(scene)}),
+        }
+    }
+
+    /// The message that holds some keys.
+    pub fn keys(&mut self) -> Value {
+        json!({"type": "keys", "held": (0..self.roll(4)).map(|_| self.pick(&KEYS)).collect::<Vec<_>>()})
+    }
+
     /// Notes, controls and readouts.
     fn annotation(&mut self, scene: &Scene) -> Value {
         let [x, y] = [self.number(), self.number()];
@@ -234,7 +257,10 @@ impl<'a> Generator<'a> {
     }
 
     fn any_command(&mut self, scene: &Scene) -> Value {
-        let kind = self.roll(54);
+        let kind = self.roll(60);
+        if kind >= 54 {
+            return self.driving(scene);
+        }
         if kind >= 44 {
             return self.annotation(scene);
         }

@@ -10,4 +10,4 @@ pub use fuzz::fuzz_commands;
 pub use generator::{Generator, Numbers};
 pub use harness::{Harness, TestClient};
 pub use mirror::Mirror;
-pub use scenes::{LAB, PENDULUM, scene};
+pub use scenes::{CART, LAB, PENDULUM, scene};

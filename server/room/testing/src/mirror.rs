@@ -14,6 +14,8 @@ pub struct Mirror {
     pub status: Status,
     pub members: BTreeMap<MemberId, Member>,
     pub holdings: BTreeMap<MemberId, Vec<Id>>,
+    /// The mass by which each driver has taken their machine.
+    pub machines: BTreeMap<MemberId, Id>,
     pub undoable: Undoable,
     pub class: Option<ClassNews>,
     pub answers: BTreeMap<u64, Result<Outcome, Refusal>>,
@@ -48,6 +50,7 @@ impl Mirror {
             }
             Event::Holding(holding) if holding.ids.is_empty() => drop(self.holdings.remove(&holding.member)),
             Event::Holding(holding) => drop(self.holdings.insert(holding.member, holding.ids)),
+            Event::Machines { taken } => self.machines = taken.into_iter().map(|it| (it.member, it.id)).collect(),
             Event::Undoable(undoable) => self.undoable = undoable,
             Event::Class(news) => self.class = Some(news),
             Event::Ack { seq, result } => drop(self.answers.insert(seq, Ok(result))),
@@ -61,6 +64,7 @@ impl Mirror {
 
     fn replace(&mut self, Snapshot { scene, status, members, holdings }: Snapshot) {
         (self.scene, self.status) = (scene, status);
+        self.machines.clear();
         self.members = members.into_iter().map(|member| (member.id.clone(), member)).collect();
         self.holdings = holdings.into_iter().map(|holding| (holding.member, holding.ids)).collect();
     }

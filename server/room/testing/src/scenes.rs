@@ -52,6 +52,35 @@ spng 2 1 3 20 0 400
 +readout 2 quantity time
 "#;
 
+/// A machine on the floor. Motor 11 turns the wheel of masses 1 to 3 on the left and right keys. Rod 8 pulls on the up
+/// key and spring 9 on the down key, and the action key lets go of mass 5, which spring 10 holds.
+pub const CART: &str = "\
+frce 0 1 10 0
++format 3
++scene contacts solid
++scene solid_walls 1
+mass 1 100 5 0 0 1 0
++mass 1 radius 5
+mass 2 140 5 0 0 1 0
++mass 2 radius 5
+mass 3 120 20 0 0 1 0
+mass 4 200 5 0 0 1 0
++mass 4 radius 5
+mass 5 260 5 0 0 1 0
++mass 5 radius 5
+spng 1 1 3 1 0 25
++spng 1 kind rod
+spng 2 2 3 1 0 25
++spng 2 kind rod
+spng 3 1 2 1 0 40
++spng 3 kind rod pull_key up pull 0.25
+spng 4 2 4 20 1 60
++spng 4 pull_key down
+spng 5 4 5 0.1 0 50
++spng 5 release_key action
++hinge 1 a 4 pivot 3 b 1 motor_speed -60 max_torque 5000 forwards_key right backwards_key left
+";
+
 pub fn scene(text: &str) -> Scene {
     xsp::parse(text, &Limits::DEFAULT).unwrap().scene
 }

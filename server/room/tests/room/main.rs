@@ -4,6 +4,7 @@ mod annotations;
 mod commands;
 mod controls;
 mod design;
+mod driving;
 mod hands;
 mod history;
 mod instruments;

@@ -16,6 +16,8 @@ enum Step {
     /// The bytes from which a command is made, about the scene as its sender sees it, which may be out of date.
     Command([u8; 32]),
     Drag([f64; 2]),
+    /// The bytes from which the held keys are picked.
+    Keys([u8; 4]),
     Cursor([f64; 2]),
     Ticks(usize),
     Stall(bool),
@@ -39,6 +41,7 @@ fn steps() -> impl Strategy<Value = (usize, Step)> {
     let step = prop_oneof![
         30 => any::<[u8; 32]>().prop_map(Step::Command),
         6 => place().prop_map(Step::Drag),
+        6 => any::<[u8; 4]>().prop_map(Step::Keys),
         6 => place().prop_map(Step::Cursor),
         10 => (1..40_usize).prop_map(Step::Ticks),
         3 => any::<bool>().prop_map(Step::Stall),
@@ -110,6 +113,7 @@ proptest! {
                     member.send(&mut harness, command);
                 }
                 Step::Drag([x, y]) => harness.say(member.connection, json!({"type": "drag", "x": x, "y": y})),
+                Step::Keys(bytes) => harness.say(member.connection, Generator::new(&bytes, Numbers::Ordinary).keys()),
                 Step::Cursor([x, y]) => harness.say(member.connection, json!({"type": "presence", "cursor": {"x": x, "y": y}})),
                 Step::Ticks(count) => harness.ticks(count),
                 Step::Stall(stalled) => harness.client(member.connection).stalled = stalled,

@@ -16,6 +16,7 @@ fn commands() -> Vec<(Role, Value)> {
         (Role::Play, json!({"type": "throw", "vx": 1, "vy": 1})),
         (Role::Play, json!({"type": "tug", "id": 2, "x": 0, "y": 0})),
         (Role::Play, json!({"type": "release"})),
+        (Role::Play, json!({"type": "take", "id": 2})),
         (Role::Edit, json!({"type": "add_mass", "x": 1, "y": 2})),
         (Role::Edit, json!({"type": "add_spring", "a": 1, "b": 2})),
         (Role::Edit, json!({"type": "add_hinge", "a": 1, "pivot": 2, "b": 4})),
@@ -108,7 +109,8 @@ async fn each_command_needs_its_role_on_a_socket_and_over_rest() {
             // A player could not add the control, and so gets as far as looking for it.
             let nothing =
                 nothing.or((kind == "set_control" && who.role() == Some(Role::Play)).then_some(Code::NoSuchObject));
-            let needs_a_socket = ["grab", "throw", "tug", "release"].contains(&kind).then_some(Code::BadRequest);
+            let needs_a_socket =
+                ["grab", "throw", "tug", "release", "take"].contains(&kind).then_some(Code::BadRequest);
             assert_eq!(post(&by_rest, key, &command).await, nothing.or(needs_a_socket), "{command} by {who:?}");
             assert_eq!(client.command(command.clone()).await.err().map(|it| it.code), nothing, "{command} by {who:?}");
         }

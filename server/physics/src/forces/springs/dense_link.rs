@@ -1,6 +1,6 @@
 //! One link, as the partitions keep it.
 
-use springroom_protocol::{Id, LinkKind, Spring};
+use springroom_protocol::{DriveKey, Id, LinkKind, Spring};
 
 use super::law::SpringLaw;
 use crate::bodies::Bodies;
@@ -8,7 +8,11 @@ use crate::bodies::Bodies;
 /// Whether a link is a plain spring, which the kernels work out. They leave the others out.
 pub fn is_plain(spring: &Spring) -> bool {
     let parts = &*spring.parts;
-    parts.kind == LinkKind::Spring && !parts.one_way && parts.muscle == 0.0 && !parts.broken
+    parts.kind == LinkKind::Spring
+        && !parts.one_way
+        && parts.muscle == 0.0
+        && parts.pull_key == DriveKey::None
+        && !parts.broken
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,0 +1,113 @@
+//! Links that a key pulls. Such a link's rest length is multiplied by `1 - p s(c)`.
+//!
+//! `p` is its `pull`. Its `contraction` `c` goes steadily to 1 while the key is held, and back to 0 when it is not.
+//! `s(c) = c² (3 - 2c)` starts and ends the stroke gently, so that a rod gives no jolt.
+
+use springroom_protocol::{Delta, DriveKey, Id, Scene, Spring, SpringPatch};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stroke {
+    id: Id,
+    pull: f64,
+    /// How fast `contraction` changes.
+    speed: f64,
+    /// At the start of the step.
+    contraction: f64,
+    is_pulled: bool,
+}
+
+impl Stroke {
+    fn of(link: &Spring) -> Option<Self> {
+        let parts = &*link.parts;
+        (parts.pull_key != DriveKey::None).then(|| Self {
+            id: link.id,
+            pull: parts.pull,
+            speed: 1.0 / parts.pull_time,
+            contraction: parts.contraction,
+            is_pulled: false,
+        })
+    }
+
+    fn velocity(self) -> f64 {
+        if self.is_pulled { self.speed } else { -self.speed }
+    }
+
+    fn contraction_at(self, time: f64) -> f64 {
+        (self.contraction + self.velocity() * time).clamp(0.0, 1.0)
+    }
+
+    /// What the link's rest length comes to at `time` into the step, if it would otherwise be `length`.
+    pub fn shorten(self, length: f64, time: f64) -> f64 {
+        let c = self.contraction_at(time);
+        length * (1.0 - self.pull * c * c * (3.0 - 2.0 * c))
+    }
+
+    /// How fast that grows, if `length` grows at `rate`.
+    pub fn rate(self, length: f64, rate: f64, time: f64) -> f64 {
+        let c = self.contraction_at(time);
+        self.shorten(rate, time) - length * self.pull * 6.0 * c * (1.0 - c) * self.velocity()
+    }
+}
+
+/// In the order of the links' ids.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Strokes(Vec<Stroke>);
+
+impl Strokes {
+    pub fn of(scene: &Scene) -> Self {
+        Self(scene.springs_with_parts().filter_map(Stroke::of).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Reuses this one's memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+
+    fn place_of(&self, link: Id) -> Option<usize> {
+        self.0.binary_search_by_key(&link, |stroke| stroke.id).ok()
+    }
+
+    #[inline]
+    pub fn get(&self, link: Id) -> Option<Stroke> {
+        self.place_of(link).map(|place| self.0[place])
+    }
+
+    /// As [`Stroke::shorten`], for any link.
+    #[inline]
+    pub fn shorten(&self, link: Id, length: f64, time: f64) -> f64 {
+        self.get(link).map_or(length, |stroke| stroke.shorten(length, time))
+    }
+
+    /// As [`Stroke::rate`], for any link.
+    pub fn rate(&self, link: Id, length: impl FnOnce() -> f64, rate: f64, time: f64) -> f64 {
+        self.get(link).map_or(rate, |stroke| stroke.rate(length(), rate, time))
+    }
+
+    pub fn set_pulled(&mut self, is_pulled: impl Fn(Id) -> bool) {
+        self.0.iter_mut().for_each(|stroke| stroke.is_pulled = is_pulled(stroke.id));
+    }
+
+    pub fn advance(&mut self, h: f64) {
+        self.0.iter_mut().for_each(|stroke| stroke.contraction = stroke.contraction_at(h));
+    }
+
+    /// Takes over the contractions that an edit sets.
+    pub fn note_edit(&mut self, delta: &Delta) {
+        let Delta::SetSprings { springs } = delta else { return };
+        for edit in springs {
+            if let Some((contraction, place)) = edit.patch.parts.contraction.zip(self.place_of(edit.id)) {
+                self.0[place].contraction = contraction;
+            }
+        }
+    }
+
+    /// The edits that `scene` lacks, for the links that are still there.
+    pub fn edits_for(&self, scene: &Scene) -> impl Iterator<Item = (Id, SpringPatch)> {
+        let differs = |it: &&Stroke| scene.spring(it.id).is_some_and(|link| link.parts.contraction != it.contraction);
+        self.0.iter().filter(differs).map(|stroke| (stroke.id, SpringPatch::contraction(stroke.contraction)))
+    }
+}
