@@ -55,10 +55,12 @@ impl SpringPatch {
 }
 
 impl Scene {
-    /// The keys that a motor or a link is bound to, if it has any. One of the two may be [`DriveKey::None`].
+    /// The keys that a motor or a link is bound to, if it has any. Some of them may be [`DriveKey::None`].
     #[doc(hidden)]
-    pub fn keys_of(&self, id: Id) -> Option<[DriveKey; 2]> {
-        let link = self.spring(id).filter(|it| it.has_keys()).map(|it| [it.parts.pull_key, it.parts.release_key]);
-        link.or_else(|| self.hinge(id).filter(|it| it.has_keys()).map(|it| [it.forwards_key, it.backwards_key]))
+    pub fn keys_of(&self, id: Id) -> Option<[DriveKey; 3]> {
+        let of_link = |it: &Spring| [it.parts.pull_key, it.parts.relax_key, it.parts.release_key];
+        let of_motor = |it: &Hinge| [it.forwards_key, it.backwards_key, DriveKey::None];
+        let link = self.spring(id).filter(|it| it.has_keys()).map(of_link);
+        link.or_else(|| self.hinge(id).filter(|it| it.has_keys()).map(of_motor))
     }
 }

@@ -245,6 +245,8 @@ properties! {
 
         /// While this key is held, it pulls as a muscle.
         pull_key: DriveKey = DriveKey::None, "Pull key", DriveKey::KIND;
+        /// With this key too it is a winch: this lets it out again, and with neither it keeps its length.
+        relax_key: DriveKey = DriveKey::None, "Relax key", DriveKey::KIND;
         /// The share of its length that its key takes away. Below 0 it pushes.
         pull: f64 = 0.3, "Pull", Number(Range::between(-10.0, 0.9).usually(-0.9, 0.9));
         /// The time that it takes to pull, and to relax again.

@@ -19,16 +19,21 @@ pub struct Baseline {
     pub lost: Objects,
     /// What has a later id than this was added while the scene ran. Such food is no part of the design.
     pub last_id: Id,
+    /// The links that started part of the way through their pull.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contractions: Vec<(Id, f64)>,
 }
 
 impl Baseline {
     pub fn new(scene: &Scene) -> Self {
         let time_step = scene.settings().is_adaptive().then_some(scene.settings().time_step);
+        let contracted = scene.springs_with_parts().filter(|link| link.parts.contraction != 0.0);
         Self {
             clocks: SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) },
             born: BTreeSet::new(),
             lost: Objects::default(),
             last_id: scene.last_id(),
+            contractions: contracted.map(|link| (link.id, link.parts.contraction)).collect(),
         }
     }
 

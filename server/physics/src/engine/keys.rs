@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use springroom_protocol::{DriveKey, Id, Scene};
+use springroom_protocol::{DriveKey, Id, Scene, Spring};
 
 use super::Engine;
 
@@ -12,7 +12,8 @@ pub type HeldKeys = BTreeMap<Id, Vec<DriveKey>>;
 impl Engine {
     pub fn press(&mut self, scene: &Scene, keys: &HeldKeys) {
         let is_held = |id, key| keys.get(&id).is_some_and(|held| held.contains(&key));
-        self.auxiliary.strokes.set_pulled(|id| scene.spring(id).is_some_and(|link| is_held(id, link.parts.pull_key)));
+        let held = |link: &Spring| [link.parts.pull_key, link.parts.relax_key].map(|key| is_held(link.id, key));
+        self.auxiliary.strokes.press(|id| scene.spring(id).map(held).unwrap_or_default());
         let links = keys.keys().filter_map(|&id| scene.spring(id)).filter(|link| !link.parts.broken);
         self.releases.clear();
         self.releases.extend(links.filter(|link| is_held(link.id, link.parts.release_key)).map(|link| link.id));

@@ -1,6 +1,7 @@
 //! Links that a key pulls. Such a link's rest length is multiplied by `1 - p s(c)`.
 //!
 //! `p` is its `pull`. Its `contraction` `c` goes steadily to 1 while the key is held, and back to 0 when it is not.
+//! A winch, which has a `relax_key` too, goes back only while that is held.
 //! `s(c) = c² (3 - 2c)` starts and ends the stroke gently, so that a rod gives no jolt.
 
 use springroom_protocol::{Delta, DriveKey, Id, Scene, Spring, SpringPatch};
@@ -13,23 +14,27 @@ pub struct Stroke {
     speed: f64,
     /// At the start of the step.
     contraction: f64,
-    is_pulled: bool,
+    is_winch: bool,
+    /// 1 while it contracts, -1 while it relaxes, and 0 while a winch holds.
+    direction: f64,
 }
 
 impl Stroke {
     fn of(link: &Spring) -> Option<Self> {
         let parts = &*link.parts;
+        let is_winch = parts.relax_key != DriveKey::None;
         (parts.pull_key != DriveKey::None).then(|| Self {
             id: link.id,
             pull: parts.pull,
             speed: 1.0 / parts.pull_time,
             contraction: parts.contraction,
-            is_pulled: false,
+            is_winch,
+            direction: if is_winch { 0.0 } else { -1.0 },
         })
     }
 
     fn velocity(self) -> f64 {
-        if self.is_pulled { self.speed } else { -self.speed }
+        self.direction * self.speed
     }
 
     fn contraction_at(self, time: f64) -> f64 {
@@ -87,8 +92,13 @@ impl Strokes {
         self.get(link).map_or(rate, |stroke| stroke.rate(length(), rate, time))
     }
 
-    pub fn set_pulled(&mut self, is_pulled: impl Fn(Id) -> bool) {
-        self.0.iter_mut().for_each(|stroke| stroke.is_pulled = is_pulled(stroke.id));
+    /// `held` says whether a link's pull key and its relax key are.
+    pub fn press(&mut self, held: impl Fn(Id) -> [bool; 2]) {
+        for stroke in &mut self.0 {
+            let [pulls, relaxes] = held(stroke.id);
+            let relaxes = if stroke.is_winch { relaxes } else { !pulls };
+            stroke.direction = f64::from(pulls) - f64::from(relaxes);
+        }
     }
 
     pub fn advance(&mut self, h: f64) {

@@ -1,7 +1,7 @@
 //! Links that a key pulls, or lets go.
 
 use serde_json::json;
-use springroom_protocol::DriveKey::{Action, Up};
+use springroom_protocol::DriveKey::{Action, Down, Up};
 
 use crate::support::*;
 
@@ -24,6 +24,24 @@ fn a_key_lifts_a_weight_and_the_work_is_a_drivers() {
         assert_close(run.distance(nail, weight), 100.0 + sag);
         run.assert_balanced(30.0 * G);
     }
+}
+
+#[test]
+fn a_winch_keeps_its_length_until_its_other_key_lets_it_out() {
+    let mut scene = Builder::on_earth();
+    let (nail, weight) = (scene.nail(1000.0, 1000.0), scene.mass(1000.0, 900.0, json!({})));
+    let winch = json!({"kind": "rod", "pull_key": "up", "relax_key": "down", "pull": 0.6, "pull_time": 4});
+    let link = scene.link(nail, weight, merged(winch, json!({"rest_length": 100})));
+    let mut run = scene.after(0.5);
+    run.hold(link, &[Up], 2.0);
+    let halfway = run.distance(nail, weight);
+    assert_near(halfway, 70.0, 0.5);
+    for keys in [&[][..], &[Up, Down]] {
+        run.hold(link, keys, 1.0);
+        assert_near(run.distance(nail, weight), halfway, 1e-3);
+    }
+    run.hold(link, &[Down], 3.0);
+    assert_close(run.distance(nail, weight), 100.0);
 }
 
 #[test]

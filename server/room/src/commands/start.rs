@@ -50,10 +50,7 @@ impl Transaction<'_> {
 
         let wound = scene.hinges().filter(|hinge| hinge.winding != 0.0);
         let unwinding = wound.map(|hinge| (hinge.id, HingePatch::winding(0.0))).collect();
-        let contracted = scene.springs_with_parts().filter(|link| link.parts.contraction != 0.0);
-        let relaxing = contracted.map(|link| (link.id, SpringPatch::contraction(0.0))).collect();
 
-        self.change(relaxing)?;
         self.change(unwinding)?;
         self.set_warm_starts(Vec::new())?;
         self.set_start()?;
@@ -62,11 +59,19 @@ impl Transaction<'_> {
         self.pause()
     }
 
-    fn return_to(&mut self, Baseline { mut clocks, born, lost, .. }: Baseline) -> Result<(), Refusal> {
+    fn return_to(&mut self, Baseline { mut clocks, born, lost, contractions, .. }: Baseline) -> Result<(), Refusal> {
         self.remove(born)?;
         // An undo may have brought some of these back already, and even have had them lost again. The last loss counts.
         let latest: BTreeMap<_, _> = lost.iter().map(|object| (object.id(), object)).collect();
         self.add_where_possible(&latest.into_values().collect())?;
+
+        let contractions = BTreeMap::from_iter(contractions);
+        let rewound = self.state().scene().springs_with_parts().filter_map(|link| {
+            let start = contractions.get(&link.id).copied().unwrap_or_default();
+            (link.parts.contraction != start).then(|| (link.id, SpringPatch::contraction(start)))
+        });
+        let rewound = rewound.collect();
+        self.change(rewound)?;
 
         let scene = self.state().scene();
         clocks.time_step.take_if(|_| !scene.settings().is_adaptive());

@@ -176,7 +176,8 @@ impl<'a> Generator<'a> {
         let [first, second] = [self.pick(&KEYS), self.pick(&KEYS)];
         match self.roll(8) {
             0 => {
-                json!({"type": "change_springs", "ids": self.springs(scene), "pull_key": first, "release_key": second})
+                let (ids, other) = (self.springs(scene), self.pick(&["release_key", "relax_key"]));
+                json!({"type": "change_springs", "ids": ids, "pull_key": first, other: second})
             }
             1 => {
                 let hinge = self.among(scene.hinges().map(|hinge| hinge.id.0));

@@ -83,6 +83,25 @@ fn keys_replay_to_the_bit_from_the_journal_and_from_a_checkpoint() {
 }
 
 #[test]
+fn a_winch_goes_back_to_the_length_that_it_had_at_the_start() {
+    let (mut harness, hal, pia) = driven();
+    harness.command(hal, json!({"type": "change_springs", "ids": [8], "relax_key": "left", "pull_time": 20}));
+    hold(&mut harness, pia, &["up"], 20);
+    hold(&mut harness, pia, &[], 2);
+    harness.simple_command(hal, "pause");
+    harness.simple_command(hal, "set_start");
+    let start = contraction(&harness);
+    assert!(0.0 < start && start < 1.0, "{start}");
+    harness.simple_command(pia, "play");
+    hold(&mut harness, pia, &["left"], 60);
+    assert_eq!(contraction(&harness), 0.0);
+    let mut harness = harness.after_crash();
+    let ben = harness.join("Ben");
+    harness.simple_command(ben, "back_to_start");
+    assert_eq!(contraction(&harness), start);
+}
+
+#[test]
 fn keys_are_merged_for_each_tick_but_the_shortest_tap_counts() {
     let (mut harness, _, pia) = driven();
     harness.ticks(5);
