@@ -66,6 +66,12 @@ export const SPRING_PROPERTIES = {
   thickness: {"help":"","kind":{"above":false,"max":10000.0,"min":0.0,"optional":false,"si":{"lengths":1,"symbol":"m"},"type":"number","unit":null,"usual":[1.0,40.0],"whole":false},"label":"Thickness","name":"thickness"},
   friction: {"help":"","kind":{"above":false,"max":100.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.5],"whole":false},"label":"Friction","name":"friction"},
   name: {"help":"","kind":{"longest":40,"type":"text"},"label":"Name","name":"name"},
+  pull_key: {"help":"","kind":{"options":["none","left","right","up","down","action"],"type":"choice"},"label":"Pull key","name":"pull_key"},
+  relax_key: {"help":"","kind":{"options":["none","left","right","up","down","action"],"type":"choice"},"label":"Relax key","name":"relax_key"},
+  pull: {"help":"","kind":{"above":false,"max":0.9,"min":-10.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[-0.9,0.9],"whole":false},"label":"Pull","name":"pull"},
+  pull_time: {"help":"","kind":{"above":false,"max":1000000.0,"min":1e-6,"optional":false,"si":{"lengths":0,"symbol":"s"},"type":"number","unit":null,"usual":[0.1,5.0],"whole":false},"label":"Pull time","name":"pull_time"},
+  contraction: {"help":"","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Contraction","motion":true,"name":"contraction"},
+  release_key: {"help":"","kind":{"options":["none","left","right","up","down","action"],"type":"choice"},"label":"Release key","name":"release_key"},
 };
 
 /** @type {Record<keyof import("./types.js").HingePatch, import("./types.js").Property>} */
@@ -79,6 +85,10 @@ export const HINGE_PROPERTIES = {
   colour: {"help":"","kind":{"type":"colour"},"label":"Colour","name":"colour"},
   locked: {"help":"","host_only":true,"kind":{"type":"flag"},"label":"Locked","name":"locked"},
   name: {"help":"","kind":{"longest":40,"type":"text"},"label":"Name","name":"name"},
+  forwards_key: {"help":"","kind":{"options":["none","left","right","up","down","action"],"type":"choice"},"label":"Forwards key","name":"forwards_key"},
+  backwards_key: {"help":"","kind":{"options":["none","left","right","up","down","action"],"type":"choice"},"label":"Backwards key","name":"backwards_key"},
+  idle: {"help":"","kind":{"options":["coast","brake"],"type":"choice"},"label":"With no key","name":"idle"},
+  runs_alone: {"help":"","kind":{"type":"flag"},"label":"Runs by itself","name":"runs_alone"},
 };
 
 /** @type {Record<keyof import("./types.js").SkinPatch, import("./types.js").Property>} */
@@ -172,7 +182,7 @@ export const SETTINGS_PROPERTIES = {
 export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"friction":0.5,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"name":"","outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
 
 /** @type {Required<import("./types.js").SpringPartsPatch>} */
-export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"name":"","one_way":false,"rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
+export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"contraction":0.0,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"name":"","one_way":false,"pull":0.3,"pull_key":"none","pull_time":0.5,"relax_key":"none","release_key":"none","rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
 
 /** The kinds of object, in the order in which they are added. A reference holds an id, or a list of them. The
  * tables of notes, controls and readouts are empty until `annotation-tables.js` is imported. */

@@ -10,7 +10,7 @@ export type AddHinge = {
 /**
  * What later commands in the batch call the new hinge.
  */
-ref?: Target, a: Target, pivot: Target, b: Target, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
+ref?: Target, a: Target, pivot: Target, b: Target, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, forwards_key?: DriveKey, backwards_key?: DriveKey, idle?: Idle, runs_alone?: boolean, };
 
 export type AddMass = {
 /**
@@ -44,7 +44,7 @@ export type AddSpring = {
 /**
  * What later commands in the batch call the new spring.
  */
-ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
+ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
 
 /**
  * One pupil's answer to one question.
@@ -172,7 +172,7 @@ export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring
 
 export type ChangeControls = { ids: Array<Target>, name?: string, property?: string, style?: ControlStyle, min?: number, max?: number, step?: number | null, unit?: string, factor?: number | null, options?: string, restarts?: boolean, locked?: boolean, };
 
-export type ChangeHinges = { ids: Array<Target>, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
+export type ChangeHinges = { ids: Array<Target>, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, forwards_key?: DriveKey, backwards_key?: DriveKey, idle?: Idle, runs_alone?: boolean, };
 
 export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
 
@@ -182,7 +182,7 @@ export type ChangeReadouts = { ids: Array<Target>, name?: string, quantity?: Rea
 
 export type ChangeSkins = { ids: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
-export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
+export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
 
 /**
  * The answer to `POST /lessons/check`.
@@ -364,7 +364,7 @@ seq: number, command: Command,
 /**
  * Commands in a row with the same number are undone as one, as for the movement of a slider.
  */
-gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "presence" } & Presence | { "type": "measure" } & Measure | { "type": "rename", name: string, } | { "type": "ping" } | { "type": "follow_table", follow: boolean, };
+gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "presence" } & Presence | { "type": "measure" } & Measure | { "type": "rename", name: string, } | { "type": "ping" } | { "type": "follow_table", follow: boolean, } | { "type": "keys", held: Array<DriveKey>, };
 
 /**
  * The stable name of a kind of refusal.
@@ -401,7 +401,7 @@ quantities?: Array<ColumnQuantity | null>, };
 /**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl | { "type": "take" } & Take;
 
 /**
  * The forces on one mass from all that it touches.
@@ -517,6 +517,11 @@ file: string | null, };
 export type Draw = "class" | "room";
 
 /**
+ * A key on a keyboard, or a button on a touch screen.
+ */
+export type DriveKey = "none" | "left" | "right" | "up" | "down" | "action";
+
+/**
  * What moves a mass from outside the scene's own forces.
  */
 export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" | "hop" | "pulse";
@@ -524,7 +529,7 @@ export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" 
 /**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews | { "type": "answers" } & AnswerNews;
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews | { "type": "answers" } & AnswerNews | { "type": "machines", taken: Array<TakenMachine>, };
 
 /**
  * How a client wants to be told of motion.
@@ -667,17 +672,33 @@ locked: boolean,
 /**
  * What it is called. It is drawn beside it, and stands for it in lists and probes.
  */
-name: string, };
+name: string,
+/**
+ * With a key, its motor turns only while that is held.
+ */
+forwards_key: DriveKey,
+/**
+ * The key that turns its motor the other way.
+ */
+backwards_key: DriveKey,
+/**
+ * What its motor does while neither of its keys is held.
+ */
+idle: Idle,
+/**
+ * While nobody drives its machine, its motor turns as if it had no keys.
+ */
+runs_alone: boolean, };
 
 /**
  * New values for one hinge.
  */
-export type HingeEdit = { id: Id, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
+export type HingeEdit = { id: Id, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, forwards_key?: DriveKey, backwards_key?: DriveKey, idle?: Idle, runs_alone?: boolean, };
 
 /**
  *New values for some properties of [`Hinge`].
  */
-export type HingePatch = { stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, };
+export type HingePatch = { stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, forwards_key?: DriveKey, backwards_key?: DriveKey, idle?: Idle, runs_alone?: boolean, };
 
 /**
  * What a member has in hand.
@@ -696,6 +717,11 @@ tug: boolean, };
  * Names an object. All kinds share one series, and a room never gives an id twice.
  */
 export type Id = number;
+
+/**
+ * What a motor that has keys does while neither is held.
+ */
+export type Idle = "coast" | "brake";
 
 export type Insert = {
 /**
@@ -2116,22 +2142,22 @@ damping: number,
 /**
  * The length at which it neither pulls nor pushes.
  */
-rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
+rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
 
 /**
  * New values for one spring.
  */
-export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
+export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
 
 /**
  *New values for some properties of [`SpringParts`].
  */
-export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
+export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
 
 /**
  *New values for some properties of [`Spring`].
  */
-export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, };
+export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
 
 /**
  * How the room is running.
@@ -2208,6 +2234,25 @@ in_use: boolean,
  * In a lesson, the page whose scene it is for.
  */
 page?: number, };
+
+/**
+ * Takes a machine, so that the sender's `keys` act on it, and gives up any other. A machine is all the free masses that
+ * are joined to one another.
+ */
+export type Take = {
+/**
+ * Any of its masses. With null the sender drives nothing.
+ */
+id: Target | null, };
+
+/**
+ * A machine that someone drives.
+ */
+export type TakenMachine = { member: MemberId,
+/**
+ * The mass by which they took it.
+ */
+id: Id, };
 
 /**
  * An id, or the `ref` of an earlier command in the same batch.
