@@ -1,6 +1,6 @@
 // What an author does to make a scene explain itself: names, notes, controls and readouts.
 
-import { A, B, BOARD, C, trio, xsp } from "./support/scenes.js";
+import { A, B, C, trio, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
 /** Records the text that each frame of the room's canvas writes, and the box that it takes. */
@@ -187,11 +187,14 @@ test("controls and readouts start with good values, are edited in one list, and 
   await expect(ada.field("From")).toHaveValue("0.6");
 
   await ada.click([600, 30]);
-  const aboveBob = async () => ada.colourAt([B[0], B[1] + 9 / (await ada.read(({ camera }) => camera.scale))]);
-  expect(await aboveBob(), "the open control's object is ringed").not.toBe(BOARD);
+  const isRinged = async () => {
+    const y = B[1] + 9 / (await ada.read(({ camera }) => camera.scale));
+    return (await ada.colourAt([B[0], y])) !== (await ada.colourAt([B[0] + 40, y]));
+  };
+  expect(await isRinged(), "the open control's object is ringed").toBe(true);
   await ada.page.getByRole("tab", { name: "World" }).click();
   await ada.press("Add a control for a setting");
-  expect(await aboveBob()).toBe(BOARD);
+  expect(await isRinged()).toBe(false);
   await offer("Gravity strength");
   await ada.pick("Style", "Choice");
 

@@ -132,7 +132,7 @@ test("view settings colour this device's canvas, and last", async ({ server, per
   await ada.page.getByLabel("Reverse colours").click();
   await ada.page.reload();
   await ada.entered();
-  expect([await ada.colourAt(stretched), await ada.colourAt(B)]).toEqual(["#00aa00", "#eef0f8"]);
+  expect([await ada.colourAt(stretched), await ada.colourAt([500, 500])]).toEqual(["#00aa00", "#1d2240"]);
   await ada.menu("View settings");
   await ada.press("Dark");
   await expect(ada.page.locator("#drawer")).toHaveCSS("background-color", "rgb(36, 40, 56)");

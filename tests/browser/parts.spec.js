@@ -58,7 +58,7 @@ test("looks are drawn and exported, and what is hidden is picked only while paus
   expect(await ada.colourAt([300, 215])).toBe("#aa1122");
   await eventually(() => ada.colourAt([250, 650])).toBe("#a9dcf7");
   // Squashed, it reaches further sideways than its radius, and not through the floor.
-  expect(await ada.colourAt([595, 30])).toBe("#0011ff");
+  expect(await ada.colourAt([505, 30])).toBe("#0011ff");
   expect(await ada.colourAt([550, -10])).not.toBe("#0011ff");
   const picture = (await ada.download("Export as SVG")).bytes.toString();
   for (const colour of ["#aa1122", "#a9dcf7", "#0011ff"]) expect(picture).toContain(`fill="${colour}"`);

@@ -18,6 +18,9 @@ const [ARC, INSIDE] = [
   [300, 270],
 ];
 
+/** A skin lets a little of the board through. */
+const RED_ON_BOARD = "#fc3133";
+
 /** Makes a shape, and returns a function that reads its masses. */
 async function make(ada, room, shape, ...places) {
   const first = (await room.masses()).length;
@@ -147,7 +150,7 @@ test("a hinge spring's arc and a track's corners show only while paused", async 
   expect(await ada.colourAt(ARC)).toBe("#0c8599");
   const corner = await ada.colourAt([200, 80]);
   await ada.press("Play");
-  await eventually(() => ada.colourAt(ARC)).toBe("#ff3333");
+  await eventually(() => ada.colourAt(ARC)).toBe(RED_ON_BOARD);
   expect(await ada.colourAt([200, 80])).not.toBe(corner);
   for (const y of [83, 84, 85, 86]) expect(await ada.colourAt([200, y])).toBe(await ada.colourAt([150, y]));
 });
@@ -185,7 +188,7 @@ test("a loop that is closed is filled, or blown up, by one press", async ({ serv
 test("hinges and skins are selected, edited, copied and undone, and others see it", async ({ server, person }) => {
   const room = await server.room(triangle());
   const [ada, ben] = [await person(room.url()), await person(room.url(), { name: "Ben" })];
-  expect([await ben.colourAt(INSIDE), await ben.colourAt(ARC)]).toEqual(["#ff3333", "#0c8599"]);
+  expect([await ben.colourAt(INSIDE), await ben.colourAt(ARC)]).toEqual([RED_ON_BOARD, "#0c8599"]);
   await ada.drag([ARC]);
   await eventually(async () => (await ben.other()).selection).toEqual([7]);
   await ada.type("Motor speed", "30");
@@ -196,7 +199,8 @@ test("hinges and skins are selected, edited, copied and undone, and others see i
   expect(await ada.selection()).toEqual([8]);
   await ada.type("Pressure", "5");
   await ada.press("Delete");
-  await eventually(() => ben.colourAt(INSIDE)).toBe(BOARD);
+  // What is left is the fill that any triangle has.
+  await eventually(() => ben.colourAt(INSIDE)).toBe("#f69abc");
   await ada.press("Undo");
   expect(await room.objects("skins")).toMatchObject([{ pressure: 5, colour: "ff0000" }]);
   expect((await ada.download("Export as SVG")).bytes.toString()).toContain('fill="#ff0000"');
