@@ -236,6 +236,13 @@ export const ACTIONS = {
     when: anything,
     run: (editor) => editor.viewpoint.fitSelection(),
   },
+  follow: {
+    label: "Follow the selection",
+    keys: ["Shift+Z"],
+    needs: "view",
+    when: anything,
+    run: (editor) => editor.load(import("./follow.js"), ({ followSelection }) => followSelection(editor)),
+  },
 
   open: { label: "Open a file…", keys: ["Ctrl+O"], run: takesFile("openFile") },
   insert: { label: "Insert a file…", run: takesFile("insertFile") },

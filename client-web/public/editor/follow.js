@@ -3,6 +3,8 @@
 import { worldBox } from "../canvas/draw-scene.js";
 import { clamp } from "../common/numbers.js";
 import { boxAround, discOf, middleOf } from "../scene/geometry.js";
+import { idsOf, lookUp } from "../scene/scene.js";
+import { structureOf } from "../scene/structure.js";
 
 /** @import { Box } from "../scene/geometry.js" */
 /** @import { Mass } from "../scene/scene.js" */
@@ -33,6 +35,15 @@ export function followerOf(editor) {
   const follower = followers.get(editor) ?? new Follower(editor);
   followers.set(editor, follower);
   return follower;
+}
+
+/**
+ * Follows all that is joined to the selection, whatever is selected afterwards.
+ * @param {Canvas & RoomState & Selecting & ToolState} editor
+ */
+export function followSelection(editor) {
+  const ids = idsOf(structureOf(editor.scene, editor.involvedMasses));
+  followerOf(editor).follow(() => lookUp(editor.scene.masses, ids));
 }
 
 class Follower {

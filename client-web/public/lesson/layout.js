@@ -12,7 +12,7 @@ const PARTS = {
   bar: ["header", "playback", "zoom", "room-actions"],
   dock: ["scene-controls", "side-panels"],
   panels: ["inspector", "drawer", "instruments"],
-  tools: ["hint", "modes", "select-more", "links", "shapes", "undo-bar", "tools", "instrument-bar"],
+  tools: ["drive", "hint", "modes", "select-more", "links", "shapes", "undo-bar", "tools", "instrument-bar"],
   messages: ["banners", "notices"],
 };
 /** Pixels around the fitted world. */

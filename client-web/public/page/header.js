@@ -37,7 +37,7 @@ function menu(ui, sheets) {
   const names = [
     ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
     ["openGallery", "openLibrary", "saveLibrary", "history", "startClass", "manage"],
-    ["selectAll", "cut", "copy", "paste", "fitSelection"],
+    ["selectAll", "cut", "copy", "paste", "fitSelection", "follow"],
     ["setStart", "saveState", "restoreState", "reset"],
   ];
   const [files, places, edits, states] = names.map((group) => group.map((name) => ACTIONS[name]));

@@ -33,6 +33,12 @@ const PLAYING = [
   ["Lead or kick masses", "Pointer", "Finger"],
 ];
 
+const DRIVING = [
+  ["Take a machine, and drive it", "Arrows", "WASD"],
+  ["Its action", "Space"],
+  ["Let it go", "Esc"],
+];
+
 const THREE_BUTTONS = [
   ["Select: move the selection", "Middle drag"],
   ["Select: throw it", "Right drag"],
@@ -67,6 +73,7 @@ export function openHelp(ui, commands) {
     section("Tools", rowsOf(TOOL_ACTIONS)),
     editor.canEdit && section("The Construct tool", [...CONSTRUCTING, ...rowsOf(Object.values(CONSTRUCT_ACTIONS))]),
     editor.canEdit && section("While the room runs", PLAYING),
+    editor.may("play") && section("Driving", DRIVING),
     section("Getting around", LOOKING),
     section("Without a mouse", CROSSHAIR),
     editor.canEdit && section("With three buttons", THREE_BUTTONS),

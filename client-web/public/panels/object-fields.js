@@ -3,6 +3,7 @@
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { propertiesOf } from "../scene/kinds.js";
 import { givenName } from "../scene/names.js";
+import { hasKeys } from "../scene/parts.js";
 import { isSolid } from "../scene/solids.js";
 import { el } from "../ui/dom.js";
 import { objectBinding } from "./bindings.js";
@@ -33,6 +34,8 @@ const isAnchored = (mass) => mass.fixed || isPlaced(mass);
 const inSolid = (_, settings) => isSolid(settings);
 /** @param {Spring} spring */
 const isRod = ({ parts }) => parts.kind === "rod";
+/** @param {Spring} spring */
+const isPulled = ({ parts }) => parts.pull_key !== "none";
 /** @param {Spring} spring */
 const isElastic = ({ parts }) => parts.kind !== "stick" && parts.kind !== "rod";
 /** @type {(spring: Spring, settings: Settings) => boolean} */
@@ -133,6 +136,13 @@ const SPRING_GROUPS = {
     { name: "friction", when: ({ parts }) => parts.solid },
   ],
   Muscle: ["muscle", { name: "muscle_phase", when: ({ parts }) => parts.muscle > 0 }],
+  Keys: [
+    "pull_key",
+    { name: "relax_key", when: isPulled },
+    { name: "pull", when: isPulled },
+    { name: "pull_time", when: isPulled },
+    "release_key",
+  ],
   Breaking: ["breaks_at", { name: "broken", when: ({ parts }) => parts.breaks_at !== null || parts.broken }],
   Looks: ["colour", "style"],
   [LESSON]: ["locked", "hide_stiffness", "hide_damping"],
@@ -156,6 +166,7 @@ const LAYOUTS = {
         when: ({ motor_speed }, settings) => motor_speed !== null && !isSolid(settings),
       },
     ],
+    Keys: ["forwards_key", "backwards_key", { name: "idle", when: hasKeys }, { name: "runs_alone", when: hasKeys }],
   },
   skin: { "": ["pressure", { note: "With no pressure, it is only a fill.", when: ({ pressure }) => pressure === 0 }] },
 };

@@ -2,7 +2,7 @@
 
 import { hasToyLooks, isOutdoors, usesLabKit } from "../canvas/draw-scene.js";
 import { givenName } from "../scene/names.js";
-import { foragersOf, musclesOf } from "../scene/parts.js";
+import { foragersOf, hasKeys, musclesOf } from "../scene/parts.js";
 import { loadStyle } from "../ui/dom.js";
 
 /** @import { Controls } from "../page/controls.js" */
@@ -33,6 +33,11 @@ export function buildSidePanels(ui) {
     () => hasToyLooks(scene) && (scene.springs.size > 2 || scene.massesWithParts.size || isOutdoors(scene.settings)),
     () => import("../canvas/draw-bodies.js"),
     () => editor.redraw.emit(),
+  );
+  ui.late(
+    () => [...scene.springsWithParts, ...scene.objects.hinge.values()].some(hasKeys),
+    () => import("../drive/drive.js"),
+    ({ buildDriving }) => buildDriving(ui),
   );
   ui.late(
     () => usesLabKit(scene),

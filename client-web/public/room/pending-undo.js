@@ -10,7 +10,7 @@ const startsDrag = ({ type }) => type === "grab" || type === "tug";
 /** @type {(command: Command) => boolean} */
 export const isOfDrag = (command) => startsDrag(command) || command.type === "release" || command.type === "throw";
 /** @type {(command: Command) => boolean} */
-export const isUndoable = ({ type }) => !["play", "pause", "step", "save_state"].includes(type);
+export const isUndoable = ({ type }) => !["play", "pause", "step", "save_state", "take"].includes(type);
 
 /** Edits have numbers from 1. The number 0 stands for any that was answered earlier, and for none. */
 export class PendingUndo {

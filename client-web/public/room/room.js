@@ -16,6 +16,8 @@ export class Room {
   wave;
   /** @type {Map<MemberId, PresentMember>} */
   members = new Map();
+  /** @type {import("../protocol/types.js").TakenMachine[]} */
+  taken = [];
   /** @type {Status} */
   status;
   /** @type {Undoable} */
@@ -147,6 +149,9 @@ export class Room {
       case "answers":
         this.answers = event;
         break;
+      case "machines":
+        this.taken = event.taken;
+        break;
       case "undoable":
         this.undoable = event;
         break;
@@ -157,6 +162,7 @@ export class Room {
   #replace({ scene, status, members, holdings }) {
     this.motion.settle(this.scene.replace(scene));
     this.status = status;
+    this.taken = [];
     this.members = new Map(members.map((member) => [member.id, { ...this.#personOf(member), holding: [] }]));
     for (const { member, ids, tug } of holdings) this.#update(member, { holding: ids, tug });
   }

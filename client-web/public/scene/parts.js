@@ -2,7 +2,7 @@
 // for them and `parts === DEFAULTS` tells a plain object.
 
 /** @import { MassPartsPatch, SpringPartsPatch } from "../protocol/types.js" */
-/** @import { Mass, Spring, SceneMirror } from "./scene.js" */
+/** @import { Hinge, Mass, Spring, SceneMirror } from "./scene.js" */
 /** @typedef {Required<MassPartsPatch>} MassParts */
 /** @typedef {Required<SpringPartsPatch>} SpringParts */
 
@@ -34,6 +34,12 @@ export function differences(parts, defaults) {
 /** @param {SceneMirror} scene */
 export function musclesOf(scene) {
   return [...scene.springsWithParts].filter(({ parts }) => parts.muscle > 0);
+}
+
+/** @param {Spring | Hinge} it */
+export function hasKeys(it) {
+  const keys = "pivot" in it ? [it.forwards_key, it.backwards_key] : [it.parts.pull_key, it.parts.release_key];
+  return keys.some((key) => key !== "none");
 }
 
 /** @param {SceneMirror} scene */

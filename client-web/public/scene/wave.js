@@ -1,5 +1,7 @@
 // The muscles' wave. The server states its phase only at a pause or a turn, so in between it goes by the frames' time.
 
+import { clamp } from "../common/numbers.js";
+import { lengthOf } from "./geometry.js";
 import { isSnapshot } from "./scene.js";
 
 /** @import { Event } from "../protocol/types.js" */
@@ -64,10 +66,15 @@ export function waveAt({ settings, shownPhase }, phase) {
 }
 
 /**
- * The length that a spring is after at this instant.
+ * The length that a spring is after at this instant. Frames do not say how far a key has pulled a link, so that is
+ * taken to be whatever strains it least.
  * @param {SceneMirror} scene
  * @param {Spring} spring
  */
-export function restLengthOf(scene, { rest_length, parts }) {
-  return parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase)) : rest_length;
+export function restLengthOf(scene, spring) {
+  const { rest_length, parts } = spring;
+  const length = parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase)) : rest_length;
+  if (parts.pull_key === "none") return length;
+  const pulled = length * (1 - parts.pull);
+  return clamp(lengthOf(spring), Math.min(length, pulled), Math.max(length, pulled));
 }

@@ -22,7 +22,7 @@ export const STARTER = [
 const SECOND_FORMAT = /^\+(hinge|skin) | (kind rod|style ground|solid|thickness|friction)\b/;
 /** The same for the second format. */
 const THIRD_FORMAT =
-  /^\+(note|control|readout) | (name "|driver pulse|shape (weight|cart|block|clamp|ring)|style (pole|plank|cord))/;
+  /^\+(note|control|readout) | (name "|\w+_key |driver pulse|shape (weight|cart|block|clamp|ring)|style (pole|plank|cord))/;
 
 /** These keep lines short, since the reader limits the words on a line. */
 const PAIRS_ON_A_LINE = 5;

@@ -69,6 +69,7 @@ export function mountAt({ scene, builder }, press) {
 /**
  * A motor that rolls its wheel to the right. Its speed goes as `sqrt(g / r)`, at which a wheel of any size keeps to
  * the ground alike. Its torque would lift the wheel's own weight at the rim, which climbs hills and flips no cart.
+ * It runs by itself until someone takes the machine.
  * @param {Settings} settings
  * @param {number} radius
  * @param {number} mass Of the whole wheel.
@@ -79,5 +80,5 @@ export function motorFor(settings, radius, mass) {
   const [speed, max_torque] = [80 * Math.sqrt(gravity / radius), mass * gravity * radius].map((value) =>
     Number(value.toPrecision(2)),
   );
-  return { motor_speed: -speed, max_torque };
+  return { motor_speed: -speed, max_torque, forwards_key: "right", backwards_key: "left", runs_alone: true };
 }

@@ -1,7 +1,7 @@
 //! The gallery.
 
 use springroom_physics::Simulation;
-use springroom_protocol::{Limits, Mass, Scene, Side, xsp};
+use springroom_protocol::{DriveKey, Limits, Mass, Scene, Side, xsp};
 use springroom_tests::scene;
 
 const CLASSICS: [&str; 12] = [
@@ -142,13 +142,35 @@ fn the_cart_crosses_the_bridge_and_reaches_the_far_side() {
     }
 }
 
+/// Runs for `time` with `keys` held for everything that is bound to one.
+fn drive(simulation: &mut Simulation, keys: &[DriveKey], time: f64) {
+    let scene = simulation.scene();
+    let bound = scene.objects_with_parts().map(|object| object.id()).filter(|&id| scene.keys_of(id).is_some());
+    let held = bound.map(|id| (id, keys.to_vec())).collect();
+    simulation.set_keys(held);
+    simulation.run_for(time).unwrap();
+}
+
 #[test]
-fn the_catapult_fells_a_tower_that_stands_until_it_is_hit() {
-    let (before, waiting) = before_and_after("catapult", 5.0);
-    let highest = free(&before).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
-    assert!(highest.y > 300.0 && highest.distance(waiting.mass(highest.id).unwrap()) < 1.0);
-    let (_, after) = before_and_after("catapult", 50.0);
-    assert!(after.mass(highest.id).unwrap().y < 200.0);
+fn the_catapult_waits_for_its_key_and_then_fells_the_tower() {
+    let mut catapult = demo("catapult");
+    let highest = free(catapult.scene()).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap().clone();
+    drive(&mut catapult, &[], 30.0);
+    assert!(highest.y > 300.0 && highest.distance(catapult.scene().mass(highest.id).unwrap()) < 1.0);
+    drive(&mut catapult, &[DriveKey::Action], 50.0);
+    assert!(catapult.scene().mass(highest.id).unwrap().y < 200.0);
+}
+
+#[test]
+fn the_crane_lifts_its_crate_over_the_wall_and_drops_it_in_the_skip() {
+    let mut crane = demo("crane");
+    let load = free(crane.scene()).min_by(|a, b| a.y.total_cmp(&b.y)).unwrap().id;
+    let moves = [(DriveKey::Up, 18.0), (DriveKey::Left, 19.0), (DriveKey::Down, 9.0), (DriveKey::Action, 20.0)];
+    for (key, time) in moves {
+        drive(&mut crane, &[key], time);
+    }
+    let Mass { x, y, .. } = *crane.scene().mass(load).unwrap();
+    assert!((460.0..540.0).contains(&x) && y < 40.0, "the crate is at {x}, {y}");
 }
 
 #[test]
