@@ -7,6 +7,7 @@ mod limits;
 mod logging;
 mod machine;
 mod memory;
+mod play;
 mod process;
 mod progress;
 mod run;

@@ -12,6 +12,7 @@ use tokio::net::TcpListener;
 use super::limits::{ServerLimits, SpaceLimits};
 use super::logging::Logging;
 use super::machine::MachineSettings;
+use super::play::PlayFlags;
 use super::process::{raise_open_file_limit, stop_signal};
 use super::scenes::Scenes;
 use super::security::SecurityFlags;
@@ -77,6 +78,8 @@ pub struct Serve {
     space: SpaceLimits,
     #[command(flatten)]
     security: SecurityFlags,
+    #[command(flatten)]
+    play: PlayFlags,
 }
 
 fn host_and_port(text: &str) -> Result<String, &'static str> {
@@ -154,7 +157,7 @@ impl Serve {
             wrong_codes: self.max_wrong_codes,
             new_rooms: self.max_new_rooms,
             machine: Some(self.machine.machine()),
-            ..self.space.added_to(Config::from(&self.security))
+            ..self.play.added_to(self.space.added_to(Config::from(&self.security)))
         }
     }
 }

@@ -39,6 +39,18 @@ pub struct RemoteRoom {
     pub(super) id: String,
 }
 
+/// An authenticated connection to another node.
+pub struct RemoteNode {
+    pub(super) cluster: Arc<Cluster>,
+    pub(super) connection: PeerConnection,
+}
+
+impl RemoteRoom {
+    pub fn into_node(self) -> RemoteNode {
+        RemoteNode { cluster: self.cluster, connection: self.connection }
+    }
+}
+
 impl RoomLocator {
     pub fn new(rooms: Arc<Rooms>, cluster: Option<Arc<Cluster>>) -> Self {
         Self { rooms, cluster }
@@ -61,6 +73,12 @@ impl RoomLocator {
             }
             Err(why) => Err(why),
         }
+    }
+
+    /// Connects to the node `id`, unless that is this one, or is gone.
+    pub async fn other_node(&self, id: &str) -> Result<Option<RemoteNode>, Refusal> {
+        let Some(cluster) = &self.cluster else { return Ok(None) };
+        Ok(cluster.connect_to_node(id).await?.map(|connection| RemoteNode { cluster: cluster.clone(), connection }))
     }
 
     /// Skips the lookup, for a request from another node that has just found this one to be the owner.

@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use auth::NodeAuth;
-pub use location::{LocalRoom, Location, RoomLocator};
+pub use location::{LocalRoom, Location, RemoteNode, RoomLocator};
 use parking_lot::Mutex;
 pub use peer::{AUTH_HEADER, GREETING_PATH};
 use peer::{Peer, PeerConnection};
@@ -68,6 +68,24 @@ impl Cluster {
             }
             sleep(RETRY).await;
         }
+    }
+
+    /// An authenticated connection to the node `id`, or `None` if that is this one, or is gone.
+    async fn connect_to_node(&self, id: &str) -> Result<Option<PeerConnection>, Refusal> {
+        if id == self.leases.node {
+            return Ok(None);
+        }
+        let known = self.peers.lock().get(id).cloned();
+        let peer = match known {
+            Some(peer) => peer,
+            None => {
+                let Some(node) = self.leases.live_node(id).await? else { return Ok(None) };
+                self.peer(&node)
+            }
+        };
+        let unreachable =
+            |_| Code::Unavailable.because("the server that has this line cannot be reached; open another");
+        Ok(Some(peer.connect(&self.auth, self.leases.length).await.map_err(unreachable)?))
     }
 
     fn peer(&self, node: &Node) -> Arc<Peer> {

@@ -13,9 +13,9 @@ use hyper::upgrade::{self, OnUpgrade};
 use hyper_util::rt::TokioIo;
 use springroom_protocol::Refusal;
 
-use super::location::RemoteRoom;
+use super::location::RemoteNode;
 
-impl RemoteRoom {
+impl RemoteNode {
     /// Sends `request` on behalf of `client`. A relayed WebSocket or event stream ends when `stopping` completes.
     pub async fn relay(
         self,

@@ -1,10 +1,12 @@
 //! The settings of a running server.
 
+mod copies;
 mod network;
 mod origin;
 
 use std::time::Duration;
 
+pub use copies::CopyLimits;
 use ipnet::IpNet;
 pub use origin::{BadOrigin, Origin};
 use springroom_physics::Machine;
@@ -67,6 +69,10 @@ pub struct Config {
     pub download_disk: u64,
     /// Bytes of memory in which they may wait when the disk cannot take them.
     pub download_memory: u64,
+    /// What visitors' copies of scenes may hold.
+    pub copies: CopyLimits,
+    /// The web sites that may frame play pages, besides this server. With `None`, any may.
+    pub embedders: Option<Vec<Origin>>,
     /// Makes literals end in `..`, so that fields can be added.
     #[doc(hidden)]
     pub __more: (),
@@ -101,6 +107,8 @@ impl Config {
         storage: StorageLimits::DEFAULT,
         download_disk: 4 << 30,
         download_memory: 128 << 20,
+        copies: CopyLimits::DEFAULT,
+        embedders: None,
         __more: (),
     };
 }

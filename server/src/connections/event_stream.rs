@@ -31,16 +31,32 @@ struct Line {
 
 /// The open event streams, by the secret that their POSTs carry. Clones share them.
 #[derive(Clone, Default)]
-pub struct EventStreams(Arc<Mutex<HashMap<String, Line>>>);
+pub struct EventStreams {
+    lines: Arc<Mutex<HashMap<String, Line>>>,
+    /// What each secret starts with.
+    prefix: Arc<str>,
+}
 
 impl EventStreams {
+    /// In a cluster, each secret names the `node` that has its line. Nothing else says where a visitor's copy runs.
+    pub fn on_node(node: &str) -> Self {
+        Self { lines: Arc::default(), prefix: format!("{node}.").into() }
+    }
+
+    /// The node that a line's `secret` names.
+    pub fn node_of(secret: &str) -> Option<&str> {
+        Some(secret.split_once('.')?.0)
+    }
+
     /// Opens a connection whose first incoming message is `hello`. Also returns the body of the HTTP response.
     pub fn open(&self, hello: String, polls: bool) -> (Connection<PostReceiver>, Body) {
         let (sender, posts) = mpsc::channel(16);
         sender.try_send(Some(hello.into())).expect("a new channel has room");
-        let secret = secret::key();
+        let secret = format!("{}{}", self.prefix, secret::key());
         let queue = Arc::<SendQueue>::default();
-        self.0.lock().insert(secret.clone(), Line { sender: PostSender(sender), polled: polls.then(|| queue.clone()) });
+        self.lines
+            .lock()
+            .insert(secret.clone(), Line { sender: PostSender(sender), polled: polls.then(|| queue.clone()) });
 
         queue.send_raw(format!("event: line\ndata: {secret}\n\n").into());
         // The answer to `hello` may be a refusal, after which there is no line to poll.
@@ -49,7 +65,7 @@ impl EventStreams {
     }
 
     fn line(&self, secret: &str) -> Result<Line, Refusal> {
-        self.0.lock().get(secret).cloned().ok_or_else(closed)
+        self.lines.lock().get(secret).cloned().ok_or_else(closed)
     }
 
     /// Finds the connection that has this `secret`.
@@ -136,6 +152,6 @@ impl Incoming for PostReceiver {
 
 impl Drop for PostReceiver {
     fn drop(&mut self) {
-        self.streams.0.lock().remove(&self.secret);
+        self.streams.lines.lock().remove(&self.secret);
     }
 }

@@ -60,8 +60,10 @@ pub struct Conditions {
     if_none_match: Option<String>,
 }
 
-pub static DOCUMENT: LazyLock<Value> =
-    LazyLock::new(|| complete(json!(super::routes::others().merge(super::routes::of_a_room()).into_openapi())));
+pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
+    use super::routes::{of_a_copy, of_a_room, others};
+    complete(json!(others().merge(of_a_room()).merge(of_a_copy()).into_openapi()))
+});
 
 /// Gives this document.
 #[utoipa::path(get, path = "/openapi.json", responses((status = 200, body = Object)))]

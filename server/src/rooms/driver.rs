@@ -23,9 +23,9 @@ use crate::runtime::{at_low_priority, off_thread};
 use crate::store::{StoreError, Written};
 
 /// The most messages in one turn, so that a flood cannot delay a tick.
-const BATCH: usize = 256;
+pub(super) const BATCH: usize = 256;
 /// For this long after a message, the room skips no ticks.
-const INTERACTIVE_WINDOW: Duration = Duration::from_millis(60);
+pub(super) const INTERACTIVE_WINDOW: Duration = Duration::from_millis(60);
 
 pub struct Driver {
     rooms: Arc<Rooms>,

@@ -119,6 +119,11 @@ impl LoadedRoom {
         !self.share.is_heavy() && is_small && !has_work
     }
 
+    /// How many objects its scene has.
+    pub fn size(&self) -> usize {
+        self.room.scene().size()
+    }
+
     pub fn is_heavy(&self) -> bool {
         self.share.is_heavy()
     }

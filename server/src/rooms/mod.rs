@@ -2,6 +2,7 @@
 //! held only for lookups, and never during a room's turn.
 
 mod codec;
+mod copies;
 mod cpu_share;
 mod driver;
 mod handle;
@@ -17,6 +18,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use copies::Copies;
+pub use copies::CopyPermit;
 use cpu_share::CpuPool;
 use driver::Driver;
 pub use handle::RoomHandle;
@@ -47,6 +50,7 @@ pub struct Rooms {
     config: Arc<Config>,
     loaded: Mutex<HashMap<String, RoomHandle>>,
     cpu: Arc<CpuPool>,
+    copies: Arc<Copies>,
     quota: Arc<Quota>,
     workers: Arc<WorkerPools>,
     make_observers: MakeObservers,
@@ -78,6 +82,7 @@ impl Rooms {
             store,
             loaded: Mutex::default(),
             cpu: Arc::new(CpuPool::new(config.machine.clone())),
+            copies: Arc::new(Copies::new(&config)),
             config,
             quota,
             workers,

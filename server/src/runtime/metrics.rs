@@ -36,6 +36,7 @@ pub struct Metrics {
     pub commit_failures: Counter,
     pub crashes: Counter,
     pub stored_bytes: Gauge,
+    pub copies: Gauge,
 }
 
 impl Default for Metrics {
@@ -57,8 +58,9 @@ impl Default for Metrics {
         let commit_failures = described!(counter, describe_counter, "springroom_commit_failures_total", "Commits that failed.");
         let crashes = described!(counter, describe_counter, "springroom_room_crashes_total", "Rooms restarted after a fault.");
         let stored_bytes = described!(gauge, describe_gauge, "springroom_stored_bytes", "What counts against --max-stored-bytes.");
+        let copies = described!(gauge, describe_gauge, "springroom_copies", "Visitors' copies of scenes, which also count as rooms.");
         drop(local);
-        Self { recorder, rooms, members, commands, ticks, frames, frames_sent, frame_bytes, commits, commit_failures, crashes, stored_bytes }
+        Self { recorder, rooms, members, commands, ticks, frames, frames_sent, frame_bytes, commits, commit_failures, crashes, stored_bytes, copies }
     }
 }
 

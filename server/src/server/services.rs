@@ -56,19 +56,23 @@ pub fn start(
     tasks.spawn_until_stop(metrics.clone().run_upkeep());
     tasks.spawn_until_stop(super::upkeep::run(store.clone(), quota.clone(), rooms.clone(), metrics.clone()));
 
+    let gallery = Arc::new(gallery);
+    let library = Arc::new(Library::new(store.clone(), quota, workers.clone(), config.library_versions));
     let state = AppState {
         address: ListenAddress(address),
-        gallery: Arc::new(gallery),
-        library: Arc::new(Library::new(store.clone(), quota, workers.clone(), config.library_versions)),
-        event_streams: EventStreams::default(),
+        event_streams: store.leases().map(|leases| EventStreams::on_node(&leases.node)).unwrap_or_default(),
         sessions: Arc::new(Sessions::new(
             config.clone(),
             rooms.clone(),
             classes.clone(),
             authorizer.clone(),
+            gallery.clone(),
+            library.clone(),
             tasks.clone(),
         )),
         body_reader: Arc::new(BodyReader::new(&config, workers.clone())),
+        gallery,
+        library,
         config,
         tasks,
         metrics,

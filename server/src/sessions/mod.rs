@@ -3,15 +3,18 @@
 //! The room applies the rules. This layer adds rate limits, back-pressure and pings, and ends a session whose key has
 //! stopped being valid.
 
+mod copies;
 mod forwarding;
 mod parse;
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub use copies::Original;
 use parse::parse;
-use springroom_protocol::{ClientMessage, Code, Event, Hello, PROTOCOL, Refusal};
+use springroom_protocol::{ClientMessage, Code, Event, Hello, PROTOCOL, Refusal, Role};
 use springroom_room::{ConnectionId, Input, JoinRequest, Membership};
 use tokio::time::timeout;
 
@@ -19,6 +22,8 @@ use crate::access::Authorizer;
 use crate::classes::{AnswerFeed, Classes, Enrolment};
 use crate::config::Config;
 use crate::connections::{CloseReason, Connection, Incoming, Outbox};
+use crate::gallery::Gallery;
+use crate::library::Library;
 use crate::rooms::{RoomHandle, RoomMessage, Rooms};
 use crate::runtime::TaskGroup;
 use crate::security::secret;
@@ -33,7 +38,22 @@ pub struct Sessions {
     rooms: Arc<Rooms>,
     classes: Arc<Classes>,
     authorizer: Arc<Authorizer>,
+    gallery: Arc<Gallery>,
+    library: Arc<Library>,
     tasks: TaskGroup,
+}
+
+/// What a client is connecting to.
+pub enum Destination {
+    Room {
+        id: String,
+        tab: Option<String>,
+    },
+    /// A new copy, for a visitor at this address.
+    Copy {
+        original: Original,
+        visitor: IpAddr,
+    },
 }
 
 /// A client that has joined a room.
@@ -62,14 +82,20 @@ impl Sessions {
         rooms: Arc<Rooms>,
         classes: Arc<Classes>,
         authorizer: Arc<Authorizer>,
+        gallery: Arc<Gallery>,
+        library: Arc<Library>,
         tasks: TaskGroup,
     ) -> Self {
-        Self { config, rooms, classes, authorizer, tasks }
+        Self { config, rooms, classes, authorizer, gallery, library, tasks }
     }
 
-    /// Runs one client's session in `room`. Returns once the connection's queue is closed.
-    pub async fn serve(&self, connection: &mut Connection<impl Incoming>, room: String, tab: Option<String>) {
-        let (reason, session) = match self.join(connection, room, tab).await {
+    /// Runs one client's session. Returns once the connection's queue is closed.
+    pub async fn serve(&self, connection: &mut Connection<impl Incoming>, destination: Destination) {
+        let joined = match destination {
+            Destination::Room { id, tab } => self.join(connection, id, tab).await,
+            Destination::Copy { original, visitor } => self.join_copy(connection, original, visitor).await,
+        };
+        let (reason, session) = match joined {
             Ok(mut session) => {
                 let Err(reason) = session.forward(connection, &self.config).await;
                 (reason, Some(session))
@@ -136,6 +162,21 @@ impl Sessions {
             handle.send(RoomMessage::Input(Input::Membership(id, member.membership.clone()))).await;
         }
         Ok(Session { room, handle, connection: id, key, class, answers })
+    }
+
+    /// A visitor has a player's role, so the room keeps its locks and its hidden values from them.
+    async fn join_copy(
+        &self,
+        connection: &mut Connection<impl Incoming>,
+        original: Original,
+        visitor: IpAddr,
+    ) -> Result<Session, CloseReason> {
+        let Hello { key, name, frames, .. } = self.read_hello(connection).await?;
+        let handle = self.start_copy(original, &key, visitor).await?;
+        let join = JoinRequest { role: Role::Play, name, token: secret::key(), tab: None, frames };
+        let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
+        handle.join(id, join, Outbox(connection.queue.clone())).await;
+        Ok(Session { room: String::new(), handle, connection: id, key, class: None, answers: None })
     }
 }
 

@@ -80,6 +80,11 @@ impl Leases {
         Ok(query_scalar("SELECT id FROM live_nodes").fetch_all(&self.renewals).await?)
     }
 
+    pub async fn live_node(&self, id: &str) -> Result<Option<Node>, StoreError> {
+        let url = query_scalar("SELECT url FROM live_nodes WHERE id = $1").bind(id).fetch_optional(&self.pool).await?;
+        Ok(url.map(|url| Node { id: id.into(), url }))
+    }
+
     /// This node's rooms, with their epochs.
     pub async fn held(&self) -> Result<HashMap<String, i64>, StoreError> {
         let held = query_as("SELECT id, epoch FROM rooms WHERE owner = $1").bind(&self.node);

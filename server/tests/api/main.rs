@@ -17,6 +17,7 @@ mod library;
 mod library_lessons;
 mod manual;
 mod pages;
+mod play;
 mod rest;
 mod security;
 mod sockets;

@@ -100,6 +100,21 @@ async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
     assert_eq!(to_room(owner + 2, "messages").bearer_auth(secret).json(&edit).send().await.unwrap().status(), 204);
     pupils[0].until(|mirror| mirror.scene.size() == 2).await;
 
+    // A visitor's copy is in no table, and its line is found from any node all the same.
+    let hello = json!({"type": "hello", "protocol": 1, "key": "", "frames": "none"});
+    let opened = nodes[0].request(Method::POST, "/play/events?demo=jelly&poll=true").json(&hello).send().await.unwrap();
+    let mut text = opened.text().await.unwrap();
+    let secret = text.lines().nth(1).unwrap().strip_prefix("data: ").unwrap().to_owned();
+    let step = json!([{"type": "command", "seq": 1, "command": {"type": "step"}}]);
+    let sent = nodes[1].request(Method::POST, "/play/messages").bearer_auth(&secret).json(&step).send().await.unwrap();
+    assert_eq!(sent.status(), 204);
+    while !text.contains("\"ack\"") {
+        let polled = nodes[2].request(Method::GET, "/play/events").bearer_auth(&secret).send().await.unwrap();
+        text += &polled.error_for_status().unwrap().text().await.unwrap();
+    }
+    let of_a_lost_node = nodes[1].request(Method::GET, "/play/events").bearer_auth("gone.secret");
+    assert_eq!(refusal(of_a_lost_node).await, Code::NotFound);
+
     for route in ["/node/greet".to_owned(), format!("/node/rooms/{}", place.room)] {
         let forged =
             reqwest::Client::builder().no_proxy().build().unwrap().post(format!("http://{}{route}", nodes[0].address));

@@ -77,11 +77,18 @@ impl Room {
         self.answers.push_back(PendingReply { position, to, result });
     }
 
+    fn is_open_feeding(&self, command: &Command) -> bool {
+        let Command::AddMass(add) = command else { return false };
+        let is_food = add.values.fixed == Some(true) && add.values.parts.food == Some(true);
+        self.players_may_feed && self.scene().settings().food_mode && is_food
+    }
+
     fn execute(
         &mut self,
         Submission { author, command_key, gesture, operation }: &Submission,
     ) -> Result<Outcome, Refusal> {
         let (needs, is_turn) = match operation {
+            Operation::Command(command) if self.is_open_feeding(command) => (Role::Play, false),
             Operation::Command(command) => (command.needs(), false),
             Operation::Restore(_) | Operation::Direct(_) => (Role::Edit, false),
             Operation::Turn(..) => (Role::View, true),

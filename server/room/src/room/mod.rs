@@ -79,6 +79,7 @@ pub struct Room {
     closed: bool,
     /// Why the driver allows no edits just now, if it does not.
     refusal_of_edits: Option<Refusal>,
+    players_may_feed: bool,
 }
 
 impl Room {
@@ -119,6 +120,7 @@ impl Room {
             step_work: 0,
             closed: false,
             refusal_of_edits: None,
+            players_may_feed: false,
         };
         room.begin_redacting();
         room.run_internal(|transaction| transaction.release_all());
@@ -136,6 +138,11 @@ impl Room {
     /// While there is a reason `why`, members can only pause the room and let go of what they hold.
     pub fn refuse_edits(&mut self, why: Option<Refusal>) {
         self.refusal_of_edits = why;
+    }
+
+    /// Lets players leave food in food mode, which otherwise takes the right to build.
+    pub fn let_players_feed(&mut self) {
+        self.players_may_feed = true;
     }
 
     /// Makes the next commit end in a checkpoint, if the solver has stepped since the last.

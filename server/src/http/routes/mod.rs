@@ -15,6 +15,8 @@ mod lessons;
 mod library;
 pub mod monitoring;
 pub mod pages;
+mod play;
+pub mod play_pages;
 mod rooms;
 mod runs;
 mod scene_uploads;
@@ -53,6 +55,11 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
     plain.merge(compressed.layer(CompressionLayer::new()))
 }
 
+/// The routes on the line of a visitor's copy. In a cluster they are served by the node that has that line.
+pub fn of_a_copy() -> OpenApiRouter<AppState> {
+    router! { play: poll, messages; }
+}
+
 /// The routes that any node serves.
 pub fn others() -> OpenApiRouter<AppState> {
     let compressed = router! {
@@ -76,6 +83,7 @@ pub fn others() -> OpenApiRouter<AppState> {
         lessons: download, save, delete, check;
         library: open, save, delete, versions;
         library_scene: xsp, json, svg, png;
+        play: socket, events, share;
         rooms: create;
         sharing: class_addresses;
     };

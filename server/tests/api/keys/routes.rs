@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use springroom_protocol::Role;
-use springroom_tests::PENDULUM;
+use springroom_tests::{Client, PENDULUM};
 
 use super::{CLASS_LESSON, EVERYONE, LESSON, Who, World, document, server};
 
@@ -16,6 +16,11 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /demos/{name}/scene.svg", "-", ""),
     ("GET /demos/{name}/scene.png?width=8", "-", ""),
     ("GET /demos/{name}/thumbnail.svg", "-", ""),
+    ("GET /play/ws?demo=jelly", "-", ""),
+    ("POST /play/events?demo=jelly", "-", r#"{"type": "hello", "protocol": 1, "key": ""}"#),
+    ("GET /play/events", "line", ""),
+    ("POST /play/messages", "line", "[]"),
+    ("GET /play/share?demo=jelly", "-", ""),
     ("POST /run?time=1", "-", PENDULUM),
     ("POST /rooms", "-", ""),
     ("GET /rooms/{id}", "view", ""),
@@ -134,6 +139,12 @@ async fn attempt(world: &World<'_>, (request, keys, body): (&str, &str, &str), w
     let route = ["{number}", "{pupil}"]
         .iter()
         .fold(route.replace("{row}", &world.row.to_string()), |route, name| route.replace(name, "1"));
+    if route.starts_with("/play/ws") {
+        let mut visitor = Client::connect(&format!("ws://{}/api/v1{route}", world.server.address)).await;
+        visitor.say(json!({"type": "hello", "protocol": 1, "key": key.unwrap_or_default()})).await;
+        while visitor.transcript.is_empty() && visitor.receive().await {}
+        return visitor.transcript.contains("\"welcome\"");
+    }
     let request = world.request(method.parse().unwrap(), &route.replace("ROOM", room), key);
     if keys == "hello" {
         let key = key.unwrap_or_default();
