@@ -41,6 +41,8 @@ test("only the modules that assemble the page name Editor or Controls", () => {
     "editor/actions.js",
     "editor/editor.js",
     "page/controls.js",
+    "page/copy/copy-editor.js",
+    "page/copy/page.js",
     "page/page.js",
     "panels/scene-panels.js",
     "room.js",

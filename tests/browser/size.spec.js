@@ -8,6 +8,7 @@ const PAGES = {
   join: async (server) => [`${server.origin}/join`, "#code:focus"],
   class: async (server) => [(await server.class(trio())).url, ".code"],
   write: async (server) => [`${server.origin}/write`, ".page-title"],
+  play: async (server) => [`${server.origin}/play?demo=jelly`, "#room-actions .primary"],
   room: async (server) => [(await server.room(trio())).url("host"), "#save-state.saved"],
 };
 

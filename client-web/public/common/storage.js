@@ -1,7 +1,9 @@
 // A browser may forbid storage or run out of it. Only `keep` reports that, since all else here is a convenience.
 
-/** @param {"localStorage" | "sessionStorage"} area */
-function store(area) {
+/** @param {"localStorage" | "sessionStorage"} name */
+function store(name) {
+  // Any site may frame a play page, so there storage counts as forbidden, and the keys in it are out of reach.
+  const area = /** @type {typeof name} */ (top !== self && /^\/play/.test(location.pathname) ? "" : name);
   return {
     /**
      * @template T

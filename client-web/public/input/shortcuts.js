@@ -1,10 +1,12 @@
 import { ACTIONS } from "../editor/actions.js";
-import { isTyping } from "../ui/dom.js";
+import { byId, isTyping } from "../ui/dom.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { RoomState, ToolState, Ui } from "../editor/interfaces.js" */
 
 const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+/** Controls that Space would activate, except those that have opened a popover or are inside a popover or dialog. */
+const PRESSED = ":is(button, summary, .switch):not([aria-expanded=true]:not(.collapse-toggle), .popover *, dialog *)";
 
 /**
  * A shortcut as this platform writes it.
@@ -69,5 +71,29 @@ export function listenToShortcuts(ui, actions) {
   addEventListener("blur", () => releaseSpace(false));
   document.addEventListener("pointerdown", () => {
     panned = true;
+  });
+}
+
+/**
+ * A button or a list that was clicked would keep the focus, and then Space would press it again rather than play.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function keepKeysOnCanvas(canvas) {
+  /** @type {EventTarget | null | undefined} */
+  let pointed;
+  byId("chrome").addEventListener("pointerdown", ({ target }) => {
+    pointed = target instanceof Element ? target.closest("select") : null;
+  });
+  byId("chrome").addEventListener("change", ({ target }) => {
+    if (target !== pointed) return;
+    pointed = null;
+    canvas.focus();
+  });
+  byId("chrome").addEventListener("click", (event) => {
+    const focused = document.activeElement;
+    const byKeyboard = event.detail === 0;
+    if (focused === document.body || (!byKeyboard && focused?.matches(PRESSED))) {
+      canvas.focus();
+    }
   });
 }

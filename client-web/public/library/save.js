@@ -18,7 +18,10 @@ import { recoverSceneKeys, saveNewScene } from "./first-save.js";
 /** @import { Commands, Network, Notifier, RoomState } from "../editor/interfaces.js" */
 /** @import { LibraryVersion, SavedScene } from "../protocol/types.js" */
 
-/** @param {RoomState & Commands & Notifier & Network} editor */
+/**
+ * @param {RoomState & Commands & Notifier & Network} editor
+ * @returns {Promise<unknown>} Settles when the dialog has closed.
+ */
 export async function saveToLibrary(editor) {
   const { address, scene } = editor;
   await loadStyle("cards");
@@ -42,10 +45,14 @@ export async function saveToLibrary(editor) {
   }
   const terms = "Anyone on this server can open it. Only this browser can save new versions of it.";
   const secrets = "This scene has hidden values. In the library anyone can read them, pupils too.";
-  ask("Save to the library", [terms, secretsOf(scene).length > 0 && el("p", { class: "warning" }, secrets), element], {
-    label: "Save",
-    run,
-  });
+  return ask(
+    "Save to the library",
+    [terms, secretsOf(scene).length > 0 && el("p", { class: "warning" }, secrets), element],
+    {
+      label: "Save",
+      run,
+    },
+  );
 }
 
 /**

@@ -6,7 +6,7 @@ import { CONSTRUCT_ACTIONS } from "../editor/construct-actions.js";
 import { startRenderer } from "../editor/renderer.js";
 import { listenToCrosshair } from "../input/crosshair.js";
 import { listenToPointers } from "../input/pointer.js";
-import { listenToShortcuts } from "../input/shortcuts.js";
+import { keepKeysOnCanvas, listenToShortcuts } from "../input/shortcuts.js";
 import { instrumentsButton } from "../instruments/open-button.js";
 import { buildDrawer } from "../panels/drawer.js";
 import { buildInspector } from "../panels/inspector.js";
@@ -28,9 +28,6 @@ import { buildToolbar } from "./toolbar.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Editor } from "../editor/editor.js" */
-
-/** Controls that Space would activate, except those that have opened a popover or are inside a popover or dialog. */
-const PRESSED = ":is(button, summary, .switch):not([aria-expanded=true]:not(.collapse-toggle), .popover *, dialog *)";
 
 /** @param {Editor} editor */
 export function buildPage(editor) {
@@ -82,6 +79,11 @@ export function buildPage(editor) {
     () => import("../lesson/lesson.js"),
     ({ buildLesson }) => buildLesson(ui),
   );
+  ui.late(
+    () => !editor.may("play") && !editor.room.class,
+    () => import("./copy/offer.js"),
+    ({ offerCopy }) => offerCopy(ui),
+  );
   let builtForSolid = false;
   editor.room.applied.on((event) => {
     if (isSolid(editor.scene.settings) || !isEdit(event) || event.by !== editor.room.myId) return;
@@ -109,28 +111,4 @@ export function buildPage(editor) {
   editor.viewpoint.fit();
   startRenderer(canvas, editor);
   canvas.focus();
-}
-
-/**
- * A button or a list that was clicked would keep the focus, and then Space would press it again rather than play.
- * @param {HTMLCanvasElement} canvas
- */
-function keepKeysOnCanvas(canvas) {
-  /** @type {EventTarget | null | undefined} */
-  let pointed;
-  byId("chrome").addEventListener("pointerdown", ({ target }) => {
-    pointed = target instanceof Element ? target.closest("select") : null;
-  });
-  byId("chrome").addEventListener("change", ({ target }) => {
-    if (target !== pointed) return;
-    pointed = null;
-    canvas.focus();
-  });
-  byId("chrome").addEventListener("click", (event) => {
-    const focused = document.activeElement;
-    const byKeyboard = event.detail === 0;
-    if (focused === document.body || (!byKeyboard && focused?.matches(PRESSED))) {
-      canvas.focus();
-    }
-  });
 }

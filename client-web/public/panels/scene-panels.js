@@ -55,7 +55,7 @@ export function buildSidePanels(ui) {
     ({ buildChallenge }) => buildChallenge(ui),
   );
   ui.late(
-    () => editor.selectedSprings.length + musclesOf(scene).length,
+    () => !editor.address.copy && editor.selectedSprings.length + musclesOf(scene).length,
     () => styled(import("./wave.js")),
     ({ buildWave }) => buildWave(ui),
   );

@@ -4,7 +4,12 @@
 
 export const API = "/api/v1";
 
-/** @param {Address} address */
-export function socketUrl({ id }) {
-  return `${location.origin.replace(/^http/, "ws")}${API}/rooms/${id}/ws`;
-}
+/**
+ * Where a live connection's route is.
+ * @param {Address} address
+ * @param {string} route
+ */
+export const livePath = ({ id }, route) => `${API}/${id ? `rooms/${id}` : "play"}/${route}`;
+
+/** @param {Address & { tab: string }} address */
+export const liveQuery = ({ copy, tab }) => copy ?? `tab=${tab}`;

@@ -5,7 +5,11 @@ import { isKeysFile } from "./keys-format.js";
 import { sendWrite } from "./writes.js";
 
 /** @import { Demo, Keys, NewRoom, Outcome, Place, Problem, Role, When } from "./types.js" */
-/** @typedef {{ id: string, key: string }} Address A room, and a key to it. */
+/**
+ * A room, and a key to it. `copy` is the query that asks for a visitor's copy in its place. A copy of a demo or a library
+ * scene has an empty id and key.
+ * @typedef {{ id: string, key: string, copy?: string }} Address
+ */
 /** @typedef {{ demo?: string, file?: Blob }} Source Where a scene comes from. With neither, it is empty. */
 
 /** A request that failed. Its status is 0 unless the server itself answered: a proxy's 404 says nothing of a room. */

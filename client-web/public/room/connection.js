@@ -101,6 +101,13 @@ export class Connection {
     this.#reconnector.open();
   }
 
+  /** @param {boolean} suspended Whether to close the connection and keep it closed, or to open it. */
+  suspend(suspended) {
+    this.#reconnector.suspended = suspended;
+    if (suspended) this.#reconnector.drop();
+    else this.open();
+  }
+
   /** @returns {ClientMessage} */
   #hello() {
     this.#yieldIfTaken();
@@ -200,7 +207,8 @@ export class Connection {
   /** Stores the unanswered edits if they are at risk, unless another page has taken them over. */
   #keepUnsent(atRisk = !this.online || document.hidden) {
     this.#yieldIfTaken();
-    if (atRisk && this.seen) this.#unsent.keep(this.#address.tab, this.#outbox.save(), this.seen);
+    if (atRisk && this.seen && !this.#address.copy)
+      this.#unsent.keep(this.#address.tab, this.#outbox.save(), this.seen);
     else this.#unsent.forget();
   }
 

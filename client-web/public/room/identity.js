@@ -11,7 +11,7 @@ export const randomText = () => crypto.getRandomValues(new Uint32Array(4)).join(
  * Stands for a link without giving its key away. Two pupils at one device have different keys, and stay two people.
  * @param {Address} address
  */
-export const linkOf = ({ id, key }) => `${id}.${key.slice(0, 6)}`;
+export const linkOf = ({ id, key, copy }) => copy ?? `${id}.${key.slice(0, 6)}`;
 
 /**
  * The member's token. It is made from one secret, so that visiting a room stores nothing.

@@ -66,6 +66,8 @@ function sseTransport(address, hello, listener) {
 export class Reconnector {
   /** @type {Kind} The transport in use, or being tried. */
   kind = "socket";
+  /** While this is set, no connection is opened. */
+  suspended = false;
 
   #address;
   #hooks;
@@ -126,6 +128,7 @@ export class Reconnector {
   /** @param {boolean} isFallback */
   #connect(isFallback) {
     clearTimeout(this.#retry);
+    if (this.suspended) return;
     this.#isFallback = isFallback;
     this.#received = this.#joined = false;
     this.#silentBeats = 0;

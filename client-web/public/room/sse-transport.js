@@ -1,7 +1,7 @@
 // The transport for networks that block WebSockets: server-sent events down, and POST up. Nothing here waits on a
 // timer, so it answers the server's pings from a background tab too. A tab that may not have a stream polls instead.
 
-import { API } from "../protocol/api.js";
+import { livePath, liveQuery } from "../protocol/api.js";
 import { takeSlot } from "./stream-slots.js";
 
 /** @import { ClientMessage } from "../protocol/types.js" */
@@ -16,7 +16,7 @@ const BATCH = 64_000;
  * @param {TransportListener} listener
  * @returns {Transport}
  */
-export function sseTransport({ id, tab }, hello, listener) {
+export function sseTransport(address, hello, listener) {
   const closing = new AbortController();
   const { signal } = closing;
   /** @type {string[]} */
@@ -27,7 +27,7 @@ export function sseTransport({ id, tab }, hello, listener) {
 
   /** @type {(path: string, body: string, headers?: Record<string, string>) => Promise<Response>} */
   const post = (path, body, headers) =>
-    fetch(`${API}/rooms/${id}/${path}`, {
+    fetch(livePath(address, path), {
       method: "POST",
       headers: { "Content-Type": "application/json", ...headers },
       body,
@@ -58,7 +58,7 @@ export function sseTransport({ id, tab }, hello, listener) {
 
   async function listen() {
     const renewSlot = takeSlot(signal, end);
-    const path = `events?tab=${tab}&poll=${!renewSlot}`;
+    const path = `events?${liveQuery(address)}&poll=${!renewSlot}`;
     let response = await post(path, JSON.stringify(hello), { Accept: "text/event-stream" });
     while (response.ok && response.body) {
       for await (const { name, data } of eventsOf(response.body, listener.alive)) {
@@ -74,7 +74,7 @@ export function sseTransport({ id, tab }, hello, listener) {
       if (renewSlot) return;
       // Without `no-store`, a browser's cache would make the tabs' polls wait for each other.
       const headers = { Authorization: `Bearer ${secret}` };
-      response = await fetch(`${API}/rooms/${id}/events`, { headers, signal, cache: "no-store", priority: "low" });
+      response = await fetch(livePath(address, "events"), { headers, signal, cache: "no-store", priority: "low" });
     }
   }
 

@@ -10,16 +10,16 @@ import { leaveFood } from "./feed.js";
  * Whether pointers lead or kick masses just now.
  * @param {RoomState} editor
  */
-export function isSteered({ canEdit, room, scene }) {
-  return canEdit && room.status.running && reactsToPointers(scene);
+export function isSteered({ address, canEdit, room, scene }) {
+  return Boolean(canEdit || address.copy) && room.status.running && reactsToPointers(scene);
 }
 
 /**
  * Whether a click on nothing leaves food just now.
  * @param {RoomState} editor
  */
-export function isFed({ canEdit, room, scene }) {
-  return canEdit && room.status.running && scene.settings.food_mode;
+export function isFed({ address, canEdit, room, scene }) {
+  return Boolean(canEdit || address.copy) && room.status.running && scene.settings.food_mode;
 }
 
 /**

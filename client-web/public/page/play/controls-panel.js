@@ -15,7 +15,7 @@ const WIDTHS = { slider: 310, choice: 250, switch: 170, button: 150, readout: 14
 
 /**
  * @param {Ui<FieldContext & Network>} ui
- * @param {HTMLElement} previewButton
+ * @param {HTMLElement | ""} previewButton
  */
 export function buildControlsPanel(ui, previewButton) {
   const { editor } = ui;

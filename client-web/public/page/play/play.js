@@ -21,7 +21,6 @@ const KEYS_HELP = "Arrow keys move a crosshair, and Enter clicks. Question mark 
 export async function buildPlay(ui, closeDrawer) {
   const { editor } = ui;
   await Promise.all(["scene-controls", "playing"].map(loadStyle));
-  buildControlsPanel(ui, buildPreview(ui));
 
   layout.margins = () =>
     editor.isPlaying && marginsClearOf(byId("stage"), document.querySelectorAll(DOCKED), editor.scene.settings);
@@ -41,8 +40,18 @@ export async function buildPlay(ui, closeDrawer) {
     requestAnimationFrame(() => editor.viewpoint.refresh());
   });
 
+  await buildPlayParts(ui, buildPreview(ui));
+}
+
+/**
+ * The controls, the readouts and the instruments, which a visitor's play page has too.
+ * @param {Ui<InstrumentContext & Network & ToolState>} ui
+ * @param {HTMLElement | ""} previewButton
+ */
+export async function buildPlayParts(ui, previewButton = "") {
+  buildControlsPanel(ui, previewButton);
   // A ruler that starts on is laid in what the panels leave in sight.
-  editor.viewpoint.refresh();
+  ui.editor.viewpoint.refresh();
   buildInstrumentBar(ui, await overlaysOf(ui));
-  editor.refresh();
+  ui.editor.refresh();
 }
