@@ -62,7 +62,8 @@ export function buildCopyPage(editor, original, sight) {
   if (IS_FRAMED) leaveScrollingToPage(editor);
 
   viewpoint.margins = () => marginsClearOf(byId("stage"), document.querySelectorAll(DOCKED), scene.settings);
-  const panels = new ResizeObserver(() => viewpoint.refresh());
+  // The world must not move under a drag.
+  const panels = new ResizeObserver(() => editor.tools.gesture || viewpoint.refresh());
   for (const id of ["stage", "instruments", "side-panels", "about"]) panels.observe(byId(id));
   viewpoint.fit();
   startRenderer(canvas, editor);
