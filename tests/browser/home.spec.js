@@ -79,6 +79,7 @@ test("a card is cropped, moves while it is pointed at, and costs one run", async
 
   await ball.getByRole("link", { name: "Play Ball #1?" }).click();
   await expect(page).toHaveURL(`${server.origin}/play/Ball%20%231%3F`);
+  await expect(page).toHaveTitle(/^Ball #1\?/);
 });
 
 test("groups can be reached, and Back keeps the search and the place", async ({ server, person }) => {
@@ -139,12 +140,12 @@ test("a newcomer is asked their name once, when they have company", async ({ ser
   await eventually(() => ben.other()).toMatchObject({ name: "Ada" });
   await ben.press("Skip");
   for (const member of [ada, ben]) await expect(member.field(QUESTION)).toBeHidden();
+  expect(await ada.page.evaluate(() => localStorage["springroom.name"])).toBe('"Ada"');
 
-  const next = await server.room(trio());
-  for (const member of [ada, ben]) await member.visit(next.url());
-  await eventually(() => ben.other()).toMatchObject({ name: "Ada" });
-  // Whoever came later has been asked by now, so these two would have been.
-  const cy = await person(next.url(), { name: "" });
+  await ben.page.reload();
+  await ben.entered();
+  // Whoever came later has been asked by now, so Ben would have been.
+  const cy = await person(room.url(), { name: "" });
   await expect(cy.field(QUESTION)).toBeVisible();
-  for (const member of [ada, ben]) await expect(member.field(QUESTION)).toBeHidden();
+  await expect(ben.field(QUESTION)).toBeHidden();
 });
