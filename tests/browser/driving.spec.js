@@ -49,6 +49,10 @@ test("two people each work a machine, by keys and by touch, and keys never stick
   await ada.keyboard.up("ArrowUp");
   await ada.keyboard.press("a");
   expect(await ada.read(({ tools }) => tools.name), "a driver's letters choose no tool").toBe("select");
+  for (const taken of [4, 2]) {
+    await ada.press("Drive another machine");
+    await drivers().toEqual({ Ada: taken });
+  }
   await ada.keyboard.down("w");
   await heightOf(1).toBe(260);
 

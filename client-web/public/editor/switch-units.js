@@ -79,8 +79,9 @@ function converted(holder, kind, second) {
   for (const property of Object.values(propertiesOf(kind))) {
     const { name } = property;
     const value = readProperty(holder, name);
-    // A plain mass stays plain.
+    // A plain mass or link stays plain.
     if (typeof value !== "number" || (mass && value === defaults[name] && !IN_USE[name]?.(mass))) continue;
+    if (name === "pull_time" && readProperty(holder, "pull_key") === "none") continue;
     // A forager's liveliness is also the speed at which it hunts.
     const isSpeed = name === "wander_speed" && mass?.parts.driver === "forage";
     const after = inTimeUnit(isSpeed ? propertiesOf("mass").vx : property, value, second);
