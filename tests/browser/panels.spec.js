@@ -1,6 +1,6 @@
 import { HELP } from "../../client-web/public/protocol/help.js";
 import { SETTINGS_PROPERTIES } from "../../client-web/public/protocol/tables.js";
-import { A, B, BOARD, C, trio, xsp } from "./support/scenes.js";
+import { A, BOARD, C, trio, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
 test("the inspector shows mixed values, and sets them all", async ({ server, person }) => {

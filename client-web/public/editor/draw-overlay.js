@@ -1,10 +1,10 @@
 // What the editor draws under and over the scene: the grid, selections, held masses, and previews of new objects.
 
+import { sizesFor } from "../canvas/draw-scene.js";
 import { coil } from "../canvas/outlines.js";
 import { colourOf } from "../canvas/palette.js";
 import { DASH, spotAt } from "../canvas/pen.js";
 import { addToGroup } from "../common/group-by.js";
-import { preferences } from "../common/preferences.js";
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
 import { discOf } from "../scene/geometry.js";
 import { lookUp } from "../scene/scene.js";
@@ -55,9 +55,10 @@ export function drawGlow(pen, scene, ids, colour, alpha) {
   const grow = Math.max(pen.leastRadius, MIN_GLOW);
   /** @type {Map<number, import("../scene/scene.js").Spring[]>} */
   const byWidth = new Map();
+  const usual = sizesFor(scene, pen.camera.scale).thickness;
   for (const link of lookUp(scene.springs, ids)) {
     const { solid, kind, thickness } = link.parts;
-    addToGroup(byWidth, solid || kind === "rod" ? thickness * pen.camera.scale + 2 : preferences.thickness, link);
+    addToGroup(byWidth, solid || kind === "rod" ? thickness * pen.camera.scale + 2 : usual, link);
   }
   for (const [width, links] of byWidth) pen.lines(links, { stroke: colour, width: width + grow * 1.2, alpha });
   const arcs = lookUp(scene.objects.hinge, ids).map((hinge) => arcOf(scene, hinge));

@@ -134,7 +134,8 @@ function wideMargins({ scene }, isKept) {
     const above = Math.min(floor, stage.bottom - lasting);
     /** @type {(strip: number, bottom: number) => number} */
     const scale = (strip, bottom) => Math.min((innerWidth - 2 * (strip + GAP)) / box.right, (bottom - top) / box.top);
-    if (scale(0, above) > WORTH_COVERING * scale(side, floor)) [left, floor] = [0, above];
+    // In a narrower window the other panels are on the right, so the inspector could not get out of the way.
+    if (innerWidth >= 1000 && scale(0, above) > WORTH_COVERING * scale(side, floor)) [left, floor] = [0, above];
     else if (scale(side, floor) > WORTH_CENTRING * scale(side / 2, floor)) right = left;
   }
   // A phone on its side has no space to keep, so the world makes way for whatever is open.

@@ -67,7 +67,7 @@ export function viewPanel(ui) {
       "Springs",
       preference("tension", localFlag("Colour by tension", "Shows which springs pull and which push.")),
       legend,
-      preference("thickness", localNumber("Thickness", "How thick springs are drawn, in pixels.", [0.5, 8])),
+      preference("thickness", localNumber("Thickness", "How thick springs are drawn.", [0.5, 8])),
     ),
     group(
       "Colours",

@@ -7,7 +7,7 @@ import { eventually, LAPTOP, test } from "../support/test.js";
 test("two people in a busy room", async ({ server, person }) => {
   const room = await server.room(demo("suspension-bridge"));
   const host = await person(room.url("host"), { name: "Host", device: { ...LAPTOP, deviceScaleFactor: 1.5 } });
-  const guest = await person(room.url(), { name: "Guest" });
+  const guest = await person(room.url(), { name: "Friend" });
 
   await guest.press("Shapes", "Wheel");
   await guest.drag([
