@@ -1,3 +1,5 @@
+import { bodiesOf } from "../../client-web/public/canvas/bodies.js";
+import { SceneMirror } from "../../client-web/public/scene/scene.js";
 import { BOARD, demo, xsp } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
@@ -38,12 +40,8 @@ test("what holds its shape is filled, and what folds or is grey is left open", a
 
   /** How many faces each body of a scene has. */
   const faces = async (text) => {
-    const scene = await (await server.room(text)).scene();
-    return ada.page.evaluate(async (scene) => {
-      const { bodiesOf } = await import("/assets/canvas/bodies.js");
-      const { SceneMirror } = await import("/assets/scene/scene.js");
-      return bodiesOf(SceneMirror.of(scene)).bodies.map((body) => (body.isDense ? "dense" : body.faces.length));
-    }, scene);
+    const { bodies } = bodiesOf(SceneMirror.of(await (await server.room(text)).scene()));
+    return bodies.map((body) => (body.isDense ? "dense" : body.faces.length));
   };
   expect(await faces(figure(grid(3), `${LADDER} 7-8 8-9 4-7 5-8 6-9`)), "a cloth").toEqual([4]);
   expect(await faces(figure(grid(2), "1-2 2-4 4-1 3-5 5-6")), "a triangle and a chain").toEqual([1, 0]);
