@@ -224,6 +224,9 @@ pub enum Command {
     /// Uses a control, which sets its property in all of its objects. It needs only Play rights.
     SetControl(SetControl),
     Take(Take),
+    /// As `insert`, but converts the file's creatures and motor-driven machines so that they move here as they did under
+    /// the file's own gravity, viscosity, contacts and wave.
+    InsertFitted(Insert),
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.

@@ -24,6 +24,7 @@ mod named_probes;
 mod pages;
 mod refusal;
 mod scene;
+mod training;
 #[doc(hidden)]
 pub mod typescript;
 pub mod xsp;
@@ -44,6 +45,7 @@ pub use named_probes::*;
 pub use pages::*;
 pub use refusal::*;
 pub use scene::*;
+pub use training::*;
 
 /// The version that a client names in its `hello`.
 pub const PROTOCOL: u32 = 1;

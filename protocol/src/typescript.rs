@@ -72,6 +72,8 @@ pub fn types() -> String {
     all.visit::<crate::SceneList>();
     all.visit::<crate::RoomHistory>();
     all.visit::<crate::Timeline>();
+    all.visit::<crate::NewTraining>();
+    all.visit::<crate::Training>();
     all.visit::<crate::When>();
     all.visit::<http::Demo>();
     all.visit::<http::RoomDetails>();

@@ -7,7 +7,7 @@ import { isPinned, isSpannedBy, referencesOf } from "../scene/kinds.js";
 import { withoutLesson } from "../scene/locks.js";
 import { inOrder } from "../scene/scene.js";
 import { allowedMoves, limitMove } from "../scene/walls.js";
-import { skimMasses, skimNotes, writeXsp } from "../scene/xsp.js";
+import { skimMasses, skimNotes, worldLines, writeXsp } from "../scene/xsp.js";
 import { copyText, isTyping } from "../ui/dom.js";
 
 /** @import { Command } from "../protocol/types.js" */
@@ -28,7 +28,7 @@ function selectionAsText(editor) {
     selection.has(object.id) ||
     (isPinned(object) ? referencesOf(object.objectKind, object).length > 0 : isSpannedBy(object, selection));
   const others = scene.all().filter((object) => object.objectKind !== "mass" && isTaken(object));
-  const text = writeXsp(masses, inOrder(others).map(known));
+  const text = writeXsp(masses, inOrder(others).map(known), scene.settings);
   // A button cannot read the clipboard on plain http, so Paste in the menu reads this instead.
   deviceStore.set("clipboard", text);
   return text;
@@ -66,8 +66,10 @@ async function paste(editor, xsp, near) {
   const middle = middleOf(boxAround(discs));
   // Snapping the move, not the middle, keeps masses on the grid that were on it.
   const move = limitMove(allowedMoves(settings, discs), snap(settings, { x: near.x - middle.x, y: near.y - middle.y }));
+  // What names no world, or this one, needs no fitting. A pasted leg then stays on the wave of its body.
+  const type = /^frce 0/m.test(xsp) && !xsp.includes(worldLines(settings)) ? "insert_fitted" : "insert";
   /** @type {Command} */
-  const command = { type: "insert", xsp, at: { x: middle.x + move.x, y: middle.y + move.y } };
+  const command = { type, xsp, at: { x: middle.x + move.x, y: middle.y + move.y } };
   const name = "What was pasted";
   const result = await (editor.connection.fits(command)
     ? editor.run(command)

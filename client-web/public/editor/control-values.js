@@ -37,7 +37,17 @@ const OTHER_UNITS = {
 };
 
 /** These say how the scene is opened, or are kept by the simulation. */
-const NOT_OFFERED = ["scale", "tool", "instrument", "autoplay", "winding", "wave_wall", "food_clock", "draws"];
+const NOT_OFFERED = [
+  "scale",
+  "tool",
+  "instrument",
+  "autoplay",
+  "winding",
+  "wave_wall",
+  "own_wall",
+  "food_clock",
+  "draws",
+];
 
 /** @param {Property} property */
 export function isControllable({ name, kind, host_only, template_for }) {

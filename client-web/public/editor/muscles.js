@@ -1,6 +1,6 @@
 // Muscles, and what a creature that has them needs in order to walk.
 
-import { SPRING_PROPERTIES } from "../protocol/tables.js";
+import { KINDS, SPRING_PROPERTIES } from "../protocol/tables.js";
 import { isLocked } from "../scene/locks.js";
 import { musclesOf } from "../scene/parts.js";
 import { idsOf } from "../scene/scene.js";
@@ -8,7 +8,7 @@ import { isSolid } from "../scene/solids.js";
 import { structureOf } from "../scene/structure.js";
 
 /** @import { Command } from "../protocol/types.js" */
-/** @import { Mass, SceneMirror } from "../scene/scene.js" */
+/** @import { Mass, SceneMirror, Spring } from "../scene/scene.js" */
 /** @import { Commands, Notifier, RoomState, Selecting } from "./interfaces.js" */
 
 /** How much of the wave a new muscle follows. */
@@ -20,6 +20,56 @@ const KEPT_IN_A_CYCLE = 0.17;
 /** The friction of feet, under solid contacts. */
 const GRIPPING = 1;
 const DAMPING = { forEachStiffness: 0.1, most: 5 };
+
+/** @param {Spring} spring */
+export const hasOwnWave = ({ parts }) => parts.own_speed !== null;
+
+/**
+ * The muscles of the creature that is selected, in whole or in part. With no such creature, it is the scene's first.
+ * @param {RoomState & Selecting} editor
+ */
+export function creatureInHand({ scene, involvedMasses }) {
+  const muscles = musclesOf(scene);
+  /** @param {Mass[]} masses */
+  const musclesAround = (masses) => {
+    const free = masses.find(({ fixed }) => !fixed);
+    const body = new Set(free && structureOf(scene, [free]).filter(({ fixed }) => !fixed));
+    return muscles.filter(({ from, to }) => body.has(from) || body.has(to));
+  };
+  const selected = muscles.length > 0 ? musclesAround([...involvedMasses]) : [];
+  return selected.length > 0 || muscles.length === 0 ? selected : musclesAround([muscles[0].from, muscles[0].to]);
+}
+
+/**
+ * The muscles on the wave that the creature in hand follows.
+ * @param {RoomState & Selecting} editor
+ */
+export function musclesOnWave(editor) {
+  const muscles = musclesOf(editor.scene);
+  if (!muscles.some(hasOwnWave)) return muscles;
+  const own = creatureInHand(editor).filter(hasOwnWave);
+  return own.length > 0 ? own : muscles.filter((muscle) => !hasOwnWave(muscle));
+}
+
+/**
+ * Gives the creature in hand a copy of the scene's wave as its own, or puts it back on the scene's.
+ * @param {RoomState & Commands & Selecting} editor
+ * @param {boolean} isOwn
+ */
+export function setOwnWave(editor, isOwn) {
+  const { settings, shownPhase } = editor.scene;
+  const copy = {
+    own_speed: settings.wave_speed,
+    own_amplitude: settings.wave_amplitude,
+    own_reverses: settings.wave_reverses,
+    own_phase: shownPhase,
+    own_backwards: settings.wave_backwards,
+    own_wall: settings.wave_wall,
+  };
+  const { defaults } = KINDS.spring;
+  const none = Object.fromEntries(Object.keys(copy).map((name) => [name, Reflect.get(defaults, name)]));
+  return editor.run({ type: "change_springs", ids: idsOf(creatureInHand(editor)), ...(isOwn ? copy : none) });
+}
 
 /**
  * The selected links that could become muscles. One between two nails, such as ground, could move nothing.
@@ -71,12 +121,14 @@ export async function helpWalk(editor) {
   );
   const masses = new Set(creatures.filter(({ fixed }) => !fixed));
   const grip = isSolid(settings) ? { friction: GRIPPING } : { wall_grip: 0 };
-  const velocity_kept = Number((KEPT_IN_A_CYCLE ** Math.min(Math.abs(settings.wave_speed), 1)).toFixed(2));
+  const muscles = musclesOf(editor.scene).filter(({ from }) => masses.has(from));
+  const speed = muscles[0]?.parts.own_speed ?? settings.wave_speed;
+  const velocity_kept = Number((KEPT_IN_A_CYCLE ** Math.min(Math.abs(speed), 1)).toFixed(2));
+  const own = muscles.filter(hasOwnWave);
   /** @type {Command[]} */
-  const commands = [
-    { type: "change_masses", ids: idsOf([...masses]), ...grip, velocity_kept },
-    { type: "change_settings", wave_reverses: true },
-  ];
+  const commands = [{ type: "change_masses", ids: idsOf([...masses]), ...grip, velocity_kept }];
+  if (own.length < muscles.length) commands.push({ type: "change_settings", wave_reverses: true });
+  if (own.length > 0) commands.push({ type: "change_springs", ids: idsOf(own), own_reverses: true });
   const ownSprings = [...springs.values()].filter(({ from, to }) => masses.has(from) && masses.has(to));
   const damping = ownSprings.reduce(
     (most, spring) => Math.min(most, spring.stiffness * DAMPING.forEachStiffness),

@@ -135,7 +135,13 @@ const SPRING_GROUPS = {
     { name: "thickness", when: (spring) => spring.parts.solid || isRod(spring) },
     { name: "friction", when: ({ parts }) => parts.solid },
   ],
-  Muscle: ["muscle", { name: "muscle_phase", when: ({ parts }) => parts.muscle > 0 }],
+  Muscle: [
+    "muscle",
+    { name: "muscle_phase", when: ({ parts }) => parts.muscle > 0 },
+    { name: "own_speed", when: ({ parts }) => parts.muscle > 0 },
+    { name: "own_amplitude", when: ({ parts }) => parts.own_speed !== null },
+    { name: "own_reverses", when: ({ parts }) => parts.own_speed !== null },
+  ],
   Keys: [
     "pull_key",
     { name: "relax_key", when: isPulled },

@@ -1,7 +1,6 @@
 // The wave, with each muscle as a dot: across is its phase, and up is how much of the wave it follows.
 
 import { clamp } from "../common/numbers.js";
-import { musclesOf } from "../scene/parts.js";
 import { idsOf } from "../scene/scene.js";
 import { waveAt } from "../scene/wave.js";
 import { svg } from "../ui/dom.js";
@@ -23,16 +22,14 @@ const spotOf = ({ muscle, muscle_phase }) => ({ x: muscle_phase * WIDTH, y: (1 -
 const rounded = (share) => Math.round(clamp(share, 0, 1) * 100) / 100;
 
 /**
- * The selected springs, which a drag makes muscles if they are not, and then the other muscles.
- * @param {RoomState & Selecting} editor
+ * @param {Ui<RoomState & Commands & Selecting & Canvas>} ui
+ * @param {() => Spring[]} muscles Those of one wave.
  */
-function chartedSprings({ selectedSprings, scene }) {
-  return [...new Set([...selectedSprings.slice(0, MAX_DOTS / 2), ...musclesOf(scene)])].slice(0, MAX_DOTS);
-}
-
-/** @param {Ui<RoomState & Commands & Selecting & Canvas>} ui */
-export function waveChart(ui) {
+export function waveChart(ui, muscles) {
   const { editor } = ui;
+  /** The selected springs, which a drag makes muscles if they are not, and then the other muscles. */
+  const chartedSprings = () =>
+    [...new Set([...editor.selectedSprings.slice(0, MAX_DOTS / 2), ...muscles()])].slice(0, MAX_DOTS);
   const curve = svg("path", { class: "curve" });
   const dots = svg("g");
   const quarters = [1, 2, 3].map((quarter) => `M${(quarter * WIDTH) / 4} 0V${HEIGHT}`).join("");
@@ -56,13 +53,13 @@ export function waveChart(ui) {
   function drawCurve() {
     if (chart.closest("[hidden]")) return;
     const points = Array.from({ length: PIECES + 1 }, (_, i) => {
-      return `${((i * WIDTH) / PIECES).toFixed(1)} ${(((1 - waveAt(editor.scene, i / PIECES)) * HEIGHT) / 2).toFixed(1)}`;
+      return `${((i * WIDTH) / PIECES).toFixed(1)} ${(((1 - waveAt(editor.scene, i / PIECES, muscles()[0])) * HEIGHT) / 2).toFixed(1)}`;
     });
     curve.setAttribute("d", `M${points.join(" ")}`);
   }
 
   function drawDots() {
-    const springs = chart.closest("[hidden]") ? [] : chartedSprings(editor).reverse();
+    const springs = chart.closest("[hidden]") ? [] : chartedSprings().reverse();
     while (dots.children.length > springs.length) dots.lastChild?.remove();
     for (const [index, spring] of springs.entries()) {
       const place = previews?.springs.includes(spring) ? previews.place : spring.parts;
@@ -84,7 +81,7 @@ export function waveChart(ui) {
     const from = read(press);
     /** @param {Spring} spring */
     const gapTo = ({ parts }) => Math.hypot(spotOf(parts).x - from.x, spotOf(parts).y - from.y);
-    const [spring] = chartedSprings(editor).sort((a, b) => gapTo(a) - gapTo(b));
+    const [spring] = chartedSprings().sort((a, b) => gapTo(a) - gapTo(b));
     if (cancel || !spring || gapTo(spring) > REACH) return;
     if (!editor.selection.has(spring.id)) editor.select([spring.id]);
     if (!editor.canEdit) return;

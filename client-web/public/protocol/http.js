@@ -142,7 +142,8 @@ export const fetchStart = async ({ id, key }) => (await request("GET", `/rooms/$
  */
 export function uploadScene({ id, key }, token, how, file) {
   const headers = { "Springroom-Member": token };
-  return call(how === "replace" ? "PUT" : "POST", `/rooms/${id}/scene.xsp`, { key, headers, body: file });
+  const [method, query] = how === "replace" ? ["PUT", ""] : ["POST", "?fit=true"];
+  return call(method, `/rooms/${id}/scene.xsp${query}`, { key, headers, body: file });
 }
 
 /**

@@ -57,6 +57,8 @@ export class SceneMirror {
   springs = this.objects.spring;
   massesWithParts = this.withParts.mass;
   springsWithParts = this.withParts.spring;
+  /** @type {number | null} How far the instant that is drawn is behind the newest frame, while the room runs. */
+  shownLag = null;
   /** The wave's phase at the instant that is drawn. */
   shownPhase = 0;
   /** Goes up with every change, so that what is worked out from the scene can be kept until the next. */

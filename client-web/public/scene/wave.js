@@ -1,4 +1,4 @@
-// The muscles' wave. The server states its phase only at a pause or a turn, so in between it goes by the frames' time.
+// The muscles' waves. The server states a phase only at a pause or a turn, so in between it goes by the frames' time.
 
 import { clamp } from "../common/numbers.js";
 import { lengthOf } from "./geometry.js";
@@ -6,6 +6,12 @@ import { isSnapshot } from "./scene.js";
 
 /** @import { Event } from "../protocol/types.js" */
 /** @import { Spring, SceneMirror } from "./scene.js" */
+
+/** @type {WeakMap<Spring, { stated: number, phase: number }>} For each link with a wave of its own. */
+const ownPhases = new WeakMap();
+
+/** @param {Spring} spring */
+const ownRate = ({ parts }) => (parts.own_speed ?? 0) * (parts.own_backwards ? -1 : 1);
 
 export class Wave {
   #scene;
@@ -42,6 +48,12 @@ export class Wave {
   advance(time, running) {
     if (!running) this.#phase = this.#scene.settings.wave_phase;
     else if (time > this.#time) this.#phase += (time - this.#time) * this.#rate;
+    for (const spring of this.#scene.springsWithParts) {
+      const [own, stated] = [ownPhases.get(spring), spring.parts.own_phase];
+      if (spring.parts.own_speed === null) ownPhases.delete(spring);
+      else if (!running || own?.stated !== stated) ownPhases.set(spring, { stated, phase: stated });
+      else if (time > this.#time) own.phase += (time - this.#time) * ownRate(spring);
+    }
     this.#time = time;
   }
 
@@ -53,6 +65,7 @@ export class Wave {
   show(time, running) {
     const phase = running ? this.#phase - (this.#time - time || 0) * this.#rate : this.#scene.settings.wave_phase;
     this.#scene.shownPhase = phase - Math.floor(phase);
+    this.#scene.shownLag = running ? this.#time - time || 0 : null;
   }
 }
 
@@ -60,9 +73,16 @@ export class Wave {
  * The wave's height at a muscle's phase, as a share of the rest length: `A sin(2π(φ - w))`.
  * @param {SceneMirror} scene
  * @param {number} phase
+ * @param {Spring} [spring] If it has a wave of its own, that is the one.
  */
-export function waveAt({ settings, shownPhase }, phase) {
-  return settings.wave_amplitude * Math.sin(2 * Math.PI * (phase - shownPhase));
+export function waveAt({ settings, shownPhase, shownLag }, phase, spring) {
+  let amplitude = settings.wave_amplitude;
+  if (spring && spring.parts.own_speed !== null) {
+    const own = ownPhases.get(spring);
+    amplitude = spring.parts.own_amplitude;
+    shownPhase = own && shownLag !== null ? own.phase - shownLag * ownRate(spring) : spring.parts.own_phase;
+  }
+  return amplitude * Math.sin(2 * Math.PI * (phase - shownPhase));
 }
 
 /**
@@ -73,7 +93,7 @@ export function waveAt({ settings, shownPhase }, phase) {
  */
 export function restLengthOf(scene, spring) {
   const { rest_length, parts } = spring;
-  const length = parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase)) : rest_length;
+  const length = parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase, spring)) : rest_length;
   if (parts.pull_key === "none") return length;
   const pulled = length * (1 - parts.pull);
   return clamp(lengthOf(spring), Math.min(length, pulled), Math.max(length, pulled));

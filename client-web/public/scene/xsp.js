@@ -19,10 +19,10 @@ export const STARTER = [
 ].join("\n");
 
 /** A line that the first format lacks. Text without one can be pasted into a room of the first release too. */
-const SECOND_FORMAT = /^\+(hinge|skin) | (kind rod|style ground|solid|thickness|friction)\b/;
+const SECOND_FORMAT = /^\+(hinge|skin) | (contacts|kind rod|style ground|solid|thickness|friction)\b/;
 /** The same for the second format. */
 const THIRD_FORMAT =
-  /^\+(note|control|readout) | (name "|\w+_key |driver pulse|shape (weight|cart|block|clamp|ring)|style (pole|plank|cord))/;
+  /^\+(note|control|readout) | (name "|own_|\w+_key |driver pulse|shape (weight|cart|block|clamp|ring)|style (pole|plank|cord))/;
 
 /** These keep lines short, since the reader limits the words on a line. */
 const PAIRS_ON_A_LINE = 5;
@@ -80,12 +80,26 @@ function ownLines({ objectKind, id, parts, ...values }, numberOf) {
 }
 
 /**
- * Writes masses and other objects, with no settings. Each kind is numbered from 1. An object is left out if anything
+ * The settings that a creature's gait depends on, from which the server fits it to another room.
+ * @param {import("../protocol/types.js").Settings} settings
+ */
+export function worldLines(settings) {
+  const { gravity, gravity_strength, viscosity } = settings;
+  const used = Object.entries(settings).filter(([name]) =>
+    /^(wave_[ars]|speed|scale|contacts|wall_f|hide_)/.test(name),
+  );
+  const lines = used.flatMap(([name, value]) => (value === null ? [] : `+scene ${pairOf("mass", [name, value])}`));
+  return [`frce 0 ${Number(gravity)} ${gravity_strength ?? 0} 0`, `visc ${viscosity ?? 0}`, ...lines].join("\n");
+}
+
+/**
+ * Writes masses and other objects. Each kind is numbered from 1. An object is left out if anything
  * that it refers to is.
  * @param {(WireMass & Pick<Mass, "objectKind" | "parts">)[]} masses
  * @param {SceneObject[]} others
+ * @param {import("../protocol/types.js").Settings} [settings] Their world's, which go with them if they are a creature.
  */
-export function writeXsp(masses, others) {
+export function writeXsp(masses, others, settings) {
   const numbers = new Map(masses.map((mass, index) => [mass.id, index + 1]));
   /** @param {Id} id */
   const numberOf = (id) => String(numbers.get(id));
@@ -107,6 +121,7 @@ export function writeXsp(masses, others) {
     ...masses.flatMap(massLines),
     ...KIND_NAMES.flatMap((kind) => others.filter(({ objectKind }) => objectKind === kind).flatMap(otherLines)),
   ];
+  if (settings && lines.some((line) => / (muscle|motor_speed) /.test(line))) lines.push(worldLines(settings));
   const version = 2 + [SECOND_FORMAT, THIRD_FORMAT].findLastIndex((format) => lines.some((line) => format.test(line)));
   const format = lines.some((line) => line.startsWith("+")) ? [`+format ${version}`] : [];
   return `${[XSP_HEADER, ...format, ...lines].join("\n")}\n`;

@@ -191,6 +191,25 @@ impl Scene {
         self.dependents(mass).filter(|&id| self.object(id).is_some_and(|object| !object.kind().is_annotation()))
     }
 
+    /// The masses that hang together with `seeds`, by springs, hinges or skins. It does not spread through an anchored
+    /// mass, and leaves those out.
+    pub fn creature_of(&self, seeds: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
+        let (mut masses, mut followed, mut reached) = (BTreeSet::new(), BTreeSet::new(), Vec::from_iter(seeds));
+        while let Some(id) = reached.pop() {
+            if self.mass(id).is_some_and(|mass| !mass.is_anchored()) && masses.insert(id) {
+                let onward = self.joins_on(id).filter(|&object| followed.insert(object));
+                reached.extend(self.objects_by_id(onward).flat_map(|object| object.references()));
+            }
+        }
+        masses
+    }
+
+    /// The springs that end on any of `masses`, each once, in the order of their ids.
+    pub fn springs_of(&self, masses: &BTreeSet<Id>) -> impl Iterator<Item = &Spring> {
+        let ids: BTreeSet<_> = masses.iter().flat_map(|&mass| self.dependents(mass)).collect();
+        ids.into_iter().filter_map(|id| self.spring(id))
+    }
+
     /// The springs that end on `mass`.
     pub fn springs_on(&self, mass: Id) -> impl Iterator<Item = Id> {
         self.dependents(mass).filter(|&id| self.spring(id).is_some())

@@ -302,7 +302,37 @@ impl MassPatch {
     }
 }
 
+impl Spring {
+    /// Whether it follows a wave of its own rather than the scene's.
+    pub fn has_own_wave(&self) -> bool {
+        self.parts.own_speed.is_some()
+    }
+}
+
 impl SpringPatch {
+    /// The patch that sets how far through its cycle a link's own wave is.
+    pub fn own_phase(phase: f64) -> Self {
+        let parts = SpringPartsPatch { own_phase: Some(phase), ..SpringPartsPatch::default() };
+        Self { parts: parts.into(), ..Self::default() }
+    }
+
+    /// The patch that sets all that running changes in a link's own wave as `link` has it.
+    pub fn own_wave_of(link: &Spring) -> Self {
+        let mut patch = Self::own_phase(link.parts.own_phase);
+        patch.parts.own_backwards = Some(link.parts.own_backwards);
+        patch.parts.own_wall = Some(link.parts.own_wall);
+        patch
+    }
+
+    /// The patch that gives another link the same wave as `link`, in step with it.
+    pub fn whole_wave_of(link: &Spring) -> Self {
+        let mut patch = Self::own_wave_of(link);
+        patch.parts.own_speed = Some(link.parts.own_speed);
+        patch.parts.own_amplitude = Some(link.parts.own_amplitude);
+        patch.parts.own_reverses = Some(link.parts.own_reverses);
+        patch
+    }
+
     /// The patch that breaks a link, or mends it.
     pub fn broken(broken: bool) -> Self {
         Self {

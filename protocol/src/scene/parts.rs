@@ -255,5 +255,18 @@ properties! {
         contraction: f64 = 0.0, "Contraction", Number(SHARE), motion;
         /// This key breaks it, as a catch is let go.
         release_key: DriveKey = DriveKey::None, "Release key", DriveKey::KIND;
+
+        /// With it, a muscle follows a wave of its own, of so many cycles in a time unit. Unset, it follows the scene's.
+        own_speed: Option<f64> = None, "Own wave speed", Number(Range::between(-1e6, 1e6).usually(0.0, 0.5).optional().si("Hz", 0));
+        /// How far its own wave stretches and shortens it, as a share of its rest length.
+        own_amplitude: f64 = 0.5, "Amplitude", Number(SHARE);
+        /// Turns its own wave round when its creature reaches the side wall that it did not reach last.
+        own_reverses: bool = false, "Reverse at walls", Flag;
+        /// How far through its cycle its own wave is. It changes as the scene runs.
+        own_phase: f64 = 0.0, "Wave phase", Number(SHARE), motion;
+        /// Its own wave runs the other way. It changes as the scene runs.
+        own_backwards: bool = false, "Backwards", Flag, motion;
+        /// The side wall that its creature reached last. It changes as the scene runs.
+        own_wall: Side = Side::None, "Last wall", Side::KIND, motion;
     }
 }

@@ -1,10 +1,10 @@
 //! The scene before it ran, apart from its masses' motion: its clocks, and which objects step events have added and
 //! removed since. `back_to_start` returns to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use springroom_protocol::{Delta, Id, Objects, Scene, SettingsPatch};
+use springroom_protocol::{Delta, Id, Objects, Scene, SettingsPatch, Spring, SpringPatch};
 
 use crate::state::State;
 
@@ -22,6 +22,9 @@ pub struct Baseline {
     /// The links that started part of the way through their pull.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub contractions: Vec<(Id, f64)>,
+    /// The links' own waves, each as it was before its first step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own_waves: Vec<(Id, SpringPatch)>,
 }
 
 impl Baseline {
@@ -34,7 +37,27 @@ impl Baseline {
             lost: Objects::default(),
             last_id: scene.last_id(),
             contractions: contracted.map(|link| (link.id, link.parts.contraction)).collect(),
+            own_waves: Vec::new(),
         }
+    }
+
+    /// Takes note of the waves that are about to take their first step.
+    pub fn note_own_waves(&mut self, scene: &Scene) {
+        let links = scene.springs_with_parts().filter(|link| link.has_own_wave());
+        if links.clone().all(|link| self.own_waves.binary_search_by_key(&link.id, |&(id, _)| id).is_ok()) {
+            return;
+        }
+        let noted: BTreeMap<_, _> = self.own_waves.drain(..).collect();
+        // A muscle that has joined a running wave must still be in step with it back at the start.
+        let wave =
+            |it: &Spring| (it.parts.own_speed.map(f64::to_bits), it.parts.own_phase.to_bits(), it.parts.own_backwards);
+        let by_wave: BTreeMap<_, _> =
+            links.clone().filter_map(|link| Some((wave(link), noted.get(&link.id)?))).collect();
+        let start = |link: &Spring| {
+            let known = noted.get(&link.id).or_else(|| by_wave.get(&wave(link)).copied());
+            (link.id, known.cloned().unwrap_or_else(|| SpringPatch::own_wave_of(link)))
+        };
+        self.own_waves = links.map(start).collect();
     }
 
     /// The ids that it refers to, which may no longer be in the scene.

@@ -12,6 +12,7 @@ mod cursors;
 mod directive;
 mod fitting;
 mod frames;
+pub mod gait;
 mod hand;
 mod ids;
 mod instruments;

@@ -45,6 +45,9 @@ fn check_property(settings: &Settings, property: &Property) -> Result<(), Refusa
     // A lock on a property also holds for the setting that new objects take it from.
     let is_locked = is_listed(settings, property.name)
         || property.template_for.is_some_and(|template| is_listed(settings, template.property));
+    // A wave of its own would take a muscle past a lock on the scene's.
+    let is_wave_locked = || ["wave_speed", "wave_amplitude"].iter().any(|name| is_listed(settings, name));
+    let is_locked = is_locked || (["own_speed", "own_amplitude"].contains(&property.name) && is_wave_locked());
     if is_locked { Err(locked(format!("{} is locked", property.label.to_lowercase()))) } else { Ok(()) }
 }
 

@@ -388,7 +388,7 @@ impl State {
     /// Notes where the masses that are about to take their first step are.
     fn leave_start(&mut self) {
         let scene = self.simulation.scene();
-        self.baseline.get_or_insert_with(|| Baseline::new(scene).into());
+        self.baseline.get_or_insert_with(|| Baseline::new(scene).into()).note_own_waves(scene);
         if self.start.len() < scene.masses().len() {
             // A mass that is being dragged started from where it was picked up.
             for (id, at) in self.hands.values().flat_map(Hand::pick_ups) {

@@ -46,6 +46,12 @@ pub struct SecurityFlags {
     /// Values in the answer to one such request
     #[arg(long, env = "SPRINGROOM_MAX_RUN_VALUES", value_name = "N", default_value_t = DEFAULT.run_values)]
     max_run_values: usize,
+    /// Work in training one creature, counted as for a run. One trial may take a hundredth of it
+    #[arg(long, env = "SPRINGROOM_MAX_TRAINING_WORK", value_name = "N", default_value_t = DEFAULT.training_work)]
+    max_training_work: u64,
+    /// Creatures that train at once
+    #[arg(long, env = "SPRINGROOM_MAX_TRAININGS", value_name = "N", default_value_t = DEFAULT.most_trainings)]
+    max_trainings: usize,
     /// Versions kept of each scene in the library
     #[arg(long, env = "SPRINGROOM_LIBRARY_VERSIONS", value_name = "N", default_value_t = DEFAULT.library_versions,
           value_parser = value_parser!(u32).range(1..))]
@@ -79,6 +85,8 @@ impl From<&SecurityFlags> for Config {
             upload_memory: flags.max_upload_memory,
             run_work: flags.max_run_work,
             run_values: flags.max_run_values,
+            training_work: flags.max_training_work,
+            most_trainings: flags.max_trainings,
             library_versions: flags.library_versions,
             most_receipts: flags.max_receipts,
             ..Self::DEFAULT

@@ -55,6 +55,9 @@ pub struct Config {
     /// The most work in one request to run a scene, and the most values in its answer.
     pub run_work: u64,
     pub run_values: usize,
+    /// The most work in training one creature, and the most trainings at once on this node.
+    pub training_work: u64,
+    pub most_trainings: usize,
     /// Further names that a server on loopback answers to.
     pub allowed_hosts: Vec<String>,
     /// The web sites whose scripts may read the API's answers. With none listed, any may.
@@ -100,6 +103,8 @@ impl Config {
         machine: None,
         run_work: 500_000_000,
         run_values: 1_000_000,
+        training_work: 5_000_000_000,
+        most_trainings: 64,
         allowed_hosts: Vec::new(),
         allowed_origins: Vec::new(),
         trusted_proxies: Vec::new(),

@@ -75,7 +75,7 @@ pub async fn document() -> impl IntoResponse {
 /// Whether a route stores anything. The other POSTs are runs, checks and the fallback connection.
 pub fn is_write(method: &str, path: &str) -> bool {
     ["POST", "PUT", "PATCH", "DELETE"].iter().any(|writing| writing.eq_ignore_ascii_case(method))
-        && !["/run", "/check", "/events", "/messages"].iter().any(|ending| path.ends_with(ending))
+        && !["/run", "/training", "/check", "/events", "/messages"].iter().any(|ending| path.ends_with(ending))
 }
 
 fn entries(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {

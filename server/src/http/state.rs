@@ -13,6 +13,7 @@ use crate::connections::EventStreams;
 use crate::gallery::Gallery;
 use crate::library::Library;
 use crate::rooms::Rooms;
+use crate::runs::trainings::Trainings;
 use crate::runtime::TaskGroup;
 use crate::runtime::metrics::Metrics;
 use crate::runtime::workers::WorkerPools;
@@ -33,6 +34,7 @@ pub struct AppState {
     pub library: Arc<Library>,
     pub event_streams: EventStreams,
     pub rooms: Arc<Rooms>,
+    pub trainings: Arc<Trainings>,
     pub locator: Arc<RoomLocator>,
     pub classes: Arc<Classes>,
     pub authorizer: Arc<Authorizer>,

@@ -18,6 +18,8 @@ pub struct WorkerPool {
     workers: Arc<Semaphore>,
     /// One permit for each job that is running or queued.
     admitted: Arc<Semaphore>,
+    /// One permit for each background job that is running or queued for a worker.
+    background: Semaphore,
     what: &'static str,
 }
 
@@ -25,7 +27,12 @@ impl WorkerPool {
     /// `waiting` jobs may queue for each worker. `what` names the jobs, in the plural, for the refusal.
     pub fn new(what: &'static str, waiting: usize) -> Self {
         let count = std::thread::available_parallelism().map_or(1, NonZero::get).div_ceil(2);
-        Self { workers: Semaphore::new(count).into(), admitted: Semaphore::new(count * (1 + waiting)).into(), what }
+        Self {
+            workers: Semaphore::new(count).into(),
+            admitted: Semaphore::new(count * (1 + waiting)).into(),
+            background: Semaphore::new(count),
+            what,
+        }
     }
 
     /// Runs `work` when a worker is free, or refuses at once if the queue is full.
@@ -39,6 +46,18 @@ impl WorkerPool {
             work()
         })
         .await)
+    }
+
+    /// Runs a slice of a long job at low priority, and never refuses. Such jobs take turns to join the queue, so a
+    /// request waits for at most one slice, however many of them there are.
+    pub async fn run_in_background<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        let _turn = self.background.acquire().await;
+        let worker = self.workers.clone().acquire_owned().await;
+        at_low_priority(move || {
+            let _worker = worker;
+            work()
+        })
+        .await
     }
 
     /// As [`Self::run`] if `heavy`. Otherwise it runs on the blocking pool without queueing.

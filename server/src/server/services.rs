@@ -12,6 +12,7 @@ use crate::gallery::Gallery;
 use crate::http::{AppState, BodyReader, ListenAddress};
 use crate::library::Library;
 use crate::rooms::Rooms;
+use crate::runs::trainings::Trainings;
 use crate::runtime::TaskGroup;
 use crate::runtime::metrics::Metrics;
 use crate::runtime::spool::Spool;
@@ -60,6 +61,7 @@ pub fn start(
     let library = Arc::new(Library::new(store.clone(), quota, workers.clone(), config.library_versions));
     let state = AppState {
         address: ListenAddress(address),
+        trainings: Arc::new(Trainings::new(config.most_trainings, workers.clone(), tasks.clone())),
         event_streams: store.leases().map(|leases| EventStreams::on_node(&leases.node)).unwrap_or_default(),
         sessions: Arc::new(Sessions::new(
             config.clone(),

@@ -23,3 +23,4 @@ mod security;
 mod sockets;
 mod space;
 mod store;
+mod training;

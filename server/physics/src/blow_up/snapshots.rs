@@ -52,6 +52,8 @@ impl Snapshots {
                 .auxiliary
                 .clocks
                 .reserve(engine.auxiliary.clocks.len().saturating_sub(snapshot.auxiliary.clocks.len()));
+            let phases = &mut snapshot.auxiliary.waves.own;
+            phases.reserve(engine.auxiliary.waves.own.len().saturating_sub(phases.len()));
             snapshot.ids.reserve(count.saturating_sub(snapshot.ids.len()));
             snapshot.order.reserve(count.saturating_sub(snapshot.order.len()));
             snapshot.state.arrays_mut().into_iter().for_each(|array| array.reserve(count));

@@ -47,11 +47,11 @@ impl SolidStepper {
         integrator: &mut Integrator,
         stepping: &mut Stepping<O>,
     ) {
-        let (Self { solid, accelerations }, wave_phase) = (self, stepping.auxiliary.wave_phase);
+        let Self { solid, accelerations } = self;
         solid.follow_strokes(&stepping.auxiliary.strokes);
         stepping.accelerate(now, 0.0, accelerations);
-        let is_swept = solid.sweep_hands(now, accelerations, wave_phase, h);
-        solid.begin(now, accelerations, wave_phase, h);
+        let is_swept = solid.sweep_hands(now, accelerations, &stepping.auxiliary.waves, h);
+        solid.begin(now, accelerations, &stepping.auxiliary.waves, h);
         let is_corrected = solid.correct(now) || is_swept;
         if is_corrected {
             stepping.notify(|observer, model| {
@@ -63,7 +63,7 @@ impl SolidStepper {
         if is_corrected || stepping.model.forces.has_drag() {
             stepping.apply_drag(&mut now.velocity, h / 2.0);
             stepping.accelerate(now, 0.0, accelerations);
-            solid.begin(now, accelerations, wave_phase, h);
+            solid.begin(now, accelerations, &stepping.auxiliary.waves, h);
         }
 
         if solid.move_positions() {

@@ -28,7 +28,6 @@ pub struct Link {
     stiffness: f64,
     damping: f64,
     muscle: Muscle,
-    wave: Wave,
 }
 
 fn exerts_force(spring: &Spring) -> bool {
@@ -46,13 +45,12 @@ impl Link {
             stiffness: spring.stiffness,
             damping: spring.damping,
             muscle: Muscle::of(spring, wave),
-            wave,
         }
     }
 
     #[inline]
     fn law(&self, at: &Stage) -> SpringLaw {
-        let rest_length = self.muscle.rest_length(self.wave.phase(at));
+        let rest_length = self.muscle.rest_length(&at.auxiliary.waves, at.time);
         let rest_length = at.auxiliary.strokes.shorten(self.id, rest_length, at.time);
         SpringLaw { stiffness: self.stiffness, damping: self.damping, rest_length }
     }
@@ -100,8 +98,10 @@ impl Link {
             let drivers = if moves[1] { -strain.tension * strain.end_speeds[1] } else { 0.0 };
             return Flows { drivers, ..Flows::default() };
         }
-        let (length, rate) =
-            (|| self.muscle.rest_length(self.wave.phase(at)), self.muscle.rest_length_rate(self.wave, at));
+        let (length, rate) = (
+            || self.muscle.rest_length(&at.auxiliary.waves, at.time),
+            self.muscle.rest_length_rate(&at.auxiliary.waves, at.time),
+        );
         strain.power(moves, at.auxiliary.strokes.rate(self.id, length, rate, at.time))
     }
 }

@@ -1,13 +1,13 @@
-//! A muscle's rest length, which follows the scene's wave: `L (1 + A a sin(2π(φ - w)))`.
+//! A muscle's rest length, which follows the scene's wave or one of its own: `L (1 + A a sin(2π(φ - w)))`.
 //!
 //! `L` is the link's rest length, `a` its `muscle` and `φ` its `muscle_phase`. `A` is the wave's amplitude, and `w` its
 //! phase.
 
 use std::f64::consts::TAU;
 
-use springroom_protocol::{Settings, Spring};
+use springroom_protocol::{Id, Settings, Spring};
 
-use crate::step::Stage;
+use crate::step::WavePhases;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Wave {
@@ -22,9 +22,10 @@ impl Wave {
         Self { amplitude: settings.wave_amplitude, speed }
     }
 
-    /// In cycles.
-    pub fn phase(self, at: &Stage) -> f64 {
-        at.auxiliary.wave_phase + self.speed * at.time
+    /// The link's own wave, if it has one.
+    pub fn own(link: &Spring) -> Option<Self> {
+        let (speed, amplitude) = (link.parts.own_speed?, link.parts.own_amplitude);
+        Some(Self { amplitude, speed: if link.parts.own_backwards { -speed } else { speed } })
     }
 }
 
@@ -35,31 +36,40 @@ pub struct Muscle {
     /// `A a`.
     amplitude: f64,
     phase: f64,
+    wave_speed: f64,
+    /// The link, if it has a wave of its own.
+    wave_owner: Option<Id>,
 }
 
 impl Muscle {
-    pub fn of(spring: &Spring, wave: Wave) -> Self {
-        let amplitude = wave.amplitude * spring.parts.muscle;
-        Self { mean_length: spring.rest_length, amplitude, phase: spring.parts.muscle_phase }
+    pub fn of(spring: &Spring, scene_wave: Wave) -> Self {
+        let wave = Wave::own(spring).unwrap_or(scene_wave);
+        Self {
+            mean_length: spring.rest_length,
+            amplitude: wave.amplitude * spring.parts.muscle,
+            phase: spring.parts.muscle_phase,
+            wave_speed: wave.speed,
+            wave_owner: spring.has_own_wave().then_some(spring.id),
+        }
     }
 
-    pub fn rest_length(self, wave_phase: f64) -> f64 {
+    /// `2π(φ - w)`, a `time` after the waves stood at `phases`.
+    fn angle(self, phases: &WavePhases, time: f64) -> f64 {
+        TAU * (self.phase - (phases.get(self.wave_owner) + self.wave_speed * time))
+    }
+
+    pub fn rest_length(self, phases: &WavePhases, time: f64) -> f64 {
         if self.amplitude == 0.0 {
             return self.mean_length;
         }
-        self.mean_length * (1.0 + self.amplitude * libm::sin(TAU * (self.phase - wave_phase)))
+        self.mean_length * (1.0 + self.amplitude * libm::sin(self.angle(phases, time)))
     }
 
     /// How fast the rest length grows.
-    pub fn rest_length_rate(self, wave: Wave, at: &Stage) -> f64 {
-        self.rate_at(wave, wave.phase(at))
-    }
-
-    /// The same, at a phase of the wave.
-    pub fn rate_at(self, wave: Wave, wave_phase: f64) -> f64 {
+    pub fn rest_length_rate(self, phases: &WavePhases, time: f64) -> f64 {
         if self.amplitude == 0.0 {
             return 0.0;
         }
-        -self.mean_length * self.amplitude * libm::cos(TAU * (self.phase - wave_phase)) * TAU * wave.speed
+        -self.mean_length * self.amplitude * libm::cos(self.angle(phases, time)) * TAU * self.wave_speed
     }
 }

@@ -36,14 +36,13 @@ struct Stick {
 impl Stick {
     /// At the start of the step.
     fn rest_length(&self, auxiliary: &AuxiliaryState) -> f64 {
-        auxiliary.strokes.shorten(self.id, self.muscle.rest_length(auxiliary.wave_phase), 0.0)
+        auxiliary.strokes.shorten(self.id, self.muscle.rest_length(&auxiliary.waves, 0.0), 0.0)
     }
 }
 
 #[derive(Debug)]
 pub struct Sticks {
     sticks: Vec<Stick>,
-    wave: Wave,
     step: f64,
 }
 
@@ -63,7 +62,7 @@ impl Build for Sticks {
         let sticks = non_empty(
             context.scene.springs_with_parts().filter(|spring| is_stick(spring, context.settings())).map(stick),
         )?;
-        Some(Self { sticks, wave, step: context.step })
+        Some(Self { sticks, step: context.step })
     }
 }
 
@@ -104,8 +103,10 @@ impl Part for Sticks {
             let geometry = SpringLaw { stiffness: 0.0, damping: 0.0, rest_length: 0.0 }.strain(at.state, stick.ends);
             let tension = reactions.tension(stick.id);
             let strain = Strain { tension, elastic_tension: tension, ..geometry };
-            let (length, rate) =
-                (|| stick.muscle.rest_length(self.wave.phase(at)), stick.muscle.rest_length_rate(self.wave, at));
+            let (length, rate) = (
+                || stick.muscle.rest_length(&at.auxiliary.waves, at.time),
+                stick.muscle.rest_length_rate(&at.auxiliary.waves, at.time),
+            );
             strain.power(stick.moves, at.auxiliary.strokes.rate(stick.id, length, rate, at.time))
         };
         self.sticks.iter().map(power).sum()

@@ -1,6 +1,9 @@
-//! Advances the wave that muscles follow, and reverses it when a mass reaches a side wall.
+//! Advances the waves that muscles follow, and reverses one when a mass reaches a side wall: any mass for the scene's
+//! wave, and one of the creature's for a wave of its own.
 
-use springroom_protocol::Side;
+use std::collections::BTreeSet;
+
+use springroom_protocol::{Id, Side};
 
 use super::part::Part;
 use crate::bodies::Phase;
@@ -10,24 +13,55 @@ use crate::world::WallPair;
 
 #[derive(Debug)]
 pub struct WaveClock {
-    wave: Wave,
+    /// The scene's wave, if any muscle follows it.
+    wave: Option<Wave>,
     reverses: bool,
     side_walls: WallPair,
     /// The wall that was reached last.
     last_wall: Side,
     is_solid: bool,
+    /// The speed of each link's own wave, in the order of their phases.
+    own_speeds: Vec<f64>,
+    turning: Vec<TurningCreature>,
+}
+
+/// A creature whose own wave reverses at walls.
+#[derive(Debug)]
+struct TurningCreature {
+    first_mass: Id,
+    /// The indices of its free masses.
+    masses: Vec<usize>,
+    last_wall: Side,
+}
+
+fn turning_creatures(context: &BuildContext) -> Vec<TurningCreature> {
+    let (mut creatures, mut seen) = (Vec::new(), BTreeSet::new());
+    for link in context.scene.springs_with_parts().filter(|link| link.has_own_wave() && link.parts.own_reverses) {
+        if seen.contains(&link.a) || seen.contains(&link.b) {
+            continue;
+        }
+        let ids = context.scene.creature_of([link.a, link.b]);
+        let masses = ids.iter().map(|&id| context.index(id)).filter(|&index| context.bodies.is_free(index)).collect();
+        let last_wall = link.parts.own_wall;
+        creatures.extend(ids.first().map(|&first_mass| TurningCreature { first_mass, masses, last_wall }));
+        seen.extend(ids);
+    }
+    creatures
 }
 
 impl Build for WaveClock {
     fn build(context: &BuildContext) -> Option<Self> {
-        let settings = context.settings();
-        let has_muscles = context.scene.springs_with_parts().any(|spring| spring.parts.muscle > 0.0);
-        has_muscles.then(|| Self {
-            wave: Wave::of(settings),
-            reverses: settings.wave_reverses,
+        let (settings, links) = (context.settings(), context.scene.springs_with_parts());
+        let is_followed = links.clone().any(|link| link.parts.muscle > 0.0 && !link.has_own_wave());
+        let own_speeds: Vec<_> = links.filter_map(Wave::own).map(|wave| wave.speed).collect();
+        (is_followed || !own_speeds.is_empty()).then(|| Self {
+            wave: is_followed.then(|| Wave::of(settings)),
+            reverses: is_followed && settings.wave_reverses,
             side_walls: WallPair::of(settings)[0],
             last_wall: settings.wave_wall,
             is_solid: settings.is_solid(),
+            own_speeds,
+            turning: turning_creatures(context),
         })
     }
 }
@@ -41,23 +75,42 @@ impl WaveClock {
             0.0
         }
     }
+
+    /// The side wall that one of `masses` touches, unless it is the `last` that was reached.
+    fn new_wall(&self, step: &Step, masses: impl Iterator<Item = usize>, last: Side) -> Option<Side> {
+        let (walls, x, radius) = (self.side_walls, &step.state.position[0], &step.bodies.radius);
+        let (mut left, mut right) = (false, false);
+        for index in masses {
+            left |= walls.low && x[index] <= radius[index] + self.reach(step, index);
+            right |= walls.high && x[index] >= walls.size - radius[index] - self.reach(step, index);
+        }
+        let side = if left { Side::Left } else { Side::Right };
+        // Touching both walls at once gives no direction, so it reverses nothing.
+        (left != right && side != last).then_some(side)
+    }
 }
 
 impl Part for WaveClock {
     fn finish(&self, _: &Phase, step: &mut Step) {
-        let phase = self.wave.phase(&step.end());
-        step.auxiliary.wave_phase = phase - phase.floor();
-        if !self.reverses {
-            return;
+        let (h, phases) = (step.h, &mut step.auxiliary.waves);
+        let advance = |phase: &mut f64, speed: f64| {
+            let next = *phase + speed * h;
+            *phase = next - next.floor();
+        };
+        if let Some(wave) = self.wave {
+            advance(&mut phases.scene, wave.speed);
         }
-        let (walls, x, radius) = (self.side_walls, &step.state.position[0], &step.bodies.radius);
-        let left = walls.low && step.bodies.free().any(|index| x[index] <= radius[index] + self.reach(step, index));
-        let right = walls.high
-            && step.bodies.free().any(|index| x[index] >= walls.size - radius[index] - self.reach(step, index));
-        let side = if left { Side::Left } else { Side::Right };
-        // Touching both walls at once gives no direction, so it reverses nothing.
-        if left != right && side != self.last_wall {
+        phases.own.iter_mut().zip(&self.own_speeds).for_each(|((_, phase), &speed)| advance(phase, speed));
+
+        if self.reverses
+            && let Some(side) = self.new_wall(step, step.bodies.free(), self.last_wall)
+        {
             step.events.push(StepEvent::ReachedWall(side));
+        }
+        for creature in &self.turning {
+            if let Some(side) = self.new_wall(step, creature.masses.iter().copied(), creature.last_wall) {
+                step.events.push(StepEvent::CreatureReachedWall(creature.first_mass, side));
+            }
         }
     }
 }

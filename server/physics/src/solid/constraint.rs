@@ -9,6 +9,7 @@ use super::contact::{Contact, Feature, Obstacle, Pair};
 use super::impulses::{Bound, ImpulseSolver, Row, Stiffness};
 use super::layout::Layout;
 use crate::forces::HingeAngle;
+use crate::step::WavePhases;
 use crate::vec2::Vec2;
 
 /// How much stiffer a rod is than its masses are heavy. That it is finite makes redundant bracing solvable.
@@ -166,7 +167,7 @@ impl Key {
     }
 
     #[inline]
-    pub fn frame(self, layout: &Layout, wave_phase: f64, at: impl Fn(u32) -> Vec2) -> Frame {
+    pub fn frame(self, layout: &Layout, waves: &WavePhases, time: f64, at: impl Fn(u32) -> Vec2) -> Frame {
         let [a, b, c] = self.discs(layout);
         let between = |reach: f64| {
             let (length, normal) = (at(b) - at(a)).length_and_direction();
@@ -175,7 +176,7 @@ impl Key {
         let contact = match self {
             Self::Rod(rod) => {
                 let rod = &layout.rods[rod as usize];
-                let length = rod.muscle.rest_length(wave_phase);
+                let length = rod.muscle.rest_length(waves, time);
                 between(rod.stroke.map_or(length, |stroke| stroke.shorten(length, 0.0)))
             }
             Self::Contact(pair, feature) => pair.contact(feature, layout, &at),

@@ -33,7 +33,7 @@ pub fn goal(layout: &Layout, key: Key, contact: &Contact) -> Option<f64> {
 
 impl Mover {
     fn contact_now(&self, layout: &Layout, key: Key) -> Contact {
-        key.frame(layout, self.wave_phase, |disc| self.paths[disc as usize].position).contact
+        key.frame(layout, &self.waves, 0.0, |disc| self.paths[disc as usize].position).contact
     }
 
     /// The sum of the squares of the errors, and the largest.
@@ -62,7 +62,7 @@ impl Mover {
         for _ in 0..if has_rods { MOST_ITERATIONS } else { 1 } {
             self.begin(layout, &cluster.discs, |_, _| Vec2::ZERO);
             for (constraint, goal) in cluster.constraints.iter_mut().zip(&goals) {
-                let frame = constraint.key.frame(layout, self.wave_phase, |disc| self.paths[disc as usize].position);
+                let frame = constraint.key.frame(layout, &self.waves, 0.0, |disc| self.paths[disc as usize].position);
                 constraint.add_correction_row(&mut self.solver, layout, &frame, &self.place).target =
                     goal - frame.contact.gap;
             }

@@ -86,7 +86,6 @@ pub struct Layout {
     pub solid_walls: bool,
     pub collisions: bool,
     pub gravity: f64,
-    pub wave: Wave,
     self_collisions: bool,
     /// Each nail, with each structure that is tied to it.
     anchors: BTreeSet<(u32, u32)>,
@@ -197,7 +196,6 @@ impl Layout {
             solid_walls: settings.solid_walls,
             collisions: settings.collisions,
             gravity: if settings.gravity { settings.gravity_strength.abs() } else { 0.0 },
-            wave,
             self_collisions: settings.self_collisions,
             anchors,
         }

@@ -41,6 +41,7 @@ use springroom_protocol::WarmStart;
 
 use crate::bodies::{Phase, Vectors};
 use crate::step::BuildContext;
+use crate::step::WavePhases;
 use crate::vec2::Vec2;
 
 /// The most that a rod may turn in one step, in radians. A step in which one would turn further is shortened.
@@ -112,11 +113,11 @@ impl Solid {
 
     /// Takes the held masses from where they were in the last step to where they are, and pushes aside what is in their
     /// way. Returns whether that may have moved anything.
-    pub fn sweep_hands(&mut self, state: &mut Phase, accelerations: &Vectors, wave_phase: f64, h: f64) -> bool {
+    pub fn sweep_hands(&mut self, state: &mut Phase, accelerations: &Vectors, waves: &WavePhases, h: f64) -> bool {
         let mut has_pushed = false;
         for positions in self.hands.sweep(&self.layout, state) {
             positions.into_iter().for_each(|(index, at)| at.store(&mut state.position, index));
-            self.begin(state, accelerations, wave_phase, h);
+            self.begin(state, accelerations, waves, h);
             has_pushed |= self.is_out_of_place && self.correct(state);
         }
         self.is_displaced_by_edit |= has_pushed;
@@ -144,7 +145,7 @@ impl Solid {
     }
 
     /// Starts a step of `h` from `state`, in which the other forces give these `accelerations`.
-    pub fn begin(&mut self, state: &Phase, accelerations: &Vectors, wave_phase: f64, h: f64) {
+    pub fn begin(&mut self, state: &Phase, accelerations: &Vectors, waves: &WavePhases, h: f64) {
         let Self { layout, mover, .. } = self;
         let path = |disc: &layout::Disc| Path {
             time: 0.0,
@@ -164,7 +165,7 @@ impl Solid {
             return;
         }
         mover.end = h;
-        mover.wave_phase = wave_phase;
+        mover.waves.copy_from(waves);
         self.first_paths.clear();
         self.first_paths.extend(layout.discs.iter().map(path));
         mover.accelerations.clear();
@@ -226,7 +227,8 @@ impl Solid {
     /// Among the rods that need correcting.
     fn largest_rod_error(&self) -> f64 {
         let error = |key: Key| {
-            let frame = key.frame(&self.layout, self.mover.wave_phase, |disc| self.mover.paths[disc as usize].position);
+            let frame =
+                key.frame(&self.layout, &self.mover.waves, 0.0, |disc| self.mover.paths[disc as usize].position);
             correction::goal(&self.layout, key, &frame.contact).map(|_| frame.contact.gap.abs())
         };
         self.waking_joints().filter_map(error).fold(0.0, f64::max)

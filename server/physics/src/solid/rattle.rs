@@ -13,6 +13,7 @@ use super::impact::Rebound;
 use super::impulses::{Bound, ImpulseSolver};
 use super::layout::{Layout, Rod};
 use super::readings::Readings;
+use crate::step::WavePhases;
 use crate::vec2::Vec2;
 
 /// A span shorter than this share of the step is not worth moving by.
@@ -56,7 +57,7 @@ impl Cluster {
 pub struct Mover {
     /// The length of the step.
     pub end: f64,
-    pub wave_phase: f64,
+    pub waves: WavePhases,
     /// For a mass in a cluster, the acceleration is that which leads to its predicted end.
     pub paths: Vec<Path>,
     /// By the forces, at the start of the step.
@@ -85,10 +86,6 @@ fn rate_on_arc(distance: f64, change: f64, across: f64, span: f64) -> f64 {
 }
 
 impl Mover {
-    pub fn phase_at(&self, layout: &Layout, time: f64) -> f64 {
-        self.wave_phase + layout.wave.speed * time
-    }
-
     /// Starts a problem for `discs`. `velocity` gives each one's with no impulse.
     pub fn begin(&mut self, layout: &Layout, discs: &[u32], velocity: impl Fn(&Path, Vec2) -> Vec2) {
         self.place.resize(self.paths.len(), 0);
@@ -100,9 +97,7 @@ impl Mover {
 
     /// Adds a constraint's rows as things stand at `time`. Driven masses have their velocity of `driven_time`.
     pub fn add_rows(&mut self, layout: &Layout, constraint: &mut Constraint, time: f64, span: f64, driven_time: f64) {
-        let frame = constraint
-            .key
-            .frame(layout, self.phase_at(layout, time), |disc| self.paths[disc as usize].position_at(time));
+        let frame = constraint.key.frame(layout, &self.waves, time, |disc| self.paths[disc as usize].position_at(time));
         let driven = |disc: u32| self.paths[disc as usize].velocity_at(driven_time);
         constraint.add_rows(&mut self.solver, layout, &frame, span, &self.place, driven);
         self.frames.push(frame);
@@ -228,7 +223,7 @@ impl Mover {
                 Key::Rod(_) if reach == 0.0 => 0.0,
                 Key::Rod(rod) => {
                     let Rod { ends: [a, b], muscle, stroke, .. } = layout.rods[rod as usize];
-                    let length = |time| muscle.rest_length(self.phase_at(layout, time));
+                    let length = |time| muscle.rest_length(&self.waves, time);
                     let growth = match stroke {
                         Some(it) => it.shorten(length(from + span), from + span) - it.shorten(length(from), from),
                         None => length(from + span) - reach,
@@ -375,9 +370,9 @@ impl Mover {
     pub fn rate_wanted(&self, layout: &Layout, key: Key, time: f64) -> f64 {
         match key {
             Key::Rod(rod) => {
-                let (Rod { muscle, stroke, .. }, phase) = (&layout.rods[rod as usize], self.phase_at(layout, time));
-                let rate = muscle.rate_at(layout.wave, phase);
-                stroke.map_or(rate, |stroke| stroke.rate(muscle.rest_length(phase), rate, time))
+                let Rod { muscle, stroke, .. } = &layout.rods[rod as usize];
+                let rate = muscle.rest_length_rate(&self.waves, time);
+                stroke.map_or(rate, |stroke| stroke.rate(muscle.rest_length(&self.waves, time), rate, time))
             }
             Key::Motor(motor) => layout.motors[motor as usize].speed,
             Key::Contact(..) => 0.0,
@@ -398,7 +393,7 @@ impl Mover {
             cluster.constraints.iter_mut().for_each(|constraint| constraint.force = found(constraint));
             cluster.is_undisturbed = false;
         }
-        self.readings.add_resting(layout, &cluster.constraints, &self.paths, self.wave_phase);
+        self.readings.add_resting(layout, &cluster.constraints, &self.paths, &self.waves);
         cluster.discs.iter().for_each(|&disc| self.paths[disc as usize].time = self.end);
         cluster.time = self.end;
     }

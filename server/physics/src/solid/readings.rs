@@ -5,6 +5,7 @@ use super::constraint::{Constraint, Frame, Key};
 use super::contact::Path;
 use super::layout::Layout;
 use crate::energy::Flows;
+use crate::step::WavePhases;
 use crate::vec2::Vec2;
 
 /// The impulses of one step.
@@ -62,9 +63,9 @@ impl Readings {
     }
 
     /// Adds the impulses of constraints at rest, which are the same in both halves of the step.
-    pub fn add_resting(&mut self, layout: &Layout, constraints: &[Constraint], paths: &[Path], wave_phase: f64) {
+    pub fn add_resting(&mut self, layout: &Layout, constraints: &[Constraint], paths: &[Path], waves: &WavePhases) {
         for constraint in constraints {
-            let frame = constraint.key.frame(layout, wave_phase, |disc| paths[disc as usize].position);
+            let frame = constraint.key.frame(layout, waves, 0.0, |disc| paths[disc as usize].position);
             self.add(constraint.key, &frame, constraint.first_impulse.map(|impulse| 2.0 * impulse));
         }
     }

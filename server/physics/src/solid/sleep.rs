@@ -97,7 +97,7 @@ impl Solid {
             for disc in near.chain(cluster.constraints.iter().flat_map(|it| it.key.discs(layout))) {
                 sleepers.watch(layout, disc, mover.paths[disc as usize].position, mover.accelerations[disc as usize]);
             }
-            sleepers.readings.add_resting(layout, &cluster.constraints, &mover.paths, mover.wave_phase);
+            sleepers.readings.add_resting(layout, &cluster.constraints, &mover.paths, &mover.waves);
         }
         let asleep: Vec<_> = self.forces.extract_if(.., |(key, _)| sleepers.has_any(key.discs(layout))).collect();
         sleepers.forces.extend(asleep);

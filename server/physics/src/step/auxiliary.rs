@@ -1,8 +1,9 @@
 //! The state beyond positions and velocities: clocks, the wave and the random numbers. All of it is in the scene too,
 //! so that a file holds the whole state.
 
-use springroom_protocol::{Delta, Driver, Id, MassPatch, Scene, SettingsPatch};
+use springroom_protocol::{Delta, Driver, Id, MassPatch, Scene, SettingsPatch, SpringPatch};
 
+use super::WavePhases;
 use super::strokes::Strokes;
 use crate::vec2::Vec2;
 
@@ -13,7 +14,7 @@ const MOST_DRAWS: u64 = 9_000_000_000_000_000;
 pub struct AuxiliaryState {
     /// For each mass that has a driver.
     pub clocks: Vec<(Id, f64)>,
-    pub wave_phase: f64,
+    pub waves: WavePhases,
     pub food_clock: f64,
     pub strokes: Strokes,
     seed: u64,
@@ -26,7 +27,7 @@ impl AuxiliaryState {
         let settings = scene.settings();
         Self {
             clocks: driven.map(|mass| (mass.id, mass.parts.clock)).collect(),
-            wave_phase: settings.wave_phase,
+            waves: WavePhases::of(scene),
             food_clock: settings.food_clock,
             strokes: Strokes::of(scene),
             seed: settings.seed as u64,
@@ -38,16 +39,28 @@ impl AuxiliaryState {
     pub fn copy_from(&mut self, other: &Self) {
         self.clocks.clone_from(&other.clocks);
         self.strokes.copy_from(&other.strokes);
-        *self = Self { clocks: std::mem::take(&mut self.clocks), strokes: std::mem::take(&mut self.strokes), ..*other };
+        self.waves.copy_from(&other.waves);
+        *self = Self {
+            clocks: std::mem::take(&mut self.clocks),
+            strokes: std::mem::take(&mut self.strokes),
+            waves: std::mem::take(&mut self.waves),
+            ..*other
+        };
     }
 
     /// Takes over the clocks that an edit sets.
     pub fn note_edit(&mut self, delta: &Delta) {
         self.strokes.note_edit(delta);
         if let Delta::SetSettings { settings } = delta {
-            self.wave_phase = settings.wave_phase.unwrap_or(self.wave_phase);
+            self.waves.scene = settings.wave_phase.unwrap_or(self.waves.scene);
             self.food_clock = settings.food_clock.unwrap_or(self.food_clock);
             self.draws = settings.draws.map_or(self.draws, |draws| draws as u64);
+        } else if let Delta::SetSprings { springs } = delta {
+            for (id, phase) in springs.iter().filter_map(|edit| Some((edit.id, edit.patch.parts.own_phase?))) {
+                if let Some(place) = self.waves.place_of(id) {
+                    self.waves.own[place].1 = phase;
+                }
+            }
         } else if let Delta::SetMasses { masses } = delta {
             for (id, clock) in masses.iter().filter_map(|edit| Some((edit.id, edit.patch.parts.clock?))) {
                 if let Ok(place) = self.clocks.binary_search_by_key(&id, |&(id, _)| id) {
@@ -62,13 +75,15 @@ impl AuxiliaryState {
         let present = self.clocks.iter().filter(|&&(id, _)| scene.contains(id));
         let clocks: Delta = present.map(|&(id, clock)| (id, MassPatch::clock(clock))).collect();
         let settings = SettingsPatch {
-            wave_phase: Some(self.wave_phase),
+            wave_phase: Some(self.waves.scene),
             food_clock: Some(self.food_clock),
             draws: Some(self.draws as f64),
             ..SettingsPatch::default()
         };
         let contractions = self.strokes.edits_for(scene).collect();
-        for change in [clocks, contractions, settings.into()] {
+        let present = self.waves.own.iter().filter(|&&(id, _)| scene.contains(id));
+        let phases: Delta = present.map(|&(id, phase)| (id, SpringPatch::own_phase(phase))).collect();
+        for change in [clocks, contractions, phases, settings.into()] {
             scene.apply_delta(&change).expect("clocks stay in their ranges");
         }
     }
@@ -77,7 +92,12 @@ impl AuxiliaryState {
     pub fn is_in(&self, scene: &Scene) -> bool {
         let same = |a: f64, b: f64| a.to_bits() == b.to_bits();
         let settings = scene.settings();
-        same(self.wave_phase, settings.wave_phase)
+        same(self.waves.scene, settings.wave_phase)
+            && self
+                .waves
+                .own
+                .iter()
+                .all(|&(id, phase)| scene.spring(id).is_none_or(|it| same(phase, it.parts.own_phase)))
             && same(self.food_clock, settings.food_clock)
             && self.strokes.edits_for(scene).next().is_none()
             && self.draws == settings.draws as u64

@@ -17,6 +17,8 @@ pub enum StepEvent {
     /// A hinge has turned on, and has this `winding`.
     Wound(Id, f64),
     ReachedWall(Side),
+    /// The creature that has this mass, and a wave of its own, has reached a side wall.
+    CreatureReachedWall(Id, Side),
     Hopped(Id, Vec2),
     FoodAppeared(Vec2),
     /// A forager whose body ends in `tail`, which hangs on `link`, ate `food`.
@@ -45,6 +47,17 @@ impl StepEvent {
             Self::ReachedWall(side) => {
                 let (wave_wall, wave_backwards) = (Some(side), Some(!scene.settings().wave_backwards));
                 vec![SettingsPatch { wave_wall, wave_backwards, ..SettingsPatch::clocks_of(scene.settings()) }.into()]
+            }
+            Self::CreatureReachedWall(mass, side) => {
+                let turn = |link: &Spring| {
+                    let mut patch = SpringPatch::own_wave_of(link);
+                    patch.parts.own_wall = Some(side);
+                    patch.parts.own_backwards = Some(!link.parts.own_backwards);
+                    (link.id, patch)
+                };
+                let creature = scene.creature_of([mass]);
+                let turning = scene.springs_of(&creature).filter(|link| link.has_own_wave() && link.parts.own_reverses);
+                vec![turning.map(turn).collect()]
             }
             Self::Hopped(id, to) => {
                 vec![Delta::from_iter(scene.contains(id).then(|| (id, MassPatch::position(to.into()))))]

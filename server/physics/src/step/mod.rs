@@ -5,12 +5,14 @@ mod build;
 mod event;
 mod reactions;
 mod strokes;
+mod wave_phases;
 
 pub use auxiliary::AuxiliaryState;
 pub use build::{Build, BuildContext, Driven, Tether, non_empty};
 pub use event::StepEvent;
 pub use reactions::Reactions;
 pub use strokes::{Stroke, Strokes};
+pub use wave_phases::WavePhases;
 
 use crate::bodies::{Bodies, Phase};
 use crate::machine::Executor;

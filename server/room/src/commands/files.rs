@@ -1,16 +1,27 @@
 //! Whole scenes: opening and inserting.
 
-use springroom_protocol::{Code, Insert, Objects, Outcome, Patch, Refusal, Scene, SettingsPatch, xsp};
+use springroom_protocol::{Code, Insert, Objects, Outcome, Patch, Point, Refusal, Scene, SettingsPatch, xsp};
 
 use super::Transaction;
 use super::arrange::middle_of;
+use crate::gait::fit;
 use crate::record::{Record, Run};
 
 impl Transaction<'_> {
     pub(super) fn insert(&mut self, insert: &Insert) -> Result<Outcome, Refusal> {
         let xsp::File { scene, warnings, .. } = xsp::parse(&insert.xsp, self.limits())?;
+        self.add_scene(&scene, insert.at, warnings)
+    }
+
+    pub(super) fn insert_fitted(&mut self, insert: &Insert) -> Result<Outcome, Refusal> {
+        let xsp::File { scene, warnings, .. } = xsp::parse(&insert.xsp, self.limits())?;
+        let fitted = fit(&scene, self.state().scene())?;
+        self.add_scene(&fitted, insert.at, warnings)
+    }
+
+    fn add_scene(&mut self, scene: &Scene, at: Option<Point>, warnings: Vec<xsp::Warning>) -> Result<Outcome, Refusal> {
         let mut objects: Objects = scene.objects().collect();
-        if let Some(at) = insert.at {
+        if let Some(at) = at {
             let from = middle_of(scene.masses(), scene.notes());
             let masses = objects.masses.iter_mut().map(|mass| (&mut mass.x, &mut mass.y));
             for (x, y) in masses.chain(objects.notes.iter_mut().map(|note| (&mut note.x, &mut note.y))) {

@@ -11,6 +11,7 @@ mod hands;
 mod joining;
 mod machines;
 mod masses;
+mod muscles;
 mod pages;
 mod restore;
 mod run;
@@ -38,12 +39,13 @@ impl Transaction<'_> {
             Command::AddReadout(add) => return self.add_readout(add),
             Command::Duplicate(selection) => return self.duplicate(&selection.ids),
             Command::Insert(insert) => return self.insert(insert),
+            Command::InsertFitted(insert) => return self.insert_fitted(insert),
             Command::Replace(replace) => return self.open(&replace.xsp),
             Command::Step(step) => return self.step(step.count.unwrap_or(1)),
             Command::Batch(batch) => return self.batch(&batch.commands),
             Command::KeepDesign(inner) => return self.keep_design(&inner.command),
             Command::ChangeMasses(change) => self.change_masses(change),
-            Command::ChangeSprings(change) => self.change_each(&change.ids, &change.values),
+            Command::ChangeSprings(change) => self.change_springs(change),
             Command::ChangeHinges(change) => self.change_each(&change.ids, &change.values),
             Command::ChangeSkins(change) => self.change_each(&change.ids, &change.values),
             Command::ChangeNotes(change) => self.change_each(&change.ids, &change.values),

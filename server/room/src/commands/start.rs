@@ -59,7 +59,9 @@ impl Transaction<'_> {
         self.pause()
     }
 
-    fn return_to(&mut self, Baseline { mut clocks, born, lost, contractions, .. }: Baseline) -> Result<(), Refusal> {
+    fn return_to(&mut self, mut baseline: Baseline) -> Result<(), Refusal> {
+        baseline.note_own_waves(self.state().scene());
+        let Baseline { mut clocks, born, lost, contractions, own_waves, .. } = baseline;
         self.remove(born)?;
         // An undo may have brought some of these back already, and even have had them lost again. The last loss counts.
         let latest: BTreeMap<_, _> = lost.iter().map(|object| (object.id(), object)).collect();
@@ -72,6 +74,14 @@ impl Transaction<'_> {
         });
         let rewound = rewound.collect();
         self.change(rewound)?;
+
+        let scene = self.state().scene();
+        let waves = Vec::from_iter(
+            own_waves.into_iter().filter(|&(id, _)| scene.spring(id).is_some_and(|it| it.has_own_wave())),
+        );
+        if !waves.is_empty() {
+            self.change(waves.into_iter().collect())?;
+        }
 
         let scene = self.state().scene();
         clocks.time_step.take_if(|_| !scene.settings().is_adaptive());

@@ -328,6 +328,9 @@ impl Room {
         let mut changes =
             vec![motion, links, SettingsPatch { time_step, ..SettingsPatch::clocks_of(scene.settings()) }.into()];
         changes.extend((contractions.size() > 0).then_some(contractions));
+        let own = scene.springs_with_parts().filter(|link| link.has_own_wave());
+        let waves: Vec<_> = own.map(|link| (link.id, SpringPatch::own_wave_of(link))).collect();
+        changes.extend((!waves.is_empty()).then(|| Change::from_iter(waves)));
         changes
     }
 

@@ -83,7 +83,7 @@ impl Action {
             Command::SetRestLength(_) => Self::SetRestLength,
             Command::Duplicate(_) => Self::Duplicate,
             Command::Delete(_) => Self::Delete,
-            Command::Insert(_) => Self::Insert,
+            Command::Insert(_) | Command::InsertFitted(_) => Self::Insert,
             Command::Replace(_) => Self::OpenFile,
             Command::Reset => Self::Reset,
             Command::RestoreState => Self::RestoreState,

@@ -6,7 +6,7 @@ use springroom_protocol::{
     SettingsPatch, SkinPatch, SpringPatch,
 };
 
-use crate::scenes::{BALLOON, CART, LAB, PENDULUM};
+use crate::scenes::{BALLOON, CART, CRAWLER, LAB, PENDULUM};
 
 const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-9, 1e-3, 1e6, 1e15, 1e154, f64::MAX, f64::MIN, -1e9];
 const TEXTS: [&str; 6] = ["", "Ada", "mass stiffness", "a;b", "\"\\ # \u{2028}é", "x y viscosity time_step"];
@@ -298,6 +298,9 @@ impl<'a> Generator<'a> {
             11 => json!({"type": "set_rest_length", "ids": self.springs(scene)}),
             12 => json!({"type": "duplicate", "ids": self.objects(scene)}),
             13 => json!({"type": "delete", "ids": self.objects(scene)}),
+            14 if x < y => {
+                json!({"type": "insert_fitted", "xsp": self.pick(&[BALLOON, CRAWLER]), "at": {"x": x, "y": y}})
+            }
             14 => json!({"type": "insert", "xsp": PENDULUM, "at": {"x": x, "y": y}}),
             15 => json!({"type": "replace", "xsp": json!(scene).to_string()}),
             16 => json!({"type": "grab", "ids": self.masses(scene), "x": x, "y": y}),

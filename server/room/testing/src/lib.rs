@@ -5,9 +5,11 @@ mod generator;
 mod harness;
 mod mirror;
 mod scenes;
+mod walkers;
 
 pub use fuzz::fuzz_commands;
 pub use generator::{Generator, Numbers};
 pub use harness::{Harness, TestClient};
 pub use mirror::Mirror;
 pub use scenes::{CART, LAB, PENDULUM, scene};
+pub use walkers::{NEW_ROOM, first_walker, walk};

@@ -6,6 +6,10 @@ use springroom_protocol::{Limits, Scene, xsp};
 pub const PENDULUM: &str =
     "frce 0 1 10 0\nstep 0.025\nmass 1 300 500 0 0 -1 1\nmass 2 400 500 0 0 1 1\nspng 1 1 2 20 0.5 100\n";
 
+/// Two masses and a muscle, in a world with little gravity and a wave that reverses.
+pub const CRAWLER: &str = "frce 0 1 0.3 0\n+format 1\n+scene wave_reverses 1\n+scene wave_speed 0.05\n\
+    mass 1 10 9 0 0 1 0.5\nmass 2 70 9 0 0 1 0.5\nspng 1 1 2 0.2 0.1 60\n+spng 1 muscle 0.5\n";
+
 /// A triangle with a rod, a motor and a skin, which rests on solid ground.
 pub const BALLOON: &str = "\
 frce 0 1 10 0

@@ -5,6 +5,7 @@ mod commands;
 mod controls;
 mod design;
 mod driving;
+mod gait;
 mod hands;
 mod history;
 mod instruments;

@@ -102,6 +102,11 @@ impl<const LEAST: u8> Deref for Access<LEAST> {
 }
 
 impl<const LEAST: u8> Access<LEAST> {
+    /// Checks the request's `key` again, for work that ends long after the request.
+    pub async fn readmitted(self, authorizer: &Authorizer, key: &str) -> Result<Self, Refusal> {
+        Ok(Self { admission: authorizer.admit_to_room(&self.admission.room.id, key).await?, ..self })
+    }
+
     /// Has the room carry out `operation`, and waits until that is stored.
     pub async fn submit(self, operation: Operation) -> Result<Outcome, Refusal> {
         let Self { admission: Admission { room, role, enrolment }, local, token, idempotency_key } = self;

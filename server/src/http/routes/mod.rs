@@ -21,6 +21,7 @@ mod rooms;
 mod runs;
 mod scene_uploads;
 mod sharing;
+mod training;
 
 use downloads::{demo_scene, library_scene, room_scene};
 use tower_http::compression::CompressionLayer;
@@ -51,6 +52,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
         rooms: details, delete, rotate, commands;
         scene_uploads: replace, replace_json, insert;
         sharing: share, room_addresses;
+        training: start, progress, stop;
     };
     plain.merge(compressed.layer(CompressionLayer::new()))
 }

@@ -38,6 +38,7 @@ fn commands() -> Vec<(Role, Value)> {
         (Role::Edit, json!({"type": "set_rest_length", "ids": [3]})),
         (Role::Edit, json!({"type": "duplicate", "ids": [2]})),
         (Role::Edit, json!({"type": "insert", "xsp": PENDULUM})),
+        (Role::Edit, json!({"type": "insert_fitted", "xsp": PENDULUM})),
         (Role::Edit, json!({"type": "batch", "commands": [{"type": "pause"}, {"type": "add_mass", "x": 1, "y": 2}]})),
         (Role::Edit, json!({"type": "keep_design", "command": {"type": "move", "ids": [2], "dx": 1}})),
         (Role::Host, json!({"type": "revert", "member": "nobody"})),

@@ -35,7 +35,7 @@ const LESSON: &str = r#"{"pages": [{}]}"#;
 
 /// The one that the class runs.
 const CLASS_LESSON: &str = r#"{"pages": [
-    {"scene": "frce 0 1 10 0\nstep 0.025\nmass 1 300 500 0 0 -1 1\nmass 2 400 500 0 0 1 1\nspng 1 1 2 20 0.5 100\n",
+    {"scene": "frce 0 1 10 0\nstep 0.025\nmass 1 300 500 0 0 -1 1\nmass 2 400 500 0 0 1 1\nspng 1 1 2 20 0.5 100\n+format 1\n+scene wave_speed 2\n+spng 1 muscle 0.1\n",
      "questions": [{"id": "q", "type": "number", "prompt": "How many?", "answer": 1}]}, {}]}"#;
 
 const EVERYONE: [Who; 15] = [

@@ -45,8 +45,10 @@ async fn writes(world: &World<'_>) -> Vec<Write> {
         let (method, route) = request.split_once(' ').unwrap();
         let operation = &document["paths"][route.split('?').next().unwrap()][method.to_lowercase()];
         let has_header = operation["parameters"].as_array().unwrap().iter().any(|one| one["name"] == "Idempotency-Key");
-        let stores_nothing =
-            method == "GET" || route.contains("/run") || route.ends_with("/check") || ["hello", "line"].contains(keys);
+        let stores_nothing = method == "GET"
+            || route.contains("/run")
+            || ["/check", "/training"].iter().any(|it| route.ends_with(it))
+            || ["hello", "line"].contains(keys);
         assert_eq!(has_header, !stores_nothing, "{request}");
         if !has_header {
             continue;

@@ -1,0 +1,185 @@
+//! Creatures' own waves, fitting a creature to another world, and training one.
+
+use serde_json::json;
+use springroom_physics::Simulation;
+use springroom_protocol::{Code, Id, NewTraining, Role, Scene, SettingsPatch, Side};
+use springroom_room::gait::{Trainer, fit, heading};
+use springroom_room_testing::{Harness, NEW_ROOM, first_walker, scene, walk};
+
+/// A new room with units on.
+const WITH_UNITS: &str = "frce 0 1 981 0\nfrce 4 1 0 0\n+format 2\n+scene contacts solid\n+scene wall_friction 1\n\
+    +scene wave_speed 1.98\n+scene scale 100\n+scene speed 1\n";
+
+fn gallery_walker() -> String {
+    springroom_demos::all().find(|(name, _)| name == "walker").unwrap().1
+}
+
+/// How far its middle goes in a cycle of its wave, once it has got going, with no side walls in the way.
+fn stride(scene: &Scene) -> f64 {
+    let muscle = scene.springs().find(|link| link.parts.muscle > 0.0).unwrap();
+    let cycle = 1.0 / muscle.parts.own_speed.unwrap_or(scene.settings().wave_speed).abs();
+    let mut simulation = Simulation::new(scene.clone());
+    let open = SettingsPatch { wall_left: Some(false), wall_right: Some(false), ..SettingsPatch::default() };
+    simulation.apply_delta(&open.into()).unwrap();
+    simulation.set_auto_stepping(true);
+    let mut middle_after = |cycles: f64| {
+        simulation.run_for(cycles * cycle).unwrap();
+        simulation.scene().masses().map(|mass| mass.x).sum::<f64>() / scene.masses().len() as f64
+    };
+    let from = middle_after(2.0);
+    (middle_after(4.0) - from) / 4.0
+}
+
+#[test]
+fn every_creature_in_the_gallery_keeps_its_stride_in_a_new_room_and_with_units_on() {
+    let creatures: Vec<_> = springroom_demos::all().map(|(name, text)| (name, scene(&text))).collect();
+    let creatures = creatures.iter().filter(|(_, home)| home.springs().any(|link| link.parts.muscle > 0.0));
+    assert!(creatures.clone().count() >= 5);
+    let mut strays = Vec::new();
+    for (name, home) in creatures {
+        let at_home = stride(home);
+        let away = [NEW_ROOM, WITH_UNITS].map(|world| stride(&fit(home, &scene(world)).unwrap()));
+        println!("{name}: {at_home:.1} at home, {away:.1?} away");
+        strays.extend(away.iter().any(|away| !(0.7..1.4).contains(&(away / at_home))).then_some(name));
+    }
+    assert!(strays.is_empty(), "{strays:?}");
+}
+
+#[test]
+fn fitting_gives_away_no_hidden_gravity() {
+    let world = |gravity| scene(&format!("{NEW_ROOM}frce 0 1 {gravity} 0\n+scene hide_gravity 1\n"));
+    let [light, heavy] = [2, 25].map(|gravity| fit(&scene(&gallery_walker()), &world(gravity)).unwrap());
+    assert!(light.springs().eq(heavy.springs()) && light.masses().eq(heavy.masses()));
+}
+
+#[test]
+fn a_heading_follows_the_way_that_a_creature_walks() {
+    let of = |more: &str| {
+        let home = scene(&(gallery_walker() + more));
+        heading(&home, &home.creature_of([Id(1)]))
+    };
+    assert!(of("") > 0.0 && of("+scene wave_backwards 1\n") < 0.0);
+    assert_eq!(of("+scene wave_amplitude 0\n"), 0.0);
+}
+
+#[test]
+fn a_creature_turns_round_alone_and_goes_back_to_the_start_in_step() {
+    let mut harness = Harness::new(&format!("{NEW_ROOM}+scene width 900\n+scene speed 60\n"));
+    let ada = harness.join("Ada");
+    let [near, far] = [720, 200].map(|x| {
+        let insert = json!({"type": "insert_fitted", "xsp": gallery_walker(), "at": {"x": x, "y": 98}});
+        harness.command(ada, insert).ids.unwrap()
+    });
+    let start = harness.scene().clone();
+    let wave = |harness: &Harness, id: Id| {
+        let parts = &harness.scene().spring(id).unwrap().parts;
+        (parts.own_speed, parts.own_phase, parts.own_backwards, parts.own_wall)
+    };
+    let (near_muscle, far_muscle, brace) = (near[26], far[26], near[9]);
+    let first = wave(&harness, near_muscle);
+    harness.simple_command(ada, "play");
+    assert!((0..600).any(|_| {
+        harness.ticks(1);
+        wave(&harness, near_muscle).2
+    }));
+    assert_eq!((wave(&harness, near_muscle).3, wave(&harness, far_muscle).2), (Side::Right, false));
+
+    harness.command(ada, json!({"type": "change_springs", "ids": [brace], "muscle": 0.1}));
+    harness.ticks(3);
+    harness.simple_command(ada, "pause");
+    assert_eq!(wave(&harness, brace), wave(&harness, near_muscle));
+    assert_eq!(harness.after_crash().scene(), harness.scene());
+
+    harness.simple_command(ada, "back_to_start");
+    assert_eq!([brace, near_muscle].map(|id| wave(&harness, id)), [first; 2]);
+    assert!(harness.scene().masses().eq(start.masses()));
+}
+
+fn trials(count: u32) -> NewTraining {
+    serde_json::from_value(json!({"trials": count})).unwrap()
+}
+
+fn trained(text: &str, asked: &NewTraining, role: Role, slice: u64) -> Trainer {
+    let mut trainer = Trainer::new(&scene(text), asked, role, u64::MAX).unwrap();
+    while !trainer.is_done() {
+        trainer.advance(slice);
+    }
+    trainer
+}
+
+#[test]
+fn training_makes_a_shuffler_walk_in_one_edit_that_can_be_undone() {
+    let text = (1..).map(first_walker).find(|text| walk(&scene(text))[0].abs() < 1.0).unwrap();
+    let trainer = trained(&text, &trials(60), Role::Edit, u64::MAX);
+    let mut harness = Harness::new(&text);
+    let (ada, before) = (harness.join("Ada"), harness.scene().clone());
+    harness.command(ada, json!(trainer.edit().unwrap()));
+    let direction = if trainer.progress().towards == Some(Side::Left) { -1.0 } else { 1.0 };
+    assert!(walk(harness.scene())[0] * direction >= 1.0, "{:?}", trainer.progress());
+
+    // What it reports is what the creature now does.
+    let again = Trainer::new(harness.scene(), &trials(1), Role::Edit, u64::MAX).unwrap();
+    let speed = |training: &springroom_protocol::Training| training.best / training.time;
+    assert!((0.7..1.4).contains(&(speed(again.progress()) / speed(trainer.progress()))));
+    assert_eq!(again.edit(), None);
+
+    harness.simple_command(ada, "undo");
+    assert!(harness.scene().springs().eq(before.springs()));
+}
+
+#[test]
+fn training_depends_on_its_seed_and_not_on_its_slices_or_on_other_creatures() {
+    let (text, mut asked) = (first_walker(1), trials(12));
+    let whole = trained(&text, &asked, Role::Edit, u64::MAX);
+    let crowded = format!("{text}mass 9 600 9 -50 0 30 1\n");
+    assert_eq!(trained(&crowded, &asked, Role::Edit, 1).progress().records, whole.progress().records);
+    asked.seed = Some(2);
+    assert_ne!(trained(&text, &asked, Role::Edit, u64::MAX).progress().records, whole.progress().records);
+}
+
+#[test]
+fn training_is_on_the_scenes_own_ground() {
+    let pen = "mass 4 20 0 0 0 -1 0\nmass 5 20 500 0 0 -1 0\nspng 4 4 5 1 0 500\n+spng 4 kind rod solid 1\n";
+    let mut asked = trials(15);
+    asked.towards = Some(Side::Left);
+    let text = first_walker(1) + "+scene wave_reverses 0\n";
+    let room_to_the_left = scene(&text).masses().map(|mass| mass.x).sum::<f64>() / 3.0;
+    let [open, fenced] =
+        ["", pen].map(|more| trained(&(text.clone() + more), &asked, Role::Edit, u64::MAX).progress().best);
+    assert!(fenced < room_to_the_left && room_to_the_left < open, "{fenced}, {room_to_the_left}, {open}");
+}
+
+#[test]
+fn training_leaves_alone_what_is_locked() {
+    let text = first_walker(1) + "+scene locked_properties \"muscle wave_speed\"\n+spng 2 locked 1\n";
+    let edit = trained(&text, &trials(20), Role::Edit, u64::MAX).edit().unwrap();
+    let mut harness = Harness::new(&text);
+    let (pupil, before) = (harness.join_in(Role::Edit, "Ada"), harness.scene().clone());
+    harness.command(pupil, json!(edit));
+    let mut free = before.spring(Id(6)).unwrap().clone();
+    free.parts.muscle_phase = harness.scene().spring(Id(6)).unwrap().parts.muscle_phase;
+    assert_eq!([5, 6].map(|id| harness.scene().spring(Id(id))), [before.spring(Id(5)), Some(&free)]);
+    let own_wave = json!({"type": "change_springs", "ids": [6], "own_speed": 1});
+    assert_eq!(harness.attempt(pupil, own_wave).unwrap_err().code, Code::Locked);
+
+    let all_locked = scene(&(text + "+spng 3 locked 1\n"));
+    let attempt = |role| Trainer::new(&all_locked, &trials(1), role, u64::MAX).err().map(|refusal| refusal.code);
+    assert_eq!([Role::Edit, Role::Host].map(attempt), [Some(Code::Locked), None]);
+}
+
+#[test]
+fn what_cannot_be_trained_is_refused_with_the_cause() {
+    let second = "mass 4 600 9 0 0 1 1\n";
+    for (more, asked, cause) in [
+        ("", json!({"trials": 0}), "`trials`"),
+        ("", json!({"ids": [99]}), "no mass or spring 99"),
+        (second, json!({"ids": [4]}), "has a muscle"),
+        (second, json!({"ids": [1, 4]}), "several creatures"),
+        ("+scene wave_speed 0\n", json!({}), "stands still"),
+        ("+scene wave_speed 1e-9\n", json!({}), "--max-training-work"),
+    ] {
+        let asked = serde_json::from_value(asked).unwrap();
+        let refusal = Trainer::new(&scene(&(first_walker(1) + more)), &asked, Role::Host, 100_000_000).err().unwrap();
+        assert!(refusal.message.contains(cause), "{refusal:?}");
+    }
+}
