@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use springroom_protocol::{
-    Control, Driver, Id, Mass, MassParts, Objects, Scene, SceneError, SceneObject, Settings, Spring,
+    Control, DriveKey, Driver, Id, Mass, MassParts, Objects, Scene, SceneError, SceneObject, Settings, Spring,
 };
 
 use super::dimensions::{factor, speed_up};
@@ -40,6 +40,12 @@ pub fn fit(home: &Scene, world: &Scene) -> Result<Scene, SceneError> {
         take_wave(link, &from);
     }
     objects.iter_mut().filter(|object| pieces.contains(&object.id())).for_each(|object| speed_up(object, pace));
+    // Every link has a pull time. One that no key pulls keeps it, so that a plain spring stays plain.
+    for link in objects.springs.iter_mut().filter(|link| pieces.contains(&link.id)) {
+        if let Some(was) = home.spring(link.id).filter(|was| was.parts.pull_key == DriveKey::None) {
+            link.parts.pull_time = was.parts.pull_time;
+        }
+    }
     for control in &mut objects.controls {
         if <dyn SceneObject>::references(control).any(|id| masses.contains(&id) || pieces.contains(&id)) {
             fit_control(control, &from, &to, pace);
