@@ -72,6 +72,12 @@ export const SPRING_PROPERTIES = {
   pull_time: {"help":"","kind":{"above":false,"max":1000000.0,"min":1e-6,"optional":false,"si":{"lengths":0,"symbol":"s"},"type":"number","unit":null,"usual":[0.1,5.0],"whole":false},"label":"Pull time","name":"pull_time"},
   contraction: {"help":"","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Contraction","motion":true,"name":"contraction"},
   release_key: {"help":"","kind":{"options":["none","left","right","up","down","action"],"type":"choice"},"label":"Release key","name":"release_key"},
+  own_speed: {"help":"","kind":{"above":false,"max":1000000.0,"min":-1000000.0,"optional":true,"si":{"lengths":0,"symbol":"Hz"},"type":"number","unit":null,"usual":[0.0,0.5],"whole":false},"label":"Own wave speed","name":"own_speed"},
+  own_amplitude: {"help":"","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Amplitude","name":"own_amplitude"},
+  own_reverses: {"help":"","kind":{"type":"flag"},"label":"Reverse at walls","name":"own_reverses"},
+  own_phase: {"help":"","kind":{"above":false,"max":1.0,"min":0.0,"optional":false,"si":null,"type":"number","unit":null,"usual":[0.0,1.0],"whole":false},"label":"Wave phase","motion":true,"name":"own_phase"},
+  own_backwards: {"help":"","kind":{"type":"flag"},"label":"Backwards","motion":true,"name":"own_backwards"},
+  own_wall: {"help":"","kind":{"options":["none","left","right"],"type":"choice"},"label":"Last wall","motion":true,"name":"own_wall"},
 };
 
 /** @type {Record<keyof import("./types.js").HingePatch, import("./types.js").Property>} */
@@ -182,7 +188,7 @@ export const SETTINGS_PROPERTIES = {
 export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"driver":"none","food":false,"friction":0.5,"hide_mass":false,"hover_kick":false,"hover_vx":0.0,"hover_vy":-10.0,"kick_x":null,"kick_y":null,"load_rate":1.0,"locked":false,"longest":20.0,"name":"","outline":false,"patience":600.0,"radius":null,"rail":"none","shape":"ball","shortest":3.0,"sine_frequency":0.1,"sine_x":0.0,"sine_y":20.0,"soft_wall":null,"velocity_kept":1.0,"wall_grip":null,"wander_speed":0.5};
 
 /** @type {Required<import("./types.js").SpringPartsPatch>} */
-export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"contraction":0.0,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"name":"","one_way":false,"pull":0.3,"pull_key":"none","pull_time":0.5,"relax_key":"none","release_key":"none","rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
+export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"contraction":0.0,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"name":"","one_way":false,"own_amplitude":0.5,"own_backwards":false,"own_phase":0.0,"own_reverses":false,"own_speed":null,"own_wall":"none","pull":0.3,"pull_key":"none","pull_time":0.5,"relax_key":"none","release_key":"none","rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
 
 /** The kinds of object, in the order in which they are added. A reference holds an id, or a list of them. The
  * tables of notes, controls and readouts are empty until `annotation-tables.js` is imported. */

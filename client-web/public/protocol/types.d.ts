@@ -44,7 +44,7 @@ export type AddSpring = {
 /**
  * What later commands in the batch call the new spring.
  */
-ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
+ref?: Target, a: Target, b: Target, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
  * One pupil's answer to one question.
@@ -182,7 +182,7 @@ export type ChangeReadouts = { ids: Array<Target>, name?: string, quantity?: Rea
 
 export type ChangeSkins = { ids: Array<Target>, pressure?: number, rest_area?: number, colour?: Colour | null, locked?: boolean, name?: string, };
 
-export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
+export type ChangeSprings = { ids: Array<Target>, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
  * The answer to `POST /lessons/check`.
@@ -401,7 +401,7 @@ quantities?: Array<ColumnQuantity | null>, };
 /**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl | { "type": "take" } & Take;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl | { "type": "take" } & Take | { "type": "insert_fitted" } & Insert;
 
 /**
  * The forces on one mass from all that it touches.
@@ -1106,6 +1106,27 @@ url: string, keys: Keys, warnings: Array<Warning>, };
  * The body of `POST /classes/{id}/table`.
  */
 export type NewRow = { values: Array<number | null>, };
+
+/**
+ * The body of `POST /rooms/{id}/training`.
+ */
+export type NewTraining = {
+/**
+ * Any of the creature's masses or links. With none, it is the creature that has the scene's first muscle.
+ */
+ids?: Array<Id>,
+/**
+ * Which way it should go: `left` or `right`. If left out, that is the side on which it has more room.
+ */
+towards?: Side,
+/**
+ * How many gaits to try, from 1 to 10,000; 1,000 if left out.
+ */
+trials?: number,
+/**
+ * The same seed, creature and ground give the same gait; 1 if left out.
+ */
+seed?: number, };
 
 /**
  * The body of `POST /rooms/{id}/versions`.
@@ -2142,22 +2163,22 @@ damping: number,
 /**
  * The length at which it neither pulls nor pushes.
  */
-rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
+rest_length: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
  * New values for one spring.
  */
-export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
+export type SpringEdit = { id: Id, stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
  *New values for some properties of [`SpringParts`].
  */
-export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
+export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
  *New values for some properties of [`Spring`].
  */
-export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, };
+export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
  * How the room is running.
@@ -2291,6 +2312,47 @@ edits: Array<PastEdit>,
 versions: Array<Version>, };
 
 export type Tool = "usual" | "construct" | "feed";
+
+/**
+ * A room's present or last training. Distances are in the scene's units of length, for one trial.
+ */
+export type Training = { state: TrainingState,
+/**
+ * The muscles that it tunes.
+ */
+muscles: Array<Id>, towards: Side | null,
+/**
+ * Whether it must walk back too, since its wave reverses at walls. A distance is then the mean of both ways.
+ */
+returns: boolean, trials: number, trials_done: number,
+/**
+ * The simulated time over which a trial's distance is measured.
+ */
+time: number,
+/**
+ * How far the creature went as it was.
+ */
+first: number,
+/**
+ * How far it went with the best gait so far.
+ */
+best: number,
+/**
+ * The trials that set a record, in order.
+ */
+records: Array<TrainingRecord>,
+/**
+ * Why it failed, or ended early.
+ */
+message: string | null, };
+
+export type TrainingRecord = {
+/**
+ * Counted from 1.
+ */
+trial: number, distance: number, };
+
+export type TrainingState = "none" | "running" | "applied" | "unchanged" | "failed";
 
 /**
  * Mirrors, scales and rotates masses and notes, in that order, about the middle of the box around them. Velocities turn

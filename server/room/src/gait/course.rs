@@ -9,7 +9,7 @@ use super::fit::as_known;
 
 /// How long [`heading`] watches a machine, in natural times, and the most work that it spends on that.
 const HEADING_TIME: f64 = 16.0;
-const HEADING_WORK: u64 = 1_000_000;
+const HEADING_WORK: u64 = 8_000_000;
 
 /// A creature with nothing but the ground around it, and no side walls to end its walk.
 pub struct Course {
