@@ -9,9 +9,9 @@ use utoipa::ToSchema;
 
 use crate::xsp::Warning;
 use crate::{
-    AddControl, AddNote, AddReadout, BlowUp, ChangeControls, ChangeNotes, ChangeReadouts, DriveKey, HingePatch, Id,
-    MassPatch, Measure, MemberId, NamedMeasure, Point, Presence, Role, SetControl, SettingsPatch, SkinPatch,
-    SpringPatch, Take, excerpt,
+    AddControl, AddNote, AddReadout, BlowUp, ChangeControls, ChangeEntrant, ChangeNotes, ChangeReadouts, CoursePatch,
+    DriveKey, Enter, HingePatch, Id, MassPatch, Measure, MemberId, NamedMeasure, Point, Presence, Role, SetControl,
+    SettingsPatch, SkinPatch, SpringPatch, Take, Withdraw, excerpt,
 };
 
 /// A text message from a client.
@@ -227,6 +227,17 @@ pub enum Command {
     /// As `insert`, but converts the file's creatures and motor-driven machines so that they move here as they did under
     /// the file's own gravity, viscosity, contacts and wave.
     InsertFitted(Insert),
+    /// Changes the scene's course, or gives it one.
+    SetCourse(Box<CoursePatch>),
+    Enter(Enter),
+    Withdraw(Withdraw),
+    ChangeEntrant(Box<ChangeEntrant>),
+    /// Goes back to the start, lines the entrants up, counts down and runs.
+    #[serde(deserialize_with = "no_fields")]
+    StartRace,
+    /// Ends the race, and ranks the entrants as they stand.
+    #[serde(deserialize_with = "no_fields")]
+    StopRace,
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.
@@ -429,6 +440,8 @@ impl Command {
             Self::Revert(_) => Role::Host,
             Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) | Self::Take(_) => Role::Play,
             Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart | Self::SetControl(_) => Role::Play,
+            Self::Enter(enter) if enter.ids.is_none() => Role::Play,
+            Self::Withdraw(_) | Self::ChangeEntrant(_) | Self::StartRace | Self::StopRace => Role::Play,
             Self::Batch(batch) => batch.commands.iter().map(Self::needs).max().unwrap_or(Role::Play),
             Self::KeepDesign(inner) => inner.command.needs(),
             _ => Role::Edit,

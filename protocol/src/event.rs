@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     AnswerNews, Change, ClassNews, Code, ContactForce, Delta, Holding, Id, LessonNews, Limits, Member, MemberId,
-    MemberPresence, Outcome, Readings, Refusal, Scene, TakenMachine,
+    MemberPresence, Outcome, Race, Readings, Refusal, Scene, TakenMachine,
 };
 
 /// A text message from the server.
@@ -82,6 +82,11 @@ pub enum Event {
     /// Who drives which machine. It comes on each change, and after `welcome` and `snapshot` if any is taken.
     Machines {
         taken: Vec<TakenMachine>,
+    },
+    /// The race, or null once the scene has no course. It comes when the phase, the entrants or their times change, and
+    /// after `welcome` and `snapshot` if there is a course.
+    Race {
+        race: Option<Race>,
     },
 }
 

@@ -54,6 +54,7 @@ impl Limits {
     /// Checks `count` against [`ObjectKind::most`].
     pub(crate) fn check_count(kind: ObjectKind, count: usize) -> Result<(), Refusal> {
         match kind.most().filter(|&most| count > most) {
+            Some(1) => Err(Code::Limit.because(format!("a scene may hold only one {}", kind.name()))),
             Some(most) => Err(Code::Limit.because(format!("a scene may hold at most {most} {}", kind.list()))),
             None => Ok(()),
         }

@@ -53,6 +53,8 @@ pub enum Code {
     Unavailable,
     /// A fault in the server.
     Internal,
+    /// A race is on, and this could change its result.
+    Racing,
 }
 
 impl Code {
@@ -63,7 +65,7 @@ impl Code {
             Self::BadKey => 401,
             Self::Forbidden | Self::Locked => 403,
             Self::NotFound => 404,
-            Self::Held | Self::Conflict | Self::NothingToDo | Self::Replaced | Self::Moved => 409,
+            Self::Held | Self::Conflict | Self::NothingToDo | Self::Replaced | Self::Moved | Self::Racing => 409,
             Self::Outdated => 412,
             Self::Limit => 413,
             Self::BadValue | Self::BadFile | Self::NoSuchObject | Self::Stale | Self::OverBudget => 422,

@@ -49,6 +49,7 @@ pub fn types() -> String {
     all.visit::<crate::ClassDetails>();
     all.visit::<crate::ClassTable>();
     all.visit::<crate::Columns>();
+    all.visit::<crate::ClassRace>();
     all.visit::<crate::ClassReport>();
     all.visit::<crate::ClassName>();
     all.visit::<crate::PageTurn>();
@@ -156,7 +157,7 @@ fn kinds() -> String {
     let rows: String = ObjectKind::ALL.iter().map(row).collect();
     format!(
         "/** The kinds of object, in the order in which they are added. A reference holds an id, or a list of them. The\n \
-         * tables of notes, controls and readouts are empty until `annotation-tables.js` is imported. */\n\
+         * tables of notes and the other annotations are empty until `annotation-tables.js` is imported. */\n\
          export const KINDS = /** @type {{const}} */ ({{\n{rows}}});\n"
     )
 }

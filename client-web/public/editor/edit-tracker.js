@@ -10,7 +10,7 @@ import { isStep, isUndoable } from "../room/pending-undo.js";
 
 const FAULTS = ["unavailable", "internal", "no_such_object", "stale"];
 /** Refusals that are part of working together or of a lesson, and no cause for alarm. */
-const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget"];
+const ORDINARY = ["held", "conflict", "nothing_to_do", "locked", "over_budget", "racing"];
 
 export class EditTracker {
   /** Whether the last edit was lost, rather than stored, or refused by the rules there and then. */

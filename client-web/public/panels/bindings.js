@@ -57,8 +57,10 @@ const IN_FORCE = { radius: "radius", wall_grip: "elasticity" };
 export function objectBinding(editor, kind, name, objects) {
   const property = propertiesOf(kind)[name];
   const fallback = kind === "mass" && IN_FORCE[name];
-  /** @type {`change_${(typeof KINDS)[ObjectKind]["list"]}`} */
-  const type = `change_${KINDS[kind].list}`;
+  // A course and its entrants have commands of their own, and are never selected.
+  const type = /** @type {`change_${(typeof KINDS)[Exclude<ObjectKind, "course" | "entrant">]["list"]}`} */ (
+    `change_${KINDS[kind].list}`
+  );
   /** @param {SceneObject} object */
   const current = (object) => (property.motion && object.objectKind === "mass" ? editor.room.stateOf(object) : object);
   const inForce = () => (fallback && objects()[0] ? Number(Reflect.get(objects()[0], fallback)) : undefined);

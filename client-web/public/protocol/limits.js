@@ -22,7 +22,7 @@ export const ROLES = ["view","play","edit","host"];
 export const WITHHELD_QUANTITIES = ["fx","fy","force","kinetic","elastic","potential","dissipated","hands","drivers","initial","torque","pressure","normal_x","normal_y","friction_x","friction_y"];
 
 /** What takes the place of a hidden value, by kind and property. */
-export const HIDDEN_STAND_INS = {"control":{},"hinge":{},"mass":{"mass":1.0},"note":{},"readout":{},"skin":{},"spring":{"damping":1.0,"stiffness":1.0}};
+export const HIDDEN_STAND_INS = {"control":{},"course":{},"entrant":{},"hinge":{},"mass":{"mass":1.0},"note":{},"readout":{},"skin":{},"spring":{"damping":1.0,"stiffness":1.0}};
 
 /** The most that a lesson may hold. Text is counted in characters. */
 export const LESSON_LIMITS = {"answer":2000,"comment":1000,"description":200,"guide":20000,"hidden_values":50,"id":64,"option":300,"options":12,"pages":50,"points":100,"prompt":1000,"questions":200,"text":10000,"title":120,"unit":20};

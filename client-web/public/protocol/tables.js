@@ -191,7 +191,7 @@ export const MASS_PART_DEFAULTS = {"clings":false,"clock":0.0,"colour":null,"dri
 export const SPRING_PART_DEFAULTS = {"breaks_at":null,"broken":false,"colour":null,"contraction":0.0,"friction":0.5,"hide_damping":false,"hide_stiffness":false,"kind":"spring","locked":false,"muscle":0.0,"muscle_phase":0.0,"name":"","one_way":false,"own_amplitude":0.5,"own_backwards":false,"own_phase":0.0,"own_reverses":false,"own_speed":null,"own_wall":"none","pull":0.3,"pull_key":"none","pull_time":0.5,"relax_key":"none","release_key":"none","rigidity":1.0,"solid":false,"style":"line","thickness":4.0};
 
 /** The kinds of object, in the order in which they are added. A reference holds an id, or a list of them. The
- * tables of notes, controls and readouts are empty until `annotation-tables.js` is imported. */
+ * tables of notes and the other annotations are empty until `annotation-tables.js` is imported. */
 export const KINDS = /** @type {const} */ ({
   mass: { list: "masses", references: [], properties: MASS_PROPERTIES, defaults: MASS_PART_DEFAULTS },
   spring: { list: "springs", references: ["a","b"], properties: SPRING_PROPERTIES, defaults: SPRING_PART_DEFAULTS },
@@ -200,4 +200,6 @@ export const KINDS = /** @type {const} */ ({
   note: { list: "notes", references: [], properties: /** @type {typeof import("./annotation-tables.js").NOTE_PROPERTIES} */ ({}), defaults: {} },
   control: { list: "controls", references: ["masses","springs","hinges","skins"], properties: /** @type {typeof import("./annotation-tables.js").CONTROL_PROPERTIES} */ ({}), defaults: {} },
   readout: { list: "readouts", references: ["masses","springs","hinges","skins"], properties: /** @type {typeof import("./annotation-tables.js").READOUT_PROPERTIES} */ ({}), defaults: {} },
+  course: { list: "courses", references: [], properties: /** @type {typeof import("./annotation-tables.js").COURSE_PROPERTIES} */ ({}), defaults: {} },
+  entrant: { list: "entrants", references: ["masses"], properties: /** @type {typeof import("./annotation-tables.js").ENTRANT_PROPERTIES} */ ({}), defaults: {} },
 });

@@ -20,7 +20,7 @@ const EXISTENCE = "existence";
 
 /** @type {(command: Command) => Target[]} */
 export const targetsOf = (command) =>
-  "ids" in command ? command.ids : command.type === "change_settings" ? [SETTINGS] : [];
+  "ids" in command ? (command.ids ?? []) : command.type === "change_settings" ? [SETTINGS] : [];
 
 /** @type {(scene: Seen["scene"]) => number} */
 export const lastIdOf = (scene) => scene.all().reduce((last, { id }) => Math.max(last, id), 0);

@@ -33,7 +33,7 @@ export function retarget(command, find) {
       Reflect.set(copy, name, found);
     }
     if (copy.type === "batch") copy.commands = copy.commands.flatMap(rewrite);
-    else if ("ids" in copy) copy.ids = copy.ids.flatMap((id) => follow(id) ?? []);
+    else if ("ids" in copy && copy.ids) copy.ids = copy.ids.flatMap((id) => follow(id) ?? []);
     return sizeOf(copy) === 0 && sizeOf(part) > 0 ? [] : [copy];
   };
   return rewrite(command)[0];
@@ -41,4 +41,4 @@ export function retarget(command, find) {
 
 /** @type {(command: Command) => number} */
 const sizeOf = (command) =>
-  command.type === "batch" ? command.commands.length : "ids" in command ? command.ids.length : 1;
+  command.type === "batch" ? command.commands.length : "ids" in command ? (command.ids?.length ?? 1) : 1;

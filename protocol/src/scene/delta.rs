@@ -32,16 +32,12 @@ impl Delta {
         let only_names = |patch: &dyn PropertyValues| {
             patch.properties().iter().enumerate().all(|(index, it)| it.name == "name" || patch.value(index).is_none())
         };
+        let is_inert = |kind: ObjectKind| kind.is_annotation() && !kind.is_of_race();
         match self {
-            Self::Add(objects) => objects.iter().all(|object| object.kind().is_annotation()),
-            Self::Remove(ids) => {
-                ObjectKind::ALL.iter().all(|&kind| kind.is_annotation() || ids.of_kind(kind).is_empty())
-            }
+            Self::Add(objects) => objects.iter().all(|object| is_inert(object.kind())),
+            Self::Remove(ids) => ObjectKind::ALL.iter().all(|&kind| is_inert(kind) || ids.of_kind(kind).is_empty()),
             Self::SetSettings { .. } => false,
-            _ => {
-                self.patched_kind().is_some_and(ObjectKind::is_annotation)
-                    || self.patches().all(|(_, it)| only_names(it))
-            }
+            _ => self.patched_kind().is_some_and(is_inert) || self.patches().all(|(_, it)| only_names(it)),
         }
     }
 

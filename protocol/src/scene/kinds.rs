@@ -20,13 +20,20 @@ super::declare_kinds::object_kinds! {
         (Note, NotePatch, NoteEdit, SetNotes, note, notes)
         (Control, ControlPatch, ControlEdit, SetControls, control, controls)
         (Readout, ReadoutPatch, ReadoutEdit, SetReadouts, readout, readouts)
+        (Course, CoursePatch, CourseEdit, SetCourses, course, courses)
+        (Entrant, EntrantPatch, EntrantEdit, SetEntrants, entrant, entrants)
     }
 }
 
 impl ObjectKind {
-    /// Whether it is only for people to read or use. An annotation joins nothing, and the physics passes over it.
+    /// Whether it is for people to read or use. An annotation joins nothing and exerts no force.
     pub fn is_annotation(self) -> bool {
-        matches!(self, Self::Note | Self::Control | Self::Readout)
+        matches!(self, Self::Note | Self::Control | Self::Readout) || self.is_of_race()
+    }
+
+    /// Whether it sets a race up. These are the annotations that the physics heeds.
+    pub fn is_of_race(self) -> bool {
+        matches!(self, Self::Course | Self::Entrant)
     }
 
     /// The most objects of this kind in a scene, where that is fewer than [`Limits`](crate::Limits) allow.
@@ -34,6 +41,8 @@ impl ObjectKind {
         match self {
             Self::Note => Some(200),
             Self::Control | Self::Readout => Some(50),
+            Self::Course => Some(1),
+            Self::Entrant => Some(60),
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 mod change;
 mod colour;
 mod control;
+mod course;
 mod declare;
 mod declare_kinds;
 mod delta;
@@ -33,6 +34,7 @@ use std::fmt;
 pub use change::Change;
 pub use colour::Colour;
 pub use control::*;
+pub use course::*;
 pub use hinge::*;
 pub use keys::*;
 pub use kinds::*;

@@ -35,7 +35,7 @@ use crate::{Code, Id, Limits, Refusal, Scene};
 /// The first line of a file.
 pub const HEADER: &str = "#1.0 *** XSpringies data file";
 /// The newest version of Springroom's own lines. Version 2 has solid contacts, hinges and skins. Version 3 has names,
-/// notes, controls, readouts and the looks of lab kit.
+/// notes, controls, readouts, races and the looks of lab kit.
 pub const FORMAT: u32 = 3;
 
 /// Reads a file as it is on disk: gzipped or not, in any usual encoding.

@@ -36,6 +36,10 @@ pub enum Directive {
 }
 
 impl Directive {
+    pub(crate) fn only_reveals(&self) -> bool {
+        if let Self::InScene(_, directive) = self { directive.only_reveals() } else { matches!(self, Self::Reveal) }
+    }
+
     /// What it does to the hidden values of `scene`.
     pub fn changes_to_secrets(&self, scene: &Scene) -> Vec<Delta> {
         match self {

@@ -10,6 +10,7 @@ use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Point, Scene, WarmS
 use crate::baseline::Baseline;
 use crate::hand::Hand;
 use crate::lesson::LessonChange;
+use crate::race::RaceState;
 use crate::receipts::Receipt;
 
 /// `[x, y, vx, vy]`, and the driver's clock.
@@ -56,6 +57,7 @@ pub enum Record {
     /// The mass by which a member has taken a machine.
     Driver(MemberId, Option<Id>),
     Keys(HeldKeys),
+    Race(Box<RaceState>),
 }
 
 impl Record {
@@ -70,6 +72,7 @@ impl Record {
             Self::WarmStarts(warm_starts) => warm_starts.len(),
             Self::Lesson(LessonChange::Deleted(objects)) => objects.len(),
             Self::Keys(keys) => keys.len(),
+            Self::Race(race) => race.held.len() + race.result.as_ref().map_or(0, |result| result.standings.len()),
             _ => 0,
         }
     }

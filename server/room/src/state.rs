@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use springroom_physics::{ENGINE_VERSION, HeldKeys, Machine, Progress, Simulation};
-use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, Scene, SceneError};
+use springroom_protocol::{BlowUp, Delta, Id, Mass, MemberId, RacePhase, Scene, SceneError};
 
 use crate::baseline::Baseline;
 use crate::hand::Hand;
 use crate::lesson::Lesson;
 use crate::pages::{Bookmark, PageWork};
+use crate::race::RaceState;
 use crate::receipts::Receipts;
 use crate::record::{Entry, Motion, Record, Run, motion_of};
 use crate::stored::Moment;
@@ -39,6 +40,8 @@ pub struct Checkpoint {
     drivers: BTreeMap<MemberId, Id>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     keys: HeldKeys,
+    #[serde(default, skip_serializing_if = "RaceState::is_blank")]
+    race: RaceState,
 }
 
 impl Checkpoint {
@@ -60,6 +63,7 @@ impl Checkpoint {
             lesson: Lesson::default(),
             drivers: BTreeMap::new(),
             keys: HeldKeys::new(),
+            race: RaceState::default(),
         }
     }
 
@@ -105,6 +109,7 @@ pub struct State {
     lesson: Lesson,
     /// The mass by which each has taken their machine.
     drivers: BTreeMap<MemberId, Id>,
+    race: RaceState,
 }
 
 impl State {
@@ -126,7 +131,9 @@ impl State {
             receipts: checkpoint.receipts,
             lesson: checkpoint.lesson,
             drivers: checkpoint.drivers,
+            race: RaceState::default(),
         };
+        state.set_race(checkpoint.race);
         state.simulation.set_keys(checkpoint.keys);
         state.set_hovered(checkpoint.hovered);
         for (member, hand) in checkpoint.hands {
@@ -206,6 +213,7 @@ impl State {
             lesson: self.lesson.clone(),
             drivers: self.drivers.clone(),
             keys: self.keys().clone(),
+            race: self.race.clone(),
         }
     }
 
@@ -262,6 +270,10 @@ impl State {
 
     pub fn keys(&self) -> &HeldKeys {
         self.simulation.keys()
+    }
+
+    pub fn race(&self) -> &RaceState {
+        &self.race
     }
 
     pub fn baseline(&self) -> Option<&Baseline> {
@@ -330,6 +342,7 @@ impl State {
                 Record::Driver(member.clone(), before)
             }
             Record::Keys(keys) => Record::Keys(self.simulation.set_keys(keys.clone())),
+            Record::Race(race) => Record::Race(self.set_race(RaceState::clone(race)).into()),
             Record::Receipt(receipt) => {
                 self.receipts.add(receipt.clone());
                 return Ok(None);
@@ -355,10 +368,18 @@ impl State {
         before
     }
 
+    fn set_race(&mut self, race: RaceState) -> RaceState {
+        self.simulation.set_timing(race.phase == RacePhase::Running);
+        let changed = &race.held ^ &self.race.held;
+        let before = replace(&mut self.race, race);
+        self.hold_or_free(changed);
+        before
+    }
+
     fn hold_or_free(&mut self, masses: impl IntoIterator<Item = Id>) {
         for id in masses {
             let carried = self.holder(id).is_some_and(|holder| !self.hands[holder].is_tug());
-            self.simulation.hold(id, carried || self.hovered.contains(&id));
+            self.simulation.hold(id, carried || self.hovered.contains(&id) || self.race.held.contains(&id));
         }
     }
 

@@ -10,6 +10,7 @@ mod export;
 mod headings;
 mod hidden_values;
 mod lessons;
+mod machines;
 mod pages;
 mod results;
 mod scoring;

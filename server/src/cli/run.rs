@@ -4,19 +4,20 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use springroom_physics::{Progress, Simulation};
-use springroom_protocol::xsp;
+use springroom_protocol::{Scene, xsp};
+use springroom_room::run_race;
 
 use super::limits::SceneLimits;
 use super::machine::MachineSettings;
 use super::progress::Bar;
 use super::{CliResult, print};
 use crate::formats::csv::Dialect;
-use crate::formats::scene_file;
+use crate::formats::{scene_file, standings};
 use crate::runs::probes::Probes;
 use crate::runs::sampling::{self, DEFAULT_INTERVAL, Sampler};
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("length").required(true)))]
+#[command(group(ArgGroup::new("length").required(true)), group(ArgGroup::new("table").args(["csv", "race"])))]
 pub struct Run {
     /// An .xsp file or a scene in JSON, gzipped or not, or - for standard input
     file: PathBuf,
@@ -26,6 +27,9 @@ pub struct Run {
     /// Time units to run for, at the automatic step if the scene has that on; the last step is shortened to end there
     #[arg(long, value_name = "T", group = "length", value_parser = duration)]
     time: Option<f64>,
+    /// Run the race that the scene is set up for, with nobody driving, and write its results as CSV
+    #[arg(long, group = "length")]
+    race: bool,
     #[command(flatten)]
     machine: MachineSettings,
     /// Write here instead of to standard output; gzipped if the name ends in .gz
@@ -41,7 +45,7 @@ pub struct Run {
     #[arg(long, value_name = "T", requires = "csv", default_value_t = DEFAULT_INTERVAL, value_parser = interval)]
     every: f64,
     /// Which spreadsheets the CSV is for
-    #[arg(long, requires = "csv", default_value = "comma")]
+    #[arg(long, requires = "table", default_value = "comma")]
     dialect: Dialect,
     #[command(flatten)]
     limits: SceneLimits,
@@ -58,10 +62,20 @@ fn interval(text: &str) -> Result<f64, &'static str> {
     duration(text).ok().filter(|&time| time > 0.0).ok_or("it must be a number above 0")
 }
 
+fn write(output: Option<PathBuf>, result: Vec<u8>) -> CliResult {
+    match output.filter(|path| path != "-") {
+        Some(path) => Ok(scene_file::write(&path, &result)?),
+        None => print(result),
+    }
+}
+
 impl Run {
     pub fn execute(self) -> CliResult {
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
         scene_file::warnings(&self.file, &file).for_each(|warning| eprintln!("{warning}"));
+        if self.race {
+            return self.race(file.scene);
+        }
         let name = self.file.display();
         let steps = self.steps.unwrap_or(u64::MAX);
         // An adaptive step has no set length, so there this is only a guess.
@@ -85,9 +99,16 @@ impl Run {
             Some(sampler) => sampling::csv(sampler.finish(&mut simulation), self.dialect),
             None => xsp::write(simulation.scene()).into(),
         };
-        match self.output.filter(|path| path != "-") {
-            Some(path) => Ok(scene_file::write(&path, &result)?),
-            None => print(result),
-        }
+        write(self.output, result)
+    }
+
+    fn race(self, scene: Scene) -> CliResult {
+        let (name, settings, mut bar) = (self.file.display(), scene.settings().clone(), Bar::new());
+        let time_limit = scene.courses().next().map_or(1.0, |course| course.time_limit);
+        let show = move |so_far: &Progress| bar.show(so_far, so_far.time / time_limit);
+        let race = run_race(scene, (&self.limits).into(), &self.machine.machine(), show);
+        let race = race.map_err(|refusal| format!("{name}: {refusal}"))?;
+        race.notice.iter().for_each(|notice| eprintln!("{name}: {notice}"));
+        write(self.output, standings::csv(&race, &settings, self.dialect))
     }
 }

@@ -114,6 +114,10 @@ impl LocalRoom {
         self.rooms.latest_work(&self.id, scene).await
     }
 
+    pub async fn machine(&self) -> Result<Scene, Refusal> {
+        self.rooms.machine(&self.id).await
+    }
+
     pub async fn glance(&self) -> Result<GlanceReport, Refusal> {
         self.rooms.glance(&self.id).await
     }
@@ -148,6 +152,14 @@ impl Location {
         match self {
             Self::Local(room) => room.latest_work(scene).await,
             Self::Remote(room) => room.call(Call::LatestWork(scene)).await,
+        }
+    }
+
+    /// See [`Rooms::machine`].
+    pub async fn machine(self) -> Result<Scene, Refusal> {
+        match self {
+            Self::Local(room) => room.machine().await,
+            Self::Remote(room) => room.call(Call::Machine).await,
         }
     }
 

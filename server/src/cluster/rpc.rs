@@ -28,6 +28,8 @@ pub enum Call {
     LatestWork(usize),
     /// Answered with a `GlanceReport`.
     Glance,
+    /// Answered with a `Scene` that has only the room's machine.
+    Machine,
 }
 
 impl RemoteRoom {
@@ -62,6 +64,7 @@ pub async fn answer(room: &LocalRoom, call: Result<Call, Refusal>) -> Bytes {
         Ok(Call::LatestScene) => reply(room.latest_scene().await).await,
         Ok(Call::LatestWork(scene)) => reply(room.latest_work(scene).await).await,
         Ok(Call::Glance) => reply(room.glance().await).await,
+        Ok(Call::Machine) => reply(room.machine().await).await,
         Err(refusal) => reply(Err::<(), _>(refusal)).await,
     }
 }

@@ -5,3 +5,4 @@ pub mod csv;
 pub mod file_name;
 pub mod picture;
 pub mod scene_file;
+pub mod standings;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use springroom_protocol::{Glance, GlanceReport, Refusal, Role, Scene};
-use springroom_room::Room;
+use springroom_protocol::{Glance, GlanceReport, LARGEST_ENTRANT, Refusal, Role, Scene};
+use springroom_room::{Room, pick_machine};
 use tokio::time::sleep;
 
 use super::codec::{self, LoadError};
@@ -80,6 +80,16 @@ impl Rooms {
         };
         let last = activity.last_glance.lock().clone();
         Ok(GlanceReport::new(last.unwrap_or_else(blank), true))
+    }
+
+    /// The machine that the room would enter for a race, as it was built.
+    pub async fn machine(self: &Arc<Self>, id: &str) -> Result<Scene, Refusal> {
+        let (handle, limits, _turn) = (self.handle(id), self.config.limits, self.read_turn(id).await);
+        let moment = match handle.unless_overloaded(handle.inspect(Room::moment)).await {
+            Some(moment) => moment?,
+            None => self.latest_scene(id).await?.into(),
+        };
+        off_thread(move || pick_machine(&moment.into_start(limits), LARGEST_ENTRANT)).await
     }
 
     /// The room's scene with every acknowledged edit. That of an overloaded room comes from the store, and may be at

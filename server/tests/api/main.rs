@@ -18,6 +18,7 @@ mod library_lessons;
 mod manual;
 mod pages;
 mod play;
+mod races;
 mod rest;
 mod security;
 mod sockets;

@@ -8,7 +8,8 @@ use reqwest::Method;
 use serde_json::Value;
 use springroom_tests::{TestServer, answer};
 
-const PAGES: [&str; 5] = ["api.md", "api-history.md", "api-library.md", "api-classes.md", "api-lessons.md"];
+const PAGES: [&str; 6] =
+    ["api.md", "api-history.md", "api-library.md", "api-classes.md", "api-lessons.md", "api-races.md"];
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name)).unwrap()

@@ -45,6 +45,20 @@ fn run_writes_a_gzipped_file_and_finds_it_by_its_bare_name() {
 }
 
 #[test]
+fn run_times_a_race_and_says_when_a_scene_has_none() {
+    let workdir = WorkDir::new();
+    workdir.write(
+        "race.xsp",
+        "frce 0 1 1 90\nmass 1 99 99 0 0 1 1\n+course 1 start 200 finish 250\n+entrant 1 masses 1 name Ball",
+    );
+    let results = workdir.run("run race --race --dialect semicolon").out;
+    let cells: Vec<_> = results.lines().nth(1).unwrap().split(';').collect();
+    let ["1", "Ball", "", time, "50,0", "finished"] = cells[..] else { panic!("{results}") };
+    assert!((time.replace(',', ".").parse::<f64>().unwrap() - 10.0).abs() < 1e-4, "{time}");
+    assert!(workdir.run("run falling --race").err.contains("no start and finish"));
+}
+
+#[test]
 fn warnings_go_to_standard_error_with_the_file_and_line() {
     let workdir = WorkDir::new();
     workdir.write("odd.xsp", &format!("{FALLING}zoom 2\n"));

@@ -8,6 +8,7 @@ mod hand_outs;
 mod harness;
 mod pages;
 mod proxy;
+mod races;
 mod routing;
 mod space;
 mod writers;

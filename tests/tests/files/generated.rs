@@ -9,8 +9,8 @@ use std::fs;
 use std::path::Path;
 
 use springroom_protocol::{
-    ControlPatch, Mass, MassPartsPatch, MassPatch, NotePatch, Patch, ReadoutPatch, SettingsPatch, Spring,
-    SpringPartsPatch, SpringPatch, typescript,
+    ControlPatch, CoursePatch, EntrantPatch, Mass, MassPartsPatch, MassPatch, NotePatch, Patch, ReadoutPatch,
+    SettingsPatch, Spring, SpringPartsPatch, SpringPatch, typescript,
 };
 
 fn holds(path: &str, expected: &str) {
@@ -74,6 +74,8 @@ fn generated_manual_matches_the_protocol() {
         section("Notes", &NotePatch::of(&Default::default())),
         section("Controls", &ControlPatch::of(&Default::default())),
         section("Readouts", &ReadoutPatch::of(&Default::default())),
+        section("The course", &CoursePatch::of(&Default::default())),
+        section("Entrants", &EntrantPatch::of(&Default::default())),
     ];
     holds("../docs/properties.md", &(head.to_owned() + &sections.concat()));
 }

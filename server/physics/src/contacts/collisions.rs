@@ -11,6 +11,7 @@ use springroom_protocol::Id;
 use super::grid::{Disc, Grid};
 use crate::bodies::{Bodies, Phase, Vectors};
 use crate::machine::Executor;
+use crate::step::Lanes;
 
 /// Room is reserved for this many pairs for each mass. Discs that only touch have three.
 const PAIRS_EACH: usize = 8;
@@ -25,10 +26,12 @@ type Pair = ([Id; 2], [u32; 2]);
 pub struct Collisions {
     grid: Grid,
     pairs: Vec<Pair>,
+    lanes: Lanes,
 }
 
 impl Collisions {
-    pub fn prepare(&mut self, bodies: &Bodies) {
+    pub fn prepare(&mut self, bodies: &Bodies, lanes: Lanes) {
+        self.lanes = lanes;
         self.grid.prepare(bodies);
         self.pairs.clear();
         self.pairs.reserve(PAIRS_EACH * bodies.len());
@@ -100,6 +103,7 @@ impl Collisions {
     }
 
     fn bounce_found(&mut self, bodies: &Bodies, Phase { position: [x, y], velocity }: &mut Phase) {
+        self.pairs.retain(|&(_, [i, j])| self.lanes.get(i as usize).meets(self.lanes.get(j as usize)));
         self.pairs.sort_unstable_by_key(|&(ids, _)| ids);
         self.pairs.dedup();
         for [i, j] in self.pairs.iter().map(|(_, pair)| pair.map(|index| index as usize)) {

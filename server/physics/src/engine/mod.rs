@@ -24,7 +24,7 @@ use crate::machine::Executor;
 use crate::parts::{self, PARTS, Part};
 use crate::solid::Solid;
 use crate::solvers::Integrator;
-use crate::step::{AuxiliaryState, BuildContext, Stage, StepEvent, Tether};
+use crate::step::{AuxiliaryState, BuildContext, Lanes, Stage, StepEvent, Tether};
 
 #[derive(Debug, Clone, Default)]
 pub struct Engine {
@@ -72,7 +72,7 @@ impl Engine {
         self.integrator.prepare(settings, bodies.len(), self.forces.springs.len());
         self.walls = Walls::new(scene);
         if settings.collisions && !settings.is_solid() {
-            self.collisions.get_or_insert_default().prepare(bodies);
+            self.collisions.get_or_insert_default().prepare(bodies, Lanes::of(scene, bodies));
         } else {
             self.collisions = None;
         }

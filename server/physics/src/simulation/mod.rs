@@ -1,12 +1,14 @@
 //! A scene in motion: the crate's public face.
 
 mod auto_step;
+mod finish_line;
 mod measuring;
 mod progress;
 mod running;
 
 use std::collections::{BTreeSet, VecDeque};
 
+use finish_line::FinishLine;
 pub use progress::Progress;
 use springroom_protocol::{Change, Delta, Id, Scene, SceneError, WarmStart};
 
@@ -37,6 +39,9 @@ pub struct Simulation {
     held: BTreeSet<Id>,
     tethers: Vec<Tether>,
     keys: HeldKeys,
+    /// See [`Self::set_timing`].
+    is_timing: bool,
+    finish_line: Option<FinishLine>,
     detector: BlowUpDetector,
     /// The last step's events that have not yet been turned into edits.
     events: VecDeque<StepEvent>,
@@ -64,6 +69,8 @@ impl Simulation {
             held: BTreeSet::new(),
             tethers: Vec::new(),
             keys: HeldKeys::new(),
+            is_timing: false,
+            finish_line: None,
             detector: BlowUpDetector::default(),
             events: VecDeque::new(),
             steps,

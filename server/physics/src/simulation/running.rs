@@ -2,7 +2,7 @@
 
 use springroom_protocol::{BlowUp, Change, Delta, Id, Mass};
 
-use super::{Progress, Simulation};
+use super::{FinishLine, Progress, Simulation};
 use crate::blow_up::CHECK_EVERY;
 use crate::engine::{Engine, StepReport};
 use crate::machine::Executor;
@@ -125,6 +125,7 @@ impl Simulation {
             self.edited = false;
             engine.prepare(&self.scene, &self.held, &self.tethers);
             engine.press(&self.scene, &self.keys);
+            self.finish_line = self.is_timing.then(|| FinishLine::of(&self.scene, &engine.bodies)).flatten();
             self.detector.resume(engine, self.scene.settings(), self.steps, self.time);
         }
         let (scene, revision) = (&self.scene, self.revision);
@@ -140,6 +141,9 @@ impl Simulation {
         self.events.clear();
         if !is_replay {
             self.events.extend(&engine.events);
+            if let Some(line) = &self.finish_line {
+                self.events.extend(line.events(engine, self.time, report.h));
+            }
         }
         report
     }

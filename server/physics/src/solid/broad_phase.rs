@@ -7,6 +7,7 @@ use super::box_tree::{Bounds, BoxTree};
 use super::contact::{Obstacle, Pair, Path, SLOP};
 use super::layout::Layout;
 use super::sleep::Sleepers;
+use crate::step::Lane;
 
 /// The pairs that each search may find. With the spare ones, this bounds a step when very many masses are in one place.
 const PAIRS_EACH: usize = 24;
@@ -78,7 +79,7 @@ impl BroadPhase {
                 self.found.extend(self.candidates.iter().filter(overlaps));
                 self.work += self.candidates.len() as u64;
             } else {
-                self.tree.build(self.items.iter().copied());
+                self.tree.build(self.items.iter().copied(), |item| lane_of(layout, item));
                 self.search_all(layout);
             }
         }
@@ -111,7 +112,8 @@ impl BroadPhase {
             let moved = Bounds { low: bounds.low + ahead, high: bounds.high + ahead };
             bounds.union(moved).grown(SKIN * disc.radius + ahead.length() / 4.0)
         }));
-        self.tree.build((0..self.items.len() as u32).map(|item| item_bounds(layout, &self.reaches, item)));
+        let reaches = (0..self.items.len() as u32).map(|item| item_bounds(layout, &self.reaches, item));
+        self.tree.build(reaches, |item| lane_of(layout, item));
         let is_whole = self.search_all(layout);
         self.candidates.clear();
         self.candidates.append(&mut self.found);
@@ -167,7 +169,7 @@ impl BroadPhase {
             self.found.truncate(first);
             self.spare_pairs = spare_pairs;
             self.reaches.clear();
-            self.tree.build(self.items.iter().copied());
+            self.tree.build(self.items.iter().copied(), |item| lane_of(layout, item));
             search(self);
         }
     }
@@ -184,7 +186,7 @@ impl BroadPhase {
     ) -> bool {
         let (count, first) = (self.boxes.len() as u32, self.found.len());
         let (most, mut visits) = (first + PAIRS_EACH + self.spare_pairs.min(MOST_VISITS), 0);
-        self.tree.search(&bounds, |other| {
+        self.tree.search(&bounds, lane_of(layout, item), |other| {
             if !is_near(&self.items[other as usize]) {
                 return true;
             }
@@ -260,6 +262,13 @@ fn item_bounds(layout: &Layout, boxes: &[Bounds], item: u32) -> Bounds {
     match item.checked_sub(boxes.len() as u32).map(|capsule| layout.capsule(capsule)) {
         Some(capsule) => boxes[capsule.ends[0] as usize].union(boxes[capsule.ends[1] as usize]).grown(capsule.radius),
         None => boxes[item as usize].grown(layout.disc(item).radius),
+    }
+}
+
+fn lane_of(layout: &Layout, item: u32) -> Lane {
+    match item.checked_sub(layout.discs.len() as u32) {
+        Some(capsule) => layout.capsule(capsule).lane,
+        None => layout.disc(item).lane,
     }
 }
 

@@ -10,7 +10,7 @@ use super::union_find::UnionFind;
 use crate::bodies::rank_of;
 use crate::forces::{Muscle, Wave};
 use crate::parts::is_rod;
-use crate::step::{BuildContext, Stroke};
+use crate::step::{BuildContext, Lane, Lanes, Stroke};
 use crate::vec2::Vec2;
 use crate::world::WallPair;
 
@@ -38,6 +38,7 @@ pub struct Disc {
     /// The first mass of its structure. A nail has none.
     structure: Option<u32>,
     is_food: bool,
+    pub lane: Lane,
     /// The solid links that end on it.
     pub capsules: Vec<u32>,
 }
@@ -49,6 +50,7 @@ pub struct Capsule {
     pub ends: [u32; 2],
     pub radius: f64,
     pub friction: f64,
+    pub lane: Lane,
     structure: Option<u32>,
 }
 
@@ -95,7 +97,7 @@ pub struct Layout {
 const LEAST_RADIUS: f64 = 1e-4;
 
 impl Disc {
-    fn new(mass: &Mass, index: usize, context: &BuildContext) -> Self {
+    fn new(mass: &Mass, index: usize, lane: Lane, context: &BuildContext) -> Self {
         let (parts, is_free) = (&*mass.parts, context.bodies.is_free(index));
         Self {
             id: mass.id,
@@ -117,6 +119,7 @@ impl Disc {
             component: 0,
             structure: None,
             is_food: parts.food && mass.fixed,
+            lane,
             capsules: Vec::new(),
         }
     }
@@ -128,8 +131,9 @@ impl Layout {
         let rank = |id| rank_of(bodies.sorted_ids(), id).expect("objects refer to the scene's masses") as u32;
         let ends = |link: &Spring| [rank(link.a), rank(link.b)];
         let wave = Wave::of(settings);
-        let mut discs: Vec<_> =
-            scene.masses().zip(bodies.in_order()).map(|(mass, index)| Disc::new(mass, index, context)).collect();
+        let lanes = Lanes::of(scene, bodies);
+        let disc = |(mass, index)| Disc::new(mass, index, lanes.get(index), context);
+        let mut discs: Vec<_> = scene.masses().zip(bodies.in_order()).map(disc).collect();
         let anchored: Vec<_> = bodies.in_order().map(|index| bodies.anchored[index]).collect();
         let is_loose = |disc: &u32| !anchored[*disc as usize];
 
@@ -155,7 +159,8 @@ impl Layout {
             if parts.solid {
                 ends.iter().for_each(|&end| discs[end as usize].capsules.push(capsules.len() as u32));
                 let radius = (parts.thickness / 2.0).max(LEAST_RADIUS);
-                capsules.push(Capsule { id, ends, radius, friction: parts.friction, structure });
+                let lane = discs[ends[0] as usize].lane.max(discs[ends[1] as usize].lane);
+                capsules.push(Capsule { id, ends, radius, friction: parts.friction, lane, structure });
             }
             if is_rod(link, settings) && ends.iter().any(|&end| discs[end as usize].is_free) {
                 let (muscle, is_muscle) = (Muscle::of(link, wave), parts.muscle > 0.0);
@@ -226,6 +231,7 @@ impl Layout {
             disc.capsules.iter().any(|&at| self.capsule(at).radius >= disc.radius && self.hits_capsule(other, at))
         };
         self.collisions
+            && first.lane.meets(second.lane)
             && (first.is_free || second.is_free)
             && !(first.is_food || second.is_food)
             && !(self.passes(a, second.structure) || self.passes(b, first.structure))
@@ -233,8 +239,9 @@ impl Layout {
     }
 
     pub fn hits_capsule(&self, disc: u32, capsule: u32) -> bool {
-        let Capsule { ends, structure, .. } = *self.capsule(capsule);
+        let Capsule { ends, lane, structure, .. } = *self.capsule(capsule);
         [disc, ends[0], ends[1]].iter().any(|&disc| self.disc(disc).is_free)
+            && lane.meets(self.disc(disc).lane)
             && !ends.contains(&disc)
             && !self.disc(disc).is_food
             && !self.passes(disc, structure)

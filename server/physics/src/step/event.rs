@@ -2,8 +2,8 @@
 //! that a room can announce and journal them like any other.
 
 use springroom_protocol::{
-    Delta, Driver, HingePatch, Id, Mass, MassParts, MassPatch, Objects, Scene, SettingsPatch, Side, Spring,
-    SpringParts, SpringPatch,
+    Delta, Driver, EntrantPatch, HingePatch, Id, Mass, MassParts, MassPatch, Objects, Scene, SettingsPatch, Side,
+    Spring, SpringParts, SpringPatch,
 };
 
 use crate::vec2::Vec2;
@@ -30,6 +30,10 @@ pub enum StepEvent {
     Starved {
         tail: Id,
     },
+    /// An entrant crossed the finish at this time.
+    Finished(Id, f64),
+    /// A race has reached its time limit.
+    TimeUp,
 }
 
 impl StepEvent {
@@ -74,6 +78,10 @@ impl StepEvent {
                 _ => Vec::new(),
             },
             Self::Starved { tail } => removal(tail).into_iter().collect(),
+            Self::Finished(entrant, time) => {
+                vec![Delta::from_iter(scene.contains(entrant).then(|| (entrant, EntrantPatch::time(Some(time)))))]
+            }
+            Self::TimeUp => Vec::new(),
         }
     }
 }

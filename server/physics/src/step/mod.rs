@@ -3,6 +3,7 @@
 mod auxiliary;
 mod build;
 mod event;
+mod lanes;
 mod reactions;
 mod strokes;
 mod wave_phases;
@@ -10,6 +11,7 @@ mod wave_phases;
 pub use auxiliary::AuxiliaryState;
 pub use build::{Build, BuildContext, Driven, Tether, non_empty};
 pub use event::StepEvent;
+pub use lanes::{Lane, Lanes};
 pub use reactions::Reactions;
 pub use strokes::{Stroke, Strokes};
 pub use wave_phases::WavePhases;

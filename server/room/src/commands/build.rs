@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    AddHinge, AddMass, AddSkin, AddSpring, ChangeMasses, Code, DEFAULT_TIME_STEP, Delta, Hinge, Id, Mass, Objects,
-    Outcome, Patch, Property, Refusal, SceneObject, SettingsPatch, Skin, Spring, Target, excerpt,
+    AddHinge, AddMass, AddSkin, AddSpring, ChangeMasses, Code, DEFAULT_TIME_STEP, Delta, Hinge, Id, Mass, ObjectKind,
+    Objects, Outcome, Patch, Property, Refusal, SceneObject, SettingsPatch, Skin, Spring, Target, excerpt,
 };
 
 use super::design::Intent;
@@ -135,6 +135,8 @@ impl Transaction<'_> {
     /// Adds objects under new ids, and returns those by the old ones. A reference to anything that is not among `objects`
     /// stays as it is.
     pub(super) fn add_copies(&mut self, mut objects: Objects) -> Result<BTreeMap<Id, Id>, Refusal> {
+        // A scene keeps the course that it has.
+        objects.courses.retain(|_| self.state().scene().courses().len() == 0);
         let new_ids: BTreeMap<_, _> = objects.iter().map(|object| (object.id(), self.new_id())).collect();
         self.check_ids()?;
         for object in objects.iter_mut() {
@@ -166,7 +168,8 @@ impl Transaction<'_> {
         let (scene, mut coming) = (self.state().scene(), BTreeSet::new());
         let (fitting, skipped): (Vec<_>, Vec<_>) = objects.iter().partition(|object| {
             let has_its_targets = object.references().all(|id| coming.contains(&id) || scene.contains(id));
-            has_its_targets && !scene.contains(object.id()) && coming.insert(object.id())
+            let is_second_course = object.kind() == ObjectKind::Course && scene.courses().len() > 0;
+            has_its_targets && !is_second_course && !scene.contains(object.id()) && coming.insert(object.id())
         });
         self.add(fitting.into_iter().collect())?;
         Ok(skipped.into_iter().map(|object| object.id()).collect())

@@ -43,6 +43,7 @@ impl Transaction<'_> {
         if self.is_bound_by_locks() {
             return Err(Code::Locked.because("parts of this scene are locked, so only a host can replace it"));
         }
+        self.forget_race()?;
         self.unguarded(|this| {
             this.remove(this.state().scene().objects().map(|object| object.id()).collect())?;
             this.set_start()?;

@@ -1,6 +1,8 @@
 //! Taking a machine, and giving it up.
 
-use springroom_protocol::{Code, Refusal, Take};
+use std::collections::BTreeSet;
+
+use springroom_protocol::{Code, Id, MemberId, Refusal, Take};
 
 use super::Transaction;
 use crate::record::Record;
@@ -17,12 +19,18 @@ impl Transaction<'_> {
             }
             let machine = Structure::machine(self.state().scene(), id).masses;
             self.count_touches(machine.len());
-            let mut others = self.state().drivers().iter().filter(|&(driver, _)| driver != member);
-            if let Some((driver, _)) = others.find(|(_, mass)| machine.contains(mass)) {
+            self.check_not_a_rivals(&machine)?;
+            if let Some(driver) = self.other_driver(&machine) {
                 let name = self.room.connections.member(driver).map_or("someone", |member| &member.name);
                 return Err(Code::Held.because(format!("{name} is driving that machine")));
             }
         }
         self.record(Record::Driver(member.clone(), id))
+    }
+
+    /// Whoever drives `machine`, unless that is the author.
+    pub(super) fn other_driver(&self, machine: &BTreeSet<Id>) -> Option<&MemberId> {
+        let mut others = self.state().drivers().iter().filter(|&(driver, _)| Some(driver) != self.room.author);
+        others.find(|(_, mass)| machine.contains(mass)).map(|(driver, _)| driver)
     }
 }

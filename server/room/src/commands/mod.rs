@@ -5,6 +5,7 @@ mod arrange;
 mod build;
 mod controls;
 mod design;
+mod entrants;
 mod files;
 mod guard;
 mod hands;
@@ -13,6 +14,7 @@ mod machines;
 mod masses;
 mod muscles;
 mod pages;
+mod race;
 mod restore;
 mod run;
 mod secrets;
@@ -23,8 +25,6 @@ mod walls;
 pub use masses::as_set;
 use springroom_protocol::{Code, Command, Outcome, Refusal, Scene};
 pub use transaction::{Context, Effects, Transaction, Undo};
-
-use crate::record::{Record, Run};
 
 impl Transaction<'_> {
     #[deny(clippy::wildcard_enum_match_arm, reason = "the last arm is only for the compiler")]
@@ -44,6 +44,12 @@ impl Transaction<'_> {
             Command::Step(step) => return self.step(step.count.unwrap_or(1)),
             Command::Batch(batch) => return self.batch(&batch.commands),
             Command::KeepDesign(inner) => return self.keep_design(&inner.command),
+            Command::SetCourse(values) => return self.set_course(values),
+            Command::Enter(enter) => return self.enter(enter),
+            Command::Withdraw(withdraw) => self.withdraw(&withdraw.id),
+            Command::ChangeEntrant(change) => self.change_entrant(change),
+            Command::StartRace => self.start_race(),
+            Command::StopRace => self.stop_race(),
             Command::ChangeMasses(change) => self.change_masses(change),
             Command::ChangeSprings(change) => self.change_springs(change),
             Command::ChangeHinges(change) => self.change_each(&change.ids, &change.values),
@@ -67,7 +73,7 @@ impl Transaction<'_> {
             Command::Release => self.release(None),
             Command::Throw(throw) => self.release(Some(throw)),
             Command::Take(take) => self.take(take),
-            Command::Play => self.record(Record::Run(Run::Running)),
+            Command::Play => self.play(),
             Command::Pause => self.pause(),
             Command::Undo | Command::Redo | Command::Revert(_) => {
                 Err(Code::BadRequest.because("undo, redo and revert cannot be part of a batch or of keep_design"))

@@ -23,6 +23,7 @@ impl Transaction<'_> {
     /// Pauses, and replaces the room's scene with `work`, which is that of the page `scene`.
     pub fn take_up_work(&mut self, scene: usize, work: &PageWork) -> Result<(), Refusal> {
         self.undoable = false;
+        self.forget_race()?;
         if work.stamp.is_some() {
             self.restore(&work.moment)?;
             let time_step = Some(work.scene().settings().time_step);

@@ -45,6 +45,7 @@ impl Transaction<'_> {
     }
 
     fn bring_back(&mut self, moment: &Moment) -> Result<(), Refusal> {
+        self.call_race_off()?;
         self.cancel_drags()?;
         let moment = self.restorable(moment)?;
         self.taking_back(false, |this| {

@@ -1,7 +1,7 @@
 //! Pausing and stepping.
 
 use springroom_physics::Progress;
-use springroom_protocol::{BlowUp, Code, Delta, Outcome, Refusal};
+use springroom_protocol::{BlowUp, Code, Delta, Outcome, RacePhase, Refusal};
 
 use super::Transaction;
 use crate::record::{Record, Run};
@@ -15,6 +15,9 @@ const WORK_OF_A_STEP_EVENT: u64 = 20_000;
 impl Transaction<'_> {
     /// Leaves a blow-up on show.
     pub fn pause(&mut self) -> Result<(), Refusal> {
+        if self.state().race().phase == RacePhase::Countdown {
+            self.call_race_off()?;
+        }
         if self.state().is_running() { self.record(Record::Run(Run::Paused)) } else { Ok(()) }
     }
 
@@ -23,7 +26,8 @@ impl Transaction<'_> {
         self.room.state.auto_step_change().map_or(Ok(()), |change| self.record(Record::Change(change)))
     }
 
-    /// Takes solver steps while `go_on` says so, and applies what happens in them. After a blow-up the room is paused.
+    /// Takes solver steps while `go_on` says so, and applies what happens in them. After a blow-up the room is paused,
+    /// or its race starts again.
     pub fn advance(&mut self, mut go_on: impl FnMut(&Progress) -> bool) -> Result<(Progress, Option<BlowUp>), Refusal> {
         self.correct_step()?;
         let mut done = Progress::default();
@@ -32,11 +36,14 @@ impl Transaction<'_> {
                 Ok(leg) => done = done.then(&leg),
                 Err(blow_up) => {
                     self.effects.rewound = true;
-                    self.record(Record::Run(Run::BlownUp(blow_up.clone())))?;
+                    if !self.retire_culprit(&blow_up)? {
+                        self.record(Record::Run(Run::BlownUp(blow_up.clone())))?;
+                    }
                     return Ok((done, Some(blow_up)));
                 }
             }
-            if !self.apply_step_events() {
+            // A member's `step` goes on past the end of a race.
+            if !self.apply_step_events() || (self.end_race_if_over()? && self.room.author.is_none()) {
                 return Ok((done, None));
             }
             done.work += WORK_OF_A_STEP_EVENT + 4 * self.state().scene().size() as u64;
@@ -79,6 +86,7 @@ impl Transaction<'_> {
 
     pub(super) fn step(&mut self, count: u32) -> Result<Outcome, Refusal> {
         self.back_up();
+        self.go()?;
         let (count, before) = (u64::from(count), *self.room.step_work);
         let work = |progress: &Progress| before + progress.cost();
         let (progress, blow_up) = self.advance(|progress| progress.steps < count && work(progress) < MOST_WORK)?;

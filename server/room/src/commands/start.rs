@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use springroom_protocol::{
-    Code, Driver, HingePatch, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch, WarmStart,
+    Code, Driver, EntrantPatch, HingePatch, Id, Mass, MassPatch, Patch, Refusal, Role, SettingsPatch, SpringPatch,
+    WarmStart,
 };
 
 use super::{Transaction, as_set};
@@ -24,6 +25,7 @@ impl Transaction<'_> {
 
     /// Goes back to the start for a control, whose undo takes back only its value.
     pub(super) fn restart(&mut self) -> Result<(), Refusal> {
+        self.call_race_off()?;
         let state = self.state();
         if state.start().is_empty() && state.baseline().is_none() {
             return self.cancel_drags().and_then(|()| self.pause());
@@ -35,6 +37,7 @@ impl Transaction<'_> {
     }
 
     fn rewind(&mut self) -> Result<(), Refusal> {
+        self.call_race_off()?;
         self.cancel_drags()?;
         if let Some(baseline) = self.state().baseline().cloned() {
             self.return_to(baseline)?;
@@ -51,6 +54,10 @@ impl Transaction<'_> {
         let wound = scene.hinges().filter(|hinge| hinge.winding != 0.0);
         let unwinding = wound.map(|hinge| (hinge.id, HingePatch::winding(0.0))).collect();
 
+        let timed = scene.entrants().filter(|entrant| entrant.time.is_some());
+        let untiming = timed.map(|entrant| (entrant.id, EntrantPatch::time(None))).collect();
+
+        self.change(untiming)?;
         self.change(unwinding)?;
         self.set_warm_starts(Vec::new())?;
         self.set_start()?;

@@ -192,6 +192,7 @@ impl<'a> Transaction<'a> {
         if matches!(record, Record::Change(_) | Record::Start(_)) && record.size() == 1 {
             return Ok(());
         }
+        self.keep_race_fair(&record, undoable)?;
         if let Record::Change(change) = &record {
             self.guard(change, undoable && self.guarded)?;
             self.watch_secrets(change);

@@ -18,6 +18,10 @@ fn carry_out(transaction: &mut Transaction, directive: &Directive) -> Result<(),
         Directive::InScene(scene, _) if transaction.state().lesson().scene() != Some(*scene) => Ok(()),
         Directive::SetHidden { .. } | Directive::Reveal | Directive::InScene(..) => {
             let changes = directive.changes_to_secrets(transaction.state().scene());
+            // A directive must not be refused, and a race cannot go on under another value.
+            if !changes.is_empty() && !directive.only_reveals() {
+                transaction.call_race_off()?;
+            }
             changes.into_iter().try_for_each(|change| transaction.change(change))
         }
     }

@@ -29,7 +29,9 @@ impl Room {
                     Lane::Snapshots,
                     payload(Event::Welcome(welcome), redacted),
                 );
-                self.driving.news().into_iter().for_each(|news| self.connections.send(connection, news));
+                for news in self.driving.news().into_iter().chain(self.race_news()) {
+                    self.connections.send(connection, news);
+                }
                 self.undoable_changed = true;
             }
             Err(refusal) => self.disconnect(connection, refusal),
@@ -123,8 +125,8 @@ impl Room {
                 self.connections.set_sync(&ready, SyncState::NeedsKeyFrame);
                 let snapshot = Event::Snapshot(Box::new(self.snapshot(redacted)));
                 self.connections.deliver(ready.clone(), Lane::Snapshots, payload(snapshot, redacted));
-                if let Some(news) = self.driving.news() {
-                    self.connections.deliver(ready, Lane::Events, Payload::Event(news));
+                for news in self.driving.news().into_iter().chain(self.race_news()) {
+                    self.connections.deliver(ready.clone(), Lane::Events, Payload::Event(news));
                 }
                 self.undoable_changed = true;
             }

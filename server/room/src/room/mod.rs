@@ -7,6 +7,7 @@ mod drags;
 mod driving;
 mod members;
 mod pages;
+mod racing;
 mod redact;
 mod reservation;
 mod transactions;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 use dispatch::{PendingReply, ReplyTo};
 use driving::Driving;
+use racing::Racing;
 use reservation::Postponed;
 use springroom_physics::Machine;
 use springroom_protocol::{
@@ -57,6 +59,7 @@ pub struct Room {
     /// The latest position of each dragging pointer, until the next tick.
     drags: BTreeMap<MemberId, Point>,
     driving: Driving,
+    racing: Racing,
     /// Answers that wait for the store, in order.
     answers: VecDeque<PendingReply>,
     replies: Vec<(RequestId, Result<Outcome, Refusal>)>,
@@ -108,6 +111,7 @@ impl Room {
             instruments: Instruments::default(),
             drags: BTreeMap::new(),
             driving: Driving::default(),
+            racing: Racing::default(),
             answers: VecDeque::new(),
             replies: Vec::new(),
             observers,
@@ -124,6 +128,7 @@ impl Room {
         };
         room.begin_redacting();
         room.run_internal(|transaction| transaction.release_all());
+        room.racing.reset();
         room.driving.reapply();
         room.apply_keys();
         room.status = room.present_status();
@@ -209,6 +214,7 @@ impl Room {
                 input => self.take_in_turn(input),
             }
         }
+        self.count_down();
         if let Some(due) = tick {
             let steps = self.state.simulation().steps();
             self.run(due, environment);
@@ -218,6 +224,7 @@ impl Room {
         }
         self.settle_machines();
         self.publish();
+        let has_results = self.settle_race();
         if let Some(due) = tick {
             self.resynchronise(environment);
             self.frames.tick(due, &mut self.state, &self.pace, &mut self.connections, environment);
@@ -228,12 +235,12 @@ impl Room {
         }
         self.release_answers();
 
-        let urgent = reserving || self.has_postponed() || self.closed || !self.answers.is_empty();
+        let urgent = reserving || has_results || self.has_postponed() || self.closed || !self.answers.is_empty();
         let commit = self.journal.next_commit(&self.state, now, urgent);
         if commit.is_some() {
             self.ids.note_commit(self.state.fresh_id());
         }
-        let has_input = !self.drags.is_empty() || self.driving.needs_tick();
+        let has_input = !self.drags.is_empty() || self.driving.needs_tick() || self.is_counting_down();
         let busy = self.state.is_running() || has_input || !self.journal.is_drained(&self.state);
         let unsent = !self.frames.is_current() || self.connections.needs_frame() || self.instruments.is_due();
         let ticking = !self.closed && (busy || unsent);
@@ -280,7 +287,9 @@ impl Room {
         if !self.state.is_running() || self.closed || self.steps_wait_for_ids() {
             return;
         }
-        for record in self.cursors.tick(self.connections.cursors(), &self.state, due) {
+        // No cursor may lead or kick a mass during a race.
+        let cursors = self.connections.cursors().filter(|_| !self.state.race().phase.is_on());
+        for record in self.cursors.tick(cursors, &self.state, due) {
             self.exact_at = None;
             self.record_internal(record);
         }
@@ -376,6 +385,7 @@ impl Room {
         self.history = History::default();
         self.pace = Pace::default();
         self.drags.clear();
+        self.racing.reset();
         self.driving.reapply();
         self.require_snapshots();
         self.begin_redacting();

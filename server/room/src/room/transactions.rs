@@ -101,7 +101,9 @@ impl Room {
             self.journal.want_checkpoint();
         }
         for entry in effects.entries {
+            let phases = self.racing.note(&entry);
             self.journal.append(entry, &self.state, self.now);
+            self.racing.date(phases, self.journal.moment());
             self.frames.mark_stale();
         }
     }

@@ -28,6 +28,10 @@ pub enum Action {
     AddReadout,
     ChangeReadouts,
     SetControl,
+    SetCourse,
+    Enter,
+    Withdraw,
+    ChangeEntrant,
     Move,
     Throw,
     Transform,
@@ -74,6 +78,10 @@ impl Action {
             Command::AddReadout(_) => Self::AddReadout,
             Command::ChangeReadouts(_) => Self::ChangeReadouts,
             Command::SetControl(_) => Self::SetControl,
+            Command::SetCourse(_) => Self::SetCourse,
+            Command::Enter(_) => Self::Enter,
+            Command::Withdraw(_) => Self::Withdraw,
+            Command::ChangeEntrant(_) => Self::ChangeEntrant,
             Command::ChangeMasses(_) => Self::ChangeMasses,
             Command::ChangeSprings(_) => Self::ChangeSprings,
             Command::ChangeSettings(_) => Self::ChangeSettings,
@@ -92,7 +100,7 @@ impl Action {
             Command::Revert(_) => Self::Revert,
             Command::KeepDesign(inner) => Self::of(&inner.command),
             Command::Batch(batch) => match batch.commands.as_slice() {
-                [only] => Self::of(only),
+                [only] | [Command::StopRace, only] => Self::of(only),
                 all if all.iter().any(|part| matches!(part, Command::AddMass(_) | Command::AddSpring(_))) => {
                     Self::Build
                 }
@@ -121,6 +129,10 @@ impl Action {
             Self::AddReadout => "add readout",
             Self::ChangeReadouts => "change readouts",
             Self::SetControl => "set control",
+            Self::SetCourse => "set course",
+            Self::Enter => "enter machine",
+            Self::Withdraw => "withdraw machine",
+            Self::ChangeEntrant => "change entrant",
             Self::Move => "move",
             Self::Throw => "throw",
             Self::Transform => "transform",

@@ -2,7 +2,7 @@
 //! mirrors must agree, and the viewer must have changed nothing.
 
 use serde_json::json;
-use springroom_protocol::{Limits, OpenPages, Role, xsp};
+use springroom_protocol::{Limits, OpenPages, Race, Role, xsp};
 use springroom_room::{Directive, Input, Moment, Operation, Turn};
 
 use crate::{Generator, Harness, Numbers, PENDULUM};
@@ -87,6 +87,10 @@ pub fn fuzz_commands(bytes: &[u8]) -> usize {
     assert_eq!(format!("{:?}", harness.after_crash().scene()), format!("{scene:?}"), "the store");
     assert_eq!(&harness.moment(harness.room.past().0).scene, scene, "the end of the timeline");
     assert_eq!(&harness[connections[0]].scene, scene, "the host's mirror");
+    // The distances in a race that is only paused are told when it ends.
+    let phase = |race: Option<&Race>| race.map(|race| (race.phase, race.replay));
+    assert_eq!(phase(harness[connections[0]].race.as_ref()), phase(harness.room.race().as_ref()), "the race");
+    assert_eq!(harness.after_crash().room.race(), harness.room.race(), "the stored race");
     let masked = scene.masked(&[]);
     connections[1..].iter().for_each(|&connection| assert_eq!(harness[connection].scene, masked, "a mirror"));
     xsp::parse(&xsp::write(scene), &Limits::DEFAULT).expect("a download opens");

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use springroom_protocol::{
-    Command, ControlPatch, ControlStyle, HingePatch, Kind, MassPatch, NotePatch, Patch, ReadoutPatch, Scene,
-    SettingsPatch, SkinPatch, SpringPatch,
+    Command, ControlPatch, ControlStyle, CoursePatch, EntrantPatch, HingePatch, Kind, MassPatch, NotePatch, Patch,
+    ReadoutPatch, Scene, SettingsPatch, SkinPatch, SpringPatch,
 };
 
 use crate::scenes::{BALLOON, CART, CRAWLER, LAB, PENDULUM};
@@ -189,6 +189,25 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Sets a race up, or runs it.
+    fn racing(&mut self, scene: &Scene) -> Value {
+        let entrant = self.among(scene.entrants().map(|entrant| entrant.id.0));
+        match self.roll(12) {
+            0 => self.with::<CoursePatch>(scene, json!({"type": "set_course"})),
+            1 => {
+                let course = "+course 1 start 300 finish 301 time_limit 0.5 countdown 0\n+entrant 1 masses 1";
+                json!({"type": "replace", "xsp": format!("{CART}{course}")})
+            }
+            2 => json!({"type": "set_course", "finish": self.number(), "countdown": self.roll(2), "time_limit": 0.5}),
+            3 | 4 => json!({"type": "enter", "xsp": self.pick(&[CART, BALLOON]), "name": self.pick(&TEXTS)}),
+            5 => json!({"type": "enter", "ids": self.objects(scene)}),
+            6 => json!({"type": "withdraw", "id": entrant}),
+            7 => self.with::<EntrantPatch>(scene, json!({"type": "change_entrant", "id": entrant})),
+            8 => json!({"type": "stop_race"}),
+            _ => json!({"type": "start_race"}),
+        }
+    }
+
     /// The message that holds some keys.
     pub fn keys(&mut self) -> Value {
         json!({"type": "keys", "held": (0..self.roll(4)).map(|_| self.pick(&KEYS)).collect::<Vec<_>>()})
@@ -258,7 +277,10 @@ impl<'a> Generator<'a> {
     }
 
     fn any_command(&mut self, scene: &Scene) -> Value {
-        let kind = self.roll(60);
+        let kind = self.roll(68);
+        if kind >= 60 {
+            return self.racing(scene);
+        }
         if kind >= 54 {
             return self.driving(scene);
         }

@@ -4,6 +4,7 @@ mod fuzz;
 mod generator;
 mod harness;
 mod mirror;
+mod races;
 mod scenes;
 mod walkers;
 
@@ -11,5 +12,6 @@ pub use fuzz::fuzz_commands;
 pub use generator::{Generator, Numbers};
 pub use harness::{Harness, TestClient};
 pub use mirror::Mirror;
+pub use races::{TRACK, cart};
 pub use scenes::{CART, LAB, PENDULUM, scene};
 pub use walkers::{NEW_ROOM, first_walker, walk};

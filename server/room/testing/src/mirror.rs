@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use springroom_protocol::frame::Decoder;
 use springroom_protocol::{
-    ClassNews, Event, Id, Mass, Member, MemberId, Outcome, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
+    ClassNews, Event, Id, Mass, Member, MemberId, Outcome, Race, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
 };
 
 #[derive(Debug, Default)]
@@ -16,6 +16,7 @@ pub struct Mirror {
     pub holdings: BTreeMap<MemberId, Vec<Id>>,
     /// The mass by which each driver has taken their machine.
     pub machines: BTreeMap<MemberId, Id>,
+    pub race: Option<Race>,
     pub undoable: Undoable,
     pub class: Option<ClassNews>,
     pub answers: BTreeMap<u64, Result<Outcome, Refusal>>,
@@ -51,6 +52,7 @@ impl Mirror {
             Event::Holding(holding) if holding.ids.is_empty() => drop(self.holdings.remove(&holding.member)),
             Event::Holding(holding) => drop(self.holdings.insert(holding.member, holding.ids)),
             Event::Machines { taken } => self.machines = taken.into_iter().map(|it| (it.member, it.id)).collect(),
+            Event::Race { race } => self.race = race,
             Event::Undoable(undoable) => self.undoable = undoable,
             Event::Class(news) => self.class = Some(news),
             Event::Ack { seq, result } => drop(self.answers.insert(seq, Ok(result))),

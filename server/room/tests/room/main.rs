@@ -15,6 +15,7 @@ mod network;
 mod older_engine;
 mod pages;
 mod parts;
+mod racing;
 mod reverts;
 mod running;
 mod secrets;

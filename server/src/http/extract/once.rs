@@ -30,6 +30,7 @@ fn gives_keys(route: &str) -> bool {
             | "/rooms/{id}/keys"
             | "/classes"
             | "/classes/join"
+            | "/classes/{id}/race"
             | "/scenes/{name}"
             | "/lessons/{name}"
     )

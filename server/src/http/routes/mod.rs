@@ -17,6 +17,7 @@ pub mod monitoring;
 pub mod pages;
 mod play;
 pub mod play_pages;
+mod races;
 mod rooms;
 mod runs;
 mod scene_uploads;
@@ -48,6 +49,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
         connections: socket, events, poll, messages;
         downloads: start;
         history: restore, fork, name_version, delete_version;
+        races: results, csv, enter;
         room_scene: xsp, png;
         rooms: details, delete, rotate, commands;
         scene_uploads: replace, replace_json, insert;
@@ -86,6 +88,7 @@ pub fn others() -> OpenApiRouter<AppState> {
         library: open, save, delete, versions;
         library_scene: xsp, json, svg, png;
         play: socket, events, share;
+        races: of_class;
         rooms: create;
         sharing: class_addresses;
     };

@@ -30,6 +30,12 @@ fn commands() -> Vec<(Role, Value)> {
         (Role::Edit, json!({"type": "change_controls", "ids": [9], "max": 3})),
         (Role::Edit, json!({"type": "change_readouts", "ids": [10], "unit": "cm/s"})),
         (Role::Play, json!({"type": "set_control", "id": 9, "value": 2})),
+        (Role::Edit, json!({"type": "set_course", "countdown": 10})),
+        (Role::Play, json!({"type": "enter", "xsp": "mass 1 0 0 0 0 1 1\nmass 2 9 0 0 0 1 1\nspng 1 1 2 1 1 9"})),
+        (Role::Play, json!({"type": "change_entrant", "id": 15, "name": "Sledge"})),
+        (Role::Play, json!({"type": "start_race"})),
+        (Role::Play, json!({"type": "stop_race"})),
+        (Role::Play, json!({"type": "withdraw", "id": 15})),
         (Role::Edit, json!({"type": "change_masses", "ids": [2], "mass": 3})),
         (Role::Edit, json!({"type": "change_springs", "ids": [3], "damping": 3})),
         (Role::Edit, json!({"type": "change_settings", "viscosity": 3})),
@@ -107,9 +113,13 @@ async fn each_command_needs_its_role_on_a_socket_and_over_rest() {
         for (_, command) in allowed {
             let kind = command["type"].as_str().unwrap();
             let nothing = (kind == "revert").then_some(Code::NothingToDo);
-            // A player could not add the control, and so gets as far as looking for it.
-            let nothing =
-                nothing.or((kind == "set_control" && who.role() == Some(Role::Play)).then_some(Code::NoSuchObject));
+            // A player could not add the control or the course, and so gets as far as looking for them.
+            let missing = match kind {
+                "set_control" | "change_entrant" | "withdraw" => Some(Code::NoSuchObject),
+                "enter" | "start_race" => Some(Code::NothingToDo),
+                _ => None,
+            };
+            let nothing = nothing.or(missing.filter(|_| who.role() == Some(Role::Play)));
             let needs_a_socket =
                 ["grab", "throw", "tug", "release", "take"].contains(&kind).then_some(Code::BadRequest);
             assert_eq!(post(&by_rest, key, &command).await, nothing.or(needs_a_socket), "{command} by {who:?}");

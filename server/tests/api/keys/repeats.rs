@@ -117,7 +117,8 @@ async fn no_write_is_stored_without_its_receipt() {
     let writes = writes(&World::new(&server).await).await;
     audit(&server).await;
     // A room's edits have their receipts in its journal.
-    let is_edit = |route: &str| ["/commands", "/restore", "/scene."].iter().any(|part| route.contains(part));
+    let is_edit =
+        |route: &str| ["/commands", "/entrants", "/restore", "/scene."].iter().any(|part| route.contains(part));
     let is_rooms = |route: &str| (route.starts_with("/rooms") && is_edit(route)) || route.ends_with("/page");
     for write in writes.iter().filter(|write| !is_rooms(&write.route)) {
         server.sql("CREATE TRIGGER crash BEFORE INSERT ON receipts BEGIN SELECT RAISE(ABORT, 'crash'); END").await;

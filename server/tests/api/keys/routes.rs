@@ -30,6 +30,8 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /rooms/{id}/scene.svg", "view", ""),
     ("GET /rooms/{id}/scene.png?width=8", "view", ""),
     ("GET /rooms/{id}/history", "view", ""),
+    ("GET /rooms/{id}/race", "view", ""),
+    ("GET /rooms/{id}/race.csv", "view", ""),
     ("GET /rooms/{id}/share", "view", ""),
     ("GET /rooms/{id}/addresses", "host", ""),
     ("GET /rooms/{id}/place", "pupil", ""),
@@ -44,8 +46,9 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("POST /rooms/{id}/fork", "view", ""),
     ("POST /rooms/{id}/commands", "play", r#"[{"type": "step"}]"#),
     ("PUT /rooms/{id}/scene.xsp", "edit", PENDULUM),
-    ("PUT /rooms/{id}/scene.json", "edit", r#"{"masses": []}"#),
+    ("PUT /rooms/{id}/scene.json", "edit", r#"{"masses": [], "courses": [{"id": 1}]}"#),
     ("POST /rooms/{id}/scene.xsp", "edit", PENDULUM),
+    ("POST /rooms/{id}/entrants?demo=walker", "play", ""),
     ("POST /rooms/{id}/restore?version=1", "edit", ""),
     ("POST /rooms/{id}/versions", "edit", r#"{"name": "Two"}"#),
     ("DELETE /rooms/{id}/versions/{number}", "host", ""),
@@ -73,6 +76,7 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("GET /classes/{id}/addresses", "teacher", ""),
     ("GET /classes/{id}/rooms", "teacher", ""),
     ("GET /classes/{id}/work.zip", "teacher", ""),
+    ("POST /classes/{id}/race", "teacher", r#"{"masses": [], "courses": [{"id": 1}]}"#),
     ("PUT /classes/{id}/name", "teacher", r#"{"name": "9B"}"#),
     ("GET /classes/{id}/lesson", "teacher pupil", ""),
     ("PUT /classes/{id}/lesson", "teacher", CLASS_LESSON),
@@ -173,6 +177,10 @@ async fn attempt(world: &World<'_>, (request, keys, body): (&str, &str, &str), w
         return true;
     }
     let problem: Value = response.json().await.unwrap();
+    // A player could not set the course, and so gets as far as looking for it.
+    if who.role() == Some(Role::Play) && route.contains("/entrants") && problem["code"] == "nothing_to_do" {
+        return true;
+    }
     let for_its_key = ["bad_key", "forbidden", if keys == "line" { "not_found" } else { "moved" }];
     assert!(for_its_key.iter().any(|code| problem["code"] == *code), "{method} {route} by {who:?}: {problem}");
     false
