@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use springroom_protocol::{Code, Refusal, Scene};
 use springroom_room::{Input, Outputs, Room, StoredRoom};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::cpu_share::{CpuPool, CpuShare};
 use super::driver::{BATCH, INTERACTIVE_WINDOW};
@@ -193,11 +193,20 @@ impl Rooms {
         let mut ticks = Ticks::new();
         let mut ticking = false;
         let mut last_message_at = Instant::now();
+        let mut rests_until = last_message_at;
         let mut batch = Vec::new();
         let mut stop = std::pin::pin!(self.tasks.stopping());
         loop {
+            let mut is_tick = false;
+            let next_tick = async {
+                if rests_until > Instant::now() {
+                    sleep_until(rests_until).await;
+                }
+                ticks.next().await
+            };
             tokio::select! {
-                due = ticks.next(), if ticking => {
+                due = next_tick, if ticking => {
+                    is_tick = true;
                     room.push(Input::Tick(due.into_std().saturating_duration_since(room.started)));
                 }
                 count = messages.recv_many(&mut batch, BATCH) => {
@@ -226,7 +235,10 @@ impl Rooms {
             }
             permit.count(room.size());
             let rest = permit.spend(cost);
-            if !rest.is_zero() {
+            if is_tick {
+                // It still answers meanwhile, or a visitor to a full server would take a long rest for a lost connection.
+                rests_until = Instant::now() + rest;
+            } else if !rest.is_zero() {
                 tokio::select! {
                     () = sleep(rest) => {}
                     () = &mut stop => break,
