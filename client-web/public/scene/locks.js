@@ -4,7 +4,7 @@ import { HIDDEN_STAND_INS } from "../protocol/limits.js";
 import { propertiesOf, readProperty } from "./kinds.js";
 
 /** @import { ObjectKind, Property, Settings } from "../protocol/types.js" */
-/** @import { Mass, SceneMirror, SceneObject } from "./scene.js" */
+/** @import { Mass, SceneMirror, SceneObject, Spring } from "./scene.js" */
 
 /** @param {Settings} settings */
 export function lockedProperties({ locked_properties }) {
@@ -28,6 +28,9 @@ export function isHidden({ hidden_by }, holder) {
 export function isLocked(settings, property, objects) {
   const { name, host_only, cosmetic, template_for } = property;
   if (host_only || lockedProperties(settings).some((it) => it === name || it === template_for?.property)) return true;
+  // A key that pulls a link makes a muscle of it, and changes its length.
+  if (/^pull(_key)?$/.test(name) && lockedProperties(settings).some((it) => it === "muscle" || it === "rest_length"))
+    return true;
   if (objects) return objects.some((object) => readProperty(object, "locked") || isHidden(property, object));
   return isHidden(property, settings) || (settings.lock_settings && !cosmetic && !template_for);
 }
@@ -67,9 +70,13 @@ export function budgetedSprings(scene) {
   return [...scene.springs.values()].filter((spring) => !spring.parts.locked);
 }
 
-/** @param {SceneMirror} scene */
+/**
+ * A link that a key pushes out counts at its longest.
+ * @param {SceneMirror} scene
+ */
 export function budgetUsed(scene) {
-  return budgetedSprings(scene).reduce((sum, spring) => sum + spring.rest_length, 0);
+  const push = (/** @type {Spring} */ { parts }) => (parts.pull_key === "none" ? 0 : Math.max(-parts.pull, 0));
+  return budgetedSprings(scene).reduce((sum, spring) => sum + spring.rest_length * (1 + push(spring)), 0);
 }
 
 /**

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use springroom_protocol::{
-    Code, Control, Delta, Id, Mass, ObjectIds, ObjectKind, Objects, Patch, Property, PropertyValues, Refusal, Role,
-    Scene, SceneObject, Settings, Spring,
+    Code, Control, Delta, DriveKey, Id, Mass, ObjectIds, ObjectKind, Objects, Patch, Property, PropertyValues, Refusal,
+    Role, Scene, SceneObject, Settings, Spring,
 };
 
 use crate::receipts::digest;
@@ -35,7 +35,9 @@ pub fn has_any(scene: &Scene) -> bool {
 }
 
 fn is_listed(settings: &Settings, name: &str) -> bool {
-    settings.locked_properties.split_whitespace().any(|listed| listed == name)
+    // A key that pulls a link makes a muscle of it, and changes its length.
+    let covers = |listed| matches!((listed, name), ("muscle" | "rest_length", "pull_key" | "pull"));
+    settings.locked_properties.split_whitespace().any(|listed| listed == name || covers(listed))
 }
 
 fn check_property(settings: &Settings, property: &Property) -> Result<(), Refusal> {
@@ -242,9 +244,10 @@ pub fn check_grab(scene: &Scene, mass: &Mass, role: Role) -> Result<(), Refusal>
     check_unlocked(mass, role < Role::Host && (mass.parts.locked || is_placed))
 }
 
-/// The length of the links that count against the budget.
+/// The length of the links that count against the budget. One that a key pushes out counts at its longest.
 pub fn spent(scene: &Scene) -> f64 {
-    scene.springs().filter(|link| !link.parts.locked).fold(0.0, |sum, link| sum + link.rest_length)
+    let push = |link: &Spring| if link.parts.pull_key == DriveKey::None { 0.0 } else { (-link.parts.pull).max(0.0) };
+    scene.springs().filter(|link| !link.parts.locked).fold(0.0, |sum, link| sum + link.rest_length * (1.0 + push(link)))
 }
 
 /// Allows for rounding in a sum.

@@ -144,6 +144,22 @@ fn a_lost_connection_a_freeze_and_a_restart_let_go_of_the_keys() {
 }
 
 #[test]
+fn a_key_takes_no_link_past_a_lock_or_a_budget() {
+    let mut harness = Harness::new(CART);
+    let (hal, eve) = (harness.join_in(Role::Host, "Hal"), harness.join_in(Role::Edit, "Eve"));
+    let ram = json!({"type": "change_springs", "ids": [6], "pull_key": "up", "relax_key": "down", "pull": -2});
+    for locked in ["muscle", "rest_length"] {
+        harness.command(hal, json!({"type": "change_settings", "locked_properties": locked}));
+        assert_eq!(harness.attempt(eve, ram.clone()).unwrap_err().code, Code::Locked, "{locked}");
+    }
+    // The links come to 200, and pushed out this one is 50 longer.
+    harness.command(hal, json!({"type": "change_settings", "locked_properties": "", "budget": 249}));
+    assert_eq!(harness.attempt(eve, ram.clone()).unwrap_err().code, Code::OverBudget);
+    harness.command(hal, json!({"type": "change_settings", "budget": 250}));
+    harness.command(eve, ram);
+}
+
+#[test]
 fn a_mirrored_wheel_still_rolls_the_way_that_its_keys_point() {
     let (mut harness, hal, _) = driven();
     harness.command(hal, json!({"type": "transform", "ids": [1, 2, 3, 4, 5], "mirror": "horizontal"}));
