@@ -14,13 +14,13 @@ fn main() {
     let seeds = Mutex::new(numbers.first().copied().unwrap_or(1)..=numbers.get(1).copied().unwrap_or(40));
     let next_seed = || seeds.lock().unwrap().next();
     let rows = Mutex::new(Vec::new());
-    println!("walker  widths in ten cycles: untrained  trained  way back  seconds");
+    println!("walker  widths in ten cycles: untrained  trained    later  way back  seconds");
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
             scope.spawn(|| {
                 while let Some(seed) = next_seed() {
                     let row = train(seed);
-                    println!("{seed:6} {:32.2} {:8.2} {:9.2} {:8.1}", row[0], row[1], row[2], row[3]);
+                    println!("{seed:6} {:32.2} {:8.2} {:8.2} {:9.2} {:8.1}", row[0], row[1], row[2], row[3], row[4]);
                     rows.lock().unwrap().push(row);
                 }
             });
@@ -32,18 +32,19 @@ fn main() {
         values.sort_by(f64::total_cmp);
         values
     };
-    for (index, name) in ["untrained", "trained", "trained, on the way back"].into_iter().enumerate() {
+    for (index, name) in ["untrained", "trained", "trained, later", "trained, on the way back"].into_iter().enumerate()
+    {
         let values = column(index);
         let walking = values.iter().filter(|&&widths| widths >= 1.0).count();
         println!("{name}: {walking} of {} walk; the median goes {:.2} widths", rows.len(), values[rows.len() / 2]);
     }
-    println!("the median training takes {:.1} s", column(3)[rows.len() / 2]);
+    println!("the median training takes {:.1} s", column(4)[rows.len() / 2]);
 }
 
-/// How well the walker goes before training, after it, and after it on the way back; and the seconds that it took.
-fn train(seed: u64) -> [f64; 4] {
+/// How well the walker goes before training, after it, later on, and on the way back; and the seconds that it took.
+fn train(seed: u64) -> [f64; 5] {
     let mut harness = Harness::new(&first_walker(seed));
-    let [untrained, _] = walk(harness.scene());
+    let [untrained, ..] = walk(harness.scene());
     let started = Instant::now();
     let mut trainer = Trainer::new(harness.scene(), &NewTraining::default(), Role::Edit, u64::MAX).unwrap();
     trainer.advance(u64::MAX);
@@ -52,6 +53,6 @@ fn train(seed: u64) -> [f64; 4] {
     if let Some(edit) = trainer.edit() {
         harness.command(builder, serde_json::json!(edit));
     }
-    let [out, back] = walk(harness.scene());
-    [untrained.abs(), out.abs(), -back * out.signum(), seconds]
+    let [out, later, back] = walk(harness.scene());
+    [untrained.abs(), out.abs(), later * out.signum(), -back * out.signum(), seconds]
 }

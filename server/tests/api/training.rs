@@ -84,7 +84,8 @@ async fn a_training_changes_nothing_if_its_muscles_or_its_rights_have_gone() {
 #[tokio::test]
 async fn only_a_host_trains_beside_a_hidden_value_and_only_within_the_limit() {
     let server = TestServer::with(Config { training_work: 100_000_000, ..Config::default() }).await;
-    let room = server.room(&(first_walker(1) + "+scene hide_gravity 1\n+scene wave_speed 0.0001\n")).await;
+    let room =
+        server.room(&first_walker(1).replace("wave_speed 0.2", "wave_speed 0.0001\n+scene hide_gravity 1")).await;
     let ask = |key: &str| {
         server.request(Method::POST, &format!("/api/v1/rooms/{}/training", room.id)).bearer_auth(key).body("{}")
     };

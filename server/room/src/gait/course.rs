@@ -53,6 +53,11 @@ impl Course {
         Self { scene, masses }
     }
 
+    /// Whether it has more to walk on than the floor.
+    pub fn has_ground(&self) -> bool {
+        self.scene.springs_with_parts().any(|link| link.parts.solid && !self.masses.contains(&link.a))
+    }
+
     /// The larger of its width and its height.
     pub fn size(&self) -> f64 {
         let extent = |place: fn(&Mass) -> f64| {
@@ -98,6 +103,7 @@ pub enum Halt {
     TooMuchWork,
 }
 
+#[derive(Clone)]
 pub struct Run<'a> {
     course: &'a Course,
     simulation: Simulation,

@@ -5,6 +5,7 @@ mod dimensions;
 mod fit;
 mod search;
 mod trainer;
+mod trial;
 
 pub use course::heading;
 pub use fit::fit;

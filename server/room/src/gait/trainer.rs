@@ -7,102 +7,19 @@ use springroom_protocol::{
     Training, TrainingRecord, TrainingState,
 };
 
-use super::course::{Course, Halt, Run};
+use super::course::{Course, Halt};
 use super::fit::take_wave;
 use super::search::{Beat, Freedom, Gait, Search};
+use super::trial::{Muscle, Plan, Trial};
 use crate::locks;
 
 pub const DEFAULT_TRIALS: u32 = 1000;
 const MOST_TRIALS: u32 = 10_000;
-/// The length of a trial, in cycles of the wave as it was.
-const CYCLES: u32 = 10;
 /// One trial may take one in so many of the work of a whole training. This bounds how long it keeps a worker.
 const TRIALS_IN_THE_WORK: u64 = 100;
 /// The most cycles in a [natural time](Course::natural_time) to which training speeds a wave up. With no limit, each
 /// training would double the speed again, and end in a buzz.
 const FASTEST: f64 = 1.5;
-
-struct Muscle {
-    /// With a wave of its own, which is a copy of the scene's if it `follows_scene`.
-    link: Spring,
-    follows_scene: bool,
-}
-
-impl Muscle {
-    fn speed(&self) -> f64 {
-        self.link.parts.own_speed.unwrap_or_default()
-    }
-
-    /// What differs from the muscle as it is. Without `with_wave`, its wave is left alone.
-    fn patch(&self, beat: Beat, tempo: f64, with_wave: bool) -> SpringPatch {
-        let (own, mut patch) = (&self.link.parts, SpringPatch::default());
-        if with_wave && self.follows_scene {
-            patch = SpringPatch::whole_wave_of(&self.link);
-        }
-        if with_wave {
-            // Twelve digits drop the rounding error of the product, as in 0.2 × 1.1 = 0.22000000000000003.
-            let speed = format!("{:.11e}", self.speed() * tempo).parse().unwrap_or(self.speed());
-            patch.parts.own_speed = Some(Some(f64::clamp(speed, -1e6, 1e6)));
-        }
-        patch.parts.muscle = Some(beat.strength).filter(|&strength| strength != own.muscle);
-        patch.parts.muscle_phase = Some(beat.phase).filter(|&phase| phase != own.muscle_phase);
-        patch
-    }
-}
-
-/// How a gait is tried.
-struct Trial {
-    course: Course,
-    muscles: Vec<Muscle>,
-    /// 1 for the right, and -1 for the left.
-    direction: f64,
-    /// The time of one cycle.
-    cycle: f64,
-    /// Whether the creature's wave reverses at the wall ahead, so that it must be able to walk back too.
-    returns: bool,
-    most_work: u64,
-}
-
-impl Trial {
-    /// How far `gait` goes, and the work that it took. It may give up on one that will not beat `bar`.
-    fn run(&self, gait: &Gait, bar: f64) -> (Result<f64, Halt>, u64) {
-        let mut run = self.course.start(self.most_work);
-        (self.out_and_back(&mut run, gait, bar), run.work)
-    }
-
-    fn out_and_back(&self, run: &mut Run, gait: &Gait, bar: f64) -> Result<f64, Halt> {
-        let patches = self.muscles.iter().zip(&gait.beats);
-        run.edit(&patches.map(|(it, &beat)| (it.link.id, it.patch(beat, gait.tempo, true))).collect())?;
-        let out = self.leg(run, self.direction, bar)?;
-        if !self.returns || out <= bar.max(0.0) {
-            return Ok(out);
-        }
-        let turn = |link: &Spring| {
-            let mut patch = SpringPatch::default();
-            patch.parts.own_backwards = Some(!link.parts.own_backwards);
-            (link.id, patch)
-        };
-        run.edit(&self.muscles.iter().map(|it| &it.link).filter(|it| it.parts.own_reverses).map(turn).collect())?;
-        let back = self.leg(run, -self.direction, 0.0)?;
-        Ok(out.midpoint(back.clamp(0.0, out)))
-    }
-
-    fn leg(&self, run: &mut Run, direction: f64, bar: f64) -> Result<f64, Halt> {
-        let mut distance = 0.0;
-        for cycle in 1..=CYCLES {
-            match run.go(self.cycle) {
-                Ok(gone) => distance += direction * gone,
-                Err(Halt::Fell) => break,
-                Err(halt) => return Err(halt),
-            }
-            // Most gaits are poor, and show it early. Two cycles are allowed for getting going.
-            if cycle >= 3 && bar > 0.0 && distance < 0.7 * bar * f64::from(cycle - 2) / f64::from(CYCLES) {
-                break;
-            }
-        }
-        Ok(distance)
-    }
-}
 
 /// One creature's training. It does as much work at a time as it is told to, and gives the same result however that
 /// is divided.
@@ -155,7 +72,7 @@ impl Trainer {
         }
         let beating = muscles.iter().filter(|it| it.link.parts.own_amplitude > 0.0);
         let speed = beating.map(|it| it.speed().abs()).fold(0.0, f64::max);
-        if !(f64::from(CYCLES) / speed).is_finite() {
+        if !(100.0 / speed).is_finite() {
             return Err(Code::BadValue.because("the creature's wave stands still; give it a speed and an amplitude"));
         }
 
@@ -199,13 +116,14 @@ impl Trainer {
         let gait = Gait { beats: muscles.iter().map(own).collect(), tempo: 1.0 };
         let trial = Trial {
             direction: if towards == Side::Left { -1.0 } else { 1.0 },
+            plan: if course.has_ground() { Plan::ON_GROUND } else { Plan::ON_FLOOR },
             cycle: 1.0 / speed,
             returns: has_wall_ahead && muscles.iter().any(|it| it.link.parts.own_reverses),
             most_work: most_work / TRIALS_IN_THE_WORK,
             course,
             muscles,
         };
-        let (outcome, work) = trial.run(&gait, f64::MIN);
+        let (outcome, work) = trial.run(&gait, f64::MIN, f64::MIN);
         if outcome == Err(Halt::TooMuchWork) {
             return Err(Code::Limit.because(
                 "one trial of this creature is too much work; make it smaller or softer, or its wave faster \
@@ -218,7 +136,7 @@ impl Trainer {
         progress.muscles = trial.muscles.iter().map(|it| it.link.id).collect();
         (progress.towards, progress.returns) = (Some(towards), trial.returns);
         (progress.trials, progress.trials_done) = (trials, 1);
-        (progress.time, progress.first, progress.best) = (f64::from(CYCLES) * trial.cycle, first, first);
+        (progress.time, progress.first, progress.best) = (trial.plan.cycles * trial.cycle, first, first);
         progress.records.push(TrainingRecord::new(1, first));
         let search = Search::new(gait, first, freedoms, tempos, asked.seed.unwrap_or(1));
         Ok(Self { trial, search, tunes_wave, progress, work, most_work })
@@ -238,7 +156,7 @@ impl Trainer {
         while self.work < until && !self.is_done() {
             let progress = &mut self.progress;
             let (gait, bar) = self.search.propose(f64::from(progress.trials_done) / f64::from(progress.trials));
-            let (outcome, work) = self.trial.run(&gait, bar);
+            let (outcome, work) = self.trial.run(&gait, bar, progress.best);
             self.work = self.work.saturating_add(work);
             progress.trials_done += 1;
             let Some(distance) = outcome.ok().filter(|&distance| distance > bar) else { continue };

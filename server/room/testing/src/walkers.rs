@@ -40,11 +40,11 @@ pub fn first_walker(seed: u64) -> String {
 }
 
 /// How steadily a first walker goes to the right with no side walls in its way, in widths of its base for ten cycles
-/// of a new room's wave; and then the same with its wave reversed. It *walks* if that is at least 1, either way.
+/// of a new room's wave; the same once it has run for longer than training ever watches; and then with its wave
+/// reversed. It *walks* if the first is at least 1, either way.
 ///
-/// Each figure is the lesser of two spells, or 0 if they disagree. A first spell, which is all that training sees,
-/// does not count.
-pub fn walk(scene: &Scene) -> [f64; 2] {
+/// Each figure is the lesser of two spells, or 0 if they disagree. A spell before those does not count.
+pub fn walk(scene: &Scene) -> [f64; 3] {
     let width = scene.springs().next().expect("it has a base").rest_length;
     let mut simulation = Simulation::new(scene.clone());
     let open = SettingsPatch { wall_left: Some(false), wall_right: Some(false), ..SettingsPatch::default() };
@@ -53,16 +53,19 @@ pub fn walk(scene: &Scene) -> [f64; 2] {
     let middle = |scene: &Scene| scene.masses().map(|mass| mass.x).sum::<f64>() / scene.masses().len() as f64;
     let mut reversed = SpringPatch::default();
     reversed.parts.own_backwards = Some(true);
-    [(); 2].map(|()| {
+    [false, false, true].map(|is_back| {
+        if is_back {
+            let own = simulation.scene().springs().filter(|it| it.has_own_wave());
+            let own: Delta = own.map(|it| (it.id, reversed.clone())).collect();
+            for delta in [own, SettingsPatch { wave_backwards: Some(true), ..SettingsPatch::default() }.into()] {
+                simulation.apply_delta(&delta).unwrap();
+            }
+        }
         let [_, second, third] = [(); 3].map(|()| {
             let from = middle(simulation.scene());
             simulation.run_for(SPELL).unwrap();
             (middle(simulation.scene()) - from) / width
         });
-        let own: Delta = scene.springs().filter(|it| it.has_own_wave()).map(|it| (it.id, reversed.clone())).collect();
-        for delta in [own, SettingsPatch { wave_backwards: Some(true), ..SettingsPatch::default() }.into()] {
-            simulation.apply_delta(&delta).unwrap();
-        }
         if second * third > 0.0 { second.abs().min(third.abs()).copysign(second) } else { 0.0 }
     })
 }
