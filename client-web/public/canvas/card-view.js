@@ -7,7 +7,9 @@ import { Recording, runFor } from "../scene/recording.js";
 import { SceneMirror } from "../scene/scene.js";
 import { Camera } from "./camera.js";
 import { ASPECT, CardCrop } from "./card-crop.js";
+import { drawRace } from "./draw-race.js";
 import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
+import { canvasLettering } from "./lettering.js";
 import { currentPalette } from "./palette.js";
 import { canvasSurface, Pen } from "./pen.js";
 
@@ -65,5 +67,6 @@ export class CardView {
     pen.leastRadius = sizesFor(scene, view.scale).radius;
     drawWorld(pen, scene, palette);
     drawObjects(pen, scene, palette, "running");
+    drawRace(pen, canvasLettering(context), scene, palette);
   }
 }

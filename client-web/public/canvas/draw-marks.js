@@ -1,6 +1,7 @@
 // Small marks for the parts that a paused scene would not show: rails, drivers and locks.
 
 import { boxAround, discOf, middleOf } from "../scene/geometry.js";
+import { entrantsOf } from "../scene/race.js";
 import { arcOf } from "../scene/solids.js";
 import { curve } from "./outlines.js";
 
@@ -47,15 +48,18 @@ export function drawMarks(pen, scene, stroke) {
   const pixel = 1 / pen.camera.scale;
   const rails = [];
   const badges = [];
+  // A locked entrant is one thing, which a padlock on each part would bury.
+  const sealed = new Set(entrantsOf(scene).flatMap(({ entrant, masses }) => (entrant.locked ? masses : [])));
   /** @type {(stroke: Point[], x: number, y: number) => Point[]} */
   const badge = (stroke, x, y) => stroke.map((at) => ({ x: x + at.x * BADGE * pixel, y: y + at.y * BADGE * pixel }));
   for (const { from, to, parts } of scene.springsWithParts) {
     const [x, y] = [(from.shownX + to.shownX) / 2, (from.shownY + to.shownY) / 2];
     const upright = Math.abs(from.shownX - to.shownX) < Math.abs(from.shownY - to.shownY);
-    if (parts.locked && parts.style !== "pole")
+    if (parts.locked && !["pole", "ground"].includes(parts.style) && !sealed.has(from))
       badges.push(badge(PADLOCK, x + (upright ? BESIDE * pixel : 0), y + (upright ? 0 : BESIDE * pixel)));
   }
-  for (const { shownX, shownY, radius, parts } of scene.massesWithParts) {
+  for (const mass of scene.massesWithParts) {
+    const { shownX, shownY, radius, parts } = mass;
     const rim = Math.max(radius, pen.leastRadius * pixel);
     const [dx, dy] = parts.rail === "vertical" ? [0, 1] : [1, 0];
     for (const side of parts.rail === "none" ? [] : [-1, 1]) {
@@ -64,11 +68,11 @@ export function drawMarks(pen, scene, stroke) {
     const aside = 0.75 * rim + (BADGE + 3) * pixel;
     if (parts.driver !== "none") badges.push(badge(BADGES[parts.driver], shownX + aside, shownY + aside));
     // The hidden ends of a stand and the beads of a string would bury the apparatus in padlocks.
-    const isSpeck = parts.shape === "hidden" || (parts.radius ?? Infinity) < SPECK;
+    const isSpeck = parts.shape === "hidden" || (parts.radius ?? Infinity) < SPECK || sealed.has(mass);
     if (parts.locked && !isSpeck) badges.push(badge(PADLOCK, shownX - aside, shownY + aside));
   }
   for (const object of [...scene.objects.hinge.values(), ...scene.objects.skin.values()]) {
-    if (!object.locked) continue;
+    if (!object.locked || sealed.has(scene.massesOf(object)[0])) continue;
     const { x, y } =
       "pivot" in object ? arcOf(scene, object)[10] : middleOf(boxAround(scene.massesOf(object).map(discOf)));
     badges.push(badge(PADLOCK, x, y + 2 * BADGE * pixel));

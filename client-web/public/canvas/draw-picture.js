@@ -5,6 +5,7 @@ import "./scenery.js";
 import { inOrder } from "../scene/scene.js";
 import { drawNames, placeNames } from "./draw-names.js";
 import { drawNote, layOutNote } from "./draw-notes.js";
+import { drawRace } from "./draw-race.js";
 import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
 
 /**
@@ -23,5 +24,6 @@ export function drawPicture(pen, write, scene, palette, before) {
   drawObjects(pen, scene, palette, "picture");
   const labels = placeNames(pen, scene, before, true);
   drawNames(pen, write, scene, palette, labels);
+  drawRace(pen, write, scene, palette);
   return labels;
 }

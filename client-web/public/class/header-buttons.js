@@ -1,4 +1,4 @@
-// The buttons in the dashboard's header: freeze, hand out a scene, and the hidden values.
+// The buttons in the dashboard's header: freeze, hand out a scene, race, and the hidden values.
 
 import { count } from "../common/text.js";
 import { chooseScene } from "../library/scene-chooser.js";
@@ -37,8 +37,19 @@ export function buildCommands(dashboard) {
     );
   const hidden = button({ class: "text-button", onclick: () => openHidden(dashboard) }, icon("eye"), "Hidden values");
   dashboard.watch((details) => hidden.toggleAttribute("hidden", details.hidden.length === 0));
+  const race = () =>
+    import("./race.js").then(
+      ({ raceClass }) => raceClass(dashboard),
+      () => dashboard.reportError("that could not be loaded; once the connection is back, reload the page"),
+    );
+  const raceButton = button({ class: "text-button", onclick: race }, icon("speed"), "Race machines");
+  // A lesson's rooms hold its apparatus, and not machines.
+  dashboard.watch(({ lesson, pupils }) => {
+    raceButton.hidden = pupils.length === 0 || Boolean(lesson && !lesson.set_aside);
+  });
   byId("commands").append(
     hidden,
+    raceButton,
     button({ class: "text-button", onclick: handOut }, icon("file"), "Hand out a scene"),
     freeze,
   );

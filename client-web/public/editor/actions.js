@@ -94,6 +94,10 @@ export const ACTIONS = {
     ...announced("Make this the start", { type: "set_start" }, "Back to start now returns here."),
     when: ({ room }) => !room.status.at_start,
   },
+  setUpRace: {
+    ...announced("Set up a race", { type: "set_course" }, "Drag the flags to place the start and the finish."),
+    offered: ({ scene }) => !scene.objects.course.size,
+  },
   saveState: announced("Save state", { type: "save_state" }, "State saved. Restore it from the menu at any time."),
   restoreState: {
     label: "Restore state",

@@ -28,12 +28,13 @@ export class HistoryPlayer {
   /**
    * @param {Address} address
    * @param {RoomHistory} timeline
+   * @param {number} [at] The moment that it shows first.
    */
-  constructor(address, timeline) {
+  constructor(address, timeline, at = timeline.end) {
     this.#address = address;
     this.timeline = timeline;
     /** Microseconds on the room's clock. */
-    this.at = timeline.end;
+    this.at = at;
     this.#load();
   }
 

@@ -12,12 +12,17 @@ import { listenToPanAndZoom } from "../input/pan-zoom.js";
 import { button, el } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
+/** @import { Box } from "../scene/geometry.js" */
+/** @import { SceneMirror } from "../scene/scene.js" */
 /** @import { IconName } from "../ui/icons.js" */
 
 const MARGINS = { left: 14, right: 14, top: 14, bottom: 14 };
 
-/** @param {import("./player.js").HistoryPlayer} player */
-export function buildViewer(player) {
+/**
+ * @param {import("./player.js").HistoryPlayer} player
+ * @param {(scene: SceneMirror, aspect: number) => Box} boxOf What it shows until it is moved by hand.
+ */
+export function buildViewer(player, boxOf = ({ settings }) => worldBox(settings)) {
   const canvas = el("canvas", { role: "img", "aria-label": "The scene at this moment" });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const camera = new Camera();
@@ -35,7 +40,7 @@ export function buildViewer(player) {
     if (!scene || width === 0) return;
     const { settings } = scene;
     Object.assign(camera, { width, height });
-    if (isFitted) camera.fit(worldBox(settings), MARGINS);
+    if (isFitted) camera.fit(boxOf(scene, width / height), MARGINS);
     context.scale(devicePixelRatio, devicePixelRatio);
     labels = drawPicture(pen, canvasLettering(context), scene, currentPalette(settings.backdrop), labels);
   });

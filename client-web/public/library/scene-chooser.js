@@ -73,16 +73,18 @@ export async function chooseScene(title, explanation, use, ...others) {
     if (!shown.isBuilt) shown.build(shown.elements);
     shown.isBuilt = true;
   }
+  const pickEmpty = () => pick("", () => ({ file: new Blob([STARTER]) }));
   const bar = el(
     "div",
     { class: "searching" },
     sources.element,
     button({ class: "text-button", onclick: () => chooseFile((file) => pick(file.name, () => ({ file }))) }, "A file…"),
-    button({ class: "text-button", onclick: () => pick("", () => ({ file: new Blob([STARTER]) })) }, "An empty world"),
+    button({ class: "text-button empty-world", onclick: pickEmpty }, "An empty world"),
     ...shelves.flatMap(({ elements }) => [elements.found, elements.search]),
   );
   const lists = shelves.map(({ elements }) => elements.list);
   const dialog = openDialog(title, el("p", {}, explanation), bar, problem, ...lists);
   dialog.classList.add("wide", "chooser");
   show(shelves[0]);
+  return dialog;
 }

@@ -38,7 +38,7 @@ function menu(ui, sheets) {
     ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
     ["openGallery", "openLibrary", "saveLibrary", "history", "startClass", "manage"],
     ["selectAll", "cut", "copy", "paste", "fitSelection", "follow"],
-    ["setStart", "saveState", "restoreState", "reset"],
+    ["setUpRace", "setStart", "saveState", "restoreState", "reset"],
   ];
   const [files, places, edits, states] = names.map((group) => group.map((name) => ACTIONS[name]));
   const addNote = TOOL_ACTIONS.filter(({ name }) => name === "note");

@@ -40,6 +40,11 @@ export function buildSidePanels(ui) {
     ({ buildDriving }) => buildDriving(ui),
   );
   ui.late(
+    () => scene.objects.course.size,
+    () => import("../race/race.js"),
+    ({ buildRace }) => buildRace(ui),
+  );
+  ui.late(
     () => usesLabKit(scene),
     () => import("../canvas/lab-kit.js"),
     () => editor.redraw.emit(),

@@ -40,6 +40,9 @@ export function classRoutes({ id, key }) {
     lessonFile: async () => (await request("GET", `${root}/lesson`, { key })).blob(),
     putLesson: (/** @type {Blob} */ file) => change("PUT", "/lesson", file),
     handOut: (/** @type {Source} */ { demo, file }) => change("PUT", "/scene.xsp", file, { demo }),
+    /** @type {(track: Source, adminKey: string) => Promise<import("./types.js").ClassRace>} */
+    race: ({ demo, file }, admin) =>
+      call("POST", `${root}/race${queryOf({ demo })}`, { key, headers: adminHeader(admin), body: file }),
     /** @type {(pupil: number, patch: PupilPatch) => Promise<ClassReport>} */
     changePupil: (pupil, patch) => change("PATCH", `/pupils/${pupil}`, patch),
     removePupil: (/** @type {number} */ pupil) => change("DELETE", `/pupils/${pupil}`),

@@ -18,6 +18,8 @@ export class Room {
   members = new Map();
   /** @type {import("../protocol/types.js").TakenMachine[]} */
   taken = [];
+  /** @type {import("../protocol/types.js").Race | null} */
+  race = null;
   /** @type {Status} */
   status;
   /** @type {Undoable} */
@@ -148,6 +150,9 @@ export class Room {
         break;
       case "answers":
         this.answers = event;
+        break;
+      case "race":
+        this.race = event.race;
         break;
       case "machines":
         this.taken = event.taken;
