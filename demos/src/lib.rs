@@ -13,6 +13,7 @@ struct Files;
 /// The gallery's headings, in their order. Each scene names one.
 pub const GROUPS: &[&str] = &[
     "Start here",
+    "Races",
     "Lessons",
     "Machines and toys",
     "Structures",

@@ -47,7 +47,8 @@ fn the_classics_count_in_frames() {
 #[test]
 fn every_demo_runs_for_ten_minutes_of_play() {
     std::thread::scope(|threads| {
-        for (name, _) in springroom_demos::all() {
+        // A room pauses when its race ends, and `races.rs` runs each to its end.
+        for (name, _) in springroom_demos::all().filter(|(_, text)| scene(text).courses().next().is_none()) {
             threads.spawn(move || {
                 let mut simulation = demo(&name);
                 let ten_minutes = 600.0 * simulation.scene().settings().speed;

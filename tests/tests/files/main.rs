@@ -5,4 +5,5 @@ mod fuzz;
 mod generated;
 mod json;
 mod lessons;
+mod races;
 mod samples;
