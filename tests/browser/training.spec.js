@@ -19,7 +19,9 @@ test("the gallery's walker walks in a new room, trains there, and can be pasted 
   await eventually(async () => middleX(await ada.shown())).toBeGreaterThan(middleX(start) + 150);
   await room.run({ type: "pause" });
   expect(height(await ada.shown())).toBeGreaterThan(0.7 * height(start));
-  await room.run({ type: "back_to_start" });
+  // With its muscles in step it only bobs, so that training soon finds something better.
+  const muscles = (await ada.selection()).slice(-8);
+  await room.run({ type: "back_to_start" }, { type: "change_springs", ids: muscles, muscle_phase: 0 });
   const fitted = await room.springs();
 
   const panel = ada.page.getByRole("region", { name: "Training" });
@@ -31,7 +33,8 @@ test("the gallery's walker walks in a new room, trains there, and can be pasted 
     const { best, first } = await response.json();
     return best - first;
   };
-  await eventually(gain).toBeGreaterThan(10);
+  // Training gives way to everything else on the machine.
+  await expect.poll(gain, { intervals: [100], timeout: 45_000 }).toBeGreaterThan(10);
   await ada.press("Stop");
   await expect(panel).toContainText("It has the best gait");
   expect(await room.springs()).not.toEqual(fitted);

@@ -173,7 +173,7 @@ function drawMuscles({ pen, scene, palette, width, pixel }, springs) {
   const bellies = springs.map((spring) => {
     const at = along(spring);
     const usual = Math.min((1.5 + 1.4 * width) * pixel, spring.rest_length / 18);
-    const girth = usual * (1 - 0.8 * spring.parts.muscle * waveAt(scene, spring.parts.muscle_phase));
+    const girth = usual * (1 - 0.8 * spring.parts.muscle * waveAt(scene, spring.parts.muscle_phase, spring));
     return curve(16, (t) =>
       at(
         0.5 - 0.2 * Math.cos(2 * Math.PI * t),

@@ -24,15 +24,15 @@ const DIRECTION = {
 };
 
 /**
- * The best distance against the trials made, as a staircase.
+ * The best distance against the trials made so far, as a staircase that fills the chart.
  * @param {Training} training
  */
-function staircase({ records, trials, trials_done, first, best }) {
+function staircase({ records, trials_done, first, best }) {
   const low = Math.min(first, 0);
   /** @param {number} distance */
   const y = (distance) => (HEIGHT - ((HEIGHT - 2) * (distance - low)) / (best - low || 1)).toFixed(1);
-  const steps = records.map(({ trial, distance }) => `H${(WIDTH * (trial - 1)) / trials}V${y(distance)}`);
-  return `M0 ${y(first)}${steps.join("")}H${(WIDTH * trials_done) / trials}`;
+  const steps = records.map(({ trial, distance }) => `H${(WIDTH * (trial - 1)) / trials_done}V${y(distance)}`);
+  return `M0 ${y(first)}${steps.join("")}H${WIDTH}`;
 }
 
 /** @param {Training} training */
@@ -125,10 +125,11 @@ export function trainingPanel(ui) {
   const box = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none" };
   const chart = svg(
     "svg",
-    { class: "training-chart", role: "progressbar", "aria-label": "Trials", ...box },
+    { class: "training-chart", role: "img", "aria-label": "The best distance, trial by trial", ...box },
     area,
     curve,
   );
+  const bar = el("progress", { "aria-label": "Trials made" });
   /** @type {(label: string, onclick: () => void, wanted: () => unknown) => HTMLElement} */
   const action = (label, onclick, wanted) => ui.when(wanted, button({ class: "text-button", onclick }, label));
   const heading = el(
@@ -139,7 +140,14 @@ export function trainingPanel(ui) {
     action("Watch it", watchIt, () => shown?.state === "applied" && editor.may("play")),
     action("Close", close, () => !isRunning()),
   );
-  const body = el("div", { class: "panel-body" }, el("p", { class: "result" }, best, was), chart, status);
+  const body = el(
+    "div",
+    { class: "panel-body" },
+    el("p", { class: "result" }, best, was),
+    chart,
+    ui.when(isRunning, bar),
+    status,
+  );
   const panel = el("section", { class: "floating panel training", "aria-label": "Training" }, heading, body);
   byId("side-panels").prepend(ui.when(() => shown, panel));
 
@@ -149,11 +157,11 @@ export function trainingPanel(ui) {
     const text = (length) =>
       formatWithUnit(length, unitOf(editor.scene.settings, METRE), (it) => formatSignificant(it, 3));
     setText(best, text(shown.best));
-    setText(was, `${shown.returns ? "each way" : `to the ${shown.towards}`} in a trial, from ${text(shown.first)}`);
+    setText(was, `${shown.returns ? "each way" : `to the ${shown.towards}`} in a trial; it was ${text(shown.first)}`);
     setText(status, statusOf(shown));
     curve.setAttribute("d", staircase(shown));
     area.setAttribute("d", `${staircase(shown)}V${HEIGHT}H0z`);
-    chart.setAttribute("aria-valuenow", String(Math.floor((100 * shown.trials_done) / shown.trials)));
+    bar.value = shown.trials_done / shown.trials;
   });
 
   // One may be under way from before a reload, or for someone else.

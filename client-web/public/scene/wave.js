@@ -93,7 +93,8 @@ export function waveAt({ settings, shownPhase, shownLag }, phase, spring) {
  */
 export function restLengthOf(scene, spring) {
   const { rest_length, parts } = spring;
-  const length = parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase, spring)) : rest_length;
+  const length =
+    parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase, spring)) : rest_length;
   if (parts.pull_key === "none") return length;
   const pulled = length * (1 - parts.pull);
   return clamp(lengthOf(spring), Math.min(length, pulled), Math.max(length, pulled));
