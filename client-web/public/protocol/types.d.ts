@@ -172,6 +172,11 @@ export type Change = { "type": "add", masses: Array<Mass>, springs: Array<Spring
 
 export type ChangeControls = { ids: Array<Target>, name?: string, property?: string, style?: ControlStyle, min?: number, max?: number, step?: number | null, unit?: string, factor?: number | null, options?: string, restarts?: boolean, locked?: boolean, };
 
+/**
+ * Sets an entrant's `name`, `colour` or `locked`.
+ */
+export type ChangeEntrant = { id: Target, name?: string, colour?: Colour | null, member?: string, time?: number | null, locked?: boolean, };
+
 export type ChangeHinges = { ids: Array<Target>, stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, forwards_key?: DriveKey, backwards_key?: DriveKey, idle?: Idle, runs_alone?: boolean, };
 
 export type ChangeMasses = { ids: Array<Target>, x?: number, y?: number, vx?: number, vy?: number, mass?: number, elasticity?: number, fixed?: boolean, radius?: number | null, velocity_kept?: number, rail?: Rail, wall_grip?: number | null, soft_wall?: number | null, clings?: boolean, kick_x?: number | null, kick_y?: number | null, hover_kick?: boolean, hover_vx?: number, hover_vy?: number, driver?: Driver, clock?: number, sine_x?: number, sine_y?: number, sine_frequency?: number, load_rate?: number, wander_speed?: number, patience?: number, shortest?: number, longest?: number, food?: boolean, locked?: boolean, hide_mass?: boolean, colour?: Colour | null, outline?: boolean, shape?: Shape, friction?: number, name?: string, };
@@ -256,6 +261,19 @@ export type ClassProgress = { pupils: Array<PupilProgress>,
  * The id of the question whose answers are on show.
  */
 shown: string | null, };
+
+/**
+ * The answer to `POST /classes/{id}/race`.
+ */
+export type ClassRace = {
+/**
+ * The names of the entrants.
+ */
+entered: Array<string>, left_out: Array<LeftOut>, id: string,
+/**
+ * Opens the room as its host.
+ */
+url: string, keys: Keys, warnings: Array<Warning>, };
 
 /**
  * A class's details, and how far its rooms have followed them. The teacher's routes answer with this.
@@ -369,7 +387,7 @@ gesture?: number, } | { "type": "drag", x: number, y: number, } | { "type": "pre
 /**
  * The stable name of a kind of refusal.
  */
-export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "locked" | "over_budget" | "moved" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "outdated" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal";
+export type Code = "bad_request" | "bad_value" | "bad_file" | "bad_protocol" | "bad_key" | "forbidden" | "locked" | "over_budget" | "moved" | "not_found" | "no_such_object" | "held" | "nothing_to_do" | "conflict" | "stale" | "outdated" | "limit" | "too_fast" | "replaced" | "unavailable" | "internal" | "racing";
 
 /**
  * Red, green and blue, written as six hexadecimal digits with no `#`, which would start a comment in a file.
@@ -401,7 +419,7 @@ quantities?: Array<ColumnQuantity | null>, };
 /**
  * A request to change a room. It is applied whole or not at all.
  */
-export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl | { "type": "take" } & Take | { "type": "insert_fitted" } & Insert;
+export type Command = { "type": "add_mass" } & AddMass | { "type": "add_spring" } & AddSpring | { "type": "change_masses" } & ChangeMasses | { "type": "change_springs" } & ChangeSprings | { "type": "change_settings" } & SettingsPatch | { "type": "move" } & Move | { "type": "transform" } & Transform | { "type": "set_rest_length" } & Selection | { "type": "duplicate" } & Selection | { "type": "delete" } & Selection | { "type": "insert" } & Insert | { "type": "replace" } & Replace | { "type": "reset" } | { "type": "save_state" } | { "type": "restore_state" } | { "type": "back_to_start" } | { "type": "set_start" } | { "type": "grab" } & Grab | { "type": "tug" } & Tug | { "type": "release" } | { "type": "throw" } & Throw | { "type": "play" } | { "type": "pause" } | { "type": "step" } & Step | { "type": "undo" } | { "type": "redo" } | { "type": "revert" } & Revert | { "type": "batch" } & Batch | { "type": "add_hinge" } & AddHinge | { "type": "add_skin" } & AddSkin | { "type": "change_hinges" } & ChangeHinges | { "type": "change_skins" } & ChangeSkins | { "type": "keep_design" } & KeepDesign | { "type": "add_note" } & AddNote | { "type": "change_notes" } & ChangeNotes | { "type": "add_control" } & AddControl | { "type": "change_controls" } & ChangeControls | { "type": "add_readout" } & AddReadout | { "type": "change_readouts" } & ChangeReadouts | { "type": "set_control" } & SetControl | { "type": "take" } & Take | { "type": "insert_fitted" } & Insert | { "type": "set_course" } & CoursePatch | { "type": "enter" } & Enter | { "type": "withdraw" } & Withdraw | { "type": "change_entrant" } & ChangeEntrant | { "type": "start_race" } | { "type": "stop_race" };
 
 /**
  * The forces on one mass from all that it touches.
@@ -493,10 +511,65 @@ export type Conversion = { power: number,
 factor: number | null, };
 
 /**
+ * The start and the finish of a race, and its rules. A scene has at most one.
+ */
+export type Course = { id: Id,
+/**
+ * What it is called.
+ */
+name: string,
+/**
+ * The distance of the start line from the left wall.
+ */
+start: number,
+/**
+ * The distance of the finish line from the left wall. It may be on either side of the start.
+ */
+finish: number,
+/**
+ * Entrants are lowered to the ground from this height. Unset, they come from above everything.
+ */
+start_height: number | null,
+/**
+ * The simulated time after which the race ends, whoever has not finished.
+ */
+time_limit: number,
+/**
+ * The real seconds that are counted down before the start.
+ */
+countdown: number,
+/**
+ * Entrants hit each other, and so start one behind another.
+ */
+contact: boolean,
+/**
+ * Only a host can enter or withdraw a machine.
+ */
+closed: boolean,
+/**
+ * The most masses in an entrant. It may have ten times as many links, hinges and skins.
+ */
+most_masses: number,
+/**
+ * Only a host can change or delete it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one course.
+ */
+export type CourseEdit = { id: Id, name?: string, start?: number, finish?: number, start_height?: number | null, time_limit?: number, countdown?: number, contact?: boolean, closed?: boolean, most_masses?: number, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Course`].
+ */
+export type CoursePatch = { name?: string, start?: number, finish?: number, start_height?: number | null, time_limit?: number, countdown?: number, contact?: boolean, closed?: boolean, most_masses?: number, locked?: boolean, };
+
+/**
  * One edit of a scene, with every value resolved. The journal and undo hold these. It is the general form of
  * [`Change`](crate::Change), and has the same JSON where that has any.
  */
-export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_hinges", hinges: Array<HingeEdit>, } | { "type": "set_skins", skins: Array<SkinEdit>, } | { "type": "set_notes", notes: Array<NoteEdit>, } | { "type": "set_controls", controls: Array<ControlEdit>, } | { "type": "set_readouts", readouts: Array<ReadoutEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
+export type Delta = { "type": "add" } & Objects | { "type": "remove" } & ObjectIds | { "type": "set_masses", masses: Array<MassEdit>, } | { "type": "set_springs", springs: Array<SpringEdit>, } | { "type": "set_hinges", hinges: Array<HingeEdit>, } | { "type": "set_skins", skins: Array<SkinEdit>, } | { "type": "set_notes", notes: Array<NoteEdit>, } | { "type": "set_controls", controls: Array<ControlEdit>, } | { "type": "set_readouts", readouts: Array<ReadoutEdit>, } | { "type": "set_courses", courses: Array<CourseEdit>, } | { "type": "set_entrants", entrants: Array<EntrantEdit>, } | { "type": "set_settings", settings: SettingsPatch, };
 
 /**
  * One item in the answer to `GET /demos`.
@@ -527,9 +600,65 @@ export type DriveKey = "none" | "left" | "right" | "up" | "down" | "action";
 export type Driver = "none" | "pointer" | "sine" | "load" | "wander" | "forage" | "hop" | "pulse";
 
 /**
+ * Enters a machine for the race, and stands it behind the start. Give either `xsp` or `ids`.
+ */
+export type Enter = {
+/**
+ * The text of an `.xsp` file, or of a scene in JSON. Its machine is copied, and fitted to this world.
+ */
+xsp?: string,
+/**
+ * Masses of this room. They are entered with all that is joined to them.
+ */
+ids?: Array<Target>,
+/**
+ * If left out, the title of the scene in `xsp`, or else the sender's name.
+ */
+name?: string,
+/**
+ * Six hexadecimal digits. If left out, one that no other entrant has.
+ */
+colour?: Colour, };
+
+/**
+ * A machine in a race: `masses`, and every mass that is joined to them and is not anchored.
+ */
+export type Entrant = { id: Id, masses: Array<Id>,
+/**
+ * What it is called in the results.
+ */
+name: string,
+/**
+ * Unset, it takes the theme's.
+ */
+colour: Colour | null,
+/**
+ * The id of the member who entered it, if anyone did.
+ */
+member: string,
+/**
+ * The simulated time at which it crossed the finish. A race sets it, and going back to the start clears it.
+ */
+time: number | null,
+/**
+ * Only a host can change or withdraw it.
+ */
+locked: boolean, };
+
+/**
+ * New values for one entrant.
+ */
+export type EntrantEdit = { id: Id, name?: string, colour?: Colour | null, member?: string, time?: number | null, locked?: boolean, };
+
+/**
+ *New values for some properties of [`Entrant`].
+ */
+export type EntrantPatch = { name?: string, colour?: Colour | null, member?: string, time?: number | null, locked?: boolean, };
+
+/**
  * A text message from the server.
  */
-export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews | { "type": "answers" } & AnswerNews | { "type": "machines", taken: Array<TakenMachine>, };
+export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "ack", seq: number, result: Outcome, } | { "type": "error", seq?: number, code: Code, message: string, } | { "type": "changed", by: MemberId | null, changes: Array<Change>, } | { "type": "status" } & Status | { "type": "member", member: Member, } | { "type": "left", member: MemberId, } | { "type": "holding" } & Holding | { "type": "presence", members: Array<MemberPresence>, } | { "type": "undoable" } & Undoable | { "type": "overruled", by: MemberId | null, label: string, } | { "type": "frame" } & JsonFrame | { "type": "readings" } & Readings | { "type": "class" } & ClassNews | { "type": "pong" } | { "type": "objects_changed", by: MemberId | null, changes: Array<Delta>, } | { "type": "contact_forces", forces: Array<ContactForce>, } | { "type": "start_kept" } | { "type": "lesson" } & LessonNews | { "type": "answers" } & AnswerNews | { "type": "machines", taken: Array<TakenMachine>, } | { "type": "race", race: Race | null, };
 
 /**
  * How a client wants to be told of motion.
@@ -701,6 +830,11 @@ export type HingeEdit = { id: Id, stiffness?: number, damping?: number, rest_ang
 export type HingePatch = { stiffness?: number, damping?: number, rest_angle?: number, motor_speed?: number | null, max_torque?: number | null, winding?: number, colour?: Colour | null, locked?: boolean, name?: string, forwards_key?: DriveKey, backwards_key?: DriveKey, idle?: Idle, runs_alone?: boolean, };
 
 /**
+ * Two moments of a room's timeline.
+ */
+export type HistorySpan = { from: number, to: number, };
+
+/**
  * What a member has in hand.
  */
 export type Holding = { member: MemberId,
@@ -768,6 +902,15 @@ export type Keys = { host: string, edit: string, view: string, };
  * The values that a property takes.
  */
 export type Kind = { "type": "number" } & Range | { "type": "flag" } | { "type": "mass" } | { "type": "text", longest: number, } | { "type": "choice", options: Array<string>, } | { "type": "colour" };
+
+/**
+ * A room of a class from which no machine was entered.
+ */
+export type LeftOut = {
+/**
+ * What the dashboard calls the room.
+ */
+name: string, reason: string, };
 
 /**
  * A whole lesson, with its answers and hidden values. Pupils get its [`LessonOutline`].
@@ -1175,17 +1318,17 @@ export type NotePatch = { name?: string, x?: number, y?: number, text?: string, 
 /**
  * The ids of objects of any kinds, in a list for each.
  */
-export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, hinges?: Array<Id>, skins?: Array<Id>, notes?: Array<Id>, controls?: Array<Id>, readouts?: Array<Id>, };
+export type ObjectIds = { masses: Array<Id>, springs: Array<Id>, hinges?: Array<Id>, skins?: Array<Id>, notes?: Array<Id>, controls?: Array<Id>, readouts?: Array<Id>, courses?: Array<Id>, entrants?: Array<Id>, };
 
 /**
  * A kind of object.
  */
-export type ObjectKind = "mass" | "spring" | "hinge" | "skin" | "note" | "control" | "readout";
+export type ObjectKind = "mass" | "spring" | "hinge" | "skin" | "note" | "control" | "readout" | "course" | "entrant";
 
 /**
  * Objects of any kinds, in a list for each.
  */
-export type Objects = { masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, };
+export type Objects = { masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, courses?: Array<Course>, entrants?: Array<Entrant>, };
 
 /**
  * The pages that pupils may turn to, with both ends.
@@ -1439,6 +1582,37 @@ options?: Array<string>,
 unit?: string, points: number, };
 
 export type QuestionType = "number" | "choice" | "text";
+
+/**
+ * The race that is on, or else the last one. It is the answer to `GET /rooms/{id}/race`.
+ */
+export type Race = { phase: RacePhase,
+/**
+ * The real seconds that are left of the countdown.
+ */
+countdown: number,
+/**
+ * Simulated time since the start.
+ */
+clock: number,
+/**
+ * The distance from the start to the finish.
+ */
+length: number,
+/**
+ * Why it is void or has started again, for people.
+ */
+notice: string | null,
+/**
+ * Once it has ended, the span of the room's history that replays it.
+ */
+replay: HistorySpan | null,
+/**
+ * Best first.
+ */
+standings: Array<Standing>, };
+
+export type RacePhase = "ready" | "countdown" | "running" | "finished" | "stopped" | "void";
 
 /**
  * The only direction in which a mass can move.
@@ -1712,7 +1886,7 @@ updated: number, };
  * Objects and settings. Every value is in range, every reference resolves, and the objects of each kind stand in the
  * order of their ids, which is also their order in files, in frames and in the solver's sums.
  */
-export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, };
+export type Scene = { settings: Settings, masses: Array<Mass>, springs: Array<Spring>, hinges?: Array<Hinge>, skins?: Array<Skin>, notes?: Array<Note>, controls?: Array<Control>, readouts?: Array<Readout>, courses?: Array<Course>, entrants?: Array<Entrant>, };
 
 /**
  * The answer to `GET /scenes`.
@@ -2181,6 +2355,39 @@ export type SpringPartsPatch = { kind?: LinkKind, one_way?: boolean, rigidity?: 
 export type SpringPatch = { stiffness?: number, damping?: number, rest_length?: number, kind?: LinkKind, one_way?: boolean, rigidity?: number, muscle?: number, muscle_phase?: number, breaks_at?: number | null, broken?: boolean, locked?: boolean, hide_stiffness?: boolean, hide_damping?: boolean, colour?: Colour | null, style?: LinkStyle, solid?: boolean, thickness?: number, friction?: number, name?: string, pull_key?: DriveKey, relax_key?: DriveKey, pull?: number, pull_time?: number, contraction?: number, release_key?: DriveKey, own_speed?: number | null, own_amplitude?: number, own_reverses?: boolean, own_phase?: number, own_backwards?: boolean, own_wall?: Side, };
 
 /**
+ * How one entrant stands in a race.
+ */
+export type Standing = {
+/**
+ * The entrant. It may have been withdrawn since.
+ */
+id: Id,
+/**
+ * From 1. Those that tie share a place. It is null before the start, in a void race and for one that is retired.
+ */
+place: number | null, name: string, colour: Colour | null,
+/**
+ * Who entered it.
+ */
+member: MemberId | null,
+/**
+ * The name of the last member who drove it in the race.
+ */
+driver: string | null,
+/**
+ * The simulated time at which it crossed the finish.
+ */
+time: number | null,
+/**
+ * How far its front is past the start, up to the course's length.
+ */
+distance: number,
+/**
+ * Whether it blew up, so that the race was run without it.
+ */
+retired: boolean, };
+
+/**
  * How the room is running.
  */
 export type Status = { running: boolean,
@@ -2433,3 +2640,8 @@ at?: number,
  * The number of a named version.
  */
 version?: number, };
+
+/**
+ * Takes an entrant out of the race, and deletes its machine.
+ */
+export type Withdraw = { id: Target, };
