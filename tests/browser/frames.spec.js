@@ -133,9 +133,9 @@ test("a still room is not drawn again, not even for another's cursor", async ({ 
   const draws = await ada.page.locator("canvas").evaluateHandle((canvas) => {
     const context = canvas.getContext("2d");
     const counter = { count: 0 };
-    context.fillRect = (...box) => {
+    context.fill = () => {
       counter.count++;
-      CanvasRenderingContext2D.prototype.fillRect.apply(context, box);
+      CanvasRenderingContext2D.prototype.fill.call(context);
     };
     return counter;
   });

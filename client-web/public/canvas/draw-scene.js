@@ -66,6 +66,16 @@ export function isOutdoors({ backdrop, gravity, gravity_direction }) {
   return hasSky && gravity && Math.abs(gravity_direction) < 45;
 }
 
+/**
+ * Whether the background ends at the walls. Any other covers the whole picture.
+ * @param {Settings} settings
+ */
+export function isBoxed(settings) {
+  const { backdrop, wall_left, wall_top, wall_right, wall_bottom } = settings;
+  const hasWall = wall_left || wall_top || wall_right || wall_bottom;
+  return hasWall && ["none", "paper"].includes(backdrop) && !isOutdoors(settings);
+}
+
 /** @param {SceneMirror} scene */
 const isCrowded = ({ masses, springs }) => masses.size >= CROWD.masses || springs.size >= CROWD.links;
 
@@ -89,8 +99,9 @@ export function drawWorld(pen, scene, palette) {
   const standing = [settings.wall_left, settings.wall_top, settings.wall_right, settings.wall_bottom];
   if (landscape) landscape(pen, scene, palette, !isCrowded(scene));
   else {
-    const isBoxed = ["none", "paper"].includes(backdrop) && standing.includes(true) && !isOutdoors(settings);
-    pen.box(isBoxed ? { left: 0, right: width, bottom: 0, top: height } : EVERYWHERE, { fill: palette.board });
+    pen.box(isBoxed(settings) ? { left: 0, right: width, bottom: 0, top: height } : EVERYWHERE, {
+      fill: palette.board,
+    });
     if (palette.board !== palette.paper && !isCrowded(scene) && !settings.grid_snap) drawHoles(pen, settings, palette);
     BACKDROPS[backdrop]?.(pen, settings, palette);
     drawGround(pen, scene, palette);

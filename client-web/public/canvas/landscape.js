@@ -96,11 +96,12 @@ export function drawStars(pen, settings, low) {
 export function drawLandscape(pen, scene, palette, detailed) {
   const { settings } = scene;
   const colours = palette.isDark ? DUSK : DAY;
+  const sky = detailed ? colours.sky : [colours.sky[BANDS / 2]];
   const band = (1.2 * settings.height) / BANDS;
-  for (const [i, fill] of colours.sky.entries()) {
-    // Each overlaps the next, or smoothing would leave a seam.
-    const top = i === BANDS - 1 ? Infinity : (i + 1) * band + 3 / pen.camera.scale;
-    pen.box({ ...EVERYWHERE, bottom: i === 0 && !settings.wall_bottom ? -Infinity : i * band, top }, { fill });
+  for (const [i, fill] of sky.entries()) {
+    // Each overlaps what is below it, or smoothing would leave a seam.
+    const bottom = i === 0 && !settings.wall_bottom ? -Infinity : i * band - 3 / pen.camera.scale;
+    pen.box({ ...EVERYWHERE, bottom, top: i === sky.length - 1 ? Infinity : (i + 1) * band }, { fill });
   }
   if (detailed && palette.isDark) drawStars(pen, settings, 0.35);
   if (detailed) drawClouds(pen, settings, colours);

@@ -1,6 +1,6 @@
 // The canvas on the page. It draws when asked to or while frames are playing, and otherwise costs nothing.
 
-import { drawObjects, drawWorld, sizesFor } from "../canvas/draw-scene.js";
+import { drawObjects, drawWorld, isBoxed, sizesFor } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
@@ -30,7 +30,7 @@ export function startRenderer(canvas, editor) {
     context.setTransform(canvas.width / camera.width, 0, 0, canvas.height / camera.height, 0, 0);
     context.globalAlpha = 1;
     context.fillStyle = palette.outside;
-    context.fillRect(0, 0, camera.width, camera.height);
+    if (isBoxed(scene.settings)) context.fillRect(0, 0, camera.width, camera.height);
     pen.leastRadius = sizesFor(scene, camera.scale).radius;
     drawWorld(pen, scene, palette);
     drawGrid(pen, editor, palette);

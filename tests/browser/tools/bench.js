@@ -15,18 +15,14 @@ async function scriptSeconds({ devtools }) {
 async function whileRunning(person) {
   const before = await scriptSeconds(person);
   const counts = await person.read(
-    ({ connection }, seconds) =>
+    ({ connection, drawn }, seconds) =>
       new Promise((done) => {
         const counts = { painted: 0, received: 0 };
         const stop = connection.frames.on(() => counts.received++);
-        const context = document.querySelector("canvas").getContext("2d");
-        // Each drawing starts by filling the canvas.
-        context.fillRect = (...box) => {
-          counts.painted++;
-          CanvasRenderingContext2D.prototype.fillRect.apply(context, box);
-        };
+        const stopCounting = drawn.on(() => counts.painted++);
         setTimeout(() => {
           stop();
+          stopCounting();
           done(counts);
         }, seconds * 1000);
       }),
