@@ -20,6 +20,8 @@ const MIN_WORLD = { width: 600, height: 260 };
 const WORTH_COVERING = 1.15;
 /** The least share of its size that the world keeps for the sake of being in the middle. */
 const WORTH_CENTRING = 0.7;
+/** The small panels that do not come and go with the selection. */
+const LASTING = "#side-panels > :not(.passing)";
 
 /** @type {{ margins?: () => Box | false }} A layout with no editor has margins of its own, as from `docking.js`. */
 export const layout = {};
@@ -92,7 +94,7 @@ export function fitWorldBetweenPanels(ui) {
  */
 function phoneMargins({ tools, selection }) {
   const stage = boxOf("stage");
-  const above = [...document.querySelectorAll("#banners, #side-panels > :not(.passing)")];
+  const above = [...document.querySelectorAll(`#banners, ${LASTING}`)];
   // With the instruments open, the description is at the top too.
   if (boxOf("instruments").height > 0) above.push(byId("about"));
   const covered = Math.max(stage.top, ...above.map((part) => part.getBoundingClientRect().bottom));
@@ -127,10 +129,7 @@ function wideMargins({ scene }, isKept) {
     // The world stays in the middle: between two strips as wide as the inspector, or across the whole window and above
     // the panels that are always there, if that shows it much larger.
     const box = worldBox(scene.settings);
-    const lasting = [...document.querySelectorAll("#side-panels > :not(.passing)")].reduce(
-      (sum, panel) => sum + panel.clientHeight,
-      0,
-    );
+    const lasting = [...document.querySelectorAll(LASTING)].reduce((sum, panel) => sum + panel.clientHeight, 0);
     const above = Math.min(floor, stage.bottom - lasting);
     /** @type {(strip: number, bottom: number) => number} */
     const scale = (strip, bottom) => Math.min((innerWidth - 2 * (strip + GAP)) / box.right, (bottom - top) / box.top);
@@ -141,7 +140,8 @@ function wideMargins({ scene }, isKept) {
   // A phone on its side has no space to keep, so the world makes way for whatever is open.
   if (isPhone) {
     const open = ["inspector", "side-panels"].map(boxOf).filter(({ height }) => height > ROW);
-    for (const box of [...open, ...["links", "shapes"].map(boxOf)]) {
+    const chips = [...document.querySelectorAll(LASTING)].map((panel) => panel.getBoundingClientRect());
+    for (const box of [...open, ...chips, ...["links", "shapes"].map(boxOf)]) {
       if (box.left < innerWidth / 4) left = Math.max(left, box.right);
       else right = Math.max(right, innerWidth - box.left);
     }
