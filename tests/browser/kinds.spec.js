@@ -43,8 +43,8 @@ async function enter(server, person) {
   return { ada, commands, change: (...changes) => send({ type: "objects_changed", by: null, changes }) };
 }
 
-test("objects of a new kind are selected, inspected, edited, locked and deleted", async ({ server, person }) => {
-  const { ada, commands, change } = await enter(server, person);
+test("objects of a new kind are selected, inspected, edited, locked and deleted", async ({ unbundled, person }) => {
+  const { ada, commands, change } = await enter(unbundled, person);
   await ada.drag([
     [250, 450],
     [450, 150],
@@ -65,8 +65,8 @@ test("objects of a new kind are selected, inspected, edited, locked and deleted"
   await eventually(() => ada.selection()).toEqual([1, 2, 3, 4, 102]);
 });
 
-test("an object of a new kind is listed, and is copied with its masses", async ({ server, person }) => {
-  const { ada, change } = await enter(server, person);
+test("an object of a new kind is listed, and is copied with its masses", async ({ unbundled, person }) => {
+  const { ada, change } = await enter(unbundled, person);
   change({ type: "add", masses: [], springs: [], patches: [{ id: 103, masses: [3, 1], stiffness: 9, locked: true }] });
   await ada.keyboard.press("t");
   const copied = async (name) => {

@@ -43,7 +43,7 @@ const covering = (person) =>
   });
 
 test("a pupil with Play rights works a scene's controls on a small phone, through a freeze and a new scene", async ({
-  server,
+  unbundled: server,
   person,
 }) => {
   const ada = await person(null, { device: SMALL_PHONE });
@@ -232,7 +232,7 @@ test("a host reads every quantity within one allowance of probes, and sees the s
   });
 });
 
-test("noise is not shown, and the same swing in a world small enough is", async ({ server, person }) => {
+test("noise is not shown, and the same swing in a world small enough is", async ({ unbundled: server, person }) => {
   const swinging = (size) =>
     xsp(
       ...["step 0.004166666666666667", "wall 0 0 0 0", "+format 3", `+scene width ${size}`, `+scene height ${size}`],

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { BUNDLE, bundle, filesIn } from "../bundle.js";
 import { trio } from "./support/scenes.js";
 import { expect, test } from "./support/test.js";
 
@@ -12,6 +15,13 @@ const PAGES = {
   room: async (server) => [(await server.room(trio())).url("host"), "#save-state.saved"],
 };
 
+test("the bundle is that of today's sources", async () => {
+  const fresh = await bundle();
+  const stored = Object.fromEntries(filesIn(BUNDLE).map((path) => [path, readFileSync(join(BUNDLE, path), "utf8")]));
+  const outdated = Object.keys({ ...fresh, ...stored }).filter((path) => fresh[path] !== stored[path]);
+  expect(outdated, "run `npm run bundle`").toEqual([]);
+});
+
 for (const [name, prepare] of Object.entries(PAGES)) {
   test(`the ${name} page's first load is at most 120 KB, each file gzipped`, async ({ server, person }) => {
     const [url, ready] = await prepare(server);
@@ -24,7 +34,8 @@ for (const [name, prepare] of Object.entries(PAGES)) {
     const bodies = await Promise.all(files.map(async (request) => (await request.response()).body()));
     const bytes = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
     console.log(`${name}: ${files.length} files, ${bytes} bytes gzipped`);
-    expect(files.map((request) => new URL(request.url()).pathname)).toContain(`/assets/${name}.js`);
+    const script = files.find((request) => request.url().includes(`/assets/hashed/${name}-`));
+    expect((await script.response()).headers()["cache-control"]).toContain("immutable");
     expect(bytes).toBeLessThanOrEqual(120_000);
   });
 }
@@ -36,7 +47,7 @@ test("a part that fails to load comes when it is next wanted, and the inspector 
   const room = await server.room(trio());
   const ada = await person(room.url());
   await ada.page.route("**/assets/**", (route) => route.abort());
-  const refused = ada.page.waitForEvent("requestfailed", (request) => request.url().endsWith("company.js"));
+  const refused = ada.page.waitForEvent("requestfailed", (request) => request.url().includes("/company-"));
   await person(room.url(), { name: "Ben" });
   await refused;
   await ada.keyboard.press("Control+a");

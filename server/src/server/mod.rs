@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::serve::Listener;
+use springroom_client_web::Scripts;
 use springroom_protocol::{Refusal, Scene};
 use tokio::net::TcpListener;
 
@@ -59,6 +60,9 @@ impl Server {
         let Self { mut listener, state, cluster } = self;
         if let Some(cluster) = &cluster {
             services::join_cluster(cluster.clone(), &state).await;
+        }
+        if springroom_client_web::scripts() == Scripts::OutdatedBundle {
+            tracing::warn!("the client has changed, so it is served unbundled; run `npm run bundle` in tests/");
         }
         let router = http::router(state.clone(), cluster.clone());
         let mut stop = std::pin::pin!(stop);

@@ -21,11 +21,12 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
-  /** Started again, it has the same port and data. */
-  async start(flags = []) {
+  /** Started again, it has the same port and data. It serves the bundle, as a release does, unless told not to. */
+  async start(flags = [], { isBundled = true } = {}) {
     if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set SPRINGROOM_BIN`);
     const place = ["--listen", `127.0.0.1:${this.port}`, "--allow-host", "classroom.test", "--data", this.#data];
-    this.#process = spawn(BINARY, [...place, ...flags]);
+    const env = { ...process.env, SPRINGROOM_BUNDLE: isBundled ? "1" : "0" };
+    this.#process = spawn(BINARY, [...place, ...flags], { env });
     let log = "";
     this.#process.stderr.on("data", (text) => {
       log += text;

@@ -6,16 +6,21 @@ import { Server } from "./server.js";
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 
+const sharedServer = (options) => [
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  async ({}, use) => {
+    const server = await new Server().start([], options);
+    await use(server);
+    await server.remove();
+  },
+  { scope: "worker" },
+];
+
 export const test = base.extend({
-  server: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const server = await new Server().start();
-      await use(server);
-      await server.remove();
-    },
-    { scope: "worker" },
-  ],
+  server: sharedServer({ isBundled: true }),
+
+  /** For a test that patches one of the page's modules, or reads its state. */
+  unbundled: sharedServer({ isBundled: false }),
 
   /** A server that the test starts, and may stop. */
   // biome-ignore lint/correctness/noEmptyPattern: as above

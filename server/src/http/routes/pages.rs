@@ -1,7 +1,7 @@
 //! The browser client's files.
 
 use axum::http::HeaderMap;
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use springroom_protocol::{Code, excerpt};
 use springroom_room::digest;
@@ -36,7 +36,7 @@ pub async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Result<Respo
     file(&path, &headers).await
 }
 
-/// Browsers may cache a file but must revalidate it, so that an upgrade never mixes old modules with new.
+/// Unless a file is named by its hash, browsers must revalidate it, so that an upgrade never mixes old modules with new.
 async fn file(path: &str, headers: &HeaderMap) -> Result<Response, Problem> {
     let file = springroom_client_web::get(path)
         .ok_or_else(|| Code::NotFound.because(format!("there is no file {}", excerpt(path))))?;
@@ -45,6 +45,10 @@ async fn file(path: &str, headers: &HeaderMap) -> Result<Response, Problem> {
     } else {
         file.media_type
     };
+    if file.is_immutable {
+        let headers = [(CONTENT_TYPE, kind), (CACHE_CONTROL, "max-age=31536000, immutable".into())];
+        return Ok((headers, file.data).into_response());
+    }
     let answer = async { Ok(([(CONTENT_TYPE, kind)], file.data).into_response()) };
     etag::tagged(headers, format!("W/\"{}\"", digest(file.hash)), answer).await
 }
