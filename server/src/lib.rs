@@ -31,7 +31,7 @@ mod server;
 mod sessions;
 pub mod store;
 
-pub use config::{BadOrigin, Config, CopyLimits, Origin};
+pub use config::{BadOrigin, ClipLimits, Config, CopyLimits, Origin};
 pub use gallery::Gallery;
 pub use ipnet::IpNet;
 pub use security::secret::AdminKey;

@@ -260,6 +260,13 @@ export const ACTIONS = {
   exportJson: { label: "Download as JSON", needs: "view", run: downloads("json") },
   exportPng: { label: "Export as PNG", needs: "view", run: downloads("png") },
   exportSvg: { label: "Export as SVG", needs: "view", run: downloads("svg") },
+  clip: {
+    label: "Make a clip",
+    icon: "clip",
+    keys: ["Q"],
+    needs: "view",
+    run: (editor) => editor.load(import("../history/clip.js"), ({ openClip }) => void openClip(editor)),
+  },
 
   openGallery: {
     label: "Open from the gallery…",

@@ -1,4 +1,4 @@
-// What can be done with a moment of the past: restore it, fork it, download it or name it.
+// What can be done with a moment of the past: restore it, fork it, download it, name it or clip from it.
 
 import { pngOf, svgOf } from "../canvas/export-image.js";
 import { tabStore } from "../common/storage.js";
@@ -14,8 +14,11 @@ import { saveFile } from "../ui/files.js";
 
 /** @import { HistoryContext } from "./dialog.js" */
 
-/** @param {HistoryContext} historyContext */
-export function buildMomentActions({ editor, player, close, attempt, showList }) {
+/**
+ * @param {HistoryContext} historyContext
+ * @param {() => void} beginClip
+ */
+export function buildMomentActions({ editor, player, close, attempt, showList }, beginClip) {
   const { address } = editor;
 
   const shown = () => ({ address, scene: player.scene ?? editor.scene });
@@ -77,6 +80,7 @@ export function buildMomentActions({ editor, player, close, attempt, showList })
     { class: "moment-actions" },
     editor.canEdit && action("Name it…", name),
     action("Download…", download),
+    action("Clip…", beginClip),
     action("Fork to a new room", branch),
     editor.canEdit && action("Restore for everyone", bringBack, "primary"),
   );

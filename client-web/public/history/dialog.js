@@ -6,6 +6,7 @@ import { attempts } from "../ui/attempt.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, el, loadStyle } from "../ui/dom.js";
 import { buildMomentActions } from "./actions.js";
+import { buildClipSpan } from "./clip-span.js";
 import { buildLists } from "./lists.js";
 import { HistoryPlayer } from "./player.js";
 import { buildScrubber } from "./scrubber.js";
@@ -67,11 +68,13 @@ function show(editor, timeline) {
   };
   const lists = buildLists(historyContext);
   const viewer = buildViewer(player);
+  const clip = buildClipSpan(historyContext);
   const bar = el(
     "div",
     { class: "scrubber" },
-    ...buildScrubber(player, historyContext.colourFor),
-    buildMomentActions(historyContext),
+    ...buildScrubber(player, historyContext.colourFor, clip.band),
+    clip.actions,
+    buildMomentActions(historyContext, clip.begin),
     problem,
   );
   const dialog = openDialog("History", viewer, bar, lists.element);

@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 /** @import { MemberId, Timeline } from "../protocol/types.js" */
 /** @import { HistoryPlayer } from "./player.js" */
 
-const SECOND = 1e6;
+export const SECOND = 1e6;
 /** @type {Record<string, number | undefined>} In seconds, or ten times that with Shift. */
 const KEY_STEPS = { ArrowLeft: -0.1, ArrowDown: -0.1, ArrowRight: 0.1, ArrowUp: 0.1 };
 
@@ -27,8 +27,9 @@ function describe({ version, at, timeline, lastEdit }) {
 /**
  * @param {HistoryPlayer} player
  * @param {(author: MemberId) => string} colourFor
+ * @param {HTMLElement} band It lies under the slider.
  */
-export function buildScrubber(player, colourFor) {
+export function buildScrubber(player, colourFor, band) {
   const slider = el("input", { type: "range", step: "any", "aria-label": "Moment", autofocus: true });
   const marks = svg("svg", { class: "marks", "aria-hidden": "true" });
   const [place, context] = [el("strong"), el("span")];
@@ -77,7 +78,7 @@ export function buildScrubber(player, colourFor) {
       icon(direction > 0 ? "next" : "previous"),
     );
   return [
-    el("div", { class: "track" }, marks, slider),
+    el("div", { class: "track" }, band, marks, slider),
     el("div", { class: "row" }, skipButton("Previous edit", -1), play, skipButton("Next edit", 1)),
     el("p", { class: "moment" }, place, context),
   ];

@@ -35,7 +35,7 @@ export function buildHeader(ui, sheets) {
 function menu(ui, sheets) {
   /** @type {(keyof typeof ACTIONS)[][]} */
   const names = [
-    ["open", "insert", "download", "exportJson", "exportPng", "exportSvg"],
+    ["open", "insert", "download", "exportJson", "exportPng", "exportSvg", "clip"],
     ["openGallery", "openLibrary", "saveLibrary", "history", "startClass", "manage"],
     ["selectAll", "cut", "copy", "paste", "fitSelection", "follow"],
     ["setUpRace", "setStart", "saveState", "restoreState", "reset"],

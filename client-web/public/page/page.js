@@ -57,7 +57,9 @@ export function buildPage(editor) {
     icon("share"),
     el("span", { class: "wide-only" }, "Share"),
   );
-  byId("room-actions").append(membersControl(ui), instruments.openButton, drawer.openButton, share);
+  const clip = ui.button(ACTIONS.clip);
+  clip.classList.add("optional");
+  byId("room-actions").append(membersControl(ui), instruments.openButton, drawer.openButton, clip, share);
   ui.when(() => !editor.room.class, share);
   buildBanners(ui);
   buildInspector(ui, drawer);

@@ -51,6 +51,7 @@ const ICONS = {
   shrink: ["M20 4l-6 6M14 5v5h5M4 20l6-6M5 14h5v5"],
   grow: ["M14 10l6-6M15 4h5v5M10 14l-6 6M4 15v5h5"],
   sliders: [`M4 7h8M17 7h3M4 17h3M12 17h8${ring(14.5, 7, 2.5)}${ring(9.5, 17, 2.5)}`],
+  clip: ["M3 7h12v10H3zM15 11l6-3v8l-6-3"],
   share: ["M12 15V4M8 7.5l4-4 4 4M5 12v8h14v-8"],
   file: ["M6 3h8l5 5v13H6zM14 3v5h5"],
   history: ["M4.5 5v4.5H9M4.8 9.5A8 8 0 1 1 4.5 14M12 8v4.5l3 2"],

@@ -91,6 +91,24 @@ impl Journal {
         &self.stored
     }
 
+    /// The last checkpoint and all that has happened since, stored or not, up to the solver's `step` at `now`.
+    pub fn up_to(&self, step: u64, now: Duration) -> StoredRoom {
+        let mut past = self.stored.clone();
+        // While the store fails, the room's motion does not follow from what is stored.
+        if self.failing {
+            return past;
+        }
+        if let Some(commit) = &self.writing {
+            past.commit(commit.clone());
+        }
+        past.entries.extend(self.waiting.entries.iter().cloned());
+        if step > past.entries.last().map_or(past.checkpoint.steps(), |entry| entry.step) {
+            let at = past.end() + now.saturating_sub(self.clock.1).min(LONGEST_IDLE).as_micros() as u64;
+            past.entries.push(Entry { at, ..Entry::new(step, None, Vec::new()) }.into());
+        }
+        past
+    }
+
     /// Whether the last commit failed. The room takes no edits until one succeeds.
     pub fn is_failing(&self) -> bool {
         self.failing

@@ -152,27 +152,29 @@ impl State {
 
     /// Takes the solver steps up to `to`. The edits that follow from step events are in the journal, so here no step makes
     /// any. `is_exact` says that this engine took the same steps before, from the same state.
-    fn catch_up(&mut self, to: u64, is_exact: bool) -> Result<(), RebuildError> {
+    pub fn catch_up(&mut self, to: u64, is_exact: bool) -> Result<Progress, RebuildError> {
         let from = self.simulation.steps();
         let count = to.checked_sub(from).ok_or(RebuildError::Backwards { from, to })?;
         if count > 0 {
             self.leave_start();
-            let ran = if is_exact { self.simulation.replay(count).map(drop) } else { self.replay_with_checks(to) };
+            let ran = if is_exact { self.simulation.replay(count) } else { self.replay_with_checks(to) };
             // Another engine may blow up where the first did not. Then that motion is lost, but no edit is.
-            if ran.is_err() {
-                self.simulation.skip_to(to);
+            match ran {
+                Ok(progress) => return Ok(progress),
+                Err(_) => self.simulation.skip_to(to),
             }
         }
-        Ok(())
+        Ok(Progress::default())
     }
 
     /// As [`Simulation::replay`], but it watches for a blow-up.
-    fn replay_with_checks(&mut self, to: u64) -> Result<(), BlowUp> {
+    fn replay_with_checks(&mut self, to: u64) -> Result<Progress, BlowUp> {
+        let mut ran = Progress::default();
         while let left @ 1.. = to - self.simulation.steps() {
-            self.simulation.advance(|progress| progress.steps < left)?;
+            ran = ran.then(&self.simulation.advance(|progress| progress.steps < left)?);
             while self.simulation.event_deltas(Id::default).is_some() {}
         }
-        Ok(())
+        Ok(ran)
     }
 
     pub fn moment(&self) -> Moment {

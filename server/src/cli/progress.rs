@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use springroom_physics::Progress;
 
+use crate::runs::clip::Watcher;
+
 const LENGTH: u64 = 1000;
 /// A run shorter than this shows no bar.
 const DELAY: Duration = Duration::from_millis(500);
@@ -29,9 +31,15 @@ impl Bar {
         let work = progress.work + progress.steps;
         if work >= self.next_clock_check {
             self.next_clock_check = work + STRIDE;
-            if self.began.elapsed() > DELAY {
-                self.bar.set_position((share * LENGTH as f64) as u64);
-            }
+            self.show_progress(share);
+        }
+    }
+}
+
+impl Watcher for Bar {
+    fn show_progress(&self, share: f64) {
+        if self.began.elapsed() > DELAY {
+            self.bar.set_position((share * LENGTH as f64) as u64);
         }
     }
 }

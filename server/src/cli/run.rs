@@ -1,20 +1,28 @@
 //! `springroom run`.
 
+use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args};
+use clap::builder::RangedI64ValueParser;
+use clap::{ArgGroup, Args, value_parser};
 use springroom_physics::{Progress, Simulation};
-use springroom_protocol::{Scene, xsp};
+use springroom_protocol::{BlowUp, Code, Scene, xsp};
 use springroom_room::run_race;
 
 use super::limits::SceneLimits;
 use super::machine::MachineSettings;
 use super::progress::Bar;
 use super::{CliResult, print};
+use crate::config::ClipLimits;
 use crate::formats::csv::Dialect;
+use crate::formats::picture::{Crop, LONGEST_SIDE, Layout};
 use crate::formats::{scene_file, standings};
+use crate::runs::clip::{self, ClipError};
 use crate::runs::probes::Probes;
 use crate::runs::sampling::{self, DEFAULT_INTERVAL, Sampler};
+
+/// In seconds. A GIF cannot hold one frame for much longer, and all its frames wait in memory.
+const LONGEST_GIF: f64 = 600.0;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("length").required(true)), group(ArgGroup::new("table").args(["csv", "race"])))]
@@ -30,6 +38,9 @@ pub struct Run {
     /// Run the race that the scene is set up for, with nobody driving, and write its results as CSV
     #[arg(long, group = "length")]
     race: bool,
+    /// Seconds that the GIF lasts, at the scene's speed
+    #[arg(long, value_name = "S", group = "length", requires = "gif", value_parser = interval)]
+    seconds: Option<f64>,
     #[command(flatten)]
     machine: MachineSettings,
     /// Write here instead of to standard output; gzipped if the name ends in .gz
@@ -47,6 +58,18 @@ pub struct Run {
     /// Which spreadsheets the CSV is for
     #[arg(long, requires = "table", default_value = "comma")]
     dialect: Dialect,
+    /// Write an animated GIF of the motion, instead of the scene; it plays at the scene's speed
+    #[arg(long, conflicts_with = "table")]
+    gif: bool,
+    /// The GIF's width in pixels
+    #[arg(long, value_name = "N", requires = "gif", default_value_t = clip::DEFAULT_WIDTH, value_parser = side())]
+    width: u32,
+    /// Its height [default: what suits the subject]
+    #[arg(long, value_name = "N", requires = "gif", value_parser = side())]
+    height: Option<u32>,
+    /// What it shows
+    #[arg(long, requires = "gif", default_value = "subject")]
+    crop: Crop,
     #[command(flatten)]
     limits: SceneLimits,
     /// Values in the CSV, all of which are held in memory
@@ -69,8 +92,15 @@ fn write(output: Option<PathBuf>, result: Vec<u8>) -> CliResult {
     }
 }
 
+fn side() -> RangedI64ValueParser<u32> {
+    value_parser!(u32).range(1..=i64::from(LONGEST_SIDE))
+}
+
 impl Run {
     pub fn execute(self) -> CliResult {
+        if self.gif && self.output.as_ref().is_none_or(|path| path == "-") && stdout().is_terminal() {
+            return Err("a GIF cannot be shown in a terminal; name a file for it, as in -o clip.gif".into());
+        }
         let mut file = scene_file::read(&self.file, &(&self.limits).into())?;
         scene_file::warnings(&self.file, &file).for_each(|warning| eprintln!("{warning}"));
         if self.race {
@@ -80,7 +110,17 @@ impl Run {
         let steps = self.steps.unwrap_or(u64::MAX);
         // An adaptive step has no set length, so there this is only a guess.
         let duration = self.time.unwrap_or(steps as f64 * file.scene.settings().time_step);
-        let mut simulation = Simulation::new(std::mem::take(&mut file.scene));
+        let scene = std::mem::take(&mut file.scene);
+        let at_line =
+            |blow_up: BlowUp| format!("{name}: line {}: {blow_up}", file.line_of(blow_up.culprit).unwrap_or(1));
+        if self.gif {
+            let gif = self.clip(scene, duration).map_err(|error| match error {
+                ClipError::BlownUp(blow_up) => at_line(blow_up),
+                other => format!("{name}: {other}"),
+            })?;
+            return write(self.output, gif);
+        }
+        let mut simulation = Simulation::new(scene);
         simulation.set_auto_stepping(self.time.is_some());
         simulation.set_machine(&self.machine.machine());
         let sample = || Sampler::attach(&mut simulation, self.probes, self.every, duration, self.max_run_values);
@@ -91,15 +131,27 @@ impl Run {
             bar.show(so_far, self.time.map_or(so_far.steps as f64 / steps as f64, |time| so_far.time / time));
             so_far.steps < steps
         };
-        if let Err(blow_up) = simulation.run_while(self.time.unwrap_or(f64::INFINITY), keep_running) {
-            return Err(format!("{name}: line {}: {blow_up}", file.line_of(blow_up.culprit).unwrap_or(1)).into());
-        }
+        simulation.run_while(self.time.unwrap_or(f64::INFINITY), keep_running).map_err(at_line)?;
 
         let result = match sampler {
             Some(sampler) => sampling::csv(sampler.finish(&mut simulation), self.dialect),
             None => xsp::write(simulation.scene()).into(),
         };
         write(self.output, result)
+    }
+
+    /// `duration` is in time units, and counts unless the length was given in seconds.
+    fn clip(&self, scene: Scene, duration: f64) -> Result<Vec<u8>, ClipError> {
+        let seconds = self.seconds.unwrap_or(duration / scene.settings().speed);
+        if seconds > LONGEST_GIF {
+            let message = format!("a GIF may last at most {LONGEST_GIF} seconds, not {seconds:.0}");
+            return Err(Code::Limit.because(message).into());
+        }
+        let (machine, is_auto_stepping) = (self.machine.machine(), self.steps.is_none());
+        let run = clip::Run { machine, is_auto_stepping, ..clip::Run::new(scene.into(), seconds) };
+        let layout = Layout { crop: self.crop, width: self.width, height: self.height };
+        let unlimited = ClipLimits { paint: u64::MAX, bytes: usize::MAX, ..ClipLimits::DEFAULT };
+        clip::make(&run, layout, &unlimited, u64::MAX, &Bar::new())
     }
 
     fn race(self, scene: Scene) -> CliResult {

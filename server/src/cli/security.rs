@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use ipnet::IpNet;
 
-use crate::config::{Config, Origin};
+use crate::config::{ClipLimits, Config, Origin};
 use crate::security::secret::AdminKey;
 
 const DEFAULT: Config = Config::DEFAULT;
@@ -52,6 +52,16 @@ pub struct SecurityFlags {
     /// Creatures that train at once
     #[arg(long, env = "SPRINGROOM_MAX_TRAININGS", value_name = "N", default_value_t = DEFAULT.most_trainings)]
     max_trainings: usize,
+    /// Seconds in a clip
+    #[arg(long, env = "SPRINGROOM_MAX_CLIP_SECONDS", value_name = "N", default_value_t = DEFAULT.clips.seconds,
+          value_parser = value_parser!(u32).range(1..=600))]
+    max_clip_seconds: u32,
+    /// Pixels painted for a clip; one that needs more gets fewer frames
+    #[arg(long, env = "SPRINGROOM_MAX_CLIP_PAINT", value_name = "N", default_value_t = DEFAULT.clips.paint)]
+    max_clip_paint: u64,
+    /// Bytes in a clip
+    #[arg(long, env = "SPRINGROOM_MAX_CLIP_BYTES", value_name = "N", default_value_t = DEFAULT.clips.bytes)]
+    max_clip_bytes: usize,
     /// Versions kept of each scene in the library
     #[arg(long, env = "SPRINGROOM_LIBRARY_VERSIONS", value_name = "N", default_value_t = DEFAULT.library_versions,
           value_parser = value_parser!(u32).range(1..))]
@@ -87,6 +97,11 @@ impl From<&SecurityFlags> for Config {
             run_values: flags.max_run_values,
             training_work: flags.max_training_work,
             most_trainings: flags.max_trainings,
+            clips: ClipLimits {
+                seconds: flags.max_clip_seconds,
+                paint: flags.max_clip_paint,
+                bytes: flags.max_clip_bytes,
+            },
             library_versions: flags.library_versions,
             most_receipts: flags.max_receipts,
             ..Self::DEFAULT

@@ -58,6 +58,7 @@ pub struct Config {
     /// The most work in training one creature, and the most trainings at once on this node.
     pub training_work: u64,
     pub most_trainings: usize,
+    pub clips: ClipLimits,
     /// Further names that a server on loopback answers to.
     pub allowed_hosts: Vec<String>,
     /// The web sites whose scripts may read the API's answers. With none listed, any may.
@@ -79,6 +80,20 @@ pub struct Config {
     /// Makes literals end in `..`, so that fields can be added.
     #[doc(hidden)]
     pub __more: (),
+}
+
+/// The limits on one clip.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct ClipLimits {
+    pub seconds: u32,
+    /// About how many pixels may be painted. A clip that needs more gets fewer frames.
+    pub paint: u64,
+    pub bytes: usize,
+}
+
+impl ClipLimits {
+    pub const DEFAULT: Self = Self { seconds: 30, paint: 4_000_000_000, bytes: 32 << 20 };
 }
 
 impl Config {
@@ -105,6 +120,7 @@ impl Config {
         run_values: 1_000_000,
         training_work: 5_000_000_000,
         most_trainings: 64,
+        clips: ClipLimits::DEFAULT,
         allowed_hosts: Vec::new(),
         allowed_origins: Vec::new(),
         trusted_proxies: Vec::new(),

@@ -1,4 +1,4 @@
-//! Scenes and tables as files: `.xsp` on disk, CSV, SVG and PNG.
+//! Scenes and tables as files: `.xsp` on disk, CSV, SVG, PNG and GIF.
 
 pub mod censored;
 pub mod csv;

@@ -17,6 +17,10 @@ fn no_such_version(number: i64) -> Refusal {
     Code::NotFound.because(format!("this room has no version {number}"))
 }
 
+pub(super) fn forgotten() -> Refusal {
+    Code::NotFound.because("that moment is no longer kept (--history, --history-bytes)")
+}
+
 impl Rooms {
     /// The timeline, and for each of its edits who made it, if they are in a class.
     pub async fn timeline(self: &Arc<Self>, room: &str) -> Result<(RoomHistory, Vec<Option<Person>>), Refusal> {
@@ -66,7 +70,6 @@ impl Rooms {
     async fn replay(self: &Arc<Self>, room: &str, at: u64) -> Result<Moment, Refusal> {
         let handle = self.handle(room);
         let room_lock = handle.shared.replay_lock.clone().lock_owned().await;
-        let forgotten = || Code::NotFound.because("that moment is no longer kept (--history, --history-bytes)");
         let rows = self.store.rows(room, at.try_into().unwrap_or(i64::MAX)).await?.ok_or_else(forgotten)?;
         let moment = at_low_priority(move || {
             // The replay keeps running if the caller disconnects, so it must own the handle and the lock.

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use springroom_protocol::{Code, Refusal};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::read_queue::{ReadQueue, ReadTurn};
 use super::spool::Spool;
@@ -23,6 +23,19 @@ pub struct WorkerPool {
     what: &'static str,
 }
 
+/// A place in a pool's queue.
+pub struct Queued {
+    admission: OwnedSemaphorePermit,
+    workers: Arc<Semaphore>,
+}
+
+impl Queued {
+    /// Waits for a worker, which is free again when the permits are dropped.
+    pub async fn worker(self) -> [OwnedSemaphorePermit; 2] {
+        [self.admission, self.workers.acquire_owned().await.expect("the semaphore is never closed")]
+    }
+}
+
 impl WorkerPool {
     /// `waiting` jobs may queue for each worker. `what` names the jobs, in the plural, for the refusal.
     pub fn new(what: &'static str, waiting: usize) -> Self {
@@ -35,14 +48,21 @@ impl WorkerPool {
         }
     }
 
+    /// Refuses if the queue is full.
+    pub fn join_queue(&self) -> Result<Queued, Refusal> {
+        let busy = |_| Code::TooFast.because(format!("the server is busy with other {}; try again shortly", self.what));
+        Ok(Queued {
+            admission: self.admitted.clone().try_acquire_owned().map_err(busy)?,
+            workers: self.workers.clone(),
+        })
+    }
+
     /// Runs `work` when a worker is free, or refuses at once if the queue is full.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
-        let busy = |_| Code::TooFast.because(format!("the server is busy with other {}; try again shortly", self.what));
-        let admission = self.admitted.clone().try_acquire_owned().map_err(busy)?;
-        let worker = self.workers.clone().acquire_owned().await;
+        let worker = self.join_queue()?.worker().await;
         Ok(off_thread(move || {
             // The job keeps running if the caller disconnects, so the job must own the permits.
-            let _permits = (admission, worker);
+            let _permits = worker;
             work()
         })
         .await)
@@ -90,6 +110,7 @@ pub struct WorkerPools {
     pub parsing: WorkerPool,
     pub encoding: WorkerPool,
     pub painting: WorkerPool,
+    pub clipping: WorkerPool,
     pub running: WorkerPool,
 }
 
@@ -101,6 +122,7 @@ impl WorkerPools {
             parsing: WorkerPool::new("long uploads", 256),
             encoding: WorkerPool::new("long downloads", 32),
             painting: WorkerPool::new("pictures", 64),
+            clipping: WorkerPool::new("clips", 40),
             running: WorkerPool::new("runs", 32),
         }
     }

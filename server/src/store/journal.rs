@@ -79,6 +79,15 @@ impl Store {
         Ok(rows.next().map(|checkpoint| Rows { checkpoint, journal: rows.collect() }))
     }
 
+    /// The moments of the checkpoints that those from `from` to `to` follow from, oldest first.
+    pub async fn checkpoints_over(&self, room: &str, from: i64, to: i64) -> Result<Vec<i64>, StoreError> {
+        let moments = query_scalar(
+            "SELECT DISTINCT at FROM checkpoints WHERE room = $1 AND at <= $3
+             AND at >= coalesce((SELECT max(at) FROM checkpoints WHERE room = $1 AND at <= $2), 0) ORDER BY at",
+        );
+        Ok(moments.bind(room).bind(from).bind(to).fetch_all(&self.readers).await?)
+    }
+
     /// Oldest first.
     pub async fn undo_log(&self, room: &str) -> Result<Vec<Blob>, StoreError> {
         let undo_log = query_as("SELECT format, data FROM deeds WHERE room = $1 ORDER BY position").bind(room);

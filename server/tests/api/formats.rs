@@ -10,7 +10,7 @@ use tiny_skia::Pixmap;
 
 const FALLING: &str = "frce 0 1 10 0\nmass 1 50 50 0 0 -1 1\nmass 2 300 500 0 0 2 1\n";
 
-async fn bytes(request: RequestBuilder) -> Vec<u8> {
+pub async fn bytes(request: RequestBuilder) -> Vec<u8> {
     request.send().await.unwrap().error_for_status().unwrap().bytes().await.unwrap().into()
 }
 
@@ -43,13 +43,16 @@ async fn both_pictures_show_the_scene_and_its_title_stays_text() {
     let room = server.room(&scene.to_string()).await;
     let get = |route| server.to_room(&room, Method::GET, route);
     let svg = text(get("scene.svg?width=800")).await;
-    assert!(svg.contains(r#"width="800" height="400""#) && svg.len() < 2000, "{svg}");
+    assert!(svg.contains(r#"width="800" height="400""#) && svg.len() < 30_000, "{svg}");
     assert!(svg.contains("<title>&lt;/title&gt;&lt;script&gt;&amp;\u{fffd}</title>"), "{svg}");
     assert!(svg.contains(r##"<circle cx="100.00" cy="50.00" r="20.00" fill="#ff0000"/>"##), "{svg}");
 
     let png = Pixmap::decode_png(&bytes(get("scene.png?width=800")).await).unwrap();
     let colour = |x, y| png.pixel(x, y).map(|it| [it.red(), it.green(), it.blue()]).unwrap();
-    assert_eq!((png.width(), png.height(), colour(200, 100), colour(200, 300)), (800, 400, [255, 0, 0], [255; 3]));
+    assert_eq!(
+        (png.width(), png.height(), colour(200, 100), colour(200, 300)),
+        (800, 400, [255, 0, 0], [0xed, 0xf3, 0xff])
+    );
     assert!(colour(400, 99)[0] < 100 && colour(400, 99)[1] == 255, "the link runs level, to the far mass");
     assert_eq!(refusal(get("scene.png?width=2049")).await, Code::BadValue);
 
@@ -81,15 +84,32 @@ async fn pictures_show_ground_skins_and_hinges_in_the_browsers_colours() {
         pixels.map(|it| u32::from_be_bytes([0, it.red(), it.green(), it.blue()])).collect::<Vec<_>>()
     };
     let [earth, grass, sky, inside] = [[200, 50], [200, 100], [200, 150], [200, 250]];
-    assert_eq!(colours(&[earth, grass, sky, inside]).await, [0xe3c9a0, 0x4caf50, 0xffffff, 0xff3333]);
+    assert_eq!(colours(&[earth, grass, sky, inside]).await, [0xe3c9a0, 0x4caf50, 0xedf3ff, 0xfb3133]);
     assert!(text(get("scene.svg")).await.contains(r##"stroke="#0c8599""##), "the hinge has an arc");
 
     let side = server.download(&room).await.springs().last().unwrap().id;
     server.commands(&room, json!([{"type": "change_springs", "ids": [side], "broken": true}])).await;
-    assert_eq!(colours(&[inside]).await, [0xffffff], "a skin that has burst is not filled");
+    assert_eq!(colours(&[inside]).await, [0xedf3ff], "a skin that has burst is not filled");
 
     let thumbnail = text(server.request(Method::GET, "/api/v1/demos/hill-cart/thumbnail.svg")).await;
     assert!(thumbnail.contains(r##"fill="#e3c9a0""##) && thumbnail.contains(r##"stroke="#4caf50""##));
+}
+
+#[tokio::test]
+async fn a_picture_has_a_landscape_and_filled_bodies_and_can_be_cropped_to_any_shape() {
+    let server = TestServer::start().await;
+    let scene = json!({
+        "settings": {"width": 4000, "height": 400, "gravity": true},
+        "masses": [{"x": 3000, "y": 10}, {"x": 3200, "y": 10}, {"x": 3100, "y": 160}],
+        "springs": [{"a": 1, "b": 2, "colour": "ff0000"}, {"a": 2, "b": 3}, {"a": 3, "b": 1}],
+    });
+    let room = server.room(&scene.to_string()).await;
+    let png = bytes(server.to_room(&room, Method::GET, "scene.png?width=240&height=126&crop=subject")).await;
+    let png = Pixmap::decode_png(&png).unwrap();
+    let colour = |x, y| png.pixel(x, y).map(|it| [it.red(), it.green(), it.blue()]).unwrap();
+    assert_eq!((png.width(), png.height(), colour(120, 70)), (240, 126, [255, 107, 107]));
+    let [sky, turf] = [colour(5, 5), colour(5, 110)];
+    assert!(sky[2] > sky[0] + 15 && turf == [0x7c, 0xcb, 0x62], "{sky:?} {turf:?}");
 }
 
 #[tokio::test]

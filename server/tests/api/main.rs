@@ -4,6 +4,7 @@ mod addresses;
 mod answers;
 mod class_results;
 mod classes;
+mod clips;
 mod durability;
 mod expiry;
 mod fallback;

@@ -204,4 +204,19 @@ impl Simulation {
             move |index: usize| [0, 1].map(|axis| now[axis][index] + share * (before[axis][index] - now[axis][index]));
         (engine.bodies.sorted_ids(), engine.bodies.in_order().map(blend))
     }
+
+    /// A copy of the scene for drawing, with its masses at [`Self::positions`].
+    #[doc(hidden)]
+    pub fn scene_before(&mut self, share: f64) -> Scene {
+        let mut scene = self.scene.clone();
+        if share > 0.0 {
+            let (mut positions, time_step) = (self.positions(share).1, scene.settings().time_step);
+            let motion = |_, mass: &springroom_protocol::Mass| {
+                let [x, y] = positions.next().unwrap_or([mass.x, mass.y]);
+                [x, y, mass.vx, mass.vy]
+            };
+            scene.set_motion(motion, time_step);
+        }
+        scene
+    }
 }

@@ -183,6 +183,11 @@ impl Room {
         (end, self.history.edits().map(|(edit, _)| edit).filter(|edit| edit.at <= end).cloned().collect())
     }
 
+    /// The past since the last checkpoint. Unlike the timeline, which ends at what is stored, it reaches the present.
+    pub fn recent_past(&self) -> crate::StoredRoom {
+        self.journal.up_to(self.state.simulation().steps(), self.now)
+    }
+
     /// For each edit in [`Self::past`], who made it, if they are in a class.
     pub fn past_authors(&self) -> Vec<Option<Person>> {
         let end = self.journal.stored().end();

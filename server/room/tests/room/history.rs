@@ -29,6 +29,26 @@ fn any_moment_of_six_minutes_comes_back_to_the_bit() {
 }
 
 #[test]
+fn a_replay_moves_evenly_through_the_past_and_reaches_what_is_not_yet_stored() {
+    let mut harness = Harness::new(PENDULUM);
+    let ada = harness.join("Ada");
+    harness.simple_command(ada, "play");
+    harness.command(ada, json!({"type": "tug", "id": 2, "x": 0, "y": 0}));
+    harness.ticks(20);
+    harness.simple_command(ada, "release");
+    harness.ticks(100);
+    let past = harness.room.recent_past();
+    let end = past.end();
+    assert!(end > harness.room.past().0);
+
+    let mut replay = springroom_room::Replay::new(past.clone()).unwrap();
+    let times = Vec::from_iter((1..=10).map(|tenth| replay.moment(end * tenth / 10, |_| true).unwrap().unwrap().time));
+    assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - 0.6).abs() < 0.1), "{times:?}");
+    assert_eq!(&replay.moment(end, |_| true).unwrap().unwrap().scene, harness.scene());
+    assert_eq!(springroom_room::Replay::new(past).unwrap().moment(end, |work| work == 0).unwrap(), None);
+}
+
+#[test]
 fn the_timeline_skips_lulls_and_lists_a_gesture_once() {
     let mut harness = Harness::new(PENDULUM);
     let ada = harness.join("Ada");

@@ -4,7 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use springroom_protocol::{Backdrop, LinkStyle, Mass, Rail, Settings, Shape, Spring};
 
-use super::drawing::{Figure, Outline, Pen, Rgb, blend, paint};
+use super::figure::{Figure, Outline, Rgb, blend, paint};
+use super::pen::Pen;
 
 const WALL: Rgb = 0xf1f5f7;
 const BENCH: Rgb = 0xe6cba2;
@@ -34,10 +35,10 @@ fn bench_depth(settings: &Settings) -> f64 {
     (0.04 * settings.width).min(0.12 * settings.height)
 }
 
-/// The top and the colour of each band of the backdrop.
+/// The height in the world of the top of each band of the backdrop, and its colour.
 pub fn bands(settings: &Settings) -> [(f64, Rgb); 4] {
-    let (floor, depth) = (settings.height, bench_depth(settings));
-    [(-settings.width.max(floor), WALL), (floor - depth, BENCH), (floor, BENCH_EDGE), (floor + depth / 2.0, CUPBOARD)]
+    let depth = bench_depth(settings);
+    [(f64::INFINITY, WALL), (depth, BENCH), (0.0, BENCH_EDGE), (-depth / 2.0, CUPBOARD)]
 }
 
 fn stroke(points: Vec<[f64; 2]>, width: f64, colour: Rgb) -> Figure {
@@ -145,10 +146,6 @@ impl<'a> LabKit<'a> {
         (is_used && scene.objects_with_parts().nth(CROWD).is_none()).then_some(Self { pen, is_in_lab })
     }
 
-    fn ends(&self, link: &Spring) -> Option<[&'a Mass; 2]> {
-        Some([self.pen.scene.mass(link.a)?, self.pen.scene.mass(link.b)?])
-    }
-
     /// What is no object of the scene: the tracks and rods of rails, and stands for the clamps that no pole holds.
     pub fn supports(&self) -> Vec<Figure> {
         let (scene, settings) = (self.pen.scene, self.pen.scene.settings());
@@ -156,7 +153,9 @@ impl<'a> LabKit<'a> {
         let foot = settings.height - if self.is_in_lab { 0.4 * depth } else { 0.0 };
         let is_on_pole = |mass: &Mass| {
             let poles = scene.springs_with_parts().filter(|link| link.parts.style == LinkStyle::Pole);
-            poles.filter_map(|pole| self.ends(pole)).any(|[a, b]| a.fixed && b.fixed && [a.id, b.id].contains(&mass.id))
+            poles
+                .filter_map(|pole| self.pen.ends(pole))
+                .any(|[a, b]| a.fixed && b.fixed && [a.id, b.id].contains(&mass.id))
         };
         let stand = |x: f64, top: f64, thickness: f64| {
             steel([[x, foot], [x, top]], thickness).into_iter().chain(base([x, foot], thickness))
@@ -188,7 +187,7 @@ impl<'a> LabKit<'a> {
 
     /// `None` for a link that is drawn plain.
     pub fn link(&self, link: &Spring) -> Option<Vec<Figure>> {
-        let masses = self.ends(link).filter(|_| !link.parts.broken)?;
+        let masses = self.pen.ends(link).filter(|_| !link.parts.broken)?;
         let ends = masses.map(|mass| self.pen.place(mass));
         let length = (ends[1][0] - ends[0][0]).hypot(ends[1][1] - ends[0][1]);
         let (thickness, own) = (link.parts.thickness.max(self.pen.line()), link.parts.colour);
@@ -241,7 +240,7 @@ impl<'a> LabKit<'a> {
         };
         let surfaces = self.pen.scene.springs_with_parts().filter(|link| link.parts.solid && !link.parts.broken);
         let slopes = surfaces.filter(|link| link.a != block.id && link.b != block.id).filter_map(|link| {
-            let (gap, slope) = gap_and_slope(self.ends(link)?);
+            let (gap, slope) = gap_and_slope(self.pen.ends(link)?);
             (gap - link.parts.thickness / 2.0 < 1.4 * block.radius()).then_some(slope)
         });
         slopes.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default()

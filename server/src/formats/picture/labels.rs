@@ -1,8 +1,9 @@
 //! Notes, and the names of masses and links. Only a full SVG picture has them, since the server has no font to paint.
 
-use springroom_protocol::{Backdrop, LinkStyle, Note, Shape};
+use springroom_protocol::{LinkStyle, Note, Shape};
 
-use super::drawing::{Figure, Outline, Pen, Rgb, blend, paint};
+use super::figure::{Figure, Outline, Rgb, blend, paint};
+use super::pen::Pen;
 
 /// The most notes to write, and the most names.
 const MOST: usize = 200;
@@ -56,9 +57,8 @@ impl Labels {
         let mut labels = Self { font_size, ..Self::default() };
         scene.notes().take(MOST).for_each(|note| labels.add_note(pen, note));
 
-        let is_dark = matches!(scene.settings().backdrop, Backdrop::Night | Backdrop::Garden);
         let name = |words: &String, at, is_centred| {
-            let colour = if is_dark { INK_ON_DARK } else { INK };
+            let colour = if pen.palette.is_dark { INK_ON_DARK } else { INK };
             (!words.is_empty()).then(|| Text { at, is_centred, colour, words: words.clone() })
         };
         let of_masses = scene.masses_with_parts().filter(|mass| mass.parts.shape != Shape::Hidden).filter_map(|mass| {

@@ -4,12 +4,12 @@ use std::fmt::{self, Write};
 
 use springroom_protocol::one_line;
 
-use super::drawing::{Drawing, Figure, Outline};
+use super::drawing::Drawing;
+use super::figure::{Figure, Outline, WHITE};
 use super::labels::{Labels, Text};
 
-/// The size and text of a standalone picture. A thumbnail has none.
+/// The text of a standalone picture. A thumbnail has none.
 pub struct Page<'a> {
-    pub size: [u32; 2],
     pub title: &'a str,
     pub description: &'a str,
     pub labels: Labels,
@@ -22,12 +22,13 @@ pub fn write(drawing: &Drawing, page: Option<Page>) -> String {
 }
 
 fn document(out: &mut String, drawing: &Drawing, page: Option<Page>) -> fmt::Result {
-    let Drawing { top, width, height, figures } = drawing;
-    write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {top} {width} {height}""#)?;
+    let Drawing { corner: [left, top], size: [width, height], pixels, figures } = drawing;
+    write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}""#)?;
     out.push_str(r#" stroke-linecap="round" stroke-linejoin="round""#);
     match &page {
         None => out.push('>'),
-        Some(Page { size: [width, height], title, description, .. }) => {
+        Some(Page { title, description, .. }) => {
+            let [width, height] = pixels;
             let [title, description] = [*title, *description].map(escape);
             write!(
                 out,
@@ -56,27 +57,36 @@ fn write_labels(out: &mut String, Labels { font_size, slips, texts }: &Labels, d
 
 fn figure(out: &mut String, Figure { outline, colour, stroke }: &Figure, digits: usize) -> fmt::Result {
     match outline {
-        Outline::Path(points) | Outline::Polygon(points) => {
-            out.push_str("<path d=\"");
-            for (index, [x, y]) in points.iter().enumerate() {
-                write!(out, "{}{x:.digits$} {y:.digits$}", if index == 0 { 'M' } else { 'L' })?;
-            }
-            if matches!(outline, Outline::Polygon(_)) {
-                out.push('Z');
-            }
-            out.push('"');
-        }
+        Outline::Path(points) => path(out, std::slice::from_ref(points), "", digits)?,
+        Outline::Polygon(points) => path(out, std::slice::from_ref(points), "Z", digits)?,
+        Outline::Polygons(all) => path(out, all, "Z", digits)?,
         Outline::Circle { centre: [x, y], radius } => {
             write!(out, r#"<circle cx="{x:.digits$}" cy="{y:.digits$}" r="{radius:.digits$}""#)?;
         }
-        Outline::Square { corner: [x, y], side } => {
-            write!(out, r#"<rect x="{x:.digits$}" y="{y:.digits$}" width="{side:.digits$}" height="{side:.digits$}""#)?;
+        Outline::Rectangle { corner: [x, y], size: [width, height] } => {
+            write!(out, r#"<rect x="{x:.digits$}" y="{y:.digits$}""#)?;
+            write!(out, r#" width="{width:.digits$}" height="{height:.digits$}""#)?;
         }
+    }
+    let (transparency, colour) = (colour >> 24, colour & WHITE);
+    if transparency > 0 {
+        write!(out, r#" opacity="{:.2}""#, 1.0 - f64::from(transparency) / 255.0)?;
     }
     match stroke {
         Some(width) => write!(out, r##" fill="none" stroke="#{colour:06x}" stroke-width="{width:.digits$}"/>"##),
         None => write!(out, r##" fill="#{colour:06x}"/>"##),
     }
+}
+
+fn path(out: &mut String, pieces: &[Vec<[f64; 2]>], ending: &str, digits: usize) -> fmt::Result {
+    out.push_str("<path d=\"");
+    for points in pieces.iter().filter(|points| !points.is_empty()) {
+        for (index, [x, y]) in points.iter().enumerate() {
+            write!(out, "{}{x:.digits$} {y:.digits$}", if index == 0 { 'M' } else { 'L' })?;
+        }
+        out.push_str(ending);
+    }
+    out.write_char('"')
 }
 
 /// `text` as the content of an element. XML has no way at all to write control characters, U+FFFE and U+FFFF.

@@ -44,7 +44,7 @@ pub struct EventsQuery {
     copy: Option<bool>,
 }
 
-fn event_stream(events: Body) -> Response {
+pub fn event_stream(events: Body) -> Response {
     // The last header tells nginx not to hold events back.
     let headers = [
         (CONTENT_TYPE.as_str(), "text/event-stream"),

@@ -14,6 +14,7 @@ use utoipa::IntoParams;
 
 use crate::access::{Authorizer, SceneView, view_scene, withheld};
 use crate::config::Config;
+use crate::formats::picture::{Crop, Layout};
 use crate::formats::{censored, file_name, picture};
 use crate::gallery::Gallery;
 use crate::http::etag;
@@ -35,17 +36,34 @@ pub enum Format {
 #[derive(Clone, Copy, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Size {
-    /// In pixels; 1200 if left out. A picture that would be over 2048 high is made narrower.
+    /// In pixels; 1200 if left out, or 480 for a clip. A picture that would be over 2048 high is made narrower.
     #[param(minimum = 1, maximum = 2048)]
     width: Option<u32>,
+    /// In pixels. If left out, the picture has the shape of what it shows.
+    #[param(minimum = 1, maximum = 2048)]
+    height: Option<u32>,
+    /// What to show; `world` if left out, or `subject` for a clip.
+    #[param(inline)]
+    crop: Option<Crop>,
 }
 
 impl Size {
-    fn width(self) -> Result<u32, Refusal> {
-        let width = self.width.unwrap_or(1200);
+    pub fn layout(self, usual_width: u32, usual_crop: Crop) -> Result<Layout, Refusal> {
         let most = picture::LONGEST_SIDE;
-        let invalid = || Code::BadValue.because(format!("`width` must be from 1 to {most} pixels"));
-        (1..=most).contains(&width).then_some(width).ok_or_else(invalid)
+        for (name, side) in [("width", self.width), ("height", self.height)] {
+            if side.is_some_and(|side| !(1..=most).contains(&side)) {
+                return Err(Code::BadValue.because(format!("`{name}` must be from 1 to {most} pixels")));
+            }
+        }
+        Ok(Layout {
+            crop: self.crop.unwrap_or(usual_crop),
+            width: self.width.unwrap_or(usual_width),
+            height: self.height,
+        })
+    }
+
+    fn of_a_still(self) -> Result<Layout, Refusal> {
+        self.layout(1200, Crop::World)
     }
 }
 
@@ -58,7 +76,7 @@ pub fn attachment(kind: &str, title: &str, ending: &str) -> [(HeaderName, String
 }
 
 /// The same for what a browser shows. The name is used if someone saves it.
-fn inline(kind: &str, title: &str, ending: &str) -> [(HeaderName, String); 2] {
+pub fn inline(kind: &str, title: &str, ending: &str) -> [(HeaderName, String); 2] {
     [(CONTENT_TYPE, kind.into()), (CONTENT_DISPOSITION, format!("inline; {}", file_name::parameters(title, ending)))]
 }
 
@@ -105,13 +123,13 @@ impl Download {
                 ("application/json", "json", workers.encoding.run_in(&turn, heavy, write).await??)
             }
             Format::Svg(size) => {
-                let width = size.width()?;
-                let draw = move || spool.keep_bytes(picture::svg(&scene, width).as_bytes());
+                let layout = size.of_a_still()?;
+                let draw = move || spool.keep_bytes(picture::svg(&scene, layout).as_bytes());
                 ("image/svg+xml", "svg", workers.painting.run_in(&turn, true, draw).await??)
             }
             Format::Png(size) => {
-                let width = size.width()?;
-                let paint = move || spool.keep_bytes(&picture::png(&scene, width));
+                let layout = size.of_a_still()?;
+                let paint = move || spool.keep_bytes(&picture::png(&scene, layout));
                 ("image/png", "png", workers.painting.run_in(&turn, true, paint).await??)
             }
         };
@@ -165,7 +183,7 @@ where
 #[into_params(parameter_in = Query)]
 pub struct VersionQuery {
     /// The latest if left out.
-    version: Option<i64>,
+    pub version: Option<i64>,
 }
 
 pub struct OfLibrary(pub Download);

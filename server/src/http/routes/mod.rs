@@ -7,6 +7,7 @@ mod answers;
 mod class_pages;
 mod class_results;
 mod classes;
+mod clips;
 mod connections;
 mod demos;
 mod downloads;
@@ -46,6 +47,7 @@ pub fn of_a_room() -> OpenApiRouter<AppState> {
     };
     let plain = router! {
         classes: place;
+        clips: room;
         connections: socket, events, poll, messages;
         downloads: start;
         history: restore, fork, name_version, delete_version;
@@ -83,6 +85,7 @@ pub fn others() -> OpenApiRouter<AppState> {
         class_results: table, csv, add_row, remove_row, set_columns;
         classes: create, join, details, set_rules, set_name, delete;
         classes: hand_out, change_hidden, change_pupil, remove_pupil, work;
+        clips: demo, library_scene;
         demo_scene: png;
         lessons: download, save, delete, check;
         library: open, save, delete, versions;
