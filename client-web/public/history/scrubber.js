@@ -27,7 +27,7 @@ function describe({ version, at, timeline, lastEdit }) {
 /**
  * @param {HistoryPlayer} player
  * @param {(author: MemberId) => string} colourFor
- * @param {HTMLElement} band It lies under the slider.
+ * @param {HTMLElement} [band] It lies under the slider.
  */
 export function buildScrubber(player, colourFor, band) {
   const slider = el("input", { type: "range", step: "any", "aria-label": "Moment", autofocus: true });
