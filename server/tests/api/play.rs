@@ -8,7 +8,7 @@ use springroom::Config;
 use springroom_protocol::{Code, Role};
 use springroom_tests::{Client, TestServer, answer};
 
-const ADMIN: &str = "sixteen or more characters";
+const ADMIN: &str = "sixteen-or-more-characters";
 
 fn two_masses(title: &str) -> Value {
     json!({
@@ -168,8 +168,10 @@ async fn a_play_page_has_escaped_tags_and_a_picture() {
         let page = request.send().await.unwrap().text().await.unwrap();
         let tag = |name: &str| page.split_once(&format!("\"{name}\" content=\"")).unwrap().1.split('"').next().unwrap();
         assert_eq!(tag("og:url"), format!("{origin}{path}"));
-        let picture = server.request(Method::GET, tag("og:image").strip_prefix(&origin).unwrap()).send().await.unwrap();
-        assert_eq!(picture.headers()["content-type"], "image/png");
+        let picture = tag("og:image").strip_prefix(&origin).unwrap().replace("&amp;", "&");
+        let png = server.request(Method::GET, &picture).send().await.unwrap().bytes().await.unwrap();
+        let size = [16, 20].map(|at| u32::from_be_bytes(png[at..at + 4].try_into().unwrap()).to_string());
+        assert_eq!(size, [tag("og:image:width"), tag("og:image:height")]);
         assert!(page.contains("/assets/play.js") && !page.contains("<script>"), "{page}");
         pages.push([tag("og:title"), tag("og:description")].map(String::from));
     }

@@ -17,6 +17,8 @@ use crate::library::{Library, lookup_name, no_such_scene};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 const TITLE: &str = "<title>Springroom</title>";
+/// The size of picture that sites ask for.
+const PICTURE_SIZE: [&str; 2] = ["1200", "630"];
 const INVITATION: &str = "A live scene of masses and springs. Drag it about, and remix it.";
 
 /// What a link to a play page shows before it is opened. Its addresses start with a slash.
@@ -36,7 +38,7 @@ impl Preview {
             description: scene.description,
             page: format!("/play/{encoded}"),
             // Sites keep a picture by its address, so a new version needs a new one.
-            picture: format!("/api/v1/scenes/{encoded}/scene.png?version={}", scene.version),
+            picture: format!("/api/v1/scenes/{encoded}/scene.png?{}&version={}", picture_query(), scene.version),
         })
     }
 
@@ -48,7 +50,7 @@ impl Preview {
             title: one_line(if settings.title.is_empty() { name } else { &settings.title }),
             description: one_line(&settings.description),
             page: format!("/play?demo={encoded}"),
-            picture: format!("/api/v1/demos/{encoded}/scene.png"),
+            picture: format!("/api/v1/demos/{encoded}/scene.png?{}", picture_query()),
         })
     }
 
@@ -61,6 +63,8 @@ impl Preview {
             ("property", "og:description", description),
             ("property", "og:url", &format!("{origin}{}", self.page)),
             ("property", "og:image", &format!("{origin}{}", self.picture)),
+            ("property", "og:image:width", PICTURE_SIZE[0]),
+            ("property", "og:image:height", PICTURE_SIZE[1]),
             ("property", "og:image:alt", &self.title),
             ("name", "twitter:card", "summary_large_image"),
             ("name", "description", description),
@@ -69,6 +73,11 @@ impl Preview {
             tags.map(|(kind, name, content)| format!("\n    <meta {kind}=\"{name}\" content=\"{}\">", escape(content)));
         format!("<title>{} · Springroom</title>{}", escape(&self.title), tags.concat())
     }
+}
+
+fn picture_query() -> String {
+    let [width, height] = PICTURE_SIZE;
+    format!("width={width}&height={height}&crop=subject")
 }
 
 /// Makes `text` safe in an element, and in an attribute between double quotes.

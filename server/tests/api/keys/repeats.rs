@@ -47,6 +47,7 @@ async fn writes(world: &World<'_>) -> Vec<Write> {
         let has_header = operation["parameters"].as_array().unwrap().iter().any(|one| one["name"] == "Idempotency-Key");
         let stores_nothing = method == "GET"
             || route.contains("/run")
+            || route.starts_with("/play/")
             || ["/check", "/training"].iter().any(|it| route.ends_with(it))
             || ["hello", "line"].contains(keys);
         assert_eq!(has_header, !stores_nothing, "{request}");
