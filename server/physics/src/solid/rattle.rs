@@ -334,8 +334,10 @@ impl Mover {
                 (Self::is_driver(layout, constraint.key), [0, 1].map(|n| first_work[n] + second_work[n]));
             // By itself a rod does no work, and what it seems to do is the solver's error. But it loses energy in a jerk.
             let is_jerked = (first[0] - second[0]).abs() > 0.5 * (first[0].abs() + second[0].abs());
+            // A motor that brakes is no driver, but its work is real.
+            let is_powered = is_driver || matches!(constraint.key, Key::Motor(_));
             let counts =
-                is_driver || is_touching || is_jerked || constraint.pair.is_some() || constraint.steadying.is_some();
+                is_powered || is_touching || is_jerked || constraint.pair.is_some() || constraint.steadying.is_some();
             self.readings.book(is_driver, if counts { work } else { [work[1]; 2] });
             // A landing is in only one half, and a short span says little. Neither is a good start for the next step.
             if span > self.end / 2.0 {
