@@ -1,6 +1,6 @@
 import { smallTargetsOn, violationsOn } from "./support/access.js";
 import { trio } from "./support/scenes.js";
-import { eventually, expect, PHONE, test } from "./support/test.js";
+import { eventually, expect, LAPTOP, PHONE, test } from "./support/test.js";
 
 const QUESTION = "You have company! What should they call you?";
 
@@ -8,7 +8,7 @@ const cardOf = (page, title) => page.locator(".cards > li", { has: page.getByTex
 const pixelsOf = (card) => card.locator("canvas.drawn").evaluate((canvas) => canvas.toDataURL());
 const topOf = async (locator) => Math.round((await locator.boundingBox()).y);
 
-/** The runs that a page asks for from now on, by their scenes' names. */
+/** The runs that a page asks for from now on, by their scenes' names. One that is sent has none. */
 function runsOf(page) {
   const runs = [];
   page.on("request", (request) => {
@@ -41,6 +41,8 @@ test("a card is cropped, moves while it is pointed at, and costs one run", async
   const world = { width: 900, height: 600, gravity: true };
   await save("Ball #1?", { settings: world, masses });
   await save("Dear", { settings: { ...world, time_step: 1e-6, auto_step: false }, masses });
+  const rod = { id: 3, a: 1, b: 2, stiffness: 1, damping: 0, rest_length: 50, kind: "rod", release_key: "action" };
+  await save("Held", { settings: world, masses: [...masses, { id: 2, x: 100, y: 550, fixed: true }], springs: [rod] });
 
   const ada = await person();
   const { page } = ada;
@@ -57,6 +59,13 @@ test("a card is cropped, moves while it is pointed at, and costs one run", async
   await page.mouse.move(0, 0);
   await eventually(() => pixelsOf(ball)).toBe(still);
 
+  await test.step("what a key would let go falls", async () => {
+    const answer = page.waitForResponse(/\/run\?/);
+    await cardOf(page, "Held").hover();
+    const { columns, rows } = await (await answer).json();
+    expect(Math.min(...rows.map((row) => row[columns.indexOf("y:1")]))).toBeLessThan(400);
+  });
+
   await test.step("a run that the server refuses is not asked for again", async () => {
     const refused = page.waitForResponse((response) => response.url().includes("/run?") && !response.ok());
     await cardOf(page, "Dear").hover();
@@ -69,7 +78,7 @@ test("a card is cropped, moves while it is pointed at, and costs one run", async
     await ball.getByRole("link").focus();
     await ada.keyboard.press("Shift+Tab");
     await eventually(() => pixelsOf(ball)).not.toBe(still);
-    expect(runs).toEqual(["Ball #1?", "Dear"]);
+    expect(runs).toEqual(["Ball #1?", null, "Dear"]);
     await page.emulateMedia({ reducedMotion: "reduce" });
     await eventually(() => pixelsOf(ball)).toBe(still);
     await page.emulateMedia({ colorScheme: "dark" });
@@ -83,7 +92,8 @@ test("a card is cropped, moves while it is pointed at, and costs one run", async
 });
 
 test("groups can be reached, and Back keeps the search and the place", async ({ server, person }) => {
-  const ada = await person();
+  // Nothing needs to move, in a card or in the room.
+  const ada = await person(null, { device: { ...LAPTOP, reducedMotion: "reduce" } });
   const { page } = ada;
   await page.goto(server.origin);
   const link = page.getByRole("link", { name: "Classic sketches" });

@@ -3,7 +3,7 @@
 import { clamp } from "../common/numbers.js";
 import { boxAround, contains } from "../scene/geometry.js";
 import { structureOf } from "../scene/structure.js";
-import { worldBox } from "./draw-scene.js";
+import { isOutdoors, worldBox } from "./draw-scene.js";
 
 /** @import { Box } from "../scene/geometry.js" */
 /** @import { Recording } from "../scene/recording.js" */
@@ -18,8 +18,9 @@ const LEAST_SHARE = 0.42;
 const GROUND = 0.12;
 /** A course that is this much wider than the largest crop is too long to show whole. */
 const TOO_LONG = 1.3;
-/** On such a course, this share of the largest crop shows some of the ground ahead. */
-const COURSE_SHARE = 0.75;
+/** So much of such a course shows ahead of its machines, in their own lengths. It is what tells courses apart. */
+const GROUND_AHEAD = { still: 2, playing: 0.6 };
+const GROUND_BEHIND = 0.2;
 /** In seconds: how far ahead the crop looks, in what steps, and how long it takes to get most of the way. */
 const [AHEAD, STEP, EASE] = [0.6, 0.1, 0.25];
 
@@ -80,19 +81,18 @@ function boxOf(masses, world) {
 }
 
 /**
- * It leaves the world only where the subject would be cut.
+ * It leaves the world only where the subject would be cut, or to show the ground.
  * @param {Box} subject
  * @param {Box} world
- * @param {number} leastShare
+ * @param {boolean} hasGround Whether anything is drawn below the floor.
  * @returns {Crop}
  */
-function cropOf({ left, right, bottom, top }, world, leastShare) {
+function cropOf({ left, right, bottom, top }, world, hasGround) {
   const widest = widestIn(world);
-  // What is near the floor is seen to stand on it.
-  const ground = bottom < widest / 20 ? GROUND * Math.max((right - left) / ASPECT, top) : 0;
+  const ground = hasGround && bottom < widest / 20 ? GROUND * Math.max((right - left) / ASPECT, top) : 0;
   const lowest = ground > 0 ? -ground : bottom;
   const needed = Math.max(right - left, (top - lowest) * ASPECT);
-  const width = Math.max(clamp(needed * MARGIN, widest * leastShare, widest), needed * 1.04);
+  const width = Math.max(clamp(needed * MARGIN, widest * LEAST_SHARE, widest), needed * 1.04);
   /** @type {(middle: number, span: number, from: number, to: number) => number} */
   const within = (middle, span, from, to) =>
     span >= to - from ? (from + to) / 2 : clamp(middle, from + span / 2, to - span / 2);
@@ -102,26 +102,43 @@ function cropOf({ left, right, bottom, top }, world, leastShare) {
 
 export class CardCrop {
   #world;
+  #hasGround;
   #subject;
   #follows;
-  #leastShare;
+  /** On a course, the length of its machines, with the sign of the way that it leads. Otherwise 0. */
+  #length = 0;
   /** One for each `STEP` of the recording. The first is the still picture's. */
   #crops;
 
   /** @param {SceneMirror} scene */
   constructor(scene) {
-    const world = worldBox(scene.settings);
+    const { settings } = scene;
+    const world = worldBox(settings);
     const all = [...scene.masses.values()].filter(
       ({ parts }) => parts.shape !== "hidden" || parts.driver !== "pointer",
     );
     const machines = machinesOf(scene);
     const { left, right } = boxOf(all, world);
-    const isCourse = machines.length > 0 && right - left > TOO_LONG * widestIn(world);
+    // Flat ground has no masses, so there the world's own length tells.
+    const isCourse = machines.length > 0 && Math.max(right - left, world.right / 2) > TOO_LONG * widestIn(world);
     this.#follows = isCourse || machines.length >= all.length;
-    this.#leastShare = isCourse ? COURSE_SHARE : LEAST_SHARE;
     this.#world = world;
+    this.#hasGround = isOutdoors(settings) || settings.backdrop === "lab";
     this.#subject = this.#follows ? machines : all;
-    this.#crops = [cropOf(boxOf(this.#subject, world), world, this.#leastShare)];
+    const start = boxOf(this.#subject, world);
+    if (isCourse) this.#length = (start.right - start.left) * Math.sign(world.right - start.left - start.right);
+    this.#crops = [this.#cropAround(start, GROUND_AHEAD.still)];
+  }
+
+  /**
+   * @param {Box} box
+   * @param {number} lengths How much of a course to show beyond it.
+   */
+  #cropAround(box, lengths) {
+    const [ahead, behind] = [lengths * this.#length, -GROUND_BEHIND * this.#length];
+    const left = Math.max(box.left + Math.min(ahead, behind), 0);
+    const right = Math.min(box.right + Math.max(ahead, behind), this.#world.right);
+    return cropOf({ ...box, left, right }, this.#world, this.#hasGround);
   }
 
   /** @param {Recording} recording Of the same scene, which it leaves at its start. */
@@ -135,7 +152,11 @@ export class CardCrop {
     recording.show(0);
     for (let step = 1; step <= steps; step++) {
       const seen = boxAround(boxes.slice(this.#follows ? step : 0, step + ahead + 1).flatMap(cornersOf));
-      this.#crops[step] = mix(this.#crops[step - 1], cropOf(seen, this.#world, this.#leastShare), STEP / (STEP + EASE));
+      this.#crops[step] = mix(
+        this.#crops[step - 1],
+        this.#cropAround(seen, GROUND_AHEAD.playing),
+        STEP / (STEP + EASE),
+      );
     }
   }
 

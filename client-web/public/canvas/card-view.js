@@ -3,7 +3,7 @@
 import "./draw-bodies.js";
 import "./lab-kit.js";
 import "./scenery.js";
-import { Recording, runFor } from "../scene/recording.js";
+import { isReleasable, Recording, runFor } from "../scene/recording.js";
 import { SceneMirror } from "../scene/scene.js";
 import { Camera } from "./camera.js";
 import { ASPECT, CardCrop } from "./card-crop.js";
@@ -22,6 +22,7 @@ const LEAST_WIDTH = 320;
 export class CardView {
   /** @type {Recording | undefined} */
   recording;
+  #wire;
   #scene;
   #canvas;
   #crop;
@@ -31,6 +32,7 @@ export class CardView {
    * @param {HTMLCanvasElement} canvas
    */
   constructor(scene, canvas) {
+    this.#wire = scene;
     this.#scene = SceneMirror.of(scene);
     this.#canvas = canvas;
     this.#crop = new CardCrop(this.#scene);
@@ -39,6 +41,13 @@ export class CardView {
   /** The query of the run that `record` wants. */
   get run() {
     return runFor(this.#scene);
+  }
+
+  /** The scene to run in the stored one's place, if that would wait for a key to let a link go, as a catapult does. */
+  get released() {
+    const { springs = [] } = this.#wire;
+    if (!springs.some(isReleasable)) return undefined;
+    return { ...this.#wire, springs: springs.map((link) => (isReleasable(link) ? { ...link, broken: true } : link)) };
   }
 
   /** @param {Samples} samples */

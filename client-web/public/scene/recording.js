@@ -42,11 +42,18 @@ export function runFor({ masses, springs, settings }) {
 }
 
 /**
+ * A recording starts by letting go each link that a key can.
+ * @param {Partial<Spring["parts"]>} link
+ */
+export const isReleasable = ({ release_key = "none" }) => release_key !== "none";
+
+/**
  * A run gives only positions, so a link is known to have snapped by a length that it could not have borne.
  * @param {Spring} link
  */
 function hasSnapped(link) {
   const { parts, stiffness, rest_length } = link;
+  if (isReleasable(parts)) return true;
   const length = lengthOf(link);
   const rest = rest_length * (1 + parts.muscle);
   if (parts.kind === "rod" || parts.kind === "rope") return length > rest * (1 + STRETCH);
@@ -76,7 +83,11 @@ export class Recording {
     });
     this.seconds = this.#secondsAt(rows.length - 1);
 
-    const whole = new Set([...scene.springsWithParts].filter(({ parts }) => parts.breaks_at !== null && !parts.broken));
+    const whole = new Set(
+      [...scene.springsWithParts].filter(
+        ({ parts }) => (parts.breaks_at !== null || isReleasable(parts)) && !parts.broken,
+      ),
+    );
     for (let row = 1; row < rows.length && whole.size > 0; row++) {
       const at = this.#secondsAt(row);
       this.show(at);

@@ -14,7 +14,7 @@ export const liveDemo = (demo) => ({ path: `/demos/${encodeURIComponent(demo)}/s
 /** A pointer or a finger that only passes over a card asks nothing of the server. */
 const DWELL_MS = { pointer: 150, scroll: 700 };
 /** A run that takes longer is given up, and the server stops it. */
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 10_000;
 /** The last frame stays so long before it starts again. */
 const HOLD_SECONDS = 0.5;
 
@@ -72,9 +72,11 @@ class LivePicture {
     await this.#load();
     const { view } = this;
     if (view?.run && !view.recording && !this.#isRefused) {
+      const { run, released } = view;
       // Not `call`: a run stores nothing, and is not worth a second try.
-      const response = await fetch(`${API}/run${queryOf({ ...this.#scene.source, ...view.run })}`, {
+      const response = await fetch(`${API}/run${queryOf({ ...(released ? {} : this.#scene.source), ...run })}`, {
         method: "POST",
+        body: released && JSON.stringify(released),
         signal,
       });
       if (response.ok) view.record(await response.json());
