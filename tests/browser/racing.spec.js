@@ -53,10 +53,22 @@ test("two people drive two carts to a timed finish, one by keys and one by touch
     await expect(results.locator(".figure")).toHaveText(standings.map(({ time }) => `${time.toFixed(2)}\u00a0s`));
   }
 
-  const shown = ada.page.waitForResponse(/scene\.json\?at=/);
+  // Ada's page saw the race, and has its frames.
   await ada.button("Replay").click();
-  expect((await (await shown).json()).entrants.map(({ time }) => time ?? null)).toEqual([null, null]);
-  await expect(ada.dialog.getByRole("img")).toBeVisible();
+  const picture = () => ada.dialog.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  const pictureAfter = async (key) => {
+    await ada.dialog.getByRole("slider").press(key);
+    await ada.painted();
+    return picture();
+  };
+  const [atEnd, atStart] = [await pictureAfter("End"), await pictureAfter("Home")];
+  expect(atStart === atEnd).toBe(false);
+  expect((await pictureAfter("End")) === atEnd).toBe(true);
+  // After a reload, Ben's has only the history.
+  await ben.page.reload();
+  await ben.button("Replay").waitFor();
+  const [moment] = await Promise.all([ben.page.waitForResponse(/scene\.json\?at=/), ben.button("Replay").tap()]);
+  expect((await moment.json()).entrants.map(({ time }) => time ?? null)).toEqual([null, null]);
 });
 
 test("a builder sets up a race, and a player enters a creature and withdraws it", async ({ server, person }) => {

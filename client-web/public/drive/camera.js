@@ -47,7 +47,8 @@ export class MachineCamera {
   }
 
   get canFollow() {
-    return Boolean(this.#likeliest);
+    // A race has a choice of cameras of its own.
+    return Boolean(this.#likeliest) && this.#scene.objects.entrant.size === 0;
   }
 
   toggle() {

@@ -124,6 +124,9 @@ export class Driving {
   start() {
     const { room, connection } = this.#editor;
     if (room.status.running || !connection.online) return;
+    // In a race, keys are pressed before the start and still after the finish.
+    if (room.race && (room.race.phase === "countdown" || (room.race.phase !== "running" && !room.status.at_start)))
+      return;
     if (room.status.at_start || room.others.length === 0) this.#editor.run({ type: "play" });
   }
 

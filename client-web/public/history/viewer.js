@@ -19,7 +19,7 @@ import { icon } from "../ui/icons.js";
 const MARGINS = { left: 14, right: 14, top: 14, bottom: 14 };
 
 /**
- * @param {import("./player.js").HistoryPlayer} player
+ * @param {Pick<import("./player.js").HistoryPlayer, "scene" | "changed">} player
  * @param {(scene: SceneMirror, aspect: number) => Box} boxOf What it shows until it is moved by hand.
  */
 export function buildViewer(player, boxOf = ({ settings }) => worldBox(settings)) {

@@ -3,7 +3,6 @@
 import { chooseScene } from "../library/scene-chooser.js";
 import { call, queryOf, request } from "../protocol/http.js";
 import { colourOfEntrant } from "../scene/race.js";
-import { idsOf } from "../scene/scene.js";
 import { ask, textField } from "../ui/ask.js";
 import { el } from "../ui/dom.js";
 
@@ -47,12 +46,6 @@ export async function chooseEntrant(editor) {
     (source) => enter(editor, source),
   );
   dialog.querySelector(".empty-world")?.remove();
-}
-
-/** @param {RaceContext} editor */
-export async function enterSelection(editor) {
-  if (await editor.run({ type: "enter", ids: idsOf(editor.involvedMasses.filter(({ fixed }) => !fixed)) }))
-    editor.select([]);
 }
 
 /**

@@ -6,6 +6,7 @@ import { collapsibleSection, NARROW } from "../panels/sections.js";
 import { propertiesOf, readProperty } from "../scene/kinds.js";
 import { isLocked } from "../scene/locks.js";
 import { colourOfEntrant, formatDistance, formatTime } from "../scene/race.js";
+import { idsOf } from "../scene/scene.js";
 import { button, byId, el, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { segments } from "../ui/segmented-control.js";
@@ -184,7 +185,10 @@ export function buildPanel(ui, race, camera, ...commands) {
  */
 export function enterSelectionButton(ui, race) {
   const { editor } = ui;
-  const onclick = () => withEntering(editor, ({ enterSelection }) => enterSelection(editor));
+  const onclick = async () => {
+    const ids = idsOf(editor.involvedMasses.filter(({ fixed }) => !fixed));
+    if (await editor.run({ type: "enter", ids })) editor.select([]);
+  };
   const isOffered = () => {
     if (!editor.canEdit || !race.mayEnter || race.isOn || editor.selection.size === 0) return false;
     const entered = new Set(race.order.flatMap((/** @type {Machine} */ { masses }) => masses));

@@ -15,11 +15,12 @@ import { RaceState } from "./state.js";
 /** @import { InstrumentContext, Network, ToolState, Ui } from "../editor/interfaces.js" */
 /** @typedef {InstrumentContext & Network & ToolState} RaceContext */
 
-/** The size of a name on the projector, in pixels. */
-const PROJECTED_TAG = 20;
+/** The size of a name, in pixels, on the projector and in a low window. */
+const TAG = { projected: 20, low: 10 };
 
 /** Panels that reach below this share of the window's height would hide the ground. */
 const SKY = 0.5;
+const DOCKED = "#banners, #about, #drawer, #instruments, .docked";
 /** The shape of the space that a race wants. */
 const WIDE = { width: 2, height: 1 };
 
@@ -35,7 +36,8 @@ function keepTrackInSight(ui, race) {
     const panel = byId("side-panels").getBoundingClientRect();
     const isLong = panel.top < SKY * innerHeight && panel.bottom > SKY * innerHeight && panel.width < innerWidth / 2;
     if (!race.course || !(race.isOn || isProjecting() || isLong)) return usual();
-    const docked = `#banners, #about, #drawer, #instruments, .docked${isLong ? ", #side-panels" : ""}`;
+    const isNarrow = innerWidth < 600;
+    const docked = `${DOCKED}${isLong ? ", #side-panels" : ""}${isNarrow ? ", #drive" : ""}`;
     return marginsClearOf(byId("stage"), document.querySelectorAll(docked), WIDE);
   };
   ui.watch(() => {
@@ -61,7 +63,8 @@ export async function buildRace(ui) {
     return member === editor.room.myId ? "You" : member && editor.room.nameOf(member);
   };
   editor.painters.add((pen, palette, context) => {
-    const options = { own: race.own?.entrant.id, driverOf, size: isProjecting() ? PROJECTED_TAG : undefined };
+    const size = isProjecting() ? TAG.projected : innerHeight < 400 ? TAG.low : undefined;
+    const options = { own: race.own?.entrant.id, driverOf, size };
     drawRace(pen, canvasLettering(context), editor.scene, palette, options);
   });
   keepTrackInSight(ui, race);

@@ -7,6 +7,7 @@ import { preferredDialect } from "../ui/csv.js";
 import { button, byId, el, setText } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
+import { recordRaces } from "./recorder.js";
 
 /** @import { Ui } from "../editor/interfaces.js" */
 /** @import { Race, Settings } from "../protocol/types.js" */
@@ -81,13 +82,17 @@ export function buildResults(ui, race) {
     chosen = undefined;
     editor.run({ type });
   };
-  const replay = () => {
-    const span = race.results?.replay;
-    if (span) editor.load(import("./replay.js"), ({ openReplay }) => openReplay(editor, span));
-  };
+  const recorded = recordRaces(editor);
+  const span = () => (!editor.address.copy && race.results?.replay) || undefined;
+  const replay = () => editor.load(import("./replay.js"), ({ openReplay }) => openReplay(editor, recorded(), span()));
   /** @type {(label: string, onclick: () => unknown, wanted: () => unknown, look?: string) => HTMLElement} */
   const command = (label, onclick, wanted, look = "text-button") =>
     ui.when(wanted, button({ class: look, onclick }, label));
+  // A lone machine that nobody drove would only fail again in the same way.
+  const isChallenge = () => {
+    const [only, other] = race.results?.standings ?? [];
+    return editor.canEdit && only && !other && only.time === null && !only.driver;
+  };
 
   const [title, rows] = [el("h2"), el("tbody")];
   const headings = ["Place", "Entrant", "Result", "Behind"].map((text) => el("th", { scope: "col" }, text));
@@ -108,9 +113,10 @@ export function buildResults(ui, race) {
     el(
       "div",
       { class: "commands" },
-      command("Race again", leave("start_race"), () => editor.may("play"), "primary"),
-      command("Replay", replay, () => race.results?.replay && !editor.address.copy),
-      command("Line up", leave("back_to_start"), () => editor.may("play") && !race.isLinedUp),
+      command("Keep building", leave("back_to_start"), isChallenge, "primary"),
+      command("Race again", leave("start_race"), () => editor.may("play") && !isChallenge(), "primary"),
+      command("Replay", replay, () => recorded() ?? span()),
+      command("Line up", leave("back_to_start"), () => editor.may("play") && !race.isLinedUp && !isChallenge()),
       command(
         "CSV",
         () => download(editor),
@@ -118,7 +124,7 @@ export function buildResults(ui, race) {
       ),
     ),
   );
-  byId("stage").append(card);
+  byId("notices").after(card);
 
   let told = "";
   ui.watch(() => {
