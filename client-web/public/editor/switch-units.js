@@ -108,6 +108,8 @@ function objectCommands(scene, second, scale) {
       addToGroup(groups, JSON.stringify(patch), object.id);
     }
     groups.delete("{}");
+    if (kind === "course")
+      return [...groups.keys()].map((patch) => /** @type {Command} */ ({ type: "set_course", ...JSON.parse(patch) }));
     const type = `change_${KINDS[kind].list}`;
     return [...groups].map(([patch, ids]) => /** @type {Command} */ ({ type, ids, ...JSON.parse(patch) }));
   });

@@ -36,7 +36,7 @@ pub struct Run {
     #[arg(long, value_name = "T", group = "length", value_parser = duration)]
     time: Option<f64>,
     /// Run the race that the scene is set up for, with nobody driving, and write its results as CSV
-    #[arg(long, group = "length")]
+    #[arg(long, group = "length", conflicts_with = "gif")]
     race: bool,
     /// Seconds that the GIF lasts, at the scene's speed
     #[arg(long, value_name = "S", group = "length", requires = "gif", value_parser = interval)]

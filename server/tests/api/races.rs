@@ -26,10 +26,10 @@ async fn a_class_races_its_machines_and_those_without_one_are_listed() {
     let mut projector = server.join(&room, "Projector").await;
     projector.command(json!({"type": "play"})).await.unwrap();
     projector.until(|mirror| mirror.race.as_ref().is_some_and(|race| race.phase == RacePhase::Finished)).await;
-    let race: Race = answer(server.to_room(&room, Method::GET, "/race")).await;
+    let race: Race = answer(server.to_room(&room, Method::GET, "race")).await;
     assert_eq!(projector.mirror.race.as_ref(), Some(&race));
     let [first, second] = [0, 1].map(|place| race.standings[place].time.unwrap().to_string().replace('.', ","));
-    let csv = server.to_room(&room, Method::GET, "/race.csv?dialect=semicolon").send().await.unwrap();
+    let csv = server.to_room(&room, Method::GET, "race.csv?dialect=semicolon").send().await.unwrap();
     assert_eq!(
         csv.text().await.unwrap().trim_start_matches('\u{feff}'),
         format!(
@@ -37,7 +37,7 @@ async fn a_class_races_its_machines_and_those_without_one_are_listed() {
         )
     );
 
-    let enter = |query: &str| server.to_room(&room, Method::POST, &format!("/entrants?{query}"));
+    let enter = |query: &str| server.to_room(&room, Method::POST, &format!("entrants?{query}"));
     assert_eq!(refusal(enter("demo=walker&colour=red")).await, Code::BadRequest);
     let id = answer::<Outcome>(enter("demo=walker&colour=00ff00")).await.id.unwrap();
     projector.until(|mirror| mirror.scene.entrant(id).is_some_and(|entrant| entrant.name == "Walker")).await;

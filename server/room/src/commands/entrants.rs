@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use springroom_protocol::{
     ChangeEntrant, Code, Colour, Course, CoursePatch, DriveKey, Enter, Entrant, Hinge, HingePatch, Id, MassPatch,
     MemberId, Mirror, ObjectKind, Objects, Outcome, Patch, Refusal, Role, Scene, SceneError, SceneObject,
-    SettingsPatch, SpringPatch, Target, Transform, one_line, xsp,
+    SettingsPatch, Spring, SpringPatch, Target, Transform, one_line, xsp,
 };
 
 use super::{Transaction, as_set};
@@ -88,7 +88,11 @@ impl Transaction<'_> {
                 let outcome = Outcome { ids: Some(ids), warnings: Some(warnings), ..Outcome::default() };
                 (masses, scene.settings().title.clone(), outcome)
             }
-            (None, Some(ids)) => (self.own_machine(ids, most_masses)?, String::new(), Outcome::default()),
+            (None, Some(ids)) => {
+                let masses = self.own_machine(ids, most_masses)?;
+                self.leave_shared_wave(&masses)?;
+                (masses, String::new(), Outcome::default())
+            }
             _ => return Err(Code::BadRequest.because("enter needs either xsp or ids")),
         };
         let sender = self.room.author.and_then(|author| self.room.connections.member(author));
@@ -159,8 +163,24 @@ impl Transaction<'_> {
             ..Entrant::default()
         };
         self.unguarded(|this| this.add(Objects::from_iter([&entrant as &dyn SceneObject])))?;
-        self.line_up_by(race::line_up(self.state().scene(), &BTreeSet::new())?)?;
-        Ok(id)
+        // Only the move of this machine is the author's work.
+        let edits = race::line_up(self.state().scene(), &BTreeSet::new())?;
+        let (own, others) = edits.into_iter().partition(|(mass, _)| masses.contains(mass));
+        self.unguarded(|this| this.set_masses(own, as_set))?;
+        self.line_up_by(others).map(|()| id)
+    }
+
+    /// Gives the muscles on `masses` a wave of their own, if a rival at a wall would reverse the scene's.
+    fn leave_shared_wave(&mut self, masses: &BTreeSet<Id>) -> Result<(), Refusal> {
+        let scene = self.state().scene();
+        if !scene.settings().wave_reverses {
+            return Ok(());
+        }
+        let fitted = gait::fit(scene, scene)?;
+        let muscles = scene.springs_of(masses).filter(|link| link.parts.muscle > 0.0 && !link.has_own_wave());
+        let patch = |link: &Spring| Some((link.id, SpringPatch::between(link, fitted.spring(link.id)?)));
+        let waves = muscles.filter_map(patch).collect();
+        self.unguarded(|this| this.change(waves))
     }
 
     /// Makes a machine head for the finish while nobody drives it, and keep on when it touches a wall.

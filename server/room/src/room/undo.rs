@@ -45,7 +45,8 @@ impl Room {
             let is_at_start = |state: &State| state.start().is_empty() && state.baseline().is_none();
             let was_at_start = is_at_start(transaction.state()) && !transaction.state().is_running();
             let reverted = transaction.unguarded(|transaction| {
-                // Otherwise keeping hold of a mass would be enough to stop a host.
+                // Otherwise keeping hold of a mass, or starting a race, would be enough to stop a host.
+                transaction.call_race_off()?;
                 transaction.cancel_drags()?;
                 history.revert_all(transaction, member)
             })?;

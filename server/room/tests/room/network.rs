@@ -119,6 +119,9 @@ proptest! {
                 Step::Stall(stalled) => harness.client(member.connection).stalled = stalled,
                 Step::Reconnect => member.reconnect(&mut harness),
                 Step::OfflineUndo(count, cut) => {
+                    if harness.room.race().is_some_and(|race| race.phase.is_on()) {
+                        member.send(&mut harness, json!({"type": "stop_race"}));
+                    }
                     member.send(&mut harness, json!({"type": "release"}));
                     harness.client(member.connection).stalled = true;
                     let (first, last_id) = (member.sent.len() as u64 + 1, harness.scene().last_id());

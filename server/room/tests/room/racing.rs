@@ -172,6 +172,17 @@ fn the_gallerys_machines_are_picked_out_fitted_and_faced_to_either_finish() {
 }
 
 #[test]
+fn a_creature_of_this_room_does_not_turn_round_when_a_rival_reaches_the_wall() {
+    let (mut harness, hal) =
+        entered(&format!("{}+course 1 start 450 finish 850 time_limit 3000\n", demo("walker")), &[]);
+    harness.command(hal, json!({"type": "enter", "ids": [1], "name": "Own"}));
+    let scene = harness.scene();
+    let mut muscles = scene.springs().filter(|link| link.parts.muscle > 0.0).peekable();
+    assert!(muscles.peek().is_some() && muscles.all(|link| link.has_own_wave() && !link.parts.own_reverses));
+    assert!(offline(scene).standings[0].time.is_some());
+}
+
+#[test]
 fn nothing_can_be_dragged_or_edited_to_a_win() {
     let (mut harness, hal) = entered(TRACK, &carts());
     let (ben, mass) = (harness.join("Ben"), machine(harness.scene(), "Idle")[0]);
@@ -231,6 +242,18 @@ fn a_race_can_be_stopped_or_called_off_and_never_holds_a_teacher_up() {
     assert_eq!(phase_after(&mut harness, 70, "back_to_start"), RacePhase::Ready);
     assert_eq!(phase_after(&mut harness, 70, "stop_race"), RacePhase::Stopped);
     assert!(matches!(results(&race(&harness))[0], ("Fast", Some(1), None, 10.0..150.0)));
+
+    let ben = harness.join("Ben");
+    let before = harness.scene().size();
+    harness.command(ben, enter("Ben's", SLEDGE));
+    assert_eq!(phase_after(&mut harness, 70, "stop_race"), RacePhase::Stopped);
+    assert_eq!(harness.simple_command(ben, "undo").skipped, None, "a race is nobody's work");
+    assert_eq!(harness.scene().size(), before);
+    harness.simple_command(ben, "redo");
+    harness.simple_command(ben, "start_race");
+    let member = harness[ben].me().id.clone();
+    harness.command(hal, json!({"type": "revert", "member": member}));
+    assert_eq!((race(&harness).phase, harness.scene().size()), (RacePhase::Ready, before));
 
     harness.simple_command(hal, "start_race");
     harness.ticks(70);

@@ -48,7 +48,7 @@ pub const ROUTES: &[(&str, &str, &str)] = &[
     ("POST /rooms/{id}/fork", "view", ""),
     ("POST /rooms/{id}/commands", "play", r#"[{"type": "step"}]"#),
     ("PUT /rooms/{id}/scene.xsp", "edit", PENDULUM),
-    ("PUT /rooms/{id}/scene.json", "edit", r#"{"masses": [], "courses": [{"id": 1}]}"#),
+    ("PUT /rooms/{id}/scene.json", "edit", r#"{"masses": [], "courses": [{"id": 1, "start": 400}]}"#),
     ("POST /rooms/{id}/scene.xsp", "edit", PENDULUM),
     ("POST /rooms/{id}/entrants?demo=walker", "play", ""),
     ("POST /rooms/{id}/restore?version=1", "edit", ""),
