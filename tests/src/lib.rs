@@ -16,4 +16,4 @@ pub use log_capture::log_capture;
 pub use postgres::{Postgres, signal};
 pub use samples::{refused_samples, samples, scattered};
 pub use server::{TestRoom, TestServer, answer, refusal};
-pub use springroom_room_testing::{Harness, Mirror, PENDULUM, TRACK, cart, first_walker, fuzz_commands, scene};
+pub use springroom_room_testing::{Harness, Mirror, PENDULUM, TRACK, cart, fuzz_commands, quick_walker, scene};

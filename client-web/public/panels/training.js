@@ -37,6 +37,7 @@ function staircase({ records, trials_done, first, best }) {
 
 /** @param {Training} training */
 function statusOf({ state, trials, trials_done, message }) {
+  if (state === "running" && message) return sentence(message);
   if (state === "running") return `Trial ${trials_done.toLocaleString()} of ${trials.toLocaleString()}`;
   if (state === "failed") return `Nothing was changed. ${sentence(message ?? "")}`;
   const outcome = state === "applied" ? "It has the best gait" : "It keeps its own gait, which is the best";

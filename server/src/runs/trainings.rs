@@ -18,6 +18,10 @@ const SLICE: u64 = 1_000_000;
 /// How long the result of a training can be read.
 const REMEMBERED: Duration = Duration::from_secs(600);
 
+/// A room takes no edit during a race. The gait is offered again this often, for as long as a result is remembered.
+const RETRY: Duration = Duration::from_millis(500);
+const WAITING: &str = "it gets its new gait when the race is over";
+
 #[derive(Clone)]
 struct Job {
     asked: NewTraining,
@@ -42,6 +46,24 @@ fn repeat_of(job: Option<&Job>, asked: &NewTraining) -> Result<Option<Training>,
         return Err(Code::Conflict.because("a creature in this room is training already, so wait for it or stop it"));
     }
     Ok(Some(job.progress.borrow().clone()))
+}
+
+async fn apply_between_races<F: Future<Output = Result<(), Refusal>>>(
+    apply: impl Fn(Command) -> F,
+    edit: Command,
+    report: &watch::Sender<Training>,
+) -> Result<(), Refusal> {
+    let (deadline, message) = (tokio::time::Instant::now() + REMEMBERED, report.borrow().message.clone());
+    loop {
+        let attempt = apply(edit.clone());
+        let outcome = attempt.await;
+        if !outcome.as_ref().is_err_and(|it| it.code == Code::Racing) || tokio::time::Instant::now() > deadline {
+            report.send_modify(|progress| progress.message = message);
+            return outcome;
+        }
+        report.send_modify(|progress| progress.message = Some(WAITING.into()));
+        tokio::time::sleep(RETRY).await;
+    }
 }
 
 impl Trainings {
@@ -73,7 +95,7 @@ impl Trainings {
         asked: NewTraining,
         place: Place,
         trainer: Trainer,
-        apply: impl FnOnce(Command) -> F + Send + 'static,
+        apply: impl Fn(Command) -> F + Send + 'static,
     ) -> Result<Training, Refusal> {
         let mut by_room = self.by_room.lock();
         if let Some(progress) = repeat_of(by_room.get(&room), &asked)? {
@@ -85,7 +107,7 @@ impl Trainings {
         let this = self.clone();
         self.tasks.spawn_until_stop(async move {
             let outcome = match this.train(trainer, &report, &stop).await {
-                Some(edit) => apply(edit).await.map(|()| TrainingState::Applied),
+                Some(edit) => apply_between_races(apply, edit, &report).await.map(|()| TrainingState::Applied),
                 None => Ok(TrainingState::Unchanged),
             };
             drop(place);
@@ -123,13 +145,14 @@ impl Trainings {
         edit
     }
 
-    /// Ends the room's training with the best gait so far, and waits until that is stored.
+    /// Ends the room's training with the best gait so far, and waits until that is stored or has to wait for a race.
     pub async fn stop(&self, room: &str) -> Training {
         let job = self.by_room.lock().get(room).cloned();
         let Some(mut job) = job else { return Training::default() };
         job.stop.cancel();
         // An error means that the server is stopping.
-        _ = job.progress.wait_for(|progress| progress.state != TrainingState::Running).await;
+        let is_over = |it: &Training| it.state != TrainingState::Running || it.message.as_deref() == Some(WAITING);
+        _ = job.progress.wait_for(is_over).await;
         job.progress.borrow().clone()
     }
 }

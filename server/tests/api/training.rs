@@ -4,23 +4,27 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use springroom::Config;
 use springroom_protocol::{Code, Training, TrainingState};
-use springroom_tests::{TestRoom, TestServer, answer, first_walker, refusal};
+use springroom_tests::{TestRoom, TestServer, answer, quick_walker, refusal};
 
 /// No test waits for so many.
 const ENDLESS: u32 = 10_000;
 
 fn start(server: &TestServer, room: &TestRoom, trials: u32) -> RequestBuilder {
-    server.to_room(room, Method::POST, "training").json(&json!({"trials": trials}))
+    server.to_room(room, Method::POST, "training").json(&json!({"trials": trials, "towards": "left"}))
 }
 
 async fn until(server: &TestServer, room: &TestRoom, condition: impl Fn(&Training) -> bool) -> Training {
+    watch(|| server.to_room(room, Method::GET, "training"), condition).await
+}
+
+async fn watch(request: impl Fn() -> RequestBuilder, condition: impl Fn(&Training) -> bool) -> Training {
     loop {
-        let training = answer(server.to_room(room, Method::GET, "training")).await;
+        let training = answer(request()).await;
         if condition(&training) {
             return training;
         }
         assert_eq!(training.state, TrainingState::Running, "{training:?}");
-        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
     }
 }
 
@@ -35,7 +39,7 @@ async fn stop(server: &TestServer, room: &TestRoom) -> Training {
 #[tokio::test]
 async fn a_training_shares_the_queue_and_stops_with_its_best_as_one_edit() {
     let server = TestServer::with(Config { most_trainings: 1, ..Config::default() }).await;
-    let (room, other) = (server.room(&first_walker(1)).await, server.room(&first_walker(2)).await);
+    let (room, other) = (server.room(&quick_walker()).await, server.room(&quick_walker()).await);
     let before = server.download(&room).await;
     assert_eq!(stop(&server, &room).await.state, TrainingState::None);
 
@@ -63,7 +67,7 @@ async fn a_training_shares_the_queue_and_stops_with_its_best_as_one_edit() {
 #[tokio::test]
 async fn a_training_changes_nothing_if_its_muscles_or_its_rights_have_gone() {
     let server = TestServer::start().await;
-    let room = server.room(&first_walker(1)).await;
+    let room = server.room(&quick_walker()).await;
     answer::<Training>(start(&server, &room, ENDLESS)).await;
     until(&server, &room, has_gained).await;
     server.commands(&room, json!([{"type": "delete", "ids": [6]}])).await;
@@ -71,21 +75,20 @@ async fn a_training_changes_nothing_if_its_muscles_or_its_rights_have_gone() {
     assert!(stop(&server, &room).await.message.unwrap().contains("was deleted"));
     assert_eq!(server.download(&room).await, before);
 
-    let class = server.class(&first_walker(1)).await;
+    let class = server.class(&quick_walker()).await;
     let place = server.enrol(&class, "Ada").await;
     let ask =
         |method, key: &str| server.request(method, &format!("/api/v1/rooms/{}/training", place.room)).bearer_auth(key);
-    answer::<Training>(ask(Method::POST, &place.key).json(&json!({"trials": ENDLESS}))).await;
-    while !has_gained(&answer(ask(Method::GET, &place.key)).await) {}
+    answer::<Training>(ask(Method::POST, &place.key).json(&json!({"trials": ENDLESS, "towards": "left"}))).await;
+    watch(|| ask(Method::GET, &place.key), has_gained).await;
     server.set_rules(&class, json!({"rights": "play"})).await;
     assert_eq!(answer::<Training>(ask(Method::DELETE, &class.key)).await.state, TrainingState::Failed);
 }
 
 #[tokio::test]
 async fn only_a_host_trains_beside_a_hidden_value_and_only_within_the_limit() {
-    let server = TestServer::with(Config { training_work: 100_000_000, ..Config::default() }).await;
-    let room =
-        server.room(&first_walker(1).replace("wave_speed 0.2", "wave_speed 0.0001\n+scene hide_gravity 1")).await;
+    let server = TestServer::with(Config { training_work: 10_000_000, ..Config::default() }).await;
+    let room = server.room(&quick_walker().replace("wave_speed 0.2", "wave_speed 0.0001\n+scene hide_gravity 1")).await;
     let ask = |key: &str| {
         server.request(Method::POST, &format!("/api/v1/rooms/{}/training", room.id)).bearer_auth(key).body("{}")
     };

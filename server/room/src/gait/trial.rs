@@ -36,7 +36,12 @@ impl Muscle {
     }
 }
 
-/// Each start is at another phase of the wave, and its legs follow on from each other.
+/// The cycles after a start or a turn that are not measured. They hold a lurch that says little about the gait.
+const SETTLING: f64 = 2.0;
+/// How much later in the wave each start is than the one before. Chaotic motion soon makes much of it.
+const NUDGE: f64 = 0.01;
+
+/// The legs of one start follow on from each other.
 #[derive(Clone, Copy)]
 pub struct Plan {
     starts: u32,
@@ -72,7 +77,7 @@ impl Trial {
         let (mut worst, mut work) = (f64::MAX, 0);
         for start in 0..self.plan.starts {
             let mut run = self.course.start(self.most_work.saturating_sub(work));
-            let outcome = self.run_legs(&mut run, gait, f64::from(start) / f64::from(self.plan.starts), bar);
+            let outcome = self.run_legs(&mut run, gait, f64::from(start) * NUDGE, bar);
             work += run.work;
             let Ok(distance) = outcome else { return (outcome, work) };
             worst = worst.min(distance);
@@ -90,6 +95,7 @@ impl Trial {
             (muscle.link.id, patch)
         };
         run.edit(&self.muscles.iter().zip(&gait.beats).map(patch).collect())?;
+        run.go(SETTLING * self.cycle / gait.tempo)?;
         let mut out = self.leg(run, gait, self.direction, bar)?;
         let back =
             if self.returns && out > bar.max(0.0) { self.way_back(run, gait, 2.0 * bar - out)? } else { f64::MAX };
@@ -112,7 +118,8 @@ impl Trial {
         };
         let mut copy = run.clone();
         copy.edit(&self.muscles.iter().map(|it| &it.link).filter(|it| it.parts.own_reverses).map(turn).collect())?;
-        let distance = self.leg(&mut copy, gait, -self.direction, bar);
+        let settled = copy.go(SETTLING * self.cycle / gait.tempo);
+        let distance = settled.and_then(|_| self.leg(&mut copy, gait, -self.direction, bar));
         run.work = copy.work;
         distance
     }
@@ -128,9 +135,8 @@ impl Trial {
                 Err(Halt::Fell) => break,
                 Err(halt) => return Err(halt),
             }
-            // Most gaits are poor, and show it early. A quarter of the leg is allowed for getting going.
-            let share = cycle / cycles - 0.25;
-            if share > 0.0 && bar > 0.0 && distance < 0.8 * bar * share {
+            // Most gaits are poor, and show it early. One cycle is allowed for, since some take two for a stride.
+            if cycle > 1.0 && bar > 0.0 && distance < bar * (cycle - 1.0) / cycles {
                 break;
             }
         }

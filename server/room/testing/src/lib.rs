@@ -14,4 +14,4 @@ pub use harness::{Harness, TestClient};
 pub use mirror::Mirror;
 pub use races::{TRACK, cart};
 pub use scenes::{CART, LAB, PENDULUM, scene};
-pub use walkers::{NEW_ROOM, first_walker, walk};
+pub use walkers::{NEW_ROOM, first_walker, quick_walker, walk};

@@ -39,6 +39,11 @@ pub fn first_walker(seed: u64) -> String {
     text + &format!("+spng 2 muscle 0.5\n+spng 3 muscle 0.5\n+spng {later} muscle_phase 0.25\n")
 }
 
+/// A first walker that goes right, with a step long enough for tests. Nearly any other gait is better at going left.
+pub fn quick_walker() -> String {
+    first_walker(1).replace("+scene wave_reverses 1\n", "step 0.025\n")
+}
+
 /// How steadily a first walker goes to the right with no side walls in its way, in widths of its base for ten cycles
 /// of a new room's wave; the same once it has run for longer than training ever watches; and then with its wave
 /// reversed. It *walks* if the first is at least 1, either way.

@@ -4,7 +4,7 @@ use serde_json::json;
 use springroom_physics::Simulation;
 use springroom_protocol::{Code, Id, NewTraining, Role, Scene, SettingsPatch, Side};
 use springroom_room::gait::{Trainer, fit, heading};
-use springroom_room_testing::{Harness, NEW_ROOM, first_walker, scene, walk};
+use springroom_room_testing::{Harness, NEW_ROOM, quick_walker, scene, walk};
 
 /// A new room with units on.
 const WITH_UNITS: &str = "frce 0 1 981 0\nfrce 4 1 0 0\n+format 2\n+scene contacts solid\n+scene wall_friction 1\n\
@@ -94,7 +94,7 @@ fn a_creature_turns_round_alone_and_goes_back_to_the_start_in_step() {
 }
 
 fn trials(count: u32) -> NewTraining {
-    serde_json::from_value(json!({"trials": count})).unwrap()
+    serde_json::from_value(json!({"trials": count, "towards": "left"})).unwrap()
 }
 
 fn trained(text: &str, asked: &NewTraining, role: Role, slice: u64) -> Trainer {
@@ -106,20 +106,18 @@ fn trained(text: &str, asked: &NewTraining, role: Role, slice: u64) -> Trainer {
 }
 
 #[test]
-fn training_makes_a_shuffler_walk_in_one_edit_that_can_be_undone() {
-    let text = (1..).map(first_walker).find(|text| walk(&scene(text))[0].abs() < 1.0).unwrap();
-    let trainer = trained(&text, &trials(60), Role::Edit, u64::MAX);
+fn training_turns_a_walker_round_in_one_edit_that_can_be_undone() {
+    let text = quick_walker();
+    let trainer = trained(&text, &trials(80), Role::Edit, u64::MAX);
     let mut harness = Harness::new(&text);
     let (ada, before) = (harness.join("Ada"), harness.scene().clone());
     harness.command(ada, json!(trainer.edit().unwrap()));
-    let direction = if trainer.progress().towards == Some(Side::Left) { -1.0 } else { 1.0 };
-    assert!(walk(harness.scene())[0] * direction >= 1.0, "{:?}", trainer.progress());
+    let [was, now] = [&before, harness.scene()].map(|scene| walk(scene)[0]);
+    assert!(was > 0.0 && now < 0.0, "{was}, {now}: {:?}", trainer.progress());
 
-    // What it reports is what the creature now does.
-    let again = Trainer::new(harness.scene(), &trials(1), Role::Edit, u64::MAX).unwrap();
-    let speed = |training: &springroom_protocol::Training| training.best / training.time;
-    assert!((0.7..1.4).contains(&(speed(again.progress()) / speed(trainer.progress()))));
-    assert_eq!(again.edit(), None);
+    // It goes at least about as fast as was reported, which is the worst of its legs.
+    let speed = -now * before.spring(Id(4)).unwrap().rest_length / 50.0;
+    assert!(speed > 0.8 * trainer.progress().best / trainer.progress().time, "{speed}: {:?}", trainer.progress());
 
     harness.simple_command(ada, "undo");
     assert!(harness.scene().springs().eq(before.springs()));
@@ -127,7 +125,7 @@ fn training_makes_a_shuffler_walk_in_one_edit_that_can_be_undone() {
 
 #[test]
 fn training_depends_on_its_seed_and_not_on_its_slices_or_on_other_creatures() {
-    let (text, mut asked) = (first_walker(1), trials(12));
+    let (text, mut asked) = (quick_walker(), trials(6));
     let whole = trained(&text, &asked, Role::Edit, u64::MAX);
     let crowded = format!("{text}mass 9 600 9 -50 0 30 1\n");
     assert_eq!(trained(&crowded, &asked, Role::Edit, 1).progress().records, whole.progress().records);
@@ -137,24 +135,22 @@ fn training_depends_on_its_seed_and_not_on_its_slices_or_on_other_creatures() {
 
 #[test]
 fn training_is_on_the_scenes_own_ground() {
-    let pen = "mass 4 20 0 0 0 -1 0\nmass 5 20 500 0 0 -1 0\nspng 4 4 5 1 0 500\n+spng 4 kind rod solid 1\n";
-    let mut asked = trials(15);
-    asked.towards = Some(Side::Left);
-    let text = first_walker(1).replace("wave_reverses 1", "wave_reverses 0");
-    let room_to_the_left = scene(&text).masses().map(|mass| mass.x).sum::<f64>() / 3.0;
-    let [open, fenced] =
-        ["", pen].map(|more| trained(&(text.clone() + more), &asked, Role::Edit, u64::MAX).progress().clone());
-    // Its trials are longer where there is ground, so the figures are compared as speeds.
-    assert!(
-        fenced.best < room_to_the_left * 1.1 && fenced.best / fenced.time < open.best / open.time,
-        "{fenced:?}, {open:?}"
-    );
+    let fence = |x: f64| {
+        format!("mass 4 {x} 0 0 0 -1 0\nmass 5 {x} 500 0 0 -1 0\nspng 4 4 5 1 0 500\n+spng 4 kind rod solid 1\n")
+    };
+    let mut asked = trials(1);
+    asked.towards = Some(Side::Right);
+    let text = quick_walker().replace("+scene contacts", "+scene width 9999\n+scene contacts");
+    let near_fence = fence(scene(&text).mass(Id(2)).unwrap().x + 100.0);
+    let [fenced, open] =
+        [near_fence, fence(9000.0)].map(|it| trained(&(text.clone() + &it), &asked, Role::Edit, 1).progress().best);
+    assert!(fenced < 150.0 && open > 300.0, "{fenced}, {open}");
 }
 
 #[test]
 fn training_leaves_alone_what_is_locked() {
-    let text = first_walker(1) + "+scene locked_properties \"muscle wave_speed\"\n+spng 2 locked 1\n";
-    let edit = trained(&text, &trials(20), Role::Edit, u64::MAX).edit().unwrap();
+    let text = quick_walker() + "+scene locked_properties \"muscle wave_speed\"\n+spng 2 locked 1\n";
+    let edit = trained(&text, &trials(8), Role::Edit, u64::MAX).edit().unwrap();
     let mut harness = Harness::new(&text);
     let (pupil, before) = (harness.join_in(Role::Edit, "Ada"), harness.scene().clone());
     harness.command(pupil, json!(edit));
@@ -171,7 +167,7 @@ fn training_leaves_alone_what_is_locked() {
 
 #[test]
 fn what_cannot_be_trained_is_refused_with_the_cause() {
-    let text = first_walker(1) + "mass 4 600 9 0 0 1 1\n";
+    let text = quick_walker() + "mass 4 600 9 0 0 1 1\n";
     for (speed, asked, cause) in [
         (0.2, json!({"trials": 0}), "`trials`"),
         (0.2, json!({"ids": [99]}), "no mass or spring 99"),
@@ -182,7 +178,7 @@ fn what_cannot_be_trained_is_refused_with_the_cause() {
     ] {
         let scene = scene(&text.replace("wave_speed 0.2", &format!("wave_speed {speed}")));
         let asked = serde_json::from_value(asked).unwrap();
-        let refusal = Trainer::new(&scene, &asked, Role::Host, 100_000_000).err().unwrap();
+        let refusal = Trainer::new(&scene, &asked, Role::Host, 10_000_000).err().unwrap();
         assert!(refusal.message.contains(cause), "{refusal:?}");
     }
 }

@@ -103,8 +103,9 @@ impl<const LEAST: u8> Deref for Access<LEAST> {
 
 impl<const LEAST: u8> Access<LEAST> {
     /// Checks the request's `key` again, for work that ends long after the request.
-    pub async fn readmitted(self, authorizer: &Authorizer, key: &str) -> Result<Self, Refusal> {
-        Ok(Self { admission: authorizer.admit_to_room(&self.admission.room.id, key).await?, ..self })
+    pub async fn readmitted(&self, authorizer: &Authorizer, key: &str) -> Result<Self, Refusal> {
+        let admission = authorizer.admit_to_room(&self.admission.room.id, key).await?;
+        Ok(Self { admission, local: self.local.clone(), token: self.token.clone(), idempotency_key: None })
     }
 
     /// Has the room carry out `operation`, and waits until that is stored.

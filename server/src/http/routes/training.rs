@@ -45,10 +45,15 @@ pub async fn start(
     let prepare = move || Trainer::new(&moment.into_start(config.limits), &wanted, role, config.training_work);
     let trainer = workers.running.run_in(&turn, true, prepare).await??;
 
-    let apply = move |edit| async move {
-        // The key may have been replaced, or the pupil's rights taken away, while it trained.
-        let editor = editor.readmitted(&authorizer, &key).await?;
-        editor.submit(Operation::Command(edit)).await.map(drop).map_err(explain)
+    let caller = Arc::new((editor, authorizer, key));
+    let apply = move |edit| {
+        let caller = caller.clone();
+        async move {
+            let (editor, authorizer, key) = &*caller;
+            // The key may have been replaced, or the pupil's rights taken away, while it trained.
+            let editor = editor.readmitted(authorizer, key).await?;
+            editor.submit(Operation::Command(edit)).await.map(drop).map_err(explain)
+        }
     };
     Ok(Json(trainings.start(room, asked, place, trainer, apply)?))
 }
