@@ -13,7 +13,10 @@ async function raceIn({ server, id, keys }) {
 test("two people drive two carts to a timed finish, one by keys and one by touch", async ({ server, person }) => {
   const room = await server.room(demo("hill-rally"));
   const wasp = (await room.objects("entrants")).find(({ name }) => name === "Wasp");
-  await room.run({ type: "withdraw", id: wasp.id }, { type: "set_course", finish: 700, countdown: 1, time_limit: 600 });
+  await room.run(
+    { type: "withdraw", id: wasp.id },
+    { type: "set_course", finish: 1000, countdown: 1, time_limit: 600 },
+  );
   const ada = await person(room.url("host"));
   const ben = await person(room.url(), { name: "Ben", device: PHONE });
   const standingOf = async (name) => (await raceIn(room)).standings.find((one) => one.name === name);

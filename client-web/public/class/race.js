@@ -30,7 +30,7 @@ function report({ id, keys, entered, left_out }) {
 export async function raceClass(dashboard) {
   const dialog = await chooseScene(
     "Race the class's machines",
-    "Choose a track: any scene with a start and a finish. Each pupil's creature or cart is copied to its start line.",
+    "Choose a track: one of the gallery's Races, or any scene with a start and a finish. Each pupil's creature or cart is copied to its start line.",
     async (source, title) => {
       const made = await withAdminKey((admin) => dashboard.routes.race(source, admin));
       if (!made) return false;
