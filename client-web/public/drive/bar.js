@@ -4,7 +4,7 @@ import { colourOf } from "../canvas/palette.js";
 import { button, byId, el, setText, svg } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { RoomState, ToolState, Ui } from "../editor/interfaces.js" */
+/** @import { Canvas, RoomState, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { MachineCamera } from "./camera.js" */
 /** @import { Driving } from "./driving.js" */
 /** @import { Key } from "../scene/machines.js" */
@@ -19,6 +19,8 @@ const BUTTONS = {
 };
 const STEERING_WHEEL = "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M3.5 10.5q8.5-3 17 0M12 21v-7l-3-4.5M12 14l3-4.5";
 const CAMERA = "M3 7h12v10H3zM15 11l6-3.5v9L15 13";
+/** As in drive.css. There the bar is small enough to lie over the world, which elsewhere makes way for it. */
+const IN_CORNER = "(min-width: 1000px) and (pointer: fine)";
 /** How long a click that has no duration holds its key, as from Enter or a screen reader. */
 const CLICK_MS = 400;
 
@@ -26,7 +28,7 @@ const CLICK_MS = 400;
 const glyph = (d) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d }));
 
 /**
- * @param {Ui<RoomState & ToolState>} ui
+ * @param {Ui<Canvas & RoomState & ToolState>} ui
  * @param {Driving} driving
  * @param {MachineCamera} camera
  */
@@ -34,6 +36,11 @@ export function buildDriveBar(ui, driving, camera) {
   const { editor } = ui;
   const { room } = editor;
   const bar = byId("drive");
+  const refit = () => {
+    bar.classList.toggle("docked", !matchMedia(IN_CORNER).matches);
+    if (!editor.tools.gesture) editor.viewpoint.refresh();
+  };
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(bar);
   bar.setAttribute("role", "group");
   bar.setAttribute("aria-label", "Driving");
   /** The machine that the buttons drive, or would take. */

@@ -1,6 +1,7 @@
 // Points the camera at a machine: at one's own from the moment of taking it, and at anyone's on request.
 
 import { followerOf } from "../editor/follow.js";
+import { courseOf } from "../scene/race.js";
 
 /** @import { Canvas, RoomState, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { Id } from "../protocol/types.js" */
@@ -32,10 +33,10 @@ export class MachineCamera {
       const { mine } = driving;
       const before = driven;
       driven = mine?.body[0].id;
-      // A race, or a teacher, may have the camera already.
+      // Something else, such as a teacher's view, may have the camera already.
       const isFree = this.isFollowing || !(this.#follower.subject || editor.viewpoint.following);
       if (driven !== before && isFree) {
-        if (mine && !mine.isAnchored) this.#follow(mine.body[0].id);
+        if (mine && mine === this.#likeliest) this.#follow(mine.body[0].id);
         else this.#follower.stop(this.#subject);
       }
       if (this.isFollowing && this.#subject().length === 0) this.#follower.stop(this.#subject);
@@ -47,8 +48,7 @@ export class MachineCamera {
   }
 
   get canFollow() {
-    // A race has a choice of cameras of its own.
-    return Boolean(this.#likeliest) && this.#scene.objects.entrant.size === 0;
+    return Boolean(this.#likeliest);
   }
 
   toggle() {
@@ -58,6 +58,8 @@ export class MachineCamera {
   }
 
   get #likeliest() {
+    // A race has a camera of its own.
+    if (courseOf(this.#scene)) return undefined;
     const driving = this.#driving;
     const driven = driving.machines.filter((machine) => driving.driverOf(machine));
     return [driving.mine, driving.selected, ...driven, ...driving.machines].find((one) => one && !one.isAnchored);

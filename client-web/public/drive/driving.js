@@ -2,6 +2,7 @@
 
 import { sentence } from "../common/text.js";
 import { machinesOf } from "../scene/machines.js";
+import { courseOf, entrantsOf } from "../scene/race.js";
 import { isEdit, isSnapshot } from "../scene/scene.js";
 
 /** @import { Commands, Network, Notifier, RoomState, Selecting } from "../editor/interfaces.js" */
@@ -67,10 +68,22 @@ export class Driving {
   get free() {
     if (!this.#editor.may("play")) return [];
     const free = this.machines.filter((machine) => !this.driverOf(machine));
-    const preferred = [this.selected, this.#machineAt(this.#last)].flatMap((one) =>
-      one && free.includes(one) ? one : [],
-    );
-    return [...new Set([...preferred, ...free])];
+    const [selected, last] = [this.selected, this.#machineAt(this.#last)];
+    /** @param {Machine} machine */
+    const rank = (machine) => {
+      const member = this.entrantOf(machine)?.member;
+      return [machine === selected, machine === last, member === this.#editor.room.myId, !member, true].indexOf(true);
+    };
+    const ranked = free.map((machine) => ({ machine, rank: rank(machine) }));
+    return ranked.sort((a, b) => a.rank - b.rank).map(({ machine }) => machine);
+  }
+
+  /**
+   * The entrant of a race that a machine is, if it is one.
+   * @param {Machine} machine
+   */
+  entrantOf(machine) {
+    return entrantsOf(this.#editor.scene).find(({ body }) => machine.masses.has(body[0]))?.entrant;
   }
 
   /** @param {Machine} machine */
@@ -122,12 +135,13 @@ export class Driving {
 
   /** Sets a paused room running, unless someone else may have paused it part of the way through. */
   start() {
-    const { room, connection } = this.#editor;
-    if (room.status.running || !connection.online) return;
-    // In a race, keys are pressed before the start and still after the finish.
-    if (room.race && (room.race.phase === "countdown" || (room.race.phase !== "running" && !room.status.at_start)))
-      return;
-    if (room.status.at_start || room.others.length === 0) this.#editor.run({ type: "play" });
+    const { room, scene, connection } = this.#editor;
+    const { running, at_start } = room.status;
+    if (running || !connection.online) return;
+    const [isAlone, phase] = [room.others.length === 0, room.race?.phase ?? "ready"];
+    // Play starts a race, for which others may not be ready. At its finish, people are still pressing keys.
+    const suitsRace = isAlone && phase !== "countdown" && (at_start || phase === "ready" || phase === "running");
+    if (courseOf(scene) ? suitsRace : at_start || isAlone) this.#editor.run({ type: "play" });
   }
 
   /**

@@ -16,17 +16,16 @@ const MOST_LETTERS = 18;
  * @param {Driving} driving
  * @returns {Painter}
  */
-export function nameTags({ room, scene }, driving) {
+export function nameTags({ room }, driving) {
   return ({ camera }, _, context) => {
     if (room.taken.length === 0) return;
-    // An entrant's own tag names its driver.
-    const entered = [...scene.objects.entrant.values()].flatMap((entrant) => scene.massesOf(entrant));
     const write = canvasLettering(context);
     const { mine } = driving;
     // One's own goes on top.
     for (const machine of [...driving.machines].sort((a, b) => Number(a === mine) - Number(b === mine))) {
       const member = driving.driverOf(machine);
-      if (!member || entered.some((mass) => machine.masses.has(mass))) continue;
+      // An entrant has a tag from its race.
+      if (!member || driving.entrantOf(machine)) continue;
       const letters = [...(member.id === room.myId ? "You" : member.name)];
       const text = letters.length > MOST_LETTERS ? `${letters.slice(0, MOST_LETTERS - 1).join("")}…` : letters.join("");
       const discs = machine.body.map(discOf);
