@@ -96,13 +96,11 @@ async fn the_view_holds_still_for_a_short_way_and_follows_a_long_one() {
 
 #[tokio::test]
 async fn a_rooms_clip_replays_its_past_across_checkpoints() {
-    let server = TestServer::start().await;
+    let mut server = TestServer::start().await;
     let room = server.room(&rolling(200.0).to_string()).await;
     let naming = server.to_room(&room, Method::POST, "versions").json(&json!({"name": "Start"}));
     let Version { number, .. } = answer(naming).await;
-    let mut server = server;
-    // Each restart leaves a checkpoint. A clip's frames cannot tell edits apart that are less than 40 ms from each other,
-    // so the room also runs for some frames.
+    // Each restart leaves a checkpoint.
     for y in [30, 70] {
         let mut ada = server.join(&room, "Ada").await;
         ada.command(json!({"type": "change_masses", "ids": [1], "y": y})).await.unwrap();

@@ -83,7 +83,7 @@ async fn pictures_show_ground_skins_and_hinges_in_the_browsers_colours() {
         let pixels = places.iter().map(|&[x, y]| png.pixel(x, 400 - y).unwrap());
         pixels.map(|it| u32::from_be_bytes([0, it.red(), it.green(), it.blue()])).collect::<Vec<_>>()
     };
-    let [earth, grass, sky, inside] = [[200, 50], [200, 100], [200, 150], [200, 250]];
+    let [earth, grass, sky, inside] = [[200, 50], [200, 100], [200, 167], [200, 233]];
     assert_eq!(colours(&[earth, grass, sky, inside]).await, [0xe3c9a0, 0x4caf50, 0xedf3ff, 0xfb3133]);
     assert!(text(get("scene.svg")).await.contains(r##"stroke="#0c8599""##), "the hinge has an arc");
 
@@ -110,6 +110,11 @@ async fn a_picture_has_a_landscape_and_filled_bodies_and_can_be_cropped_to_any_s
     assert_eq!((png.width(), png.height(), colour(120, 70)), (240, 126, [255, 107, 107]));
     let [sky, turf] = [colour(5, 5), colour(5, 110)];
     assert!(sky[2] > sky[0] + 15 && turf == [0x7c, 0xcb, 0x62], "{sky:?} {turf:?}");
+
+    let is_filled = async || text(server.to_room(&room, Method::GET, "scene.svg")).await.contains("#ff6b6b");
+    assert!(is_filled().await);
+    server.commands(&room, json!([{"type": "change_springs", "ids": [5], "broken": true}])).await;
+    assert!(!is_filled().await, "a face goes when one of its edges snaps");
 }
 
 #[tokio::test]

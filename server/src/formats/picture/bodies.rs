@@ -111,7 +111,7 @@ pub fn find(scene: &Scene) -> Vec<Body<'_>> {
     for link in scene.springs().filter(|link| link.parts.style != LinkStyle::Hidden) {
         let Some((a, b)) = index_of(link.a).zip(index_of(link.b)) else { continue };
         // A coil, a cord or a muscle's thick body stands alone.
-        let is_line = link.parts.style == LinkStyle::Line && link.parts.kind != LinkKind::Seek;
+        let is_line = link.parts.style == LinkStyle::Line && link.parts.kind != LinkKind::Seek && !link.parts.broken;
         let is_edge = is_line && !(masses[a].fixed && masses[b].fixed) && !link.parts.colour.is_some_and(is_grey);
         for (from, to) in [(a, b), (b, a)] {
             links_on[from].push((to, link));

@@ -102,14 +102,15 @@ impl Framing {
         all.into_iter().map(|bounds| View { bounds, pixels }).collect()
     }
 
-    /// With a margin, not too small, and with the floor if that is near.
+    /// With a margin, not too small, and with the lab's bench, or the ground if that is near.
     fn with_surroundings(&self, subject: Bounds) -> Bounds {
         let unit = shorter_side(&self.settings);
         let wanted = subject.grown(MARGIN * unit);
         let least = Bounds::centred(wanted.centre(), [1.3 * LEAST_HEIGHT * unit, LEAST_HEIGHT * unit]);
-        let has_floor = has_ground(&self.settings) || self.settings.backdrop == Backdrop::Lab;
+        let is_near_ground = has_ground(&self.settings) && subject.bottom < 0.35 * unit;
+        let shows_floor = is_near_ground || self.settings.backdrop == Backdrop::Lab;
         let floor = Bounds { bottom: Bounds::world(&self.settings).bottom, ..wanted };
-        wanted.union(least).union(if has_floor && subject.bottom < 0.35 * unit { floor } else { wanted })
+        wanted.union(least).union(if shows_floor { floor } else { wanted })
     }
 
     /// Moves `view` so that it shows as little as it can of what is neither the world nor `covered`.
@@ -160,7 +161,9 @@ impl Framing {
         // Whole pixels, so that the edges of what stands still do not shimmer.
         let pixel = size[0] / f64::from(width);
         let view = |frame: usize| {
-            let near = &targets[frame.saturating_sub(SMOOTHING)..targets.len().min(frame + SMOOTHING + 1)];
+            // As many on each side, or the view would lag at the ends of the clip.
+            let reach = SMOOTHING.min(frame).min(targets.len() - 1 - frame);
+            let near = &targets[frame - reach..=frame + reach];
             let mean = [0, 1].map(|axis| near.iter().map(|target| target[axis]).sum::<f64>() / near.len() as f64);
             let centre = self.kept_in(Bounds::centred(mean, size), covered).centre();
             Bounds::centred(centre.map(|at| (at / pixel).round() * pixel), size)
