@@ -55,7 +55,10 @@ export function keepGoing(editor, sight) {
   }
   room.applied.on((event) => {
     if (event.type === "welcome") begin();
-    else if (event.type === "status" && sight.isSeen && pending === 0) runs = event.running;
+    if (event.type !== "status" || pending > 0) return;
+    if (sight.isSeen || event.running) runs = event.running;
+    // A race's countdown may end after the visitor has looked away.
+    if (!sight.isSeen && event.running) send({ type: "pause" });
   });
   sight.changed.on(() => {
     clearTimeout(timer);
