@@ -158,7 +158,10 @@ export function trainingPanel(ui) {
     const text = (length) =>
       formatWithUnit(length, unitOf(editor.scene.settings, METRE), (it) => formatSignificant(it, 3));
     setText(best, text(shown.best));
-    setText(was, `${shown.returns ? "each way" : `to the ${shown.towards}`} in a trial; it was ${text(shown.first)}`);
+    setText(
+      was,
+      `${shown.returns ? "on average, out and back" : `to the ${shown.towards}`}; it was ${text(shown.first)}`,
+    );
     setText(status, statusOf(shown));
     curve.setAttribute("d", staircase(shown));
     area.setAttribute("d", `${staircase(shown)}V${HEIGHT}H0z`);
