@@ -1,6 +1,7 @@
 // This member's part in driving: which machine is theirs, and which keys they hold. The room says who has what.
 
 import { sentence } from "../common/text.js";
+import { editsIn } from "../scene/kinds.js";
 import { machinesOf } from "../scene/machines.js";
 import { courseOf, entrantsOf } from "../scene/race.js";
 import { isEdit, isSnapshot } from "../scene/scene.js";
@@ -9,9 +10,14 @@ import { isEdit, isSnapshot } from "../scene/scene.js";
 /** @import { Delta, Id } from "../protocol/types.js" */
 /** @import { Key, Machine } from "../scene/machines.js" */
 
-/** @type {(change: Delta) => boolean} Drags and pauses only move masses, and are most of all edits. */
-const mayChangeMachines = (change) =>
-  change.type !== "set_masses" || change.masses.some((edit) => "fixed" in edit || "name" in edit);
+/** The properties that decide what the machines are. Most edits set none, and need no new search of the scene. */
+const DECISIVE = /^(fixed|name|broken|motor_speed|contacts|a|b|pivot|masses)$|_key$/;
+
+/** @param {Delta} change */
+function mayChangeMachines(change) {
+  const patches = change.type === "set_settings" ? [change.settings] : editsIn(change)?.edits;
+  return !patches || patches.some((patch) => Object.keys(patch).some((name) => DECISIVE.test(name)));
+}
 
 export class Driving {
   #editor;
