@@ -3,7 +3,8 @@
 /** @param {"localStorage" | "sessionStorage"} name */
 function store(name) {
   // Any site may frame a play page, so there storage counts as forbidden, and the keys in it are out of reach.
-  const area = /** @type {typeof name} */ (top !== self && /^\/play/.test(location.pathname) ? "" : name);
+  const isFramedPlay = globalThis.location?.pathname.startsWith("/play") && top !== self;
+  const area = /** @type {typeof name} */ (isFramedPlay ? "" : name);
   return {
     /**
      * @template T
