@@ -1,6 +1,7 @@
 //! The trait that every force implements.
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use springroom_protocol::Scene;
 
@@ -78,6 +79,11 @@ pub trait Force: Debug + Send + Sync {
     /// Whether it can add energy that the blow-up detector sees neither as forcing nor as releasable energy.
     fn is_energy_source(&self) -> bool {
         false
+    }
+
+    /// A copy that has the hinges' windings as `scene` has them, if it depends on those.
+    fn with_windings_of(&self, _scene: &Scene) -> Option<Arc<dyn Force>> {
+        None
     }
 
     /// Whether it passes energy between masses that no link need join.

@@ -4,6 +4,7 @@
 //! leaves `θ` as it is, so the forces give no momentum of either kind.
 
 use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
 
 use springroom_protocol::{Hinge, Id, Scene};
 
@@ -85,6 +86,11 @@ impl Build for Hinges {
 }
 
 impl Force for Hinges {
+    fn with_windings_of(&self, scene: &Scene) -> Option<Arc<dyn Force>> {
+        let wound = |(spring, hinge): (&TorsionSpring, &Hinge)| TorsionSpring { winding: hinge.winding, ..*spring };
+        Some(Arc::new(Self(self.0.iter().zip(scene.hinges()).map(wound).collect())))
+    }
+
     fn apply(&self, at: &Stage, out: &mut Vectors) -> f64 {
         for hinge in self.0.iter().filter(|hinge| hinge.stiffness > 0.0 || hinge.damping > 0.0) {
             let Twist { torque, gradient, .. } = hinge.twist(at);

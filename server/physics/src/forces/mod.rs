@@ -92,6 +92,20 @@ impl Forces {
     /// Builds those of `registry` that the scene uses, in place of the present ones.
     pub fn build<'a>(&mut self, registry: impl IntoIterator<Item = &'a Registration>, context: &BuildContext) {
         self.registered = registry.into_iter().filter_map(|force| (force.build)(context)).collect();
+        self.sort_by_mode();
+    }
+
+    /// Takes over the hinges' windings, which are all that has changed in `scene`.
+    pub fn follow_windings(&mut self, scene: &Scene) {
+        for force in &mut self.registered {
+            if let Some(wound) = force.with_windings_of(scene) {
+                *force = wound;
+            }
+        }
+        self.sort_by_mode();
+    }
+
+    fn sort_by_mode(&mut self) {
         self.by_mode = ByMode::default();
         for force in &self.registered {
             match force.mode() {

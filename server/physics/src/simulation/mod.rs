@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use finish_line::FinishLine;
 pub use progress::Progress;
-use springroom_protocol::{Change, Delta, Id, Scene, SceneError, WarmStart};
+use springroom_protocol::{Change, Delta, HingePatch, Id, Scene, SceneError, WarmStart};
 
 use crate::blow_up::BlowUpDetector;
 use crate::engine::{Engine, HeldKeys};
@@ -136,10 +136,27 @@ impl Simulation {
         if delta.only_annotates() {
             return self.scene.apply_delta(delta);
         }
+        // Each wheel winds twice a turn. To prepare the engine again each time would cost the square of a race's size.
+        let only_winds = self.only_winds_wheels(delta);
+        if let Some(engine) = self.engine.as_mut().filter(|_| only_winds && !self.edited) {
+            let inverse = self.scene.apply_delta(delta)?;
+            engine.forces.follow_windings(&self.scene);
+            self.revision += 1;
+            return Ok(inverse);
+        }
         let inverse = self.apply_transient(delta)?;
         self.detector.note_edit(delta, self.steps);
         self.auto_step_due = true;
         Ok(inverse)
+    }
+
+    /// Whether `delta` only sets the windings of hinges that have no spring, and so changes no force.
+    fn only_winds_wheels(&self, delta: &Delta) -> bool {
+        let Delta::SetHinges { hinges } = delta else { return false };
+        hinges.iter().all(|edit| {
+            edit.patch.winding.is_some_and(|winding| edit.patch == HingePatch::winding(winding))
+                && self.scene.hinge(edit.id).is_some_and(|hinge| hinge.stiffness == 0.0)
+        })
     }
 
     /// As [`Self::apply_delta`], for the passing positions of a drag: a blow-up does not keep them as it keeps edits.
