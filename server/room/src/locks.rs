@@ -144,6 +144,9 @@ fn check_additions(scene: &Scene, objects: &Objects, leeway: Option<Leeway>) -> 
         let deleted = leeway.and_then(|leeway| leeway.deleted.get(&object.id()));
         deleted.is_some_and(|known| *known == fingerprint(settings, object))
     };
+    if !objects.entrants.is_empty() {
+        check_open(scene)?;
+    }
     let templates = Templates::of(settings);
     objects.iter().filter(|&object| !is_returning(object)).try_for_each(|object| templates.check(object))?;
     objects.controls.iter().filter(|&it| !is_returning(it)).try_for_each(|control| check_control(scene, control))?;
@@ -158,6 +161,18 @@ fn check_additions(scene: &Scene, objects: &Objects, leeway: Option<Leeway>) -> 
         if objects.springs.iter().any(strained) {
             return Err(locked("a new link must rest at the length that it is made with"));
         }
+    }
+    Ok(())
+}
+
+fn is_closed(scene: &Scene) -> bool {
+    scene.courses().any(|course| course.closed)
+}
+
+/// Checks that someone who is not a host may add or remove an entrant.
+pub fn check_open(scene: &Scene) -> Result<(), Refusal> {
+    if is_closed(scene) {
+        return Err(Code::Locked.because("the race is closed, so only a host can enter or withdraw a machine"));
     }
     Ok(())
 }
@@ -217,6 +232,7 @@ fn check_whole(scene: &Scene, delta: &Delta, leeway: Option<Leeway>) -> Result<(
     check_control_edits(scene, delta)?;
     match delta {
         Delta::Add(objects) => check_additions(scene, objects, leeway),
+        Delta::Remove(ids) if !ids.entrants.is_empty() && is_closed(scene) => check_open(scene),
         Delta::Remove(ids) => scene
             .objects_by_id(ids.iter())
             .filter(|object| object.has_parts())
@@ -242,6 +258,42 @@ pub fn check_grab(scene: &Scene, mass: &Mass, role: Role) -> Result<(), Refusal>
     role.require(if mass.fixed { Role::Edit } else { Role::Play })?;
     let is_placed = mass.fixed && ["x", "y"].iter().any(|name| is_listed(scene.settings(), name));
     check_unlocked(mass, role < Role::Host && (mass.parts.locked || is_placed))
+}
+
+/// The locked masses that were in no entrant before a transaction first joined anything. They must stay out, since
+/// lining up moves the whole of an entrant.
+#[derive(Debug, Default)]
+pub struct Bystanders(Option<BTreeSet<Id>>);
+
+fn entered_masses(scene: &Scene) -> impl Iterator<Item = Id> {
+    scene.entrant_machines().into_iter().flat_map(|(_, machine)| machine)
+}
+
+impl Bystanders {
+    /// Takes note of a change that someone who is not a host is about to make.
+    pub fn note(&mut self, scene: &Scene, change: &Delta) {
+        let may_join = match change {
+            Delta::Add(objects) => scene.entrants().len() + objects.entrants.len() > 0,
+            // An anchored mass keeps apart what is joined to it.
+            Delta::SetMasses { masses } if scene.entrants().len() > 0 => {
+                masses.iter().any(|edit| edit.patch.fixed.is_some() || edit.patch.parts.driver.is_some())
+            }
+            _ => false,
+        };
+        if may_join && self.0.is_none() {
+            let entered = BTreeSet::from_iter(entered_masses(scene));
+            let locked = scene.masses().filter(|mass| mass.parts.locked).map(|mass| mass.id);
+            self.0 = Some(locked.filter(|id| !entered.contains(id)).collect());
+        }
+    }
+
+    pub fn check(&self, scene: &Scene) -> Result<(), Refusal> {
+        let Some(outside) = self.0.as_ref().filter(|outside| !outside.is_empty()) else { return Ok(()) };
+        if entered_masses(scene).any(|id| outside.contains(&id)) {
+            return Err(locked("that would make something locked part of a machine in the race"));
+        }
+        Ok(())
+    }
 }
 
 /// The length of the links that count against the budget. One that a key pushes out counts at its longest.

@@ -62,10 +62,7 @@ impl Transaction<'_> {
     }
 
     fn check_open(&self) -> Result<(), Refusal> {
-        if self.room.role < Role::Host && self.state().scene().courses().any(|course| course.closed) {
-            return Err(Code::Locked.because("the race is closed, so only a host can enter or withdraw a machine"));
-        }
-        Ok(())
+        if self.room.role < Role::Host { locks::check_open(self.state().scene()) } else { Ok(()) }
     }
 
     fn is_own(&self, entrant: &Entrant) -> bool {
@@ -152,7 +149,6 @@ impl Transaction<'_> {
 
     fn make_entrant(&mut self, masses: &BTreeSet<Id>, name: &str, colour: Option<Colour>) -> Result<Id, Refusal> {
         self.count_touches(TOUCHES_OF_AN_ENTRY);
-        self.unguarded(|this| this.face_finish(masses))?;
         let (id, scene) = (self.new_id(), self.state().scene());
         let entrant = Entrant {
             id,
@@ -163,6 +159,9 @@ impl Transaction<'_> {
             ..Entrant::default()
         };
         self.unguarded(|this| this.add(Objects::from_iter([&entrant as &dyn SceneObject])))?;
+        // Finding which way it goes takes a run, so a machine for which there is no place is refused first.
+        race::line_up(self.state().scene(), &BTreeSet::new())?;
+        self.unguarded(|this| this.face_finish(masses))?;
         // Only the move of this machine is the author's work.
         let edits = race::line_up(self.state().scene(), &BTreeSet::new())?;
         let (own, others) = edits.into_iter().partition(|(mass, _)| masses.contains(mass));

@@ -6,7 +6,7 @@ use springroom_protocol::{Delta, Id, Refusal, Role};
 
 use super::Transaction;
 use crate::lesson::{Lesson, LessonChange};
-use crate::locks::{self, Leeway, Spending};
+use crate::locks::{self, Bystanders, Leeway, Spending};
 use crate::record::Record;
 
 /// Deleted controls stay on the list of the ungranted ones, since undo may bring them back, until it is this long.
@@ -19,6 +19,7 @@ fn leeway(lesson: &Lesson, moves_freely: bool) -> Leeway<'_> {
 #[derive(Default)]
 pub struct Guard {
     spending: Spending,
+    bystanders: Bystanders,
     take_back: Option<TakeBack>,
     /// Whether the edits are those of a control that a host has granted.
     is_granted: bool,
@@ -52,6 +53,7 @@ impl Transaction<'_> {
                 (Err(refusal), Some(it)) if it.may_be_excused => _ = it.objection.get_or_insert(refusal),
                 (checked, _) => checked?,
             }
+            self.guard.bystanders.note(scene, change);
         }
         if guarded {
             self.guard.spending.note(scene, change);
@@ -152,7 +154,12 @@ impl Transaction<'_> {
     }
 
     /// The last part of the guard's work in a transaction.
-    pub(super) fn check_budget(&mut self) -> Result<(), Refusal> {
+    pub(super) fn finish_guarding(&mut self) -> Result<(), Refusal> {
+        self.guard.bystanders.check(self.state().scene())?;
+        self.check_budget()
+    }
+
+    fn check_budget(&mut self) -> Result<(), Refusal> {
         let Some(trimmed_from) = self.guard.spending.check(self.state().scene())? else { return Ok(()) };
         let known = self.state().lesson().overspent;
         let most = (self.room.role < Role::Host).then(|| trimmed_from.max(known.unwrap_or(0.0)));

@@ -109,7 +109,7 @@ impl<'a> Transaction<'a> {
             backup: None,
         };
         let result = work(&mut transaction)
-            .and_then(|result| transaction.check_budget().map(|()| result))
+            .and_then(|result| transaction.finish_guarding().map(|()| result))
             .and_then(|result| transaction.keep_secrets().map(|()| result))
             .and_then(|result| transaction.check_ids().map(|()| result));
         let Self { room, mut effects, changed, inverses, backup, .. } = transaction;

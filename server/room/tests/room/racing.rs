@@ -368,3 +368,40 @@ fn an_entrant_stands_on_what_is_under_it_and_hits_what_players_build() {
     harness.simple_command(hal, "start_race");
     assert!(run_to_end(&mut harness).standings[0].time.is_some());
 }
+
+#[test]
+fn only_a_host_joins_something_locked_to_an_entrant() {
+    let track = format!("{TRACK}mass 3 600 200 0 0 1 0\n+mass 3 locked 1\n");
+    let (mut harness, hal) = entered(&track, &[("Sledge", SLEDGE.into())]);
+    let ben = harness.join("Ben");
+    let runner = machine(harness.scene(), "Sledge")[0].0;
+    let locked = harness.scene().masses().find(|mass| mass.parts.locked).unwrap().id.0;
+    let link = |a: u64, b: u64| json!({"type": "add_spring", "a": a, "b": b});
+    assert_eq!(harness.attempt(ben, link(runner, locked)).unwrap_err().code, Code::Locked);
+
+    let nail = harness.command(ben, json!({"type": "add_mass", "x": 400, "y": 200, "fixed": true})).id.unwrap().0;
+    harness.command(ben, link(runner, nail));
+    harness.command(ben, link(nail, locked));
+    let pulling_out = json!({"type": "change_masses", "ids": [nail], "fixed": false});
+    assert_eq!(harness.attempt(ben, pulling_out.clone()).unwrap_err().code, Code::Locked);
+    assert_eq!(machine(harness.scene(), "Sledge").len(), 2);
+    harness.command(hal, pulling_out);
+    harness.command(ben, link(runner, locked));
+}
+
+#[test]
+fn no_other_edit_enters_or_withdraws_a_machine_in_a_closed_race() {
+    let (mut harness, hal) = entered(TRACK, &[("Sledge", SLEDGE.into())]);
+    let ben = harness.join("Ben");
+    harness.command(hal, json!({"type": "set_course", "closed": true}));
+    let entrant = harness.scene().entrants().next().unwrap().id;
+    for command in [
+        json!({"type": "insert", "xsp": format!("+format 3\n{SLEDGE}+entrant 1 masses 1\n")}),
+        json!({"type": "delete", "ids": [entrant]}),
+        json!({"type": "delete", "ids": machine(harness.scene(), "Sledge")}),
+    ] {
+        let refusal = harness.attempt(ben, command.clone()).unwrap_err();
+        assert!(refusal.message.contains("closed"), "{command}: {refusal}");
+    }
+    harness.command(ben, json!({"type": "insert", "xsp": SLEDGE}));
+}
