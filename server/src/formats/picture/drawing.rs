@@ -35,7 +35,7 @@ impl Style {
     pub fn pen(self, scene: &Scene, view: View) -> Pen<'_> {
         let backdrop = scene.settings().backdrop;
         let is_transparent = self == Self::Thumbnail && backdrop == Backdrop::None;
-        Pen::new(scene, view, if is_transparent { Palette::TRANSPARENT } else { Palette::on(backdrop) })
+        Pen::new(scene, view, if is_transparent { Palette::TRANSPARENT } else { Palette::on(backdrop) }, self.most())
     }
 }
 

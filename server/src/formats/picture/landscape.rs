@@ -122,7 +122,7 @@ fn draw_earth(pen: &mut Pen, turf: Rgb) {
     // Ground with no colour is a grassy slope, and one that meets a side wall goes on level beyond it.
     let (mut slopes, mut beyond, mut coloured) = (Vec::new(), Vec::new(), Vec::new());
     let (near, far) = (0.01 * unit, settings.width - 0.01 * unit);
-    for ([a, b], colour) in ground_links(pen.scene) {
+    for ([a, b], colour) in ground_links(pen.scene, pen.most) {
         if b[0] > left && a[0] < right {
             if colour.is_some() { &mut coloured } else { &mut slopes }.push([a, b]);
         }

@@ -69,3 +69,21 @@ pub fn png(scene: &Scene, layout: Layout) -> Vec<u8> {
     let (pixmap, _) = raster::paint(&Drawing::of(scene, layout.view(scene), Style::Still));
     pixmap.encode_png().expect("a vector takes any bytes")
 }
+
+#[cfg(test)]
+mod tests {
+    use springroom_protocol::{Limits, xsp};
+
+    use super::*;
+
+    #[test]
+    fn a_thumbnail_does_not_grow_with_the_ground() {
+        let length = |count: usize| {
+            let link = |id| format!("spng {id} 1 2 1 1 10\n+spng {id} style ground\n");
+            let links = String::from_iter((1..=count).map(link));
+            let text = format!("+format 3\nmass 1 9 90 0 0 -1 1\nmass 2 99 50 0 0 -1 1\n{links}");
+            thumbnail(&xsp::parse(&text, &Limits::DEFAULT).unwrap().scene).len()
+        };
+        assert_eq!(length(9000), length(3000));
+    }
+}

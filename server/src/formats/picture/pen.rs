@@ -11,6 +11,9 @@ use super::view::{Bounds, View};
 /// A picture with more pixels than this along a side is drawn as on a dense screen, with thicker lines.
 const USUAL_PIXELS: f64 = 900.0;
 
+/// The most polygons in one figure. The time to paint one can grow as the square of its edges.
+const MOST_AS_ONE: usize = 1024;
+
 pub type Point = [f64; 2];
 
 pub struct Pen<'a> {
@@ -21,6 +24,8 @@ pub struct Pen<'a> {
     pub side: f64,
     /// The length in the world of what the browser calls a pixel.
     pub pixel: f64,
+    /// If a scene has more objects of one kind than this, an even sample of them is drawn.
+    pub most: usize,
     /// From the back to the front.
     pub figures: Vec<Figure>,
 }
@@ -66,11 +71,11 @@ impl Segment {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(scene: &'a Scene, view: View, palette: Palette) -> Self {
+    pub fn new(scene: &'a Scene, view: View, palette: Palette, most: usize) -> Self {
         let pixels = f64::from(view.pixels[0].max(view.pixels[1])).min(USUAL_PIXELS);
         let pixel = view.bounds.width().max(view.bounds.height()) / pixels;
         let side = scene.settings().width.max(scene.settings().height);
-        Self { scene, palette, view: view.bounds, side, pixel, figures: Vec::new() }
+        Self { scene, palette, view: view.bounds, side, pixel, most, figures: Vec::new() }
     }
 
     /// The pixels between masses, if they were spread evenly. Sizes shrink with it, so that a cloth is no blot.
@@ -122,8 +127,10 @@ impl<'a> Pen<'a> {
 
     /// They must all be wound the same way.
     pub fn fill_as_one(&mut self, polygons: Vec<Vec<Point>>, colour: Rgb) {
-        let outline = Outline::Polygons(polygons.into_iter().map(|corners| self.place_all(corners)).collect());
-        self.figures.push(Figure { outline, colour, stroke: None });
+        for some in polygons.chunks(MOST_AS_ONE) {
+            let outline = Outline::Polygons(some.iter().map(|it| self.place_all(it.iter().copied())).collect());
+            self.figures.push(Figure { outline, colour, stroke: None });
+        }
     }
 
     pub fn circle(&mut self, [x, y]: Point, radius: f64, colour: Rgb, stroke: Option<f64>) {

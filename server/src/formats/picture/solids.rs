@@ -11,10 +11,12 @@ use super::pen::{Pen, Point, Segment, curve, position};
 /// The colour that each mass takes from its skin or its body, unless it has its own.
 pub type Tints = BTreeMap<Id, Rgb>;
 
-/// The ends of each link that is drawn as ground, from left to right, and its colour.
-pub fn ground_links(scene: &Scene) -> impl Iterator<Item = ([Point; 2], Option<Colour>)> {
+/// The ends of each link that is drawn as ground, from left to right, and its colour. Of more than `most`, it is an even
+/// sample.
+pub fn ground_links(scene: &Scene, most: usize) -> impl Iterator<Item = ([Point; 2], Option<Colour>)> {
     let links = scene.springs_with_parts().filter(|link| link.parts.style == LinkStyle::Ground && !link.parts.broken);
-    links.filter_map(|link| {
+    let stride = links.clone().count().div_ceil(most).max(1);
+    links.step_by(stride).filter_map(|link| {
         let [a, b] = [position(scene.mass(link.a)?), position(scene.mass(link.b)?)];
         Some((if a[0] <= b[0] { [a, b] } else { [b, a] }, link.parts.colour))
     })
@@ -23,7 +25,7 @@ pub fn ground_links(scene: &Scene) -> impl Iterator<Item = ([Point; 2], Option<C
 /// The earth under those links. A landscape draws those with no colour itself, with turf.
 pub fn draw_ground(pen: &mut Pen, coloured_only: bool) {
     let mut by_colour: BTreeMap<Rgb, Vec<Vec<Point>>> = BTreeMap::new();
-    for ([left, right], own) in ground_links(pen.scene).filter(|(_, own)| own.is_some() || !coloured_only) {
+    for ([left, right], own) in ground_links(pen.scene, pen.most).filter(|(_, own)| own.is_some() || !coloured_only) {
         let colour = own.map_or(pen.palette.earth, |own| blend(own.rgb(), pen.palette.paper, 0.55));
         by_colour.entry(colour).or_default().push(vec![left, right, [right[0], 0.0], [left[0], 0.0]]);
     }
