@@ -114,8 +114,8 @@ impl LocalRoom {
         self.rooms.latest_work(&self.id, scene).await
     }
 
-    pub async fn machine(&self) -> Result<Scene, Refusal> {
-        self.rooms.machine(&self.id).await
+    pub async fn machine(&self, most_masses: usize) -> Result<Scene, Refusal> {
+        self.rooms.machine(&self.id, most_masses).await
     }
 
     pub async fn glance(&self) -> Result<GlanceReport, Refusal> {
@@ -156,10 +156,10 @@ impl Location {
     }
 
     /// See [`Rooms::machine`].
-    pub async fn machine(self) -> Result<Scene, Refusal> {
+    pub async fn machine(self, most_masses: usize) -> Result<Scene, Refusal> {
         match self {
-            Self::Local(room) => room.machine().await,
-            Self::Remote(room) => room.call(Call::Machine).await,
+            Self::Local(room) => room.machine(most_masses).await,
+            Self::Remote(room) => room.call(Call::Machine(most_masses)).await,
         }
     }
 

@@ -28,8 +28,8 @@ pub enum Call {
     LatestWork(usize),
     /// Answered with a `GlanceReport`.
     Glance,
-    /// Answered with a `Scene` that has only the room's machine.
-    Machine,
+    /// Answered with a `Scene` that has only the room's machine, of at most so many masses.
+    Machine(usize),
 }
 
 impl RemoteRoom {
@@ -64,7 +64,7 @@ pub async fn answer(room: &LocalRoom, call: Result<Call, Refusal>) -> Bytes {
         Ok(Call::LatestScene) => reply(room.latest_scene().await).await,
         Ok(Call::LatestWork(scene)) => reply(room.latest_work(scene).await).await,
         Ok(Call::Glance) => reply(room.glance().await).await,
-        Ok(Call::Machine) => reply(room.machine().await).await,
+        Ok(Call::Machine(most_masses)) => reply(room.machine(most_masses).await).await,
         Err(refusal) => reply(Err::<(), _>(refusal)).await,
     }
 }

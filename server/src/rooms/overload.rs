@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use springroom_protocol::{Glance, GlanceReport, LARGEST_ENTRANT, Refusal, Role, Scene};
+use springroom_protocol::{Glance, GlanceReport, Refusal, Role, Scene};
 use springroom_room::{Room, pick_machine};
 use tokio::time::sleep;
 
@@ -82,14 +82,14 @@ impl Rooms {
         Ok(GlanceReport::new(last.unwrap_or_else(blank), true))
     }
 
-    /// The machine that the room would enter for a race, as it was built.
-    pub async fn machine(self: &Arc<Self>, id: &str) -> Result<Scene, Refusal> {
+    /// The machine that the room would enter for a race, as it was built. It may have `most_masses`.
+    pub async fn machine(self: &Arc<Self>, id: &str, most_masses: usize) -> Result<Scene, Refusal> {
         let (handle, limits, _turn) = (self.handle(id), self.config.limits, self.read_turn(id).await);
         let moment = match handle.unless_overloaded(handle.inspect(Room::moment)).await {
             Some(moment) => moment?,
             None => self.latest_scene(id).await?.into(),
         };
-        off_thread(move || pick_machine(&moment.into_start(limits), LARGEST_ENTRANT)).await
+        off_thread(move || pick_machine(&moment.into_start(limits), most_masses)).await
     }
 
     /// The room's scene with every acknowledged edit. That of an overloaded room comes from the store, and may be at

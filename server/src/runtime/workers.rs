@@ -34,6 +34,17 @@ impl Queued {
     pub async fn worker(self) -> [OwnedSemaphorePermit; 2] {
         [self.admission, self.workers.acquire_owned().await.expect("the semaphore is never closed")]
     }
+
+    /// Runs `work` when a worker is free.
+    pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        let worker = self.worker().await;
+        off_thread(move || {
+            // The job keeps running if the caller disconnects, so the job must own the permits.
+            let _permits = worker;
+            work()
+        })
+        .await
+    }
 }
 
 impl WorkerPool {
@@ -59,13 +70,7 @@ impl WorkerPool {
 
     /// Runs `work` when a worker is free, or refuses at once if the queue is full.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
-        let worker = self.join_queue()?.worker().await;
-        Ok(off_thread(move || {
-            // The job keeps running if the caller disconnects, so the job must own the permits.
-            let _permits = worker;
-            work()
-        })
-        .await)
+        Ok(self.join_queue()?.run(work).await)
     }
 
     /// Runs a slice of a long job at low priority, and never refuses. Such jobs take turns to join the queue, so a

@@ -42,6 +42,9 @@ async fn a_class_races_its_machines_and_those_without_one_are_listed() {
     let id = answer::<Outcome>(enter("demo=walker&colour=00ff00")).await.id.unwrap();
     projector.until(|mirror| mirror.scene.entrant(id).is_some_and(|entrant| entrant.name == "Walker")).await;
 
+    let for_small: ClassRace = answer(collect(&TRACK.replace("countdown 1", "most_masses 13"))).await;
+    assert!(for_small.left_out[0].reason.starts_with("the machine has 14 masses"), "{:?}", for_small.left_out);
+
     server.set_rules(&class, json!({"hide_names": true})).await;
     let hidden: ClassRace = answer(collect(&track)).await;
     assert!(!json!([hidden.entered, hidden.left_out]).to_string().contains("Ada"));

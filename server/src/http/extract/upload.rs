@@ -138,6 +138,11 @@ impl Upload {
         &self.turn
     }
 
+    /// Ends that turn, for a route that must wait for others. It needs another bound on how many scenes it holds.
+    pub fn end_turn(&mut self) {
+        self.turn = ReadTurn::default();
+    }
+
     /// Takes the scene, for a route that requires one.
     pub fn take_scene(&mut self) -> Result<Scene, Refusal> {
         self.scene.take().ok_or_else(|| Code::BadRequest.because("give a scene in the body, ?demo=NAME or ?scene=NAME"))

@@ -92,11 +92,13 @@ pub async fn of_class(
     mut upload: Upload,
 ) -> Result<impl IntoResponse, Problem> {
     let track = upload.take_scene()?;
-    course_of(&track).map_err(|refusal| Code::BadValue.because(refusal.message))?;
-    let machines = classes.machines(&*teacher.class()?).await?;
+    let most_masses = course_of(&track).map_err(|refusal| Code::BadValue.because(refusal.message))?.most_masses;
+    // Reading a pupil's room takes a turn, and requests that each held one could wait for each other for ever.
+    let place = workers.running.join_queue()?;
+    upload.end_turn();
+    let machines = classes.machines(&*teacher.class()?, most_masses as usize).await?;
     let labels: Vec<_> = machines.iter().map(|(label, _)| label.clone()).collect();
-    let assemble = move || assemble_race(track, config.limits, machines);
-    let (scene, outcomes) = workers.running.run_in(upload.turn(), true, assemble).await??;
+    let (scene, outcomes) = place.run(move || assemble_race(track, config.limits, machines)).await?;
     let create = async {
         let room = rooms.create(scene.into(), payer).await?;
         Ok((room.id, room.keys))
