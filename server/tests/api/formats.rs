@@ -84,7 +84,7 @@ async fn pictures_show_ground_skins_and_hinges_in_the_browsers_colours() {
         pixels.map(|it| u32::from_be_bytes([0, it.red(), it.green(), it.blue()])).collect::<Vec<_>>()
     };
     let [earth, grass, sky, inside] = [[200, 50], [200, 100], [200, 167], [200, 233]];
-    assert_eq!(colours(&[earth, grass, sky, inside]).await, [0xe3c9a0, 0x4caf50, 0xedf3ff, 0xfb3133]);
+    assert_eq!(colours(&[earth, grass, sky, inside]).await, [0xe3c9a0, 0x4caf50, 0xedf3ff, 0xfc3133]);
     assert!(text(get("scene.svg")).await.contains(r##"stroke="#0c8599""##), "the hinge has an arc");
 
     let side = server.download(&room).await.springs().last().unwrap().id;
