@@ -49,7 +49,7 @@ export function buildBar(ui, race, ...buttons) {
       order.map(({ entrant, time, distance }) => ({
         id: entrant.id,
         colour: colourOfEntrant(entrant),
-        share: time === null ? distance / (lengthOfCourse(course) || 1) : 1,
+        share: time === null ? Math.max(distance, 0) / (lengthOfCourse(course) || 1) : 1,
         isOwn: entrant === own?.entrant,
       })),
     );

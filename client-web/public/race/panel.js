@@ -136,9 +136,11 @@ export function buildPanel(ui, race, camera, ...commands) {
   };
   const opener = button({ "aria-label": "Race panel", title: "Race panel", onclick: toggle }, icon("people"));
   ui.pressed(opener, isOpen);
-  // On a small screen it would hide the race.
-  editor.room.applied.on(({ type }) => {
-    if (type === "race" && race.phase === "countdown" && matchMedia(NARROW).matches) chosen = undefined;
+  // On a small screen it would hide the race, and then the results.
+  let wasOn = race.isOn;
+  editor.room.applied.on(() => {
+    if (race.isOn !== wasOn && matchMedia(NARROW).matches) chosen = undefined;
+    wasOn = race.isOn;
   });
 
   const shots = segments(

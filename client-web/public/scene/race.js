@@ -1,7 +1,6 @@
 // A race as the scene has it: the course, each entrant's machine, and how far that has got. The server decides times
 // and places by the same rules. These copies only keep the page moving between its events.
 
-import { clamp } from "../common/numbers.js";
 import { formatWithUnit, METRE, unitOf } from "../common/units.js";
 import { allMachinesOf } from "./machines.js";
 import { inOrder } from "./scene.js";
@@ -70,14 +69,14 @@ export function entrantsOf(scene) {
 }
 
 /**
- * How far a machine's nose is past the start, as it is drawn.
+ * How far a machine's nose is past the start, as it is drawn. It is negative for one that has gone backwards.
  * @param {Course} course
  * @param {Machine} machine
  */
 export function distanceOf(course, { body }) {
   const direction = directionOf(course);
   const reach = body.reduce((most, { shownX, radius }) => Math.max(most, direction * shownX + radius), -Infinity);
-  return clamp(reach - direction * course.start, 0, lengthOfCourse(course));
+  return body.length > 0 ? Math.min(reach - direction * course.start, lengthOfCourse(course)) : 0;
 }
 
 /**
@@ -114,4 +113,6 @@ export const formatTime = (time, digits = 2) => `${time.toFixed(digits)}\u00a0s`
 
 /** @type {(settings: Settings, distance: number) => string} */
 export const formatDistance = (settings, distance) =>
-  formatWithUnit(distance, unitOf(settings, METRE), (shown) => shown.toFixed(settings.scale ? 1 : 0));
+  formatWithUnit(distance, unitOf(settings, METRE), (shown) =>
+    shown.toFixed(settings.scale ? 1 : 0).replace(/^-(?=[0.]+$)/, ""),
+  );
