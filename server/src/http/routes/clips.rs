@@ -169,7 +169,7 @@ fn events(
     progress: watch::Receiver<Option<u8>>,
     job: impl Future<Output = Result<Spooled, Refusal>> + Send + 'static,
 ) -> impl Stream<Item = String> + Send {
-    let next = |state: Option<(watch::Receiver<Option<u8>>, BoxFuture<'static, Result<Spooled, Refusal>>)>| async move {
+    let next = |state: Option<(watch::Receiver<Option<u8>>, BoxFuture<'static, _>)>| async move {
         let (mut progress, mut job) = state?;
         tokio::select! {
             made = &mut job => Some((Either::Right(file_events(made)), None)),
