@@ -141,6 +141,11 @@ export class CardCrop {
     return cropOf({ ...box, left, right }, this.#world, this.#hasGround);
   }
 
+  /** @param {Mass[]} masses */
+  around(masses) {
+    return cropOf(boxOf(masses, this.#world), this.#world, this.#hasGround);
+  }
+
   /** @param {Recording} recording Of the same scene, which it leaves at its start. */
   plan(recording) {
     const steps = Math.ceil(recording.seconds / STEP);

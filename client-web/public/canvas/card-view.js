@@ -7,6 +7,7 @@ import { isReleasable, Recording, runFor } from "../scene/recording.js";
 import { SceneMirror } from "../scene/scene.js";
 import { Camera } from "./camera.js";
 import { ASPECT, CardCrop } from "./card-crop.js";
+import { poseEntrants } from "./card-pose.js";
 import { drawRace } from "./draw-race.js";
 import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
 import { canvasLettering } from "./lettering.js";
@@ -26,6 +27,8 @@ export class CardView {
   #scene;
   #canvas;
   #crop;
+  /** A race's still picture, which is not its start. */
+  #posed;
 
   /**
    * @param {Scene} scene
@@ -36,6 +39,9 @@ export class CardView {
     this.#scene = SceneMirror.of(scene);
     this.#canvas = canvas;
     this.#crop = new CardCrop(this.#scene);
+    const posed = scene.entrants?.length ? SceneMirror.of(scene) : undefined;
+    const subject = posed ? poseEntrants(posed) : [];
+    if (posed && subject.length > 0) this.#posed = { scene: posed, crop: this.#crop.around(subject) };
   }
 
   /** The query of the run that `record` wants. */
@@ -56,12 +62,13 @@ export class CardView {
     this.#crop.plan(this.recording);
   }
 
-  /** Draws it as it is so long after the start. */
-  draw(seconds = 0) {
-    const [scene, canvas] = [this.#scene, this.#canvas];
+  /** @param {number} [seconds] How long after the start. Without it, this draws the still picture. */
+  draw(seconds) {
+    const posed = seconds === undefined ? this.#posed : undefined;
+    const [scene, canvas] = [posed?.scene ?? this.#scene, this.#canvas];
     if (canvas.clientWidth === 0) return;
-    this.recording?.show(seconds);
-    const crop = this.#crop.at(seconds);
+    this.recording?.show(seconds ?? 0);
+    const crop = posed?.crop ?? this.#crop.at(seconds ?? 0);
     const width = Math.max(canvas.clientWidth, LEAST_WIDTH);
     const view = { x: crop.x, y: crop.y, scale: width / crop.width, width, height: width / ASPECT };
     // Setting the size also clears it.
