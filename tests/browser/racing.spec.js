@@ -74,6 +74,16 @@ test("two people drive two carts to a timed finish, one by keys and one by touch
   expect((await moment.json()).entrants.map(({ time }) => time ?? null)).toEqual([null, null]);
 });
 
+test("of entrants in one place, the first is drawn whole in front", async ({ server, person }) => {
+  const ball = (id, colour) =>
+    `mass ${id} 100 30 0 0 1 0\n+mass ${id} radius 30 colour ${colour}\n+entrant ${id} masses ${id}\n+entrant ${id} name "N${id}"\n`;
+  const room = await server.room(
+    `frce 0 1 10 0\n+format 3\n+course 1 start 130 finish 600\n${ball(1, "ff0000")}${ball(2, "0000ff")}`,
+  );
+  const ada = await person(room.url());
+  await eventually(() => ada.colourAt([100, 30])).toBe("#ff0000");
+});
+
 test("a builder sets up a race, and a player enters a creature and withdraws it", async ({ server, person }) => {
   const room = await server.room(
     `frce 0 1 10 0\n+scene width 1200\nmass 1 600 10 0 0 1 0\nmass 2 640 10 0 0 1 0\nspng 1 1 2 5 1 40\n`,

@@ -90,12 +90,12 @@ function drawShadows(pen, scene, bodies) {
   }
 }
 
-lateLooks.bodies = (pen, scene, palette) => {
+lateLooks.bodies = (pen, scene, palette, hasShadows = true) => {
   const { settings } = scene;
   const { bodies, bracing } = bodiesOf(scene);
   const isFlat = () =>
     settings.wall_bottom && ![...scene.springsWithParts].some(({ parts }) => parts.style === "ground");
-  if (isOutdoors(settings) && bodies.length <= MOST_SHADED && isFlat()) drawShadows(pen, scene, bodies);
+  if (hasShadows && isOutdoors(settings) && bodies.length <= MOST_SHADED && isFlat()) drawShadows(pen, scene, bodies);
   if (!settings.show_springs) return;
   // Where the links' colours are the point of the scene, the fill stands back.
   const isPale = settings.colouring === "tension";

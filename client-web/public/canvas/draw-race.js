@@ -1,6 +1,6 @@
 // Draws a race: the start, the finish and the distance posts between them, and a name tag over each entrant.
 
-import { formatNumber } from "../common/numbers.js";
+import { clamp, formatNumber } from "../common/numbers.js";
 import { roundNumber } from "../common/round-number.js";
 import { formatWithUnit, METRE, unitOf } from "../common/units.js";
 import { boxAround, discOf } from "../scene/geometry.js";
@@ -15,6 +15,7 @@ import {
   runningOrder,
 } from "../scene/race.js";
 import { livery } from "./draw-bodies.js";
+import { wholes } from "./ghosts.js";
 import { inkOn, widthOf } from "./lettering.js";
 import { spotAt } from "./pen.js";
 
@@ -47,7 +48,7 @@ const liveries = new WeakMap();
 
 // Thirty pupils' creatures can be told apart only if each is filled in its own colour.
 livery.of = (scene, mass) => {
-  const machines = entrantsOf(scene);
+  const machines = entrantsOf(wholes.get(scene) ?? scene);
   const colours =
     liveries.get(machines) ??
     new Map(machines.flatMap(({ entrant, masses }) => masses.map((one) => [one, colourOfEntrant(entrant)])));
@@ -170,14 +171,21 @@ function drawTags(pen, write, scene, { own, driverOf, size = TAG.size } = {}) {
   /** @type {{ x: number, y: number, half: number }[]} In pixels. */
   const placed = [];
   const order = runningOrder(scene).sort((a, b) => Number(b.entrant.id === own) - Number(a.entrant.id === own));
-  const tags = order.flatMap(({ entrant, body, time }) => {
-    const { left, right, top } = boxAround(body.map(discOf));
+  const boxes = order.map(({ body }) => boxAround(body.map(discOf)));
+  const tags = order.flatMap(({ entrant, time }, index) => {
+    const { left, right, top } = boxes[index];
+    // A low machine's tag must not hide a tall one that stands in the same place.
+    const rises = boxes.map((box) => {
+      const shared = (Math.min(box.right, right) - Math.max(box.left, left)) / (right - left || 1);
+      return box.bottom < top ? (box.top - top) * clamp(2 * shared, 0, 1) : 0;
+    });
+    const clear = camera.screenY(top + Math.max(0, ...rises));
     const roof = camera.toScreen({ x: (left + right) / 2, y: top });
     const name = [...new Set([entrant.name, driverOf?.(entrant.id)])]
       .flatMap((one) => (one ? shortened(one) : []))
       .join(" · ");
     const text = time === null ? name : `${name}  ${formatTime(time)}`;
-    const tag = { x: roof.x, y: roof.y - TAG.lift - height / 2, half: (widthOf(text, true) * size + height) / 2 };
+    const tag = { x: roof.x, y: clear - TAG.lift - height / 2, half: (widthOf(text, true) * size + height) / 2 };
     if (!(tag.x > -tag.half && tag.x < camera.width + tag.half)) return [];
     const lowest = tag.y;
     for (const other of placed.sort((a, b) => b.y - a.y)) {

@@ -21,11 +21,13 @@ import { EVERYWHERE, spotAt } from "./pen.js";
  *   function that draws what is in front.
  * @property {(pen: Pen, scene: SceneMirror, palette: Palette, detailed: boolean) => void} landscape All that is behind a
  *   world in the open air, with the earth under its ground links.
- * @property {(pen: Pen, scene: SceneMirror, palette: Palette) => void} bodies Fills them, and casts their shadows.
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette, hasShadows?: boolean) => void} bodies Fills them.
  * @property {(scene: SceneMirror) => Set<object>} bracing The links that have a fill behind them.
  * @property {(scene: SceneMirror, palette: Palette, rims: Map<Mass, string>) => Map<Mass, string>} tint Adds the colours
  *   that masses take from their bodies to those that they take from skins.
  * @property {(pen: Pen, scene: SceneMirror) => void} shade Makes balls and boxes look solid.
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette) => void} ghosts Draws the entrants that others cover.
+ * @property {(scene: SceneMirror) => SceneMirror} front The scene without them.
  */
 
 const WALL_PIXELS = 4;
@@ -127,7 +129,9 @@ export function drawWorld(pen, scene, palette) {
     round: true,
   });
   if (isWooden) pen.lines(walls, { stroke: palette.frame, width: pixels - 3, round: true });
-  if (hasToyLooks(scene)) lateLooks.bodies?.(pen, scene, palette);
+  lateLooks.ghosts?.(pen, scene, palette);
+  const front = lateLooks.front?.(scene) ?? scene;
+  if (hasToyLooks(front)) lateLooks.bodies?.(pen, front, palette);
 }
 
 /**
@@ -164,18 +168,19 @@ export function sizesFor({ masses, settings }, scale) {
 /**
  * Every object, from the back to the front.
  * @param {Pen} pen
- * @param {SceneMirror} scene
+ * @param {SceneMirror} whole
  * @param {Palette} palette
  * @param {"paused" | "running" | "picture"} view While paused, what is hidden shows faintly, so that it can be edited.
  *   Otherwise the links inside a filled body are faint, so that it shows as one thing.
  *   While running, the arcs of hinge springs cannot be picked and would only hide the motion, so they are left out.
  */
-export function drawObjects(pen, scene, palette, view) {
+export function drawObjects(pen, whole, palette, view) {
+  const scene = lateLooks.front?.(whole) ?? whole;
   const revealing = view === "paused";
   const rims = drawSkins(pen, scene, palette);
   const kit = lateLooks.draw?.(pen, scene, palette);
   const toy = hasToyLooks(scene) ? lateLooks : {};
-  const width = sizesFor(scene, pen.camera.scale).thickness;
+  const width = sizesFor(whole, pen.camera.scale).thickness;
   const faint = revealing || scene.settings.colouring === "tension" ? undefined : toy.bracing?.(scene);
   drawSprings(pen, scene, palette, { width, revealing, rims, faint, drawn: kit?.objects });
   drawHinges(pen, scene, palette, view === "running");

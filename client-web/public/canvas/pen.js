@@ -36,6 +36,17 @@ export class Pen {
     this.camera = camera;
   }
 
+  /** @param {number} opacity */
+  faded(opacity) {
+    const { path, paint } = this.#surface;
+    const pen = new Pen(
+      { path, paint: (style) => paint({ ...style, alpha: opacity * (style.alpha ?? 1) }) },
+      this.camera,
+    );
+    pen.leastRadius = this.leastRadius;
+    return pen;
+  }
+
   /**
    * @param {Iterable<Segment>} lines
    * @param {PaintStyle} style

@@ -1,6 +1,7 @@
 // The parts of the page for a scene that has a race. They are fetched only then.
 
 import { drawRace } from "../canvas/draw-race.js";
+import { favourites } from "../canvas/ghosts.js";
 import { canvasLettering } from "../canvas/lettering.js";
 import { marginsClearOf } from "../page/docking.js";
 import { byId, loadStyle } from "../ui/dom.js";
@@ -62,6 +63,7 @@ export async function buildRace(ui) {
     const member = race.driverOf(entrant);
     return member === editor.room.myId ? "You" : member && editor.room.nameOf(member);
   };
+  favourites.set(editor.scene, () => race.own?.entrant.id);
   editor.painters.add((pen, palette, context) => {
     const size = isProjecting() ? TAG.projected : innerHeight < 400 ? TAG.low : undefined;
     const options = { own: race.own?.entrant.id, driverOf, size };
