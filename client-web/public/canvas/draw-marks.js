@@ -16,6 +16,7 @@ const BADGE = 5;
 const BESIDE = 18;
 /** A mass whose set radius is below this has no padlock. */
 const SPECK = 2;
+const NEAR = [-1, 0, 1];
 
 /** @type {(...numbers: number[]) => Point[]} */
 const through = (...numbers) => numbers.flatMap((x, i) => (i % 2 ? [] : [{ x, y: numbers[i + 1] }]));
@@ -47,16 +48,26 @@ const PADLOCK = [
 export function drawMarks(pen, scene, stroke) {
   const pixel = 1 / pen.camera.scale;
   const rails = [];
+  /** @type {Point[][]} */
   const badges = [];
   // A locked entrant is one thing, which a padlock on each part would bury.
   const sealed = new Set(entrantsOf(scene).flatMap(({ entrant, masses }) => (entrant.locked ? masses : [])));
   /** @type {(stroke: Point[], x: number, y: number) => Point[]} */
   const badge = (stroke, x, y) => stroke.map((at) => ({ x: x + at.x * BADGE * pixel, y: y + at.y * BADGE * pixel }));
+  /** The cells of a grid that have a padlock. */
+  const taken = new Set();
+  /** @type {(x: number, y: number) => void} It is left out if it would touch another. */
+  const padlock = (x, y) => {
+    const [column, row] = [x, y].map((at) => Math.floor(at / (2 * BADGE * pixel)));
+    if (NEAR.some((i) => NEAR.some((j) => taken.has(`${column + i} ${row + j}`)))) return;
+    taken.add(`${column} ${row}`);
+    badges.push(badge(PADLOCK, x, y));
+  };
   for (const { from, to, parts } of scene.springsWithParts) {
     const [x, y] = [(from.shownX + to.shownX) / 2, (from.shownY + to.shownY) / 2];
     const upright = Math.abs(from.shownX - to.shownX) < Math.abs(from.shownY - to.shownY);
     if (parts.locked && !["pole", "ground"].includes(parts.style) && !sealed.has(from))
-      badges.push(badge(PADLOCK, x + (upright ? BESIDE * pixel : 0), y + (upright ? 0 : BESIDE * pixel)));
+      padlock(x + (upright ? BESIDE * pixel : 0), y + (upright ? 0 : BESIDE * pixel));
   }
   for (const mass of scene.massesWithParts) {
     const { shownX, shownY, radius, parts } = mass;
@@ -69,13 +80,13 @@ export function drawMarks(pen, scene, stroke) {
     if (parts.driver !== "none") badges.push(badge(BADGES[parts.driver], shownX + aside, shownY + aside));
     // The hidden ends of a stand and the beads of a string would bury the apparatus in padlocks.
     const isSpeck = parts.shape === "hidden" || (parts.radius ?? Infinity) < SPECK || sealed.has(mass);
-    if (parts.locked && !isSpeck) badges.push(badge(PADLOCK, shownX - aside, shownY + aside));
+    if (parts.locked && !isSpeck) padlock(shownX - aside, shownY + aside);
   }
   for (const object of [...scene.objects.hinge.values(), ...scene.objects.skin.values()]) {
     if (!object.locked || sealed.has(scene.massesOf(object)[0])) continue;
     const { x, y } =
       "pivot" in object ? arcOf(scene, object)[10] : middleOf(boxAround(scene.massesOf(object).map(discOf)));
-    badges.push(badge(PADLOCK, x, y + 2 * BADGE * pixel));
+    padlock(x, y + 2 * BADGE * pixel);
   }
   pen.paths(rails, { stroke, width: 1.5, alpha: 0.7, dash: [3, 2] });
   pen.paths(badges, { stroke, width: 1.5, round: true });
