@@ -82,7 +82,7 @@ export function buildDriveBar(ui, driving, camera) {
   );
   ui.watch(() => {
     const { mine } = driving;
-    setText(word, mine ? "Let go" : "Drive");
+    setText(word, mine ? "Get out" : "Drive");
     toggle.title = mine ? "Let someone else drive (Esc)" : "Drive it, or just press one of its keys";
     toggle.classList.toggle("primary", !mine);
   });

@@ -157,7 +157,7 @@ export function trainingPanel(ui) {
     /** @param {number} length */
     const text = (length) =>
       formatWithUnit(length, unitOf(editor.scene.settings, METRE), (it) => formatSignificant(it, 3));
-    setText(best, text(shown.best));
+    setText(best, `Distance ${text(shown.best)}`);
     setText(
       was,
       `${shown.returns ? "on average, out and back" : `to the ${shown.towards}`}; it was ${text(shown.first)}`,
