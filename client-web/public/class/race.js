@@ -40,4 +40,7 @@ export async function raceClass(dashboard) {
     },
   );
   dialog.querySelector(".empty-world")?.remove();
+  // Few scenes are tracks, so the gallery opens with a search for their group, which the teacher can clear.
+  const search = /** @type {HTMLInputElement} */ (dialog.querySelector("input[type=search]"));
+  search.value = "Races";
 }
