@@ -84,6 +84,16 @@ test("of entrants in one place, the first is drawn whole in front", async ({ ser
   await eventually(() => ada.colourAt([100, 30])).toBe("#ff0000");
 });
 
+test("a challenge that fails on its play page leads to a room to build in", async ({ ownServer, person }) => {
+  const server = await ownServer.start();
+  const scene = demo("bridge-challenge").replace("time_limit 8", "time_limit 1");
+  await fetch(`${server.origin}/api/v1/scenes/gap`, { method: "PUT", body: scene });
+  const ada = await person();
+  await ada.page.goto(`${server.origin}/play/gap`);
+  await ada.button("Remix and build").click();
+  await expect(ada.button("Mass")).toBeVisible();
+});
+
 test("a builder sets up a race, and a player enters a creature and withdraws it", async ({ server, person }) => {
   const room = await server.room(
     `frce 0 1 10 0\n+scene width 1200\nmass 1 600 10 0 0 1 0\nmass 2 640 10 0 0 1 0\nspng 1 1 2 5 1 40\n`,
@@ -137,7 +147,9 @@ test("a teacher races the class's machines on the projector", async ({ server, p
   const teacher = await person();
   await teacher.page.goto(url);
   await teacher.button("Race machines").click();
-  await teacher.dialog.getByRole("button", { name: "Creature sprint" }).click();
+  const track = teacher.dialog.getByRole("button", { name: "Creature sprint" });
+  await expect(track).toBeInViewport();
+  await track.click();
   await teacher.visit(
     server.origin + (await teacher.page.getByRole("link", { name: "Open the race" }).getAttribute("href")),
   );

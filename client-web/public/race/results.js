@@ -91,7 +91,7 @@ export function buildResults(ui, race) {
   // A lone machine that nobody drove would only fail again in the same way.
   const isChallenge = () => {
     const [only, other] = race.results?.standings ?? [];
-    return editor.canEdit && only && !other && only.time === null && !only.driver;
+    return (editor.canEdit || editor.address.copy) && only && !other && only.time === null && !only.driver;
   };
 
   const [title, rows] = [el("h2"), el("tbody")];
@@ -113,7 +113,9 @@ export function buildResults(ui, race) {
     el(
       "div",
       { class: "commands" },
-      command("Keep building", leave("back_to_start"), isChallenge, "primary"),
+      editor.address.copy
+        ? command("Remix and build", () => byId("remix").click(), isChallenge, "primary")
+        : command("Keep building", leave("back_to_start"), isChallenge, "primary"),
       command("Race again", leave("start_race"), () => editor.may("play") && !isChallenge(), "primary"),
       command("Replay", replay, () => recorded() ?? span()),
       command("Line up", leave("back_to_start"), () => editor.may("play") && !race.isLinedUp && !isChallenge()),

@@ -43,7 +43,7 @@ export function buildCopyBars(ui, original, { restarting, measure, controlValues
   const withRemix = (use) => editor.load(import("./remix.js"), use);
   const onclick = () => withRemix(({ remix }) => remix(editor, original, controlValues()));
   const title = "Open it in a room of your own, where you can change anything";
-  actions.append(button({ class: "primary", title, onclick }, icon("construct"), "Remix"));
+  actions.append(button({ id: "remix", class: "primary", title, onclick }, icon("construct"), "Remix"));
   if (source && !IS_FRAMED && location.hash.startsWith("#remix="))
     withRemix(({ finishRemix }) => finishRemix(editor, original));
 }
@@ -74,8 +74,11 @@ function buildAbout({ editor }) {
   const dismiss = () => {
     about.hidden = true;
   };
+  const { settings, isForPlayers } = editor.scene;
+  // A description is written for a room, and may suggest an edit. One for players speaks only of their controls.
+  const howToEdit = settings.description && !isForPlayers && el("span", { class: "note" }, " Remix to edit.");
   about.append(
-    el("p", {}, editor.scene.settings.description || "Drag anything, or flick it to throw it."),
+    el("p", {}, settings.description || "Drag anything, or flick it to throw it.", howToEdit),
     button({ "aria-label": "Hide the description", onclick: dismiss }, icon("close")),
   );
 }
