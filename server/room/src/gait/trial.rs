@@ -40,6 +40,8 @@ impl Muscle {
 const SETTLING: f64 = 2.0;
 /// How much later in the wave each start is than the one before. Chaotic motion soon makes much of it.
 const NUDGE: f64 = 0.01;
+/// The weight of a slower way back in a gait's distance. The fastest gaits go one way only, and would stay at a wall.
+const WAY_BACK: f64 = 0.8;
 
 /// The legs of one start follow on from each other.
 #[derive(Clone, Copy)]
@@ -97,10 +99,10 @@ impl Trial {
         run.edit(&self.muscles.iter().zip(&gait.beats).map(patch).collect())?;
         run.go(SETTLING * self.cycle / gait.tempo)?;
         let mut out = self.leg(run, gait, self.direction, bar)?;
-        let back =
-            if self.returns && out > bar.max(0.0) { self.way_back(run, gait, 2.0 * bar - out)? } else { f64::MAX };
+        let bar_back = (bar - (1.0 - WAY_BACK) * out) / WAY_BACK;
+        let back = if self.returns && out > bar.max(0.0) { self.way_back(run, gait, bar_back)? } else { f64::MAX };
         // A good way back does not make up for a poor way out.
-        let both_ways = |out: f64| out.min(out.midpoint(back.max(0.0)));
+        let both_ways = |out: f64| out.min((1.0 - WAY_BACK) * out + WAY_BACK * back.max(0.0));
         for _ in 1..self.plan.legs {
             if both_ways(out) > bar {
                 out = out.min(self.leg(run, gait, self.direction, bar)?);
