@@ -17,6 +17,8 @@ const EASING = 0.22;
 const LEAD = { seconds: 0.9, share: 0.18, easing: 0.6 };
 /** The share of the view's shorter side that the subject should take up. */
 const SHARE = { least: 0.16, most: 0.45 };
+/** And the most of the view's width, so that a narrow screen still shows the ground ahead and those close behind. */
+const MOST_ACROSS = 0.32;
 /** A smaller subject is framed as one of this size, in world units. */
 const SMALLEST = 80;
 /** A subject must grow or shrink by this factor to change the zoom, which would otherwise pump with each stride. */
@@ -163,7 +165,8 @@ class Follower {
     if (size > RESIZED * this.#size || RESIZED * size < this.#size) this.#size = size;
     const world = worldBox(this.#editor.scene.settings);
     const filled = Math.min(width, height) / this.#size;
-    const wanted = clamp(height / world.top, SHARE.least * filled, SHARE.most * filled);
+    const closest = Math.min(SHARE.most * filled, (MOST_ACROSS * width) / this.#size);
+    const wanted = clamp(height / world.top, SHARE.least * filled, closest);
     return Math.max(wanted, Math.min(width / world.right, height / world.top));
   }
 }
