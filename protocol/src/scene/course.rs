@@ -113,7 +113,7 @@ impl Scene {
     }
 
     /// The unanchored masses that are joined to `seeds`, in order. `seen` has the objects that have been visited.
-    fn spread(&self, seeds: &[Id], seen: &mut BTreeSet<Id>, with_broken: bool) -> Vec<Id> {
+    pub(super) fn spread(&self, seeds: &[Id], seen: &mut BTreeSet<Id>, with_broken: bool) -> Vec<Id> {
         let (mut masses, mut reached) = (Vec::new(), seeds.to_vec());
         let holds = |&id: &Id| with_broken || self.spring(id).is_none_or(|link| !link.parts.broken);
         while let Some(id) = reached.pop() {

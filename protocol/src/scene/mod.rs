@@ -196,14 +196,7 @@ impl Scene {
     /// The masses that hang together with `seeds`, by springs, hinges or skins. It does not spread through an anchored
     /// mass, and leaves those out.
     pub fn creature_of(&self, seeds: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
-        let (mut masses, mut followed, mut reached) = (BTreeSet::new(), BTreeSet::new(), Vec::from_iter(seeds));
-        while let Some(id) = reached.pop() {
-            if self.mass(id).is_some_and(|mass| !mass.is_anchored()) && masses.insert(id) {
-                let onward = self.joins_on(id).filter(|&object| followed.insert(object));
-                reached.extend(self.objects_by_id(onward).flat_map(|object| object.references()));
-            }
-        }
-        masses
+        self.spread(&Vec::from_iter(seeds), &mut Default::default(), true).into_iter().collect()
     }
 
     /// The springs that end on any of `masses`, each once, in the order of their ids.
