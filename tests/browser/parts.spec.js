@@ -17,6 +17,10 @@ test("the inspector sets parts on many objects, and shows only what applies", as
   const properties = [...Object.values(MASS_PROPERTIES), ...Object.values(SPRING_PROPERTIES)];
   expect(properties.filter((property) => !titles.includes(HELP.get(property))).map(({ name }) => name)).toEqual([
     "clock",
+    "contraction",
+    "own_phase",
+    "own_backwards",
+    "own_wall",
   ]);
 
   await ada.expand("Size and looks");

@@ -249,7 +249,9 @@ test("noise is not shown, and the same swing in a world small enough is", async 
   await ada.painted();
   await expect(ada.page.locator(".results dd, .readout dd > :first-child")).toHaveText(Array(6).fill("–"));
   // The swing would fill a plot that fitted itself to it.
-  expect((await ada.page.locator(".plot .line").boundingBox()).height).toBeLessThan(16);
+  const line = await ada.page.evaluate(() => document.querySelector(".plot .line").getBoundingClientRect().toJSON());
+  expect(line.width).toBeGreaterThan(16);
+  expect(line.height).toBeLessThan(16);
   expect((await measurements(ada)).map(({ label }) => label)).toEqual(["X velocity"]);
 
   await room.run({ type: "replace", xsp: swinging(100) });

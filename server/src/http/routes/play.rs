@@ -50,7 +50,7 @@ impl PlayQuery {
 }
 
 fn not_one_scene() -> Refusal {
-    Code::BadRequest.because("say what to play, with either ?scene=NAME or ?demo=NAME")
+    Code::BadRequest.because("say what to play; give either ?scene=NAME or ?demo=NAME")
 }
 
 /// Opens a WebSocket to a new copy of a scene. The copy is not stored, and ends with the socket.

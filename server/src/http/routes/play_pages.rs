@@ -108,7 +108,7 @@ pub async fn of_demo(
     CallerOrigin(origin): CallerOrigin,
     Query(DemoQuery { demo }): Query<DemoQuery>,
 ) -> Result<Html<String>, Problem> {
-    let name = demo.ok_or_else(|| Code::NotFound.because("say what to play, as in /play/NAME or /play?demo=NAME"))?;
+    let name = demo.ok_or_else(|| Code::NotFound.because("say what to play; use /play/NAME or /play?demo=NAME"))?;
     Ok(page(&Preview::of_demo(&gallery, &name).await?.head(&origin)))
 }
 
