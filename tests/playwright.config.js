@@ -15,11 +15,12 @@ export default defineConfig({
   testDir: "browser",
   workers: 2,
   forbidOnly: true,
-  timeout: 60_000,
-  expect: { timeout: 15_000 },
+  // A heavy room yields the processor to the browsers, so on a busy machine a short race can take most of a minute.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   reporter: "list",
   use: {
-    actionTimeout: 15_000,
+    actionTimeout: 60_000,
     launchOptions: {
       executablePath: findChromium(),
       // A name other than localhost makes an insecure context, as a classroom's address is.

@@ -88,13 +88,11 @@ const checkPhone = (ada) => async (place) => {
 };
 
 test("axe finds nothing serious on a laptop in the light theme", async ({ server, person }) => {
-  test.slow();
   const ada = await person(null, { device: LAPTOP });
   await tour(server, ada, async (place) => expect.soft(await violationsOn(ada.page), place).toEqual([]));
 });
 
 test("axe finds nothing serious on a phone in the dark theme, and targets are 44 px", async ({ server, person }) => {
-  test.slow();
   const ada = await person(null, { device: { ...PHONE, colorScheme: "dark" } });
   await tour(server, ada, checkPhone(ada));
 });

@@ -6,7 +6,6 @@ test("the class table takes its headings' units, hears only what changed, and ke
   server,
   person,
 }) => {
-  test.slow();
   const { id, code, url, key } = await server.class(oscillator("period"));
   const asTeacher = async (method, route, body) => {
     const request = { method, headers: { Authorization: `Bearer ${key}` }, body: body && JSON.stringify(body) };

@@ -7,7 +7,6 @@ const pupilOn = (dashboard, name) => dashboard.page.getByRole("button", { name: 
 const roomOf = (server, pupil, key) => server.roomAt(pupil.page.url().replace(/#.*/, `#${key}`));
 
 test("a teacher's rules reach the pupils as they work", async ({ server, person }) => {
-  test.slow();
   const { code, url, key } = await server.class(trio());
   const [teacher, ada, ben] = [
     await person(null, { name: null }),
@@ -93,7 +92,6 @@ test("a teacher draws and reveals a hidden value, hands out a scene, and deletes
   server,
   person,
 }) => {
-  test.slow();
   const { id, code, url, key } = await server.class(trio());
   const [teacher, ada] = [await person(), await person()];
   const stiffness = () => ada.read(({ scene }) => [...scene.springs.values()][0].stiffness);

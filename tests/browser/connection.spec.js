@@ -65,7 +65,6 @@ test("on a slow network a drag never lags or goes back, for its maker or a watch
 });
 
 test("a drag and a pull go on through a restart of the server", async ({ ownServer, person }) => {
-  test.slow();
   const room = await (await ownServer.start()).room(trio());
   const [ada, ben] = [await person(room.url()), await person(room.url(), { name: "Ben" })];
   const seen = () => eventually(async () => (await ben.shown())[2]);
@@ -294,7 +293,6 @@ test("with sockets swallowed, a page works over plain HTTP, and through a break"
 });
 
 test("a tab whose timers have stopped stays in the room, on either transport", async ({ ownServer, person }) => {
-  test.slow();
   const room = await (await ownServer.start(["--ping-every", "2"])).room(trio());
   const [ada, ben] = [await person(), await person(null, { name: "Ben" })];
   await ben.page.routeWebSocket(/./, (socket) => socket.close());

@@ -18,7 +18,6 @@ async function picture(ada) {
 }
 
 test("the past is scrubbed in private, named, restored, undone and forked", async ({ server, person }) => {
-  test.slow();
   const room = await server.room(trio("frce 0 1 10 0"));
   const ada = await person(room.url("host"));
   await ada.drag([C, [500, 450]]);
@@ -58,7 +57,6 @@ test("the past is scrubbed in private, named, restored, undone and forked", asyn
 });
 
 test("a host reverts a vandal, shuts them out, and deletes the room", async ({ server, person }) => {
-  test.slow();
   const room = await server.room(trio());
   const [ada, ben] = [await person(room.url("host")), await person(room.url(), { name: "Ben" })];
   await ben.click(A);

@@ -38,7 +38,6 @@ test("no key is crowded out, untouched copies are set apart, and all keys travel
   server,
   person,
 }) => {
-  test.slow();
   const [room, lesson] = [await server.room(trio('+scene title "Mine"')), await server.class(trio())];
   const save = () => fetch(`${server.origin}/api/v1/scenes/carried`, { method: "PUT", body: trio() });
   const sceneKey = (await (await save()).json()).key;
@@ -236,7 +235,6 @@ test("a dead link gives way to one that works", async ({ server, person }) => {
 });
 
 test("a key whose answer was lost is found again after the page has closed", async ({ server, person }) => {
-  test.slow();
   const room = await server.room(trio());
   const ada = await person(room.url("host"));
   const lost = await loseAnswers(ada, ["*/scenes/lost", "*/keys"]);

@@ -8,7 +8,6 @@ test("lesson 1 runs from the code to the fitted line, with one pupil's WebSocket
   server,
   person,
 }) => {
-  test.slow();
   const origin = `http://classroom.test:${server.port}`;
   const teacher = await person();
   await teacher.page.goto(origin);

@@ -8,7 +8,6 @@ async function save(person, name) {
 }
 
 test("a scene is saved, found and opened, and a stale save is never silent", async ({ ownServer, person }) => {
-  test.slow();
   const server = await ownServer.start();
   const scenes = `${server.origin}/api/v1/scenes`;
   const older = ["A", "apple", ...Array.from({ length: 10 }, (_, index) => `Bridge ${index + 1}`), "Éclair"];
@@ -102,7 +101,6 @@ test("a scene is saved, found and opened, and a stale save is never silent", asy
 });
 
 test("a server that keeps new rooms to its admin asks for the key once", async ({ ownServer, person }) => {
-  test.slow();
   const server = await ownServer.start(["--admin-key", "a-long-enough-admin-key", "--admin-only"]);
   const ada = await person();
   await ada.page.goto(server.origin);

@@ -9,7 +9,6 @@ const CORNERS = [
 ];
 
 test("edits and undos made offline end as they would have online", async ({ server, network, person }) => {
-  test.slow();
   const room = await server.room(trio());
   const ada = await person(room.url("edit", network.origin));
   async function offline(work, state = "Saved") {

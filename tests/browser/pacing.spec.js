@@ -24,7 +24,6 @@ const LESSON = {
 };
 
 test("a teacher names a class, paces its lesson, sets it aside and runs it again", async ({ server, person }) => {
-  test.slow();
   const { id, code, url } = await server.class(JSON.stringify(LESSON));
   const api = async (method, route, key, body) => {
     const request = { method, headers: { Authorization: `Bearer ${key}` }, body: body && JSON.stringify(body) };

@@ -38,7 +38,6 @@ test("a typed number is read as it was meant, or not at all", () => {
 });
 
 test("common slips harm nothing, and a room keeps its file's name", async ({ server, person }, info) => {
-  test.slow();
   const room = await server.room();
   const ada = await person(room.url("host"), { device: { ...LAPTOP, locale: "de" } });
   writeFileSync(info.outputPath("swing.xsp"), trio());

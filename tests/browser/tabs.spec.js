@@ -6,7 +6,6 @@ test("a person's tabs are one member, and a closed one loses neither undo nor un
   network,
   person,
 }) => {
-  test.slow();
   const room = await server.room(trio());
   // A school's address is no secure context.
   const url = room.url("edit", network.origin.replace("127.0.0.1", "classroom.test"));
@@ -70,7 +69,6 @@ test("a person's tabs are one member, and a closed one loses neither undo nor un
 });
 
 test("seven tabs on the fallback connection all stay live", async ({ server, network, person }) => {
-  test.slow();
   const room = await server.room(trio());
   const tabs = [];
   while (tabs.length < 7) {

@@ -13,7 +13,6 @@ async function click(person, ...names) {
 }
 
 test("a teacher writes a two-page lesson from nothing, and marks three pupils' answers", async ({ server, person }) => {
-  test.slow();
   const origin = `http://classroom.test:${server.port}`;
   const teacher = await person();
   const { page } = teacher;

@@ -22,8 +22,7 @@ export class Person {
   }
 
   async entered() {
-    // This may cover a whole page load, which on a busy machine takes longer than any one step.
-    await expect(this.saveState).toHaveText(/Saved|View only/, { timeout: 45_000 });
+    await expect(this.saveState).toHaveText(/Saved|View only/);
     this.editor = await this.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
     await this.painted();
   }
