@@ -1,0 +1,1 @@
+import"./lab-kit-BKzR3KZr.js";

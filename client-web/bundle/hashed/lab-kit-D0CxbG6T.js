@@ -1,0 +1,1 @@
+import"./lab-kit-DKaAh7y_.js";

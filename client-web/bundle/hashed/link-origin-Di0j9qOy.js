@@ -1,0 +1,1 @@
+let e;const t=()=>e??location.origin;function n(t){e=t}export{n,t};

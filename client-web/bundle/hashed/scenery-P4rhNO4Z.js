@@ -1,0 +1,1 @@
+import"./scenery-C2oLPWE5.js";

@@ -1,0 +1,1 @@
+import"./scenery-Bxx63lV-.js";
