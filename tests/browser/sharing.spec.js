@@ -15,7 +15,7 @@ async function copiesOn(server) {
 
 /** The editor of the play page in a tab or a frame, once it has its copy. */
 async function copyIn(frame) {
-  await expect(frame.getByRole("button", { name: "Remix" })).toBeVisible({ timeout: 45_000 });
+  await expect(frame.getByRole("button", { name: "Remix" })).toBeVisible();
   const editor = await frame.evaluateHandle(async () => (await import("/assets/play.js")).editor);
   return {
     editor,

@@ -80,7 +80,7 @@ test("in a new room, a cart built with the tools drives over a drawn hill", asyn
   expect((await room.objects("hinges")).map(({ motor_speed }) => motor_speed < 0)).toEqual([true, true]);
 
   await ada.press("Play");
-  await expect.poll(async () => mean(await chassis(), "x"), { timeout: 45_000 }).toBeGreaterThan(500);
+  await expect.poll(async () => mean(await chassis(), "x")).toBeGreaterThan(500);
   await ada.press("Pause");
   const [topLeft, , , bottomLeft] = await chassis();
   expect(bottomLeft.y, "it is on its wheels, on top of the ground").toBeGreaterThan(110);

@@ -34,7 +34,7 @@ test("the gallery's walker walks in a new room, trains there, and can be pasted 
     return best - first;
   };
   // Training gives way to everything else on the machine.
-  await expect.poll(gain, { intervals: [100], timeout: 45_000 }).toBeGreaterThan(10);
+  await expect.poll(gain, { intervals: [100] }).toBeGreaterThan(10);
   await ada.press("Stop");
   await expect(panel).toContainText("It has the best gait");
   expect(await room.springs()).not.toEqual(fitted);
