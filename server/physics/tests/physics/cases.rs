@@ -43,6 +43,10 @@ const CASES: &[(&str, &str)] = &[
     ("muscle", "+scene wave_speed 0.3\n+spng 2 muscle 0.6 muscle_phase 0.2\n+spng 1 muscle 0.3 kind rope"),
     ("wave_reversal", "+scene wave_speed 0.3\n+scene wave_reverses 1\n+spng 2 muscle 0.6"),
     ("own_waves", "+spng 2 muscle 0.6 own_speed 0.3 own_reverses 1\n+spng 1 muscle 0.3 own_speed -0.2 own_phase 0.4"),
+    (
+        "own_wave_reversal",
+        "mass 6 70 30 -20 -30 1 0.6\nspng 4 5 6 4 0.1 40\n+spng 4 muscle 0.3 own_speed 0.3 own_reverses 1",
+    ),
     ("stick", "frce 0 1 10 0\n+spng 1 kind stick rigidity 0.05\n+spng 3 kind stick rigidity 0.02 one_way 1"),
     ("stick_muscle", "+scene wave_speed 0.2\n+spng 2 kind stick rigidity 0.03 muscle 0.4 muscle_phase 0.7"),
     ("breaking_spring", "frce 0 1 30 0\n+spng 1 breaks_at 150"),
