@@ -20,8 +20,21 @@ struct Argument {
     variable: Option<String>,
     default: Option<String>,
     choices: BTreeSet<String>,
-    /// Whether the usage line asks for it. Flags of which one is needed all count.
-    required: bool,
+    /// If the usage line asks for it: itself, and the flags that may be given instead.
+    one_of: Option<BTreeSet<String>>,
+}
+
+/// The flags in the term of `usage` that has `flag`, such as `<--steps <N>|--time <T>>`.
+fn one_of(usage: &str, flag: &str) -> Option<BTreeSet<String>> {
+    let mut depth = 0;
+    let is_between_terms = |letter| {
+        depth += i32::from(letter == '<') - i32::from(letter == '>');
+        letter == ' ' && depth == 0
+    };
+    let flags_in = |term: &str| -> BTreeSet<_> {
+        term.split([' ', '<', '|', '>']).filter(|word| word.starts_with("--")).map(String::from).collect()
+    };
+    usage.split(is_between_terms).map(flags_in).find(|flags| flags.contains(flag))
 }
 
 /// The arguments in the output of `--help`, by their long names. A positional one goes by its place.
@@ -53,16 +66,17 @@ fn parse_help(help: &str) -> BTreeMap<String, Argument> {
         let mut choices: BTreeSet<_> = list.map(|item| item.split([':', ' ']).next().unwrap().to_owned()).collect();
         choices.extend(note("possible values").iter().flat_map(|all| all.split(", ")).map(String::from));
         let is_flag = name.starts_with('-');
+        let key = if is_flag { name.to_owned() } else { format!("argument {}", places.next().unwrap()) };
+        let one_of = if is_flag { one_of(usage, name) } else { name.starts_with('<').then(|| [key.clone()].into()) };
         let argument = Argument {
             short,
             takes_value: is_flag && words.next().is_some_and(|word| word.starts_with('<')),
             variable: note("env").map(|variable| variable.trim_end_matches('=').to_owned()),
             default: note("default").filter(|_| name != MACHINE_DEPENDENT),
             choices,
-            required: name.starts_with('<') || usage.split([' ', '<', '|', '>']).any(|word| word == name && is_flag),
+            one_of,
         };
-        let name = if is_flag { name.to_owned() } else { format!("argument {}", places.next().unwrap()) };
-        arguments.insert(name, argument);
+        arguments.insert(key, argument);
     }
     arguments
 }
@@ -87,8 +101,9 @@ fn breaks(released: &str, current: &str) -> Vec<String> {
             breaks.extend((!is_kept).then(|| format!("{name} changed its {what}")));
         }
     }
-    let required =
-        current.iter().filter(|(name, new)| new.required && !released.get(*name).is_some_and(|old| old.required));
+    // A further choice among flags of which one is needed asks nothing new.
+    let was_needed = |new| released.values().flat_map(|old| &old.one_of).any(|old| old.is_subset(new));
+    let required = current.iter().filter(|(_, new)| new.one_of.as_ref().is_some_and(|new| !was_needed(new)));
     breaks.extend(required.map(|(name, _)| format!("{name} has become required")));
     breaks
 }
@@ -164,6 +179,8 @@ fn each_kind_of_break_is_found() {
         ("run", "--csv\n", "--csv <YES>\n", &["--csv changed its number of values"]),
         ("backup", "SPRINGROOM_DATA=", "SPRINGROOM_FOLDER=", &["--data changed its variable"]),
         ("run", "      --csv\n", "      --gif\n          Write a clip\n\n      --csv\n", &[]),
+        ("run", "<--steps <N>|--time <T>>", "--steps <N>", &["--steps has become required"]),
+        ("run", "--time <T>>", "--time <T>|--csv>", &[]),
         ("run", "Solver steps to take", "Steps", &[]),
     ] {
         let released = Release::first().text(&format!("help/{file}.txt"));
