@@ -108,7 +108,9 @@ pub async fn of_demo(
     CallerOrigin(origin): CallerOrigin,
     Query(DemoQuery { demo }): Query<DemoQuery>,
 ) -> Result<Html<String>, Problem> {
-    let name = demo.ok_or_else(|| Code::NotFound.because("say what to play; use /play/NAME or /play?demo=NAME"))?;
+    let name = demo.ok_or_else(|| {
+        Code::NotFound.because("say what to play; use ?demo=NAME, or /play/NAME for a scene in the library")
+    })?;
     Ok(page(&Preview::of_demo(&gallery, &name).await?.head(&origin)))
 }
 
