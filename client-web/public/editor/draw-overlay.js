@@ -1,7 +1,6 @@
 // What the editor draws under and over the scene: the grid, selections, held masses, and previews of new objects.
 
 import { sizesFor } from "../canvas/draw-scene.js";
-import { coil } from "../canvas/outlines.js";
 import { colourOf } from "../canvas/palette.js";
 import { DASH, spotAt } from "../canvas/pen.js";
 import { addToGroup } from "../common/group-by.js";
@@ -10,6 +9,7 @@ import { discOf } from "../scene/geometry.js";
 import { lookUp } from "../scene/scene.js";
 import { arcOf } from "../scene/solids.js";
 import { handlesOf } from "../tools/handles.js";
+import { drawOthers, drawTug } from "./draw-others.js";
 
 /** @import { Palette } from "../canvas/palette.js" */
 /** @import { Pen, Spot } from "../canvas/pen.js" */
@@ -21,7 +21,6 @@ import { handlesOf } from "../tools/handles.js";
 const FINEST_GRID_PIXELS = 8;
 /** Pixels that a glow reaches at least. */
 const MIN_GLOW = 3;
-const TUG_COIL_PIXELS = 5;
 const MAX_VELOCITY_ARROWS = 200;
 /** Wide lines are slow to paint. A larger selection is only recoloured, and the others' share this many among them. */
 const MAX_GLOWING = 1200;
@@ -142,33 +141,6 @@ export function drawOverlay(pen, editor, palette) {
   const marked = spring ? [spring.from, spring.to] : lookUp(scene.masses, [culprit]);
   pen.circles(marked, { stroke: palette.alarm, width: 2.5 }, { grow: 11 });
   if (editor.crosshair) drawCrosshair(pen, editor.crosshair, accent);
-}
-
-/**
- * @param {Pen} pen
- * @param {RoomState} editor
- */
-function drawOthers(pen, { room, scene }) {
-  for (const member of room.others) {
-    const ink = { stroke: colourOf(member), width: 2 };
-    const held = lookUp(scene.masses, member.holding);
-    const draft = lookUp(scene.masses, [member.draft ?? -1]);
-    pen.circles([...held, ...draft], ink, { grow: 4 });
-    if (!member.cursor) continue;
-    const to = spotAt(member.cursor);
-    if (draft[0]) pen.lines([{ from: draft[0], to }], { ...ink, dash: DASH });
-    else if (member.tug && held[0]) drawTug(pen, held[0], to, ink.stroke);
-  }
-}
-
-/**
- * @param {Pen} pen
- * @param {Spot} from
- * @param {Spot} to
- * @param {string} stroke
- */
-function drawTug(pen, from, to, stroke) {
-  pen.paths([coil({ from, to }, TUG_COIL_PIXELS / pen.camera.scale)], { stroke, width: 2, round: true });
 }
 
 /**
