@@ -29,7 +29,7 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testMatch: "*.spec.js" },
-    { name: "bench", testMatch: "tools/bench.js", timeout: 300_000 },
+    { name: "bench", testMatch: "tools/bench*.js", timeout: 300_000 },
     { name: "screenshot", testMatch: "tools/screenshot.js" },
   ],
 });
