@@ -27,7 +27,7 @@ const framesIn = async (recording) =>
 
 function decodeAll(frames) {
   const decoder = new FrameDecoder();
-  return frames.map((bytes) => decoder.read(bytes));
+  return frames.map((bytes) => structuredClone(decoder.read(bytes)));
 }
 
 test("the decoder agrees with the server's exact positions, from the start or a key frame", async ({

@@ -12,25 +12,26 @@ export function unzigzag(value) {
 /** Reads a frame's codes, least significant bit first. Throws a RangeError when the bytes run out. */
 export class BitReader {
   #bytes;
-  #next = 0;
-  #pending = 0;
-  #pendingBits = 0;
+  /** In bits. */
+  #position = 0;
 
   /** @param {Uint8Array} bytes */
   constructor(bytes) {
     this.#bytes = bytes;
   }
 
-  /** @param {number} count At most 16, so that the pending bits fit a 32-bit integer. */
+  /** At least the next 17 bits. Those past the end are zeros. */
+  #peek() {
+    const bytes = this.#bytes;
+    const at = this.#position >>> 3;
+    return (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16)) >>> (this.#position & 7);
+  }
+
+  /** @param {number} count At most 16. */
   bits(count) {
-    while (this.#pendingBits < count) {
-      if (this.#next === this.#bytes.length) throw new RangeError("the frame is cut short");
-      this.#pending |= this.#bytes[this.#next++] << this.#pendingBits;
-      this.#pendingBits += 8;
-    }
-    const value = this.#pending & ((1 << count) - 1);
-    this.#pending >>>= count;
-    this.#pendingBits -= count;
+    const value = this.#peek() & ((1 << count) - 1);
+    this.#position += count;
+    if (this.#position > 8 * this.#bytes.length) throw new RangeError("the frame is cut short");
     return value;
   }
 
@@ -46,9 +47,11 @@ export class BitReader {
 
   /** @param {number} shift */
   rice(shift) {
-    for (let quotient = 0; quotient < ESCAPE; quotient++) {
-      if (this.bits(1) === 0) return (quotient << shift) | this.bits(shift);
-    }
+    const next = this.#peek();
+    // The quotient is the number of ones before the first zero.
+    const quotient = 31 - Math.clz32(~next & (next + 1));
+    this.#position += Math.min(quotient + 1, ESCAPE);
+    if (quotient < ESCAPE) return (quotient << shift) | this.bits(shift);
     return this.bits(16) | (this.bits(16) << 16);
   }
 

@@ -10,7 +10,7 @@ import { BitReader, unzigzag } from "./bits.js";
  * @property {number} clock The room's clock, in milliseconds.
  * @property {number} time Simulated time.
  * @property {readonly Id[]} ids
- * @property {Float64Array} positions x and y of each mass in turn.
+ * @property {Float64Array} positions x and y of each mass in turn. The decoder fills it again for the next frame.
  */
 
 /** Grid points in one world unit. */
@@ -30,6 +30,7 @@ export class FrameDecoder {
   #ids = [];
   /** An Int32Array wraps as the server's arithmetic does. */
   #axes = new Int32Array(0);
+  #positions = new Float64Array(0);
 
   /**
    * Throws a RangeError for a frame that cannot be read, and then for every frame until the next key frame.
@@ -55,8 +56,9 @@ export class FrameDecoder {
     if (!key) this.#readBlocks(input);
     this.#keyed = true;
 
-    const positions = new Float64Array(2 * this.#ids.length);
-    for (let i = 0; i < positions.length; i++) positions[i] = this.#axes[i * AXIS] / RESOLUTION;
+    if (this.#positions.length !== 2 * this.#ids.length) this.#positions = new Float64Array(2 * this.#ids.length);
+    const [positions, axes] = [this.#positions, this.#axes];
+    for (let i = 0; i < positions.length; i++) positions[i] = axes[i * AXIS] / RESOLUTION;
     return { key, clock: this.#clock, time: this.#thousandths / 1000, ids: this.#ids, positions };
   }
 

@@ -4,6 +4,7 @@
 import { clamp } from "../common/numbers.js";
 import { Signal } from "../common/signal.js";
 import { isEdit, isSnapshot, SceneMirror } from "../scene/scene.js";
+import { sceneOf } from "../scene/wire.js";
 
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { Delta } from "../protocol/types.js" */
@@ -19,7 +20,7 @@ import { isEdit, isSnapshot, SceneMirror } from "../scene/scene.js";
 const MOST_VALUES = 4e6;
 
 /** @type {(scene: SceneMirror) => SceneMirror} */
-const copyOf = (scene) => Object.assign(new SceneMirror(scene.settings), structuredClone({ ...scene }));
+const copyOf = (scene) => SceneMirror.of({ ...sceneOf(scene), settings: { ...scene.settings } });
 
 /**
  * @param {RaceContext} editor
@@ -46,7 +47,7 @@ export function recordRaces({ room, scene, connection }) {
   });
   connection.frames.on((frame) => {
     if (!isRunning || !recorded || frame.time <= (recorded.frames.at(-1)?.time ?? -1)) return;
-    recorded.frames.push(frame);
+    recorded.frames.push({ ...frame, positions: frame.positions.slice() });
     values += frame.positions.length;
     if (values > MOST_VALUES) recorded = undefined;
   });

@@ -27,6 +27,8 @@ export class Motion {
   #scene;
   /** @type {Frame[]} */
   #waiting = [];
+  /** @type {Float64Array[]} The positions of frames that have been played, to be filled again. */
+  #spare = [];
   #received = 0;
   /** This page's clock less the room's, for the frames that came fastest. */
   #offset = Number.POSITIVE_INFINITY;
@@ -34,6 +36,8 @@ export class Motion {
   #playhead = 0;
   /** The stretch being played: its ends on the room's clock, and the simulated time at its end and across it. */
   #span = { start: 0, end: 0, time: 0, duration: 0 };
+  /** The index of the mass that has each of a frame's ids, or -1, and what that was worked out from. */
+  #places = { indices: new Int32Array(0), ids: /** @type {Frame["ids"]} */ ([]), packed: {}, revision: 0 };
 
   /** @param {SceneMirror} scene */
   constructor(scene) {
@@ -47,7 +51,10 @@ export class Motion {
   receive(frame, now) {
     this.latest = frame;
     this.#received++;
-    this.#waiting.push(frame);
+    let positions = this.#spare.pop();
+    if (positions?.length !== frame.positions.length) positions = new Float64Array(frame.positions.length);
+    positions.set(frame.positions);
+    this.#waiting.push({ ...frame, positions });
     const late = now - frame.clock - this.#offset;
     if (frame.key || late < 0 || late > STALL_MS) {
       this.#offset = now - frame.clock;
@@ -74,9 +81,7 @@ export class Motion {
    * @param {Point} place
    */
   pin(mass, { x, y }) {
-    mass.shownX = mass.fromX = mass.toX = x;
-    mass.shownY = mass.fromY = mass.toY = y;
-    mass.settledAt = this.#received;
+    mass.packed.pin(mass.index, x, y, this.#received);
   }
 
   /**
@@ -91,10 +96,8 @@ export class Motion {
     const done = span.end === span.start || this.#playhead >= span.end;
     const left = done ? 0 : Math.min((span.end - this.#playhead) / (span.end - span.start), 1);
     this.shownTime = span.time - span.duration * left;
-    for (const mass of this.#scene.masses.values()) {
-      mass.shownX = mass.toX - (mass.toX - mass.fromX) * left;
-      mass.shownY = mass.toY - (mass.toY - mass.fromY) * left;
-    }
+    const { masses, shown, from, to } = this.#scene.packed;
+    for (let at = 2 * masses.length - 1; at >= 0; at--) shown[at] = to[at] - (to[at] - from[at]) * left;
     return !done || this.#waiting.length > 0;
   }
 
@@ -106,7 +109,9 @@ export class Motion {
     const { duration, end } = this.#span;
     const resting = performance.now() - this.#offset - end > GAP_MS + DELAY_MS.most;
     if (mass.fixed || resting || duration <= 0) return { vx: 0, vy: 0 };
-    return { vx: (mass.toX - mass.fromX) / duration, vy: (mass.toY - mass.fromY) / duration };
+    const { from, to } = mass.packed;
+    const at = 2 * mass.index;
+    return { vx: (to[at] - from[at]) / duration, vy: (to[at + 1] - from[at + 1]) / duration };
   }
 
   #advance() {
@@ -117,16 +122,34 @@ export class Motion {
     span.end = clock;
     span.duration = time - span.time;
     span.time = time;
-    for (let i = 0; i < ids.length; i++) {
-      const mass = this.#scene.masses.get(ids[i]);
-      if (!mass || number <= mass.settledAt) continue;
-      const x = positions[2 * i];
-      const y = positions[2 * i + 1];
-      mass.fromX = mass.toX;
-      mass.fromY = mass.toY;
-      // Where a frame only rounds the mirror's value, the mirror's is the better one.
-      mass.toX = Math.abs(x - mass.x) <= ROUNDING ? mass.x : x;
-      mass.toY = Math.abs(y - mass.y) <= ROUNDING ? mass.y : y;
+    const { from, to, exact, settledAt } = this.#scene.packed;
+    const indices = this.#indicesOf(ids);
+    for (let i = 0; i < indices.length; i++) {
+      const index = indices[i];
+      if (index < 0 || number <= settledAt[index]) continue;
+      for (let axis = 0; axis < 2; axis++) {
+        const at = 2 * index + axis;
+        const position = positions[2 * i + axis];
+        from[at] = to[at];
+        // Where a frame only rounds the mirror's value, the mirror's is the better one.
+        to[at] = Math.abs(position - exact[at]) <= ROUNDING ? exact[at] : position;
+      }
     }
+    this.#spare.push(positions);
+  }
+
+  /** @param {Frame["ids"]} ids Frames share one list for as long as they have the same masses. */
+  #indicesOf(ids) {
+    const { packed, masses } = this.#scene;
+    const known = this.#places;
+    if (known.ids === ids && known.packed === packed && known.revision === packed.revision) return known.indices;
+    const indices = new Int32Array(ids.length);
+    // Both are in the order of the ids, except after an undo.
+    for (let i = 0, index = -1; i < ids.length; i++) {
+      index = packed.masses[index + 1]?.id === ids[i] ? index + 1 : (masses.get(ids[i])?.index ?? -1);
+      indices[i] = index;
+    }
+    this.#places = { indices, ids, packed, revision: packed.revision };
+    return indices;
   }
 }

@@ -6,20 +6,37 @@
 /** @typedef {Required<MassPartsPatch>} MassParts */
 /** @typedef {Required<SpringPartsPatch>} SpringParts */
 
+/** @typedef {Record<string, unknown>} Values */
+
+/** The last parts that were made. The links of a rope cloth all have the same, and so share one object. */
+let last = { before: {}, values: /** @type {Values} */ ({}), count: 0, after: {} };
+
 /**
- * Gives an object the values in a message, each where it belongs.
- * @template {Record<string, unknown>} P
- * @param {{ parts: P }} object
- * @param {Record<string, unknown>} values
- * @param {P} defaults
+ * An object's parts once it has been given the values in a message. Parts are shared, and so never changed in place.
+ * @param {Values} before
+ * @param {Values} values Those that are no parts are ignored.
+ * @param {Values} defaults
  */
-export function assign(object, values, defaults) {
-  let { parts } = object;
+export function partsAfter(before, values, defaults) {
+  let count = 0;
+  let isLikeLast = before === last.before;
   for (const name in values) {
-    if (name in defaults) parts = { ...parts, [name]: values[name] };
-    else Reflect.set(object, name, values[name]);
+    if (!(name in defaults)) continue;
+    count++;
+    isLikeLast &&= Object.is(values[name], last.values[name]);
   }
-  if (parts !== object.parts) object.parts = differences(parts, defaults).length > 0 ? parts : defaults;
+  if (count === 0) return before;
+  if (isLikeLast && count === last.count) return last.after;
+  const after = { ...before };
+  let isPlain = true;
+  for (const name in values) {
+    if (!(name in defaults)) continue;
+    after[name] = values[name];
+    isPlain &&= values[name] === defaults[name];
+  }
+  isPlain &&= differences(after, defaults).length === 0;
+  last = { before, values, count, after: isPlain ? defaults : after };
+  return last.after;
 }
 
 /**

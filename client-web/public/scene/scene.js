@@ -1,31 +1,18 @@
+import { Signal } from "../common/signal.js";
 import { KINDS } from "../protocol/tables.js";
 import { radiusOf } from "./geometry.js";
 import { editsIn, KIND_NAMES, listIn, perKind, propertiesOf, referencesOf } from "./kinds.js";
-import { assign } from "./parts.js";
+import { Mass as PackedMass, PackedScene } from "./packed.js";
+import { partsAfter } from "./parts.js";
 
 /** @import { Delta, Event, Id, Mass as WireMass, ObjectKind, Objects, Scene, Settings, Spring as WireSpring } from "../protocol/types.js" */
-/** @import { SpringParts, MassParts } from "./parts.js" */
+/** @import { SpringParts } from "./parts.js" */
 
+/** @typedef {PackedMass} Mass */
 /**
- * Where a mass is drawn. `Motion` moves it from one frame's position to the next one's, and passes over the frames
- * up to number `settledAt`, which are older than its last edit.
- * @typedef {object} Track
- * @property {number} shownX
- * @property {number} shownY
- * @property {number} fromX
- * @property {number} fromY
- * @property {number} toX
- * @property {number} toY
- * @property {number} settledAt
- */
-/**
- * A mass. Its `x` and `y` are as of its last edit or rest, and its `radius` is the one in force, set or not.
- * @typedef {Omit<WireMass, keyof MassParts> & Track & { objectKind: "mass", radius: number, parts: MassParts }} Mass
- */
-/**
- * A spring, with the masses at its ends.
- * @typedef {Omit<WireSpring, keyof SpringParts> & { objectKind: "spring", from: Mass, to: Mass, parts: SpringParts }}
- *   Spring
+ * A spring, with the masses at its ends, and its place in the packed arrays.
+ * @typedef {Omit<WireSpring, keyof SpringParts>
+ *   & { objectKind: "spring", from: Mass, to: Mass, parts: SpringParts, index: number }} Spring
  */
 
 /**
@@ -63,7 +50,13 @@ export class SceneMirror {
   shownPhase = 0;
   /** Goes up with every change, so that what is worked out from the scene can be kept until the next. */
   revision = 0;
+  /** @type {Signal<SceneObject[]>} A change has added, set or removed these. */
+  touched = new Signal();
   settings;
+
+  #packed = new PackedScene();
+  /** @type {Map<(object: any) => unknown, { kind: ObjectKind, found: Set<SceneObject> }>} What `having` keeps. */
+  #indexes = new Map();
 
   /** @param {Settings} settings */
   constructor(settings) {
@@ -76,6 +69,12 @@ export class SceneMirror {
     mirror.replace(scene);
     mirror.shownPhase = scene.settings.wave_phase;
     return mirror;
+  }
+
+  /** The masses and springs in typed arrays. It is a new object after `replace`. Get it before reading an `index`. */
+  get packed() {
+    this.#packed.compact();
+    return this.#packed;
   }
 
   /**
@@ -100,9 +99,25 @@ export class SceneMirror {
     return this.objects.control.size + this.objects.readout.size + this.settings.instruments.length > 0;
   }
 
-  /** @returns {SceneObject[]} Every object, kind after kind. */
+  /** Every object, kind after kind. */
   all() {
-    return KIND_NAMES.flatMap((kind) => [...this.objects[kind].values()]);
+    const { masses, springs } = this.packed;
+    const others = KIND_NAMES.slice(2).map((kind) => [...this.objects[kind].values()]);
+    return /** @type {SceneObject[]} */ (masses).concat(springs, ...others);
+  }
+
+  /**
+   * The objects with parts that pass a test. Only the first call looks at them all, and edits then keep the set current.
+   * @template {ObjectKind} K
+   * @param {K} kind
+   * @param {(object: ObjectOf<K>) => unknown} test The same function each time, which reads nothing but the object and
+   *   is used for one kind.
+   * @returns {ReadonlySet<ObjectOf<K>>}
+   */
+  having(kind, test) {
+    const index = this.#indexes.get(test) ?? { kind, found: new Set([...this.withParts[kind]].filter(test)) };
+    this.#indexes.set(test, index);
+    return /** @type {Set<ObjectOf<K>>} */ (index.found);
   }
 
   /**
@@ -110,7 +125,9 @@ export class SceneMirror {
    * @param {SceneObject} object
    */
   massesOf(object) {
-    return object.objectKind === "mass" ? [object] : lookUp(this.masses, referencesOf(object.objectKind, object));
+    if (object.objectKind === "mass") return [object];
+    if (object.objectKind === "spring") return [object.from, object.to];
+    return lookUp(this.masses, referencesOf(object.objectKind, object));
   }
 
   /**
@@ -119,6 +136,8 @@ export class SceneMirror {
    */
   replace({ settings, ...lists }) {
     this.settings = settings;
+    this.#packed = new PackedScene();
+    this.#indexes.clear();
     for (const kind of KIND_NAMES) {
       this.objects[kind].clear();
       this.withParts[kind].clear();
@@ -132,19 +151,46 @@ export class SceneMirror {
    */
   apply(change) {
     this.revision++;
-    switch (change.type) {
-      case "add":
-        for (const kind of KIND_NAMES) for (const values of listIn(change, kind)) this.#add(kind, values);
-        return lookUp(this.masses, idsOf(listIn(change, "mass")));
-      case "remove":
-        for (const kind of KIND_NAMES) for (const id of listIn(change, kind)) this.#remove(id);
-        return [];
-      case "set_settings":
-        Object.assign(this.settings, change.settings);
-        return [];
-      default:
-        return editsIn(change)?.edits.flatMap((edit) => this.#edit(edit)) ?? [];
+    /** @type {SceneObject[]} */
+    const touched = [];
+    /** @type {Mass[]} */
+    const placed = [];
+    const { kind, edits } = editsIn(change) ?? {};
+    if (kind && edits) {
+      for (const edit of edits) {
+        const object = this.objects[kind].get(edit.id);
+        if (!object) continue;
+        if (object.objectKind === "mass" && ("x" in edit || "y" in edit)) {
+          // While a room runs, the coordinate that an edit leaves out is where the frames have taken it.
+          object.x = this.#packed.to[2 * object.index];
+          object.y = this.#packed.to[2 * object.index + 1];
+          placed.push(object);
+        }
+        this.#edit(object, edit);
+        touched.push(object);
+      }
+    } else if (change.type === "add") {
+      for (const kind of KIND_NAMES) {
+        for (const values of listIn(change, kind)) {
+          const object = this.#add(kind, values);
+          if (object) touched.push(object);
+          if (object?.objectKind === "mass") placed.push(object);
+        }
+      }
+    } else if (change.type === "remove") {
+      for (const kind of KIND_NAMES) {
+        /** @type {Map<Id, SceneObject>} */
+        const objects = this.objects[kind];
+        for (const object of lookUp(objects, listIn(change, kind))) {
+          this.#remove(object);
+          touched.push(object);
+        }
+      }
+    } else if (change.type === "set_settings") {
+      Object.assign(this.settings, change.settings);
     }
+    this.touched.emit(touched);
+    return placed;
   }
 
   /**
@@ -153,9 +199,11 @@ export class SceneMirror {
    */
   #add(kind, values) {
     const object = this.#create(kind, values);
-    if (!object) return;
+    if (!object) return undefined;
     /** @type {Map<Id, SceneObject>} */ (this.objects[kind]).set(object.id, object);
-    this.#set(object, values);
+    if (isPacked(object)) this.#packed.add(object);
+    this.#setParts(object, values);
+    return object;
   }
 
   /**
@@ -165,13 +213,7 @@ export class SceneMirror {
    * @returns {SceneObject | undefined}
    */
   #create(kind, values) {
-    // Masses and springs are read for every frame. Literals give them all one layout, which keeps that fast.
-    if (kind === "mass") {
-      const { id, x, y, vx, vy, mass = Number.NaN, elasticity, fixed } = /** @type {WireMass} */ (values);
-      const track = { shownX: x, shownY: y, fromX: x, fromY: y, toX: x, toY: y, settledAt: 0 };
-      const parts = KINDS.mass.defaults;
-      return Object.assign({ objectKind: kind, id, x, y, vx, vy, mass, elasticity, fixed, radius: 0, parts }, track);
-    }
+    if (kind === "mass") return new PackedMass(/** @type {WireMass} */ (values), this.#packed);
     if (kind === "spring") {
       const {
         id,
@@ -181,58 +223,77 @@ export class SceneMirror {
         damping = Number.NaN,
         rest_length,
       } = /** @type {WireSpring} */ (values);
-      const [from, to, parts] = [this.masses.get(a), this.masses.get(b), KINDS.spring.defaults];
-      return from && to && { objectKind: kind, id, a, b, stiffness, damping, rest_length, from, to, parts };
+      const from = this.masses.get(a);
+      const to = this.masses.get(b);
+      const parts = KINDS.spring.defaults;
+      // A literal gives them all one layout, which keeps a pass over them fast.
+      return from && to && { objectKind: kind, id, a, b, stiffness, damping, rest_length, from, to, parts, index: 0 };
     }
     const object = { objectKind: kind, id: values.id, parts: NO_PARTS };
     for (const { name, hidden_by } of Object.values(propertiesOf(kind))) {
       if (hidden_by) Reflect.set(object, name, Number.NaN);
     }
-    return /** @type {SceneObject} */ (/** @type {unknown} */ (object));
+    return /** @type {SceneObject} */ (Object.assign(object, values));
   }
 
-  /** @param {Id} id */
-  #remove(id) {
-    const object = this.get(id);
-    if (!object) return;
-    this.objects[object.objectKind].delete(id);
-    this.#withPartsLike(object).delete(object);
-  }
-
-  /**
-   * @param {{ id: Id }} edit
-   * @returns {Mass[]} The object, if it is a mass that was moved.
-   */
-  #edit(edit) {
-    const object = this.get(edit.id);
-    if (!object) return [];
-    const moved = object.objectKind === "mass" && ("x" in edit || "y" in edit);
-    // While a room runs, the coordinate that an edit leaves out is where the frames have taken it.
-    if (moved) Object.assign(object, { x: object.toX, y: object.toY });
-    this.#set(object, edit);
-    return moved ? [object] : [];
+  /** @param {SceneObject} object */
+  #remove(object) {
+    this.objects[object.objectKind].delete(object.id);
+    if (isPacked(object)) this.#packed.remove(object);
+    this.#index(object, false);
   }
 
   /**
    * @param {SceneObject} object
    * @param {Record<string, unknown>} values
    */
-  #set(object, values) {
+  #edit(object, values) {
+    const { defaults } = KINDS[object.objectKind];
+    const own = /** @type {Record<string, unknown>} */ (object);
+    for (const name in values) if (!(name in defaults)) own[name] = values[name];
+    this.#setParts(object, values);
+  }
+
+  /**
+   * Gives an object the parts among some values, and brings up to date what follows from its properties.
+   * @param {SceneObject} object
+   * @param {Record<string, unknown>} values
+   */
+  #setParts(object, values) {
     /** @type {Record<string, unknown>} */
     const defaults = KINDS[object.objectKind].defaults;
-    assign(object, values, defaults);
+    const wasPlain = object.parts === defaults;
+    object.parts = partsAfter(object.parts, values, defaults);
     if (object.objectKind === "mass") object.radius = object.parts.radius ?? radiusOf(object);
+    if (isPacked(object)) this.#packed.update(object);
     // Only a mass or a spring can be plain: `NO_PARTS` is no kind's defaults.
-    this.#withPartsLike(object)[object.parts === defaults ? "delete" : "add"](object);
+    if (!wasPlain || object.parts !== defaults) this.#index(object, object.parts !== defaults);
   }
 
   /**
    * @param {SceneObject} object
-   * @returns {Set<SceneObject>}
+   * @param {boolean} hasParts False for one that is gone.
    */
-  #withPartsLike(object) {
-    return this.withParts[object.objectKind];
+  #index(object, hasParts) {
+    /** @type {Set<SceneObject>} */
+    const withParts = this.withParts[object.objectKind];
+    if (hasParts) withParts.add(object);
+    else if (!withParts.delete(object)) return;
+    for (const [test, { kind, found }] of this.#indexes) {
+      if (kind !== object.objectKind) continue;
+      if (hasParts && test(object)) found.add(object);
+      else found.delete(object);
+    }
   }
+}
+
+/**
+ * Whether it is a mass or a spring.
+ * @param {SceneObject} object
+ * @returns {object is Mass | Spring}
+ */
+export function isPacked(object) {
+  return object.objectKind === "mass" || object.objectKind === "spring";
 }
 
 /**
