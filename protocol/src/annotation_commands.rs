@@ -1,23 +1,24 @@
 //! The commands for notes, controls and readouts.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{ControlPatch, ControlValue, NotePatch, ReadoutPatch, Target};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AddNote {
     /// What later commands in the batch call the new note.
     #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub reference: Option<Target>,
     #[serde(flatten)]
     pub values: NotePatch,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ChangeNotes {
     pub ids: Vec<Target>,
@@ -25,12 +26,13 @@ pub struct ChangeNotes {
     pub values: NotePatch,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AddControl {
     /// What later commands in the batch call the new control.
     #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub reference: Option<Target>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub masses: Vec<Target>,
@@ -44,7 +46,8 @@ pub struct AddControl {
     pub values: ControlPatch,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ChangeControls {
     pub ids: Vec<Target>,
@@ -52,12 +55,13 @@ pub struct ChangeControls {
     pub values: ControlPatch,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AddReadout {
     /// What later commands in the batch call the new readout.
     #[serde(default, rename = "ref", skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub reference: Option<Target>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub masses: Vec<Target>,
@@ -71,7 +75,8 @@ pub struct AddReadout {
     pub values: ReadoutPatch,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ChangeReadouts {
     pub ids: Vec<Target>,
@@ -79,14 +84,15 @@ pub struct ChangeReadouts {
     pub values: ReadoutPatch,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SetControl {
     pub id: Target,
     /// A button takes none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub value: Option<ControlValue>,
 }
 

@@ -1,20 +1,20 @@
 //! Pupils' answers to a lesson's questions, the teacher's marks, and who is stuck.
 
 use serde::{Deserialize, Serialize, Serializer};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::QuestionOutline;
 use crate::member::given;
 
 /// A number, the index of an option, or words.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum AnswerValue {
     Number(
         #[serde(serialize_with = "whole_if_whole")]
-        #[ts(type = "number")]
+        #[cfg_attr(feature = "typescript", ts(type = "number"))]
         f64,
     ),
     Text(String),
@@ -30,18 +30,20 @@ fn whole_if_whole<S: Serializer>(&number: &f64, serializer: S) -> Result<S::Ok, 
 }
 
 /// The body of `PUT /classes/{id}/answers/{question}`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewAnswer {
     /// A number may also be a string, as it was typed. Null takes the answer back.
-    #[ts(as = "Option<AnswerValue>")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<AnswerValue>"))]
     #[schema(value_type = Option<AnswerValue>, required)]
     pub value: serde_json::Value,
 }
 
 /// One pupil's answer to one question.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Answer {
     /// The pupil's. "Pupil" and the id, while names are hidden.
@@ -70,12 +72,13 @@ pub struct Answer {
     pub late: bool,
     /// For the teacher alone: the hidden value that it is marked against, in the question's unit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub expected: Option<f64>,
 }
 
 /// The answer to `GET /classes/{id}/answers`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AnswerList {
     /// By pupil, and then in the lesson's order.
@@ -84,14 +87,15 @@ pub struct AnswerList {
     pub version: u64,
     /// Set if this holds only what has changed since that version.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub since: Option<u64>,
 }
 
 /// The body of `PUT /classes/{id}/marks/{pupil}/{question}`. What is left out stays as it is.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 #[non_exhaustive]
 pub struct MarkPatch {
     /// Null takes the teacher's mark away, which leaves the server's own.
@@ -108,9 +112,10 @@ pub struct MarkPatch {
 }
 
 /// The body of `PUT /classes/{id}/help`, and its answer.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 #[non_exhaustive]
 pub struct HelpRequest {
     pub wanted: bool,
@@ -120,7 +125,8 @@ pub struct HelpRequest {
 }
 
 /// The answer to `GET /classes/{id}/progress`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ClassProgress {
     pub pupils: Vec<PupilProgress>,
@@ -128,7 +134,8 @@ pub struct ClassProgress {
     pub shown: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct PupilProgress {
     pub id: u32,
@@ -144,7 +151,8 @@ pub struct PupilProgress {
 }
 
 /// Why a pupil may need the teacher, the most pressing first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stuck {
@@ -157,7 +165,8 @@ pub enum Stuck {
 }
 
 /// The body of `PUT /classes/{id}/shown`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ShowRequest {
@@ -165,16 +174,17 @@ pub struct ShowRequest {
     pub question: Option<String>,
     /// The ids of the pupils whose answers are not to be shown.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[ts(as = "Option<Vec<u32>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<u32>>", optional))]
     pub leave_out: Vec<u32>,
     /// The `version` of the answers that the teacher has read. Any that have changed since are left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub version: Option<u64>,
 }
 
 /// The answers to one question as they were when the teacher showed them, with nothing to tell whose they are.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ShownAnswers {
     /// Null while nothing is on show.
@@ -184,7 +194,8 @@ pub struct ShownAnswers {
 }
 
 /// What a pupil is told when the teacher has marked their answer, shown some answers or dealt with a request for help.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AnswerNews {
     /// The id of the question whose answers are on show.

@@ -1,7 +1,6 @@
 //! Classes: a teacher, pupils who join by a code, and their rooms.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::member::given;
@@ -9,7 +8,8 @@ use crate::xsp::Warning;
 use crate::{LessonStatus, Member, Role};
 
 /// The answer to `POST /classes`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NewClass {
     pub id: String,
     /// What pupils join by.
@@ -22,8 +22,8 @@ pub struct NewClass {
 }
 
 /// The body of `POST /classes/join`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
-#[ts(optional_fields)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Joining {
     /// Capitals, spaces and hyphens do not matter.
     pub code: String,
@@ -33,7 +33,8 @@ pub struct Joining {
 }
 
 /// Where a pupil belongs.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Place {
     /// The id of the class.
     pub class: String,
@@ -48,7 +49,8 @@ pub struct Place {
 }
 
 /// The rules that the teacher has set.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Rules {
     /// What pupils may do in their room: watch (`view`), drag and run (`play`), or build (`edit`).
     pub rights: Role,
@@ -71,9 +73,10 @@ impl Default for Rules {
 }
 
 /// The body of `PATCH /classes/{id}`. What is left out stays as it is.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 pub struct RulesPatch {
     pub rights: Option<Role>,
     pub group_size: Option<usize>,
@@ -85,7 +88,8 @@ pub struct RulesPatch {
 }
 
 /// A class as its teacher sees it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ClassDetails {
     pub id: String,
     pub code: String,
@@ -107,7 +111,8 @@ pub struct ClassDetails {
 }
 
 /// A class's details, and how far its rooms have followed them. The teacher's routes answer with this.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ClassReport {
     #[serde(flatten)]
@@ -142,7 +147,8 @@ impl ClassReport {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct WaitingRoom {
     pub id: String,
@@ -156,7 +162,8 @@ impl WaitingRoom {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PupilDetails {
     /// Rises from 1 within a class.
     pub id: u32,
@@ -165,7 +172,8 @@ pub struct PupilDetails {
     pub room: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ClassRoom {
     pub id: String,
     /// Its pupils' names, or "Room" and a number.
@@ -173,7 +181,8 @@ pub struct ClassRoom {
 }
 
 /// One item in the answer to `GET /classes/{id}/rooms`: a room as it is now.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Glance {
     pub id: String,
     /// Who is connected.
@@ -184,7 +193,8 @@ pub struct Glance {
 }
 
 /// A [`Glance`], and whether it is up to date.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct GlanceReport {
     #[serde(flatten)]
@@ -203,9 +213,10 @@ impl GlanceReport {
 }
 
 /// The body of `PATCH /classes/{id}/pupils/{pupil}`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 pub struct PupilPatch {
     pub name: Option<String>,
     /// The room to move to, or null for a new one.
@@ -213,7 +224,8 @@ pub struct PupilPatch {
     pub room: Option<Option<String>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct HiddenValue {
     /// The name of the property.
     pub property: String,
@@ -226,7 +238,8 @@ pub struct HiddenValue {
 }
 
 /// The body of `POST /classes/{id}/hidden`. An `index` counts from 0 in the class's `hidden`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum HiddenChange {
     Set {
@@ -246,7 +259,8 @@ pub enum HiddenChange {
 }
 
 /// What someone in one of a class's rooms is told of the class.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ClassNews {
     pub id: String,
     pub rules: Rules,
@@ -260,7 +274,8 @@ pub struct ClassNews {
 
 /// What a column of a class's table holds, which decides what is filled into it. If the scene has a scale, values are
 /// in the unit that the heading states, or else in SI units.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ColumnQuantity {
@@ -298,7 +313,8 @@ impl ColumnQuantity {
 }
 
 /// A class's results.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[schema(as = ClassTable)]
 #[non_exhaustive]
 pub struct ResultsTable {
@@ -306,11 +322,11 @@ pub struct ResultsTable {
     pub columns: Vec<String>,
     /// What each column holds, or null for one that is only typed into.
     #[serde(default)]
-    #[ts(as = "Option<Vec<Option<ColumnQuantity>>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Option<ColumnQuantity>>>", optional))]
     pub quantities: Vec<Option<ColumnQuantity>>,
     /// How each column's quantity becomes the number that its heading asks for, or null for a column that is not filled.
     #[serde(default)]
-    #[ts(as = "Option<Vec<Option<Conversion>>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Option<Conversion>>>", optional))]
     pub conversions: Vec<Option<Conversion>>,
     /// With `since`, only those that have been added.
     pub rows: Vec<TableRow>,
@@ -318,24 +334,25 @@ pub struct ResultsTable {
     pub version: u64,
     /// Which of the class's tables this is.
     #[serde(default)]
-    #[ts(as = "Option<u32>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>", optional))]
     pub number: u32,
     /// Set if this holds only what has changed since that version.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub since: Option<u64>,
     /// With `since`, the ids of the rows that have been removed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[ts(as = "Option<Vec<u64>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<u64>>", optional))]
     pub removed: Vec<u64>,
     /// Without `since`, all of the class's tables, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[ts(as = "Option<Vec<TableSummary>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<TableSummary>>", optional))]
     pub tables: Vec<TableSummary>,
 }
 
 /// One of a class's tables.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TableSummary {
     pub number: u32,
@@ -347,7 +364,7 @@ pub struct TableSummary {
     pub in_use: bool,
     /// In a lesson, the page whose scene it is for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub page: Option<usize>,
 }
 
@@ -358,7 +375,8 @@ impl TableSummary {
 }
 
 /// How a measured value becomes the number in a column: it is raised to `power`, and then multiplied by `factor`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Conversion {
     pub power: i32,
@@ -394,15 +412,16 @@ impl ResultsTable {
 
 /// A class's results. In Rust, use [`ResultsTable`] to read the quantities too.
 // Programs build it with struct literals, so it cannot gain fields.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
-#[ts(as = "ResultsTable")]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(as = "ResultsTable"))]
 pub struct ClassTable {
     pub columns: Vec<String>,
     pub rows: Vec<TableRow>,
     pub version: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TableRow {
     pub id: u64,
     /// The room that it came from, or null for the teacher's own.
@@ -416,17 +435,19 @@ pub struct TableRow {
 }
 
 /// The body of `POST /classes/{id}/table`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct NewRow {
     pub values: Vec<Option<f64>>,
 }
 
 /// The body of `PUT /classes/{id}/table`. Rows keep their values by position.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[schema(as = Columns)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 #[non_exhaustive]
 pub struct ColumnsUpdate {
     /// The headings.
@@ -439,9 +460,10 @@ pub struct ColumnsUpdate {
 
 /// The body of `PUT /classes/{id}/table`. In Rust, use [`ColumnsUpdate`] to give the quantities too.
 // Programs build it with struct literals, so it cannot gain fields.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-#[ts(as = "ColumnsUpdate")]
+#[cfg_attr(feature = "typescript", ts(as = "ColumnsUpdate"))]
 pub struct Columns {
     pub columns: Vec<String>,
 }

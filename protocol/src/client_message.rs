@@ -1,13 +1,13 @@
 //! What a client sends on a socket.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Command, DriveKey, Measure, NamedMeasure, Presence};
 
 /// A text message from a client.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
@@ -20,7 +20,7 @@ pub enum ClientMessage {
         command: Command,
         /// Commands in a row with the same number are undone as one, as for the movement of a slider.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         gesture: Option<u64>,
     },
     /// Where the pointer that made the last `grab` or `tug` is now. Merged per tick, and not answered.
@@ -43,7 +43,7 @@ pub enum ClientMessage {
     },
     /// A `measure` with names in place of ids. [`Self::from_json`] reads it.
     #[serde(rename = "measure", skip_deserializing)]
-    #[ts(skip)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
     MeasureNamed(NamedMeasure),
     /// All the keys that are down now, for the machine of the last `take`. Merged per tick, and not answered.
     Keys {
@@ -52,24 +52,26 @@ pub enum ClientMessage {
 }
 
 /// Asks to join a room.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hello {
     pub protocol: u32,
     pub key: String,
     #[serde(default)]
-    #[ts(as = "Option<String>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>", optional))]
     pub name: String,
     /// The token from an earlier `welcome`, to come back as the same member.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub token: Option<String>,
     #[serde(default)]
-    #[ts(as = "Option<FrameFormat>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<FrameFormat>", optional))]
     pub frames: FrameFormat,
 }
 
 /// How a client wants to be told of motion.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FrameFormat {

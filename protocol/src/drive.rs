@@ -1,14 +1,14 @@
 //! Driving: who has taken which machine.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Id, MemberId, Target};
 
 /// Takes a machine, so that the sender's `keys` act on it, and gives up any other. A machine is all the free masses that
 /// are joined to one another.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Take {
@@ -17,7 +17,8 @@ pub struct Take {
 }
 
 /// A machine that someone drives.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TakenMachine {
     pub member: MemberId,

@@ -1,7 +1,6 @@
 //! What the server tells its clients in JSON.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{
@@ -10,7 +9,8 @@ use crate::{
 };
 
 /// A text message from the server.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
@@ -26,7 +26,7 @@ pub enum Event {
     /// The command changed nothing. Without a `seq` it is about some other message, or about the connection.
     Error {
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         seq: Option<u64>,
         code: Code,
         message: String,
@@ -128,7 +128,8 @@ impl Event {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Welcome {
     pub protocol: u32,
     pub you: Member,
@@ -142,7 +143,8 @@ pub struct Welcome {
 }
 
 /// All that a client needs to mirror a room.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Snapshot {
     pub scene: Scene,
     pub status: Status,
@@ -151,7 +153,8 @@ pub struct Snapshot {
 }
 
 /// How the room is running.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Status {
     pub running: bool,
     /// The share of the scene's speed that the room reaches. Below 1, it needs more processor than its share.
@@ -168,7 +171,8 @@ pub struct Status {
 }
 
 /// Motion grew without bound, and was taken back to before that began.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, thiserror::Error)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[error("{message}")]
 pub struct BlowUp {
     /// The spring or mass to blame.
@@ -180,21 +184,24 @@ pub struct BlowUp {
 }
 
 /// The names of the edits that `undo` and `redo` would act on.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Undoable {
     pub undo: Option<String>,
     pub redo: Option<String>,
 }
 
 /// The state after the latest solver step, at full precision.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct JsonFrame {
     /// Simulated time since the start.
     pub time: f64,
     pub masses: Vec<MassMotion>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct MassMotion {
     pub id: Id,
     pub x: f64,

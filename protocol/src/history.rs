@@ -1,13 +1,13 @@
 //! A room's past, as the HTTP API gives it.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::MemberId;
 
 /// The answer to `GET /rooms/{id}/history`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct RoomHistory {
     #[serde(flatten)]
@@ -22,7 +22,8 @@ impl RoomHistory {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RevertedEdit {
     /// The `at` of the edit.
     pub at: u64,
@@ -31,7 +32,8 @@ pub struct RevertedEdit {
 }
 
 /// A room's past. Moments are microseconds on the room's own clock, which skips the spells in which nothing happens.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Timeline {
     /// The earliest moment that is kept.
     pub start: u64,
@@ -44,7 +46,8 @@ pub struct Timeline {
 }
 
 /// One edit. A whole drag or slider movement is one.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PastEdit {
     /// The last moment without it.
     pub before: u64,
@@ -60,7 +63,8 @@ pub struct PastEdit {
 }
 
 /// A moment that has a name, and is kept for good.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Version {
     /// Rises from 1 within a room.
     pub number: i64,
@@ -70,16 +74,18 @@ pub struct Version {
 }
 
 /// The body of `POST /rooms/{id}/versions`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct NewVersion {
     pub name: String,
 }
 
 /// Picks a moment, in a query string. With neither field it is the present.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, IntoParams)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[into_params(parameter_in = Query)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 pub struct When {
     /// A moment of the timeline.
     pub at: Option<u64>,

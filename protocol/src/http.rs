@@ -1,14 +1,14 @@
 //! The JSON bodies of the HTTP API.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::xsp::Warning;
 use crate::{Code, Member, Outcome, Role, Status};
 
 /// A room's three secrets.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Keys {
     pub host: String,
     pub edit: String,
@@ -30,7 +30,8 @@ impl std::fmt::Debug for Keys {
 }
 
 /// The answer to `POST /rooms`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NewRoom {
     pub id: String,
     /// Opens the room as its host.
@@ -40,7 +41,8 @@ pub struct NewRoom {
 }
 
 /// The answer to `GET /rooms/{id}`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RoomDetails {
     pub id: String,
     pub title: String,
@@ -61,7 +63,8 @@ pub struct RoomDetails {
 }
 
 /// The body of `POST /rooms/{id}/keys`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Rotation {
     /// Which keys to replace: any of `host`, `edit` and `view`.
@@ -69,13 +72,15 @@ pub struct Rotation {
 }
 
 /// The answer to `POST /rooms/{id}/commands`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Results {
     pub results: Vec<Outcome>,
 }
 
 /// The answer to `GET /rooms/{id}/share`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Sharing {
     /// False when the server listens on loopback alone, so that the links work only on its own machine.
     pub reachable: bool,
@@ -83,7 +88,8 @@ pub struct Sharing {
     pub links: Vec<ShareLink>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ShareLink {
     pub role: Role,
     pub url: String,
@@ -92,7 +98,8 @@ pub struct ShareLink {
 }
 
 /// One item in the answer to `GET /rooms/{id}/addresses` and `GET /classes/{id}/addresses`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NetworkAddress {
     /// As in `http://10.0.0.7:8080`. Give it as `?origin=` to have it in links.
     pub origin: String,
@@ -101,7 +108,8 @@ pub struct NetworkAddress {
 }
 
 /// The answer to `GET /server` and `PUT /server/network`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ServerStatus {
     /// Whether the server has an owner's key. It has none if its operator said where it is reached.
@@ -113,7 +121,8 @@ pub struct ServerStatus {
 }
 
 /// The body of `PUT /server/network`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NetworkAccess {
@@ -122,7 +131,8 @@ pub struct NetworkAccess {
 }
 
 /// One item in the answer to `GET /demos`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Demo {
     pub name: String,
     pub title: String,
@@ -143,7 +153,8 @@ pub struct Samples {
 }
 
 /// An error, as `application/problem+json`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Problem {
     pub title: String,
     pub status: u16,

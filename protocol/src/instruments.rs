@@ -1,12 +1,12 @@
 //! What instruments ask for, and what they are told. Values are in the scene's own units, whatever its `scale`.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::{Code, Id, ObjectKind, Refusal};
 
 /// Something that can be measured: of a mass, of a link, or of the whole scene.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Quantity {
@@ -93,13 +93,14 @@ impl Quantity {
 }
 
 /// One thing to measure.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Probe {
     pub quantity: Quantity,
     /// The mass or link. An energy has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub id: Option<Id>,
 }
 
@@ -126,7 +127,8 @@ impl Probe {
 }
 
 /// All that a connection wants measured. With nothing in it, readings stop.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Measure {
     /// At most 16.
@@ -138,7 +140,8 @@ pub struct Measure {
 }
 
 /// The probes' values at one moment.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Sample {
     /// It changes whenever the clock is set back, as by `back_to_start` or a blow-up.
     pub run: u64,
@@ -148,7 +151,8 @@ pub struct Sample {
     pub values: Vec<Option<f64>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Arrow {
     pub id: Id,
     pub velocity: [f64; 2],
@@ -157,14 +161,16 @@ pub struct Arrow {
 }
 
 /// The forces on one mass from all that it touches.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ContactForce {
     pub id: Id,
     pub normal: [f64; 2],
     pub friction: [f64; 2],
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Readings {
     /// What was asked for, in the order of the values.
     pub probes: Vec<Probe>,

@@ -28,6 +28,7 @@ mod race;
 mod refusal;
 mod scene;
 mod training;
+#[cfg(feature = "typescript")]
 #[doc(hidden)]
 pub mod typescript;
 pub mod xsp;

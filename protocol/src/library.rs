@@ -1,13 +1,13 @@
 //! The scene library, as the HTTP API gives it.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::xsp::Warning;
 
 /// A scene in the library, at its latest version.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LibraryScene {
     pub name: String,
     pub title: String,
@@ -25,7 +25,8 @@ pub struct LibraryScene {
 }
 
 /// The answer to `GET /scenes`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SceneList {
     /// By name.
     pub scenes: Vec<LibraryScene>,
@@ -34,7 +35,8 @@ pub struct SceneList {
 }
 
 /// The answer to `PUT /scenes/{name}`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SavedScene {
     #[serde(flatten)]
     pub scene: LibraryScene,
@@ -44,7 +46,8 @@ pub struct SavedScene {
 }
 
 /// One item in the answer to `GET /scenes/{name}/versions`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LibraryVersion {
     pub version: i64,
     pub etag: String,

@@ -1,12 +1,12 @@
 //! The limits that a server sets on rooms and their members.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::{Code, ObjectKind, Objects, Refusal, Scene};
 
 /// What a server allows. Each is a setting, and a refusal names the setting.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Limits {
     /// Masses in a room.
     pub masses: usize,

@@ -1,17 +1,18 @@
 //! The people and programs in a room, and what they show of themselves.
 
 use serde::{Deserialize, Deserializer, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Code, Id, Refusal};
 
 /// A member's public, lasting name. It is derived from their secret token.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct MemberId(pub String);
 
 /// What a key allows. Each role may do all that the one before it may.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     View,
@@ -40,7 +41,8 @@ impl Role {
 }
 
 /// Someone who is in the room now.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Member {
     pub id: MemberId,
     pub name: String,
@@ -50,7 +52,8 @@ pub struct Member {
 }
 
 /// A place in the world.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Point {
     pub x: f64,
@@ -58,7 +61,8 @@ pub struct Point {
 }
 
 /// The part of the world that a member sees. `x` and `y` are its middle.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct View {
     pub x: f64,
@@ -68,9 +72,10 @@ pub struct View {
 }
 
 /// What a member shows the others. It is never stored. A field left out keeps its value, and `null` clears it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 pub struct Presence {
     #[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")]
     pub cursor: Option<Option<Point>>,
@@ -104,7 +109,8 @@ impl Presence {
 }
 
 /// One member's presence, or the part of it that changed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct MemberPresence {
     pub member: MemberId,
     #[serde(flatten)]
@@ -112,7 +118,8 @@ pub struct MemberPresence {
 }
 
 /// What a member has in hand.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Holding {
     pub member: MemberId,
     /// The masses; none once they have let go.

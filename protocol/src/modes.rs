@@ -1,13 +1,13 @@
 //! Normal modes: the ways in which a scene vibrates about its equilibrium.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Code, Id, Refusal, http};
 
 /// A scene's lowest modes, and the equilibrium that they are about.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Modes {
     /// Lowest first: the unstable ones, then the free ones, then the vibrations. A scene may have fewer than were asked for.
@@ -25,7 +25,8 @@ impl Modes {
 }
 
 /// A small motion in which all masses keep in step.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Mode {
     /// In cycles a time unit. It is 0 unless the mode is a vibration.
@@ -33,7 +34,7 @@ pub struct Mode {
     pub kind: ModeKind,
     /// Of an unstable mode: a small displacement grows as `exp(growth_rate * time)`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub growth_rate: Option<f64>,
     /// The displacement of each mass that can move. The largest has length 1.
     pub shape: Vec<MassVector>,
@@ -54,7 +55,8 @@ impl Mode {
 }
 
 /// Whether a displacement is pulled back (`vibration`), left alone (`free`) or pushed further (`unstable`).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ModeKind {
@@ -64,7 +66,8 @@ pub enum ModeKind {
 }
 
 /// A position or a displacement of one mass.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct MassVector {
     pub id: Id,
@@ -79,7 +82,8 @@ impl MassVector {
 }
 
 /// A way in which the modes simplify the scene.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ModesNote {
     /// For programs, such as `damping_ignored`. Later versions may add more.
@@ -88,7 +92,7 @@ pub struct ModesNote {
     pub message: String,
     /// The objects that it is about, if it is not about the whole scene.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[ts(as = "Option<Vec<Id>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Id>>", optional))]
     pub ids: Vec<Id>,
 }
 
@@ -121,14 +125,15 @@ impl From<Refusal> for ModesRefusal {
 }
 
 /// The body of a refusal to find modes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ModesProblem {
     #[serde(flatten)]
     pub problem: http::Problem,
     /// With `no_equilibrium`, the masses that do not come to rest. With `unsupported`, the parts that cannot be treated.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[ts(as = "Option<Vec<Id>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Id>>", optional))]
     pub ids: Vec<Id>,
 }
 

@@ -1,16 +1,16 @@
 //! Racing: its commands, and what members are told of a race.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::http::NewRoom;
 use crate::{Colour, EntrantPatch, Id, MemberId, Target};
 
 /// Enters a machine for the race, and stands it behind the start. Give either `xsp` or `ids`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 #[non_exhaustive]
 pub struct Enter {
     /// The text of an `.xsp` file, or of a scene in JSON. Its machine is copied, and fitted to this world.
@@ -35,7 +35,8 @@ impl Enter {
 }
 
 /// Takes an entrant out of the race, and deletes its machine.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Withdraw {
@@ -43,7 +44,8 @@ pub struct Withdraw {
 }
 
 /// Sets an entrant's `name`, `colour` or `locked`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ChangeEntrant {
     pub id: Target,
@@ -51,7 +53,8 @@ pub struct ChangeEntrant {
     pub values: EntrantPatch,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RacePhase {
@@ -77,7 +80,8 @@ impl RacePhase {
 }
 
 /// The race that is on, or else the last one. It is the answer to `GET /rooms/{id}/race`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Race {
     pub phase: RacePhase,
@@ -96,14 +100,16 @@ pub struct Race {
 }
 
 /// Two moments of a room's timeline.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct HistorySpan {
     pub from: u64,
     pub to: u64,
 }
 
 /// How one entrant stands in a race.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Standing {
     /// The entrant. It may have been withdrawn since.
@@ -126,7 +132,8 @@ pub struct Standing {
 }
 
 /// The answer to `POST /classes/{id}/race`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct ClassRace {
     #[serde(flatten)]
@@ -143,7 +150,8 @@ impl ClassRace {
 }
 
 /// A room of a class from which no machine was entered.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LeftOut {
     /// What the dashboard calls the room.
     pub name: String,

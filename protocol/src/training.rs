@@ -1,20 +1,20 @@
 //! Training: tuning a creature's muscles for distance, by running copies of it.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Id, Side};
 
 /// The body of `POST /rooms/{id}/training`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-#[ts(optional_fields)]
+#[cfg_attr(feature = "typescript", ts(optional_fields))]
 #[non_exhaustive]
 pub struct NewTraining {
     /// Any of the creature's masses or links. With none, it is the creature that has the scene's first muscle.
     #[serde(default)]
-    #[ts(as = "Option<Vec<Id>>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Id>>", optional))]
     pub ids: Vec<Id>,
     /// Which way it should go: `left` or `right`. If left out, that is the side on which it has more room.
     #[schema(value_type = Option<String>)]
@@ -25,7 +25,8 @@ pub struct NewTraining {
     pub seed: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TrainingState {
@@ -42,7 +43,8 @@ pub enum TrainingState {
 }
 
 /// A room's present or last training. Distances are in the scene's units of length, for one trial.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Training {
@@ -67,7 +69,8 @@ pub struct Training {
     pub message: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TrainingRecord {
     /// Counted from 1.

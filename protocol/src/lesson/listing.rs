@@ -1,7 +1,6 @@
 //! The answers of the routes under `/lessons`.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use super::{Lesson, LessonFile};
@@ -9,7 +8,8 @@ use crate::xsp::Warning;
 use crate::{Kind, Property, Scene, Secret, Value};
 
 /// A lesson that comes with Springroom, or that someone keeps in the library.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct LessonSummary {
     pub name: String,
@@ -39,7 +39,8 @@ impl LessonSummary {
 }
 
 /// The answer to `GET /lessons`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct LessonList {
     /// The first page starts with the bundled lessons. The library's follow, by name.
@@ -55,7 +56,8 @@ impl LessonList {
 }
 
 /// The answer to `PUT /lessons/{name}`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct SavedLesson {
     #[serde(flatten)]
@@ -72,7 +74,8 @@ impl SavedLesson {
 }
 
 /// The answer to `POST /lessons/check`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct CheckedLesson {
     pub lesson: Lesson,
@@ -82,7 +85,8 @@ pub struct CheckedLesson {
 }
 
 /// A hidden value that a question can ask for.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct HiddenAnswer {
     /// As in "Stiffness of Red spring".

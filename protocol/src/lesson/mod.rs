@@ -12,7 +12,6 @@ pub use listing::*;
 pub use outline::*;
 pub use read::{LessonFile, is_lesson};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Role, Scene};
@@ -23,7 +22,8 @@ pub const DEFAULT_TOLERANCE: f64 = 0.02;
 /// A whole lesson, with its answers and hidden values. Pupils get its [`LessonOutline`].
 ///
 /// Deserialising checks nothing, so read what a user sent with [`LessonFile::parse`].
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Lesson {
     #[serde(default)]
@@ -36,12 +36,13 @@ pub struct Lesson {
     pub guide: String,
     /// What pupils may do when a class starts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub rights: Option<Role>,
     pub pages: Vec<LessonPage>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct LessonPage {
     #[serde(default)]
@@ -50,22 +51,23 @@ pub struct LessonPage {
     pub text: String,
     /// Without one, the page keeps the scene of the page before.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub scene: Option<Arc<Scene>>,
     /// Stands in for `scene` in a lesson whose scenes were left out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    #[ts(as = "Option<bool>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub has_scene: bool,
     /// Gives the scene new hidden values when a class starts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub draw: Option<Draw>,
     #[serde(default)]
     pub questions: Vec<Question>,
 }
 
 /// Who shares a newly drawn hidden value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Draw {
@@ -73,7 +75,8 @@ pub enum Draw {
     Room,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Question {
     /// No other question in the lesson has it.
@@ -95,18 +98,19 @@ fn default_tolerance() -> f64 {
 }
 
 /// What a question takes, and how that is marked. One with no right answer is left for the teacher to mark.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum QuestionKind {
     #[non_exhaustive]
     Number {
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         answer: Option<f64>,
         /// In place of `answer`: which of the scene's hidden values it is, from 0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         hidden: Option<usize>,
         /// A share of the answer.
         #[serde(default = "default_tolerance")]
@@ -119,7 +123,7 @@ pub enum QuestionKind {
         options: Vec<String>,
         /// The right option, from 0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
+        #[cfg_attr(feature = "typescript", ts(optional))]
         answer: Option<usize>,
     },
     Text,

@@ -2,7 +2,6 @@
 //! can never grow.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use super::{
     Delta, Id, Mass, MassEdit, MassPatch, ObjectIds, Objects, PropertyValues, Scene, SceneError, SettingsPatch, Spring,
@@ -10,7 +9,8 @@ use super::{
 };
 
 /// One edit of a scene's masses, springs or settings, with every value resolved. See [`Delta`] for objects of any kind.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Change {
     Add {

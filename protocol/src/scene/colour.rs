@@ -3,7 +3,6 @@
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use ts_rs::TS;
 
 const HUES: [u32; 12] = [
     0xe5484d, 0x3e7bfa, 0x2fa86b, 0xf2a20c, 0x9b5de5, 0x12b5cb, 0xf0689f, 0x8db52a, 0xf26b21, 0x5b5bd6, 0xa9744f,
@@ -11,8 +10,8 @@ const HUES: [u32; 12] = [
 ];
 
 /// Red, green and blue, written as six hexadecimal digits with no `#`, which would start a comment in a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, TS)]
-#[ts(type = "string")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Colour(u32);
 
 impl Colour {

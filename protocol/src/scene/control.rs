@@ -4,7 +4,6 @@
 //! that property, so undo, history and files need nothing more.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 
 use super::Kind::{Flag, Number, Text};
@@ -70,7 +69,8 @@ properties! {
 }
 
 /// What a control is set to.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(untagged, expecting = "a control's value must be a number, or true or false")]
 #[non_exhaustive]
 pub enum ControlValue {

@@ -47,7 +47,8 @@ impl Field for Option<Colour> {
 macro_rules! choices {
     ($($(#[$attribute:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal,)* })*) => {$(
         $(#[$attribute])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[non_exhaustive]
         pub enum $name {
             $($(#[$note])* #[serde(rename = $word)] $variant,)*
@@ -103,7 +104,8 @@ macro_rules! properties {
         } $(with $parts:ident / $parts_patch:ident)?
     ) => {
         $(#[$attribute])*
-        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[serde(default)]
         pub struct $name {
             $(pub $id: $crate::Id, $(pub $reference: $ids,)*)?
@@ -127,8 +129,8 @@ macro_rules! properties {
         }
 
         #[doc = concat!("New values for some properties of [`", stringify!($name), "`].")]
-        #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, ts_rs::TS)]
-        #[ts(optional_fields)]
+        #[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
         pub struct $patch {
             $(#[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
             $(#[serde(flatten)] pub parts: $crate::Sparse<$parts_patch>,)?

@@ -18,7 +18,8 @@ macro_rules! object_kinds {
         use $crate::scene::legacy::StoredSettings;
 
         /// A kind of object.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum ObjectKind {
@@ -54,6 +55,7 @@ macro_rules! object_kinds {
             }
 
             /// Shows `visitor` the patch type of each kind.
+            #[cfg(feature = "typescript")]
             pub(crate) fn visit_patch_types(visitor: &mut impl ts_rs::TypeVisitor) {
                 $(visitor.visit::<$patch>();)*
             }
@@ -73,7 +75,8 @@ macro_rules! object_kinds {
             $crate::scene::schema::schemas! { $kind, $patch }
 
             #[doc = concat!(" New values for one ", stringify!($one), ".")]
-            #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+            #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+            #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
             pub struct $edit {
                 pub id: Id,
                 #[serde(flatten)]
@@ -88,7 +91,8 @@ macro_rules! object_kinds {
         )*
 
         /// Objects of any kinds, in a list for each.
-        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[non_exhaustive]
         pub struct Objects {
             $($(#[$omit])? pub $list: Vec<$kind>,)*
@@ -106,7 +110,8 @@ macro_rules! object_kinds {
         }
 
         /// The ids of objects of any kinds, in a list for each.
-        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[non_exhaustive]
         pub struct ObjectIds {
             $($(#[$omit])? pub $list: Vec<Id>,)*
@@ -124,7 +129,8 @@ macro_rules! object_kinds {
 
         /// One edit of a scene, with every value resolved. The journal and undo hold these. It is the general form of
         /// [`Change`](crate::Change), and has the same JSON where that has any.
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[serde(tag = "type", rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Delta {
@@ -252,13 +258,14 @@ macro_rules! object_kinds {
         }
 
         /// A scene as JSON has it. The lists are fields of their own, since serde would buffer a flattened [`Objects`].
-        #[derive(Deserialize, TS)]
+        #[derive(Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         pub(super) struct UncheckedScene {
-            #[ts(as = "Settings")]
+            #[cfg_attr(feature = "typescript", ts(as = "Settings"))]
             settings: StoredSettings,
             $($(#[$omit])? $list: Vec<$kind>,)*
             #[serde(default)]
-            #[ts(skip)]
+            #[cfg_attr(feature = "typescript", ts(skip))]
             warm_starts: Vec<WarmStart>,
         }
 

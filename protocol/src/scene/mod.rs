@@ -52,13 +52,13 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 pub use skin::*;
 pub use sparse::Sparse;
-use ts_rs::TS;
 use utoipa::ToSchema;
 pub use values::PropertyValues;
 pub use warm_start::WarmStart;
 
 /// Names an object. All kinds share one series, and a room never gives an id twice.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Id(pub u64);
 
 impl fmt::Display for Id {
@@ -102,9 +102,10 @@ impl SceneError {
 
 /// Objects and settings. Every value is in range, every reference resolves, and the objects of each kind stand in the
 /// order of their ids, which is also their order in files, in frames and in the solver's sums.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(try_from = "UncheckedScene")]
-#[ts(as = "UncheckedScene")]
+#[cfg_attr(feature = "typescript", ts(as = "UncheckedScene"))]
 pub struct Scene {
     settings: Settings,
     objects: Collections,

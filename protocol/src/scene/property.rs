@@ -4,12 +4,12 @@
 use std::fmt;
 
 use serde::Serialize;
-use ts_rs::TS;
 
 use super::{Colour, Id, ObjectKind};
 
 /// The description of one property.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Property {
     /// Its name in JSON, in files and in messages.
@@ -20,7 +20,7 @@ pub struct Property {
     pub kind: Kind,
     /// The name of the flag that hides its value from everyone but hosts, if it can be hidden.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub hidden_by: Option<&'static str>,
     /// Only a host can set it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -36,7 +36,7 @@ pub struct Property {
     pub placement: bool,
     /// For a setting: the property of new objects that starts with its value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub template_for: Option<TemplateFor>,
     /// A setting that the first release lacks. Its clients may refuse a patch with it, so `changed` events leave it out.
     #[serde(skip)]
@@ -44,7 +44,8 @@ pub struct Property {
 }
 
 /// A property of one kind of object.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TemplateFor {
     pub kind: ObjectKind,
@@ -99,7 +100,8 @@ impl Property {
 }
 
 /// The values that a property takes.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -120,7 +122,8 @@ pub enum Kind {
 }
 
 /// The finite numbers that a property takes.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Range {
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -138,7 +141,8 @@ pub struct Range {
 }
 
 /// An SI unit. A scene's masses are in kilograms and its times in seconds, so only lengths need converting.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Si {
     pub symbol: &'static str,
     /// The power of length in it. A scene's value is the SI value times its `scale` to this power.

@@ -5,14 +5,12 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use ts_rs::{Config, TS, TypeVisitor};
-
 use super::Patch;
 
 /// A table of properties, or a patch of one.
 pub trait SparseFields: Clone + Default + PartialEq + 'static {
     /// What is written of it: only the values that differ from the defaults.
-    type Written: TS + Serialize + for<'de> Deserialize<'de>;
+    type Written: Serialize + for<'de> Deserialize<'de>;
 
     fn blank() -> &'static Self;
     fn written(&self) -> Self::Written;
@@ -98,23 +96,24 @@ impl<'de, T: SparseFields> Deserialize<'de> for Sparse<T> {
     }
 }
 
-impl<T: SparseFields> TS for Sparse<T> {
+#[cfg(feature = "typescript")]
+impl<T: SparseFields<Written: ts_rs::TS>> ts_rs::TS for Sparse<T> {
     type WithoutGenerics = Self;
     type OptionInnerType = Self;
 
-    fn name(config: &Config) -> String {
+    fn name(config: &ts_rs::Config) -> String {
         T::Written::name(config)
     }
 
-    fn inline(config: &Config) -> String {
+    fn inline(config: &ts_rs::Config) -> String {
         T::Written::inline(config)
     }
 
-    fn inline_flattened(config: &Config) -> String {
+    fn inline_flattened(config: &ts_rs::Config) -> String {
         T::Written::inline_flattened(config)
     }
 
-    fn visit_dependencies(visitor: &mut impl TypeVisitor) {
+    fn visit_dependencies(visitor: &mut impl ts_rs::TypeVisitor) {
         T::Written::visit_dependencies(visitor);
     }
 }

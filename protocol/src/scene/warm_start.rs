@@ -4,12 +4,12 @@
 //! only a first guess, so any list is valid, and an entry that names nothing is ignored.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use super::{Id, Scene};
 
 /// The force of one rod, motor or contact.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[doc(hidden)]
 pub struct WarmStart {
     /// The rod, the motor's hinge, or the mass that touches something.

@@ -28,7 +28,6 @@ use std::fmt;
 
 pub use decode::decode;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use utoipa::ToSchema;
 pub use write::write;
 
@@ -74,7 +73,8 @@ impl File {
 }
 
 /// Something that the reader passed over.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Warning {
     pub line: usize,
     /// Starts with "line N: ".
