@@ -45,7 +45,7 @@ use tokio::time::{sleep, timeout};
 use crate::cluster::RoomLocator;
 use crate::config::Config;
 use crate::rooms::{Rooms, new_room};
-use crate::runtime::{off_thread, unix_millis};
+use crate::runtime::{detach, off_thread, unix_millis};
 use crate::security::rate_limit::{AddressRate, AnswerRate};
 use crate::security::secret;
 use crate::store::{Addition, Blob, ClassWrite, PagesWrite, Payer, Store, receipts};
@@ -160,7 +160,7 @@ impl Classes {
         self.refresh(&cached, stored).await?;
         if is_new {
             let held = cached.clone();
-            tokio::spawn(sleep(LINGER).map(|()| drop(held)));
+            detach(sleep(LINGER).map(|()| drop(held)));
         }
         Ok(cached)
     }

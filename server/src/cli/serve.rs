@@ -22,7 +22,7 @@ use super::security::SecurityFlags;
 use super::storage::Storage;
 use super::{CliResult, print};
 use crate::config::{Config, Origin};
-use crate::runtime::IDLE_THREAD;
+use crate::runtime::{IDLE_THREAD, detach};
 use crate::server::Server;
 use crate::store::{OpenError, Retention, Store};
 
@@ -172,7 +172,7 @@ impl Serve {
         self.announce(&entrance, room.as_deref(), &place, server.network_origin())?;
         if self.open {
             let link = entrance.link(room.as_deref());
-            tokio::spawn(async move { browser::open(&link).await.inspect_err(|error| tracing::warn!("{error}")) });
+            detach(async move { browser::open(&link).await.inspect_err(|error| tracing::warn!("{error}")) });
         }
         server.serve(stop).await;
         Ok(())

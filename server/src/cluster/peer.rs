@@ -17,6 +17,7 @@ use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
 
 use super::auth::NodeAuth;
+use crate::runtime::detach;
 use crate::store::Node;
 
 pub const GREETING_PATH: &str = "/node/greet";
@@ -85,7 +86,7 @@ impl Peer {
         // otherwise skip frames.
         socket2::SockRef::from(&stream).set_recv_buffer_size(32 << 10)?;
         let (sender, connection) = handshake(TokioIo::new(stream)).await?;
-        tokio::spawn(self.lease_expired.clone().run_until_cancelled_owned(connection.with_upgrades()));
+        detach(self.lease_expired.clone().run_until_cancelled_owned(connection.with_upgrades()));
         Ok(sender)
     }
 }
@@ -103,7 +104,7 @@ impl PeerConnection {
         request.headers_mut().insert(AUTH_HEADER, HeaderValue::try_from(signed).expect("a signature is plain ASCII"));
         let response = sender.send_request(request).await.map_err(|_| interrupted())?;
         // The connection is free again once the answer has been read.
-        tokio::spawn(async move {
+        detach(async move {
             if sender.ready().await.is_ok() {
                 let mut idle = peer.idle.lock();
                 idle.truncate(MOST_IDLE - 1);

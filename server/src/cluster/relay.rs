@@ -14,6 +14,7 @@ use hyper_util::rt::TokioIo;
 use springroom_protocol::Refusal;
 
 use super::location::RemoteNode;
+use crate::runtime::detach;
 
 impl RemoteNode {
     /// Sends `request` on behalf of `client`. A relayed WebSocket or event stream ends when `stopping` completes.
@@ -28,7 +29,7 @@ impl RemoteNode {
         let mut response = self.connection.send(&self.cluster.auth, request, client).await?;
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
             let tunnel = tunnel(near, upgrade::on(&mut response));
-            tokio::spawn(async move {
+            detach(async move {
                 tokio::select! {
                     _ = tunnel => {}
                     () = lease_expired.cancelled() => {}

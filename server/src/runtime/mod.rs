@@ -8,7 +8,7 @@ mod tasks;
 pub mod upload_memory;
 pub mod workers;
 
-pub use tasks::{IDLE_THREAD, TaskGroup, at_low_priority, join_task, off_thread};
+pub use tasks::{IDLE_THREAD, TaskGroup, at_low_priority, detach, off_thread};
 
 /// The wall-clock time, in milliseconds since 1970.
 pub fn unix_millis() -> i64 {

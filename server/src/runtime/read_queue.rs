@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 
 use tokio::sync::{Mutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 
-use super::join_task;
+use super::tasks::on_own_task;
 
 /// A scene that takes up to this many bytes in the store, which is some thousands of objects, needs no turn.
 const SMALL_SCENE: u64 = 128 << 10;
@@ -65,7 +65,7 @@ impl ReadTurn {
     /// `work` may run as a task of its own, which has none of the caller's task-local values.
     pub async fn cover<F: Future<Output: Send> + Send + 'static>(&self, work: F) -> F::Output {
         let Some(held) = self.0.clone() else { return work.await };
-        join_task(tokio::spawn(async move { (work.await, held) })).await.0
+        on_own_task(async move { (work.await, held) }).await.0
     }
 }
 

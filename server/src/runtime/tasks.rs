@@ -1,8 +1,13 @@
 //! Spawning tasks, and shutting them down in order.
+//!
+//! Tasks and their results are boxed, because tokio's code for a task is compiled up to four times for each type.
 
+use std::any::Any;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use futures_util::FutureExt;
+use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -19,18 +24,18 @@ pub struct TaskGroup {
 
 impl TaskGroup {
     /// Starts a task that the server waits for.
-    pub fn spawn<F: Future<Output: Send> + Send + 'static>(&self, task: F) -> JoinHandle<F::Output> {
-        self.tasks.spawn(task)
+    pub fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
+        self.tasks.spawn(task.boxed())
     }
 
     /// Starts a task that is dropped when the server stops.
-    pub fn spawn_until_stop(&self, task: impl Future<Output: Send> + Send + 'static) {
-        self.spawn(self.stop.clone().run_until_cancelled_owned(task));
+    pub fn spawn_until_stop(&self, task: impl Future + Send + 'static) {
+        self.spawn(self.stop.clone().run_until_cancelled_owned(task.map(drop).boxed()).map(drop));
     }
 
     /// Awaits `work` on a task of its own, so that it is not left half done if the caller is dropped.
-    pub async fn run_to_completion<F: Future<Output: Send> + Send + 'static>(&self, work: F) -> F::Output {
-        join_task(self.spawn(work)).await
+    pub async fn run_to_completion<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> T {
+        unboxed(join_task(self.spawn(work.map(boxed))).await)
     }
 
     pub fn is_stopping(&self) -> bool {
@@ -53,9 +58,35 @@ impl TaskGroup {
     }
 }
 
+/// A task's result, whatever its type.
+type AnyOutput = Box<dyn Any + Send>;
+
+fn boxed(output: impl Send + 'static) -> AnyOutput {
+    Box::new(output)
+}
+
+fn unboxed<T: 'static>(output: AnyOutput) -> T {
+    *output.downcast().expect("it was boxed as this type")
+}
+
+/// Starts a task that nobody waits for.
+pub fn detach(task: impl Future + Send + 'static) {
+    tokio::spawn(task.map(drop).boxed());
+}
+
+/// Awaits `work` on a task of its own, which goes on if the caller is dropped.
+pub async fn on_own_task<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> T {
+    unboxed(join_task(tokio::spawn(work.map(boxed).boxed())).await)
+}
+
+async fn run_blocking<T: Send + 'static>(runtime: &Handle, work: impl FnOnce() -> T + Send + 'static) -> T {
+    let work: Box<dyn FnOnce() -> AnyOutput + Send> = Box::new(|| boxed(work()));
+    unboxed(join_task(runtime.spawn_blocking(work)).await)
+}
+
 /// Runs `work` on the blocking pool, where it cannot hold up the I/O threads. A panic in it resumes in the caller.
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    join_task(tokio::task::spawn_blocking(work)).await
+    run_blocking(&Handle::current(), work).await
 }
 
 /// Runs `work` on a low-priority thread, on systems that have thread priorities.
@@ -74,11 +105,11 @@ pub async fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send 
             .build();
         built.expect("a runtime with no drivers needs nothing of the system")
     });
-    join_task(LOW_PRIORITY.spawn_blocking(work)).await
+    run_blocking(LOW_PRIORITY.handle(), work).await
 }
 
 /// Awaits a task's result. A panic in it resumes in the caller.
-pub async fn join_task<T>(task: JoinHandle<T>) -> T {
+async fn join_task<T>(task: JoinHandle<T>) -> T {
     match task.await.map_err(tokio::task::JoinError::try_into_panic) {
         Ok(value) => value,
         Err(Ok(panic)) => std::panic::resume_unwind(panic),

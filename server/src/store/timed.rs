@@ -14,6 +14,7 @@ use sqlx_core::any::AnyConnectionBackend;
 use tokio::time::timeout;
 
 use super::pool::Answers;
+use crate::runtime::detach;
 
 /// How long the database may take to answer.
 #[derive(Debug, Clone, Copy)]
@@ -113,7 +114,7 @@ impl Drop for TimedConnection {
     fn drop(&mut self) {
         let Self { timeouts, in_transaction, is_silent, .. } = *self;
         let Some(mut connection) = self.connection.take() else { return };
-        tokio::spawn(async move {
+        detach(async move {
             if is_silent || (in_transaction && within(timeouts.ping, connection.execute("ROLLBACK")).await.is_err()) {
                 drop(connection.detach());
             } else {

@@ -9,6 +9,7 @@ use springroom_protocol::AnswerNews;
 use tokio::sync::watch;
 
 use crate::classes::{CachedClass, Classes, Enrolment, Person};
+use crate::runtime::detach;
 use crate::store::{AnswerVersions, PupilState, StoreError};
 
 #[derive(Default)]
@@ -93,7 +94,7 @@ impl Classes {
             self.tell_pupils(cached).await;
             // It only decides when the pupil counts as idle, which is not worth their wait.
             let (store, class) = (self.store.clone(), cached.id.clone());
-            tokio::spawn(async move { store.note_connection(&class, pupil).await });
+            detach(async move { store.note_connection(&class, pupil).await });
         }
         Some(AnswerFeed(receiver))
     }

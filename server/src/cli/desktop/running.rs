@@ -18,6 +18,7 @@ use tempfile::NamedTempFile;
 use tokio::net::TcpStream;
 
 use crate::config::Origin;
+use crate::runtime::detach;
 
 const FILE: &str = "springroom.running";
 
@@ -75,7 +76,7 @@ impl Entrance {
         let address = self.origin.trim_start_matches("http://");
         let stream = TokioIo::new(TcpStream::connect(address).await?);
         let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await?;
-        tokio::spawn(connection);
+        detach(connection);
         let request =
             Request::post("/api/v1/rooms").header(HOST, address).body(Body::from(serde_json::to_vec(scene)?))?;
         let (head, body) = sender.send_request(request).await?.into_parts();
