@@ -1,6 +1,7 @@
 // What buttons and keys do. Toolbars, the menu, the keyboard and the help sheet all read these tables. The Construct
 // tool's keys are in construct-actions.js, and each panel makes the action that opens it.
 
+import { samplesOf } from "../scene/derived.js";
 import { idsOf } from "../scene/scene.js";
 import { STARTER } from "../scene/xsp.js";
 import { TOOLS } from "../tools/registry.js";
@@ -135,7 +136,7 @@ export const ACTIONS = {
     needs: "view",
     run(editor) {
       editor.tools.use("select");
-      editor.select(idsOf(editor.scene.all()));
+      editor.selectObjects(editor.scene.all());
     },
   },
   copy: { label: "Copy", keys: ["Ctrl+C"], native: true, needs: "view", when: anything, run: copy },
@@ -147,7 +148,7 @@ export const ACTIONS = {
     icon: "bin",
     keys: ["Delete", "Backspace"],
     when: anything,
-    run: (editor) => editor.run({ type: "delete", ids: [...editor.selection] }),
+    run: (editor) => editor.run({ type: "delete", ids: idsOf(editor.selection.objects) }),
   },
   connect: {
     label: "Connect",
@@ -214,7 +215,8 @@ export const ACTIONS = {
   },
   reverse: {
     label: "Reverse direction",
-    when: (editor) => editor.selectedSprings.some(({ parts }) => parts.one_way || parts.kind === "seek"),
+    when: (editor) =>
+      samplesOf(editor.scene, editor.selectedSprings).some(({ parts }) => parts.one_way || parts.kind === "seek"),
     run: reverse,
   },
   setCentre: {

@@ -3,8 +3,9 @@
 import { radiusOf } from "../scene/geometry.js";
 import { propertiesOf } from "../scene/kinds.js";
 import { isLocked } from "../scene/locks.js";
-import { massAt } from "../scene/picking.js";
+import { massAt, nearestMass } from "../scene/picking.js";
 import { isSolid } from "../scene/solids.js";
+import { springsOn } from "../scene/structure.js";
 import { placeInside } from "../scene/walls.js";
 
 /** @import { Command, HingePatch, Id, MassPatch, Move, ObjectKind, Point, SkinPatch, SpringPatch, Target } from "../protocol/types.js" */
@@ -97,8 +98,12 @@ export class Builder {
    */
   endAt(pointer, except) {
     return (
-      massAt(this.#editor.scene.masses.values(), pointer, pointer.reach, { except }) ??
-      massAt(this.pendingMasses, pointer, pointer.reach, { except })
+      massAt(this.#editor.scene, pointer, pointer.reach, { skips: (mass) => mass === except }) ??
+      nearestMass(
+        this.pendingMasses.filter((mass) => mass !== except),
+        pointer,
+        pointer.reach,
+      )
     );
   }
 
@@ -149,7 +154,9 @@ export class Builder {
     const between = springs.filter(({ from, to }) => !fresh.has(from) && !fresh.has(to));
     if (between.length === 0) return springs;
     const joined = new Set([...this.unconfirmed].flatMap((plan) => plan.springs.map(pairOf)));
-    for (const { a, b, parts } of this.#editor.scene.springs.values()) if (!parts.broken) joined.add(pair(a, b));
+    const { scene } = this.#editor;
+    const starts = between.flatMap(({ from }) => scene.masses.get(from.id ?? 0) ?? []);
+    for (const { a, b, parts } of springsOn(scene, starts)) if (!parts.broken) joined.add(pair(a, b));
     const stacked = between.filter((spring) => joined.has(pairOf(spring)));
     if (stacked.length === 0) return springs;
     const run = () => this.buildAndSelect({ masses: [], springs: stacked, rods, stacks: true });

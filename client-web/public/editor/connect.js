@@ -1,6 +1,7 @@
 // The Connect action, which joins the selected masses into one firm body.
 
 import { discOf, distance } from "../scene/geometry.js";
+import { springsOn } from "../scene/structure.js";
 
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Notifier, RoomState, Selecting, ToolState } from "./interfaces.js" */
@@ -46,7 +47,7 @@ export function connect(editor) {
   if (masses.length > MAX_TO_CONNECT) return editor.notify(`Connect at most ${MAX_TO_CONNECT} masses at a time.`);
   /** @type {(a: number, b: number) => string} */
   const nameOf = (a, b) => (a < b ? `${a} ${b}` : `${b} ${a}`);
-  const joined = new Set([...editor.scene.springs.values()].map(({ a, b }) => nameOf(a, b)));
+  const joined = new Set(springsOn(editor.scene, masses).map(({ a, b }) => nameOf(a, b)));
   const springs = [];
   for (const [i, j] of pairsToConnect(masses.map(discOf))) {
     const name = nameOf(masses[i].id, masses[j].id);

@@ -34,7 +34,7 @@ function byValue(objects, valueFor) {
  */
 async function send(editor, label, values, commands) {
   if (commands.length === 0 || !(await editor.runAll(commands))) return;
-  const ends = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [];
+  const ends = values.length > 0 ? [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b))) : [];
   if (ends.length > 0) editor.notify(`${label} is now ${[...new Set(ends.map(formatNumber))].join(" to ")}.`);
 }
 

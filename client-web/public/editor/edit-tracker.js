@@ -2,7 +2,7 @@
 
 import { sentence } from "../common/text.js";
 import { MOOT, OVERTAKEN } from "../room/outbox.js";
-import { isStep, isUndoable } from "../room/pending-undo.js";
+import { isOfDrag, isStep, isUndoable } from "../room/pending-undo.js";
 
 /** @import { Command, Outcome } from "../protocol/types.js" */
 /** @import { Answer } from "../room/outbox.js" */
@@ -20,6 +20,8 @@ export class EditTracker {
 
   #editor;
   #requests = 0;
+  /** @type {Promise<unknown> | undefined} An edit that is too large for the socket. Later ones must not overtake it. */
+  #large;
 
   /** @param {RoomState & Commands & Notifier & Network} editor */
   constructor(editor) {
@@ -42,7 +44,18 @@ export class EditTracker {
       this.#editor.notify("Your last edit is still on its way. Try again once it is saved.");
       return null;
     }
-    return this.#follow(command, this.#editor.connection.command(command, gesture));
+    const editor = this.#editor;
+    const { connection } = editor;
+    // A drag can only go by the socket, and a visitor's copy has nothing else.
+    const mayPost = !isOfDrag(command) && !editor.address.copy;
+    while (mayPost && this.#large) await this.track(this.#large);
+    if (!mayPost || connection.fits(command)) return this.#follow(command, connection.command(command, gesture));
+    const sending = editor.load(import("./large-edits.js"), ({ sendLarge }) => sendLarge(editor, command));
+    const answering = sending.then((answer) => answer ?? MOOT);
+    this.#large = answering.finally(() => {
+      this.#large = undefined;
+    });
+    return this.track(this.#follow(command, answering));
   }
 
   /**

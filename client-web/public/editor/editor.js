@@ -6,18 +6,18 @@ import { explain } from "../common/text.js";
 import { MAX_SHOWN_SELECTION } from "../protocol/limits.js";
 import { PresenceSender } from "../room/presence.js";
 import { isAtLeast } from "../room/roles.js";
-import { perKind } from "../scene/kinds.js";
-import { isEdit, isSnapshot, lookUp } from "../scene/scene.js";
+import { idsOf, isEdit, isSnapshot } from "../scene/scene.js";
 import { Toolbox } from "../tools/toolbox.js";
 import { loadStyle } from "../ui/dom.js";
 import { Builder } from "./builder.js";
 import { EditTracker } from "./edit-tracker.js";
 import { HeldMasses } from "./held-masses.js";
 import { keepInside } from "./keep-inside.js";
+import { Selection } from "./selection.js";
 import { Viewpoint } from "./viewpoint.js";
 
 /** @import { Address } from "../protocol/http.js" */
-/** @import { Command, Event, Id, ObjectKind, Outcome, Point, Role } from "../protocol/types.js" */
+/** @import { Command, Event, Id, Outcome, Point, Role } from "../protocol/types.js" */
 /** @import { Connection } from "../room/connection.js" */
 /** @import { Room } from "../room/room.js" */
 /** @import { SceneObject } from "../scene/scene.js" */
@@ -35,9 +35,6 @@ import { Viewpoint } from "./viewpoint.js";
  * @implements {ToolState}
  */
 export class Editor {
-  /** @type {Set<Id>} */
-  selection = new Set();
-  selected = /** @type {Selecting["selected"]} */ (perKind(() => []));
   /** @type {Overlay} */
   overlay = {};
   /** @type {Point | null} */
@@ -69,6 +66,7 @@ export class Editor {
     this.connection = connection;
     this.room = room;
     this.scene = room.scene;
+    this.selection = new Selection(this.scene, []);
     this.presence = new PresenceSender(connection);
     room.applied.on((event) => this.#react(event));
     connection.changed.on(() => this.changed.emit());
@@ -105,6 +103,10 @@ export class Editor {
     return this.edits.unanswered + (this.held.releasing ? 1 : 0);
   }
 
+  get selected() {
+    return this.selection.byKind;
+  }
+
   get selectedMasses() {
     return this.selected.mass;
   }
@@ -114,8 +116,7 @@ export class Editor {
   }
 
   get involvedMasses() {
-    const objects = Object.values(this.selected).flat();
-    return [...new Set(objects.flatMap((object) => this.scene.massesOf(object)))];
+    return this.selection.involvedMasses;
   }
 
   refresh() {
@@ -125,19 +126,22 @@ export class Editor {
 
   /** @param {Iterable<Id>} ids */
   select(ids) {
-    this.selection = new Set([...ids].filter((id) => this.scene.has(id)));
-    /** @type {(kind: ObjectKind) => Map<Id, SceneObject>} */
-    const objectsOf = (kind) => this.scene.objects[kind];
-    this.selected = /** @type {Selecting["selected"]} */ (perKind((kind) => lookUp(objectsOf(kind), this.selection)));
-    this.presence.show({ selection: [...this.selection].slice(0, MAX_SHOWN_SELECTION) });
+    this.selectObjects([...new Set(ids)].map((id) => this.scene.get(id)).filter((object) => object !== undefined));
+  }
+
+  /** @param {SceneObject[]} objects */
+  selectObjects(objects) {
+    this.selection = new Selection(this.scene, objects);
+    this.presence.show({ selection: idsOf(objects.slice(0, MAX_SHOWN_SELECTION)) });
     this.refresh();
   }
 
   /** @param {Id} id */
   toggle(id) {
-    const ids = new Set(this.selection);
-    if (!ids.delete(id)) ids.add(id);
-    this.select(ids);
+    const object = this.scene.get(id);
+    const { objects } = this.selection;
+    if (object)
+      this.selectObjects(objects.includes(object) ? objects.filter((it) => it !== object) : objects.concat(object));
   }
 
   /** @param {Overlay} overlay */
@@ -224,7 +228,7 @@ export class Editor {
     this.held.show();
     if (event.type === "overruled") this.notify(`${this.room.nameOf(event.by)} changed the ${event.label} after you.`);
     const removes = isEdit(event) && event.changes.some((change) => change.type === "remove");
-    if (removes || isSnapshot(event)) this.select(this.selection);
+    if (removes || isSnapshot(event)) this.selectObjects(this.scene.remaining(this.selection.objects));
     this.refresh();
   }
 }

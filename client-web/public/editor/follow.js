@@ -2,7 +2,8 @@
 
 import { worldBox } from "../canvas/draw-scene.js";
 import { clamp } from "../common/numbers.js";
-import { boxAround, discOf, middleOf } from "../scene/geometry.js";
+import { perRevision } from "../scene/derived.js";
+import { boxAroundMasses, middleOf } from "../scene/geometry.js";
 import { idsOf, lookUp } from "../scene/scene.js";
 import { structureOf } from "../scene/structure.js";
 
@@ -45,7 +46,8 @@ export function followerOf(editor) {
  */
 export function followSelection(editor) {
   const ids = idsOf(structureOf(editor.scene, editor.involvedMasses));
-  followerOf(editor).follow(() => lookUp(editor.scene.masses, ids));
+  const masses = perRevision((scene) => lookUp(scene.masses, ids));
+  followerOf(editor).follow(() => masses(editor.scene));
 }
 
 class Follower {
@@ -115,7 +117,7 @@ class Follower {
   /** @param {number} now */
   #advance(now) {
     const { camera, tools, room, selection, viewpoint } = this.#editor;
-    const box = boxAround([...(this.#subject?.() ?? [])].map(discOf));
+    const box = boxAroundMasses(this.#subject?.() ?? []);
     const last = this.#last;
     // The world must not move under a drag, nor while someone edits.
     const isHeld = tools.gesture || (!room.status.running && selection.size > 0);

@@ -12,7 +12,7 @@ import type { Connection } from "../room/connection.js";
 import type { PresenceSender } from "../room/presence.js";
 import type { Room } from "../room/room.js";
 import type { Box } from "../scene/geometry.js";
-import type { Mass, ObjectOf, SceneMirror, Spring } from "../scene/scene.js";
+import type { Mass, ObjectOf, SceneMirror, SceneObject, Spring } from "../scene/scene.js";
 import type { NoteLayer } from "../tools/note-layer.js";
 import type { Toolbox } from "../tools/toolbox.js";
 import type { Notice } from "../ui/notices.js";
@@ -20,6 +20,7 @@ import type { Action } from "./actions.js";
 import type { Builder, BuildPlan, SpringEnd } from "./builder.js";
 import type { EditTracker } from "./edit-tracker.js";
 import type { HeldMasses } from "./held-masses.js";
+import type { Selection } from "./selection.js";
 import type { Viewpoint } from "./viewpoint.js";
 
 /** Reads the room, its scene, and what this member may do there. */
@@ -62,13 +63,15 @@ export interface Notifier {
 
 /** Reads and changes what this member has selected. */
 export interface Selecting {
-  readonly selection: Set<Id>;
+  readonly selection: Selection;
   readonly selected: { [K in ObjectKind]: ObjectOf<K>[] };
   readonly selectedMasses: Mass[];
   readonly selectedSprings: Spring[];
   /** The selected masses, and those that the other selected objects refer to. */
   readonly involvedMasses: Mass[];
   select(ids: Iterable<Id>): void;
+  /** Quicker for many. They must be in the scene, and none may come twice. */
+  selectObjects(objects: SceneObject[]): void;
   toggle(id: Id): void;
 }
 

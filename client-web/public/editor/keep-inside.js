@@ -18,11 +18,13 @@ import { allowedMoves, isInside, limitMove } from "../scene/walls.js";
  */
 export function keepInside(editor, command) {
   if (command.type !== "change_masses") return command;
+  if (!("x" in command || "y" in command || command.fixed === false)) return command;
   const { settings, masses } = editor.scene;
   /** @type {Command[]} */
   const commands = [command];
   for (const mass of lookUp(masses, /** @type {Id[]} */ (command.ids))) {
-    const after = { ...mass, ...command };
+    const { x = mass.x, y = mass.y, fixed = mass.fixed } = command;
+    const after = { x, y, fixed, mass: command.mass ?? mass.mass };
     if (after.fixed) continue;
     const radius = mass.parts.radius ?? radiusOf(after);
     const inside = limitMove(allowedMoves(settings, [{ x: 0, y: 0, radius }], 0), after);

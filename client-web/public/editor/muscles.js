@@ -1,15 +1,17 @@
 // Muscles, and what a creature that has them needs in order to walk.
 
 import { KINDS, SPRING_PROPERTIES } from "../protocol/tables.js";
+import { perRevision } from "../scene/derived.js";
 import { isLocked } from "../scene/locks.js";
-import { musclesOf } from "../scene/parts.js";
+import { hasOwnWave, musclesOf } from "../scene/parts.js";
 import { idsOf } from "../scene/scene.js";
 import { isSolid } from "../scene/solids.js";
 import { structureOf } from "../scene/structure.js";
 
 /** @import { Command } from "../protocol/types.js" */
-/** @import { Mass, SceneMirror, Spring } from "../scene/scene.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Commands, Notifier, RoomState, Selecting } from "./interfaces.js" */
+/** @import { Selection } from "./selection.js" */
 
 /** How much of the wave a new muscle follows. */
 const NEW_MUSCLE = 0.5;
@@ -21,14 +23,8 @@ const KEPT_IN_A_CYCLE = 0.17;
 const GRIPPING = 1;
 const DAMPING = { forEachStiffness: 0.1, most: 5 };
 
-/** @param {Spring} spring */
-export const hasOwnWave = ({ parts }) => parts.own_speed !== null;
-
-/**
- * The muscles of the creature that is selected, in whole or in part. With no such creature, it is the scene's first.
- * @param {RoomState & Selecting} editor
- */
-export function creatureInHand({ scene, involvedMasses }) {
+/** The muscles of the creature that is selected, in whole or in part. With no such creature, it is the scene's first. */
+export const creatureInHand = perRevision((scene, /** @type {Selection} */ selection) => {
   const muscles = musclesOf(scene);
   /** @param {Mass[]} masses */
   const musclesAround = (masses) => {
@@ -36,20 +32,17 @@ export function creatureInHand({ scene, involvedMasses }) {
     const body = new Set(free && structureOf(scene, [free]).filter(({ fixed }) => !fixed));
     return muscles.filter(({ from, to }) => body.has(from) || body.has(to));
   };
-  const selected = muscles.length > 0 ? musclesAround([...involvedMasses]) : [];
+  const selected = muscles.length > 0 ? musclesAround(selection.involvedMasses) : [];
   return selected.length > 0 || muscles.length === 0 ? selected : musclesAround([muscles[0].from, muscles[0].to]);
-}
+});
 
-/**
- * The muscles on the wave that the creature in hand follows.
- * @param {RoomState & Selecting} editor
- */
-export function musclesOnWave(editor) {
-  const muscles = musclesOf(editor.scene);
-  if (!muscles.some(hasOwnWave)) return muscles;
-  const own = creatureInHand(editor).filter(hasOwnWave);
+/** The muscles on the wave that the creature in hand follows. Either all have a wave of their own, or none has. */
+export const musclesOnWave = perRevision((scene, /** @type {Selection} */ selection) => {
+  const muscles = musclesOf(scene);
+  if (scene.having("spring", hasOwnWave).size === 0) return muscles;
+  const own = creatureInHand(scene, selection).filter(hasOwnWave);
   return own.length > 0 ? own : muscles.filter((muscle) => !hasOwnWave(muscle));
-}
+});
 
 /**
  * Gives the creature in hand a copy of the scene's wave as its own, or puts it back on the scene's.
@@ -68,16 +61,18 @@ export function setOwnWave(editor, isOwn) {
   };
   const { defaults } = KINDS.spring;
   const none = Object.fromEntries(Object.keys(copy).map((name) => [name, Reflect.get(defaults, name)]));
-  return editor.run({ type: "change_springs", ids: idsOf(creatureInHand(editor)), ...(isOwn ? copy : none) });
+  return editor.run({
+    type: "change_springs",
+    ids: idsOf(creatureInHand(editor.scene, editor.selection)),
+    ...(isOwn ? copy : none),
+  });
 }
 
 /**
- * The selected links that could become muscles. One between two nails, such as ground, could move nothing.
- * @param {Selecting} editor
+ * Whether a link could become a muscle. One between two nails, such as ground, could move nothing.
+ * @param {Spring} spring
  */
-export function nonMuscles(editor) {
-  return editor.selectedSprings.filter(({ from, to, parts }) => parts.muscle === 0 && !(from.fixed && to.fixed));
-}
+export const couldBeMuscle = ({ from, to, parts }) => parts.muscle === 0 && !(from.fixed && to.fixed);
 
 /**
  * Makes muscles of the selected springs, from left to right, each later in the wave than the one before.
@@ -85,7 +80,9 @@ export function nonMuscles(editor) {
  */
 export function makeMuscles(editor) {
   const made = musclesOf(editor.scene).length;
-  const springs = nonMuscles(editor).sort((a, b) => a.from.shownX + a.to.shownX - b.from.shownX - b.to.shownX);
+  const springs = editor.selectedSprings
+    .filter(couldBeMuscle)
+    .sort((a, b) => a.from.shownX + a.to.shownX - b.from.shownX - b.to.shownX);
   const keepsPhase = !editor.may("host") && isLocked(editor.scene.settings, SPRING_PROPERTIES.muscle_phase, springs);
   /** @type {Command[]} */
   const commands = [];
@@ -97,17 +94,14 @@ export function makeMuscles(editor) {
   return editor.runAll(commands);
 }
 
-/**
- * The muscles that may be meant for walking, on masses that have not been given a grip.
- * @param {SceneMirror} scene
- */
-export function slippingMuscles(scene) {
+/** The muscles that may be meant for walking, on masses that have not been given a grip. */
+export const slippingMuscles = perRevision((scene) => {
   if (!scene.settings.gravity || !scene.settings.wall_bottom) return [];
   /** @param {Mass} mass */
   const slips = ({ fixed, parts }) =>
     !fixed && (isSolid(scene.settings) ? parts.friction < GRIPPING : parts.wall_grip === null);
   return musclesOf(scene).filter(({ from, to }) => slips(from) && slips(to));
-}
+});
 
 /**
  * Gives the creatures that have such muscles grip, drag and damping, and has them turn round at the walls.

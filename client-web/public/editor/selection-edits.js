@@ -43,7 +43,7 @@ export async function reverse(editor) {
 
 /** @param {Commands & Notifier & Selecting} editor */
 export async function duplicate(editor) {
-  const result = await editor.run({ type: "duplicate", ids: [...editor.selection] });
+  const result = await editor.run({ type: "duplicate", ids: idsOf(editor.selection.objects) });
   const copies = count(result?.ids?.length ?? 0, "object");
   if (result) editor.notify(`Duplicated ${copies} in place. Drag the selection to pull them apart.`);
 }

@@ -1,6 +1,8 @@
 // What the actions for skins and hinges would act on just now. The edits themselves are in solid-edits.js.
 
+import { perRevision } from "../scene/derived.js";
 import { isSpannedBy } from "../scene/kinds.js";
+import { idsOf } from "../scene/scene.js";
 import { loopAround, loopThrough, neighboursAlong } from "../scene/structure.js";
 
 /** @import { Mass, Skin } from "../scene/scene.js" */
@@ -40,6 +42,8 @@ export function jointsOf({ scene, selection, selectedSprings }) {
   );
 }
 
+const idsAmong = perRevision((_, /** @type {Mass[]} */ masses) => new Set(idsOf(masses)));
+
 /**
  * The hinges that turn about the selection's masses, or the skins that go through them. These are hard to hit among
  * links, so a button selects them.
@@ -48,7 +52,7 @@ export function jointsOf({ scene, selection, selectedSprings }) {
  */
 export function attachedTo({ scene, selection, selected, involvedMasses }, kind) {
   if (selection.size === selected[kind].length) return [];
-  const ids = new Set(involvedMasses.map(({ id }) => id));
+  const ids = idsAmong(scene, involvedMasses);
   return [...scene.objects[kind].values()].filter((object) =>
     "pivot" in object ? ids.has(object.pivot) : object.masses.some((id) => ids.has(id)),
   );

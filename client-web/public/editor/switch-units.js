@@ -39,17 +39,20 @@ const IN_USE = {
  * Whether it takes a host, because the values to convert include some that are locked or hidden.
  * @param {SceneMirror} scene
  */
-export function hasLocks({ settings, withParts }) {
-  /** @type {(kind: ObjectKind | undefined, holders: (Settings | SceneObject)[]) => boolean} */
-  const isFlagged = (kind, holders) =>
-    Object.values(propertiesOf(kind)).some(
-      ({ name, host_only }) => host_only && holders.some((holder) => readProperty(holder, name) === true),
-    );
+export function hasLocks(scene) {
+  const { settings } = scene;
   return (
     lockedProperties(settings).length > 0 ||
-    isFlagged(undefined, [settings]) ||
-    KIND_NAMES.some((kind) => isFlagged(kind, [...withParts[kind]]))
+    isFlagged(settings) ||
+    KIND_NAMES.some((kind) => scene.having(kind, isFlagged).size > 0)
   );
+}
+
+/** @param {Settings | SceneObject} holder */
+function isFlagged(holder) {
+  const properties = propertiesOf("objectKind" in holder ? holder.objectKind : undefined);
+  for (const name in properties) if (properties[name].host_only && readProperty(holder, name) === true) return true;
+  return false;
 }
 
 /**

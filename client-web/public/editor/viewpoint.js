@@ -1,7 +1,7 @@
 // Decides what the camera shows: the whole world until someone moves it, or what another member sees.
 
 import { worldBox } from "../canvas/draw-scene.js";
-import { boxAround, contains, discOf } from "../scene/geometry.js";
+import { boxAround, contains, discOf, padded } from "../scene/geometry.js";
 
 /** @import { MemberId } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
@@ -52,7 +52,7 @@ export class Viewpoint {
   fit() {
     const { width, height } = this.#editor.scene.settings;
     const near = { left: -width / 2, right: 1.5 * width, bottom: -height / 2, top: 1.5 * height };
-    const masses = [...this.#editor.scene.masses.values()].map(discOf).filter((disc) => contains(near, disc));
+    const masses = this.#editor.scene.packed.masses.map(discOf).filter((disc) => contains(near, disc));
     this.following = this.beforeDraw = null;
     this.#worldSize = this.#presentSize;
     this.#fitted = boxAround([{ x: 0, y: 0 }, { x: width, y: worldBox(this.#editor.scene.settings).top }, ...masses]);
@@ -62,12 +62,10 @@ export class Viewpoint {
   /** Finds the selection, however far away it is. */
   fitSelection() {
     const { involvedMasses, selected, camera } = this.#editor;
-    const corners = [...involvedMasses.map(discOf), ...selected.note].flatMap(({ x, y }) =>
-      [-SURROUNDINGS, SURROUNDINGS].map((by) => ({ x: x + by, y: y + by })),
-    );
-    if (corners.length === 0) return;
+    const places = [...involvedMasses.map(discOf), ...selected.note];
+    if (places.length === 0) return;
     this.follow(null);
-    camera.fit(boxAround(corners), this.margins());
+    camera.fit(padded(boxAround(places), SURROUNDINGS), this.margins());
   }
 
   /** @param {MemberId | null} member */

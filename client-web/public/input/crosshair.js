@@ -65,7 +65,7 @@ export function listenToCrosshair(canvas, editor, announce) {
     const pointer = read(event);
     tools.move(pointer);
     editor.redraw.emit();
-    const mass = massAt(scene.masses.values(), pointer, pointer.reach);
+    const mass = massAt(scene, pointer, pointer.reach);
     const place = [x, y].map((at) => formatWithUnit(Math.round(at), unitOf(scene.settings, METRE), formatNumber));
     announce([mass ? wordsFor(mass) : editor.notes?.at(pointer)?.text, ...place].filter(Boolean).join(", "));
   }

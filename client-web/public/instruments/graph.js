@@ -37,7 +37,7 @@ const MAX_LISTED = 60;
  * @param {SceneObject[]} needed It has these in any case.
  */
 function listedObjects({ scene, isPlaying }, needed) {
-  const named = APPARATUS.flatMap((kind) => [...scene.withParts[kind]].filter(givenName));
+  const named = APPARATUS.flatMap((kind) => [...scene.having(kind, givenName)]);
   const hasOthers = scene.masses.size + scene.springs.size <= MAX_LISTED && !(isPlaying && named.length > 0);
   const others = hasOthers ? APPARATUS.flatMap((kind) => [...scene.objects[kind].values()]) : [];
   return [...new Set([...inOrder(named).slice(0, MAX_LISTED), ...inOrder([...others, ...needed])])];
@@ -63,12 +63,15 @@ function picker(label, pick) {
   return { select, offer };
 }
 
+/** @param {import("../scene/scene.js").Mass} mass */
+const isShaker = ({ parts }) => parts.driver === "sine";
+
 /**
  * Then a mass's height swings at twice the frequency of the shaking, which would mislead.
  * @param {InstrumentContext["scene"]} scene
  */
-function isShakenSideways({ masses }) {
-  const shakers = [...masses.values()].filter(({ parts }) => parts.driver === "sine");
+function isShakenSideways(scene) {
+  const shakers = [...scene.having("mass", isShaker)];
   return shakers.length > 0 && shakers.every(({ parts }) => parts.sine_y === 0);
 }
 

@@ -69,7 +69,7 @@ export function buildHandle({ camera, redraw }, label, kind, grip) {
 export function moved({ scene, camera }, from, by, how) {
   const to = { x: from.x + by.x, y: from.y + by.y };
   const catches = how === "catch" || how === "enter";
-  return { ...to, mass: catches ? massAt(scene.masses.values(), to, CATCH / camera.scale)?.id : undefined };
+  return { ...to, mass: catches ? massAt(scene, to, CATCH / camera.scale)?.id : undefined };
 }
 
 /**

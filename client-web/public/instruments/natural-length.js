@@ -2,7 +2,9 @@
 
 import { formatWithUnit, METRE, unitOf } from "../common/units.js";
 import { RESOLUTION } from "../protocol/frames.js";
+import { perRevision } from "../scene/derived.js";
 import { lengthOf } from "../scene/geometry.js";
+import { springsOn } from "../scene/structure.js";
 
 /** @import { Canvas, Painter, RoomState, Selecting } from "../editor/interfaces.js" */
 /** @import { Point } from "../protocol/types.js" */
@@ -18,17 +20,14 @@ const LABEL = { width: 70, height: 15 };
 const hasNaturalLength = ({ parts, from, to }) =>
   parts.kind === "spring" && parts.style !== "hidden" && !parts.broken && !parts.muscle && !(from.fixed && to.fixed);
 
-/**
- * The selected springs, or those of the selected masses, or else all of them if they are few.
- * @param {RoomState & Selecting} editor
- */
-export function markedSprings({ scene, selectedSprings, selection }) {
-  const chosen = selectedSprings.filter(hasNaturalLength);
+/** The selected springs, or those of the selected masses, or else all of them if they are few. */
+export const markedSprings = perRevision((scene, /** @type {Selecting["selection"]} */ { byKind }) => {
+  const chosen = byKind.spring.filter(hasNaturalLength);
   if (chosen.length > 0) return chosen.slice(0, MAX_MARKED);
-  const all = [...scene.springs.values()].filter(hasNaturalLength);
+  const all = scene.packed.springs.filter(hasNaturalLength);
   if (all.length <= MAX_MARKED) return all;
-  return all.filter(({ a, b }) => selection.has(a) || selection.has(b)).slice(0, MAX_MARKED);
-}
+  return springsOn(scene, byKind.mass).filter(hasNaturalLength).slice(0, MAX_MARKED);
+});
 
 /**
  * The end that a spring is measured from, and the other: a fixed one, or else the higher, or else the left.

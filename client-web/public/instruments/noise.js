@@ -2,6 +2,7 @@
 // from the world's size, the lightest mass and the scene's pace, so it suits a watch spring as well as a bridge.
 
 import { HIDDEN_STAND_INS } from "../protocol/limits.js";
+import { perRevision } from "../scene/derived.js";
 
 /** @import { Quantity } from "../protocol/types.js" */
 /** @import { SceneMirror } from "../scene/scene.js" */
@@ -36,12 +37,21 @@ const USUAL = [
 ];
 const USUAL_OF = new Map(USUAL.flatMap(([names, usual]) => names.split(" ").map((name) => [name, usual])));
 
+const lightestOf = perRevision(({ masses }) => {
+  let lightest = Infinity;
+  // A hidden mass must not show in what is left out, so a host's screen passes over it as a pupil's does.
+  for (const { mass, fixed, parts } of masses.values())
+    if (!fixed && !parts.hide_mass && mass < lightest) lightest = mass;
+  return Number.isFinite(lightest) ? lightest : HIDDEN_STAND_INS.mass.mass;
+});
+
 /**
  * @param {SceneMirror} scene
  * @param {Quantity | "momentum"} quantity
  * @returns {number} In the scene's own units.
  */
-export function noiseOf({ settings, masses }, quantity) {
+export function noiseOf(scene, quantity) {
+  const { settings } = scene;
   const length = Math.max(settings.width, settings.height);
   // A second of play. Slow motion changes nothing about what is worth measuring.
   const time = Math.max(settings.speed, 1);
@@ -50,11 +60,7 @@ export function noiseOf({ settings, masses }, quantity) {
     speed: length / time,
     acceleration: length / time ** 2,
     get mass() {
-      let lightest = Infinity;
-      // A hidden mass must not show in what is left out, so a host's screen passes over it as a pupil's does.
-      for (const { mass, fixed, parts } of masses.values())
-        if (!fixed && !parts.hide_mass && mass < lightest) lightest = mass;
-      return Number.isFinite(lightest) ? lightest : HIDDEN_STAND_INS.mass.mass;
+      return lightestOf(scene);
     },
   };
   return SHARE * (USUAL_OF.get(quantity)?.(sizes) ?? 0);

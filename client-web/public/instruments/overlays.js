@@ -1,6 +1,7 @@
 // The instruments that are drawn over the scene, and which of them are on. The scene says which start on.
 
 import { MAX_ARROWS } from "../protocol/limits.js";
+import { perRevision } from "../scene/derived.js";
 import { loadStyle } from "../ui/dom.js";
 import { Arrows } from "./arrows.js";
 import { buildNaturalLengths, markedSprings } from "./natural-length.js";
@@ -12,7 +13,7 @@ import { onSceneReplaced } from "./scene-changes.js";
 import { buildStopwatch } from "./stopwatch.js";
 import { buildTrails } from "./trails.js";
 
-/** @import { InstrumentContext, Network, RoomState, Selecting, Ui } from "../editor/interfaces.js" */
+/** @import { InstrumentContext, Network, Ui } from "../editor/interfaces.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @typedef {keyof typeof OVERLAYS} OverlayName */
 /** @typedef {ReturnType<typeof buildOverlays>} Overlays */
@@ -37,16 +38,13 @@ export const OVERLAYS = {
 };
 export const OVERLAY_NAMES = /** @type {OverlayName[]} */ (Object.keys(OVERLAYS));
 
-/**
- * The selected masses that can move or, if there are none, an even spread of all of them.
- * @param {RoomState & Selecting} editor
- */
-function markedMasses({ selectedMasses, scene }) {
+/** The selected masses that can move or, if there are none, an even spread of all of them. */
+const markedMasses = perRevision((scene, /** @type {Mass[]} */ selected) => {
   /** @param {Mass} mass */
   const moves = (mass) => !mass.fixed || mass.parts.driver === "sine";
-  const masses = (selectedMasses.some(moves) ? selectedMasses : [...scene.masses.values()]).filter(moves);
+  const masses = (selected.some(moves) ? selected : scene.packed.masses).filter(moves);
   return masses.filter((_, index) => index % Math.ceil(masses.length / MAX_ARROWS) === 0);
-}
+});
 
 /** @type {Promise<Overlays> | undefined} */
 let building;
@@ -112,10 +110,10 @@ function buildOverlays(ui) {
       editor.refresh();
     }
     isNewScene = false;
-    const masses = trails.on || arrows.on ? markedMasses(editor) : [];
+    const masses = trails.on || arrows.on ? markedMasses(editor.scene, editor.selectedMasses) : [];
     trails.follow(masses);
     arrows.follow(masses);
-    naturalLengths.follow(active.has("natural_length") ? markedSprings(editor) : []);
+    naturalLengths.follow(active.has("natural_length") ? markedSprings(editor.scene, editor.selection) : []);
   });
   return { arrows, offers, choose, isOn: (/** @type {OverlayName} */ name) => active.has(name) };
 }

@@ -35,9 +35,8 @@ export function buildParameters(ui, target) {
     const object = target();
     if (cachedFor === object) return related;
     cachedFor = object;
-    const attached = [...scene.springs.values()].filter(
-      (spring) => spring === object || spring.from === object || spring.to === object,
-    );
+    const attached =
+      object?.objectKind === "mass" ? scene.packed.springsOn(object) : object?.objectKind === "spring" ? [object] : [];
     const springs = attached.length === 1 ? attached : [];
     const ends = springs.flatMap(({ from, to }) => [from, to]);
     const drivers = ends.filter(({ parts }) => parts.driver === "sine").slice(0, 1);
@@ -103,7 +102,7 @@ export function buildParameters(ui, target) {
 export function likelyTarget({ selection, scene }) {
   const selected = selection.size === 1 ? scene.get([...selection][0]) : undefined;
   if (selected && APPARATUS.includes(selected.objectKind)) return selected;
-  for (const mass of scene.massesWithParts) if (!mass.fixed && givenName(mass)) return mass;
+  for (const mass of scene.having("mass", givenName)) if (!mass.fixed) return mass;
   for (const mass of scene.masses.values()) if (!mass.fixed) return mass;
   return undefined;
 }

@@ -16,6 +16,9 @@ const OFFER =
 const LOCKED =
   "This scene has classic contacts: things pass through links, and motors do not turn. Only a host can change that.";
 
+/** @param {import("../scene/scene.js").Spring} link */
+const needsSolid = ({ parts }) => parts.solid || parts.kind === "rod";
+
 /** @param {Ui<FieldContext>} ui */
 export function offerSolid(ui) {
   const { editor } = ui;
@@ -36,8 +39,7 @@ export function offerSolid(ui) {
     editor.refresh();
   }
   const hasUse = () =>
-    scene.objects.hinge.size + scene.objects.skin.size > 0 ||
-    [...scene.springsWithParts].some(({ parts }) => parts.solid || parts.kind === "rod");
+    scene.objects.hinge.size + scene.objects.skin.size > 0 || scene.having("spring", needsSolid).size > 0;
   const text = () => !declined && !isSolid(scene.settings) && hasUse() && (maySwitch() ? OFFER : LOCKED);
   const switchButton = ui.when(maySwitch, button({ onclick: accept }, "Switch to solid"));
   banner(ui, "advice", text, switchButton, button({ onclick: decline }, "Keep classic")).id = "solid-offer";

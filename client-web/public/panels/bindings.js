@@ -1,6 +1,7 @@
 // Ties a field to the values that it shows and the command that changes them.
 
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
+import { perRevision, samplesOf } from "../scene/derived.js";
 import { propertiesOf, readProperty } from "../scene/kinds.js";
 import { isHidden, isLocked } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
@@ -18,7 +19,7 @@ import { idsOf } from "../scene/scene.js";
 /**
  * @typedef {object} Binding
  * @property {Property} property
- * @property {() => Value[]} values One for each object.
+ * @property {() => Value[]} values The first object's, and one that differs from it if any does.
  * @property {(value: Value, gesture?: number) => Promise<unknown>} write Settles once there is an answer.
  * @property {() => number | undefined} [inForce] The number that counts while the value is unset.
  * @property {() => boolean} [locked] Whether only a host can change it.
@@ -46,6 +47,19 @@ export function settingBinding(editor, name) {
 const IN_FORCE = { radius: "radius", wall_grip: "elasticity" };
 
 /**
+ * A question about the parts of some objects, which is put again only after they or the scene have changed.
+ * @template {SceneObject} O
+ * @template T
+ * @param {RoomState["scene"]} scene
+ * @param {() => O[]} objects
+ * @param {(samples: O[]) => T} ask It may also go by the settings, and by whether a mass is fixed.
+ */
+export function aboutParts(scene, objects, ask) {
+  const answer = perRevision((_, /** @type {O[]} */ all) => ask(samplesOf(scene, all)));
+  return () => answer(scene, objects());
+}
+
+/**
  * One property of some objects of one kind.
  * @template {ObjectKind} K
  * @param {RoomState & Commands} editor
@@ -61,15 +75,27 @@ export function objectBinding(editor, kind, name, objects) {
   const type = /** @type {`change_${(typeof KINDS)[Exclude<ObjectKind, "course" | "entrant">]["list"]}`} */ (
     `change_${KINDS[kind].list}`
   );
-  /** @param {SceneObject} object */
-  const current = (object) => (property.motion && object.objectKind === "mass" ? editor.room.stateOf(object) : object);
+  const { scene, room } = editor;
+  const isMoving = property.motion && kind === "mass";
+  /** @type {(object: SceneObject) => Value} */
+  const read = (object) => readProperty(isMoving && object.objectKind === "mass" ? room.stateOf(object) : object, name);
+  /** @param {SceneObject[]} all */
+  const valuesOf = (all) => {
+    const first = all.slice(0, 1).map(read);
+    const other = all.find((object, index) => index > 0 && read(object) !== first[0]);
+    return other ? [...first, read(other)] : first;
+  };
+  const ownValues = perRevision((_, /** @type {SceneObject[]} */ all) => valuesOf(all));
   const inForce = () => (fallback && objects()[0] ? Number(Reflect.get(objects()[0], fallback)) : undefined);
   return {
     property,
-    locked: () => isLocked(editor.scene.settings, property, objects()),
-    hidden: () => property.hidden_by !== undefined && objects().some((object) => isHidden(property, object)),
+    locked: aboutParts(scene, objects, (samples) => isLocked(scene.settings, property, samples)),
+    hidden: aboutParts(scene, objects, (samples) => samples.some((object) => isHidden(property, object))),
     inForce,
-    values: () => objects().map((object) => readProperty(current(object), name)),
+    values:
+      name in KINDS[kind].defaults
+        ? aboutParts(scene, objects, valuesOf)
+        : () => (isMoving ? valuesOf(objects()) : ownValues(scene, objects())),
     write: (value, gesture) => editor.run({ type, ids: idsOf(objects()), [name]: value }, gesture),
   };
 }

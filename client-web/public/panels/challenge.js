@@ -5,6 +5,7 @@ import { count } from "../common/text.js";
 import { formatWithUnit, METRE, NEWTON, unitOf } from "../common/units.js";
 import { discOf, lengthOf } from "../scene/geometry.js";
 import { budgetedSprings, budgetUsed, isOverBudget } from "../scene/locks.js";
+import { isLoad } from "../scene/parts.js";
 import { idsOf, isSnapshot } from "../scene/scene.js";
 import { tensionOf } from "../scene/tension.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
@@ -110,15 +111,15 @@ function strainWarning(ui) {
   return element;
 }
 
+/** @param {Spring} link */
+const hasSnapped = ({ parts }) => parts.broken;
 /** @param {SceneMirror} scene */
-function isBroken({ springsWithParts }) {
-  return [...springsWithParts].some(({ parts }) => parts.broken);
-}
+const isBroken = (scene) => scene.having("spring", hasSnapped).size > 0;
 
 /** @param {Ui<RoomState & Canvas & Network>} ui */
 function loadMeter(ui) {
   const { editor } = ui;
-  const loads = () => [...editor.scene.massesWithParts].filter(({ parts }) => parts.driver === "load");
+  const loads = () => [...editor.scene.having("mass", isLoad)];
   const sinceTold = timeSinceClocks(editor);
   const load = () => loads().reduce((sum, { parts }) => sum + parts.load_rate * (parts.clock + sinceTold()), 0);
   /**

@@ -4,6 +4,7 @@ import { count } from "../common/text.js";
 import { METRE } from "../common/units.js";
 import { ACTIONS } from "../editor/actions.js";
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
+import { perRevision, samplesOf } from "../scene/derived.js";
 import { KIND_NAMES, propertiesOf } from "../scene/kinds.js";
 import { isLocked } from "../scene/locks.js";
 import { givenName } from "../scene/names.js";
@@ -17,6 +18,7 @@ import { collapseButton, collapsibleSection, group, NARROW } from "./sections.js
 
 /** @import { FieldContext, Selecting, ToolContext, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { ObjectKind, SettingsPatch } from "../protocol/types.js" */
+/** @import { SceneObject, Spring } from "../scene/scene.js" */
 /** @import { Drawer } from "./drawer.js" */
 
 /** Notes get their fields once the scene has one. The drawer has those of controls and readouts. */
@@ -48,21 +50,33 @@ function isBarred(editor, changes = {}) {
   const { settings } = editor.scene;
   const ofObjects = (/** @type {ObjectKind} */ kind) =>
     editor.selected[kind].length > 0 &&
-    changes[kind]?.some((name) => isLocked(settings, propertiesOf(kind)[name], editor.selected[kind]));
+    changes[kind]?.some((name) =>
+      isLocked(
+        settings,
+        propertiesOf(kind)[name],
+        samplesOf(editor.scene, /** @type {SceneObject[]} */ (editor.selected[kind])),
+      ),
+    );
   const ofScene = changes.scene?.some((name) => isLocked(settings, propertiesOf()[name]));
   return !editor.may("host") && (ofScene || KIND_NAMES.some(ofObjects));
 }
 
-/**
- * What the selected objects of a kind are called. Links go by what they are, if they are all the same.
- * @param {Selecting} editor
- * @param {ObjectKind} kind
- */
-function nounFor({ selectedSprings }, kind) {
-  if (kind !== "spring") return kind;
-  const nouns = new Set(selectedSprings.map(({ parts }) => (parts.style === "ground" ? "ground link" : parts.kind)));
+/** Links go by what they are, if they are all the same. */
+const nounForLinks = perRevision((scene, /** @type {Spring[]} */ links) => {
+  const nouns = new Set(
+    samplesOf(scene, links).map(({ parts }) => (parts.style === "ground" ? "ground link" : parts.kind)),
+  );
   const [noun] = nouns;
   return nouns.size === 1 && noun !== "seek" ? noun : "link";
+});
+
+/**
+ * What the selected objects of a kind are called.
+ * @param {FieldContext & Selecting} editor
+ * @param {ObjectKind} kind
+ */
+function nounFor({ scene, selectedSprings }, kind) {
+  return kind === "spring" ? nounForLinks(scene, selectedSprings) : kind;
 }
 
 /**
@@ -85,7 +99,7 @@ export function buildInspector(ui, drawer) {
     const parts = KIND_NAMES.map(
       (kind) => editor.selected[kind].length && count(editor.selected[kind].length, nounFor(editor, kind)),
     );
-    const [only] = editor.selection.size === 1 ? Object.values(editor.selected).flat() : [];
+    const [only] = editor.selection.size === 1 ? editor.selection.objects : [];
     setText(
       title,
       (only && givenName(only)) ||

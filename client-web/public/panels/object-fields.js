@@ -6,7 +6,7 @@ import { givenName } from "../scene/names.js";
 import { hasKeys } from "../scene/parts.js";
 import { isSolid } from "../scene/solids.js";
 import { el } from "../ui/dom.js";
-import { objectBinding } from "./bindings.js";
+import { aboutParts, objectBinding } from "./bindings.js";
 import { field } from "./fields.js";
 import { collapsibleSection } from "./sections.js";
 
@@ -16,7 +16,8 @@ import { collapsibleSection } from "./sections.js";
 /** @import { PropertyName } from "./bindings.js" */
 
 /**
- * A property, or a note on why something does nothing. With a test, it shows while any selected object passes.
+ * A property, or a note on why something does nothing. With a test, it shows while any selected object passes. The test of a
+ * mass or a spring may go only by its parts, and by whether it is fixed.
  * @template Name, T
  * @typedef {Name | (({ name: Name } | { note: string }) & { when: (object: T, settings: Settings) => unknown })} Row
  */
@@ -215,17 +216,23 @@ export function objectFields(ui, kind, objects, buttons) {
   const { editor } = ui;
   /** @param {PropertyName<K>} name */
   const fieldFor = (name) => field(ui, objectBinding(editor, kind, name, objects));
+  /** @param {(object: ObjectOf<K>) => unknown} test */
+  const isAny = (test) => aboutParts(editor.scene, objects, (samples) => samples.some(test));
+  const isNamed = isAny(givenName);
   /** @type {(row: Layout<K>[string][number]) => HTMLElement} */
   const build = (row) => {
     if (typeof row === "string") return fieldFor(row);
     const element = "note" in row ? el("p", { class: "note" }, row.note) : fieldFor(row.name);
-    return ui.when(() => objects().some((object) => row.when(object, editor.scene.settings)), element);
+    return ui.when(
+      isAny((object) => row.when(object, editor.scene.settings)),
+      element,
+    );
   };
   // Naming several at once is of use only to take their names away.
   const name =
     "name" in propertiesOf(kind) &&
     ui.when(
-      () => (editor.canEdit && objects().length === 1) || objects().some(givenName),
+      () => (editor.canEdit && objects().length === 1) || isNamed(),
       fieldFor(/** @type {PropertyName<K>} */ ("name")),
     );
   if (name) name.className = "field";

@@ -107,14 +107,17 @@ function objectTable(ui, kind) {
   /** @type {unknown} */
   let seen;
   editor.room.applied.on((event) => {
-    if (isEdit(event) || isSnapshot(event)) sorted = undefined;
+    const addsOrRemoves = isEdit(event) && event.changes.some(({ type }) => type === "add" || type === "remove");
+    if (addsOrRemoves || isSnapshot(event)) sorted = undefined;
   });
   ui.watch(() => {
     if (body.closest("#drawer[hidden], [role=tabpanel][hidden]")) return;
     sorted ??= inOrder(objects.values());
     // Whatever is selected on the canvas is brought into view.
     if (seen !== editor.selection && !body.contains(document.activeElement)) {
-      const index = sorted.findIndex(({ id }) => editor.selection.has(id));
+      /** @type {ObjectOf<K>[]} */
+      const selected = editor.selected[kind];
+      const index = selected.length > 0 ? sorted.indexOf(selected.reduce((a, b) => (b.id < a.id ? b : a))) : -1;
       if (index >= 0) page = Math.floor(index / PAGE);
     }
     seen = editor.selection;

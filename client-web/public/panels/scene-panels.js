@@ -1,8 +1,9 @@
 // The small panels and the marks that are there while the scene has a use for them. They are fetched only then.
 
 import { hasToyLooks, isOutdoors, usesLabKit } from "../canvas/draw-scene.js";
+import { KIND_NAMES } from "../scene/kinds.js";
 import { givenName } from "../scene/names.js";
-import { foragersOf, hasKeys, musclesOf } from "../scene/parts.js";
+import { foragersOf, hasKeys, isLoad, musclesOf } from "../scene/parts.js";
 import { loadStyle } from "../ui/dom.js";
 
 /** @import { Controls } from "../page/controls.js" */
@@ -35,7 +36,7 @@ export function buildSidePanels(ui) {
     () => editor.redraw.emit(),
   );
   ui.late(
-    () => [...scene.springsWithParts, ...scene.objects.hinge.values()].some(hasKeys),
+    () => scene.having("spring", hasKeys).size + scene.having("hinge", hasKeys).size,
     () => import("../drive/drive.js"),
     ({ buildDriving }) => buildDriving(ui),
   );
@@ -50,12 +51,12 @@ export function buildSidePanels(ui) {
     () => editor.redraw.emit(),
   );
   ui.late(
-    () => Object.values(scene.withParts).some((objects) => [...objects].some(givenName)),
+    () => KIND_NAMES.some((kind) => scene.having(kind, givenName).size),
     () => import("../editor/show-names.js"),
     ({ showNames }) => showNames(editor),
   );
   ui.late(
-    () => scene.settings.budget || [...scene.massesWithParts].some(({ parts }) => parts.driver === "load"),
+    () => scene.settings.budget || scene.having("mass", isLoad).size,
     () => styled(import("./challenge.js")),
     ({ buildChallenge }) => buildChallenge(ui),
   );

@@ -87,7 +87,7 @@ export function trainingPanel(ui) {
   }
 
   async function start() {
-    const ids = creatureInHand(editor).map(({ id }) => id);
+    const ids = creatureInHand(editor.scene, editor.selection).map(({ id }) => id);
     isStarting = true;
     editor.refresh();
     try {

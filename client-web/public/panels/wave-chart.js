@@ -29,7 +29,10 @@ export function waveChart(ui, muscles) {
   const { editor } = ui;
   /** The selected springs, which a drag makes muscles if they are not, and then the other muscles. */
   const chartedSprings = () =>
-    [...new Set([...editor.selectedSprings.slice(0, MAX_DOTS / 2), ...muscles()])].slice(0, MAX_DOTS);
+    [...new Set([...editor.selectedSprings.slice(0, MAX_DOTS / 2), ...muscles().slice(0, MAX_DOTS)])].slice(
+      0,
+      MAX_DOTS,
+    );
   const curve = svg("path", { class: "curve" });
   const dots = svg("g");
   const quarters = [1, 2, 3].map((quarter) => `M${(quarter * WIDTH) / 4} 0V${HEIGHT}`).join("");

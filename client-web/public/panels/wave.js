@@ -1,18 +1,11 @@
 // The Wave panel: the chart of muscles, the wave's settings, and the next step towards a walker. It shows one wave:
 // that of the creature which is selected, or else of the first.
 
-import {
-  hasOwnWave,
-  helpWalk,
-  makeMuscles,
-  musclesOnWave,
-  nonMuscles,
-  setOwnWave,
-  slippingMuscles,
-} from "../editor/muscles.js";
+import { couldBeMuscle, helpWalk, makeMuscles, musclesOnWave, setOwnWave, slippingMuscles } from "../editor/muscles.js";
 import { SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
+import { perRevision, samplesOf } from "../scene/derived.js";
 import { isLocked } from "../scene/locks.js";
-import { musclesOf } from "../scene/parts.js";
+import { hasOwnWave, musclesOf } from "../scene/parts.js";
 import { button, el } from "../ui/dom.js";
 import { localFlag, objectBinding, settingBinding } from "./bindings.js";
 import { field } from "./fields.js";
@@ -22,21 +15,19 @@ import { trainingPanel } from "./training.js";
 import { waveChart } from "./wave-chart.js";
 
 /** @import { Canvas, FieldContext, Network, Selecting, ToolState, Ui } from "../editor/interfaces.js" */
+/** @import { Spring } from "../scene/scene.js" */
 
 const SETTINGS = /** @type {const} */ (["wave_amplitude", "wave_speed", "wave_reverses", "wave_backwards"]);
 const OWN_SETTINGS = /** @type {const} */ (["own_amplitude", "own_speed", "own_reverses", "own_backwards"]);
 const OWN_WAVE = localFlag("Its own wave", "The creature keeps its beat, and turns round, whatever the others do.");
 
-/**
- * @param {import("../scene/scene.js").SceneMirror} scene
- * @param {import("../scene/scene.js").Spring[]} muscles
- */
-function adviceFor(scene, muscles) {
-  const phases = muscles.map(({ parts }) => parts.muscle_phase);
-  if (phases.length === 1 && slippingMuscles(scene).length > 0) return "To walk, it needs a second muscle.";
-  if (phases.length > 1 && new Set(phases).size === 1) return "All are in step. For a gait, drag a dot right.";
+const adviceFor = perRevision((scene, /** @type {Spring[]} */ muscles) => {
+  if (muscles.length === 1 && slippingMuscles(scene).length > 0) return "To walk, it needs a second muscle.";
+  if (muscles.length > 1 && muscles.every(({ parts }) => parts.muscle_phase === muscles[0].parts.muscle_phase))
+    return "All are in step. For a gait, drag a dot right.";
   return "Drag a dot: up is stronger, right is later.";
-}
+});
+const hasNonMuscle = perRevision((_, /** @type {Spring[]} */ springs) => springs.some(couldBeMuscle));
 
 /** @param {Ui<FieldContext & Selecting & Canvas & Network & ToolState>} ui */
 export function buildWave(ui) {
@@ -44,14 +35,15 @@ export function buildWave(ui) {
   const { scene } = editor;
   const hasMuscles = () => musclesOf(scene).length > 0;
   const mayStrengthen = () =>
-    editor.may(isLocked(scene.settings, SPRING_PROPERTIES.muscle, editor.selectedSprings) ? "host" : "edit");
+    editor.may("host") ||
+    (editor.canEdit && !isLocked(scene.settings, SPRING_PROPERTIES.muscle, samplesOf(scene, editor.selectedSprings)));
   const mayHelp = () => editor.may(isLocked(scene.settings, SETTINGS_PROPERTIES.wave_reverses) ? "host" : "edit");
 
-  let muscles = musclesOnWave(editor);
+  let muscles = musclesOnWave(scene, editor.selection);
   ui.watch(() => {
-    muscles = musclesOnWave(editor);
+    muscles = musclesOnWave(scene, editor.selection);
   });
-  const isOwn = () => muscles.some(hasOwnWave);
+  const isOwn = () => muscles.slice(0, 1).some(hasOwnWave);
 
   const advice = el("p", { class: "note" });
   ui.text(advice, () => adviceFor(scene, muscles));
@@ -61,7 +53,7 @@ export function buildWave(ui) {
     const title = "Tunes its muscles to go as far as it can on this ground";
     return button({ class: "text-button", title, onclick: training.start }, "Train it");
   };
-  const offersMuscle = () => mayStrengthen() && nonMuscles(editor).length > 0;
+  const offersMuscle = () => mayStrengthen() && hasNonMuscle(scene, editor.selectedSprings);
   const offersHelp = () => !offersMuscle() && mayHelp() && slippingMuscles(scene).length > 1;
   // The heading has room for one button, which is the next step.
   const hasEarlierStep = () => offersMuscle() || offersHelp();
@@ -69,7 +61,7 @@ export function buildWave(ui) {
   const ownSwitch = field(ui, {
     property: OWN_WAVE,
     values: () => [isOwn()],
-    locked: () => isLocked(scene.settings, SPRING_PROPERTIES.own_speed, muscles),
+    locked: () => isLocked(scene.settings, SPRING_PROPERTIES.own_speed, samplesOf(scene, muscles)),
     write: (value) => setOwnWave(editor, Boolean(value)),
   });
   const settings = [
@@ -89,7 +81,7 @@ export function buildWave(ui) {
   const heading = sidePanel(
     ui,
     "Wave",
-    () => hasMuscles() || (mayStrengthen() && nonMuscles(editor).length > 0),
+    () => hasMuscles() || offersMuscle(),
     () => hasMuscles() && hasSpaceForPanel(),
     [
       waveChart(ui, () => muscles),

@@ -1,13 +1,14 @@
 // Tells which edits, made without a connection, would overwrite what others did in the meantime, or have no place now.
 
 import { KINDS } from "../protocol/tables.js";
-import { KIND_NAMES, listIn, propertiesOf, referencesOf } from "../scene/kinds.js";
+import { KIND_NAMES, listIn, propertiesOf, readProperty, referencesOf } from "../scene/kinds.js";
+import { differences } from "../scene/parts.js";
 import { isOfDrag, isStep, isUndoable } from "./pending-undo.js";
 import { isAtLeast } from "./roles.js";
 import { partsOf } from "./targets.js";
 
-/** @import { Command, Target, Welcome } from "../protocol/types.js" */
-/** @import { SceneMirror } from "../scene/scene.js" */
+/** @import { Command, Settings, Target, Welcome } from "../protocol/types.js" */
+/** @import { SceneMirror, SceneObject } from "../scene/scene.js" */
 /** @typedef {{ scene: Pick<SceneMirror, "settings" | "get" | "all">, status: { running: boolean } }} Seen */
 
 /** The names of the properties that running changes. */
@@ -39,11 +40,23 @@ export function staleTest(earlier, { scene: now, status, you }, own) {
   const changes = new Map();
   /** @type {(id: Target, name: string, value?: unknown) => unknown} */
   const note = (id, name, value) => changes.set(id, (changes.get(id) ?? new Map()).set(name, value));
-  /** @type {(id: Target, before: object, after: object) => void} */
+  /** @type {(id: Target, before: Settings | SceneObject, after: object) => void} */
   const compare = (id, before, after) => {
-    for (const [name, value] of Object.entries(after)) {
-      if (Reflect.get(before, name) !== value && !(moving && MOTION.includes(name))) note(id, name, value);
+    for (const name in after) {
+      const value = Reflect.get(after, name);
+      if (readProperty(before, name) !== value && !(moving && MOTION.includes(name))) note(id, name, value);
     }
+  };
+  /** @type {Map<object, object>} For each set of parts, the defaults of those that are not at them. */
+  const resets = new Map();
+  /** @type {(object: SceneObject) => object} A message leaves out the parts that are at their defaults. */
+  const resetsOf = ({ objectKind, parts }) => {
+    const { defaults } = KINDS[objectKind];
+    const found =
+      resets.get(parts) ??
+      Object.fromEntries(differences(parts, defaults).map(([name]) => [name, Reflect.get(defaults, name)]));
+    resets.set(parts, found);
+    return found;
   };
 
   compare(SETTINGS, seen.settings, now.settings);
@@ -53,7 +66,8 @@ export function staleTest(earlier, { scene: now, status, you }, own) {
       count++;
       const known = seen.get(object.id);
       isAnyKnown ||= Boolean(known);
-      if (known) compare(object.id, { ...known, ...known.parts }, { ...KINDS[kind].defaults, ...object });
+      if (known)
+        compare(object.id, known, known.parts === KINDS[kind].defaults ? object : { ...resetsOf(known), ...object });
       else for (const id of [object.id, ...referencesOf(kind, object)]) note(id, EXISTENCE);
     }
   }

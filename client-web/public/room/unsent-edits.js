@@ -16,6 +16,8 @@ import { partsOf } from "./targets.js";
 
 /** In characters. More might leave the browser no room for a key. */
 const LONGEST = 500_000;
+/** More are too long whatever they are, which would take seconds to find out. */
+const MOST_OBJECTS = LONGEST / 50;
 
 export class UnsentEdits {
   #prefix;
@@ -56,12 +58,13 @@ export class UnsentEdits {
     const targets = new Set(outbox.entries.flatMap(({ command }) => partsOf(command).flatMap(targetsOf))).add(
       lastIdOf(scene),
     );
+    const isTarget = (/** @type {number} */ id) => targets.has(id);
     const objects = scene
       .all()
-      .filter((object) => [object.id, ...referencesOf(object.objectKind, object)].some((id) => targets.has(id)));
+      .filter((object) => isTarget(object.id) || referencesOf(object.objectKind, object).some(isTarget));
     /** @type {Kept} */
     const kept = { tab, outbox, running: status.running, settings: scene.settings, objects };
-    deviceStore.set(this.#name, JSON.stringify(kept).length > LONGEST ? null : kept);
+    deviceStore.set(this.#name, objects.length > MOST_OBJECTS || JSON.stringify(kept).length > LONGEST ? null : kept);
     this.#isKept = Boolean(deviceStore.get(this.#name, null));
   }
 

@@ -55,9 +55,34 @@ export function boxAround(points) {
   return box;
 }
 
+/**
+ * The box around the places where masses are drawn.
+ * @param {Iterable<{ shownX: number, shownY: number }>} masses
+ * @returns {Box}
+ */
+export function boxAroundMasses(masses) {
+  let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const { shownX, shownY } of masses) {
+    left = Math.min(left, shownX);
+    right = Math.max(right, shownX);
+    bottom = Math.min(bottom, shownY);
+    top = Math.max(top, shownY);
+  }
+  return { left, right, bottom, top };
+}
+
 /** @param {Box} box */
 export function middleOf({ left, right, bottom, top }) {
   return { x: (left + right) / 2, y: (bottom + top) / 2 };
+}
+
+/**
+ * @param {Box} box
+ * @param {number} by On every side.
+ * @returns {Box}
+ */
+export function padded({ left, right, bottom, top }, by) {
+  return { left: left - by, right: right + by, bottom: bottom - by, top: top + by };
 }
 
 /**

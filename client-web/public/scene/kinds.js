@@ -47,13 +47,15 @@ export function editsIn(change) {
  * @returns {Id[]}
  */
 export function referencesOf(kind, object) {
+  // `flatMap` is too slow for the springs of a large scene.
+  if (kind === "spring") return [Reflect.get(object, "a"), Reflect.get(object, "b")];
   return KINDS[kind].references.flatMap((name) => Reflect.get(object, name) ?? []);
 }
 
 /**
  * Whether an object refers to others, and only to ones that are among `ids`.
  * @param {SceneObject} object
- * @param {Set<Id>} ids
+ * @param {Pick<Set<Id>, "has">} ids
  */
 export function isSpannedBy(object, ids) {
   const targets = referencesOf(object.objectKind, object);

@@ -1,10 +1,11 @@
 // Which properties only a host may change or see. The server enforces this; the client uses it to disable controls.
 
 import { HIDDEN_STAND_INS } from "../protocol/limits.js";
+import { perRevision } from "./derived.js";
 import { propertiesOf, readProperty } from "./kinds.js";
 
 /** @import { ObjectKind, Property, Settings } from "../protocol/types.js" */
-/** @import { Mass, SceneMirror, SceneObject, Spring } from "./scene.js" */
+/** @import { Mass, SceneObject, Spring } from "./scene.js" */
 
 /** @param {Settings} settings */
 export function lockedProperties({ locked_properties }) {
@@ -66,22 +67,14 @@ export function withoutLesson(object) {
   return "locked" in copy ? { ...copy, locked: false } : copy;
 }
 
-/**
- * The springs that count against the budget.
- * @param {SceneMirror} scene
- */
-export function budgetedSprings(scene) {
-  return [...scene.springs.values()].filter((spring) => !spring.parts.locked);
-}
+/** The springs that count against the budget. */
+export const budgetedSprings = perRevision((scene) => scene.packed.springs.filter((spring) => !spring.parts.locked));
 
-/**
- * A link that a key pushes out counts at its longest.
- * @param {SceneMirror} scene
- */
-export function budgetUsed(scene) {
+/** A link that a key pushes out counts at its longest. */
+export const budgetUsed = perRevision((scene) => {
   const push = (/** @type {Spring} */ { parts }) => (parts.pull_key === "none" ? 0 : Math.max(-parts.pull, 0));
   return budgetedSprings(scene).reduce((sum, spring) => sum + spring.rest_length * (1 + push(spring)), 0);
-}
+});
 
 /**
  * Allows for rounding in the sum.

@@ -105,9 +105,9 @@ export class Motion {
    * The mean velocity over the stretch being played, as frames carry only positions.
    * @param {Mass} mass
    */
-  velocityOf(mass) {
+  velocityOf(mass, now = performance.now()) {
     const { duration, end } = this.#span;
-    const resting = performance.now() - this.#offset - end > GAP_MS + DELAY_MS.most;
+    const resting = now - this.#offset - end > GAP_MS + DELAY_MS.most;
     if (mass.fixed || resting || duration <= 0) return { vx: 0, vy: 0 };
     const { from, to } = mass.packed;
     const at = 2 * mass.index;

@@ -87,6 +87,8 @@ export class PackedScene {
   ends = new Int32Array(0);
   restLengths = new Float64Array(0);
   stiffnesses = new Float64Array(0);
+  /** No solid link is thicker than this. */
+  thickest = 0;
 
   /** Goes up when objects come or go, after which an index may have changed. */
   revision = 0;
@@ -95,6 +97,8 @@ export class PackedScene {
   #gaps = { mass: [], spring: [] };
   /** @type {PackedScene | undefined} A gesture or a trail may still refer to a mass that is gone, so it keeps a place. */
   #removed;
+  /** The springs on mass `i` are those that `springs` has from `starts[i]` up to `starts[i + 1]`. */
+  #adjacency = { revision: -1, starts: new Int32Array(0), springs: new Int32Array(0) };
 
   /** @param {Mass | Spring} object */
   add(object) {
@@ -123,6 +127,7 @@ export class PackedScene {
     } else {
       this.restLengths[index] = object.rest_length;
       this.stiffnesses[index] = object.stiffness;
+      if (object.parts.solid) this.thickest = Math.max(this.thickest, object.parts.thickness);
     }
   }
 
@@ -152,6 +157,31 @@ export class PackedScene {
     this.#removed ??= new PackedScene();
     this.#removed.add(object);
     this.#removed.pin(object.index, shownX, shownY, 0);
+  }
+
+  /**
+   * The springs that end at a mass, in order.
+   * @param {Mass} mass
+   */
+  springsOn({ index, packed }) {
+    if (this.#adjacency.revision !== this.revision) this.#findAdjacency();
+    const { starts, springs } = this.#adjacency;
+    /** @type {Spring[]} */
+    const found = [];
+    if (packed === this)
+      for (let at = starts[index]; at < starts[index + 1]; at++) found.push(this.springs[springs[at]]);
+    return found;
+  }
+
+  /** A counting sort of the springs' ends. */
+  #findAdjacency() {
+    const { ends, revision } = this;
+    const starts = new Int32Array(this.masses.length + 1);
+    const springs = new Int32Array(2 * this.springs.length);
+    for (let at = 0; at < springs.length; at++) starts[ends[at]]++;
+    for (let index = 1; index < starts.length; index++) starts[index] += starts[index - 1];
+    for (let at = springs.length - 1; at >= 0; at--) springs[--starts[ends[at]]] = at >> 1;
+    this.#adjacency = { revision, starts, springs };
   }
 
   /** Closes the gaps, and keeps the order. */

@@ -1,6 +1,8 @@
 // The parts of masses and springs. Every object without any shares one table of defaults, so a plain scene pays nothing
 // for them and `parts === DEFAULTS` tells a plain object.
 
+import { perRevision } from "./derived.js";
+
 /** @import { MassPartsPatch, SpringPartsPatch } from "../protocol/types.js" */
 /** @import { Hinge, Mass, Spring, SceneMirror } from "./scene.js" */
 /** @typedef {Required<MassPartsPatch>} MassParts */
@@ -48,10 +50,18 @@ export function differences(parts, defaults) {
   return parts === defaults ? [] : Object.entries(parts).filter(([name, value]) => value !== defaults[name]);
 }
 
-/** @param {SceneMirror} scene */
-export function musclesOf(scene) {
-  return [...scene.springsWithParts].filter(({ parts }) => parts.muscle > 0);
-}
+/** @param {Spring} spring */
+const isMuscle = ({ parts }) => parts.muscle > 0;
+/** @param {Spring} spring */
+export const hasOwnWave = ({ parts }) => parts.own_speed !== null;
+/** @param {Mass} mass */
+export const isLoad = ({ parts }) => parts.driver === "load";
+/** @param {Mass} mass */
+const isForager = ({ parts }) => parts.driver === "forage";
+/** @param {Mass} mass */
+const isLedOrKicked = ({ parts }) => parts.driver === "pointer" || parts.hover_kick;
+
+export const musclesOf = perRevision((scene) => [...scene.having("spring", isMuscle)]);
 
 /** @param {Spring | Hinge} it */
 export function hasKeys(it) {
@@ -61,7 +71,7 @@ export function hasKeys(it) {
 
 /** @param {SceneMirror} scene */
 export function foragersOf(scene) {
-  return [...scene.massesWithParts].filter(({ parts }) => parts.driver === "forage");
+  return [...scene.having("mass", isForager)];
 }
 
 /**
@@ -69,7 +79,7 @@ export function foragersOf(scene) {
  * @param {SceneMirror} scene
  */
 export function reactsToPointers(scene) {
-  return [...scene.massesWithParts].some(({ parts }) => parts.driver === "pointer" || parts.hover_kick);
+  return scene.having("mass", isLedOrKicked).size > 0;
 }
 
 /**

@@ -1,12 +1,13 @@
 import { clamp } from "../common/numbers.js";
-import { contains, discOf, distance } from "./geometry.js";
-import { isPinned, isSpannedBy } from "./kinds.js";
+import { boxAround, discOf, distance, padded } from "./geometry.js";
+import { isPinned } from "./kinds.js";
 import { isClickThrough } from "./parts.js";
 import { arcOf, encloses } from "./solids.js";
 
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Box } from "./geometry.js" */
-/** @import { Spring, SceneMirror, SceneObject } from "./scene.js" */
+/** @import { Mass, Spring, SceneMirror, SceneObject } from "./scene.js" */
+/** @typedef {Pick<Set<Id>, "has">} Ids */
 
 /** Favours an object by far less than can be seen, so that it wins only among those that lie on each other. */
 const NUDGE = 1e-6;
@@ -28,20 +29,72 @@ function nearest(objects, reach, gapTo) {
 }
 
 /**
- * The mass whose rim is nearest to a point, within reach.
- * @template {{ id?: Id, shownX: number, shownY: number, radius: number }} T
+ * Of some masses, the one whose rim is nearest to a point, within reach.
+ * @template {{ shownX: number, shownY: number, radius: number }} T
  * @param {Iterable<T>} masses
  * @param {Point} point
  * @param {number} reach
- * @param {{ favour?: Set<Id | undefined>, except?: unknown }} [options]
  */
-export function massAt(masses, { x, y }, reach, { favour, except } = {}) {
-  return nearest(masses, reach, (mass) => {
-    const [dx, dy] = [mass.shownX - x, mass.shownY - y];
-    const gap = Math.sqrt(dx * dx + dy * dy) - mass.radius;
-    if (mass === except) return Infinity;
-    return gap <= reach && favour?.has(mass.id) ? gap - NUDGE : gap;
-  });
+export function nearestMass(masses, { x, y }, reach) {
+  return nearest(masses, reach, (mass) => Math.sqrt((mass.shownX - x) ** 2 + (mass.shownY - y) ** 2) - mass.radius);
+}
+
+/**
+ * The same, of all the masses in a scene.
+ * @param {SceneMirror} scene
+ * @param {Point} point
+ * @param {number} reach
+ * @param {{ favour?: Ids, skips?: (mass: Mass) => boolean }} [options]
+ */
+export function massAt(scene, { x, y }, reach, { favour, skips } = {}) {
+  const { masses, shown, radii } = scene.packed;
+  /** @type {(index: number) => number} */
+  const gapTo = (index) => Math.sqrt((shown[2 * index] - x) ** 2 + (shown[2 * index + 1] - y) ** 2) - radii[index];
+  /** @type {Mass[]} */
+  let closest = [];
+  let least = Infinity;
+  for (let index = 0; index < masses.length; index++) {
+    const gap = gapTo(index);
+    if (!(gap <= reach && gap <= least + NUDGE) || skips?.(masses[index])) continue;
+    if (gap < least - NUDGE) closest = [];
+    least = Math.min(least, gap);
+    closest.push(masses[index]);
+  }
+  return nearest(closest, reach, ({ id, index }) => gapTo(index) - (closest.length > 1 && favour?.has(id) ? NUDGE : 0));
+}
+
+/**
+ * For each mass, a bit for each side of a box that it is beyond, as in Cohen and Sutherland's clipping of lines.
+ * @param {SceneMirror} scene
+ * @param {Box} box
+ * @param {number} share How much of its radius must be beyond too.
+ */
+function outcodes(scene, { left, right, bottom, top }, share) {
+  const { masses, shown, radii } = scene.packed;
+  const codes = new Uint8Array(masses.length);
+  for (let index = 0; index < codes.length; index++) {
+    const x = shown[2 * index];
+    const y = shown[2 * index + 1];
+    const rim = share * radii[index];
+    codes[index] =
+      (x + rim < left ? 1 : 0) | (x - rim > right ? 2 : 0) | (y + rim < bottom ? 4 : 0) | (y - rim > top ? 8 : 0);
+  }
+  return codes;
+}
+
+/**
+ * The springs that may come within reach of a point, in order. Those that are wholly to one side of it are left out.
+ * @param {SceneMirror} scene
+ * @param {Point} point
+ * @param {number} reach
+ */
+export function springsNear(scene, point, reach) {
+  const { springs, ends, thickest } = scene.packed;
+  const codes = outcodes(scene, padded(boxAround([point]), reach + thickest / 2), 1);
+  const near = [];
+  for (let index = 0; index < springs.length; index++)
+    if (!(codes[ends[2 * index]] & codes[ends[2 * index + 1]])) near.push(springs[index]);
+  return near;
 }
 
 /**
@@ -74,7 +127,7 @@ export function skinAt(scene, point) {
  * @param {SceneMirror} scene
  * @param {Point} point
  * @param {number} reach
- * @param {Set<Id>} favour A duplicate lies on its original, and a drag should take the one that is selected.
+ * @param {Ids} favour A duplicate lies on its original, and a drag should take the one that is selected.
  * @param {boolean} running
  * @returns {SceneObject | undefined}
  */
@@ -83,7 +136,7 @@ export function objectAt(scene, point, reach, favour, running) {
   const gapTo = (hinge) => Math.min(...arcOf(scene, hinge).map((on) => distance(on, point)));
   const other = massOrSpringAt(scene, point, reach, favour, running);
   const hinge = running ? undefined : nearest(scene.objects.hinge.values(), other ? reach / 2 : reach, gapTo);
-  if (hinge && !massAt(scene.masses.values(), point, gapTo(hinge))) return hinge;
+  if (hinge && !massAt(scene, point, gapTo(hinge))) return hinge;
   return other ?? skinAt(scene, point);
 }
 
@@ -92,14 +145,13 @@ export function objectAt(scene, point, reach, favour, running) {
  * @param {SceneMirror} scene
  * @param {Point} point
  * @param {number} reach
- * @param {Set<Id>} favour
+ * @param {Ids} favour
  * @param {boolean} running
  */
 function massOrSpringAt(scene, point, reach, favour, running) {
-  const masses = [...scene.masses.values()].filter((mass) => !running || !isClickThrough(mass));
-  const mass = massAt(masses, point, reach, { favour });
+  const mass = massAt(scene, point, reach, { favour, skips: running ? isClickThrough : undefined });
   if (!scene.settings.show_springs) return mass;
-  const spring = nearest(scene.springs.values(), reach * 0.7, (spring) => {
+  const spring = nearest(springsNear(scene, point, reach), reach * 0.7, (spring) => {
     const gap = gapToSpring(spring, point);
     if (gap <= reach && running && isClickThrough(spring)) return Infinity;
     return gap <= reach && favour.has(spring.id) ? gap - NUDGE : gap;
@@ -115,10 +167,16 @@ function massOrSpringAt(scene, point, reach, favour, running) {
  * @param {SceneMirror} scene
  * @param {Box} box
  */
-export function idsWithin(scene, box) {
-  /** @type {Set<Id>} */
-  const ids = new Set();
-  for (const mass of scene.masses.values()) if (contains(box, discOf(mass))) ids.add(mass.id);
-  for (const object of scene.all()) if (isSpannedBy(object, ids) && !isPinned(object)) ids.add(object.id);
-  return ids;
+export function objectsWithin(scene, box) {
+  const { masses, springs, ends } = scene.packed;
+  const codes = outcodes(scene, box, 0);
+  /** @type {SceneObject[]} */
+  const objects = masses.filter((_, index) => !codes[index]);
+  for (let index = 0; index < springs.length; index++)
+    if (!(codes[ends[2 * index]] | codes[ends[2 * index + 1]])) objects.push(springs[index]);
+  for (const object of scene.others()) {
+    const spanned = isPinned(object) ? [] : scene.massesOf(object);
+    if (spanned.length > 0 && spanned.every(({ index }) => !codes[index])) objects.push(object);
+  }
+  return objects;
 }

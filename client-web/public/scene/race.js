@@ -2,6 +2,7 @@
 // and places by the same rules. These copies only keep the page moving between its events.
 
 import { formatWithUnit, METRE, unitOf } from "../common/units.js";
+import { perRevision } from "./derived.js";
 import { allMachinesOf } from "./machines.js";
 import { inOrder } from "./scene.js";
 
@@ -53,20 +54,8 @@ function findMachines(scene) {
   });
 }
 
-/** @type {WeakMap<SceneMirror, { revision: number, machines: Machine[] }>} */
-const cache = new WeakMap();
-
-/**
- * The entrants' machines, in the order of their ids. They are found again after an edit, and not for each frame.
- * @param {SceneMirror} scene
- */
-export function entrantsOf(scene) {
-  const known = cache.get(scene);
-  if (known?.revision === scene.revision) return known.machines;
-  const machines = findMachines(scene);
-  cache.set(scene, { revision: scene.revision, machines });
-  return machines;
-}
+/** The entrants' machines, in the order of their ids. They are found again after an edit, and not for each frame. */
+export const entrantsOf = perRevision(findMachines);
 
 /**
  * How far a machine's nose is past the start, as it is drawn. It is negative for one that has gone backwards.

@@ -35,6 +35,8 @@ import { partsAfter } from "./parts.js";
 /** A kind that XSpringies lacks has all its properties on the object itself. */
 const NO_PARTS = Object.freeze({});
 
+const OTHER_KINDS = KIND_NAMES.filter((kind) => kind !== "mass" && kind !== "spring");
+
 /** The objects and settings of a room, kept up to date by its events. */
 export class SceneMirror {
   objects = /** @type {{ [K in ObjectKind]: Map<Id, ObjectOf<K>> }} */ (perKind(() => new Map()));
@@ -55,8 +57,8 @@ export class SceneMirror {
   settings;
 
   #packed = new PackedScene();
-  /** @type {Map<(object: any) => unknown, { kind: ObjectKind, found: Set<SceneObject> }>} What `having` keeps. */
-  #indexes = new Map();
+  /** What `having` has found, for each test. */
+  #indexes = perKind(() => /** @type {Map<Function, Set<SceneObject>>} */ (new Map()));
 
   /** @param {Settings} settings */
   constructor(settings) {
@@ -82,7 +84,12 @@ export class SceneMirror {
    * @returns {SceneObject | undefined}
    */
   get(id) {
-    for (const kind of KIND_NAMES) {
+    return this.masses.get(id) ?? this.springs.get(id) ?? this.#getOther(id);
+  }
+
+  /** @param {Id} id */
+  #getOther(id) {
+    for (const kind of OTHER_KINDS) {
       const object = this.objects[kind].get(id);
       if (object) return object;
     }
@@ -102,22 +109,37 @@ export class SceneMirror {
   /** Every object, kind after kind. */
   all() {
     const { masses, springs } = this.packed;
-    const others = KIND_NAMES.slice(2).map((kind) => [...this.objects[kind].values()]);
-    return /** @type {SceneObject[]} */ (masses).concat(springs, ...others);
+    return /** @type {SceneObject[]} */ (masses).concat(springs, this.others());
+  }
+
+  /** @returns {SceneObject[]} Every object that is neither a mass nor a spring. */
+  others() {
+    return OTHER_KINDS.flatMap((kind) => [...this.objects[kind].values()]);
+  }
+
+  /**
+   * Those of some objects that are still there, or what has taken their place under the same id.
+   * @param {SceneObject[]} objects
+   */
+  remaining(objects) {
+    const { masses, springs } = this.packed;
+    /** @type {(object: SceneObject) => boolean} */
+    const isHere = (object) =>
+      isPacked(object) && (object.objectKind === "mass" ? masses : springs)[object.index] === object;
+    return objects.map((object) => (isHere(object) ? object : this.get(object.id))).filter((it) => it !== undefined);
   }
 
   /**
    * The objects with parts that pass a test. Only the first call looks at them all, and edits then keep the set current.
    * @template {ObjectKind} K
    * @param {K} kind
-   * @param {(object: ObjectOf<K>) => unknown} test The same function each time, which reads nothing but the object and
-   *   is used for one kind.
+   * @param {(object: ObjectOf<K>) => unknown} test The same function each time, which reads only the object.
    * @returns {ReadonlySet<ObjectOf<K>>}
    */
   having(kind, test) {
-    const index = this.#indexes.get(test) ?? { kind, found: new Set([...this.withParts[kind]].filter(test)) };
-    this.#indexes.set(test, index);
-    return /** @type {Set<ObjectOf<K>>} */ (index.found);
+    const found = this.#indexes[kind].get(test) ?? new Set([...this.withParts[kind]].filter(test));
+    this.#indexes[kind].set(test, found);
+    return /** @type {Set<ObjectOf<K>>} */ (found);
   }
 
   /**
@@ -137,10 +159,10 @@ export class SceneMirror {
   replace({ settings, ...lists }) {
     this.settings = settings;
     this.#packed = new PackedScene();
-    this.#indexes.clear();
     for (const kind of KIND_NAMES) {
       this.objects[kind].clear();
       this.withParts[kind].clear();
+      this.#indexes[kind].clear();
     }
     return this.apply({ ...lists, type: "add" });
   }
@@ -279,8 +301,7 @@ export class SceneMirror {
     const withParts = this.withParts[object.objectKind];
     if (hasParts) withParts.add(object);
     else if (!withParts.delete(object)) return;
-    for (const [test, { kind, found }] of this.#indexes) {
-      if (kind !== object.objectKind) continue;
+    for (const [test, found] of this.#indexes[object.objectKind]) {
       if (hasParts && test(object)) found.add(object);
       else found.delete(object);
     }

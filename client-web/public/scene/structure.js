@@ -23,10 +23,32 @@ export function neighboursAlong(links) {
  * @param {Mass[]} masses
  */
 export function structureOf(scene, masses) {
-  const neighbours = neighboursAlong(scene.springs.values());
-  const found = new Set(masses);
-  for (const mass of found) if (!mass.fixed) for (const next of neighbours.get(mass) ?? []) found.add(next);
-  return [...found];
+  const { packed } = scene;
+  const found = [...new Set(masses)];
+  const isFound = new Uint8Array(packed.masses.length);
+  for (const { index } of found) isFound[index] = 1;
+  for (const mass of found) {
+    if (mass.fixed) continue;
+    for (const { from, to, parts } of packed.springsOn(mass)) {
+      const next = from === mass ? to : from;
+      if (parts.broken || isFound[next.index]) continue;
+      isFound[next.index] = 1;
+      found.push(next);
+    }
+  }
+  return found;
+}
+
+/**
+ * The springs that end at any of some masses, in order.
+ * @param {SceneMirror} scene
+ * @param {Mass[]} masses
+ */
+export function springsOn({ packed }, masses) {
+  const isTaken = new Uint8Array(packed.masses.length);
+  for (const { index } of masses) isTaken[index] = 1;
+  const { springs, ends } = packed;
+  return springs.filter((_, index) => isTaken[ends[2 * index]] | isTaken[ends[2 * index + 1]]);
 }
 
 /**

@@ -46,9 +46,8 @@ export function limitMove({ left, right, bottom, top }, move = { x: 0, y: 0 }) {
  * @param {Settings} settings
  * @param {Point} point
  */
-export function isInside(settings, { x, y }) {
-  const move = limitMove(allowedMoves(settings, [{ x, y, radius: 0 }], 0));
-  return move.x === 0 && move.y === 0;
+export function isInside({ wall_left, wall_right, wall_bottom, wall_top, width, height }, { x, y }) {
+  return !((wall_left && x < 0) || (wall_right && x > width) || (wall_bottom && y < 0) || (wall_top && y > height));
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import { clamp } from "../common/numbers.js";
 import { lengthOf } from "./geometry.js";
-import { isSnapshot } from "./scene.js";
+import { hasOwnWave } from "./parts.js";
+import { idsOf, isSnapshot, lookUp } from "./scene.js";
 
 /** @import { Event } from "../protocol/types.js" */
 /** @import { Spring, SceneMirror } from "./scene.js" */
@@ -37,6 +38,10 @@ export class Wave {
     const stated =
       event.type === "changed" &&
       event.changes.some((change) => change.type === "set_settings" && "wave_phase" in change.settings);
+    for (const change of event.type === "changed" ? event.changes : []) {
+      const stopped = change.type === "set_springs" ? change.springs.filter(({ own_speed }) => own_speed === null) : [];
+      for (const spring of lookUp(this.#scene.springs, idsOf(stopped))) ownPhases.delete(spring);
+    }
     if (snapshot) this.#time = Number.NaN;
     if (snapshot || stated) this.#phase = this.#scene.settings.wave_phase;
   }
@@ -48,10 +53,9 @@ export class Wave {
   advance(time, running) {
     if (!running) this.#phase = this.#scene.settings.wave_phase;
     else if (time > this.#time) this.#phase += (time - this.#time) * this.#rate;
-    for (const spring of this.#scene.springsWithParts) {
+    for (const spring of this.#scene.having("spring", hasOwnWave)) {
       const [own, stated] = [ownPhases.get(spring), spring.parts.own_phase];
-      if (spring.parts.own_speed === null) ownPhases.delete(spring);
-      else if (!running || own?.stated !== stated) ownPhases.set(spring, { stated, phase: stated });
+      if (!running || own?.stated !== stated) ownPhases.set(spring, { stated, phase: stated });
       else if (time > this.#time) own.phase += (time - this.#time) * ownRate(spring);
     }
     this.#time = time;

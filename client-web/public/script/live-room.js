@@ -7,6 +7,7 @@ import { PlainScene } from "./plain-scene.js";
 
 /** @import { ClientMessage, Command, Event, Id } from "../protocol/types.js" */
 /** @import { RoomClient } from "../room/client.js" */
+/** @import { PlainMass, PlainSpring } from "./plain-scene.js" */
 
 export class LiveRoom {
   #client;
@@ -45,11 +46,11 @@ export class LiveRoom {
   }
 
   get masses() {
-    return this.#scene.current().masses;
+    return /** @type {PlainMass[]} */ (this.#scene.list("mass"));
   }
 
   get springs() {
-    return this.#scene.current().springs;
+    return /** @type {PlainSpring[]} */ (this.#scene.list("spring"));
   }
 
   get settings() {
@@ -89,9 +90,7 @@ export class LiveRoom {
 
   /** @param {Id | string} target An id or a name. */
   find(target) {
-    const { byId } = this.#scene.current();
-    if (typeof target === "number") return byId.get(target);
-    return target ? [...byId.values()].find(({ name }) => name === target) : undefined;
+    return this.#scene.find(target);
   }
 
   /**
@@ -130,7 +129,7 @@ export class LiveRoom {
   /** @param {number} now */
   #show(now) {
     const more = this.#room.show(now);
-    this.#scene.current().move();
+    this.#scene.move();
     return more;
   }
 

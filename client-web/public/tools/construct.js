@@ -4,7 +4,7 @@
 import { spotAt } from "../canvas/pen.js";
 import { discOf, distance } from "../scene/geometry.js";
 import { isClickThrough } from "../scene/parts.js";
-import { massAt, objectAt } from "../scene/picking.js";
+import { massAt, nearestMass, objectAt } from "../scene/picking.js";
 import { dragGesture } from "./drag-gesture.js";
 import { livePressGesture } from "./live-press.js";
 
@@ -27,8 +27,8 @@ export function constructTool(editor) {
 
   /** @param {Pointer} pointer */
   function pick(pointer) {
-    const masses = [...scene.masses.values()].filter((mass) => !room.status.running || !isClickThrough(mass));
-    const end = massAt([...masses, ...builder.pendingMasses], pointer, Infinity);
+    const mass = massAt(scene, pointer, Infinity, { skips: room.status.running ? isClickThrough : undefined });
+    const end = nearestMass([mass ?? [], builder.pendingMasses].flat(), pointer, Infinity);
     // A fingertip, or a mass that is tiny on the screen, needs more than its radii give.
     const slack = pointer.touch ? pointer.reach : pointer.reach / 3;
     return end && distance(discOf(end), pointer) <= Math.max(PICKING * end.radius, end.radius + slack)

@@ -37,7 +37,7 @@ export function feedTool(editor) {
       editor.scene.settings.food_mode ? "Tap to leave food." : "Tap to leave food. It is eaten only in food mode.",
 
     down(press) {
-      const mass = massAt(editor.scene.masses.values(), press, 0);
+      const mass = massAt(editor.scene, press, 0);
       if (!mass) return { up: (pointer) => leaveFood(editor, pointer) };
       editor.select([]);
       return dragGesture(editor, press, mass, () => leaveFood(editor, press));

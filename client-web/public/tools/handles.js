@@ -1,6 +1,6 @@
 // The two handles on a selection's box, which turn it and scale it.
 
-import { boxAround, discOf, distance, middleOf } from "../scene/geometry.js";
+import { boxAround, boxAroundMasses, discOf, distance, middleOf, padded } from "../scene/geometry.js";
 import { massAt } from "../scene/picking.js";
 import { previewTransform, transformMasses } from "./transform.js";
 
@@ -21,9 +21,7 @@ export function handlesOf(editor) {
   if (tools.name !== "select" || tools.gesture || room.status.running || !editor.canEdit) return null;
   const masses = editor.selectedMasses;
   if (masses.length < 2) return null;
-  const { left, right, bottom, top } = boxAround(masses.map(discOf));
-  const padding = PADDING_PIXELS / camera.scale;
-  const box = { left: left - padding, right: right + padding, bottom: bottom - padding, top: top + padding };
+  const box = padded(boxAroundMasses(masses), PADDING_PIXELS / camera.scale);
   const rotate = { x: middleOf(box).x, y: box.top + STALK_PIXELS / camera.scale };
   return { box, rotate, scale: { x: box.right, y: box.bottom } };
 }
@@ -38,7 +36,7 @@ export function handleAt(editor, pointer) {
     (name) => handles && distance(handles[name], pointer) <= pointer.reach,
   );
   // A fingertip reaches both a handle and the mass in the corner beside it, and means the nearer.
-  return handles && name && !massAt(editor.scene.masses.values(), pointer, distance(handles[name], pointer)) && name;
+  return handles && name && !massAt(editor.scene, pointer, distance(handles[name], pointer)) && name;
 }
 
 /**

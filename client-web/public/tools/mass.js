@@ -20,7 +20,7 @@ export function massTool(editor, nail) {
    * A press right on a mass takes that one, since a second hidden under it is never what was meant.
    * @param {Pointer} pointer
    */
-  const pick = (pointer) => massAt(editor.scene.masses.values(), pointer, pointer.reach / 3);
+  const pick = (pointer) => massAt(editor.scene, pointer, pointer.reach / 3);
 
   return {
     hint: () => (nail ? "Tap to place a nail, or tap a mass to nail it in place." : "Tap anywhere to place a mass."),

@@ -5,13 +5,12 @@ import { along } from "../canvas/outlines.js";
 import { clamp } from "../common/numbers.js";
 import { usualGravity } from "../scene/fillings.js";
 import { discOf, distance, lengthOf } from "../scene/geometry.js";
-import { gapToSpring, massAt, skinAt } from "../scene/picking.js";
-import { neighboursAlong } from "../scene/structure.js";
+import { gapToSpring, massAt, skinAt, springsNear } from "../scene/picking.js";
 
 /** @import { SpringEnd } from "../editor/builder.js" */
 /** @import { RoomState, ToolState } from "../editor/interfaces.js" */
 /** @import { HingePatch, Settings } from "../protocol/types.js" */
-/** @import { Mass } from "../scene/scene.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Pointer } from "./registry.js" */
 
 /**
@@ -27,6 +26,9 @@ const REACH = 16;
 /** A hub in line with a link's ends would not be held sideways, so it is at least this far off that line. */
 const STANDOFF = 12;
 
+/** @param {Spring} link */
+const bears = ({ parts }) => parts.style !== "ground" && !parts.broken;
+
 /**
  * @param {RoomState & ToolState} editor
  * @param {Pointer} press
@@ -34,22 +36,26 @@ const STANDOFF = 12;
  */
 export function mountAt({ scene, builder }, press) {
   const reach = Math.max(press.reach, REACH);
-  const links = [...scene.springs.values()].filter(({ parts }) => parts.style !== "ground" && !parts.broken);
-  const neighbours = neighboursAlong(links);
-  const masses = [...scene.masses.values()].filter(
-    (mass) => !mass.fixed || neighbours.has(mass) || distance(discOf(mass), press) < mass.radius,
-  );
-  const mass = massAt(masses, press, reach);
-  if (mass && neighbours.has(mass)) {
+  /** @param {Mass} mass */
+  const neighboursOf = (mass) =>
+    scene.packed
+      .springsOn(mass)
+      .filter(bears)
+      .map(({ from, to }) => (from === mass ? to : from));
+  /** @param {Mass} mass */
+  const skips = (mass) => mass.fixed && neighboursOf(mass).length === 0 && distance(discOf(mass), press) >= mass.radius;
+  const mass = massAt(scene, press, reach, { skips });
+  const neighbours = mass ? neighboursOf(mass) : [];
+  if (mass && neighbours.length > 0) {
     // The longest arm takes the motor's torque with the least force.
-    const [anchor] = [...(neighbours.get(mass) ?? [])].sort(
-      (a, b) => lengthOf({ from: mass, to: b }) - lengthOf({ from: mass, to: a }),
-    );
+    const [anchor] = neighbours.sort((a, b) => lengthOf({ from: mass, to: b }) - lengthOf({ from: mass, to: a }));
     return { hub: mass, anchor, stays: [], chassis: [mass] };
   }
 
-  const [link] = links.sort((a, b) => gapToSpring(a, press) - gapToSpring(b, press));
-  if (!mass && link && (gapToSpring(link, press) <= reach || skinAt(scene, press))) {
+  const within = skinAt(scene, press) ? Infinity : reach;
+  const links = mass ? [] : springsNear(scene, press, within).filter(bears);
+  const link = links.reduce((a, b) => (gapToSpring(b, press) < gapToSpring(a, press) ? b : a), links[0]);
+  if (link && gapToSpring(link, press) <= within) {
     const { from, to } = link;
     const length = lengthOf(link) || 1;
     const [ux, uy] = [(to.shownX - from.shownX) / length, (to.shownY - from.shownY) / length];

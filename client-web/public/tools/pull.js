@@ -60,7 +60,7 @@ export function tugGesture(editor, mass, press) {
  * @param {Pointer} press
  */
 export function pullOrPan(editor, press) {
-  const mass = massAt(editor.scene.masses.values(), press, 2 * press.reach);
+  const mass = massAt(editor.scene, press, 2 * press.reach);
   if (!mass) return panGesture(editor, press);
   if (!mass.fixed) return tugGesture(editor, mass, press);
   editor.notify("A nail does not give. Move it with the Select tool.");
@@ -76,8 +76,7 @@ export function pullTool(editor) {
     allButtons: true,
     hint: () =>
       editor.room.status.running ? "Drag a mass to pull it by a spring." : "Press Play, then drag a mass to pull it.",
-    hover: (pointer) =>
-      editor.showOverlay({ hover: massAt(editor.scene.masses.values(), pointer, 2 * pointer.reach)?.id }),
+    hover: (pointer) => editor.showOverlay({ hover: massAt(editor.scene, pointer, 2 * pointer.reach)?.id }),
     down: (press) => pullOrPan(editor, press),
   };
 }

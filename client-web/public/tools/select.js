@@ -1,8 +1,8 @@
 // XSpringies' Edit mode: idle, then box-selecting, dragging or transforming.
 
 import { boxAround } from "../scene/geometry.js";
-import { idsWithin, massAt, objectAt } from "../scene/picking.js";
-import { idsOf } from "../scene/scene.js";
+import { nearestMass, objectAt, objectsWithin } from "../scene/picking.js";
+import { idsOf, lookUp } from "../scene/scene.js";
 import { structureOf } from "../scene/structure.js";
 import { dragGesture } from "./drag-gesture.js";
 import { handleAt, transformGesture } from "./handles.js";
@@ -45,7 +45,7 @@ export function selectTool(editor) {
         if (object && editor.selection.size === 0 && editor.canEdit) editor.select([object.id]);
         // These buttons take the selection from anywhere. With none, they pan as in other editors.
         const masses = editor.selectedMasses.length > 0 ? editor.selectedMasses : editor.involvedMasses;
-        const lead = editor.canEdit && massAt(masses, press, Infinity);
+        const lead = editor.canEdit && nearestMass(masses, press, Infinity);
         return lead ? dragGesture(editor, press, lead) : panGesture(editor, press);
       }
 
@@ -83,17 +83,18 @@ export function selectTool(editor) {
  * @returns {Gesture}
  */
 function boxSelectGesture(editor, press, adds) {
-  const before = editor.selection;
-  const kept = adds ? before : [];
-  editor.select(kept);
+  const { scene, selection: before } = editor;
+  const earlier = () => scene.remaining(before.objects);
+  if (!adds) editor.select([]);
   return {
     move(pointer) {
       if (!pointer.dragged) return;
       const box = boxAround([press, pointer]);
       editor.showOverlay({ box });
-      editor.select([...kept, ...idsWithin(editor.scene, box), ...(editor.notes?.within(box) ?? [])]);
+      const inside = objectsWithin(scene, box).concat(lookUp(scene.objects.note, editor.notes?.within(box) ?? []));
+      editor.selectObjects(adds ? earlier().concat(inside.filter(({ id }) => !before.has(id))) : inside);
     },
-    cancel: () => editor.select(before),
+    cancel: () => editor.selectObjects(earlier()),
   };
 }
 

@@ -1,7 +1,7 @@
 // Drags out one of the shapes in scene/shapes.js.
 
 import { gasFor, nextColour, structuralSpring } from "../scene/fillings.js";
-import { discOf, distance, lengthOf, snap, transformed } from "../scene/geometry.js";
+import { boxAround, discOf, distance, lengthOf, snap, transformed } from "../scene/geometry.js";
 import { idsOf } from "../scene/scene.js";
 import { SHAPES } from "../scene/shapes.js";
 import { isSolid } from "../scene/solids.js";
@@ -200,7 +200,8 @@ function clearance(scene, discs) {
         : [];
     }),
   );
-  const height = Math.max(...discs.map(({ y }) => y)) - Math.min(...discs.map(({ y }) => y));
+  const { bottom, top } = boxAround(discs);
+  const height = top - bottom;
   // Lifting the top of a shape out brings the rest of it within reach of the surface, so all of it comes out.
   let lift = 0;
   for (const depth of depths.sort((a, b) => a - b)) if (depth <= lift + height) lift = Math.max(lift, depth);

@@ -1,6 +1,5 @@
 // Starts the room in a mode, as one edit.
 
-import { sendCommands } from "../../protocol/http.js";
 import { secretsOf } from "../../scene/secrets.js";
 
 /** @import { FieldContext, Network } from "../../editor/interfaces.js" */
@@ -27,7 +26,7 @@ function speedOf({ pose, mode: { kind, frequency, growth_rate = 0 }, amplitude }
  * @param {import("../../protocol/types.js").Modes["equilibrium"]} equilibrium
  */
 export async function startInMode(editor, swing, equilibrium) {
-  const { scene, connection } = editor;
+  const { scene } = editor;
   // Everyone is sent the velocities. Exact ones would give them the frequency, and with it a hidden value.
   const speed = secretsOf(scene).length > 0 ? Number(speedOf(swing).toPrecision(1)) : speedOf(swing);
   const moves = new Map(swing.mode.shape.map((move) => [move.id, move]));
@@ -38,10 +37,5 @@ export async function startInMode(editor, swing, equilibrium) {
     const clock = scene.masses.get(id)?.parts.clock ? 0 : undefined;
     return { type: "change_masses", ids: [id], x, y, vx: speed * move.x, vy: speed * move.y, clock };
   });
-  const commands = placings.concat({ type: "set_start" }, { type: "play" });
-  if (connection.fits({ type: "batch", commands })) return editor.runAll(commands);
-  // Thousands of masses are too much for one message on the socket.
-  return editor.edits
-    .track(sendCommands(editor.address, connection.token, commands))
-    .catch((error) => editor.reportError(error));
+  return editor.runAll(placings.concat({ type: "set_start" }, { type: "play" }));
 }
