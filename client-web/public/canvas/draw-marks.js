@@ -44,8 +44,9 @@ const PADLOCK = [
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {string} stroke
+ * @param {SceneMirror} part Those of its objects that have been drawn in full.
  */
-export function drawMarks(pen, scene, stroke) {
+export function drawMarks(pen, scene, stroke, part) {
   const pixel = 1 / pen.camera.scale;
   const rails = [];
   /** @type {Point[][]} */
@@ -63,13 +64,13 @@ export function drawMarks(pen, scene, stroke) {
     taken.add(`${column} ${row}`);
     badges.push(badge(PADLOCK, x, y));
   };
-  for (const { from, to, parts } of scene.springsWithParts) {
+  for (const { from, to, parts } of part.springsWithParts) {
     const [x, y] = [(from.shownX + to.shownX) / 2, (from.shownY + to.shownY) / 2];
     const upright = Math.abs(from.shownX - to.shownX) < Math.abs(from.shownY - to.shownY);
     if (parts.locked && !["pole", "ground"].includes(parts.style) && !sealed.has(from))
       padlock(x + (upright ? BESIDE * pixel : 0), y + (upright ? 0 : BESIDE * pixel));
   }
-  for (const mass of scene.massesWithParts) {
+  for (const mass of part.massesWithParts) {
     const { shownX, shownY, radius, parts } = mass;
     const rim = Math.max(radius, pen.leastRadius * pixel);
     const [dx, dy] = parts.rail === "vertical" ? [0, 1] : [1, 0];
@@ -82,7 +83,7 @@ export function drawMarks(pen, scene, stroke) {
     const isSpeck = parts.shape === "hidden" || (parts.radius ?? Infinity) < SPECK || sealed.has(mass);
     if (parts.locked && !isSpeck) padlock(shownX - aside, shownY + aside);
   }
-  for (const object of [...scene.objects.hinge.values(), ...scene.objects.skin.values()]) {
+  for (const object of [...part.objects.hinge.values(), ...part.objects.skin.values()]) {
     if (!object.locked || sealed.has(scene.massesOf(object)[0])) continue;
     const { x, y } =
       "pivot" in object ? arcOf(scene, object)[10] : middleOf(boxAround(scene.massesOf(object).map(discOf)));

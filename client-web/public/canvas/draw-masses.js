@@ -16,9 +16,9 @@ import { byDisplacement } from "./tints.js";
 /** Half the length of a piece of food, in pixels at least. */
 const MIN_FOOD = 8;
 /** The largest radius, in pixels, of the dot that marks a nail with looks. */
-const PIN = 2.5;
+export const PIN = 2.5;
 /** A mass of more pixels' radius than this has a darker edge. */
-const OUTLINED = 9;
+export const OUTLINED = 9;
 /** However hard it lands, a soft mass is drawn at least this share of its size thick. */
 const FLATTEST = 0.25;
 
@@ -34,7 +34,7 @@ export function drawMasses(pen, scene, palette, revealing, rims, drawn) {
   const { masses, settings } = scene;
   const shades = settings.colouring === "displacement" ? byDisplacement(scene) : undefined;
   const inThickBody = massesInThickBodies(scene);
-  const groundNails = nailsInGround(scene);
+  const groundNails = nailsInGround(scene.springsWithParts);
   if (revealing)
     pen.circles(
       [...groundNails].map((nail) => spotAt(discOf(nail))),
@@ -101,14 +101,27 @@ export function drawMasses(pen, scene, palette, revealing, rims, drawn) {
 }
 
 /**
+ * Shows that masses with looks are selected. Filling them would hide the very thing that is being set.
+ * @param {Pen} pen
+ * @param {Mass[]} masses
+ * @param {string} stroke
+ */
+export function drawRings(pen, masses, stroke) {
+  for (const square of [false, true]) {
+    const ringed = masses.filter(({ parts }) => parts !== MASS_PART_DEFAULTS && (parts.shape === "box") === square);
+    pen.circles(ringed, { stroke, width: 2 }, { grow: 1.5, square });
+  }
+}
+
+/**
  * The nails that are only corners of the ground, or of a track of solid links between nails. They make no bump, so they
  * show only for editing.
- * @param {SceneMirror} scene
+ * @param {Iterable<Spring>} links
  */
-function nailsInGround({ springsWithParts }) {
+export function nailsInGround(links) {
   /** @type {Set<Mass>[]} */
   const [corners, onTrack] = [new Set(), new Set()];
-  for (const { from, to, parts } of springsWithParts) {
+  for (const { from, to, parts } of links) {
     const isTrack = parts.solid && from.fixed && to.fixed;
     if (!isTrack && parts.style !== "ground") continue;
     for (const end of [from, to]) {

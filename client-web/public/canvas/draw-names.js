@@ -12,7 +12,7 @@ import { inkOn, widthOf } from "./lettering.js";
 
 /** @import { Point } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
-/** @import { SceneMirror, SceneObject } from "../scene/scene.js" */
+/** @import { Mass, SceneMirror, SceneObject, Spring } from "../scene/scene.js" */
 /** @import { Lettering } from "./lettering.js" */
 /** @import { Palette } from "./palette.js" */
 /** @import { Pen } from "./pen.js" */
@@ -90,13 +90,19 @@ function boxOf({ camera: { scale }, leastRadius }, scene, object, { width, side 
 const sidesOf = ({ objectKind }) =>
   objectKind === "spring" ? 2 * ALONG.length : objectKind === "skin" ? 3 : RIGHT_FIRST.length;
 
+/** @param {Mass} mass */
+const isNamedMass = ({ parts }) => parts.name && parts.shape !== "hidden";
+/** @param {Spring} link */
+const isNamedLink = (link) => link.parts.name && !isClickThrough(link);
+
 /**
  * The objects that are drawn and have a name.
  * @param {SceneMirror} scene
  */
-function namedIn({ withParts, settings }) {
-  const masses = [...withParts.mass].filter(({ parts }) => parts.shape !== "hidden");
-  const links = settings.show_springs ? [...withParts.spring].filter((link) => !isClickThrough(link)) : [];
+function namedIn(scene) {
+  const { withParts, settings } = scene;
+  const masses = [...scene.having("mass", isNamedMass)];
+  const links = settings.show_springs ? [...scene.having("spring", isNamedLink)] : [];
   return [masses, links, [...withParts.hinge], [...withParts.skin]].flatMap((objects) =>
     inOrder(/** @type {SceneObject[]} */ (objects).filter(givenName)),
   );

@@ -1,6 +1,7 @@
 // The world and what is in it, with none of the editor's marks, as it is exported and as the history shows it.
 
 import "./draw-bodies.js";
+import "./large/draw.js";
 import "./scenery.js";
 import { inOrder } from "../scene/scene.js";
 import { drawNames, placeNames } from "./draw-names.js";

@@ -2,6 +2,7 @@
 
 import { clamp } from "../common/numbers.js";
 import { preferences } from "../common/preferences.js";
+import { SceneMirror } from "../scene/scene.js";
 import { isSolid } from "../scene/solids.js";
 import { drawMasses } from "./draw-masses.js";
 import { drawGround, drawHinges, drawSkins } from "./draw-solids.js";
@@ -10,9 +11,19 @@ import { blend } from "./palette.js";
 import { EVERYWHERE, spotAt } from "./pen.js";
 
 /** @import { Backdrop, Settings } from "../protocol/types.js" */
-/** @import { Mass, SceneMirror } from "../scene/scene.js" */
+/** @import { Mass, Spring } from "../scene/scene.js" */
 /** @import { Palette } from "./palette.js" */
 /** @import { Pen } from "./pen.js" */
+
+/** @typedef {{ masses: Mass[], springs: Spring[], colour: string }} Highlight Objects to draw in another colour. */
+
+/**
+ * @typedef {object} LargeDrawing
+ * @property {SceneMirror} part What is to be drawn as paths.
+ * @property {Pen} pen What to draw that with.
+ * @property {(rims: Map<Mass, string>) => void} drawBulk Draws the rest.
+ * @property {() => void} finish Draws what is in front.
+ */
 
 /**
  * @typedef {object} LateLooks
@@ -28,6 +39,9 @@ import { EVERYWHERE, spotAt } from "./pen.js";
  * @property {(pen: Pen, scene: SceneMirror) => void} shade Makes balls and boxes look solid.
  * @property {(pen: Pen, scene: SceneMirror, palette: Palette) => void} ghosts Draws the entrants that others cover.
  * @property {(scene: SceneMirror) => SceneMirror} front The scene without them.
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette, options: { width: number, revealing: boolean, highlights: Highlight[] }) => LargeDrawing} large
+ * @property {(pen: Pen, scene: SceneMirror, palette: Palette, draw: (pen: Pen) => void) => void} still Draws a
+ *   background that covers the canvas, or copies it from an earlier frame.
  */
 
 const WALL_PIXELS = 4;
@@ -37,6 +51,10 @@ const HOLES = 12;
 const SKY = 0.2;
 /** A scene with this many masses or links is drawn without effects. */
 const CROWD = { masses: 1000, links: 3000 };
+/** A scene with this many masses and links is large. One with entrants stays ordinary for longer, to keep its ghosts. */
+const LARGE = { usually: 6000, inRace: 20_000 };
+/** As paths, this many would stall the page, so they wait for the drawing of large scenes to load. */
+const HUGE = 20_000;
 
 /**
  * `scenery.js` and `lab-kit.js` put their backdrops here when they load.
@@ -50,13 +68,15 @@ export const BACKDROPS = {};
  */
 export const lateLooks = {};
 
+/** @param {Mass} mass */
+const isLabMass = ({ parts }) => ["weight", "cart", "block", "clamp", "ring"].includes(parts.shape);
+/** @param {Spring} link */
+const isLabLink = ({ parts }) => ["pole", "plank", "cord"].includes(parts.style);
+
 /** @param {SceneMirror} scene */
-export function usesLabKit({ settings, massesWithParts, springsWithParts }) {
-  return (
-    settings.backdrop === "lab" ||
-    [...massesWithParts].some(({ parts }) => ["weight", "cart", "block", "clamp", "ring"].includes(parts.shape)) ||
-    [...springsWithParts].some(({ parts }) => ["pole", "plank", "cord"].includes(parts.style))
-  );
+export function usesLabKit(scene) {
+  const apparatus = scene.having("mass", isLabMass).size + scene.having("spring", isLabLink).size;
+  return scene.settings.backdrop === "lab" || apparatus > 0;
 }
 
 /**
@@ -81,6 +101,10 @@ export function isBoxed(settings) {
 /** @param {SceneMirror} scene */
 const isCrowded = ({ masses, springs }) => masses.size >= CROWD.masses || springs.size >= CROWD.links;
 
+/** @param {SceneMirror} scene */
+export const isLarge = ({ packed: { masses, springs }, objects }) =>
+  masses.length + springs.length >= (objects.entrant.size > 0 ? LARGE.inRace : LARGE.usually);
+
 /**
  * Whether bodies are filled and shaded. Lab apparatus has its own looks.
  * @param {SceneMirror} scene
@@ -94,6 +118,20 @@ export const hasToyLooks = (scene) => !isCrowded(scene) && scene.settings.backdr
  * @param {Palette} palette
  */
 export function drawWorld(pen, scene, palette) {
+  if (lateLooks.still && !isBoxed(scene.settings))
+    lateLooks.still(pen, scene, palette, (pen) => drawBackground(pen, scene, palette));
+  else drawBackground(pen, scene, palette);
+  lateLooks.ghosts?.(pen, scene, palette);
+  const front = lateLooks.front?.(scene) ?? scene;
+  if (hasToyLooks(front)) lateLooks.bodies?.(pen, front, palette);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {SceneMirror} scene
+ * @param {Palette} palette
+ */
+function drawBackground(pen, scene, palette) {
   const { settings } = scene;
   const { width, height, backdrop } = settings;
   const { scale } = pen.camera;
@@ -129,9 +167,6 @@ export function drawWorld(pen, scene, palette) {
     round: true,
   });
   if (isWooden) pen.lines(walls, { stroke: palette.frame, width: pixels - 3, round: true });
-  lateLooks.ghosts?.(pen, scene, palette);
-  const front = lateLooks.front?.(scene) ?? scene;
-  if (hasToyLooks(front)) lateLooks.bodies?.(pen, front, palette);
 }
 
 /**
@@ -173,21 +208,28 @@ export function sizesFor({ masses, settings }, scale) {
  * @param {"paused" | "running" | "picture"} view While paused, what is hidden shows faintly, so that it can be edited.
  *   Otherwise the links inside a filled body are faint, so that it shows as one thing.
  *   While running, the arcs of hinge springs cannot be picked and would only hide the motion, so they are left out.
+ * @param {Highlight[]} [highlights] Only a large scene shows them.
+ * @returns {SceneMirror} The scene, or the part of a large one that has been drawn in full.
  */
-export function drawObjects(pen, whole, palette, view) {
-  const scene = lateLooks.front?.(whole) ?? whole;
+export function drawObjects(pen, whole, palette, view, highlights = []) {
   const revealing = view === "paused";
-  const rims = drawSkins(pen, scene, palette);
-  const kit = lateLooks.draw?.(pen, scene, palette);
-  const toy = hasToyLooks(scene) ? lateLooks : {};
   const width = sizesFor(whole, pen.camera.scale).thickness;
+  const large = isLarge(whole) ? lateLooks.large?.(pen, whole, palette, { width, revealing, highlights }) : undefined;
+  if (!large && whole.masses.size + whole.springs.size >= HUGE) return new SceneMirror(whole.settings);
+  const scene = large?.part ?? lateLooks.front?.(whole) ?? whole;
+  const rims = drawSkins(pen, scene, palette);
+  large?.drawBulk(rims);
+  const kit = lateLooks.draw?.(pen, scene, palette);
+  const toy = !large && hasToyLooks(scene) ? lateLooks : {};
   const faint = revealing || scene.settings.colouring === "tension" ? undefined : toy.bracing?.(scene);
   drawSprings(pen, scene, palette, { width, revealing, rims, faint, drawn: kit?.objects });
   drawHinges(pen, scene, palette, view === "running");
-  drawMasses(pen, scene, palette, revealing, toy.tint?.(scene, palette, rims) ?? rims, kit?.objects);
+  drawMasses(large?.pen ?? pen, scene, palette, revealing, toy.tint?.(scene, palette, rims) ?? rims, kit?.objects);
   // The lab kit has highlights of its own.
   if (!kit) toy.shade?.(pen, scene);
   kit?.finish();
+  large?.finish();
+  return large?.part ?? whole;
 }
 
 /**

@@ -13,6 +13,9 @@ import { spotAt } from "./pen.js";
 /** @import { Palette } from "./palette.js" */
 /** @import { Pen } from "./pen.js" */
 
+/** @param {import("../scene/scene.js").Spring} link */
+export const isGround = ({ parts }) => parts.style === "ground" && !parts.broken;
+
 /**
  * The earth under each ground link. All are wound the same way, so that they fill as one with no seams.
  * @param {Pen} pen
@@ -23,8 +26,8 @@ import { spotAt } from "./pen.js";
 export function drawGround(pen, scene, palette, colouredOnly) {
   /** @type {Map<string, Point[][]>} */
   const byColour = new Map();
-  for (const { from, to, parts } of scene.springsWithParts) {
-    if (parts.style !== "ground" || parts.broken || (colouredOnly && !parts.colour)) continue;
+  for (const { from, to, parts } of scene.having("spring", isGround)) {
+    if (colouredOnly && !parts.colour) continue;
     const [left, right] = [from, to].map(discOf).sort((a, b) => a.x - b.x);
     const fill = parts.colour ? blend(`#${parts.colour}`, palette.paper, 0.55) : palette.earth;
     addToGroup(byColour, fill, [left, right, { x: right.x, y: 0 }, { x: left.x, y: 0 }]);

@@ -6,7 +6,7 @@ import { boxAround } from "../scene/geometry.js";
 import { KIND_NAMES } from "../scene/kinds.js";
 import { entrantsOf } from "../scene/race.js";
 import { SceneMirror } from "../scene/scene.js";
-import { drawObjects, hasToyLooks, lateLooks } from "./draw-scene.js";
+import { drawObjects, hasToyLooks, isLarge, lateLooks } from "./draw-scene.js";
 
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
@@ -77,8 +77,8 @@ function overlapOf(a, b) {
  * @param {SceneMirror} scene
  */
 function ghostsOf(scene) {
-  // These colours are relative to the whole scene's load.
-  if (wholes.has(scene) || scene.settings.colouring === "tension") return [];
+  // Tension's colours are relative to the whole scene's load.
+  if (wholes.has(scene) || isLarge(scene) || scene.settings.colouring === "tension") return [];
   const favourite = favourites.get(scene)?.();
   const machines = entrantsOf(scene)
     .filter(({ body }) => body.length > 0)

@@ -1,6 +1,7 @@
 // The looks of lab apparatus. Loading this module adds them to the drawing of every scene, and until then such objects
 // are drawn as plain ones.
 
+import "./still-background.js";
 import { BACKDROPS, lateLooks, usesLabKit } from "./draw-scene.js";
 import { drawLab, drawRails, drawStand } from "./lab-bench.js";
 import { drawLinks, LINK_LOOKS } from "./lab-links.js";

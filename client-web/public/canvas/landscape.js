@@ -1,7 +1,7 @@
 // The sky, hills and ground around a world in which things fall. They fill the screen, and not only the world.
 
 import { discOf } from "../scene/geometry.js";
-import { drawGround } from "./draw-solids.js";
+import { drawGround, isGround } from "./draw-solids.js";
 import { curve } from "./outlines.js";
 import { blend } from "./palette.js";
 import { EVERYWHERE, spotAt } from "./pen.js";
@@ -159,13 +159,13 @@ function drawHills(pen, settings, { hills }) {
  * @param {Pen} pen
  * @param {SceneMirror} scene
  */
-function slopesOf(pen, { springsWithParts, settings }) {
+function slopesOf(pen, scene) {
+  const { settings } = scene;
   const [left, right] = spanOf(pen);
   const reach = 0.01 * unitOf(settings);
   /** @type {Point[][][]} */
   const [slopes, beyond, coloured] = [[], [], []];
-  for (const { from, to, parts } of springsWithParts) {
-    if (parts.style !== "ground" || parts.broken) continue;
+  for (const { from, to, parts } of scene.having("spring", isGround)) {
     const [a, b] = [from, to].map(discOf).sort((p, q) => p.x - q.x);
     if (b.x > left && a.x < right) (parts.colour ? coloured : slopes).push([a, b]);
     if (parts.colour) continue;

@@ -13,6 +13,7 @@
  * @typedef {object} Surface
  * @property {Pick<CanvasPath, "moveTo" | "lineTo" | "arc" | "rect">} path
  * @property {(style: PaintStyle) => void} paint Paints the path so far, and starts a new one.
+ * @property {CanvasRenderingContext2D} [context] If it is a canvas.
  */
 
 /** A rasteriser's time grows faster than the length of a path, so long ones are painted in parts. */
@@ -24,7 +25,11 @@ const MARGIN = 30;
 export class Pen {
   /** The least radius of a circle, in pixels. */
   leastRadius = 0;
+  /** @type {((circle: Circle) => number) | undefined} Its largest radius, in the world's units. */
+  mostRadius;
+  opacity = 1;
   camera;
+  context;
   #surface;
 
   /**
@@ -34,16 +39,18 @@ export class Pen {
   constructor(surface, camera) {
     this.#surface = surface;
     this.camera = camera;
+    this.context = surface.context;
   }
 
   /** @param {number} opacity */
   faded(opacity) {
-    const { path, paint } = this.#surface;
+    const { path, paint, context } = this.#surface;
     const pen = new Pen(
-      { path, paint: (style) => paint({ ...style, alpha: opacity * (style.alpha ?? 1) }) },
+      { path, context, paint: (style) => paint({ ...style, alpha: opacity * (style.alpha ?? 1) }) },
       this.camera,
     );
     pen.leastRadius = this.leastRadius;
+    pen.opacity = this.opacity * opacity;
     return pen;
   }
 
@@ -83,7 +90,8 @@ export class Pen {
     for (const circle of circles) {
       const x = camera.screenX(circle.shownX);
       const y = camera.screenY(circle.shownY);
-      const radius = Math.max(Math.max(circle.radius * camera.scale, exact ? 0 : this.leastRadius) + grow, 0.5);
+      const usual = Math.max(circle.radius * camera.scale, exact ? 0 : this.leastRadius);
+      const radius = Math.max(Math.min(usual, (this.mostRadius?.(circle) ?? Infinity) * camera.scale) + grow, 0.5);
       if (x < -radius || y < -radius || x > camera.width + radius || y > camera.height + radius) continue;
       // In a crowd, a square of this size looks the same and costs far less.
       if (square || (radius < 2 && circles.length > CROWD)) {
@@ -174,6 +182,7 @@ export const DASH = [5, 4];
 export function canvasSurface(context) {
   return {
     path: context,
+    context,
     paint({ fill, stroke, width = 1, alpha = 1, dash = [], round }) {
       context.globalAlpha = alpha;
       if (fill) {

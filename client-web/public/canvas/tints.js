@@ -10,21 +10,48 @@ import { STRAIN_STEPS } from "./palette.js";
 /** @import { Mass, Spring, SceneMirror } from "../scene/scene.js" */
 
 /** A change of length smaller than this may be only the rounding in frames. */
-const NOISE = 0.06;
+export const NOISE = 0.06;
 /** The displacement that is about two thirds of the way to full colour, as a share of the world's height. */
 const USUAL_DISPLACEMENT = 0.04;
 
+/**
+ * Rounding and clamping by a table is several times faster, which a large scene needs. Only what is not a number falls
+ * in the first place.
+ */
+const SHADES = Uint8Array.from({ length: 4 * STRAIN_STEPS }, (_, i) =>
+  i ? clamp(i - STRAIN_STEPS, 0, 2 * STRAIN_STEPS) : STRAIN_STEPS,
+);
+const [GAIN, MIDDLE] = [1.35 * STRAIN_STEPS, 2 * STRAIN_STEPS + 0.5];
+
 /** Kept between frames, to spare an allocation as large as the scene. */
 let forces = new Float64Array(0);
+
+/** @type {WeakMap<SceneMirror, number>} A part of a large scene is shaded by the usual force in the whole. */
+export const usualForces = new WeakMap();
 
 /**
  * Which of the palette's shades shows a value.
  * @param {number} value
  * @param {number} usual
  */
-function shadeOf(value, usual) {
-  return Math.round(((clamp((1.35 * value) / (Math.abs(value) + usual), -1, 1) || 0) + 1) * STRAIN_STEPS);
+export const shadeOf = (value, usual) => SHADES[((GAIN * value) / (Math.abs(value) + usual) + MIDDLE) | 0];
+
+/**
+ * The law that a link is shaded by. A seeking spring always pulls the same, and a rod never stretches, so they show no
+ * load. A stick's force is unknown, so its stretch is shown.
+ * @param {Spring["parts"]} parts
+ * @returns {Pick<Spring["parts"], "kind" | "broken">}
+ */
+export function shadedLaw(parts) {
+  if (parts.kind === "stick") return { kind: "spring", broken: parts.broken };
+  return parts.kind === "seek" ? { kind: "rod", broken: parts.broken } : parts;
 }
+
+/**
+ * What a link adds to the usual force. The second term keeps the colours pale while everything is close to rest.
+ * @type {(force: number, stiffness: number) => number}
+ */
+export const loadOf = (force, stiffness) => 0.5 * Math.abs(force) + 0.12 * stiffness;
 
 /**
  * The force that a spring is shaded by, with the share that may be rounding taken off.
@@ -33,12 +60,7 @@ function shadeOf(value, usual) {
  * @param {number} stiffness
  */
 function shadedForce(scene, spring, stiffness) {
-  const { parts } = spring;
-  // A seeking spring always pulls the same, and a rod never stretches, so they show no load. A stick's force is
-  // unknown, so its stretch is shown.
-  if (parts.kind === "seek" || parts.kind === "rod") return 0;
-  const law = parts.kind === "stick" ? { kind: /** @type {const} */ ("spring"), broken: parts.broken } : parts;
-  const force = tensionOf(law, stiffness, lengthOf(spring), restLengthOf(scene, spring));
+  const force = tensionOf(shadedLaw(spring.parts), stiffness, lengthOf(spring), restLengthOf(scene, spring));
   return force - clamp(force, -stiffness * NOISE, stiffness * NOISE);
 }
 
@@ -57,10 +79,9 @@ export function byStrain(scene) {
     const stiffness = Number.isNaN(spring.stiffness) ? HIDDEN_STAND_INS.spring.stiffness : spring.stiffness;
     const force = shadedForce(scene, spring, stiffness);
     forces[index++] = force;
-    // The second term keeps the colours pale while everything is close to rest.
-    sum += 0.5 * Math.abs(force) + 0.12 * stiffness;
+    sum += loadOf(force, stiffness);
   }
-  const usual = sum / springs.size || 1;
+  const usual = usualForces.get(scene) ?? (sum / springs.size || 1);
   /** @type {Spring[][]} */
   const shades = Array.from({ length: 2 * STRAIN_STEPS + 1 }, () => []);
   index = 0;
@@ -69,8 +90,20 @@ export function byStrain(scene) {
 }
 
 /**
- * The shade of each mass that has a spring, by how far its first spring is from rest. A spring of no length has no
- * direction of its own, so there up and right count as stretched.
+ * A spring of no length has no direction of its own, so there up and right count as stretched.
+ * @param {number} dx From the spring's other end to the mass.
+ * @param {number} dy
+ * @param {number} rest Its rest length just now.
+ * @param {boolean} hasLength
+ * @param {number} height The world's.
+ */
+export function displacementShade(dx, dy, rest, hasLength, height) {
+  const sign = hasLength ? 1 : Math.sign(Math.abs(dx) > Math.abs(dy) ? dx : dy);
+  return shadeOf(sign * (Math.sqrt(dx * dx + dy * dy) - rest), USUAL_DISPLACEMENT * height);
+}
+
+/**
+ * The shade of each mass that has a spring, by how far its first spring is from rest.
  * @param {SceneMirror} scene
  */
 export function byDisplacement(scene) {
@@ -85,9 +118,8 @@ export function byDisplacement(scene) {
   for (const [mass, spring] of firsts) {
     const other = spring.from === mass ? spring.to : spring.from;
     const [dx, dy] = [mass.shownX - other.shownX, mass.shownY - other.shownY];
-    const sign = spring.rest_length > 0 ? 1 : Math.sign(Math.abs(dx) > Math.abs(dy) ? dx : dy);
-    const displacement = sign * (lengthOf(spring) - restLengthOf(scene, spring));
-    shades.set(mass, shadeOf(displacement, USUAL_DISPLACEMENT * scene.settings.height));
+    const rest = restLengthOf(scene, spring);
+    shades.set(mass, displacementShade(dx, dy, rest, spring.rest_length > 0, scene.settings.height));
   }
   return shades;
 }

@@ -1,6 +1,7 @@
 // What the editor draws under and over the scene: the grid, selections, held masses, and previews of new objects.
 
-import { sizesFor } from "../canvas/draw-scene.js";
+import { drawRings } from "../canvas/draw-masses.js";
+import { isLarge, sizesFor } from "../canvas/draw-scene.js";
 import { colourOf } from "../canvas/palette.js";
 import { DASH, spotAt } from "../canvas/pen.js";
 import { addToGroup } from "../common/group-by.js";
@@ -24,6 +25,8 @@ const MIN_GLOW = 3;
 const MAX_VELOCITY_ARROWS = 200;
 /** Wide lines are slow to paint. A larger selection is only recoloured, and the others' share this many among them. */
 const MAX_GLOWING = 1200;
+/** In a large scene, the most that glow, and how many the others' selections share when they are recoloured. */
+const IN_LARGE = { glowing: 200, recoloured: 10_000 };
 
 /**
  * The edge of the world, the grid that masses snap to, and the drawing board that tells building from simulating.
@@ -71,19 +74,72 @@ export function drawGlow(pen, scene, ids, colour, alpha) {
 }
 
 /**
- * Under the scene: everyone's selection, what the pointer is over, and what a blow-up is blamed on.
+ * Whether so many selected objects are recoloured as the scene is drawn, with nothing added over them or under.
+ * @param {SceneMirror} scene
+ * @param {number} count
+ */
+const areRecoloured = (scene, count) => isLarge(scene) && count > IN_LARGE.glowing;
+
+/**
+ * The others' selections, each cut to its share of what can be shown.
+ * @param {RoomState} editor
+ */
+function selectionsOfOthers({ room, scene }) {
+  const selecting = room.others.filter((member) => member.selection?.length);
+  const count = selecting.reduce((sum, { selection }) => sum + (selection?.length ?? 0), 0);
+  const glow = !areRecoloured(scene, count);
+  const share = (glow ? MAX_GLOWING : IN_LARGE.recoloured) / selecting.length;
+  return selecting.map((member) => ({ ids: member.selection?.slice(0, share) ?? [], colour: colourOf(member), glow }));
+}
+
+/**
+ * The selections that a large scene shows in its own drawing. This member's is in front.
+ * @param {RoomState & Selecting} editor
+ * @param {Palette} palette
+ * @returns {import("../canvas/draw-scene.js").Highlight[]}
+ */
+export function recolouredIn(editor, { accent }) {
+  const { scene, selection, selected } = editor;
+  if (!isLarge(scene)) return [];
+  const others = selectionsOfOthers(editor).flatMap(({ ids, colour, glow }) =>
+    glow ? [] : { masses: lookUp(scene.masses, ids), springs: lookUp(scene.springs, ids), colour },
+  );
+  const own = { masses: selected.mass, springs: selected.spring, colour: accent };
+  return areRecoloured(scene, selection.size) ? [...others, own] : others;
+}
+
+/**
+ * The glows: everyone's selection, what the pointer is over, and what a blow-up is blamed on.
  * @param {Pen} pen
  * @param {RoomState & Selecting & ToolState} editor
  * @param {Palette} palette
  */
-export function drawHighlights(pen, { room, scene, selection, overlay }, palette) {
-  const selecting = room.others.filter((member) => member.selection?.length);
-  for (const member of selecting) {
-    drawGlow(pen, scene, member.selection?.slice(0, MAX_GLOWING / selecting.length) ?? [], colourOf(member), 0.3);
-  }
-  if (selection.size <= MAX_GLOWING) drawGlow(pen, scene, selection, palette.accent, 0.35);
+export function drawHighlights(pen, editor, palette) {
+  const { room, scene, selection, overlay } = editor;
+  for (const { ids, colour, glow } of selectionsOfOthers(editor)) if (glow) drawGlow(pen, scene, ids, colour, 0.3);
+  if (selection.size <= MAX_GLOWING && !areRecoloured(scene, selection.size))
+    drawGlow(pen, scene, selection, palette.accent, 0.35);
   if (overlay.hover !== undefined) drawGlow(pen, scene, [overlay.hover], palette.accent, 0.22);
   if (room.status.blow_up) drawGlow(pen, scene, [room.status.blow_up.culprit], palette.alarm, 0.8);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {RoomState & Selecting} editor
+ * @param {Palette} palette
+ */
+function drawSelection(pen, editor, { accent, paper }) {
+  const selected = editor.selectedMasses;
+  if (editor.selection.size > MAX_GLOWING) pen.lines(editor.selectedSprings, { stroke: accent, width: 0.5 });
+  // A rim tells a selected mass from those that have taken a body's colour.
+  const isFew = selected.length <= MAX_VELOCITY_ARROWS;
+  pen.circles(
+    selected.filter(({ parts }) => parts === MASS_PART_DEFAULTS),
+    { fill: accent, stroke: isFew ? paper : undefined, width: 1.5 },
+    { grow: isFew ? 1.5 : 0 },
+  );
+  drawRings(pen, selected, accent);
+  if (!editor.room.status.running && isFew) drawVelocities(pen, selected, accent);
 }
 
 /**
@@ -91,28 +147,17 @@ export function drawHighlights(pen, { room, scene, selection, overlay }, palette
  * @param {Pen} pen
  * @param {RoomState & Selecting & Viewport & ToolState} editor
  * @param {Palette} palette
+ * @param {SceneMirror} part Those of the scene's objects that have been drawn in full.
  */
-export function drawOverlay(pen, editor, palette) {
+export function drawOverlay(pen, editor, palette, part) {
   const { scene, overlay, room } = editor;
   const { accent } = palette;
-  const selected = editor.selectedMasses;
-  if (editor.selection.size > MAX_GLOWING) pen.lines(editor.selectedSprings, { stroke: accent, width: 0.5 });
-  // A rim tells a selected mass from those that have taken a body's colour.
-  const isFew = selected.length <= MAX_VELOCITY_ARROWS;
-  // Filling a mass that has looks would hide the very thing that is being set.
-  pen.circles(
-    selected.filter(({ parts }) => parts === MASS_PART_DEFAULTS),
-    { fill: accent, stroke: isFew ? palette.paper : undefined, width: 1.5 },
-    { grow: isFew ? 1.5 : 0 },
-  );
-  for (const square of [false, true]) {
-    const ringed = selected.filter(({ parts }) => parts !== MASS_PART_DEFAULTS && (parts.shape === "box") === square);
-    pen.circles(ringed, { stroke: accent, width: 2 }, { grow: 1.5, square });
-  }
-  if (!room.status.running && selected.length <= MAX_VELOCITY_ARROWS) drawVelocities(pen, selected, accent);
+  const isRecoloured = areRecoloured(scene, editor.selection.size);
+  if (!isRecoloured) drawSelection(pen, editor, palette);
+  const hinges = editor.selected.hinge.filter(({ id }) => !isRecoloured || part.objects.hinge.has(id));
   // A fill hides the glow that is under it.
   pen.paths(
-    editor.selected.hinge.map((hinge) => arcOf(scene, hinge)),
+    hinges.map((hinge) => arcOf(scene, hinge)),
     { stroke: accent, width: 4, round: true },
   );
   drawOthers(pen, editor);

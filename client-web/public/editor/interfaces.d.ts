@@ -82,7 +82,8 @@ export interface Viewport {
   readonly redraw: Signal;
 }
 
-export type Painter = (pen: Pen, palette: Palette, context: CanvasRenderingContext2D) => void;
+/** `part` is the scene or, of a large one, only what has been drawn in full. */
+export type Painter = (pen: Pen, palette: Palette, context: CanvasRenderingContext2D, part: SceneMirror) => void;
 
 /** Also decides what the camera frames, and draws on the canvas. */
 export interface Canvas extends Viewport {

@@ -1,11 +1,11 @@
 // The canvas on the page. It draws when asked to or while frames are playing, and otherwise costs nothing.
 
-import { drawObjects, drawWorld, isBoxed, sizesFor } from "../canvas/draw-scene.js";
+import { drawObjects, drawWorld, isBoxed, isLarge, sizesFor } from "../canvas/draw-scene.js";
 import { currentPalette } from "../canvas/palette.js";
 import { canvasSurface, Pen } from "../canvas/pen.js";
 import { oncePerPaint } from "../common/once-per-paint.js";
 import { preferencesChanged } from "../common/preferences.js";
-import { drawGrid, drawHighlights, drawOverlay } from "./draw-overlay.js";
+import { drawGrid, drawHighlights, drawOverlay, recolouredIn } from "./draw-overlay.js";
 
 /** @import { Canvas, RoomState, Selecting, ToolState } from "./interfaces.js" */
 
@@ -40,11 +40,14 @@ export function startRenderer(canvas, editor) {
     drawWorld(pen, posed ?? scene, palette);
     drawGrid(pen, editor, palette);
     editor.notes?.paint(pen, palette, context);
-    drawHighlights(pen, editor, palette);
-    drawObjects(posed ? pen.faded(BEHIND) : pen, scene, palette, paused && editor.canEdit ? "paused" : "running");
+    // A large scene is dense enough to hide a glow that is under it.
+    if (!isLarge(scene)) drawHighlights(pen, editor, palette);
+    const view = paused && editor.canEdit ? "paused" : "running";
+    const part = drawObjects(posed ? pen.faded(BEHIND) : pen, scene, palette, view, recolouredIn(editor, palette));
+    if (isLarge(scene)) drawHighlights(pen, editor, palette);
     if (posed) drawObjects(pen, posed, palette, "running");
-    for (const paint of editor.painters) paint(pen, palette, context);
-    drawOverlay(pen, editor, palette);
+    for (const paint of editor.painters) paint(pen, palette, context, part);
+    drawOverlay(pen, editor, palette, part);
     editor.drawn.emit();
   }
 

@@ -1,6 +1,6 @@
 // The small panels and the marks that are there while the scene has a use for them. They are fetched only then.
 
-import { hasToyLooks, isOutdoors, usesLabKit } from "../canvas/draw-scene.js";
+import { hasToyLooks, isLarge, isOutdoors, usesLabKit } from "../canvas/draw-scene.js";
 import { KIND_NAMES } from "../scene/kinds.js";
 import { givenName } from "../scene/names.js";
 import { foragersOf, hasKeys, isLoad, musclesOf } from "../scene/parts.js";
@@ -16,11 +16,17 @@ export function buildSidePanels(ui) {
   const { editor } = ui;
   const { scene } = editor;
   ui.late(
+    () => isLarge(scene),
+    () => import("../canvas/large/draw.js"),
+    () => editor.redraw.emit(),
+  );
+  ui.late(
     () => Object.values(scene.withParts).some(({ size }) => size),
     () => import("../canvas/draw-marks.js"),
     ({ drawMarks }) => {
       editor.painters.add(
-        (pen, { accent }) => editor.room.status.running || !editor.canEdit || drawMarks(pen, scene, accent),
+        (pen, { accent }, _, part) =>
+          editor.room.status.running || !editor.canEdit || drawMarks(pen, scene, accent, part),
       );
       editor.refresh();
     },

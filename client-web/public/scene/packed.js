@@ -8,8 +8,26 @@ import { KINDS } from "../protocol/tables.js";
 /** @import { Spring } from "./scene.js" */
 
 /** How many numbers each array holds for one object. */
-const MASS_COLUMNS = /** @type {const} */ ({ shown: 2, from: 2, to: 2, exact: 2, settledAt: 1, radii: 1, fixed: 1 });
-const SPRING_COLUMNS = /** @type {const} */ ({ ends: 2, restLengths: 1, stiffnesses: 1 });
+const MASS_COLUMNS = /** @type {const} */ ({
+  shown: 2,
+  from: 2,
+  to: 2,
+  exact: 2,
+  settledAt: 1,
+  radii: 1,
+  fixed: 1,
+  massLooks: 1,
+  massInks: 1,
+});
+const SPRING_COLUMNS = /** @type {const} */ ({
+  ends: 2,
+  restLengths: 1,
+  stiffnesses: 1,
+  linkLooks: 1,
+  linkInks: 1,
+  thicknesses: 1,
+  muscles: 2,
+});
 /** @typedef {Partial<Record<keyof typeof MASS_COLUMNS | keyof typeof SPRING_COLUMNS, number>>} Columns */
 
 /** A mass. Its `x` and `y` are as of its last edit or rest, and its `radius` is the one in force, set or not. */
@@ -90,6 +108,17 @@ export class PackedScene {
   /** No solid link is thicker than this. */
   thickest = 0;
 
+  // Once the scene is drawn as a large one, canvas/large/looks.js fills these, through `onUpdate`.
+  massLooks = new Uint16Array(0);
+  massInks = new Int32Array(0);
+  linkLooks = new Uint16Array(0);
+  linkInks = new Int32Array(0);
+  thicknesses = new Float32Array(0);
+  /** Each muscle's strength, times the cosine and then the sine of its phase. */
+  muscles = new Float32Array(0);
+  /** @type {((object: Mass | Spring) => void) | undefined} */
+  onUpdate;
+
   /** Goes up when objects come or go, after which an index may have changed. */
   revision = 0;
 
@@ -129,6 +158,7 @@ export class PackedScene {
       this.stiffnesses[index] = object.stiffness;
       if (object.parts.solid) this.thickest = Math.max(this.thickest, object.parts.thickness);
     }
+    this.onUpdate?.(object);
   }
 
   /**

@@ -1,0 +1,74 @@
+// The masses of a crowded view, in simpler forms of the looks in draw-masses.js.
+
+import { OUTLINED, PIN } from "../draw-masses.js";
+import { STRAIN_STEPS } from "../palette.js";
+import { inkOf, mix } from "./ink.js";
+import { NO_INK } from "./looks.js";
+import { SUBPIXELS } from "./raster.js";
+import { displacementOf } from "./shades.js";
+
+/** @import { Drawing } from "./draw.js" */
+
+/** In pixels: a dot in a fabric is no smaller than this, and a selected mass that is no larger is filled whatever it is. */
+const LEAST_DOT = 0.3;
+const LEAST_RINGED = 2;
+
+/** @param {Drawing} drawing */
+export function paintMasses(drawing) {
+  const { scene, palette, raster, looks, view, rims, massMarks, markInks, firstLinks, revealing } = drawing;
+  const { masses, radii, massLooks, massInks } = scene.packed;
+  const { points, outcodes } = view;
+  const { mostRadii, rareMasses } = looks;
+  const colours = [palette.mass, palette.paper, palette.food, palette.pushing, palette.pulling];
+  const [usual, paper, food, pushing, pulling] = colours.map(inkOf);
+  // Every size from here on is in the raster's parts of a pixel.
+  const [scale, pixel] = [drawing.scale * SUBPIXELS, drawing.pixel * SUBPIXELS];
+  const least = drawing.leastRadius * pixel;
+  const [faint, edge, rim, pin] = [0.3, 1.5, 2, PIN].map((pixels) => Math.round(pixels * pixel));
+  /** @type {number[]} */
+  const nails = [];
+
+  const count = masses.length;
+  for (let mass = 0; mass < count; mass++) {
+    const most = mostRadii[mass] * scale;
+    if (outcodes[mass] || most === 0 || rareMasses.isRare[massLooks[mass]]) continue;
+    const look = looks.masses.all[massLooks[mass]];
+    if (look.isNail) {
+      nails.push(mass);
+      continue;
+    }
+    let size = radii[mass] * scale;
+    if (size < least && !look.hasRadius) size = least;
+    if (size > most) size = most;
+    const radius = (Math.max(size, LEAST_DOT * pixel) + 0.5) | 0;
+    const mark = massMarks[mass];
+    const isRinged = mark !== 0 && !look.isPlain && radius > LEAST_RINGED * pixel;
+
+    let ink = massInks[mass];
+    if (ink === NO_INK) ink = look.isFood ? food : rims[mass] === NO_INK || look.isFixed ? usual : rims[mass];
+    if (mark !== 0 && !isRinged) ink = markInks[mark];
+    else if (firstLinks && firstLinks[mass] >= 0 && !look.isFixed) {
+      const strain = displacementOf(scene, looks, mass, firstLinks[mass]) / STRAIN_STEPS - 1;
+      ink = mix(ink, strain < 0 ? pushing : pulling, Math.round(128 * Math.abs(strain)));
+    }
+
+    if (!look.isHidden) {
+      raster.disc(points, mass, ink, radius, look.isOutline ? edge : 0, look.isSquare);
+      if (radius > OUTLINED * pixel && !look.isOutline && !look.isPlain)
+        raster.disc(points, mass, mix(ink, 0, 38), radius, edge, look.isSquare);
+      if (look.isFixed)
+        raster.disc(points, mass, look.isOutline ? ink : paper, Math.min(0.45 * radius, pin) | 0, 0, false);
+    } else if (revealing) raster.disc(points, mass, ink, radius, faint, false);
+    if (isRinged) raster.disc(points, mass, markInks[mark], radius + edge, rim, look.isSquare);
+  }
+
+  /** @param {number} nail */
+  const radiusOf = (nail) => Math.round(Math.max(radii[nail] * scale, least));
+  /** @param {number} nail */
+  const inkOfNail = (nail) => (massMarks[nail] ? markInks[massMarks[nail]] : usual);
+  for (const nail of nails) raster.disc(points, nail, paper, radiusOf(nail) + edge, 0, false);
+  for (const nail of nails) {
+    raster.disc(points, nail, inkOfNail(nail), radiusOf(nail) + edge, rim, false);
+    raster.disc(points, nail, inkOfNail(nail), Math.max(radiusOf(nail) - pin, pixel / 2) | 0, 0, false);
+  }
+}
