@@ -12,7 +12,7 @@ use crate::{Command, DriveKey, Measure, NamedMeasure, Presence};
 #[non_exhaustive]
 pub enum ClientMessage {
     /// The first message on a socket.
-    Hello(Hello),
+    Hello(#[ts(as = "FullHello")] Hello),
     /// Answered by an `ack` or an `error` with the same `seq`.
     Command {
         /// Rises with each command of a member, across connections. A command sent again is not applied again.
@@ -67,6 +67,19 @@ pub struct Hello {
     #[serde(default)]
     #[cfg_attr(feature = "typescript", ts(as = "Option<FrameFormat>", optional))]
     pub frames: FrameFormat,
+}
+
+/// Asks to join a room, with the options that came after the first release.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[non_exhaustive]
+#[doc(hidden)]
+pub struct FullHello {
+    #[serde(flatten)]
+    pub hello: Hello,
+    /// Asks for large scenes and changes as binary messages. Every binary message then starts with a byte for its kind.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub compact: bool,
 }
 
 /// How a client wants to be told of motion.

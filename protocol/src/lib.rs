@@ -9,6 +9,8 @@ mod answers;
 mod class;
 mod client_message;
 mod command;
+#[doc(hidden)]
+pub mod compact;
 mod drive;
 mod event;
 pub mod frame;

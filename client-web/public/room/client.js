@@ -1,12 +1,14 @@
 // The client's side of the room protocol. It keeps its state across reconnects: see "Reconnecting" in docs/protocol.md.
 
 import { Signal } from "../common/signal.js";
+import { KIND, readCompactEvent } from "../protocol/compact.js";
 import { FrameDecoder } from "../protocol/frames.js";
 import { PROTOCOL } from "../protocol/tables.js";
 import { randomText } from "./identity.js";
 import { Reconnector } from "./reconnect.js";
 import { staleTest } from "./stale-edits.js";
 
+/** @import { CompactEvent } from "../protocol/compact.js" */
 /** @import { Frame } from "../protocol/frames.js" */
 /** @import { ClientMessage, Code, Command, Event, Target } from "../protocol/types.js" */
 /** @import { Answer, Outbox, Refusal } from "./outbox.js" */
@@ -48,6 +50,12 @@ export class RoomClient {
   outbox;
   #name;
   #decoder = new FrameDecoder();
+  /** Whether the server has agreed to the compact messages. One from before those has not. */
+  #compact = false;
+  /** @type {Uint8Array[]} What has come so far of a compact event. */
+  #pieces = [];
+  /** @type {Extract<Event, { type: "welcome" | "snapshot" }> | undefined} One whose scene is still to come. */
+  #withoutScene;
   #reconnector;
   #messageBytes = Number.POSITIVE_INFINITY;
 
@@ -109,7 +117,9 @@ export class RoomClient {
    */
   hello() {
     this.refusal = null;
-    return { type: "hello", protocol: PROTOCOL, key: this.address.key, name: this.#name, token: this.token };
+    this.#pieces = [];
+    const { key } = this.address;
+    return { type: "hello", protocol: PROTOCOL, key, name: this.#name, token: this.token, compact: true };
   }
 
   /**
@@ -159,8 +169,32 @@ export class RoomClient {
   /** @param {string | Uint8Array} data */
   #receive(data) {
     this.refusal = null;
-    if (typeof data === "string") this.#receiveEvent(JSON.parse(data));
+    if (typeof data === "string") this.#assemble(JSON.parse(data));
+    else if (this.#compact) this.#receiveBinary(data[0], data.subarray(1));
     else this.#receiveFrame(data);
+  }
+
+  /**
+   * @param {number} kind One that is not known here is ignored.
+   * @param {Uint8Array} bytes
+   */
+  #receiveBinary(kind, bytes) {
+    if (kind === KIND.frame) this.#receiveFrame(bytes);
+    else if (kind === KIND.eventPiece) this.#pieces.push(bytes);
+    else if (kind === KIND.event) this.#assemble(readCompactEvent([...this.#pieces.splice(0), bytes]));
+  }
+
+  /**
+   * Holds a `welcome` or a `snapshot` back until it has its scene.
+   * @param {CompactEvent} event
+   */
+  #assemble(event) {
+    if (event.type === "welcome") this.#compact = "compact" in event;
+    if (event.type === "scene") {
+      const held = this.#withoutScene;
+      if (held) this.#receiveEvent({ ...held, scene: event.scene });
+    } else if ((event.type === "welcome" || event.type === "snapshot") && !event.scene) this.#withoutScene = event;
+    else this.#receiveEvent(event);
   }
 
   /** @param {Uint8Array} bytes */

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use springroom_protocol::{
     Code, Event, FrameFormat, LessonNews, Limits, Member, MemberId, MemberPresence, Point, Presence, Refusal, Role,
-    Undoable,
+    Undoable, compact,
 };
 
 use crate::io::{ConnectionId, Delivery, Environment, JoinRequest, Lane, Payload, Person};
@@ -15,6 +15,10 @@ use crate::receipts::digest;
 const MOST_FRAMES: usize = 6;
 /// A client with more bytes of events than this waiting gets a snapshot in place of further ones.
 const MOST_EVENT_BYTES: usize = 4 << 20;
+/// More bytes of events than this in one turn take any client a while, and so are no sign that it is slow.
+const LARGE_TURN: usize = 1 << 20;
+/// How many turns of that size may wait for a client, on top of [`MOST_EVENT_BYTES`].
+const MOST_LARGE_TURNS: usize = 3;
 
 /// The member whose secret `token` is.
 pub fn member_id(token: &str) -> MemberId {
@@ -36,6 +40,27 @@ pub enum SyncState {
     NeedsSnapshot,
 }
 
+/// Follows the bytes of events that wait for one client.
+#[derive(Debug, Default)]
+struct EventBacklog {
+    bytes: usize,
+    /// The most that one large turn has added since nothing was waiting.
+    largest_turn: usize,
+}
+
+impl EventBacklog {
+    /// Takes the `bytes` that wait at the start of a turn, and returns whether they are too many.
+    fn overflows_at(&mut self, bytes: usize) -> bool {
+        let added = bytes.saturating_sub(std::mem::replace(&mut self.bytes, bytes));
+        if bytes == 0 {
+            self.largest_turn = 0;
+        } else if added > LARGE_TURN {
+            self.largest_turn = self.largest_turn.max(added);
+        }
+        bytes > MOST_EVENT_BYTES + MOST_LARGE_TURNS * self.largest_turn
+    }
+}
+
 /// One connection. A member has one for each tab.
 #[derive(Debug)]
 pub struct Client {
@@ -47,7 +72,9 @@ pub struct Client {
     /// Who they are, if the room is a class's.
     pub person: Option<Person>,
     pub frames: FrameFormat,
+    pub compact: bool,
     pub sync: SyncState,
+    event_backlog: EventBacklog,
     /// Whether their class sets their name, so that they cannot change it.
     has_fixed_name: bool,
     /// What they were last told that they can undo.
@@ -138,6 +165,8 @@ impl Connections {
             began_drag: false,
             person: None,
             frames: request.frames,
+            compact: request.compact,
+            event_backlog: EventBacklog::default(),
             sync: SyncState::NeedsKeyFrame,
             has_fixed_name: false,
             undoable: None,
@@ -222,7 +251,7 @@ impl Connections {
     pub fn note_backlogs(&mut self, environment: &impl Environment) {
         for (&connection, client) in &mut self.all {
             let backlog = environment.backlog(connection);
-            if backlog.event_bytes > MOST_EVENT_BYTES {
+            if client.event_backlog.overflows_at(backlog.event_bytes) {
                 client.sync = SyncState::NeedsSnapshot;
             } else if backlog.frames > MOST_FRAMES && client.sync == SyncState::Live {
                 client.sync = SyncState::NeedsKeyFrame;
@@ -263,10 +292,36 @@ impl Connections {
         }
     }
 
-    pub fn deliver(&mut self, to: Arc<[ConnectionId]>, lane: Lane, payload: Payload) {
+    /// Sends `payload`. Compact clients get a long event in the compact form.
+    pub fn deliver(&mut self, mut to: Arc<[ConnectionId]>, lane: Lane, payload: Payload) {
+        if let Payload::Event(event) | Payload::Censored(event) = &payload
+            && compact::is_long(event)
+        {
+            let takers;
+            [takers, to] = self.compact_and_others(&to);
+            if !takers.is_empty() {
+                let bytes = compact::encode(event, matches!(payload, Payload::Censored(_)));
+                self.deliveries.push(Delivery { to: takers, lane, payload: Payload::Compact(bytes.into()) });
+            }
+        }
         if !to.is_empty() {
             self.deliveries.push(Delivery { to, lane, payload });
         }
+    }
+
+    /// Sends a frame, with its kind in front for compact clients.
+    pub fn deliver_frame(&mut self, to: &[ConnectionId], frame: Vec<u8>) {
+        let [takers, others] = self.compact_and_others(to);
+        if !takers.is_empty() {
+            self.deliver(takers, Lane::Frames, Payload::Binary(compact::FRAME, frame.clone()));
+        }
+        self.deliver(others, Lane::Frames, Payload::Frame(frame));
+    }
+
+    fn compact_and_others(&self, connections: &[ConnectionId]) -> [Arc<[ConnectionId]>; 2] {
+        let is_compact = |&connection: &ConnectionId| self.get(connection).is_some_and(|client| client.compact);
+        let (takers, others): (Vec<_>, Vec<_>) = connections.iter().copied().partition(is_compact);
+        [takers.into(), others.into()]
     }
 
     /// Sends `event` to everyone but those who will get a snapshot instead.

@@ -64,10 +64,10 @@ impl Frames {
             let time = state.simulation().time() - pace.time_ahead();
             let (ids, positions) = state.positions(pace.lead());
             if let Some(frame) = self.encoder.frame(now.as_millis() as u64, time, ids, positions) {
-                connections.deliver(binary, Lane::Frames, Payload::Frame(frame));
+                connections.deliver_frame(&binary, frame);
             }
             if !new_binary.is_empty() {
-                connections.deliver(new_binary, Lane::Frames, Payload::Frame(self.encoder.key_frame()));
+                connections.deliver_frame(&new_binary, self.encoder.key_frame());
             }
         }
         if disturbed && json.len() + new_json.len() > 0 {

@@ -46,6 +46,8 @@ pub struct JoinRequest {
     /// Tells this connection from the member's others. It replaces only one that has the same.
     pub tab: Option<String>,
     pub frames: FrameFormat,
+    /// Whether they asked for the [compact](springroom_protocol::compact) messages.
+    pub compact: bool,
 }
 
 /// Who someone is in their class. It is stored with their edits, whatever they are called at the time.
@@ -134,7 +136,14 @@ pub enum Payload {
     Event(Event),
     /// An event that must be encoded through [`censor`](springroom_protocol::censor).
     Censored(Event),
+    /// A frame for clients that are not compact.
     Frame(Vec<u8>),
+    /// An event that is already JSON.
+    Text(String),
+    /// A message for compact clients: its kind, and the rest of it.
+    Binary(u8, Vec<u8>),
+    /// A compact event, which is sent in pieces if it is long. The same one may come again in later turns.
+    Compact(Arc<Vec<u8>>),
     /// An `error` event, after which the socket is closed. The room has already forgotten the connection.
     Close(Refusal),
 }

@@ -5,13 +5,16 @@ use std::sync::atomic::AtomicI64;
 
 use springroom_protocol::{Code, Outcome, Refusal};
 use springroom_room::{ConnectionId, JoinRequest, Request, Room};
-use tokio::sync::{Mutex, mpsc, oneshot, watch};
+use tokio::sync::{Mutex, Semaphore, mpsc, oneshot, watch};
 
 use super::RoomMessage;
 use super::overload::Activity;
 use crate::connections::Outbox;
 use crate::security::rate_limit::CommandRate;
 use crate::store::RoomRecord;
+
+/// The most compact joiners that a large room takes in one turn.
+const JOIN_PLACES: u32 = 32;
 
 /// The room stays loaded while any handle to it exists.
 #[derive(Clone)]
@@ -26,7 +29,7 @@ pub(super) struct RoomShared {
     /// The room's stored record. It changes when keys are replaced, and is `None` for a deleted room.
     pub record: watch::Sender<Option<RoomRecord>>,
     pub replay_lock: Arc<Mutex<()>>,
-    join_lock: Arc<Mutex<()>>,
+    join_places: Arc<Semaphore>,
     /// The epoch in which this node has the room loaded, or 0.
     pub epoch: AtomicI64,
     pub activity: Activity,
@@ -41,7 +44,7 @@ impl RoomHandle {
                 rates,
                 record: watch::Sender::new(None),
                 replay_lock: Arc::default(),
-                join_lock: Arc::default(),
+                join_places: Semaphore::new(JOIN_PLACES as usize).into(),
                 epoch: 0.into(),
                 activity: Activity::default(),
             }),
@@ -59,10 +62,12 @@ impl RoomHandle {
         _ = self.messages.send(message).await;
     }
 
-    /// Each welcome is a copy of the scene, so a large room takes one joiner in each turn, and the others wait here.
+    /// A welcome in JSON is a copy of the scene, so a large room takes one such joiner in each turn, and the others wait
+    /// here. Compact joiners share a scene, unless edits come between them.
     pub async fn join(&self, connection: ConnectionId, request: JoinRequest, outbox: Outbox) {
-        let guard = self.shared.join_lock.clone().lock_owned().await;
-        self.send(RoomMessage::Join(connection, request, outbox, guard)).await;
+        let places = self.shared.join_places.clone().acquire_many_owned(if request.compact { 1 } else { JOIN_PLACES });
+        let places = places.await.expect("nothing closes the semaphore");
+        self.send(RoomMessage::Join(connection, request, outbox, places)).await;
     }
 
     /// If the room's channel is full, the next heartbeat tries again.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use springroom_protocol::{ClientMessage, Outcome, Refusal};
 use springroom_room::{Backlog, ConnectionId, Environment, Input, Outputs, RequestId, Room};
-use tokio::sync::OwnedMutexGuard;
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::cpu_share::CpuShare;
 use super::message::{Inspector, Reply, RoomMessage};
@@ -35,8 +35,8 @@ pub struct LoadedRoom {
     inspectors: Vec<Inspector>,
     requests: u64,
     spool: Arc<Spool>,
-    /// Keeps the next joiner of a large room waiting until this turn's welcome is sent.
-    joining: Option<OwnedMutexGuard<()>>,
+    /// Keeps further joiners of a large room waiting until this turn's welcomes are sent.
+    joining: Vec<OwnedSemaphorePermit>,
     replay_time: ReplayTime,
 }
 
@@ -73,7 +73,7 @@ impl LoadedRoom {
             inspectors: Vec::new(),
             requests: 0,
             spool,
-            joining: None,
+            joining: Vec::new(),
             replay_time: ReplayTime::default(),
         }
     }
@@ -88,8 +88,8 @@ impl LoadedRoom {
 
     pub fn receive(&mut self, message: RoomMessage) {
         match message {
-            RoomMessage::Join(connection, join, outbox, guard) => {
-                self.joining = (self.room.scene().size() > LARGEST_LIGHT_SCENE).then_some(guard);
+            RoomMessage::Join(connection, join, outbox, permit) => {
+                self.joining.extend((self.room.scene().size() > LARGEST_LIGHT_SCENE).then_some(permit));
                 self.outboxes.insert(connection, outbox);
                 self.push(Input::Join(connection, join));
             }
@@ -153,7 +153,7 @@ impl LoadedRoom {
         }
         outputs.deliveries.iter().for_each(|delivery| self.metrics.delivery(delivery));
         self.outboxes.post(std::mem::take(&mut outputs.deliveries), &self.spool);
-        self.joining = None;
+        self.joining.clear();
         for (id, result) in outputs.replies.drain(..) {
             if let Some(reply) = self.replies.remove(&id) {
                 _ = reply.send(result);

@@ -2,7 +2,7 @@
 
 use springroom_protocol::{ClientMessage, Event, Outcome, Refusal};
 use springroom_room::{ConnectionId, Input, JoinRequest, Request, Room};
-use tokio::sync::{OwnedMutexGuard, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
 use crate::connections::Outbox;
 
@@ -11,8 +11,8 @@ pub type Inspector = Box<dyn FnOnce(Result<&Room, Refusal>) + Send>;
 
 /// What sockets and requests send to a room.
 pub enum RoomMessage {
-    /// The guard keeps the next joiner waiting.
-    Join(ConnectionId, JoinRequest, Outbox, OwnedMutexGuard<()>),
+    /// The permit keeps further joiners waiting.
+    Join(ConnectionId, JoinRequest, Outbox, OwnedSemaphorePermit),
     /// An input that is passed to the room unchanged.
     Input(Input),
     Leave(ConnectionId),

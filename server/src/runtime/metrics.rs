@@ -121,7 +121,7 @@ impl RoomMetrics {
 
     pub fn delivery(&self, Delivery { to, payload, .. }: &Delivery) {
         let bytes = match payload {
-            Payload::Frame(frame) => frame.len(),
+            Payload::Frame(frame) | Payload::Binary(springroom_protocol::compact::FRAME, frame) => frame.len(),
             Payload::Event(Event::Frame { .. }) => 0,
             _ => return,
         };

@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use axum::body::Bytes;
 use parking_lot::Mutex;
@@ -17,7 +17,7 @@ use super::budget::{Budget, Claim};
 /// An answer of up to this many bytes stays in memory, and is not counted.
 const SHORT: usize = 1 << 20;
 /// The bytes that each reader of a long answer has in memory at once.
-const CHUNK: usize = 64 << 10;
+pub const CHUNK: usize = 64 << 10;
 
 pub struct Spool {
     folder: PathBuf,
@@ -26,6 +26,13 @@ pub struct Spool {
     /// The bytes of each that downloads leave free. A download can be asked for again, but a member who cannot be sent a
     /// message loses their connection.
     for_messages: Spare,
+    shared: Mutex<Vec<Shared>>,
+}
+
+/// A long message that may be sent again, and where it waits for as long as it has a reader.
+struct Shared {
+    message: Weak<Vec<u8>>,
+    answer: Weak<LongAnswer>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,7 +74,7 @@ impl Spool {
     /// Long answers may take `disk` bytes in `folder` between them, and `memory` bytes beyond that.
     pub fn new(folder: PathBuf, disk: u64, memory: u64) -> Self {
         let for_messages = Spare { disk: disk / 4, memory: memory / 4 };
-        Self { folder, disk: Budget::new(disk), memory: Budget::new(memory), for_messages }
+        Self { folder, disk: Budget::new(disk), memory: Budget::new(memory), for_messages, shared: Mutex::default() }
     }
 
     /// Keeps the download that `write` writes. It is called again if the disk turns out to have no space. This blocks.
@@ -78,6 +85,21 @@ impl Spool {
     /// As [`Self::keep`], for a message to a room's members.
     pub fn keep_message(&self, write: impl Fn(&mut Sink) -> io::Result<()>) -> Result<Spooled, Refusal> {
         self.keep_leaving(Spare::default(), write)
+    }
+
+    /// As [`Self::keep_message`], but all who are sent this same `message` share one copy, whenever they are sent it.
+    pub fn keep_shared(&self, message: &Arc<Vec<u8>>) -> Result<Spooled, Refusal> {
+        let is_same = |shared: &&Shared| shared.message.as_ptr() == Arc::as_ptr(message);
+        if let Some(answer) = self.shared.lock().iter().filter(is_same).find_map(|shared| shared.answer.upgrade()) {
+            return Ok(Spooled::Long(answer));
+        }
+        let spooled = self.keep_message(|sink| message.chunks(CHUNK).try_for_each(|chunk| sink.write_all(chunk)))?;
+        if let Spooled::Long(answer) = &spooled {
+            let mut shared = self.shared.lock();
+            shared.retain(|shared| shared.answer.strong_count() > 0);
+            shared.push(Shared { message: Arc::downgrade(message), answer: Arc::downgrade(answer) });
+        }
+        Ok(spooled)
     }
 
     fn keep_leaving(&self, spare: Spare, write: impl Fn(&mut Sink) -> io::Result<()>) -> Result<Spooled, Refusal> {
@@ -167,6 +189,26 @@ impl Write for Sink<'_> {
     }
 }
 
+impl Spooled {
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Short(bytes) => bytes.len(),
+            Self::Long(long) => long.length() as usize,
+        }
+    }
+
+    /// As [`LongAnswer::chunks`].
+    pub fn chunks(self) -> Box<dyn Iterator<Item = io::Result<Bytes>> + Send> {
+        match self {
+            Self::Short(bytes) => {
+                let starts = (0..bytes.len()).step_by(CHUNK);
+                Box::new(starts.map(move |start| Ok(bytes.slice(start..bytes.len().min(start + CHUNK)))))
+            }
+            Self::Long(long) => Box::new(long.chunks()),
+        }
+    }
+}
+
 impl LongAnswer {
     pub fn length(&self) -> u64 {
         self.claim.bytes()
@@ -213,6 +255,17 @@ mod tests {
         assert!(matches!(keep(&spool).medium, Medium::File(_)));
         let unwritable = Spool::new(folder.path().join("missing"), u64::MAX, u64::MAX);
         assert!(matches!(keep(&unwritable).medium, Medium::Memory(_)));
+    }
+
+    #[test]
+    fn a_message_that_is_sent_again_takes_no_more_space_and_goes_with_its_last_reader() {
+        let (message, folder) = (Arc::new(vec![0; 2 * SHORT]), tempfile::tempdir().unwrap());
+        let spool = Spool::new(folder.path().into(), 3 * SHORT as u64, 0);
+        let readers = [(); 5].map(|()| spool.keep_shared(&message).unwrap());
+        let another = Arc::new(vec![0; 2 * SHORT]);
+        assert!(spool.keep_shared(&another).is_err());
+        drop(readers);
+        assert!(spool.keep_shared(&another).is_ok());
     }
 
     #[test]

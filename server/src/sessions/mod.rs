@@ -13,8 +13,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use copies::Original;
-use parse::parse;
-use springroom_protocol::{ClientMessage, Code, Event, Hello, PROTOCOL, Refusal, Role};
+use parse::{parse, parse_hello};
+use springroom_protocol::{ClientMessage, Code, Event, FullHello, Hello, PROTOCOL, Refusal, Role};
 use springroom_room::{ConnectionId, Input, JoinRequest, Membership};
 use tokio::time::timeout;
 
@@ -111,7 +111,7 @@ impl Sessions {
         }
     }
 
-    async fn read_hello(&self, connection: &mut Connection<impl Incoming>) -> Result<Hello, CloseReason> {
+    async fn read_hello(&self, connection: &mut Connection<impl Incoming>) -> Result<FullHello, CloseReason> {
         let first_text = async {
             while connection.queue.status().backlog.messages < MOST_UNREAD {
                 if let Some(text) = connection.incoming.receive().await? {
@@ -126,13 +126,13 @@ impl Sessions {
             text = timeout(self.config.ping_every, first_text) => text.map_err(|_| no_hello())??,
             () = self.tasks.stopping() => return Err(None),
         };
-        let message = parse(text, self.config.limits).await.map_err(|rejected| rejected.refusal)?;
+        let message = parse(text.clone(), self.config.limits).await.map_err(|rejected| rejected.refusal)?;
         let ClientMessage::Hello(hello) = message else { return Err(Some(no_hello())) };
         if hello.protocol != PROTOCOL {
             let message = format!("this server speaks protocol {PROTOCOL}, not {}; reload the page", hello.protocol);
             return Err(Some(Code::BadProtocol.because(message)));
         }
-        Ok(hello)
+        Ok(parse_hello(text).await?)
     }
 
     async fn join(
@@ -141,7 +141,8 @@ impl Sessions {
         room: String,
         tab: Option<String>,
     ) -> Result<Session, CloseReason> {
-        let Hello { key, name, token, frames, .. } = self.read_hello(connection).await?;
+        let FullHello { hello: Hello { key, name, token, frames, .. }, compact, .. } =
+            self.read_hello(connection).await?;
         let admission = self.authorizer.admit_to_room(&room, &key).await?;
         let answers = match &admission.enrolment {
             Some(enrolment) => self.classes.follow_answers(enrolment).await,
@@ -154,7 +155,7 @@ impl Sessions {
             None => None,
         };
         let name = class.as_ref().and_then(|member| member.membership.name.clone()).unwrap_or(name);
-        let join = JoinRequest { role: admission.role, name, token: secret::token(token)?, tab, frames };
+        let join = JoinRequest { role: admission.role, name, token: secret::token(token)?, tab, frames, compact };
         let handle = self.rooms.handle(&room);
         let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
         handle.join(id, join, Outbox(connection.queue.clone())).await;
@@ -171,9 +172,9 @@ impl Sessions {
         original: Original,
         visitor: IpAddr,
     ) -> Result<Session, CloseReason> {
-        let Hello { key, name, frames, .. } = self.read_hello(connection).await?;
+        let FullHello { hello: Hello { key, name, frames, .. }, compact, .. } = self.read_hello(connection).await?;
         let handle = self.start_copy(original, &key, visitor).await?;
-        let join = JoinRequest { role: Role::Play, name, token: secret::key(), tab: None, frames };
+        let join = JoinRequest { role: Role::Play, name, token: secret::key(), tab: None, frames, compact };
         let id = ConnectionId(NEXT_CONNECTION_ID.fetch_add(1, Relaxed));
         handle.join(id, join, Outbox(connection.queue.clone())).await;
         Ok(Session { room: String::new(), handle, connection: id, key, class: None, answers: None })

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use springroom_protocol::json::unreadable;
-use springroom_protocol::{ClientMessage, Limits, Refusal};
+use springroom_protocol::{ClientMessage, FullHello, Limits, Refusal};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::runtime::off_thread;
@@ -32,5 +32,12 @@ pub async fn parse(text: Utf8Bytes, limits: Limits) -> Result<ClientMessage, Rej
         parsed
             .map_err(|refusal| Rejected { seq: serde_json::from_str(&text).ok().map(|Numbered { seq }| seq), refusal })
     };
+    if is_short { parse() } else { off_thread(parse).await }
+}
+
+/// Reads a `hello` again, for the options that [`ClientMessage`] has no place for.
+pub async fn parse_hello(text: Utf8Bytes) -> Result<FullHello, Refusal> {
+    let is_short = text.len() <= LONGEST_INLINE;
+    let parse = move || serde_json::from_str(&text).map_err(|error| unreadable("`compact` is not understood", &error));
     if is_short { parse() } else { off_thread(parse).await }
 }

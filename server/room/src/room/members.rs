@@ -1,14 +1,11 @@
-//! Members coming, talking, falling behind and going.
+//! Members coming, talking and going.
 
-use springroom_protocol::{
-    ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Role, Snapshot, Welcome,
-};
+use springroom_protocol::{ClientMessage, Code, Event, Holding, MemberId, PROTOCOL, Point, Refusal, Role, Welcome};
 
 use super::Room;
 use super::dispatch::{Author, ReplyTo, Submission};
-use super::redact::{payload, redact_status};
-use crate::connections::{SyncState, sender_id};
-use crate::io::{ConnectionId, Environment, JoinRequest, Lane, Membership, Operation, Payload};
+use crate::connections::sender_id;
+use crate::io::{ConnectionId, JoinRequest, Lane, Membership, Operation, Payload};
 use crate::receipts::CommandKey;
 
 impl Room {
@@ -22,17 +19,9 @@ impl Room {
             Ok(you) => {
                 let last_seq = self.state.receipts().last_seq(&sender).unwrap_or(0);
                 let (token, limits, redacted) = (request.token, self.limits, self.is_redacted_for(you.role));
-                let room = self.snapshot(redacted);
-                let welcome = Box::new(Welcome { protocol: PROTOCOL, you, token, last_seq, limits, room });
-                self.connections.deliver(
-                    [connection].into(),
-                    Lane::Snapshots,
-                    payload(Event::Welcome(welcome), redacted),
-                );
-                for news in self.driving.news().into_iter().chain(self.race_news()) {
-                    self.connections.send(connection, news);
-                }
-                self.undoable_changed = true;
+                self.send_snapshot([connection].into(), redacted, request.compact, |room| {
+                    Event::Welcome(Box::new(Welcome { protocol: PROTOCOL, you, token, last_seq, limits, room }))
+                });
             }
             Err(refusal) => self.disconnect(connection, refusal),
         }
@@ -105,42 +94,6 @@ impl Room {
         }
         if let Err(refusal) = result {
             self.connections.send(connection, Event::error(None, refusal));
-        }
-    }
-
-    /// Makes everyone wait for a snapshot.
-    pub(super) fn require_snapshots(&mut self) {
-        self.connections.set_sync(&self.connections.matching(|_, _| true), SyncState::NeedsSnapshot);
-        self.frames.mark_stale();
-    }
-
-    /// Sends a snapshot to those who need one and have worked off their backlog.
-    pub(super) fn resynchronise(&mut self, environment: &impl Environment) {
-        for redacted in [false, true] {
-            let ready = self.connections.matching(|id, client| {
-                let waits = client.sync == SyncState::NeedsSnapshot && environment.backlog(id).messages == 0;
-                waits && self.is_redacted_for(client.member.role) == redacted
-            });
-            if !ready.is_empty() {
-                self.connections.set_sync(&ready, SyncState::NeedsKeyFrame);
-                let snapshot = Event::Snapshot(Box::new(self.snapshot(redacted)));
-                self.connections.deliver(ready.clone(), Lane::Snapshots, payload(snapshot, redacted));
-                for news in self.driving.news().into_iter().chain(self.race_news()) {
-                    self.connections.deliver(ready.clone(), Lane::Events, Payload::Event(news));
-                }
-                self.undoable_changed = true;
-            }
-        }
-    }
-
-    fn snapshot(&self, redacted: bool) -> Snapshot {
-        let mut scene = if redacted { self.scene().masked(&[]) } else { self.scene().clone() };
-        scene.set_warm_starts(Vec::new());
-        Snapshot {
-            scene,
-            status: if redacted { redact_status(&self.status) } else { self.status.clone() },
-            members: self.members(),
-            holdings: self.state.hands().keys().map(|member| self.holding(member)).collect(),
         }
     }
 

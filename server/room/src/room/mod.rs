@@ -10,6 +10,7 @@ mod pages;
 mod racing;
 mod redact;
 mod reservation;
+mod snapshots;
 mod transactions;
 mod undo;
 
@@ -20,6 +21,7 @@ use dispatch::{PendingReply, ReplyTo};
 use driving::Driving;
 use racing::Racing;
 use reservation::Postponed;
+use snapshots::CompactScenes;
 use springroom_physics::Machine;
 use springroom_protocol::{
     Change, Code, DriveKey, Event, Limits, MassPatch, Member, MemberId, Outcome, PastEdit, Point, Refusal,
@@ -49,6 +51,7 @@ pub struct Room {
     history: History,
     pace: Pace,
     frames: Frames,
+    compact_scenes: CompactScenes,
     cursors: Cursors,
     instruments: Instruments,
     ids: IdSupply,
@@ -107,6 +110,7 @@ impl Room {
             history: History::of(undo_entries),
             pace: Pace::default(),
             frames: Frames::default(),
+            compact_scenes: CompactScenes::default(),
             cursors: Cursors::default(),
             instruments: Instruments::default(),
             drags: BTreeMap::new(),
@@ -316,6 +320,7 @@ impl Room {
                 self.record_internal(Record::Hover(BTreeSet::new()));
             }
             if self.exact_at.replace(step) != Some(step) {
+                self.compact_scenes.forget();
                 self.connections.broadcast(Event::Changed { by: None, changes: self.exact_motion() });
             }
         }

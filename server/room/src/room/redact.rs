@@ -60,6 +60,7 @@ impl Room {
 
     /// Tells of `changes`, which the scene already has.
     pub(super) fn tell_changes(&mut self, by: Option<&MemberId>, changes: Vec<Delta>) {
+        self.compact_scenes.forget();
         let was_redacted = std::mem::replace(&mut self.redacted, self.state.scene().hides_anything());
         // A batch may add a hidden value and delete it again.
         let adds_secret = |change: &Delta| matches!(change, Delta::Add(objects) if objects.iter().any(|it| it.has_parts() && it.hides_any()));

@@ -2,11 +2,11 @@
 //! through JSON, as it would in the server.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use springroom_protocol::{ClientMessage, FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor};
+use springroom_protocol::{ClientMessage, FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor, compact};
 use springroom_room::{
     Backlog, Commit, ConnectionId, Environment, Input, JoinRequest, Lane, LoadTest, LoadTestResult, Moment, Operation,
     PageWork, Payload, Request, RequestId, Room, StoredRoom, UndoEntry,
@@ -26,6 +26,10 @@ pub struct TestClient {
     pub transcript: String,
     /// The last `seq` that [`Harness::send`] used.
     pub seq: u64,
+    /// A `welcome` or a `snapshot` whose scene is still to come.
+    without_scene: Option<Value>,
+    /// Each compact event so far.
+    pub compact_events: Vec<Arc<Vec<u8>>>,
     queue: VecDeque<(Lane, Payload, usize)>,
 }
 
@@ -41,10 +45,26 @@ impl TestClient {
             match payload {
                 Payload::Event(event) => self.hear(&serde_json::to_string(&event).unwrap()),
                 Payload::Censored(event) => self.hear(&censor(&event).to_string()),
-                Payload::Frame(frame) => self.mirror.frame(&frame),
+                Payload::Text(text) => match serde_json::from_str::<Value>(&text).unwrap() {
+                    event if event["scene"].is_null() => self.without_scene = Some(event),
+                    _ => self.hear(&text),
+                },
+                Payload::Compact(bytes) => self.hear_compact(bytes),
+                Payload::Frame(frame) | Payload::Binary(compact::FRAME, frame) => self.mirror.frame(&frame),
+                Payload::Binary(kind, _) => panic!("no binary message has the kind {kind}"),
                 Payload::Close(refusal) => self.mirror.complaints.push(refusal),
             }
         }
+    }
+
+    fn hear_compact(&mut self, bytes: Arc<Vec<u8>>) {
+        let mut event = compact::decode(&bytes).unwrap();
+        if let Some(mut snapshot) = self.without_scene.take() {
+            snapshot["scene"] = event["scene"].take();
+            event = snapshot;
+        }
+        self.compact_events.push(bytes);
+        self.hear(&event.to_string());
     }
 
     fn hear(&mut self, text: &str) {
@@ -71,6 +91,8 @@ pub struct Harness {
     pub clients: BTreeMap<ConnectionId, TestClient>,
     /// While set, a commit waits for [`Self::finish_commit`].
     pub slow_store: bool,
+    /// Whether those who join from now on ask for the compact messages.
+    pub compact: bool,
     pub steps_per_tick: usize,
     /// Whether the room last asked for ticks.
     pub ticking: bool,
@@ -132,6 +154,7 @@ impl Harness {
             reply: None,
             clients: BTreeMap::new(),
             slow_store: false,
+            compact: false,
             steps_per_tick: usize::MAX,
             ticking: false,
             limits,
@@ -196,7 +219,11 @@ impl Harness {
         self.load_test_results.extend(self.reported.try_iter());
         outputs.replies.into_iter().for_each(|(_, reply)| self.reply = Some(reply));
         for delivery in outputs.deliveries {
-            let bytes = if let Payload::Event(event) = &delivery.payload { json!(event).to_string().len() } else { 0 };
+            let bytes = match &delivery.payload {
+                Payload::Event(event) => json!(event).to_string().len(),
+                Payload::Compact(bytes) => bytes.len(),
+                _ => 0,
+            };
             for &connection in delivery.to.iter() {
                 self.client(connection).queue.push_back((delivery.lane, delivery.payload.clone(), bytes));
             }
@@ -263,6 +290,7 @@ impl Harness {
             token: name.into(),
             tab: None,
             frames: FrameFormat::Binary,
+            compact: self.compact,
         })
     }
 

@@ -166,6 +166,7 @@ fn a_viewer_can_be_seen_but_can_change_nothing() {
         name: " \n".into(),
         token: "v".into(),
         tab: None,
+        compact: false,
         frames: FrameFormat::None,
     });
     for command in

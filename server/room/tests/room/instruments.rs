@@ -10,7 +10,14 @@ const OSCILLATOR: &str = "step 0.004166666666666667\n+scene speed 1\n\
     mass 1 100 300 0 0 -1 1\nmass 2 210 300 0 0 2 1\nspng 1 1 2 8 0 100\n";
 
 fn join(harness: &mut Harness, name: &str, role: Role) -> ConnectionId {
-    harness.join_as(JoinRequest { role, name: name.into(), token: name.into(), tab: None, frames: FrameFormat::Binary })
+    harness.join_as(JoinRequest {
+        role,
+        name: name.into(),
+        token: name.into(),
+        tab: None,
+        compact: false,
+        frames: FrameFormat::Binary,
+    })
 }
 
 /// x, the link's force, the net force and the kinetic energy, and an arrow.

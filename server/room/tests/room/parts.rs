@@ -22,6 +22,7 @@ fn each_editor_leads_the_nearest_free_mass_and_a_viewer_none() {
         name: "V".into(),
         token: "V".into(),
         tab: None,
+        compact: false,
         frames: FrameFormat::None,
     });
     let places = |harness: &Harness| [1, 2].map(|id| harness[ada].shown(id).unwrap());

@@ -61,6 +61,7 @@ fn each_client_gets_the_frames_that_it_asked_for() {
             name: String::new(),
             token: format!("{frames:?}"),
             tab: None,
+            compact: false,
             frames,
         })
     });

@@ -7,7 +7,7 @@ use springroom_room_testing::{Harness, PENDULUM};
 
 fn open_tab(harness: &mut Harness, tab: &str) -> ConnectionId {
     let (name, token, tab) = ("Ada".into(), "Ada".into(), Some(tab.into()));
-    harness.join_as(JoinRequest { role: Role::Edit, name, token, tab, frames: FrameFormat::Binary })
+    harness.join_as(JoinRequest { role: Role::Edit, name, token, tab, compact: false, frames: FrameFormat::Binary })
 }
 
 #[test]

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use springroom_protocol::json::unreadable;
-use springroom_protocol::{Code, Hello};
+use springroom_protocol::{Code, FullHello};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use utoipa::IntoParams;
 
@@ -133,7 +133,7 @@ pub async fn socket(
 }
 
 /// Opens a stream of server-sent events, for where WebSockets are blocked. The body is the `hello` message.
-#[utoipa::path(post, path = "/rooms/{id}/events", params(EventsQuery), request_body = Hello,
+#[utoipa::path(post, path = "/rooms/{id}/events", params(EventsQuery), request_body = FullHello,
     responses((status = 200, content(("text/event-stream")))))]
 pub async fn events(
     connector: Connector,

@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use serde::Deserialize;
 use springroom_protocol::http::{ShareLink, Sharing};
-use springroom_protocol::{Code, Hello, Refusal, Role};
+use springroom_protocol::{Code, FullHello, Refusal, Role};
 use utoipa::IntoParams;
 
 use super::connections::{self, Connector};
@@ -65,7 +65,7 @@ pub async fn socket(
 }
 
 /// The same as a stream of server-sent events, for where WebSockets are blocked. The body is the `hello` message.
-#[utoipa::path(post, path = "/play/events", params(PlayQuery, PollQuery), request_body = Hello,
+#[utoipa::path(post, path = "/play/events", params(PlayQuery, PollQuery), request_body = FullHello,
     responses((status = 200, content(("text/event-stream")))))]
 pub async fn events(
     connector: Connector,
