@@ -55,9 +55,9 @@ impl Client {
         match tokio::time::timeout(PATIENCE, self.socket.next()).await.expect("the server has gone quiet") {
             Some(Ok(Message::Text(text))) => {
                 self.transcript.push_str(&text);
-                self.mirror.event(serde_json::from_str(&text).unwrap());
+                self.mirror.text(&text);
             }
-            Some(Ok(Message::Binary(frame))) => self.mirror.frame(&frame),
+            Some(Ok(Message::Binary(message))) => self.mirror.binary(&message),
             Some(Ok(Message::Ping(_))) => self.pings += 1,
             Some(Ok(_)) => {}
             None | Some(Err(_)) => return false,

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use springroom_protocol::{ClientMessage, FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor, compact};
+use springroom_protocol::{ClientMessage, FrameFormat, Id, Limits, Outcome, Refusal, Role, Scene, censor};
 use springroom_room::{
     Backlog, Commit, ConnectionId, Environment, Input, JoinRequest, Lane, LoadTest, LoadTestResult, Moment, Operation,
     PageWork, Payload, Request, RequestId, Room, StoredRoom, UndoEntry,
@@ -26,8 +26,6 @@ pub struct TestClient {
     pub transcript: String,
     /// The last `seq` that [`Harness::send`] used.
     pub seq: u64,
-    /// A `welcome` or a `snapshot` whose scene is still to come.
-    without_scene: Option<Value>,
     /// Each compact event so far.
     pub compact_events: Vec<Arc<Vec<u8>>>,
     queue: VecDeque<(Lane, Payload, usize)>,
@@ -45,31 +43,21 @@ impl TestClient {
             match payload {
                 Payload::Event(event) => self.hear(&serde_json::to_string(&event).unwrap()),
                 Payload::Censored(event) => self.hear(&censor(&event).to_string()),
-                Payload::Text(text) => match serde_json::from_str::<Value>(&text).unwrap() {
-                    event if event["scene"].is_null() => self.without_scene = Some(event),
-                    _ => self.hear(&text),
-                },
-                Payload::Compact(bytes) => self.hear_compact(bytes),
-                Payload::Frame(frame) | Payload::Binary(compact::FRAME, frame) => self.mirror.frame(&frame),
-                Payload::Binary(kind, _) => panic!("no binary message has the kind {kind}"),
+                Payload::Text(text) => self.hear(&text),
+                Payload::Compact(bytes) => {
+                    self.transcript += &self.mirror.compact_event(&bytes);
+                    self.compact_events.push(bytes);
+                }
+                Payload::Frame(frame) => self.mirror.frame(&frame),
+                Payload::Binary(kind, bytes) => self.mirror.binary(&[&[kind], &bytes[..]].concat()),
                 Payload::Close(refusal) => self.mirror.complaints.push(refusal),
             }
         }
     }
 
-    fn hear_compact(&mut self, bytes: Arc<Vec<u8>>) {
-        let mut event = compact::decode(&bytes).unwrap();
-        if let Some(mut snapshot) = self.without_scene.take() {
-            snapshot["scene"] = event["scene"].take();
-            event = snapshot;
-        }
-        self.compact_events.push(bytes);
-        self.hear(&event.to_string());
-    }
-
     fn hear(&mut self, text: &str) {
         self.transcript.push_str(text);
-        self.mirror.event(serde_json::from_str(text).unwrap());
+        self.mirror.text(text);
     }
 }
 

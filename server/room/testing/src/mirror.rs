@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
 use springroom_protocol::frame::Decoder;
 use springroom_protocol::{
     ClassNews, Event, Id, Mass, Member, MemberId, Outcome, Race, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
+    compact,
 };
 
 #[derive(Debug, Default)]
@@ -27,9 +29,52 @@ pub struct Mirror {
     pub decoder: Decoder,
     pub frames: usize,
     pub frame_bytes: usize,
+    /// Whether the welcome said that the connection is compact.
+    pub compact: bool,
+    /// What has come so far of a compact event.
+    pieces: Vec<u8>,
+    /// A `welcome` or a `snapshot` whose scene is still to come.
+    without_scene: Option<Value>,
 }
 
 impl Mirror {
+    /// Takes in a text message.
+    pub fn text(&mut self, text: &str) {
+        let is_welcome = text.starts_with(r#"{"type":"welcome""#);
+        self.compact |= is_welcome && text.contains(r#""compact":true"#);
+        if self.compact && (is_welcome || text.starts_with(r#"{"type":"snapshot""#)) && !text.contains(r#""scene":"#) {
+            self.without_scene = serde_json::from_str(text).unwrap();
+        } else {
+            self.event(serde_json::from_str(text).unwrap());
+        }
+    }
+
+    /// Takes in a binary message.
+    pub fn binary(&mut self, message: &[u8]) {
+        match message {
+            frame if !self.compact => self.frame(frame),
+            [compact::FRAME, frame @ ..] => self.frame(frame),
+            [compact::EVENT_PIECE, piece @ ..] => self.pieces.extend(piece),
+            [compact::EVENT, last @ ..] => {
+                let event = [&std::mem::take(&mut self.pieces), last].concat();
+                self.compact_event(&event);
+            }
+            _ => panic!("no binary message has the kind {:?}", message.first()),
+        }
+    }
+
+    /// Takes in a whole compact event, and returns its JSON.
+    pub fn compact_event(&mut self, bytes: &[u8]) -> String {
+        let mut event = compact::decode(bytes).unwrap();
+        let text = event.to_string();
+        if let Some(mut snapshot) = self.without_scene.take() {
+            snapshot["scene"] = event["scene"].take();
+            event = snapshot;
+        }
+        self.event(serde_json::from_value(event).unwrap());
+        text
+    }
+
     /// Panics at an event that does not fit those before it.
     pub fn event(&mut self, event: Event) {
         self.events.push(event.clone());
