@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
+from ._compact import Assembler
 from ._errors import TEMPORARY, Error, error_from
 from ._http import TIMEOUT, Http, backoff, encode
 from .types import Command, Outcome
@@ -43,7 +44,7 @@ class Connection:
         self._http = http
         # With a tab of its own it has its own `seq`, and replaces no other connection of the same member.
         self._url = f"ws{http.url.removeprefix('http')}/api/v1/rooms/{room}/ws?tab={secrets.token_hex(8)}"
-        self._hello = {"type": "hello", "protocol": PROTOCOL, **hello}
+        self._hello = {"type": "hello", "protocol": PROTOCOL, "compact": True, **hello}
         self._receive = receive
         # None until the room's welcome, and between connections.
         self._socket: ClientConnection | None = None
@@ -167,9 +168,11 @@ class Connection:
                 logger=socket_log,
             ) as socket:
                 socket.send(encode(self._hello), text=True)
+                assembler = Assembler()
                 while not self.is_closed:
-                    message = socket.recv(None if self._socket else TIMEOUT)
-                    event = json.loads(message) if isinstance(message, str) else message
+                    event = assembler.read(socket.recv(None if self._socket else TIMEOUT))
+                    if event is None:
+                        continue
                     with self.changed:
                         refusal = self._handle(socket, event)
                         if self._socket:

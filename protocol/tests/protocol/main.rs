@@ -1,4 +1,5 @@
 mod annotations;
+mod compact;
 mod frames;
 mod lessons;
 mod scenes;

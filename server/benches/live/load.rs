@@ -18,6 +18,12 @@ use crate::process::Process;
 
 pub type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
+pub async fn timed<T>(work: impl Future<Output = T>) -> (Duration, T) {
+    let began = Instant::now();
+    let result = work.await;
+    (began.elapsed(), result)
+}
+
 pub fn config() -> Option<WebSocketConfig> {
     Some(WebSocketConfig::default().read_buffer_size(4 << 10).max_message_size(None).max_frame_size(None))
 }

@@ -7,11 +7,12 @@ mod capacity;
 mod fan_out;
 mod frames;
 mod joining;
+mod large_room;
 mod load;
 mod process;
 mod readers;
 mod runs;
-#[allow(dead_code, reason = "only the cloth is used here")]
+#[allow(dead_code, reason = "only the cloth and the net are used here")]
 #[path = "../../physics/benches/support/scenes.rs"]
 mod scenes;
 
@@ -37,8 +38,10 @@ enum Kind {
     FanOut(fan_out::FanOut),
     /// Pace, memory and the delay of edits with many rooms, and then beside an overloaded one
     Capacity(capacity::Capacity),
-    /// Making, loading, joining, editing and saving a room, at two sizes
-    Joining,
+    /// The bytes and the time to join a large room and to follow a step, with the compact messages and without
+    Joining(joining::Joining),
+    /// Making, loading, editing and saving a room, at two sizes
+    LargeRoom,
     /// Memory with thirty slow readers of one huge room, and how long another room waits meanwhile
     Readers(readers::Readers),
     /// The time for 30 and for 300 pupils to answer at once, on SQLite and on PostgreSQL
@@ -64,7 +67,8 @@ async fn main() {
         Kind::Frames { files } => frames::report(&files),
         Kind::FanOut(fan_out) => fan_out.report().await,
         Kind::Capacity(capacity) => capacity.report().await,
-        Kind::Joining => joining::report().await,
+        Kind::Joining(joining) => joining.report().await,
+        Kind::LargeRoom => large_room::report().await,
         Kind::Readers(readers) => readers.report().await,
         Kind::Runs(runs) => runs.report().await,
         Kind::Answers => answers::report().await,

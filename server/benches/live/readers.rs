@@ -24,11 +24,12 @@ const SIP: Duration = Duration::from_millis(250);
 const SETTLE: Duration = Duration::from_secs(6);
 
 /// Each kind of reader, and its request. `AT` is a moment of the past.
-const KINDS: [(&str, &str); 8] = [
+const KINDS: [(&str, &str); 9] = [
     ("now", "GET /scene.json"),
     ("version", "GET /scene.xsp?version=1"),
     ("past", "GET /scene.json?at=AT"),
     ("join", "JOIN /ws"),
+    ("compact", "COMPACT /ws"),
     ("fork", "POST /fork"),
     ("picture", "GET /scene.png"),
     ("run", "POST /run?time=0.05&every=0.05"),
@@ -46,9 +47,9 @@ pub struct Readers {
 
 async fn read_slowly(server: &Process, room: &NewRoom, request: &str, answered: &Cell<usize>) {
     let (method, route) = request.split_once(' ').unwrap();
-    if method == "JOIN" {
+    if method == "JOIN" || method == "COMPACT" {
         let mut socket = load::connect(&server.url("ws", room, route)).await;
-        let hello = json!({"type": "hello", "protocol": 1, "key": room.keys.view});
+        let hello = json!({"type": "hello", "protocol": 1, "key": room.keys.view, "compact": method == "COMPACT"});
         socket.send(Message::text(hello.to_string())).await.unwrap();
         let (mut chunk, mut bytes) = (vec![0; 64 << 10], 0);
         while bytes < chunk.len() {

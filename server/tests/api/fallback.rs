@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder, Response};
 use serde_json::{Value, json};
 use springroom::Config;
 use springroom_protocol::Code;
-use springroom_tests::{Mirror, PENDULUM, TestRoom, TestServer, refusal};
+use springroom_tests::{Mirror, PENDULUM, TestRoom, TestServer, refusal, scattered};
 
 #[derive(Default)]
 struct Heard {
@@ -21,11 +21,11 @@ struct Listener(Response, String, Heard);
 
 impl Listener {
     async fn open(server: &TestServer, room: &TestRoom, key: &str) -> Self {
-        Self::open_with(server, room, key, "").await
+        Self::open_with(server, room, key, "", false).await
     }
 
-    async fn open_with(server: &TestServer, room: &TestRoom, key: &str, query: &str) -> Self {
-        let hello = json!({"type": "hello", "protocol": 1, "key": key, "name": "Ada"});
+    async fn open_with(server: &TestServer, room: &TestRoom, key: &str, query: &str, compact: bool) -> Self {
+        let hello = json!({"type": "hello", "protocol": 1, "key": key, "name": "Ada", "compact": compact});
         let response = server
             .request(Method::POST, &format!("/api/v1/rooms/{}/events{query}", room.id))
             .json(&hello)
@@ -48,9 +48,9 @@ impl Listener {
             };
             match event.split_once("data: ").unwrap() {
                 ("event: line\n", secret) => heard.secret = secret.into(),
-                ("event: frame\n", frame) => heard.mirror.frame(&BASE64_STANDARD.decode(frame).unwrap()),
+                ("event: frame\n", frame) => heard.mirror.binary(&BASE64_STANDARD.decode(frame).unwrap()),
                 ("event: ping\n", _) => heard.pings += 1,
-                (_, json) => heard.mirror.event(serde_json::from_str(json).unwrap()),
+                (_, json) => heard.mirror.text(json),
             }
             *text = rest.into();
         }
@@ -114,7 +114,7 @@ async fn a_client_that_polls_holds_no_response_open_and_misses_nothing() {
     ada.poll_until(&server, &room, |heard| heard.mirror.answers.len() == 2 && heard.mirror.frames > 3).await;
     assert_eq!(ada.2.mirror.scene.size(), 4);
 
-    let mut stranger = Listener::open_with(&server, &room, "wrong", "?poll=true").await;
+    let mut stranger = Listener::open_with(&server, &room, "wrong", "?poll=true", false).await;
     stranger.until(|heard| heard.ended).await;
     assert_eq!(stranger.2.mirror.complaints[0].code, Code::BadKey);
     let mut streaming = Listener::open(&server, &room, &room.keys.view).await;
@@ -135,4 +135,32 @@ async fn a_wrong_key_and_silence_each_end_it() {
     assert_eq!(silent.2.pings, 2);
     let late = json!([{"type": "ping"}]);
     assert_eq!(refusal(silent.post(&server, &room, late)).await, Code::NotFound);
+}
+
+#[tokio::test]
+async fn a_compact_event_of_many_pieces_comes_whole_on_a_socket_a_stream_and_polls() {
+    const MASSES: usize = 4500;
+    let server = TestServer::start().await;
+    let room = server.room(&scattered(MASSES)).await;
+    let hello = |compact| json!({"type": "hello", "protocol": 1, "key": room.keys.edit, "compact": compact});
+    let mut ada = server.connect(&room).await;
+    ada.say(hello(json!(true))).await;
+    ada.until(|mirror| mirror.frames > 0).await;
+    let mut streaming = Listener::open_with(&server, &room, &room.keys.view, "", true).await;
+    let mut polling = Listener::open_with(&server, &room, &room.keys.view, "?poll=true", true).await;
+    streaming.until(|heard| heard.mirror.frames > 0).await;
+    polling.poll_until(&server, &room, |heard| heard.mirror.frames > 0).await;
+
+    ada.command(json!({"type": "step"})).await.unwrap();
+    let scene = server.download(&room).await;
+    streaming.until(|heard| !heard.mirror.status.at_start).await;
+    polling.poll_until(&server, &room, |heard| !heard.mirror.status.at_start).await;
+    for mirror in [&ada.mirror, &streaming.2.mirror, &polling.2.mirror] {
+        assert!(mirror.compact && mirror.scene == scene);
+    }
+    assert!(ada.transcript.len() < MASSES, "{}", ada.transcript);
+
+    let mut unsure = server.connect(&room).await;
+    unsure.say(hello(json!("yes"))).await;
+    assert!(unsure.closed().await.unwrap().message.contains("`compact`"));
 }

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use springroom_protocol::http::NewRoom;
 use springroom_protocol::{ClassDetails, ClassTable, Code, Glance, NewClass, Place, Role, Scene, Timeline, Version};
-use springroom_tests::{PENDULUM, Postgres, answer, refusal};
+use springroom_tests::{Client, PENDULUM, Postgres, answer, refusal, scattered};
 
 use crate::harness::{BINARY, Node, TestCluster, until};
 
@@ -99,6 +99,15 @@ async fn any_node_serves_any_room_and_a_class_spread_over_them_is_one() {
     let edit = json!([{"type": "command", "seq": 1, "command": {"type": "add_mass", "x": 1, "y": 1}}]);
     assert_eq!(to_room(owner + 2, "messages").bearer_auth(secret).json(&edit).send().await.unwrap().status(), 204);
     pupils[0].until(|mirror| mirror.scene.size() == 2).await;
+
+    // A compact event in several pieces, through a node that relays.
+    let large: NewRoom = answer(nodes[0].request(Method::POST, "/rooms").body(scattered(2500))).await;
+    let released = nodes[0].join(&large.id, &large.keys.view).await;
+    let relay = &nodes[(cluster.owner(&large.id).await.unwrap() + 1) % 3];
+    let mut compact = Client::connect(&format!("ws://{}/api/v1/rooms/{}/ws", relay.address, large.id)).await;
+    compact.say(json!({"type": "hello", "protocol": 1, "key": large.keys.view, "compact": true})).await;
+    compact.until(|mirror| mirror.frames > 0).await;
+    assert!(compact.mirror.compact && compact.mirror.scene == released.mirror.scene);
 
     // A visitor's copy is in no table, and its line is found from any node all the same.
     let hello = json!({"type": "hello", "protocol": 1, "key": "", "frames": "none"});

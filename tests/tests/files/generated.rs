@@ -1,6 +1,7 @@
 //! The client's copy of the protocol and its limits, the test vectors that it shares with the server, and the manual's
 //! list of properties are generated from the Rust code, and must not drift from it.
 
+mod compact;
 mod help;
 mod limits;
 mod vectors;
@@ -42,6 +43,11 @@ async fn generated_limits_match_the_server() {
 #[tokio::test]
 async fn generated_vectors_match_the_server() {
     holds("vectors/shared-rules.json", &vectors::file().await);
+}
+
+#[test]
+fn generated_compact_events_match_the_encoder() {
+    holds("vectors/compact-events.json", &compact::file());
 }
 
 fn section<P: Patch>(heading: &str, defaults: &P) -> String {

@@ -22,6 +22,8 @@ pub struct TestClient {
     pub mirror: Mirror,
     /// While set, what is sent to it piles up.
     pub stalled: bool,
+    /// Bytes of events that count as waiting for it, on top of those that do.
+    pub other_event_bytes: usize,
     /// Every event so far, as JSON.
     pub transcript: String,
     /// The last `seq` that [`Harness::send`] used.
@@ -34,7 +36,7 @@ pub struct TestClient {
 impl TestClient {
     pub fn backlog(&self) -> Backlog {
         let in_lane = |lane| self.queue.iter().filter(move |(its, ..)| *its == lane);
-        let event_bytes = in_lane(Lane::Events).map(|(.., bytes)| bytes).sum();
+        let event_bytes = in_lane(Lane::Events).map(|(.., bytes)| bytes).sum::<usize>() + self.other_event_bytes;
         Backlog { event_bytes, frames: in_lane(Lane::Frames).count(), messages: self.queue.len() }
     }
 

@@ -13,5 +13,5 @@ pub use generator::{Generator, Numbers};
 pub use harness::{Harness, TestClient};
 pub use mirror::Mirror;
 pub use races::{TRACK, cart};
-pub use scenes::{CART, LAB, PENDULUM, scene};
+pub use scenes::{CART, LAB, PENDULUM, net, scene};
 pub use walkers::{NEW_ROOM, first_walker, quick_walker, walk};

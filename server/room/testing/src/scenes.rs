@@ -88,3 +88,17 @@ spng 5 4 5 0.1 0 50
 pub fn scene(text: &str) -> Scene {
     xsp::parse(text, &Limits::DEFAULT).unwrap().scene
 }
+
+/// A square net of `side` by `side` masses, in which no two positions, velocities or rest lengths are the same. Its
+/// springs have the ids after the masses'.
+pub fn net(side: usize) -> String {
+    let mass = |n: usize| {
+        let [dx, dy, vx, vy] = [1.1, 2.3, 3.7, 5.9].map(|turn: f64| (turn * (n + 1) as f64).sin());
+        let [x, y] = [(n % side, dx), (n / side, dy)].map(|(place, off)| 50.0 + 8.0 * place as f64 + off);
+        format!("mass {} {x} {y} {vx} {vy} 1 1\n", n + 1)
+    };
+    let ends = (1..=side * side).flat_map(|a| [a + 1, a + side].map(|b| (a, b)));
+    let ends = ends.filter(|&(a, b)| b <= side * side && (b != a + 1 || a % side != 0));
+    let spring = |(id, (a, b)): (u32, _)| format!("spng {id} {a} {b} 5 1 {}\n", 8.0 + f64::from(id).sin());
+    (0..side * side).map(mass).chain((1..).zip(ends).map(spring)).collect()
+}

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod commands;
+mod compact;
 mod controls;
 mod design;
 mod driving;

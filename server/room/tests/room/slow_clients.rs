@@ -53,6 +53,26 @@ fn a_client_that_would_miss_events_gets_a_snapshot_and_all_its_answers() {
 }
 
 #[test]
+fn a_few_large_turns_are_waited_for_but_not_many() {
+    const LARGE: usize = 5 << 20;
+    let mut harness = Harness::new(PENDULUM);
+    let (ada, ben) = (harness.join("Ada"), harness.join("Ben"));
+    // What waits for Ben grows by that much in each turn. Returns how many snapshots he has had once he has read it.
+    let mut snapshots_after = |turns| {
+        harness.client(ben).stalled = true;
+        for _ in 0..turns {
+            harness.client(ben).other_event_bytes += LARGE;
+            harness.add_mass(ada, 1.0, 2.0);
+        }
+        (harness.client(ben).stalled, harness.client(ben).other_event_bytes) = (false, 0);
+        harness.ticks(4);
+        assert_eq!(&harness[ben].scene, harness.scene());
+        harness[ben].count(|event| matches!(event, Event::Snapshot(_)))
+    };
+    assert_eq!([1, 3, 3, 4].map(&mut snapshots_after), [0, 0, 0, 1]);
+}
+
+#[test]
 fn each_client_gets_the_frames_that_it_asked_for() {
     let mut harness = Harness::new(PENDULUM);
     let [binary, script, deaf] = [FrameFormat::Binary, FrameFormat::Json, FrameFormat::None].map(|frames| {
