@@ -103,7 +103,7 @@ async fn it_carries_all_that_a_socket_does() {
 async fn a_client_that_polls_holds_no_response_open_and_misses_nothing() {
     let server = TestServer::start().await;
     let room = server.room(PENDULUM).await;
-    let mut ada = Listener::open_with(&server, &room, &room.keys.edit, "?poll=true&tab=one").await;
+    let mut ada = Listener::open_with(&server, &room, &room.keys.edit, "?poll=true&tab=one", false).await;
     ada.until(|heard| heard.ended).await;
     assert!(ada.2.mirror.welcome.is_some());
     let commands = json!([

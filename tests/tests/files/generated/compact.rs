@@ -12,8 +12,8 @@ fn scene() -> Scene {
     let masses = (1..=40).map(|n: u64| {
         let (name, x) = (["", "bead ", "bé 🧵", "bè \""][n as usize / 11], [-0.0, 0.0, 5e-324, 1e300][n as usize % 4]);
         let mut mass =
-            json!({"id": n * n, "x": x, "y": n as f64 / 7.0, "fixed": n % 9 == 0, "name": format!("{name}{n}")});
-        if n % 5 == 0 {
+            json!({"id": n * n, "x": x, "y": n as f64 / 7.0, "fixed": n.is_multiple_of(9), "name": format!("{name}{n}")});
+        if n.is_multiple_of(5) {
             (mass["hide_mass"], mass["radius"]) = (json!(true), json!(n));
         }
         mass
@@ -35,8 +35,8 @@ fn scene() -> Scene {
 pub fn file() -> String {
     let scene = scene().masked(&[]);
     let patch = |n: u64| {
-        let patch = json!({"vx": n % 3, "radius": (n % 2 == 0).then_some(2.5)});
-        (Id(100 - n), if n % 7 == 0 { MassPatch::default() } else { serde_json::from_value(patch).unwrap() })
+        let patch = json!({"vx": n % 3, "radius": n.is_multiple_of(2).then_some(2.5)});
+        (Id(100 - n), if n.is_multiple_of(7) { MassPatch::default() } else { serde_json::from_value(patch).unwrap() })
     };
     let changes = vec![
         Change::Remove { masses: Vec::new(), springs: (0..70).map(|n| Id(HIGH * (n % 2) + n)).collect() },
