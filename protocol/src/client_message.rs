@@ -12,7 +12,7 @@ use crate::{Command, DriveKey, Measure, NamedMeasure, Presence};
 #[non_exhaustive]
 pub enum ClientMessage {
     /// The first message on a socket.
-    Hello(#[ts(as = "FullHello")] Hello),
+    Hello(#[cfg_attr(feature = "typescript", ts(as = "FullHello"))] Hello),
     /// Answered by an `ack` or an `error` with the same `seq`.
     Command {
         /// Rises with each command of a member, across connections. A command sent again is not applied again.
@@ -70,7 +70,8 @@ pub struct Hello {
 }
 
 /// Asks to join a room, with the options that came after the first release.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 #[doc(hidden)]
 pub struct FullHello {
@@ -78,7 +79,7 @@ pub struct FullHello {
     pub hello: Hello,
     /// Asks for large scenes and changes as binary messages. Every binary message then starts with a byte for its kind.
     #[serde(default)]
-    #[ts(as = "Option<bool>", optional)]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub compact: bool,
 }
 
