@@ -167,7 +167,7 @@ test("edits that are too large for the socket are made all the same, and can be 
   await expect(ada.page.locator("#inspector h2")).toContainText("144 masses, 506 links");
 
   await ada.press("Delete");
-  expect([await room.masses(), posts.length]).toEqual([[], 1]);
+  expect([await room.masses(), posts.length]).toEqual([[], 2]);
   await ada.press("Undo", "Undo");
   await eventually(stiffnesses).toEqual([400, 7]);
 

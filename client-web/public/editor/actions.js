@@ -9,7 +9,7 @@ import { transformMasses } from "../tools/transform.js";
 import { chooseFile } from "../ui/files.js";
 import { copy, cut, pasteLastCopy } from "./clipboard.js";
 import { fileOf } from "./file-name.js";
-import { duplicate, reverse, undoOrRedo } from "./selection-edits.js";
+import { deleteSelection, duplicate, reverse, undoOrRedo } from "./selection-edits.js";
 import { attachedTo, jointsOf, loopOf } from "./solid-targets.js";
 
 /** @import { Command, Role } from "../protocol/types.js" */
@@ -148,7 +148,7 @@ export const ACTIONS = {
     icon: "bin",
     keys: ["Delete", "Backspace"],
     when: anything,
-    run: (editor) => editor.run({ type: "delete", ids: idsOf(editor.selection.objects) }),
+    run: deleteSelection,
   },
   connect: {
     label: "Connect",

@@ -5,10 +5,11 @@ import { count } from "../common/text.js";
 import { boxAround, middleOf, radiusOf, snap } from "../scene/geometry.js";
 import { isPinned, isSpannedBy, referencesOf } from "../scene/kinds.js";
 import { withoutLesson } from "../scene/locks.js";
-import { idsOf, inOrder } from "../scene/scene.js";
+import { inOrder } from "../scene/scene.js";
 import { allowedMoves, limitMove } from "../scene/walls.js";
 import { skimMasses, skimNotes, worldLines, writeXsp } from "../scene/xsp.js";
 import { copyText, isTyping } from "../ui/dom.js";
+import { deleteSelection } from "./selection-edits.js";
 
 /** @import { Command } from "../protocol/types.js" */
 /** @import { Commands, Network, Notifier, RoomState, Selecting, ToolContext, ToolState } from "./interfaces.js" */
@@ -43,7 +44,7 @@ export function copy(editor) {
 /** @param {RoomState & Commands & Selecting} editor */
 export function cut(editor) {
   copyText(selectionAsText(editor));
-  editor.run({ type: "delete", ids: idsOf(editor.selection.objects) });
+  deleteSelection(editor);
 }
 
 /** @param {ToolContext} editor */
@@ -91,7 +92,7 @@ export function listenToClipboard(editor) {
       if (!isOurs(event) || editor.selection.size === 0) return;
       event.preventDefault();
       event.clipboardData?.setData("text/plain", selectionAsText(editor));
-      if (type === "cut" && editor.canEdit) editor.run({ type: "delete", ids: idsOf(editor.selection.objects) });
+      if (type === "cut" && editor.canEdit) deleteSelection(editor);
     });
   }
   document.addEventListener("paste", (event) => {

@@ -3,9 +3,8 @@
 import { messageOf } from "../common/text.js";
 import { sendCommands } from "../protocol/http.js";
 import { keepingDesign } from "../room/keep-design.js";
-import { idsOf } from "../scene/scene.js";
 
-/** @import { Code, Command, Id } from "../protocol/types.js" */
+/** @import { Code, Command } from "../protocol/types.js" */
 /** @import { Connection } from "../room/connection.js" */
 /** @import { Answer } from "../room/outbox.js" */
 /** @import { Network, RoomState } from "./interfaces.js" */
@@ -17,34 +16,7 @@ const OFFLINE = "An edit of so many objects needs the connection, which is on it
  * @param {Command} command
  * @returns {Promise<Answer>}
  */
-export function sendLarge(editor, command) {
-  const shorter = withoutImplied(editor, command);
-  return editor.connection.fits(shorter) ? editor.connection.command(shorter) : post(editor, shorter);
-}
-
-/**
- * A spring is deleted with its mass, so it need not be named.
- * @param {RoomState} editor
- * @param {Command} command
- * @returns {Command}
- */
-function withoutImplied({ scene }, command) {
-  if (command.type !== "delete") return command;
-  const isNamed = new Uint8Array(scene.packed.masses.length);
-  const objects = /** @type {Id[]} */ (command.ids).map((id) => scene.get(id)).filter((object) => object !== undefined);
-  for (const object of objects) if (object.objectKind === "mass") isNamed[object.index] = 1;
-  const needed = objects.filter(
-    (it) => it.objectKind !== "spring" || !(isNamed[it.from.index] || isNamed[it.to.index]),
-  );
-  return { ...command, ids: idsOf(needed) };
-}
-
-/**
- * @param {RoomState & Network} editor
- * @param {Command} command
- * @returns {Promise<Answer>}
- */
-async function post({ address, connection }, command) {
+export async function sendLarge({ address, connection }, command) {
   // It must not overtake what is on its way by the socket.
   await until(connection, () => connection.unanswered === 0);
   if (!connection.online) return { code: "unavailable", message: OFFLINE };

@@ -8,6 +8,9 @@ import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Commands, Notifier, RoomState, Selecting, ToolState, Viewport } from "./interfaces.js" */
 
+/** Up to this many, a deletion names every object, so that one made offline is held back if any has changed since. */
+const LARGE = 10_000;
+
 /**
  * Moves the selected masses and notes. Masses move on screen at once, so that a held key stops at the wall however slow the network
  * is.
@@ -39,6 +42,20 @@ export async function reverse(editor) {
   });
   const result = await editor.runAll([{ type: "delete", ids: idsOf(springs) }, ...commands]);
   if (result) editor.select([...editor.selection, ...(result.results ?? []).flatMap(({ id }) => id ?? [])]);
+}
+
+/**
+ * A spring goes with its mass, so a large selection names only the others, and then fits in one message.
+ * @param {RoomState & Commands & Selecting} editor
+ */
+export function deleteSelection(editor) {
+  let { objects } = editor.selection;
+  if (objects.length > LARGE) {
+    const goes = new Uint8Array(editor.scene.packed.masses.length);
+    for (const { index } of editor.selectedMasses) goes[index] = 1;
+    objects = objects.filter((it) => it.objectKind !== "spring" || !(goes[it.from.index] || goes[it.to.index]));
+  }
+  return editor.run({ type: "delete", ids: idsOf(objects) });
 }
 
 /** @param {Commands & Notifier & Selecting} editor */

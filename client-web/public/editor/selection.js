@@ -2,7 +2,7 @@
 // objects at each move, so whatever takes longer than a pass over them is worked out only when it is asked for.
 
 import { perKind } from "../scene/kinds.js";
-import { idsOf } from "../scene/scene.js";
+import { isPacked } from "../scene/scene.js";
 
 /** @import { Id, ObjectKind } from "../protocol/types.js" */
 /** @import { Mass, ObjectOf, SceneMirror, SceneObject } from "../scene/scene.js" */
@@ -12,8 +12,8 @@ export class Selection {
   byKind = /** @type {{ [K in ObjectKind]: ObjectOf<K>[] }} */ (perKind(() => []));
 
   #scene;
-  /** @type {Set<Id> | undefined} */
-  #ids;
+  /** Which masses and springs it has, by index, and the ids of its other objects. A `Set` of them all is slow to fill. */
+  #members = { packed: {}, revision: 0, mass: new Uint8Array(0), spring: new Uint8Array(0), others: new Set() };
   /** @type {Mass[] | undefined} */
   #involved;
 
@@ -40,8 +40,23 @@ export class Selection {
 
   /** @param {Id} id */
   has(id) {
-    this.#ids ??= new Set(idsOf(this.objects));
-    return this.#ids.has(id);
+    const { packed } = this.#scene;
+    if (this.#members.packed !== packed || this.#members.revision !== packed.revision) this.#findMembers();
+    const object = this.#scene.get(id);
+    return object && isPacked(object)
+      ? this.#members[object.objectKind][object.index] === 1
+      : this.#members.others.has(id);
+  }
+
+  #findMembers() {
+    const { packed } = this.#scene;
+    const [mass, spring] = [packed.masses, packed.springs].map(({ length }) => new Uint8Array(length));
+    const others = new Set();
+    for (const object of this.#scene.remaining(this.objects)) {
+      if (isPacked(object)) (object.objectKind === "mass" ? mass : spring)[object.index] = 1;
+      else others.add(object.id);
+    }
+    this.#members = { packed, revision: packed.revision, mass, spring, others };
   }
 
   *[Symbol.iterator]() {

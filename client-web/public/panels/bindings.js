@@ -2,7 +2,7 @@
 
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { perRevision, samplesOf } from "../scene/derived.js";
-import { propertiesOf, readProperty } from "../scene/kinds.js";
+import { propertiesOf } from "../scene/kinds.js";
 import { isHidden, isLocked } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 
@@ -77,8 +77,12 @@ export function objectBinding(editor, kind, name, objects) {
   );
   const { scene, room } = editor;
   const isMoving = property.motion && kind === "mass";
+  const isPart = name in KINDS[kind].defaults;
   /** @type {(object: SceneObject) => Value} */
-  const read = (object) => readProperty(isMoving && object.objectKind === "mass" ? room.stateOf(object) : object, name);
+  const read = (object) => {
+    const holder = isPart ? object.parts : isMoving && object.objectKind === "mass" ? room.stateOf(object) : object;
+    return /** @type {Record<string, Value>} */ (holder)[name];
+  };
   /** @param {SceneObject[]} all */
   const valuesOf = (all) => {
     const first = all.slice(0, 1).map(read);
@@ -92,10 +96,9 @@ export function objectBinding(editor, kind, name, objects) {
     locked: aboutParts(scene, objects, (samples) => isLocked(scene.settings, property, samples)),
     hidden: aboutParts(scene, objects, (samples) => samples.some((object) => isHidden(property, object))),
     inForce,
-    values:
-      name in KINDS[kind].defaults
-        ? aboutParts(scene, objects, valuesOf)
-        : () => (isMoving ? valuesOf(objects()) : ownValues(scene, objects())),
+    values: isPart
+      ? aboutParts(scene, objects, valuesOf)
+      : () => (isMoving ? valuesOf(objects()) : ownValues(scene, objects())),
     write: (value, gesture) => editor.run({ type, ids: idsOf(objects()), [name]: value }, gesture),
   };
 }

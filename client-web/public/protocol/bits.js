@@ -1,5 +1,6 @@
 /** After this many ones, a Rice code's value follows in 32 plain bits. */
 const ESCAPE = 12;
+const PEEKED = 17;
 
 /**
  * Unfolds 0, 1, 2, 3 into 0, -1, 1, -2.
@@ -7,6 +8,16 @@ const ESCAPE = 12;
  */
 export function unzigzag(value) {
   return (value >>> 1) ^ -(value & 1);
+}
+
+/**
+ * At least `PEEKED` bits. Those past the end are zeros.
+ * @param {Uint8Array} bytes
+ * @param {number} position In bits.
+ */
+function peek(bytes, position) {
+  const at = position >>> 3;
+  return (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16)) >>> (position & 7);
 }
 
 /** Reads a frame's codes, least significant bit first. Throws a RangeError when the bytes run out. */
@@ -20,18 +31,16 @@ export class BitReader {
     this.#bytes = bytes;
   }
 
-  /** At least the next 17 bits. Those past the end are zeros. */
-  #peek() {
-    const bytes = this.#bytes;
-    const at = this.#position >>> 3;
-    return (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16)) >>> (this.#position & 7);
+  /** @param {number} position */
+  #moveTo(position) {
+    if (position > 8 * this.#bytes.length) throw new RangeError("the frame is cut short");
+    this.#position = position;
   }
 
   /** @param {number} count At most 16. */
   bits(count) {
-    const value = this.#peek() & ((1 << count) - 1);
-    this.#position += count;
-    if (this.#position > 8 * this.#bytes.length) throw new RangeError("the frame is cut short");
+    const value = peek(this.#bytes, this.#position) & ((1 << count) - 1);
+    this.#moveTo(this.#position + count);
     return value;
   }
 
@@ -45,14 +54,30 @@ export class BitReader {
     }
   }
 
-  /** @param {number} shift */
-  rice(shift) {
-    const next = this.#peek();
-    // The quotient is the number of ones before the first zero.
-    const quotient = 31 - Math.clz32(~next & (next + 1));
-    this.#position += Math.min(quotient + 1, ESCAPE);
-    if (quotient < ESCAPE) return (quotient << shift) | this.bits(shift);
-    return this.bits(16) | (this.bits(16) << 16);
+  /**
+   * Reads several Rice codes. A frame is little else, so this keeps its place in a local variable.
+   * @param {number} shift
+   * @param {Int32Array} values
+   * @param {number} count
+   */
+  rice(shift, values, count) {
+    const bytes = this.#bytes;
+    let position = this.#position;
+    for (let index = 0; index < count; index++) {
+      const next = peek(bytes, position);
+      // The quotient is the number of ones before the first zero.
+      const quotient = 31 - Math.clz32(~next & (next + 1));
+      if (quotient < ESCAPE) {
+        position += quotient + 1;
+        const rest = quotient + shift < PEEKED ? next >>> (quotient + 1) : peek(bytes, position);
+        values[index] = (quotient << shift) | (rest & ((1 << shift) - 1));
+        position += shift;
+      } else {
+        values[index] = (peek(bytes, position + ESCAPE) & 0xffff) | (peek(bytes, position + ESCAPE + 16) << 16);
+        position += ESCAPE + 32;
+      }
+    }
+    this.#moveTo(position);
   }
 
   ids() {

@@ -92,17 +92,19 @@ export class FrameDecoder {
   /** @param {BitReader} input */
   #readBlocks(input) {
     const axes = this.#axes;
+    const residuals = new Int32Array(BLOCK / AXIS);
     let still = 0;
     for (let start = 0; start < axes.length; start += BLOCK) {
       const order = still > 0 ? STILL : input.bits(2);
       if (order === STILL) still = still > 0 ? still - 1 : input.varint();
       const shift = order === STILL ? 0 : input.bits(4);
       const end = Math.min(start + BLOCK, axes.length);
-      for (let at = start; at < end; at += AXIS) {
+      if (order !== STILL) input.rice(shift, residuals, (end - start) / AXIS);
+      for (let at = start, index = 0; at < end; at += AXIS, index++) {
         let velocity = 0;
         if (order !== STILL) {
           const predicted = (order > 0 ? axes[at + 1] : 0) + (order > 1 ? axes[at + 2] : 0);
-          velocity = (predicted + unzigzag(input.rice(shift))) | 0;
+          velocity = (predicted + unzigzag(residuals[index])) | 0;
         }
         axes[at] += velocity;
         axes[at + 2] = velocity - axes[at + 1];

@@ -123,10 +123,14 @@ export class SceneMirror {
    */
   remaining(objects) {
     const { masses, springs } = this.packed;
-    /** @type {(object: SceneObject) => boolean} */
-    const isHere = (object) =>
-      isPacked(object) && (object.objectKind === "mass" ? masses : springs)[object.index] === object;
-    return objects.map((object) => (isHere(object) ? object : this.get(object.id))).filter((it) => it !== undefined);
+    /** @type {SceneObject[]} */
+    const found = [];
+    for (const object of objects) {
+      const isHere = isPacked(object) && (object.objectKind === "mass" ? masses : springs)[object.index] === object;
+      const present = isHere ? object : this.get(object.id);
+      if (present) found.push(present);
+    }
+    return found;
   }
 
   /**

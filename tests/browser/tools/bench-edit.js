@@ -130,6 +130,7 @@ async function measure(server, person, side, note) {
 
   await ada.press("Play");
   await eventually(() => ada.read(({ room }) => room.motion.latest.time)).toBeGreaterThan(0.2);
+  expect(await ada.read(({ connection }) => connection.kind), "frames are timed on a WebSocket").toBe("socket");
   const [decoding, showing] = await ada.read(timeFrames, FRAMES);
   note("running: decode a frame", decoding);
   note("running: positions for a picture", showing);
