@@ -374,7 +374,7 @@ tables?: Array<TableSummary>, };
 /**
  * A text message from a client.
  */
-export type ClientMessage = { "type": "hello" } & Hello | { "type": "command",
+export type ClientMessage = { "type": "hello" } & FullHello | { "type": "command",
 /**
  * Rises with each command of a member, across connections. A command sent again is not applied again.
  */
@@ -666,6 +666,19 @@ export type Event = { "type": "welcome" } & Welcome | { "type": "snapshot" } & S
 export type FrameFormat = "binary" | "json" | "none";
 
 /**
+ * Asks to join a room, with the options that came after the first release.
+ */
+export type FullHello = {
+/**
+ * Asks for large scenes and changes as binary messages. Every binary message then starts with a byte for its kind.
+ */
+compact?: boolean, protocol: number, key: string, name?: string,
+/**
+ * The token from an earlier `welcome`, to come back as the same member.
+ */
+token?: string, frames?: FrameFormat, };
+
+/**
  * One item in the answer to `GET /classes/{id}/rooms`: a room as it is now.
  */
 export type Glance = { id: string,
@@ -703,15 +716,6 @@ thumbnail: string | null, };
  * `x` and `y` are where the pointer is.
  */
 export type Grab = { ids: Array<Target>, x: number, y: number, };
-
-/**
- * Asks to join a room.
- */
-export type Hello = { protocol: number, key: string, name?: string,
-/**
- * The token from an earlier `welcome`, to come back as the same member.
- */
-token?: string, frames?: FrameFormat, };
 
 /**
  * The body of `PUT /classes/{id}/help`, and its answer.
