@@ -262,7 +262,7 @@ test("noise is not shown, and the same swing in a world small enough is", async 
 
   const pairs = ["m>cm", "m/s²>cm s^-2", "N/m>N/mm", "kg·m/s>N s", "min>ms", "s>m", ">s", "m>cubits"];
   const converted = await ada.page.evaluate(async (pairs) => {
-    const { convert } = await import("/assets/instruments/measurements.js");
+    const { convert } = await import("/assets/common/unit-conversion.js");
     return pairs.map((pair) => convert(0.07, ...pair.split(">")));
   }, pairs);
   expect(converted).toEqual([7, 7, 0.00007, 0.07, 4200, null, null, null]);

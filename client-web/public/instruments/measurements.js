@@ -1,7 +1,5 @@
 // All that this person's readouts and instruments show just now, for whatever takes a number from them.
 
-export { convert } from "../common/unit-conversion.js";
-
 /** @typedef {{ label: string, value: number, unit: string }} Measurement With no unit in a scene that has no scale. */
 
 /** @type {WeakMap<object, (() => Measurement[])[]>} */

@@ -2,7 +2,7 @@
 
 import { formatSignificant, hasDecimalComma } from "../common/numbers.js";
 import { count } from "../common/text.js";
-import { convert } from "../instruments/measurements.js";
+import { convert } from "../common/unit-conversion.js";
 import { LESSON_LIMITS } from "../protocol/limits.js";
 import { button, el, keyedList, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";

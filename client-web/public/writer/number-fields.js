@@ -1,7 +1,7 @@
 // How a number is marked: against a stated answer or a hidden value, within a tolerance.
 
 import { formatNumber, parseNumber } from "../common/numbers.js";
-import { convert } from "../instruments/measurements.js";
+import { convert } from "../common/unit-conversion.js";
 import { LESSON_LIMITS as MOST } from "../protocol/limits.js";
 import { el } from "../ui/dom.js";
 import { findHidden, isBlank, percentOf, sceneInForce } from "./draft.js";
