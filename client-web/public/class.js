@@ -17,12 +17,14 @@ import { hasStatus } from "./protocol/http.js";
 import { button, byId, setText } from "./ui/dom.js";
 import { reportWarnings } from "./ui/file-report.js";
 import { banner, showNotice } from "./ui/notices.js";
+import { reloadAfterUpgrade } from "./ui/upgrade.js";
 
 /** @import { ClassReport } from "./protocol/types.js" */
 
 const RETRY_MS = 2000;
 
 applyTheme();
+reloadAfterUpgrade();
 addEventListener("hashchange", () => location.reload());
 const id = location.pathname.split("/")[2];
 const address = { id, key: location.hash.slice(1) || (teachersKey(id) ?? "") };

@@ -26,6 +26,7 @@ import { reportRefusal } from "./ui/file-report.js";
 import { acceptDrops, chooseFile } from "./ui/files.js";
 import { buildGallery } from "./ui/gallery.js";
 import { addSectionLinks } from "./ui/section-links.js";
+import { reloadAfterUpgrade } from "./ui/upgrade.js";
 
 /** @import { Demo, LibraryScene } from "./protocol/types.js" */
 
@@ -141,6 +142,7 @@ function loadOwnerBar() {
 }
 
 applyTheme();
+reloadAfterUpgrade();
 loadOwnerBar();
 addEventListener("hashchange", loadOwnerBar);
 byId("new-room").addEventListener("click", () => enter({}));

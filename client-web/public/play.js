@@ -24,15 +24,17 @@ addEventListener("hashchange", () => location.reload());
 // No copy is made for a frame that nobody has scrolled to, or for a tab that was opened in the background.
 connection.suspend(true);
 const stopWaiting = sight.changed.on(() => connection.suspend(!sight.isSeen));
-await styled;
 
-/** @type {Extract<Event, { type: "welcome" }>} */
-const welcome = await new Promise((resolve) => {
-  connection.events.on((event) => event.type === "welcome" && resolve(event));
-  sight.watch();
+/** @type {CopyEditor} Exported for the browser's console and the tests. */
+export let editor;
+
+styled.then(async () => {
+  /** @type {Extract<Event, { type: "welcome" }>} */
+  const welcome = await new Promise((resolve) => {
+    connection.events.on((event) => event.type === "welcome" && resolve(event));
+    sight.watch();
+  });
+  stopWaiting();
+  editor = new CopyEditor(original.address, connection, new Room(connection, welcome));
+  buildCopyPage(editor, original, sight);
 });
-stopWaiting();
-
-/** Exported for the browser's console and the tests. */
-export const editor = new CopyEditor(original.address, connection, new Room(connection, welcome));
-buildCopyPage(editor, original, sight);

@@ -2,7 +2,7 @@
 
 import { applyTheme } from "./common/preferences.js";
 import { deviceStore, tabStore } from "./common/storage.js";
-import { teachersKey } from "./common/stored-classes.js";
+import { attended, taught, teachersKey } from "./common/stored-classes.js";
 import { autoplay, startsAtOnce } from "./editor/autoplay.js";
 import { Editor } from "./editor/editor.js";
 import { keepFileName } from "./editor/file-name.js";
@@ -21,47 +21,67 @@ const known = teachersKey(new URLSearchParams(location.search).get("class")) ?? 
 const address = { id, key: location.hash.slice(1) || (known ?? "") };
 const connection = new Connection(address);
 
-watchEntry(address, connection);
+const holdEntry = watchEntry(address, connection);
+
+// The room says that it is a class's only after the welcome, but this device knows the keys that it has to classes.
+const isInClass = attended.find(address.key) ?? taught.find(address.key);
+// The network is idle until the welcome. If this fails, the page asks again when it needs the part.
+if (isInClass) import("./class/in-room.js").catch(() => {});
 
 // Another link to the same room differs only after the #, and the browser would not load it afresh.
 addEventListener("hashchange", () => location.reload());
 
-/** @type {Extract<Event, { type: "welcome" }>} */
-const welcome = await new Promise((resolve) => {
-  connection.events.on((event) => event.type === "welcome" && resolve(event));
-  connection.open();
-});
+/** @type {Editor} Exported for the browser's console and the tests: `(await import("/assets/room.js")).editor`. */
+export let editor;
 
-/** Exported for the browser's console and the tests: `(await import("/assets/room.js")).editor`. */
-export const editor = new Editor(address, connection, new Room(connection, welcome));
-buildPage(editor);
+new Promise((resolve) => connection.events.on((event) => event.type === "welcome" && resolve(event))).then(enter);
+connection.open();
 
-addEventListener("beforeunload", (event) => editor.unsaved > 0 && event.preventDefault());
+/** @param {Extract<Event, { type: "welcome" }>} welcome */
+function enter(welcome) {
+  editor = new Editor(address, connection, new Room(connection, welcome));
+  const ui = buildPage(editor);
 
-// A room that the lesson editor has opened leads back to it, and is not listed.
-if (deviceStore.get(`scratch.${id}`, false))
-  editor.load(import("./writer/in-room.js"), ({ showWayBack }) => showWayBack(editor));
-else keepRemembering(editor);
+  // A lesson's layout and a player's come late and move everything, so the page is not shown before them.
+  if (isInClass) {
+    // News of its lesson comes right behind.
+    const classNews = new Promise((resolve) => {
+      const stop = editor.room.applied.on(
+        ({ type }) => type === "class" && requestAnimationFrame(() => resolve(stop())),
+      );
+    });
+    holdEntry(classNews.then(() => ui.lateParts()));
+  } else if (editor.isPlaying) {
+    holdEntry(ui.lateParts());
+  }
 
-// The home page leaves these behind when it makes a room from a file.
-const opened = tabStore.get(`opened.${id}`, {
-  name: "",
-  origin: /** @type {LibraryScene | null} */ (null),
-  warnings: /** @type {Warning[]} */ ([]),
-});
-tabStore.set(`opened.${id}`, null);
-if (opened.warnings.length > 0)
-  editor.load(import("./ui/file-report.js"), ({ reportWarnings }) => reportWarnings(opened.name, opened.warnings));
-const { origin } = opened;
-if (origin) editor.load(import("./library/bases.js"), ({ keepBase }) => keepBase(editor, origin));
+  addEventListener("beforeunload", (event) => editor.unsaved > 0 && event.preventDefault());
 
-// `springroom FILE` names the file in the link. A reload must not give that name to whatever has been opened since.
-const linked = new URLSearchParams(location.search).get("file");
-if (linked) history.replaceState(null, "", location.pathname + location.hash);
-if (opened.name || linked) keepFileName(editor, linked || opened.name);
+  // A room that the lesson editor has opened leads back to it, and is not listed.
+  if (deviceStore.get(`scratch.${id}`, false))
+    editor.load(import("./writer/in-room.js"), ({ showWayBack }) => showWayBack(editor));
+  else keepRemembering(editor);
 
-// The home page marks a room that it made from the gallery. Such a scene starts by itself.
-if (tabStore.get(`invited.${id}`, false) || startsAtOnce(linked || opened.name, opened.warnings)) {
-  tabStore.set(`invited.${id}`, null);
-  autoplay(editor);
+  // The home page leaves these behind when it makes a room from a file.
+  const opened = tabStore.get(`opened.${id}`, {
+    name: "",
+    origin: /** @type {LibraryScene | null} */ (null),
+    warnings: /** @type {Warning[]} */ ([]),
+  });
+  tabStore.set(`opened.${id}`, null);
+  if (opened.warnings.length > 0)
+    editor.load(import("./ui/file-report.js"), ({ reportWarnings }) => reportWarnings(opened.name, opened.warnings));
+  const { origin } = opened;
+  if (origin) editor.load(import("./library/bases.js"), ({ keepBase }) => keepBase(editor, origin));
+
+  // `springroom FILE` names the file in the link. A reload must not give that name to whatever has been opened since.
+  const linked = new URLSearchParams(location.search).get("file");
+  if (linked) history.replaceState(null, "", location.pathname + location.hash);
+  if (opened.name || linked) keepFileName(editor, linked || opened.name);
+
+  // The home page marks a room that it made from the gallery. Such a scene starts by itself.
+  if (tabStore.get(`invited.${id}`, false) || startsAtOnce(linked || opened.name, opened.warnings)) {
+    tabStore.set(`invited.${id}`, null);
+    autoplay(editor);
+  }
 }

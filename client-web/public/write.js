@@ -6,6 +6,7 @@ import { explain } from "./common/text.js";
 import { byId, setText } from "./ui/dom.js";
 import { reportWarnings } from "./ui/file-report.js";
 import { showNotice } from "./ui/notices.js";
+import { reloadAfterUpgrade } from "./ui/upgrade.js";
 import { Autosave } from "./writer/autosave.js";
 import { buildHeader } from "./writer/header.js";
 import { openFrom } from "./writer/opening.js";
@@ -75,4 +76,5 @@ function start({ draft, scenes, stored }) {
 }
 
 applyTheme();
+reloadAfterUpgrade();
 openFrom(query).then(start, showEntryError);

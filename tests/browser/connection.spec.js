@@ -300,7 +300,7 @@ test("a tab whose timers have stopped stays in the room, on either transport", a
     await each.page.clock.install({ time: 0 });
     await each.page.clock.pauseAt(3_600_000);
     await each.page.goto(room.url());
-    each.editor = await each.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
+    await each.findEditor();
   }
   // The server drops a connection that is silent through two pings.
   for (let ping = 0; ping < 4; ping++) await ben.page.waitForRequest((request) => request.postData() === "[]");

@@ -23,13 +23,12 @@ test("a folder of the client imports only from those before it", () => {
   expect(imports.filter(([file, imported]) => rankOf(imported) > rankOf(file))).toEqual([]);
 });
 
-// If two imports wait for such a module at once, WebKit runs the second before the module has finished.
-test("only a file that starts a page awaits at its top level", () => {
-  const awaiting = files.filter((file) =>
-    /^(?![\s/]|.*\basync\b).*\bawait\b/m.test(readFileSync(join(CLIENT, file), "utf8")),
-  );
-  expect(awaiting).toContain("room.js");
-  expect(awaiting.filter((file) => file.includes(sep))).toEqual([]);
+// If two imports wait for such a module at once, WebKit runs the second before the module has finished. And with even
+// one such module, Rolldown gives each late part a file of its own.
+test("no module awaits at its top level", () => {
+  const awaits = /^(?![\s/]|.*\basync\b).*\bawait\b/m;
+  expect("const welcome = await joining;").toMatch(awaits);
+  expect(files.filter((file) => awaits.test(readFileSync(join(CLIENT, file), "utf8")))).toEqual([]);
 });
 
 // Every other module asks for the interfaces of editor/interfaces.d.ts that it uses, and tsc holds it to those.

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { BUNDLE, bundle, filesIn } from "../bundle.js";
+import { BUNDLE, bundle } from "../bundle/index.js";
+import { filesIn } from "../bundle/sources.js";
 import { trio } from "./support/scenes.js";
 import { expect, test } from "./support/test.js";
 

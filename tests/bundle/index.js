@@ -44,7 +44,7 @@ export async function bundle() {
   // Other sites import this one by its name, and may stay open across an upgrade, so it has no late parts.
   const files = { "sources.sha256": sourcesDigest(), "springroom.js": await wholeScript("springroom.js") };
   const addresses = {
-    "/assets/icon.svg": addHashed(files, "icon.svg", readSource("icon.svg")),
+    "/assets/icon.svg": `data:image/svg+xml,${encodeURIComponent(readSource("icon.svg").trim())}`,
     "/assets/connect.js": addHashed(files, "connect.js", await wholeScript("connect.js")),
   };
   const pages = filesIn(SOURCES)

@@ -78,6 +78,8 @@ export async function buildLesson(ui) {
   });
   layout.set(place.news.page !== null);
   ui.updateNow();
+  // The outline says whether the page has a scene, so until then the layout may change.
+  if (!place.outline) await new Promise((resolve) => place.loaded.on(resolve));
 }
 
 /**

@@ -19,6 +19,8 @@ export class Controls {
   /** @type {(() => void)[]} */
   #updates = [];
   #timer = 0;
+  /** @type {Promise<unknown>[]} The late parts that have been asked for, each until it is built. */
+  #asked = [];
 
   /** @param {Editor} editor */
   constructor(editor) {
@@ -72,8 +74,13 @@ export class Controls {
       if (asked || !this.editor.connection.online || !wanted()) return;
       asked = true;
       const loading = load().catch(retry);
-      this.editor.load(loading, (module) => module && build(module));
+      this.#asked.push(this.editor.load(loading, (module) => module && build(module)));
     });
+  }
+
+  /** Settles once each late part that is wanted has been built, or has failed to load. */
+  async lateParts() {
+    for (this.updateNow(); this.#asked.length > 0; this.updateNow()) await Promise.all(this.#asked.splice(0));
   }
 
   /**

@@ -6,16 +6,24 @@ import { byId, setText } from "../ui/dom.js";
 /** @import { Address } from "../protocol/http.js" */
 /** @import { Connection } from "../room/connection.js" */
 
+/** A room that is slow to get its layout is shown without it after this long. */
+const LONGEST_HOLD_MS = 2000;
+
 /**
  * @param {Address} address
  * @param {Connection} connection
+ * @returns {(ready: Promise<unknown>) => Promise<void>} Keeps the screen up after the welcome, until `ready` settles.
  */
 export function watchEntry(address, connection) {
   let turnedAway = false;
+  let isHeld = false;
+  const cover = () => {
+    byId("entry-screen").hidden = connection.joins > 0 && connection.state !== "refused" && !isHeld;
+  };
   connection.changed.on(() => {
-    const { state, refusal, joins, abandoned } = connection;
+    const { state, refusal, abandoned } = connection;
     if (turnedAway) return;
-    byId("entry-screen").hidden = joins > 0 && state !== "refused";
+    cover();
     if (state === "offline") {
       const advice = refusal?.message ?? "Trying again. Check that you are on the same network as the server.";
       show("The room cannot be reached", sentence(advice));
@@ -35,6 +43,14 @@ export function watchEntry(address, connection) {
       () => (code === "moved" ? location.reload() : say()),
     );
   });
+  return async (ready) => {
+    isHeld = true;
+    cover();
+    await Promise.race([ready, new Promise((giveUp) => setTimeout(giveUp, LONGEST_HOLD_MS))]).finally(() => {
+      isHeld = false;
+      cover();
+    });
+  };
 }
 
 /**

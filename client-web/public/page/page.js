@@ -25,6 +25,7 @@ import { fitWorldBetweenPanels } from "./margins.js";
 import { membersControl } from "./members.js";
 import { buildPlayback } from "./playback.js";
 import { buildToolbar } from "./toolbar.js";
+import { surviveUpgrades } from "./upgrade.js";
 
 /** @import { Action } from "../editor/actions.js" */
 /** @import { Editor } from "../editor/editor.js" */
@@ -113,4 +114,6 @@ export function buildPage(editor) {
   editor.viewpoint.fit();
   startRenderer(canvas, editor);
   canvas.focus();
+  surviveUpgrades(editor);
+  return ui;
 }

@@ -238,7 +238,10 @@ export class RoomClient {
    * @returns {boolean} Whether to reconnect.
    */
   #lose(reason) {
-    if (reason && FINAL.includes(reason.code)) {
+    // The server may have stopped waiting for an early socket's `hello` just as that was sent.
+    const wasTooLate = this.address.early && this.joins === 0 && reason?.code === "bad_request";
+    this.address.early = undefined;
+    if (reason && FINAL.includes(reason.code) && !wasTooLate) {
       this.#refuse(reason);
     } else {
       // The page that took over has this one's `tab` now.

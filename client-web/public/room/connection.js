@@ -2,6 +2,7 @@
 
 import { deviceStore } from "../common/storage.js";
 import { RoomClient } from "./client.js";
+import { claimEarlySocket } from "./early-socket.js";
 import { randomText, tokenFor } from "./identity.js";
 import { Outbox } from "./outbox.js";
 import { UnsentEdits } from "./unsent-edits.js";
@@ -21,7 +22,9 @@ export class Connection extends RoomClient {
   constructor(address) {
     const unsent = new UnsentEdits(address);
     const left = unsent.take();
-    super({ ...address, tab: left?.tab ?? randomText() }, { token: tokenFor(address) }, new Outbox());
+    const early = claimEarlySocket();
+    const tab = left?.tab ?? early?.tab ?? randomText();
+    super({ ...address, tab, early }, { token: tokenFor(address) }, new Outbox());
     this.#unsent = unsent;
     this.seen = left?.seen;
     if (left) this.inherited = this.outbox.restore(left.outbox);

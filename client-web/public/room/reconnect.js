@@ -6,7 +6,8 @@ import { webSocketTransport } from "./websocket-transport.js";
 
 /** @import { Address } from "../protocol/http.js" */
 /** @import { ClientMessage } from "../protocol/types.js" */
-/** @typedef {Address & { tab: string }} TabAddress `tab` tells this page from the same member's others. */
+/** @import { EarlySocket } from "./early-socket.js" */
+/** @typedef {Address & { tab: string, early?: EarlySocket }} TabAddress `tab` tells this page from the same member's others. */
 /** @typedef {"socket" | "stream"} Kind */
 
 /**

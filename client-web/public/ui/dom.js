@@ -45,12 +45,24 @@ export function button(attributes, ...children) {
   return el("button", { type: "button", ...attributes }, ...children);
 }
 
+/** @type {Map<string, string>} The bundle puts each stylesheet's text here, by name. It is emptied once it applies. */
+export const bundledStyles = new Map();
+
 /**
  * Adds the stylesheet of a part that is loaded late, unless the page has it.
  * @param {string} name Of a file in `styles/`.
  * @returns {Promise<unknown>} Settles once it applies, or has failed to load.
  */
 export async function loadStyle(name) {
+  const text = bundledStyles.get(name);
+  if (text) {
+    // The content security policy forbids a <style> element.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(text);
+    document.adoptedStyleSheets.push(sheet);
+    bundledStyles.set(name, "");
+  }
+  if (text !== undefined) return;
   const href = `/assets/styles/${name}.css`;
   const present = /** @type {HTMLLinkElement | null} */ (document.querySelector(`link[href="${href}"]`));
   const link = present ?? document.head.appendChild(el("link", { rel: "stylesheet", href }));

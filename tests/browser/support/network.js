@@ -22,6 +22,8 @@ export class Network {
   bitsPerSecond = Number.POSITIVE_INFINITY;
   /** The bytes that have been relayed from the page and to it. */
   bytes = { up: 0, down: 0 };
+  /** The path of each request so far, which leaves out those that the browser's cache answered. */
+  requests = [];
 
   async open(server) {
     this.#relay = createServer((page) => {
@@ -29,6 +31,7 @@ export class Network {
       const pair = { page, upstream: connect(server.port, "127.0.0.1") };
       this.#pairs.add(pair);
       page.on("data", (bytes) => /^POST \S+\/events\b/.test(bytes) && this.#streams.add(pair.upstream));
+      page.on("data", (bytes) => this.requests.push(...(/(?<=^[A-Z]+ )\S+(?= HTTP\/1)/.exec(bytes) ?? [])));
       const openAt = performance.now() + 2 * this.delay;
       this.#carry(page, pair.upstream, "up", openAt);
       this.#carry(pair.upstream, page, "down", openAt);

@@ -23,8 +23,13 @@ export class Person {
 
   async entered() {
     await expect(this.saveState).toHaveText(/Saved|View only/);
-    this.editor = await this.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
+    await this.findEditor();
     await this.painted();
+  }
+
+  async findEditor() {
+    await expect(this.page.locator("#entry-screen")).toHaveJSProperty("hidden", true);
+    this.editor = await this.page.evaluateHandle(async () => (await import("/assets/room.js")).editor);
   }
 
   /** Reads from the page's editor. Tests change nothing this way. */

@@ -29,6 +29,16 @@ export async function lessonClass(server, lesson) {
   };
 }
 
+/** Gives a device what the page for joining would leave on it, and returns the path of the pupil's room. */
+export async function asPupil(context, { code, enrol }, name) {
+  const path = await enrol(name, "");
+  const remember = (place) => {
+    if (location.protocol === "http:") localStorage[`springroom.attended.${place.key}`] ??= JSON.stringify(place);
+  };
+  await context.addInitScript(remember, { key: path.split("#")[1], code, name, visited: Date.now() });
+  return path;
+}
+
 /** The parts of the question whose prompt has these words. */
 export function questionOf({ page }, name) {
   const card = page.locator("#lesson").getByRole("group", { name });

@@ -9,6 +9,7 @@ import { instrumentsButton } from "../../instruments/open-button.js";
 import { buildSidePanels } from "../../panels/scene-panels.js";
 import { byId, setText } from "../../ui/dom.js";
 import { showNotice } from "../../ui/notices.js";
+import { reloadAfterUpgrade } from "../../ui/upgrade.js";
 import { Controls } from "../controls.js";
 import { marginsClearOf } from "../docking.js";
 import { buildCopyBars } from "./bars.js";
@@ -67,6 +68,7 @@ export function buildCopyPage(editor, original, sight) {
   for (const id of ["stage", "instruments", "side-panels", "about"]) panels.observe(byId(id));
   viewpoint.fit();
   startRenderer(canvas, editor);
+  reloadAfterUpgrade({ isBusy: () => editor.tools.gesture || controlValues().length || !byId("instruments").hidden });
   // In a frame, taking the focus would scroll the page around it.
   if (!IS_FRAMED) canvas.focus();
 }
