@@ -168,6 +168,8 @@ pub enum Command {
     StopRace,
     /// Gives masses an impulse, or applies a force to them.
     Push(Push),
+    /// As `grab`, with the pointer on the first mass, wherever that has got to. Each `drag` says where that mass goes.
+    Carry(Selection),
 }
 
 /// Left to itself, serde passes over the fields of a command that takes none.
@@ -407,7 +409,9 @@ impl Command {
     pub fn needs(&self) -> Role {
         match self {
             Self::Revert(_) => Role::Host,
-            Self::Grab(_) | Self::Tug(_) | Self::Release | Self::Throw(_) | Self::Take(_) => Role::Play,
+            Self::Grab(_) | Self::Carry(_) | Self::Tug(_) | Self::Release | Self::Throw(_) | Self::Take(_) => {
+                Role::Play
+            }
             Self::Play | Self::Pause | Self::Step(_) | Self::BackToStart | Self::SetControl(_) => Role::Play,
             Self::Enter(enter) if enter.ids.is_none() => Role::Play,
             Self::Withdraw(_) | Self::ChangeEntrant(_) | Self::StartRace | Self::StopRace => Role::Play,

@@ -32,7 +32,9 @@ fn check_fits_a_run(command: &Command) -> Result<(), Refusal> {
     let why = match command {
         Play | Pause | Step(_) => "a run goes on for its `time`, so it takes no play, pause or step",
         StartRace | StopRace => "a run cannot start or stop a race; use `springroom run --race`",
-        Grab(_) | Tug(_) | Release | Throw(_) | Take(_) => "a run has nobody to hold or drive a mass; use push or move",
+        Grab(_) | Carry(_) | Tug(_) | Release | Throw(_) | Take(_) => {
+            "a run has nobody to hold or drive a mass; use push or move"
+        }
         Undo | Redo | Revert(_) => "a run has no undo, redo or revert",
         _ => return Ok(()),
     };

@@ -21,7 +21,7 @@ pub enum Intent {
 /// Whether `command` changes nothing but where masses are. To scale or mirror them also changes their shape at rest.
 fn only_moves(command: &Command) -> bool {
     match command {
-        Command::Grab(_) | Command::Move(_) => true,
+        Command::Grab(_) | Command::Carry(_) | Command::Move(_) => true,
         Command::Transform(transform) => transform.mirror.is_none() && transform.scale.is_none_or(|scale| scale == 1.0),
         Command::Batch(batch) => batch.commands.iter().all(only_moves),
         _ => false,

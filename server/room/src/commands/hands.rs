@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Code, Grab, Id, Mass, MassPatch, MemberId, Point, Refusal, Throw, Tug};
+use springroom_protocol::{Code, Id, Mass, MassPatch, MemberId, Point, Refusal, Target, Throw, Tug};
 
 use super::Transaction;
 use super::design::Intent;
@@ -19,8 +19,8 @@ impl<'a> Transaction<'a> {
     /// The author, with their hand emptied. They must have a socket, so that they let go when it closes.
     fn free_hand(&mut self) -> Result<MemberId, Refusal> {
         let member = self.connected_author();
-        let member =
-            member.ok_or_else(|| Code::BadRequest.because("grab and tug need a socket; use move or change_masses"))?;
+        let member = member
+            .ok_or_else(|| Code::BadRequest.because("grab, carry and tug need a socket; use move or change_masses"))?;
         self.let_go(member, None)?;
         Ok(member.clone())
     }
@@ -31,11 +31,16 @@ impl<'a> Transaction<'a> {
         locks::check_grab(self.state().scene(), mass, self.room.role).map(|()| mass)
     }
 
-    pub(super) fn grab(&mut self, grab: &Grab) -> Result<(), Refusal> {
+    /// With no `pointer`, it is on the first mass.
+    pub(super) fn grab(&mut self, ids: &[Target], pointer: Option<Point>) -> Result<(), Refusal> {
         let member = self.free_hand()?;
         let place = |id| self.grabbable_mass(id).map(|mass| (id, Point { x: mass.x, y: mass.y }));
-        let grip = Grip::Carry(self.resolve_all(&grab.ids)?.into_iter().map(place).collect::<Result<_, _>>()?);
-        let at = Point { x: grab.x, y: grab.y };
+        let grip = Grip::Carry(self.resolve_all(ids)?.into_iter().map(place).collect::<Result<_, _>>()?);
+        let at = match (pointer, ids.first()) {
+            (Some(pointer), _) => pointer,
+            (None, Some(first)) => place(self.resolve(first)?)?.1,
+            (None, None) => return Err(Code::BadRequest.because("carry needs at least one mass in `ids`")),
+        };
         let keeps_design = self.intent != Intent::Unstated;
         self.record(Record::Hand(member, Hand { from: at, to: at, grip, keeps_design }.keeping(|_| true)))
     }

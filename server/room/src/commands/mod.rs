@@ -25,7 +25,7 @@ mod transaction;
 mod walls;
 
 pub use masses::as_set;
-use springroom_protocol::{Code, Command, Outcome, Refusal, Scene};
+use springroom_protocol::{Code, Command, Outcome, Point, Refusal, Scene};
 pub use targets::NameIndex;
 pub use transaction::{Context, Effects, Transaction, Undo};
 
@@ -72,7 +72,8 @@ impl Transaction<'_> {
             Command::RestoreState => self.restore_state(),
             Command::BackToStart => self.back_to_start(),
             Command::SetStart => self.start_here(),
-            Command::Grab(grab) => self.grab(grab),
+            Command::Grab(grab) => self.grab(&grab.ids, Some(Point { x: grab.x, y: grab.y })),
+            Command::Carry(selection) => self.grab(&selection.ids, None),
             Command::Tug(tug) => self.tug(tug),
             Command::Release => self.release(None),
             Command::Throw(throw) => self.release(Some(throw)),

@@ -20,7 +20,7 @@ impl Targets {
         use Command::*;
         self.kind = match command {
             AddSpring(_) | AddHinge(_) | AddSkin(_) | ChangeMasses(_) => Some(ObjectKind::Mass),
-            Grab(_) | Tug(_) | Take(_) | Push(_) => Some(ObjectKind::Mass),
+            Grab(_) | Carry(_) | Tug(_) | Take(_) | Push(_) => Some(ObjectKind::Mass),
             ChangeSprings(_) => Some(ObjectKind::Spring),
             ChangeHinges(_) => Some(ObjectKind::Hinge),
             ChangeSkins(_) => Some(ObjectKind::Skin),

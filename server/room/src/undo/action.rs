@@ -86,7 +86,7 @@ impl Action {
             Command::ChangeMasses(_) => Self::ChangeMasses,
             Command::ChangeSprings(_) => Self::ChangeSprings,
             Command::ChangeSettings(_) => Self::ChangeSettings,
-            Command::Move(_) | Command::Grab(_) | Command::Tug(_) | Command::Release => Self::Move,
+            Command::Move(_) | Command::Grab(_) | Command::Carry(_) | Command::Tug(_) | Command::Release => Self::Move,
             Command::Throw(_) => Self::Throw,
             Command::Push(_) => Self::Push,
             Command::Transform(_) => Self::Transform,

@@ -335,6 +335,7 @@ impl<'a> Generator<'a> {
             }
             14 => json!({"type": "insert", "xsp": PENDULUM, "at": {"x": x, "y": y}}),
             15 => json!({"type": "replace", "xsp": json!(scene).to_string()}),
+            16 if x < y => json!({"type": "carry", "ids": self.masses(scene)}),
             16 => json!({"type": "grab", "ids": self.masses(scene), "x": x, "y": y}),
             17 => json!({"type": "tug", "id": self.mass(scene), "x": x, "y": y}),
             18 if x < y => self.push(scene),

@@ -66,6 +66,23 @@ fn a_held_mass_stays_put_while_the_room_runs_and_flies_when_thrown() {
 }
 
 #[test]
+fn a_carry_puts_its_first_mass_at_the_pointer_wherever_that_was_caught() {
+    let mut harness = Harness::new("mass 1 100 100 7 0 1 1\nmass 2 100 150 7 0 1 1");
+    let ada = harness.join("Ada");
+    harness.simple_command(ada, "play");
+    harness.ticks(30);
+    harness.command(ada, json!({"type": "carry", "ids": [2, 1]}));
+    harness.say(ada, json!({"type": "drag", "x": 300, "y": 400}));
+    harness.simple_command(ada, "pause");
+    harness.simple_command(ada, "release");
+    for (id, y) in [(1, 350.0), (2, 400.0)] {
+        let mass = harness[ada].mass(id);
+        assert!((mass.x - 300.0).abs() < 1e-9 && (mass.y - y).abs() < 1e-9, "{mass:?}");
+    }
+    assert_eq!(harness.attempt(ada, json!({"type": "carry", "ids": []})).unwrap_err().code, Code::BadRequest);
+}
+
+#[test]
 fn a_tug_pulls_even_the_lightest_mass_to_the_pointer() {
     let mut harness = Harness::new("kspr 1e6\nvisc 2\nmass 1 100 100 0 0 0.01 1");
     let ada = harness.join("Ada");

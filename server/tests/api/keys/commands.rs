@@ -13,6 +13,7 @@ fn commands() -> Vec<(Role, Value)> {
     let plain = |role, kinds: &[&str]| kinds.iter().map(|kind| (role, json!({"type": kind}))).collect::<Vec<_>>();
     let with_fields = vec![
         (Role::Play, json!({"type": "grab", "ids": [2], "x": 0, "y": 0})),
+        (Role::Play, json!({"type": "carry", "ids": [2]})),
         (Role::Play, json!({"type": "throw", "vx": 1, "vy": 1})),
         (Role::Play, json!({"type": "tug", "id": 2, "x": 0, "y": 0})),
         (Role::Play, json!({"type": "release"})),
@@ -122,7 +123,7 @@ async fn each_command_needs_its_role_on_a_socket_and_over_rest() {
             };
             let nothing = nothing.or(missing.filter(|_| who.role() == Some(Role::Play)));
             let needs_a_socket =
-                ["grab", "throw", "tug", "release", "take"].contains(&kind).then_some(Code::BadRequest);
+                ["grab", "carry", "throw", "tug", "release", "take"].contains(&kind).then_some(Code::BadRequest);
             assert_eq!(post(&by_rest, key, &command).await, nothing.or(needs_a_socket), "{command} by {who:?}");
             assert_eq!(client.command(command.clone()).await.err().map(|it| it.code), nothing, "{command} by {who:?}");
         }
