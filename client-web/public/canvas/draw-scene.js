@@ -217,7 +217,7 @@ export function drawObjects(pen, whole, palette, view, highlights = []) {
   const large = isLarge(whole) ? lateLooks.large?.(pen, whole, palette, { width, revealing, highlights }) : undefined;
   if (!large && whole.masses.size + whole.springs.size >= HUGE) return new SceneMirror(whole.settings);
   const scene = large?.part ?? lateLooks.front?.(whole) ?? whole;
-  const rims = drawSkins(pen, scene, palette);
+  const rims = drawSkins(pen, scene, palette, whole);
   large?.drawBulk(rims);
   const kit = lateLooks.draw?.(pen, scene, palette);
   const toy = !large && hasToyLooks(scene) ? lateLooks : {};

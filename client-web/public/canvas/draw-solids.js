@@ -16,6 +16,9 @@ import { spotAt } from "./pen.js";
 /** @param {import("../scene/scene.js").Spring} link */
 export const isGround = ({ parts }) => parts.style === "ground" && !parts.broken;
 
+/** @param {import("../scene/scene.js").Spring} link */
+const isBroken = ({ parts }) => parts.broken;
+
 /**
  * The earth under each ground link. All are wound the same way, so that they fill as one with no seams.
  * @param {Pen} pen
@@ -40,13 +43,14 @@ export function drawGround(pen, scene, palette, colouredOnly) {
  * @param {Pen} pen
  * @param {SceneMirror} scene
  * @param {Palette} palette
+ * @param {SceneMirror} whole The scene that it is a part of. A skin may have burst at a link that the part lacks.
  * @returns {Map<Mass, string>} The colour that each mass of a ring, or braced inside one, takes unless it has its own.
  */
-export function drawSkins(pen, scene, palette) {
+export function drawSkins(pen, scene, palette, whole) {
   const rims = new Map();
   const neighbours = neighboursAlong(scene.objects.skin.size > 0 ? scene.springs.values() : []);
-  const links = scene.objects.skin.size > 0 ? [...scene.springsWithParts] : [];
-  const broken = new Set(links.flatMap(({ a, b, parts }) => (parts.broken ? [`${a} ${b}`, `${b} ${a}`] : [])));
+  const links = scene.objects.skin.size > 0 ? [...whole.having("spring", isBroken)] : [];
+  const broken = new Set(links.flatMap(({ a, b }) => [`${a} ${b}`, `${b} ${a}`]));
   for (const skin of scene.objects.skin.values()) {
     const colour = skin.colour ? `#${skin.colour}` : palette.skin;
     const [ring, rim] = [scene.massesOf(skin), blend(colour, palette.mass, 0.3)];

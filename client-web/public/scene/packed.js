@@ -116,7 +116,7 @@ export class PackedScene {
   thicknesses = new Float32Array(0);
   /** Each muscle's strength, times the cosine and then the sine of its phase. */
   muscles = new Float32Array(0);
-  /** @type {((object: Mass | Spring) => void) | undefined} */
+  /** @type {((object: Mass | Spring) => void) | undefined} It is called while the arrays have the old values. */
   onUpdate;
 
   /** Goes up when objects come or go, after which an index may have changed. */
@@ -147,6 +147,7 @@ export class PackedScene {
 
   /** @param {Mass | Spring} object One whose values have changed. */
   update(object) {
+    this.onUpdate?.(object);
     const { index } = object;
     if (object.objectKind === "mass") {
       this.exact[2 * index] = object.x;
@@ -158,7 +159,6 @@ export class PackedScene {
       this.stiffnesses[index] = object.stiffness;
       if (object.parts.solid) this.thickest = Math.max(this.thickest, object.parts.thickness);
     }
-    this.onUpdate?.(object);
   }
 
   /**

@@ -2,6 +2,7 @@
 
 /** @typedef {number} Ink A colour as it is in memory, without its alpha: `0xbbggrr`. */
 
+export const NO_INK = -1;
 /** Opacity goes from 0 to this. Up to twice as much counts as the same. */
 export const OPAQUE = 64;
 

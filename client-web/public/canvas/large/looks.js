@@ -5,7 +5,7 @@ import { isSolid } from "../../scene/solids.js";
 import { tensionOf } from "../../scene/tension.js";
 import { nailsInGround } from "../draw-masses.js";
 import { shadedLaw } from "../tints.js";
-import { inkOf } from "./ink.js";
+import { inkOf, NO_INK } from "./ink.js";
 
 /** @import { PackedScene } from "../../scene/packed.js" */
 /** @import { SpringParts } from "../../scene/parts.js" */
@@ -13,8 +13,6 @@ import { inkOf } from "./ink.js";
 /** @typedef {ReturnType<typeof massLookOf>} MassLook */
 /** @typedef {ReturnType<typeof linkLookOf>} LinkLook */
 
-/** In a column of inks: it has no colour of its own. */
-export const NO_INK = -1;
 /** So many masses, and as many links, keep their full looks however crowded the view is. The rarest looks come first. */
 const MOST_RARE = 300;
 /** A mass with this many links is part of a fabric. */
@@ -121,7 +119,8 @@ export class Looks {
 
   #packed;
   #plainMasses;
-  #revision = -1;
+  /** What `update` last went by, or nothing if an edit may have changed its results. Moving a mass does not. */
+  #basis = "";
   /** Neighbours nearly always share their parts. */
   #lastMass = { fixed: false, parts: {}, look: 0, ink: NO_INK };
   #lastLink = { parts: {}, look: 0, ink: NO_INK };
@@ -141,13 +140,15 @@ export class Looks {
 
   /** @param {Mass} mass */
   #describeMass(mass) {
-    const { fixed, parts, index } = mass;
+    const { fixed, parts, index, radius } = mass;
+    const packed = this.#packed;
     if (parts !== this.#lastMass.parts || fixed !== this.#lastMass.fixed) {
       const look = this.masses.numberOf(massLookOf(mass));
       this.#lastMass = { fixed, parts, look, ink: parts.colour ? inkOf(`#${parts.colour}`) : NO_INK };
     }
-    this.#packed.massLooks[index] = this.#lastMass.look;
-    this.#packed.massInks[index] = this.#lastMass.ink;
+    if (packed.massLooks[index] !== this.#lastMass.look || packed.radii[index] !== radius) this.#basis = "";
+    packed.massLooks[index] = this.#lastMass.look;
+    packed.massInks[index] = this.#lastMass.ink;
   }
 
   /** @param {Spring} link */
@@ -157,6 +158,7 @@ export class Looks {
       const look = this.links.numberOf(linkLookOf(parts));
       this.#lastLink = { parts, look, ink: parts.colour ? inkOf(`#${parts.colour}`) : NO_INK };
     }
+    this.#basis = "";
     packed.linkLooks[index] = this.#lastLink.look;
     packed.linkInks[index] = this.#lastLink.ink;
     packed.thicknesses[index] = parts.thickness;
@@ -169,21 +171,23 @@ export class Looks {
    * @param {SceneMirror} scene
    */
   update(scene) {
-    if (scene.revision === this.#revision) return;
-    this.#revision = scene.revision;
-    const { masses, springs, massLooks, linkLooks } = this.#packed;
+    const { masses, springs, massLooks, linkLooks, revision } = this.#packed;
+    const { settings } = scene;
+    const mayShrink = settings.show_springs && !settings.collisions && !isSolid(settings);
+    if (this.#basis === `${revision} ${mayShrink}`) return;
+    this.#basis = `${revision} ${mayShrink}`;
     this.rareMasses = rareAmong(massLooks.subarray(0, masses.length), this.masses.all.length, this.#plainMasses);
     this.rareLinks = rareAmong(linkLooks.subarray(0, springs.length), this.links.all.length, [this.plainLink]);
-    this.#sizeMasses(scene);
+    this.#sizeMasses(mayShrink);
     this.groundNails = [...nailsInGround(scene.having("spring", mayBeGround))];
     for (const { index } of this.groundNails) this.mostRadii[index] = 0;
   }
 
   /**
    * At their usual size the masses of a fine cloth would cover it. They shrink, unless their size is set or matters.
-   * @param {SceneMirror} scene
+   * @param {boolean} mayShrink
    */
-  #sizeMasses({ settings }) {
+  #sizeMasses(mayShrink) {
     const { masses, springs, ends, restLengths, radii, thicknesses, massLooks, linkLooks } = this.#packed;
     if (this.mostRadii.length !== masses.length) this.mostRadii = new Float32Array(masses.length);
     const shortest = this.mostRadii.fill(Infinity);
@@ -199,7 +203,6 @@ export class Looks {
         if (length < shortest[ends[end]]) shortest[ends[end]] = length;
       }
     }
-    const mayShrink = settings.show_springs && !settings.collisions && !isSolid(settings);
     const shrinks = Uint8Array.from(this.masses.all, ({ isFixed, hasRadius }, look) =>
       Number(mayShrink && !isFixed && !hasRadius && !this.rareMasses.isRare[look]),
     );

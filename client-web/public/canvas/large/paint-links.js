@@ -3,8 +3,7 @@
 import { clamp } from "../../common/numbers.js";
 import { waveAt } from "../../scene/wave.js";
 import { shadeOf } from "../tints.js";
-import { inkOf, mix, OPAQUE } from "./ink.js";
-import { NO_INK } from "./looks.js";
+import { inkOf, mix, NO_INK, OPAQUE } from "./ink.js";
 import { SUBPIXELS } from "./raster.js";
 
 /** @import { Drawing } from "./draw.js" */
@@ -21,67 +20,44 @@ const BATCH = 256;
 
 /** @param {Drawing} drawing */
 export function paintLinks(drawing) {
-  const { scene, palette, raster, view } = drawing;
+  const { scene, palette, raster, view, width } = drawing;
   const { springs, ends } = scene.packed;
   const strains = Int32Array.from(palette.strains, inkOf);
   const paintWithParts = painterOfParts(drawing);
+  const inks = new Int32Array(BATCH);
   for (let first = 0; first < springs.length; first += BATCH) {
-    const end = Math.min(first + BATCH, springs.length);
-    prefetch(view.points, ends, first, end);
-    paintBatch(drawing, first, end, strains, paintWithParts);
+    const count = Math.min(BATCH, springs.length - first);
+    tint(drawing, strains, first, count, inks);
+    if (scene.springsWithParts.size > 0) paintWithParts(first, count, inks);
+    raster.lines(view.points, ends.subarray(2 * first, 2 * (first + count)), inks, width);
   }
   raster.finishLines();
 }
 
 /**
- * Brings the ends of some links into the cache. In a loop this short the processor waits for many at once, and in the
- * loop that draws it would wait for each in turn.
- * @param {Float64Array} points
- * @param {Int32Array} ends
- * @param {number} first
- * @param {number} end
- */
-function prefetch(points, ends, first, end) {
-  let sum = 0;
-  for (let link = first; link < end; link++) sum += points[2 * ends[2 * link]] + points[2 * ends[2 * link + 1]];
-  // What is never used would never be read.
-  points[points.length - 1] = sum;
-}
-
-/**
+ * Finds the ink that each link of a batch would have as a plain one, or `NO_INK` if it is out of view.
  * @param {Drawing} drawing
- * @param {number} first
- * @param {number} end
  * @param {Int32Array} strains
- * @param {ReturnType<typeof painterOfParts>} paintWithParts
+ * @param {number} first
+ * @param {number} count
+ * @param {Int32Array} inks
  */
-function paintBatch(
-  { scene, raster, looks, view, forces, usual, linkMarks, markInks, width },
-  first,
-  end,
-  strains,
-  paintWithParts,
-) {
-  const { ends, linkLooks } = scene.packed;
-  const { points, outcodes } = view;
-  const { plainLink, rareLinks } = looks;
-  for (let link = first; link < end; link++) {
-    const a = ends[2 * link];
-    const b = ends[2 * link + 1];
-    if (outcodes[a] & outcodes[b]) continue;
-    const look = linkLooks[link];
-    const ink = linkMarks[link] ? markInks[linkMarks[link]] : strains[shadeOf(forces ? forces[link] : 0, usual)];
-    if (look === plainLink) raster.line(points, a, b, ink, width, OPAQUE);
-    else if (!rareLinks.isRare[look]) paintWithParts(link, a, b, looks.links.all[look], ink);
+function tint({ scene, view: { outcodes }, forces, usual, linkMarks, markInks }, strains, first, count, inks) {
+  const { ends } = scene.packed;
+  for (let i = 0; i < count; i++) {
+    const link = first + i;
+    if (outcodes[ends[2 * link]] & outcodes[ends[2 * link + 1]]) inks[i] = NO_INK;
+    else inks[i] = linkMarks[link] ? markInks[linkMarks[link]] : strains[shadeOf(forces ? forces[link] : 0, usual)];
   }
 }
 
 /**
  * @param {Drawing} drawing
- * @returns {(link: number, a: number, b: number, look: LinkLook, tint: Ink) => void} The tint is that of a plain link.
+ * @returns {(first: number, count: number, inks: Int32Array) => void} Paints the links of a batch that need more than a
+ *   plain line, and takes their inks away. To the others it gives their own colours.
  */
-function painterOfParts({ scene, palette, raster, view, linkMarks, rims, width, scale, pixel, revealing }) {
-  const { masses, radii, restLengths, linkInks, massInks, thicknesses, muscles } = scene.packed;
+function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, width, scale, pixel, revealing }) {
+  const { masses, radii, ends, restLengths, linkLooks, linkInks, massInks, thicknesses, muscles } = scene.packed;
   const { points } = view;
   const [grass, wall, flesh, muscle] = [palette.grass, palette.wall, palette.mass, palette.muscle].map(inkOf);
   const showsLoad = scene.settings.colouring === "tension";
@@ -134,7 +110,14 @@ function painterOfParts({ scene, palette, raster, view, linkMarks, rims, width, 
     raster.line(points, place(spare, a, b, 0.35, 0), place(spare + 1, a, b, 0.65, 0), muscle, thickness, OPAQUE);
   }
 
-  return (link, a, b, { kind, style, isBroken, isSolid, isMuscle }, tint) => {
+  /**
+   * @param {number} link
+   * @param {number} a
+   * @param {number} b
+   * @param {LinkLook} look
+   * @param {Ink} tint
+   */
+  function paint(link, a, b, { kind, style, isBroken, isSolid, isMuscle }, tint) {
     if (style === "hidden") {
       if (revealing) raster.line(points, a, b, tint, width, OPAQUE / 4);
       return;
@@ -167,5 +150,28 @@ function painterOfParts({ scene, palette, raster, view, linkMarks, rims, width, 
     if (style === "coil" && isLong) coil(link, a, b, ink);
     else raster.line(points, a, b, ink, (width * WIDTHS[kind]) | 0, OPAQUE);
     if (isMuscle && isLong) belly(link, a, b);
+  }
+
+  // A fabric of ropes or muscles is as common as one of springs, and from afar it differs only in its colour.
+  const { isRare } = looks.rareLinks;
+  const isLine = Uint8Array.from(looks.links.all, ({ kind, style, isBroken, isSolid }, look) =>
+    Number(WIDTHS[kind] === 1 && kind !== "rod" && style === "line" && !isBroken && !isSolid && !isRare[look]),
+  );
+  const hasBelly = Uint8Array.from(looks.links.all, ({ isMuscle }) => Number(isMuscle));
+  return (first, count, inks) => {
+    for (let i = 0; i < count; i++) {
+      const link = first + i;
+      const look = linkLooks[link];
+      if (inks[i] === NO_INK) continue;
+      const a = ends[2 * link];
+      const b = ends[2 * link + 1];
+      if (!isLine[look] || (hasBelly[look] && squaredLength(a, b) > shortest)) {
+        if (!isRare[look]) paint(link, a, b, looks.links.all[look], inks[i]);
+        inks[i] = NO_INK;
+      } else if (!linkMarks[link]) {
+        if (linkInks[link] !== NO_INK && !showsLoad) inks[i] = linkInks[link];
+        if (hasBelly[look]) inks[i] = mix(inks[i], muscle, FLUSH);
+      }
+    }
   };
 }

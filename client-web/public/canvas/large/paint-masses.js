@@ -2,8 +2,7 @@
 
 import { OUTLINED, PIN } from "../draw-masses.js";
 import { STRAIN_STEPS } from "../palette.js";
-import { inkOf, mix } from "./ink.js";
-import { NO_INK } from "./looks.js";
+import { inkOf, mix, NO_INK } from "./ink.js";
 import { SUBPIXELS } from "./raster.js";
 import { displacementOf } from "./shades.js";
 
@@ -61,6 +60,9 @@ export function paintMasses(drawing) {
     } else if (revealing) raster.disc(points, mass, ink, radius, faint, false);
     if (isRinged) raster.disc(points, mass, markInks[mark], radius + edge, rim, look.isSquare);
   }
+
+  for (const { index } of revealing ? looks.groundNails : [])
+    raster.disc(points, index, massMarks[index] ? markInks[massMarks[index]] : usual, pin, 0, false);
 
   /** @param {number} nail */
   const radiusOf = (nail) => Math.round(Math.max(radii[nail] * scale, least));

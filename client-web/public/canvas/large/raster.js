@@ -3,7 +3,7 @@
 // may be put on the heap.
 
 import { clamp } from "../../common/numbers.js";
-import { blend, OPAQUE } from "./ink.js";
+import { blend, NO_INK, OPAQUE } from "./ink.js";
 import { ShortLines } from "./short-lines.js";
 
 /** @import { Ink } from "./ink.js" */
@@ -29,6 +29,21 @@ const MOST_STAMPS = 4096;
 function coverage(x, y, radius, ring, isSquare) {
   const depth = radius + 0.5 - (isSquare ? Math.max(Math.abs(x), Math.abs(y)) : Math.sqrt(x * x + y * y));
   return Math.round(OPAQUE * (clamp(depth + ring / 2, 0, 1) - (ring && clamp(depth - ring / 2, 0, 1))));
+}
+
+/** What is never used would never be read. */
+const prefetched = new Float64Array(1);
+
+/**
+ * Brings some points into the cache. In a loop this short the processor waits for many at once, and in the loop that
+ * draws it would wait for each in turn.
+ * @param {Float64Array} points
+ * @param {Int32Array} indices
+ */
+function prefetch(points, indices) {
+  let sum = 0;
+  for (let i = 0; i < indices.length; i += 2) sum += points[2 * indices[i]] + points[2 * indices[i + 1]];
+  prefetched[0] = sum;
 }
 
 export class Raster {
@@ -63,6 +78,23 @@ export class Raster {
   line(points, from, to, ink, width, opacity) {
     if (width > THIN || !this.#shortLines.add(points, from, to, ink, (width * opacity) >> 4))
       this.#walk(points, from, to, ink, width, opacity);
+  }
+
+  /**
+   * Many opaque lines of one width.
+   * @param {Float64Array} points
+   * @param {Int32Array} ends Two points for each.
+   * @param {Int32Array} inks One for each, or `NO_INK` to leave it out.
+   * @param {number} width
+   */
+  lines(points, ends, inks, width) {
+    prefetch(points, ends);
+    const [shortLines, density, none] = [width > THIN ? undefined : this.#shortLines, (width * OPAQUE) >> 4, NO_INK];
+    for (let line = 0; 2 * line < ends.length; line++) {
+      const ink = inks[line];
+      if (ink === none || shortLines?.add(points, ends[2 * line], ends[2 * line + 1], ink, density)) continue;
+      this.#walk(points, ends[2 * line], ends[2 * line + 1], ink, width, OPAQUE);
+    }
   }
 
   finishLines() {

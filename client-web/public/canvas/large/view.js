@@ -61,7 +61,7 @@ export class View {
    * @param {number} most What it may cost to draw.
    * @returns {SceneMirror | undefined} Nothing if it would cost more.
    */
-  everything(scene, { plainLink }, most) {
+  everything(scene, looks, most) {
     const { masses, springs, ends, linkLooks } = scene.packed;
     const { outcodes } = this;
     /** @type {(Mass | Spring)[]} */
@@ -75,10 +75,10 @@ export class View {
     for (let link = 0; link < springs.length && cost <= most; link++) {
       if (outcodes[ends[2 * link]] & outcodes[ends[2 * link + 1]]) continue;
       seen.push(springs[link]);
-      cost += linkLooks[link] === plainLink ? 1 : COST.linkWithParts;
+      cost += linkLooks[link] === looks.plainLink ? 1 : COST.linkWithParts;
     }
     const hinges = cost <= most ? this.#inView(scene, scene.objects.hinge.values()) : [];
-    return cost + COST.hinge * hinges.length <= most ? this.#partOf(scene, [...seen, ...hinges]) : undefined;
+    return cost + COST.hinge * hinges.length <= most ? this.#partOf(scene, looks, [...seen, ...hinges]) : undefined;
   }
 
   /**
@@ -86,14 +86,9 @@ export class View {
    * @param {SceneMirror} scene
    * @param {Looks} looks
    */
-  exceptions(scene, { rareMasses, rareLinks }) {
-    const { masses, springs } = scene.packed;
+  exceptions(scene, looks) {
     const { hinge } = scene.objects;
-    return this.#partOf(scene, [
-      ...rareMasses.indices.map((index) => masses[index]),
-      ...rareLinks.indices.map((index) => springs[index]),
-      ...(hinge.size > MOST_HINGES ? [] : hinge.values()),
-    ]);
+    return this.#partOf(scene, looks, hinge.size > MOST_HINGES ? [] : [...hinge.values()]);
   }
 
   /**
@@ -106,16 +101,22 @@ export class View {
   }
 
   /**
-   * It shares the scene's objects, and is good for one frame.
+   * Some objects, with those that are always paths. It shares the scene's objects, and is good for one frame.
    * @param {SceneMirror} scene
+   * @param {Looks} looks
    * @param {SceneObject[]} objects
    */
-  #partOf(scene, objects) {
-    const { settings, shownLag, shownPhase } = scene;
+  #partOf(scene, { rareMasses, rareLinks }, objects) {
+    const { settings, shownLag, shownPhase, packed } = scene;
     const part = Object.assign(new SceneMirror(settings), { shownLag, shownPhase });
     part.massesOf = (object) => scene.massesOf(object);
-    const centre = scene.masses.get(settings.centre ?? -1) ?? [];
-    for (const object of objects.concat(this.#inView(scene, scene.objects.skin.values()), centre)) {
+    const always = [
+      rareMasses.indices.map((index) => packed.masses[index]),
+      rareLinks.indices.map((index) => packed.springs[index]),
+      this.#inView(scene, scene.objects.skin.values()),
+      scene.masses.get(settings.centre ?? -1) ?? [],
+    ];
+    for (const object of objects.concat(...always)) {
       /** @type {[Map<number, SceneObject>, Set<SceneObject>, Set<SceneObject>]} */
       const [all, withParts, ofWhole] = [
         part.objects[object.objectKind],
