@@ -193,6 +193,28 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
     expect(found.zooming, "near the threshold, the drawing stays as it was").toEqual([false, true, true]);
   });
 
+  await test.step("a fabric that is too fine for lines is smooth, and has their colour", async () => {
+    const [patches, lines] = await page.evaluate((wire) => {
+      const { SceneMirror, Camera, Pen, canvasSurface, currentPalette, drawObjects, blank } = kit;
+      const masses = wire.masses.map(({ id }, i) => ({ id, x: 10 * (i % 40), y: -12 * Math.floor(i / 40), mass: 1 }));
+      const springs = wire.springs.map(({ id, a, b, rest_length }) => ({ id, a, b, rest_length, stiffness: 1 }));
+      const scene = SceneMirror.of({ settings: wire.settings, masses, springs });
+      return [0.29, 0.31].map((scale) => {
+        const context = blank(160, 160);
+        const camera = Object.assign(new Camera(), { x: 200, y: -240, scale, width: 160, height: 160 });
+        drawObjects(Object.assign(new Pen(canvasSurface(context), camera), { leastRadius: 1 }), scene, currentPalette());
+        const { data } = context.getImageData(50, 50, 60, 60);
+        const [red, green, blue] = [0, 1, 2].map((channel) => data.filter((_, at) => at % 4 === channel));
+        const mean = [red, green, blue].map((values) => values.reduce((sum, value) => sum + value) / values.length);
+        return { mean, spread: Math.max(...green) - Math.min(...green) };
+      });
+    }, wire);
+    console.log(patches, lines);
+    expect(patches.spread).toBeLessThan(lines.spread / 3);
+    expect(lines.mean[0] - lines.mean[2], "it is stretched, so orange").toBeGreaterThan(20);
+    for (const [i, mean] of patches.mean.entries()) expect(Math.abs(mean - lines.mean[i])).toBeLessThan(12);
+  });
+
   await test.step("a background that is kept is the one that would be drawn", async () => {
     const differences = await page.evaluate((wire) => {
       const { SceneMirror, Camera, Pen, canvasSurface, currentPalette, drawWorld, blank, difference } = kit;
@@ -218,7 +240,7 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
   });
 });
 
-test("a room that grows large shows its links and the selection, from afar and close up", async ({
+test("a room that grows large shows its links and everyone's selection, from afar and close up", async ({
   server,
   person,
 }) => {
@@ -246,5 +268,14 @@ test("a room that grows large shows its links and the selection, from afar and c
   expect([await shows(OWN), await shows(GREEN)]).toEqual([true, false]);
   await ada.keyboard.press("Escape");
   await eventually(() => shows(GREEN)).toBe(true);
+  await ada.read(({ camera }) => camera.zoom(1 / 6));
+  const ben = await person(room.url(), { name: "Ben" });
+  await ben.keyboard.press("Control+a");
+  await eventually(async () => (await ada.other())?.selection?.length).toBeGreaterThan(200);
+  const his = await ada.page.evaluate(
+    async (member) => (await import("/assets/canvas/palette.js")).colourOf(member),
+    await ada.other(),
+  );
+  await eventually(() => shows(his)).toBe(true);
   expect((await ada.download("Export as SVG")).bytes.toString()).toContain(`stroke="${GREEN}"`);
 });

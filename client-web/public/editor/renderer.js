@@ -39,7 +39,7 @@ export function startRenderer(canvas, editor) {
     const posed = editor.tools.gesture ? undefined : editor.posed?.(now);
     drawWorld(pen, posed ?? scene, palette);
     drawGrid(pen, editor, palette);
-    editor.notes?.paint(pen, palette, context);
+    editor.notes?.paint(pen, palette, context, scene);
     // A large scene is dense enough to hide a glow that is under it.
     if (!isLarge(scene)) drawHighlights(pen, editor, palette);
     const view = paused && editor.canEdit ? "paused" : "running";

@@ -93,7 +93,7 @@ for (const [name, text, views = ["whole"], device = LAPTOP] of [
     await ada.devtools.send("Performance.enable", { timeDomain: "threadTicks" });
     const size = await ada.read(({ scene }) => `${scene.masses.size} masses and ${scene.springs.size} links`);
     await room.run({ type: "play" });
-    await eventually(() => ada.read(({ room }) => room.motion.latest?.time ?? 0)).toBeGreaterThan(1);
+    await eventually(() => ada.read(({ room }) => room.motion.latest?.time ?? 0)).toBeGreaterThan(0.2);
     console.log(`${name}: ${size}`);
     for (const view of views) {
       await VIEWS[view](ada);

@@ -7,6 +7,7 @@ import { MASS_PART_DEFAULTS } from "../../protocol/tables.js";
 import { drawRings } from "../draw-masses.js";
 import { lateLooks } from "../draw-scene.js";
 import { usualForces } from "../tints.js";
+import { Fabric } from "./fabric.js";
 import { inkOf, NO_INK } from "./ink.js";
 import { Looks } from "./looks.js";
 import { paintLinks } from "./paint-links.js";
@@ -30,6 +31,7 @@ import { View } from "./view.js";
  * @property {Raster} raster
  * @property {Looks} looks
  * @property {View} view
+ * @property {Fabric} fabric
  * @property {boolean} revealing Whether hidden objects show faintly.
  * @property {number} scale The raster's pixels for each unit of the world.
  * @property {number} pixel The same for each of the camera's pixels.
@@ -60,6 +62,7 @@ const indexLists = new WeakMap();
 /** What is kept from one frame of a scene to the next, so that a frame allocates nothing as large as the scene. */
 class Workspace {
   view = new View();
+  fabric = new Fabric();
   /** @type {WeakSet<Camera>} */
   crowded = new WeakSet();
   forces = new Float32Array(0);
@@ -200,6 +203,7 @@ lateLooks.large = (pen, scene, palette, { width, revealing, highlights }) => {
         usual,
         markInks: Int32Array.from(colours, inkOf),
       };
+      workspace.fabric.start(view.points, looks.mostRadii, drawing.scale, drawing.raster);
       if (settings.show_springs) paintLinks(drawing);
       paintMasses(drawing);
       drawing.raster.paint(context, pen.opacity, view.box);

@@ -20,16 +20,17 @@ const BATCH = 256;
 
 /** @param {Drawing} drawing */
 export function paintLinks(drawing) {
-  const { scene, palette, raster, view, width } = drawing;
+  const { scene, palette, raster, view, fabric, width } = drawing;
   const { springs, ends } = scene.packed;
   const strains = Int32Array.from(palette.strains, inkOf);
   const paintWithParts = painterOfParts(drawing);
   const inks = new Int32Array(BATCH);
   for (let first = 0; first < springs.length; first += BATCH) {
     const count = Math.min(BATCH, springs.length - first);
+    const batch = ends.subarray(2 * first, 2 * (first + count));
     tint(drawing, strains, first, count, inks);
     if (scene.springsWithParts.size > 0) paintWithParts(first, count, inks);
-    raster.lines(view.points, ends.subarray(2 * first, 2 * (first + count)), inks, width);
+    if (fabric.take(batch, inks)) raster.lines(view.points, batch, inks, width);
   }
   raster.finishLines();
 }

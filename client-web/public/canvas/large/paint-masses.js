@@ -11,10 +11,12 @@ import { displacementOf } from "./shades.js";
 /** In pixels: a dot in a fabric is no smaller than this, and a selected mass that is no larger is filled whatever it is. */
 const LEAST_DOT = 0.3;
 const LEAST_RINGED = 2;
+/** Out of 128: the share of a mass's own ink in its patch of a fabric. */
+const SHARE = { usual: 14, marked: 96 };
 
 /** @param {Drawing} drawing */
 export function paintMasses(drawing) {
-  const { scene, palette, raster, looks, view, rims, massMarks, markInks, firstLinks, revealing } = drawing;
+  const { scene, palette, raster, looks, view, rims, massMarks, markInks, firstLinks, revealing, fabric, width } = drawing;
   const { masses, radii, massLooks, massInks } = scene.packed;
   const { points, outcodes } = view;
   const { mostRadii, rareMasses } = looks;
@@ -51,7 +53,9 @@ export function paintMasses(drawing) {
       ink = mix(ink, strain < 0 ? pushing : pulling, Math.round(128 * Math.abs(strain)));
     }
 
-    if (!look.isHidden) {
+    if (fabric.has(mass)) {
+      fabric.paint(raster, mass, ink, mark ? SHARE.marked : look.isHidden ? 0 : SHARE.usual, width);
+    } else if (!look.isHidden) {
       raster.disc(points, mass, ink, radius, look.isOutline ? edge : 0, look.isSquare);
       if (radius > OUTLINED * pixel && !look.isOutline && !look.isPlain)
         raster.disc(points, mass, mix(ink, 0, 38), radius, edge, look.isSquare);

@@ -4,6 +4,7 @@
 
 import { clamp } from "../../common/numbers.js";
 import { blend, NO_INK, OPAQUE } from "./ink.js";
+import { prefetch } from "./prefetch.js";
 import { ShortLines } from "./short-lines.js";
 
 /** @import { Ink } from "./ink.js" */
@@ -21,6 +22,8 @@ const THIN = 1.25 * SUBPIXELS;
 /** The coverage of a disc up to this radius is worked out once, for each of 4 by 4 places within a pixel. */
 const LARGEST_STAMP = 12 * SUBPIXELS;
 const MOST_STAMPS = 4096;
+/** The opacity of ink that would cover a pixel so many 32nds of a time, if it fell at random. */
+const SCATTERED = Uint8Array.from({ length: 160 }, (_, cover) => OPAQUE * (1 - Math.exp(-cover / 32)) + 0.5);
 
 /**
  * The opacity of a disc, or of a ring along its rim, in the pixel whose middle is at `x` and `y` from its own.
@@ -29,21 +32,6 @@ const MOST_STAMPS = 4096;
 function coverage(x, y, radius, ring, isSquare) {
   const depth = radius + 0.5 - (isSquare ? Math.max(Math.abs(x), Math.abs(y)) : Math.sqrt(x * x + y * y));
   return Math.round(OPAQUE * (clamp(depth + ring / 2, 0, 1) - (ring && clamp(depth - ring / 2, 0, 1))));
-}
-
-/** What is never used would never be read. */
-const prefetched = new Float64Array(1);
-
-/**
- * Brings some points into the cache. In a loop this short the processor waits for many at once, and in the loop that
- * draws it would wait for each in turn.
- * @param {Float64Array} points
- * @param {Int32Array} indices
- */
-function prefetch(points, indices) {
-  let sum = 0;
-  for (let i = 0; i < indices.length; i += 2) sum += points[2 * indices[i]] + points[2 * indices[i + 1]];
-  prefetched[0] = sum;
 }
 
 export class Raster {
@@ -88,7 +76,7 @@ export class Raster {
    * @param {number} width
    */
   lines(points, ends, inks, width) {
-    prefetch(points, ends);
+    prefetch(points, 2, ends);
     const [shortLines, density, none] = [width > THIN ? undefined : this.#shortLines, (width * OPAQUE) >> 4, NO_INK];
     for (let line = 0; 2 * line < ends.length; line++) {
       const ink = inks[line];
@@ -157,6 +145,32 @@ export class Raster {
         low = edge;
       }
       u = next;
+    }
+  }
+
+  /**
+   * Scatters some ink over a box, which must be inside the raster. Boxes that meet or overlap leave no seam.
+   * @param {number} middleX In 256ths of a pixel.
+   * @param {number} middleY
+   * @param {Ink} ink
+   * @param {number} width
+   * @param {number} height
+   * @param {number} area How much the ink could cover.
+   */
+  patch(middleX, middleY, ink, width, height, area) {
+    const pixels = this.#pixels;
+    const stride = this.width;
+    const cover = Math.min((32 * area) / (width * height), 0x7fff) | 0;
+    const left = middleX - (width << 3);
+    const right = left + (width << 4);
+    let y = middleY - (height << 3);
+    for (const bottom = y + (height << 4); y < bottom; y = (y | 255) + 1) {
+      const inRow = Math.imul(Math.min((y | 255) + 1, bottom) - y, cover);
+      let at = (Math.imul(y >> 8, stride) + (left >> 8)) | 0;
+      for (let x = left; x < right; x = (x | 255) + 1) {
+        const inPixel = (Math.imul(Math.min((x | 255) + 1, right) - x, inRow) + 0x8000) >> 16;
+        blend(pixels, at++, ink, SCATTERED[Math.min(inPixel, SCATTERED.length - 1)]);
+      }
     }
   }
 
