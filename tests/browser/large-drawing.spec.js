@@ -202,14 +202,17 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
       return [0.29, 0.31].map((scale) => {
         const context = blank(160, 160);
         const camera = Object.assign(new Camera(), { x: 200, y: -240, scale, width: 160, height: 160 });
-        drawObjects(Object.assign(new Pen(canvasSurface(context), camera), { leastRadius: 1 }), scene, currentPalette());
+        drawObjects(
+          Object.assign(new Pen(canvasSurface(context), camera), { leastRadius: 1 }),
+          scene,
+          currentPalette(),
+        );
         const { data } = context.getImageData(50, 50, 60, 60);
         const [red, green, blue] = [0, 1, 2].map((channel) => data.filter((_, at) => at % 4 === channel));
         const mean = [red, green, blue].map((values) => values.reduce((sum, value) => sum + value) / values.length);
         return { mean, spread: Math.max(...green) - Math.min(...green) };
       });
     }, wire);
-    console.log(patches, lines);
     expect(patches.spread).toBeLessThan(lines.spread / 3);
     expect(lines.mean[0] - lines.mean[2], "it is stretched, so orange").toBeGreaterThan(20);
     for (const [i, mean] of patches.mean.entries()) expect(Math.abs(mean - lines.mean[i])).toBeLessThan(12);

@@ -16,7 +16,8 @@ const SHARE = { usual: 14, marked: 96 };
 
 /** @param {Drawing} drawing */
 export function paintMasses(drawing) {
-  const { scene, palette, raster, looks, view, rims, massMarks, markInks, firstLinks, revealing, fabric, width } = drawing;
+  const { scene, palette, raster, looks, view, rims, massMarks, markInks, firstLinks, revealing, fabric, width } =
+    drawing;
   const { masses, radii, massLooks, massInks } = scene.packed;
   const { points, outcodes } = view;
   const { mostRadii, rareMasses } = looks;
