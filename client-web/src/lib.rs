@@ -16,7 +16,7 @@ struct Sources;
 #[folder = "bundle/"]
 struct Bundle;
 
-/// Why the pages load their scripts as they do.
+/// Whether the pages, their scripts and their styles come from the bundle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scripts {
     Bundled,
@@ -57,9 +57,10 @@ pub fn get(path: &str) -> Option<File> {
     Some(File { data: file.data, media_type, hash, is_immutable: path.starts_with("hashed/") })
 }
 
-/// The twin of `digestOf` in `tests/bundle.js`.
+/// The twin of `sourcesDigest` in `tests/bundle/sources.js`.
 fn sources_digest() -> String {
-    let mut paths: Vec<_> = Sources::iter().filter(|path| path.ends_with(".js")).collect();
+    let is_bundled = |path: &str| matches!(path.rsplit('.').next(), Some("css" | "html" | "js" | "svg"));
+    let mut paths: Vec<_> = Sources::iter().filter(|path| is_bundled(path)).collect();
     paths.sort();
     let mut digest = Sha256::new();
     for (path, file) in paths.iter().filter_map(|path| Some((path, Sources::get(path)?))) {

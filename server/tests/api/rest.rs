@@ -234,6 +234,27 @@ async fn the_client_and_the_gallery_are_served() {
 }
 
 #[tokio::test]
+async fn a_file_of_the_client_is_gzipped_for_those_who_accept_that() {
+    let server = TestServer::start().await;
+    let get = async |codings: &str| {
+        let request = server.request(Method::GET, "/assets/protocol/tables.js").header("accept-encoding", codings);
+        request.send().await.unwrap()
+    };
+    let plain = get("identity").await.text().await.unwrap();
+    assert!(plain.contains("export const PROTOCOL"));
+    assert_eq!(get("gzip;q=0").await.text().await.unwrap(), plain);
+    // Only the stored form has its length known beforehand.
+    for (codings, is_stored) in [("gzip, deflate, br", true), ("br, gzip", true), ("gzip;q=0.5", false)] {
+        let response = get(codings).await;
+        assert_eq!(response.headers()["content-encoding"], "gzip");
+        assert!(response.headers().get_all("vary").iter().any(|name| name == "accept-encoding"));
+        assert_eq!(response.content_length().is_some(), is_stored, "{codings}");
+        let zipped = response.bytes().await.unwrap();
+        assert_eq!(std::io::read_to_string(flate2::read::GzDecoder::new(&zipped[..])).unwrap(), plain);
+    }
+}
+
+#[tokio::test]
 async fn what_is_misspelt_is_refused_and_not_passed_over() {
     let server = TestServer::start().await;
     let room = server.room(PENDULUM).await;

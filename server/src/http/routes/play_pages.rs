@@ -82,8 +82,10 @@ fn picture_query() -> String {
 }
 
 fn page(head: &str) -> Html<String> {
-    let room = springroom_client_web::get("room.html").expect("the client has a room's page");
-    Html(String::from_utf8_lossy(&room.data).replacen("/assets/room.js", "/assets/play.js", 1).replacen(TITLE, head, 1))
+    // Only the bundle has `play.html`, in which the script has been replaced already.
+    let file = ["play.html", "room.html"].into_iter().find_map(springroom_client_web::get);
+    let file = file.expect("the client has a room's page");
+    Html(String::from_utf8_lossy(&file.data).replacen("/assets/room.js", "/assets/play.js", 1).replacen(TITLE, head, 1))
 }
 
 pub async fn of_library(
