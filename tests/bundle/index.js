@@ -43,9 +43,11 @@ async function addPage(files, path, html) {
 export async function bundle() {
   // Other sites import this one by its name, and may stay open across an upgrade, so it has no late parts.
   const files = { "sources.sha256": sourcesDigest(), "springroom.js": await wholeScript("springroom.js") };
-  const addresses = {
+  const connect = addHashed(files, "connect.js", await wholeScript("connect.js", "iife"));
+  const replacements = {
     "/assets/icon.svg": `data:image/svg+xml,${encodeURIComponent(readSource("icon.svg").trim())}`,
-    "/assets/connect.js": addHashed(files, "connect.js", await wholeScript("connect.js")),
+    // A module would wait its turn behind the compiling of the page's own.
+    'type="module" async src="/assets/connect.js"': `src="${connect}"`,
   };
   const pages = filesIn(SOURCES)
     .filter((path) => path.endsWith(".html"))
@@ -53,7 +55,7 @@ export async function bundle() {
   pages.push(["play.html", readSource("room.html").replace("/assets/room.js", "/assets/play.js")]);
   for (const [path, html] of pages.filter(([, html]) => html.match(STYLESHEET))) {
     await addPage(files, path, html);
-    for (const [plain, hashed] of Object.entries(addresses)) files[path] = files[path].replaceAll(plain, hashed);
+    for (const [from, to] of Object.entries(replacements)) files[path] = files[path].replaceAll(from, to);
   }
   return files;
 }

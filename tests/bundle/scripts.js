@@ -105,9 +105,9 @@ export async function chunksOf(script, linkedStyles) {
 }
 
 /** A script with all that it may ever import, as one text. */
-export async function wholeScript(script) {
+export async function wholeScript(script, format = "es") {
   const build = await rolldown({ input: join(SOURCES, script), cwd: SOURCES });
-  const { output } = await build.generate({ minify: true, codeSplitting: false });
+  const { output } = await build.generate({ format, minify: true, codeSplitting: false });
   await build.close();
   return output[0].code;
 }

@@ -7,7 +7,7 @@ import { showNotice } from "./notices.js";
 
 /** Whether the server would now give this page another script. The script's name has the hash of all its parts. */
 async function isOutdated() {
-  const script = document.querySelector("script[src]:not([async])")?.getAttribute("src");
+  const script = document.querySelector("script[type=module]")?.getAttribute("src");
   const response = await fetch(location.href, { cache: "no-store" });
   return response.ok && script && !(await response.text()).includes(script);
 }
