@@ -51,16 +51,20 @@ export function startRenderer(canvas, editor) {
     editor.drawn.emit();
   }
 
-  function resize() {
+  /** @returns {boolean} Whether the canvas has a new size, which clears it. */
+  function fitCanvas() {
     const { width, height } = canvas.getBoundingClientRect();
-    if (width === 0 || height === 0) return;
-    canvas.width = Math.round(width * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
+    const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+    const isSame = width === camera.width && height === camera.height && pixels.width === canvas.width;
+    if (width === 0 || height === 0 || isSame) return false;
+    Object.assign(canvas, pixels);
     Object.assign(camera, { width, height });
     editor.viewpoint.refresh();
-    // Resizing clears the canvas, and waiting for the next frame would show that as a flash.
-    draw(performance.now());
+    return true;
   }
+
+  // Waiting for the next frame would show the cleared canvas as a flash.
+  const resize = () => fitCanvas() && draw(performance.now());
 
   /** Moving the window to another display changes the density and not the size. */
   function watchDensity() {
@@ -78,5 +82,6 @@ export function startRenderer(canvas, editor) {
   });
   new ResizeObserver(resize).observe(canvas);
   watchDensity();
-  resize();
+  fitCanvas();
+  redraw();
 }
