@@ -95,7 +95,7 @@ pub(crate) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer
 }
 
 impl Presence {
-    const LARGEST_SELECTION: usize = 2000;
+    pub(crate) const LARGEST_SELECTION: usize = 2000;
 
     /// Takes over the fields that `newer` has.
     pub fn update(&mut self, newer: &Self) {

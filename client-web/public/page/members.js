@@ -59,13 +59,15 @@ export function membersControl(ui) {
   let shown = "";
   ui.watch(() => {
     // Oneself first, as a narrow screen has room for one face.
-    const members = [...room.members.values()].sort((a, b) => Number(b.id === room.myId) - Number(a.id === room.myId));
-    const state = JSON.stringify(members.map(({ id, name }) => [id, name]));
+    const me = room.members.get(room.myId);
+    const faces = [...(me ? [me] : []), ...room.others].slice(0, FACES);
+    const total = String(room.members.size);
+    const state = JSON.stringify([total, faces.map(({ id, name }) => [id, name])]);
     if (state === shown) return;
     shown = state;
     openButton.replaceChildren(
-      ...members.slice(0, FACES).map(avatar),
-      el("span", { class: "total" }, el("span", { class: "visually-hidden" }, "Who is here: "), String(members.length)),
+      ...faces.map(avatar),
+      el("span", { class: "total" }, el("span", { class: "visually-hidden" }, "Who is here: "), total),
     );
   });
 

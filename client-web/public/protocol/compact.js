@@ -7,7 +7,7 @@
 /** @typedef {Record<string, unknown>} Row */
 
 /** The first byte of a binary message. */
-export const KIND = { frame: 0, event: 1, eventPiece: 2 };
+export const KIND = { frame: 0, event: 1, eventPiece: 2, presence: 3 };
 
 // What a column says of each row. Higher codes repeat the later of its values.
 const ABSENT = 0;

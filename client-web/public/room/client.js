@@ -3,6 +3,7 @@
 import { Signal } from "../common/signal.js";
 import { KIND, readCompactEvent } from "../protocol/compact.js";
 import { FrameDecoder } from "../protocol/frames.js";
+import { PresenceDecoder } from "../protocol/presence.js";
 import { PROTOCOL } from "../protocol/tables.js";
 import { randomText } from "./identity.js";
 import { Reconnector } from "./reconnect.js";
@@ -50,6 +51,7 @@ export class RoomClient {
   outbox;
   #name;
   #decoder = new FrameDecoder();
+  #presence = new PresenceDecoder();
   /** Whether the server has agreed to the compact messages. One from before those has not. */
   #compact = false;
   /** @type {Uint8Array[]} What has come so far of a compact event. */
@@ -180,6 +182,7 @@ export class RoomClient {
    */
   #receiveBinary(kind, bytes) {
     if (kind === KIND.frame) this.#receiveFrame(bytes);
+    else if (kind === KIND.presence) this.#receiveEvent(this.#presence.read(bytes));
     else if (kind === KIND.eventPiece) this.#pieces.push(bytes);
     else if (kind === KIND.event) this.#assemble(readCompactEvent([...this.#pieces.splice(0), bytes]));
   }
@@ -229,6 +232,7 @@ export class RoomClient {
       else if (event.code === "limit" && this.online) this.declined.emit(event);
       else this.refusal = event;
     }
+    this.#presence.note(event);
     this.events.emit(event);
     if (["welcome", "ack", "error"].includes(event.type)) this.flush();
   }

@@ -12,6 +12,8 @@ export class PresenceSender {
   #connection;
   /** @type {Presence} */
   #wanted = {};
+  /** @type {Presence} The fields that have been set since the last flush. */
+  #pending = {};
   /** @type {Map<string, string>} Each field's JSON as last sent. */
   #sent = new Map();
   #timer = 0;
@@ -22,13 +24,14 @@ export class PresenceSender {
     connection.events.on((event) => {
       if (event.type !== "welcome") return;
       this.#sent.clear();
-      this.show({});
+      this.show(this.#wanted);
     });
   }
 
   /** @param {Presence} patch */
   show(patch) {
     Object.assign(this.#wanted, patch);
+    Object.assign(this.#pending, patch);
     this.#timer ||= setTimeout(() => this.flush(), INTERVAL_MS);
   }
 
@@ -36,10 +39,11 @@ export class PresenceSender {
   flush() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    const news = Object.entries(this.#wanted).filter(([name, value]) => {
+    const news = Object.entries(this.#pending).filter(([name, value]) => {
       const json = JSON.stringify(value);
       return this.#sent.get(name) !== json && this.#sent.set(name, json);
     });
+    this.#pending = {};
     if (news.length > 0) this.#connection.send({ type: "presence", ...Object.fromEntries(news) });
   }
 }

@@ -7,10 +7,12 @@ import struct
 from itertools import accumulate, cycle, islice
 from typing import Any
 
+from ._presence import PresenceDecoder
+
 Event = dict[str, Any]
 
 # The first byte of a binary message.
-FRAME, EVENT, EVENT_PIECE = 0, 1, 2
+FRAME, EVENT, EVENT_PIECE, PRESENCE = 0, 1, 2, 3
 # What a column says of each row. Higher codes repeat the later of its values.
 ABSENT, NEW_NUMBER, NEW_VALUE, FIRST_REPEAT = 0, 1, 2, 3
 
@@ -23,6 +25,7 @@ class Assembler:
         self._is_compact = False
         self._pieces = bytearray()
         self._without_scene: Event = {}
+        self._presence = PresenceDecoder()
 
     def read(self, message: str | bytes) -> Event | bytes | None:
         """None for a message that completes nothing, or is of an unknown kind."""
@@ -32,6 +35,8 @@ class Assembler:
             return message
         if message[0] == FRAME:
             return message[1:]
+        if message[0] == PRESENCE:
+            return self._presence.read(message[1:])
         if message[0] in (EVENT, EVENT_PIECE):
             self._pieces += message[1:]
         if message[0] != EVENT:
@@ -40,6 +45,7 @@ class Assembler:
         return self._assemble(read_event(bytes(whole)))
 
     def _assemble(self, event: Event) -> Event | None:
+        self._presence.note(event)
         if event["type"] == "welcome":
             self._is_compact = event.get("compact", False)
         if event["type"] == "scene":

@@ -22,6 +22,8 @@ pub const FRAME: u8 = 0;
 pub const EVENT: u8 = 1;
 /// A piece of a compact event that has more to come.
 pub const EVENT_PIECE: u8 = 2;
+/// [Presence](crate::frame::presence).
+pub const PRESENCE: u8 = 3;
 
 /// A scene or a change of fewer objects than this stays JSON, which people can read.
 pub const FEWEST_ROWS: usize = 64;

@@ -26,6 +26,10 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
     /// Writes the low `count` bits of `value`, at most 32.
     pub fn bits(&mut self, value: u32, count: u32) {
         self.pending |= (u64::from(value) & ((1 << count) - 1)) << self.pending_bits;
@@ -46,16 +50,20 @@ impl Writer {
         self.bits(value as u32, 4);
     }
 
-    /// `value >> shift` as so many ones and a zero, then the low `shift` bits.
+    /// `value >> shift` as so many ones and a zero, then the low `shift` bits, of which there are at most 20.
     pub fn rice(&mut self, value: u32, shift: u32) {
         let quotient = value >> shift;
         if quotient < ESCAPE {
-            self.bits((1 << quotient) - 1, quotient + 1);
-            self.bits(value, shift);
+            self.bits(value << (quotient + 1) | ((1 << quotient) - 1), quotient + 1 + shift);
         } else {
             self.bits(u32::MAX, ESCAPE);
             self.bits(value, 32);
         }
+    }
+
+    /// The bits written so far.
+    pub fn length(&self) -> usize {
+        8 * self.bytes.len() + self.pending_bits as usize
     }
 
     pub fn finish(mut self) -> Vec<u8> {

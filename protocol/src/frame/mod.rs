@@ -6,6 +6,8 @@
 //! frame in which all of them come.
 
 mod bits;
+#[doc(hidden)]
+pub mod presence;
 mod residuals;
 
 use bits::{Reader, Writer, unzigzag, zigzag};
@@ -93,9 +95,8 @@ impl Encoder {
         ids: &[Id],
         positions: impl Iterator<Item = [f64; 2]>,
     ) -> Option<Vec<u8>> {
-        // The cast saturates, so a mass beyond 134 million units is shown at that distance.
         self.targets.clear();
-        self.targets.extend(positions.flatten().map(|value| (value * RESOLUTION).round() as i32));
+        positions.for_each(|position| self.targets.extend_from_slice(&position.map(on_grid)));
         assert_eq!(self.targets.len(), 2 * ids.len(), "one position for each id");
 
         let (gone, new) = self.comings_and_goings(ids);
@@ -106,7 +107,7 @@ impl Encoder {
             return None;
         }
 
-        let mut out = Writer::default();
+        let mut out = Writer::with_capacity(self.targets.len());
         out.bits(0, 1);
         let elapsed = clock.saturating_sub(self.shared.clock);
         write_times(&mut out, elapsed, time - self.shared.time);
@@ -135,6 +136,13 @@ impl Encoder {
         let new = ids.iter().zip(self.targets.chunks_exact(2)).filter(|(id, _)| known.binary_search(id).is_err());
         (gone.collect(), new.map(|(&id, pair)| (id, [at_rest(pair[0]), at_rest(pair[1])])).collect())
     }
+}
+
+/// The nearest grid point. The cast saturates, so a mass beyond 134 million units is shown at that distance.
+#[inline]
+fn on_grid(coordinate: f64) -> i32 {
+    // The same as `round`, which on x86-64 is a call.
+    (coordinate * RESOLUTION + 0.5_f64.next_down().copysign(coordinate)) as i32
 }
 
 fn write_times(out: &mut Writer, clock: u64, time: i64) {

@@ -4,6 +4,7 @@
 mod answers;
 mod baselines;
 mod capacity;
+mod cursors;
 mod fan_out;
 mod frames;
 mod joining;
@@ -36,6 +37,8 @@ enum Kind {
     Frames { files: Vec<PathBuf> },
     /// Server time for each frame that reaches a client, beside a bare send loop
     FanOut(fan_out::FanOut),
+    /// Bytes to each member of a room in which everyone moves their cursor, beside passing on every change
+    Cursors(cursors::Cursors),
     /// Pace, memory and the delay of edits with many rooms, and then beside an overloaded one
     Capacity(capacity::Capacity),
     /// The bytes and the time to join a large room and to follow a step, with the compact messages and without
@@ -66,6 +69,7 @@ async fn main() {
     match Bench::parse().kind {
         Kind::Frames { files } => frames::report(&files),
         Kind::FanOut(fan_out) => fan_out.report().await,
+        Kind::Cursors(cursors) => cursors.report().await,
         Kind::Capacity(capacity) => capacity.report().await,
         Kind::Joining(joining) => joining.report().await,
         Kind::LargeRoom => large_room::report().await,

@@ -1,14 +1,16 @@
 //! Who is connected, how far behind each is, and so who gets which message.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use springroom_protocol::{
-    Code, Event, FrameFormat, LessonNews, Limits, Member, MemberId, MemberPresence, Point, Presence, Refusal, Role,
-    Undoable, compact,
+    Code, Event, FrameFormat, LessonNews, Limits, Member, MemberId, Point, Presence, Refusal, Role, Undoable, compact,
 };
 
+use crate::audience::{Audience, Roster, Takers};
 use crate::io::{ConnectionId, Delivery, Environment, JoinRequest, Lane, Payload, Person};
+use crate::presence::Presences;
 use crate::receipts::digest;
 
 /// A client with more messages than this waiting in the frames' lane skips frames.
@@ -81,9 +83,8 @@ pub struct Client {
     undoable: Option<Undoable>,
     /// What they were last told of their class's lesson.
     lesson: Option<LessonNews>,
+    /// What this tab shows.
     presence: Presence,
-    /// The part of `presence` that the others have not been told.
-    unsent_presence: Presence,
 }
 
 impl Client {
@@ -96,6 +97,11 @@ impl Client {
 #[derive(Debug, Default)]
 pub struct Connections {
     all: BTreeMap<ConnectionId, Client>,
+    /// Emptied whenever a client comes, goes or changes its [`SyncState`].
+    roster: OnceCell<Roster>,
+    /// Whether any client may have had a backlog in the last turn.
+    was_anyone_behind: bool,
+    presences: Presences,
     deliveries: Vec<Delivery>,
 }
 
@@ -115,7 +121,7 @@ impl Connections {
     /// Each member once, however many connections they have.
     pub fn members(&self) -> Vec<Member> {
         let mut seen = BTreeSet::new();
-        self.all().filter(|client| seen.insert(&client.member.id)).map(|client| client.member.clone()).collect()
+        self.all().filter(|client| seen.insert(client.member.colour)).map(|client| client.member.clone()).collect()
     }
 
     fn tabs_of<'a>(&'a mut self, member: &'a MemberId) -> impl Iterator<Item = (&'a ConnectionId, &'a mut Client)> {
@@ -151,10 +157,8 @@ impl Connections {
                 Code::Limit.because(format!("the room is full, with {} members (--max-members)", limits.members))
             );
         }
-        let taken: BTreeSet<_> = self.all().map(|client| client.member.colour).collect();
         let id = member_id(&request.token);
-        let free = || (0..).find(|colour| !taken.contains(colour)).unwrap_or_default();
-        let colour = self.member(&id).map_or_else(free, |member| member.colour);
+        let colour = self.member(&id).map_or_else(|| self.presences.free_colour(), |member| member.colour);
         let name = tidy_name(&request.name, colour, limits)?;
         let member = Member { id, name, role: request.role, colour };
         self.tabs_of(&member.id).for_each(|(_, client)| client.member.name.clone_from(&member.name));
@@ -172,22 +176,26 @@ impl Connections {
             undoable: None,
             lesson: None,
             presence: Presence::default(),
-            unsent_presence: Presence::default(),
         };
         self.all.insert(connection, client);
+        self.roster.take();
+        self.presences.join(&member);
         Ok(member)
     }
 
     /// Returns whether to let go of what the member holds: not if they are dragging in another tab.
     pub fn leave(&mut self, connection: ConnectionId) -> bool {
         let Some(Client { member, began_drag, .. }) = self.all.remove(&connection) else { return false };
-        if let Some((_, other)) = self.tabs_of(&member.id).next() {
+        self.roster.take();
+        self.presences.disconnect(connection);
+        if let Some(other) = self.all.values().find(|other| other.member.colour == member.colour) {
             // The others must not be left with the cursor and the selection of the tab that has gone.
-            other.unsent_presence =
-                Presence { cursor: Some(None), draft: Some(None), selection: Some(Vec::new()), view: None };
-            other.unsent_presence.update(&other.presence);
+            let mut left = Presence { cursor: Some(None), draft: Some(None), selection: Some(Vec::new()), view: None };
+            left.update(&other.presence);
+            self.presences.show(&other.member, &left);
             return began_drag;
         }
+        self.presences.leave(member.colour);
         self.broadcast(Event::Left { member: member.id });
         true
     }
@@ -219,15 +227,16 @@ impl Connections {
     pub fn show(&mut self, connection: ConnectionId, presence: &Presence) {
         if let Some(client) = self.all.get_mut(&connection) {
             client.presence.update(presence);
-            client.unsent_presence.update(presence);
+            self.presences.show(&client.member, presence);
         }
     }
 
-    /// The presence that has changed since this was last called.
-    pub fn take_presence_changes(&mut self) -> Option<Event> {
-        presence_event(
-            self.all.values_mut().map(|client| (&client.member.id, std::mem::take(&mut client.unsent_presence))),
-        )
+    /// Sends this frame's share of the changes in presence to those who were `live`, and all of it to `newcomers`.
+    pub fn pass_on_presence(&mut self, live: [Takers; 2], newcomers: Option<[Takers; 2]>) {
+        let is_compact = |id| self.all.get(&id).filter(|it| it.sync == SyncState::Live).map(|it| it.compact);
+        for (to, payload) in self.presences.frame(live, newcomers, is_compact) {
+            self.deliver(to, Lane::Frames, payload);
+        }
     }
 
     /// The cursors of those who may play, one for each member.
@@ -238,23 +247,39 @@ impl Connections {
         cursors.filter(move |&(member, _)| seen.insert(member))
     }
 
-    pub fn whole_presence(&self) -> Option<Event> {
-        presence_event(self.all().map(|client| (&client.member.id, client.presence.clone())))
+    pub fn roster(&self) -> &Roster {
+        self.roster.get_or_init(|| Roster::of(&self.all))
+    }
+
+    /// Those who wait for a key frame and have worked off their backlog, if there are any. They are live from now on.
+    pub fn admit_newcomers(&mut self, environment: &dyn Environment) -> Option<Audience> {
+        let mut ready = self.roster().needs_key_frame.clone();
+        ready.retain(|&connection| environment.backlog(connection).frames == 0);
+        self.set_sync(&ready, SyncState::Live);
+        (!ready.is_empty()).then(|| Audience::of(ready.iter().filter_map(|id| self.all.get_key_value(id))))
     }
 
     /// Whether anyone needs the next frame, even if nothing has moved.
     pub fn needs_frame(&self) -> bool {
-        self.all().any(|client| client.sync != SyncState::Live || client.unsent_presence != Presence::default())
+        let Roster { needs_key_frame, needs_snapshot, .. } = self.roster();
+        !needs_key_frame.is_empty() || !needs_snapshot.is_empty() || self.presences.is_due()
     }
 
     /// Stops sending to those who are not keeping up.
-    pub fn note_backlogs(&mut self, environment: &impl Environment) {
+    pub fn note_backlogs(&mut self, environment: &dyn Environment) {
+        let is_anyone_behind = environment.is_anyone_behind();
+        if !std::mem::replace(&mut self.was_anyone_behind, is_anyone_behind) && !is_anyone_behind {
+            return;
+        }
         for (&connection, client) in &mut self.all {
-            let backlog = environment.backlog(connection);
+            let (backlog, before) = (environment.backlog(connection), client.sync);
             if client.event_backlog.overflows_at(backlog.event_bytes) {
                 client.sync = SyncState::NeedsSnapshot;
             } else if backlog.frames > MOST_FRAMES && client.sync == SyncState::Live {
                 client.sync = SyncState::NeedsKeyFrame;
+            }
+            if client.sync != before {
+                self.roster.take();
             }
         }
     }
@@ -262,6 +287,7 @@ impl Connections {
     pub fn set_sync(&mut self, connections: &[ConnectionId], sync: SyncState) {
         for connection in connections {
             self.all.entry(*connection).and_modify(|client| client.sync = sync);
+            self.roster.take();
         }
     }
 
@@ -310,8 +336,7 @@ impl Connections {
     }
 
     /// Sends a frame, with its kind in front for compact clients.
-    pub fn deliver_frame(&mut self, to: &[ConnectionId], frame: Vec<u8>) {
-        let [takers, others] = self.compact_and_others(to);
+    pub fn deliver_frame(&mut self, [others, takers]: [Takers; 2], frame: Vec<u8>) {
         if !takers.is_empty() {
             self.deliver(takers, Lane::Frames, Payload::Binary(compact::FRAME, frame.clone()));
         }
@@ -347,12 +372,6 @@ impl Connections {
     pub fn take_deliveries(&mut self) -> Vec<Delivery> {
         std::mem::take(&mut self.deliveries)
     }
-}
-
-fn presence_event<'a>(members: impl Iterator<Item = (&'a MemberId, Presence)>) -> Option<Event> {
-    let shown = members.filter(|(_, presence)| *presence != Presence::default());
-    let members: Vec<_> = shown.map(|(member, presence)| MemberPresence { member: member.clone(), presence }).collect();
-    (!members.is_empty()).then_some(Event::Presence { members })
 }
 
 fn tidy_name(name: &str, colour: usize, limits: &Limits) -> Result<String, Refusal> {

@@ -33,8 +33,11 @@ impl Cursors {
         let followers: Vec<_> = loose.clone().filter(|mass| mass.parts.driver == Driver::Pointer).collect();
         let kickers: Vec<_> = loose.filter(|mass| mass.parts.hover_kick && !mass.is_anchored()).collect();
         let mut before = std::mem::take(&mut self.0);
+        if followers.is_empty() && kickers.is_empty() {
+            return (!state.hovered().is_empty()).then(|| Record::Hover(BTreeSet::new())).into_iter().collect();
+        }
         let mut hovered = BTreeSet::new();
-        for (member, at) in cursors.filter(|_| !followers.is_empty() || !kickers.is_empty()) {
+        for (member, at) in cursors {
             let last = before.remove(member).unwrap_or(Pointer { at, moved_at: now, leads: None });
             hovered.extend(kickers.iter().filter(|mass| crosses(last.at, at, mass)).map(|mass| mass.id));
             let leads = last.leads.filter(|&id| followers.iter().any(|mass| mass.id == id));
@@ -63,24 +66,26 @@ impl Cursors {
 
     /// Gives each pointer that has just moved, and leads nothing, the nearest mass that nobody is using.
     fn deal(&mut self, followers: &[&Mass], now: Duration) {
-        let wants = |(_, pointer): &(&MemberId, &Pointer)| pointer.leads.is_none() && pointer.moved_at == now;
-        let wanting: Vec<_> =
-            self.0.iter().filter(wants).map(|(member, pointer)| (member.clone(), pointer.at)).collect();
-        for (member, at) in wanting {
-            // Nobody's comes before somebody's who has stopped, and then the nearer before the further.
-            let offer = |mass: &&Mass| {
-                let leader = self.0.values().find(|pointer| pointer.leads == Some(mass.id));
-                let distance = libm::hypot(mass.x - at.x, mass.y - at.y);
-                leader
-                    .is_none_or(|leader| now >= leader.moved_at + IDLE)
-                    .then_some(((leader.is_some(), distance), mass.id))
-            };
-            let Some((_, id)) = followers.iter().filter_map(offer).reduce(|a, b| if b.0 < a.0 { b } else { a }) else {
-                return;
-            };
-            for (holder, pointer) in &mut self.0 {
-                pointer.leads = if *holder == member { Some(id) } else { pointer.leads.filter(|&led| led != id) };
+        let mut pointers: Vec<_> = self.0.values_mut().collect();
+        let leaders: BTreeMap<_, _> =
+            pointers.iter().enumerate().filter_map(|(place, pointer)| Some((pointer.leads?, place))).collect();
+        // Each mass that can be had, with the place of the pointer that leads it but has stopped.
+        let mut offers: Vec<_> = followers.iter().map(|mass| (mass, leaders.get(&mass.id).copied())).collect();
+        offers.retain(|(_, leader)| leader.is_none_or(|leader| now >= pointers[leader].moved_at + IDLE));
+        for place in 0..pointers.len() {
+            let Pointer { at, moved_at, leads } = *pointers[place];
+            if leads.is_some() || moved_at != now {
+                continue;
             }
+            // Nobody's comes before somebody's who has stopped, and then the nearer before the further.
+            let ranks =
+                offers.iter().map(|(mass, leader)| (leader.is_some(), libm::hypot(mass.x - at.x, mass.y - at.y)));
+            let Some((best, _)) = ranks.enumerate().reduce(|a, b| if b.1 < a.1 { b } else { a }) else { return };
+            let (mass, leader) = offers.remove(best);
+            if let Some(leader) = leader {
+                pointers[leader].leads = None;
+            }
+            pointers[place].leads = Some(mass.id);
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use springroom_protocol::frame::Encoder;
-use springroom_protocol::{Event, FrameFormat, JsonFrame, MassMotion};
+use springroom_protocol::{Event, JsonFrame, MassMotion};
 
-use crate::connections::{Connections, SyncState};
-use crate::io::{Environment, Lane, Payload};
+use crate::connections::Connections;
+use crate::io::{ConnectionId, Environment, Lane, Payload};
 use crate::pace::Pace;
 use crate::state::State;
 
@@ -45,51 +45,40 @@ impl Frames {
         state: &mut State,
         pace: &Pace,
         connections: &mut Connections,
-        environment: &impl Environment,
+        environment: &dyn Environment,
     ) {
         if self.last_at.is_some_and(|last| now < last + LEAST_GAP) {
             return;
         }
         self.last_at = Some(now);
-        let rejoining = connections
-            .matching(|id, client| client.sync == SyncState::NeedsKeyFrame && environment.backlog(id).frames == 0);
-        let disturbed = !std::mem::replace(&mut self.current, true) || !rejoining.is_empty();
-        let takers = |format| {
-            let live = connections.matching(|_, client| client.frames == format && client.sync == SyncState::Live);
-            (live, connections.matching(|id, client| client.frames == format && rejoining.binary_search(&id).is_ok()))
-        };
-        let ((binary, new_binary), (json, new_json)) = (takers(FrameFormat::Binary), takers(FrameFormat::Json));
+        let live = connections.roster().live.clone();
+        let newcomers = connections.admit_newcomers(environment);
+        if !std::mem::replace(&mut self.current, true) || newcomers.is_some() {
+            let new_binary = newcomers.as_ref().filter(|newcomers| newcomers.takes_binary_frames());
+            if live.takes_binary_frames() || new_binary.is_some() {
+                let time = state.simulation().time() - pace.time_ahead();
+                let (ids, positions) = state.positions(pace.lead());
+                if let Some(frame) = self.encoder.frame(now.as_millis() as u64, time, ids, positions) {
+                    connections.deliver_frame(live.binary_frames, frame);
+                }
+            }
+            if let Some(newcomers) = new_binary {
+                connections.deliver_frame(newcomers.binary_frames.clone(), self.encoder.key_frame());
+            }
+            let new_json = newcomers.as_ref().map_or(&[][..], |newcomers| &newcomers.json_frames);
+            self.send_json(state, &live.json_frames, new_json, connections);
+        }
+        connections.pass_on_presence(live.presence, newcomers.map(|newcomers| newcomers.presence));
+    }
 
-        if disturbed && binary.len() + new_binary.len() > 0 {
-            let time = state.simulation().time() - pace.time_ahead();
-            let (ids, positions) = state.positions(pace.lead());
-            if let Some(frame) = self.encoder.frame(now.as_millis() as u64, time, ids, positions) {
-                connections.deliver_frame(&binary, frame);
-            }
-            if !new_binary.is_empty() {
-                connections.deliver_frame(&new_binary, self.encoder.key_frame());
-            }
+    fn send_json(&mut self, state: &State, live: &[ConnectionId], new: &[ConnectionId], connections: &mut Connections) {
+        if live.is_empty() && new.is_empty() {
+            return;
         }
-        if disturbed && json.len() + new_json.len() > 0 {
-            let masses = state.scene().masses().map(|m| MassMotion { id: m.id, x: m.x, y: m.y, vx: m.vx, vy: m.vy });
-            let frame = JsonFrame { time: state.simulation().time(), masses: masses.collect() };
-            let to = if frame.masses == self.last_json { new_json } else { [json, new_json].concat().into() };
-            self.last_json.clone_from(&frame.masses);
-            connections.deliver(to, Lane::Frames, Payload::Event(Event::Frame(frame)));
-        }
-
-        if let Some(news) = connections.take_presence_changes() {
-            connections.deliver(
-                connections.matching(|_, client| client.sync == SyncState::Live),
-                Lane::Frames,
-                Payload::Event(news),
-            );
-        }
-        if !rejoining.is_empty() {
-            connections.set_sync(&rejoining, SyncState::Live);
-            if let Some(presence) = connections.whole_presence() {
-                connections.deliver(rejoining, Lane::Frames, Payload::Event(presence));
-            }
-        }
+        let masses = state.scene().masses().map(|m| MassMotion { id: m.id, x: m.x, y: m.y, vx: m.vx, vy: m.vy });
+        let frame = JsonFrame { time: state.simulation().time(), masses: masses.collect() };
+        let to = if frame.masses == self.last_json { new.into() } else { [live, new].concat().into() };
+        self.last_json.clone_from(&frame.masses);
+        connections.deliver(to, Lane::Frames, Payload::Event(Event::Frame(frame)));
     }
 }

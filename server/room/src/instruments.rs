@@ -74,7 +74,7 @@ impl Instruments {
         tick: Option<Duration>,
         state: &mut State,
         connections: &mut Connections,
-        environment: &impl Environment,
+        environment: &dyn Environment,
     ) {
         let simulation = state.instrumented();
         self.subscriptions.retain(|&connection, _| connections.get(connection).is_some());
@@ -120,7 +120,7 @@ impl Instruments {
         }
     }
 
-    fn send(&mut self, simulation: &mut Simulation, connections: &mut Connections, environment: &impl Environment) {
+    fn send(&mut self, simulation: &mut Simulation, connections: &mut Connections, environment: &dyn Environment) {
         let ready = connections.matching(|connection, client| {
             self.subscriptions.get(&connection).is_some_and(|subscription| !subscription.current)
                 && client.sync != SyncState::NeedsSnapshot

@@ -108,6 +108,11 @@ pub trait Environment {
 
     /// What was handed out for a connection and has not been sent yet.
     fn backlog(&self, connection: ConnectionId) -> Backlog;
+
+    /// False only if no connection has a backlog, which spares asking about each.
+    fn is_anyone_behind(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

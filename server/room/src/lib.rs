@@ -5,6 +5,7 @@
 //!
 //! This crate is a piece of the `springroom` server, and has no stable interface of its own.
 
+mod audience;
 mod baseline;
 mod commands;
 mod connections;
@@ -24,6 +25,7 @@ mod locks;
 mod observer;
 mod pace;
 mod pages;
+mod presence;
 mod race;
 mod receipts;
 mod record;

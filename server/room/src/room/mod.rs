@@ -211,6 +211,16 @@ impl Room {
         inputs: impl IntoIterator<Item = Input>,
         environment: &mut impl Environment,
     ) -> Outputs {
+        self.take_turn(now, &mut inputs.into_iter(), environment)
+    }
+
+    /// Not generic, so that it is compiled with this crate, which is optimised more than the server's.
+    fn take_turn(
+        &mut self,
+        now: Duration,
+        inputs: &mut dyn Iterator<Item = Input>,
+        environment: &mut dyn Environment,
+    ) -> Outputs {
         self.now = now;
         self.date = environment.date();
         self.step_work = 0;
@@ -290,7 +300,7 @@ impl Room {
     }
 
     /// One tick: the drags and the keys, and then as many solver steps as are due and allowed.
-    fn run(&mut self, due: Duration, environment: &mut impl Environment) {
+    fn run(&mut self, due: Duration, environment: &mut dyn Environment) {
         self.apply_drags();
         self.apply_keys();
         if !self.state.is_running() || self.closed || self.steps_wait_for_ids() {

@@ -54,10 +54,9 @@ impl Room {
     }
 
     /// Sends a snapshot to those who need one and have worked off their backlog.
-    pub(super) fn resynchronise(&mut self, environment: &impl Environment) {
-        let ready = self
-            .connections
-            .matching(|id, client| client.sync == SyncState::NeedsSnapshot && environment.backlog(id).messages == 0);
+    pub(super) fn resynchronise(&mut self, environment: &dyn Environment) {
+        let mut ready = self.connections.roster().needs_snapshot.clone();
+        ready.retain(|&connection| environment.backlog(connection).messages == 0);
         if ready.is_empty() {
             return;
         }

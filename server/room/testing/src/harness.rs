@@ -111,6 +111,10 @@ impl Environment for TestEnvironment<'_> {
     fn backlog(&self, connection: ConnectionId) -> Backlog {
         self.clients[&connection].backlog()
     }
+
+    fn is_anyone_behind(&self) -> bool {
+        self.clients.values().any(|client| !client.queue.is_empty())
+    }
 }
 
 impl std::ops::Index<ConnectionId> for Harness {

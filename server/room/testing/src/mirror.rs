@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use springroom_protocol::frame::Decoder;
+use springroom_protocol::frame::{Decoder, presence};
 use springroom_protocol::{
-    ClassNews, Event, Id, Mass, Member, MemberId, Outcome, Race, Refusal, Scene, Snapshot, Status, Undoable, Welcome,
-    compact,
+    ClassNews, Event, Id, Mass, Member, MemberId, MemberPresence, Outcome, Race, Refusal, Scene, Snapshot, Status,
+    Undoable, Welcome, compact,
 };
 
 #[derive(Debug, Default)]
@@ -27,6 +27,7 @@ pub struct Mirror {
     /// Every event so far.
     pub events: Vec<Event>,
     pub decoder: Decoder,
+    presence_decoder: presence::Decoder,
     pub frames: usize,
     pub frame_bytes: usize,
     /// Whether the welcome said that the connection is compact.
@@ -54,6 +55,7 @@ impl Mirror {
         match message {
             frame if !self.compact => self.frame(frame),
             [compact::FRAME, frame @ ..] => self.frame(frame),
+            [compact::PRESENCE, bytes @ ..] => self.compact_presence(bytes),
             [compact::EVENT_PIECE, piece @ ..] => self.pieces.extend(piece),
             [compact::EVENT, last @ ..] => {
                 let event = [&std::mem::take(&mut self.pieces), last].concat();
@@ -122,6 +124,15 @@ impl Mirror {
         assert!(self.decoder.positions().map(|(id, _)| id).eq(self.scene.masses().map(|mass| mass.id)));
         self.frames += 1;
         self.frame_bytes += frame.len();
+    }
+
+    /// Takes presence in the compact form as the event that it stands for. Panics at a colour that no member has.
+    fn compact_presence(&mut self, bytes: &[u8]) {
+        let changes = self.presence_decoder.read(bytes).unwrap().into_iter().map(|(colour, presence)| {
+            let member = self.members.values().find(|member| member.colour == colour).unwrap().id.clone();
+            MemberPresence { member, presence }
+        });
+        self.event(Event::Presence { members: changes.collect() });
     }
 
     pub fn me(&self) -> &Member {

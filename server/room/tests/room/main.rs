@@ -4,6 +4,7 @@ mod annotations;
 mod commands;
 mod compact;
 mod controls;
+mod crowds;
 mod design;
 mod driving;
 mod gait;
