@@ -32,18 +32,28 @@ fn write_still(out: &mut Writer, blocks: u64) {
 }
 
 fn write_block(out: &mut Writer, axes: &[Axis], targets: &[i32]) {
-    let errors =
-        |order| axes.iter().zip(targets).map(move |(axis, target)| zigzag(target.wrapping_sub(axis.predict(order))));
+    // Arrays of a fixed length are worked on with vector instructions. The zeros that fill a short block cost the same
+    // at every order, and are taken off for each shift.
+    let mut by_order = [[0; BLOCK]; STILL as usize];
+    for (index, (axis, target)) in axes.iter().zip(targets).enumerate() {
+        for (order, errors) in (0..).zip(&mut by_order) {
+            errors[index] = zigzag(target.wrapping_sub(axis.predict(order)));
+        }
+    }
+    let (count, filling) = (axes.len() as u32, (BLOCK - axes.len()) as u32);
     // The length of a number, not its size, is what it costs; one far-flung mass must not decide for the block.
-    let length = |order| errors(order).map(|error| u32::BITS - error.leading_zeros()).sum::<u32>();
-    let (bits, order) = (0..STILL).map(|order| (length(order), order)).min().unwrap_or_default();
-    let guess = (bits / axes.len() as u32).min(LARGEST_SHIFT);
+    let length = |errors: &[u32; BLOCK]| errors.iter().map(|error| u32::BITS - error.leading_zeros()).sum::<u32>();
+    let (bits, order) = by_order.iter().map(length).zip(0..).min().unwrap_or_default();
+    let errors = &by_order[order as usize];
+    let guess = (bits / count).min(LARGEST_SHIFT);
     let shifts = guess.saturating_sub(1)..=(guess + 2).min(LARGEST_SHIFT);
-    let cost = |&shift: &u32| errors(order).map(|error| rice_length(error, shift)).sum::<u32>();
+    let cost = |&shift: &u32| {
+        errors.iter().map(|&error| rice_length(error, shift)).sum::<u32>() - filling * rice_length(0, shift)
+    };
     let shift = shifts.min_by_key(cost).unwrap_or_default();
     out.bits(order, 2);
     out.bits(shift, 4);
-    errors(order).for_each(|error| out.rice(error, shift));
+    errors[..axes.len()].iter().for_each(|&error| out.rice(error, shift));
 }
 
 /// Reads what [`write`] wrote, and moves `axes` likewise.

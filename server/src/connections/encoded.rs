@@ -97,6 +97,10 @@ impl EncodedMessage {
         }
     }
 
+    pub(super) fn has_rest(&self) -> bool {
+        self.long.is_some() || self.in_pieces.is_some()
+    }
+
     /// What follows the first bytes of a long message, on a WebSocket or else on an event stream.
     pub(super) fn rest(&self, on_socket: bool) -> Option<Rest> {
         if let Some(event) = &self.in_pieces {

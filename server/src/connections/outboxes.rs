@@ -45,36 +45,45 @@ impl Outboxes {
         outbox.map(|outbox| outbox.0.status().backlog).unwrap_or_default()
     }
 
+    pub fn is_anyone_behind(&self) -> bool {
+        !self.behind.is_empty()
+    }
+
     /// Sends a turn's messages, with one write for each client.
     pub fn post(&mut self, deliveries: Vec<Delivery>, spool: &Spool) {
-        let is_lone = deliveries.len() == 1;
-        let mut pushed = Vec::new();
-        for Delivery { to, lane, payload } in deliveries {
-            let (message, closes) = match EncodedMessage::new(lane, &payload, spool) {
+        let mut messages = Vec::with_capacity(deliveries.len());
+        let mut postings = Vec::with_capacity(deliveries.iter().map(|delivery| delivery.to.len()).sum());
+        for (index, Delivery { to, lane, payload }) in deliveries.into_iter().enumerate() {
+            messages.push(match EncodedMessage::new(lane, &payload, spool) {
                 Ok(message) => (message, matches!(payload, Payload::Close(_))),
                 // A client cannot go on without the message, so it must connect again.
                 Err(why) => (Event::error(None, Code::Unavailable.because(why.message)).into(), true),
-            };
-            for &connection in to.iter() {
-                let Some(Outbox(queue)) = self.all.get(&connection) else { continue };
-                if !queue.offer(&message, is_lone) {
-                    pushed.push(connection);
-                }
-                if closes {
-                    self.remove(connection);
+            });
+            postings.extend(to.iter().map(|&connection| (connection, index)));
+        }
+        // Each delivery's connections are already in order, and this sort only merges such runs.
+        postings.sort();
+        // Finding every socket first lets those cache misses overlap, which they cannot between system calls.
+        let clients = postings.chunk_by(|a, b| a.0 == b.0);
+        let clients: Vec<_> = clients.filter_map(|own| Some((own, self.all.get(&own[0].0)?.0.sender()))).collect();
+        let (mut batch, mut closed) = (Vec::new(), Vec::new());
+        for (own, sender) in clients {
+            batch.clear();
+            for &(connection, index) in own {
+                let (message, closes) = &messages[index];
+                batch.push(message);
+                if *closes {
+                    closed.push(connection);
+                    break;
                 }
             }
-        }
-        pushed.sort_unstable();
-        pushed.dedup();
-        for connection in pushed {
-            let is_behind = self.all.get(&connection).is_some_and(|outbox| !outbox.0.flush());
-            if is_behind {
-                self.behind.insert(connection);
+            if sender.send_all(&batch) {
+                self.behind.remove(&own[0].0);
             } else {
-                self.behind.remove(&connection);
+                self.behind.insert(own[0].0);
             }
         }
+        closed.into_iter().for_each(|connection| self.remove(connection));
     }
 
     pub fn disconnect_all(self, why: &Refusal) {

@@ -114,36 +114,21 @@ impl SendQueue {
 
     /// Queues a message. Nothing is sent until [`Self::flush`].
     pub fn push(&self, message: &EncodedMessage) {
-        self.offer(message, false);
-    }
-
-    /// As [`Self::push`], but a message that is `alone` in its turn is written at once if nothing is queued. Returns
-    /// true if no flush is needed.
-    pub fn offer(&self, message: &EncodedMessage, alone: bool) -> bool {
         let rest = message.rest(self.socket.is_some());
+        let bytes = if self.socket.is_some() { message.bytes.clone() } else { message.as_sse() };
         let mut buffer = self.buffer.lock();
-        let bytes = match &self.socket {
-            _ if buffer.status.closed => return true,
-            Some(socket) if alone && rest.is_none() && !message.is_answer && buffer.messages.is_empty() => {
-                // Write to the socket directly, since reading tokio's readiness state costs a cache miss. An error is
-                // ignored here because the flush meets it again.
-                let sent = SockRef::from(socket.as_ref()).send(&message.bytes).unwrap_or(0);
-                buffer.status.bytes_sent += sent as u64;
-                if sent == message.bytes.len() {
-                    return true;
-                }
-                message.bytes.slice(sent..)
-            }
-            Some(_) => message.bytes.clone(),
-            None => message.as_sse(),
-        };
-        buffer.add(bytes, rest, message.lane, message.is_answer);
-        false
+        if !buffer.status.closed {
+            buffer.add(bytes, rest, message.lane, message.is_answer);
+        }
     }
 
     pub fn send(&self, message: &EncodedMessage) {
         self.push(message);
         self.flush();
+    }
+
+    pub fn sender(&self) -> Sender<'_> {
+        Sender { queue: self, socket: self.socket.as_ref().map(|socket| SockRef::from(socket.as_ref())) }
     }
 
     /// Sends `bytes` as they are, even after [`Self::close`].
@@ -233,5 +218,52 @@ impl SendQueue {
     pub fn abandon(&self) {
         self.buffer.lock().abandon();
         self.close();
+    }
+}
+
+/// Sends a turn's messages to one client.
+pub struct Sender<'a> {
+    queue: &'a SendQueue,
+    /// It is written to without tokio, since reading tokio's readiness state costs a cache miss.
+    socket: Option<SockRef<'a>>,
+}
+
+impl Sender<'_> {
+    /// Sends `messages` in one write if it can, and returns whether nothing is left waiting.
+    pub fn send_all(&self, messages: &[&EncodedMessage]) -> bool {
+        match self.write_through(messages) {
+            Some(true) => return true,
+            Some(false) => {}
+            None => messages.iter().for_each(|message| self.queue.push(message)),
+        }
+        self.queue.flush()
+    }
+
+    /// Writes `messages` without queueing them first, as nearly every frame can be. Queues what the socket does not
+    /// take, and returns whether it took all. Does nothing, and returns `None`, if they must go through the queue.
+    fn write_through(&self, messages: &[&EncodedMessage]) -> Option<bool> {
+        let is_plain = |message: &&EncodedMessage| !message.is_answer && !message.has_rest();
+        let socket = self.socket.as_ref().filter(|_| messages.len() <= MOST_SLICES && messages.iter().all(is_plain))?;
+        let mut buffer = self.queue.buffer.lock();
+        if buffer.status.closed || !buffer.messages.is_empty() {
+            return None;
+        }
+        let written = if let [message] = messages {
+            socket.send(&message.bytes)
+        } else {
+            let mut slices = [IoSlice::new(&[]); MOST_SLICES];
+            slices.iter_mut().zip(messages).for_each(|(slice, message)| *slice = IoSlice::new(&message.bytes));
+            socket.send_vectored(&slices[..messages.len()])
+        };
+        // An error is ignored here because the flush meets it again.
+        let mut written = written.unwrap_or(0);
+        buffer.status.bytes_sent += written as u64;
+        for message in messages {
+            if written < message.bytes.len() {
+                buffer.add(message.bytes.slice(written..), None, message.lane, false);
+            }
+            written = written.saturating_sub(message.bytes.len());
+        }
+        Some(buffer.messages.is_empty())
     }
 }

@@ -40,6 +40,19 @@ pub struct LoadedRoom {
     replay_time: ReplayTime,
 }
 
+/// A turn that has been run, and whose messages are still to be sent.
+pub struct UnsentTurn {
+    outputs: Outputs,
+    is_tick: bool,
+    worked: Duration,
+}
+
+impl UnsentTurn {
+    pub fn has_frame(&self) -> bool {
+        self.outputs.framed
+    }
+}
+
 struct TurnContext<'a> {
     deadline: Instant,
     outboxes: &'a Outboxes,
@@ -56,6 +69,10 @@ impl Environment for TurnContext<'_> {
 
     fn backlog(&self, connection: ConnectionId) -> Backlog {
         self.outboxes.backlog(connection)
+    }
+
+    fn is_anyone_behind(&self) -> bool {
+        self.outboxes.is_anyone_behind()
     }
 }
 
@@ -130,6 +147,12 @@ impl LoadedRoom {
 
     /// Runs one turn, and sends its messages and replies. Returns the remaining outputs.
     pub fn turn(&mut self) -> Outputs {
+        let turn = self.begin_turn();
+        self.finish_turn(turn)
+    }
+
+    /// The first half of [`Self::turn`], which sends nothing.
+    pub fn begin_turn(&mut self) -> UnsentTurn {
         tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
         let began = Instant::now();
         self.metrics.inputs(&self.inputs);
@@ -143,7 +166,7 @@ impl LoadedRoom {
         }
         let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
         let mut context = TurnContext { deadline: began + budget, outboxes: &self.outboxes };
-        let mut outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut context);
+        let outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut context);
 
         // Writing to sockets is left out of the room's share, which is for stepping.
         let worked = began.elapsed();
@@ -151,6 +174,11 @@ impl LoadedRoom {
         if outputs.commit.as_ref().is_some_and(|commit| commit.checkpoint.is_some()) {
             self.replay_time = ReplayTime::default();
         }
+        UnsentTurn { outputs, is_tick, worked }
+    }
+
+    pub fn finish_turn(&mut self, UnsentTurn { mut outputs, is_tick, worked }: UnsentTurn) -> Outputs {
+        let began = Instant::now();
         outputs.deliveries.iter().for_each(|delivery| self.metrics.delivery(delivery));
         self.outboxes.post(std::mem::take(&mut outputs.deliveries), &self.spool);
         self.joining.clear();
@@ -161,13 +189,14 @@ impl LoadedRoom {
         }
         self.inspectors.drain(..).for_each(|inspector| inspector(Ok(&self.room)));
         self.metrics.members(self.outboxes.len());
+        let whole = worked + began.elapsed();
         if is_tick {
-            self.metrics.tick(began.elapsed());
+            self.metrics.tick(whole);
         }
         if !outputs.ticking {
             self.share.release();
         } else if is_tick {
-            self.share.spend(worked, began.elapsed());
+            self.share.spend(worked, whole);
         }
         outputs
     }
