@@ -1,7 +1,7 @@
 // What buttons and keys do. Toolbars, the menu, the keyboard and the help sheet all read these tables. The Construct
 // tool's keys are in construct-actions.js, and each panel makes the action that opens it.
 
-import { samplesOf } from "../scene/derived.js";
+import { perRevision, samplesOf } from "../scene/derived.js";
 import { idsOf } from "../scene/scene.js";
 import { STARTER } from "../scene/xsp.js";
 import { TOOLS } from "../tools/registry.js";
@@ -13,6 +13,7 @@ import { deleteSelection, duplicate, reverse, undoOrRedo } from "./selection-edi
 import { attachedTo, jointsOf, loopOf } from "./solid-targets.js";
 
 /** @import { Command, Role } from "../protocol/types.js" */
+/** @import { Spring } from "../scene/scene.js" */
 /** @import { MassTransform } from "../tools/transform.js" */
 /** @import { ToolName } from "../tools/registry.js" */
 /** @import { IconName } from "../ui/icons.js" */
@@ -40,6 +41,9 @@ const sends = (command) => (editor) => editor.run(command);
 const masses = (least) => (editor) => editor.selectedMasses.length >= least;
 /** @param {Editor} editor */
 const anything = (editor) => editor.selection.size > 0;
+const hasDirection = perRevision((scene, /** @type {Spring[]} */ springs) =>
+  samplesOf(scene, springs).some(({ parts }) => parts.one_way || parts.kind === "seek"),
+);
 /** @type {(label: string, icon: IconName, key: string, transform: MassTransform) => Action} */
 const transformAction = (label, icon, key, transform) => {
   return { label, icon, keys: [key], when: masses(2), run: (editor) => transformMasses(editor, transform) };
@@ -215,8 +219,7 @@ export const ACTIONS = {
   },
   reverse: {
     label: "Reverse direction",
-    when: (editor) =>
-      samplesOf(editor.scene, editor.selectedSprings).some(({ parts }) => parts.one_way || parts.kind === "seek"),
+    when: (editor) => hasDirection(editor.scene, editor.selectedSprings),
     run: reverse,
   },
   setCentre: {

@@ -3,7 +3,7 @@
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { perRevision, samplesOf } from "../scene/derived.js";
 import { propertiesOf } from "../scene/kinds.js";
-import { isHidden, isLocked } from "../scene/locks.js";
+import { isHidden, isLocked, restrictedAmong } from "../scene/locks.js";
 import { idsOf } from "../scene/scene.js";
 
 /** @import { Commands, RoomState } from "../editor/interfaces.js" */
@@ -93,8 +93,8 @@ export function objectBinding(editor, kind, name, objects) {
   const inForce = () => (fallback && objects()[0] ? Number(Reflect.get(objects()[0], fallback)) : undefined);
   return {
     property,
-    locked: aboutParts(scene, objects, (samples) => isLocked(scene.settings, property, samples)),
-    hidden: aboutParts(scene, objects, (samples) => samples.some((object) => isHidden(property, object))),
+    locked: () => isLocked(scene.settings, property, restrictedAmong(scene, objects())),
+    hidden: () => restrictedAmong(scene, objects()).some((object) => isHidden(property, object)),
     inForce,
     values: isPart
       ? aboutParts(scene, objects, valuesOf)

@@ -6,7 +6,7 @@ import { ACTIONS } from "../editor/actions.js";
 import { KINDS, SETTINGS_PROPERTIES } from "../protocol/tables.js";
 import { perRevision, samplesOf } from "../scene/derived.js";
 import { KIND_NAMES, propertiesOf } from "../scene/kinds.js";
-import { isLocked } from "../scene/locks.js";
+import { isLocked, restrictedAmong } from "../scene/locks.js";
 import { givenName } from "../scene/names.js";
 import { isSolid } from "../scene/solids.js";
 import { TOOLS } from "../tools/registry.js";
@@ -18,7 +18,7 @@ import { collapseButton, collapsibleSection, group, NARROW } from "./sections.js
 
 /** @import { FieldContext, Selecting, ToolContext, ToolState, Ui } from "../editor/interfaces.js" */
 /** @import { ObjectKind, SettingsPatch } from "../protocol/types.js" */
-/** @import { SceneObject, Spring } from "../scene/scene.js" */
+/** @import { Spring } from "../scene/scene.js" */
 /** @import { Drawer } from "./drawer.js" */
 
 /** Notes get their fields once the scene has one. The drawer has those of controls and readouts. */
@@ -51,11 +51,7 @@ function isBarred(editor, changes = {}) {
   const ofObjects = (/** @type {ObjectKind} */ kind) =>
     editor.selected[kind].length > 0 &&
     changes[kind]?.some((name) =>
-      isLocked(
-        settings,
-        propertiesOf(kind)[name],
-        samplesOf(editor.scene, /** @type {SceneObject[]} */ (editor.selected[kind])),
-      ),
+      isLocked(settings, propertiesOf(kind)[name], restrictedAmong(editor.scene, editor.selected[kind])),
     );
   const ofScene = changes.scene?.some((name) => isLocked(settings, propertiesOf()[name]));
   return !editor.may("host") && (ofScene || KIND_NAMES.some(ofObjects));

@@ -1,6 +1,7 @@
 // How the inspector lays out the properties of each kind of object: in groups, each shown only where it applies.
 
 import { MASS_PART_DEFAULTS } from "../protocol/tables.js";
+import { MOST_SAMPLES, samplesOf } from "../scene/derived.js";
 import { propertiesOf } from "../scene/kinds.js";
 import { givenName } from "../scene/names.js";
 import { hasKeys } from "../scene/parts.js";
@@ -223,10 +224,10 @@ export function objectFields(ui, kind, objects, buttons) {
   const build = (row) => {
     if (typeof row === "string") return fieldFor(row);
     const element = "note" in row ? el("p", { class: "note" }, row.note) : fieldFor(row.name);
-    return ui.when(
-      isAny((object) => row.when(object, editor.scene.settings)),
-      element,
-    );
+    const applies = isAny((object) => row.when(object, editor.scene.settings));
+    const isUnseen = () =>
+      samplesOf(editor.scene, objects()).length > MOST_SAMPLES && element.closest("details:not([open])");
+    return ui.when(() => !isUnseen() && applies(), element);
   };
   // Naming several at once is of use only to take their names away.
   const name =

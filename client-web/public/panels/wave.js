@@ -3,8 +3,8 @@
 
 import { couldBeMuscle, helpWalk, makeMuscles, musclesOnWave, setOwnWave, slippingMuscles } from "../editor/muscles.js";
 import { SETTINGS_PROPERTIES, SPRING_PROPERTIES } from "../protocol/tables.js";
-import { perRevision, samplesOf } from "../scene/derived.js";
-import { isLocked } from "../scene/locks.js";
+import { perRevision } from "../scene/derived.js";
+import { isLocked, restrictedAmong } from "../scene/locks.js";
 import { hasOwnWave, musclesOf } from "../scene/parts.js";
 import { button, el } from "../ui/dom.js";
 import { localFlag, objectBinding, settingBinding } from "./bindings.js";
@@ -35,8 +35,11 @@ export function buildWave(ui) {
   const { scene } = editor;
   const hasMuscles = () => musclesOf(scene).length > 0;
   const mayStrengthen = () =>
-    editor.may("host") ||
-    (editor.canEdit && !isLocked(scene.settings, SPRING_PROPERTIES.muscle, samplesOf(scene, editor.selectedSprings)));
+    editor.may(
+      isLocked(scene.settings, SPRING_PROPERTIES.muscle, restrictedAmong(scene, editor.selectedSprings))
+        ? "host"
+        : "edit",
+    );
   const mayHelp = () => editor.may(isLocked(scene.settings, SETTINGS_PROPERTIES.wave_reverses) ? "host" : "edit");
 
   let muscles = musclesOnWave(scene, editor.selection);
@@ -61,7 +64,7 @@ export function buildWave(ui) {
   const ownSwitch = field(ui, {
     property: OWN_WAVE,
     values: () => [isOwn()],
-    locked: () => isLocked(scene.settings, SPRING_PROPERTIES.own_speed, samplesOf(scene, muscles)),
+    locked: () => isLocked(scene.settings, SPRING_PROPERTIES.own_speed, restrictedAmong(scene, muscles)),
     write: (value) => setOwnWave(editor, Boolean(value)),
   });
   const settings = [

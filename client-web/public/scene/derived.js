@@ -3,6 +3,9 @@
 
 /** @import { SceneMirror, SceneObject } from "./scene.js" */
 
+/** Objects that are so varied are not worth sorting out. */
+export const MOST_SAMPLES = 1000;
+
 /**
  * Keeps what a function gives until the scene's next change.
  * @template {object} S
@@ -44,6 +47,7 @@ export const samplesOf = /** @type {<T extends SceneObject>(scene: SceneMirror, 
       lastParts = object.parts;
       if (!seen.has(lastParts)) samples.push(object);
       seen.add(lastParts);
+      if (samples.length > MOST_SAMPLES) return objects;
     }
     return samples;
   })

@@ -1,8 +1,8 @@
 // Which properties only a host may change or see. The server enforces this; the client uses it to disable controls.
 
 import { HIDDEN_STAND_INS } from "../protocol/limits.js";
-import { perRevision } from "./derived.js";
-import { propertiesOf, readProperty } from "./kinds.js";
+import { perRevision, samplesOf } from "./derived.js";
+import { perKind, propertiesOf, readProperty } from "./kinds.js";
 
 /** @import { ObjectKind, Property, Settings } from "../protocol/types.js" */
 /** @import { Mass, SceneObject, Spring } from "./scene.js" */
@@ -39,6 +39,22 @@ export function isLocked(settings, property, objects) {
   if (objects) return objects.some((object) => readProperty(object, "locked") || isHidden(property, object));
   return isHidden(property, settings) || (settings.lock_settings && !cosmetic && !template_for);
 }
+
+/** The names of each kind's flags that lock or hide something. */
+const FLAGS = perKind((kind) => [
+  "locked",
+  ...Object.values(propertiesOf(kind)).flatMap(({ hidden_by }) => hidden_by ?? []),
+]);
+
+/** @param {SceneObject} object */
+export const isLockedOrHides = (object) => FLAGS[object.objectKind].some((name) => readProperty(object, name));
+
+/** Of some objects of one kind, the few that `isLocked` and `isHidden` need to be asked about. */
+export const restrictedAmong = perRevision((scene, /** @type {SceneObject[]} */ objects) =>
+  objects.length > 0 && scene.having(objects[0].objectKind, isLockedOrHides).size > 0
+    ? samplesOf(scene, objects).filter(isLockedOrHides)
+    : [],
+);
 
 /**
  * Whether only a host can grab a mass. Dragging a nail is an edit, so a lock on positions holds for nails.

@@ -1,7 +1,10 @@
 // Finds the machines in a scene: free masses that are joined to one another. The server's `Structure::machine` joins
 // them in the same way.
 
+import { addToGroup } from "../common/group-by.js";
+import { SPRING_PART_DEFAULTS } from "../protocol/tables.js";
 import { givenName } from "./names.js";
+import { hasKeys } from "./parts.js";
 import { inOrder } from "./scene.js";
 import { isSolid } from "./solids.js";
 
@@ -49,63 +52,71 @@ export function machinesOf(scene) {
  * @returns {Machine[]}
  */
 export function allMachinesOf(scene) {
-  /** @type {Map<Mass, SceneObject[]>} */
-  const joins = new Map();
-  const { spring, hinge, skin } = scene.objects;
-  for (const object of [...spring.values(), ...hinge.values(), ...skin.values()]) {
-    for (const mass of scene.massesOf(object)) {
-      if (!joins.has(mass)) joins.set(mass, []);
-      joins.get(mass)?.push(object);
-    }
+  const { packed, objects } = scene;
+  /** @type {Map<Mass, SceneObject[]>} The hinges and skins on each mass. */
+  const others = new Map();
+  for (const object of [...objects.hinge.values(), ...objects.skin.values()]) {
+    for (const mass of scene.massesOf(object)) addToGroup(others, mass, object);
   }
+  const keyed = scene.having("spring", hasKeys);
+  /** For each mass, the number of the last `spread` that reached it. */
+  const reached = new Int32Array(packed.masses.length);
+  let spreads = 0;
 
   /**
    * @param {Mass} seed
-   * @param {(object: SceneObject) => boolean} follows
+   * @param {boolean} crossesBroken
    */
-  function spread(seed, follows) {
-    const masses = new Set([seed]);
-    /** @type {Set<SceneObject>} */
+  function spread(seed, crossesBroken) {
+    const masses = [seed];
+    /** @type {Set<SceneObject>} Its hinges, its skins, and its links that have keys. */
     const objects = new Set();
-    let isAnchored = false;
+    let [isAnchored, hasBroken] = [false, false];
+    reached[seed.index] = ++spreads;
+    /** @param {Mass} next */
+    const reach = (next) => {
+      if (next.fixed) isAnchored = true;
+      else if (reached[next.index] !== spreads) masses.push(next);
+      reached[next.index] = spreads;
+    };
     for (const mass of masses) {
-      for (const object of joins.get(mass) ?? []) {
-        if (objects.has(object) || !follows(object)) continue;
+      for (const spring of packed.springsOn(mass)) {
+        hasBroken ||= spring.parts.broken;
+        if (spring.parts.broken && !crossesBroken) continue;
+        if (spring.parts !== SPRING_PART_DEFAULTS && keyed.has(spring)) objects.add(spring);
+        reach(spring.from === mass ? spring.to : spring.from);
+      }
+      for (const object of others.get(mass) ?? []) {
+        if (!objects.has(object)) scene.massesOf(object).forEach(reach);
         objects.add(object);
-        for (const next of scene.massesOf(object)) {
-          if (next.fixed) isAnchored = true;
-          else masses.add(next);
-        }
       }
     }
-    return { masses, objects, isAnchored };
+    return { masses, objects, isAnchored, hasBroken };
   }
 
-  /** @type {(object: SceneObject) => boolean} */
-  const holds = (object) => object.objectKind !== "spring" || !object.parts.broken;
   /** @type {Machine[]} */
   const machines = [];
-  const seen = new Set();
-  for (const seed of inOrder(joins.keys())) {
-    if (seed.fixed || seen.has(seed)) continue;
-    const { masses, objects } = spread(seed, () => true);
-    for (const mass of masses) seen.add(mass);
-    const keys = new Set([...objects].flatMap((object) => keysOf(scene, object)));
-    let largest = spread(seed, holds);
-    const counted = new Set(largest.masses);
-    for (const mass of masses) {
-      if (counted.has(mass)) continue;
-      const piece = spread(mass, holds);
-      for (const one of piece.masses) counted.add(one);
-      if (piece.masses.size > largest.masses.size) largest = piece;
+  for (const seed of inOrder(packed.masses)) {
+    if (seed.fixed || reached[seed.index] || (packed.springsOn(seed).length === 0 && !others.has(seed))) continue;
+    const whole = spread(seed, true);
+    const number = spreads;
+    let largest = whole.hasBroken ? spread(seed, false) : whole;
+    for (const mass of whole.hasBroken ? whole.masses : []) {
+      if (reached[mass.index] !== number) continue;
+      const piece = spread(mass, false);
+      if (piece.masses.length > largest.masses.length) largest = piece;
     }
     const body = inOrder(largest.masses);
     machines.push({
-      masses,
+      masses: new Set(whole.masses),
       body,
-      keys,
+      keys: new Set([...whole.objects].flatMap((object) => keysOf(scene, object))),
       isAnchored: largest.isAnchored,
-      name: body.map(givenName).find(Boolean) ?? "",
+      name:
+        body
+          .filter(({ parts }) => parts.name)
+          .map(givenName)
+          .find(Boolean) ?? "",
     });
   }
   return machines;

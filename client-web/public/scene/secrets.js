@@ -3,30 +3,27 @@
 import { formatNumber } from "../common/numbers.js";
 import { formatWithUnit, unitOfProperty } from "../common/units.js";
 import { perRevision } from "./derived.js";
-import { KIND_NAMES, perKind, propertiesOf, readProperty } from "./kinds.js";
-import { isHidden } from "./locks.js";
+import { KIND_NAMES, propertiesOf, readProperty } from "./kinds.js";
+import { isHidden, isLockedOrHides } from "./locks.js";
 import { givenName } from "./names.js";
 
 /** @import { Id, ObjectKind, Property, Settings } from "../protocol/types.js" */
-/** @import { SceneMirror, SceneObject } from "./scene.js" */
+/** @import { SceneMirror } from "./scene.js" */
 
 /** @typedef {{ id?: Id, property: Property }} Secret A property of an object or, with no id, of the scene. */
 
 /** @param {ObjectKind} [kind] */
 const hideable = (kind) => Object.values(propertiesOf(kind)).filter(({ hidden_by }) => hidden_by);
 
-const HIDEABLE = perKind(hideable);
-/** @param {SceneObject} object */
-const hidesAny = (object) => HIDEABLE[object.objectKind].some((property) => isHidden(property, object));
-
 /** @type {(scene: SceneMirror) => Secret[]} */
 export const secretsOf = perRevision((scene) => {
   const ofSettings = hideable().flatMap((property) => (isHidden(property, scene.settings) ? { property } : []));
-  const ofObjects = KIND_NAMES.flatMap((kind) =>
-    [...scene.having(kind, hidesAny)].flatMap((object) =>
-      HIDEABLE[kind].filter((property) => isHidden(property, object)).map((property) => ({ id: object.id, property })),
-    ),
-  );
+  const ofObjects = KIND_NAMES.flatMap((kind) => {
+    const properties = hideable(kind);
+    return [...scene.having(kind, isLockedOrHides)].flatMap((object) =>
+      properties.filter((property) => isHidden(property, object)).map((property) => ({ id: object.id, property })),
+    );
+  });
   return [...ofSettings, ...ofObjects];
 });
 
