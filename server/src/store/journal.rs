@@ -48,6 +48,12 @@ pub struct Write {
     pub checkpoint: Option<(Row, i64)>,
 }
 
+impl Write {
+    fn only_adds_entries(&self) -> bool {
+        self.undo_log.is_none() && self.versions.is_empty() && self.put_aside.is_none() && self.checkpoint.is_none()
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Written {
     Stored,
@@ -121,36 +127,52 @@ impl Store {
     }
 
     async fn write(&self, room: &str, epoch: i64, write: &Write, keep: Retention) -> Result<Written, StoreError> {
+        let may_share = self.leases.is_none() && write.only_adds_entries();
+        if may_share && let Some(written) = self.write_in_group(room, epoch, write, keep).await {
+            return written;
+        }
         let mut transaction = self.writers.begin().await?;
-        // This also locks the room's row, so that the epoch cannot change before the transaction ends.
-        let touch = query(
-            "UPDATE rooms SET used_at = $3, page = $4, scene_page = $5, turned_at = $6 WHERE id = $1 AND epoch = $2",
-        );
-        let at = write.bookmark;
-        let touch = touch.bind(room).bind(epoch).bind(unix_millis());
-        let touch = touch.bind(at.map(|at| at.page)).bind(at.and_then(|at| at.scene)).bind(at.map(|at| at.since));
-        if touch.execute(&mut *transaction).await?.rows_affected() == 0 {
-            return Ok(Written::Disowned);
+        let written = write_in(&mut transaction, room, epoch, write, keep).await?;
+        if written == Written::Stored {
+            transaction.commit().await?;
         }
-        for (name, moment) in &write.versions {
-            versions::insert(&mut transaction, room, name, moment).await?;
-        }
-        if let Some((page, work)) = &write.put_aside {
-            pages::put_work(&mut transaction, room, *page, work).await?;
-        }
-        let mut room = Writer { connection: &mut transaction, room, epoch };
-        if write.checkpoint.is_some() {
-            room.discard_from(write.position).await?;
-        }
-        room.append(ADD_ENTRIES, write.position, write.entries.as_ref()).await?;
-        room.append(ADD_UNDO_LOG, write.position, write.undo_log.as_ref()).await?;
-        if let Some((checkpoint, at)) = &write.checkpoint {
-            room.add_checkpoint(checkpoint, *at).await?;
-            room.trim(*at, keep).await?;
-        }
-        transaction.commit().await?;
-        Ok(Written::Stored)
+        Ok(written)
     }
+}
+
+pub(super) async fn write_in(
+    connection: &mut Connection,
+    room: &str,
+    epoch: i64,
+    write: &Write,
+    keep: Retention,
+) -> Result<Written, StoreError> {
+    // This also locks the room's row, so that the epoch cannot change before the transaction ends.
+    let touch =
+        query("UPDATE rooms SET used_at = $3, page = $4, scene_page = $5, turned_at = $6 WHERE id = $1 AND epoch = $2");
+    let at = write.bookmark;
+    let touch = touch.bind(room).bind(epoch).bind(unix_millis());
+    let touch = touch.bind(at.map(|at| at.page)).bind(at.and_then(|at| at.scene)).bind(at.map(|at| at.since));
+    if touch.execute(&mut *connection).await?.rows_affected() == 0 {
+        return Ok(Written::Disowned);
+    }
+    for (name, moment) in &write.versions {
+        versions::insert(connection, room, name, moment).await?;
+    }
+    if let Some((page, work)) = &write.put_aside {
+        pages::put_work(connection, room, *page, work).await?;
+    }
+    let mut room = Writer { connection, room, epoch };
+    if write.checkpoint.is_some() {
+        room.discard_from(write.position).await?;
+    }
+    room.append(ADD_ENTRIES, write.position, write.entries.as_ref()).await?;
+    room.append(ADD_UNDO_LOG, write.position, write.undo_log.as_ref()).await?;
+    if let Some((checkpoint, at)) = &write.checkpoint {
+        room.add_checkpoint(checkpoint, *at).await?;
+        room.trim(*at, keep).await?;
+    }
+    Ok(Written::Stored)
 }
 
 const ADD_ENTRIES: &str = "INSERT INTO journal (room, position, format, data)

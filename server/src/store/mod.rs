@@ -11,6 +11,7 @@ mod classes;
 mod copy;
 mod deleting;
 mod expiry;
+mod group_commit;
 mod journal;
 mod leases;
 mod library;
@@ -74,6 +75,7 @@ pub struct Store {
     upkeep: Option<deleting::Upkeep>,
     /// Whether the latest commit of any room failed for lack of space.
     commit_found_disk_full: AtomicBool,
+    group_commit: group_commit::GroupCommit,
 }
 
 /// The database's own error.

@@ -67,6 +67,7 @@ impl Store {
             leases: Some(Arc::new(leases)),
             upkeep: None,
             commit_found_disk_full: false.into(),
+            group_commit: Default::default(),
         })
     }
 }

@@ -46,7 +46,15 @@ impl Store {
         first.close().await.map_err(failed)?;
         let upkeep = Some(Upkeep::new(reserve, writers.clone(), readers.clone()));
         let [writers, readers] = [writers, readers].map(Pool::Sqlite);
-        let store = Self { writers, readers, lock, leases: None, upkeep, commit_found_disk_full: false.into() };
+        let store = Self {
+            writers,
+            readers,
+            lock,
+            leases: None,
+            upkeep,
+            commit_found_disk_full: false.into(),
+            group_commit: Default::default(),
+        };
         if let Err(error) = store.tidy(true).await {
             tracing::warn!(%error, "cannot tidy the database");
         }

@@ -93,6 +93,32 @@ async fn keeps_journals(store: &Store) {
     assert_eq!(store.undo_log("a").await.unwrap(), [blob(9)]);
 }
 
+/// SQLite writes these in groups, in which one room's failure must not become another's.
+async fn keeps_simultaneous_commits_apart(store: &Store) {
+    let ids: Vec<_> = (0..40).map(|n| format!("running {n}")).collect();
+    for id in &ids {
+        store.create_room(room(id), &blob(0)).await.unwrap();
+    }
+    let progress = |position| Write { undo_log: None, ..write(position, false) };
+    for position in 0..2 {
+        // Room 5 has another owner, and room 9 writes its first position again.
+        let commits = ids.iter().enumerate().map(|(n, id)| async move {
+            store.commit(id, i64::from(n == 5), &progress(if n == 9 { 0 } else { position }), ALL).await.ok()
+        });
+        for (n, written) in futures_util::future::join_all(commits).await.into_iter().enumerate() {
+            let (expected, journal) = match (n, position) {
+                (5, _) => (Some(Written::Disowned), vec![]),
+                (9, 1) => (None, vec![0]),
+                _ => (Some(Written::Stored), Vec::from_iter(0..=position)),
+            };
+            assert_eq!((written, store.rows(&ids[n], i64::MAX).await.unwrap()), (expected, rows(0, &journal)), "{n}");
+        }
+    }
+    for id in &ids {
+        store.delete_room(id).await.unwrap();
+    }
+}
+
 /// Results whose tables are marked `version`.
 fn results(version: i64, added: &[i64], removed: &[i64]) -> ResultsWrite {
     let rows = RowChanges { added: added.iter().map(|&id| (id, blob(id))).collect(), removed: removed.into() };
@@ -284,6 +310,7 @@ async fn behaves(store: &Store) {
     keeps_the_library(store).await;
     keeps_lessons(store).await;
     keeps_receipts(store).await;
+    keeps_simultaneous_commits_apart(store).await;
 }
 
 #[tokio::test]

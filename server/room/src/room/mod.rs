@@ -222,7 +222,7 @@ impl Room {
         environment: &mut dyn Environment,
     ) -> Outputs {
         self.now = now;
-        self.date = environment.date();
+        let last_date = std::mem::replace(&mut self.date, environment.date());
         self.step_work = 0;
         let reserving = self.reserve_ids();
         self.connections.note_backlogs(environment);
@@ -255,7 +255,9 @@ impl Room {
         self.release_answers();
 
         let urgent = reserving || has_results || self.has_postponed() || self.closed || !self.answers.is_empty();
-        let commit = self.journal.next_commit(&self.state, now, urgent);
+        // All running rooms store their progress as a second begins, so that the store can write them together.
+        let is_new_second = self.state.is_running() && self.date / 1000 != last_date / 1000;
+        let commit = self.journal.next_commit(&self.state, now, urgent || is_new_second);
         if commit.is_some() {
             self.ids.note_commit(self.state.fresh_id());
         }
