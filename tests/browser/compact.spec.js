@@ -34,16 +34,22 @@ test("a page follows a large room exactly, from few bytes, after losing its conn
     });
   });
   await ada.visit(room.url());
-  const motionOf = (masses) => JSON.stringify(masses.map(({ id, x, y, vx, vy }) => [id, x, y, vx, vy]));
-  const mirrored = () =>
-    ada.read(({ scene }) => JSON.stringify([...scene.masses.values()].map((it) => [it.id, it.x, it.y, it.vx, it.vy])));
-  expect(await mirrored()).toBe(motionOf(await room.masses()));
+  const isExact = async () =>
+    ada.read(
+      ({ scene }, json) => {
+        const masses = JSON.parse(json);
+        const isSame = (mass) => Object.entries(mass).every(([name, it]) => scene.masses.get(mass.id)[name] === it);
+        return masses.length === scene.masses.size && masses.every(isSame);
+      },
+      JSON.stringify(await room.objects("masses")),
+    );
+  expect(await isExact()).toBe(true);
+  await ada.page.waitForFunction(({ room }) => room.motion.shownTime > 0, ada.editor);
   const joined = bytes;
 
   await room.run({ type: "step" });
-  await eventually(mirrored).toBe(motionOf(await room.masses()));
+  await eventually(isExact).toBe(true);
   expect(connections).toBe(2);
   expect(joined / MASSES).toBeLessThan(110);
-  // The key frame may not have come by the time that the page was ready.
-  expect(bytes / MASSES).toBeLessThan(60 + 40);
+  expect((bytes - joined) / MASSES).toBeLessThan(40);
 });
