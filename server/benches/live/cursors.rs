@@ -9,7 +9,7 @@ use futures_util::stream::SplitSink;
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use springroom_protocol::compact::PRESENCE;
+use springroom_protocol::compact::{FRAME, PRESENCE};
 use springroom_protocol::frame::presence::Decoder;
 use springroom_protocol::http::NewRoom;
 use springroom_protocol::{Event, Id, MemberId, Point, Presence, View};
@@ -39,6 +39,7 @@ pub struct Cursors {
 struct Inbox {
     /// With the WebSocket's headers.
     bytes: usize,
+    frames: usize,
     /// The rest is kept only for a watcher.
     decoder: Decoder,
     colours: HashMap<usize, MemberId>,
@@ -97,6 +98,7 @@ impl Member {
             while let Some(Ok(message)) = messages.next().await {
                 let mut inbox = filled.lock();
                 inbox.bytes += on_the_socket(message.len());
+                inbox.frames += usize::from(matches!(&message, Message::Binary(it) if !is_compact || it[0] == FRAME));
                 if is_watcher {
                     inbox.decode(&message);
                 }
@@ -162,7 +164,7 @@ impl Cursors {
             if frame == warm_up {
                 (began, before, unlimited) = (Instant::now(), server.time(), 0);
                 for mut inbox in members.iter().map(|member| member.inbox.lock()) {
-                    (inbox.bytes, inbox.updates, inbox.longest_gap) = Default::default();
+                    (inbox.bytes, inbox.frames, inbox.updates, inbox.longest_gap) = Default::default();
                 }
             }
             for (number, Member { id, sender, .. }) in members.iter_mut().enumerate() {
@@ -175,7 +177,9 @@ impl Cursors {
         let (stopped, seconds) = (Instant::now(), began.elapsed().as_secs_f64());
         let cores = (server.time() - before).as_secs_f64() / seconds;
         let rate = f64::from(last - warm_up) / seconds;
-        println!("  each moved {rate:.1} times a second beside a running cloth, which took {cores:.2} cores");
+        let fewest = members.iter().map(|member| member.inbox.lock().frames).min().unwrap() as f64 / seconds;
+        println!("  each moved {rate:.1} times a second, and got at least {fewest:.1} frames a second of a cloth");
+        println!("  the server used {cores:.2} cores");
         println!("  {:<24}{:7.1} KB/s to each", "every change, in JSON", unlimited as f64 / seconds / 1e3);
         for (name, is_compact) in [("a released client", false), ("a compact client", true)] {
             let of_kind = || members.iter().filter(|member| member.is_compact == is_compact);
