@@ -115,6 +115,10 @@ pub struct Scene {
     with_parts: BTreeSet<Id>,
     /// Those of them that hide a value. A room asks at every edit whether there are any.
     hiding: BTreeSet<Id>,
+    /// Those that the solver asks for after every edit, so that it need not search a whole cloth of ropes.
+    masses_with_parts: BTreeSet<Id>,
+    special_links: BTreeSet<Id>,
+    wave_followers: BTreeSet<Id>,
     warm_starts: warm_start::WarmStarts,
 }
 
@@ -217,11 +221,23 @@ impl Scene {
     }
 
     pub fn masses_with_parts(&self) -> impl Iterator<Item = &Mass> + Clone {
-        self.with_parts.iter().filter_map(|&id| self.mass(id))
+        self.masses_with_parts.iter().filter_map(|&id| self.mass(id))
     }
 
     pub fn springs_with_parts(&self) -> impl Iterator<Item = &Spring> + Clone {
         self.with_parts.iter().filter_map(|&id| self.spring(id))
+    }
+
+    /// The sticks and rods, and the links that have a pull key or a wave of their own.
+    #[doc(hidden)]
+    pub fn special_links(&self) -> impl Iterator<Item = &Spring> + Clone {
+        self.special_links.iter().filter_map(|&id| self.spring(id))
+    }
+
+    /// Whether any muscle follows the scene's wave.
+    #[doc(hidden)]
+    pub fn is_wave_followed(&self) -> bool {
+        !self.wave_followers.is_empty()
     }
 
     pub fn contains(&self, id: Id) -> bool {
@@ -262,6 +278,22 @@ impl Scene {
         self.settings.time_step = time_step;
     }
 
+    /// Likewise takes over the phase of a link's own wave, if it has one. The solver answers for its range.
+    #[doc(hidden)]
+    pub fn set_own_phase(&mut self, link: Id, phase: f64) {
+        if let Some(link) = self.objects.springs.get_mut(&link).filter(|link| link.has_own_wave()) {
+            link.parts.own_phase = phase;
+        }
+    }
+
+    /// The same for the contraction of a link that has a pull key.
+    #[doc(hidden)]
+    pub fn set_contraction(&mut self, link: Id, contraction: f64) {
+        if let Some(link) = self.objects.springs.get_mut(&link).filter(|link| link.parts.pull_key != DriveKey::None) {
+            link.parts.contraction = contraction;
+        }
+    }
+
     /// Applies `delta` whole or not at all, and returns the delta that undoes it.
     pub fn apply_delta(&mut self, delta: &Delta) -> Result<Delta, SceneError> {
         self.check(delta)?;
@@ -299,11 +331,25 @@ impl Scene {
         })
     }
 
-    /// Brings `with_parts` and `hiding` up to date for an object that has come, gone or changed.
+    /// Brings the sets of objects with parts up to date for an object that has come, gone or changed.
     fn reindex(&mut self, id: Id) {
         let with_parts = self.objects.get(id).filter(|object| object.has_parts());
         let hides = with_parts.is_some_and(|object| object.hides_any());
-        for (index, is_member) in [(&mut self.with_parts, with_parts.is_some()), (&mut self.hiding, hides)] {
+        let is_mass = with_parts.is_some_and(|object| object.kind() == ObjectKind::Mass);
+        let link = with_parts.and_then(|_| self.spring(id));
+        let is_special = link.is_some_and(|link| {
+            matches!(link.parts.kind, LinkKind::Stick | LinkKind::Rod)
+                || link.parts.pull_key != DriveKey::None
+                || link.has_own_wave()
+        });
+        let follows_wave = link.is_some_and(|link| link.parts.muscle > 0.0 && !link.has_own_wave());
+        for (index, is_member) in [
+            (&mut self.with_parts, with_parts.is_some()),
+            (&mut self.hiding, hides),
+            (&mut self.masses_with_parts, is_mass),
+            (&mut self.special_links, is_special),
+            (&mut self.wave_followers, follows_wave),
+        ] {
             if is_member {
                 index.insert(id);
             } else {

@@ -113,13 +113,14 @@ impl Scene {
         // A contact's force would give a hidden weight away.
         scene.set_warm_starts(Vec::new());
         mask(&mut scene.settings, also);
+        let mut hiding = Vec::new();
         for object in scene.objects.iter_mut().filter(|object| self.hiding.contains(&object.id()) || !also.is_empty()) {
             mask(object, also);
             if object.hides_any() {
-                scene.with_parts.insert(object.id());
-                scene.hiding.insert(object.id());
+                hiding.push(object.id());
             }
         }
+        hiding.into_iter().for_each(|id| scene.reindex(id));
         let tells = |control: &&Control| scene.hides_value_of(control);
         let controls = scene.controls().filter(tells).map(|control| control.id).collect();
         scene
