@@ -7,10 +7,14 @@ mod support;
 use std::hint::black_box;
 
 use springroom_physics::{Machine, Simulation};
-use springroom_protocol::{Change, Id, Limits, Mass, MassPatch, Scene, Settings, SpringPatch, xsp};
+use springroom_protocol::{Change, Id, Limits, LinkKind, Mass, MassPatch, Scene, Settings, SpringPatch, xsp};
 use support::scenes::{cloth, gas, net, shuffled};
-use support::stepping;
 use support::timing::{Job, race, wanted};
+use support::{baseline, stepping, with_parts};
+
+/// The server's, since where the arrays lie bears on the large scenes.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SIDES: [usize; 2] = [100, 316];
 
@@ -19,6 +23,16 @@ fn row(name: &str, job: impl Fn(usize) -> Job<'static>) {
         let times = race(SIDES.map(job).into());
         println!("{name:<44}{:>10.1}{:>10.1}{:>8.2}", times[0], times[1], times[1] / times[0]);
     }
+}
+
+/// A row for the solver, and one for the plain loop, which must give the same motion.
+fn springs(name: &str, scene: fn(usize) -> Scene) {
+    row(&format!("a step of a spring, {name}"), |side| stepping(&scene(side), &Machine::default(), 16));
+    row(&format!("  the plain loop, {name}"), |side| baseline(&scene(side)));
+}
+
+fn ropes(side: usize) -> Scene {
+    with_parts(&cloth(side), |parts, _, _| parts.kind = LinkKind::Rope)
 }
 
 /// The masses and springs of `scene`, in Soda Constructor's first format.
@@ -60,8 +74,8 @@ fn editing(scene: &Scene, mut change: Option<Change>) -> Job<'static> {
     })
 }
 
-fn edits() {
-    let (scene, mass) = (cloth(SIDES[1]), Id(50_000));
+fn edits(links: &str, scene: Scene) {
+    let mass = Id(50_000);
     let springs: Vec<_> = scene.springs_on(mass).collect();
     let new = Mass { id: Id(scene.last_id().0 + 1), x: 20.0, y: 500.0, ..Mass::default() };
     let edits = [
@@ -75,7 +89,7 @@ fn edits() {
         ("remove or restore a mass and its springs", Some(Change::Remove { masses: vec![mass], springs })),
     ];
     let times = race(edits.iter().map(|(_, change)| editing(&scene, change.clone())).collect());
-    println!("\nan edit and the next step, at 100,000 masses{:>10}{:>10}", "ms", "steps");
+    println!("\n{:<44}{:>10}{:>10}", format!("an edit and a step, 100,000 masses, {links}"), "ms", "steps");
     for ((name, _), time) in edits.iter().zip(&times) {
         println!("{name:<44}{:>10.2}{:>10.2}", time / 1e6, time / times[0]);
     }
@@ -92,15 +106,17 @@ fn heap() {
 fn main() {
     let machine = Machine::default();
     println!("{:<44}{:>10}{:>10}{:>8}", "ns each, at so many masses", "10,000", "100,000", "ratio");
-    row("a step of a spring, cloth", |side| stepping(&cloth(side), &machine, 16));
-    row("a step of a spring, net with shuffled ids", |side| stepping(&shuffled(&net(side)), &machine, 16));
+    springs("cloth", cloth);
+    springs("net with shuffled ids", |side| shuffled(&net(side)));
+    springs("cloth of ropes", ropes);
     row("a step of a colliding mass", |side| stepping(&gas(side * side), &machine, 16));
     row("loading an object", |side| loading(xsp::write(&cloth(side))));
     row("loading an object of a Soda model", |side| loading(soda_model(&cloth(side))));
     row("saving an object", |side| saving(cloth(side)));
     row("copying and laying out an object", |side| laying_out(cloth(side)));
     if wanted("edits") {
-        edits();
+        edits("springs", cloth(SIDES[1]));
+        edits("ropes", ropes(SIDES[1]));
     }
     if wanted("heap") {
         heap();

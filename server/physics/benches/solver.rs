@@ -4,12 +4,11 @@
 
 mod support;
 
-use springroom_physics::{Instructions, Machine, Simulation};
+use springroom_physics::{Instructions, Machine};
 use springroom_protocol::{Scene, SettingsPatch, Solver};
-use support::plain::Plain;
 use support::scenes::{cloth, net, shuffled};
-use support::stepping;
-use support::timing::{Job, race, wanted};
+use support::timing::{race, wanted};
+use support::{baseline, stepping};
 
 /// Steps in one call, as in a long run.
 const STEPS: u64 = 32;
@@ -17,21 +16,6 @@ const STEPS: u64 = 32;
 fn with(mut scene: Scene, settings: SettingsPatch) -> Scene {
     scene.apply(&SettingsPatch { time_step: Some(0.0125), ..settings }.into()).expect("the settings are in range");
     scene
-}
-
-/// The plain loop on `scene`, once it is seen to do the same work.
-fn baseline(scene: &Scene) -> Job<'static> {
-    let (mut plain, mut ours) = (Plain::new(scene), Simulation::new(scene.clone()));
-    (0..20).for_each(|_| plain.step());
-    ours.run(20).expect("the scene is stable");
-    for (mass, [x, y, ..]) in ours.scene().masses().zip(&plain.now) {
-        assert!((mass.x - x).hypot(mass.y - y) < 1e-6, "the plain loop disagrees on mass {}", mass.id);
-    }
-    let springs = scene.springs().len() as u64;
-    Box::new(move || {
-        plain.step();
-        springs
-    })
 }
 
 fn main() {

@@ -4,7 +4,8 @@ use std::ops::Sub;
 
 use springroom_protocol::{Id, Mass, Spring};
 
-use crate::array::Array;
+use crate::array::{Array, LANES};
+use crate::prefetch::Address;
 use crate::vec2::Vec2;
 
 /// An x array and a y array.
@@ -89,10 +90,19 @@ impl Phase {
     }
 
     /// `[x, y, vx, vy]` of one mass, as a scene takes them.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> [f64; 4] {
         let Self { position: [x, y], velocity: [vx, vy] } = self;
         [x[index], y[index], vx[index], vy[index]]
+    }
+
+    /// For a loop in the order of the ids. That may take turns between more spans than the processor can follow, but it
+    /// goes through each from its start to its end.
+    #[inline]
+    pub fn prefetch_after(&self, index: usize) {
+        for array in self.arrays() {
+            Address::of(&array[index]).plus::<f64>(LANES).prefetch();
+        }
     }
 
     pub fn set(&mut self, index: usize, motion: [f64; 4]) {

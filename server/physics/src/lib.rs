@@ -22,6 +22,7 @@
 // Numbers, and the masses in arrays.
 mod array;
 mod energy;
+mod prefetch;
 mod rates;
 mod vec2;
 mod world;

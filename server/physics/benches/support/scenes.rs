@@ -3,11 +3,11 @@
 use springroom_protocol::{Id, Mass, Scene, Settings, Spring};
 
 /// A linear congruential generator, so that every run has the same scenes.
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
     /// From -1 up to 1.
-    fn next(&mut self) -> f64 {
+    pub fn next(&mut self) -> f64 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 11) as f64 / (1_u64 << 52) as f64 - 1.0
     }

@@ -68,7 +68,8 @@ impl Engine {
         tethers: &[Tether],
     ) {
         let (settings, bodies) = (scene.settings(), &self.bodies);
-        self.forces.springs.prepare(bodies);
+        self.auxiliary = AuxiliaryState::of(scene);
+        self.forces.springs.prepare(scene, bodies, &self.auxiliary);
         self.integrator.prepare(settings, bodies.len(), self.forces.springs.len());
         self.walls = Walls::new(scene);
         if settings.collisions && !settings.is_solid() {
@@ -77,7 +78,6 @@ impl Engine {
             self.collisions = None;
         }
 
-        self.auxiliary = AuxiliaryState::of(scene);
         let context = BuildContext {
             scene,
             bodies,

@@ -6,7 +6,7 @@ use crate::bodies::{Bodies, Phase, Vectors};
 use crate::forces::Forces;
 use crate::machine::Executor;
 use crate::parts::Part;
-use crate::step::{AuxiliaryState, Stage};
+use crate::step::{AuxiliaryState, Fused, Stage};
 
 /// What does not change during a step. It can be read while the step changes the state.
 #[derive(Clone, Copy)]
@@ -25,9 +25,19 @@ impl<'a> Model<'a> {
     /// Writes the accelerations that the forces give and the parts allow. Returns the forces' forcing.
     pub fn accelerate(&self, at: &Stage, out: &mut Vectors) -> f64 {
         let forcing = self.forces.accelerate(at, out);
-        for part in self.parts {
+        for part in self.parts.iter().filter(|part| part.overrides_accelerations()) {
             part.override_accelerations(at, out);
         }
+        forcing
+    }
+
+    /// As [`Self::accelerate`], and then does `fused`. That is in the same loop unless anything comes between them.
+    pub fn accelerate_fused(&self, at: &Stage, out: &mut Vectors, fused: Fused) -> f64 {
+        if self.forces.can_fuse() && !self.parts.iter().any(|part| part.overrides_accelerations()) {
+            return self.forces.accelerate_fused(at, out, fused);
+        }
+        let forcing = self.accelerate(at, out);
+        fused.run_alone(self.executor, out);
         forcing
     }
 }

@@ -7,7 +7,7 @@ use crate::bodies::{Phase, Vectors};
 use crate::machine::Executor;
 use crate::solid::Solid;
 use crate::solvers::{Accepted, System};
-use crate::step::{AuxiliaryState, Step, StepEvent, stops};
+use crate::step::{AuxiliaryState, Fused, Step, StepEvent, stops};
 
 /// What one step did.
 #[derive(Debug, Clone, Copy)]
@@ -64,6 +64,12 @@ impl<O: StepObserver> System for Stepping<'_, O> {
 
     fn accelerate(&mut self, state: &Phase, time: f64, out: &mut Vectors) {
         let forcing = self.model.accelerate(&self.model.stage(state, self.auxiliary, time), out);
+        self.forcing = self.forcing.max(forcing);
+        self.evaluations += 1;
+    }
+
+    fn accelerate_fused(&mut self, state: &Phase, time: f64, out: &mut Vectors, fused: Fused) {
+        let forcing = self.model.accelerate_fused(&self.model.stage(state, self.auxiliary, time), out, fused);
         self.forcing = self.forcing.max(forcing);
         self.evaluations += 1;
     }

@@ -17,13 +17,15 @@ use crate::vec2::Vec2;
 pub enum Mode {
     /// [`Force::apply`] adds forces, which are then divided by the mass.
     Force,
+    /// The same, summed before the links.
+    ForceBeforeLinks,
     /// [`Force::apply`] adds accelerations, to free masses only.
     Acceleration,
     /// It is the same for every mass, and is worked out in the kernels' pass over the masses.
     Uniform(UniformField),
     /// [`Force::apply_drag`] scales velocities, apart from the integration of the other forces.
     Drag,
-    /// The vectorised kernels work it out. Only plain springs are of this kind.
+    /// The vectorised kernels work it out. Only links are of this kind.
     Kernel,
 }
 

@@ -1,6 +1,6 @@
 //! Forces turn positions and velocities into accelerations. They know nothing of solvers, constraints or contacts.
 //!
-//! Each is one file here that implements [`Force`] and [`Build`], and one line in [`FORCES`]. Plain springs are the
+//! Each is one file here that implements [`Force`] and [`Build`], and one line in [`FORCES`]. Links are the
 //! exception: there can be very many, so [`Springs`] follows edits in place and is not built again after each.
 
 mod attraction;
@@ -11,7 +11,6 @@ mod force;
 mod gas;
 mod gravity;
 mod hinges;
-mod links;
 mod load;
 mod muscle;
 mod push;
@@ -23,6 +22,7 @@ mod tethers;
 mod uniform;
 mod viscosity;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use attraction::Attraction;
@@ -31,21 +31,20 @@ pub use force::{Force, Mode};
 pub use gas::{Balloon, signed_area};
 pub use gravity::gravity;
 pub use hinges::{HingeAngle, TorsionSpring};
-pub use links::Link;
 pub use muscle::{Muscle, Wave};
 pub use repulsion::Repulsion;
 use springroom_protocol::Scene;
-pub use springs::{DenseLink, SpringLaw, Springs, Strain};
+pub use springs::{DenseLink, Link, SpringLaw, Springs, Strain};
 use uniform::{UniformField, UniformPass};
 
 use crate::bodies::{Bodies, Vectors};
+use crate::prefetch::{Address, Prefetch};
 use crate::rates::Rates;
-use crate::step::{Build, BuildContext, Stage, Step};
+use crate::step::{Build, BuildContext, Fused, Stage, Step};
 
 /// Forces are summed in this order, which is part of the result's bits. Add new ones at the end.
 pub const FORCES: &[Registration] = &[
     register::<tethers::Tethers>(),
-    register::<links::Links>(),
     register::<load::Loads>(),
     register::<gravity::Gravity>(),
     register::<centring::Centring>(),
@@ -89,10 +88,17 @@ pub struct Forces {
 /// The same forces, sorted once so that an evaluation visits only those with work to do.
 #[derive(Debug, Clone, Default)]
 struct ByMode {
+    before_links: Vec<Arc<dyn Force>>,
     forces: Vec<Arc<dyn Force>>,
     accelerations: Vec<Arc<dyn Force>>,
     drags: Vec<Arc<dyn Force>>,
     uniform: UniformField,
+}
+
+impl ByMode {
+    fn has_forces(&self) -> bool {
+        !(self.before_links.is_empty() && self.forces.is_empty())
+    }
 }
 
 impl Forces {
@@ -116,6 +122,7 @@ impl Forces {
         self.by_mode = ByMode::default();
         for force in &self.registered {
             match force.mode() {
+                Mode::ForceBeforeLinks => self.by_mode.before_links.push(force.clone()),
                 Mode::Force => self.by_mode.forces.push(force.clone()),
                 Mode::Acceleration => self.by_mode.accelerations.push(force.clone()),
                 Mode::Drag => self.by_mode.drags.push(force.clone()),
@@ -125,7 +132,7 @@ impl Forces {
         }
     }
 
-    /// The plain springs, and then the others.
+    /// The links, and then the others.
     pub fn iter(&self) -> impl Iterator<Item = &dyn Force> {
         std::iter::once(&self.springs as &dyn Force).chain(self.registered.iter().map(|force| &**force))
     }
@@ -133,25 +140,63 @@ impl Forces {
     /// Writes each mass's acceleration under all the forces but drag to `out`. That of a mass which is not free is
     /// zero. Returns the sum of the forces' [forcing](force::forcing).
     pub fn accelerate(&self, at: &Stage, out: &mut Vectors) -> f64 {
-        let ByMode { forces, accelerations, uniform, .. } = &self.by_mode;
+        let forcing = self.apply_forces(at, out);
+        let accelerate = |span, out: [&mut [f64]; 2]| self.accelerate_span(at, span, out, &[]);
+        let forcing = forcing + at.executor.reduce(out.each_mut().map(|axis| &mut **axis), accelerate, |a, b| a + b);
+        self.by_mode.accelerations.iter().fold(forcing, |forcing, force| forcing + force.apply(at, out))
+    }
+
+    /// Whether a span's accelerations are complete once its springs are done.
+    pub fn can_fuse(&self) -> bool {
+        self.by_mode.accelerations.is_empty()
+    }
+
+    /// As [`Self::accelerate`], and does `fused` for each span. It must be that [`Self::can_fuse`].
+    pub fn accelerate_fused(&self, at: &Stage, out: &mut Vectors, fused: Fused) -> f64 {
+        let (forcing, touches) = (self.apply_forces(at, out), fused.touches);
+        forcing + fused.run(at.executor, out, &|span, out| self.accelerate_span(at, span, out, touches))
+    }
+
+    /// Sums the forces that come before the plain springs in `out`, if it [`ByMode::has_forces`].
+    fn apply_forces(&self, at: &Stage, out: &mut Vectors) -> f64 {
+        let ByMode { before_links, forces, uniform, .. } = &self.by_mode;
         let mut forcing = uniform.forcing;
-        let out_has_forces = !forces.is_empty();
-        if out_has_forces {
+        if self.by_mode.has_forces() {
             out.iter_mut().for_each(|axis| axis.fill(0.0));
+        }
+        for force in before_links {
+            forcing += force.apply(at, out);
+        }
+        // Links that are not plain are summed before `forces`. If there are none, those links wait for the plain springs.
+        if !forces.is_empty() && self.springs.has_others() {
+            let add = |span, out: [&mut [f64]; 2]| self.springs.add_others(at, span, out);
+            forcing += at.executor.reduce(out.each_mut().map(|axis| &mut **axis), add, |a, b| a + b);
         }
         for force in forces {
             forcing += force.apply(at, out);
         }
-        at.executor.each(out.each_mut().map(|axis| &mut **axis), |span, out| {
-            let inverse_mass = &at.bodies.inverse_mass[span.clone()];
-            let velocity = [&at.state.velocity[0][span.clone()], &at.state.velocity[1][span.clone()]];
-            let pass = UniformPass { field: *uniform, inverse_mass, velocity, out, out_has_forces };
-            self.springs.accelerate(at.executor, at.state, span, pass);
-        });
-        for force in accelerations {
-            forcing += force.apply(at, out);
-        }
         forcing
+    }
+
+    /// Adds the links, and turns a span's forces into accelerations. The arrays `needed_next` are fetched meanwhile.
+    fn accelerate_span(&self, at: &Stage, span: Range<usize>, out: [&mut [f64]; 2], needed_next: &[Address]) -> f64 {
+        let inverse_mass = &at.bodies.inverse_mass[span.clone()];
+        let velocity = [&at.state.velocity[0][span.clone()], &at.state.velocity[1][span.clone()]];
+        let mut upcoming;
+        let mut prefetch = Prefetch::default();
+        // A scene of one span stays in the cache.
+        if at.executor.len > at.executor.span {
+            let next_span = at.state.arrays().map(|array| Address::of(&array[span.end..]));
+            let addresses = [inverse_mass, out[0], out[1]].map(Address::of).into_iter();
+            let addresses = addresses.chain(needed_next.iter().map(|array| array.plus::<f64>(span.start)));
+            let addresses = addresses.chain(next_span.into_iter().filter(|_| span.end < at.executor.len));
+            upcoming = [Address::default(); 20];
+            let count = upcoming.iter_mut().zip(addresses).map(|(place, address)| *place = address).count();
+            prefetch = Prefetch::new(&upcoming[..count], span.len());
+        }
+        let (field, out_has_forces) = (self.by_mode.uniform, self.by_mode.has_forces());
+        let pass = UniformPass { field, inverse_mass, velocity, out, out_has_forces, prefetch };
+        self.springs.accelerate(at, span, pass, self.by_mode.forces.is_empty())
     }
 
     pub fn couples_loose_masses(&self) -> bool {
@@ -171,7 +216,7 @@ impl Forces {
 
     /// See [`Force::finish`].
     pub fn finish(&self, step: &mut Step) {
-        for force in &self.registered {
+        for force in self.iter() {
             force.finish(step);
         }
     }

@@ -3,7 +3,7 @@
 //! They are no part of the scene. So all their work is the hand's, they store none of the scene's energy, and they do not
 //! shorten its time step.
 
-use super::force::{Force, forcing};
+use super::force::{Force, Mode, forcing};
 use super::springs::SpringLaw;
 use crate::bodies::{Motion, Vectors};
 use crate::energy::Flows;
@@ -28,6 +28,10 @@ fn pull(tether: &Tether, mass: Motion) -> Vec2 {
 }
 
 impl Force for Tethers {
+    fn mode(&self) -> Mode {
+        Mode::ForceBeforeLinks
+    }
+
     fn apply(&self, at: &Stage, out: &mut Vectors) -> f64 {
         let mut total = 0.0;
         for &(index, ref tether) in &self.0 {

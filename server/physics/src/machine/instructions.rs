@@ -24,8 +24,25 @@ pub(crate) enum Token {
 }
 
 /// Compiles `$body` for each set, and runs it for `$instructions`. What it calls must be inlined to gain by that.
+///
+/// Each set adds to the time of a build. Every x86-64 processor has SSE2, so a release build for one leaves out the
+/// plain version, unless `@all` comes first. Debug builds keep it, so that the tests run it.
 macro_rules! vectorised {
-    ($instructions:expr, $simd:pat => $body:expr) => {
+    ($instructions:expr, $simd:pat => $body:expr) => {{
+        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        let result = match $instructions.0 {
+            $crate::machine::Token::Plain(_) | $crate::machine::Token::Sse2(_) => {
+                let token = fearless_simd::Level::baseline().as_sse2().expect("it is part of x86-64");
+                vectorised!(@with token, $simd, $body)
+            }
+            $crate::machine::Token::Avx2(token) => vectorised!(@with token, $simd, $body),
+            $crate::machine::Token::Avx512(token) => vectorised!(@with token, $simd, $body),
+        };
+        #[cfg(not(all(target_arch = "x86_64", not(debug_assertions))))]
+        let result = vectorised!(@all $instructions, $simd => $body);
+        result
+    }};
+    (@all $instructions:expr, $simd:pat => $body:expr) => {
         match $instructions.0 {
             $crate::machine::Token::Plain(token) => vectorised!(@with token, $simd, $body),
             #[cfg(target_arch = "x86_64")]

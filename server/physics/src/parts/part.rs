@@ -14,6 +14,11 @@ pub trait Part: Debug + Send + Sync {
     /// Changes velocities before the solver starts.
     fn begin(&self, _step: &mut Step) {}
 
+    /// Whether [`Self::override_accelerations`] is to be called.
+    fn overrides_accelerations(&self) -> bool {
+        false
+    }
+
     /// Overrides the accelerations that the forces came to.
     fn override_accelerations(&self, _at: &Stage, _out: &mut Vectors) {}
 

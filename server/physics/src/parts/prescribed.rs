@@ -49,6 +49,10 @@ impl<M: Motion> Part for Prescribed<M> {
         }
     }
 
+    fn overrides_accelerations(&self) -> bool {
+        true
+    }
+
     fn override_accelerations(&self, at: &Stage, out: &mut Vectors) {
         for (mass, motion) in &self.0 {
             motion.acceleration(at.clock(*mass)).store(out, mass.index);

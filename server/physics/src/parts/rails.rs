@@ -34,6 +34,10 @@ impl Part for Rails {
         self.zero_locked_axes(&mut step.state.velocity);
     }
 
+    fn overrides_accelerations(&self) -> bool {
+        true
+    }
+
     fn override_accelerations(&self, _: &Stage, out: &mut Vectors) {
         self.zero_locked_axes(out);
     }

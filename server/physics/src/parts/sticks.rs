@@ -59,9 +59,8 @@ impl Build for Sticks {
                 mobility.map(|own| if own > 0.0 { rigidity * (own / (mobility[0] + mobility[1])) } else { 0.0 });
             Stick { id: spring.id, ends, moves, shares, muscle: Muscle::of(spring, wave), breaks_at: parts.breaks_at }
         };
-        let sticks = non_empty(
-            context.scene.springs_with_parts().filter(|spring| is_stick(spring, context.settings())).map(stick),
-        )?;
+        let sticks =
+            non_empty(context.scene.special_links().filter(|spring| is_stick(spring, context.settings())).map(stick))?;
         Some(Self { sticks, step: context.step })
     }
 }

@@ -36,7 +36,7 @@ struct TurningCreature {
 
 fn turning_creatures(context: &BuildContext) -> Vec<TurningCreature> {
     let (mut creatures, mut seen) = (Vec::new(), BTreeSet::new());
-    for link in context.scene.springs_with_parts().filter(|link| link.has_own_wave() && link.parts.own_reverses) {
+    for link in context.scene.special_links().filter(|link| link.has_own_wave() && link.parts.own_reverses) {
         if seen.contains(&link.a) || seen.contains(&link.b) {
             continue;
         }
@@ -51,8 +51,8 @@ fn turning_creatures(context: &BuildContext) -> Vec<TurningCreature> {
 
 impl Build for WaveClock {
     fn build(context: &BuildContext) -> Option<Self> {
-        let (settings, links) = (context.settings(), context.scene.springs_with_parts());
-        let is_followed = links.clone().any(|link| link.parts.muscle > 0.0 && !link.has_own_wave());
+        let (settings, links) = (context.settings(), context.scene.special_links());
+        let is_followed = context.scene.is_wave_followed();
         let own_speeds: Vec<_> = links.filter_map(Wave::own).map(|wave| wave.speed).collect();
         (is_followed || !own_speeds.is_empty()).then(|| Self {
             wave: is_followed.then(|| Wave::of(settings)),
@@ -94,13 +94,16 @@ impl Part for WaveClock {
     fn finish(&self, _: &Phase, step: &mut Step) {
         let (h, phases) = (step.h, &mut step.auxiliary.waves);
         let advance = |phase: &mut f64, speed: f64| {
-            let next = *phase + speed * h;
-            *phase = next - next.floor();
+            let (last, next) = (*phase, *phase + speed * h);
+            // Without SSE4, `floor` is a call.
+            *phase = if next > 0.0 && next < 1.0 { next } else { next - next.floor() };
+            *phase != last
         };
         if let Some(wave) = self.wave {
             advance(&mut phases.scene, wave.speed);
         }
-        phases.own.iter_mut().zip(&self.own_speeds).for_each(|((_, phase), &speed)| advance(phase, speed));
+        let own = phases.own.iter_mut().zip(&self.own_speeds);
+        phases.revision += u64::from(own.fold(false, |any, ((_, phase), &speed)| any | advance(phase, speed)));
 
         if self.reverses
             && let Some(side) = self.new_wall(step, step.bodies.free(), self.last_wall)

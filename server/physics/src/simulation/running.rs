@@ -171,9 +171,10 @@ impl Simulation {
 
     /// Brings the scene up to date with the arrays. A held mass keeps the velocity that it will go on with.
     pub(super) fn write_back(&mut self) {
-        let Some(engine) = self.engine.as_ref().filter(|_| std::mem::take(&mut self.has_moved)) else { return };
+        let Some(engine) = self.engine.as_mut().filter(|_| std::mem::take(&mut self.has_moved)) else { return };
         let motion = |rank, mass: &Mass| {
             let index = engine.bodies.index_at(rank);
+            engine.state.prefetch_after(index);
             let held = !engine.bodies.is_free(index) && self.held.contains(&mass.id);
             if held { [mass.x, mass.y, mass.vx, mass.vy] } else { engine.state.get(index) }
         };
@@ -182,6 +183,7 @@ impl Simulation {
         if !engine.auxiliary.is_in(&self.scene) {
             engine.auxiliary.write_to(&mut self.scene);
         }
+        engine.auxiliary.strokes.is_saved = true;
     }
 
     fn apply_events(&mut self) {

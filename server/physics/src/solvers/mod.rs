@@ -10,6 +10,7 @@ use springroom_protocol::{DEFAULT_TIME_STEP, Settings, Solver};
 
 use crate::bodies::{Phase, Vectors};
 use crate::machine::Executor;
+use crate::step::Fused;
 
 /// What a solver integrates.
 pub trait System {
@@ -18,6 +19,12 @@ pub trait System {
 
     /// Writes the accelerations in the state `at`, which is `time` into the step.
     fn accelerate(&mut self, at: &Phase, time: f64, out: &mut Vectors);
+
+    /// The same, and then does `fused`, which may overwrite them.
+    fn accelerate_fused(&mut self, at: &Phase, time: f64, out: &mut Vectors, fused: Fused) {
+        self.accelerate(at, time, out);
+        fused.run_alone(self.executor(), out);
+    }
 
     /// Takes away what drag takes in the time `h`.
     fn apply_drag(&mut self, velocity: &mut Vectors, h: f64);
@@ -68,7 +75,8 @@ impl Integrator {
             // With nothing to adapt to, XSpringies goes back to its default step.
             _ => (Method::Rk4, DEFAULT_TIME_STEP),
         };
-        self.acceleration.iter_mut().for_each(|axis| axis.resize(masses));
+        let is_symplectic = matches!(self.method, Method::Euler | Method::Verlet);
+        self.acceleration.iter_mut().for_each(|axis| axis.resize(if is_symplectic { masses } else { 0 }));
         self.rk4.resize(if self.method == Method::Rk4 { masses } else { 0 });
         self.cash_karp.resize(if self.is_adaptive() { masses } else { 0 });
     }
@@ -105,7 +113,7 @@ impl Integrator {
             // Half of the drag before and half after is accurate to the second order, and stable however strong.
             Method::Rk4 => {
                 system.apply_drag(&mut now.velocity, h / 2.0);
-                self.rk4.step(now, next, h, &mut self.acceleration, system);
+                self.rk4.step(now, next, h, system);
                 system.apply_drag(&mut next.velocity, h / 2.0);
                 system.project(next);
             }

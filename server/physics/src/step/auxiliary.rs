@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use springroom_protocol::{Delta, Driver, Id, MassPatch, SHORTEST_TIME_STEP, Scene, SettingsPatch, SpringPatch};
+use springroom_protocol::{Delta, Driver, Id, MassPatch, SHORTEST_TIME_STEP, Scene, SettingsPatch};
 
 use super::WavePhases;
 use super::strokes::Strokes;
@@ -94,17 +94,16 @@ impl AuxiliaryState {
             draws: Some(self.draws as f64),
             ..SettingsPatch::default()
         };
-        let contractions = self.strokes.edits_for(scene).collect();
-        let present = self.waves.own.iter().filter(|&&(id, _)| scene.contains(id));
-        let phases: Delta = present.map(|&(id, phase)| (id, SpringPatch::own_phase(phase))).collect();
+        self.strokes.write_to(scene);
+        self.waves.own.iter().for_each(|&(link, phase)| scene.set_own_phase(link, phase));
         let timed = self.push_times.iter().filter(|&&(id, _)| push_time(scene, id).is_some());
         let push_times: Delta = timed.map(|&(id, left)| (id, MassPatch::push_time(left))).collect();
-        for change in [clocks, push_times, contractions, phases, settings.into()] {
+        for change in [clocks, push_times, settings.into()] {
             scene.apply_delta(&change).expect("clocks stay in their ranges");
         }
     }
 
-    /// Whether `scene` has all of this already.
+    /// Whether `scene`, which it was made from, has all of this already.
     pub fn is_in(&self, scene: &Scene) -> bool {
         let same = |a: f64, b: f64| a.to_bits() == b.to_bits();
         let settings = scene.settings();
@@ -115,7 +114,7 @@ impl AuxiliaryState {
                 .iter()
                 .all(|&(id, phase)| scene.spring(id).is_none_or(|it| same(phase, it.parts.own_phase)))
             && same(self.food_clock, settings.food_clock)
-            && self.strokes.edits_for(scene).next().is_none()
+            && self.strokes.is_saved
             && self.push_times.iter().all(|&(id, left)| push_time(scene, id).is_none_or(|it| same(left, it)))
             && self.draws == settings.draws as u64
             && self.clocks.iter().all(|&(id, clock)| scene.mass(id).is_none_or(|mass| same(clock, mass.parts.clock)))

@@ -3,6 +3,7 @@
 mod auxiliary;
 mod build;
 mod event;
+mod fused;
 mod lanes;
 mod reactions;
 pub mod stops;
@@ -12,6 +13,7 @@ mod wave_phases;
 pub use auxiliary::AuxiliaryState;
 pub use build::{Build, BuildContext, Driven, Tether, non_empty};
 pub use event::StepEvent;
+pub use fused::Fused;
 pub use lanes::{Lane, Lanes};
 pub use reactions::Reactions;
 pub use strokes::{Stroke, Strokes};

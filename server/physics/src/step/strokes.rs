@@ -4,7 +4,7 @@
 //! A winch, which has a `relax_key` too, goes back only while that is held.
 //! `s(c) = c² (3 - 2c)` starts and ends the stroke gently, so that a rod gives no jolt.
 
-use springroom_protocol::{Delta, DriveKey, Id, Scene, Spring, SpringPatch};
+use springroom_protocol::{Delta, DriveKey, Id, Scene, Spring};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Stroke {
@@ -37,6 +37,10 @@ impl Stroke {
         self.direction * self.speed
     }
 
+    fn is_moving(&self) -> bool {
+        (self.direction > 0.0 && self.contraction < 1.0) || (self.direction < 0.0 && self.contraction > 0.0)
+    }
+
     fn contraction_at(self, time: f64) -> f64 {
         (self.contraction + self.velocity() * time).clamp(0.0, 1.0)
     }
@@ -59,31 +63,58 @@ impl Stroke {
     }
 }
 
-/// In the order of the links' ids.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Strokes(Vec<Stroke>);
+pub struct Strokes {
+    /// In the order of the links' ids.
+    all: Vec<Stroke>,
+    /// Most of the time none is, and a step then need not look at them.
+    is_moving: bool,
+    /// It rises whenever any may have changed.
+    revision: u64,
+    /// Whether the scene is known to have their contractions.
+    pub is_saved: bool,
+}
 
 impl Strokes {
     pub fn of(scene: &Scene) -> Self {
-        Self(scene.springs_with_parts().filter_map(Stroke::of).collect())
+        let all = scene.special_links().filter_map(Stroke::of).collect();
+        let mut strokes = Self { all, is_saved: true, ..Self::default() };
+        strokes.changed();
+        strokes
+    }
+
+    fn changed(&mut self) {
+        self.is_moving = self.all.iter().any(Stroke::is_moving);
+        self.revision += 1;
+    }
+
+    /// While this stays the same, so does [`Stroke::shorten`] for each of these strokes.
+    pub fn stamp(&self, time: f64) -> (u64, f64) {
+        (self.revision, if self.is_moving { time } else { 0.0 })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 
     /// Reuses this one's memory.
     pub fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
+        self.all.clone_from(&other.all);
+        *self = Self { all: std::mem::take(&mut self.all), is_saved: false, ..*other };
     }
 
-    fn place_of(&self, link: Id) -> Option<usize> {
-        self.0.binary_search_by_key(&link, |stroke| stroke.id).ok()
+    pub fn place_of(&self, link: Id) -> Option<usize> {
+        self.all.binary_search_by_key(&link, |stroke| stroke.id).ok()
+    }
+
+    #[inline]
+    pub fn at(&self, place: usize) -> Stroke {
+        self.all[place]
     }
 
     #[inline]
     pub fn get(&self, link: Id) -> Option<Stroke> {
-        self.place_of(link).map(|place| self.0[place])
+        self.place_of(link).map(|place| self.all[place])
     }
 
     /// As [`Stroke::shorten`], for any link.
@@ -99,15 +130,20 @@ impl Strokes {
 
     /// `held` says whether a link's pull key and its relax key are.
     pub fn press(&mut self, held: impl Fn(Id) -> [bool; 2]) {
-        for stroke in &mut self.0 {
+        for stroke in &mut self.all {
             let [pulls, relaxes] = held(stroke.id);
             let relaxes = if stroke.is_winch { relaxes } else { !pulls };
             stroke.direction = f64::from(pulls) - f64::from(relaxes);
         }
+        self.changed();
     }
 
     pub fn advance(&mut self, h: f64) {
-        self.0.iter_mut().for_each(|stroke| stroke.contraction = stroke.contraction_at(h));
+        if self.is_moving {
+            self.all.iter_mut().for_each(|stroke| stroke.contraction = stroke.contraction_at(h));
+            self.is_saved = false;
+            self.changed();
+        }
     }
 
     /// Takes over the contractions that an edit sets.
@@ -115,14 +151,15 @@ impl Strokes {
         let Delta::SetSprings { springs } = delta else { return };
         for edit in springs {
             if let Some((contraction, place)) = edit.patch.parts.contraction.zip(self.place_of(edit.id)) {
-                self.0[place].contraction = contraction;
+                self.all[place].contraction = contraction;
             }
         }
     }
 
-    /// The edits that `scene` lacks, for the links that are still there.
-    pub fn edits_for(&self, scene: &Scene) -> impl Iterator<Item = (Id, SpringPatch)> {
-        let differs = |it: &&Stroke| scene.spring(it.id).is_some_and(|link| link.parts.contraction != it.contraction);
-        self.0.iter().filter(differs).map(|stroke| (stroke.id, SpringPatch::contraction(stroke.contraction)))
+    /// Puts the contractions back in `scene`, for the links that are still there.
+    pub fn write_to(&self, scene: &mut Scene) {
+        if !self.is_saved {
+            self.all.iter().for_each(|stroke| scene.set_contraction(stroke.id, stroke.contraction));
+        }
     }
 }

@@ -8,17 +8,21 @@ pub struct WavePhases {
     pub scene: f64,
     /// For each link that has a wave of its own, in the order of their ids.
     pub own: Vec<(Id, f64)>,
+    /// It rises whenever a step changes any of those.
+    pub revision: u64,
 }
 
 impl WavePhases {
     pub fn of(scene: &Scene) -> Self {
-        let links = scene.springs_with_parts().filter(|link| link.has_own_wave());
-        Self { scene: scene.settings().wave_phase, own: links.map(|link| (link.id, link.parts.own_phase)).collect() }
+        let links = scene.special_links().filter(|link| link.has_own_wave());
+        let own = links.map(|link| (link.id, link.parts.own_phase)).collect();
+        Self { scene: scene.settings().wave_phase, own, revision: 0 }
     }
 
     /// Reuses this one's memory.
     pub fn copy_from(&mut self, other: &Self) {
         self.scene = other.scene;
+        self.revision = other.revision;
         self.own.clone_from(&other.own);
     }
 

@@ -71,7 +71,7 @@ fn every_kind_of_event_happens_in_a_case() {
 
 #[test]
 fn the_modes_allow_for_every_force() {
-    let at_rest = ["Links", "Gravity", "Centring", "Attraction", "Repulsion", "SoftWalls", "Hinges", "Gas", "Pushes"];
+    let at_rest = ["Gravity", "Centring", "Attraction", "Repulsion", "SoftWalls", "Hinges", "Gas", "Pushes"];
     let only_in_motion = ["Tethers", "Viscosity", "SpeedLimit", "Drag"];
     let refused = ["Loads"];
     for name in FORCES.iter().filter_map(|force| (force.name)().rsplit("::").next()) {

@@ -34,18 +34,15 @@ struct Trial {
 }
 
 impl Trial {
-    /// `None` stands for the plain springs.
+    /// `None` stands for the links.
     fn new(force: Option<&Registration>, scene: &Scene, held: &BTreeSet<Id>, label: String) -> Self {
         let mut engine = engine_with(scene, held, force, []);
         let mut bound = engine.forces.springs.fastest();
         if let Some(force) = force {
-            // The springs keep the bound for every kind of link.
-            if !(force.name)().ends_with("::Links") {
-                bound = (force.stiffness_bound)(scene, &engine.bodies);
-            }
+            bound = (force.stiffness_bound)(scene, &engine.bodies);
             engine.forces.springs = Springs::new(engine.executor.span);
             engine.forces.springs.resize(engine.bodies.len());
-            engine.forces.springs.prepare(&engine.bodies);
+            engine.forces.springs.prepare(scene, &engine.bodies, &engine.auxiliary);
         }
         // Anchored masses move too, as a driver can move them.
         for index in (0..engine.bodies.len()).filter(|&index| engine.bodies.anchored[index]) {
@@ -208,7 +205,7 @@ fn drifted(state: &Phase, time: f64) -> Phase {
 fn every_force_agrees_with_its_energy_its_power_and_its_bound() {
     let scenes = scenes(SOLVERS[0].1);
     for force in FORCES.iter().map(Some).chain([None]) {
-        let name = force.map_or("the plain springs", |force| (force.name)());
+        let name = force.map_or("the links", |force| (force.name)());
         let mut is_exercised = false;
         for (case, scene) in &scenes {
             for held in [BTreeSet::new(), BTreeSet::from([Id(3)])] {

@@ -4,6 +4,7 @@
 mod cases;
 mod coverage;
 mod force_laws;
+mod kernels;
 
 use std::collections::BTreeSet;
 
@@ -20,7 +21,7 @@ fn scenes(solver: &str) -> Vec<(&'static str, Scene)> {
     cases::cases(solver).map(|(name, text)| (name, xsp::parse(&text, &Limits::DEFAULT).unwrap().scene)).collect()
 }
 
-/// An engine for `scene` with only these forces and parts, beside its plain springs. A hand tugs at mass 2.
+/// An engine for `scene` with only these forces and parts, beside its links. A hand tugs at mass 2.
 fn engine_with<'a>(
     scene: &Scene,
     held: &BTreeSet<Id>,

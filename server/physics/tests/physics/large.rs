@@ -6,8 +6,9 @@ use std::num::NonZero;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use springroom_physics::{Machine, Simulation};
-use springroom_protocol::{Change, Id, Mass, MassPatch, Scene, SettingsPatch, Spring, SpringPatch};
+use springroom_protocol::{Change, Id, LinkKind, Mass, MassPatch, Scene, SettingsPatch, Spring, SpringPatch};
 
+use crate::links::with_parts;
 use crate::{lattice, simulate};
 
 /// More than one span holds.
@@ -130,7 +131,14 @@ proptest! {
 
 #[test]
 fn one_edit_rebuilds_only_its_own_part_of_a_huge_scene() {
-    let mut simulation = simulate(&lattice(200, 30.0, 0.3));
+    let springs = simulate(&lattice(200, 30.0, 0.3));
+    let ropes = with_parts(springs.scene(), |parts, [phase, _]| {
+        (parts.kind, parts.muscle, parts.muscle_phase) = (LinkKind::Rope, 0.1, phase);
+    });
+    [springs, Simulation::new(ropes)].into_iter().for_each(assert_that_edits_are_local);
+}
+
+fn assert_that_edits_are_local(mut simulation: Simulation) {
     let mut bytes_for = |change: Change| {
         let edit_and_step = || {
             simulation.apply(&change).unwrap();

@@ -9,6 +9,7 @@ mod determinism;
 mod foraging;
 mod large;
 mod layers;
+mod links;
 mod measuring;
 mod modes;
 mod parts;

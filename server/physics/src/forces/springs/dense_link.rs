@@ -1,11 +1,14 @@
 //! One link, as the partitions keep it.
 
+use std::ops::Range;
+
 use springroom_protocol::{DriveKey, Id, LinkKind, Spring};
 
 use super::law::SpringLaw;
+use super::link::Link;
 use crate::bodies::Bodies;
 
-/// Whether a link is a plain spring, which the kernels work out. They leave the others out.
+/// Whether a link is a plain spring. The others are summed apart from those.
 pub fn is_plain(spring: &Spring) -> bool {
     let parts = &*spring.parts;
     parts.kind == LinkKind::Spring
@@ -13,6 +16,11 @@ pub fn is_plain(spring: &Spring) -> bool {
         && parts.muscle == 0.0
         && parts.pull_key == DriveKey::None
         && !parts.broken
+}
+
+/// False for a stick, a rod, and a link that has snapped.
+pub fn exerts_force(spring: &Spring) -> bool {
+    !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod) && !spring.parts.broken
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -23,6 +31,8 @@ pub struct DenseLink {
     pub law: SpringLaw,
     /// See [`is_plain`].
     pub plain: bool,
+    /// Whether it exerts a force, and there is more to that than `law` says. Its partition then keeps a [`Link`] too.
+    pub has_parts: bool,
     /// Whether it can follow its law. Sticks, seeking links and broken links never do.
     elastic: bool,
 }
@@ -35,8 +45,8 @@ impl DenseLink {
             ends: bodies.ends_of(spring).map(|end| end as u32),
             law: SpringLaw { stiffness, damping, rest_length },
             plain: is_plain(spring),
-            elastic: !spring.parts.broken
-                && !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod | LinkKind::Seek),
+            has_parts: exerts_force(spring) && (!is_plain(spring) || spring.parts.breaks_at.is_some()),
+            elastic: exerts_force(spring) && spring.parts.kind != LinkKind::Seek,
         }
     }
 
@@ -51,9 +61,30 @@ impl DenseLink {
     }
 }
 
-/// A plain spring as a kernel takes it. Its *low* end, the one with the lower id, comes first.
+/// A link as a kernel takes it. Its *low* end, the one with the lower id, comes first.
+#[derive(Clone, Copy)]
 pub struct OrientedSpring<'a> {
     pub ends: [u32; 2],
     pub ids: [Id; 2],
     pub link: &'a DenseLink,
+    pub parts: Option<&'a Link>,
+    /// Whether this is the partition of its end `a`. A link between two spans is counted only there.
+    pub is_owned: bool,
+}
+
+impl OrientedSpring<'_> {
+    /// Whether it moves its low end, and its high end.
+    pub fn moves(&self) -> [bool; 2] {
+        let one_way = self.parts.is_some_and(|link| link.one_way);
+        self.ends.map(|end| !one_way || end == self.link.ends[1])
+    }
+}
+
+/// The masses outside `own` that `springs` end on, in order.
+pub fn halo(springs: &[OrientedSpring], own: &Range<usize>) -> Vec<u32> {
+    let ends = springs.iter().flat_map(|spring| spring.ends);
+    let mut halo: Vec<_> = ends.filter(|&end| !own.contains(&(end as usize))).collect();
+    halo.sort_unstable();
+    halo.dedup();
+    halo
 }

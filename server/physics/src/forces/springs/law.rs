@@ -1,12 +1,16 @@
 //! The damped spring: its force, energy and power, for one spring and for eight at once.
 
-use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, mask64x8};
 
 use crate::array::LANES;
 use crate::bodies::{Motion, Phase};
 use crate::energy::Flows;
+use crate::prefetch::Address;
 use crate::vec2::Vec2;
+
+/// A kernel asks for its own data this many turns of its loop before it needs them.
+pub const AHEAD: usize = 24;
 
 /// Two ends coincide if the square of their distance is no more than this.
 pub const COINCIDE: f64 = 1e-300;
@@ -102,30 +106,85 @@ impl<S: Simd> PendingForces<S> {
         Self { dx, dy, parting: vx * dx + vy * dy, length: squared.sqrt(), squared }
     }
 
+    /// The forces on the low ends. Ropes and struts give way only if `MAY_BE_SLACK`, which spares plain springs the test.
     #[inline(always)]
-    pub fn finish(self, table: &[Row], [stiffness, damping, rest, least]: Constants) -> [f64x8<S>; 2] {
+    pub fn finish<const MAY_BE_SLACK: bool>(self, rows: Rows, of: &Constants) -> [f64x8<S>; 2] {
         let Self { dx, dy, parting, length, squared } = self;
-        let (stiffness, damping) = (table[stiffness as usize].load(dx.simd), table[damping as usize].load(dx.simd));
-        let (rest, least) = (table[rest as usize].load(dx.simd), table[least as usize].load(dx.simd));
-        let inverse = f64x8::splat(dx.simd, 1.0) / squared;
-        let scale = ((stiffness * length) * (rest - length) - damping * parting) * inverse;
-        let (acts, zero) = (squared.simd_gt(least), f64x8::splat(dx.simd, 0.0));
-        [acts.select(scale * dx, zero), acts.select(scale * dy, zero)]
+        let (simd, zero) = (dx.simd, f64x8::splat(dx.simd, 0.0));
+        let (stiffness, damping) = (rows.constant(simd, of.stiffness), rows.constant(simd, of.damping));
+        let shortening = rows.rest_lengths[of.rest_length as usize].load(simd) - length;
+        let inverse = f64x8::splat(simd, 1.0) / squared;
+        let scale = ((stiffness * length) * shortening - damping * parting) * inverse;
+        let (fx, fy, mut acts) = (scale * dx, scale * dy, squared.simd_gt(rows.constant(simd, of.least)));
+        if MAY_BE_SLACK && of.ropes | of.struts != 0 {
+            // Damping must not make a rope push, or a strut pull, either.
+            acts &= !(of.gives_way(shortening) | of.gives_way(fx * dx + fy * dy));
+        }
+        [acts.select(fx, zero), acts.select(fy, zero)]
     }
 
-    /// The energy that each stores.
+    /// The energy that each stores, if it is owned and either end is free. `mobility` is the sum of their inverse masses.
     #[inline(always)]
-    pub fn energy(self, table: &[Row], [stiffness, _, rest, least]: Constants) -> f64x8<S> {
-        let simd = self.dx.simd;
-        let stretch = self.length - table[rest as usize].load(simd);
-        let energy = table[stiffness as usize].load(simd) * stretch * stretch * 0.5;
-        table[least as usize].load(simd).is_finite().select(energy, f64x8::splat(simd, 0.0))
+    pub fn energy(self, rows: Rows, of: &Constants, mobility: f64x8<S>) -> f64x8<S> {
+        let (simd, zero) = (self.dx.simd, f64x8::splat(self.dx.simd, 0.0));
+        let shortening = rows.rest_lengths[of.rest_length as usize].load(simd) - self.length;
+        let counts = mask64x8::from_bitmask(simd, of.owned.into()) & mobility.simd_gt(zero) & !of.gives_way(shortening);
+        counts.select(rows.constant(simd, of.stiffness) * shortening * shortening * 0.5, zero)
+    }
+
+    /// Whether any has reached its strength, the square of which is in the row `strength`.
+    #[inline(always)]
+    pub fn may_break(self, rows: Rows, of: &Constants, strength: u32) -> bool {
+        let [fx, fy] = self.finish::<true>(rows, of);
+        (fx * fx + fy * fy).simd_ge(rows.constant(fx.simd, strength)).any_true()
     }
 }
 
-/// The rows of a `ConstantTable` that hold eight springs' stiffness, damping and rest length, and the `d·d` above which
-/// each acts. That is infinite in a lane with no spring.
-pub type Constants = [u32; 4];
+/// What eight links are like: the [`Rows`] that hold their constants, and a bit for each lane.
+#[derive(Debug, Clone, Copy)]
+pub struct Constants {
+    pub stiffness: u32,
+    pub damping: u32,
+    pub rest_length: u32,
+    /// The `d·d` above which each acts. That is infinite in a lane with no link.
+    pub least: u32,
+    pub ropes: u8,
+    pub struts: u8,
+    /// Those whose energy this partition counts.
+    pub owned: u8,
+}
+
+impl Constants {
+    /// The ropes that would push, and the struts that would pull.
+    #[inline(always)]
+    fn gives_way<S: Simd>(&self, push: f64x8<S>) -> mask64x8<S> {
+        let ropes = mask64x8::from_bitmask(push.simd, self.ropes.into());
+        let struts = mask64x8::from_bitmask(push.simd, self.struts.into());
+        (ropes & push.simd_ge(0.0)) | (struts & push.simd_le(0.0))
+    }
+}
+
+/// A kernel's constants at one time.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub constants: &'a [Row],
+    pub rest_lengths: &'a [Row],
+}
+
+impl Rows<'_> {
+    /// In an irregular scene, each eight links have a row of rest lengths that is new. This fetches one that is to come.
+    #[inline(always)]
+    pub fn prefetch_after(self, of: &Constants) {
+        if let Some(row) = self.rest_lengths.get(of.rest_length as usize + AHEAD) {
+            Address::of(row).prefetch();
+        }
+    }
+
+    #[inline(always)]
+    fn constant<S: Simd>(self, simd: S, row: u32) -> f64x8<S> {
+        self.constants[row as usize].load(simd)
+    }
+}
 
 #[derive(Debug, Clone, PartialEq)]
 #[repr(align(64))]
@@ -133,7 +192,12 @@ pub struct Row(pub [f64; LANES]);
 
 impl Row {
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> f64x8<S> {
+    pub fn load<S: Simd>(&self, simd: S) -> f64x8<S> {
         f64x8::load_array_ref(simd, &self.0)
     }
+}
+
+/// A bit for each lane, the first lowest.
+pub fn bitmask(lanes: [bool; LANES]) -> u8 {
+    lanes.into_iter().rev().fold(0, |mask, is_set| mask << 1 | u8::from(is_set))
 }

@@ -7,12 +7,14 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, f64x4, f64x8};
 
-use super::constants::ConstantTable;
-use super::dense_link::OrientedSpring;
-use super::law::{Constants, PendingForces};
+use super::constants::{ConstantTable, TableBuilder};
+use super::dense_link::{OrientedSpring, halo};
+use super::law::{AHEAD, Constants, PendingForces, Rows};
 use super::scratch::{Node, Scratch};
 use crate::array::LANES;
 use crate::bodies::Phase;
+use crate::prefetch::{Address, Prefetch};
+use crate::step::Stage;
 
 /// A node's distance in bytes from the first.
 #[derive(Debug, Clone, Copy)]
@@ -28,72 +30,143 @@ struct Block {
 #[derive(Debug, Clone)]
 pub struct Mesh {
     blocks: Vec<Block>,
-    table: ConstantTable,
+    pub table: ConstantTable,
     own: Range<usize>,
-    /// The masses outside the partition that its springs end on.
+    /// The masses outside the partition that its springs end on. Then come copies of its own, for the ends that one-way
+    /// links leave alone.
     halo: Vec<u32>,
 }
 
 impl Mesh {
-    /// Packs the springs of the masses `own`. `halo` is sorted.
-    pub fn new(springs: &mut [OrientedSpring], own: Range<usize>, halo: Vec<u32>) -> Self {
-        let spare = own.len() + halo.len();
-        let node = |end: u32| match own.contains(&(end as usize)) {
-            true => end as usize - own.start,
-            false => own.len() + halo.partition_point(|&other| other < end),
+    /// Packs the springs of the masses `own`. Either all are plain, or none is and they are in the order of their ids.
+    pub fn new(springs: &mut [OrientedSpring], own: Range<usize>) -> Self {
+        let are_plain = springs.iter().all(|spring| spring.link.plain);
+        if are_plain {
+            springs.sort_by_key(|spring| (spring.ids[0], Reverse(spring.ids[1])));
+        }
+        let mut halo = halo(springs, &own);
+        let outside = halo.len();
+        let mut node = |end: u32, moves: bool| match own.contains(&(end as usize)) {
+            true if moves => end as usize - own.start,
+            true => {
+                halo.push(end);
+                own.len() + halo.len() - 1
+            }
+            false => own.len() + halo[..outside].partition_point(|&other| other < end),
         };
+        let nodes = springs.iter().map(|spring| [0, 1].map(|end| node(spring.ends[end], spring.moves()[end])));
+        let nodes: Vec<_> = nodes.collect();
+        let spare = own.len() + halo.len();
         let offset = |node: usize| {
             assert!(node <= spare);
             NodeOffset(u32::try_from(node * size_of::<Node>()).expect("a partition and its halo fit in 4 GiB"))
         };
 
         // Springs that add to one sum must keep their order. Spreading them apart lets their additions overlap.
-        springs.sort_by_key(|spring| (spring.ids[0], Reverse(spring.ids[1])));
-        let mut busy_until = vec![[0; 2]; spare];
+        let (mut busy_until, high_sum) = (vec![[0; 2]; spare], usize::from(are_plain));
         let mut slots = Vec::with_capacity(springs.len());
-        for (index, spring) in springs.iter().enumerate() {
-            let [low, high] = spring.ends.map(node);
-            let slot = index.max(busy_until[low][0]).max(busy_until[high][1]);
+        for (index, (spring, [low, high])) in springs.iter().zip(nodes).enumerate() {
+            let slot = index.max(busy_until[low][0]).max(busy_until[high][high_sum]);
             busy_until[low][0] = slot + LANES;
-            busy_until[high][1] = slot + LANES;
-            slots.push((slot, [offset(low), offset(high)], spring.link));
+            busy_until[high][high_sum] = slot + LANES;
+            slots.push((slot, [offset(low), offset(high)], spring));
         }
         slots.sort_by_key(|&(slot, ..)| slot);
 
-        let mut table = ConstantTable::default();
+        let mut table = TableBuilder::new(springs);
         let block = |springs: &[(usize, [NodeOffset; 2], _)]| Block {
             ends: std::array::from_fn(|lane| springs.get(lane).map_or([offset(spare); 2], |spring| spring.1)),
             constants: table.add(std::array::from_fn(|lane| Some(springs.get(lane)?.2))),
         };
-        Self { blocks: slots.chunks(LANES).map(block).collect(), table, own, halo }
+        Self { blocks: slots.chunks(LANES).map(block).collect(), table: table.finish(), own, halo }
     }
 
-    /// For x and y, the force on each of the partition's masses.
+    /// For x and y, the force of plain springs on each of the partition's masses.
     #[inline(always)]
     pub fn forces<'a, S: Simd>(
         &self,
         simd: S,
         at: &Phase,
+        rows: Rows,
+        prefetch: Prefetch,
         scratch: &'a mut Scratch,
-    ) -> [impl Iterator<Item = f64> + use<'a, S>; 2] {
+    ) -> [&'a [f64]; 2] {
         let (mut nodes, [fx, fy]) = self.load(simd, at, scratch);
-        // Three blocks are under way at once, or the divider would wait for the loads, and the stores for the divider.
-        if let Some(first) = self.blocks.first() {
-            let (mut next, mut behind) = (nodes.start(simd, first), (first, [f64x8::splat(simd, 0.0); 2]));
-            let table = &self.table.rows[..];
-            for (index, block) in self.blocks.iter().enumerate() {
-                let forces = next.finish(table, block.constants);
-                next = nodes.start(simd, self.blocks.get(index + 1).unwrap_or(block));
-                nodes.add(simd, behind);
-                behind = (block, forces);
-            }
-            nodes.add(simd, behind);
-        }
+        self.sum::<S, false>(simd, &mut nodes, rows, prefetch);
         for ((node, fx), fy) in nodes.0.iter().zip(&mut *fx).zip(&mut *fy) {
             let [low, high] = &node.sums;
             [*fx, *fy] = (f64x2::load_array_ref(simd, low) - f64x2::load_array_ref(simd, high)).to_array();
         }
-        [fx.iter().copied(), fy.iter().copied()]
+        [fx, fy]
+    }
+
+    /// Adds the force of links that are not plain to `out`, which covers the partition's masses.
+    #[inline(always)]
+    pub fn add_forces<S: Simd>(
+        &self,
+        simd: S,
+        at: &Phase,
+        rows: Rows,
+        prefetch: Prefetch,
+        scratch: &mut Scratch,
+        out: [&mut [f64]; 2],
+    ) {
+        let ((mut nodes, _), [fx, fy]) = (self.load(simd, at, scratch), out);
+        for ((node, &fx), &fy) in nodes.0.iter_mut().zip(&*fx).zip(&*fy) {
+            node.sums[0] = [fx, fy];
+        }
+        self.sum::<S, true>(simd, &mut nodes, rows, prefetch);
+        for ((node, fx), fy) in nodes.0.iter().zip(fx).zip(fy) {
+            [*fx, *fy] = node.sums[0];
+        }
+    }
+
+    #[inline(always)]
+    fn sum<S: Simd, const HAS_PARTS: bool>(&self, simd: S, nodes: &mut Nodes, rows: Rows, mut prefetch: Prefetch) {
+        let Some(first) = self.blocks.first() else { return };
+        // Three blocks are under way at once, or the divider would wait for the loads, and the stores for the divider.
+        let (mut next, mut behind) = (nodes.start(simd, first), (first, [f64x8::splat(simd, 0.0); 2]));
+        for (index, block) in self.blocks.iter().enumerate() {
+            let forces = next.finish::<HAS_PARTS>(rows, &block.constants);
+            next = nodes.start(simd, self.blocks.get(index + 1).unwrap_or(block));
+            nodes.add::<S, HAS_PARTS>(simd, behind);
+            behind = (block, forces);
+            prefetch.advance();
+            if let Some(later) = self.blocks.get(index + AHEAD) {
+                Address::of(later).prefetch();
+                Address::of(&later.constants).prefetch();
+                rows.prefetch_after(&block.constants);
+            }
+        }
+        nodes.add::<S, HAS_PARTS>(simd, behind);
+    }
+
+    /// See `Kernel::energy`.
+    #[inline(always)]
+    pub fn energy<S: Simd>(&self, simd: S, at: &Stage, rows: Rows, scratch: &mut Scratch) -> f64 {
+        let (mut nodes, _) = self.load(simd, at.state, scratch);
+        // Energy needs no velocities. Each free node has its own number in place of one, and the others have 0, so a
+        // link's ends differ there if either is free.
+        let (masses, inverse_mass) = (self.halo.iter().map(|&index| index as usize), &*at.bodies.inverse_mass);
+        for ((node, index), number) in nodes.0.iter_mut().zip(self.own.clone().chain(masses)).zip(1_u32..) {
+            node.motion[2] = if inverse_mass[index] == 0.0 { 0.0 } else { number.into() };
+        }
+        let mut sums = f64x8::splat(simd, 0.0);
+        for block in &self.blocks {
+            let gaps = nodes.gaps(simd, block);
+            sums += PendingForces::new(gaps).energy(rows, &block.constants, gaps[2].abs());
+        }
+        sums.to_array().iter().sum()
+    }
+
+    /// See `Kernel::may_break`.
+    #[inline(always)]
+    pub fn may_break<S: Simd>(&self, simd: S, at: &Phase, rows: Rows, scratch: &mut Scratch) -> bool {
+        let ((mut nodes, _), mut found) = (self.load(simd, at, scratch), false);
+        for (block, &strength) in self.blocks.iter().zip(&self.table.strengths) {
+            found |= nodes.start(simd, block).may_break(rows, &block.constants, strength);
+        }
+        found
     }
 
     /// The nodes in the state `at`, and room for the forces.
@@ -127,7 +200,7 @@ impl Nodes<'_> {
     fn at(&mut self, offset: NodeOffset) -> &mut Node {
         debug_assert!((offset.0 as usize) < size_of_val(self.0));
         // SAFETY: `Mesh::new` makes every offset, as a whole number of nodes up to the spare one. `Mesh::load` makes
-        // every `Nodes`, up to and with the spare one. `Mesh::forces` alone brings the two together, from one mesh.
+        // every `Nodes`, up to and with the spare one. A mesh uses only the `Nodes` that it has made itself.
         unsafe { &mut *self.0.as_mut_ptr().byte_add(offset.0 as usize) }
     }
 
@@ -142,22 +215,30 @@ impl Nodes<'_> {
         transpose([a, b, self.relative(simd, ends[2]), self.relative(simd, ends[3])])
     }
 
+    /// The low ends' `[x, y, vx, vy]` less those of the high ends.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, block: &Block) -> PendingForces<S> {
+    fn gaps<S: Simd>(&mut self, simd: S, block: &Block) -> [f64x8<S>; 4] {
         let (a, b) = (self.four(simd, &block.ends[..4]), self.four(simd, &block.ends[4..]));
-        PendingForces::new([a[0].combine(b[0]), a[1].combine(b[1]), a[2].combine(b[2]), a[3].combine(b[3])])
+        [a[0].combine(b[0]), a[1].combine(b[1]), a[2].combine(b[2]), a[3].combine(b[3])]
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, (block, [fx, fy]): (&Block, [f64x8<S>; 2])) {
+    fn start<S: Simd>(&mut self, simd: S, block: &Block) -> PendingForces<S> {
+        PendingForces::new(self.gaps(simd, block))
+    }
+
+    /// Links with parts have one sum for each mass, and plain springs have two.
+    #[inline(always)]
+    fn add<S: Simd, const HAS_PARTS: bool>(&mut self, simd: S, (block, [fx, fy]): (&Block, [f64x8<S>; 2])) {
         let (fx, fy) = (fx.split(), fy.split());
         for (ends, (even, odd)) in [(&block.ends[..4], zip(fx.0, fy.0)), (&block.ends[4..], zip(fx.1, fy.1))] {
             let (even, odd) = (even.split(), odd.split());
             for (&[low, high], force) in ends.iter().zip([even.0, odd.0, even.1, odd.1]) {
                 let sum = &mut self.at(low).sums[0];
                 (f64x2::load_array_ref(simd, sum) + force).store_array(sum);
-                let sum = &mut self.at(high).sums[1];
-                (f64x2::load_array_ref(simd, sum) + force).store_array(sum);
+                let sum = &mut self.at(high).sums[usize::from(!HAS_PARTS)];
+                let before = f64x2::load_array_ref(simd, sum);
+                (if HAS_PARTS { before - force } else { before + force }).store_array(sum);
             }
         }
     }

@@ -1,36 +1,45 @@
-//! Plain springs, worked out by vector kernels, and the stiffness bound of all links.
+//! Springs and the other links that exert a force, worked out by vector kernels, and the stiffness bound of all links.
 //!
 //! The links are kept in partitions: one for each span of masses, with every link that ends in that span. A spring
 //! between two spans is in both partitions, and is worked out twice. In return a partition writes to no masses but its
 //! own, so threads need no locks, and an edit disturbs only the partitions that it touches.
 //!
 //! **The order of the sums** is a matter of ids alone, so that no layout, kernel or history of edits can show in the
-//! bits. A mass adds up the forces towards masses of higher id, highest first. Apart from those it adds up the forces
-//! from masses of lower id, lowest first. Its force is the difference. Springs between the same two masses go by id.
+//! bits. A mass adds up the plain springs towards masses of higher id, highest first. Apart from those it adds up the
+//! ones from masses of lower id, lowest first. Their force is the difference. Springs between the same two masses go by
+//! id. The *other* links, such as ropes and muscles, are added to the mass's other forces in the order of their own ids.
 
 mod bands;
 mod constants;
 mod dense_link;
+mod kernel;
 mod law;
+mod link;
 mod mesh;
+mod mixed;
 mod partition;
+mod rest_lengths;
 mod scratch;
+mod sine;
+mod sums;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use dense_link::{DenseLink, is_plain};
+pub use dense_link::DenseLink;
 pub use law::{SpringLaw, Strain};
-use partition::{Kernel, Partition};
-use scratch::Scratch;
+pub use link::Link;
+use partition::Partition;
+use springroom_protocol::{Id, Scene};
 
 use super::force::{Force, Mode};
+use super::muscle::Wave;
 use super::uniform::UniformPass;
-use crate::bodies::{Bodies, Phase};
+use crate::bodies::Bodies;
 use crate::energy::Flows;
-use crate::machine::{Executor, vectorised};
+use crate::prefetch::Prefetch;
 use crate::rates::Rates;
-use crate::step::Stage;
+use crate::step::{AuxiliaryState, Stage, Step, StepEvent};
 
 #[derive(Debug, Clone, Default)]
 pub struct Springs {
@@ -175,29 +184,42 @@ impl Springs {
     }
 
     /// Rebuilds the rates and kernels that edits have invalidated.
-    pub fn prepare(&mut self, bodies: &Bodies) {
+    pub fn prepare(&mut self, scene: &Scene, bodies: &Bodies, auxiliary: &AuxiliaryState) {
         self.update_rates(bodies);
         for index in 0..self.partitions.len() {
             let own = self.own(index);
-            self.partitions[index].pack(own, bodies);
+            self.partitions[index].pack(own, scene, bodies).follow(Wave::of(scene.settings()), auxiliary);
         }
     }
 
-    /// Works out the springs' force on the masses of one span, and has `pass` turn it into their acceleration.
-    pub fn accelerate(&self, executor: &Executor, at: &Phase, span: Range<usize>, pass: UniformPass) {
-        let kernel = self.partitions[span.start / self.span].kernel.as_ref().expect("a step follows `prepare`");
-        Scratch::with(|scratch| match kernel {
-            Kernel::Bands(bands) => {
-                vectorised!(executor.instructions(), simd => pass.apply(bands.forces(simd, at, span.len(), scratch)))
-            }
-            Kernel::Mesh(mesh) => {
-                vectorised!(executor.instructions(), simd => pass.apply(mesh.forces(simd, at, scratch)))
-            }
-        });
+    /// Whether any link that is not a plain spring exerts a force.
+    pub fn has_others(&self) -> bool {
+        self.partitions.iter().any(|partition| partition.packed().has_others())
+    }
+
+    fn packed(&self, span: &Range<usize>) -> &partition::Packed {
+        self.partitions[span.start / self.span].packed()
+    }
+
+    /// Adds the force of the links that are not plain to `out`, which covers one span. Returns their forcing.
+    pub fn add_others(&self, at: &Stage, span: Range<usize>, out: [&mut [f64]; 2]) -> f64 {
+        self.packed(&span).add_others(at, span, out, Prefetch::default())
+    }
+
+    /// Works out the plain springs' force on the masses of one span, and has `pass` turn it into their acceleration.
+    /// `with_others`, it does [`Self::add_others`] first.
+    pub fn accelerate(&self, at: &Stage, span: Range<usize>, pass: UniformPass, with_others: bool) -> f64 {
+        self.packed(&span).accelerate(at, span, pass, with_others)
     }
 
     fn plain(&self) -> impl Iterator<Item = &DenseLink> {
         self.links().filter(|link| link.plain)
+    }
+
+    /// Each link that exerts a force and is not plain, once.
+    fn others(&self) -> impl Iterator<Item = &Link> {
+        let partitions = self.partitions.iter().enumerate();
+        partitions.flat_map(|(index, partition)| partition.packed().owned_others(self.own(index)))
     }
 }
 
@@ -207,7 +229,8 @@ impl Force for Springs {
     }
 
     fn elastic_energy(&self, at: &Stage) -> f64 {
-        self.plain().map(|link| link.law.strain(at.state, link.ends()).energy()).sum()
+        let plain: f64 = self.plain().map(|link| link.law.strain(at.state, link.ends()).energy()).sum();
+        plain + self.others().map(|link| link.strain(at).energy()).sum::<f64>()
     }
 
     fn power(&self, at: &Stage) -> Flows {
@@ -215,16 +238,29 @@ impl Force for Springs {
             let moves = link.ends().map(|end| at.bodies.is_free(end));
             link.law.strain(at.state, link.ends()).power(moves, 0.0)
         };
-        self.plain().map(power).sum()
+        self.plain().map(power).chain(self.others().map(|link| link.power(at))).sum()
     }
 
-    /// The energy in the springs that have a free end. This runs every few steps, so it is vectorised.
+    /// The energy in the links that have a free end. This runs every few steps, so it is vectorised.
     fn releasable_energy(&self, at: &Stage) -> f64 {
-        let energy = |span: Range<usize>, []: [&mut [f64]; 0]| {
-            let partition = &self.partitions[span.start / self.span];
-            vectorised!(at.executor.instructions(), simd => partition.energy(simd, span, at.bodies, at.state))
-        };
-        at.executor.reduce([], energy, |a, b| a + b)
+        at.executor.reduce([], |span, []| self.packed(&span).energy(at, span), |a, b| a + b)
+    }
+
+    fn is_energy_source(&self) -> bool {
+        self.partitions.iter().any(|partition| partition.packed().is_energy_source)
+    }
+
+    fn finish(&self, step: &mut Step) {
+        if self.partitions.iter().any(|partition| partition.packed().breakable > 0) {
+            let at = step.end();
+            let merge = |mut all: Vec<Id>, more| {
+                all.extend(more);
+                all
+            };
+            let mut snapped = at.executor.reduce([], |span, []| self.packed(&span).snapped(&at, span), merge);
+            snapped.sort_unstable();
+            step.events.extend(snapped.into_iter().map(StepEvent::Snapped));
+        }
     }
 }
 

@@ -34,20 +34,31 @@ impl Scratch {
     #[inline(always)]
     pub fn sums(&mut self, count: usize) -> [&mut [f64]; 4] {
         let count = count.next_multiple_of(LANES);
-        self.numbers.resize(0);
-        self.numbers.resize(4 * count);
-        let (left, right) = self.numbers.split_at_mut(2 * count);
+        self.numbers.resize(self.numbers.len().max(4 * count));
+        self.numbers[..4 * count].fill(0.0);
+        let (left, right) = self.numbers[..4 * count].split_at_mut(2 * count);
         let ((a, b), (c, d)) = (left.split_at_mut(count), right.split_at_mut(count));
         [a, b, c, d]
+    }
+
+    /// Two arrays of `count`, as they were left.
+    #[inline(always)]
+    pub fn forces(&mut self, count: usize) -> [&mut [f64]; 2] {
+        two_arrays(&mut self.numbers, count)
     }
 
     /// `nodes` nodes, and two arrays of `count`, all as they were left.
     #[inline(always)]
     pub fn nodes(&mut self, nodes: usize, count: usize) -> (&mut [Node], [&mut [f64]; 2]) {
-        let padded = count.next_multiple_of(LANES);
         self.nodes.resize(self.nodes.len().max(nodes), Node::default());
-        self.numbers.resize(self.numbers.len().max(2 * padded));
-        let (x, y) = self.numbers.split_at_mut(padded);
-        (&mut self.nodes[..nodes], [&mut x[..count], &mut y[..count]])
+        (&mut self.nodes[..nodes], two_arrays(&mut self.numbers, count))
     }
+}
+
+#[inline(always)]
+fn two_arrays(numbers: &mut Array, count: usize) -> [&mut [f64]; 2] {
+    let padded = count.next_multiple_of(LANES);
+    numbers.resize(numbers.len().max(2 * padded));
+    let (x, y) = numbers.split_at_mut(padded);
+    [&mut x[..count], &mut y[..count]]
 }

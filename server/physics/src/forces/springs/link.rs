@@ -1,37 +1,37 @@
 //! The link law: what ropes, struts, muscles, one-way and seeking links make of the [`SpringLaw`], and when a link
 //! breaks. Sticks and rods are constraints and exert no force here.
 //!
-//! The stiffness bound of these links is in [`Springs`](super::Springs), since it depends on all the links that meet at
-//! a mass, plain or not.
+//! The vector kernels have the same law, for all but seeking links.
+
+use std::ops::Range;
 
 use springroom_protocol::{DriveKey, Id, LinkKind, Spring};
 
-use super::force::{Force, forcing};
-use super::muscle::{Muscle, Wave};
-use super::springs::{SpringLaw, Strain, is_plain};
-use crate::bodies::{Bodies, Vectors};
+use super::dense_link::{exerts_force, is_plain};
+use super::law::{SpringLaw, Strain};
+use crate::bodies::Bodies;
 use crate::energy::Flows;
-use crate::step::{Build, BuildContext, Stage, Step, StepEvent};
+use crate::forces::force::forcing;
+use crate::forces::muscle::{Muscle, Wave};
+use crate::step::Stage;
 use crate::vec2::Vec2;
 
 /// One link of any kind.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Link {
-    id: Id,
+    pub id: Id,
     /// The indices of the masses `a` and `b`.
-    ends: [usize; 2],
+    pub ends: [usize; 2],
     kind: LinkKind,
-    /// False for a stick, and for a link that has snapped.
     exerts_force: bool,
+    pub is_plain: bool,
     /// Whether it leaves `a` alone.
-    one_way: bool,
+    pub one_way: bool,
+    pub has_key: bool,
     stiffness: f64,
     damping: f64,
-    muscle: Muscle,
-}
-
-fn exerts_force(spring: &Spring) -> bool {
-    !matches!(spring.parts.kind, LinkKind::Stick | LinkKind::Rod) && !spring.parts.broken
+    pub muscle: Muscle,
+    pub breaks_at: Option<f64>,
 }
 
 impl Link {
@@ -41,11 +41,36 @@ impl Link {
             ends: bodies.ends_of(spring),
             kind: spring.parts.kind,
             exerts_force: exerts_force(spring),
+            is_plain: is_plain(spring),
+            has_key: spring.parts.pull_key != DriveKey::None,
+            breaks_at: spring.parts.breaks_at,
             one_way: spring.parts.one_way || spring.parts.kind == LinkKind::Seek,
             stiffness: spring.stiffness,
             damping: spring.damping,
             muscle: Muscle::of(spring, wave),
         }
+    }
+
+    pub fn is_rope(&self) -> bool {
+        self.kind == LinkKind::Rope
+    }
+
+    pub fn is_strut(&self) -> bool {
+        self.kind == LinkKind::Strut
+    }
+
+    pub fn seeks(&self) -> bool {
+        self.kind == LinkKind::Seek
+    }
+
+    /// Whether a wave or a key changes its rest length.
+    pub fn is_muscle(&self) -> bool {
+        self.muscle.share > 0.0 || self.has_key
+    }
+
+    /// See `Force::is_energy_source`.
+    pub fn is_energy_source(&self) -> bool {
+        self.is_muscle() || (self.one_way && !self.seeks())
     }
 
     #[inline]
@@ -57,7 +82,7 @@ impl Link {
 
     /// Whether it gives way to a stretch, or a tension, of this sign: a rope only pulls, and a strut only pushes.
     fn is_slack(&self, stretch: f64) -> bool {
-        (self.kind == LinkKind::Rope && stretch <= 0.0) || (self.kind == LinkKind::Strut && stretch >= 0.0)
+        (self.is_rope() && stretch <= 0.0) || (self.is_strut() && stretch >= 0.0)
     }
 
     /// The force on end `a`. That on `b` is its opposite.
@@ -66,7 +91,7 @@ impl Link {
         let law = self.law(at);
         let relative = at.state.motion_of(self.ends[0]) - at.state.motion_of(self.ends[1]);
         let length = relative.position.length();
-        if self.kind == LinkKind::Seek {
+        if self.seeks() {
             return relative.position * if length == 0.0 { 0.0 } else { -seek_tension(law) / length };
         }
         let force = law.force(relative);
@@ -75,13 +100,30 @@ impl Link {
         if is_slack { Vec2::ZERO } else { force }
     }
 
+    /// Adds its force to those of its ends that are among the masses `own`, which `out` covers. Returns its forcing.
+    #[inline]
+    pub fn apply(&self, at: &Stage, own: &Range<usize>, out: &mut [&mut [f64]; 2]) -> f64 {
+        let ([a, b], force) = (self.ends, self.force(at));
+        for (end, force, moves) in [(b, -force, true), (a, force, !self.one_way)] {
+            if moves && own.contains(&end) {
+                out[0][end - own.start] += force.x;
+                out[1][end - own.start] += force.y;
+            }
+        }
+        if self.seeks() && own.contains(&b) { forcing(force, at.bodies.inverse_mass[b]) } else { 0.0 }
+    }
+
+    pub fn breaks(&self, at: &Stage) -> bool {
+        self.breaks_at.is_some_and(|limit| self.force(at).length() > limit)
+    }
+
     /// The same force as a tension, with the length and the stored energy.
     pub fn strain(&self, at: &Stage) -> Strain {
         let law = self.law(at);
         let strain = law.strain(at.state, self.ends);
         if !self.exerts_force || self.is_slack(strain.stretch) {
             Strain { tension: 0.0, elastic_tension: 0.0, ..strain }
-        } else if self.kind == LinkKind::Seek {
+        } else if self.seeks() {
             Strain { tension: seek_tension(law), elastic_tension: 0.0, ..strain }
         } else if self.is_slack(strain.tension) {
             Strain { tension: 0.0, ..strain }
@@ -90,10 +132,10 @@ impl Link {
         }
     }
 
-    fn power(&self, at: &Stage) -> Flows {
+    pub fn power(&self, at: &Stage) -> Flows {
         let strain = self.strain(at);
         let moves = [at.bodies.is_free(self.ends[0]) && !self.one_way, at.bodies.is_free(self.ends[1])];
-        if self.kind == LinkKind::Seek {
+        if self.seeks() {
             // It stores nothing, so all its work on the follower is a driver's.
             let drivers = if moves[1] { -strain.tension * strain.end_speeds[1] } else { 0.0 };
             return Flows { drivers, ..Flows::default() };
@@ -109,70 +151,4 @@ impl Link {
 /// A seeking link pulls as hard at any distance.
 fn seek_tension(law: SpringLaw) -> f64 {
     law.stiffness * law.rest_length
-}
-
-#[derive(Debug)]
-pub struct Links {
-    /// The links that exert a force and are not plain springs.
-    links: Vec<Link>,
-    /// The links that can break, plain springs included, each with the force at which it does.
-    breakable: Vec<(Link, f64)>,
-    is_energy_source: bool,
-}
-
-impl Build for Links {
-    fn build(context: &BuildContext) -> Option<Self> {
-        let wave = Wave::of(context.settings());
-        let link = |spring| Link::new(spring, context.bodies, wave);
-        let springs = context.scene.springs_with_parts().filter(|spring| exerts_force(spring));
-        let links: Vec<_> = springs.clone().filter(|spring| !is_plain(spring)).map(link).collect();
-        let breakable = springs.clone().filter_map(|spring| spring.parts.breaks_at.map(|limit| (link(spring), limit)));
-        let breakable: Vec<_> = breakable.collect();
-        let is_energy_source = springs.map(|spring| &spring.parts).any(|parts| {
-            parts.muscle > 0.0 || parts.pull_key != DriveKey::None || (parts.one_way && parts.kind != LinkKind::Seek)
-        });
-        (!links.is_empty() || !breakable.is_empty()).then_some(Self { links, breakable, is_energy_source })
-    }
-}
-
-impl Force for Links {
-    fn apply(&self, at: &Stage, out: &mut Vectors) -> f64 {
-        let mut total = 0.0;
-        for link in &self.links {
-            let [a, b] = link.ends;
-            let force = link.force(at);
-            (-force).add_to(out, b);
-            if !link.one_way {
-                force.add_to(out, a);
-            } else if link.kind == LinkKind::Seek {
-                total += forcing(force, at.bodies.inverse_mass[b]);
-            }
-        }
-        total
-    }
-
-    fn elastic_energy(&self, at: &Stage) -> f64 {
-        self.links.iter().map(|link| link.strain(at).energy()).sum()
-    }
-
-    fn power(&self, at: &Stage) -> Flows {
-        self.links.iter().map(|link| link.power(at)).sum()
-    }
-
-    fn releasable_energy(&self, at: &Stage) -> f64 {
-        let has_free_end = |link: &&Link| link.ends.iter().any(|&end| at.bodies.is_free(end));
-        self.links.iter().filter(has_free_end).map(|link| link.strain(at).energy()).sum()
-    }
-
-    fn is_energy_source(&self) -> bool {
-        self.is_energy_source
-    }
-
-    fn finish(&self, step: &mut Step) {
-        for (link, limit) in &self.breakable {
-            if link.force(&step.end()).length() > *limit {
-                step.events.push(StepEvent::Snapped(link.id));
-            }
-        }
-    }
 }
