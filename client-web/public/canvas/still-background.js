@@ -10,7 +10,7 @@ const backgrounds = new WeakMap();
 
 lateLooks.still = (pen, scene, palette, draw) => {
   const { context, camera } = pen;
-  if (!context) return draw(pen);
+  if (!context?.canvas.width || !context.canvas.height) return draw(pen);
   const { width, height } = context.canvas;
   const ground = [...scene.having("spring", isGround)].flatMap(({ from, to }) => [from, to]);
   const inputs = [
@@ -28,6 +28,8 @@ lateLooks.still = (pen, scene, palette, draw) => {
   if (!last.isKept) {
     const copy = Object.assign(last.copy, { width, height });
     const other = /** @type {CanvasRenderingContext2D} */ (copy.getContext("2d", { alpha: false }));
+    // A graphics card that is reset, as after sleep, comes back with a blank canvas.
+    copy.oncontextrestored = () => backgrounds.delete(pen);
     other.setTransform(context.getTransform());
     draw(Object.assign(new Pen(canvasSurface(other), camera), { leastRadius: pen.leastRadius }));
     last.isKept = true;

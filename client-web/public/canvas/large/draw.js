@@ -185,7 +185,7 @@ lateLooks.large = (pen, scene, palette, { width, revealing, highlights }) => {
     part,
     pen: dots,
     drawBulk(rims) {
-      if (everything || !context) return;
+      if (everything || !context?.canvas.width || !context.canvas.height) return;
       workspace.rims.fill(NO_INK);
       for (const [{ index }, colour] of rims) workspace.rims[index] = inkOf(colour);
       /** @type {Drawing} */

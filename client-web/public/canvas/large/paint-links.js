@@ -23,15 +23,17 @@ export function paintLinks(drawing) {
   const { scene, palette, raster, view, fabric, width } = drawing;
   const { springs, ends } = scene.packed;
   const strains = Int32Array.from(palette.strains, inkOf);
-  const paintWithParts = painterOfParts(drawing);
+  const withParts = painterOfParts(drawing);
   const inks = new Int32Array(BATCH);
   for (let first = 0; first < springs.length; first += BATCH) {
     const count = Math.min(BATCH, springs.length - first);
     const batch = ends.subarray(2 * first, 2 * (first + count));
     tint(drawing, strains, first, count, inks);
-    if (scene.springsWithParts.size > 0) paintWithParts(first, count, inks);
+    if (scene.springsWithParts.size > 0) withParts.paintBatch(first, count, inks);
     if (fabric.take(batch, inks)) raster.lines(view.points, batch, inks, width);
   }
+  raster.finishLines();
+  withParts.paintBellies();
   raster.finishLines();
 }
 
@@ -52,11 +54,7 @@ function tint({ scene, view: { outcodes }, forces, usual, linkMarks, markInks },
   }
 }
 
-/**
- * @param {Drawing} drawing
- * @returns {(first: number, count: number, inks: Int32Array) => void} Paints the links of a batch that need more than a
- *   plain line, and takes their inks away. To the others it gives their own colours.
- */
+/** @param {Drawing} drawing */
 function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, width, scale, pixel, revealing }) {
   const { masses, radii, ends, restLengths, linkLooks, linkInks, massInks, thicknesses, muscles } = scene.packed;
   const { points } = view;
@@ -65,6 +63,8 @@ function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, 
   const [inPhase, inQuadrature] = [waveAt(scene, 0), waveAt(scene, 0.25)];
   const shortest = (SHORTEST_FIGURE * pixel) ** 2;
   const spare = masses.length;
+  /** @type {number[]} The links whose bellies show. */
+  const bellied = [];
 
   /** @type {(a: number, b: number) => number} */
   const squaredLength = (a, b) => (points[2 * b] - points[2 * a]) ** 2 + (points[2 * b + 1] - points[2 * a + 1]) ** 2;
@@ -103,8 +103,10 @@ function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, 
     raster.line(points, last, b, ink, width, OPAQUE);
   }
 
-  /** @type {(link: number, a: number, b: number) => void} */
-  function belly(link, a, b) {
+  /** @param {number} link */
+  function belly(link) {
+    const a = ends[2 * link];
+    const b = ends[2 * link + 1];
     const usual = Math.min(1.5 * pixel + (1.4 * width) / SUBPIXELS, (restLengths[link] * scale) / 18);
     const girth = usual * (1 - 0.8 * (muscles[2 * link] * inPhase + muscles[2 * link + 1] * inQuadrature));
     const thickness = (1.5 * girth * SUBPIXELS) | 0;
@@ -140,17 +142,17 @@ function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, 
     if (isBroken) return stubs(link, a, b, isMarked ? tint : ink);
 
     const isLong = (isMuscle || style === "coil") && squaredLength(a, b) > shortest;
+    if (isMuscle && isLong) bellied.push(link);
     if (isSolid || isRod) {
       const isBar = style !== "coil" && (isRod || kind === "spring" || kind === "stick");
       const thickness = (Math.max(thicknesses[link] * scale, pixel) * SUBPIXELS) | 0;
       raster.line(points, a, b, ink, thickness, isBar ? OPAQUE : (0.3 * OPAQUE) | 0);
-      if (isBar && !isMarked) return isLong ? belly(link, a, b) : undefined;
+      if (isBar && !isMarked) return;
     }
     if (isMarked) ink = tint;
     else if (isMuscle && !isLong) ink = mix(ink, muscle, FLUSH);
     if (style === "coil" && isLong) coil(link, a, b, ink);
     else raster.line(points, a, b, ink, (width * WIDTHS[kind]) | 0, OPAQUE);
-    if (isMuscle && isLong) belly(link, a, b);
   }
 
   // A fabric of ropes or muscles is as common as one of springs, and from afar it differs only in its colour.
@@ -159,7 +161,12 @@ function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, 
     Number(WIDTHS[kind] === 1 && kind !== "rod" && style === "line" && !isBroken && !isSolid && !isRare[look]),
   );
   const hasBelly = Uint8Array.from(looks.links.all, ({ isMuscle }) => Number(isMuscle));
-  return (first, count, inks) => {
+
+  /**
+   * Paints the links that need more than a plain line, and takes their inks away. To the others it gives their colours.
+   * @type {(first: number, count: number, inks: Int32Array) => void}
+   */
+  function paintBatch(first, count, inks) {
     for (let i = 0; i < count; i++) {
       const link = first + i;
       const look = linkLooks[link];
@@ -174,5 +181,7 @@ function painterOfParts({ scene, palette, raster, looks, view, linkMarks, rims, 
         if (hasBelly[look]) inks[i] = mix(inks[i], muscle, FLUSH);
       }
     }
-  };
+  }
+
+  return { paintBatch, paintBellies: () => bellied.forEach(belly) };
 }

@@ -137,6 +137,15 @@ export class Raster {
       const weight = Math.imul(Math.min(next, last) - u, strength) >> 2;
       let low = v | 0;
       let high = (low + extent) | 0;
+      if (extent === 256 && low >= 0 && high < vEnd) {
+        // The usual case: a thin line is in two pixels.
+        const at = (Math.imul(u >> 8, uStride) + Math.imul(low >> 8, vStride)) | 0;
+        const second = (Math.imul(low & 255, weight) + 0x8000) >> 16;
+        blend(pixels, at, ink, ((weight + 128) >> 8) - second);
+        blend(pixels, (at + vStride) | 0, ink, second);
+        u = next;
+        continue;
+      }
       if (low < 0) low = 0;
       if (high > vEnd) high = vEnd;
       for (let at = (Math.imul(u >> 8, uStride) + Math.imul(low >> 8, vStride)) | 0; low < high; at += vStride) {
