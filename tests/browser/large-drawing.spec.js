@@ -198,6 +198,8 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
       const { SceneMirror, Camera, Pen, canvasSurface, currentPalette, drawObjects, blank } = kit;
       const masses = wire.masses.map(({ id }, i) => ({ id, x: 10 * (i % 40), y: -12 * Math.floor(i / 40), mass: 1 }));
       const springs = wire.springs.map(({ id, a, b, rest_length }) => ({ id, a, b, rest_length, stiffness: 1 }));
+      // A loose mass that comes first must still be in front.
+      masses.unshift({ id: 99_998, x: 40, y: -40, mass: 1000 });
       const scene = SceneMirror.of({ settings: wire.settings, masses, springs });
       return [0.29, 0.31].map((scale) => {
         const context = blank(160, 160);
@@ -210,9 +212,11 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
         const { data } = context.getImageData(50, 50, 60, 60);
         const [red, green, blue] = [0, 1, 2].map((channel) => data.filter((_, at) => at % 4 === channel));
         const mean = [red, green, blue].map((values) => values.reduce((sum, value) => sum + value) / values.length);
-        return { mean, spread: Math.max(...green) - Math.min(...green) };
+        const [loose] = context.getImageData(camera.screenX(40), camera.screenY(-40), 1, 1).data;
+        return { mean, loose, spread: Math.max(...green) - Math.min(...green) };
       });
     }, wire);
+    expect([patches.loose, lines.loose]).toEqual([0x23, 0x23]);
     expect(patches.spread).toBeLessThan(lines.spread / 3);
     expect(lines.mean[0] - lines.mean[2], "it is stretched, so orange").toBeGreaterThan(20);
     for (const [i, mean] of patches.mean.entries()) expect(Math.abs(mean - lines.mean[i])).toBeLessThan(12);

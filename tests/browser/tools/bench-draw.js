@@ -51,7 +51,7 @@ async function measure(person, asPaths) {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       return new Int32Array(data.buffer).reduce((hash, pixel) => (Math.imul(hash, 31) + pixel) | 0);
     });
-  if (!asPaths) await person.read(countFrames, SECONDS / 4);
+  if (!asPaths) await person.read(countFrames, SECONDS / 2);
   const [first, before] = [await picture(), await busySeconds(person)];
   const { frames, rate } = await person.read(countFrames, SECONDS);
   const milliseconds = (1000 * ((await busySeconds(person)) - before)) / (frames + 1);

@@ -40,6 +40,7 @@ import { View } from "./view.js";
  * @property {Float32Array | undefined} forces If links are shaded by them.
  * @property {number} usual The usual force.
  * @property {Int32Array | undefined} firstLinks If masses are shaded by their displacement.
+ * @property {Int32Array} tints Room for the ink of each link.
  * @property {Int32Array} rims The inks that masses take from skins and thick bodies.
  * @property {Uint8Array} massMarks Which of `markInks` each is highlighted in, or 0.
  * @property {Uint8Array} linkMarks
@@ -66,6 +67,7 @@ class Workspace {
   /** @type {WeakSet<Camera>} */
   crowded = new WeakSet();
   forces = new Float32Array(0);
+  tints = new Int32Array(0);
   rims = new Int32Array(0);
   massMarks = new Uint8Array(0);
   linkMarks = new Uint8Array(0);
@@ -86,6 +88,7 @@ class Workspace {
       this.#revision = revision;
       [this.forces, this.linkMarks] = [new Float32Array(springs.length), new Uint8Array(springs.length)];
       [this.rims, this.massMarks] = [new Int32Array(masses.length), new Uint8Array(masses.length)];
+      this.tints = new Int32Array(springs.length);
       this.firstLinks = undefined;
     }
     this.firstLinks =

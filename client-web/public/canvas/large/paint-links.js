@@ -4,6 +4,7 @@ import { clamp } from "../../common/numbers.js";
 import { waveAt } from "../../scene/wave.js";
 import { shadeOf } from "../tints.js";
 import { inkOf, mix, NO_INK, OPAQUE } from "./ink.js";
+import { paintFabric } from "./paint-masses.js";
 import { SUBPIXELS } from "./raster.js";
 
 /** @import { Drawing } from "./draw.js" */
@@ -20,18 +21,22 @@ const BATCH = 256;
 
 /** @param {Drawing} drawing */
 export function paintLinks(drawing) {
-  const { scene, palette, raster, view, fabric, width } = drawing;
+  const { scene, palette, raster, view, fabric, width, tints } = drawing;
   const { springs, ends } = scene.packed;
   const strains = Int32Array.from(palette.strains, inkOf);
   const withParts = painterOfParts(drawing);
-  const inks = new Int32Array(BATCH);
+  /** The batches that have lines, which go over the fabric. */
+  const withLines = [];
   for (let first = 0; first < springs.length; first += BATCH) {
     const count = Math.min(BATCH, springs.length - first);
     const batch = ends.subarray(2 * first, 2 * (first + count));
+    const inks = tints.subarray(first, first + count);
     tint(drawing, strains, first, count, inks);
     if (scene.springsWithParts.size > 0) withParts.paintBatch(first, count, inks);
-    if (fabric.take(batch, inks)) raster.lines(view.points, batch, inks, width);
+    if (fabric.take(batch, inks)) withLines.push({ batch, inks });
   }
+  paintFabric(drawing);
+  for (const { batch, inks } of withLines) raster.lines(view.points, batch, inks, width);
   raster.finishLines();
   withParts.paintBellies();
   raster.finishLines();
@@ -45,11 +50,11 @@ export function paintLinks(drawing) {
  * @param {number} count
  * @param {Int32Array} inks
  */
-function tint({ scene, view: { outcodes }, forces, usual, linkMarks, markInks }, strains, first, count, inks) {
+function tint({ scene, view: { outcodes, isAllIn }, forces, usual, linkMarks, markInks }, strains, first, count, inks) {
   const { ends } = scene.packed;
   for (let i = 0; i < count; i++) {
     const link = first + i;
-    if (outcodes[ends[2 * link]] & outcodes[ends[2 * link + 1]]) inks[i] = NO_INK;
+    if (!isAllIn && outcodes[ends[2 * link]] & outcodes[ends[2 * link + 1]]) inks[i] = NO_INK;
     else inks[i] = linkMarks[link] ? markInks[linkMarks[link]] : strains[shadeOf(forces ? forces[link] : 0, usual)];
   }
 }

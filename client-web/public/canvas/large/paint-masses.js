@@ -7,6 +7,7 @@ import { SUBPIXELS } from "./raster.js";
 import { displacementOf } from "./shades.js";
 
 /** @import { Drawing } from "./draw.js" */
+/** @import { MassLook } from "./looks.js" */
 
 /** In pixels: a dot in a fabric is no smaller than this, and a selected mass that is no larger is filled whatever it is. */
 const LEAST_DOT = 0.3;
@@ -14,15 +15,52 @@ const LEAST_RINGED = 2;
 /** Out of 128: the share of a mass's own ink in its patch of a fabric. */
 const SHARE = { usual: 14, marked: 96 };
 
-/** @param {Drawing} drawing */
+/**
+ * @param {Drawing} drawing
+ * @returns {(mass: number, look: MassLook) => number} The ink of a mass that is not selected.
+ */
+function inksOfMasses({ scene, palette, looks, rims, firstLinks }) {
+  const { massInks } = scene.packed;
+  const [usual, food, pushing, pulling] = [palette.mass, palette.food, palette.pushing, palette.pulling].map(inkOf);
+  return (mass, { isFood, isFixed }) => {
+    let ink = massInks[mass];
+    if (ink === NO_INK) ink = isFood ? food : rims[mass] === NO_INK || isFixed ? usual : rims[mass];
+    if (!firstLinks || firstLinks[mass] < 0 || isFixed) return ink;
+    const strain = displacementOf(scene, looks, mass, firstLinks[mass]) / STRAIN_STEPS - 1;
+    return mix(ink, strain < 0 ? pushing : pulling, Math.round(128 * Math.abs(strain)));
+  };
+}
+
+/**
+ * The masses that have taken their links' ink.
+ * @param {Drawing} drawing
+ */
+export function paintFabric(drawing) {
+  const { scene, raster, looks, fabric, massMarks, markInks, width } = drawing;
+  const { massLooks } = scene.packed;
+  const { mostRadii } = looks;
+  const inkOfMass = inksOfMasses(drawing);
+  const scale = drawing.scale * SUBPIXELS;
+  for (let mass = 0; mass < mostRadii.length; mass++) {
+    if (!fabric.has(mass)) continue;
+    const look = looks.masses.all[massLooks[mass]];
+    const dot = (mostRadii[mass] * scale + 1) | 0;
+    if (massMarks[mass]) fabric.paint(raster, mass, markInks[massMarks[mass]], SHARE.marked, width, dot);
+    else fabric.paint(raster, mass, inkOfMass(mass, look), look.isHidden ? 0 : SHARE.usual, width, dot);
+  }
+}
+
+/**
+ * All the others.
+ * @param {Drawing} drawing
+ */
 export function paintMasses(drawing) {
-  const { scene, palette, raster, looks, view, rims, massMarks, markInks, firstLinks, revealing, fabric, width } =
-    drawing;
-  const { masses, radii, massLooks, massInks } = scene.packed;
+  const { scene, palette, raster, looks, view, massMarks, markInks, revealing, fabric } = drawing;
+  const { masses, radii, massLooks } = scene.packed;
   const { points, outcodes } = view;
   const { mostRadii, rareMasses } = looks;
-  const colours = [palette.mass, palette.paper, palette.food, palette.pushing, palette.pulling];
-  const [usual, paper, food, pushing, pulling] = colours.map(inkOf);
+  const [usual, paper] = [palette.mass, palette.paper].map(inkOf);
+  const inkOfMass = inksOfMasses(drawing);
   // Every size from here on is in the raster's parts of a pixel.
   const [scale, pixel] = [drawing.scale * SUBPIXELS, drawing.pixel * SUBPIXELS];
   const least = drawing.leastRadius * pixel;
@@ -32,8 +70,9 @@ export function paintMasses(drawing) {
 
   const count = masses.length;
   for (let mass = 0; mass < count; mass++) {
+    if (outcodes[mass] || fabric.has(mass)) continue;
     const most = mostRadii[mass] * scale;
-    if (outcodes[mass] || most === 0 || rareMasses.isRare[massLooks[mass]]) continue;
+    if (most === 0 || rareMasses.isRare[massLooks[mass]]) continue;
     const look = looks.masses.all[massLooks[mass]];
     if (look.isNail) {
       nails.push(mass);
@@ -46,17 +85,8 @@ export function paintMasses(drawing) {
     const mark = massMarks[mass];
     const isRinged = mark !== 0 && !look.isPlain && radius > LEAST_RINGED * pixel;
 
-    let ink = massInks[mass];
-    if (ink === NO_INK) ink = look.isFood ? food : rims[mass] === NO_INK || look.isFixed ? usual : rims[mass];
-    if (mark !== 0 && !isRinged) ink = markInks[mark];
-    else if (firstLinks && firstLinks[mass] >= 0 && !look.isFixed) {
-      const strain = displacementOf(scene, looks, mass, firstLinks[mass]) / STRAIN_STEPS - 1;
-      ink = mix(ink, strain < 0 ? pushing : pulling, Math.round(128 * Math.abs(strain)));
-    }
-
-    if (fabric.has(mass)) {
-      fabric.paint(raster, mass, ink, mark ? SHARE.marked : look.isHidden ? 0 : SHARE.usual, width);
-    } else if (!look.isHidden) {
+    const ink = mark !== 0 && !isRinged ? markInks[mark] : inkOfMass(mass, look);
+    if (!look.isHidden) {
       raster.disc(points, mass, ink, radius, look.isOutline ? edge : 0, look.isSquare);
       if (radius > OUTLINED * pixel && !look.isOutline && !look.isPlain)
         raster.disc(points, mass, mix(ink, 0, 38), radius, edge, look.isSquare);

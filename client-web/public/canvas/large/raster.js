@@ -184,6 +184,28 @@ export class Raster {
   }
 
   /**
+   * Replaces the pixels of a box that is inside the raster, with no smoothing.
+   * @param {number} middleX In 256ths of a pixel.
+   * @param {number} middleY
+   * @param {Ink} ink
+   * @param {number} width
+   * @param {number} height
+   * @param {number} cover How many 32nds of a time the ink would cover them.
+   */
+  fill(middleX, middleY, ink, width, height, cover) {
+    const pixels = this.#pixels;
+    const stride = this.width;
+    const pixel = ink | (Math.min(SCATTERED[Math.min(cover, SCATTERED.length - 1)] << 2, 255) << 24);
+    const left = (middleX - (width << 3) + 128) >> 8;
+    const right = (middleX + (width << 3) + 128) >> 8;
+    const bottom = (middleY + (height << 3) + 128) >> 8;
+    for (let row = (middleY - (height << 3) + 128) >> 8; row < bottom; row++) {
+      const start = Math.imul(row, stride);
+      for (let at = (start + left) | 0, end = (start + right) | 0; at < end; at++) pixels[at] = pixel;
+    }
+  }
+
+  /**
    * Shares some ink among the four nearest pixels.
    * @param {number} x In 256ths of a pixel.
    * @param {number} y

@@ -20,6 +20,8 @@ export class View {
   points = new Float64Array(0);
   /** A bit for each edge of the screen that a mass is well beyond. Ends that share a bit have no link on the screen. */
   outcodes = new Uint8Array(0);
+  /** Whether no mass has an outcode. */
+  isAllIn = false;
   /** Around all the points. */
   box = { left: 0, right: 0, bottom: 0, top: 0 };
 
@@ -50,6 +52,7 @@ export class View {
       if (y < bottom) bottom = y;
       if (y > top) top = y;
     }
+    this.isAllIn = left >= -margin && right <= xMost && bottom >= -margin && top <= yMost;
     const out = (OVERHANG + reach * camera.scale) * a;
     this.box = { left: left - out, right: right + out, bottom: bottom - out, top: top + out };
   }
