@@ -18,7 +18,10 @@ import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
  */
 export function previewTransform({ scene: { settings } }, discs, transform) {
   const middle = middleOf(boxAround(discs));
-  const after = discs.map((disc) => ({ ...transformed(disc, middle, transform), radius: disc.radius }));
+  const after = discs.map((disc) => {
+    const { x, y } = transformed(disc, middle, transform);
+    return { x, y, radius: disc.radius };
+  });
   const allowed = allowedMovesOfInside(settings, discs, after);
   const shrinks = !transform.rotate && (transform.scale ?? 1) <= 1;
   if (!shrinks && (allowed.left > allowed.right || allowed.bottom > allowed.top)) return null;
