@@ -1,5 +1,6 @@
 // What keeps a large scene quick to edit must give the same answers as a plain search would.
 
+import { Selection } from "../../client-web/public/editor/selection.js";
 import { KINDS } from "../../client-web/public/protocol/tables.js";
 import { contains, discOf } from "../../client-web/public/scene/geometry.js";
 import { gapToSpring, massAt, nearestMass, objectsWithin, springsNear } from "../../client-web/public/scene/picking.js";
@@ -77,6 +78,12 @@ test("the packed arrays, indexes and picking follow random edits", () => {
   const gone = new Map();
   for (let round = 0; round < 40; round++) {
     const before = [...scene.masses.values()];
+    const selection = new Selection(
+      scene,
+      scene.all().filter(() => random() < 0.3),
+    );
+    const selected = new Set([...selection].filter((id) => selection.has(id)));
+    expect(selected.size).toBe(selection.size);
     edit();
     const [masses, springs] = [[...scene.masses.values()], [...scene.springs.values()]];
     const { packed } = scene;
@@ -95,6 +102,7 @@ test("the packed arrays, indexes and picking follow random edits", () => {
       attached: masses.map((mass) => idsOf(packed.springsOn(mass))),
       ropes: idsOf([...scene.having("spring", isRope)]).sort(),
       withParts: idsOf([...scene.springsWithParts]).sort(),
+      selected: idsOf(scene.all()).filter((id) => selection.has(id)),
       gone: [...gone.keys()].map(({ shownX, shownY }) => [shownX, shownY]),
     };
     const differs = ({ parts }) => JSON.stringify(parts) !== JSON.stringify(KINDS.spring.defaults);
@@ -104,6 +112,7 @@ test("the packed arrays, indexes and picking follow random edits", () => {
       attached: masses.map(({ id }) => idsOf(springs.filter(({ a, b }) => a === id || b === id))),
       ropes: idsOf(springs.filter(isRope)).sort(),
       withParts: idsOf(springs.filter(differs)).sort(),
+      selected: idsOf([...masses, ...springs]).filter((id) => selected.has(id)),
       gone: [...gone.values()],
     };
     expect(JSON.stringify(actual)).toBe(JSON.stringify(expected));
@@ -166,9 +175,22 @@ test("edits that are too large for the socket are made all the same, and can be 
   await expect(stiffness).not.toHaveValue("300");
   await expect(ada.page.locator("#inspector h2")).toContainText("144 masses, 506 links");
 
+  // A large batch is held up on its way, and the small edit that follows waits for it.
+  const held = {};
+  await ada.page.route("**/commands", (route) => Object.assign(held, { route }), { times: 1 });
+  await ada.button("Make a muscle").click();
+  await eventually(() => Boolean(held.route)).toBe(true);
+  await ada.button("Stop moving").click();
+  await ada.painted();
+  const moving = async () => (await room.masses()).filter(({ vx }) => vx !== 0).length;
+  expect([await moving(), await ada.read(({ connection }) => connection.unanswered)]).toEqual([132, 0]);
+  await held.route.continue();
+  await ada.saved();
+  expect([await moving(), (await room.springs()).filter(({ muscle }) => muscle).length]).toEqual([0, 495]);
+
   await ada.press("Delete");
-  expect([await room.masses(), posts.length]).toEqual([[], 2]);
-  await ada.press("Undo", "Undo");
+  expect([await room.masses(), posts.length]).toEqual([[], 3]);
+  await ada.press("Undo", "Undo", "Undo", "Undo");
   await eventually(stiffnesses).toEqual([400, 7]);
 
   await ada.keyboard.press("Control+a");
