@@ -4,7 +4,6 @@
 /** @typedef {Event | { type: "scene", scene: Scene }} CompactEvent */
 /** @typedef {{ name: string, values: unknown[] }} Column */
 /** @typedef {{ path: (string | number)[], rows: number, references?: string[], columns?: Column[] }} Table */
-/** @typedef {Record<string, unknown>} Row */
 
 /** The first byte of a binary message. */
 export const KIND = { frame: 0, event: 1, eventPiece: 2, presence: 3 };
@@ -35,6 +34,23 @@ export function readCompactEvent(pieces) {
   return event;
 }
 
+/**
+ * Copying an object is far quicker than adding its properties one by one, so each row begins as a copy of the first.
+ * @param {[string, unknown[]][]} fields
+ * @param {number} count
+ */
+function rowsOf(fields, count) {
+  const inEveryRow = fields.filter(([, cells]) => !cells.includes(undefined));
+  const first = Object.fromEntries(inEveryRow.map(([name, cells]) => [name, cells[0]]));
+  const rows = new Array(count);
+  for (let row = 0; row < count; row++) rows[row] = { ...first };
+  for (const [name, cells] of fields) {
+    const copied = first[name];
+    for (let row = 0; row < count; row++) if (!Object.is(cells[row], copied)) rows[row][name] = cells[row];
+  }
+  return rows;
+}
+
 class TableReader {
   #view;
   #next = 0;
@@ -54,28 +70,30 @@ class TableReader {
   table({ rows: count, references = [], columns }) {
     const ids = this.#ids(count);
     if (!columns) return ids;
-    /** @type {Row[]} */
-    const rows = ids.map((id) => ({ id }));
+    /** @type {[string, unknown[]][]} */
+    const fields = [["id", ids]];
     /** @type {number[] | undefined} */
     let targets;
     for (const name of references) {
       targets = this.#ids(count, targets);
-      for (let row = 0; row < count; row++) rows[row][name] = targets[row];
+      fields.push([name, targets]);
     }
-    for (const column of columns) this.#column(column, rows);
-    return rows;
+    for (const { name, values } of columns) fields.push([name, this.#column(count, values)]);
+    return rowsOf(fields, count);
   }
 
   /**
-   * @param {Column} column
-   * @param {Row[]} rows
+   * @param {number} count
+   * @param {unknown[]} values
+   * @returns {unknown[]} Each row's value, or undefined where it has none.
    */
-  #column({ name, values }, rows) {
-    const codes = this.#sequence(rows.length);
+  #column(count, values) {
+    const codes = this.#sequence(count);
     const shared = this.#sequence(values.length);
     const seen = [];
+    const cells = new Array(count);
     let text = "";
-    for (let row = 0, taken = 0; row < rows.length; row++) {
+    for (let row = 0, taken = 0; row < count; row++) {
       const code = codes[row];
       if (code === ABSENT) continue;
       if (code === NEW_NUMBER) {
@@ -87,8 +105,9 @@ class TableReader {
         seen.push(typeof value === "string" ? text : value);
         taken++;
       }
-      rows[row][name] = seen[code < FIRST_REPEAT ? seen.length - 1 : code - FIRST_REPEAT];
+      cells[row] = seen[code < FIRST_REPEAT ? seen.length - 1 : code - FIRST_REPEAT];
     }
+    return cells;
   }
 
   /**

@@ -141,7 +141,7 @@ async fn follow(server: &Process, room: &NewRoom, name: &str, orders: &[&str]) {
         assert!(released.mirror.scene == compact.mirror.scene && motion(&released.mirror) == motion(&compact.mirror));
         assert!(compact.mirror.status.blow_up.is_none(), "{name} blew up");
         let time = if order.is_none() { format!("{:>10.0?}{:>10.0?}", times[0], times[1]) } else { String::new() };
-        println!("  {name:<18}{:<6}{:>10.1}{:>10.1}{time}", order.unwrap_or(&"join"), bytes[0], bytes[1]);
+        println!("  {name:<20}{:<6}{:>10.1}{:>10.1}{time}", order.unwrap_or(&"join"), bytes[0], bytes[1]);
     }
 }
 
@@ -168,8 +168,8 @@ async fn join_together(server: &Process, room: &NewRoom, is_compact: bool) {
 impl Joining {
     pub async fn report(self) {
         let cloth = scenes::cloth(self.side);
-        println!("{} masses{:>22}{:>24}", cloth.masses().len(), "bytes a mass", "time to join");
-        println!("{:>36}{:>10}{:>10}{:>10}", "released", "compact", "released", "compact");
+        println!("{:<28}{:>20}{:>20}", format!("{} masses", cloth.masses().len()), "bytes a mass", "time to join");
+        println!("{:>38}{:>10}{:>10}{:>10}", "released", "compact", "released", "compact");
         for (name, scene) in [("irregular net", scenes::net(self.side)), ("cloth with parts", with_parts(&cloth))] {
             let server = Process::springroom_with(&["--max-scene-bytes", "200000000"]);
             let room = server.room(&scene).await;
