@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 use springroom_protocol::{Event, Id, Role};
 use springroom_room::ConnectionId;
-use springroom_room_testing::{Harness, PENDULUM, net};
+use springroom_room_testing::{Generator, Harness, Numbers, PENDULUM, net};
 
 const SIDE: usize = 12;
 const MASSES: usize = SIDE * SIDE;
@@ -126,4 +128,31 @@ fn what_a_pupil_is_sent_does_not_depend_on_hidden_values() {
         [pupil, late[1]].map(|pupil| harness.client(pupil).compact_events.clone())
     };
     assert!(lesson(|_| 777.25) == lesson(|id| 777.0 + 1.0 / id as f64));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: Config::default().cases / 32, rng_seed: RngSeed::Fixed(19), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_joiner_gets_a_scene_that_is_out_of_date(script in prop::collection::vec(any::<[u8; 32]>(), 25)) {
+        let mut harness = Harness::new(&net(6));
+        let host = join_compact(&mut harness, Role::Host, "Host");
+        harness.steps_per_tick = 2;
+        for bytes in script {
+            let mut random = Generator::new(&bytes, Numbers::Ordinary);
+            let (does_commit, ticks, role) = (random.roll(8) > 0, random.roll(3), [Role::Host, Role::View][random.roll(2)]);
+            harness.slow_store = !does_commit;
+            let command = random.command(harness.scene());
+            harness.send(host, command, None);
+            harness.finish_commit(does_commit);
+            harness.say(host, json!({"type": "drag", "x": bytes[30], "y": bytes[31]}));
+            harness.ticks(ticks);
+            let joiner = join_compact(&mut harness, role, "Joiner");
+            if !harness.room.status(role).running {
+                let mut expected = if role == Role::Host { harness.scene().clone() } else { harness.scene().masked(&[]) };
+                expected.set_warm_starts(Vec::new());
+                prop_assert!(harness[joiner].scene == expected);
+            }
+        }
+    }
 }
