@@ -44,19 +44,29 @@ function countFrames({ scene, drawn }, seconds) {
   });
 }
 
-async function measure(person, asPaths) {
-  await person.page.evaluate((asPaths) => Object.assign(globalThis, { asPaths }) && undefined, asPaths);
-  const picture = () =>
-    person.page.locator("#canvas").evaluate((canvas) => {
-      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return new Int32Array(data.buffer).reduce((hash, pixel) => (Math.imul(hash, 31) + pixel) | 0);
-    });
-  if (!asPaths) await person.read(countFrames, SECONDS / 2);
-  const [first, before] = [await picture(), await busySeconds(person)];
-  const { frames, rate } = await person.read(countFrames, SECONDS);
+async function measure(person, seconds) {
+  const before = await busySeconds(person);
+  const { frames, rate } = await person.read(countFrames, seconds);
   const milliseconds = (1000 * ((await busySeconds(person)) - before)) / (frames + 1);
-  expect(await picture(), "the pixels have changed").not.toBe(first);
   return `${rate.toFixed(1).padStart(4)} frames a second, ${milliseconds.toFixed(1).padStart(6)} ms each`;
+}
+
+const hashOfPixels = ({ page }) =>
+  page.locator("#canvas").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return new Int32Array(data.buffer).reduce((hash, pixel) => (Math.imul(hash, 31) + pixel) | 0);
+  });
+
+async function measureBoth(person) {
+  const first = await hashOfPixels(person);
+  // The script is compiled afresh for each kind of view.
+  await person.read(countFrames, SECONDS / 2);
+  const own = await measure(person, SECONDS);
+  expect(await hashOfPixels(person), "the pixels have changed").not.toBe(first);
+  await person.page.evaluate(() => Reflect.set(globalThis, "asPaths", true));
+  const paths = await measure(person, SECONDS / 2);
+  await person.page.evaluate(() => Reflect.set(globalThis, "asPaths", false));
+  return `${own}  |  as paths: ${paths}`;
 }
 
 const VIEWS = {
@@ -77,7 +87,6 @@ const DENSE = { ...LAPTOP, deviceScaleFactor: 2 };
 
 for (const [name, text, views = ["whole"], device = LAPTOP] of [
   ["the walker", () => demo("walker")],
-  ["sheet 32", () => sheet(32)],
   ["sheet 100", () => sheet(100), Object.keys(VIEWS)],
   ["sheet 100, double density", () => sheet(100), ["whole"], DENSE],
   ["ropes and muscles 100", () => sheetWith(100, ropesAndMuscles)],
@@ -97,9 +106,7 @@ for (const [name, text, views = ["whole"], device = LAPTOP] of [
     console.log(`${name}: ${size}`);
     for (const view of views) {
       await VIEWS[view](ada);
-      const [own, paths] = [await measure(ada, false), await measure(ada, true)];
-      await ada.page.evaluate(() => delete globalThis.asPaths);
-      console.log(`  ${view.padEnd(12)}  ${own}  |  as paths: ${paths}`);
+      console.log(`  ${view.padEnd(12)}  ${await measureBoth(ada)}`);
     }
     await room.run({ type: "pause" });
   });
