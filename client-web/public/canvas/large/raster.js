@@ -184,7 +184,7 @@ export class Raster {
   }
 
   /**
-   * Replaces the pixels of a box that is inside the raster, with no smoothing.
+   * Replaces the pixels of a box that is inside the raster, with no smoothing. However thin it is, it has some.
    * @param {number} middleX In 256ths of a pixel.
    * @param {number} middleY
    * @param {Ink} ink
@@ -197,9 +197,10 @@ export class Raster {
     const stride = this.width;
     const pixel = ink | (Math.min(SCATTERED[Math.min(cover, SCATTERED.length - 1)] << 2, 255) << 24);
     const left = (middleX - (width << 3) + 128) >> 8;
-    const right = (middleX + (width << 3) + 128) >> 8;
-    const bottom = (middleY + (height << 3) + 128) >> 8;
-    for (let row = (middleY - (height << 3) + 128) >> 8; row < bottom; row++) {
+    const right = Math.max((middleX + (width << 3) + 128) >> 8, left + 1);
+    const top = (middleY - (height << 3) + 128) >> 8;
+    const bottom = Math.max((middleY + (height << 3) + 128) >> 8, top + 1);
+    for (let row = top; row < bottom; row++) {
       const start = Math.imul(row, stride);
       for (let at = (start + left) | 0, end = (start + right) | 0; at < end; at++) pixels[at] = pixel;
     }
