@@ -175,12 +175,13 @@ test("edits that are too large for the socket are made all the same, and can be 
   await expect(stiffness).not.toHaveValue("300");
   await expect(ada.page.locator("#inspector h2")).toContainText("144 masses, 506 links");
 
-  // A large batch is held up on its way, and the small edit that follows waits for it.
+  // A large batch is held up on its way, and what follows waits for it. Of three steps, only the last is sent.
   const held = {};
   await ada.page.route("**/commands", (route) => Object.assign(held, { route }), { times: 1 });
   await ada.button("Make a muscle").click();
   await eventually(() => Boolean(held.route)).toBe(true);
   await ada.button("Stop moving").click();
+  for (let step = 0; step < 3; step++) await ada.button("Increase Stiffness").click();
   await ada.painted();
   const moving = async () => (await room.masses()).filter(({ vx }) => vx !== 0).length;
   expect([await moving(), await ada.read(({ connection }) => connection.unanswered)]).toEqual([132, 0]);
@@ -188,10 +189,12 @@ test("edits that are too large for the socket are made all the same, and can be 
   await ada.saved();
   expect([await moving(), (await room.springs()).filter(({ muscle }) => muscle).length]).toEqual([0, 495]);
 
+  expect([await stiffnesses(), posts.length]).toEqual([[303], 3]);
+
   await ada.press("Delete");
-  expect([await room.masses(), posts.length]).toEqual([[], 3]);
-  await ada.press("Undo", "Undo", "Undo", "Undo");
-  await eventually(stiffnesses).toEqual([400, 7]);
+  expect([await room.masses(), posts.length]).toEqual([[], 4]);
+  await ada.press("Undo", "Undo");
+  await eventually(stiffnesses).toEqual([300, 7]);
 
   await ada.keyboard.press("Control+a");
   await ownServer.stop();

@@ -22,6 +22,8 @@ export class EditTracker {
   #requests = 0;
   /** @type {Promise<unknown> | undefined} An edit that is too large for the socket. Later ones must not overtake it. */
   #large;
+  /** The last command that had to wait for it. */
+  #waiting = { sets: "", isOverwritten: false };
 
   /** @param {RoomState & Commands & Notifier & Network} editor */
   constructor(editor) {
@@ -48,7 +50,11 @@ export class EditTracker {
     const { connection } = editor;
     // A drag can only go by the socket, and a visitor's copy has nothing else.
     const mayPost = !isOfDrag(command) && !editor.address.copy;
-    while (mayPost && this.#large) await this.track(this.#large);
+    if (mayPost && this.#large) {
+      const place = this.#queue(command);
+      while (this.#large) await this.track(this.#large);
+      if (place.isOverwritten) return null;
+    }
     if (!mayPost || connection.fits(command)) return this.#follow(command, connection.command(command, gesture));
     const sending = editor.load(import("./large-edits.js"), ({ sendLarge }) => sendLarge(editor, command));
     const answering = sending.then((answer) => answer ?? MOOT);
@@ -56,6 +62,18 @@ export class EditTracker {
       this.#large = undefined;
     });
     return this.track(this.#follow(command, answering));
+  }
+
+  /**
+   * A held stepper sets a value faster than large edits can be sent. Of such a run of them, only the last need go.
+   * @param {Command} command
+   */
+  #queue(command) {
+    const isSetting = command.type.startsWith("change_") && "ids" in command;
+    const sets = isSetting ? JSON.stringify([command.type, Object.keys(command), command.ids]) : "";
+    this.#waiting.isOverwritten = isSetting && sets === this.#waiting.sets;
+    this.#waiting = { sets, isOverwritten: false };
+    return this.#waiting;
   }
 
   /**
