@@ -24,7 +24,7 @@ const roomOf = (text, shown = "#tools") => ({
 const PAGES = {
   "an empty room": roomOf(""),
   "a room with scenery": roomOf(demo("hill-rally"), "#drive"),
-  "a room with controls": roomOf(demo("resonance"), "#scene-controls"),
+  "a room with controls": roomOf(demo("tower-in-tune"), "#scene-controls"),
   "a play page": { usable: `${IN_ROOM} #room-actions .primary`, shown: "#canvas", path: () => "/play?demo=walker" },
   "a pupil's lesson": {
     usable: `${IN_ROOM} #lesson h2:not(:empty)`,
