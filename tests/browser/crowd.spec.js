@@ -1,3 +1,4 @@
+import { Guest } from "./support/guest.js";
 import { trio } from "./support/scenes.js";
 import { eventually, expect, test } from "./support/test.js";
 
@@ -6,35 +7,26 @@ const GUESTS = 90;
 
 test("a crowd's cursors are small and end exactly, and its list can be searched", async ({ server, person }) => {
   const room = await server.room(trio());
+  const crowd = [];
+  for (const name of [...Array.from({ length: GUESTS }, (_, n) => `Guest ${n}`), "Zoë", "Teacher"]) {
+    crowd.push(await new Guest().join(room, name === "Teacher" ? "host" : "view", name));
+  }
   const ada = await person(room.url());
-  const crowd = await ada.page.evaluateHandle(
-    async ({ id, keys, guests }) => {
-      const sockets = [];
-      for (const name of [...Array.from({ length: guests }, (_, n) => `Guest ${n}`), "Zoë", "Teacher"]) {
-        const socket = new WebSocket(`ws://${location.host}/api/v1/rooms/${id}/ws`);
-        const key = name === "Teacher" ? keys.host : keys.view;
-        socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, key, name, frames: "none" }));
-        await new Promise((welcomed) => socket.addEventListener("message", welcomed, { once: true }));
-        sockets.push(socket);
-      }
-      return sockets;
-    },
-    { id: room.id, keys: room.keys, guests: GUESTS },
-  );
-  const show = (changes) =>
-    crowd.evaluate((sockets, changes) => {
-      for (const [n, change] of changes.entries()) sockets[n].send(JSON.stringify({ type: "presence", ...change }));
-    }, changes);
+  const show = (changes) => {
+    for (const [n, change] of changes.entries()) crowd[n].send({ type: "presence", ...change });
+  };
   const placesAt = (step) =>
     Array.from({ length: GUESTS + 2 }, (_, n) => ({ x: 100 + n * Math.PI + step * 7.1, y: 400 - step * Math.E - n }));
   const known = (field) => ada.read(({ room }, field) => room.others.map((member) => member[field]), field);
 
   // The page's decoder must agree with the server's encoder, also about where a rounded move ends.
-  const told = await ada.page.evaluateHandle(() => []);
-  await ada.read((editor, told) => void editor.room.applied.on((it) => it.type === "presence" && told.push(it)), told);
-  const [first] = await known("id");
-  const firstsPlaces = async () =>
-    (await told.jsonValue()).flatMap(({ members }) => members.filter((it) => it.member === first && it.cursor));
+  const told = await ada.editor.evaluateHandle(({ room }) => {
+    const [changes, first] = [[], room.others[0].id];
+    room.applied.on(
+      (it) => it.type === "presence" && changes.push(...it.members.filter(({ member }) => member === first)),
+    );
+    return changes;
+  });
   let step = 0;
   const distanceFromPath = ({ cursor }) =>
     Math.min(
@@ -43,10 +35,10 @@ test("a crowd's cursors are small and end exactly, and its list can be searched"
       ),
     );
   await eventually(async () => {
-    await show(placesAt(++step % 20).map((cursor) => ({ cursor })));
-    return (await firstsPlaces()).some((it) => distanceFromPath(it) > 1e-9);
+    show(placesAt(++step % 20).map((cursor) => ({ cursor })));
+    return (await told.jsonValue()).some((it) => distanceFromPath(it) > 1e-9);
   }).toBe(true);
-  expect(Math.max(...(await firstsPlaces()).map(distanceFromPath))).toBeLessThan(3);
+  expect(Math.max(...(await told.jsonValue()).map(distanceFromPath))).toBeLessThan(3);
   const places = placesAt(step % 20);
   await eventually(() => known("cursor")).toEqual(places);
 
@@ -56,7 +48,7 @@ test("a crowd's cursors are small and end exactly, and its list can be searched"
   await eventually(() => ada.page.locator(".small-cursors").evaluate(opacityAt, [x, y])).toBeGreaterThan(128);
 
   const view = { x: 0.1, y: -1e-9, width: 800 / 3, height: 1e15 };
-  await show([{ view, draft: 2, selection: [3, 1, 2, 2 ** 40] }]);
+  show([{ view, draft: 2, selection: [3, 1, 2, 2 ** 40] }]);
   await eventually(() => ada.read(({ room }) => room.others[0])).toMatchObject({
     view,
     draft: 2,
@@ -73,13 +65,14 @@ test("a crowd's cursors are small and end exactly, and its list can be searched"
   await ada.press("Follow Zoë");
   await expect(ada.page.locator(".cursor")).toHaveText(["Teacher", "Zoë"]);
 
-  await crowd.evaluate((sockets) => sockets.slice(1, -2).map((socket) => socket.close()));
+  for (const guest of crowd.slice(1, -2)) guest.leave();
   await expect(ada.page.locator(".cursor")).toHaveCount(3);
   await expect(ada.page.locator(".small-cursors")).toHaveCount(0);
-  await show([{ cursor: null, draft: null, selection: [] }]);
+  show([{ cursor: null, draft: null, selection: [] }]);
   await eventually(() => ada.read(({ room }) => room.others[0])).toMatchObject({
     cursor: null,
     draft: null,
     selection: [],
   });
+  for (const guest of crowd) guest.leave();
 });
