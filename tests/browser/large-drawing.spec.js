@@ -139,6 +139,19 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
     expect(own.map(String)).toEqual(expected.map(String));
   });
 
+  await test.step("a mass with a rare look is shaded by a link that is not drawn with it", async () => {
+    const [own, expected] = await page.evaluate((wire) => {
+      const { SceneMirror, Camera, Pen, canvasSurface, currentPalette, drawObjects, byDisplacement, blank } = kit;
+      const scene = SceneMirror.of({ ...wire, settings: { ...wire.settings, colouring: "displacement" } });
+      scene.apply({ type: "set_masses", masses: [{ id: 500, outline: true }] });
+      const camera = Object.assign(new Camera(), { x: 320, y: 320, scale: 0.1, width: 60, height: 60 });
+      const part = drawObjects(new Pen(canvasSurface(blank(60, 60)), camera), scene, currentPalette());
+      return [part, scene].map((it) => byDisplacement(it).get(scene.masses.get(500)));
+    }, wire);
+    expect(own).toEqual(expect.any(Number));
+    expect(own).toBe(expected);
+  });
+
   await test.step("a whole scene, as it is edited and zoomed into", async () => {
     const found = await page.evaluate((wire) => {
       const { SceneMirror, Camera, Pen, canvasSurface, currentPalette, drawObjects, blank, difference } = kit;

@@ -26,8 +26,11 @@ const [GAIN, MIDDLE] = [1.35 * STRAIN_STEPS, 2 * STRAIN_STEPS + 0.5];
 /** Kept between frames, to spare an allocation as large as the scene. */
 let forces = new Float64Array(0);
 
-/** @type {WeakMap<SceneMirror, number>} A part of a large scene is shaded by the usual force in the whole. */
-export const usualForces = new WeakMap();
+/**
+ * A part of a large scene is shaded as the whole is: by the usual force in that, and by links that the part may lack.
+ * @type {WeakMap<SceneMirror, { usual: number, displacements: Map<Mass, number> }>}
+ */
+export const shadingOfParts = new WeakMap();
 
 /**
  * Which of the palette's shades shows a value.
@@ -81,7 +84,7 @@ export function byStrain(scene) {
     forces[index++] = force;
     sum += loadOf(force, stiffness);
   }
-  const usual = usualForces.get(scene) ?? (sum / springs.size || 1);
+  const usual = shadingOfParts.get(scene)?.usual ?? (sum / springs.size || 1);
   /** @type {Spring[][]} */
   const shades = Array.from({ length: 2 * STRAIN_STEPS + 1 }, () => []);
   index = 0;
@@ -107,6 +110,8 @@ export function displacementShade(dx, dy, rest, hasLength, height) {
  * @param {SceneMirror} scene
  */
 export function byDisplacement(scene) {
+  const known = shadingOfParts.get(scene)?.displacements;
+  if (known) return known;
   /** @type {Map<Mass, Spring>} */
   const firsts = new Map();
   for (const spring of scene.springs.values()) {

@@ -6,14 +6,14 @@ import { preferences } from "../../common/preferences.js";
 import { MASS_PART_DEFAULTS } from "../../protocol/tables.js";
 import { drawRings } from "../draw-masses.js";
 import { lateLooks } from "../draw-scene.js";
-import { usualForces } from "../tints.js";
+import { shadingOfParts } from "../tints.js";
 import { Fabric } from "./fabric.js";
 import { inkOf, NO_INK } from "./ink.js";
 import { Looks } from "./looks.js";
 import { paintLinks } from "./paint-links.js";
 import { paintMasses } from "./paint-masses.js";
 import { Raster, SUBPIXELS } from "./raster.js";
-import { findForces, firstLinksOf } from "./shades.js";
+import { displacementOf, findForces, firstLinksOf } from "./shades.js";
 import { View } from "./view.js";
 
 /** @import { PackedScene } from "../../scene/packed.js" */
@@ -165,7 +165,7 @@ lateLooks.large = (pen, scene, palette, { width, revealing, highlights }) => {
   const workspace = workspaces.get(packed) ?? new Workspace(packed);
   workspaces.set(packed, workspace);
   workspace.update(scene);
-  const { looks, view, crowded } = workspace;
+  const { looks, view, crowded, firstLinks } = workspace;
   const density = context?.getTransform() ?? { a: 1, d: 1 };
   view.project(scene, camera, density, looks.reach);
 
@@ -179,7 +179,12 @@ lateLooks.large = (pen, scene, palette, { width, revealing, highlights }) => {
 
   const isTinted = settings.show_springs && (settings.colouring === "tension" || preferences.tension);
   const usual = isTinted ? findForces(scene, looks, workspace.forces) : 1;
-  usualForces.set(part, usual);
+  const displacements = new Map();
+  for (const mass of firstLinks ? part.masses.values() : []) {
+    const link = firstLinks?.[mass.index] ?? -1;
+    if (link >= 0) displacements.set(mass, displacementOf(scene, looks, mass.index, link));
+  }
+  shadingOfParts.set(part, { usual, displacements });
   const colours = workspace.mark(highlights);
   const dots = pen.faded(1);
   dots.mostRadius = (mass) => ("index" in mass && looks.mostRadii[/** @type {Mass} */ (mass).index]) || Infinity;

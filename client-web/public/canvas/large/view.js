@@ -11,7 +11,7 @@ const MARGIN = 60;
 /** How far beyond the masses, in pixels, a ring around one or a turn of a coil may reach. */
 const OVERHANG = 32;
 /** What each object costs as a path, where a plain link costs 1. */
-const COST = { mass: 2, linkWithParts: 4, hinge: 6 };
+const COST = { mass: 2, linkWithParts: 5, hinge: 6 };
 /** In a crowded view, more hinges than this are left out. */
 const MOST_HINGES = 300;
 
