@@ -21,7 +21,7 @@ def test_a_member_follows_a_crowds_presence(server):
         guests = [stack.enter_context(connect(url, proxy=None, max_queue=None)) for _ in range(GUESTS)]
         for guest in guests:
             guest.send(json.dumps({"type": "hello", "protocol": 1, "key": room.key, "compact": True}))
-        first = [json.loads(guest.recv(30)) for guest in guests][0]["you"]["id"]
+        first, *_ = (json.loads(guest.recv(30))["you"]["id"] for guest in guests)
         events = ada.events("presence", timeout=30)
         changes = (change for event in events for change in event["members"] if change.pop("member") == first)
 
