@@ -6,7 +6,7 @@ import { expect, test } from "@playwright/test";
 const CLIENT = fileURLToPath(new URL("../../client-web/public", import.meta.url));
 /** As in docs/architecture.md. The files that start the pages are in no folder, and come last. */
 const ORDER =
-  "common protocol scene room ui canvas tools editor input panels instruments drive page history library race class lesson writer script";
+  "common protocol scene room prediction ui canvas tools editor input panels instruments drive page history library race class lesson writer script";
 const files = readdirSync(CLIENT, { recursive: true }).filter((file) => file.endsWith(".js"));
 
 test("a folder of the client imports only from those before it", () => {

@@ -43,6 +43,7 @@ export class Editor {
   notes;
   /** @type {Set<Painter>} */
   painters = new Set();
+  isMeasured = false;
   /** @type {Canvas["posed"]} */
   posed;
   camera = new Camera();

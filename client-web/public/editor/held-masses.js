@@ -1,12 +1,14 @@
 // Masses that this member is dragging, or has moved without the server's confirmation yet. They are drawn at the local
-// position, so that a drag does not wait for the network.
+// position, so that a drag does not wait for the network. In a running room, a predictor does the same for what they
+// pull along and for what is thrown.
 
 import { isGrabLocked } from "../scene/locks.js";
 
+/** @import { Predictor } from "../prediction/predictor.js" */
 /** @import { Id, Point } from "../protocol/types.js" */
 /** @import { Mass } from "../scene/scene.js" */
 /** @import { Drag } from "../tools/drag.js" */
-/** @import { Commands, Network, Notifier, RoomState } from "./interfaces.js" */
+/** @import { Canvas, Commands, Network, Notifier, RoomState } from "./interfaces.js" */
 /** @typedef {Map<Mass, Point>} Positions */
 
 export class HeldMasses {
@@ -14,9 +16,12 @@ export class HeldMasses {
   previews = new Set();
   /** @type {Drag | null} A drag that has ended, but has not sent its `release` or `throw` yet. */
   releasing = null;
+  /** @type {Predictor | undefined} Fetched once the room runs. */
+  predictor;
   #editor;
+  #isFetching = false;
 
-  /** @param {RoomState & Commands & Notifier & Network} editor */
+  /** @param {RoomState & Canvas & Commands & Notifier & Network} editor */
   constructor(editor) {
     this.#editor = editor;
     // Once in each run is enough.
@@ -29,9 +34,44 @@ export class HeldMasses {
         action: { label: "Make this the start", run: () => editor.run({ type: "set_start" }) },
       });
     });
+    editor.room.applied.on(({ type }) => ["status", "welcome", "member"].includes(type) && this.#fetchPredictor());
+    this.#fetchPredictor();
   }
 
+  /** It must be here before the first throw. Drags work without it, so after a failure it is only tried again. */
+  async #fetchPredictor() {
+    const { connection, room } = this.#editor;
+    if (this.#isFetching || !room.status.running || room.role === "view") return;
+    this.#isFetching = true;
+    const module = await import("../prediction/predictor.js").catch(() => undefined);
+    if (module) this.predictor = new module.Predictor(connection, room, () => this.holders);
+    else this.#isFetching = false;
+  }
+
+  /** @type {Predictor["begin"]} */
+  predict(grip, pointer) {
+    return this.#editor.isMeasured ? undefined : this.predictor?.begin(grip, pointer);
+  }
+
+  /**
+   * Sets where the masses are drawn at this instant. Call it after `Room.show`.
+   * @param {number} now
+   * @returns {boolean} Whether there is more to draw.
+   */
+  animate(now) {
+    if (this.#editor.isMeasured) this.predictor?.stop();
+    const more = this.predictor?.animate(now) ?? false;
+    this.#showPreviews();
+    return more;
+  }
+
+  /** Puts the masses back where they were last drawn. */
   show() {
+    this.predictor?.show();
+    this.#showPreviews();
+  }
+
+  #showPreviews() {
     for (const places of this.previews) {
       for (const [mass, { x, y }] of places) {
         mass.shownX = x;

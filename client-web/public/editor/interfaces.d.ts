@@ -90,6 +90,8 @@ export interface Canvas extends Viewport {
   readonly viewpoint: Viewpoint;
   /** What instruments draw over the scene. */
   readonly painters: Set<Painter>;
+  /** Whether an instrument takes its reading from where masses are drawn, which must then not be predicted. */
+  isMeasured: boolean;
   /** A copy of the scene in another position, which is drawn in front while the scene itself is faint. */
   posed?: (now: number) => SceneMirror | undefined;
   /** The canvas has been drawn, and whatever moves with it should keep up. */

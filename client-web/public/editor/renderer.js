@@ -28,7 +28,7 @@ export function startRenderer(canvas, editor) {
     if (editor.room.show(now)) redraw();
     if (palette.backdrop !== scene.settings.backdrop) palette = currentPalette(scene.settings.backdrop);
     const paused = !editor.room.status.running;
-    editor.held.show();
+    if (editor.held.animate(now)) redraw();
     editor.viewpoint.beforeDraw?.(now);
     context.setTransform(canvas.width / camera.width, 0, 0, canvas.height / camera.height, 0, 0);
     context.globalAlpha = 1;

@@ -110,6 +110,7 @@ function buildOverlays(ui) {
       editor.refresh();
     }
     isNewScene = false;
+    editor.isMeasured = active.has("ruler") || active.has("protractor") || active.has("natural_length");
     const masses = trails.on || arrows.on ? markedMasses(editor.scene, editor.selectedMasses) : [];
     trails.follow(masses);
     arrows.follow(masses);

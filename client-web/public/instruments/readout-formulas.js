@@ -24,10 +24,13 @@ const DEGREES = 180 / Math.PI;
 /** @type {<T>(items: T[], of: (item: T) => number) => number} */
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
+/** @type {(mass: Mass, axis: "x" | "y") => number} As the frames have it. Where it is drawn may be a prediction. */
+const framed = ({ packed, index }, axis) => packed.to[2 * index + (axis === "x" ? 0 : 1)];
+
 /** @type {(sensors: Sensors, mass: Mass, axis: "x" | "y") => number} */
 function coordinate({ probe }, mass, axis) {
   const drawn = axis === "x" ? mass.shownX : mass.shownY;
-  return mass.fixed && mass.parts.driver === "none" ? drawn : probe(axis, mass.id, drawn);
+  return mass.fixed && mass.parts.driver === "none" ? drawn : probe(axis, mass.id, framed(mass, axis));
 }
 
 /** @type {(sensors: Sensors, link: Spring) => Point} From its fixed end, if it has one, to the other. */
@@ -41,7 +44,7 @@ function span(sensors, { from, to }) {
 
 /** @type {(sensors: Sensors, link: Spring) => number} */
 const lengthOf = ({ probe }, { id, from, to }) =>
-  probe("length", id, Math.hypot(to.shownX - from.shownX, to.shownY - from.shownY));
+  probe("length", id, Math.hypot(framed(to, "x") - framed(from, "x"), framed(to, "y") - framed(from, "y")));
 
 /** @type {Record<Instantaneous, Formula>} */
 export const FORMULAS = {

@@ -4,7 +4,7 @@
 
 /** @type {Command["type"][]} The commands that move masses, join them, or move the walls. */
 const AT_RISK = [
-  "grab",
+  "carry",
   "move",
   "transform",
   "change_masses",

@@ -6,7 +6,7 @@
 /** @type {(command: Command) => boolean} */
 export const isStep = ({ type }) => type === "undo" || type === "redo";
 /** @type {(command: Command) => boolean} */
-const startsDrag = ({ type }) => type === "grab" || type === "tug";
+const startsDrag = ({ type }) => type === "carry" || type === "tug";
 /** @type {(command: Command) => boolean} */
 export const isOfDrag = (command) => startsDrag(command) || command.type === "release" || command.type === "throw";
 /** @type {(command: Command) => boolean} */

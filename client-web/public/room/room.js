@@ -1,6 +1,7 @@
 // The client's copy of a room's state. Only the server's events change it.
 
 import { Signal } from "../common/signal.js";
+import { discOf } from "../scene/geometry.js";
 import { Motion } from "../scene/motion.js";
 import { SceneMirror } from "../scene/scene.js";
 import { Wave } from "../scene/wave.js";
@@ -106,7 +107,8 @@ export class Room {
   stateOf(object) {
     const { objectKind, id, mass, elasticity, fixed, parts } = object;
     const { vx, vy } = this.status.running ? this.motion.velocityOf(object) : object;
-    return { objectKind, id, x: object.shownX, y: object.shownY, vx, vy, mass, elasticity, fixed, parts };
+    const { x, y } = this.status.running ? this.motion.positionOf(object) : discOf(object);
+    return { objectKind, id, x, y, vx, vy, mass, elasticity, fixed, parts };
   }
 
   /** @param {Event} event */

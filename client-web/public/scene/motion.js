@@ -23,6 +23,8 @@ export class Motion {
   latest = null;
   /** The simulated time on show. */
   shownTime = 0;
+  /** The room's clock at the instant on show. */
+  playhead = 0;
 
   #scene;
   /** @type {Frame[]} */
@@ -33,7 +35,8 @@ export class Motion {
   /** This page's clock less the room's, for the frames that came fastest. */
   #offset = Number.POSITIVE_INFINITY;
   #lateness = 0;
-  #playhead = 0;
+  /** The share of the span that is still to play. */
+  #left = 0;
   /** The stretch being played: its ends on the room's clock, and the simulated time at its end and across it. */
   #span = { start: 0, end: 0, time: 0, duration: 0 };
   /** The index of the mass that has each of a frame's ids, or -1, and what that was worked out from. */
@@ -91,14 +94,48 @@ export class Motion {
    */
   show(now) {
     const span = this.#span;
-    this.#playhead = now - this.#offset - clamp(DELAY_MS.least + 2 * this.#lateness, 0, DELAY_MS.most);
-    while (this.#waiting.length > 0 && this.#playhead >= span.end) this.#advance();
-    const done = span.end === span.start || this.#playhead >= span.end;
-    const left = done ? 0 : Math.min((span.end - this.#playhead) / (span.end - span.start), 1);
+    this.playhead = now - this.#offset - clamp(DELAY_MS.least + 2 * this.#lateness, 0, DELAY_MS.most);
+    while (this.#waiting.length > 0 && this.playhead >= span.end) this.#advance();
+    const done = span.end === span.start || this.playhead >= span.end;
+    const left = done ? 0 : Math.min((span.end - this.playhead) / (span.end - span.start), 1);
+    this.#left = left;
     this.shownTime = span.time - span.duration * left;
     const { masses, shown, from, to } = this.#scene.packed;
     for (let at = 2 * masses.length - 1; at >= 0; at--) shown[at] = to[at] - (to[at] - from[at]) * left;
     return !done || this.#waiting.length > 0;
+  }
+
+  /**
+   * The room's clock when it sent what arrives now, if that came as fast as the fastest frames.
+   * @param {number} now
+   */
+  clockAt(now) {
+    return now - this.#offset;
+  }
+
+  /**
+   * Where the frames have a mass at the instant on show. A drag or a prediction may draw it elsewhere.
+   * @param {Mass} mass
+   */
+  positionOf({ packed: { from, to }, index }) {
+    const [x, y] = [2 * index, 2 * index + 1].map((at) => to[at] - (to[at] - from[at]) * this.#left);
+    return { x, y };
+  }
+
+  /**
+   * Where the newest frame has a mass, if it has it.
+   * @param {Mass} mass
+   */
+  latestOf({ id }) {
+    if (!this.latest) return undefined;
+    const { ids, positions } = this.latest;
+    let low = 0;
+    for (let high = ids.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (ids[middle] < id) low = middle + 1;
+      else high = middle;
+    }
+    return ids[low] === id ? { x: positions[2 * low], y: positions[2 * low + 1] } : undefined;
   }
 
   /**

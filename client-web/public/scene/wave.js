@@ -11,6 +11,8 @@ import { idsOf, isSnapshot, lookUp } from "./scene.js";
 /** @type {WeakMap<Spring, { stated: number, phase: number }>} For each link with a wave of its own. */
 const ownPhases = new WeakMap();
 
+/** @param {SceneMirror} scene Its wave's cycles in a time unit. */
+const sceneRate = ({ settings }) => settings.wave_speed * (settings.wave_backwards ? -1 : 1);
 /** @param {Spring} spring */
 const ownRate = ({ parts }) => (parts.own_speed ?? 0) * (parts.own_backwards ? -1 : 1);
 
@@ -26,10 +28,8 @@ export class Wave {
     this.#phase = scene.settings.wave_phase;
   }
 
-  /** Cycles in a time unit. */
   get #rate() {
-    const { wave_speed, wave_backwards } = this.#scene.settings;
-    return wave_backwards ? -wave_speed : wave_speed;
+    return sceneRate(this.#scene);
   }
 
   /** @param {Event} event One that the mirror has applied. */
@@ -94,11 +94,15 @@ export function waveAt({ settings, shownPhase, shownLag }, phase, spring) {
  * taken to be whatever strains it least.
  * @param {SceneMirror} scene
  * @param {Spring} spring
+ * @param {number} ahead Simulated time past the instant that is drawn.
  */
-export function restLengthOf(scene, spring) {
+export function restLengthOf(scene, spring, ahead = 0) {
   const { rest_length, parts } = spring;
-  const length =
-    parts.muscle > 0 ? rest_length * (1 + parts.muscle * waveAt(scene, parts.muscle_phase, spring)) : rest_length;
+  let length = rest_length;
+  if (parts.muscle > 0) {
+    const rate = parts.own_speed === null ? sceneRate(scene) : ownRate(spring);
+    length *= 1 + parts.muscle * waveAt(scene, parts.muscle_phase - ahead * rate, spring);
+  }
   if (parts.pull_key === "none") return length;
   const pulled = length * (1 - parts.pull);
   return clamp(lengthOf(spring), Math.min(length, pulled), Math.max(length, pulled));

@@ -1,4 +1,4 @@
-// Masses dragged by the pointer, from `grab` to `release` or `throw`. They are drawn at the pointer at once, and the
+// Masses dragged by the pointer, from `carry` to `release` or `throw`. They are drawn at the pointer at once, and the
 // server is sent each move. The room releases them when the connection is lost, so a reconnect grabs them again.
 
 import { OVERTAKEN } from "../room/outbox.js";
@@ -9,6 +9,7 @@ import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { ToolContext } from "../editor/interfaces.js" */
 /** @import { Positions } from "../editor/held-masses.js" */
+/** @import { Prediction } from "../prediction/prediction.js" */
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
 /** @import { Mass } from "../scene/scene.js" */
@@ -27,8 +28,10 @@ export class Drag {
   #origins = new Map();
   /** @type {Positions} */
   #places = new Map();
-  /** What to add to the lead mass's place to get the `drag` that puts it there. Null while that is unknown. */
-  #correction = /** @type {Point | null} */ ({ x: 0, y: 0 });
+  /** Whether `#origins` have the shape in which the room caught the masses. */
+  #knowsShape = true;
+  /** @type {Prediction | undefined} */
+  #prediction;
   /** @type {Point[]} Everywhere that the lead mass has been put. A lost connection leaves it at one of these. */
   #trail = [];
   /** @type {Box | null} How far the masses can go from their origins, once that has been worked out. */
@@ -42,6 +45,8 @@ export class Drag {
   #isOver = false;
   /** Whether the scene had run when the masses were taken, so that this is play and not building. */
   #isPlay;
+  /** Whether it was running then, so that frames had rounded their places. */
+  #wasRunning;
   #stopListening;
 
   /**
@@ -56,6 +61,7 @@ export class Drag {
     this.#lead = lead;
     this.#start = this.#pointer = pointer;
     this.#isPlay = !editor.room.status.at_start;
+    this.#wasRunning = editor.room.status.running;
     const { holders } = editor.held;
     for (const mass of [lead, ...masses.filter((mass) => mass !== lead && !editor.held.grabRefusal(mass, holders))]) {
       this.#origins.set(mass, { x: from.x + (mass.shownX - lead.shownX), y: from.y + (mass.shownY - lead.shownY) });
@@ -68,21 +74,25 @@ export class Drag {
       if (event.type === "holding") this.#checkHand();
     });
     this.#grab();
-    this.#place(from);
+    this.#putBack();
+    this.#predict();
+  }
+
+  #predict() {
+    this.#prediction = this.#editor.held.predict({ lead: this.#lead, places: this.#places }, this.#leadPlace);
   }
 
   async #grab() {
     const editor = this.#editor;
     const { joins } = editor.connection;
-    const { x, y } = this.#from;
     this.#isHeld = false;
-    if (editor.room.status.running) this.#correction = null;
-    const result = await editor.run({ type: "grab", ids: idsOf([...this.#origins.keys()]), x, y });
+    this.#knowsShape = !editor.room.status.running || this.#origins.size === 1;
+    const result = await editor.run({ type: "carry", ids: idsOf([...this.#origins.keys()]) });
     if (joins !== editor.connection.joins) return;
     if (!result) return this.#end(false);
     this.#isHeld = true;
     this.#checkHand();
-    if (!this.#correction) setTimeout(() => joins === editor.connection.joins && this.#catchUp(), CATCH_UP_MS);
+    if (!this.#knowsShape) setTimeout(() => joins === editor.connection.joins && this.#catchUp(), CATCH_UP_MS);
   }
 
   /** Ends the drag if the room has taken masses out of it, as Back to start does. Deleted ones are not missed. */
@@ -108,8 +118,14 @@ export class Drag {
       if (this.#lead.parts.rail === "horizontal") wanted.y = from.y;
       if (this.#lead.parts.rail === "vertical") wanted.x = from.x;
     }
+    this.#placeInside(wanted);
+  }
+
+  /** @param {Point} wanted Where the lead mass goes, if the walls allow. */
+  #placeInside(wanted) {
+    const from = this.#from;
     this.#allowedMoves ??= allowedMovesOfInside(
-      settings,
+      this.#editor.scene.settings,
       [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius })),
     );
     const move = limitMove(this.#allowedMoves, { x: wanted.x - from.x, y: wanted.y - from.y });
@@ -122,8 +138,14 @@ export class Drag {
     const { connection, held } = this.#editor;
     this.#velocity = velocity;
     held.releasing = this;
-    // A quick flick waits for the correction, without which it could be let go on the far side of a wall.
-    if (this.#correction || !connection.online) this.finish();
+    // The room may have begun to run during the drag.
+    if (!this.#prediction?.isActive && connection.online) this.#predict();
+    if (this.#prediction?.isActive) {
+      this.#prediction.release(velocity);
+      held.previews.delete(this.#places);
+    }
+    // A quick flick waits for the shape, without which a mass could be let go on the far side of a wall.
+    if (this.#knowsShape || !connection.online) this.finish();
   }
 
   /** Tells the room that the masses were let go, if they were and it has not been told. */
@@ -137,10 +159,6 @@ export class Drag {
   /** @param {Command} ending */
   async #release(ending) {
     this.#ending = ending;
-    if (!this.#correction) {
-      this.#correction = { x: 0, y: 0 };
-      this.#tellServer();
-    }
     const answer = await this.#editor.connection.command(ending);
     if (ending !== this.#ending) return;
     this.#end("result" in answer);
@@ -152,6 +170,7 @@ export class Drag {
     this.#isOver = true;
     if (this.#editor.held.releasing === this) this.#editor.held.releasing = null;
     this.#stopListening();
+    if (!accepted) this.#prediction?.stop();
     this.#editor.held.endPreview(this.#places, accepted);
   }
 
@@ -167,7 +186,7 @@ export class Drag {
     // An earlier drag of the same mass may just have been taken up again, and this one follows on from it.
     held.show();
     const lead = scene.masses.get(this.#lead.id);
-    const place = /** @type {Point} */ (this.#places.get(this.#lead));
+    const place = this.#leadPlace;
     const taken = held.holders;
     if (ending && room.status.running) {
       return this.#giveUp("The connection broke during your drag, which may have ended early.");
@@ -185,13 +204,14 @@ export class Drag {
     });
     this.#origins = new Map(masses);
     this.#places.clear();
+    held.previews.add(this.#places);
     this.#lead = lead;
     this.#grab();
     if (!room.status.running) this.#align(discOf);
     this.#place(place);
     held.show();
     if (ending) this.#release({ ...ending });
-    else if (this.#correction) this.finish();
+    else if (this.#knowsShape) this.finish();
   }
 
   /** @param {string} why */
@@ -203,8 +223,18 @@ export class Drag {
   /** Puts the masses back where they were taken. */
   cancel() {
     this.#pointer = this.#start;
-    this.#place(this.#from);
+    this.#putBack();
     this.letGo();
+  }
+
+  #putBack() {
+    // A place that a frame has rounded may be a hair past the wall that the mass rests on.
+    if (this.#wasRunning) this.#placeInside(this.#from);
+    else this.#place(this.#from);
+  }
+
+  get #leadPlace() {
+    return /** @type {Point} */ (this.#places.get(this.#lead));
   }
 
   get #from() {
@@ -217,42 +247,32 @@ export class Drag {
     this.#trail.push(to);
     for (const [mass, { x, y }] of this.#origins)
       this.#places.set(mass, { x: to.x + (x - from.x), y: to.y + (y - from.y) });
-    this.#tellServer();
+    this.#prediction?.moveTo(to);
+    if (!this.#isOver) this.#editor.connection.send({ type: "drag", x: to.x, y: to.y });
     this.#editor.redraw.emit();
   }
 
-  #tellServer() {
-    const place = this.#places.get(this.#lead);
-    if (!place || !this.#correction || this.#isOver) return;
-    this.#editor.connection.send({ type: "drag", x: place.x + this.#correction.x, y: place.y + this.#correction.y });
-  }
-
   /**
-   * A running room is ahead of the screen, so it caught the masses further on than where they were seen. They have
-   * been still since, so the newest frame tells where, and from now on each `drag` makes up the difference.
+   * A running room is ahead of the screen, so it caught the masses in a later shape than they were seen in. They have
+   * kept it since, so the newest frame tells which.
    */
   #catchUp() {
-    const frame = this.#editor.room.motion.latest;
+    const { motion } = this.#editor.room;
     if (this.#ending) return;
-    const indices = new Map(frame?.ids.map((id, index) => [id, 2 * index]));
-    this.#align((mass) => {
-      const at = indices.get(mass.id);
-      return frame && at !== undefined ? { x: frame.positions[at], y: frame.positions[at + 1] } : discOf(mass);
-    });
-    if (this.#pointer === this.#start) this.#place(this.#from);
+    this.#align((mass) => motion.latestOf(mass) ?? discOf(mass));
+    if (this.#pointer === this.#start) this.#putBack();
     else this.moveTo(this.#pointer);
     this.finish();
   }
 
-  /** @param {(mass: Mass) => Point} caughtAt Where the room had each mass when it was grabbed. */
-  #align(caughtAt) {
-    const [from, lead] = [this.#from, caughtAt(this.#lead)];
-    const correction = { x: from.x - lead.x, y: from.y - lead.y };
+  /** @param {(mass: Mass) => Point} placeOf Where the room has each mass. */
+  #align(placeOf) {
+    const [from, lead] = [this.#from, placeOf(this.#lead)];
     for (const mass of this.#origins.keys()) {
-      const { x, y } = caughtAt(mass);
-      this.#origins.set(mass, { x: x + correction.x, y: y + correction.y });
+      const { x, y } = placeOf(mass);
+      this.#origins.set(mass, { x: from.x + (x - lead.x), y: from.y + (y - lead.y) });
     }
-    this.#correction = correction;
+    this.#knowsShape = true;
     this.#allowedMoves = null;
   }
 }

@@ -18,18 +18,22 @@ export function tugGesture(editor, mass, press) {
   if (!editor.held.prepareGrab(mass)) return undefined;
   let [from, to] = [mass, press];
   let isAnswered = false;
+  const prediction = editor.held.predict({ lead: mass }, press);
   /** The room may take the mass away, as Back to start does. */
   const isLost = () => isAnswered && !editor.held.inHand.has(from.id);
   async function tug() {
     isAnswered = false;
     editor.showOverlay({ tug: { from, to } });
-    await editor.run({ type: "tug", id: from.id, x: to.x, y: to.y });
+    if (!(await editor.run({ type: "tug", id: from.id, x: to.x, y: to.y }))) prediction?.stop();
     isAnswered = true;
   }
   tug();
   // The room releases the mass when the connection is lost, so tug again after a reconnect.
   const stopListening = editor.room.applied.on(({ type }) => {
-    if (editor.overlay.tug && type !== "welcome" && isLost()) editor.showOverlay({ ...editor.overlay, tug: undefined });
+    if (editor.overlay.tug && type !== "welcome" && isLost()) {
+      editor.showOverlay({ ...editor.overlay, tug: undefined });
+      prediction?.stop();
+    }
     if (type !== "welcome") return;
     const again = editor.scene.masses.get(from.id);
     if (!again) return editor.tools.interrupt();
@@ -38,6 +42,7 @@ export function tugGesture(editor, mass, press) {
   });
   function release() {
     stopListening();
+    prediction?.release();
     // The server may have released it already, so a refusal is ignored.
     connection.command({ type: "release" });
   }
@@ -45,6 +50,7 @@ export function tugGesture(editor, mass, press) {
     move(pointer) {
       if (isLost()) return;
       to = pointer;
+      prediction?.moveTo(to);
       connection.send({ type: "drag", x: to.x, y: to.y });
       editor.showOverlay({ tug: { from, to } });
     },

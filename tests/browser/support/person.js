@@ -178,8 +178,13 @@ export class Person {
     await this.saved();
   }
 
-  /** A drag that takes exactly a tenth of a second by its events' clock, however busy the machine is. */
   async flick(from, to, button = "left") {
+    await this.startFlick(from, to, button);
+    await this.saved();
+  }
+
+  /** A drag that takes exactly a tenth of a second by its events' clock, however busy the machine is. */
+  async startFlick(from, to, button = "left") {
     const [a, b] = [await this.pixel(from), await this.pixel(to)];
     const start = Date.now() / 1000;
     const send = (type, share) =>
@@ -194,7 +199,6 @@ export class Person {
     await send("mousePressed", 0);
     for (const share of [0.25, 0.5, 0.75, 1]) await send("mouseMoved", share);
     await send("mouseReleased", 1);
-    await this.saved();
   }
 
   /** `type` is touchStart, touchMove, touchEnd or touchCancel; `pixels` are the fingers that are down. */
