@@ -213,4 +213,16 @@ test("a ball leaves the hand before the room answers, and can be caught again, b
   await ada.letGo("middle");
   network.restore();
   await ada.saved();
+
+  // Back to start ends the flight at once. Then a pull begins to act before the room has answered.
+  await room.run({ type: "back_to_start" });
+  await eventually(() => shownAfter(0)).toBeAt([200, 300]);
+  await ada.press("Play", "Pull");
+  network.stallAnswers();
+  await ada.hold([
+    [200, 300],
+    [200, 500],
+  ]);
+  await shownAfter(20);
+  expect((await shownAfter(200))[1]).toBeGreaterThan(310);
 });

@@ -98,10 +98,8 @@ export class Model {
       const joint = { hinge, bodies: bodiesOf(hinge) };
       for (const body of joint.bodies) this.#groups.get(body)?.joints.push(joint);
     }
-    const broken = [...scene.springsWithParts].filter(({ parts }) => parts.broken);
     for (const skin of scene.objects.skin.values()) {
-      if (skin.pressure === 0 || broken.some(({ a, b }) => skin.masses.includes(a) && skin.masses.includes(b)))
-        continue;
+      if (skin.pressure === 0 || hasBurst(scene, skin)) continue;
       const balloon = { skin, bodies: bodiesOf(skin) };
       for (const body of balloon.bodies) this.#groups.get(body)?.balloons.push(balloon);
     }
@@ -243,6 +241,15 @@ export class Model {
     for (const contact of touching) contact.target = 0;
     solve([...motors, ...this.#rods, ...touching]);
   }
+}
+
+/** @type {(scene: SceneMirror, skin: Skin) => boolean} A skin loses its gas once a link of its ring breaks. */
+function hasBurst(scene, skin) {
+  const ring = scene.massesOf(skin);
+  return ring.some((mass, n) => {
+    const next = ring[(n + 1) % ring.length];
+    return scene.packed.springsOn(mass).some(({ from, to, parts }) => parts.broken && (from === next || to === next));
+  });
 }
 
 /** @param {Body} body A nail with no radius of its own makes no bump in the solid links that it holds. */
