@@ -130,6 +130,14 @@ export const WALLS = /** @type {const} */ ([
 ]);
 
 /**
+ * A quick test, which spares most bodies a look at each wall.
+ * @type {(body: Body, settings: Settings, reach: number) => boolean}
+ */
+export function isNearWall({ x, y, mass }, { width, height }, reach) {
+  return Math.min(x, y, width - x, height - y) - mass.radius <= reach;
+}
+
+/**
  * From a body's rim to a wall. It is infinite if that wall does not stop the body: walls let in what is outside.
  * @param {(typeof WALLS)[number]} wall
  * @param {Body} body
@@ -149,6 +157,7 @@ export function gapToWall({ name, axis, inwards, size }, body, settings, slack) 
  * @param {number} h
  */
 export function bounceOffWalls(body, settings, h) {
+  if (!isNearWall(body, settings, 0)) return;
   const { mass, elasticity, parts, radius } = body.mass;
   for (const wall of WALLS) {
     const { axis, across, along, kick, inwards } = wall;

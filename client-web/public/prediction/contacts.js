@@ -2,7 +2,7 @@
 
 import { clamp } from "../common/numbers.js";
 import { isSolid } from "../scene/solids.js";
-import { Constraint, gapToWall, WALLS } from "./constraints.js";
+import { Constraint, gapToWall, isNearWall, WALLS } from "./constraints.js";
 import { norm } from "./forces.js";
 
 /** @import { Settings } from "../protocol/types.js" */
@@ -101,12 +101,21 @@ export class Shape {
 export function findContacts(shapes, awake, settings, h) {
   const solid = isSolid(settings);
   const contacts = solid ? wallContacts(awake, settings, h) : [];
-  for (const shape of shapes) shape.sweep(h);
+  let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const shape of shapes) {
+    shape.sweep(h);
+    if (!shape.isActive) continue;
+    left = Math.min(left, shape.left);
+    right = Math.max(right, shape.right);
+    bottom = Math.min(bottom, shape.bottom);
+    top = Math.max(top, shape.top);
+  }
   shapes.sort((one, other) => one.left - other.left);
-  for (let i = 0; i < shapes.length; i++) {
-    const one = shapes[i];
-    for (let j = i + 1; j < shapes.length && shapes[j].left <= one.right; j++) {
-      const other = shapes[j];
+  const near = shapes.filter((it) => it.left <= right && it.right >= left && it.bottom <= top && it.top >= bottom);
+  for (let i = 0; i < near.length; i++) {
+    const one = near[i];
+    for (let j = i + 1; j < near.length && near[j].left <= one.right; j++) {
+      const other = near[j];
       if (!(one.isActive || other.isActive) || other.bottom > one.top || other.top < one.bottom) continue;
       if (solid && !settings.self_collisions && one.structure === other.structure) continue;
       const contact = one.link ? contactOf(other, one, settings, h) : contactOf(one, other, settings, h);
@@ -142,6 +151,7 @@ function contactOf(disc, { a, b, link, radius }, settings, h) {
 function wallContacts(bodies, settings, h) {
   const contacts = [];
   for (const body of bodies) {
+    if (!isNearWall(body, settings, MARGIN + norm(body.vx, body.vy) * h)) continue;
     const { radius, elasticity, parts } = body.mass;
     for (const wall of WALLS) {
       const gap = gapToWall(wall, body, settings, radius + MARGIN);

@@ -48,13 +48,13 @@ export class Hand {
   }
 
   /**
-   * A release comes a moment after the last move, and the flight begins at that move, or it would begin with a hitch.
+   * The flight begins where the hand was last drawn. From the moment of the release, it would begin with a hitch.
    * @param {Point | undefined} velocity
-   * @param {number} now
+   * @param {number} drawnAt
    */
-  release(velocity, now) {
+  release(velocity, drawnAt) {
     this.velocity = velocity;
-    this.releasedAt = Math.max(this.place.time, now - TICK_MS);
+    this.releasedAt = Math.max(this.place.time, drawnAt);
   }
 
   /** @param {number} time */

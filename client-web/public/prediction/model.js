@@ -20,6 +20,8 @@ import { accelerate, angleGradient, isRigid, norm, RADIANS, stableStep, tug } fr
 const STEP_RATE = { least: 30, most: 240 };
 /** Steps of a mass or a spring in a second of play. No more bodies wake once it is spent. */
 const MOST_WORK = 400_000;
+/** The work for a body in a step: alone, for each end of a link, and for its contacts. Loose balls pack most tightly. */
+const WORK = { body: 1, spring: 0.5, rigid: 4, linked: 4, loose: 24 };
 /** Sweeps over the constraints in each of the two passes. */
 const SWEEPS = 4;
 
@@ -122,6 +124,16 @@ export class Model {
     }
   }
 
+  /** The share of the most work that the bodies which are awake take. */
+  get load() {
+    return (this.#work * this.scene.settings.speed) / this.longestStep / MOST_WORK;
+  }
+
+  /** Whether things collide, and the scene is too large for all of them to be here. */
+  get lacksObstacles() {
+    return this.#shapes.length > 0 && this.bodies.size < this.scene.masses.size;
+  }
+
   /** Whether this member is told all the values that the motion depends on. */
   get isKnown() {
     const { collisions, centring } = this.scene.settings;
@@ -146,7 +158,9 @@ export class Model {
       const known = settings.solver === "rk4" || settings.auto_step ? 0 : settings.time_step;
       const stable = body.mayWake ? stableStep(this, body, groups.joints, groups.balloons) : this.longestStep;
       const step = Math.min(this.longestStep, Math.max(stable, known));
-      const work = body.links.reduce((sum, link) => sum + (isRigid(link) ? SWEEPS : 0.5), this.#work + 1);
+      const contacts = this.#shapes.length > 0 && isSolid(settings) ? WORK[body.links.length ? "linked" : "loose"] : 0;
+      const links = body.links.reduce((sum, link) => sum + WORK[isRigid(link) ? "rigid" : "spring"], 0);
+      const work = this.#work + WORK.body + contacts + links;
       if ((work * settings.speed) / step > MOST_WORK) {
         body.mayWake = false;
         continue;

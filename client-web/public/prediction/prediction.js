@@ -80,9 +80,9 @@ export class Prediction {
 
   /** @param {Point} [velocity] */
   release(velocity) {
-    this.hand.release(velocity, performance.now());
-    // In a large scene, the hand may have left the part that was chosen.
-    this.#isStale = true;
+    this.hand.release(velocity, this.#drawnAt);
+    // The hand may have left the obstacles that were chosen for it.
+    this.#isStale ||= this.#simulation.model.lacksObstacles;
   }
 
   /** Lets the masses glide to where the frames have them. */

@@ -27,6 +27,8 @@ const GAIN = 0.6;
 const GAP_MS = 500;
 /** No more of a drag than this is played again. If the newest frame is older, the scene has been at rest since. */
 const LONGEST_REPLAY_MS = 1200;
+/** A model with a full load passes over frames, so that it plays each moment no more than about so many times. */
+const MOST_REPLAYS = 3;
 /** A shorter step is put off, since constraints divide by it. */
 const SHORTEST_MS = 1;
 /** Frames give simulated time to this. */
@@ -138,7 +140,10 @@ export class Simulation {
 
   /** Whether a frame has come that is of use. Those from before the grab show masses that the hand has not touched. */
   get canCorrect() {
-    return this.#frame !== undefined && this.#frame !== this.#base && this.#frame.confirmed !== "nothing";
+    const [frame, base] = [this.#frame, this.#base];
+    if (!frame || frame === base || frame.confirmed === "nothing") return false;
+    const wait = (this.model.load * (this.#time - this.baseTime)) / MOST_REPLAYS;
+    return frame.confirmed !== base.confirmed || frame.clock - base.clock >= Math.min(wait, GAP_MS / 2);
   }
 
   /** Starts again from the newest frame. */
