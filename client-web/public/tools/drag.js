@@ -8,7 +8,6 @@ import { idsOf } from "../scene/scene.js";
 import { allowedMovesOfInside, limitMove } from "../scene/walls.js";
 
 /** @import { ToolContext } from "../editor/interfaces.js" */
-/** @import { Positions } from "../editor/held-masses.js" */
 /** @import { Prediction } from "../prediction/prediction.js" */
 /** @import { Command, Point } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
@@ -24,11 +23,9 @@ export class Drag {
   #lead;
   #start;
   #pointer;
-  /** @type {Positions} Where each mass was taken. */
-  #origins = new Map();
-  /** @type {Positions} */
+  /** @type {Map<Mass, Point & { origin: Point }>} Where each mass is put, and where it was taken. */
   #places = new Map();
-  /** Whether `#origins` have the shape in which the room caught the masses. */
+  /** Whether the origins have the shape in which the room caught the masses. */
   #knowsShape = true;
   /** @type {Prediction | undefined} */
   #prediction;
@@ -45,8 +42,8 @@ export class Drag {
   #isOver = false;
   /** Whether the scene had run when the masses were taken, so that this is play and not building. */
   #isPlay;
-  /** Whether it was running then, so that frames had rounded their places. */
-  #wasRunning;
+  /** Whether the lead mass was taken at a place that frames gave, and so have rounded. */
+  #isRounded;
   #stopListening;
 
   /**
@@ -61,17 +58,18 @@ export class Drag {
     this.#lead = lead;
     this.#start = this.#pointer = pointer;
     this.#isPlay = !editor.room.status.at_start;
-    this.#wasRunning = editor.room.status.running;
+    this.#isRounded = from.x !== lead.x || from.y !== lead.y;
     const { holders } = editor.held;
     for (const mass of [lead, ...masses.filter((mass) => mass !== lead && !editor.held.grabRefusal(mass, holders))]) {
-      this.#origins.set(mass, { x: from.x + (mass.shownX - lead.shownX), y: from.y + (mass.shownY - lead.shownY) });
+      const [x, y] = [from.x + (mass.shownX - lead.shownX), from.y + (mass.shownY - lead.shownY)];
+      this.#places.set(mass, { x, y, origin: { x, y } });
     }
     editor.held.previews.add(this.#places);
     this.#stopListening = editor.room.applied.on((event) => {
       // A wall may have moved, or a radius changed.
       if (event.type === "changed" || event.type === "welcome") this.#allowedMoves = null;
       if (event.type === "welcome") this.#resume(event);
-      if (event.type === "holding") this.#checkHand();
+      if (event.type === "holding" && event.member === editor.room.myId) this.#checkHand();
     });
     this.#grab();
     this.#putBack();
@@ -86,8 +84,8 @@ export class Drag {
     const editor = this.#editor;
     const { joins } = editor.connection;
     this.#isHeld = false;
-    this.#knowsShape = !editor.room.status.running || this.#origins.size === 1;
-    const result = await editor.run({ type: "carry", ids: idsOf([...this.#origins.keys()]) });
+    this.#knowsShape = !editor.room.status.running || this.#places.size === 1;
+    const result = await editor.run({ type: "carry", ids: idsOf([...this.#places.keys()]) });
     if (joins !== editor.connection.joins) return;
     if (!result) return this.#end(false);
     this.#isHeld = true;
@@ -100,7 +98,7 @@ export class Drag {
     if (!this.#isHeld || this.#ending || this.#isOver) return;
     const { connection, held, scene } = this.#editor;
     const { inHand } = held;
-    const ids = idsOf([...this.#origins.keys()]).filter((id) => scene.has(id));
+    const ids = idsOf([...this.#places.keys()]).filter((id) => scene.has(id));
     if (ids.length > 0 && ids.every((id) => inHand.has(id))) return;
     this.#end(false);
     if (inHand.size === 0 || ids.some((id) => inHand.has(id))) connection.command({ type: "release" });
@@ -126,7 +124,7 @@ export class Drag {
     const from = this.#from;
     this.#allowedMoves ??= allowedMovesOfInside(
       this.#editor.scene.settings,
-      [...this.#origins].map(([{ radius }, { x, y }]) => ({ x, y, radius })),
+      Array.from(this.#places, ([{ radius }, { origin }]) => ({ x: origin.x, y: origin.y, radius })),
     );
     const move = limitMove(this.#allowedMoves, { x: wanted.x - from.x, y: wanted.y - from.y });
     this.#place({ x: from.x + move.x, y: from.y + move.y });
@@ -186,7 +184,7 @@ export class Drag {
     // An earlier drag of the same mass may just have been taken up again, and this one follows on from it.
     held.show();
     const lead = scene.masses.get(this.#lead.id);
-    const place = this.#leadPlace;
+    const { x, y } = this.#leadPlace;
     const taken = held.holders;
     if (ending && room.status.running) {
       return this.#giveUp("The connection broke during your drag, which may have ended early.");
@@ -198,17 +196,17 @@ export class Drag {
     }
 
     // The welcome brought new objects for the same masses.
-    const masses = [...this.#origins].flatMap(([{ id }, origin]) => {
-      const mass = scene.masses.get(id);
-      return mass && !taken.has(id) ? [/** @type {const} */ ([mass, origin])] : [];
-    });
-    this.#origins = new Map(masses);
+    const before = [...this.#places];
     this.#places.clear();
+    for (const [{ id }, place] of before) {
+      const mass = scene.masses.get(id);
+      if (mass && !taken.has(id)) this.#places.set(mass, place);
+    }
     held.previews.add(this.#places);
     this.#lead = lead;
     this.#grab();
     if (!room.status.running) this.#align(discOf);
-    this.#place(place);
+    this.#place({ x, y });
     held.show();
     if (ending) this.#release({ ...ending });
     else if (this.#knowsShape) this.finish();
@@ -229,24 +227,26 @@ export class Drag {
 
   #putBack() {
     // A place that a frame has rounded may be a hair past the wall that the mass rests on.
-    if (this.#wasRunning) this.#placeInside(this.#from);
+    if (this.#isRounded) this.#placeInside(this.#from);
     else this.#place(this.#from);
   }
 
   get #leadPlace() {
-    return /** @type {Point} */ (this.#places.get(this.#lead));
+    return /** @type {Point & { origin: Point }} */ (this.#places.get(this.#lead));
   }
 
   get #from() {
-    return /** @type {Point} */ (this.#origins.get(this.#lead));
+    return this.#leadPlace.origin;
   }
 
   /** @param {Point} to Where the lead mass goes. */
   #place(to) {
     const from = this.#from;
     this.#trail.push(to);
-    for (const [mass, { x, y }] of this.#origins)
-      this.#places.set(mass, { x: to.x + (x - from.x), y: to.y + (y - from.y) });
+    for (const place of this.#places.values()) {
+      place.x = to.x + (place.origin.x - from.x);
+      place.y = to.y + (place.origin.y - from.y);
+    }
     this.#prediction?.moveTo(to);
     if (!this.#isOver) this.#editor.connection.send({ type: "drag", x: to.x, y: to.y });
     this.#editor.redraw.emit();
@@ -268,9 +268,9 @@ export class Drag {
   /** @param {(mass: Mass) => Point} placeOf Where the room has each mass. */
   #align(placeOf) {
     const [from, lead] = [this.#from, placeOf(this.#lead)];
-    for (const mass of this.#origins.keys()) {
+    for (const [mass, place] of this.#places) {
       const { x, y } = placeOf(mass);
-      this.#origins.set(mass, { x: from.x + (x - lead.x), y: from.y + (y - lead.y) });
+      place.origin = { x: from.x + (x - lead.x), y: from.y + (y - lead.y) };
     }
     this.#knowsShape = true;
     this.#allowedMoves = null;
