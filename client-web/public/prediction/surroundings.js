@@ -34,13 +34,16 @@ export function surroundingsOf(scene, inHand, pointer) {
   /** @type {(from: Mass, to?: Mass) => number} To the box around a mass or a link. */
   const distanceTo = (from, to = from) =>
     Math.max(gapTo(pointer.x, from.shownX, to.shownX), gapTo(pointer.y, from.shownY, to.shownY));
-  const solids = isSolid(scene.settings) ? [...scene.springsWithParts].filter(({ parts }) => parts.solid) : [];
+  const solids = isSolid(scene.settings) ? [...scene.having("spring", isSolidLink)] : [];
   const ends = nearest(solids, ({ from, to }) => distanceTo(from, to)).flatMap(({ from, to }) => [from, to]);
   const discs = scene.settings.collisions || solids.length > 0 ? nearest(scene.packed.masses, distanceTo) : [];
   spread(ends, 1.5 * MOST_MASSES);
   spread(discs, 2 * MOST_MASSES);
   return found;
 }
+
+/** @param {Spring} link */
+const isSolidLink = ({ parts }) => parts.solid;
 
 /** @type {(at: number, a: number, b: number) => number} */
 const gapTo = (at, a, b) => Math.max(Math.min(a, b) - at, at - Math.max(a, b), 0);
