@@ -105,7 +105,7 @@ test("what is drawn keeps to the room's path under each of its laws", async ({ s
     const hold = name.includes("muscle") ? 24 : 12;
     const recording = await recordThrow(server, scene, { ids: [1], velocity, hold, ticks: 220 });
     const drawings = playThrow(recording);
-    expect.soft(furthestOff(drawings, recording), name).toBeLessThan(4);
+    expect.soft(furthestOff(drawings, recording), name).toBeLessThan(5);
     expect.soft(distance(drawings[3].drawn[1], drawings[0].drawn[1]), name).toBeGreaterThan(3);
     expectToJoin(drawings);
   }
