@@ -34,10 +34,10 @@ const CASES = [
   { name: "pendulum", scene: PENDULUM, path: alongArc, delay: 150 },
 ];
 
-/** Notes where mass 1 is drawn, and where the frames have it, from the next release on. */
+/** Notes where the first mass is drawn, and where the frames have it, from the next release on. */
 function watch({ drawn, room, scene }) {
   const trace = [];
-  const mass = scene.masses.get(1);
+  const [mass] = scene.masses.values();
   const note = (time) => trace.push({ time, x: mass.shownX, y: mass.shownY, played: room.motion.positionOf(mass) });
   const begin = () => {
     note(performance.now());
@@ -108,7 +108,10 @@ test("a throw", async ({ server, network, person }) => {
       const watched = await ada.editor.evaluateHandle(watch);
       await flick(ada, pixels);
       await sleep(900 + 8 * (delay + jitter));
-      const trace = await watched.evaluate((trace) => trace.stop() ?? trace.slice());
+      const trace = await watched.evaluate((trace) => {
+        trace.stop();
+        return trace.slice();
+      });
       const [thrown] = await room.masses();
       if (scene === BALL) expect(thrown.vx * SPEED, "the room has the throw").toBeCloseTo(VX, -1);
       rounds[prediction].push(figuresOf(trace, scene === BALL));
