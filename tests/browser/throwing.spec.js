@@ -66,7 +66,7 @@ const hanging = (link, settings) =>
 const loose = (settings, values) => sceneOf(settings, [{ id: 1, x: 300, y: 300, radius: 8, ...values }]);
 const weightless = { gravity: false, width: 600 };
 
-/** Each of the server's laws that the page restates. A page without it is off by tens of units. */
+/** Each of the server's laws that the page restates. */
 const LAWS = {
   "classic walls": loose({ ...weightless, stickiness: 5 }, { x: 480, elasticity: 0.7, wall_grip: 0.4 }),
   "slanted gravity, viscosity and drag": loose(

@@ -126,7 +126,7 @@ test("a throw", async ({ server, network, person }) => {
         "hangs, ms": worst("hangs", 0),
         "slows by, %": worst("slowing", 0),
         "jump, units": worst("jump", 1),
-        "joins, ms": worst("joins", 0),
+        "joins, ms": prediction === "with" ? worst("joins", 0) : "",
         "stretch, units": worst("stretch", 1),
       });
     }
