@@ -153,6 +153,9 @@ proptest! {
                 expected.set_warm_starts(Vec::new());
                 prop_assert!(harness[joiner].scene == expected);
             }
+            // A room whose store has failed refuses edits for a second.
+            harness.slow_store = false;
+            harness.ticks(if does_commit { 0 } else { 70 });
         }
     }
 }
