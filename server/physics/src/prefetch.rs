@@ -47,8 +47,15 @@ pub struct Prefetch<'a> {
 }
 
 impl<'a> Prefetch<'a> {
+    #[inline]
     pub fn new(arrays: &'a [Address], len: usize) -> Self {
-        Self { later: arrays, len, ..Self::default() }
+        Self { later: arrays, len: if arrays.is_empty() { 0 } else { len }, ..Self::default() }
+    }
+
+    /// Whether it was given any. A small scene's kernels ask only this.
+    #[inline(always)]
+    pub fn is_on(&self) -> bool {
+        self.len != 0
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ pub use springs::{DenseLink, Link, SpringLaw, Springs, Strain};
 use uniform::{UniformField, UniformPass};
 
 use crate::bodies::{Bodies, Vectors};
-use crate::prefetch::{Address, Prefetch};
+use crate::prefetch::Address;
 use crate::rates::Rates;
 use crate::step::{Build, BuildContext, Fused, Stage, Step};
 
@@ -182,20 +182,20 @@ impl Forces {
     fn accelerate_span(&self, at: &Stage, span: Range<usize>, out: [&mut [f64]; 2], needed_next: &[Address]) -> f64 {
         let inverse_mass = &at.bodies.inverse_mass[span.clone()];
         let velocity = [&at.state.velocity[0][span.clone()], &at.state.velocity[1][span.clone()]];
-        let mut upcoming;
-        let mut prefetch = Prefetch::default();
+        let mut list;
+        let mut upcoming = &[][..];
         // A scene of one span stays in the cache.
         if at.executor.len > at.executor.span {
             let next_span = at.state.arrays().map(|array| Address::of(&array[span.end..]));
             let addresses = [inverse_mass, out[0], out[1]].map(Address::of).into_iter();
             let addresses = addresses.chain(needed_next.iter().map(|array| array.plus::<f64>(span.start)));
             let addresses = addresses.chain(next_span.into_iter().filter(|_| span.end < at.executor.len));
-            upcoming = [Address::default(); 20];
-            let count = upcoming.iter_mut().zip(addresses).map(|(place, address)| *place = address).count();
-            prefetch = Prefetch::new(&upcoming[..count], span.len());
+            list = [Address::default(); 20];
+            let count = list.iter_mut().zip(addresses).map(|(place, address)| *place = address).count();
+            upcoming = &list[..count];
         }
-        let (field, out_has_forces) = (self.by_mode.uniform, self.by_mode.has_forces());
-        let pass = UniformPass { field, inverse_mass, velocity, out, out_has_forces, prefetch };
+        let (field, out_has_forces) = (&self.by_mode.uniform, self.by_mode.has_forces());
+        let pass = UniformPass { field, inverse_mass, velocity, out, out_has_forces, upcoming };
         self.springs.accelerate(at, span, pass, self.by_mode.forces.is_empty())
     }
 

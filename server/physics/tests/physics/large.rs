@@ -131,14 +131,17 @@ proptest! {
 
 #[test]
 fn one_edit_rebuilds_only_its_own_part_of_a_huge_scene() {
-    let springs = simulate(&lattice(200, 30.0, 0.3));
-    let ropes = with_parts(springs.scene(), |parts, [phase, _]| {
+    assert_that_edits_are_local(simulate(&lattice(200, 30.0, 0.3)), 15);
+    // This has six spans, and more of what it allocates is in their kernels.
+    let ropes = with_parts(simulate(&lattice(130, 30.0, 0.3)).scene(), |parts, [phase, _]| {
         (parts.kind, parts.muscle, parts.muscle_phase) = (LinkKind::Rope, 0.1, phase);
     });
-    [springs, Simulation::new(ropes)].into_iter().for_each(assert_that_edits_are_local);
+    assert_that_edits_are_local(Simulation::new(ropes), 6);
 }
 
-fn assert_that_edits_are_local(mut simulation: Simulation) {
+/// Removing a link allocates at least `times_less` than laying the scene out, and a setting next to nothing.
+fn assert_that_edits_are_local(mut simulation: Simulation, times_less: u64) {
+    let link = simulation.scene().springs().nth(4999).unwrap().id;
     let mut bytes_for = |change: Change| {
         let edit_and_step = || {
             simulation.apply(&change).unwrap();
@@ -148,9 +151,9 @@ fn assert_that_edits_are_local(mut simulation: Simulation) {
         allocation_counter::measure(edit_and_step).bytes_total
     };
     let whole = bytes_for(SettingsPatch::default().into());
-    let spring = bytes_for(Change::Remove { masses: vec![], springs: vec![Id(45_000)] });
+    let spring = bytes_for(Change::Remove { masses: vec![], springs: vec![link] });
     let setting = bytes_for(SettingsPatch { viscosity: Some(1.0), ..SettingsPatch::default() }.into());
-    assert!(spring < whole / 15 && setting < whole / 1000, "{spring} and {setting} of {whole}");
+    assert!(spring < whole / times_less && setting < whole / 1000, "{spring} and {setting} of {whole}");
 }
 
 #[test]

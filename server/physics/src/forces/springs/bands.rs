@@ -80,7 +80,6 @@ impl Bands {
         &self,
         simd: S,
         at: &Phase,
-        rows: Rows,
         count: usize,
         mut prefetch: Prefetch,
         scratch: &'a mut Scratch,
@@ -89,13 +88,15 @@ impl Bands {
         let [low_x, low_y, high_x, high_y] = scratch.sums(size);
         let (low_x, low_y) = (&mut low_x[..size], &mut low_y[..size]);
         let (high_x, high_y) = (&mut high_x[..size], &mut high_y[..size]);
-        let state = arrays(at);
+        let (state, rows) = (arrays(at), self.table.fixed());
         if let Some(first) = self.bands.first() {
             let mut next = start(simd, state, first);
             for (index, band) in self.bands.iter().enumerate() {
                 let [fx, fy] = next.finish::<false>(rows, &band.constants);
                 next = start(simd, state, self.bands.get(index + 1).unwrap_or(band));
-                prefetch.advance();
+                if prefetch.is_on() {
+                    prefetch.advance();
+                }
                 add(low_x, band.sums[0], fx);
                 add(low_y, band.sums[0], fy);
                 add(high_x, band.sums[1], fx);
@@ -135,7 +136,10 @@ impl Bands {
         for (((index, band), x), y) in bands.iter().enumerate().zip(x).zip(y) {
             let [fx, fy] = next.finish::<true>(rows, &band.constants);
             next = start(simd, state, bands.get(index + 1).unwrap_or(band));
-            prefetch.advance();
+            if prefetch.is_on() {
+                prefetch.advance();
+                rows.prefetch_after(&band.constants);
+            }
             fx.store_array(x);
             fy.store_array(y);
         }

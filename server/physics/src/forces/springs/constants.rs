@@ -27,6 +27,13 @@ impl ConstantTable {
         }
     }
 
+    /// The rows, if no link is a muscle.
+    #[inline(always)]
+    pub fn fixed(&self) -> Rows<'_> {
+        debug_assert!(self.rest_lengths.is_none());
+        Rows { constants: &self.rows, rest_lengths: &self.rows }
+    }
+
     /// Calls `work` with the rows at the time of `at`.
     #[inline(always)]
     pub fn read<R>(&self, at: &Stage, work: impl FnOnce(Rows) -> R) -> R {

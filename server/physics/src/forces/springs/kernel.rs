@@ -37,20 +37,18 @@ impl Kernel {
 
     /// See `Springs::accelerate`. Only a mixed kernel has any use for `with_others`.
     pub fn accelerate(&self, at: &Stage, pass: UniformPass, with_others: bool) {
-        let (instructions, count, prefetch) = (at.executor.instructions(), pass.out[0].len(), pass.prefetch);
-        Scratch::with(|scratch| {
-            match self {
-            Self::Bands(bands) => bands.table.read(at, |rows| {
-                vectorised!(@all instructions, simd => pass.apply(bands.forces(simd, at.state, rows, count, prefetch, scratch)));
+        let (instructions, count) = (at.executor.instructions(), pass.out[0].len());
+        Scratch::with(|scratch| match self {
+            Self::Bands(bands) if bands.lanes() == 0 => pass.apply_in_place(instructions),
+            Self::Bands(bands) => vectorised!(@all instructions, simd => {
+                let forces = bands.forces(simd, at.state, count, pass.prefetch(), scratch);
+                pass.apply(forces);
             }),
-            Self::Mesh(mesh) => mesh.table.read(at, |rows| {
-                vectorised!(@all instructions, simd => {
-                    let [x, y] = mesh.forces(simd, at.state, rows, prefetch, scratch);
-                    pass.apply([x.iter().copied(), y.iter().copied()]);
-                });
+            Self::Mesh(mesh) => vectorised!(@all instructions, simd => {
+                let [x, y] = mesh.forces(simd, at.state, pass.prefetch(), scratch);
+                pass.apply([x.iter().copied(), y.iter().copied()]);
             }),
             Self::Mixed(mixed) => mixed.accelerate(at, pass, with_others, scratch),
-        }
         });
     }
 

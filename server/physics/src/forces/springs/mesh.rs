@@ -87,12 +87,11 @@ impl Mesh {
         &self,
         simd: S,
         at: &Phase,
-        rows: Rows,
         prefetch: Prefetch,
         scratch: &'a mut Scratch,
     ) -> [&'a [f64]; 2] {
         let (mut nodes, [fx, fy]) = self.load(simd, at, scratch);
-        self.sum::<S, false>(simd, &mut nodes, rows, prefetch);
+        self.sum::<S, false>(simd, &mut nodes, self.table.fixed(), prefetch);
         for ((node, fx), fy) in nodes.0.iter().zip(&mut *fx).zip(&mut *fy) {
             let [low, high] = &node.sums;
             [*fx, *fy] = (f64x2::load_array_ref(simd, low) - f64x2::load_array_ref(simd, high)).to_array();
@@ -131,11 +130,13 @@ impl Mesh {
             next = nodes.start(simd, self.blocks.get(index + 1).unwrap_or(block));
             nodes.add::<S, HAS_PARTS>(simd, behind);
             behind = (block, forces);
-            prefetch.advance();
-            if let Some(later) = self.blocks.get(index + AHEAD) {
-                Address::of(later).prefetch();
-                Address::of(&later.constants).prefetch();
-                rows.prefetch_after(&block.constants);
+            if prefetch.is_on() {
+                prefetch.advance();
+                if let Some(later) = self.blocks.get(index + AHEAD) {
+                    Address::of(later).prefetch();
+                    Address::of(&later.constants).prefetch();
+                    rows.prefetch_after(&block.constants);
+                }
             }
         }
         nodes.add::<S, HAS_PARTS>(simd, behind);

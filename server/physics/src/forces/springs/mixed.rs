@@ -70,9 +70,11 @@ impl Mixed {
         let plain = !self.plain.iter().all(Sums::is_empty);
         if with_others || plain {
             let include = Include { earlier: pass.out_has_forces, others: with_others, plain };
-            self.write(at, include, pass.out.each_mut().map(|axis| &mut **axis), pass.prefetch, scratch);
+            let prefetch = pass.prefetch();
+            self.write(at, include, pass.out.each_mut().map(|axis| &mut **axis), prefetch, scratch);
+            pass.out_has_forces = true;
         }
-        vectorised!(at.executor.instructions(), _ => pass.apply_in_place());
+        pass.apply_in_place(at.executor.instructions());
     }
 
     fn write(&self, at: &Stage, include: Include, out: [&mut [f64]; 2], prefetch: Prefetch, scratch: &mut Scratch) {

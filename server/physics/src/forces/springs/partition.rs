@@ -142,7 +142,7 @@ impl Packed {
     pub fn accelerate(&self, at: &Stage, own: Range<usize>, mut pass: UniformPass, with_others: bool) -> f64 {
         let mut forcing = 0.0;
         if with_others && matches!(self.others, Others::Apart(_) | Others::OneByOne) {
-            let prefetch = pass.prefetch;
+            let prefetch = pass.prefetch();
             forcing = self.add_others(at, own, pass.other_forces(), prefetch);
         }
         self.kernel.accelerate(at, pass, with_others);

@@ -11,11 +11,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, mask64x8};
 use springroom_protocol::Id;
 
-use super::law::{Row, bitmask};
+use super::law::{AHEAD, Row, bitmask};
 use super::sine::{reduce, sin};
 use crate::array::LANES;
 use crate::forces::muscle::Wave;
 use crate::machine::vectorised;
+use crate::prefetch::Address;
 use crate::step::{AuxiliaryState, Stage};
 
 /// The rows whose angles are reduced together.
@@ -200,6 +201,10 @@ impl RestLengths {
                     *amplitude = of_wave * constants[source.rows[1] as usize].load(simd);
                     *angle = reduce((constants[source.rows[2] as usize].load(simd) - position) * TAU);
                     stale |= 1 << index;
+                    // Unless phases repeat, their rows follow one another.
+                    if let Some(later) = constants.get(source.rows[2] as usize + AHEAD) {
+                        Address::of(later).prefetch();
+                    }
                 }
             }
             for (index, ((source, (amplitude, angle)), row)) in sources.iter().zip(&batch).zip(rows).enumerate() {
