@@ -1,1 +1,1 @@
-import{Bn as e,I as a,K as o,R as r,St as i,c,n,s,t}from"./hashed/play-imports-VTn1Dh5E.js";e(),document.body.classList.add(`playing`,`in-copy`);const l=Promise.all([`scene-controls`,`playing`,`copy`].map(i)),u=r(location),d=new n(u.address),f=new s;a(u,d),addEventListener(`hashchange`,()=>location.reload()),d.suspend(!0);const p=f.changed.on(()=>d.suspend(!f.isSeen));await l;const m=await new Promise(e=>{d.events.on(a=>a.type===`welcome`&&e(a)),f.watch()});p();const h=new o(u.address,d,new t(d,m));c(h,u,f);export{h as editor};
+export*from"./hashed/play-DNR4m0vU.js";

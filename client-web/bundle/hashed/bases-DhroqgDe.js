@@ -1,1 +1,0 @@
-export{t as baseOf,n as keepBase,r as sampleIds}from"./bases-C9GfZVP7.js";

@@ -1,1 +1,0 @@
-export{t as USUAL_SECONDS,n as openClip}from"./clip-C-a9zHux.js";

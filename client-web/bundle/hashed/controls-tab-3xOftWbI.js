@@ -1,1 +1,0 @@
-export{t as controlsPanel}from"./controls-tab-BFIleIsr.js";

@@ -1,1 +1,0 @@
-export{t as livery}from"./draw-bodies-DB3JRyR2.js";

@@ -1,1 +1,0 @@
-export{t as pngOf,n as svgOf}from"./export-image-CbK0X7ZH.js";

@@ -1,1 +1,0 @@
-export{t as reportRefusal,n as reportWarnings}from"./file-report-Cisph-g2.js";

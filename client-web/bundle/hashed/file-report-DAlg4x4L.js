@@ -1,1 +1,0 @@
-export{t as reportRefusal,n as reportWarnings}from"./file-report-WRh8B2z6.js";

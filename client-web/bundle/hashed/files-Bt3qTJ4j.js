@@ -1,1 +1,0 @@
-export{t as download,n as insertFile,r as openFile,i as upload}from"./files-gLC0TTby.js";

@@ -1,1 +1,0 @@
-export{t as followSelection,n as followerOf}from"./follow-Dw6Q9Lq_.js";

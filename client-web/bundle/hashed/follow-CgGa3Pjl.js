@@ -1,1 +1,0 @@
-export{t as followSelection,n as followerOf}from"./follow-Bt2uTUTW.js";

@@ -1,1 +1,0 @@
-import{M as e,Sn as a,j as i,w as r}from"./room-imports-DirqL6IX.js";import{n,t}from"./side-panel-Cd7m4K6j.js";function o(o){let{editor:s}=o,c=()=>a(s.scene);n(o,`Foraging`,()=>c().length,t,[r(o,e(s,`food_mode`)),r(o,i(s,`mass`,`wander_speed`,c))])}export{o as buildForaging};

@@ -1,1 +1,0 @@
-import{rn as e}from"./play-imports-VTn1Dh5E.js";import{i,r}from"./bindings-DAL5MkWZ.js";import{t}from"./fields--YDWYeUy.js";import{n,t as a}from"./side-panel-7mM5G07O.js";function o(o){let{editor:s}=o,c=()=>e(s.scene);n(o,`Foraging`,()=>c().length,a,[t(o,i(s,`food_mode`)),t(o,r(s,`mass`,`wander_speed`,c))])}export{o as buildForaging};

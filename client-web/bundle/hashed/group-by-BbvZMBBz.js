@@ -1,1 +1,0 @@
-function e(e,t,n){let r=e.get(t);r?r.push(n):e.set(t,[n])}export{e as t};

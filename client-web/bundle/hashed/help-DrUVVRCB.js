@@ -1,1 +1,0 @@
-export{t as HELP}from"./help-C1T_Mfto.js";

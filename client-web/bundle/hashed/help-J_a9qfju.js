@@ -1,1 +1,0 @@
-export{t as HELP}from"./help-BTni5P1R.js";

@@ -1,1 +1,0 @@
-import"./lab-kit-B57IcH6S.js";

@@ -1,1 +1,0 @@
-import"./lab-kit-AodbPeES.js";

@@ -1,1 +1,0 @@
-let e;const t=()=>e??location.origin;function n(t){e=t}export{n,t};

@@ -1,1 +1,0 @@
-const e=/* @__PURE__ */ new WeakMap;function t(t,n){e.set(t,[...e.get(t)??[],n])}function n(t){return(e.get(t)??[]).flatMap(e=>e()).filter(({value:e})=>Number.isFinite(e))}export{t as n,n as t};

@@ -1,1 +1,0 @@
-import{It as e,N as t,Pt as n,zt as r}from"./room-imports-DirqL6IX.js";async function i(i){let{editor:a}=i,{address:o,room:s,scene:c}=a;await r(`copy-offer`);let l=e(`a`,{class:`text-button copy-offer`,href:`/r/${o.id}/play#${o.key}`},t(`play`),`Play with a copy`);n(`playback`).append(i.when(()=>!a.may(`play`)&&!s.class&&c.masses.size>0,l))}export{i as offerCopy};

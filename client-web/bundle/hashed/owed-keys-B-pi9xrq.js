@@ -1,1 +1,0 @@
-import{G as e}from"./play-imports-VTn1Dh5E.js";import{h as t,s as n}from"./http-BLENC7zo.js";const r=e(`owed`,({once:e})=>e);async function i(e,i){let a=t();r.remember({...e,once:a,visited:Date.now()});try{let e=await i(a);return r.forget(a),e}catch(e){throw n(e)&&r.forget(a),e}}export{i as n,r as t};

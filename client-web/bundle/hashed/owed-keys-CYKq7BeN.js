@@ -1,1 +1,0 @@
-import{pr as e}from"./room-imports-DirqL6IX.js";import{_ as t,l as n}from"./http-BKA8L9IG.js";const r=e(`owed`,({once:e})=>e);async function i(e,i){let a=t();r.remember({...e,once:a,visited:Date.now()});try{let e=await i(a);return r.forget(a),e}catch(e){throw n(e)&&r.forget(a),e}}export{i as n,r as t};

@@ -1,1 +1,0 @@
-export{t as checkKeys}from"./room-keys-BDmYdSXs.js";

@@ -1,1 +1,0 @@
-function e(e){let t=Math.floor(Math.log10(e)),n=e/10**t;return Number(`${n<1.5?1:n<3.2?2:n<7.1?5:10}e${t}`)}export{e as t};

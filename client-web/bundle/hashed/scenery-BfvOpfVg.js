@@ -1,1 +1,0 @@
-import"./scenery-nMeIT06a.js";

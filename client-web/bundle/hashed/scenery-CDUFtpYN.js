@@ -1,1 +1,0 @@
-import"./scenery-BhRKkHye.js";

@@ -1,1 +1,0 @@
-import{It as e,ln as t,on as n}from"./play-imports-VTn1Dh5E.js";const r=e=>Object.values(t(e)).filter(({hidden_by:e})=>e);function i({settings:t,withParts:i}){let a=r().flatMap(n=>e(n,t)?{property:n}:[]),o=n.flatMap(t=>{let n=r(t);return[...i[t]].flatMap(t=>n.filter(n=>e(n,t)).map(e=>({id:t.id,property:e})))});return[...a,...o]}export{i as t};

@@ -1,1 +1,0 @@
-import{gt as e,yt as t}from"./play-imports-VTn1Dh5E.js";function n(n,r,i=t(`div`,{class:`segments`})){let a=n.map(([t,n])=>i.appendChild(e({onclick:()=>r(t)},n)));return{element:i,show(e){for(let[t,[r]]of n.entries())a[t].setAttribute(`aria-pressed`,String(r===e))}}}export{n as t};

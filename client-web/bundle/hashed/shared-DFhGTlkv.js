@@ -1,0 +1,1 @@
+import{t}from"./rolldown-runtime-CsN_8e7u.js";function e(t){let e=Math.floor(Math.log10(t)),n=t/10**e;return Number(`${n<1.5?1:n<3.2?2:n<7.1?5:10}e${e}`)}function n(){return(n=t((()=>{})))()}export{e as n,n as t};

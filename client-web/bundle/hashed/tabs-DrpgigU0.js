@@ -1,1 +1,0 @@
-export{t as tabbed}from"./tabs-BIXBfy5n.js";
