@@ -23,6 +23,8 @@ struct CompactScene {
     /// The solver step and the room's time at which it was encoded.
     step: u64,
     at: Duration,
+    /// Whether a hand has moved since.
+    is_dragged: bool,
     /// The links that have a wave of their own.
     own_waves: Vec<Id>,
 }
@@ -31,6 +33,11 @@ impl CompactScenes {
     /// Call it whenever the members are told of a change to the scene.
     pub fn forget(&mut self) {
         *self = Self::default();
+    }
+
+    /// A drag moves masses with no solver step, and members see that only in frames.
+    pub fn note_drag(&mut self) {
+        self.0.iter_mut().flatten().for_each(|kept| kept.is_dragged = true);
     }
 }
 
@@ -111,12 +118,13 @@ impl Room {
     fn send_compact_scene(&mut self, to: Arc<[ConnectionId]>, redacted: bool) {
         let (scene, step, now) = (self.state.scene(), self.state.simulation().steps(), self.now);
         let kept = &mut self.compact_scenes.0[usize::from(redacted)];
-        kept.take_if(|kept| kept.step != step && (!self.state.is_running() || now >= kept.at + SHARED_FOR));
+        let has_moved = |kept: &CompactScene| kept.step != step || kept.is_dragged;
+        kept.take_if(|kept| has_moved(kept) && (!self.state.is_running() || now >= kept.at + SHARED_FOR));
         let kept = kept.get_or_insert_with(|| {
             let masked = redacted.then(|| scene.masked(&[]));
             let bytes = compact::encode_scene(masked.as_ref().unwrap_or(scene), redacted).into();
             let own_waves = scene.springs().filter(|link| link.has_own_wave()).map(|link| link.id).collect();
-            CompactScene { bytes, step, at: now, own_waves }
+            CompactScene { bytes, step, at: now, is_dragged: false, own_waves }
         });
         self.connections.deliver(to.clone(), Lane::Snapshots, Payload::Compact(kept.bytes.clone()));
         if kept.step != step {

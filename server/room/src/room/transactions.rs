@@ -75,6 +75,7 @@ impl Room {
             match record {
                 Record::Change(change) => changes.push(change.clone()),
                 Record::Hand(member, _) => _ = hands.insert(member),
+                Record::Drag(..) => self.compact_scenes.note_drag(),
                 Record::Driver(..) => self.driving.mark_stale(),
                 _ => {}
             }

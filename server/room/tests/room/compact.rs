@@ -103,6 +103,20 @@ fn those_who_join_a_running_room_together_share_one_encoding() {
 }
 
 #[test]
+fn one_who_joins_a_paused_room_during_a_drag_gets_the_masses_where_they_are() {
+    let mut harness = Harness::new(&net(SIDE));
+    let ada = harness.join("Ada");
+    harness.command(ada, json!({"type": "carry", "ids": [1, 2]}));
+    for (x, name) in [(300.0, "Ben"), (400.0, "Cleo")] {
+        harness.say(ada, json!({"type": "drag", "x": x, "y": 200}));
+        harness.ticks(2);
+        let joiner = join_compact(&mut harness, Role::View, name);
+        assert_eq!(harness[joiner].scene.mass(Id(1)).unwrap().x.round(), x);
+        assert!(&harness[joiner].scene == harness.scene());
+    }
+}
+
+#[test]
 fn what_a_pupil_is_sent_does_not_depend_on_hidden_values() {
     let lesson = |stiffness: fn(usize) -> f64| {
         let mut harness = Harness::new(&net(SIDE));
