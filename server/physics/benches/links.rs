@@ -54,8 +54,8 @@ fn main() {
     let machine = Machine::default().with_instructions(instructions);
     println!("ns for a step of a link, with {instructions} on one thread\n");
     println!("{:<56}{:>12}{:>12}{:>12}{:>8}", "scene", "plain loop", "springs", "these", "ratio");
-    let sheets: [(&str, fn() -> Scene, usize); 4] = [
-        ("cloth 100", || cloth(100), RECIPES.len()),
+    let sheets = [
+        ("cloth 100", (|| cloth(100)) as fn() -> Scene, RECIPES.len()),
         ("net 100, shuffled ids", || shuffled(&net(100)), RECIPES.len()),
         ("cloth 12", || cloth(12), 4),
         ("cloth 316", || cloth(316), 4),
