@@ -63,27 +63,27 @@ impl Outboxes {
         }
         // Each delivery's connections are already in order, and this sort only merges such runs.
         postings.sort();
-        // Finding every socket first lets those cache misses overlap, which they cannot between system calls.
-        let clients = postings.chunk_by(|a, b| a.0 == b.0);
-        let clients: Vec<_> = clients.filter_map(|own| Some((own, self.all.get(&own[0].0)?.0.sender()))).collect();
-        let (mut batch, mut closed) = (Vec::new(), Vec::new());
-        for (own, sender) in clients {
+        let mut batch = Vec::new();
+        for own in postings.chunk_by(|a, b| a.0 == b.0) {
+            let (connection, mut is_closed) = (own[0].0, false);
+            let Some(Outbox(queue)) = self.all.get(&connection) else { continue };
             batch.clear();
-            for &(connection, index) in own {
-                let (message, closes) = &messages[index];
+            for (message, closes) in own.iter().map(|&(_, index)| &messages[index]) {
                 batch.push(message);
-                if *closes {
-                    closed.push(connection);
+                is_closed = *closes;
+                if is_closed {
                     break;
                 }
             }
-            if sender.send_all(&batch) {
-                self.behind.remove(&own[0].0);
+            let is_sent = queue.send_all(&batch);
+            if is_closed {
+                self.remove(connection);
+            } else if is_sent {
+                self.behind.remove(&connection);
             } else {
-                self.behind.insert(own[0].0);
+                self.behind.insert(connection);
             }
         }
-        closed.into_iter().for_each(|connection| self.remove(connection));
     }
 
     pub fn disconnect_all(self, why: &Refusal) {

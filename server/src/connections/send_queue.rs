@@ -127,8 +127,44 @@ impl SendQueue {
         self.flush();
     }
 
-    pub fn sender(&self) -> Sender<'_> {
-        Sender { queue: self, socket: self.socket.as_ref().map(|socket| SockRef::from(socket.as_ref())) }
+    /// Sends `messages` in one write if it can, and returns whether nothing is left waiting.
+    pub fn send_all(&self, messages: &[&EncodedMessage]) -> bool {
+        match self.write_through(messages) {
+            Some(true) => return true,
+            Some(false) => {}
+            None => messages.iter().for_each(|message| self.push(message)),
+        }
+        self.flush()
+    }
+
+    /// Writes `messages` without queueing them first, as nearly every frame can be. Queues what the socket does not
+    /// take, and returns whether it took all. Does nothing, and returns `None`, if they must go through the queue.
+    fn write_through(&self, messages: &[&EncodedMessage]) -> Option<bool> {
+        let is_plain = |message: &&EncodedMessage| !message.is_answer && !message.has_rest();
+        let socket = self.socket.as_ref().filter(|_| messages.len() <= MOST_SLICES && messages.iter().all(is_plain))?;
+        let mut buffer = self.buffer.lock();
+        if buffer.status.closed || !buffer.messages.is_empty() {
+            return None;
+        }
+        // Write to the socket directly, since reading tokio's readiness state costs a cache miss.
+        let socket = SockRef::from(socket.as_ref());
+        let written = if let [message] = messages {
+            socket.send(&message.bytes)
+        } else {
+            let mut slices = [IoSlice::new(&[]); MOST_SLICES];
+            slices.iter_mut().zip(messages).for_each(|(slice, message)| *slice = IoSlice::new(&message.bytes));
+            socket.send_vectored(&slices[..messages.len()])
+        };
+        // An error is ignored here because the flush meets it again.
+        let mut written = written.unwrap_or(0);
+        buffer.status.bytes_sent += written as u64;
+        for message in messages {
+            if written < message.bytes.len() {
+                buffer.add(message.bytes.slice(written..), None, message.lane, false);
+            }
+            written = written.saturating_sub(message.bytes.len());
+        }
+        Some(buffer.messages.is_empty())
     }
 
     /// Sends `bytes` as they are, even after [`Self::close`].
@@ -218,52 +254,5 @@ impl SendQueue {
     pub fn abandon(&self) {
         self.buffer.lock().abandon();
         self.close();
-    }
-}
-
-/// Sends a turn's messages to one client.
-pub struct Sender<'a> {
-    queue: &'a SendQueue,
-    /// It is written to without tokio, since reading tokio's readiness state costs a cache miss.
-    socket: Option<SockRef<'a>>,
-}
-
-impl Sender<'_> {
-    /// Sends `messages` in one write if it can, and returns whether nothing is left waiting.
-    pub fn send_all(&self, messages: &[&EncodedMessage]) -> bool {
-        match self.write_through(messages) {
-            Some(true) => return true,
-            Some(false) => {}
-            None => messages.iter().for_each(|message| self.queue.push(message)),
-        }
-        self.queue.flush()
-    }
-
-    /// Writes `messages` without queueing them first, as nearly every frame can be. Queues what the socket does not
-    /// take, and returns whether it took all. Does nothing, and returns `None`, if they must go through the queue.
-    fn write_through(&self, messages: &[&EncodedMessage]) -> Option<bool> {
-        let is_plain = |message: &&EncodedMessage| !message.is_answer && !message.has_rest();
-        let socket = self.socket.as_ref().filter(|_| messages.len() <= MOST_SLICES && messages.iter().all(is_plain))?;
-        let mut buffer = self.queue.buffer.lock();
-        if buffer.status.closed || !buffer.messages.is_empty() {
-            return None;
-        }
-        let written = if let [message] = messages {
-            socket.send(&message.bytes)
-        } else {
-            let mut slices = [IoSlice::new(&[]); MOST_SLICES];
-            slices.iter_mut().zip(messages).for_each(|(slice, message)| *slice = IoSlice::new(&message.bytes));
-            socket.send_vectored(&slices[..messages.len()])
-        };
-        // An error is ignored here because the flush meets it again.
-        let mut written = written.unwrap_or(0);
-        buffer.status.bytes_sent += written as u64;
-        for message in messages {
-            if written < message.bytes.len() {
-                buffer.add(message.bytes.slice(written..), None, message.lane, false);
-            }
-            written = written.saturating_sub(message.bytes.len());
-        }
-        Some(buffer.messages.is_empty())
     }
 }

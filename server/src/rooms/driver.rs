@@ -8,7 +8,7 @@ use std::time::Duration;
 use springroom_protocol::{Code, Refusal};
 use springroom_room::{Commit, Input, Outputs, Room, UndoEntry};
 use tokio::sync::mpsc;
-use tokio::task::{JoinError, JoinSet, yield_now};
+use tokio::task::{JoinError, JoinSet};
 use tokio::time::{Instant, interval, sleep};
 
 use super::Rooms;
@@ -177,22 +177,19 @@ impl Driver {
 
     async fn turn(&mut self, mut room: Box<LoadedRoom>) -> Result<(Box<LoadedRoom>, Outputs), Halted> {
         room.refuse_edits(self.rooms.quota.refusal_of_edits());
-        let (light, heavy) = (room.is_light(), room.is_heavy());
-        let turned;
-        if light {
-            turned = light_turn(&mut room).await;
+        let light = room.is_light();
+        let heavy = room.is_heavy();
+        let turn = move || {
+            let turned = catch_unwind(AssertUnwindSafe(|| room.turn()));
+            (room, turned)
+        };
+        let (mut room, turned) = if light {
+            turn()
+        } else if heavy {
+            self.shared.activity.during(at_low_priority(turn)).await
         } else {
-            let turn = move || {
-                let turned = catch_unwind(AssertUnwindSafe(|| room.turn()));
-                (room, turned)
-            };
-            let activity = &self.shared.activity;
-            (room, turned) = if heavy {
-                activity.during(at_low_priority(turn)).await
-            } else {
-                activity.during(off_thread(turn)).await
-            };
-        }
+            self.shared.activity.during(off_thread(turn)).await
+        };
         let Ok(mut outputs) = turned else {
             tracing::error!(room = self.id, "the room crashed, and will be loaded again");
             self.rooms.metrics.crashes.increment(1);
@@ -270,17 +267,6 @@ impl Driver {
         off_thread(move || drop(room)).await;
         Ok(())
     }
-}
-
-/// Takes a turn on this thread.
-async fn light_turn(room: &mut LoadedRoom) -> std::thread::Result<Outputs> {
-    let turn = catch_unwind(AssertUnwindSafe(|| room.begin_turn()))?;
-    if turn.has_frame() {
-        // The other rooms of this tick step first, and then all send. The solver and the kernel's network code would
-        // otherwise push each other out of the processor's caches once for every room.
-        yield_now().await;
-    }
-    catch_unwind(AssertUnwindSafe(|| room.finish_turn(turn)))
 }
 
 fn disowned() -> Refusal {

@@ -40,19 +40,6 @@ pub struct LoadedRoom {
     replay_time: ReplayTime,
 }
 
-/// A turn that has been run, and whose messages are still to be sent.
-pub struct UnsentTurn {
-    outputs: Outputs,
-    is_tick: bool,
-    worked: Duration,
-}
-
-impl UnsentTurn {
-    pub fn has_frame(&self) -> bool {
-        self.outputs.framed
-    }
-}
-
 struct TurnContext<'a> {
     deadline: Instant,
     outboxes: &'a Outboxes,
@@ -147,12 +134,6 @@ impl LoadedRoom {
 
     /// Runs one turn, and sends its messages and replies. Returns the remaining outputs.
     pub fn turn(&mut self) -> Outputs {
-        let turn = self.begin_turn();
-        self.finish_turn(turn)
-    }
-
-    /// The first half of [`Self::turn`], which sends nothing.
-    pub fn begin_turn(&mut self) -> UnsentTurn {
         tracing::trace!(room = self.id, inputs = self.inputs.len(), "turn");
         let began = Instant::now();
         self.metrics.inputs(&self.inputs);
@@ -166,7 +147,7 @@ impl LoadedRoom {
         }
         let budget = if is_tick { self.share.budget(began) } else { Duration::ZERO };
         let mut context = TurnContext { deadline: began + budget, outboxes: &self.outboxes };
-        let outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut context);
+        let mut outputs = self.room.turn(began - self.started, self.inputs.drain(..), &mut context);
 
         // Writing to sockets is left out of the room's share, which is for stepping.
         let worked = began.elapsed();
@@ -174,11 +155,6 @@ impl LoadedRoom {
         if outputs.commit.as_ref().is_some_and(|commit| commit.checkpoint.is_some()) {
             self.replay_time = ReplayTime::default();
         }
-        UnsentTurn { outputs, is_tick, worked }
-    }
-
-    pub fn finish_turn(&mut self, UnsentTurn { mut outputs, is_tick, worked }: UnsentTurn) -> Outputs {
-        let began = Instant::now();
         outputs.deliveries.iter().for_each(|delivery| self.metrics.delivery(delivery));
         self.outboxes.post(std::mem::take(&mut outputs.deliveries), &self.spool);
         self.joining.clear();
@@ -189,7 +165,7 @@ impl LoadedRoom {
         }
         self.inspectors.drain(..).for_each(|inspector| inspector(Ok(&self.room)));
         self.metrics.members(self.outboxes.len());
-        let whole = worked + began.elapsed();
+        let whole = began.elapsed();
         if is_tick {
             self.metrics.tick(whole);
         }
