@@ -260,6 +260,28 @@ test("what is drawn into pixels is what paths would draw", async ({ unbundled, p
   });
 });
 
+test("a card shows a scene that is too large to draw as paths", async ({ unbundled, person }) => {
+  const { settings } = await (await unbundled.room(trio())).scene();
+  const placeOf = (n) => ({ x: 20 + 3 * (n % 200), y: 20 + 4 * Math.floor(n / 200) });
+  const masses = Array.from({ length: 20_000 }, (_, n) => ({ id: n + 1, ...placeOf(n), mass: 1, colour: "ff00ff" }));
+  const { page } = await person();
+  await page.route("**/large.json", (route) => route.fulfill({ json: { settings, masses, springs: [] } }));
+  await page.goto(`${unbundled.origin}/join`);
+  await page.evaluate(async () => {
+    const { livePicture } = await import("/assets/ui/live-picture.js");
+    const canvas = livePicture(document.body, { path: "/large.json" });
+    canvas.style.width = "200px";
+    document.body.prepend(canvas);
+  });
+  const magentaShare = await page.locator("canvas.drawn").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) count += data[at + 1] + 100 < Math.min(data[at], data[at + 2]);
+    return count / (data.length / 4);
+  });
+  expect(magentaShare).toBeGreaterThan(0.1);
+});
+
 test("a room that grows large shows its links and everyone's selection, from afar and close up", async ({
   server,
   person,

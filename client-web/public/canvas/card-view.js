@@ -9,7 +9,7 @@ import { Camera } from "./camera.js";
 import { ASPECT, CardCrop } from "./card-crop.js";
 import { poseEntrants } from "./card-pose.js";
 import { drawRace } from "./draw-race.js";
-import { drawObjects, drawWorld, sizesFor } from "./draw-scene.js";
+import { drawObjects, drawWorld, isLarge, sizesFor } from "./draw-scene.js";
 import { canvasLettering } from "./lettering.js";
 import { currentPalette } from "./palette.js";
 import { canvasSurface, Pen } from "./pen.js";
@@ -42,6 +42,11 @@ export class CardView {
     const posed = scene.entrants?.length ? SceneMirror.of(scene) : undefined;
     const subject = posed ? poseEntrants(posed) : [];
     if (posed && subject.length > 0) this.#posed = { scene: posed, crop: this.#crop.around(subject) };
+  }
+
+  /** Fetches what `draw` needs for this scene. */
+  async load() {
+    if (isLarge(this.#scene)) await import("./large/draw.js");
   }
 
   /** The query of the run that `record` wants. */

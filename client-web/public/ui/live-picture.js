@@ -58,8 +58,10 @@ class LivePicture {
 
   #load() {
     this.#loading ??= Promise.all([import("../canvas/card-view.js"), call("GET", this.#scene.path)])
-      .then(([{ CardView }, scene]) => {
-        this.view = new CardView(scene, this.canvas);
+      .then(async ([{ CardView }, scene]) => {
+        const view = new CardView(scene, this.canvas);
+        await view.load();
+        this.view = view;
         this.view.draw();
         this.canvas.classList.add("drawn");
       })
