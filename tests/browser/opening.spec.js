@@ -75,17 +75,26 @@ test("a lesson opens in at most 15 requests, is never seen without its layout, a
 
 test("after an upgrade, a page that lacks a part reloads with its view and selection, but not while it is in use", async ({
   server,
+  network,
   person,
 }) => {
   const room = await server.room(trio());
-  const ada = await person(room.url());
+  const ada = await person(room.url("edit", network.origin));
   const { page } = ada;
+  let loads = 0;
+  page.on("load", () => loads++);
   await page.route(/hashed\/(world-settings|instruments)-/, (route) => route.fulfill({ status: 404 }));
   await page.route(/\/r\/[^/]+$/, async (route) => {
     if (route.request().isNavigationRequest()) return route.continue();
-    const html = await (await route.fetch()).text();
-    await route.fulfill({ body: html.replaceAll("/hashed/room-", "/hashed/room-new") });
+    const response = await route.fetch().catch(() => undefined);
+    if (!response) return route.abort();
+    await route.fulfill({ body: (await response.text()).replaceAll("/hashed/room-", "/hashed/room-new") });
   });
+
+  // A network's sign-in page is no new version.
+  await page.route(/\/r\/[^/]+$/, (route) => route.fulfill({ body: "<h1>Sign in</h1>" }), { times: 1 });
+  await Promise.all([page.waitForEvent("requestfinished", (it) => it.url().includes("/r/")), ada.press("World")]);
+
   await ada.keyboard.press("Control+a");
   await ada.press("Zoom in");
   const state = () => ada.read(({ camera, selection }) => [camera.view, [...selection]]);
@@ -96,6 +105,20 @@ test("after an upgrade, a page that lacks a part reloads with its view and selec
   await expect(ada.notices).toContainText("only after a reload");
   await ada.keyboard.press("Enter");
   await ada.saved();
+
+  // Only the page has an edit that was held back.
+  network.cut();
+  await expect(ada.saveState).toHaveText("Offline");
+  await ada.button("Delete").click();
+  await room.run({ type: "change_masses", ids: [1], elasticity: 0.5 });
+  network.restore();
+  await page.evaluate(() => dispatchEvent(new Event("online")));
+  await expect(ada.banners).toContainText("held back");
+  await ada.notices.evaluate((list) => list.replaceChildren());
+  await ada.press("World");
+  await expect(ada.notices).toContainText("only after a reload");
+  await ada.press("Discard it");
+  expect(loads).toBe(0);
 
   await Promise.all([page.waitForEvent("load"), ada.button("World").click()]);
   await ada.entered();

@@ -3,9 +3,9 @@
 import { byId } from "../ui/dom.js";
 import { reloadAfterUpgrade } from "../ui/upgrade.js";
 
-/** @import { Canvas, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
+/** @import { Canvas, Network, RoomState, Selecting, ToolState } from "../editor/interfaces.js" */
 
-/** @param {RoomState & Selecting & Canvas & ToolState} editor */
+/** @param {RoomState & Selecting & Canvas & Network & ToolState} editor */
 export function surviveUpgrades(editor) {
   const { camera, scene } = editor;
   let isMoved = false;
@@ -13,8 +13,8 @@ export function surviveUpgrades(editor) {
     isMoved ||= byHand;
   });
   const carried = reloadAfterUpgrade({
-    // Only this page has a graph's samples.
-    isBusy: () => editor.tools.gesture || !byId("instruments").hidden,
+    // Only this page has a graph's samples, and the edits that were held back.
+    isBusy: () => editor.tools.gesture || !byId("instruments").hidden || editor.edits.heldBack.length > 0,
     state: () => ({
       selection: [...editor.selection],
       view: isMoved && { x: camera.x, y: camera.y, scale: camera.scale },

@@ -9,7 +9,9 @@ import { showNotice } from "./notices.js";
 async function isOutdated() {
   const script = document.querySelector("script[type=module]")?.getAttribute("src");
   const response = await fetch(location.href, { cache: "no-store" });
-  return response.ok && script && !(await response.text()).includes(script);
+  const page = await response.text();
+  // A network's sign-in page lacks the script too, but has no other of ours.
+  return response.ok && script && !page.includes(script) && page.includes("/assets/hashed/");
 }
 
 /** A page with unsaved work cancels `beforeunload`. */
