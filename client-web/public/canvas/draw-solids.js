@@ -2,6 +2,7 @@
 
 import { addToGroup } from "../common/group-by.js";
 import { discOf } from "../scene/geometry.js";
+import { isBroken } from "../scene/parts.js";
 import { arcOf, encloses } from "../scene/solids.js";
 import { neighboursAlong } from "../scene/structure.js";
 import { along } from "./outlines.js";
@@ -15,9 +16,6 @@ import { spotAt } from "./pen.js";
 
 /** @param {import("../scene/scene.js").Spring} link */
 export const isGround = ({ parts }) => parts.style === "ground" && !parts.broken;
-
-/** @param {import("../scene/scene.js").Spring} link */
-const isBroken = ({ parts }) => parts.broken;
 
 /**
  * The earth under each ground link. All are wound the same way, so that they fill as one with no seams.

@@ -3,15 +3,13 @@
 
 import { clamp } from "../common/numbers.js";
 import { boxAround } from "../scene/geometry.js";
-import { KIND_NAMES } from "../scene/kinds.js";
 import { entrantsOf } from "../scene/race.js";
-import { SceneMirror } from "../scene/scene.js";
 import { drawObjects, hasToyLooks, isLarge, lateLooks } from "./draw-scene.js";
 
 /** @import { Id } from "../protocol/types.js" */
 /** @import { Box } from "../scene/geometry.js" */
 /** @import { Machine } from "../scene/race.js" */
-/** @import { Mass } from "../scene/scene.js" */
+/** @import { Mass, SceneMirror } from "../scene/scene.js" */
 
 /** The opacity of a ghost that is wholly covered. */
 const FAINTEST = 0.22;
@@ -33,23 +31,12 @@ const alone = new WeakMap();
 const fronts = new WeakMap();
 
 /**
- * Some masses of a scene, with all that joins them. It shares the scene's objects, so it moves as they do.
+ * Some masses of a scene, with all that joins them.
  * @param {SceneMirror} scene
  * @param {(mass: Mass) => boolean} keeps
  */
 function partOf(scene, keeps) {
-  const part = new SceneMirror(scene.settings);
-  for (const kind of KIND_NAMES) {
-    const [objects, withParts] = /** @type {[Map<Id, object>, Set<object>]} */ ([
-      part.objects[kind],
-      part.withParts[kind],
-    ]);
-    for (const object of scene.objects[kind].values()) {
-      if (!scene.massesOf(object).every(keeps)) continue;
-      objects.set(object.id, object);
-      if (/** @type {Set<object>} */ (scene.withParts[kind]).has(object)) withParts.add(object);
-    }
-  }
+  const part = scene.partWith(scene.all().filter((object) => scene.massesOf(object).every(keeps)));
   wholes.set(part, scene);
   return part;
 }

@@ -5,7 +5,7 @@ import { count } from "../common/text.js";
 import { formatWithUnit, METRE, NEWTON, unitOf } from "../common/units.js";
 import { discOf, lengthOf } from "../scene/geometry.js";
 import { budgetedSprings, budgetUsed, isOverBudget } from "../scene/locks.js";
-import { isLoad } from "../scene/parts.js";
+import { isBroken, isLoad } from "../scene/parts.js";
 import { idsOf, isSnapshot } from "../scene/scene.js";
 import { tensionOf } from "../scene/tension.js";
 import { button, byId, el, loadStyle, setText } from "../ui/dom.js";
@@ -111,10 +111,8 @@ function strainWarning(ui) {
   return element;
 }
 
-/** @param {Spring} link */
-const hasSnapped = ({ parts }) => parts.broken;
 /** @param {SceneMirror} scene */
-const isBroken = (scene) => scene.having("spring", hasSnapped).size > 0;
+const hasBrokenLink = (scene) => scene.having("spring", isBroken).size > 0;
 
 /** @param {Ui<RoomState & Canvas & Network>} ui */
 function loadMeter(ui) {
@@ -129,7 +127,7 @@ function loadMeter(ui) {
    */
   let failure;
   let untouched = false;
-  let intact = !isBroken(editor.scene);
+  let intact = !hasBrokenLink(editor.scene);
   editor.room.applied.on((event) => {
     const changes = event.type === "changed" ? event.changes : [];
     const edits = changes.flatMap((change) => (change.type === "set_springs" ? change.springs : []));
@@ -143,7 +141,7 @@ function loadMeter(ui) {
       untouched = true;
     }
     if (event.type === "presence" || event.type === "readings") return;
-    intact = !isBroken(editor.scene);
+    intact = !hasBrokenLink(editor.scene);
     const begins = event.type === "status" && running;
     if (intact && (begins || !editor.scene.has(failure?.spring ?? -1))) failure = undefined;
   });

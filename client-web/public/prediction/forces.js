@@ -114,7 +114,7 @@ export function tug(body, pointer, settings) {
 }
 
 /** @type {(body: Body, settings: Settings) => { stiffness: number, damping: number }} */
-export function tetherOf({ mass: { mass } }, { time_step, new_stiffness, new_damping }) {
+function tetherOf({ mass: { mass } }, { time_step, new_stiffness, new_damping }) {
   const rate = 0.5 / time_step;
   return { stiffness: Math.min(new_stiffness, mass * rate * rate), damping: Math.min(new_damping, mass * rate) };
 }

@@ -54,6 +54,8 @@ export function differences(parts, defaults) {
 const isMuscle = ({ parts }) => parts.muscle > 0;
 /** @param {Spring} spring */
 export const hasOwnWave = ({ parts }) => parts.own_speed !== null;
+/** @param {Spring} spring */
+export const isBroken = ({ parts }) => parts.broken;
 /** @param {Mass} mass */
 export const isLoad = ({ parts }) => parts.driver === "load";
 /** @param {Mass} mass */

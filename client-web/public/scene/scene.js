@@ -147,6 +147,22 @@ export class SceneMirror {
   }
 
   /**
+   * A mirror of some of the objects, to be drawn as paths. It shares them, so it moves as they do, but it has no packed
+   * arrays and follows no edits.
+   * @param {SceneObject[]} objects
+   */
+  partWith(objects) {
+    const { settings, shownLag, shownPhase } = this;
+    const part = Object.assign(new SceneMirror(settings), { shownLag, shownPhase });
+    part.massesOf = (object) => this.massesOf(object);
+    for (const object of objects) {
+      /** @type {Map<Id, SceneObject>} */ (part.objects[object.objectKind]).set(object.id, object);
+      part.#index(object, object.parts !== KINDS[object.objectKind].defaults);
+    }
+    return part;
+  }
+
+  /**
    * The masses that an object refers to. For a mass, that is the mass itself.
    * @param {SceneObject} object
    */

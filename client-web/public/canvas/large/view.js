@@ -1,8 +1,6 @@
 // Where a large scene's masses are on the screen, and which of its objects are to be drawn as paths.
 
-import { SceneMirror } from "../../scene/scene.js";
-
-/** @import { Mass, SceneObject, Spring } from "../../scene/scene.js" */
+/** @import { Mass, SceneMirror, SceneObject, Spring } from "../../scene/scene.js" */
 /** @import { Camera } from "../camera.js" */
 /** @import { Looks } from "./looks.js" */
 
@@ -104,31 +102,19 @@ export class View {
   }
 
   /**
-   * Some objects, with those that are always paths. It shares the scene's objects, and is good for one frame.
+   * Some objects, with those that are always paths. It is good for one frame.
    * @param {SceneMirror} scene
    * @param {Looks} looks
    * @param {SceneObject[]} objects
    */
   #partOf(scene, { rareMasses, rareLinks }, objects) {
-    const { settings, shownLag, shownPhase, packed } = scene;
-    const part = Object.assign(new SceneMirror(settings), { shownLag, shownPhase });
-    part.massesOf = (object) => scene.massesOf(object);
+    const { settings, packed } = scene;
     const always = [
       rareMasses.indices.map((index) => packed.masses[index]),
       rareLinks.indices.map((index) => packed.springs[index]),
       this.#inView(scene, scene.objects.skin.values()),
       scene.masses.get(settings.centre ?? -1) ?? [],
     ];
-    for (const object of objects.concat(...always)) {
-      /** @type {[Map<number, SceneObject>, Set<SceneObject>, Set<SceneObject>]} */
-      const [all, withParts, ofWhole] = [
-        part.objects[object.objectKind],
-        part.withParts[object.objectKind],
-        scene.withParts[object.objectKind],
-      ];
-      all.set(object.id, object);
-      if (ofWhole.has(object)) withParts.add(object);
-    }
-    return part;
+    return scene.partWith(objects.concat(...always));
   }
 }
