@@ -3,7 +3,9 @@
 import { Selection } from "../../client-web/public/editor/selection.js";
 import { KINDS } from "../../client-web/public/protocol/tables.js";
 import { contains, discOf } from "../../client-web/public/scene/geometry.js";
+import { isBroken } from "../../client-web/public/scene/parts.js";
 import { gapToSpring, massAt, nearestMass, objectsWithin, springsNear } from "../../client-web/public/scene/picking.js";
+import { Recording } from "../../client-web/public/scene/recording.js";
 import { idsOf, SceneMirror } from "../../client-web/public/scene/scene.js";
 import { PlainScene } from "../../client-web/public/script/plain-scene.js";
 import { sheet } from "./support/scenes.js";
@@ -150,6 +152,21 @@ test("a script's objects follow random edits, and stay the same objects", () => 
     expect(plain.find("A")).toBe(after.find(({ name }) => name === "A"));
   }
   expect(plain.find("A")).toBeDefined();
+});
+
+test("the indexes follow a link that snaps in a card's recording, and is whole again at its start", () => {
+  const scene = SceneMirror.of({
+    settings: { speed: 1 },
+    masses: [1, 2].map((id) => ({ id, x: 10 * id, y: 0, mass: 1 })),
+    springs: [{ id: 3, a: 1, b: 2, stiffness: 1, rest_length: 10, breaks_at: 50 }],
+  });
+  const rows = [20, 30, 200].map((x, time) => [time, x, 0]);
+  const recording = new Recording(scene, { columns: ["time", "x:2", "y:2"], rows });
+  const brokenAt = (seconds) => {
+    recording.show(seconds);
+    return idsOf([...scene.having("spring", isBroken)]);
+  };
+  expect([1, 2, 0].map(brokenAt)).toEqual([[], [3], []]);
 });
 
 test("edits that are too large for the socket are made all the same, and can be undone", async ({

@@ -67,7 +67,7 @@ export class Recording {
   #rows;
   /** @type {{ mass: Mass, column: number }[]} Its `y` is in the column after. */
   #tracks;
-  /** @type {{ link: Spring, whole: Spring["parts"], broken: Spring["parts"], at: number }[]} */
+  /** @type {{ link: Spring, at: number }[]} */
   #snaps = [];
 
   /**
@@ -93,7 +93,7 @@ export class Recording {
       this.show(at);
       for (const link of [...whole].filter(hasSnapped)) {
         whole.delete(link);
-        this.#snaps.push({ link, whole: link.parts, broken: { ...link.parts, broken: true }, at });
+        this.#snaps.push({ link, at });
       }
     }
     this.show(0);
@@ -123,11 +123,10 @@ export class Recording {
       mass.shownX = between(column, mass.x);
       mass.shownY = mass.parts.food && this.#rows[last][column] === null ? GONE : between(column + 1, mass.y);
     }
-    for (const { link, whole, broken, at } of this.#snaps) {
-      const parts = seconds >= at ? broken : whole;
-      if (link.parts !== parts) this.#scene.revision++;
-      link.parts = parts;
-    }
+    const springs = this.#snaps
+      .filter(({ link, at }) => link.parts.broken !== seconds >= at)
+      .map(({ link }) => ({ id: link.id, broken: !link.parts.broken }));
+    if (springs.length > 0) this.#scene.apply({ type: "set_springs", springs });
     const { wave_phase, wave_speed, speed } = this.#scene.settings;
     this.#scene.shownPhase = wave_phase + wave_speed * speed * seconds;
   }
