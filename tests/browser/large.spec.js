@@ -183,7 +183,11 @@ test("edits that are too large for the socket are made all the same, and can be 
   const stiffness = ada.field("Stiffness");
 
   await ada.keyboard.press("Control+a");
+  await expect(ada.button("Make a muscle")).toBeVisible();
+  // A server that has been upgraded no longer has this page's late parts.
+  await ada.page.route("**/assets/**", (route) => route.fulfill({ status: 404 }));
   await ada.type("Stiffness", "300");
+  await ada.page.unrouteAll();
   expect(await stiffness.inputValue()).toBe("300");
   expect([await stiffnesses(), posts.length]).toEqual([[300], 1]);
 

@@ -3,6 +3,7 @@
 import { sentence } from "../common/text.js";
 import { MOOT, OVERTAKEN } from "../room/outbox.js";
 import { isOfDrag, isStep, isUndoable } from "../room/pending-undo.js";
+import { sendLarge } from "./large-edits.js";
 
 /** @import { Command, Outcome } from "../protocol/types.js" */
 /** @import { Answer } from "../room/outbox.js" */
@@ -56,8 +57,7 @@ export class EditTracker {
       if (place.isOverwritten) return null;
     }
     if (!mayPost || connection.fits(command)) return this.#follow(command, connection.command(command, gesture));
-    const sending = editor.load(import("./large-edits.js"), ({ sendLarge }) => sendLarge(editor, command));
-    const answering = sending.then((answer) => answer ?? MOOT);
+    const answering = sendLarge(editor, command);
     this.#large = answering.finally(() => {
       this.#large = undefined;
     });
