@@ -23,7 +23,7 @@ pub enum ClientMessage {
         #[cfg_attr(feature = "typescript", ts(optional))]
         gesture: Option<u64>,
     },
-    /// Where the pointer that made the last `grab` or `tug` is now. Merged per tick, and not answered.
+    /// Where the pointer that made the last `grab`, `carry` or `tug` is now. Merged per tick, and not answered.
     Drag {
         x: f64,
         y: f64,

@@ -117,7 +117,7 @@ class Member:
         return read()
 
     def drag(self, x: float, y: float) -> None:
-        """Moves the pointer, after a `grab` or `tug` command. A reconnect lets go."""
+        """Moves the pointer, after a `grab`, `carry` or `tug` command. A reconnect lets go."""
         self._connection.tell({"type": "drag", "x": x, "y": y})
 
     def hold(self, *keys: DriveKey) -> None:
