@@ -1,1 +1,1 @@
-export*from"./hashed/class-CJhEaEor.js";
+export*from"./hashed/class-CCWLrRBH.js";

@@ -1,1 +1,1 @@
-export*from"./hashed/home-Dzi_4EMY.js";
+export*from"./hashed/home-DpZdYdc-.js";

@@ -1,1 +1,1 @@
-export*from"./hashed/play-DNR4m0vU.js";
+export*from"./hashed/play-BFrvMprX.js";

@@ -1,1 +1,1 @@
-export*from"./hashed/room-BiGjh3mV.js";
+export*from"./hashed/room-CcawUJH_.js";

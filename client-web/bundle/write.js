@@ -1,1 +1,1 @@
-export*from"./hashed/write-lJoExhoQ.js";
+export*from"./hashed/write-CU_B_j7q.js";
