@@ -31,11 +31,13 @@ async fn no_answer_comes_before_the_write_and_the_room_runs_meanwhile() {
     let server = TestServer::start().await;
     let room = server.room(PENDULUM).await;
     let mut ada = server.join(&room, "Ada").await;
+    // A room takes no step until its first ids are set aside, which is stored no later than this.
+    ada.command(json!({"type": "add_mass", "x": 1, "y": 2})).await.unwrap();
     let mut database = server.database().await;
     sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut database).await.unwrap();
     let seq = ada.send(json!({"type": "play"})).await;
     ada.until(|mirror| mirror.frames > 10).await;
-    assert!(ada.mirror.answers.is_empty());
+    assert!(!ada.mirror.answers.contains_key(&seq));
     sqlx::raw_sql("ROLLBACK").execute(&mut database).await.unwrap();
     ada.answer(seq).await.unwrap();
 }
