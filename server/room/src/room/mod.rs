@@ -214,7 +214,7 @@ impl Room {
         self.take_turn(now, &mut inputs.into_iter(), environment)
     }
 
-    /// Not generic, so that it is compiled with this crate, which is optimised more than the server's.
+    /// Not generic, so that it is compiled once, with this crate.
     fn take_turn(
         &mut self,
         now: Duration,
