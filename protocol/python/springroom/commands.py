@@ -22,6 +22,7 @@ from .types import (
     AddSpringOptions,
     BackToStartCommand,
     BatchCommand,
+    CarryCommand,
     ChangeControlsCommand,
     ChangeEntrantCommand,
     ChangeHingesCommand,
@@ -323,3 +324,9 @@ def stop_race() -> StopRaceCommand:
 def push(*ids: Target, **options: Unpack[PushOptions]) -> PushCommand:
     """Gives masses an impulse, or applies a force to them."""
     return {"type": "push", "ids": ids, **options}
+
+
+def carry(*ids: Target) -> CarryCommand:
+    """As `grab`, with the pointer on the first mass, wherever that has got to. Each `drag` says where that mass
+    goes."""
+    return {"type": "carry", "ids": ids}

@@ -917,6 +917,14 @@ class PushCommand(PushOptions, total=False):
     type: Required[Literal["push"]]
 
 
+class CarryCommand(TypedDict, total=False):
+    """As `grab`, with the pointer on the first mass, wherever that has got to. Each `drag` says where that mass
+    goes."""
+
+    ids: Required[Sequence[Target]]
+    type: Required[Literal["carry"]]
+
+
 Command: TypeAlias = (
     AddMassCommand
     | AddSpringCommand
@@ -967,6 +975,7 @@ Command: TypeAlias = (
     | StartRaceCommand
     | StopRaceCommand
     | PushCommand
+    | CarryCommand
 )
 
 
