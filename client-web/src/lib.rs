@@ -20,7 +20,7 @@ struct Bundle;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scripts {
     Bundled,
-    /// A debug build serves the sources, unless `SPRINGROOM_BUNDLE` is 1.
+    /// A debug build serves the sources. In any build, `SPRINGROOM_BUNDLE` asks for them with 0, or the bundle with 1.
     Sources,
     /// The sources, because they have changed since the bundle was made.
     OutdatedBundle,
@@ -37,7 +37,7 @@ pub struct File {
 
 pub fn scripts() -> Scripts {
     static SCRIPTS: LazyLock<Scripts> = LazyLock::new(|| {
-        if cfg!(debug_assertions) && std::env::var_os("SPRINGROOM_BUNDLE").is_none_or(|value| value != "1") {
+        if std::env::var_os("SPRINGROOM_BUNDLE").map_or(cfg!(debug_assertions), |value| value != "1") {
             Scripts::Sources
         } else if Bundle::get("sources.sha256").is_some_and(|file| file.data == sources_digest().as_bytes()) {
             Scripts::Bundled

@@ -15,7 +15,7 @@ async function addBaseline(page) {
       expect(body).toContain(condition);
       body = body.replace(condition, `!globalThis.asPaths && ${condition}`);
     }
-    await route.fulfill({ body, contentType: "text/javascript" });
+    await route.fulfill({ body: `${body}globalThis.asPaths = false;`, contentType: "text/javascript" });
   });
 }
 
@@ -99,6 +99,7 @@ for (const [name, text, views = ["whole"], device = LAPTOP] of [
     const ada = await person(undefined, { device });
     await addBaseline(ada.page);
     await ada.visit(room.url());
+    expect(await ada.page.evaluate(() => globalThis.asPaths), "the baseline is in the page").toBe(false);
     await ada.devtools.send("Performance.enable", { timeDomain: "threadTicks" });
     const size = await ada.read(({ scene }) => `${scene.masses.size} masses and ${scene.springs.size} links`);
     await room.run({ type: "play" });
