@@ -1,1 +1,1 @@
-export*from"./hashed/play-BFrvMprX.js";
+export*from"./hashed/play-CxkXTLV3.js";

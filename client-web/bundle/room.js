@@ -1,1 +1,1 @@
-export*from"./hashed/room-CcawUJH_.js";
+export*from"./hashed/room-DkBQLxRF.js";

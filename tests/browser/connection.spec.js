@@ -106,6 +106,7 @@ test("a drag and a pull go on through a restart of the server", async ({ ownServ
   await ada.keyboard.press("Escape");
   await ada.letGo();
   await seen().toBeAt([500, 450]);
+  await eventually(async () => (await ada.shown())[2]).toBeAt([500, 450]);
 
   await ada.press("Pull");
   await ada.hold([[500, 450]]);

@@ -40,6 +40,7 @@ export class Drag {
   /** Whether the room has answered the grab, on this connection. */
   #isHeld = false;
   #isOver = false;
+  #isCancelled = false;
   /** Whether the scene had run when the masses were taken, so that this is play and not building. */
   #isPlay;
   /** Whether the lead mass was taken at a place that frames gave, and so have rounded. */
@@ -137,7 +138,7 @@ export class Drag {
     this.#velocity = velocity;
     held.releasing = this;
     // The room may have begun to run during the drag.
-    if (!this.#prediction?.isActive && connection.online) this.#predict();
+    if (!this.#prediction?.isActive && connection.online && !this.#isCancelled) this.#predict();
     if (this.#prediction?.isActive) {
       this.#prediction.release(velocity);
       held.previews.delete(this.#places);
@@ -220,6 +221,10 @@ export class Drag {
 
   /** Puts the masses back where they were taken. */
   cancel() {
+    // They do not travel there, so there is no motion to predict.
+    this.#isCancelled = true;
+    this.#prediction?.discard();
+    this.#prediction = undefined;
     this.#pointer = this.#start;
     this.#putBack();
     this.letGo();
